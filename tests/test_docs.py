@@ -12,7 +12,7 @@ from counterpool.cli.commands import EXAMPLES
 from counterpool.formats.gamefile import read_game
 from counterpool.formats.roster import read_roster
 from counterpool.formats.typed import read_dice
-from counterpool.words import rulebook
+from counterpool.words import slips
 from sitebuild.tools import ROOT
 from support.tab import Tab
 
@@ -45,7 +45,7 @@ def test_help_examples(command):
 def test_game_file_examples():
     small, full = (read_game(block.encode()) for block in examples("toml"))
     assert (small.id, small.outcome(1).success) == ("coin-toss", True)
-    assert (rulebook.warnings(full), full.corruption.gained, full.stats.kind_of("Cards")) == ([], 2, "Hands")
+    assert (slips.warnings(full), full.corruption.gained, full.stats.kind_of("Cards")) == ([], 2, "Hands")
 
 
 def test_link_examples():

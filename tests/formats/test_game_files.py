@@ -7,9 +7,10 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from counterpool import CounterpoolError, load_game, odds
-from counterpool.formats.gamedata import game_from_data, game_to_data
+from counterpool.formats.gamedata.reading import game_from_data
+from counterpool.formats.gamedata.writing import game_to_data
 from counterpool.formats.gamefile import read_game, write_game
-from counterpool.words import rulebook
+from counterpool.words import rulebook, slips
 from support.strategies import games, mutated
 
 FROZEN = (Path(__file__).parents[1] / "samples/game-1.toml").read_text(encoding="utf-8")
@@ -141,7 +142,7 @@ def test_mutated_text_gives_a_game_or_our_own_error(start, length, insert):
 
 def test_a_designers_slips_are_pointed_out():
     game = read_game(FRINGE.replace("hits = [4, 5, 6]", "hits = []", 1).encode())
-    assert rulebook.warnings(game) == [
+    assert slips.warnings(game) == [
         "Success can never hit: it has no hit faces.",
         "Success can’t happen: no dice give a margin of +1 or more.",
     ]

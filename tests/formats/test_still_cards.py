@@ -5,7 +5,7 @@ import subprocess
 
 import pytest
 
-from counterpool.rules.game import SIDES
+from counterpool.rules.pools import SIDES
 from sitebuild.pages import still_card_games
 from sitebuild.tools import ROOT, node
 from support.samples import SAMPLES

@@ -150,7 +150,7 @@ def test_the_long_run_starts_from_the_characters_permanent_chaos(corrupted):
 
 
 def test_a_talents_die_does_not_put_off_the_fall(corrupted):
-    tab = corrupted.edit(corrupted.character).do("characters.sheet.trait_pool", trait="1", value="order")
+    tab = corrupted.edit(corrupted.character).do("characters.sheet.trait_effect", trait="1", value="dice.order")
     sizes = tab.go("table").pick("1").app.setup.sizes
     assert sizes["order"] == 2
     in_one_step = tab.app.game.corruption._replace(lost=2)

@@ -7,7 +7,7 @@ import pytest
 from counterpool import list_games, load_game, odds, score
 from counterpool.chances.longrun import long_run
 from counterpool.chances.work import finish
-from counterpool.words import results, rulebook
+from counterpool.words import results, slips
 
 FRINGE, ORDER_CHAOS = load_game("fringe"), load_game("order-chaos")
 EXAMPLE = {"order": 3, "stat": 3, "chaos": 2, "pain": 5}
@@ -142,5 +142,5 @@ def test_dont_rest_your_head_gives_madness_a_dead_heat_with_exhaustion():
 @pytest.mark.parametrize("game_id", list_games())
 def test_each_built_in_game_is_credited_and_sound(game_id):
     game = load_game(game_id)
-    assert (game.id, rulebook.warnings(game)) == (game_id, [])
+    assert (game.id, slips.warnings(game)) == (game_id, [])
     assert game.credit

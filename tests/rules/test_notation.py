@@ -6,7 +6,7 @@ from hypothesis import strategies as st
 
 from counterpool import CounterpoolError, load_game, odds, roll, score
 from counterpool.formats.gamefile import write_game
-from counterpool.rules.notation.reader import NotationError, read_notation
+from counterpool.rules.notation.reader import PositionError, read_notation
 
 
 @pytest.mark.parametrize(
@@ -70,7 +70,7 @@ def test_notation_is_read_as_people_type_it(typed, tidy):
     ],
 )
 def test_a_mistake_is_told_at_its_position(text, position, cause):
-    with pytest.raises(NotationError, match=cause) as raised:
+    with pytest.raises(PositionError, match=cause) as raised:
         load_game(text)
     assert raised.value.position == position
 

@@ -2,7 +2,7 @@
 
 from hypothesis import strategies as st
 
-from counterpool.formats.gamedata import game_from_data
+from counterpool.formats.gamedata.reading import game_from_data
 
 AWKWARD_NAMES = [
     '=SUM(A1) "x"',

@@ -6,25 +6,38 @@ from counterpool.app.state import App
 from counterpool.formats.links import parcels, plain
 from counterpool.formats.tables import table_from_data
 from counterpool.play import arriving, derive
+from counterpool.play.parts import Table
 from counterpool.play.roll import Roll
 from counterpool.play.setup import Setup
-from counterpool.rules.game import PLAYER
+from counterpool.rules.game import Game
+from counterpool.rules.pools import PLAYER
 
 RESULT = "ui.result"
 
 
 def read_setup(app: App, params: plain.Params) -> Setup:
-    # Most links name the game at the table, and then no other game need be read.
-    is_at_hand = params.get("game") == app.game.id and app.library.has(app.game)
-    setup = plain.read_setup(params, [app.game] if is_at_hand else app.library.all_games())
-    return replace(setup, rules=app.library.rules(setup.rules.game))
+    setup = plain.read_setup(params, _games_for(app, params))
+    return setup if setup.is_notation else replace(setup, rules=app.library.rules(setup.rules.game))
+
+
+def _games_for(app: App, params: plain.Params) -> list[Game]:
+    """Most links name their game, and then no other need be read. Otherwise those of the plainest dice come first."""
+    if plain.NOTATION in params or "game.rules" in params:
+        return []
+    named = app.library.find(params["game"]) if "game" in params else None
+    return [named] if named else sorted(app.library.all_games(), key=lambda game: not game.is_plain)
+
+
+def _table_for(app: App, setup: Setup) -> Table:
+    """Notation is picked up at the table of whatever game is being played."""
+    return app.hand.last() if setup.is_notation else app.hand.saved_for(setup.rules.game)
 
 
 def lay_out_plain(app: App, params: plain.Params) -> None:
     """If a plain link gives the saved set-up's numbers, it is that set-up, and its names come back too."""
     setup = read_setup(app, params)
-    saved = app.hand.saved_for(setup.rules.game)
-    names_no_player = not any(pool.id in params for pool in setup.game.side(PLAYER))
+    saved = _table_for(app, setup)
+    names_no_player = not any(dial.id in params for dial in setup.game.dials_of(PLAYER))
     if setup.is_opponent and names_no_player:
         table = arriving.faced(saved, setup)
     elif plain.setup_params(derive.setup_of(saved, app.library)) == plain.setup_params(setup) and not setup.stat:
@@ -37,7 +50,7 @@ def lay_out_plain(app: App, params: plain.Params) -> None:
 
 def lay_out(app: App, setup: Setup) -> None:
     """A set-up comes as it is. A challenge or an opponent is faced with what the player has."""
-    mine = app.hand.saved_for(setup.rules.game)
+    mine = _table_for(app, setup)
     if setup.rules.setting.words:
         mine = mine._replace(rules=setup.rules, linked_setting=True)
     is_to_face = setup.is_opponent or (setup.challenge and not setup.has_roller)
@@ -59,7 +72,8 @@ def return_to(app: App, data: object, lineage: str) -> bool:
     then = table_from_data(data)
     now = app.hand.saved_for(app.hand.up_to_date(then).game)
     if lineage != app.hand.lineage:
-        app.hand.show(then._replace(rollers={**then.rollers, **now.rollers, then.seat: then.roller}), lineage)
+        roller = then.roller._replace(spent=now.rollers.get(then.seat, then.roller).spent)
+        app.hand.show(then._replace(rollers={**then.rollers, **now.rollers, then.seat: roller}), lineage)
     elif now.game != app.game:
         app.hand.show(now, lineage)
     else:

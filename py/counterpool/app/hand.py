@@ -10,6 +10,8 @@ from counterpool.play.parts import BARE_NUMBERS, Table
 from counterpool.play.rules import CampaignSettings, Rules
 from counterpool.rules.game import Game
 
+RECENT_GAMES = 12
+
 
 class Hand:
     def __init__(self, shelf: Shelf, library: Library) -> None:
@@ -43,7 +45,7 @@ class Hand:
         if table.game == self.table.game:
             table = seating.beside(self.saved_for(table.game), self.table, table)
         table = self.up_to_date(table)
-        setup, before = derive.setup_of(table, self._library), derive.setup_of(self.table, self._library)
+        setup, before = derive.games_setup(table, self._library), derive.games_setup(self.table, self._library)
         is_smaller = sum(setup.sizes.values()) <= sum(before.sizes.values()) and len(setup.terms) <= len(before.terms)
         if not is_smaller or abs(setup.bonus) > abs(before.bonus):
             setup.checked()
@@ -54,7 +56,10 @@ class Hand:
         self._table = table
         self._is_saved = self.was_set = True
         self._shelf.put(TABLE, TABLE.key(table.game.id), table)
-        self._shelf.put(RECENT, RECENT.name, self._recent()._replace(game=table.game.id))
+        recent = self._recent()._replace(game=table.game.id)
+        if recent.game not in founding_games():
+            recent = recent._replace(games=tuple(dict.fromkeys([recent.game, *recent.games]))[:RECENT_GAMES])
+        self._shelf.put(RECENT, RECENT.name, recent)
 
     def return_to(self, game_id: str) -> bool:
         """Take up again the table that a step left for another game's, if it is still kept."""

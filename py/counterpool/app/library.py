@@ -4,8 +4,8 @@ from dataclasses import replace
 from itertools import chain, count
 
 from counterpool.app.storage.things import Things
-from counterpool.formats.catalog import built_in, founding_games, is_built_in, list_games
-from counterpool.formats.gamedata import slug
+from counterpool.formats.catalog import built_in, is_built_in, list_games
+from counterpool.formats.gamedata.naming import slug
 from counterpool.formats.ids import id_of
 from counterpool.formats.things import CAMPAIGN, CHARACTER, GAME, OPPONENT, REPLY
 from counterpool.play.character import Character
@@ -26,15 +26,14 @@ class Library:
         return sorted(self._things.items(GAME).values(), key=lambda game: sort_key(game.name))
 
     def all_games(self) -> list[Game]:
-        return [*map(built_in, list_games()), *self.own_games()]
-
-    def offered(self, current: Game) -> list[Game]:
-        """The founding games and the user's own, with the one in play if it is neither."""
-        games = [*map(built_in, founding_games()), *self.own_games()]
-        return games if current in games else [*games, current]
+        """One of the user's own stands in for a built-in game that has since come with the same id."""
+        own = self.own_games()
+        taken = [game.id for game in own]
+        return [*(built_in(game_id) for game_id in list_games() if game_id not in taken), *own]
 
     def find(self, game_id: str) -> Game | None:
-        return built_in(game_id) if game_id in list_games() else self._things.get(GAME, GAME.key(game_id))
+        own = self._things.get(GAME, GAME.key(game_id))
+        return own or (built_in(game_id) if game_id in list_games() else None)
 
     def need(self, game_id: str) -> Game:
         if (game := self.find(game_id)) is None:
@@ -56,7 +55,7 @@ class Library:
         return self.called(game.name) or self.find(game.id)
 
     def called(self, name: str) -> Game | None:
-        return next((game for game in self.all_games() if folded(game.name) == folded(name)), None)
+        return next((game for game in reversed(self.all_games()) if folded(game.name) == folded(name)), None)
 
     def free_name(self, name: str) -> str:
         numbered = (f"{name} ({number})" for number in count(2))

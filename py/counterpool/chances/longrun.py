@@ -4,11 +4,11 @@ from fractions import Fraction
 from math import ceil, lcm, log2
 from typing import NamedTuple
 
-from counterpool.chances import dominance
-from counterpool.chances.margins import margins
+from counterpool.chances import dominance, outlook
 from counterpool.chances.work import Work, admit
 from counterpool.rules.errors import CounterpoolError
-from counterpool.rules.game import Corruption, Game, Sizes
+from counterpool.rules.game import Corruption, Game
+from counterpool.rules.pools import Sizes
 
 MAX_CONFLICTS = 100
 CHAIN_BITS_A_UNIT = 1_000_000  # squared bits, fitted to the time that reducing the chain's fractions takes
@@ -28,7 +28,8 @@ def long_run(game: Game, sizes: Sizes, bonus: int, conflicts: int, spare: int = 
     steps_to_fall = _steps_to_fall(game, sizes, spare)
     stages: list[tuple[Fraction, Fraction]] = []
     for now in _stages(game, sizes, conflicts, spare):
-        stages.append((margins(game, now, bonus).success(game), (yield from slip_chance(game, now, bonus))))
+        outcomes = yield from outlook.outcomes(game, now, bonus)
+        stages.append((outlook.success_in(game, outcomes), (yield from slip_chance(game, now, bonus))))
 
     scale = lcm(*(chance.denominator for stage in stages for chance in stage))
     weights = [(int(success * scale), int(slip * scale)) for success, slip in stages]
@@ -53,9 +54,10 @@ def long_run_work(game: Game, sizes: Sizes, conflicts: int, spare: int = 0) -> f
     """A race for each stage, and then the chain, whose numbers grow by one roll's bits with each conflict."""
     stages = _stages(game, sizes, conflicts, spare)
     race_work = dominance.dominant_work if corruption_rule(game).when == "always" else dominance.joint_work
-    bits = max((sum(now.values()) for now in stages), default=0) * log2(game.die)
+    throws = {pool: 1 + pool.retries + game.always_again for pool in game.pools}
+    bits = max((sum(now[pool.id] * log2(pool.die) * throws[pool] for pool in throws) for now in stages), default=0)
     chain = (bits * conflicts) ** 2 * (conflicts + len(stages)) / CHAIN_BITS_A_UNIT
-    return sum(race_work(game, now) for now in stages) + chain
+    return sum(race_work(game, now) + outlook.outcome_work(game, now) for now in stages) + chain
 
 
 def corruption_rule(game: Game) -> Corruption:
@@ -86,5 +88,5 @@ def slip_chance(game: Game, sizes: Sizes, bonus: int) -> Work[Fraction]:
     if rule is None:
         return Fraction()
     if rule.when == "always":
-        return (yield from dominance.dominant(game, sizes)).get(rule.trigger, Fraction())
+        return (yield from dominance.dominant(game, sizes, bonus)).get(rule.trigger, Fraction())
     return (yield from dominance.joint(game, sizes, bonus)).chance(game, rule.trigger, rule.when == "success")

@@ -1,4 +1,4 @@
-"""The exact distribution of the margin: a product of binomials."""
+"""The exact distribution of the margin. In a plain game it is a product of binomials."""
 
 from collections import Counter
 from fractions import Fraction
@@ -6,11 +6,15 @@ from math import gcd, prod
 from typing import NamedTuple
 
 from counterpool.chances.packing import pack, slot_bits, unpack
-from counterpool.rules.game import OPPOSITION, Game, Pool, Sizes
+from counterpool.rules.game import Game
+from counterpool.rules.pools import OPPOSITION, Pool, Sizes
 
 
 class Margins(NamedTuple):
-    """Integer weights for the margins that can happen, in rising order, and their sum."""
+    """Integer weights for the margins that can happen, in rising order, and the weight of all rolls.
+
+    Where dice explode, a negligible share of that is for margins too high to list.
+    """
 
     ways: dict[int, int]
     total: int
@@ -19,21 +23,17 @@ class Margins(NamedTuple):
         return {margin: Fraction(ways, self.total) for margin, ways in self.ways.items()}
 
     def at_least(self, margin: int) -> Fraction:
-        return Fraction(sum(ways for other, ways in self.ways.items() if other >= margin), self.total)
+        return 1 - self.at_most(margin - 1)
 
     def at_most(self, margin: int) -> Fraction:
-        return 1 - self.at_least(margin + 1)
+        return Fraction(sum(ways for other, ways in self.ways.items() if other <= margin), self.total)
 
     def outcomes(self, game: Game) -> dict[str, Fraction]:
+        """In a plain game."""
         return {
             outcome.id: Fraction(sum(ways for margin, ways in self.ways.items() if outcome.covers(margin)), self.total)
             for outcome in game.outcomes
         }
-
-    def success(self, game: Game) -> Fraction:
-        """The chance of any outcome that counts as a success."""
-        chances = self.outcomes(game)
-        return sum((chances[outcome.id] for outcome in game.outcomes if outcome.success), Fraction())
 
     def mean(self) -> Fraction:
         return Fraction(sum(margin * ways for margin, ways in self.ways.items()), self.total)
@@ -47,6 +47,15 @@ def helps(pool: Pool, face: int) -> bool:
     return (face in pool.hits) == (pool.sign > 0)
 
 
+def face_weights(pool: Pool) -> dict[int, int]:
+    """The ways for a die to end on each face. Where misses are thrown again, each of them is a new chance for all."""
+    if not pool.retries:
+        return dict.fromkeys(pool.faces, 1)
+    misses = pool.die - len(pool.hits)
+    common = gcd(misses, pool.die)
+    return {face: (misses + pool.die * (face in pool.hits)) // common for face in pool.faces}
+
+
 def lowest_margin(game: Game, sizes: Sizes, bonus: int) -> int:
     return bonus - sum(sizes[pool.id] for pool in game.side(OPPOSITION))
 
@@ -54,9 +63,12 @@ def lowest_margin(game: Game, sizes: Sizes, bonus: int) -> int:
 def margins(game: Game, sizes: Sizes, bonus: int = 0) -> Margins:
     alike: Counter[tuple[int, int]] = Counter()
     for pool in game.pools:
-        good = sum(helps(pool, face) for face in range(1, game.die + 1))
-        common = gcd(good, game.die)
-        alike[(game.die - good) // common, good // common] += sizes[pool.id]
+        sides, misses = pool.die, pool.die - len(pool.hits)
+        if pool.retries:
+            sides, misses = sides**2, misses**2
+        good = sides - misses if pool.sign > 0 else misses
+        common = gcd(good, sides)
+        alike[(sides - good) // common, good // common] += sizes[pool.id]
     total: int = prod((bad + good) ** dice for (bad, good), dice in alike.items())
     rows = [_binomial(bad, good, dice) for (bad, good), dice in alike.items()]
     if len(rows) > 1:

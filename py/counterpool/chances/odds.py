@@ -1,24 +1,26 @@
 """All the odds of one roll, as the public interface gives them."""
 
 from collections.abc import Mapping
-from dataclasses import dataclass
+from dataclasses import dataclass, field, replace
 from fractions import Fraction
 from typing import Any
 
-from counterpool.chances import dominance
-from counterpool.chances.margins import margins
+from counterpool.chances import dominance, outlook
 from counterpool.chances.work import finish
 from counterpool.rules import checks
+from counterpool.rules.again import without_choice
 from counterpool.rules.errors import WorkLimitError
 from counterpool.rules.game import Game
 from counterpool.rules.notation.expression import Notation, check_no_pools
+from counterpool.rules.pools import Sizes
 
 
 @dataclass(frozen=True)
 class Odds:
-    """Exact chances, by outcome id, margin, dominant pool id, and (margin, dominant pool id).
+    """Exact chances, by outcome id, margin, dominant pool id, (margin, dominant pool id), and flag id.
 
-    The last two are empty where nothing can dominate. Past the work limit they are None, and `omitted` says why.
+    `dominant` and `joint` are empty where nothing can dominate, and `margins` in a game without one. Past the work
+    limit the first two are None and the last is empty, and `omitted` says why.
     """
 
     outcomes: dict[str, Fraction]
@@ -26,14 +28,21 @@ class Odds:
     dominant: dict[str, Fraction] | None
     joint: dict[tuple[int, str], Fraction] | None
     omitted: str | None = None
+    flags: dict[str, Fraction] = field(default_factory=dict)
 
     def to_dict(self) -> dict[str, Any]:
         """The odds as JSON data, with each chance as the text of a fraction."""
-        data: dict[str, Any] = {"outcomes": _as_text(self.outcomes), "margins": _as_text(self.margins)}
-        if self.dominant is None or self.joint is None:
-            return data | {"dominant": None, "joint": None, "omitted": self.omitted}
-        cells = [{"margin": margin, "dominant": pool, "chance": str(p)} for (margin, pool), p in self.joint.items()]
-        return data | {"dominant": _as_text(self.dominant), "joint": cells}
+        cells = [
+            {"margin": margin, "dominant": pool, "chance": str(p)} for (margin, pool), p in (self.joint or {}).items()
+        ]
+        data = {
+            "outcomes": _as_text(self.outcomes),
+            "margins": _as_text(self.margins),
+            "dominant": None if self.dominant is None else _as_text(self.dominant),
+            "joint": None if self.joint is None else cells,
+            "flags": _as_text(self.flags),
+        }
+        return data | {"omitted": self.omitted} if self.omitted else data
 
 
 @dataclass(frozen=True)
@@ -45,23 +54,36 @@ class NotationOdds(Odds):
 
     def to_dict(self) -> dict[str, Any]:
         if self.totals is None:
-            return {"totals": None, "beyond": None, "omitted": self.omitted}
-        return {"totals": _as_text(self.totals), "beyond": str(self.beyond)}
+            return {"totals": None, "beyond": None, "flags": {}, "omitted": self.omitted}
+        return {"totals": _as_text(self.totals), "beyond": str(self.beyond), "flags": {}}
 
 
-def odds(game: Game, sizes: Mapping[str, int], bonus: int = 0) -> Odds:
-    """The exact odds of a roll. A pool left out has no dice."""
+def odds(game: Game, sizes: Mapping[str, int], bonus: int = 0, again: bool = False) -> Odds:
+    """The exact odds of a roll. A pool left out has no dice. With `again`, the second throw is taken unless barred."""
+    if again:
+        without_choice(game)
+        game = replace(game, always_again=True)
     if isinstance(game, Notation):
         check_no_pools(game, sizes)
         return _notation_odds(game, checks.bonus(bonus))
-    checked, bonus = game.sizes(sizes), checks.bonus(bonus)
-    spread = margins(game, checked, bonus)
+    checked, bonus = game.sizes(sizes), game.check_bonus(bonus)
+    outcomes, flags = finish(outlook.outcomes(game, checked, bonus)), finish(outlook.flags(game, checked, bonus))
+    found = Odds(outcomes, {}, {}, {}, flags=flags)
+    if game.has_margin:
+        try:
+            found = replace(found, margins=finish(outlook.margins_of(game, checked, bonus)).chances())
+        except WorkLimitError as error:
+            found = replace(found, omitted=f"The margins are left out. {error}")
+    return _with_dominance(found, game, checked, bonus)
+
+
+def _with_dominance(found: Odds, game: Game, sizes: Sizes, bonus: int) -> Odds:
     try:
-        table = finish(dominance.joint(game, checked, bonus))
+        table = finish(dominance.joint(game, sizes, bonus))
     except WorkLimitError as error:
-        return Odds(spread.outcomes(game), spread.chances(), None, None, str(error))
+        return replace(found, dominant=None, joint=None, omitted=str(error))
     dominant = {pool: table.chance(game, pool) for pool in game.pool_ids} if table.ways else {}
-    return Odds(spread.outcomes(game), spread.chances(), dominant, table.chances())
+    return replace(found, dominant=dominant, joint=table.chances() if game.has_margin else {})
 
 
 def _notation_odds(notation: Notation, bonus: int) -> NotationOdds:
@@ -73,7 +95,7 @@ def _notation_odds(notation: Notation, bonus: int) -> NotationOdds:
         return NotationOdds({}, {}, {}, {}, str(error))
     all_ways = found.all_ways
     chances = {total + bonus: Fraction(ways, all_ways) for total, ways in found.ways.items()}
-    return NotationOdds({}, {}, {}, {}, None, chances, Fraction(found.beyond, all_ways))
+    return NotationOdds({}, {}, {}, {}, totals=chances, beyond=Fraction(found.beyond, all_ways))
 
 
 def _as_text(chances: Mapping[Any, Fraction]) -> dict[str, str]:

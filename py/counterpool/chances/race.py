@@ -13,7 +13,7 @@ Sets of pools are bit masks, in which a lower bit wins a dead heat.
 
 from collections import defaultdict
 from collections.abc import Sequence
-from math import comb
+from math import comb, prod
 from typing import NamedTuple
 
 from counterpool.chances.work import Work
@@ -23,7 +23,7 @@ class Factors(NamedTuple):
     """What one pool contributes at one face.
 
     `leave[n]` is the worth of leaving with `n` dice that show this face or a better one, and each die that shows
-    this face moves the count up by `shift` bits.
+    this face moves the count up by `shift` bits and multiplies it by `weight`.
 
     Multiplying by a long polynomial is dear, so the free dice may be paid for in instalments (Horner's rule):
     one `step` for each further die that the leaders show, up to `steps` dice, and then what is still `owed`
@@ -35,6 +35,7 @@ class Factors(NamedTuple):
     step: tuple[int, int, int] = (1, 0, 0)  # (a, b, bits) for a + b·x, where x shifts by so many bits
     steps: int = -1
     owed: Sequence[int] = ()
+    weight: int = 1
 
 
 class _Moves(NamedTuple):
@@ -84,6 +85,8 @@ class Race:
         """Let the level pools show one more die of this face at a time, and tally who stops where."""
         shifts = [sum([face[pool].shift for pool in members]) for members in self.members]
         counts = [len(members) for members in self.members]
+        is_uneven = any(factors.weight != 1 for factors in face)
+        weights = [prod(face[pool].weight for pool in members) for members in self.members] if is_uneven else []
         # At the last face a pool can stop only when it has no dice left.
         stops = [dice for dice in range(self.longest + 1) if any(factors.leave[dice] for factors in face)]
         tallies: Tallies = defaultdict(lambda: [[0] * len(self.sets) for _ in range(self.longest + 1)])
@@ -93,7 +96,11 @@ class Race:
                     continue
                 moves = self._moves.get((group, dice)) or self._plan(group, dice)
                 orders, shown, tally = comb(dice, used), dice - used, tallies[group][dice]
-                if shown:
+                if shown and is_uneven:
+                    for leaders in moves.stay:
+                        ways = orders ** counts[leaders] * weights[leaders] ** shown
+                        tally[leaders] += ahead[leaders] * ways << shifts[leaders] * shown
+                elif shown:
                     powers = [orders**count for count in range(len(face) + 1)]
                     for leaders in moves.stay:
                         tally[leaders] += ahead[leaders] * powers[counts[leaders]] << shifts[leaders] * shown
@@ -101,8 +108,10 @@ class Race:
                     for leaders in moves.stay:
                         tally[leaders] += ahead[leaders]
                 for pool, pairs in moves.leave:
-                    leave, shift, (a, b, x), steps, _ = face[pool]
+                    leave, shift, (a, b, x), steps, _, weight = face[pool]
                     leaving, shift = orders * leave[dice], shift * shown
+                    if is_uneven:
+                        leaving *= weight**shown
                     if dice <= steps:
                         for without, with_it in pairs:
                             ways = ahead[without]

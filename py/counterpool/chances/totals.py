@@ -6,34 +6,62 @@ raised until what reaches it is negligible.
 """
 
 import math
+from bisect import bisect_left, bisect_right
 from collections.abc import Iterator
+from dataclasses import dataclass
 from fractions import Fraction
+from functools import cached_property
 from itertools import accumulate
 from math import comb
-from typing import NamedTuple
 
 from counterpool.chances.packing import pack, slot_bits, unpack
 from counterpool.chances.spreads import Spread, fair_dice, highest_of, lowest_of, spread_of
-from counterpool.chances.work import Work, admit
+from counterpool.chances.work import NEGLIGIBLE, Work, admit
 from counterpool.rules.errors import WorkLimitError
-from counterpool.rules.notation.expression import Dice, Expression, Extreme, Multiple, Sum, bounds
+from counterpool.rules.notation.expression import Dice, Expression, Extreme, Multiple, Sum, bounds, parts_of
 
-NEGLIGIBLE = Fraction(1, 10**9)
 MOST_TOTALS = 200_000
 TOO_MUCH = "Exact totals for these dice would take {}. Use fewer or smaller dice to see them; rolls still work."
 TOO_WIDE = f"This has more than {MOST_TOTALS:,} totals, which is too many to list. Rolls still work."
 SUBTRACTED = "An exploding die is subtracted, so no total has an exact chance that can be listed. Rolls still work."
 
 
-class Totals(NamedTuple):
-    """The ways for each total that can happen, and for those that are too high to list."""
+@dataclass(frozen=True)
+class Totals:
+    """The ways for each total that can happen, in rising order, and for those that are too high to list."""
 
     ways: dict[int, int]
     beyond: int
 
-    @property
+    @cached_property
     def all_ways(self) -> int:
-        return sum(self.ways.values()) + self.beyond
+        return self._fewer[-1] + self.beyond
+
+    @cached_property
+    def mean(self) -> Fraction:
+        """Of the totals that are listed."""
+        return Fraction(sum(total * ways for total, ways in self.ways.items()), self._fewer[-1])
+
+    def at_least(self, total: int) -> Fraction:
+        return 1 - Fraction(self.below(total), self.all_ways)
+
+    def below(self, total: int) -> int:
+        """The ways for all the totals under this one."""
+        return self._fewer[bisect_left(self._totals, total)]
+
+    def likely(self) -> range:
+        """All but the ends that are too rare to draw."""
+        rare = self.all_ways // 2000
+        first, last = bisect_right(self._fewer, rare) - 1, bisect_left(self._fewer, self._fewer[-1] - rare) - 1
+        return range(self._totals[first], self._totals[last] + 1)
+
+    @cached_property
+    def _totals(self) -> list[int]:
+        return list(self.ways)
+
+    @cached_property
+    def _fewer(self) -> list[int]:
+        return list(accumulate(self.ways.values(), initial=0))
 
 
 def totals(expression: Expression) -> Work[Totals]:
@@ -63,16 +91,10 @@ def _trimmed(spread: Spread) -> Totals:
     return Totals(_listed(Spread(spread.low, spread.ways[: -len(tails)])), tails[-1])
 
 
-def _parts(expression: Expression) -> tuple[Expression, ...]:
-    if isinstance(expression, Multiple):
-        return (expression.part,)
-    return expression.parts if isinstance(expression, Sum | Extreme) else ()
-
-
 def _subtracts_an_explosion(expression: Expression) -> bool:
     if isinstance(expression, Multiple) and expression.factor < 0 and bounds(expression.part).high == math.inf:
         return True
-    return any(map(_subtracts_an_explosion, _parts(expression)))
+    return any(map(_subtracts_an_explosion, parts_of(expression)))
 
 
 def _likely_reach(expression: Expression) -> int:

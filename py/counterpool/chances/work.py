@@ -1,11 +1,13 @@
 """Long sums as generators that pause often, so that a caller can run them in slices or drop them."""
 
 from collections.abc import Generator
+from fractions import Fraction
 from typing import NamedTuple, TypeVar, cast
 
 from counterpool.rules.errors import WorkLimitError
 
 T = TypeVar("T")
+NEGLIGIBLE = Fraction(1, 10**9)  # The results of exploding dice are listed until the rest have less chance than this.
 WORK_LIMIT = 6_000_000  # for a whole question. A unit is about a microsecond of CPython.
 
 

@@ -5,6 +5,7 @@ import io
 import json
 import os
 import random
+import re
 import sys
 from collections.abc import Callable, Sequence
 from pathlib import Path
@@ -15,14 +16,16 @@ from counterpool.formats.catalog import is_notation
 from counterpool.formats.typed import read_dice, read_throws
 from counterpool.rules import checks
 from counterpool.rules.errors import CounterpoolError, quote
-from counterpool.rules.game import Game, Sizes
+from counterpool.rules.game import Game, checked
 from counterpool.rules.notation.adding import THROWS
 from counterpool.rules.notation.expression import Notation
+from counterpool.rules.pools import Sizes
 
+_SETTING = re.compile(r"[^\s=]+=\S*")
 EXAMPLES = {
-    "odds": ["order-chaos order=3 stat=3 chaos=2 pain=5", "burning-wheel ability=6 --bonus -4 --json"],
+    "odds": ["order-chaos order=3 stat=3 chaos=2 pain=5", "year-zero base=3 skill=2 --again --json"],
     "roll": ["fringe success=6 failure=3", "fringe success=6 failure=3 --seed 7 --json"],
-    "score": ['order-chaos "3 4 2 / 1 6 3 / 6 1 against 2 1 3 4 3"', 'fringe "123345 vs 226" --json'],
+    "score": ['order-chaos "3 4 2 / 1 6 3 / 6 1 against 2 1 3 4 3"', 'vampire-5 "10 7 3 / 10 1" difficulty=3 --json'],
     "games": ["", "fringe > my-game.toml"],
     "serve": ["--port 8080"],
     "export": ["public"],
@@ -84,10 +87,13 @@ def _parser() -> argparse.ArgumentParser:
         subparser.add_argument("--json", action="store_true", help="print JSON")
         return subparser
 
-    sizes = "a pool's size; a pool left out has no dice"
-    dice_command(command("odds", "Give the exact odds of a roll", _odds), "POOL=N", sizes)
+    faces = "faces, such as 342/163/61 vs 21343, and then any of the game's numbers as NAME=N"
+    sizes = "a pool's size, or one of the game's numbers; a pool left out has no dice"
+    asking = dice_command(command("odds", "Give the exact odds of a roll", _odds), "POOL=N", sizes)
     rolling = dice_command(command("roll", "Roll the dice", _roll), "POOL=N", sizes)
-    dice_command(command("score", "Explain dice rolled at the table", _score), "DICE", "faces: 342/163/61 vs 21343")
+    dice_command(command("score", "Explain dice rolled at the table", _score), "DICE", faces)
+    for subparser in (asking, rolling):
+        subparser.add_argument("--again", action="store_true", help="always take the game's second throw")
     rolling.add_argument("--seed", type=int, metavar="N", help="roll repeatably, not from the secure source")
     command("games", "List the built-in games, or print one as a game file", _games).add_argument(
         "game", nargs="?", metavar="GAME"
@@ -99,19 +105,23 @@ def _parser() -> argparse.ArgumentParser:
     return parser
 
 
-def _sizes(game: Game, words: list[str]) -> Sizes:
-    sizes: dict[str, str] = {}
+def _stated(game: Game, words: list[str]) -> Sizes:
+    sizes: Sizes = {}
     for word in words:
         name, equals, size = word.partition("=")
         if not equals:
             raise CounterpoolError(f"Cannot read {quote(word)}. Write a pool as POOL=N, such as {game.pools[0].id}=3.")
-        if name.lower() in ("bonus", "difficulty", "obstacle") and name.lower() not in game.pool_ids:
+        if (
+            name.lower() in ("bonus", "difficulty", "obstacle")
+            and name.lower() not in game.starting
+            and game.has_margin
+        ):
             raise CounterpoolError(f"{quote(name)} is not a pool. Use --bonus N, with a negative N for a difficulty.")
-        pool = game.pool(name)
-        if pool.id in sizes:
-            raise CounterpoolError(f"{pool.name} is given twice. Keep one.")
-        sizes[pool.id] = size
-    return game.sizes(sizes)
+        dial = game.dial(name)
+        if dial.id in sizes:
+            raise CounterpoolError(f"{dial.name} is given twice. Keep one.")
+        sizes[dial.id] = checked(dial, size)
+    return sizes
 
 
 def _game_and_sizes(args: argparse.Namespace) -> tuple[Game, Sizes]:
@@ -119,27 +129,33 @@ def _game_and_sizes(args: argparse.Namespace) -> tuple[Game, Sizes]:
     if is_notation(args.game):
         return counterpool.load_game(" ".join([args.game, *args.words])), {}
     game = counterpool.load_game(args.game)
-    return game, _sizes(game, args.words)
+    return game, game.sizes(_stated(game, args.words))
 
 
 def _odds(args: argparse.Namespace) -> None:
     game, sizes = _game_and_sizes(args)
     bonus = checks.bonus(args.bonus)
-    odds = counterpool.odds(game, sizes, bonus)
-    print(json.dumps(odds.to_dict(), indent=2) if args.json else reports.odds(game, sizes, bonus, odds))
+    odds = counterpool.odds(game, sizes, bonus, args.again)
+    print(
+        json.dumps(odds.to_dict(), indent=2) if args.json else reports.odds(game, sizes, bonus, odds, again=args.again)
+    )
 
 
 def _roll(args: argparse.Namespace) -> None:
     game, sizes = _game_and_sizes(args)
     rng = None if args.seed is None else random.Random(args.seed)
-    _print_result(counterpool.roll(game, sizes, rng, checks.bonus(args.bonus)), args.json)
+    _print_result(counterpool.roll(game, sizes, rng, checks.bonus(args.bonus), args.again), args.json)
 
 
 def _score(args: argparse.Namespace) -> None:
     game = counterpool.load_game(args.game)
-    typed = " ".join(args.words)
+    line = " ".join(args.words)
+    stated, typed = (
+        _stated(game, _SETTING.findall(line)) if game.pools else {},
+        _SETTING.sub("", line) if game.pools else line,
+    )
     dice = {THROWS: read_throws(typed)} if isinstance(game, Notation) else read_dice(game, typed)
-    _print_result(counterpool.score(game, dice, checks.bonus(args.bonus)), args.json)
+    _print_result(counterpool.score(game, dice, checks.bonus(args.bonus), stated), args.json)
 
 
 def _print_result(result: counterpool.Result, as_json: bool) -> None:

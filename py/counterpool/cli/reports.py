@@ -1,17 +1,18 @@
 """What the command line prints for people to read."""
 
-from collections.abc import Mapping
 from fractions import Fraction
 
 from counterpool.chances.odds import NotationOdds, Odds
 from counterpool.formats.catalog import built_in, list_games
 from counterpool.formats.gamefile import write_game
 from counterpool.rules.errors import CounterpoolError
-from counterpool.rules.game import Game, Sizes
+from counterpool.rules.game import Game
 from counterpool.rules.notation.adding import Die, Total
 from counterpool.rules.notation.expression import Notation
-from counterpool.rules.scoring import Result
+from counterpool.rules.pools import HITS, Pool, Sizes
+from counterpool.rules.scoring import Result, score
 from counterpool.words import results
+from counterpool.words.faces import typed_face
 from counterpool.words.numbers import count, percent, signed
 from counterpool.words.setups import pools_line
 
@@ -21,17 +22,23 @@ LONGEST_FRACTION = 30
 RAREST_MARGIN = Fraction(1, 10_000)
 
 
-def odds(game: Game, sizes: Sizes, bonus: int, chances: Odds) -> str:
+def odds(game: Game, sizes: Sizes, bonus: int, chances: Odds, *, again: bool) -> str:
     if isinstance(chances, NotationOdds):
         return _totals(_with_bonus(game, bonus), chances)
-    likely = {signed(margin): p for margin, p in chances.margins.items() if p >= RAREST_MARGIN}
+    likely = [(signed(margin), p) for margin, p in chances.margins.items() if p >= RAREST_MARGIN]
+    title = f"{game.name}: {pools_line(game, sizes, bonus)}"
+    outcomes = [(game.ending(outcome).name, chance) for outcome, chance in chances.outcomes.items()]
     blocks = [
-        f"{game.name}: {pools_line(game, sizes, bonus)}",
-        _chart("Outcome", {outcome.name: chances.outcomes[outcome.id] for outcome in game.outcomes}),
-        _chart("Margin" if len(likely) == len(chances.margins) else "Margin (--json has the rarest too)", likely),
+        f"{title}, always taking {game.again.name}" if again and game.again else title,
+        _chart("Outcome", outcomes),
     ]
+    if game.flags:
+        blocks.append(_chart("Flag", [(flag.name, chances.flags[flag.id]) for flag in game.flags]))
+    if likely:
+        rest = "" if len(likely) == len(chances.margins) else " (--json has the rarest too)"
+        blocks.append(_chart(f"Margin{rest}", likely))
     if chances.dominant:
-        blocks.append(_chart("Dominant pool", {game.pool(pool).name: p for pool, p in chances.dominant.items()}))
+        blocks.append(_chart("Dominant pool", [(game.pool(pool).name, p) for pool, p in chances.dominant.items()]))
     return "\n\n".join([*blocks, *filter(None, [chances.omitted])])
 
 
@@ -39,22 +46,44 @@ def result(rolled: Result) -> str:
     if isinstance(rolled, Total):
         terms = ["  ".join(map(_die, dice)) for dice in rolled.terms]
         return "\n".join([*terms, "", f"{_with_bonus(rolled.game, rolled.bonus)}: {rolled.total}"]).lstrip()
-    game = rolled.game
-    width = max(len(pool.name) for pool in game.pools)
-    lines = []
-    for pool in game.pools:
-        faces = " ".join(f"[{face}]" if face in pool.hits else f" {face} " for face in rolled.dice[pool.id])
-        hits = f"  {count(rolled.hits[pool.id], 'hit')}" if faces else "no dice"
-        lines.append(f"{pool.name:<{width}}  {faces}{hits}")
-    lines += ["", f"{results.headline(game, rolled.margin)}: {results.tally(rolled)}."]
+    game, lines = rolled.game, _pools(rolled)
+    if rolled.first is not None and game.again:
+        lines = [
+            *_pools(score(game, rolled.first, rolled.sizes, rolled.bonus)),
+            "",
+            f"After {game.again.name}:",
+            *lines,
+        ]
+    lines += ["", f"{': '.join(filter(None, [results.verdict(rolled), results.tally(rolled)]))}."]
+    lines += filter(None, [game.ending(rolled.outcome).meaning])
+    lines += [f"{name}. {flag.meaning}".strip() for flag, name in results.raised(rolled)]
     if rolled.dominant:
         lines.append(f"{results.dominance_line(rolled)}. {game.pool(rolled.dominant).meaning}".strip())
         lines.append(results.why_dominant(rolled))
     return "\n".join(lines)
 
 
+def _pools(rolled: Result) -> list[str]:
+    """A hit is in square brackets, and a die that counts for nothing in round ones."""
+    game, spill = rolled.game, rolled.spill
+
+    def die(pool: Pool, place: int, face: int) -> str:
+        if place in spill.idle[pool.id]:
+            return f"({typed_face(pool, face)})"
+        is_a_hit = spill.tables[pool.id].amounts(HITS).get(face, 0) > 0
+        return f"[{typed_face(pool, face)}]" if is_a_hit else f" {typed_face(pool, face)} "
+
+    width, lines = max(len(pool.name) for pool in game.pools), []
+    for pool in game.pools:
+        faces = " ".join(die(pool, place, face) for place, face in enumerate(rolled.dice[pool.id]))
+        hits = f"  {count(rolled.hits[pool.id], 'hit')}" if pool.has_hits or game.is_plain else ""
+        lines.append(f"{pool.name:<{width}}  {faces + hits if faces else 'no dice'}".rstrip())
+    return lines
+
+
 def games() -> str:
-    return "\n".join(f"{game.id:<21}{game.name:<22}{' '.join(game.pool_ids)}" for game in map(built_in, list_games()))
+    listed = map(built_in, list_games())
+    return "\n".join(f"{game.id:<21}{game.name:<27}{' '.join(dial.id for dial in game.dials)}" for game in listed)
 
 
 def game_file(game: Game) -> str:
@@ -79,8 +108,8 @@ def _totals(title: str, chances: NotationOdds) -> str:
     shown = list(at_least)[:: len(at_least) // MOST_ROWS + 1]
     rest = "" if len(shown) == len(chances.totals) else " (--json has them all)"
     blocks = [
-        _chart(f"Total{rest}", {str(total): chances.totals[total] for total in shown}),
-        _chart("That total or more", {str(total): at_least[total] for total in shown}),
+        _chart(f"Total{rest}", [(str(total), chances.totals[total]) for total in shown]),
+        _chart("That total or more", [(str(total), at_least[total]) for total in shown]),
     ]
     return "\n\n".join([title, *blocks])
 
@@ -93,10 +122,10 @@ def _die(die: Die) -> str:
     return text if die.is_kept else f"({text})"
 
 
-def _chart(title: str, chances: Mapping[str, Fraction]) -> str:
-    width, top = max(map(len, chances)), max(chances.values())
+def _chart(title: str, chances: list[tuple[str, Fraction]]) -> str:
+    width, top = max(len(label) for label, _ in chances), max(chance for _, chance in chances) or 1
     lines = [title]
-    for label, chance in chances.items():
+    for label, chance in chances:
         bar = "█" * round(BAR_WIDTH * chance / top)
         exact = str(chance) if len(str(chance)) <= LONGEST_FRACTION else ""
         lines.append(f"  {label:>{width}}  {percent(chance, 2):>7}  {bar:<{BAR_WIDTH}}  {exact}".rstrip())

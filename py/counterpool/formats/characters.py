@@ -1,20 +1,22 @@
 """A character sheet to and from plain data: whole in a link, or field by field in facts."""
 
-from counterpool.formats.gamedata import identifier
+from counterpool.formats.gamedata.naming import identifier
 from counterpool.formats.ids import check_id
 from counterpool.play.character import MAX_SAVED_ROLLS, MAX_TRAITS, Character, SavedRoll, Trait, TraitKind
-from counterpool.play.paths import Group, pool_path, read_path, saved_roll_path, stat_path, trait_path
+from counterpool.play.paths import Group, number_path, pool_path, read_path, saved_roll_path, stat_path, trait_path
 from counterpool.play.things import Values
 from counterpool.rules import checks
 from counterpool.rules.errors import CounterpoolError
 from counterpool.rules.fields import Data, Fields, filled
+from counterpool.rules.notation.reader import read_notation
+from counterpool.rules.talents import Effect
 
 MAX_NUMBERS = 50
 MERGED_ROOM = 10  # Two devices may each fill a sheet to its limit, and their merged work must still open.
 
 
 def character_from_data(data: object) -> Character:
-    return _read(Fields(data, "name game pools stats traits rolls origin overdrawn"), room=1)
+    return _read(Fields(data, "name game pools stats traits rolls origin overdrawn numbers"), room=1)
 
 
 def character_to_data(sheet: Character) -> Data:
@@ -28,6 +30,7 @@ def character_to_data(sheet: Character) -> Data:
             "rolls": [{"name": saved.name} | _choices(saved) for saved in sheet.rolls],
             "origin": sheet.origin,
             "overdrawn": sheet.overdrawn,
+            "numbers": sheet.numbers,
         }
     )
 
@@ -36,15 +39,17 @@ def character_to_values(sheet: Character) -> Values:
     values: Values = filled({"name": sheet.name, "game": sheet.game, "origin": sheet.origin})
     values |= {pool_path(pool): size for pool, size in sheet.pools.items()}
     values |= {stat_path(stat): size for stat, size in sheet.stats.items()}
+    values |= {number_path(number): value for number, value in sheet.numbers.items()}
     values |= {path: -depth for path, depth in sheet.overdrawn.items() if values.get(path) == 0}
     for trait in sheet.traits:
         parts = {"kind": trait.kind.value, "name": trait.name, "value": trait.value, "pool": trait.pool}
+        parts |= filled({"effect": trait.effect and trait.effect.value, "once": trait.once})
         values |= {trait_path(trait.id, part): value for part, value in parts.items()}
     return values | {saved_roll_path(saved.name): _choices(saved) for saved in sheet.rolls}
 
 
 def character_from_values(values: Values) -> Character:
-    data: Data = {"pools": {}, "stats": {}, "rolls": [], "overdrawn": {}}
+    data: Data = {"pools": {}, "stats": {}, "rolls": [], "overdrawn": {}, "numbers": {}}
     traits: dict[str, Data] = {}
     for path, value in values.items():
         group, name, part = read_path(path)
@@ -53,6 +58,8 @@ def character_from_values(values: Values) -> Character:
                 data[group.value][name] = min(max(value, 0), checks.MAX_DICE) if isinstance(value, int) else value
                 if isinstance(value, int) and value < 0:
                     data["overdrawn"][path] = min(-value, checks.MAX_DICE)
+            case Group.NUMBERS:
+                data["numbers"][name] = value
             case Group.TRAITS:
                 traits.setdefault(name, {"id": name})[part] = value
             case Group.ROLLS:
@@ -65,10 +72,10 @@ def character_from_values(values: Values) -> Character:
 
 
 def _read(fields: Fields, room: int) -> Character:
-    traits = tuple(map(_read_trait, fields.tables("traits", "id kind name value pool", MAX_TRAITS * room)))
+    traits = tuple(map(_read_trait, fields.tables("traits", " ".join(Trait._fields), MAX_TRAITS * room)))
     if len({trait.id for trait in traits}) < len(traits):
         raise fields.error("traits", "Two traits have the same id.")
-    rolls = tuple(map(_read_saved_roll, fields.tables("rolls", "name picks stat", MAX_SAVED_ROLLS * room)))
+    rolls = tuple(map(_read_saved_roll, fields.tables("rolls", " ".join(SavedRoll._fields), MAX_SAVED_ROLLS * room)))
     none: dict[str, int] = {}
     return Character(
         name=fields.text("name"),
@@ -79,13 +86,18 @@ def _read(fields: Fields, room: int) -> Character:
         rolls=tuple({saved.name: saved for saved in rolls}.values()),
         origin=fields.read("origin", check_id, ""),
         overdrawn=fields.read("overdrawn", _depths, none),
+        numbers=fields.read("numbers", signed_numbers, none),
     )
 
 
-def named_numbers(data: object) -> dict[str, int]:
+def signed_numbers(data: object) -> dict[str, int]:
+    return named_numbers(data, -2 * checks.MAX_SETTING, 2 * checks.MAX_SETTING)
+
+
+def named_numbers(data: object, low: int = 0, high: int = checks.MAX_DICE) -> dict[str, int]:
     if not isinstance(data, dict) or len(data) > MAX_NUMBERS:
         raise CounterpoolError("Expected a short table of names and numbers.")
-    return {checks.text(name, "A name"): checks.whole(value, "A value") for name, value in data.items()}
+    return {checks.text(name, "A name"): checks.whole(value, "A value", low, high) for name, value in data.items()}
 
 
 def _depths(data: object) -> dict[str, int]:
@@ -97,13 +109,23 @@ def _read_trait(fields: Fields) -> Trait:
     kind = TraitKind(fields.choice("kind", "kind of trait", TraitKind))
     lowest = 0 if kind is TraitKind.TALENT else -checks.MAX_DICE
     value = fields.whole("value", lowest, default=0)
-    return Trait(fields.read("id", check_id), kind, fields.text("name"), value, fields.text("pool", ""))
+    trait = Trait(fields.read("id", check_id), kind, fields.text("name"), value, once=fields.flag("once"))
+    return trait.with_effect(fields.member("effect", "kind of talent", Effect, Effect.DICE), fields.text("pool", ""))
 
 
 def _read_saved_roll(fields: Fields) -> SavedRoll:
     picks = fields.each("picks", MAX_TRAITS * MERGED_ROOM, check_id)
-    return SavedRoll(fields.text("name"), picks, fields.text("stat", ""))
+    dice = tuple((fields.optional("dice", signed_numbers) or {}).items())
+    return SavedRoll(
+        fields.text("name"), picks, fields.text("stat", ""), dice, fields.read("notation", tidy_notation, "")
+    )
+
+
+def tidy_notation(value: object) -> str:
+    return read_notation(checks.text(value, "Notation", checks.MAX_PROSE)).id
 
 
 def _choices(saved: SavedRoll) -> Data:
-    return filled({"picks": list(saved.picks), "stat": saved.stat})
+    return filled(
+        {"picks": list(saved.picks), "stat": saved.stat, "dice": dict(saved.dice), "notation": saved.notation}
+    )

@@ -4,12 +4,17 @@ import copy
 from dataclasses import dataclass
 from typing import Any, cast
 
-from counterpool.formats.gamedata import MAX_DIE, MAX_OUTCOMES, game_from_data, game_to_data, slug
+from counterpool.formats.gamedata.faces import MAX_DIE
+from counterpool.formats.gamedata.naming import slug
+from counterpool.formats.gamedata.outcomes import MAX_OUTCOMES
+from counterpool.formats.gamedata.reading import game_from_data
+from counterpool.formats.gamedata.writing import game_to_data
 from counterpool.formats.rules import read_game, write_game
 from counterpool.rules import checks
 from counterpool.rules.errors import CounterpoolError
 from counterpool.rules.fields import Data, Fields
-from counterpool.rules.game import COLOURS, OPPOSITION, PLAYER, Game
+from counterpool.rules.game import Game
+from counterpool.rules.pools import COLOURS, OPPOSITION, PLAYER
 
 _FLAGS = ("difficulty", "terms", "success")
 _POOLS_NAMED_IN = {"corruption": ("trigger", "loses", "gains"), "stats": ("pool",)}

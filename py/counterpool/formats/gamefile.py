@@ -4,18 +4,21 @@ import json
 import re
 import tomllib
 
-from counterpool.formats.gamedata import game_from_data, game_to_data
+from counterpool.formats.gamedata.reading import game_from_data
+from counterpool.formats.gamedata.writing import game_to_data
 from counterpool.rules import checks
 from counterpool.rules.errors import CounterpoolError, quote
 from counterpool.rules.fields import Data
 from counterpool.rules.game import Game
 
 MAX_BYTES = 100_000
-MAX_DEPTH = 5
+MAX_DEPTH = 6
 WHAT = "a game file"
 
 # People write `hits = 4-6` and `hits = 4+` without the quotes that TOML wants.
-_BARE_FACES = re.compile(r"^([ \t]*hits[ \t]*=[ \t]*)(\d[\d \t]*[-–+,][-–+,\d \t]*?)(?=[ \t]*(#|$))", re.I)
+_BARE_FACES = re.compile(
+    r"^([ \t]*(?:hits|explodes|keeps)[ \t]*=[ \t]*)(\d[\d \t]*[-–+,][-–+,\d \t]*?)(?=[ \t]*(#|$))", re.I
+)
 _LONGEST_FACES = 200
 _HEADER = re.compile(r"^[ \t]*\[\[?[\w. -]+\]\]?(?=[ \t]*(#|$))")
 _QUOTINGS = (
@@ -66,7 +69,8 @@ def _folded(value: object, depth: int = 0) -> object:
         return value
     table: Data = {}
     for written, item in value.items():
-        key = written.strip().lower().replace("_", "-").replace("color", "colour")
+        key = written.strip().lower().replace("_", "-")
+        key = "colour" if key == "color" else key
         if key in table:
             raise CounterpoolError(f"The key {quote(written)} is given twice, in different spellings. Keep one.")
         table[key] = _folded(item, depth + 1)
@@ -102,11 +106,17 @@ def _lines(table: Data, path: str) -> list[str]:
     pairs: list[str] = []
     nested: list[str] = []
     for key, value in table.items():
-        if isinstance(value, dict):
+        if isinstance(value, dict) and not path:
             nested += ["", f"[{path}{key}]", *_lines(value, f"{path}{key}.")]
         elif isinstance(value, list) and value and isinstance(value[0], dict):
             for item in value:
                 nested += ["", f"[[{path}{key}]]", *_lines(item, f"{path}{key}.")]
         else:
-            pairs.append(f"{key} = {json.dumps(value, ensure_ascii=False)}")
+            pairs.append(f"{key} = {_inline(value)}")
     return pairs + nested
+
+
+def _inline(value: object) -> str:
+    if isinstance(value, dict):
+        return f"{{ {', '.join(f'{key} = {_inline(item)}' for key, item in value.items())} }}"
+    return json.dumps(value, ensure_ascii=False)

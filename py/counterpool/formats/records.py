@@ -41,6 +41,7 @@ class Recent(NamedTuple):
     game: str = ""
     characters: tuple[str, ...] = ()
     unsaved_steps: int = 0  # since the last backup
+    games: tuple[str, ...] = ()  # those played besides the founding ones, the latest first
 
 
 class LabNote(NamedTuple):
@@ -104,12 +105,14 @@ def _read_prefs(data: object) -> Prefs:
 
 
 def _read_recent(data: object) -> Recent:
-    fields = Fields(data, "game characters steps")
-    return Recent(fields.text("game", ""), fields.each("characters", 100, check_id), fields.whole("steps", 0, 10**9, 0))
+    fields = Fields(data, "game characters steps games")
+    characters, games = fields.each("characters", 100, check_id), fields.each("games", 100, check_id)
+    return Recent(fields.text("game", ""), characters, fields.whole("steps", 0, 10**9, 0), games)
 
 
 def _write_recent(recent: Recent) -> Data:
-    return {"game": recent.game, "characters": list(recent.characters), "steps": recent.unsaved_steps}
+    lists = {"characters": list(recent.characters), "games": list(recent.games)}
+    return {"game": recent.game, "steps": recent.unsaved_steps} | lists
 
 
 def _read_lab_note(data: object) -> LabNote:

@@ -1,31 +1,41 @@
 """A roll to and from plain data: as throws in a fact, or with its dice as they lie in a link."""
 
+from dataclasses import replace
 from datetime import datetime
 
 from counterpool.formats.ids import check_id
 from counterpool.formats.rules import RULES_KEYS, freeze_rules, read_rules, write_rules
 from counterpool.formats.setups import SETUP_KEYS, read_setup, write_setup
-from counterpool.play.roll import Report, Roll, Throw, Verdict
+from counterpool.play.rethrows import Rethrow
+from counterpool.play.roll import Report, Roll, Throw, Verdict, unthrown
 from counterpool.play.rules import Rules
 from counterpool.rules import checks
 from counterpool.rules.errors import CounterpoolError, quote
 from counterpool.rules.fields import Data, Fields, filled
+from counterpool.rules.notation.expression import MAX_SIDES
 from counterpool.rules.scoring import Dice, check_faces
 
-RESULT_KEYS = f"{SETUP_KEYS} id time faces typed note announced outcome"
+RESULT_KEYS = f"{SETUP_KEYS} id time faces typed throws note announced outcome"
 MAX_THROWS = 20
+MAX_THROWN = 20_000  # faces of one pool in one throw. Notation has just one, for all of its terms.
 MAX_HITS = checks.MAX_BONUS + checks.MAX_POOLS * checks.MAX_DICE
 
 
 def read_roll(fields: Fields, rules: Rules) -> Roll:
-    throws = [read_throw(throw) for throw in fields.tables("throws", "faces real again", MAX_THROWS)]
+    roll = _unthrown(fields, rules, fields.read("character", check_id, ""), stakes=fields.flag("stakes"))
+    return _thrown(roll, _read_throws(fields), fields)
+
+
+def _unthrown(fields: Fields, rules: Rules, character: str = "", *, stakes: bool = False) -> Roll:
+    roll_id, time = fields.read("id", check_id), fields.read("time", _time)
+    return unthrown(roll_id, time, read_setup(fields, rules), character, stakes=stakes)
+
+
+def _read_throws(fields: Fields) -> list[Throw]:
+    throws = [read_throw(throw) for throw in fields.tables("throws", "faces real again by", MAX_THROWS)]
     if not throws:
         raise fields.error("throws", "A roll has at least one throw.")
-    character, stakes = fields.read("character", check_id, ""), fields.flag("stakes")
-    roll = Roll(
-        fields.read("id", check_id), fields.read("time", _time), read_setup(fields, rules), (), character, stakes
-    )
-    return _thrown(roll, throws, fields)
+    return throws
 
 
 def write_roll(roll: Roll) -> Data:
@@ -38,12 +48,14 @@ def write_roll(roll: Roll) -> Data:
 def read_throw(fields: Fields) -> Throw:
     real = fields.each("real", checks.MAX_POOLS, check_id)
     none: Dice = {}
-    return Throw(fields.read("faces", _lists_by_pool), real, fields.read("again", _lists_by_pool, none))
+    by = Rethrow(fields.choice("by", "second throw", Rethrow)) if "by" in fields else None
+    return Throw(fields.read("faces", _lists_by_pool), real, fields.read("again", _lists_by_pool, none), by)
 
 
 def write_throw(throw: Throw) -> Data:
     again = {pool: list(places) for pool, places in throw.again.items()}
-    return {"faces": _write_faces(throw.faces), **filled({"real": list(throw.real), "again": again})}
+    by = throw.by and throw.by.value
+    return {"faces": _write_faces(throw.faces), **filled({"real": list(throw.real), "again": again, "by": by})}
 
 
 def read_spoken(fields: Fields) -> Verdict | Report:
@@ -60,18 +72,20 @@ def write_spoken(spoken: Verdict | Report) -> Data:
 
 
 def read_result(fields: Fields, rules: Rules) -> Roll:
-    """A roll as links, replies and the log of format 1 have it."""
-    game = rules.game
-    given = fields.read("faces", game.by_pool)
-    faces = {pool.id: check_faces(game, pool, given[pool.id]) for pool in game.pools if pool.id in given}
-    real = fields.each("typed", checks.MAX_POOLS, lambda pool: game.pool(pool).id)
+    """A roll as links, replies and the log of format 1 have it: with its `faces`, or else with every throw."""
     note = fields.text("note", "", checks.MAX_PROSE)
-    notes = (note,) if note else ()
-    roll = Roll(fields.read("id", check_id), fields.read("time", _time), read_setup(fields, rules), (), notes=notes)
-    roll = _thrown(roll, [Throw(faces, real)], fields)
+    roll = replace(_unthrown(fields, rules), notes=(note,) if note else ())
+    roll = _thrown(roll, _read_throws(fields) if "throws" in fields else [_only_throw(fields, rules)], fields)
     if "announced" in fields and roll.missing:
         return roll.hearing(read_spoken(fields.table("announced", "outcome dominant")))
     return roll
+
+
+def _only_throw(fields: Fields, rules: Rules) -> Throw:
+    game = rules.game
+    given = fields.read("faces", game.by_id)
+    faces = {pool.id: check_faces(game, pool, given[pool.id]) for pool in game.pools if pool.id in given}
+    return Throw(faces, fields.each("typed", checks.MAX_POOLS, lambda pool: game.pool(pool).id))
 
 
 def result_from_data(data: object) -> Roll:
@@ -82,9 +96,12 @@ def result_from_data(data: object) -> Roll:
 def result_to_data(roll: Roll, *, frozen: bool = False) -> Data:
     rules = freeze_rules(roll.setup.rules) if frozen else write_rules(roll.setup.rules)
     announced = write_spoken(roll.spoken) if isinstance(roll.spoken, Verdict) and roll.missing else None
-    extras = {"typed": list(roll.real), "note": roll.note, "announced": announced, "outcome": _proof(roll)}
-    told = {"id": roll.id, "time": roll.time, **write_setup(roll.setup), "faces": _write_faces(roll.faces)}
-    return rules | told | filled(extras)
+    told = {"id": roll.id, "time": roll.time, **write_setup(roll.setup)}
+    if roll.second_throws or roll.setup.is_notation:
+        told["throws"] = [write_throw(throw) for throw in roll.throws]
+    else:
+        told |= {"faces": _write_faces(roll.faces), **filled({"typed": list(roll.real)})}
+    return rules | told | filled({"note": roll.note, "announced": announced, "outcome": _proof(roll)})
 
 
 def _thrown(roll: Roll, throws: list[Throw], fields: Fields) -> Roll:
@@ -101,7 +118,7 @@ def _thrown(roll: Roll, throws: list[Throw], fields: Fields) -> Roll:
 
 def _proof(roll: Roll) -> str:
     """The outcome follows from the dice, and is written down only so that damage to them shows."""
-    return "" if roll.missing else roll.result.outcome
+    return "" if roll.missing else roll.result.outcome or str(roll.result.margin)
 
 
 def _write_faces(faces: Dice) -> Data:
@@ -110,11 +127,11 @@ def _write_faces(faces: Dice) -> Data:
 
 def _lists_by_pool(data: object) -> Dice:
     fields = Fields(data, None)
-    return {check_id(pool): fields.each(pool, checks.MAX_DICE, _small_number) for pool in fields.data}
+    return {check_id(pool): fields.each(pool, MAX_THROWN, _small_number) for pool in fields.data}
 
 
 def _small_number(value: object) -> int:
-    return checks.whole(value, "A face")
+    return checks.whole(value, "A face", -MAX_SIDES, MAX_SIDES)
 
 
 def _time(value: object) -> str:

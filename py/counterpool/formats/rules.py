@@ -3,12 +3,15 @@
 from functools import lru_cache
 
 from counterpool.formats.catalog import built_in, is_built_in
-from counterpool.formats.gamedata import game_from_data, game_to_data
+from counterpool.formats.gamedata.reading import game_from_data
+from counterpool.formats.gamedata.writing import game_to_data
 from counterpool.formats.ids import id_of
 from counterpool.play.rules import CampaignSettings, Preset, Rules, Setting, Wording
 from counterpool.rules import checks
 from counterpool.rules.fields import Data, Fields, filled
 from counterpool.rules.game import Game
+from counterpool.rules.notation.expression import Notation
+from counterpool.rules.notation.reader import read_notation
 from counterpool.words.settings import PRESETS, preset_for
 
 RULES_KEYS = "game setting words"
@@ -16,12 +19,22 @@ CAMPAIGN_KEYS = "setting words corruption name"
 
 
 def read_game(data: object) -> Game:
-    """A built-in game's id, or a game written out."""
+    """A built-in game's id, or a game written out, or notation in its place."""
+    if isinstance(data, dict) and list(data) == ["notation"]:
+        return read_notation(Fields(data, None).text("notation", limit=checks.MAX_PROSE))
     return built_in(data) if isinstance(data, str) else game_from_data(data)
 
 
 def write_game(game: Game) -> Data | str:
-    return game.id if is_built_in(game) else game_to_data(game)
+    return game.id if is_built_in(game) else _spelled_out(game)
+
+
+def game_fits_format_1(game: Game) -> bool:
+    return _spelled_out(game).get("format") == 1
+
+
+def _spelled_out(game: Game) -> Data:
+    return {"notation": game.id} if isinstance(game, Notation) else game_to_data(game)
 
 
 def read_rules(fields: Fields) -> Rules:
@@ -36,7 +49,7 @@ def write_rules(rules: Rules) -> Data:
 
 def freeze_rules(rules: Rules) -> Data:
     """With even what is built in spelled out, so that no later release can change it."""
-    return {"game": game_to_data(rules.game)} | write_setting(rules.setting, spelled=True)
+    return {"game": _spelled_out(rules.game)} | write_setting(rules.setting, spelled=True)
 
 
 @lru_cache(maxsize=32)

@@ -1,13 +1,14 @@
 """A set-up to and from plain data."""
 
 from counterpool.formats.ids import check_id
-from counterpool.formats.rules import RULES_KEYS, read_rules, write_rules
+from counterpool.formats.rules import RULES_KEYS, game_fits_format_1, read_rules, write_rules
+from counterpool.formats.talents import read_talents, write_talents
 from counterpool.play.rules import Rules
 from counterpool.play.setup import MAX_TERMS, Owner, Setup, Term
 from counterpool.rules import checks
 from counterpool.rules.fields import Data, Fields, filled
 
-SETUP_KEYS = "name who rival stat dice terms bonus automatic challenge"
+SETUP_KEYS = "name who rival stat dice terms bonus automatic challenge talents"
 
 
 def read_setup(fields: Fields, rules: Rules) -> Setup:
@@ -24,22 +25,25 @@ def read_setup(fields: Fields, rules: Rules) -> Setup:
         stat=fields.text("stat", ""),
         automatic=fields.read("automatic", checks.bonus, 0),
         challenge=fields.read("challenge", check_id, ""),
+        talents=read_talents(fields),
     ).checked()
 
 
 def write_setup(setup: Setup) -> Data:
     """All but the rules."""
+    defaults = {dial.id: dial.default for dial in setup.rules.game.dials}
     return filled(
         {
             "name": setup.name,
             "who": setup.who,
             "rival": setup.rival,
             "stat": setup.stat,
-            "dice": filled(setup.dice),
+            "dice": {dial: value for dial, value in setup.dice.items() if value != defaults.get(dial, value)},
             "terms": [_write_term(term, setup.who) for term in setup.terms],
             "bonus": setup.bonus,
             "automatic": setup.automatic,
             "challenge": setup.challenge,
+            "talents": write_talents(setup.talents),
         }
     )
 
@@ -54,7 +58,8 @@ def setup_to_data(setup: Setup) -> Data:
 
 
 def fits_format_1(setup: Setup) -> bool:
-    return setup.automatic >= 0 and not any("owner" in _write_term(term, setup.who) for term in setup.terms)
+    has_owners = any("owner" in _write_term(term, setup.who) for term in setup.terms)
+    return game_fits_format_1(setup.rules.game) and setup.automatic >= 0 and not (has_owners or setup.talents)
 
 
 def _likely_owner(value: int, who: str) -> Owner:

@@ -8,7 +8,7 @@ from counterpool.play.roll import Report
 from counterpool.play.rules import Rules
 from counterpool.rules import checks
 from counterpool.rules.errors import CounterpoolError, quote, series
-from counterpool.rules.game import PLAYER, Pool
+from counterpool.rules.pools import PLAYER, Pool
 
 _HITS = re.compile(r"(?P<hits>[+-]?\d+|no\b)\s*(?:hits?\b|successes\b|success\b)?(?P<rest>.*)", re.S)
 _PADDING = " \t.,;:!-\"'“”‘’()"

@@ -1,18 +1,21 @@
 """The set-up in hand, part by part, to and from plain data."""
 
-from counterpool.formats.characters import MERGED_ROOM, named_numbers
+from counterpool.formats.characters import MERGED_ROOM, signed_numbers, tidy_notation
 from counterpool.formats.ids import check_id
 from counterpool.formats.rules import RULES_KEYS, read_rules, write_rules
+from counterpool.formats.talents import read_talents, write_talents
 from counterpool.play.character import MAX_TRAITS
 from counterpool.play.parts import BARE_NUMBERS, Circumstances, Joiner, Modifier, Opposition, RolledHere, Roller, Table
 from counterpool.play.setup import MAX_TERMS
 from counterpool.play.undo import take_back
 from counterpool.rules import checks
 from counterpool.rules.fields import Data, Fields, filled
-from counterpool.rules.game import Sizes
+from counterpool.rules.game import Game
+from counterpool.rules.pools import Sizes
 
 MAX_ROLLERS = 10_000
 _BARE_ID = "bare"
+_ROLLER_KEYS = "id dice name stat picks saved modifiers bonus visitor talents spent notation"
 
 
 def table_from_data(data: object) -> Table:
@@ -30,7 +33,7 @@ def table_to_data(table: Table) -> Data:
 
 def with_parts(table: Table, data: object) -> Table:
     fields = Fields(data, "seat rollers helpers opposition circumstances side")
-    rollers = fields.tables("rollers", "id dice name stat picks saved modifiers bonus visitor", MAX_ROLLERS)
+    rollers = fields.tables("rollers", _ROLLER_KEYS, MAX_ROLLERS)
     around = fields.table("circumstances", "name modifiers")
     return table._replace(
         seat=fields.read("seat", check_id, BARE_NUMBERS),
@@ -48,10 +51,11 @@ def write_parts(table: Table) -> Data:
     return {
         **filled({"seat": table.seat}),
         "rollers": [
-            _write_roller(seat, roller) for seat, roller in ({table.seat: Roller()} | {**table.rollers}).items()
+            _write_roller(table.game, seat, roller)
+            for seat, roller in ({table.seat: Roller()} | {**table.rollers}).items()
         ],
         "helpers": [_write_joiner(helper) for helper in table.helpers],
-        "opposition": _write_opposition(table.opposition),
+        "opposition": _write_opposition(table.game, table.opposition),
         "circumstances": filled({"name": around.name, "modifiers": _write_modifiers(around.modifiers)}),
         "side": table.side.value,
     }
@@ -77,10 +81,13 @@ def _read_roller(fields: Fields) -> Roller:
         modifiers=_read_modifiers(fields),
         bonus=fields.read("bonus", checks.bonus, 0),
         is_visitor=fields.flag("visitor"),
+        talents=read_talents(fields),
+        spent=fields.each("spent", MAX_TRAITS * MERGED_ROOM, check_id),
+        notation=fields.read("notation", tidy_notation, ""),
     )
 
 
-def _write_roller(seat: str, roller: Roller) -> Data:
+def _write_roller(game: Game, seat: str, roller: Roller) -> Data:
     choices = {
         "name": roller.name,
         "stat": roller.stat,
@@ -89,8 +96,11 @@ def _write_roller(seat: str, roller: Roller) -> Data:
         "modifiers": _write_modifiers(roller.modifiers),
         "bonus": roller.bonus,
         "visitor": roller.is_visitor,
+        "talents": write_talents(roller.talents),
+        "spent": list(roller.spent),
+        "notation": roller.notation,
     }
-    return {"id": seat or _BARE_ID} | _write_dice(roller.dice) | filled(choices)
+    return {"id": seat or _BARE_ID} | _write_dice(game, roller.dice) | filled(choices)
 
 
 def _read_opposition(fields: Fields) -> Opposition:
@@ -105,7 +115,7 @@ def _read_opposition(fields: Fields) -> Opposition:
     )
 
 
-def _write_opposition(opposition: Opposition) -> Data:
+def _write_opposition(game: Game, opposition: Opposition) -> Data:
     rest = {
         "bonus": opposition.bonus,
         "modifiers": _write_modifiers(opposition.modifiers),
@@ -114,7 +124,7 @@ def _write_opposition(opposition: Opposition) -> Data:
         "challenge": opposition.challenge,
         "rival": _write_joiner(opposition.rival) if opposition.rival else None,
     }
-    return _write_dice(opposition.dice) | filled(rest)
+    return _write_dice(game, opposition.dice) | filled(rest)
 
 
 def _read_joiner(data: object) -> Joiner:
@@ -133,11 +143,13 @@ def _write_joiner(joiner: Joiner) -> Data:
 
 
 def _read_dice(fields: Fields) -> Sizes | None:
-    return fields.read("dice", named_numbers) if "dice" in fields else None
+    return fields.read("dice", signed_numbers) if "dice" in fields else None
 
 
-def _write_dice(dice: Sizes | None) -> Data:
-    return {} if dice is None else {"dice": filled(dice)}
+def _write_dice(game: Game, dice: Sizes | None) -> Data:
+    """A pool that is left out has no dice, but a number that is left out need not be 0."""
+    numbers = [number.id for number in game.numbers]
+    return {} if dice is None else {"dice": {dial: value for dial, value in dice.items() if value or dial in numbers}}
 
 
 def _read_picks(fields: Fields) -> tuple[str, ...]:

@@ -5,7 +5,9 @@ from dataclasses import dataclass
 from typing import Any, Generic, TypeVar
 
 from counterpool.formats.characters import character_from_values, character_to_values
-from counterpool.formats.gamedata import game_from_data, game_to_data, identifier
+from counterpool.formats.gamedata.naming import identifier
+from counterpool.formats.gamedata.reading import game_from_data
+from counterpool.formats.gamedata.writing import game_to_data
 from counterpool.formats.rolls import result_from_data, result_to_data
 from counterpool.formats.rules import read_campaign_settings, write_setting
 from counterpool.formats.setups import setup_from_data, setup_to_data

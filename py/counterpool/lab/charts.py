@@ -64,8 +64,8 @@ class Heat(NamedTuple):
 
 def tone(game: Game, outcome: Outcome) -> str:
     """Successes are cool and failures warm, and neighbours differ in lightness as well as hue."""
-    alike = [other for other in game.outcomes if other.success == outcome.success]
-    from_the_extreme = sorted(alike, key=_distance_from_tie)[::-1]
+    alike = [other for other in game.endings if other.success == outcome.success]
+    from_the_extreme = sorted(alike, key=_distance_from_tie)[::-1] if game.is_banded else alike
     tones = SUCCESS_TONES if outcome.success else FAILURE_TONES
     return tones[from_the_extreme.index(outcome) % len(tones)]
 

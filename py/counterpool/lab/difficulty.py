@@ -16,7 +16,8 @@ from counterpool.play.parts import Cast, Roller, Table
 from counterpool.play.rules import Rules
 from counterpool.play.setup import Setup, Term
 from counterpool.rules import checks
-from counterpool.rules.game import OPPOSITION, PLAYER, Game, rising
+from counterpool.rules.game import Game, rising
+from counterpool.rules.pools import OPPOSITION, PLAYER
 
 BONUS, OWN, BESIDES, LENT = "bonus", "own", "besides", "lent"
 NEAR = Fraction(1, 10)

@@ -4,13 +4,13 @@ from fractions import Fraction
 from typing import NamedTuple
 
 from counterpool.chances import dominance
-from counterpool.chances.margins import margins
 from counterpool.chances.work import Progress, Work
 from counterpool.lab.query import Choice, Number, Query
 from counterpool.play.setup import Setup
 from counterpool.rules import checks
 from counterpool.rules.errors import CounterpoolError
-from counterpool.rules.game import Game, Outcome, Pool
+from counterpool.rules.game import Game, Outcome
+from counterpool.rules.pools import Pool
 
 COLUMNS, ROWS = 10, 15
 
@@ -85,10 +85,7 @@ def find(query: Query) -> Work[Finding]:
         return finding._replace(chances=(yield from dominance.dominant_grid(game, setup.sizes, measure.id, axes)))
     for row in rows:
         for column in columns:
-            spread = margins(game, finding.at(column, row).sizes, setup.bonus)
-            if isinstance(measure, Outcome):
-                finding.chances[column, row] = spread.outcomes(game)[measure.id]
-            else:
-                finding.chances[column, row] = spread.success(game)
+            cell = finding.at(column, row)
+            finding.chances[column, row] = cell.outcomes[measure.id] if isinstance(measure, Outcome) else cell.success
             yield Progress(len(finding.chances) / (COLUMNS * ROWS))
     return finding

@@ -7,7 +7,8 @@ from counterpool.chances.longrun import MAX_CONFLICTS, TOO_LONG, Standing, corru
 from counterpool.chances.work import Progress, Work, admit
 from counterpool.lab.query import Number, Query
 from counterpool.play.setup import Setup
-from counterpool.rules.game import Game, Pool
+from counterpool.rules.game import Game
+from counterpool.rules.pools import Pool
 
 PERMANENT, SPARE = "permanent", "spare"
 HABITS = 4

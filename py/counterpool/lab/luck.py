@@ -28,14 +28,16 @@ class Luck:
 
     def add(self, roll: Roll, *, only_real: bool = False) -> None:
         """With `only_real`, pools rolled here count for nothing, nor does an outcome that they had a part in."""
-        for pool in roll.real if only_real else roll.faces:
-            self.faces[roll.game.die].update(roll.faces.get(pool, ()))
+        for throw in roll.throws:
+            for pool in roll.game.pools:
+                if pool.is_numbered and (pool.id in throw.real or not only_real):
+                    self.faces[pool.die].update(throw.faces.get(pool.id, ()))
         if only_real and roll.source is not Source.TYPED:
             return
-        if not roll.missing and roll.outcome:
-            chance = float(roll.setup.success)
+        if not roll.missing and (success := roll.setup.quick_success) is not None:
+            chance = float(success)
             self.rolls += 1
-            self.successes += roll.outcome.success
+            self.successes += roll.game.ending(roll.unchosen.outcome).success
             self.expected += chance
             self.variance += chance * (1 - chance)
 

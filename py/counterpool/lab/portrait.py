@@ -12,7 +12,8 @@ from counterpool.lab.query import Query
 from counterpool.play.setup import Setup
 from counterpool.rules import checks
 from counterpool.rules.errors import WorkLimitError
-from counterpool.rules.game import OPPOSITION, PLAYER, Outcome, Pool, rising
+from counterpool.rules.game import Outcome, rising
+from counterpool.rules.pools import OPPOSITION, PLAYER, Pool
 
 EVEN_POOLS = range(1, 13)
 BIGGER_BY = 3

@@ -9,7 +9,8 @@ from counterpool.lab.query import Choice, Query
 from counterpool.play.setup import Setup
 from counterpool.rules import checks
 from counterpool.rules.errors import CounterpoolError
-from counterpool.rules.game import PLAYER, Game, Pool
+from counterpool.rules.game import Game
+from counterpool.rules.pools import PLAYER, Pool
 
 FURTHER = 6
 

@@ -7,7 +7,7 @@ from counterpool.lab.query import OTHERS, Query, Question
 from counterpool.play import derive, seating, terms
 from counterpool.play.parts import Cast, Table
 from counterpool.play.setup import Setup
-from counterpool.rules.game import OPPOSITION, PLAYER
+from counterpool.rules.pools import OPPOSITION, PLAYER
 
 FROM_THE_TABLE = (
     longrun.PERMANENT,

@@ -1,13 +1,17 @@
 """A set-up that came by link, taken apart again. Its dice go back to their owners, and the user's characters wait."""
 
+from counterpool.play import seating
 from counterpool.play.derive import helper_in, unnamed_dice
 from counterpool.play.parts import BARE_NUMBERS, Circumstances, Joiner, Modifier, Opposition, RolledHere, Roller, Table
 from counterpool.play.setup import Owner, Setup
-from counterpool.rules.game import OPPOSITION, PLAYER, Sizes
+from counterpool.rules.pools import OPPOSITION, PLAYER, Sizes
 
 
 def laid_out(mine: Table, setup: Setup) -> Table:
     """The whole set-up, with its roller as bare numbers."""
+    if setup.is_notation:
+        bare = mine.rollers.get(BARE_NUMBERS, Roller())._replace(notation=setup.game.id, name=setup.who)
+        return seating.named(mine._replace(seat=BARE_NUMBERS).with_roller(bare), setup.name)
     opposition = opposition_in(setup)
     difficulty = min(opposition.bonus, 0) if setup.game.difficulty else 0
     roller = Roller(
@@ -16,7 +20,8 @@ def laid_out(mine: Table, setup: Setup) -> Table:
         stat=setup.stat,
         modifiers=_modifiers(setup, Owner.ROLLER),
         bonus=setup.bonus - difficulty,
-        is_visitor=bool(setup.who or setup.terms or setup.automatic) and not setup.challenge,
+        is_visitor=bool(setup.who or setup.terms or setup.automatic or setup.talents) and not setup.challenge,
+        talents=setup.talents,
     )
     helpers = (Joiner(term.id, helper_in(term.name), modifiers=(term,)) for term in _modifiers(setup, Owner.HELPER))
     return mine._replace(
@@ -31,7 +36,7 @@ def laid_out(mine: Table, setup: Setup) -> Table:
 
 def faced(mine: Table, setup: Setup) -> Table:
     """A challenge or an opponent, against whoever last rolled here, less any dice that they had pushed for."""
-    game, roller = mine.game, Roller() if mine.roller.is_visitor else mine.roller
+    game, roller = mine.game, Roller() if mine.roller.is_visitor else mine.roller._replace(notation="")
     if game.push and mine.seat == BARE_NUMBERS:
         roller = roller._replace(dice=unnamed_dice(roller.dice, game, PLAYER))
     if game.push and roller.dice:
@@ -59,7 +64,7 @@ def opposition_in(setup: Setup) -> Opposition:
 
 
 def _dice(setup: Setup, side: str) -> Sizes:
-    return {pool.id: setup.dice.get(pool.id, 0) for pool in setup.game.side(side)}
+    return unnamed_dice(setup.dice, setup.game, side)
 
 
 def _modifiers(setup: Setup, owner: Owner) -> tuple[Modifier, ...]:

@@ -4,7 +4,8 @@ from dataclasses import replace
 from enum import Enum, auto
 
 from counterpool.play.setup import Setup
-from counterpool.rules.game import OPPOSITION, Game
+from counterpool.rules.game import Game
+from counterpool.rules.pools import OPPOSITION
 
 
 class Departure(Enum):
@@ -25,7 +26,7 @@ def _unnamed(game: Game) -> Game:
 def departure(reply: Setup, challenge: Setup) -> Departure | None:
     if _unnamed(reply.rules.game) != _unnamed(challenge.rules.game):
         return Departure.RULES
-    pools = challenge.game.side(OPPOSITION)
-    has_the_dice = all(reply.dice.get(pool.id, 0) == challenge.sizes[pool.id] for pool in pools)
+    dials = challenge.game.dials_of(OPPOSITION)
+    has_the_dice = all(reply.dice.get(dial.id, dial.default) == challenge.sizes[dial.id] for dial in dials)
     has_the_difficulty = challenge.bonus >= 0 or reply.opposing_bonus == challenge.bonus
     return None if has_the_dice and has_the_difficulty else Departure.OPPOSITION

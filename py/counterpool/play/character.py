@@ -1,10 +1,13 @@
 """A character sheet, for any game."""
 
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from enum import StrEnum
 from typing import NamedTuple
 
-from counterpool.rules.game import PLAYER, Game, Sizes
+from counterpool.rules.errors import CounterpoolError
+from counterpool.rules.game import Game
+from counterpool.rules.pools import PLAYER, Sizes
+from counterpool.rules.talents import Effect, Talent
 
 MAX_TRAITS = 200
 MAX_SAVED_ROLLS = 100
@@ -23,13 +26,22 @@ TERM_KINDS = tuple(kind for kind in TraitKind if kind is not TraitKind.TALENT)
 
 
 class Trait(NamedTuple):
-    """A named number. A talent adds dice to its `pool` or, without one, automatic hits; the rest are terms."""
+    """A named number: a talent, or else a term. A talent with no `effect` adds dice to its `pool`, or else hits."""
 
     id: str
     kind: TraitKind
     name: str
     value: int
     pool: str = ""
+    effect: Effect | None = None
+    once: bool = False  # in a scene
+
+    @property
+    def talent(self) -> Talent:
+        return Talent(self.effect or (Effect.DICE if self.pool else Effect.HITS), self.pool, self.value, self.name)
+
+    def with_effect(self, effect: Effect, pool: str) -> "Trait":
+        return self._replace(effect=None if effect in (Effect.DICE, Effect.HITS) else effect, pool=pool)
 
     @property
     def is_talent(self) -> bool:
@@ -39,15 +51,17 @@ class Trait(NamedTuple):
         """Whether it means something in a game, which may have been edited since the sheet was made."""
         if not self.is_talent:
             return game.terms
-        return not self.pool or any(pool.id == self.pool for pool in game.side(PLAYER))
+        return self.talent.fits(game)
 
 
 class SavedRoll(NamedTuple):
-    """It names traits rather than numbers, so it follows the sheet."""
+    """It names traits rather than numbers, so it follows the sheet, but for its own `dice`. Or it is `notation`."""
 
     name: str
     picks: tuple[str, ...] = ()
     stat: str = ""
+    dice: tuple[tuple[str, int], ...] = ()  # the pools and numbers in which it differs from the sheet
+    notation: str = ""
 
 
 @dataclass(frozen=True)
@@ -62,6 +76,14 @@ class Character:
     rolls: tuple[SavedRoll, ...] = ()
     origin: str = ""
     overdrawn: dict[str, int] = field(default_factory=dict)  # how far below 0 corruption took a number, by its path
+    numbers: Sizes = field(default_factory=dict)  # the game's own, such as Ruin
+
+    def with_roll(self, saved: SavedRoll) -> "Character":
+        """It takes the place of a saved roll of the same name."""
+        others = tuple(other for other in self.rolls if other.name != saved.name)
+        if len(others) >= MAX_SAVED_ROLLS:
+            raise CounterpoolError(f"A sheet holds at most {MAX_SAVED_ROLLS} saved rolls. Remove one first.")
+        return replace(self, rolls=(*others, saved))
 
     def usable(self, game: Game) -> list[Trait]:
         return [trait for trait in self.traits if trait.fits(game)]
@@ -75,7 +97,10 @@ class Character:
 
     def dice(self, game: Game, stat: str) -> Sizes:
         """What the sheet always brings to a roll that uses this stat."""
-        dice = {pool.id: self.pools.get(pool.id, 0) for pool in game.side(PLAYER)}
+        dice = {pool.id: self.pools.get(pool.id, 0) for pool in game.side(PLAYER) if pool.size is None}
+        for number in game.numbers:
+            if number.side == PLAYER:
+                dice[number.id] = self.numbers.get(number.id, number.default)
         if game.stats:
             dice[game.stats.pool] = self.stats.get(stat_behind(game, stat), 0)
         return dice

@@ -1,11 +1,10 @@
 """From parts to dice. The table, the lab, links and the game master's screens all ask here, and so agree."""
 
-from collections import Counter
 from collections.abc import Iterable
 from typing import NamedTuple
 
-from counterpool.play.character import Character, stat_behind
-from counterpool.play.opponent import is_fixed
+from counterpool.play.character import Character, SavedRoll, Trait, stat_behind
+from counterpool.play.opponent import is_fixed, opposing_dial
 from counterpool.play.parts import (
     BARE_NUMBERS,
     Cast,
@@ -20,7 +19,10 @@ from counterpool.play.parts import (
 from counterpool.play.rules import Rules, belongs
 from counterpool.play.setup import Owner, Setup, Term
 from counterpool.rules import checks
-from counterpool.rules.game import OPPOSITION, PLAYER, Game, Pool, Sizes
+from counterpool.rules.game import Game
+from counterpool.rules.notation.reader import read_notation
+from counterpool.rules.pools import OPPOSITION, PLAYER, Pool, Sizes
+from counterpool.rules.talents import Effect, Talent
 
 _HELPS = " helps"
 
@@ -31,9 +33,23 @@ class Share(NamedTuple):
     dice: Sizes
     terms: list[Term]
     hits: int = 0
+    talents: tuple[Talent, ...] = ()
 
 
 def setup_of(table: Table, cast: Cast) -> Setup:
+    """What Roll would roll: the game's dice, unless the roller has notation in hand."""
+    if not table.roller.notation:
+        return games_setup(table, cast)
+    sheet = sheet_of(table.seat, table.game, cast)
+    name = saved_roll_of(table.roller, sheet) or table.circumstances.name
+    return notation_setup(table.roller.notation, name, sheet.name if sheet else table.roller.name)
+
+
+def notation_setup(notation: str, name: str = "", who: str = "") -> Setup:
+    return Setup(Rules(read_notation(notation)), name=name, who=who)
+
+
+def games_setup(table: Table, cast: Cast) -> Setup:
     game = table.game
     sheet = sheet_of(table.seat, game, cast)
     opposition = opposition_of(table, cast)
@@ -47,13 +63,14 @@ def setup_of(table: Table, cast: Cast) -> Setup:
         table.rules,
         dice=mine.dice | theirs.dice,
         terms=terms if game.terms else (),
-        bonus=mine.hits + theirs.hits,
-        automatic=mine.hits,
+        bonus=mine.hits + theirs.hits if game.has_margin else 0,
+        automatic=mine.hits if game.has_margin else 0,
         name=_roll_name(table, opposition, sheet),
         who=sheet.name if sheet else table.roller.name,
         rival=name_of(opposition.rival, game, cast) if opposition.rival and is_contest else "",
         stat=table.roller.stat or (stat_behind(game, "") if sheet else ""),
         challenge=opposition.challenge,
+        talents=mine.talents,
     )
 
 
@@ -62,7 +79,7 @@ def setup_here(table: Table, cast: Cast) -> Setup:
 
     Nor has it any bonus or fixed difficulty, since the hits that the player calls out already allow for those.
     """
-    if table.side is RolledHere.OPPOSITION_ONLY:
+    if table.side is RolledHere.OPPOSITION_ONLY and not table.roller.notation:
         table = table._replace(seat=BARE_NUMBERS, rollers={BARE_NUMBERS: Roller(dice={})}, helpers=())
         table = table.against(opposition_of(table, cast)._replace(opponent="", bonus=0))
     return setup_of(table, cast)
@@ -89,10 +106,11 @@ def name_of(joiner: Joiner, game: Game, cast: Cast) -> str:
 
 
 def numbered(game: Game, number: int, fixed: bool = False) -> Opposition:
-    """So much opposition: dice in the game master's first pool, or a fixed difficulty."""
-    if is_fixed(game, fixed):
-        return Opposition(dice={}, bonus=-number)
-    return Opposition(dice={game.side(OPPOSITION)[0].id: number})
+    """So much opposition: in the pool or number that the game opposes with, or as a fixed difficulty."""
+    dial = opposing_dial(game)
+    if dial is None or is_fixed(game, fixed):
+        return Opposition(dice={}, bonus=-number if game.has_margin else 0)
+    return Opposition(dice={dial.id: number})
 
 
 def opposition_of(table: Table, cast: Cast) -> Opposition:
@@ -105,27 +123,45 @@ def opposition_of(table: Table, cast: Cast) -> Opposition:
 
 
 def unnamed_dice(dice: Sizes | None, game: Game, side: str) -> Sizes:
-    """A part's dice in each pool of its side."""
-    return {pool.id: pool.start if dice is None else dice.get(pool.id, 0) for pool in game.side(side)}
+    """A part's dice in each pool of its side, and its numbers."""
+    return {dial.id: dial.start if dice is None else dice.get(dial.id, dial.default) for dial in game.dials_of(side)}
+
+
+def usual_dice(roller: Roller, sheet: Character, game: Game) -> Sizes:
+    """What a sheet brings before any changes for this one roll: its own numbers, a saved roll's, and talents' dice."""
+    dice = sheet.dice(game, roller.stat)
+    if saved := recalled_roll(roller, sheet):
+        dice |= {dial: value for dial, value in saved.dice if dial in dice}
+    for talent in _talents(roller, sheet, game):
+        if talent.effect is Effect.DICE:
+            dice[talent.pool] += talent.value
+    return dice
+
+
+def _talents(roller: Roller, sheet: Character, game: Game) -> list[Talent]:
+    picked = sheet.picked(game, roller.picks)
+    return [trait.talent for trait in picked if trait.is_talent and not is_spent(trait, roller)]
+
+
+def is_spent(trait: Trait, roller: Roller) -> bool:
+    return trait.once and trait.id in roller.spent
 
 
 def _roller_share(table: Table, sheet: Character | None) -> Share:
     game, roller = table.game, table.roller
     one_offs = _terms(roller.modifiers, Owner.ROLLER)
     if sheet is None:
-        return Share(unnamed_dice(roller.dice, game, PLAYER), one_offs, roller.bonus)
+        talents = tuple(talent for talent in roller.talents if talent.fits(game))
+        return Share(unnamed_dice(roller.dice, game, PLAYER), one_offs, roller.bonus, talents)
 
-    dice = Counter(sheet.dice(game, roller.stat))
-    dice.update(unnamed_dice(roller.dice or {}, game, PLAYER))
-    terms, hits = [], roller.bonus
-    for trait in sheet.picked(game, roller.picks):
-        if not trait.is_talent:
-            terms.append(Term(trait.name, trait.value))
-        elif trait.pool:
-            dice[trait.pool] += trait.value
-        else:
-            hits += trait.value
-    return Share(dict(dice), terms + one_offs, hits)
+    dice, changes = usual_dice(roller, sheet, game), roller.dice or {}
+    for dial in game.dials_of(PLAYER):
+        dice[dial.id] = max(dial.low, dice[dial.id] + changes.get(dial.id, 0))
+    terms = [Term(trait.name, trait.value) for trait in sheet.picked(game, roller.picks) if not trait.is_talent]
+    used = _talents(roller, sheet, game)
+    hits = roller.bonus + sum(talent.value for talent in used if talent.effect is Effect.HITS)
+    others = tuple(talent for talent in used if talent.effect not in (Effect.DICE, Effect.HITS))
+    return Share(dice, terms + one_offs, hits, others)
 
 
 def _opposition_share(opposition: Opposition, game: Game, cast: Cast) -> Share:
@@ -167,7 +203,9 @@ def bare_rival(joiner_id: str, name: str, dice: int) -> Joiner:
 
 def can_be_secret(setup: Setup) -> bool:
     """Hiding the opposition's dice leaves something to find out only where a pool dominates."""
-    return bool(setup.game.dominance and setup.game.side(OPPOSITION)) and not setup.challenge
+    game = setup.game
+    can_be_said = game.is_plain and not game.flags  # in a count of hits and one pool's faces
+    return bool(game.dominance and game.side(OPPOSITION)) and can_be_said and not setup.challenge
 
 
 def helper_in(term_name: str) -> str:
@@ -187,12 +225,18 @@ def _terms(modifiers: Iterable[Modifier], owner: Owner) -> list[Term]:
     return [Term(modifier.name, modifier.value, owner, modifier.id) for modifier in modifiers]
 
 
+def recalled_roll(roller: Roller, sheet: Character | None) -> SavedRoll | None:
+    """The saved roll that was last recalled, whatever has been chosen since."""
+    return next((saved for saved in sheet.rolls if saved.name == roller.saved_roll), None) if sheet else None
+
+
 def saved_roll_of(roller: Roller, sheet: Character | None) -> str:
-    """The saved roll that was recalled, for as long as the choices are still that roll's."""
-    for saved in sheet.rolls if sheet else ():
-        if saved.name == roller.saved_roll and set(saved.picks) == set(roller.picks) and saved.stat == roller.stat:
-            return saved.name
-    return ""
+    """Its name, for as long as the choices are still that roll's."""
+    saved = recalled_roll(roller, sheet)
+    if saved is None or saved.notation != roller.notation:
+        return ""
+    has_its_choices = set(saved.picks) == set(roller.picks) and saved.stat == roller.stat
+    return saved.name if saved.notation or has_its_choices else ""
 
 
 def _roll_name(table: Table, opposition: Opposition, sheet: Character | None) -> str:

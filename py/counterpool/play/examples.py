@@ -3,7 +3,8 @@
 from dataclasses import replace
 
 from counterpool.play.character import Character, SavedRoll, Trait, TraitKind
-from counterpool.rules.game import PLAYER, Game, Pool, is_stat_pool
+from counterpool.rules.game import Game, is_stat_pool
+from counterpool.rules.pools import PLAYER, Number, Pool
 
 EXAMPLE_STATS = (2, 3, 4, 3, 3, 3)
 
@@ -14,14 +15,18 @@ def blank(game: Game, name: str) -> Character:
     stats = {}
     if game.stats:
         stats = {stat.name: game.pool(game.stats.pool).start for stat in game.stats.kinds}
-    return Character(name, game.id, pools, stats)
+    return Character(name, game.id, pools, stats, numbers={number.id: number.start for number in sheet_numbers(game)})
+
+
+def sheet_numbers(game: Game) -> list[Number]:
+    return [number for number in game.numbers if number.side == PLAYER]
 
 
 def sheet_pools(game: Game) -> list[Pool]:
     """The pools that a sheet has one number for. Terms and stats fill the others."""
     if game.terms:
         return []
-    return [pool for pool in game.side(PLAYER) if not is_stat_pool(game, pool.id)]
+    return [pool for pool in game.side(PLAYER) if pool.size is None and not is_stat_pool(game, pool.id)]
 
 
 def example(game: Game) -> Character:
@@ -53,6 +58,7 @@ def _adventurer(game: Game) -> Character:
     sheet = blank(game, "The detective" if game.stats else "The adventurer")
     stats = dict(zip(sheet.stats, EXAMPLE_STATS, strict=False))
     pool = game.stats.pool if game.stats else game.side(PLAYER)[0].id
-    talents = Trait("1", TraitKind.TALENT, "Keen eye", 1, pool), Trait("2", TraitKind.TALENT, "Old hand", 1)
-    search = SavedRoll("Search the scene", ("1",), list(stats)[-1] if stats else "")
+    likely = Trait("1", TraitKind.TALENT, "Keen eye", 1, pool), Trait("2", TraitKind.TALENT, "Old hand", 1)
+    talents = tuple(talent for talent in likely if talent.fits(game))
+    search = SavedRoll("Search the scene", (talents[0].id,) if talents else (), list(stats)[-1] if stats else "")
     return replace(sheet, stats=stats, traits=talents, rolls=(search,))

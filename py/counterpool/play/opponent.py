@@ -2,7 +2,8 @@
 
 from typing import NamedTuple
 
-from counterpool.rules.game import OPPOSITION, Game
+from counterpool.rules.game import Game
+from counterpool.rules.pools import OPPOSITION, Dial
 
 
 class Opponent(NamedTuple):
@@ -12,14 +13,23 @@ class Opponent(NamedTuple):
     fixed: bool = False  # a fixed difficulty rather than a pool, in games that have both
 
 
+def opposing_dial(game: Game) -> Dial | None:
+    """The pool or the number that an opponent's one number sets."""
+    return game.dial(game.against) if game.against else next(iter(game.dials_of(OPPOSITION)), None)
+
+
+def can_be_opposed(game: Game) -> bool:
+    return game.has_margin or opposing_dial(game) is not None
+
+
 def can_be_either(game: Game) -> bool:
     """Whether a game has both opposing pools and fixed difficulties."""
-    return game.difficulty and bool(game.side(OPPOSITION))
+    return game.difficulty and opposing_dial(game) is not None
 
 
 def is_fixed(game: Game, fixed: bool) -> bool:
     """Whether a number of the game master's comes off the margin, rather than being rolled."""
-    return not game.side(OPPOSITION) or (fixed and game.difficulty)
+    return opposing_dial(game) is None or (fixed and game.difficulty)
 
 
 def is_difficulty(game: Game, fixed: bool) -> bool:

@@ -7,7 +7,9 @@ from typing import NamedTuple, Protocol
 from counterpool.play.character import Character
 from counterpool.play.opponent import Opponent
 from counterpool.play.rules import Rules
-from counterpool.rules.game import OPPOSITION, PLAYER, Game, Sizes
+from counterpool.rules.game import Game
+from counterpool.rules.pools import OPPOSITION, PLAYER, Sizes
+from counterpool.rules.talents import Talent
 
 BARE_NUMBERS = ""  # the seat of a roller who has no sheet
 
@@ -23,8 +25,8 @@ class Modifier(NamedTuple):
 class Roller(NamedTuple):
     """What one roller has chosen.
 
-    With a sheet, `dice` are temporary ones on top of it. Without, they are the roller's whole pools, and None
-    stands for the game's starting dice.
+    With a sheet, `dice` are what this one roll has more or less than it. Without, they are the roller's whole pools
+    and numbers, and None stands for the game's starting ones.
     """
 
     dice: Sizes | None = None
@@ -35,6 +37,9 @@ class Roller(NamedTuple):
     modifiers: tuple[Modifier, ...] = ()
     bonus: int = 0
     is_visitor: bool = False  # someone else, whose set-up came by link
+    talents: tuple[Talent, ...] = ()  # of a roller without a sheet
+    spent: tuple[str, ...] = ()  # the once-a-scene talents that have been used
+    notation: str = ""  # that is in hand in place of the game's dice
 
 
 class Joiner(NamedTuple):

@@ -6,6 +6,7 @@ from typing import NamedTuple
 
 class Group(StrEnum):
     POOLS = "pools"
+    NUMBERS = "numbers"
     STATS = "stats"
     TRAITS = "traits"
     ROLLS = "rolls"
@@ -24,6 +25,10 @@ class Path(NamedTuple):
 
 def pool_path(pool_id: str) -> str:
     return str(Path(Group.POOLS, pool_id))
+
+
+def number_path(number_id: str) -> str:
+    return str(Path(Group.NUMBERS, number_id))
 
 
 def stat_path(stat: str) -> str:

@@ -4,30 +4,32 @@ from collections.abc import Mapping
 from dataclasses import dataclass, replace
 from enum import Enum
 from functools import cached_property
-from random import Random
 from typing import NamedTuple
 
+from counterpool.play import rethrows
+from counterpool.play.rethrows import Offer, Rethrow
 from counterpool.play.setup import Setup
+from counterpool.rules.again import landed
 from counterpool.rules.errors import CounterpoolError
-from counterpool.rules.game import OPPOSITION, PLAYER, SIDES, Game, Outcome, Pool
-from counterpool.rules.rolling import roll_faces
+from counterpool.rules.game import Game, Outcome
+from counterpool.rules.notation.adding import THROWS, Total, add_up_faces
+from counterpool.rules.notation.expression import Notation
+from counterpool.rules.pools import PLAYER, Pool
 from counterpool.rules.scoring import Dice, Result, check_faces, ranking, score
+from counterpool.rules.sizes import dice_behind, sizes_behind
 
 
 class Throw(NamedTuple):
     """Dice that hit the table together. `real` names the pools that were typed in.
 
-    For a pool that is already lying there, `again` is the choice of which of its dice these faces replace.
+    In a second throw, which is `by` some rule, `again` is the choice of which dice these faces replace. Any more faces
+    are dice that were added or that explosions brought.
     """
 
     faces: Dice
     real: tuple[str, ...] = ()
     again: Mapping[str, tuple[int, ...]] = {}
-
-
-class Die(NamedTuple):
-    face: int
-    replaced: tuple[int, ...] = ()
+    by: Rethrow | None = None
 
 
 class Verdict(NamedTuple):
@@ -69,21 +71,29 @@ class Roll:
         return self.setup.game
 
     @cached_property
-    def dice(self) -> dict[str, list[Die]]:
-        """The dice as they finally lie. A side that has not been rolled here is left out."""
-        lying: dict[str, list[Die]] = {}
+    def spills(self) -> list[Dice]:
+        """How the dice lay after each throw. A side that has not been rolled here is left out."""
+        spills: list[Dice] = [{}]
         for throw in self.throws:
-            for pool, faces in throw.faces.items():
-                if pool not in lying:
-                    lying[pool] = [Die(face) for face in faces]
-                for place, face in zip(throw.again.get(pool, ()), faces, strict=False):
-                    old = lying[pool][place]
-                    lying[pool][place] = Die(face, (*old.replaced, old.face))
-        return {pool: lying[pool] for pool in self.game.pool_ids if pool in lying}
+            lying = landed(spills[-1], throw.again, throw.faces)
+            spills.append({pool: lying[pool] for pool in self.game.pool_ids if pool in lying})
+        return spills
 
-    @cached_property
+    @property
     def faces(self) -> Dice:
-        return {pool: tuple(die.face for die in dice) for pool, dice in self.dice.items()}
+        """The dice as they finally lie."""
+        return self.spills[-1]
+
+    @property
+    def second_throws(self) -> list[tuple[Dice, Throw]]:
+        """Each with the dice as they lay before it."""
+        return [(before, throw) for before, throw in zip(self.spills, self.throws, strict=False) if throw.by]
+
+    @property
+    def offers(self) -> list[Offer]:
+        if self.spoken or self.is_game_masters:
+            return []
+        return rethrows.offers(self.result, self.setup.talents, [throw.by for throw in self.throws if throw.by])
 
     @property
     def real(self) -> tuple[str, ...]:
@@ -106,13 +116,22 @@ class Roll:
     def source(self) -> Source:
         if not self.real:
             return Source.ROLLED
-        some_rolled = any(faces and pool not in self.real for pool, faces in self.faces.items())
+        some_rolled = any(
+            faces and pool not in throw.real for throw in self.throws for pool, faces in throw.faces.items()
+        )
         return Source.MIXED if some_rolled else Source.TYPED
 
     @cached_property
     def result(self) -> Result:
         """The score of the dice that are here, which is the verdict only when none are missing."""
-        return score(self.game, self.faces, self.setup.bonus)
+        first = next((before for before, throw in self.second_throws if throw.by is Rethrow.GAME), None)
+        return score(self.game, self.faces, self.setup.sizes, self.setup.bonus, first)
+
+    @property
+    def unchosen(self) -> Result:
+        """The score before any throw that the player chose to take, which is what the set-up's odds are for."""
+        chosen = [before for before, throw in self.second_throws if throw.by is not Rethrow.MISSES]
+        return score(self.game, self.faces | chosen[0], self.setup.sizes, self.setup.bonus) if chosen else self.result
 
     @property
     def report(self) -> Report:
@@ -132,6 +151,8 @@ class Roll:
 
     @property
     def outcome(self) -> Outcome | None:
+        if not self.missing:
+            return self.game.ending(self.result.outcome)
         if self.margin is not None:
             return self.game.outcome(self.margin)
         if isinstance(self.spoken, Verdict):
@@ -144,22 +165,40 @@ class Roll:
             pool = self.result.dominant
         elif isinstance(self.spoken, Report):
             said = {self.spoken.pool: self.spoken.faces} if self.spoken.pool else {}
-            pool = score(self.game, said | self.faces).dominant
+            pool = next(iter(ranking(self.game, said | self.faces)), None)
         else:
             pool = self.spoken.dominant if self.spoken else None
         return self.game.pool(pool) if pool else None
 
     def after(self, throw: Throw) -> "Roll":
         """With one more throw, if it fits the dice that are lying there."""
+        game = self.game
         for pool_id, faces in throw.faces.items():
-            check_faces(self.game, self.game.pool(pool_id), faces)
-            places, lying = throw.again.get(pool_id), self.faces.get(pool_id)
-            if places is None and lying is None:
-                continue
-            if places is None or len(places) != len(faces) or max(places, default=-1) >= len(lying or ()):
-                raise CounterpoolError("Those dice have already been thrown.")
-        sizes = {pool: len(faces) for pool, faces in throw.faces.items() if pool not in self.faces}
+            check_faces(game, game.pool(pool_id), faces)
+        if not throw.faces.keys() <= set(game.pool_ids):
+            raise CounterpoolError("Those are not this game’s pools.")
+        if throw.by:
+            self._check_second(throw)
+        elif throw.again or throw.faces.keys() & self.faces.keys():
+            raise CounterpoolError("Those dice have already been thrown.")
+        sizes = self.setup.sizes if throw.by else sizes_behind(game, self.setup.sizes, throw.faces)
         return replace(self, setup=self.setup.resized(sizes), throws=(*self.throws, throw))
+
+    def offer(self, kind: Rethrow) -> Offer:
+        for offer in self.offers:
+            if offer.kind is kind:
+                return offer
+        raise CounterpoolError("Those dice have already been thrown, or cannot be thrown again.")
+
+    def _check_second(self, throw: Throw) -> None:
+        assert throw.by
+        wanted = self.offer(throw.by).handful(throw.again).dice
+        given = dice_behind(self.game, self.setup.sizes, throw.faces)
+        for pool in self.game.pools:
+            if (number := wanted.get(pool.id, 0)) != given.get(pool.id, 0):
+                more = " Each that explodes needs one more." if pool.explodes else ""
+                faces = len(throw.faces.get(pool.id, ()))
+                raise CounterpoolError(f"This throws {number} of {pool.name}, and you gave {faces} faces.{more}")
 
     def hearing(self, spoken: Verdict | Report) -> "Roll":
         """With what the other side said, in place of anything that they said before."""
@@ -184,17 +223,30 @@ class Roll:
         return [self.game.pool(pool) for pool in self.game.contenders if pool in best or pool not in self.faces]
 
 
-def first_throw(setup: Setup, pools: list[Pool], real: Dice, rng: Random) -> tuple[Setup, Throw]:
-    """Throw these pools, but for those whose real dice are given. Gives the set-up too, as the dice have left it."""
-    game = setup.game
-    for pool in game.side(OPPOSITION) if setup.challenge else ():
-        if pool.id in real and len(real[pool.id]) != setup.sizes[pool.id]:
-            size, given = setup.sizes[pool.id], len(real[pool.id])
-            raise CounterpoolError(f"This challenge has {pool.name} {size}, and you gave {given} faces.")
-    sizes = {pool.id: setup.sizes[pool.id] for pool in pools if pool.id not in real}
-    faces = roll_faces(game, sizes, rng) | real
-    thrown = {pool: len(dice) for pool, dice in faces.items()}
-    for side in SIDES:
-        if any(pool.id not in faces for pool in game.side(side)):
-            thrown |= {pool.id: 0 for pool in game.side(side)}
-    return setup.resized(thrown), Throw(faces, tuple(real))
+class NotationRoll(Roll):
+    """It has one throw, and a total in place of an outcome."""
+
+    @property
+    def faces(self) -> Dice:
+        return self.throws[0].faces
+
+    @cached_property
+    def result(self) -> Total:
+        assert isinstance(self.game, Notation)
+        return add_up_faces(self.game, self.faces.get(THROWS, ()))
+
+    @property
+    def outcome(self) -> None:
+        return None
+
+    def after(self, throw: Throw) -> Roll:
+        if self.throws or throw.by or list(throw.faces) != [THROWS]:
+            raise CounterpoolError("Those dice have already been thrown.")
+        thrown = replace(self, throws=(throw,))
+        thrown.result  # noqa: B018 (Adding the faces up is what checks them.)
+        return thrown
+
+
+def unthrown(roll_id: str, time: str, setup: Setup, character: str = "", *, stakes: bool = False) -> Roll:
+    kind = NotationRoll if setup.is_notation else Roll
+    return kind(roll_id, time, setup, (), character, stakes)

@@ -5,7 +5,8 @@ from enum import StrEnum
 from functools import lru_cache
 from typing import NamedTuple
 
-from counterpool.rules.game import Game, Pool
+from counterpool.rules.game import Game
+from counterpool.rules.pools import Pool
 
 
 class Preset(StrEnum):

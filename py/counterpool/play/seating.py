@@ -1,12 +1,16 @@
 """Changing who rolls, with whose help, and against what. Each change replaces one part and leaves the rest."""
 
+from collections.abc import Iterable
+
 from counterpool.play import derive
-from counterpool.play.character import SavedRoll
+from counterpool.play.character import Character, SavedRoll
 from counterpool.play.opponent import Opponent
 from counterpool.play.parts import BARE_NUMBERS, Cast, Circumstances, Joiner, Opposition, Roller, Table
 from counterpool.play.rules import Rules
 from counterpool.rules.errors import CounterpoolError
-from counterpool.rules.game import OPPOSITION, PLAYER, Game, Pool
+from counterpool.rules.game import Game
+from counterpool.rules.pools import OPPOSITION, PLAYER, Dial, Sizes
+from counterpool.rules.talents import Effect
 
 NO_OPPOSITION = Opposition(dice={})
 
@@ -49,8 +53,39 @@ def with_pick(table: Table, trait_id: str, picked: bool) -> Table:
 
 
 def recalled(table: Table, saved: SavedRoll) -> Table:
-    roller = table.roller._replace(picks=saved.picks, stat=saved.stat, saved_roll=saved.name)
+    """Notation is only picked up, so the choices for the game's dice are still there when it is put down."""
+    roller = table.roller._replace(saved_roll=saved.name, notation=saved.notation)
+    if not saved.notation:
+        roller = roller._replace(picks=saved.picks, stat=saved.stat)
+    if roller.dice and not saved.notation:  # Dice that are pushed for stay, and other changes for one roll go.
+        pushed = {pool: dice for pool, dice in roller.dice.items() if pool == table.game.push or table.game.terms}
+        roller = roller._replace(dice={dial: dice for dial, dice in pushed.items() if dial in table.game.pool_ids})
     return named(table.with_roller(roller), "")
+
+
+def with_notation(table: Table, notation: str) -> Table:
+    """With notation in hand or, with none, the game's own dice again."""
+    return table.with_roller(table.roller._replace(notation=notation))
+
+
+def sets_all_dice(game: Game) -> bool:
+    """Whether a character's pools change from roll to roll by hand, for want of stats, terms or a pool to push with."""
+    return not (game.stats or game.terms or game.push)
+
+
+def with_spent(table: Table, seat: str, trait_ids: Iterable[str]) -> Table:
+    roller = table.rollers.get(seat, Roller())
+    spent = tuple(dict.fromkeys([*roller.spent, *trait_ids]))
+    return table._replace(rollers={**table.rollers, seat: roller._replace(spent=spent)})
+
+
+def in_a_new_scene(table: Table) -> Table:
+    """Everyone has their once-a-scene talents back, and must pick them anew."""
+
+    def refreshed(roller: Roller) -> Roller:
+        return roller._replace(picks=tuple(pick for pick in roller.picks if pick not in roller.spent), spent=())
+
+    return table._replace(rollers={seat: refreshed(roller) for seat, roller in table.rollers.items()})
 
 
 def named(table: Table, name: str) -> Table:
@@ -92,15 +127,31 @@ def under_other_rules(table: Table, game: Game, cast: Cast) -> Table:
     return table._replace(rules=Rules(game), linked_game=False, linked_setting=False)
 
 
-def with_size(table: Table, pool: Pool, size: int, cast: Cast) -> Table:
-    """Set a pool's unnamed dice by hand."""
+def with_total(table: Table, dial: Dial, value: int, cast: Cast) -> Table:
+    """Set a pool or a number by hand. For a character, that is a change from their sheet for one roll."""
+    sheet = derive.sheet_of(table.seat, table.game, cast)
+    if sheet and dial.side == PLAYER:
+        value -= derive.usual_dice(table.roller, sheet, table.game)[dial.id]
+    return with_size(table, dial, value, cast)
+
+
+def set_by_hand(table: Table, side: str, cast: Cast) -> Sizes:
+    """One side's dice and numbers that were set by hand, or are the starting ones."""
+    if side == OPPOSITION:
+        return derive.unnamed_dice(derive.opposition_of(table, cast).dice, table.game, side)
+    if table.seat == BARE_NUMBERS:
+        return derive.unnamed_dice(table.roller.dice, table.game, side)
+    return {dial.id: (table.roller.dice or {}).get(dial.id, 0) for dial in table.game.dials_of(side)}
+
+
+def with_size(table: Table, pool: Dial, size: int, cast: Cast) -> Table:
+    """Set what a pool or a number has by hand."""
+    dice = set_by_hand(table, pool.side, cast) | {pool.id: size}
     if pool.side == PLAYER:
-        had = table.roller.dice if table.seat == BARE_NUMBERS else table.roller.dice or {}
-        dice = derive.unnamed_dice(had, table.game, PLAYER) | {pool.id: size}
         return table.with_roller(table.roller._replace(dice=dice))
     opposition = by_hand(table, cast)
-    bonus = 0 if table.game.difficulty and size else opposition.bonus  # A pool stands in for a fixed difficulty.
-    dice = derive.unnamed_dice(opposition.dice, table.game, OPPOSITION) | {pool.id: size}
+    stands_for_the_difficulty = table.game.difficulty and size and pool.id in table.game.pool_ids
+    bonus = 0 if stands_for_the_difficulty else opposition.bonus
     return table.against(opposition._replace(dice=dice, bonus=bonus))
 
 
@@ -124,12 +175,18 @@ def cleared(table: Table) -> Table:
     """With no dice but the seated sheet's own, and a challenge's."""
     opposition = table.opposition._replace(rival=None) if table.opposition.challenge else NO_OPPOSITION
     name = table.roller.name if opposition.challenge else ""
-    table = table.with_roller(Roller(dice={}, name=name))
+    table = table.with_roller(Roller(dice={}, name=name, spent=table.roller.spent))
     return table._replace(helpers=(), opposition=opposition, circumstances=Circumstances())
 
 
-def after_roll(table: Table) -> Table:
-    """A character's temporary dice last for one roll."""
-    if table.seat == BARE_NUMBERS or table.game.terms or not table.roller.dice:
+def after_roll(table: Table, sheet: Character) -> Table:
+    """A character's temporary dice last for one roll. A talent that throws chosen dice is spent only once it does."""
+    if table.roller.notation:
+        return table
+    picked = sheet.picked(table.game, table.roller.picks)
+    table = with_spent(
+        table, table.seat, (trait.id for trait in picked if trait.once and trait.effect is not Effect.PICKS)
+    )
+    if table.game.terms or not table.roller.dice:
         return table
     return table.with_roller(table.roller._replace(dice=None))

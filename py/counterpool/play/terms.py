@@ -6,7 +6,7 @@ from counterpool.play import derive, seating
 from counterpool.play.parts import BARE_NUMBERS, Cast, Joiner, Modifier, Table
 from counterpool.play.setup import Owner, Term
 from counterpool.rules.errors import CounterpoolError
-from counterpool.rules.game import PLAYER, Pool
+from counterpool.rules.pools import Pool
 
 
 def possible_owners(table: Table) -> list[Owner]:
@@ -100,13 +100,7 @@ def with_total(table: Table, pool: Pool, total: int, cast: Cast) -> tuple[Table,
 
 def unnamed_in(table: Table, pool: Pool, cast: Cast) -> int:
     """The dice in a pool that were set by hand, or are the starting ones."""
-    if pool.side != PLAYER:
-        dice = derive.opposition_of(table, cast).dice
-    elif table.seat == BARE_NUMBERS:
-        dice = table.roller.dice
-    else:
-        dice = table.roller.dice or {}
-    return derive.unnamed_dice(dice, table.game, pool.side)[pool.id]
+    return seating.set_by_hand(table, pool.side, cast)[pool.id]
 
 
 def _brings_anything(joiner: Joiner) -> bool:

@@ -8,7 +8,8 @@ from collections.abc import Iterable
 from counterpool.rules.errors import CounterpoolError, NewerVersionError, quote, suggest
 
 MAX_DICE = 100
-MAX_POOLS = 6
+MAX_POOLS = 8
+MAX_SETTING = 1000  # of a game's number, either way
 MAX_BONUS = 1000
 MAX_NAME = 120
 MAX_PROSE = 1000
@@ -24,6 +25,12 @@ def plain(text: str) -> str:
     # Superscripts and fractions stay as they are: folded, "3²" would read as 32.
     folded = (char if unicodedata.category(char) == "No" else unicodedata.normalize("NFKC", char) for char in text)
     return "".join(char for char in "".join(folded) if unicodedata.category(char) != "Cf").translate(_DASHES)
+
+
+def plain_in_place(text: str) -> str:
+    """Ordinary signs and small letters, character for character, so that positions stay true."""
+    folded = (plain(letter).lower() or " " for letter in text)
+    return "".join(letter if len(letter) == 1 else typed for letter, typed in zip(folded, text, strict=True))
 
 
 def whole(value: object, what: str, low: int = 0, high: int = MAX_DICE) -> int:

@@ -16,8 +16,18 @@ class FieldError(CounterpoolError):
         self.cause = cause
 
 
+class PositionError(CounterpoolError):
+    """A mistake in notation or a formula. `position` counts characters from 0, in the text as it was typed."""
+
+    def __init__(self, text: str, position: int, cause: str) -> None:
+        place = f"At character {position + 1}" if text[position:].strip() else "At the end"
+        super().__init__(f"{place} of {quote(text)}: {cause}")
+        self.position = position
+        self.cause = cause
+
+
 class WorkLimitError(CounterpoolError):
-    """Odds that would take too long to work out."""
+    """Odds that would take too long to work out, or that cannot be given exactly."""
 
 
 class NewerVersionError(CounterpoolError):

@@ -53,6 +53,9 @@ class Fields:
         except CounterpoolError as error:
             raise self.error(key, str(error)) from None
 
+    def optional(self, key: str, check: Callable[[Any], T]) -> T | None:
+        return self.read(key, check) if key in self.data else None
+
     def text(self, key: str, default: str | None = None, limit: int = checks.MAX_NAME) -> str:
         return self.read(key, lambda value: checks.text(value, "This", limit, required=default is None), default)
 
@@ -82,6 +85,10 @@ class Fields:
         if len(items) > limit:
             raise self.error(key, f"There are {len(items):,} of these, and the limit is {limit:,}.")
         return self.read(key, lambda _: tuple(map(check, items)), ())
+
+    def one_or_each(self, key: str, limit: int, check: Callable[[Any], T]) -> tuple[T, ...]:
+        """The same, where one word may stand for a list of one."""
+        return (self.read(key, check),) if isinstance(self.data.get(key), str) else self.each(key, limit, check)
 
     def tables(self, key: str, keys: str, limit: int) -> list["Fields"]:
         items = self.each(key, limit, lambda item: item)

@@ -2,48 +2,75 @@
 
 from collections.abc import Iterable, Mapping
 from dataclasses import dataclass
+from functools import cached_property
 from typing import NamedTuple
 
 from counterpool.rules import checks
 from counterpool.rules.errors import CounterpoolError, quote
+from counterpool.rules.formulas.tree import Formula, Named, Operation, Reading, Source, Tree, walk
+from counterpool.rules.pools import HITS, OPPOSITION, PLAYER, TOTAL, Dial, Number, Pool, Sizes
 
-PLAYER, OPPOSITION = SIDES = ("player", "opposition")
-COLOURS = ("blue", "green", "purple", "red", "amber", "teal", "pink", "grey")
-
-Sizes = dict[str, int]
+MARGIN = "margin"
 
 
-class Pool(NamedTuple):
+class Tally(NamedTuple):
+    """What faces add to or, with a `formula`, a count that is worked out from others."""
+
     id: str
     name: str
-    side: str
-    colour: str
-    hits: tuple[int, ...]
-    meaning: str = ""
-    start: int = 0
-
-    @property
-    def sign(self) -> int:
-        """What one hit does to the margin."""
-        return 1 if self.side == PLAYER else -1
+    letter: str = ""  # that stands for it on a symbol die
+    shape: str = ""
+    formula: Formula | None = None
+    is_shown: bool = False
 
 
 class Outcome(NamedTuple):
-    """A band of margins. An end that is None is open."""
+    """It applies where the margin is in its band and its test is met. An end that is None is open."""
 
     id: str
     name: str
     low: int | None
     high: int | None
     success: bool
+    when: Formula | None = None
+    meaning: str = ""
+
+    @property
+    def has_band(self) -> bool:
+        return self.low is not None or self.high is not None
 
     def covers(self, margin: int) -> bool:
         return (self.low is None or self.low <= margin) and (self.high is None or margin <= self.high)
 
 
+NO_OUTCOME = Outcome("no-outcome", "No outcome", None, None, success=False)
+
+
 def rising(outcomes: Iterable[Outcome]) -> list[Outcome]:
-    """From the lowest margins to the highest."""
+    """Bands, from the lowest margins to the highest."""
     return sorted(outcomes, key=lambda outcome: (outcome.low is not None, outcome.low))
+
+
+class Flag(NamedTuple):
+    """A test that is reported beside the outcome, perhaps with a `number` to say how many."""
+
+    id: str
+    name: str
+    when: Formula
+    number: Formula | None = None
+    is_first: bool = False  # whether it stays as the first throw left it
+    is_good: bool = False
+    meaning: str = ""
+
+
+class SecondThrow(NamedTuple):
+    """Of all but the kept faces of its `pools` or, with `picks`, of up to so many that the player chooses."""
+
+    name: str
+    pools: tuple[str, ...]
+    picks: int = 0
+    adds: tuple[tuple[str, int], ...] = ()  # dice, by pool
+    unless: tuple[str, ...] = ()  # the flags that bar it
 
 
 class Dominance(NamedTuple):
@@ -51,6 +78,9 @@ class Dominance(NamedTuple):
 
     by: str
     pools: tuple[str, ...]
+
+    def strength(self, face: int) -> int:
+        return -face if self.by == "lowest" else face
 
 
 class Corruption(NamedTuple):
@@ -102,20 +132,76 @@ class Game:
     about: str = ""
     credit: str = ""
     based_on: str = ""
+    numbers: tuple[Number, ...] = ()
+    tallies: tuple[Tally, ...] = ()
+    flags: tuple[Flag, ...] = ()
+    margin: Formula | None = None  # where it is not the player's hits less the opposition's
+    again: SecondThrow | None = None
+    against: str = ""  # what an opponent's number sets, where that is not the first of the opposition's
+    always_again: bool = False  # for odds in which the second throw is always taken; never from a file
 
     @property
     def pool_ids(self) -> list[str]:
         return [pool.id for pool in self.pools]
+
+    @cached_property
+    def sized(self) -> dict[str, Dial]:
+        """All that a roll's sizes have, by id: the pools, and then the numbers."""
+        return {pool.id: pool for pool in self.pools} | {number.id: number for number in self.numbers}
+
+    @cached_property
+    def dials(self) -> list[Dial]:
+        """Those of them that can be set, which a pool of a fixed size cannot."""
+        return [dial for dial in self.sized.values() if not (isinstance(dial, Pool) and dial.size)]
 
     @property
     def contenders(self) -> tuple[str, ...]:
         """The pools that can dominate, in dead-heat order."""
         return self.dominance.pools if self.dominance else ()
 
+    @cached_property
+    def margin_tree(self) -> Named:
+        return margin_of(self.pools, self.margin)
+
+    @cached_property
+    def is_banded(self) -> bool:
+        """Whether the margin alone decides the outcome."""
+        return not any(outcome.when for outcome in self.outcomes)
+
+    @cached_property
+    def has_margin(self) -> bool:
+        if not self.outcomes:
+            return False
+        if self.margin or self.is_banded or any(outcome.has_band for outcome in self.outcomes):
+            return True
+        tests = [outcome.when.tree for outcome in self.outcomes if outcome.when] + [
+            flag.when.tree for flag in self.flags
+        ]
+        return any(isinstance(part, Named) and part.id == MARGIN for test in tests for part in walk(test))
+
+    @cached_property
+    def is_plain(self) -> bool:
+        """Whether all of its dice are alike but for which faces hit, and those hits alone decide the outcome."""
+
+        def is_plain(pool: Pool) -> bool:
+            has_a_rule = pool.explodes or pool.size or pool.replaces or pool.cancels or pool.empty
+            return pool.is_numbered and pool.die == self.die and not has_a_rule and HITS not in dict(pool.adds)
+
+        counts_hits = self.has_margin and self.is_banded and not self.margin
+        return counts_hits and not self.always_again and all(map(is_plain, self.pools))
+
+    @cached_property
+    def endings(self) -> tuple[Outcome, ...]:
+        """The outcomes, and one for a roll that meets none of their tests, if there could be such a roll."""
+        is_covered = self.is_banded or any(not outcome.when and not outcome.has_band for outcome in self.outcomes)
+        return self.outcomes if is_covered else (*self.outcomes, NO_OUTCOME)
+
     @property
-    def faces_best_first(self) -> list[int]:
-        lowest = self.dominance is not None and self.dominance.by == "lowest"
-        return sorted(range(1, self.die + 1), reverse=not lowest)
+    def best_first(self) -> list[Outcome]:
+        """Successes before failures, each in the order of their margins or else as the game lists them."""
+        if self.is_banded:
+            return rising(self.outcomes)[::-1]
+        return sorted(self.endings, key=lambda outcome: not outcome.success)
 
     def pool(self, pool_id: object) -> Pool:
         for pool in self.pools:
@@ -123,25 +209,85 @@ class Game:
                 return pool
         return self.pool(checks.choice(pool_id, f"{self.name} pool", self.pool_ids))
 
+    def dial(self, dial_id: object) -> Dial:
+        """A pool or a number."""
+        what = "pool or number" if self.numbers else "pool"
+        return self.sized[checks.choice(dial_id, f"{self.name} {what}", self.sized)]
+
     def side(self, side: str) -> list[Pool]:
         return [pool for pool in self.pools if pool.side == side]
 
+    def dials_of(self, side: str) -> list[Dial]:
+        return [dial for dial in self.dials if dial.side == side]
+
     def outcome(self, margin: int) -> Outcome:
+        """In a game that `is_banded`."""
         return next(outcome for outcome in self.outcomes if outcome.covers(margin))
 
-    def by_pool(self, values: object) -> dict[str, object]:
-        """The values of a mapping whose keys must be this game's pools."""
+    def ending(self, outcome_id: str) -> Outcome:
+        return next(outcome for outcome in self.endings if outcome.id == outcome_id)
+
+    def tally(self, tally_id: str) -> Tally:
+        """A tally that the game does not describe is named after its id."""
+        described = (tally for tally in self.tallies if tally.id == tally_id)
+        return next(described, None) or Tally(tally_id, name_for(tally_id))
+
+    def tally_tree(self, tally: Tally) -> Tree:
+        return tally.formula.tree if tally.formula else counted(self.pools, tally.id)
+
+    def by_id(self, values: object) -> dict[str, object]:
+        """The values of a mapping whose keys must be this game's pools and numbers."""
         if not isinstance(values, Mapping):
             raise CounterpoolError(f"Expected a value for each pool, by its id, not {quote(values)}.")
-        found = {self.pool(key).id: value for key, value in values.items()}
+        found = {key if key in self.sized else self.dial(key).id: value for key, value in values.items()}
         if len(found) < len(values):
             raise CounterpoolError("A pool is given twice. Keep one.")
         return found
 
     def sizes(self, sizes: object) -> Sizes:
-        """A checked size for every pool. A pool left out has no dice."""
-        given = self.by_pool(sizes)
-        return {pool.id: checks.whole(given.get(pool.id, 0), pool.name) for pool in self.pools}
+        """A checked size for every pool and value for every number. A pool left out has no dice."""
+        given = self.by_id(sizes)
+        return {dial.id: checked(dial, given.get(dial.id, dial.default)) for dial in self.sized.values()}
+
+    @property
+    def starting(self) -> Sizes:
+        return self.sizes({dial.id: dial.start for dial in self.dials})
+
+    def check_bonus(self, bonus: object) -> int:
+        checked_bonus = checks.bonus(bonus)
+        if checked_bonus and not self.has_margin:
+            raise CounterpoolError(f"{self.name} has no margin for a bonus to add to. Leave the bonus out.")
+        return checked_bonus
+
+
+def checked(dial: Dial, value: object) -> int:
+    if isinstance(dial, Pool) and dial.size:
+        if checks.whole(value, dial.name) not in (0, dial.size):
+            raise CounterpoolError(f"The size of {dial.name} is always {dial.size}, not {quote(value)}.")
+        return dial.size
+    return checks.whole(value, dial.name, dial.low, dial.high)
+
+
+def name_for(item_id: str) -> str:
+    return item_id.replace("-", " ").capitalize()
+
+
+def counted(pools: tuple[Pool, ...], tally_id: str) -> Reading:
+    """What a tally's bare name means: the player's hits or total, and any other tally over every pool."""
+    is_the_players = tally_id in (HITS, TOTAL)
+    return Reading(
+        Source.TALLY, tally_id, tuple(pool.id for pool in pools if pool.side == PLAYER or not is_the_players)
+    )
+
+
+def margin_of(pools: tuple[Pool, ...], formula: Formula | None) -> Named:
+    """Whatever the margin is, the bonus adds to it."""
+    mine, theirs = (
+        Reading(Source.TALLY, HITS, tuple(pool.id for pool in pools if pool.side == side))
+        for side in (PLAYER, OPPOSITION)
+    )
+    tree: Tree = formula.tree if formula else Operation("-", (mine, theirs))
+    return Named(MARGIN, Operation("+", (tree, Reading(Source.BONUS))))
 
 
 def is_stat_pool(game: Game, pool_id: str) -> bool:

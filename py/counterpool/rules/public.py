@@ -3,27 +3,64 @@
 import random
 from collections.abc import Iterable, Mapping, Sequence
 
-from counterpool.rules import checks, rolling, scoring
+from counterpool.rules import checks, scoring
+from counterpool.rules.again import barring, landed, not_kept, without_choice
 from counterpool.rules.errors import CounterpoolError
 from counterpool.rules.game import Game
 from counterpool.rules.notation.adding import THROWS, add_up, add_up_faces
 from counterpool.rules.notation.expression import Notation, check_no_pools
-from counterpool.rules.scoring import Result
+from counterpool.rules.rolling import roll_faces
+from counterpool.rules.scoring import Result, check_faces
+from counterpool.rules.sizes import dice_behind, picked_up, sizes_behind
 
 
-def roll(game: Game, sizes: Mapping[str, int], rng: random.Random | None = None, bonus: int = 0) -> Result:
-    """Roll and score. Faces come from the system's secure source unless `rng` is given."""
-    if not isinstance(game, Notation):
-        return scoring.score(game, rolling.roll_faces(game, game.sizes(sizes), rng), bonus)
-    check_no_pools(game, sizes)
-    return add_up(game, (rng or random.SystemRandom()).choice, checks.bonus(bonus))
+def roll(
+    game: Game, sizes: Mapping[str, int], rng: random.Random | None = None, bonus: int = 0, again: bool = False
+) -> Result:
+    """Roll and score. Faces come from the system's secure source unless `rng` is given.
+
+    With `again`, the game's second throw is taken unless a flag bars it.
+    """
+    source = rng or random.SystemRandom()
+    if again:
+        without_choice(game)
+    if isinstance(game, Notation):
+        check_no_pools(game, sizes)
+        return add_up(game, source.choice, checks.bonus(bonus))
+    checked, bonus = game.sizes(sizes), game.check_bonus(bonus)
+    first = scoring.score(game, roll_faces(game, picked_up(game, checked), checked, source), checked, bonus)
+    if not again or barring(first):
+        return first
+    handful = not_kept(first)
+    dice = landed(first.dice, handful.places, roll_faces(game, handful.dice, checked, source))
+    return scoring.score(game, dice, checked, bonus, first.dice)
 
 
-def score(game: Game, dice: Mapping[str, Sequence[int]], bonus: int = 0) -> Result:
-    """Score the faces of each pool. A pool left out has no dice."""
-    if not isinstance(game, Notation):
-        return scoring.score(game, dice, bonus)
+def score(game: Game, dice: Mapping[str, Sequence[int] | int], bonus: int = 0, sizes: Mapping[str, int] = {}) -> Result:
+    """Score the faces of each pool. A pool left out has no dice. A game's numbers go in `sizes`, or beside the faces.
+
+    A pool's size follows from its faces. Give it in `sizes` only if it is 0, for a pool that then still rolls.
+    """
+    if isinstance(game, Notation):
+        check_no_pools(game, sizes)
+        return _add_up_given(game, dice, bonus)
+    given, stated = game.by_id(dice), game.by_id(sizes)
+    faces = {pool.id: check_faces(game, pool, given.pop(pool.id, ())) for pool in game.pools}
+    planned = game.sizes(given | stated)
+    # Unless it is said to be empty, a pool with faces has dice of its own.
+    planned |= {pool.id: 1 for pool in game.pools if faces[pool.id] and pool.empty and pool.id not in stated}
+    found = game.sizes(sizes_behind(game, planned, faces))
+    expected, thrown = picked_up(game, game.sizes(found | stated)), dice_behind(game, found, faces)
+    for pool in game.pools:
+        if thrown[pool.id] != expected[pool.id]:
+            raise CounterpoolError(
+                f"{pool.name} throws {expected[pool.id]} in this roll, and the faces given are for {thrown[pool.id]}."
+            )
+    return scoring.score(game, faces, found, game.check_bonus(bonus))
+
+
+def _add_up_given(notation: Notation, dice: object, bonus: int) -> Result:
     faces = dice.get(THROWS) if isinstance(dice, Mapping) and len(dice) == 1 else None
     if not isinstance(faces, Iterable) or isinstance(faces, str):
-        raise CounterpoolError(f'Give the faces for {game.name} in the order thrown, as {{"{THROWS}": [3, 4]}}.')
-    return add_up_faces(game, faces, checks.bonus(bonus))
+        raise CounterpoolError(f'Give the faces for {notation.name} in the order thrown, as {{"{THROWS}": [3, 4]}}.')
+    return add_up_faces(notation, faces, checks.bonus(bonus))

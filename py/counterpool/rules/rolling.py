@@ -1,12 +1,23 @@
 """Rolling: a random source in, faces out."""
 
-import random
 from collections.abc import Mapping
+from random import Random
 
+from counterpool.rules.faces import face_table
 from counterpool.rules.game import Game
+from counterpool.rules.pools import Sizes
 from counterpool.rules.scoring import Dice
 
 
-def roll_faces(game: Game, sizes: Mapping[str, int], rng: random.Random | None = None) -> Dice:
-    source = rng or random.SystemRandom()
-    return {pool: tuple(source.randint(1, game.die) for _ in range(size)) for pool, size in sizes.items()}
+def roll_faces(game: Game, dice: Mapping[str, int], sizes: Sizes, rng: Random) -> Dice:
+    """Throw so many dice of each pool. A die that explodes is followed by the die that it brings."""
+    thrown = {}
+    for pool_id, number in dice.items():
+        pool = game.pool(pool_id)
+        exploding = face_table(game, pool, sizes).exploding if pool.explodes else frozenset()
+        faces: list[int] = []
+        while number:
+            faces.append(pool.faces[rng.randrange(pool.die)])
+            number -= faces[-1] not in exploding
+        thrown[pool_id] = tuple(faces)
+    return thrown

@@ -1,19 +1,63 @@
 """What a set of faces means. A pure function, so it serves rolled, typed, shared and enumerated dice alike."""
 
+from collections import Counter
 from collections.abc import Iterable, Mapping, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from typing import Any
 
 from counterpool.rules import checks
-from counterpool.rules.errors import CounterpoolError, quote
-from counterpool.rules.game import Game, Pool
+from counterpool.rules.errors import CounterpoolError, quote, series
+from counterpool.rules.faces import face_table
+from counterpool.rules.formulas.tree import Formula, Reading, Source, Tree, value_of
+from counterpool.rules.game import Flag, Game
+from counterpool.rules.pools import HITS, Keep, Pool, Sizes
+from counterpool.rules.sizes import fitted
 
 Dice = dict[str, tuple[int, ...]]
+MAX_FACES = 1000  # in one pool, with those that explosions and a second throw bring
+
+
+class Spill:
+    """The dice of a roll as they lie, for formulas to read."""
+
+    def __init__(self, game: Game, dice: Dice, sizes: Sizes, bonus: int, *, is_pushed: bool = False) -> None:
+        self.sizes = fitted(game, sizes)
+        self.tables = {pool.id: face_table(game, pool, self.sizes) for pool in game.pools}
+        self.idle = idle_dice(game, dice, self.sizes)
+        self._counting = {
+            pool: [face for place, face in enumerate(faces) if place not in self.idle[pool]]
+            for pool, faces in dice.items()
+        }
+        self._bonus = bonus
+        self._is_pushed = is_pushed
+
+    def value(self, tree: Tree) -> int:
+        return value_of(tree, self.read)
+
+    def meets(self, test: Formula | None) -> bool:
+        return test is None or bool(self.value(test.tree))
+
+    def read(self, reading: Reading) -> int:
+        match reading.source:
+            case Source.TALLY:
+                return sum(self.tally(reading.id, pool) for pool in reading.pools)
+            case Source.HIGHEST | Source.LOWEST:
+                best = max if reading.source is Source.HIGHEST else min
+                return best((face for pool in reading.pools for face in self._counting[pool]), default=0)
+            case Source.BONUS:
+                return self._bonus
+            case Source.PUSHED:
+                return int(self._is_pushed)
+        return self.sizes[reading.id]
+
+    def tally(self, tally: str, pool: str) -> int:
+        amounts = self.tables[pool].amounts(tally)
+        return sum(amounts.get(face, 0) for face in self._counting[pool])
 
 
 @dataclass(frozen=True)
 class Result:
-    """A scored roll. `outcome` and `dominant` are ids; `dominant` is None when no pool dominates."""
+    """A scored roll. `outcome`, `dominant` and `flags` are ids; `dominant` is None when no pool dominates."""
 
     game: Game
     dice: Dice
@@ -23,40 +67,83 @@ class Result:
     outcome: str
     dominant: str | None
     dead_heat: bool
+    flags: list[str] = field(default_factory=list)
+    counts: dict[str, int] = field(default_factory=dict)  # for the flags that say how many
+    sizes: Sizes = field(default_factory=dict)
+    first: Dice | None = None  # the dice before the game's second throw, if that was taken
+
+    @property
+    def spill(self) -> Spill:
+        return Spill(self.game, self.dice, self.sizes, self.bonus, is_pushed=self.first is not None)
 
     def to_dict(self) -> dict[str, Any]:
         """The result as JSON data."""
-        return {
+        data = {
             "game": self.game.id,
-            "dice": {pool: list(faces) for pool, faces in self.dice.items()},
+            "dice": _as_lists(self.dice),
             "hits": dict(self.hits),
             "bonus": self.bonus,
-            "margin": self.margin,
+            "margin": self.margin if self.game.has_margin else None,
             "outcome": self.outcome,
             "dominant": self.dominant,
             "dead_heat": self.dead_heat,
+            "flags": list(self.flags),
         }
+        if self.counts:
+            data["counts"] = dict(self.counts)
+        if self.first is not None:
+            data["first"] = _as_lists(self.first)
+        return data
 
 
-def score(game: Game, dice: Mapping[str, Sequence[int]], bonus: int = 0) -> Result:
-    """Score the faces of each pool. A pool left out has no dice."""
-    given = game.by_pool(dice)
-    faces = {pool.id: check_faces(game, pool, given.get(pool.id, ())) for pool in game.pools}
-    bonus = checks.bonus(bonus)
-    hits = {pool.id: count_hits(pool, faces[pool.id]) for pool in game.pools}
-    margin = bonus + sum(pool.sign * hits[pool.id] for pool in game.pools)
+def score(
+    game: Game, dice: Mapping[str, Sequence[int]], sizes: Sizes, bonus: int = 0, first: Dice | None = None
+) -> Result:
+    """Score faces that have been checked. With `first`, they are what the game's second throw made of those."""
+    faces = {pool.id: tuple(dice.get(pool.id, ())) for pool in game.pools}
+    spill = Spill(game, faces, sizes, bonus, is_pushed=first is not None)
+    before = spill if first is None else Spill(game, {pool: first.get(pool, ()) for pool in faces}, sizes, bonus)
+
+    def spill_for(flag: Flag) -> Spill:
+        return before if flag.is_first else spill
+
+    margin = spill.value(game.margin_tree)
+    outcome = next(outcome for outcome in game.endings if outcome.covers(margin) and spill.meets(outcome.when))
+    raised = [flag for flag in game.flags if spill_for(flag).meets(flag.when)]
     leaders = ranking(game, faces)
-    dominant = leaders[0] if leaders else None
-    dead_heat = len(leaders) > 1 and sorted(faces[leaders[0]]) == sorted(faces[leaders[1]])
-    return Result(game, faces, hits, bonus, margin, game.outcome(margin).id, dominant, dead_heat)
+    return Result(
+        game,
+        faces,
+        hits={pool: spill.tally(HITS, pool) for pool in faces},
+        bonus=bonus,
+        margin=margin,
+        outcome=outcome.id,
+        dominant=leaders[0] if leaders else None,
+        dead_heat=len(leaders) > 1 and sorted(faces[leaders[0]]) == sorted(faces[leaders[1]]),
+        flags=[flag.id for flag in raised],
+        counts={flag.id: spill_for(flag).value(flag.number.tree) for flag in raised if flag.number},
+        sizes=sizes,
+        first=first,
+    )
 
 
-def count_hits(pool: Pool, faces: Iterable[int]) -> int:
-    return sum(face in pool.hits for face in faces)
+def idle_dice(game: Game, dice: Dice, sizes: Sizes) -> dict[str, set[int]]:
+    """The places of the dice that count for nothing: those cancelled, and those that an empty pool does not keep."""
+    idle: dict[str, set[int]] = {pool: set() for pool in dice}
+    for pool in game.pools:
+        faces = dice[pool.id]
+        if pool.cancels:
+            pairs = Counter(faces) & Counter(dice[pool.cancels])
+            idle[pool.id] = _places(faces, pairs)
+            idle[pool.cancels] = _places(dice[pool.cancels], pairs)
+        elif pool.empty and pool.empty.keep is not Keep.ALL and faces and not sizes[pool.id]:
+            kept = min(faces) if pool.empty.keep is Keep.LOWEST else max(faces)
+            idle[pool.id] = set(range(len(faces))) - {faces.index(kept)}
+    return idle
 
 
 def best_first(game: Game, faces: Iterable[int]) -> list[int]:
-    return sorted(faces, key=game.faces_best_first.index)
+    return sorted(faces, key=game.dominance.strength if game.dominance else None, reverse=True)
 
 
 def ranking(game: Game, dice: Dice) -> list[str]:
@@ -65,15 +152,30 @@ def ranking(game: Game, dice: Dice) -> list[str]:
     Best dice are compared first, then the next best, and a pool that runs out loses. That is how Python
     compares lists, and as the sort is stable, a dead heat goes to the pool that the game lists first.
     """
-    strength = {face: -place for place, face in enumerate(game.faces_best_first)}
-    contenders = [pool for pool in game.contenders if dice.get(pool)]
-    return sorted(contenders, key=lambda pool: sorted(map(strength.__getitem__, dice[pool]))[::-1], reverse=True)
+    if (rule := game.dominance) is None:
+        return []
+    contenders = [pool for pool in rule.pools if dice.get(pool)]
+    return sorted(contenders, key=lambda pool: sorted(map(rule.strength, dice[pool]), reverse=True), reverse=True)
 
 
 def check_faces(game: Game, pool: Pool, faces: object) -> tuple[int, ...]:
     if not isinstance(faces, Sequence) or isinstance(faces, str | bytes):
         raise CounterpoolError(f"The dice of {pool.name} must be a list of faces, not {quote(faces)}.")
-    if len(faces) > checks.MAX_DICE:
-        raise CounterpoolError(f"{pool.name} has {len(faces)} dice, and the limit is {checks.MAX_DICE}.")
-    what = f"{pool.name} rolls d{game.die}s, so a face"
-    return tuple(checks.whole(face, what, 1, game.die) for face in faces)
+    can_grow = pool.explodes or (game.again and pool.id in dict(game.again.adds))
+    if len(faces) > (limit := MAX_FACES if can_grow else checks.MAX_DICE):
+        raise CounterpoolError(f"{pool.name} has {len(faces):,} dice, and the limit is {limit:,}.")
+    what = f"{pool.name} rolls d{pool.die}s, so a face"
+    numbers = tuple(checks.whole(face, what, min(pool.faces), max(pool.faces)) for face in faces)
+    if strangers := set(numbers) - set(pool.faces):
+        known = series(map(str, sorted(set(pool.faces))), "or")
+        raise CounterpoolError(f"{pool.name} has no face {min(strangers)}. Its dice show {known}.")
+    return numbers
+
+
+def _places(faces: tuple[int, ...], wanted: Counter[int]) -> set[int]:
+    """The first places at which so many of each face lie."""
+    return {place for place, face in enumerate(faces) if faces[:place].count(face) < wanted[face]}
+
+
+def _as_lists(dice: Dice) -> dict[str, list[int]]:
+    return {pool: list(faces) for pool, faces in dice.items()}

@@ -9,6 +9,7 @@ from counterpool.rules.game import Game
 from counterpool.words.numbers import signed
 
 _TRAIT_PARTS = {"name": "A trait’s name", "kind": "Kind of {}", "pool": "Pool of {}"}
+_TRAIT_PARTS |= {"effect": "Effect of {}", "once": "{}, once a scene"}
 _FIELDS = {WHOLE: "Version", "fixed": "Fixed difficulty"}
 _UNSPOKEN = ("game", "origin")
 
@@ -24,8 +25,8 @@ def thing_name(thing: Thing) -> str:
 def field_name(path: str, values: Values, game: Game | None) -> str:
     group, name, part = read_path(path)
     match group:
-        case Group.POOLS:
-            return game.pool(name).name if game and name in game.pool_ids else name
+        case Group.POOLS | Group.NUMBERS:
+            return next((dial.name for dial in (game.dials if game else ()) if dial.id == name), name)
         case Group.STATS:
             return name
         case Group.ROLLS:
@@ -44,7 +45,7 @@ def value_text(path: str, value: Value, values: Values) -> str:
         return str(value or "none")
     if read_path(path).group is Group.ROLLS:
         traits = [_trait_name(pick, values) for pick in _items(value, "picks")]
-        return ", ".join(filter(None, [str(value.get("stat", "")), *traits])) or "nothing"
+        return ", ".join(filter(None, [str(value.get("stat") or value.get("notation", "")), *traits])) or "nothing"
     if path == WHOLE:
         return f"{value.get('name')}, with d{value['die']}s" if "die" in value else str(value.get("name", ""))
     names = [str(wording.get("name")) for wording in _items(value, "words") if isinstance(wording, dict)]

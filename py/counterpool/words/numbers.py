@@ -45,6 +45,10 @@ def points(change: Fraction) -> str:
     return f"{'−' if change < 0 else '+' if change else ''}{size}"
 
 
+def plain_number(number: int) -> str:
+    return str(number).replace("-", "−")
+
+
 def signed(number: int) -> str:
     return f"{number:+}".replace("-", "−") if number else "0"
 

@@ -1,27 +1,52 @@
-"""The chart that the table, the lab and the cards share."""
+"""The charts that the table, the lab and the cards share."""
 
+from collections.abc import Sequence
 from fractions import Fraction
 
+from counterpool.chances.totals import Totals
 from counterpool.lab.charts import TOO_RARE_TO_DRAW, Plot, Series, tone
 from counterpool.play.setup import Setup
-from counterpool.words.numbers import signed
+from counterpool.words.numbers import plain_number, signed
 from counterpool.words.setups import outcome_name
 
+MOST_BARS = 60
+MOST_MARGINS = 200
 
-def margin_plot(setup: Setup, heights: dict[int, Fraction] | None = None, title: str = "Chance of each margin") -> Plot:
+
+def totals_plot(found: Totals, target: int | None = None) -> Plot:
+    """Where there are many totals, each bar is for several, and has the name of its lowest."""
+    likely = found.likely()
+    step = len(likely) // MOST_BARS + 1
+    starts = range(likely.start - (likely.start - (target or 0)) % step, likely.stop, step)
+    heights = [Fraction(found.below(start + step) - found.below(start), found.all_ways) for start in starts]
+    title = "Chance of each total" if step == 1 else f"Chance of each run of {step} totals"
+    plot = Plot(
+        title, "Total", "Chance", list(map(plain_number, starts)), [Series("Chance", "blue", heights)], numeric=True
+    )
+    return plot if target is None else plot._replace(tints=["teal" if start >= target else "grey" for start in starts])
+
+
+def margin_plot(
+    setup: Setup,
+    chances: dict[int, Fraction],
+    heights: dict[int, Fraction] | None = None,
+    title: str = "Chance of each margin",
+) -> Plot:
     """A bar for each likely margin, as high as its chance unless other `heights` are given."""
-    game, chances = setup.game, setup.margins.chances()
-    likely = [margin for margin, chance in chances.items() if chance >= TOO_RARE_TO_DRAW]
-    shown = range(min(likely), max(likely) + 1)
+    game = setup.game
+    likely = [margin for margin, chance in chances.items() if chance >= TOO_RARE_TO_DRAW] or list(chances)
+    shown: Sequence[int] = range(min(likely), max(likely) + 1)
+    if len(shown) > MOST_MARGINS:
+        shown = likely[:: len(likely) // MOST_MARGINS + 1]
     heights = heights or chances
-    tones = {outcome.id: tone(game, outcome) for outcome in game.outcomes}
+    tones = {outcome.id: tone(game, outcome) for outcome in game.outcomes} if game.is_banded else {}
     return Plot(
         title,
         "Margin",
         "Chance",
         [signed(margin) for margin in shown],
         [Series("Chance", "blue", [heights.get(margin, Fraction()) for margin in shown])],
-        tints=[tones[game.outcome(margin).id] for margin in shown],
-        key=[(outcome_name(setup, outcome), tones[outcome.id]) for outcome in game.outcomes],
+        tints=[tones[game.outcome(margin).id] for margin in shown if tones],
+        key=[(outcome_name(setup, outcome), tones[outcome.id]) for outcome in game.outcomes if tones],
         numeric=True,
     )

@@ -1,9 +1,11 @@
 """What a set of faces comes to, in words, for the site and the command line alike."""
 
 from counterpool.rules.errors import series
-from counterpool.rules.game import OPPOSITION, PLAYER, Game
+from counterpool.rules.game import Flag, Game
+from counterpool.rules.notation.adding import Total
+from counterpool.rules.pools import OPPOSITION, PLAYER
 from counterpool.rules.scoring import Result, best_first, ranking
-from counterpool.words.numbers import count, signed
+from counterpool.words.numbers import count, plain_number, signed
 
 
 def headline(game: Game, margin: int) -> str:
@@ -16,9 +18,39 @@ def headline(game: Game, margin: int) -> str:
     return f"{outcome.name} (margin {signed(margin)})"
 
 
+def verdict(result: Result) -> str:
+    game = result.game
+    if isinstance(result, Total):
+        return plain_number(result.total)
+    return headline(game, result.margin) if game.is_plain else game.ending(result.outcome).name
+
+
+def raised(result: Result) -> list[tuple[Flag, str]]:
+    """Each flag with its name, and its count if it has one."""
+    flags = [flag for flag in result.game.flags if flag.id in result.flags]
+    return [
+        (flag, f"{flag.name} {plain_number(result.counts[flag.id])}" if flag.number else flag.name) for flag in flags
+    ]
+
+
+def _counts(result: Result) -> str:
+    """The tallies that the game shows, or else the margin; and the numbers and the bonus that the roll had."""
+    game, spill = result.game, result.spill
+    shown = [(tally.name, spill.value(game.tally_tree(tally))) for tally in game.tallies if tally.is_shown]
+    if not shown and game.has_margin:
+        shown = [("Margin", result.margin)]
+    shown += [(number.name, result.sizes[number.id]) for number in game.numbers if result.sizes[number.id]]
+    parts = [f"{name} {plain_number(value)}" for name, value in shown]
+    return ", ".join([*parts, f"bonus {signed(result.bonus)}"] if result.bonus else parts)
+
+
 def tally(result: Result, automatic: int = 0) -> str:
     """How the margin came about, such as "3 hits against 2". So much of the bonus is `automatic` hits."""
     game = result.game
+    if isinstance(result, Total):
+        return game.name
+    if not game.is_plain:
+        return _counts(result)
     mine, theirs = (sum(result.hits[pool.id] for pool in game.side(side)) for side in (PLAYER, OPPOSITION))
     if game.difficulty and result.bonus < automatic:
         pool = f"{theirs} and " if any(result.dice[pool.id] for pool in game.side(OPPOSITION)) else ""

@@ -1,6 +1,8 @@
 """A roll at the table in words: whole, or as one side of a secret roll knows it."""
 
-from counterpool.play.roll import Report, Roll, Source
+from counterpool.play import rethrows
+from counterpool.play.rethrows import Rethrow
+from counterpool.play.roll import Report, Roll, Source, Throw
 from counterpool.rules.errors import series
 from counterpool.rules.game import Game
 from counterpool.words import results
@@ -15,6 +17,8 @@ def headline(roll: Roll) -> str:
         if roll.outcome:
             return roll.outcome.name
         return "Waiting for the player’s hits" if roll.is_game_masters else said(roll.game, roll.report)
+    if not roll.missing and not roll.game.is_plain:
+        return results.verdict(roll.result)
     if not setup.rival:
         return results.headline(roll.game, margin)
     if margin == 0:
@@ -62,4 +66,13 @@ def dominance(roll: Roll) -> str:
 
 
 def sentence(roll: Roll) -> str:
-    return " ".join(f"{part}." for part in (headline(roll), detail(roll), dominance(roll)) if part)
+    if roll.setup.is_notation:
+        return f"{detail(roll)} comes to {headline(roll)}."
+    flags = ", ".join(name for _, name in results.raised(roll.result))
+    thrown = [rethrow_name(roll, throw) for _, throw in roll.second_throws]
+    parts = headline(roll), flags, detail(roll), f"After {series(thrown)}" if thrown else "", dominance(roll)
+    return " ".join(f"{part}." for part in parts if part)
+
+
+def rethrow_name(roll: Roll, throw: Throw) -> str:
+    return rethrows.name_of(throw.by or Rethrow.GAME, roll.result, roll.setup.talents)

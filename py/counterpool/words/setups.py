@@ -2,20 +2,25 @@
 
 from collections.abc import Mapping
 
-from counterpool.play.opponent import Opponent, can_be_either, is_difficulty
+from counterpool.play.derive import unnamed_dice
+from counterpool.play.opponent import Opponent, can_be_either, is_difficulty, opposing_dial
 from counterpool.play.setup import Owner, Setup
-from counterpool.rules.game import OPPOSITION, PLAYER, Game, Outcome
-from counterpool.words.numbers import count, signed
+from counterpool.rules.game import Game, Outcome
+from counterpool.rules.pools import OPPOSITION, PLAYER, Dial, Pool
+from counterpool.words.numbers import count, plain_number, signed
+from counterpool.words.talents import effect_words
+
+FEW_DIALS = 2
 
 
 def pools_line(game: Game, sizes: Mapping[str, int], bonus: int = 0, automatic: int = 0) -> str:
     """A roll in a line, such as "Order 3, Stat 3, Chaos 2 against Pain 5". Pools not in `sizes` are left out."""
     has_difficulty = game.difficulty and bonus < automatic
-    mine = [f"{pool.name} {sizes[pool.id]}" for pool in game.side(PLAYER) if pool.id in sizes]
+    mine = [_dial(dial, sizes) for dial in game.dials_of(PLAYER) if _is_worth_saying(game, dial, sizes)]
     theirs = [
-        f"{pool.name} {sizes[pool.id]}"
-        for pool in game.side(OPPOSITION)
-        if pool.id in sizes and (sizes[pool.id] or not has_difficulty)
+        _dial(dial, sizes)
+        for dial in game.dials_of(OPPOSITION)
+        if _is_worth_saying(game, dial, sizes) and (sizes[dial.id] or not has_difficulty)
     ]
     if has_difficulty:
         theirs.append(f"difficulty {automatic - bonus}")
@@ -25,8 +30,27 @@ def pools_line(game: Game, sizes: Mapping[str, int], bonus: int = 0, automatic: 
     return " against ".join(", ".join(side) for side in (mine, theirs) if side)
 
 
+def _dial(dial: Dial, sizes: Mapping[str, int]) -> str:
+    return f"{dial.name} {plain_number(sizes[dial.id])}"
+
+
+def _is_worth_saying(game: Game, dial: Dial, sizes: Mapping[str, int]) -> bool:
+    """Among many pools and numbers, those that have nothing are passed over."""
+    if dial.id not in sizes:
+        return False
+    is_idle = not sizes[dial.id] and not dial.default and not (isinstance(dial, Pool) and dial.empty)
+    return not is_idle or len(game.dials) <= FEW_DIALS or game.is_plain
+
+
 def setup_line(setup: Setup) -> str:
-    return pools_line(setup.game, setup.sizes, setup.bonus, setup.automatic)
+    game = setup.game
+    if setup.is_notation:
+        return game.name
+    line = pools_line(game, setup.sizes, setup.bonus, setup.automatic) or game.name
+    extras = [effect_words(talent, game) for talent in setup.talents]
+    if setup.again and game.again:
+        extras.append(f"always taking {game.again.name}")
+    return f"{line} ({'; '.join(extras)})" if extras else line
 
 
 def terms_line(setup: Setup) -> str:
@@ -37,7 +61,7 @@ def terms_line(setup: Setup) -> str:
 def opposition_line(setup: Setup) -> str:
     """What a challenge or an opponent brings, such as "Pain 5" or "difficulty −3", whatever the roller adds."""
     game = setup.game
-    sizes = {pool.id: setup.dice.get(pool.id, 0) for pool in game.side(OPPOSITION)}
+    sizes = unnamed_dice(setup.dice, game, OPPOSITION)
     if game.terms:
         return f"difficulty {signed(-setup.difficulty_dice)}"
     return pools_line(game, sizes, setup.opposing_bonus) or "no opposition"
@@ -45,7 +69,8 @@ def opposition_line(setup: Setup) -> str:
 
 def opposition_name(game: Game, fixed: bool = False) -> str:
     """What the game master's number is called."""
-    return "Difficulty" if is_difficulty(game, fixed) else game.side(OPPOSITION)[0].name
+    dial = opposing_dial(game)
+    return "Difficulty" if dial is None or is_difficulty(game, fixed) else dial.name
 
 
 def opponent_number(game: Game, opponent: Opponent) -> str:
@@ -57,7 +82,7 @@ def opponent_number(game: Game, opponent: Opponent) -> str:
 
 def outcome_name(setup: Setup, outcome: Outcome) -> str:
     """In a contest, an outcome that is simply a win, a tie or a loss is called that."""
-    if not setup.rival:
+    if not setup.rival or not setup.game.is_plain:
         return outcome.name
     names: dict[tuple[int | None, int | None], str] = {
         (1, None): f"{setup.who or 'The player'} wins",

@@ -2,9 +2,10 @@
 
 from counterpool.play.character import Character, Trait, TraitKind
 from counterpool.play.corruption import Price
-from counterpool.play.paths import pool_path, stat_path, trait_path
+from counterpool.play.paths import number_path, pool_path, stat_path, trait_path
 from counterpool.rules.game import Game
-from counterpool.words.numbers import count, signed
+from counterpool.words.numbers import plain_number, signed
+from counterpool.words.talents import effect_words
 
 HUMAN_RANGE = {TraitKind.ATTRIBUTE: (-2, 2), TraitKind.SKILL: (0, 5)}
 KIND_HEADINGS = {
@@ -20,7 +21,7 @@ KIND_HEADINGS = {
 def worth(trait: Trait, game: Game) -> str:
     if not trait.is_talent:
         return signed(trait.value)
-    return f"+{trait.value} {game.pool(trait.pool).name}" if trait.pool else f"+{count(trait.value, 'hit')}"
+    return effect_words(trait.talent, game) + (", once a scene" if trait.once else "")
 
 
 def hint(trait: Trait) -> str:
@@ -41,6 +42,8 @@ def _entries(sheet: Character, game: Game) -> dict[str, tuple[str, str]]:
     """The same by path, since a trait may share its name with a stat or with another trait."""
     pools = [pool for pool in game.pools if pool.id in sheet.pools]
     entries = {pool_path(pool.id): (pool.name, str(sheet.pools[pool.id])) for pool in pools}
+    numbers = [number for number in game.numbers if number.id in sheet.numbers]
+    entries |= {number_path(number.id): (number.name, plain_number(sheet.numbers[number.id])) for number in numbers}
     entries |= {stat_path(name): (name, str(value)) for name, value in sheet.stats.items()}
     return entries | {trait_path(trait.id, "value"): (trait.name, worth(trait, game)) for trait in sheet.usable(game)}
 

@@ -48,6 +48,7 @@ def environment() -> jinja2.Environment:
         "percent": numbers.percent,
         "roughly": numbers.roughly,
         "signed": numbers.signed,
+        "plain": numbers.plain_number,
         "counted": numbers.count,
         "series": series,
         "band": rulebook.band,

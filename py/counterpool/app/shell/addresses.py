@@ -87,7 +87,7 @@ def _fragment(app: App) -> str:
     params = address(app) if address else {}
     if app.route in TITLES and app.route is not Route.TABLE:
         params = params | filled({"ui.view": app.route.value, "ui.id": app.opened})
-    if "game" not in params and packed.KEY not in params and not app.device.embedded:
+    if params.keys().isdisjoint(["game", plain.NOTATION, packed.KEY]) and not app.device.embedded:
         params = plain.setup_params(app.setup) | params
     return plain.join(params)
 
@@ -95,6 +95,6 @@ def _fragment(app: App) -> str:
 def _home(app: App) -> str:
     """The link that the page can draw by itself, if the saved set-up is only numbers."""
     saved = derive.setup_of(app.hand.last(), app.library)
-    if saved.terms or saved.who or saved.name or saved.rules.setting.words:
+    if saved.terms or saved.who or saved.name or saved.rules.setting.words or saved.talents or saved.is_notation:
         return NOT_PRERENDERED
     return plain.join({"game": saved.game.id, **saved.sizes})

@@ -1,7 +1,7 @@
 """One line for a chat, which reads well without opening the link and pings nobody."""
 
 from counterpool.formats.links.parcels import Challenge, Parcel, SharedCampaign, SharedCharacter
-from counterpool.formats.typed import write_dice
+from counterpool.formats.typed import write_throws
 from counterpool.play.roll import Roll
 from counterpool.play.setup import Setup
 from counterpool.rules.game import Game
@@ -24,7 +24,7 @@ def describe(parcel: Parcel) -> tuple[str, str]:
         case Challenge(setup):
             return "challenge", f"Challenge: {setup.name}, {opposition_line(setup)} ({setup.game.name})."
         case Roll():
-            dice = write_dice(parcel.game, parcel.faces)
+            dice = write_throws(parcel)
             return "result", _labelled(parcel.setup, f"{rolls.sentence(parcel)} Dice: {dice}")
         case SharedCharacter(rules, character):
             return "character", f"{character.name}, a character for {rules.game.name}."

@@ -4,13 +4,14 @@ from collections.abc import Iterator
 
 from counterpool.formats.catalog import is_built_in
 from counterpool.formats.links.parcels import Challenge, Parcel, SharedCampaign, SharedCharacter
-from counterpool.formats.typed import write_dice
+from counterpool.formats.typed import write_throws
 from counterpool.play.character import Character
 from counterpool.play.roll import Roll
 from counterpool.play.rules import Preset, Rules
 from counterpool.play.setup import Setup
 from counterpool.rules.errors import series
 from counterpool.rules.game import Game
+from counterpool.rules.notation.expression import Notation
 from counterpool.words.numbers import signed
 from counterpool.words.rolls import SOURCES
 from counterpool.words.settings import PRESET_NAMES
@@ -39,6 +40,8 @@ def contents(parcel: Parcel) -> list[str]:
 
 def rules_held(rules: Rules) -> Iterator[str]:
     game, setting = rules
+    if isinstance(game, Notation):
+        return
     if is_built_in(game):
         yield f"The game, {game.name}"
     else:
@@ -55,12 +58,14 @@ def _setup(setup: Setup) -> Iterator[str]:
     if labelled := [f"{label}: {name}" for label, name in names.items() if name]:
         yield "; ".join(labelled)
     yield setup_line(setup)
+    if names_of_talents := [talent.name for talent in setup.talents if talent.name]:
+        yield f"Talents: {series(names_of_talents)}"
     if setup.terms:
         yield terms_line(setup)
 
 
 def _roll(roll: Roll) -> Iterator[str]:
-    yield f"The dice, {SOURCES[roll.source]}: {write_dice(roll.game, roll.faces)}"
+    yield f"The dice, {SOURCES[roll.source]}: {write_throws(roll)}"
     yield f"The time, {when(roll.time)}, and its time zone"
     if roll.note:
         yield f"Your note: {roll.note}"

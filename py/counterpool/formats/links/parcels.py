@@ -9,6 +9,7 @@ from counterpool.formats.rolls import result_from_data, result_to_data
 from counterpool.formats.rules import (
     CAMPAIGN_KEYS,
     RULES_KEYS,
+    game_fits_format_1,
     read_campaign_settings,
     read_game,
     read_rules,
@@ -25,6 +26,7 @@ from counterpool.rules import checks
 from counterpool.rules.errors import CounterpoolError, FieldError
 from counterpool.rules.fields import Data, Fields
 from counterpool.rules.game import Game
+from counterpool.rules.notation.expression import Notation
 
 MAX_CHAT = 1_000_000
 
@@ -60,7 +62,8 @@ def fragment(parcel: Parcel) -> str:
 def setup_fragment(setup: Setup) -> str:
     """Bare numbers travel as a plain link, and anything with words packed."""
     has_words = setup.terms or setup.who or setup.name or setup.stat or setup.rival or setup.rules.setting.words
-    return fragment(setup) if has_words else plain.join(plain.setup_params(setup))
+    could_be_garbled = setup.is_notation or setup.talents  # A chat acts on the signs that they would need.
+    return fragment(setup) if has_words or could_be_garbled else plain.join(plain.setup_params(setup))
 
 
 def open_parcel(token: str) -> Parcel:
@@ -85,8 +88,10 @@ def _fits_format_1(parcel: Parcel) -> bool:
         case Challenge() | Roll():
             return fits_format_1(parcel.setup)
         case SharedCharacter():
-            return not parcel.character.origin
-    return True
+            return not parcel.character.origin and game_fits_format_1(parcel.rules.game)
+        case SharedCampaign():
+            return game_fits_format_1(parcel.game)
+    return game_fits_format_1(parcel)
 
 
 def _to_data(parcel: Parcel) -> Data:
@@ -105,6 +110,12 @@ def _to_data(parcel: Parcel) -> Data:
             return {"game": {"game": write_game(parcel)}}
 
 
+def _real_game(data: object) -> Game:
+    if isinstance(game := read_game(data), Notation):
+        raise CounterpoolError("Notation is not a game.")
+    return game
+
+
 def _from_data(data: object) -> Parcel:
     fields = Fields(data, "setup challenge result character campaign game")
     match list(fields.data):
@@ -116,10 +127,11 @@ def _from_data(data: object) -> Parcel:
             return fields.read("result", result_from_data)
         case ["character"]:
             shared = fields.table("character", f"{RULES_KEYS} sheet")
+            shared.read("game", _real_game)
             return SharedCharacter(read_rules(shared), shared.read("sheet", character_from_data))
         case ["campaign"]:
             shared = fields.table("campaign", f"game {CAMPAIGN_KEYS}")
-            return SharedCampaign(shared.read("game", read_game), read_campaign_settings(shared))
+            return SharedCampaign(shared.read("game", _real_game), read_campaign_settings(shared))
         case ["game"]:
-            return fields.table("game", "game").read("game", read_game)
+            return fields.table("game", "game").read("game", _real_game)
     raise FieldError("", "A link carries exactly one thing.")

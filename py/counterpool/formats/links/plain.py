@@ -2,23 +2,27 @@
 
 import re
 from collections.abc import Mapping
-from dataclasses import replace
 from functools import lru_cache
 from urllib.parse import quote as escape
-from urllib.parse import unquote_plus
+from urllib.parse import unquote, unquote_plus
 
 from counterpool.formats.catalog import built_in, is_built_in, list_games
-from counterpool.formats.gamedata import game_from_data, game_to_data
+from counterpool.formats.gamedata.reading import game_from_data
+from counterpool.formats.gamedata.writing import game_to_data
 from counterpool.formats.links import packed
+from counterpool.formats.talents import read_talent_word, talent_word
+from counterpool.play.derive import notation_setup
 from counterpool.play.rules import Rules
 from counterpool.play.setup import Setup
 from counterpool.rules import checks
 from counterpool.rules.errors import CounterpoolError, quote, suggest
-from counterpool.rules.game import PLAYER, Game
+from counterpool.rules.game import Game
+from counterpool.rules.pools import PLAYER
 
 Params = dict[str, str]
 TRAILING = ".,;:!?)]}>\"'”’»…*_~` \t\r\n"
-_ROLL_KEYS = ("roll.name", "roll.bonus", "roll.stat")
+NOTATION = "roll.dice"
+_ROLL_KEYS = ("roll.name", "roll.bonus", "roll.stat", "roll.talents", NOTATION)
 
 
 def split(link: str) -> Params:
@@ -35,7 +39,10 @@ def split(link: str) -> Params:
         key = key.lower()
         if not equals:
             raise CounterpoolError(f"{quote(key)} in this link has no value. Write each part as name=value.")
-        value = value if key == "roll.name" else checks.plain(value).rstrip(TRAILING)
+        if key == NOTATION:
+            value = _notation_in(part.partition("=")[2])
+        elif key != "roll.name":
+            value = checks.plain(value).rstrip(TRAILING)
         if params.setdefault(key, value) != value:
             raise CounterpoolError(f"This link gives {quote(key)} twice, as {quote(params[key])} and {quote(value)}.")
     if parts[-1].lower().startswith("roll.name="):
@@ -43,6 +50,16 @@ def split(link: str) -> Params:
         name = parts[-1].partition("=")[2]
         params["roll.name"] = unquote_plus(name.rstrip(TRAILING.replace(")", "") if "(" in name else TRAILING)).strip()
     return params
+
+
+def _notation_in(written: str) -> str:
+    """Here + is a plus, and a last ! or a bracket that closes one is the notation's own."""
+    notation = unquote(written).strip()
+    while notation[-1:] in set(TRAILING) - {"!"}:
+        if notation[-1] == ")" and notation.count(")") <= notation.count("("):
+            break
+        notation = notation[:-1]
+    return notation
 
 
 def join(params: Mapping[str, object]) -> str:
@@ -62,33 +79,41 @@ def read_setup(params: Params, known: list[Game]) -> Setup:
         if key.startswith("roll.") and key not in _ROLL_KEYS:
             raise CounterpoolError(f"This link has an unknown part, {quote(key)}. {suggest(key, _ROLL_KEYS)}")
     sizes = {key: value for key, value in params.items() if "." not in key and key != "game"}
+    name, stat = (checks.text(params.get(f"roll.{key}", ""), f"The roll's {key}") for key in ("name", "stat"))
+    if NOTATION in params:
+        if sizes or "roll.bonus" in params:
+            raise CounterpoolError("This link has both notation and pools or a bonus. Write all of it in the notation.")
+        return notation_setup(params[NOTATION], name)
     if "game.rules" in params:
         game = read_game_token(params["game.rules"])
     elif "game" in params:
         games = {game.id: game for game in reversed(known)}
         game = games[checks.choice(params["game"], "game", reversed(games))]
     else:
-        game = max(known, key=lambda game: len(sizes.keys() & set(game.pool_ids)))
-    setup = Setup(Rules(game), game.sizes(sizes), bonus=checks.bonus(params.get("roll.bonus", 0)))
-    name, stat = (checks.text(params.get(f"roll.{key}", ""), f"The roll's {key}") for key in ("name", "stat"))
-    return replace(setup, name=name, stat=stat)
+        game = max(known, key=lambda game: len(sizes.keys() & {dial.id for dial in game.dials}))
+    talents = tuple(read_talent_word(word, game) for word in params.get("roll.talents", "").split(",") if word)
+    setup = Setup(Rules(game), game.sizes(sizes), bonus=checks.bonus(params.get("roll.bonus", 0)), name=name, stat=stat)
+    return setup.using(talents).checked()
 
 
 def setup_params(setup: Setup) -> dict[str, object]:
     game = setup.rules.game
-    params: dict[str, object] = {"game": game.id, **setup.sizes}
+    params: dict[str, object] = {NOTATION: game.id} if setup.is_notation else {"game": game.id}
+    params |= {dial.id: setup.sizes[dial.id] for dial in game.dials}
+    if setup.talents:
+        params["roll.talents"] = ",".join(map(talent_word, setup.talents))
     if setup.bonus:
         params["roll.bonus"] = setup.bonus
     if setup.name:
         params["roll.name"] = setup.name
-    if not is_built_in(game):
+    if not is_built_in(game) and not setup.is_notation:
         params["game.rules"] = game_token(game)
     return params
 
 
 def opponent_params(setup: Setup) -> dict[str, object]:
     """Without the player's pools, so that whoever opens it brings their own."""
-    mine = [pool.id for pool in setup.game.side(PLAYER)]
+    mine = [dial.id for dial in setup.game.dials_of(PLAYER)]
     return {key: value for key, value in setup_params(setup).items() if key not in mine}
 
 

@@ -41,6 +41,7 @@ class Total(Result):
             "dice": {THROWS: list(self.dice[THROWS])},
             "bonus": self.bonus,
             "total": self.total,
+            "flags": [],
         }
 
 
@@ -69,7 +70,7 @@ def add_up(notation: Notation, throw: Throw, bonus: int = 0) -> Total:
                 return max(map(value_of, parts)) if highest else min(map(value_of, parts))
 
     total = value_of(notation.expression) + bonus
-    return Total(notation, {THROWS: tuple(thrown)}, {}, bonus, total, "", None, False, tuple(terms))
+    return Total(notation, {THROWS: tuple(thrown)}, {}, bonus, total, "", None, False, terms=tuple(terms))
 
 
 def add_up_faces(notation: Notation, faces: Iterable[object], bonus: int = 0) -> Total:

@@ -75,6 +75,21 @@ def check_no_pools(notation: Notation, sizes: object) -> None:
         raise CounterpoolError(f"{notation.name} has no pools. Write all of its dice in the notation.")
 
 
+def parts_of(expression: Expression) -> tuple[Expression, ...]:
+    if isinstance(expression, Multiple):
+        return (expression.part,)
+    return expression.parts if isinstance(expression, Sum | Extreme) else ()
+
+
+def dice_in(expression: Expression) -> list[Dice]:
+    """From left to right."""
+    return (
+        [expression]
+        if isinstance(expression, Dice)
+        else [dice for part in parts_of(expression) for dice in dice_in(part)]
+    )
+
+
 class Bounds(NamedTuple):
     """No total lies outside these. An end is infinite where a die explodes."""
 

@@ -1,10 +1,11 @@
 """Reading notation as people type it. A mistake is told with its position."""
 
 import re
+from functools import lru_cache
 from typing import NamedTuple
 
 from counterpool.rules import checks
-from counterpool.rules.errors import CounterpoolError, quote
+from counterpool.rules.errors import CounterpoolError, PositionError, quote
 from counterpool.rules.notation.expression import (
     COMPARISONS,
     MAX_SIDES,
@@ -41,24 +42,16 @@ _TOKEN = re.compile(r"[0-9]+|max|min|[kd] *[hl]|ro|[<>] *=|\S")
 _OPENING = re.compile(r"[\s(+-]*(max\b|min\b|[0-9]|d\s*([0-9%]|f\b))")
 
 
-class NotationError(CounterpoolError):
-    """`position` counts characters from 0, in the text as it was typed."""
-
-    def __init__(self, text: str, position: int, cause: str) -> None:
-        place = f"At character {position + 1}" if text[position:].strip() else "At the end"
-        super().__init__(f"{place} of {quote(text)}: {cause}")
-        self.position = position
-
-
 class _Token(NamedTuple):
     text: str  # empty at the end
     position: int
 
 
 def looks_like_notation(text: str) -> bool:
-    return _OPENING.match(_plain(text[:MAX_LENGTH])) is not None
+    return _OPENING.match(checks.plain_in_place(text[:MAX_LENGTH])) is not None
 
 
+@lru_cache(maxsize=32)
 def read_notation(text: str) -> Notation:
     if len(text) > MAX_LENGTH:
         raise CounterpoolError(f"That expression has {len(text):,} characters, and the limit is {MAX_LENGTH}.")
@@ -68,19 +61,13 @@ def read_notation(text: str) -> Notation:
     return Notation(id=tidy, name=tidy, die=0, pools=(), outcomes=(), expression=expression)
 
 
-def _plain(text: str) -> str:
-    """Ordinary signs and small letters, character for character, so that positions stay true."""
-    folded = (checks.plain(letter).lower() or " " for letter in text)
-    return "".join(plain if len(plain) == 1 else typed for plain, typed in zip(folded, text, strict=True))
-
-
 class _Reader:
     """Each method reads one level of the grammar, from the loosest to the tightest."""
 
     def __init__(self, text: str) -> None:
         self._text = text
         self.tokens = []
-        for found in _TOKEN.finditer(_plain(text)):
+        for found in _TOKEN.finditer(checks.plain_in_place(text)):
             word = found[0].replace(" ", "")
             self.tokens.append(_Token(_SIGNS.get(word, word), found.start()))
         self.tokens.append(_Token("", len(text)))
@@ -226,5 +213,5 @@ class _Reader:
         self._take()
         return True
 
-    def _mistake(self, cause: str, at: _Token | None = None) -> NotationError:
-        return NotationError(self._text, (at or self._next).position, cause)
+    def _mistake(self, cause: str, at: _Token | None = None) -> PositionError:
+        return PositionError(self._text, (at or self._next).position, cause)

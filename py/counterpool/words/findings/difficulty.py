@@ -4,7 +4,7 @@ from counterpool.lab import difficulty
 from counterpool.lab.charts import Cell, Grid, Link, Plot, Series
 from counterpool.lab.difficulty import Finding, Match, SetBy
 from counterpool.lab.query import Query
-from counterpool.rules.game import OPPOSITION, PLAYER
+from counterpool.rules.pools import OPPOSITION, PLAYER
 from counterpool.words.findings.answers import Answer, Control, dice_line, number_control
 from counterpool.words.numbers import count, percent
 from counterpool.words.setups import opposition_name, pools_line

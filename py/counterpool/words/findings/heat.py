@@ -4,7 +4,7 @@ from counterpool.lab import heat
 from counterpool.lab.charts import Cell, Grid, Heat, Link
 from counterpool.lab.heat import Finding
 from counterpool.lab.query import Query
-from counterpool.rules.game import Pool
+from counterpool.rules.pools import Pool
 from counterpool.words.findings.answers import Answer, Control, dice_line, number_control, pool_control
 from counterpool.words.numbers import percent
 from counterpool.words.setups import pools_line

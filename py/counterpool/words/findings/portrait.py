@@ -6,7 +6,7 @@ from counterpool.lab.charts import Grid, Plot, Series
 from counterpool.lab.portrait import BIGGER_BY, Finding
 from counterpool.lab.query import OTHERS, Query, Question
 from counterpool.rules.errors import series
-from counterpool.rules.game import PLAYER
+from counterpool.rules.pools import PLAYER
 from counterpool.words.findings.answers import Answer, Note, dice_line
 from counterpool.words.numbers import percent, points
 from counterpool.words.setups import setup_line

@@ -31,7 +31,7 @@ def tell(found: Finding) -> Answer:
         f"{mean} and a spread (standard deviation) of {spread:.2f}."
     )
     title = f"Chance of {READINGS[found.reading].lower()} each margin"
-    charts = [margin_plot(setup, found.margins[found.reading], title)]
+    charts = [margin_plot(setup, found.margins[Reading.EXACTLY], found.margins[found.reading], title)]
     outcomes = setup.margins.outcomes(game)
     margins: list[list[Cell]] = [
         [margin, *(found.margins[way][margin] for way in Reading)] for margin in setup.margins.ways

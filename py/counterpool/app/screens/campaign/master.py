@@ -17,7 +17,7 @@ from counterpool.formats.roster import read_size
 from counterpool.formats.things import CHALLENGE, OPPONENT, REPLY
 from counterpool.play import derive, seating
 from counterpool.play.challenges import is_same_challenge
-from counterpool.play.opponent import Opponent, can_be_either, is_difficulty
+from counterpool.play.opponent import Opponent, can_be_either, can_be_opposed, is_difficulty
 from counterpool.play.setup import Setup
 from counterpool.rules import checks
 from counterpool.rules.game import Game
@@ -46,6 +46,7 @@ class MasterView(View):
     games: dict[str, str]
     game_id: str
     what: str
+    has_numbers: bool
     can_be_fixed: bool
     challenges: list[Issued]
     opponents: list[Listed]
@@ -61,9 +62,10 @@ def view(app: App) -> MasterView:
     ]
     opponents = app.library.opponents(game).items()
     return MasterView(
-        games=game_names(app.library.offered(game)),
+        games=game_names([*app.library.all_games(), game]),
         game_id=game.id,
         what=number_name(app, fixed=False),
+        has_numbers=can_be_opposed(game),
         can_be_fixed=can_be_either(game),
         challenges=sorted(challenges, key=lambda issued: sort_key(issued.name)),
         opponents=[
@@ -102,7 +104,7 @@ def remove(app: App, opponent: str) -> None:
 
 
 @action
-def issue(app: App, name: str, number: str, fixed: bool = False) -> None:
+def issue(app: App, name: str, number: str = "0", fixed: bool = False) -> None:
     _issue(app, _as_challenge(app, _read(app, name, number, fixed)))
 
 
@@ -132,7 +134,9 @@ def _unit(game: Game, opponent: Opponent) -> str:
 
 
 def _number(app: App, typed: str, fixed: bool) -> int:
-    return read_size(typed, number_name(app, fixed), signed=is_difficulty(app.game, fixed))
+    number = read_size(typed, number_name(app, fixed), signed=is_difficulty(app.game, fixed))
+    derive.opposition_alone(app.table.rules, derive.numbered(app.game, number, fixed)).checked()
+    return number
 
 
 def _read(app: App, name: str, number: str, fixed: bool) -> Opponent:

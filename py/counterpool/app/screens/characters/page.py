@@ -39,7 +39,7 @@ class CharactersView(View):
 def view(app: App) -> CharactersView:
     games = {game.id: app.library.rules(game).shown for game in app.library.all_games()}
     cards = [_card(key, sheet, games.get(sheet.game)) for key, sheet in app.library.characters().items()]
-    return CharactersView(cards, game_names(app.library.offered(app.game)), app.game.id)
+    return CharactersView(cards, game_names([*app.library.all_games(), app.game]), app.game.id)
 
 
 def _card(character_id: str, sheet: Character, game: Game | None) -> Card:

@@ -7,19 +7,23 @@ from typing import NamedTuple
 from counterpool.app.runtime.actions import action
 from counterpool.app.runtime.rendering import View
 from counterpool.app.screens.parts.choices import Option
-from counterpool.app.screens.table import debts
+from counterpool.app.screens.table import debts, notation
 from counterpool.app.state import App, Screen
 from counterpool.formats.ids import new_id
+from counterpool.formats.talents import read_talent_word, talent_word
 from counterpool.formats.things import CHARACTER
 from counterpool.play import corruption
 from counterpool.play.character import MAX_TRAITS, TERM_KINDS, Character, SavedRoll, Trait, TraitKind
 from counterpool.play.corruption import Price
-from counterpool.play.examples import sheet_pools
+from counterpool.play.examples import sheet_numbers, sheet_pools
 from counterpool.play.facts import Slid
 from counterpool.rules import checks
 from counterpool.rules.errors import CounterpoolError
-from counterpool.rules.game import PLAYER, Game
+from counterpool.rules.game import Game, checked
+from counterpool.rules.talents import Effect, Talent, possible_talents
 from counterpool.words import sheets
+from counterpool.words.numbers import plain_number
+from counterpool.words.talents import kind_name
 
 DEBTS_ON_A_SHEET = 50
 TRAIT_ID_LENGTH = 8  # short for the sake of links, and random so that none ever comes round again
@@ -43,14 +47,21 @@ class Slide(NamedTuple):
     has_fallen: bool
 
 
+class Line(NamedTuple):
+    trait: Trait
+    hint: str
+    effect: str
+    has_value: bool
+
+
 class Section(NamedTuple):
-    """The traits of one kind, each with a hint. Only talents have `pools` to choose from."""
+    """The traits of one kind. Only talents have `effects` to choose from."""
 
     kind: TraitKind
     heading: str
-    traits: list[tuple[Trait, str]]
+    lines: list[Line]
     usual_value: int
-    pools: dict[str, str]
+    effects: dict[str, str]
 
 
 @dataclass(frozen=True)
@@ -66,11 +77,13 @@ class SheetView(View):
     id: str
     name: str
     pools: list[Number]
+    numbers: list[Number]
     stats: list[Number]
     slide: Slide | None
     owed: debts.Owed
     sections: list[Section]
     saved_rolls: list[Option]
+    mistake: notation.Mistake | None
 
 
 def view(app: App) -> SheetView | AbsentView:
@@ -87,11 +100,16 @@ def view(app: App) -> SheetView | AbsentView:
         id=app.opened,
         name=sheet.name,
         pools=pools,
+        numbers=[
+            Number(number.id, number.name, sheet.numbers.get(number.id, number.default))
+            for number in sheet_numbers(game)
+        ],
         stats=[Number(stat.name, stat.name, sheet.stats.get(stat.name, 0)) for stat in stats],
         slide=_slide(sheet, game),
         owed=debts.owed(app, lambda debt: debt.character == app.opened, DEBTS_ON_A_SHEET),
-        sections=[_section(sheet, game, kind) for kind in (TERM_KINDS if game.terms else (TraitKind.TALENT,))],
-        saved_rolls=[Option(saved.name, saved.name, note=_choices(sheet, saved)) for saved in sheet.rolls],
+        sections=[_section(sheet, game, kind) for kind in (*(TERM_KINDS if game.terms else ()), TraitKind.TALENT)],
+        saved_rolls=[Option(saved.name, saved.name, note=_choices(sheet, saved, game)) for saved in sheet.rolls],
+        mistake=app.memory(notation.Box).mistake if app.error else None,
     )
 
 
@@ -103,15 +121,28 @@ def _slide(sheet: Character, game: Game) -> Slide | None:
 
 
 def _section(sheet: Character, game: Game, kind: TraitKind) -> Section:
-    traits = [(trait, sheets.hint(trait)) for trait in sheet.traits if trait.kind is kind]
-    pools = {}
-    if kind is TraitKind.TALENT:
-        pools = {pool.id: f"{pool.name} dice" for pool in game.side(PLAYER)} | {"": "Automatic hits"}
-    return Section(kind, sheets.KIND_HEADINGS[kind], traits, -1 if kind is TraitKind.DISADVANTAGE else 1, pools)
+    lines = [
+        Line(trait, sheets.hint(trait), _effect_key(trait.talent), trait.effect is not Effect.MISSES)
+        for trait in sheet.traits
+        if trait.kind is kind
+    ]
+    talents = possible_talents(game) if kind is TraitKind.TALENT else []
+    effects = {_effect_key(talent): kind_name(talent, game) for talent in talents}
+    return Section(kind, sheets.KIND_HEADINGS[kind], lines, -1 if kind is TraitKind.DISADVANTAGE else 1, effects)
 
 
-def _choices(sheet: Character, saved: SavedRoll) -> str:
-    names = [saved.stat, *(trait.name for trait in sheet.traits if trait.id in saved.picks)]
+def _effect_key(talent: Talent) -> str:
+    return talent_word(talent._replace(value=1))
+
+
+def _with_effect(trait: Trait, key: str, game: Game) -> Trait:
+    talent = read_talent_word(key, game)
+    return trait.with_effect(talent.effect, talent.pool)
+
+
+def _choices(sheet: Character, saved: SavedRoll, game: Game) -> str:
+    names = [saved.notation, saved.stat, *(trait.name for trait in sheet.traits if trait.id in saved.picks)]
+    names += [f"{game.sized[dial].name} {plain_number(value)}" for dial, value in saved.dice if dial in game.sized]
     return ", ".join(name for name in names if name)
 
 
@@ -124,6 +155,12 @@ def rename(app: App, value: str) -> None:
 def pool(app: App, pool: str, value: str) -> None:
     sheet, chosen = _sheet(app), _game(app).pool(pool)
     _save(app, replace(sheet, pools=sheet.pools | {chosen.id: checks.whole(value, chosen.name)}))
+
+
+@action
+def number(app: App, number: str, value: str) -> None:
+    sheet, chosen = _sheet(app), _game(app).dial(number)
+    _save(app, replace(sheet, numbers=sheet.numbers | {chosen.id: checked(chosen, value)}))
 
 
 @action
@@ -147,12 +184,14 @@ def redeem(app: App) -> None:
 
 
 @action
-def add_trait(app: App, kind: TraitKind, name: str, number: str, pool: str = "") -> None:
+def add_trait(app: App, kind: TraitKind, name: str, number: str, effect: str = Effect.HITS) -> None:
     sheet = _sheet(app)
     if len(sheet.traits) >= MAX_TRAITS:
         raise CounterpoolError(f"A sheet holds at most {MAX_TRAITS} traits. Remove one first.")
     name = checks.text(name, f"The {kind}’s name", required=True)
-    trait = Trait(new_id(TRAIT_ID_LENGTH), kind, name, _value(kind, number, name), pool)
+    trait = Trait(new_id(TRAIT_ID_LENGTH), kind, name, _value(kind, number, name))
+    if trait.is_talent:
+        trait = _with_effect(trait, effect, _game(app))
     _save(app, replace(sheet, traits=(*sheet.traits, trait)))
     app.effects.announce(f"Added {name}. {sheets.hint(trait)}")
 
@@ -170,8 +209,21 @@ def trait_value(app: App, trait: str, value: str) -> None:
 
 
 @action
-def trait_pool(app: App, trait: str, value: str) -> None:
-    _save_trait(app, _trait(app, trait)._replace(pool=value))
+def trait_effect(app: App, trait: str, value: str) -> None:
+    _save_trait(app, _with_effect(_trait(app, trait), value, _game(app)))
+
+
+@action
+def trait_once(app: App, trait: str, value: bool) -> None:
+    _save_trait(app, _trait(app, trait)._replace(once=value))
+
+
+@action
+def add_notation(app: App, name: str, dice: str) -> None:
+    tidy = notation.checked(app, dice)
+    saved = SavedRoll(checks.text(name, "The roll’s name") or tidy[: checks.MAX_NAME], notation=tidy)
+    _save(app, _sheet(app).with_roll(saved))
+    app.say(f"Saved “{saved.name}”.", undo=True)
 
 
 @action

@@ -9,7 +9,7 @@ from counterpool.app.runtime.actions import rolling_action
 from counterpool.app.runtime.rendering import View
 from counterpool.app.runtime.routes import Route
 from counterpool.app.screens.parts.dice import Told, tell
-from counterpool.app.screens.table import controls, rolling
+from counterpool.app.screens.table import again, controls, notation, rolling
 from counterpool.app.state import App, Screen
 from counterpool.formats.links import packed, parcels, plain
 from counterpool.formats.links.parcels import Challenge, SharedCampaign, SharedCharacter
@@ -20,6 +20,7 @@ from counterpool.play.roll import Roll
 from counterpool.play.rules import Rules
 from counterpool.play.setup import Setup
 from counterpool.rules import checks
+from counterpool.rules.notation.expression import Notation
 
 if TYPE_CHECKING:
     from counterpool.app.screens.lab.answers import Shown
@@ -62,7 +63,8 @@ class CardView(View):
     pools: controls.Pools | None = None
     is_locked: bool = False
     can_roll: bool = False
-    told: Told | None = None
+    notation: "notation.InHand | None" = None
+    rolled: again.Again | None = None
     reply: str = ""
 
 
@@ -133,7 +135,8 @@ def view(app: App) -> CardView:
         pools=controls.pools(app, locks_opposition=card.is_locked),
         is_locked=card.is_locked and not is_faced,
         can_roll=card.kind is Kind.ROLLER,
-        told=tell(roll) if roll else None,
+        notation=notation.in_hand(app, setup.game) if isinstance(setup.game, Notation) else None,
+        rolled=again.shown(app, roll) if roll else None,
         reply=app.address(parcels.fragment(roll)) if roll and roll.setup.challenge else "",
     )
 

@@ -1,27 +1,33 @@
 """What can be embedded, each as a link, a table and a picture."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from typing import NamedTuple
 
 from counterpool.app.screens.lab import bench
 from counterpool.app.screens.parts import pictures
+from counterpool.app.screens.parts.totals import spread
 from counterpool.app.screens.sharing.share import Embeddable
 from counterpool.app.state import App
+from counterpool.chances.totals import totals
+from counterpool.chances.work import finish
 from counterpool.formats.links import parcels, plain
 from counterpool.formats.links.lab import query_params
 from counterpool.formats.links.parcels import Challenge, SharedCharacter
-from counterpool.formats.typed import write_dice
+from counterpool.formats.typed import write_pool, write_throws
 from counterpool.lab.charts import Cell, Grid, Heat, Link, Plot, Series
 from counterpool.lab.query import Query
 from counterpool.play import derive
 from counterpool.play.opponent import Opponent
 from counterpool.play.roll import Roll
 from counterpool.play.setup import Setup
-from counterpool.rules.game import PLAYER
-from counterpool.words import rolls
+from counterpool.rules.errors import WorkLimitError
+from counterpool.rules.game import Game
+from counterpool.rules.notation.expression import Notation
+from counterpool.rules.pools import PLAYER, Dial, Pool
+from counterpool.words import results, rolls
 from counterpool.words.findings.questions import TOPICS
 from counterpool.words.numbers import percent
-from counterpool.words.plots import margin_plot
+from counterpool.words.plots import margin_plot, totals_plot
 from counterpool.words.setups import opponent_number, opposition_line, opposition_name, outcome_name, setup_line
 from counterpool.words.sheets import summary
 
@@ -53,7 +59,7 @@ def content_of(app: App, subject: Subject) -> Content:
         case Setup() if subject.is_opponent:
             return _against_anyone(subject, parcels.setup_fragment(subject))
         case Setup():
-            return _setup(subject)
+            return _or_without_odds(subject, parcels.setup_fragment(subject), _setup)
         case Challenge(setup):
             return _against_anyone(setup, parcels.fragment(subject))
         case Roll():
@@ -71,24 +77,62 @@ def opponent_setup(app: App, opponent: Opponent) -> Setup:
     return derive.opposition_alone(app.library.rules(app.game), opposition)
 
 
+def _or_without_odds(setup: Setup, fragment: str, make: Callable[[Setup], Content]) -> Content:
+    """A roller still works where the odds cannot be given."""
+    try:
+        return make(setup)
+    except WorkLimitError as error:
+        line = setup_line(setup)
+        return Content(setup.name or line, fragment, Grid(line, (line,), [(str(error),)]), [f"{line}.", str(error)])
+
+
 def _setup(setup: Setup) -> Content:
     line = setup_line(setup)
     title = setup.name or setup.who or line
-    chances = setup.margins.outcomes(setup.game)
-    rows = [(outcome_name(setup, outcome), chances[outcome.id]) for outcome in setup.game.outcomes]
+    if isinstance(setup.game, Notation):
+        return _totals(setup.game, title, parcels.setup_fragment(setup))
+    game, chances = setup.game, setup.outcomes
+    rows = [(outcome_name(setup, game.ending(outcome)), chance) for outcome, chance in chances.items()]
+    plot = Plot(
+        "Chance of each outcome",
+        "Outcome",
+        "Chance",
+        [name for name, _ in rows],
+        [Series("Chance", "blue", list(chances.values()))],
+    )
+    if game.is_plain:
+        plot = margin_plot(setup, setup.margins.chances())
+    rows += [(flag.name, setup.flags[flag.id]) for flag in game.flags]
     odds = ", ".join(f"{name} {percent(chance)}" for name, chance in rows)
     grid = Grid(title, (line, "Chance"), rows)
-    return Content(title, parcels.setup_fragment(setup), grid, [f"{line}.", f"{odds}."], [margin_plot(setup)])
+    return Content(title, parcels.setup_fragment(setup), grid, [f"{line}.", f"{odds}."], [plot])
+
+
+def _totals(notation: Notation, title: str, fragment: str) -> Content:
+    found = finish(totals(notation.expression))
+    odds = spread(found, None)
+    grid = Grid(title, (notation.name, "Chance", "That or more"), odds.rows)
+    return Content(title, fragment, grid, [f"{notation.name} has a mean of {odds.mean}."], [totals_plot(found)])
 
 
 def _result(roll: Roll) -> Content:
     title = ": ".join(filter(None, [roll.setup.who, rolls.headline(roll)]))
-    rows = [
-        (pool.name, " ".join(map(str, roll.faces.get(pool.id, ()))), roll.result.hits[pool.id])
-        for pool in roll.game.pools
-    ]
-    sentences = [rolls.sentence(roll), write_dice(roll.game, roll.faces)]
-    return Content(title, parcels.fragment(roll), Grid(title, ("Pool", "Dice", "Hits"), rows), sentences)
+    sentences = [rolls.sentence(roll), write_throws(roll)]
+    grid = Grid(title, ("Dice", "Faces"), [(roll.game.name, write_throws(roll))])
+    if roll.game.pools:
+        rows = [
+            (pool.name, _every_throw(roll, pool), roll.result.hits[pool.id] if pool.has_hits else None)
+            for pool in roll.game.pools
+        ]
+        grid = Grid(
+            ", ".join([title, *(name for _, name in results.raised(roll.result))]), ("Pool", "Dice", "Hits"), rows
+        )
+    return Content(title, parcels.fragment(roll), grid, sentences)
+
+
+def _every_throw(roll: Roll, pool: Pool) -> str:
+    earlier = [before for before, throw in roll.second_throws if pool.id in throw.faces]
+    return ", then ".join(write_pool(pool, dice.get(pool.id, ())) for dice in (*earlier, roll.faces))
 
 
 def _character(shared: SharedCharacter) -> Content:
@@ -109,15 +153,29 @@ def _finding(app: App, query: Query) -> Content:
 
 def _against_anyone(setup: Setup, fragment: str) -> Content:
     title = f"{setup.name}, {opposition_line(setup)}"
-    chances = [_with_player(setup, dice).success for dice in USUAL_DICE]
-    grid = Grid(title, ("Player’s dice", "Chance of success"), list(zip(USUAL_DICE, chances, strict=True)))
+    chances = [_with_player(setup, dice).quick_success for dice in USUAL_DICE]
+    grid = Grid(title, (_players_share(setup.game), "Chance of success"), list(zip(USUAL_DICE, chances, strict=True)))
     series = [Series("Success", "teal", chances)]
-    plot = Plot("Chance of success", "Player’s dice", "Chance", list(map(str, USUAL_DICE)), series, numeric=True)
+    plot = Plot(
+        "Chance of success", _players_share(setup.game), "Chance", list(map(str, USUAL_DICE)), series, numeric=True
+    )
     return Content(title, fragment, grid, [setup.game.name], [plot])
 
 
 def _with_player(setup: Setup, dice: int) -> Setup:
-    return setup.with_dice({setup.game.side(PLAYER)[0].id: dice})
+    dial = _main_dial(setup.game)
+    return setup.with_dice({dial.id: min(max(dice, dial.low), dial.high)}) if dial else setup
+
+
+def _main_dial(game: Game) -> Dial | None:
+    """The first of the player's pools and numbers that a new table has anything in."""
+    dials = game.dials_of(PLAYER)
+    return next(iter([dial for dial in dials if dial.start] + dials), None)
+
+
+def _players_share(game: Game) -> str:
+    dial = _main_dial(game)
+    return dial.name if dial and not game.is_plain else "Player’s dice"
 
 
 def _opponents(app: App) -> Content:
@@ -126,10 +184,11 @@ def _opponents(app: App) -> Content:
     sentences = []
     for opponent in app.library.opponents(app.game).values():
         faced = opponent_setup(app, opponent)
-        chances = [_with_player(faced, dice).success for dice in USUAL_DICE]
+        chances = [_with_player(faced, dice).quick_success for dice in USUAL_DICE]
         link = Link("Roll", app.address(plain.join(plain.opponent_params(faced))))
         rows.append([opponent.name, opponent_number(game, opponent), *chances, link])
         sentences.append(f"{opponent.name}: {opposition_line(faced)}")
+    unit = "dice" if game.is_plain else _players_share(game)
     against = "Against" if game.difficulty else opposition_name(game)
-    head = ("Opponent", against, *(f"Success with {dice} dice" for dice in USUAL_DICE), "Link")
+    head = ("Opponent", against, *(f"Success with {dice} {unit}" for dice in USUAL_DICE), "Link")
     return Content(f"Opponents for {game.name}", "", Grid("Opponents", head, rows), sentences)

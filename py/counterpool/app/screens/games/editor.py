@@ -15,15 +15,16 @@ from counterpool.app.screens.lab import bench
 from counterpool.app.screens.parts.tables import Tabulated, tabulate
 from counterpool.app.state import App, Screen
 from counterpool.formats.draft import Draft, blank_game
-from counterpool.formats.gamedata import game_id_for
+from counterpool.formats.gamedata.naming import game_id_for
 from counterpool.formats.ids import new_id
 from counterpool.formats.records import DRAFT
 from counterpool.lab.query import OTHERS, Query, Question
 from counterpool.play import seating
 from counterpool.rules import checks
 from counterpool.rules.errors import CounterpoolError, series
-from counterpool.rules.game import Game, Pool
-from counterpool.words import rulebook
+from counterpool.rules.game import Game
+from counterpool.rules.pools import Pool
+from counterpool.words import rulebook, slips
 from counterpool.words.cells import cell_text
 
 
@@ -90,7 +91,7 @@ def view(app: App) -> EditorView:
         table=tabulate(trial.odds_alone(changes) if is_new else trial.as_grid(changes)),
         headline=Headline(most.name, cell_text(most.before, 0), cell_text(most.after, 0)) if most.size else None,
         rules=rulebook.written_rules(game),
-        warnings=[*problems.left_idle(draft), *rulebook.warnings(game)],
+        warnings=[*problems.left_idle(draft), *slips.warnings(game)],
     )
     return EditorView(fields, effect, "")
 

@@ -5,9 +5,10 @@ from typing import NamedTuple
 from counterpool.app.screens.parts.choices import Option
 from counterpool.formats.catalog import is_built_in
 from counterpool.formats.draft import Draft
-from counterpool.formats.gamedata import MAX_DIE
+from counterpool.formats.gamedata.faces import MAX_DIE
 from counterpool.rules.fields import Data
-from counterpool.rules.game import COLOURS, OPPOSITION, PLAYER, Game
+from counterpool.rules.game import Game
+from counterpool.rules.pools import COLOURS, OPPOSITION, PLAYER
 
 SIDES = {PLAYER: "Player", OPPOSITION: "Opposition"}
 DECIDED_BY = {"highest": "The highest dice", "lowest": "The lowest dice"}

@@ -11,7 +11,8 @@ from counterpool.lab.charts import Grid
 from counterpool.lab.longrun import fall_chance
 from counterpool.play.rules import Rules
 from counterpool.play.setup import Setup
-from counterpool.rules.game import Game, Sizes, rising
+from counterpool.rules.game import Game, rising
+from counterpool.rules.pools import Sizes
 from counterpool.words.findings.longrun import FALLEN
 from counterpool.words.numbers import points
 

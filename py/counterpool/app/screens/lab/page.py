@@ -14,7 +14,7 @@ from counterpool.lab.query import FIRST, OTHERS, Query, Question
 from counterpool.play.setup import Setup
 from counterpool.rules import checks
 from counterpool.rules.errors import CounterpoolError, FieldError
-from counterpool.rules.game import OPPOSITION, Pool
+from counterpool.rules.pools import OPPOSITION, Pool
 from counterpool.words.findings.answers import Control
 from counterpool.words.findings.questions import TOPICS
 

@@ -1,6 +1,5 @@
 """The rolls that the log's filter lets through, as a file."""
 
-from dataclasses import replace
 from enum import StrEnum
 
 from counterpool.app.runtime.actions import action
@@ -10,10 +9,10 @@ from counterpool.app.state import App
 from counterpool.chances.work import Progress
 from counterpool.formats.markup.languages import MARKUPS
 from counterpool.formats.markup.spreadsheet import to_csv
-from counterpool.formats.typed import write_dice
+from counterpool.formats.typed import write_throws
 from counterpool.lab.charts import Cell, Grid
 from counterpool.play.roll import Roll
-from counterpool.words import rolls
+from counterpool.words import results, rolls
 from counterpool.words.numbers import count
 from counterpool.words.setups import outcome_name, setup_line
 
@@ -30,6 +29,7 @@ COLUMNS = (
     "Chance of success",
     "Source",
     "Note",
+    "Flags",
 )
 
 
@@ -61,18 +61,18 @@ def _export(app: App, kind: LogFormat) -> Task[None]:
 
 def _row(roll: Roll) -> list[Cell]:
     setup, is_whole = roll.setup, not roll.missing
-    seen = replace(roll.game, pools=tuple(pool for pool in roll.game.pools if pool.id in roll.faces))
     return [
         roll.time,
         roll.game.name,
         setup.who,
         setup.name,
         setup_line(setup) if is_whole else rolls.detail(roll),
-        write_dice(seen, roll.faces),
+        write_throws(roll),
         outcome_name(setup, roll.outcome) if roll.outcome else "",
-        roll.margin,
+        roll.margin if roll.game.has_margin or setup.is_notation else None,
         roll.dominant.name if roll.dominant else "",
-        setup.success if is_whole else None,
+        setup.quick_success if is_whole else None,
         rolls.SOURCES[roll.source],
         roll.note,
+        ", ".join(name for _, name in results.raised(roll.result)),
     ]

@@ -127,7 +127,7 @@ def _line(app: App, roll: Roll) -> Line:
         when=when(roll.time, app.device.zone),
         about=" · ".join(filter(None, [told.caption, roll.game.name])),
         source=SOURCES[roll.source],
-        chance=roll.setup.success if app.prefs.odds and not roll.missing else None,
+        chance=roll.setup.quick_success if app.prefs.odds and not roll.missing else None,
         notes=roll.notes[::-1],
     )
 

@@ -1,38 +1,59 @@
 """A roll, ready to be drawn."""
 
+from collections.abc import Collection
+from contextlib import suppress
 from fractions import Fraction
 from typing import NamedTuple
 
-from counterpool.play.roll import Roll
-from counterpool.rules.game import Game, Pool, is_stat_pool
+from counterpool.app.screens.parts.faces import Face, face_of, notation_faces
+from counterpool.play.roll import Roll, Throw
+from counterpool.rules.errors import WorkLimitError
+from counterpool.rules.formulas.tree import Reading, Source, readings_in
+from counterpool.rules.game import is_stat_pool
+from counterpool.rules.notation.adding import Total
+from counterpool.rules.notation.expression import Notation, dice_in
+from counterpool.rules.pools import TOTAL, Pool
+from counterpool.rules.scoring import Dice, Spill
 from counterpool.words import results, rolls
 
-MOST_PIPS = 6
-
-
-class Face(NamedTuple):
-    number: int
-    hit: bool
-    has_pips: bool
+Spot = tuple[str, int]  # a pool, and a die's place in it
 
 
 class Hand(NamedTuple):
     name: str
     colour: str
-    hits: int
-    real: bool
-    dominant: bool
     faces: list[Face]
+    hits: int | None = None  # None where the dice do not hit
+    real: bool = False
+    dominant: bool = False
+    pool: str = ""
+
+
+class Earlier(NamedTuple):
+    """How the dice lay before a second throw, with those that it took struck out."""
+
+    title: str
+    hands: list[Hand]
+
+
+class Raised(NamedTuple):
+    name: str
+    tone: str
+    meaning: str
 
 
 class Told(NamedTuple):
     id: str
+    throws: int
     caption: str
     prompt: str
     headline: str
     tone: str
     detail: str
     hands: list[Hand]
+    earlier: list[Earlier]
+    flags: list[Raised]
+    gloss: str  # what the outcome means
     dominance: str
     meaning: str
     colour: str
@@ -40,43 +61,139 @@ class Told(NamedTuple):
 
 class Explanation(NamedTuple):
     why: str
-    quality: str
-    chance: Fraction | None  # of a result at least this good, or this bad
-
-
-def face_of(game: Game, pool: Pool, number: int) -> Face:
-    return Face(number, number in pool.hits, game.die <= MOST_PIPS)
+    subject: str  # of the sentence that gives its chance
+    chance: Fraction | None
 
 
 def tell(roll: Roll) -> Told:
-    dominant, tone = roll.dominant, "aloud"
-    if roll.outcome:
-        tone = "good" if roll.outcome.success else "bad"
+    dominant, outcome = roll.dominant, roll.outcome
+    tone = "total" if roll.setup.is_notation else "aloud"
+    if outcome:
+        tone = "good" if outcome.success else "bad"
+    raised = results.raised(roll.result)
     return Told(
         id=roll.id,
+        throws=len(roll.second_throws),
         caption=" · ".join(name for name in (roll.setup.who, roll.setup.name) if name),
         prompt=rolls.prompt(roll),
         headline=rolls.headline(roll),
         tone=tone,
         detail=rolls.detail(roll),
-        hands=[_hand(roll, pool, dominant) for pool in roll.game.pools if roll.faces.get(pool.id)],
+        hands=_terms(roll) if roll.setup.is_notation else _hands(roll),
+        earlier=[_earlier(roll, before, throw) for before, throw in roll.second_throws],
+        flags=[Raised(name, "good" if flag.is_good else "bad", flag.meaning) for flag, name in raised],
+        gloss=outcome.meaning if outcome else "",
         dominance=rolls.dominance(roll),
         meaning=dominant.meaning if dominant else "",
         colour=dominant.colour if dominant else "",
     )
 
 
+def with_choices(told: Told, free: Collection[Spot], chosen: Collection[Spot]) -> Told:
+    """With some of the dice there to be tapped."""
+
+    def marked(hand: Hand) -> Hand:
+        spots = [((hand.pool, face.place), face) for face in hand.faces]
+        return hand._replace(
+            faces=[face._replace(is_chosen=spot in chosen) if spot in free else face for spot, face in spots]
+        )
+
+    return told._replace(hands=list(map(marked, told.hands)))
+
+
 def explain(roll: Roll, *, odds: bool) -> Explanation | None:
+    """The chance is of the roll as it was set up, so it is not given once the player has chosen a second throw."""
     if roll.missing or not roll.outcome:
         return None
-    margins, margin, is_good = roll.setup.margins, roll.result.margin, roll.outcome.success
-    chance = margins.at_least(margin) if is_good else margins.at_most(margin)
-    return Explanation(results.why_dominant(roll.result), "good" if is_good else "bad", chance if odds else None)
+    why, setup = results.why_dominant(roll.result), roll.setup
+    if odds and roll.unchosen is roll.result and setup.quick_success is not None:
+        if not roll.game.is_plain:
+            with suppress(WorkLimitError):
+                return Explanation(why, f"“{roll.outcome.name}”", setup.outcomes[roll.outcome.id])
+        elif roll.outcome.success:
+            return Explanation(why, "A result at least this good", setup.margins.at_least(roll.result.margin))
+        else:
+            return Explanation(why, "A result at least this bad", setup.margins.at_most(roll.result.margin))
+    return Explanation(why, "", None)
 
 
-def _hand(roll: Roll, pool: Pool, dominant: Pool | None) -> Hand:
-    game, name = roll.game, pool.name
-    if roll.setup.stat and is_stat_pool(game, pool.id):
-        name = f"{name} ({roll.setup.stat})"
-    faces = [face_of(game, pool, number) for number in roll.faces[pool.id]]
-    return Hand(name, pool.colour, roll.result.hits[pool.id], pool.id in roll.real, pool == dominant, faces)
+def _hands(roll: Roll) -> list[Hand]:
+    game, spill = roll.game, roll.result.spill
+    deciding = _deciding(roll, spill)
+
+    def face(pool: Pool, place: int, number: int) -> Face:
+        drawn = face_of(game, pool, spill.tables[pool.id], number)
+        if place in spill.idle[pool.id]:
+            drawn = drawn.idle("dropped" if pool.empty else "cancelled")
+        elif (pool.id, number) in deciding and not pool.has_hits:
+            drawn = drawn._replace(hit=True, label=f"{drawn.label}, counts")
+        return drawn._replace(place=place)
+
+    return [
+        Hand(
+            _pool_name(roll, pool),
+            pool.colour,
+            [face(pool, place, number) for place, number in enumerate(roll.faces[pool.id])],
+            hits=roll.result.hits[pool.id] if pool.has_hits or game.is_plain else None,
+            real=pool.id in roll.real,
+            dominant=pool == roll.dominant,
+            pool=pool.id,
+        )
+        for pool in game.pools
+        if roll.faces.get(pool.id)
+    ]
+
+
+def _deciding(roll: Roll, spill: Spill) -> set[tuple[str, int]]:
+    """The faces that the outcomes read for themselves, by pool: a highest or a lowest, or those that are added up."""
+    game = roll.game
+    if game.is_plain:
+        return set()
+    trees = [game.margin_tree, *(outcome.when.tree for outcome in game.outcomes if outcome.when)]
+    readings: set[Reading] = {reading for tree in trees for reading in readings_in(tree)}
+    faces = set()
+    for reading in readings:
+        if reading.source in (Source.HIGHEST, Source.LOWEST):
+            faces |= {(pool, spill.read(reading)) for pool in reading.pools}
+        elif reading.source is Source.TALLY and reading.id == TOTAL:
+            faces |= {(pool, face) for pool in reading.pools for face in roll.faces.get(pool, ()) if face > 0}
+    return faces
+
+
+def _pool_name(roll: Roll, pool: Pool) -> str:
+    return f"{pool.name} ({roll.setup.stat})" if roll.setup.stat and is_stat_pool(roll.game, pool.id) else pool.name
+
+
+def _earlier(roll: Roll, before: Dice, throw: Throw) -> Earlier:
+    tables = roll.result.spill.tables
+
+    def face(pool: Pool, place: int, number: int) -> Face:
+        drawn = face_of(roll.game, pool, tables[pool.id], number)
+        return (
+            drawn.idle("thrown again")._replace(note="")
+            if place in throw.again.get(pool.id, ())
+            else drawn._replace(note="")
+        )
+
+    hands = [
+        Hand(pool.name, pool.colour, [face(pool, place, number) for place, number in enumerate(before[pool.id])])
+        for pool in roll.game.pools
+        if before.get(pool.id) and pool.id in throw.faces
+    ]
+    return Earlier(f"Before {rolls.rethrow_name(roll, throw)}", hands)
+
+
+def _terms(roll: Roll) -> list[Hand]:
+    game, total = roll.game, roll.result
+    assert isinstance(game, Notation)
+    assert isinstance(total, Total)
+    return [
+        Hand(
+            f"{dice.number}d{'F' if dice.faces[0] < 0 else len(dice.faces)}",
+            ("blue", "amber", "purple", "teal")[place % 4],
+            [face for die in thrown for face in notation_faces(dice, die)],
+            real=bool(roll.real),
+        )
+        for place, (dice, thrown) in enumerate(zip(dice_in(game.expression), total.terms, strict=True))
+        if thrown
+    ]

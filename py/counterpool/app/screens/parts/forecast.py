@@ -1,15 +1,16 @@
-"""The odds shown before a roll. Margins are instant; dominance may take a few slices."""
+"""The odds shown before a roll. Each part is a job of its own, and for a usual roll is done in its first slice."""
 
+from dataclasses import replace
 from fractions import Fraction
 from typing import NamedTuple
 
 from counterpool.app.runtime.jobs import Job, Jobs
 from counterpool.app.screens.parts.drawing import Drawing, draw
-from counterpool.chances import dominance
+from counterpool.chances import dominance, outlook
+from counterpool.chances.outlook import Chances
 from counterpool.lab.charts import tone
 from counterpool.play.setup import Setup
 from counterpool.rules import checks
-from counterpool.rules.game import rising
 from counterpool.words.numbers import points, signed
 from counterpool.words.plots import margin_plot
 from counterpool.words.setups import outcome_name
@@ -37,42 +38,91 @@ class Push(NamedTuple):
 
 
 class Forecast(NamedTuple):
+    """`again` has the chances of success and of each flag, for always taking the second throw of that name."""
+
     success: Fraction
     outcomes: list[Chance]
     bands: list[Band]
     key: list[Chance]
+    flags: list[Chance]
+    again_name: str
+    again: list[Chance]
     margins: list[Chance]
-    chart: Drawing
+    chart: Drawing | None
     dominant: list[Chance]
-    dominant_note: str
+    notes: list[str]
     push: Push | None
 
 
-def forecast(jobs: Jobs, setup: Setup) -> Forecast:
-    game, dominant = setup.game, dominant_chances(jobs, setup)
-    chances = setup.margins.outcomes(game)
+def forecast(jobs: Jobs, setup: Setup) -> Forecast | None:
+    """None until the outcomes are known. `outcome_chances` then says why."""
+    game, chances = setup.game, outcome_chances(jobs, setup).value
+    if chances is None:
+        return None
     outcomes = [
         Chance(outcome_name(setup, outcome), tone(game, outcome), chances[outcome.id])
-        for outcome in reversed(rising(game.outcomes))
+        for outcome in game.best_first
+        if outcome.id in chances
     ]
+    dominant, flags = dominant_chances(jobs, setup), flag_chances(jobs, setup)
     known = dominant.value or {}
     pools = [pool for pool in game.pools if pool.id in game.contenders and pool.id in known]
+    margins = (
+        jobs.want(("margins", setup.key), lambda: outlook.margins_of(game, setup.sizes, setup.bonus)).value
+        if game.has_margin
+        else None
+    )
+    by_margin = margins.chances() if margins else {}
+    notes = [dominant.error if dominant.done else "Working out who will dominate…"]
+    notes.append(flags.error if flags.done else "Working out the flags…")
     return Forecast(
-        success=setup.success,
+        success=outlook.success_in(game, chances),
         outcomes=outcomes,
         bands=_bands(outcomes),
         key=outcomes if len(outcomes) > 2 else [],
-        margins=[Chance(signed(margin), "", chance) for margin, chance in setup.margins.chances().items()],
-        chart=draw(margin_plot(setup)),
+        flags=_flags(setup, flags.value),
+        again_name=game.again.name if game.again else "",
+        again=_always_again(jobs, setup),
+        margins=[Chance(signed(margin), "", chance) for margin, chance in by_margin.items()],
+        chart=draw(margin_plot(setup, by_margin)) if by_margin else None,
         dominant=[Chance(pool.name, pool.colour, known[pool.id]) for pool in pools],
-        dominant_note=dominant.error if dominant.done else "Working out who will dominate…",
-        push=_push(jobs, setup),
+        notes=list(filter(None, notes)),
+        push=_push(jobs, setup, chances),
     )
 
 
-def dominant_chances(jobs: Jobs, setup: Setup) -> Job[dict[str, Fraction]]:
-    game, sizes = setup.rules.game, setup.sizes
-    return jobs.want(("dominant", game, *sizes.values()), lambda: dominance.dominant(game, sizes))
+def outcome_chances(jobs: Jobs, setup: Setup) -> Job[Chances]:
+    return jobs.want(("outcomes", setup.key), lambda: outlook.outcomes(setup.game, setup.sizes, setup.bonus))
+
+
+def flag_chances(jobs: Jobs, setup: Setup) -> Job[Chances]:
+    return jobs.want(("flags", setup.key), lambda: outlook.flags(setup.game, setup.sizes, setup.bonus))
+
+
+def dominant_chances(jobs: Jobs, setup: Setup) -> Job[Chances]:
+    return jobs.want(("dominant", setup.key), lambda: dominance.dominant(setup.game, setup.sizes, setup.bonus))
+
+
+def _flags(setup: Setup, chances: Chances | None) -> list[Chance]:
+    if not chances:
+        return []
+    return [Chance(flag.name, "teal" if flag.is_good else "red", chances[flag.id]) for flag in setup.game.flags]
+
+
+def _always_again(jobs: Jobs, setup: Setup) -> list[Chance]:
+    if setup.game.again is None or setup.game.again.picks:
+        return []
+    pushed = replace(setup, again=True)
+    outcomes, before, after = (
+        outcome_chances(jobs, pushed).value,
+        flag_chances(jobs, setup).value,
+        flag_chances(jobs, pushed).value,
+    )
+    if outcomes is None:
+        return []
+    unchanged = _flags(setup, before)
+    flags = [flag for flag in _flags(setup, after) if flag not in unchanged]
+    return [Chance("Success", "teal", outlook.success_in(setup.game, outcomes)), *flags]
 
 
 def _bands(outcomes: list[Chance]) -> list[Band]:
@@ -84,13 +134,16 @@ def _bands(outcomes: list[Chance]) -> list[Band]:
     return bands
 
 
-def _push(jobs: Jobs, setup: Setup) -> Push | None:
-    pool = setup.game.push
+def _push(jobs: Jobs, setup: Setup, chances: Chances) -> Push | None:
+    game, pool = setup.game, setup.game.push
     if not pool or setup.sizes[pool] >= checks.MAX_DICE:
         return None
     pushed = setup.with_dice({pool: setup.dice.get(pool, 0) + 1})
+    if (with_one_more := outcome_chances(jobs, pushed).value) is None:
+        return None
     before, after = dominant_chances(jobs, setup).value, dominant_chances(jobs, pushed).value
     risk = ""
-    if after and before is not None and pool in setup.game.contenders:
+    if after and before is not None and pool in game.contenders:
         risk = points(after[pool] - before.get(pool, 0)).lstrip("+")
-    return Push(points(pushed.success - setup.success).lstrip("+"), risk)
+    gain = outlook.success_in(game, with_one_more) - outlook.success_in(game, chances)
+    return Push(points(gain).lstrip("+"), risk)

@@ -10,7 +10,7 @@ from counterpool.app.state import App, Screen
 from counterpool.formats.records import PREFS, Prefs, Theme
 from counterpool.play.rules import CampaignSettings, Preset, Setting, Wording
 from counterpool.rules import checks
-from counterpool.rules.game import Pool
+from counterpool.rules.pools import Pool
 from counterpool.words.rulebook import corruption_rule
 from counterpool.words.settings import PRESET_NAMES, PRESETS, preset_for
 
@@ -43,7 +43,7 @@ def view(app: App) -> SettingsView:
     shown = app.library.rules(game).shown
     fitting = [preset for preset in Preset if preset not in PRESETS or len(preset_for(preset, game).words) > 1]
     return SettingsView(
-        games=game_names(app.library.offered(game)),
+        games=game_names([*app.library.all_games(), game]),
         game_id=game.id,
         settings=settings,
         presets={preset: PRESET_NAMES[preset] for preset in fitting},

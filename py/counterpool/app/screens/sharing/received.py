@@ -6,10 +6,12 @@ from counterpool.app import arrivals
 from counterpool.app.runtime.actions import action
 from counterpool.app.runtime.rendering import View
 from counterpool.app.runtime.routes import Route
-from counterpool.app.screens.parts.dice import Explanation, Told, explain, tell
+from counterpool.app.screens.parts.dice import Explanation, Told, tell
+from counterpool.app.screens.parts.example import Example, worked_example
 from counterpool.app.screens.parts.readiness import Readiness, readiness
 from counterpool.app.screens.sharing.inbox import Inbox, received
 from counterpool.app.screens.sharing.visitors import character_view
+from counterpool.app.screens.table.result import explanation_of
 from counterpool.app.state import App, Screen
 from counterpool.formats.catalog import is_built_in
 from counterpool.formats.links import packed, parcels
@@ -21,7 +23,7 @@ from counterpool.play.rules import CampaignSettings, Rules
 from counterpool.play.setup import Setup
 from counterpool.rules.errors import CounterpoolError
 from counterpool.rules.game import Game
-from counterpool.words import rulebook
+from counterpool.words import rulebook, slips
 from counterpool.words.settings import PRESET_NAMES
 from counterpool.words.times import when
 
@@ -54,6 +56,7 @@ class GameView(View):
     game: Game
     rules: list[str]
     warnings: list[str]
+    example: Example | None
     is_here: bool
     namesake: str
     can_replace: bool
@@ -90,7 +93,7 @@ def view(app: App) -> View:
 def _result_view(app: App, roll: Roll) -> ResultView:
     mine = app.things.get(CHALLENGE, roll.setup.challenge)
     about = f"{roll.game.name}, {when(roll.time, app.device.zone)}"
-    return ResultView(tell(roll), explain(roll, odds=app.prefs.odds), roll.note, about, mine.name if mine else "")
+    return ResultView(tell(roll), explanation_of(app, roll), roll.note, about, mine.name if mine else "")
 
 
 def _campaign_view(app: App, shared: SharedCampaign) -> CampaignView:
@@ -112,7 +115,8 @@ def _game_view(app: App, game: Game) -> GameView:
     return GameView(
         game=game,
         rules=rulebook.written_rules(game),
-        warnings=rulebook.warnings(game),
+        warnings=slips.warnings(game),
+        example=worked_example(game),
         is_here=app.library.has(game),
         namesake=namesake.name if namesake else "",
         can_replace=namesake is not None and not is_built_in(namesake),

@@ -3,20 +3,23 @@
 from typing import NamedTuple
 
 from counterpool.app.screens.parts.choices import Option
-from counterpool.app.screens.parts.forecast import Forecast, Push, forecast
+from counterpool.app.screens.parts.forecast import Forecast, Push, forecast, outcome_chances
 from counterpool.app.state import App
-from counterpool.play import derive, terms
+from counterpool.play import derive, seating, terms
 from counterpool.play.character import Character, stat_behind
 from counterpool.play.corruption import has_fallen
 from counterpool.play.parts import RolledHere, Table
 from counterpool.play.setup import Setup, Term
 from counterpool.rules.errors import CounterpoolError
-from counterpool.rules.game import OPPOSITION, PLAYER, Pool, is_stat_pool
+from counterpool.rules.game import Game, is_stat_pool
+from counterpool.rules.pools import OPPOSITION, PLAYER, SIDES, Dial, Number, Pool
 from counterpool.words.numbers import signed
 from counterpool.words.setups import opposition_line, owner_name, setup_line
 from counterpool.words.sheets import worth
+from counterpool.words.talents import effect_words
 
 TAPS = 6  # as many 44 px targets as fit beside a pool's name on a narrow phone
+MOST_ROWS = 4
 
 
 class Given(NamedTuple):
@@ -28,10 +31,11 @@ class Given(NamedTuple):
 
 
 class Row(NamedTuple):
-    pool: Pool
+    pool: Dial
     label: str
     size: int
     taps: range
+    do: str = "table.pools.size"
     push: Push | None = None
 
 
@@ -57,6 +61,7 @@ class SheetChoices(NamedTuple):
     stats: list[Option]
     stat_colour: str
     traits: list[Option]
+    spent: list[str]
 
 
 class Challenge(NamedTuple):
@@ -78,10 +83,16 @@ class Pools(NamedTuple):
     difficulty: int | None  # a fixed one
     problem: str
     odds: Forecast | None
+    odds_note: str = ""
+    talents: str = ""  # of a roller who has no sheet
+    is_compact: bool = False  # as there are too many rows for each to have its usual sizes
 
 
 def pools(app: App, *, locks_opposition: bool = False) -> Pools:
     table, sheet = app.table, app.sheet
+    if table.roller.notation:
+        saved = _sheet_choices(sheet, table, app.setup)._replace(stats=[], traits=[], spent=[]) if sheet else None
+        return Pools(setup_line(app.setup), None, saved, [], [], [], None, None, "", None)
     is_given = locks_opposition or bool(table.opposition.challenge)
     setup, here = derive.setup_here(table, app.library), derive.pools_here(table)
     game, problem = setup.game, _problem(setup)
@@ -103,6 +114,9 @@ def pools(app: App, *, locks_opposition: bool = False) -> Pools:
         difficulty=max(0, -setup.opposing_bonus) if sets_difficulty else None,
         problem=problem,
         odds=odds,
+        odds_note=outcome_chances(app.jobs, setup).error or "Working out the odds…" if has_odds and not odds else "",
+        talents="" if sheet else ", ".join(effect_words(talent, game) for talent in setup.talents),
+        is_compact=len(rows) > MOST_ROWS and not game.is_plain,
     )
 
 
@@ -121,7 +135,8 @@ def _challenge(table: Table, setup: Setup, sheet: Character | None) -> Challenge
 
 
 def _sheet_choices(sheet: Character, table: Table, setup: Setup) -> SheetChoices:
-    game, roller = setup.game, table.roller
+    game, roller = table.rules.shown, table.roller
+    spent = [trait for trait in sheet.usable(game) if derive.is_spent(trait, roller)]
     recalled, in_use = derive.saved_roll_of(roller, sheet), stat_behind(game, roller.stat)
     stats = [stat.name for stat in game.stats.kinds] if game.stats else []
     return SheetChoices(
@@ -130,8 +145,11 @@ def _sheet_choices(sheet: Character, table: Table, setup: Setup) -> SheetChoices
         stats=[Option(stat, stat, stat == in_use, str(sheet.stats.get(stat, 0))) for stat in stats],
         stat_colour=game.pool(game.stats.pool).colour if game.stats else "",
         traits=[
-            Option(trait.id, trait.name, trait.id in roller.picks, worth(trait, game)) for trait in sheet.usable(game)
+            Option(trait.id, trait.name, trait.id in roller.picks, worth(trait, game))
+            for trait in sheet.usable(game)
+            if trait not in spent
         ],
+        spent=[trait.name for trait in spent],
     )
 
 
@@ -140,25 +158,33 @@ def _rows(
 ) -> tuple[list[Given], list[Row]]:
     game, table, has_sheet = setup.game, app.table, app.sheet is not None
     given, rows = [], []
-    for pool in here:
-        is_stat = setup.stat and is_stat_pool(game, pool.id)
-        name = setup.stat if is_stat else pool.name
-        size, by_hand = setup.sizes[pool.id], terms.unnamed_in(table, pool, app.library)
-        push = odds.push if odds and pool.id == game.push else None
-        if pool.side == OPPOSITION and is_given:
-            given.append(Given(name, pool.colour, size))
-        elif pool.side == OPPOSITION:
-            first = 0 if game.difficulty else 1
-            rows.append(Row(pool, name, size, range(first, first + 2 * TAPS)))
-        elif not has_sheet:
-            first = 0 if pool.id == game.push else max(0, pool.start - 2)
-            rows.append(Row(pool, name, size, range(first, first + TAPS), push))
-        elif pool.id == game.push:
-            given.append(Given(name, pool.colour, size - by_hand))
-            rows.append(Row(pool, f"Temporary {pool.name}", by_hand, range(TAPS), push))
+    for dial in (dial for side in SIDES for dial in game.dials_of(side) if dial in here or isinstance(dial, Number)):
+        is_stat = setup.stat and is_stat_pool(game, dial.id)
+        name = setup.stat if is_stat else dial.name
+        size, by_hand = setup.sizes[dial.id], seating.set_by_hand(table, dial.side, app.library)[dial.id]
+        push = odds.push if odds and dial.id == game.push else None
+        if dial.side == OPPOSITION and is_given:
+            if size or game.is_plain:
+                given.append(Given(name, dial.colour, size))
+        elif dial.side == OPPOSITION or not has_sheet or seating.sets_all_dice(game) or isinstance(dial, Number):
+            rows.append(Row(dial, name, size, _usual_sizes(game, dial), "table.pools.total", push))
+        elif dial.id == game.push:
+            given.append(Given(name, dial.colour, size - by_hand))
+            rows.append(Row(dial, f"Temporary {dial.name}", by_hand, range(TAPS), push=push))
         else:
-            given.append(Given(name, pool.colour, size))
+            given.append(Given(name, dial.colour, size))
     return given, rows
+
+
+def _usual_sizes(game: Game, dial: Dial) -> range:
+    if game.is_plain and isinstance(dial, Pool) and dial.side == OPPOSITION:
+        first = 0 if game.difficulty else 1
+        return range(first, first + 2 * TAPS)
+    first = 0 if dial.id == game.push else dial.start - 2
+    if not game.is_plain and dial.start < TAPS - 1:
+        first = max(first, 0) if isinstance(dial, Number) and dial.low < 0 else 0
+    first = max(dial.low, min(first, dial.high + 1 - TAPS))
+    return range(first, min(first + TAPS, dial.high + 1))
 
 
 def _against(setup: Setup, here: list[Pool]) -> Row | None:

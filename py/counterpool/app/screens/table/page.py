@@ -8,14 +8,16 @@ from counterpool.app import arrivals
 from counterpool.app.runtime.rendering import View
 from counterpool.app.screens.parts.choices import Option, game_names
 from counterpool.app.screens.parts.readiness import Readiness, readiness
-from counterpool.app.screens.table import controls, debts, result
+from counterpool.app.screens.table import controls, debts, notation, picker, result
 from counterpool.app.state import App, Screen
 from counterpool.formats.catalog import founding_games
 from counterpool.formats.links import packed, parcels, plain
 from counterpool.formats.things import OPPONENT
 from counterpool.play import derive, terms
+from counterpool.play.opponent import can_be_opposed
 from counterpool.play.parts import BARE_NUMBERS, RolledHere, Table
 from counterpool.play.setup import Setup
+from counterpool.rules.notation.expression import Notation
 from counterpool.words.names import sort_key
 from counterpool.words.setups import opposition_line, owner_name
 
@@ -77,6 +79,9 @@ class TableView(View):
     party: list[Option]
     has_more_party: bool
     pools: controls.Pools
+    mistake: notation.Mistake | None
+    notation: notation.InHand | None
+    has_other_games: bool  # than the founding ones
     price: debts.Offer | None  # of the roll on show
     owed: debts.Owed
     result: result.Result | None
@@ -91,15 +96,19 @@ def view(app: App) -> TableView:
     party = [] if table.side is RolledHere.OPPOSITION_ONLY else _party(app, character_ids)
     shown = app.roll.id if app.roll else ""
 
-    banner = _banner(app, table, setup)
+    banner = None if setup.is_notation else _banner(app, table, setup)
+    games = game_names(picker.at_hand(app))
     return TableView(
         game_id=game.id,
         game_name=game.name,
         about=game.about,
-        games=game_names(app.library.offered(game)),
+        games=games,
+        has_other_games=list(games) != founding_games(),
+        notation=notation.in_hand(app, setup.game) if isinstance(setup.game, Notation) else None,
+        mistake=app.memory(notation.Box).mistake if app.error else None,
         rules_page=f"rules-{game.id}.html" if game.id in founding_games() and not is_guest else "",
         is_guest=is_guest,
-        can_face=bool(app.things.ids(OPPONENT)) and not setup.challenge,
+        can_face=bool(app.things.ids(OPPONENT)) and can_be_opposed(game) and not (setup.challenge or setup.is_notation),
         banner=banner,
         title="" if banner or setup.challenge else _title(table),
         party=party,
@@ -126,7 +135,7 @@ def address(app: App) -> dict[str, object]:
 def _challenge_address(app: App) -> dict[str, object]:
     """A challenge stays in the address, so that "open in browser" and a copied address still answer it."""
     table = app.table
-    if not table.opposition.challenge:
+    if not table.opposition.challenge or table.roller.notation:
         return {}
     issued = derive.opposition_alone(table.rules, table.opposition._replace(rival=None))
     return plain.setup_params(app.setup) | {packed.KEY: parcels.token(parcels.Challenge(issued))}
@@ -177,7 +186,7 @@ def _title(table: Table) -> str:
 def _extras(app: App, table: Table, setup: Setup) -> Extras:
     game, has_roller = setup.game, table.side is not RolledHere.OPPOSITION_ONLY
     can_be_secret = derive.can_be_secret(setup)
-    has_bonus = table.roller.bonus or not (game.difficulty or setup.challenge)
+    has_bonus = game.has_margin and (table.roller.bonus or not (game.difficulty or setup.challenge))
     owners = []
     if game.terms and table.seat != BARE_NUMBERS:
         usual = terms.usual_owner(table, 0)

@@ -1,6 +1,6 @@
 """Characters and opponents at the table: who rolls, with what, and against whom."""
 
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 
 from counterpool.app.runtime.actions import action
 from counterpool.app.runtime.rendering import View
@@ -8,12 +8,12 @@ from counterpool.app.runtime.routes import Route
 from counterpool.app.screens.parts.choices import Option
 from counterpool.app.state import App
 from counterpool.formats.things import CHARACTER, OPPONENT
-from counterpool.play import seating
-from counterpool.play.character import MAX_SAVED_ROLLS, SavedRoll
+from counterpool.play import derive, seating
+from counterpool.play.character import Character, SavedRoll
 from counterpool.play.parts import BARE_NUMBERS
 from counterpool.play.rules import belongs
 from counterpool.rules import checks
-from counterpool.rules.errors import CounterpoolError
+from counterpool.rules.pools import PLAYER, Number
 from counterpool.words.setups import opponent_number
 
 RECENT_CHARACTERS = 24
@@ -76,13 +76,31 @@ def recall(app: App, name: str) -> None:
 def save_roll(app: App, name: str) -> None:
     table, name = app.table, checks.text(name, "The roll’s name", required=True)
     sheet = app.things.need(CHARACTER, table.seat)
-    others = tuple(saved for saved in sheet.rolls if saved.name != name)
-    if len(others) >= MAX_SAVED_ROLLS:
-        raise CounterpoolError(f"A sheet holds at most {MAX_SAVED_ROLLS} saved rolls. Remove one first.")
     picks = tuple(trait.id for trait in sheet.traits if trait.id in table.roller.picks)
-    saved = SavedRoll(name, picks, table.roller.stat)
-    app.things.put(CHARACTER, table.seat, replace(sheet, rolls=(*others, saved)))
+    saved = SavedRoll(name, picks, table.roller.stat, _own_dice(app, sheet))
+    if table.roller.notation:
+        saved = SavedRoll(name, notation=table.roller.notation)
+    app.things.put(CHARACTER, table.seat, sheet.with_roll(saved))
+    if saved.dice or saved.notation:
+        app.set_table(seating.recalled(table, saved))
     app.say(f"Saved “{name}” on {sheet.name}’s sheet.", undo=True)
+
+
+def _own_dice(app: App, sheet: Character) -> tuple[tuple[str, int], ...]:
+    """Where the pools and numbers at the table differ from the sheet's, leaving talents' dice aside."""
+    table, game = app.table, app.game
+    on_the_sheet = sheet.dice(game, table.roller.stat)
+    usual = derive.usual_dice(table.roller._replace(picks=()), sheet, game)
+    by_hand = seating.set_by_hand(table, PLAYER, app.library)
+    dials = [dial for dial in game.dials_of(PLAYER) if seating.sets_all_dice(game) or isinstance(dial, Number)]
+    wanted = {dial.id: max(dial.low, usual[dial.id] + by_hand[dial.id]) for dial in dials}
+    return tuple((dial, value) for dial, value in wanted.items() if value != on_the_sheet[dial])
+
+
+@action
+def new_scene(app: App) -> None:
+    app.set_table(seating.in_a_new_scene(app.table))
+    app.say("A new scene: everyone has their talents back.", undo=True)
 
 
 @action

@@ -7,6 +7,8 @@ from counterpool.play import seating
 from counterpool.play.parts import BARE_NUMBERS, RolledHere
 from counterpool.rules import checks
 from counterpool.rules.errors import series
+from counterpool.rules.game import checked
+from counterpool.rules.pools import Dial
 
 
 @action
@@ -23,8 +25,26 @@ def play(app: App, game: str) -> None:
 
 @action
 def size(app: App, pool: str, value: str) -> None:
-    chosen = app.setup.game.pool(pool)
-    app.set_table(seating.with_size(app.table, chosen, checks.whole(value, chosen.name), app.library))
+    """What a pool has by hand: for a character, their temporary dice."""
+    dial = _dial(app, pool)
+    app.set_table(seating.with_size(app.table, dial, checked(dial, value), app.library))
+
+
+@action
+def total(app: App, pool: str, value: str) -> None:
+    dial = _dial(app, pool)
+    app.set_table(seating.with_total(app.table, dial, checked(dial, value), app.library))
+
+
+def _dial(app: App, dial_id: str) -> Dial:
+    dials = {dial.id: dial for dial in app.table.rules.shown.dials}
+    return dials[checks.choice(dial_id, f"{app.game.name} pool", dials)]
+
+
+@action
+def drop_talents(app: App) -> None:
+    app.set_table(app.table.with_roller(app.table.roller._replace(talents=())))
+    app.say("Took the talents away.", undo=True)
 
 
 @action
@@ -59,7 +79,7 @@ def stat(app: App, stat: str) -> None:
 
 @action
 def bonus(app: App, value: str) -> None:
-    app.set_table(app.table.with_roller(app.table.roller._replace(bonus=checks.bonus(value or 0))))
+    app.set_table(app.table.with_roller(app.table.roller._replace(bonus=app.game.check_bonus(value or 0))))
 
 
 @action

@@ -1,31 +1,39 @@
-"""Real dice, tapped in or typed: for a new roll, or for the side that a secret roll still lacks."""
+"""Real dice, tapped in or typed: for a new roll, a second throw, or the side that a secret roll still lacks."""
 
 from dataclasses import dataclass, field
 from typing import NamedTuple
 
 from counterpool.app.runtime.actions import Form, action
 from counterpool.app.runtime.rendering import View
-from counterpool.app.screens.parts.dice import Face, face_of
-from counterpool.app.screens.table import rolling, secret
+from counterpool.app.screens.parts.faces import Face, face_of
+from counterpool.app.screens.table import again, rolling, secret
 from counterpool.app.state import App
-from counterpool.formats.typed import read_dice, read_pool, write_dice
+from counterpool.formats.typed import read_dice, read_pool, read_throws, write_dice, write_pool
 from counterpool.play import derive
 from counterpool.play.facts import Threw
+from counterpool.play.rethrows import Rethrow
 from counterpool.play.roll import Roll, Throw
 from counterpool.play.setup import Setup
 from counterpool.rules import checks
 from counterpool.rules.errors import CounterpoolError
-from counterpool.rules.game import Game, Pool
+from counterpool.rules.faces import face_table
+from counterpool.rules.game import Game
+from counterpool.rules.notation.adding import THROWS
+from counterpool.rules.pools import Pool, Sizes
 from counterpool.rules.rolling import roll_faces
 from counterpool.rules.scoring import Dice
+from counterpool.rules.sizes import dice_behind, picked_up
+from counterpool.words.faces import typed_face
 from counterpool.words.numbers import count
+
+MOST_KEYS = 20  # A die with more faces than this is only typed.
 
 
 class Pad(NamedTuple):
     pool: Pool
     text: str
     hint: str
-    faces: list[Face]
+    faces: dict[str, Face]  # by what a tap types
 
 
 @dataclass(frozen=True)
@@ -40,26 +48,43 @@ class RealView(View):
 
 @dataclass
 class RealDialog:
-    game: Game
+    setup: Setup
     pools: list[Pool]
+    expected: Sizes = field(default_factory=dict)  # the dice that are rolled here for a pool left blank
     completing: Roll | None = None
+    second: tuple[Rethrow, object] | None = None  # with the dice that it was opened for
+    title: str = "Real dice"
     texts: dict[str, str] = field(default_factory=dict)
 
+    @property
+    def game(self) -> Game:
+        return self.setup.game
+
     def view(self, app: App) -> RealView:
-        game, has_every_pool = self.game, len(self.pools) == len(self.game.pools)
+        game = self.game
+        if self.setup.is_notation:
+            advice = f"The faces for {game.name} go in the order thrown: each die, then its reroll and explosions."
+            return RealView(self.title, "3 4 2", advice, [], asks_sizes=False)
+        has_every_pool = len(self.pools) == len(game.pools) and not self.second
         is_players_dice = self.completing is not None and self.completing.is_game_masters
         start = "Or tap" if has_every_pool else "Tap or type"
-        blank = "A dash" if is_players_dice else "A pool left blank is rolled here; a dash"
+        nothing = "a dash" if all(pool.is_numbered for pool in self.pools) else "“none”"
+        blank = f"A pool left blank is rolled here; {nothing} means no dice."
+        if is_players_dice or self.second:
+            blank = "A pool left blank is rolled here." if self.second else "A dash means no dice."
+        if any(pool.explodes for pool in self.pools):
+            blank += " Add the dice that explosions bring."
 
         def pad(pool: Pool) -> Pad:
-            hint = "" if self.completing else f"{app.setup.sizes.get(pool.id, 0)} rolled here"
-            faces = [face_of(game, pool, number) for number in range(1, game.die + 1)]
-            return Pad(pool, self.texts.get(pool.id, ""), hint, faces)
+            hint = f"{self.expected[pool.id]} rolled here" if pool.id in self.expected else ""
+            table = face_table(game, pool, self.setup.sizes)
+            faces = {typed_face(pool, number): face_of(game, pool, table, number) for number in pool.faces}
+            return Pad(pool, self.texts.get(pool.id, ""), hint, faces if len(faces) <= MOST_KEYS else {})
 
         return RealView(
-            title="The other side’s dice" if self.completing else "Real dice",
+            title=self.title,
             sample=_sample(game) if has_every_pool else "",
-            advice=f"{start} each pool’s faces. {blank} means no dice.",
+            advice=f"{start} each pool’s faces. {blank}",
             pads=list(map(pad, self.pools)),
             asks_sizes=self.completing is not None and not is_players_dice,
         )
@@ -67,13 +92,23 @@ class RealDialog:
 
 @action
 def begin(app: App) -> None:
-    app.dialog = RealDialog(app.setup.game, derive.pools_here(app.table))
+    setup = app.setup.checked()
+    app.dialog = RealDialog(setup, derive.pools_here(app.table), picked_up(setup.game, setup.sizes))
+
+
+@action
+def second(app: App, kind: Rethrow) -> None:
+    roll, (offer, handful) = rolling.current(app), again.picked_up(app, kind)
+    pools = [pool for pool in roll.game.pools if pool.id in handful.dice]
+    app.dialog = RealDialog(
+        roll.setup, pools, handful.dice, second=(kind, roll.throws), title=f"{offer.name}: the new faces"
+    )
 
 
 @action
 def complete(app: App) -> None:
     roll = secret.unfinished(app)
-    app.dialog = RealDialog(roll.game, roll.missing, roll)
+    app.dialog = RealDialog(roll.setup, roll.missing, completing=roll, title="The other side’s dice")
 
 
 @action
@@ -87,7 +122,7 @@ def tap(app: App, pool: str, face: str = "") -> None:
     """Add a face to a pool or, with none, take the last one back."""
     dialog = app.open_dialog(RealDialog)
     chosen = dialog.game.pool(pool)
-    faces = [str(number) for number in read_pool(dialog.game, chosen, dialog.texts.get(chosen.id, ""))]
+    faces = write_pool(chosen, read_pool(dialog.game, chosen, dialog.texts.get(chosen.id, ""))).split()
     dialog.texts[chosen.id] = " ".join([*faces, face] if face else faces[:-1])
     app.effects.announce(f"{chosen.name}: {dialog.texts[chosen.id] or 'no dice'}")
 
@@ -98,6 +133,11 @@ def use(app: App, form: Form, line: str = "") -> None:
     real = _read(dialog, line)
     if dialog.completing:
         _complete(app, real, form)
+    elif real and dialog.second:
+        kind, throws = dialog.second
+        if rolling.current(app).throws != throws:
+            raise CounterpoolError("Those dice have been thrown again since, in another tab.")
+        again.throw(app, kind, real)
     elif real:
         planned = app.setup
         rolling.throw(app, real)
@@ -108,10 +148,12 @@ def use(app: App, form: Form, line: str = "") -> None:
 
 def _point_out_other_sizes(app: App, planned: Setup, real: Dice) -> None:
     """A die may have been missed, or added at the last moment. Only the player knows which."""
+    expected, given = picked_up(planned.game, planned.sizes), dice_behind(planned.game, planned.sizes, real)
     differences = [
-        f"{count(len(real[pool.id]), 'face')} for {pool.name}, where the set-up has {planned.sizes[pool.id]}"
+        f"{count(len(real[pool.id]), 'face')} for {pool.name}, where the set-up has {expected[pool.id]}"
+        + (" and one more for each that explodes" if pool.explodes else "")
         for pool in planned.game.pools
-        if pool.id in real and len(real[pool.id]) != planned.sizes[pool.id]
+        if pool.id in real and given[pool.id] != expected[pool.id]
     ]
     if differences:
         app.say(f"You gave {'; and '.join(differences)}. The roll counts the faces that you gave.")
@@ -119,6 +161,8 @@ def _point_out_other_sizes(app: App, planned: Setup, real: Dice) -> None:
 
 def _read(dialog: RealDialog, line: str) -> Dice:
     game = dialog.game
+    if dialog.setup.is_notation:
+        return {THROWS: read_throws(line)}
     texts = {pool: text for pool, text in dialog.texts.items() if text.strip()}
     if not line.strip():
         return {pool: read_pool(game, game.pool(pool), text) for pool, text in texts.items()}
@@ -138,13 +182,14 @@ def _complete(app: App, real: Dice, form: Form) -> None:
         if not (size := form.get(f"size-{pool.id}")):
             raise CounterpoolError(f"Give the faces of {pool.name}, or the number of dice to roll for it here.")
         sizes[pool.id] = checks.whole(size, pool.name)
-    throw = Throw(real | roll_faces(roll.game, sizes, app.rng), tuple(real))
+    throw = Throw(real | roll_faces(roll.game, sizes, roll.setup.sizes, app.rng), tuple(real))
     roll.after(throw)
     rolling.show(app, roll.id, Threw(roll.id, throw))
 
 
 def _sample(game: Game) -> str:
     dice = {
-        pool.id: tuple((3 * place + step) % game.die + 1 for step in (2, 3, 1)) for place, pool in enumerate(game.pools)
+        pool.id: tuple(pool.faces[(3 * place + step) % pool.die] for step in (2, 3, 1, 0)[: pool.size or 3])
+        for place, pool in enumerate(game.pools)
     }
     return write_dice(game, dice)

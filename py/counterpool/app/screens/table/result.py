@@ -2,9 +2,12 @@
 
 from typing import NamedTuple
 
-from counterpool.app.screens.parts.dice import Explanation, Told, explain, tell
+from counterpool.app.screens.parts.dice import Explanation, explain
+from counterpool.app.screens.parts.totals import explain_total
+from counterpool.app.screens.table import again
 from counterpool.app.state import App
 from counterpool.play.roll import Roll
+from counterpool.rules.notation.expression import Notation
 
 
 class Next(NamedTuple):
@@ -16,7 +19,7 @@ class Next(NamedTuple):
 
 
 class Result(NamedTuple):
-    told: Told
+    again: again.Again
     next: list[Next]
     summary: str
     explanation: Explanation | None
@@ -28,10 +31,10 @@ class Result(NamedTuple):
 def shown(app: App) -> Result | None:
     if (roll := app.roll) is None:
         return None
-    explanation = explain(roll, odds=app.prefs.odds)
-    summary = "Why, how likely, and a note" if explanation and app.prefs.odds else "Details and a note"
+    explanation = explanation_of(app, roll)
+    summary = "Why, how likely, and a note" if explanation and explanation.chance is not None else "Details and a note"
     return Result(
-        told=tell(roll),
+        again=again.shown(app, roll),
         next=_next(roll),
         summary=summary if not app.guest_roll else "Details",
         explanation=explanation,
@@ -39,6 +42,12 @@ def shown(app: App) -> Result | None:
         other_notes=roll.notes[:-1],
         can_share=not roll.missing,
     )
+
+
+def explanation_of(app: App, roll: Roll) -> Explanation | None:
+    if isinstance(roll.game, Notation) and app.prefs.odds:
+        return explain_total(app.jobs, roll.game, roll.result.margin)
+    return explain(roll, odds=app.prefs.odds)
 
 
 def _next(roll: Roll) -> list[Next]:

@@ -11,8 +11,9 @@ from counterpool.play import derive, seating
 from counterpool.play.corruption import is_at_stake
 from counterpool.play.facts import Deed, Noted, Rolled
 from counterpool.play.parts import RolledHere
-from counterpool.play.roll import Roll, first_throw
+from counterpool.play.roll import Roll, unthrown
 from counterpool.play.things import replaced_by
+from counterpool.play.throwing import first_throw, with_misses_thrown
 from counterpool.rules import checks
 from counterpool.rules.errors import CounterpoolError
 from counterpool.rules.scoring import Dice
@@ -43,11 +44,12 @@ def throw(app: App, real: Dice) -> None:
         raise CounterpoolError("Give your name or choose a character first, so the game master knows who rolled.")
     setup, first = first_throw(setup, derive.pools_here(table), real, app.rng)
     sheet = None if table.side is RolledHere.OPPOSITION_ONLY else app.sheet
-    stakes = is_at_stake(sheet, table.game, app.library.settings(table.game))
-    made = Roll(_new_roll_id(), app.now(), setup, (first,), table.seat if sheet else "", stakes)
+    stakes = is_at_stake(sheet, setup.game, app.library.settings(table.game))
+    made = unthrown(_new_roll_id(), app.now(), setup, table.seat if sheet else "", stakes=stakes)
+    made = with_misses_thrown(made.after(first), app.rng)
     show(app, made.id, Rolled(made))
     if sheet:
-        app.set_table(seating.after_roll(table))
+        app.set_table(seating.after_roll(table, sheet))
 
 
 def show(app: App, roll_id: str, deed: Deed) -> None:

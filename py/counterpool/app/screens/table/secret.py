@@ -52,7 +52,7 @@ class ReportDialog:
 
     def view(self, app: App) -> ReportView:
         game, pools = self.roll.game, spoken.contenders(self.roll.setup.rules)
-        sample = Report(3, pools[0].id, (game.die, 2, 1)) if pools else Report(3)
+        sample = Report(3, pools[0].id, (pools[0].die, 2, 1)) if pools else Report(3)
         return ReportView(said(game, sample), [Option(pool.id, pool.name) for pool in pools])
 
 

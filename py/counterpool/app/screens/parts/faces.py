@@ -1,0 +1,89 @@
+"""One die, ready to be drawn, with what it counted for."""
+
+from typing import NamedTuple
+
+from counterpool.rules.faces import FaceTable
+from counterpool.rules.game import Game
+from counterpool.rules.notation.adding import Die
+from counterpool.rules.notation.expression import Dice
+from counterpool.rules.pools import HITS, Pool
+from counterpool.words.faces import face_name, shown_face
+from counterpool.words.numbers import count, plain_number, signed
+
+MOST_PIPS = 6
+# Where a face's symbols stand in its 40 by 40 square, by how many there are: left, top and size.
+SPOTS = (
+    (),
+    ((7, 7, 26),),
+    ((4, 4, 18), (18, 18, 18)),
+    ((12, 3, 16), (4, 19, 16), (20, 19, 16)),
+    ((4, 4, 15), (21, 4, 15), (4, 21, 15), (21, 21, 15)),
+)
+
+
+class Face(NamedTuple):
+    """It shows `pips`, or else `symbols` and `text`. A `hit` is drawn solid, and one that `is_idle` struck out."""
+
+    label: str
+    text: str = ""
+    pips: int = 0
+    symbols: tuple[tuple[str, tuple[int, int, int]], ...] = ()
+    hit: bool = False
+    note: str = ""
+    explodes: bool = False
+    is_idle: bool = False
+    place: int = 0
+    is_chosen: bool | None = None  # None for a die that cannot be chosen
+
+    def noting(self, *notes: str) -> "Face":
+        said = list(filter(None, notes))
+        return self._replace(label=", ".join([self.label, *said]), note=" ".join(filter(None, [self.note, *said])))
+
+    def idle(self, why: str) -> "Face":
+        return Face(self.label.partition(",")[0], self.text, self.pips, self.symbols, is_idle=True).noting(why)
+
+
+def face_of(game: Game, pool: Pool, table: FaceTable, number: int) -> Face:
+    face = Face(face_name(game, pool, number))
+    if pool.symbols:
+        shapes = {tally.letter: tally.shape for tally in game.tallies}
+        letters = pool.symbols[number - 1]
+        symbols = tuple(zip(map(shapes.__getitem__, letters), SPOTS[len(letters)], strict=True))
+        face = face._replace(symbols=symbols, hit=bool(letters))
+    elif pool.is_numbered and pool.die <= MOST_PIPS:
+        face = face._replace(pips=number)
+    else:
+        face = face._replace(text=shown_face(pool, number))
+
+    for tally_id, amounts in table.tallies.items():
+        tally, amount = game.tally(tally_id), amounts.get(number, 0)
+        if not amount or (tally.letter and pool.symbols):
+            continue
+        if tally_id != HITS:
+            face = face.noting(tally.name if amount == 1 else f"{tally.name} {signed(amount)}")
+        elif amount == 1:
+            face = face._replace(hit=True, label=f"{face.label}, hit")
+        else:
+            face = face._replace(hit=amount > 0).noting(count(amount, "hit") if amount > 0 else f"{signed(amount)} hit")
+    return _exploded(face) if number in table.exploding else face
+
+
+def notation_faces(dice: Dice, die: Die) -> list[Face]:
+    """One die of notation: the face that it replaced, and then each face of its explosions."""
+
+    def plain_face(number: int) -> Face:
+        text = signed(number) if dice.faces[0] < 0 else plain_number(number)
+        return Face(text, pips=number) if dice.faces == range(1, MOST_PIPS + 1) else Face(text, text)
+
+    faces = [*(_exploded(plain_face(number)) for number in die.faces[:-1]), plain_face(die.faces[-1])]
+    if not die.is_kept:
+        faces = [face.idle("dropped") for face in faces]
+    elif dice.counts is None:
+        faces = [face._replace(hit=True) for face in faces]
+    elif dice.worth(die.value):
+        faces = [face._replace(hit=True, label=f"{face.label}, hit") for face in faces]
+    return faces if die.replaced is None else [plain_face(die.replaced).idle("rerolled"), *faces]
+
+
+def _exploded(face: Face) -> Face:
+    return face._replace(explodes=True).noting("+1 die")

@@ -1,0 +1,145 @@
+"""Second throws: choosing dice, seeing what the throw may bring, and taking it."""
+
+from dataclasses import dataclass, field
+from typing import NamedTuple
+
+from counterpool.app.runtime.actions import action
+from counterpool.app.screens.parts.dice import Spot, Told, tell, with_choices
+from counterpool.app.screens.table import rolling
+from counterpool.app.state import App
+from counterpool.chances import outlook
+from counterpool.play import seating
+from counterpool.play.corruption import price_struck
+from counterpool.play.facts import Threw
+from counterpool.play.rethrows import Offer, Rethrow
+from counterpool.play.roll import Roll
+from counterpool.play.throwing import second_throw
+from counterpool.rules import again
+from counterpool.rules.again import Handful, Places
+from counterpool.rules.errors import CounterpoolError, series
+from counterpool.rules.scoring import Dice
+from counterpool.rules.talents import Effect
+from counterpool.words.numbers import count
+from counterpool.words.prospects import Stake, stakes
+
+
+@dataclass
+class Chosen:
+    """The dice that are tapped, for as long as the same dice lie there."""
+
+    lying: object = None
+    spots: set[Spot] = field(default_factory=set)
+
+
+class Choice(NamedTuple):
+    """An offer as it is shown. Without a `button`, dice have still to be chosen."""
+
+    kind: Rethrow
+    name: str
+    button: str
+    advice: str
+    stakes: list[Stake]
+
+
+class Again(NamedTuple):
+    told: Told
+    choices: list[Choice]
+    barred: str
+
+
+def shown(app: App, roll: Roll) -> Again:
+    offers, told = _offers(app, roll), tell(roll)
+    if free := {spot for offer in offers if offer.picks for spot in _spots(offer.free.places)}:
+        told = with_choices(told, free, _chosen(app, roll))
+    return Again(told, [_choice(app, roll, offer) for offer in offers], _barred(roll))
+
+
+@action
+def choose(app: App, pool: str, place: int) -> None:
+    roll = rolling.current(app)
+    chosen, most = _chosen(app, roll), max((offer.picks for offer in _offers(app, roll)), default=0)
+    if (pool, place) not in chosen and len(chosen) >= most:
+        raise CounterpoolError(f"At most {count(most, 'die', 'dice')} can be thrown again. Tap one to put it back.")
+    chosen ^= {(pool, place)}
+
+
+@action
+def take(app: App, kind: Rethrow) -> None:
+    throw(app, kind, {})
+
+
+def throw(app: App, kind: Rethrow, real: Dice) -> None:
+    roll = rolling.current(app)
+    offer, handful = picked_up(app, kind)
+    second = second_throw(roll, offer, handful, real, app.rng)
+    roll.after(second)
+    rolling.show(app, roll.id, Threw(roll.id, second))
+    if kind is Rethrow.PICKS and (limited := _limited_talents(app, roll)):
+        app.set_table(seating.with_spent(app.table, roll.character, limited))
+
+
+def picked_up(app: App, kind: Rethrow) -> tuple[Offer, Handful]:
+    roll = rolling.current(app)
+    for offer in _offers(app, roll):
+        if offer.kind is kind:
+            return offer, offer.handful(_places(app, roll, offer))
+    raise CounterpoolError("Those dice have already been thrown, or cannot be thrown again.")
+
+
+def _offers(app: App, roll: Roll) -> list[Offer]:
+    """None for someone else's roll, or once the roll's price has been settled."""
+    offers = roll.offers
+    if not offers or app.guest_roll or (price_struck(roll) and roll.id not in app.ledger.campaign.debts):
+        return []
+    roller = app.table.rollers.get(roll.character)
+    is_spent = roller is not None and not set(roller.spent).isdisjoint(_limited_talents(app, roll))
+    return [offer for offer in offers if not (is_spent and offer.kind is Rethrow.PICKS)]
+
+
+def _limited_talents(app: App, roll: Roll) -> list[str]:
+    """The ids of the roll's once-a-scene talents that throw chosen dice."""
+    sheet = app.library.character(roll.character) if roll.character else None
+    traits = [trait for trait in sheet.traits if trait.once and trait.effect is Effect.PICKS] if sheet else []
+    return [trait.id for trait in traits if trait.talent in roll.setup.talents]
+
+
+def _chosen(app: App, roll: Roll) -> set[Spot]:
+    memory, lying = app.memory(Chosen), (roll.id, len(roll.throws))
+    if memory.lying != lying:
+        memory.lying, memory.spots = lying, set()
+    return memory.spots
+
+
+def _spots(places: Places) -> list[Spot]:
+    return [(pool, place) for pool, taken in places.items() for place in taken]
+
+
+def _places(app: App, roll: Roll, offer: Offer) -> Places:
+    if not offer.picks:
+        return offer.free.places
+    chosen = sorted(_chosen(app, roll))
+    return {pool: tuple(place for other, place in chosen if other == pool) for pool, _ in chosen}
+
+
+def _choice(app: App, roll: Roll, offer: Offer) -> Choice:
+    try:
+        handful = offer.handful(_places(app, roll, offer))
+    except CounterpoolError:
+        pools = series((roll.game.pool(pool).name for pool, places in offer.free.places.items() if places), "or")
+        advice = f"tap up to {count(offer.picks, 'die', 'dice')} in {pools} to throw again."
+        return Choice(offer.kind, offer.name, "", advice, [])
+    choice = Choice(offer.kind, offer.name, f"{offer.name}: {count(sum(handful.dice.values()), 'die', 'dice')}", "", [])
+    if roll.missing or not app.prefs.odds:
+        return choice
+    result, is_the_games = roll.result, offer.kind is Rethrow.GAME
+    key = ("again", roll.id, len(roll.throws), offer.kind, *_spots(handful.places))
+    job = app.jobs.want(key, lambda: outlook.prospect(result, handful, is_the_games=is_the_games))
+    if job.value is None:
+        return choice._replace(advice=job.error or "Working out the odds…")
+    return choice._replace(stakes=stakes(result, job.value))
+
+
+def _barred(roll: Roll) -> str:
+    rule, is_taken = roll.game.again, roll.result.first is not None
+    flags = again.barring(roll.result)
+    return f"{series(flag.name for flag in flags)} bars {rule.name}." if rule and flags and not is_taken else ""

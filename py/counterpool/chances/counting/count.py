@@ -1,0 +1,189 @@
+"""Adding the dice up: the ways for every combination of the values of some formulas.
+
+A gauge with few levels is part of a dictionary's key. One with many is a dimension of the packed polynomial that the
+key leads to, where adding a die is a few shifts and sums.
+"""
+
+from collections import defaultdict
+from collections.abc import Iterator, Sequence
+from math import comb, prod
+from typing import NamedTuple
+
+from counterpool.chances.counting.cancelling import Cancelling
+from counterpool.chances.counting.gauges import Gauge, Hand
+from counterpool.chances.counting.hands import Hands
+from counterpool.chances.counting.lots import Lot, Throwing
+from counterpool.chances.counting.lowering import Lowering
+from counterpool.chances.counting.steps import Board, Step, Steps, one_die
+from counterpool.chances.counting.terms import Term
+from counterpool.chances.packing import slot_bits, unpack
+from counterpool.chances.work import Work, admit
+from counterpool.rules.formulas.tree import Tree
+
+TOO_MANY = "Exact odds for these dice would take {}. Use smaller pools to see them; rolls still work."
+BITS_A_MOVE = 4000  # Working on a number this long takes as long again as on a short one. Fitted to timings.
+
+Ways = dict[tuple[int, ...], int]
+
+
+class Measure(NamedTuple):
+    tree: Tree
+    is_first: bool = False  # whether it reads the dice as the first throw left them
+
+
+class Count:
+    """It is planned at once, so that its `work` is known before it runs.
+
+    With `dominant`, each combination ends in the dominant pool's place in the dead-heat order, from 1, or 0 for none.
+    """
+
+    def __init__(self, throwing: Throwing, measures: Sequence[Measure], *, dominant: bool = False) -> None:
+        self._terms, gauges = _lowered(throwing, measures)
+        rule = throwing.game.dominance if dominant else None
+        if rule:
+            gauges.append(Hand(rule, throwing.lots))
+            self._terms.append(gauges[-1])
+        self._board = board = Board(gauges)
+
+        lots = [lot for lot in throwing.lots if any(gauge.levels(lot) for gauge in gauges)]
+        self._large: list[Cancelling | Hands] = []
+        for pool in throwing.game.pools:
+            if pool.cancels and any(lot.pool.id in (pool.id, pool.cancels) for lot in lots):
+                ours, theirs = ([lot for lot in throwing.lots if lot.pool.id == end] for end in (pool.cancels, pool.id))
+                self._large.append(Cancelling(board, ours, theirs))
+                lots = [lot for lot in lots if lot.pool.id not in (pool.id, pool.cancels)]
+        self.work = admit(sum(_explosion_work(gauges, lot) for lot in lots), TOO_MANY)
+        dice = [(lot, one_die(board, lot)) for lot in lots]
+        if rule and (vying := [(lot, steps) for lot, steps in dice if lot.pool.id in rule.pools]):
+            self._large.append(Hands(board, rule.pools, vying))
+            dice = [(lot, steps) for lot, steps in dice if lot.pool.id not in rule.pools]
+        self._dice = [(lot.number, steps) for lot, steps in dice]
+        self._plan()
+
+    def run(self) -> Work[Ways]:
+        admit(self.work, TOO_MANY)
+        dice = list(self._dice)
+        for large in self._large:
+            dice.append((1, (yield from large.steps())))
+        slot = slot_bits(prod(sum(steps.values()) ** number for number, steps in dice) + 1)
+        strides = {}
+        for place in self._packed:
+            strides[place] = slot
+            slot *= (self._board.gauges[place].span or 0) + 1
+        keyed = [place for place in range(len(self._board.gauges)) if place not in strides]
+        keys = Board([self._board.gauges[place] for place in keyed])
+
+        standing = {keys.zero: 1}
+        split = [(number, _split(steps, keyed, strides)) for number, steps in dice]
+        for number, moves in sorted(split, key=lambda die: len(die[1])):  # Keys multiply as late as they can.
+            standing = yield from _with_dice(keys, standing, number, moves)
+        cells = list(standing.items())
+        for place in reversed(self._packed):
+            cells = list(_unpacked(cells, self._board.gauges[place], strides[place]))
+            yield None
+        return self._read(cells, [*keyed, *reversed(self._packed)])
+
+    def _plan(self) -> None:
+        """Pack a gauge where the longer numbers cost less than more keys would, and price the result."""
+        gauges = self._board.gauges
+        bits = 8 + sum(number * (sum(steps.values()) - 1).bit_length() for number, steps in self._dice)
+        bits += sum(large.bits for large in self._large)
+        self._packed: list[int] = []
+        spans = {place: gauge.span + 1 for place, gauge in enumerate(gauges) if gauge.span}
+        for place in sorted(spans, key=lambda place: spans[place] / (gauges[place].cap + 1)):
+            if BITS_A_MOVE + bits * spans[place] < (gauges[place].cap + 1) * (BITS_A_MOVE + bits) * 0.7:
+                self._packed.append(place)
+                bits *= spans[place]
+
+        levels = [len(gauge.values) for gauge in gauges]
+        kinds = [(number, len(steps)) for number, steps in self._dice] + [(1, large.kinds) for large in self._large]
+        reachable = prod(comb(number + steps - 1, number) for number, steps in kinds)
+        keys = min(reachable, prod(count for place, count in enumerate(levels) if place not in self._packed))
+        cells = keys * prod(gauges[place].cap - gauges[place].floor + 1 for place in self._packed)
+        widest = max((sum(steps.values()).bit_length() for _, steps in self._dice), default=0)
+        moves = keys * sum(number * steps for number, steps in kinds)
+        self.work += sum(large.work for large in self._large) + 200
+        self.work += _capped(moves) * 0.15 * (1 + _capped(bits) * (1 + widest / 90) / BITS_A_MOVE) + _capped(cells) * 2
+
+    def _read(self, cells: list[tuple[Step, int]], places: list[int]) -> Ways:
+        columns = zip(*(levels for levels, _ in cells), strict=True)
+        for place, levels in zip(places, columns, strict=True):
+            gauge = self._board.gauges[place]
+            gauge.known = list(map(gauge.values.__getitem__, levels))
+        ways: Ways = defaultdict(int)
+        cases = zip(*(term.column(len(cells)) for term in self._terms), strict=True)
+        for case, (_, count) in zip(cases, cells, strict=True):
+            ways[case] += count
+        return dict(ways)
+
+
+def bounds(throwing: Throwing, tree: Tree) -> tuple[int, int]:
+    """No value of a formula lies outside these."""
+    term = Lowering(throwing, is_first=False).term(tree)
+    return term.low, term.high
+
+
+def _lowered(throwing: Throwing, measures: Sequence[Measure]) -> tuple[list[Term], list[Gauge]]:
+    final = Lowering(throwing, is_first=False)
+    first = Lowering(throwing, is_first=True) if throwing.is_pushed else final
+    terms = [(first if measure.is_first else final).term(measure.tree) for measure in measures]
+    for term in terms:
+        term.need_all()
+    gauges = final.gauges if first is final else [*final.gauges, *first.gauges]
+    for gauge in gauges:
+        gauge.settle()
+    return terms, gauges
+
+
+def _capped(number: int) -> float:
+    return float(min(number, 10**12))
+
+
+def _explosion_work(gauges: list[Gauge], lot: Lot) -> float:
+    if not lot.table.exploding:
+        return 0
+    levels = _capped(prod(gauge.cap + 1 for gauge in gauges if any(map(gauge.levels(lot).get, lot.table.exploding))))
+    return levels * (levels if lot.retries or lot.goes_again else 10 + levels / 50) * lot.pool.die
+
+
+Moves = dict[Step, list[tuple[int, int]]]  # for each step of the keys, the shifts of the packed part and their ways
+
+
+def _split(steps: Steps, keyed: list[int], strides: dict[int, int]) -> Moves:
+    moves: Moves = defaultdict(list)
+    for step, ways in steps.items():
+        shift = sum([step[place] * stride for place, stride in strides.items()])
+        moves[tuple([step[place] for place in keyed])].append((shift, ways))
+    return moves
+
+
+def _with_dice(keys: Board, standing: Steps, number: int, moves: Moves) -> Work[Steps]:
+    onward: dict[Step, list[tuple[Step, int, int]]] = {}
+    for _ in range(number):
+        after: Steps = defaultdict(int)
+        for key, packed in standing.items():
+            if key not in onward:
+                joined = [(keys.join(key, step), shifts) for step, shifts in moves.items()]
+                onward[key] = [(reached, *move) for reached, shifts in joined for move in shifts]
+            for reached, shift, ways in onward[key]:
+                after[reached] += packed * ways << shift
+            if len(standing) * len(onward[key]) > 2000:
+                yield None
+        standing = after
+        yield None
+    return standing
+
+
+def _unpacked(cells: list[tuple[Step, int]], gauge: Gauge, stride: int) -> Iterator[tuple[Step, int]]:
+    """Take the outermost packed gauge into the keys, with its levels that are alike added together."""
+    ones = (1 << stride) - 1  # As with casting out nines, the remainder by this is the sum of a number's slots.
+    between = gauge.cap - gauge.floor - 1
+    for key, packed in cells:
+        if between < 0:
+            yield (*key, gauge.cap), packed % ones
+            continue
+        rest, low = packed >> (gauge.floor + 1) * stride, packed & (1 << (gauge.floor + 1) * stride) - 1
+        high, middle = rest >> between * stride, rest & (1 << between * stride) - 1
+        for level, ways in enumerate([low % ones, *unpack(middle, stride, between), high % ones], gauge.floor):
+            if ways:
+                yield (*key, level), ways

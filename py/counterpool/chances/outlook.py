@@ -1,0 +1,175 @@
+"""The chances of a roll's outcomes, flags and margins, for any game."""
+
+from collections import Counter
+from collections.abc import Mapping, Sequence
+from fractions import Fraction
+from math import lcm
+from typing import NamedTuple
+
+from counterpool.chances.counting.count import TOO_MANY, Count, Measure, Ways, bounds
+from counterpool.chances.counting.gauges import NO_END
+from counterpool.chances.counting.lots import Throwing, fresh, from_the_table
+from counterpool.chances.counting.terms import ENDLESS
+from counterpool.chances.margins import Margins, margins
+from counterpool.chances.work import NEGLIGIBLE, Work, admit
+from counterpool.rules.again import Handful
+from counterpool.rules.errors import WorkLimitError
+from counterpool.rules.formulas.tree import Operation, Tree
+from counterpool.rules.game import Flag, Game, Outcome
+from counterpool.rules.pools import Sizes
+from counterpool.rules.scoring import Result
+
+Chances = dict[str, Fraction]
+FIRST_REACH = 16  # above the lowest margin, in listing margins that have no end
+
+
+class Question:
+    """Some formulas about a roll that is yet to be made, with the second throw if the game `always_again` takes it."""
+
+    def __init__(
+        self, game: Game, sizes: Sizes, bonus: int, measures: Sequence[Measure], *, dominant: bool = False
+    ) -> None:
+        again = game.again if game.always_again else None
+        bars = tuple(flag.when.tree for flag in game.flags if again and flag.id in again.unless)
+        is_barred = Measure(Operation("or", bars) if bars else 0, is_first=True)
+        # Each count is for the rolls in which the second throw is barred, or for those in which it is not.
+        throwings = {0: fresh(game, sizes, bonus, again=game.always_again)}
+        if bars:
+            throwings[1] = fresh(game, sizes, bonus)
+        self._counts = {
+            barred: Count(throwing, [is_barred, *measures], dominant=dominant) for barred, throwing in throwings.items()
+        }
+        self.work = sum(count.work for count in self._counts.values())
+
+    def ways(self) -> Work[Ways]:
+        admit(self.work, TOO_MANY)
+        found = {}
+        for barred, count in self._counts.items():
+            found[barred] = yield from count.run()
+        scale = lcm(*(sum(ways.values()) for ways in found.values()))
+        together: Counter[tuple[int, ...]] = Counter()
+        for barred, ways in found.items():
+            weight = scale // sum(ways.values())
+            together.update({case[1:]: count * weight for case, count in ways.items() if case[0] == barred})
+        return dict(together)
+
+
+def outcome_measure(game: Game) -> Measure:
+    """The place among the game's endings of the first that applies."""
+    *earlier, _ = game.endings
+    tree: Tree = len(earlier)
+    for place, outcome in reversed(list(enumerate(earlier))):
+        tree = Operation("if", (_applies(game, outcome), place, tree))
+    return Measure(tree)
+
+
+def flag_measure(flag: Flag) -> Measure:
+    return Measure(Operation("and", (flag.when.tree,)), flag.is_first)
+
+
+def outcomes(game: Game, sizes: Sizes, bonus: int = 0) -> Work[Chances]:
+    """By id. The want of any outcome is listed only if it can happen."""
+    if game.is_plain:
+        return margins(game, sizes, bonus).outcomes(game)
+    return _by_outcome(game, (yield from Question(game, sizes, bonus, [outcome_measure(game)]).ways()))
+
+
+def outcome_work(game: Game, sizes: Sizes, bonus: int = 0) -> float:
+    """For a question that asks for many rolls' outcomes, to add up before it starts."""
+    return 0 if game.is_plain else Question(game, sizes, bonus, [outcome_measure(game)]).work
+
+
+def success_in(game: Game, chances: Mapping[str, Fraction]) -> Fraction:
+    return sum((chances[outcome.id] for outcome in game.outcomes if outcome.success), Fraction())
+
+
+def flags(game: Game, sizes: Sizes, bonus: int = 0) -> Work[Chances]:
+    """Each flag is counted by itself, which is far less work than all of them together."""
+    questions = {flag.id: Question(game, sizes, bonus, [flag_measure(flag)]) for flag in game.flags}
+    admit(sum(question.work for question in questions.values()), TOO_MANY)
+    chances = {}
+    for flag_id, question in questions.items():
+        chances[flag_id] = _share((yield from question.ways()), 1)
+    return chances
+
+
+def flag_work(game: Game, sizes: Sizes, bonus: int = 0) -> float:
+    return sum(Question(game, sizes, bonus, [flag_measure(flag)]).work for flag in game.flags)
+
+
+def margins_of(game: Game, sizes: Sizes, bonus: int = 0) -> Work[Margins]:
+    """Where dice explode, margins are listed until the chance of the rest is negligible."""
+    if game.is_plain:
+        return margins(game, sizes, bonus)
+    low, high = bounds(fresh(game, sizes, bonus, again=game.always_again), game.margin_tree)
+    if low < -(ENDLESS**0.5):
+        raise WorkLimitError(NO_END)
+    is_endless, reach, spent = high > ENDLESS**0.5, FIRST_REACH + sum(sizes[pool] for pool in game.pool_ids) // 2, 0.0
+    while True:
+        tree = Operation("min", (game.margin_tree, low + reach)) if is_endless else game.margin_tree
+        question = Question(game, sizes, bonus, [Measure(tree)])
+        spent = admit(spent + question.work, TOO_MANY)
+        ways = {margin: count for (margin,), count in sorted((yield from question.ways()).items())}
+        total = sum(ways.values())
+        if not is_endless or ways.pop(low + reach, 0) < NEGLIGIBLE * total:
+            return Margins(ways, total)
+        reach += reach // 2
+
+
+class Prospect(NamedTuple):
+    """`higher` and `lower` are the chances that the margin will be."""
+
+    outcomes: Chances
+    flags: Chances
+    dominant: Chances
+    higher: Fraction
+    lower: Fraction
+
+
+def prospect(result: Result, handful: Handful, *, is_the_games: bool) -> Work[Prospect]:
+    """What comes of throwing some of the dice that are lying there: by the game's own rule, or else by a talent."""
+    game = result.game
+    throwing = from_the_table(result, handful, is_pushed=is_the_games or result.first is not None)
+    standing = [flag for flag in game.flags if flag.is_first and throwing.is_pushed]
+    ending = Count(throwing, [outcome_measure(game)])
+    raising = {flag.id: _flag_count(throwing, flag) for flag in game.flags if flag not in standing}
+    vying = [Count(throwing, [], dominant=True)] if game.dominance else []
+    change = Operation("-", (game.margin_tree, result.margin)) if game.has_margin else 0
+    moving = Count(throwing, [Measure(Operation("max", (-1, Operation("min", (1, change)))))])
+    admit(sum(count.work for count in (ending, moving, *raising.values(), *vying)), TOO_MANY)
+
+    moves = yield from moving.run()
+    found = Prospect(_by_outcome(game, (yield from ending.run())), {}, {}, _share(moves, 1), _share(moves, -1))
+    for flag in game.flags:
+        found.flags[flag.id] = Fraction(flag.id in result.flags)
+        if flag.id in raising:
+            found.flags[flag.id] = _share((yield from raising[flag.id].run()), 1)
+    for count in vying:
+        found.dominant.update(by_contender(game, (yield from count.run())))
+    return found
+
+
+def by_contender(game: Game, ways: Ways) -> Chances:
+    return {pool: _share(ways, place) for place, pool in enumerate(game.contenders, 1)}
+
+
+def _flag_count(throwing: Throwing, flag: Flag) -> Count:
+    return Count(throwing, [flag_measure(flag)._replace(is_first=False)])
+
+
+def _applies(game: Game, outcome: Outcome) -> Tree:
+    tests: list[Tree] = [outcome.when.tree] if outcome.when else []
+    if outcome.low is not None:
+        tests.append(Operation(">=", (game.margin_tree, outcome.low)))
+    if outcome.high is not None:
+        tests.append(Operation("<=", (game.margin_tree, outcome.high)))
+    return tests[0] if len(tests) == 1 else Operation("and", (*tests, 1))
+
+
+def _by_outcome(game: Game, ways: Ways) -> Chances:
+    chances = {outcome.id: _share(ways, place) for place, outcome in enumerate(game.endings)}
+    return {key: chance for place, (key, chance) in enumerate(chances.items()) if chance or place < len(game.outcomes)}
+
+
+def _share(ways: Ways, value: int) -> Fraction:
+    return Fraction(ways.get((value,), 0), sum(ways.values()))

@@ -1,0 +1,96 @@
+"""Reading a game's formulas, with the numbers and tallies that they name."""
+
+from functools import partial
+
+from counterpool.formats.gamedata.naming import id_and_name, prose
+from counterpool.rules import checks
+from counterpool.rules.errors import CounterpoolError, quote
+from counterpool.rules.fields import Fields
+from counterpool.rules.formulas.reader import KEYWORDS, Names, read_formula
+from counterpool.rules.formulas.tree import Formula, Named, Reading, Source, Tree
+from counterpool.rules.game import MARGIN, Tally, counted
+from counterpool.rules.pools import HITS, PLAYER, SIDES, TOTAL, Number, Pool
+
+MAX_NUMBERS = 8
+MAX_TALLIES = 16
+SHAPES = ("star", "cross", "up", "down", "sun", "moon", "ring", "diamond", "square", "plus", "minus")
+RESERVED = (*KEYWORDS, MARGIN, TOTAL, "game", "face", "pushed")
+
+
+def formula(value: object, names: Names) -> Formula:
+    text = prose(str(value) if type(value) is int else value)
+    if not text:
+        raise CounterpoolError("A formula cannot be empty. Write one, such as hits >= 2.")
+    return read_formula(text, names)
+
+
+def read_numbers(game: Fields, pool_ids: list[str]) -> tuple[Number, ...]:
+    numbers: list[Number] = []
+    most = checks.MAX_SETTING
+    for place, fields in enumerate(game.tables("numbers", "id name side from to default start", MAX_NUMBERS), 1):
+        taken = [*RESERVED, HITS, *pool_ids, *(number.id for number in numbers)]
+        number_id, name = id_and_name(fields, f"number-{place}", taken)
+        low = fields.whole("from", -most, most, 0)
+        high = fields.whole("to", low, most, max(low, checks.MAX_DICE))
+        default = fields.whole("default", low, high, min(max(0, low), high))
+        side = fields.choice("side", "side", SIDES, PLAYER)
+        numbers.append(Number(number_id, name, side, low, high, default, fields.whole("start", low, high, default)))
+    return tuple(numbers)
+
+
+def listed_tallies(game: Fields) -> list[Fields]:
+    return game.tables("tallies", "id name letter shape is shown", MAX_TALLIES)
+
+
+def describe_tallies(game: Fields, dial_ids: list[str]) -> list[Tally]:
+    """All but their formulas, which can be read only once the pools are known."""
+    tallies: list[Tally] = []
+    for place, fields in enumerate(listed_tallies(game), 1):
+        taken = [*RESERVED, *dial_ids, *(tally.id for tally in tallies)]
+        tally_id, name = id_and_name(fields, f"tally-{place}", taken)
+        letter = fields.read("letter", _letter, "")
+        if letter and letter in (tally.letter for tally in tallies):
+            raise fields.error("letter", f"Another tally has the letter “{letter}”. Choose another.")
+        free = (shape for shape in SHAPES if shape not in (tally.shape for tally in tallies))
+        shape = fields.choice("shape", "shape", SHAPES, next(free, SHAPES[0]))
+        tallies.append(Tally(tally_id, name, letter, shape if letter else "", is_shown=fields.flag("shown")))
+    return tallies
+
+
+def names_of_faces(dial_ids: list[str]) -> Names:
+    """What a formula about one face may name."""
+    return Names({dial: Reading(Source.SIZE, dial) for dial in dial_ids} | {"face": Reading(Source.FACE)})
+
+
+def read_tallies(
+    game: Fields, described: list[Tally], pools: tuple[Pool, ...], dial_ids: list[str]
+) -> tuple[tuple[Tally, ...], Names]:
+    """The tallies with their formulas, each of which may name those before it. Also gives all the names so far."""
+    groups = {side: tuple(pool.id for pool in pools if pool.side == side) for side in SIDES}
+    groups |= {pool.id: (pool.id,) for pool in pools}
+    added = [tally for pool in pools for tally, _ in (*pool.adds, *(pool.empty.adds if pool.empty else ()))]
+    on_faces = dict.fromkeys([HITS, TOTAL, *added, *(tally.id for tally in described if tally.letter)])
+
+    values: dict[str, Tree] = {dial: Reading(Source.SIZE, dial) for dial in dial_ids}
+    values["pushed"] = Reading(Source.PUSHED)
+    for tally_id in on_faces:
+        values[tally_id] = counted(pools, tally_id)
+        values |= {f"{name}.{tally_id}": Reading(Source.TALLY, tally_id, group) for name, group in groups.items()}
+
+    names, tallies = Names(values, groups), []
+    for tally, fields in zip(described, listed_tallies(game), strict=True):
+        worked_out = fields.optional("is", partial(formula, names=names))
+        if worked_out and tally.id in on_faces:
+            raise fields.error("is", f"Faces add to {tally.name}, so it cannot have a formula too. Choose another id.")
+        if worked_out:
+            values[tally.id] = Named(tally.id, worked_out.tree)
+        values.setdefault(tally.id, counted(pools, tally.id))
+        tallies.append(tally._replace(formula=worked_out))
+    return tuple(tallies), names
+
+
+def _letter(value: object) -> str:
+    letter = checks.text(value, "A letter")
+    if letter and not (len(letter) == 1 and letter.isascii() and letter.isalpha()):
+        raise CounterpoolError(f"{quote(letter)} is not one letter from a to z. Small and capital letters differ.")
+    return letter

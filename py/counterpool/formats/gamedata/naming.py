@@ -1,0 +1,67 @@
+"""The ids, names and descriptions of a game and its parts."""
+
+import re
+import unicodedata
+
+from counterpool.formats.ids import id_of
+from counterpool.rules import checks
+from counterpool.rules.errors import CounterpoolError, quote
+from counterpool.rules.fields import Fields
+from counterpool.rules.game import name_for
+from counterpool.words.names import folded, unaccented
+
+MAX_ID = 40
+
+
+def slug(name: str, fallback: str) -> str:
+    """
+    >>> slug("Yes, but…", "outcome"), slug("混沌", "pool")
+    ('yes-but', 'pool')
+    """
+    composed = unicodedata.normalize("NFC", name)
+    words = re.sub(r"[^a-z0-9]+", "-", composed.lower().replace("'", "")).lstrip("-0123456789")
+    return words[: MAX_ID - 8].strip("-") or fallback
+
+
+def game_id_for(name: str) -> str:
+    """A name that an id cannot spell gets a digest of itself, so that no two share one.
+
+    >>> game_id_for("Night Shift"), game_id_for("Café noir")[:-8], game_id_for("Тени")[:-8]
+    ('night-shift', 'cafe-noir-', 'game-')
+    """
+    plain_id = slug(name, "")
+    telling = [letter for letter in folded(name) if letter == "#" or unicodedata.category(letter)[0] not in "PZC"]
+    if plain_id and plain_id.replace("-", "") == "".join(telling):
+        return plain_id
+    stem = slug(unaccented(name), "game")[: MAX_ID - 17].rstrip("-")
+    return f"{stem}-{id_of(folded(name))[:8]}"
+
+
+def identifier(value: object) -> str:
+    word = checks.text(value, "An id", MAX_ID, required=True).lower()
+    if not re.fullmatch(r"[a-z][a-z0-9-]*", word):
+        raise CounterpoolError(
+            f"{quote(value)} cannot be an id: use letters a–z, digits and hyphens, starting with a letter. "
+            f"Did you mean “{slug(word, 'my-id')}”?"
+        )
+    return word
+
+
+def prose(value: object) -> str:
+    """A description, which a file may wrap over several lines."""
+    if isinstance(value, str):
+        value = " ".join(filter(None, (line.strip() for line in value.split("\n"))))
+    return checks.text(value, "This", checks.MAX_PROSE)
+
+
+def id_and_name(fields: Fields, fallback: str, taken: list[str]) -> tuple[str, str]:
+    """Either may be left out, and is then made from the other."""
+    if "id" in fields:
+        item_id = fields.read("id", identifier)
+        name = fields.text("name") if "name" in fields else name_for(item_id)
+    else:
+        name = fields.text("name")
+        item_id = slug(name, fallback)
+    if item_id in taken:
+        raise fields.error("id", f"The id “{item_id}” is taken. Choose another.")
+    return item_id, name

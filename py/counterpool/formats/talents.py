@@ -1,0 +1,40 @@
+"""Talents to and from plain data, and as words of a link."""
+
+from counterpool.rules import checks
+from counterpool.rules.errors import CounterpoolError, quote
+from counterpool.rules.fields import Data, Fields, filled
+from counterpool.rules.game import Game
+from counterpool.rules.talents import Effect, Talent
+
+MAX_TALENTS = 200
+
+
+def read_talents(fields: Fields) -> tuple[Talent, ...]:
+    return tuple(
+        Talent(
+            Effect(talent.choice("effect", "kind of talent", Effect)),
+            talent.text("pool", ""),
+            talent.whole("value", default=0),
+            talent.text("name", ""),
+        )
+        for talent in fields.tables("talents", " ".join(Talent._fields), MAX_TALENTS)
+    )
+
+
+def write_talents(talents: tuple[Talent, ...]) -> list[Data]:
+    return [filled(talent._asdict() | {"effect": talent.effect.value}) for talent in talents]
+
+
+def talent_word(talent: Talent) -> str:
+    """Its kind, its pool if it has one, and its value unless that is 1: `faces.stat`, `hits.2`."""
+    return ".".join(filter(None, [talent.effect.value, talent.pool, "" if talent.value == 1 else str(talent.value)]))
+
+
+def read_talent_word(word: str, game: Game) -> Talent:
+    kind, *rest = word.strip().split(".")
+    effect = Effect(checks.choice(kind, "kind of talent", Effect))
+    pool = game.pool(rest.pop(0)).id if effect.has_pool and rest else ""
+    talent = Talent(effect, pool, checks.whole(rest.pop(0), "A talent’s value") if rest else 1)
+    if rest or not talent.fits(game):
+        raise CounterpoolError(f"{quote(word)} is not a talent of {game.name}. Write its kind, pool and value.")
+    return talent

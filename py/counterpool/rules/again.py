@@ -1,0 +1,87 @@
+"""Throwing dice again: which of them may go, and how they lie afterwards."""
+
+from collections.abc import Mapping
+from typing import NamedTuple
+
+from counterpool.rules.errors import CounterpoolError
+from counterpool.rules.game import Flag, Game, SecondThrow
+from counterpool.rules.pools import PLAYER
+from counterpool.rules.scoring import Dice, Result
+
+Places = Mapping[str, tuple[int, ...]]  # of dice that are lying there, by pool
+
+
+class Handful(NamedTuple):
+    """The dice that are picked up from the table, and any that join them."""
+
+    places: Places
+    added: Mapping[str, int] = {}
+
+    @property
+    def dice(self) -> dict[str, int]:
+        counts = {
+            pool: len(self.places.get(pool, ())) + self.added.get(pool, 0) for pool in {**self.places, **self.added}
+        }
+        return {pool: number for pool, number in counts.items() if number}
+
+
+def without_choice(game: Game) -> SecondThrow:
+    """The game's second throw, if it can be taken without a word from the player."""
+    if game.again is None:
+        raise CounterpoolError(f"{game.name} has no second throw.")
+    if game.again.picks:
+        raise CounterpoolError(
+            f"In {game.name} the player chooses the dice for {game.again.name}, so it cannot be taken for them."
+        )
+    return game.again
+
+
+def barring(result: Result) -> list[Flag]:
+    """The raised flags that bar the game's second throw."""
+    unless = result.game.again.unless if result.game.again else ()
+    return [flag for flag in result.game.flags if flag.id in unless and flag.id in result.flags]
+
+
+def not_kept(result: Result) -> Handful:
+    """All that the game's second throw may take."""
+    tables, again = result.spill.tables, result.game.again
+    places = {
+        pool: tuple(place for place, face in enumerate(faces) if face not in tables[pool].kept)
+        for pool, faces in result.dice.items()
+    }
+    return Handful(places, dict(again.adds) if again else {})
+
+
+def misses(result: Result) -> Handful:
+    """What a talent throws again, in the pools that have one."""
+    tables = result.spill.tables
+    places = {
+        pool.id: tuple(place for place, face in enumerate(result.dice[pool.id]) if tables[pool.id].is_miss(face))
+        for pool in result.game.pools
+        if pool.retries and result.sizes[pool.id]
+    }
+    return Handful(places)
+
+
+def players_dice(result: Result) -> Handful:
+    """What a talent may choose among. A die that exploded has had its effect, and stays."""
+    tables = result.spill.tables
+    places = {
+        pool.id: tuple(
+            place for place, face in enumerate(result.dice[pool.id]) if face not in tables[pool.id].exploding
+        )
+        for pool in result.game.side(PLAYER)
+        if result.sizes[pool.id]
+    }
+    return Handful(places)
+
+
+def landed(lying: Dice, places: Places, faces: Dice) -> Dice:
+    """The new faces take the places given, and any more lie after the rest."""
+    after = dict(lying)
+    for pool, new in faces.items():
+        taken, row = places.get(pool, ()), list(lying.get(pool, ()))
+        for place, face in zip(taken, new, strict=False):
+            row[place] = face
+        after[pool] = (*row, *new[len(taken) :])
+    return after

@@ -1,0 +1,70 @@
+"""What a second throw may gain, and what it risks."""
+
+from collections.abc import Iterator
+from enum import StrEnum
+from fractions import Fraction
+from typing import NamedTuple
+
+from counterpool.chances.outlook import Prospect
+from counterpool.rules.game import Game, Outcome
+from counterpool.rules.scoring import Result
+
+
+class Way(StrEnum):
+    GAIN = "May gain"
+    RISK = "Risks"
+    OTHER = "May change to"
+
+
+class Stake(NamedTuple):
+    way: Way
+    chances: list[tuple[str, Fraction]]
+
+
+Change = tuple[Way, str, Fraction]
+
+
+def stakes(now: Result, prospect: Prospect) -> list[Stake]:
+    """Gains and risks are always listed, since it is worth knowing that there are none."""
+    changes = [*_outcomes(now, prospect), *_flags(now, prospect), *_dominance(now, prospect)]
+    found = [
+        Stake(way, [(name, chance) for its_way, name, chance in changes if its_way is way and chance]) for way in Way
+    ]
+    return [stake for stake in found if stake.chances or stake.way is not Way.OTHER]
+
+
+def _outcomes(now: Result, prospect: Prospect) -> Iterator[Change]:
+    game, present = now.game, now.game.ending(now.outcome)
+    others = [outcome for outcome in game.best_first if outcome != present and prospect.outcomes.get(outcome.id)]
+    ways = {outcome: _way(game, present, outcome) for outcome in others}
+    yield from ((way, outcome.name, prospect.outcomes[outcome.id]) for outcome, way in ways.items())
+    if Way.GAIN not in ways.values():
+        yield Way.GAIN, "A higher margin", prospect.higher
+    if Way.RISK not in ways.values():
+        yield Way.RISK, "A lower margin", prospect.lower
+
+
+def _way(game: Game, present: Outcome, other: Outcome) -> Way:
+    """Among successes, or among failures, only margins say which is the better."""
+    if other.success == present.success and not game.is_banded:
+        return Way.OTHER
+    return Way.GAIN if game.best_first.index(other) < game.best_first.index(present) else Way.RISK
+
+
+def _flags(now: Result, prospect: Prospect) -> Iterator[Change]:
+    for flag in now.game.flags:
+        if flag.id in now.flags:
+            yield Way.RISK if flag.is_good else Way.GAIN, f"No {flag.name}", 1 - prospect.flags[flag.id]
+        else:
+            yield Way.GAIN if flag.is_good else Way.RISK, flag.name, prospect.flags[flag.id]
+
+
+def _dominance(now: Result, prospect: Prospect) -> Iterator[Change]:
+    game = now.game
+    feared = game.corruption.trigger if game.corruption else None
+    for pool, chance in prospect.dominant.items():
+        name = game.pool(pool).name
+        if pool == now.dominant == feared:
+            yield Way.GAIN, f"{name} no longer dominates", 1 - chance
+        elif pool != now.dominant:
+            yield Way.RISK if pool == feared else Way.OTHER, f"{name} dominates", chance
