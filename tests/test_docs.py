@@ -43,7 +43,7 @@ def test_help_examples(command):
 
 
 def test_game_file_examples():
-    small, full = (read_game(block.encode()) for block in examples("toml"))
+    small, *_, full = (read_game(block.encode()) for block in examples("toml"))
     assert (small.id, small.outcome(1).success) == ("coin-toss", True)
     assert (slips.warnings(full), full.corruption.gained, full.stats.kind_of("Cards")) == ([], 2, "Hands")
 
@@ -64,6 +64,6 @@ def test_typed_examples():
 def test_pages_link_to_what_exists():
     for page, text in PAGES.items():
         for path, heading in re.findall(r"\]\(([^)#:]*)#?([^)]*)\)", text):
-            target = page.parent / path
+            target = page.parent / path if path else page
             assert target.exists(), f"{page.name} links to {path}"
-            assert not heading or f"# {heading.replace('-', ' ')}" in PAGES[target].lower()
+            assert not heading or f"# {heading}".replace("-", " ") in PAGES[target].lower().replace("-", " ")

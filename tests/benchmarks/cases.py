@@ -7,16 +7,18 @@ import zlib
 from fractions import Fraction
 
 from benchmarks import peer
-from counterpool import load_game
-from counterpool.chances import dominance
+from counterpool import list_games, load_game, odds
+from counterpool.chances import dominance, outlook
 from counterpool.chances.margins import margins
 from counterpool.chances.totals import totals
 from counterpool.chances.work import finish
 
-ORDER_CHAOS, FRINGE = load_game("order-chaos"), load_game("fringe")
+GAMES = {game_id: load_game(game_id) for game_id in list_games()}
+ORDER_CHAOS, FRINGE = GAMES["order-chaos"], GAMES["fringe"]
 HEAT_AXES = {"chaos": range(10), "pain": range(1, 16)}
 SECONDS_OF_REPEATS = 2
-RUN_ONCE = ("idiomatic", "keep highest", "total")  # Icepool would remember them.
+# Icepool would remember its own, and ours are compared with those from a cold start.
+RUN_ONCE = ("idiomatic", "keep highest", "total", "genesys", "vampire-5", "neon-city", "everything", "all odds")
 
 
 def our_joint(sizes):
@@ -31,6 +33,26 @@ def our_margins(sizes):
     return margins(FRINGE, dict(zip(FRINGE.pool_ids, sizes, strict=True)))
 
 
+def our_whole_table(game, sizes):
+    """The outcome together with every flag. That is more than the app ever asks, but it is what the peer gives."""
+    measures = [outlook.outcome_measure(game), *map(outlook.flag_measure, game.flags)]
+    ways = finish(outlook.Question(game, dict(zip(game.sized, sizes, strict=True)), 0, measures).ways())
+    return {(game.endings[outcome].id, *map(bool, flags)): count for (outcome, *flags), count in ways.items()}
+
+
+def as_chances(ways):
+    return {case: Fraction(count, sum(ways.values())) for case, count in ways.items() if count}
+
+
+def our_odds(game_id, times):
+    """All that `counterpool.odds` gives, with each pool so many times its starting size."""
+    game = GAMES[game_id]
+    sizes = {dial.id: dial.start * (times if dial.id in game.pool_ids else 1) for dial in game.dials}
+    found = odds(game, sizes)
+    assert not found.omitted, found.omitted
+    return found.outcomes
+
+
 def our_totals(text):
     return finish(totals(load_game(text).expression)).ways
 
@@ -43,6 +65,11 @@ WORK = {
     "notation": (lambda words: our_totals(*words), dict),
     "keep highest": (lambda numbers: peer.keep_highest(*numbers), dict),
     "total": (lambda numbers: peer.total(*numbers), dict),
+    "everything": (lambda given: our_whole_table(GAMES[given[0]], given[1:]), as_chances),
+    "genesys": (lambda sizes: peer.genesys(*sizes), as_chances),
+    "vampire-5": (lambda sizes: peer.vampire(*sizes), as_chances),
+    "neon-city": (lambda sizes: peer.neon_city(*sizes), as_chances),
+    "all odds": (lambda given: our_odds(*given), dict),
     "heat map": (our_heat_map, dict),
     "margins": (our_margins, lambda found: found.chances()),
     "sum of dice": (

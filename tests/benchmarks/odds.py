@@ -8,6 +8,7 @@ import tempfile
 from functools import cache
 from pathlib import Path
 
+from counterpool import list_games
 from sitebuild.files import read_tree, under, write_tree
 from sitebuild.tools import ROOT, node
 
@@ -24,10 +25,17 @@ ROWS = [
     ("`40d20kh10`", ("notation", ("40d20kh10",)), ("keep highest", (40, 20, 10)), True),
     ("`100d20`", ("notation", ("100d20",)), ("total", (100, 20)), True),
 ]
+# Both sides of these run once in each of several new processes, in turn, and the medians are compared.
+COLD_ROWS = [
+    ("`genesys` 2/2/3 against 2/2/2", "genesys", (2, 2, 3, 2, 2, 2)),
+    ("`vampire-5` 10, Hunger 3, difficulty 4", "vampire-5", (10, 3, 4)),
+    ("`neon-city` 11 against 11", "neon-city", (11, 11)),
+]
+COLD_ROUNDS = 5
 
 
 @cache
-def measure(folder, runtime, name, sizes):
+def measure(folder, runtime, name, sizes, round_number=0):
     script = Path(folder) / "script.py"
     where = "/job" if runtime == "Pyodide" else folder
     script.write_text(
@@ -49,7 +57,28 @@ def main():
         for runtime in ("CPython", "Pyodide"):
             print(f"\n| {runtime} | Ours | Icepool | Times its speed | Peak MB, ours and its |\n|---|--:|--:|--:|--:|")
             for title, our_work, their_work, same in ROWS:
-                ours, theirs = (measure(folder, runtime, *work) for work in (our_work, their_work))
-                assert not same or ours["digest"] == theirs["digest"], f"The results for {title} differ."
-                times = f"{ours['ms']:,.2f} ms | {theirs['ms']:,.1f} ms | {theirs['ms'] / ours['ms']:,.1f}"
-                print(f"| {title} | {times} | {ours['mb']:.0f}, {theirs['mb']:.0f} |", flush=True)
+                print_row(title, *(measure(folder, runtime, *work) for work in (our_work, their_work)), same)
+            for title, game, sizes in COLD_ROWS:
+                works = ("everything", (game, *sizes)), (game, sizes)
+                rounds = [[measure(folder, runtime, *work, turn) for work in works] for turn in range(COLD_ROUNDS)]
+                print_row(title, *map(median_run, zip(*rounds, strict=True)), same=True)
+        print_each_game(folder)
+
+
+def median_run(runs):
+    return sorted(runs, key=lambda run: run["ms"])[len(runs) // 2]
+
+
+def print_row(title, ours, theirs, same):
+    assert not same or ours["digest"] == theirs["digest"], f"The results for {title} differ."
+    times = f"{ours['ms']:,.2f} ms | {theirs['ms']:,.1f} ms | {theirs['ms'] / ours['ms']:,.1f}"
+    print(f"| {title} | {times} | {ours['mb']:.0f}, {theirs['mb']:.0f} |", flush=True)
+
+
+def print_each_game(folder):
+    print("\n| Game | Usual, Pyodide | Ten times, CPython | Ten times, Pyodide |\n|---|--:|--:|--:|")
+    for game in list_games():
+        cases = ("Pyodide", 1), ("CPython", 10), ("Pyodide", 10)
+        runs = [measure(folder, runtime, "all odds", (game, times)) for runtime, times in cases]
+        cells = " | ".join(f"{run['ms']:,.1f} ms, {run['mb']:.0f} MB" for run in runs)
+        print(f"| `{game}` | {cells} |", flush=True)

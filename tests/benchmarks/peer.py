@@ -1,6 +1,7 @@
-"""The peer: Order/Chaos's joint table from Icepool, in two forms.
+"""The peer: the same odds from Icepool.
 
-Both take the sizes of Order, Stat, Chaos and Pain, and count the rolls for each (margin, index of the dominant pool).
+Order/Chaos's joint table is here in two forms. Both take the sizes of Order, Stat, Chaos and Pain, and
+count the rolls for each (margin, index of the dominant pool).
 """
 
 from collections import Counter
@@ -63,6 +64,64 @@ class _Dominance(icepool.MultisetEvaluator):
 def idiomatic(sizes):
     """The way that Icepool's manual suggests."""
     return dict(_Dominance().evaluate(*map(icepool.d6.pool, sizes)).items())
+
+
+SYMBOLS = {
+    "boost": "- - s sa aa a",
+    "ability": "- s s ss a a sa aa",
+    "proficiency": "- s s ss ss a sa sa sa aa aa sT",
+    "setback": "- - f f t t",
+    "difficulty": "- f ff t t t tt ft",
+    "challenge": "- f f ff ff t t ft ft tt tt fD",
+}
+
+
+def genesys(*sizes):
+    """By outcome and then each flag. Independent dice are summed as vectors, Icepool's fastest way that we know."""
+
+    def symbols(side):
+        net_successes, net_advantages = side.count("s") - side.count("f"), side.count("a") - side.count("t")
+        return icepool.Vector([net_successes, net_advantages, side.count("T"), side.count("D")])
+
+    def reading(successes, advantages, triumphs, despairs):
+        return "success" if successes > 0 else "failure", advantages > 0, advantages < 0, triumphs > 0, despairs > 0
+
+    dice = [icepool.Die([symbols(side) for side in sides.split()]) for sides in SYMBOLS.values()]
+    first, *rest = (size @ die for size, die in zip(sizes, dice, strict=True) if size)
+    return dict(sum(rest, first).map(reading, star=True).items())
+
+
+def vampire(dice, hunger, difficulty):
+    def die(is_hungry):
+        def counts(face):
+            return icepool.Vector([int(face > 5), int(face == 10), is_hungry * (face == 10), is_hungry * (face == 1)])
+
+        return icepool.d10.map(counts)
+
+    def reading(hits, tens, hungry_tens, hungry_ones):
+        if hits + tens // 2 * 2 < difficulty:
+            return ("bestial-failure" if hungry_ones else "failure" if hits else "total-failure",)
+        return ("success" if tens < 2 else "messy-critical" if hungry_tens else "critical",)
+
+    return dict(((dice - hunger) @ die(0) + hunger @ die(1)).map(reading, star=True).items())
+
+
+class _HighestLeft(icepool.MultisetEvaluator):
+    """Sees each face from the bottom, with how many of it are left. A second 6 makes 7."""
+
+    def initial_state(self, order, outcomes, *sizes):
+        if order != icepool.Order.Ascending:
+            raise icepool.UnsupportedOrder
+        return 0
+
+    def next_state(self, highest, order, face, left):
+        return face + (face == 6 and left > 1) if left > 0 else highest
+
+
+def neon_city(action, danger):
+    outcomes = ["botch"] * 2 + ["failure"] * 2 + ["partial"] * 2 + ["success"] * 2
+    highest = _HighestLeft().evaluate(icepool.d6.pool(action) - icepool.d6.pool(danger))
+    return dict(highest.map(lambda face: (outcomes[face], face == 7)).items())
 
 
 def keep_highest(dice, sides, kept):

@@ -2,7 +2,6 @@
 
 import random
 from collections import Counter
-from dataclasses import replace
 from fractions import Fraction
 from itertools import combinations_with_replacement, product
 from math import factorial, prod, sqrt
@@ -20,7 +19,7 @@ from counterpool.lab.portrait import dead_heat
 from counterpool.play.rules import Rules
 from counterpool.play.setup import Setup
 from counterpool.words import numbers
-from support.strategies import games
+from support.strategies import games, with_die
 
 ORDER_CHAOS = load_game("order-chaos")
 
@@ -107,7 +106,7 @@ def test_past_the_work_limit_margins_still_come():
 
 
 def test_the_work_limit_allows_for_the_longer_numbers_of_larger_dice():
-    d20s = replace(ORDER_CHAOS, die=20)
+    d20s = with_die(ORDER_CHAOS, 20)
     assert odds(d20s, dict.fromkeys(d20s.pool_ids, 10)).joint
     assert "work limit" in odds(d20s, dict.fromkeys(d20s.pool_ids, 28)).to_dict()["omitted"]
 
@@ -120,7 +119,7 @@ def test_rolled_frequencies_match_the_exact_odds():
 
 
 def test_rolling_uses_the_secure_source_by_default():
-    with mock.patch.object(random.SystemRandom, "randint", return_value=2):
+    with mock.patch.object(random.SystemRandom, "randrange", return_value=1):
         assert roll(ORDER_CHAOS, {"stat": 2}).dice["stat"] == (2, 2)
 
 

@@ -69,7 +69,11 @@ def test_help_has_examples_and_games(run):
 
 
 def test_notation_stands_where_a_game_does(run):
-    assert json.loads(run("odds", "d2", "+", "1", "--json")[1]) == {"totals": {"2": "1/2", "3": "1/2"}, "beyond": "0"}
+    assert json.loads(run("odds", "d2", "+", "1", "--json")[1]) == {
+        "totals": {"2": "1/2", "3": "1/2"},
+        "beyond": "0",
+        "flags": {},
+    }
     assert "25/108" in run("odds", "4d6kh3")[1]
     assert run("odds", "d1000*3")[1].count("\n") < 250
     assert run("roll", "4dF", "--seed", "1") == run("roll", "4df", "--seed", "1")

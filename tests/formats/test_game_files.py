@@ -54,7 +54,7 @@ def test_faces_and_keys_are_read_as_typed(faces):
         ('"opposition"', '"oposition"', r"pools\[2\].side: .*Did you mean “opposition”"),
         ("[4, 5, 6]", "[4, 7]", r"pools\[1\].hits: A face of a d6.*“7”"),
         ("[4, 5, 6]", '"6-4"', "Did you mean “4-6”"),
-        ("die = 6", "die = 21", "die: .* from 2 to 20"),
+        ("die = 6", "die = 101", "die: .* from 2 to 100"),
         ("die = 6", "die = 6\nDIE = 8", "given twice"),
         ("die = 6\n", "", "“die” is missing"),
         ('name = "Fringe"', "name = Fringe", 'Line 3.*Did you mean name = "Fringe"'),
@@ -62,7 +62,7 @@ def test_faces_and_keys_are_read_as_typed(faces):
         ("from = 1", "from = 2", "A margin of 1 has no outcome"),
         ("from = 1", "from = 0", "A margin of 0 has two outcomes"),
         ('id = "success"', 'id = "game"', "“game” is taken"),
-        ("format = 1", "format = 2\nshiny = true", "newer Counterpool"),
+        ("format = 1", "format = 3\nshiny = true", "newer Counterpool"),
     ],
 )
 def test_a_mistake_gets_its_place_cause_and_fix(old, new, message):

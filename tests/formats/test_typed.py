@@ -1,12 +1,10 @@
-from dataclasses import replace
-
 import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
 from counterpool import CounterpoolError, load_game
 from counterpool.formats.typed import read_dice, write_dice
-from support.strategies import games
+from support.strategies import games, with_die
 
 GAME = load_game("order-chaos")
 EXAMPLE = {"order": (3, 4, 2), "stat": (1, 6, 3), "chaos": (6, 1), "pain": (2, 1, 3, 4, 3)}
@@ -59,9 +57,9 @@ def test_anything_ambiguous_names_its_cause(typed, cause):
 
 def test_a_real_d10_shows_0_for_ten():
     fringe = load_game("fringe")
-    assert read_dice(replace(fringe, die=10), "8 0 3 v 10") == {"success": (8, 10, 3), "failure": (10,)}
+    assert read_dice(with_die(fringe, 10), "8 0 3 v 10") == {"success": (8, 10, 3), "failure": (10,)}
     with pytest.raises(CounterpoolError, match="“0”"):
-        read_dice(replace(fringe, die=20), "8 0 3 v 10")
+        read_dice(with_die(fringe, 20), "8 0 3 v 10")
 
 
 @given(games(), st.data())

@@ -23,6 +23,7 @@ def test_the_thief_climbs_the_cliff():
         "outcome": "success",
         "dominant": None,
         "dead_heat": False,
+        "flags": [],
     }
     chances = odds(FRINGE, {"success": 6, "failure": 3}).to_dict()
     assert chances["outcomes"] == {"success": "191/256", "failure": "21/128", "critical-failure": "23/256"}
@@ -106,6 +107,7 @@ def test_with_no_dice_the_player_wins_the_tie_and_nothing_dominates():
         "margins": {"0": "1"},
         "dominant": {},
         "joint": [],
+        "flags": {},
     }
 
 

@@ -3,6 +3,7 @@
 from hypothesis import strategies as st
 
 from counterpool.formats.gamedata.reading import game_from_data
+from counterpool.formats.gamedata.writing import game_to_data
 
 AWKWARD_NAMES = [
     '=SUM(A1) "x"',
@@ -18,6 +19,10 @@ names = st.one_of(
     .map(str.strip)
     .filter(bool),
 )
+
+
+def with_die(game, die):
+    return game_from_data(game_to_data(game) | {"die": die})
 
 
 @st.composite

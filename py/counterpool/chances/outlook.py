@@ -1,17 +1,16 @@
 """The chances of a roll's outcomes, flags and margins, for any game."""
 
-from collections import Counter
 from collections.abc import Mapping, Sequence
 from fractions import Fraction
 from math import lcm
 from typing import NamedTuple
 
-from counterpool.chances.counting.count import TOO_MANY, Count, Measure, Ways, bounds
+from counterpool.chances.counting.count import Count, Measure, Ways, bounds
 from counterpool.chances.counting.gauges import NO_END
 from counterpool.chances.counting.lots import Throwing, fresh, from_the_table
 from counterpool.chances.counting.terms import ENDLESS
 from counterpool.chances.margins import Margins, margins
-from counterpool.chances.work import NEGLIGIBLE, Work, admit
+from counterpool.chances.work import NEGLIGIBLE, TOO_MANY, Work, admit
 from counterpool.rules.again import Handful
 from counterpool.rules.errors import WorkLimitError
 from counterpool.rules.formulas.tree import Operation, Tree
@@ -47,11 +46,13 @@ class Question:
         for barred, count in self._counts.items():
             found[barred] = yield from count.run()
         scale = lcm(*(sum(ways.values()) for ways in found.values()))
-        together: Counter[tuple[int, ...]] = Counter()
+        together: Ways = {}
         for barred, ways in found.items():
             weight = scale // sum(ways.values())
-            together.update({case[1:]: count * weight for case, count in ways.items() if case[0] == barred})
-        return dict(together)
+            for case, count in ways.items():
+                if case[0] == barred:
+                    together[case[1:]] = together.get(case[1:], 0) + count * weight
+        return together
 
 
 def outcome_measure(game: Game) -> Measure:

@@ -8,6 +8,7 @@ from counterpool.rules.errors import WorkLimitError
 
 T = TypeVar("T")
 NEGLIGIBLE = Fraction(1, 10**9)  # The results of exploding dice are listed until the rest have less chance than this.
+TOO_MANY = "Exact odds for these dice would take {}. Use smaller pools to see them; rolls still work."
 WORK_LIMIT = 6_000_000  # for a whole question. A unit is about a microsecond of CPython.
 
 

@@ -1,6 +1,5 @@
 """What each face of a pool's die does, once a roll's numbers are known."""
 
-from collections import Counter
 from typing import NamedTuple
 
 from counterpool.rules.errors import CounterpoolError
@@ -12,28 +11,31 @@ ByFace = dict[int, int]
 
 
 class FaceTable(NamedTuple):
+    faces: tuple[int, ...]
     ways: ByFace  # how many sides show each face
     tallies: dict[str, ByFace]  # what the faces add, leaving out those that add nothing
     exploding: frozenset[int]
     kept: frozenset[int]  # by the game's second throw
 
     def amounts(self, tally: str) -> ByFace:
-        return {face: face for face in self.ways} if tally == TOTAL else self.tallies.get(tally, {})
+        return {face: face for face in self.faces} if tally == TOTAL else self.tallies.get(tally, {})
 
     def is_miss(self, face: int) -> bool:
         return self.amounts(HITS).get(face, 0) <= 0 and face not in self.exploding
 
 
 def face_table(game: Game, pool: Pool, sizes: Sizes) -> FaceTable:
-    ways = Counter(pool.faces)
+    ways = dict.fromkeys(pool.faces, 0)
+    for face in pool.faces:
+        ways[face] += 1
     empty = None if sizes[pool.id] else pool.empty
     tallies = {HITS: dict.fromkeys(pool.hits, 1)} | _symbols(game, pool)
     for tally, rule in pool.adds:
-        tallies[tally] = dict(_added(tallies.get(tally, {}), _amounts(rule, pool, sizes)))
+        tallies[tally] = _added(tallies.get(tally, {}), _amounts(rule, pool, sizes))
     tallies[HITS] |= dict.fromkeys(next_to_hit(pool, tallies[HITS], pool.wider), 1)
     if empty:
         tallies |= {tally: _amounts(rule, pool, sizes) for tally, rule in empty.adds}
-        return FaceTable(ways, tallies, frozenset(), frozenset(ways))
+        return FaceTable(pool.faces, ways, tallies, frozenset(), frozenset(ways))
 
     exploding = frozenset(_amounts(pool.explodes, pool, sizes))
     if 2 * sum(ways[face] for face in exploding) > pool.die:
@@ -44,7 +46,7 @@ def face_table(game: Game, pool: Pool, sizes: Sizes) -> FaceTable:
         kept = set(_amounts(pool.keeps, pool, sizes))
     else:
         kept = set() if game.again.picks else {face for face, hits in tallies[HITS].items() if hits > 0}
-    return FaceTable(ways, tallies, exploding, exploding | kept)
+    return FaceTable(pool.faces, ways, tallies, exploding, exploding | kept)
 
 
 def next_to_hit(pool: Pool, hits: ByFace, number: int) -> list[int]:

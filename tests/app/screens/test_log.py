@@ -31,7 +31,7 @@ def test_an_entry_has_all_that_happened():
     assert row.pop("Time").endswith("+01:00")
     assert list(row.values()) == [
         *("Fringe", "The thief", "Climb with rope", "Success 6 against Failure 3", "1 2 3 3 4 5 against 2 2 6"),
-        *("Success", "1", "", "0.74609375", " 191/256", "typed in", "Just made it"),
+        *("Success", "1", "", "0.74609375", " 191/256", "typed in", "Just made it", ""),
     ]
 
 

@@ -17,10 +17,9 @@ from counterpool.chances.counting.lowering import Lowering
 from counterpool.chances.counting.steps import Board, Step, Steps, one_die
 from counterpool.chances.counting.terms import Term
 from counterpool.chances.packing import slot_bits, unpack
-from counterpool.chances.work import Work, admit
+from counterpool.chances.work import TOO_MANY, Work, admit
 from counterpool.rules.formulas.tree import Tree
 
-TOO_MANY = "Exact odds for these dice would take {}. Use smaller pools to see them; rolls still work."
 BITS_A_MOVE = 4000  # Working on a number this long takes as long again as on a short one. Fitted to timings.
 
 Ways = dict[tuple[int, ...], int]

@@ -8,7 +8,7 @@ from counterpool.chances.counting.gauges import Best, Gauge, Total
 from counterpool.chances.counting.lots import Throwing
 from counterpool.chances.counting.terms import Arithmetic, Choice, Extreme, Sum, Term, Within, constant
 from counterpool.rules.faces import ByFace
-from counterpool.rules.formulas.tree import COMPARISONS, OPERATIONS, Named, Reading, Source, Tree
+from counterpool.rules.formulas.tree import COMPARISONS, OPERATIONS, Named, Operation, Reading, Source, Tree
 
 Tallied = tuple[str, str]  # a pool and a tally
 
@@ -48,7 +48,7 @@ class Lowering:
         self._is_first = is_first
         self._tables = {lot.pool.id: lot.table for lot in throwing.lots}
         self._cancelling = {end for pool in throwing.game.pools if pool.cancels for end in (pool.id, pool.cancels)}
-        self._named: dict[str, Line] = {}
+        self._lines: dict[Tree, Line] = {}
         self._gauges: dict[object, Gauge] = {}
 
     @property
@@ -60,14 +60,18 @@ class Lowering:
         return self._sealed(self._line(tree))
 
     def _line(self, tree: Tree) -> Line:
+        """A part that the formulas share becomes one term, and is worked out once."""
         if isinstance(tree, int):
             return Line(number=tree)
+        if (line := self._lines.get(tree)) is None:
+            line = self._lines[tree] = self._new_line(tree)
+        return line
+
+    def _new_line(self, tree: Reading | Named | Operation) -> Line:
         if isinstance(tree, Reading):
             return self._reading(tree)
         if isinstance(tree, Named):
-            if tree.id not in self._named:
-                self._named[tree.id] = self._line(tree.tree)
-            return self._named[tree.id]
+            return self._line(tree.tree)
         parts = [self._line(part) for part in tree.parts]
         if all(part.is_known for part in parts):
             return Line(number=int(OPERATIONS[tree.sign](*(part.number for part in parts))))
@@ -131,17 +135,15 @@ class Lowering:
 
     def _sealed(self, line: Line) -> Term:
         """A line as one term, in which all of its tallies are one gauge."""
+        if not line.tallies and not line.number and list(line.terms.values()) == [1]:
+            return next(iter(line.terms))
         if tallies := sorted(item for item in line.tallies.items() if item[1]):
             # A multiple of a sum, or its negative, is read from the same gauge.
             factor = gcd(*(times for _, times in tallies)) * (1 if tallies[0][1] > 0 else -1)
             gauge = self._total(tuple((tallied, times // factor) for tallied, times in tallies))
-            line = Line(terms=line.terms, number=line.number).plus(_line_of(gauge), factor)
+            return self._sealed(Line({}, line.terms, line.number).plus(_line_of(gauge), factor))
         parts = {term: times for term, times in line.terms.items() if times}
-        if not parts:
-            return constant(line.number)
-        if not line.number and list(parts.values()) == [1]:
-            return next(iter(parts))
-        return Sum(parts, line.number)
+        return Sum(parts, line.number) if parts else constant(line.number)
 
     def _total(self, tallies: tuple[tuple[Tallied, int], ...]) -> Gauge:
         if tallies not in self._gauges:

@@ -45,6 +45,11 @@ class Board:
 def one_die(board: Board, lot: Lot) -> Steps:
     """A die is any run of exploding faces, and then a face that it ends on. Only that face can be thrown again."""
     table, shown = lot.table, board.by_face(lot)
+    if not (table.exploding or lot.goes_again or lot.retries):
+        once: Steps = {}
+        for face, step in shown.items():
+            once[step] = once.get(step, 0) + table.ways[face]
+        return _reduced(once)
     endings = {face: {step: 1} for face, step in shown.items() if face not in table.exploding}
     if lot.goes_again:
         later, earlier = board.by_face(lot, first=False), board.by_face(lot, final=False)
@@ -66,8 +71,12 @@ def _thrown(board: Board, lot: Lot, steps: dict[int, Step], endings: dict[int, S
             mixed[step] += weight * ways
     if lot.table.exploding:
         mixed = board.times(_explosions(board, lot, steps), mixed)
-    common = gcd(*mixed.values())
-    return {step: ways // common for step, ways in mixed.items()}
+    return _reduced(mixed)
+
+
+def _reduced(steps: Steps) -> Steps:
+    common = gcd(*steps.values())
+    return {step: ways // common for step, ways in steps.items()}
 
 
 def _explosions(board: Board, lot: Lot, steps: dict[int, Step]) -> Steps:
