@@ -85,6 +85,9 @@ def _still_card_words(game_id: str) -> dict[str, Any]:
     return {
         "name": game.name,
         "difficulty": game.difficulty,
-        "pools": [{"id": pool.id, "name": pool.name, "side": pool.side} for pool in game.pools],
+        "pools": [{"id": pool.id, "name": pool.name, "side": pool.side} for pool in game.pools if not pool.size],
+        "numbers": [
+            {key: getattr(number, key) for key in ("id", "name", "side", "default")} for number in game.numbers
+        ],
         "settings": {preset.value: names_in(preset) for preset in PRESETS},
     }

@@ -177,6 +177,18 @@ class Evening(RuleBasedStateMachine):
             if self.game == ORDER_CHAOS and sizes[0] and dominant(roll.faces) == "chaos":
                 self.strikes[roll.id] = scene.seat
 
+    @rule(restarts=st.booleans())
+    def throw_other_dice_and_put_them_down(self, restarts):
+        self.rolled.append(self.tab.do("table.notation.throw", dice="2d6+3").app.roll.id)
+        self.tab = (self.tab.restart() if restarts else self.tab).do("table.notation.put_down")
+
+    @rule(dice=st.integers(1, 5))
+    def push_a_roll_in_another_game(self, dice):
+        self.tab.do("table.picker.choose", game="shadowrun-5").do("table.pools.total", pool="dice", value=dice)
+        self.rolled.append(self.tab.type_pools(dice="1" * dice).app.roll.id)
+        assert self.tab.do("table.again.take", kind="game").app.roll.result.first["dice"] == (1,) * dice
+        self.change_game(self.game)
+
     @rule(seat=seats)
     def push_hard_and_roll(self, seat):
         self.change_game(ORDER_CHAOS)

@@ -24,7 +24,7 @@ def card_in_python(link):
     setup = app.roll.setup if app.roll else app.setup
     card = {"name": setup.name or setup.who or setup.game.name}
     for side in SIDES:
-        pools = [pool for pool in setup.game.side(side) if setup.sizes[pool.id]]
+        pools = [pool for pool in setup.game.dials_of(side) if setup.sizes[pool.id]]
         card[side] = [{"name": pool.name, "size": setup.sizes[pool.id]} for pool in pools]
     return card | {"difficulty": max(0, setup.automatic - setup.bonus) if setup.game.difficulty else 0}
 

@@ -80,6 +80,37 @@ def download(page, button):
     return started.value.path().read_bytes()
 
 
+def _richer_dice(page):
+    press(page, "More games")
+    says(page, "Blades in the Dark", "#dialog")
+    yield "find a game"
+    page.locator("#found-vampire-5 button").click()
+    says(page, "Messy critical", "#odds")
+    type_dice(page, "10 4 3 / 10 1")
+    page.locator("#die-dice-1").click()
+    says(page, "May gain", "#result")
+    yield "choosing dice"
+    press(page, "Willpower: 1 die")
+    says(page, "Before Willpower", "#result")
+    yield "a second throw"
+    press(page, "Find a game")
+    page.locator("#found-genesys button").click()
+    says(page, "Triumph", "#odds")
+    press(page, "Real dice")
+    press(page, "Proficiency Success and Triumph")
+    expect(page.locator("#real-proficiency")).to_have_value("sT")
+    yield "real symbol dice"
+    press(page, "Use these dice")
+    says(page, "Triumph 1", "#result")
+    yield "symbol dice"
+    type_into(page.locator("#other-dice"), "4d6kh3 + d8!")
+    press(page, "Throw")
+    says(page, "The mean is")
+    yield "notation"
+    page.get_by_label("Order/Chaos", exact=True).check()
+    says(page, "Temporary Chaos")
+
+
 def every_screen(page):
     """Use each screen and dialog in turn, giving its name while it shows."""
     press(page, "Roll")
@@ -129,8 +160,9 @@ def every_screen(page):
             says(page, "Their name", "#dialog")
             yield "help or oppose"
             press(page, "Close")
+    yield from _richer_dice(page)
     go(page, "log")
-    says(page, "5 rolls in the log")
+    says(page, "8 rolls in the log")
     yield "log"
     page.get_by_role("link", name="Are my dice cursed?").click()
     says(page, "Too few rolls")

@@ -15,7 +15,7 @@ from counterpool.rules.pools import Sizes
 
 MAX_ROLLERS = 10_000
 _BARE_ID = "bare"
-_ROLLER_KEYS = "id dice name stat picks saved modifiers bonus visitor talents spent notation"
+_ROLLER_KEYS = "id dice name stat picks saved modifiers bonus visitor talents spent notation notation-name"
 
 
 def table_from_data(data: object) -> Table:
@@ -84,6 +84,7 @@ def _read_roller(fields: Fields) -> Roller:
         talents=read_talents(fields),
         spent=fields.each("spent", MAX_TRAITS * MERGED_ROOM, check_id),
         notation=fields.read("notation", tidy_notation, ""),
+        notation_name=fields.text("notation-name", ""),
     )
 
 
@@ -99,6 +100,7 @@ def _write_roller(game: Game, seat: str, roller: Roller) -> Data:
         "talents": write_talents(roller.talents),
         "spent": list(roller.spent),
         "notation": roller.notation,
+        "notation-name": roller.notation_name,
     }
     return {"id": seat or _BARE_ID} | _write_dice(game, roller.dice) | filled(choices)
 

@@ -232,11 +232,10 @@ def recalled_roll(roller: Roller, sheet: Character | None) -> SavedRoll | None:
 
 def saved_roll_of(roller: Roller, sheet: Character | None) -> str:
     """Its name, for as long as the choices are still that roll's."""
+    if roller.notation:
+        return roller.notation_name
     saved = recalled_roll(roller, sheet)
-    if saved is None or saved.notation != roller.notation:
-        return ""
-    has_its_choices = set(saved.picks) == set(roller.picks) and saved.stat == roller.stat
-    return saved.name if saved.notation or has_its_choices else ""
+    return saved.name if saved and set(saved.picks) == set(roller.picks) and saved.stat == roller.stat else ""
 
 
 def _roll_name(table: Table, opposition: Opposition, sheet: Character | None) -> str:

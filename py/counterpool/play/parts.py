@@ -40,6 +40,7 @@ class Roller(NamedTuple):
     talents: tuple[Talent, ...] = ()  # of a roller without a sheet
     spent: tuple[str, ...] = ()  # the once-a-scene talents that have been used
     notation: str = ""  # that is in hand in place of the game's dice
+    notation_name: str = ""  # of the saved roll that it is
 
 
 class Joiner(NamedTuple):

@@ -54,18 +54,18 @@ def with_pick(table: Table, trait_id: str, picked: bool) -> Table:
 
 def recalled(table: Table, saved: SavedRoll) -> Table:
     """Notation is only picked up, so the choices for the game's dice are still there when it is put down."""
-    roller = table.roller._replace(saved_roll=saved.name, notation=saved.notation)
-    if not saved.notation:
-        roller = roller._replace(picks=saved.picks, stat=saved.stat)
-    if roller.dice and not saved.notation:  # Dice that are pushed for stay, and other changes for one roll go.
+    if saved.notation:
+        return named(with_notation(table, saved.notation, saved.name), "")
+    roller = with_notation(table, "").roller._replace(picks=saved.picks, stat=saved.stat, saved_roll=saved.name)
+    if roller.dice:  # Dice that are pushed for stay, and other changes for one roll go.
         pushed = {pool: dice for pool, dice in roller.dice.items() if pool == table.game.push or table.game.terms}
         roller = roller._replace(dice={dial: dice for dial, dice in pushed.items() if dial in table.game.pool_ids})
     return named(table.with_roller(roller), "")
 
 
-def with_notation(table: Table, notation: str) -> Table:
+def with_notation(table: Table, notation: str, saved_as: str = "") -> Table:
     """With notation in hand or, with none, the game's own dice again."""
-    return table.with_roller(table.roller._replace(notation=notation))
+    return table.with_roller(table.roller._replace(notation=notation, notation_name=saved_as))
 
 
 def sets_all_dice(game: Game) -> bool:

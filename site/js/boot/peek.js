@@ -11,13 +11,20 @@ const MAX_UNPACKED = 100_000;
 export function splitLink(fragment) {
   const link = fragment.slice(0, MAX_LINK).replace(/&(amp;|#0*38;)+/gi, "&");
   const parts = new URLSearchParams(link.replace(link.includes("(") ? TRAILING_BUT_BRACKETS : TRAILING, ""));
-  return new Map([...parts].map(([key, value]) => [key.trim().toLowerCase(), value.trim()]));
+  const values = new Map([...parts].map(([key, value]) => [key.trim().toLowerCase(), value.trim()]));
+  // In notation + is a plus, and a last ! or ) is its own.
+  const notation = /(?:^|&)roll\.dice=([^&]*)/i.exec(link)?.[1];
+  if (notation) values.set("roll.dice", new URLSearchParams(`is=${notation.replaceAll("+", "%2B")}`).get("is"));
+  return values;
 }
 
 /** A link's name, and each side's pools that have dice. `games` are the built-in ones, by id. */
 export async function peek(link, games) {
   const setup = link.has("cp.link") ? await packedSetup(link) : await plainSetup(link, games);
   const game = games[setup.game] ?? setup.game;
+  if (game.notation) {
+    return { kind: setup.kind, name: setup.name || setup.who || game.notation, player: [], opposition: [], difficulty: 0 };
+  }
   const takenOff = (setup.automatic ?? 0) - (setup.bonus || 0);
   return {
     kind: setup.kind,
@@ -30,7 +37,7 @@ export async function peek(link, games) {
 
 async function packedSetup(link) {
   const [[kind, parcel]] = Object.entries(await unpack(link.get("cp.link")));
-  if (parcel.sheet) return { kind, ...parcel, name: parcel.sheet.name, dice: parcel.sheet.pools };
+  if (parcel.sheet) return { kind, ...parcel, name: parcel.sheet.name, dice: { ...parcel.sheet.pools, ...parcel.sheet.numbers } };
   return { kind, ...parcel };
 }
 
@@ -38,18 +45,25 @@ async function plainSetup(link, games) {
   const number = (key) => Number.parseInt(link.get(key), 10);
   return {
     kind: "setup",
-    game: link.has("game.rules") ? await unpack(link.get("game.rules")) : gameNamedIn(link, games),
+    game: await gameOf(link, games),
     dice: Object.fromEntries([...link.keys()].map((key) => [key, number(key)])),
     name: link.get("roll.name"),
     bonus: number("roll.bonus"),
   };
 }
 
-/** Without an id, the game is the first that has the most of the link's pools. */
-function gameNamedIn(link, games) {
+/** Without an id, the game is the first that has the most of the link's pools and numbers. */
+function gameOf(link, games) {
+  if (link.has("roll.dice")) return { notation: link.get("roll.dice") };
+  if (link.has("game.rules")) return unpack(link.get("game.rules"));
   if (link.has("game")) return link.get("game").toLowerCase().replace(/\W+$/, "");
-  const fit = (id) => games[id].pools.filter((pool) => link.has(pool.id)).length;
+  const fit = (id) => dialsOf(games[id]).filter((pool) => link.has(pool.id)).length;
   return Object.keys(games).sort((one, other) => fit(other) - fit(one))[0];
+}
+
+/** What a link can set. */
+function dialsOf(game) {
+  return [...game.pools.filter((pool) => !pool.size), ...(game.numbers ?? [])];
 }
 
 function poolsOf(setup, game, side) {
@@ -60,10 +74,11 @@ function poolsOf(setup, game, side) {
 
   function described(pool) {
     const name = wordings.find((wording) => wording.pool === pool.id)?.name ?? pool.name;
-    return { name, size: (setup.dice?.[pool.id] || 0) + namedDice };
+    const given = Number.isInteger(setup.dice?.[pool.id]) ? setup.dice[pool.id] : (pool.default ?? 0);
+    return { name, size: game.pools.includes(pool) ? given + namedDice : given };
   }
 
-  const pools = game.pools.filter((pool) => pool.side === side).map(described);
+  const pools = dialsOf(game).filter((pool) => pool.side === side).map(described);
   return pools.filter((pool) => pool.size);
 }
 

@@ -110,7 +110,7 @@ function listenToShortcuts(bridge) {
   addEventListener("keydown", (event) => {
     const isForSomethingElse = event.target.closest?.(TAKES_KEYS) || event.ctrlKey || event.metaKey || event.altKey;
     if (isForSomethingElse || root.dataset.shortcuts === "false") return;
-    const digit = /^Digit([1-6])$/.exec(event.code)?.[1];
+    const digit = /^Digit([1-8])$/.exec(event.code)?.[1];
     const key = event.key.toLowerCase();
     if (digit) step(bridge, document.querySelectorAll("[data-size]")[digit - 1], event.shiftKey ? -1 : 1);
     else if (key === "r" && !event.repeat) document.getElementById("roll")?.click();
@@ -136,8 +136,10 @@ function sendField(bridge, field) {
 }
 
 function step(bridge, field, by) {
-  if (!field || Number(field.value) + by < 0) return;
-  field.value = Number(field.value) + by;
+  if (!field) return;
+  const wanted = Number(field.value) + by;
+  if ((by < 0 && wanted < Number(field.min)) || (by > 0 && field.max && wanted > Number(field.max))) return;
+  field.value = wanted;
   sendField(bridge, field);
 }
 

@@ -7,6 +7,7 @@ from counterpool.app.runtime.actions import action
 from counterpool.app.runtime.rendering import View
 from counterpool.app.runtime.routes import Route
 from counterpool.app.screens.parts.choices import game_names
+from counterpool.app.screens.table import picker
 from counterpool.app.state import App, Screen
 from counterpool.formats.things import CHARACTER
 from counterpool.play import examples
@@ -34,12 +35,13 @@ class CharactersView(View):
     cards: list[Card]
     games: dict[str, str]
     game_id: str
+    examples: dict[str, str]  # the games whose ready-made character has a button of its own
 
 
 def view(app: App) -> CharactersView:
     games = {game.id: app.library.rules(game).shown for game in app.library.all_games()}
     cards = [_card(key, sheet, games.get(sheet.game)) for key, sheet in app.library.characters().items()]
-    return CharactersView(cards, game_names([*app.library.all_games(), app.game]), app.game.id)
+    return CharactersView(cards, game_names([*games.values(), app.game]), app.game.id, game_names(picker.at_hand(app)))
 
 
 def _card(character_id: str, sheet: Character, game: Game | None) -> Card:

@@ -180,7 +180,8 @@ def _name(text: str) -> Piece:
 
 def _title(table: Table) -> str:
     who = table.roller.name if table.seat == BARE_NUMBERS else ""
-    return ": ".join(name for name in (who, table.circumstances.name) if name)
+    what = table.roller.notation_name if table.seat == BARE_NUMBERS else ""
+    return ": ".join(name for name in (who, what or table.circumstances.name) if name)
 
 
 def _extras(app: App, table: Table, setup: Setup) -> Extras:

@@ -1,0 +1,288 @@
+"""More games, second throws, talents and notation, as they are used at the table."""
+
+from dataclasses import replace
+from fractions import Fraction
+
+import pytest
+
+from counterpool import list_games, load_game
+from counterpool.formats.gamefile import read_game
+from support.controls import buttons
+from support.samples import SAMPLES
+from support.tab import Tab
+
+SALVAGE = (SAMPLES / "game-2.toml").read_bytes()
+
+
+def with_talent(effect, value=1, *, once=False):
+    """The detective, with the talent picked: Order 3, Stat 2 and no Chaos, against Pain 5."""
+    tab = Tab().do("settings.page.corruption", value="on").play_example("order-chaos")
+    tab.edit(tab.character).do("characters.sheet.add_trait", kind="talent", name="Knack", number=value, effect=effect)
+    trait = tab.sheet.traits[-1].id
+    tab.do("characters.sheet.trait_once", trait=trait, value="on" if once else "")
+    return tab.go("table").pick(trait)
+
+
+def choose(tab, pool, *places):
+    for place in places:
+        tab.do("table.again.choose", pool=pool, place=place)
+    return tab
+
+
+def throw_real(tab, kind, **faces):
+    tab.do("table.real.second", kind=kind)
+    for pool, typed in faces.items():
+        tab.do("table.real.typed", pool=pool, value=typed)
+    return tab.do("table.real.use")
+
+
+@pytest.mark.parametrize("game", list_games())
+def test_every_game_is_a_full_citizen(game):
+    tab = Tab().do("table.picker.choose", game=game)
+    assert "to succeed" in tab.text
+    assert "A worked example" in tab.do("sharing.received.table_game").text
+    tab.play_example(game).roll()
+    headline = tab.app.roll.outcome.name
+    for action in ("sharing.share.setup", "sharing.share.result"):
+        link = tab.shared(action)
+        for other in (Tab(link), Tab(link, embedded=True)):
+            assert other.app.error == ""
+            assert other.sizes == tab.sizes or headline in other.text
+    assert Tab(tab.fragment).sizes == tab.sizes
+    assert headline in tab.go("log").text
+    assert tab.go("builder").app.error == ""
+
+    tab.go("master").do("campaign.master.issue", name="Door", number=3)
+    player = Tab(tab.field("share-link").partition("#")[2]).do("table.pools.who", value="Ann").roll()
+    tab.do("campaign.challenge.paste", chat=f"#{player.shared('sharing.share.result')}")
+    assert "1 reply" in tab.text
+    assert "Not rolled as set" not in tab.text
+    assert Tab().restore(tab.backup()).rolls == tab.rolls
+
+
+def test_games_are_found_by_search_and_then_stay_one_tap_away():
+    tab = Tab()
+    assert "Trophy" not in tab.text
+    tab.do("table.picker.begin").do("table.picker.search", value="DARK blades")
+    assert [button.data["game"] for button in buttons(tab, "table.picker.choose")] == ["blades"]
+    for game in ("blades", "trophy", "fate", "genesys", "fringe"):
+        tab.do("table.picker.choose", game=game)
+    offered = [control.attributes["value"] for control in buttons(tab.restart(), "table.pools.game")]
+    assert offered == ["order-chaos", "fringe", "fate", "genesys", "trophy"]
+
+
+def test_a_users_own_game_keeps_an_id_that_has_since_been_built_in():
+    tab, own = Tab(), replace(load_game("fringe"), id="fate", name="My Fate")
+    tab.app.library.save_game(own)
+    tab = tab.do("table.picker.choose", game="fate").roll().restart()
+    assert tab.app.game == own
+    assert tab.open("game=fate&success=4").sizes == (4, 0)
+
+
+def test_a_number_of_0_is_not_its_default():
+    tab = Tab("game=vampire-5&dice=2").do("table.pools.total", pool="difficulty", value=0)
+    assert tab.restart().sizes == Tab(tab.fragment).sizes == (2, 0, 0)
+    assert Tab(tab.do("table.pools.name", value="Easy").shared("sharing.share.setup")).sizes == (2, 0, 0)
+    assert "from 2 to 10" in Tab("game=storyteller-20&target=1").app.error
+
+
+def test_a_characters_pools_change_for_one_roll_and_a_saved_roll_keeps_them():
+    tab = Tab().play_example("vampire-5").do("table.pools.total", pool="dice", value=3)
+    assert tuple(map(len, tab.roll().app.roll.faces.values())) == (1, 2)
+    assert tab.sizes == (5, 2, 3)
+    tab.do("table.pools.total", pool="dice", value=8).do("table.party.save_roll", name="Brawl")
+    tab.edit(tab.character).do("characters.sheet.pool", pool="hunger", value=4).go("table")
+    assert tab.do("table.party.recall", name="Search the scene").sizes == (6, 4, 3)
+    assert tab.do("table.party.recall", name="Brawl").roll().restart().sizes == (8, 4, 3)
+
+
+def test_a_sheet_has_the_players_numbers():
+    tab = Tab().play_example("fate")
+    tab.edit(tab.character).do("characters.sheet.number", number="skill", value="−1")
+    assert tab.restart().sizes == (4, -1, 2)
+    assert Tab(tab.shared("sharing.share.character", character=tab.character), embedded=True).sizes == (4, -1, 2)
+
+
+def test_each_die_shows_what_it_counted_for():
+    assert (
+        "2 hits" in Tab("game=storyteller-20&specialty=1").type_dice("10 1 3").regions["screen"].partition("<small")[2]
+    )
+    assert "4, cancelled" in Tab("game=neon-city").type_dice("4 3 vs 4").regions["screen"]
+    assert "5, dropped" in Tab("game=blades&dice=0").type_dice("5 2").regions["screen"]
+    assert "#die-burst" in Tab("game=chronicles&dice=1").type_dice("10 2").regions["screen"]
+
+
+def test_symbol_faces_are_tapped_in():
+    tab = Tab("game=genesys&proficiency=1&difficulty=2").do("table.real.begin")
+    for pool, face in (("proficiency", "sT"), ("difficulty", "-"), ("difficulty", "tt")):
+        tab.do("table.real.tap", pool=pool, face=face)
+    result = tab.do("table.real.use").app.roll.result
+    assert (result.outcome, result.counts) == ("success", {"threat": 2, "triumph": 1})
+    assert tab.said[-1].startswith("Success. Threat 2, Triumph 1.")
+
+
+def test_a_push_shows_its_stakes_is_taken_once_and_every_throw_is_kept():
+    tab = Tab("game=year-zero&base=2&skill=1&gear=1").type_dice("1 3 / 1 / 4")
+    assert "May gain Success 42% Risks Harm 100% Gear damage 17%" in tab.text
+    other = tab.reload()
+    throw_real(tab, "game", base="1", skill="6", gear="2")
+    assert tab.app.roll.faces == {"base": (1, 1), "skill": (6,), "gear": (2,)}
+    assert tab.app.roll.result.counts == {"harm": 2}
+    assert "already been thrown" in tab.do("table.again.take", kind="game").app.error
+
+    other.do("table.again.take", kind="game").sync()
+    assert other.app.roll == tab.sync().app.roll
+    assert len(other.app.roll.throws) == 2
+    shared = Tab(tab.shared("sharing.share.result"))
+    assert "Before Push" in shared.text
+    assert not buttons(shared, "table.again.take")
+    assert "Before Push" in tab.go("log").text
+    assert "1 3 / 1 / 4, then " in tab.do("log.export.download", format="csv").downloads[-1]
+
+
+def test_real_faces_for_a_second_throw_must_be_as_many_as_were_picked_up():
+    tab = throw_real(Tab("game=year-zero&base=2").type_pools(base="2 3"), "game", base="6")
+    assert "This throws 2 of Base" in tab.app.error
+    assert len(tab.app.roll.throws) == 1
+
+
+def test_a_glitch_stays_as_the_first_throw_left_it():
+    tab = throw_real(Tab("game=shadowrun-5&dice=3").type_pools(dice="1 1 2"), "game", dice="5 6 3")
+    assert (tab.app.roll.outcome.id, tab.app.roll.result.flags) == ("success", ["glitch", "critical-glitch"])
+
+
+def test_chosen_dice_are_never_hunger_dice_nor_more_than_three():
+    tab = Tab("game=vampire-5&dice=6&hunger=2&difficulty=2").type_dice("1 2 3 7 / 4 5")
+    assert {button.data["pool"] for button in buttons(tab, "table.again.choose")} == {"dice"}
+    assert "Tap the dice" in tab.do("table.again.take", kind="game").app.error
+    assert "May gain Success 50%" in choose(tab, "dice", 0).text
+    assert "At most 3 dice" in choose(tab, "dice", 1, 2, 3).app.error
+    assert "does not throw" in choose(choose(tab, "dice", 2), "hunger", 0).do("table.again.take", kind="game").app.error
+    faces = choose(tab, "hunger", 0).do("table.again.take", kind="game").app.roll.faces
+    assert (faces["dice"][2:], faces["hunger"]) == ((3, 7), (4, 5))
+
+
+def test_a_flag_bars_a_push_that_would_add_a_die():
+    tab = Tab().upload("games.page.import_file", SALVAGE).do("sharing.received.keep_game")
+    assert tab.app.game == read_game(SALVAGE)
+    assert "Leak bars Dive again" in tab.type_pools(strain="1").text
+    assert not buttons(tab, "table.again.take")
+    pushed = tab.type_pools(strain="2").do("table.again.take", kind="game").app.roll
+    assert len(pushed.faces["strain"]) == 2
+    assert Tab(tab.shared("sharing.share.result")).app.error == ""
+
+
+def test_an_embed_takes_a_second_throw():
+    tab = Tab("game=year-zero&skill=9", embedded=True).do("embeds.card.wake").do("table.again.take", kind="game")
+    assert "Before Push" in tab.text
+
+
+def test_one_more_face_hits():
+    tab = with_talent("faces.stat").type_dice("3 3 3 / 3 4 / vs 4 4 4 4 4")
+    assert tab.app.roll.result.hits == {"order": 0, "stat": 1, "chaos": 0, "pain": 0}
+    assert Tab(tab.fragment).app.setup.success == tab.app.setup.success
+    assert "1 hit against 0" in Tab(tab.shared("sharing.share.result")).text
+
+
+def test_misses_are_thrown_again_by_themselves_unless_the_dice_are_real():
+    tab = with_talent("misses.order")
+    rolls = [tab.roll().app.roll for _ in range(8)]
+    for first, second in (roll.throws for roll in rolls if len(roll.throws) == 2):
+        assert second.again == {"order": tuple(place for place, face in enumerate(first.faces["order"]) if face > 2)}
+    assert all(len(roll.throws) == 2 or max(roll.faces["order"]) <= 2 for roll in rolls)
+
+    throw_real(tab.type_dice("1 5 6 / 3 3 / vs 5 3 3 3 3"), "misses", order="2 3")
+    assert (tab.app.roll.faces["order"], tab.app.roll.dominant.id) == ((1, 2, 3), "pain")
+
+
+def test_throwing_chosen_dice_again_can_escape_a_price_but_not_one_that_is_paid():
+    tab = with_talent("picks").type_dice("1 1 1 / 3 3 / 6 vs 4 3 3 3 3")
+    assert tab.debts
+    assert "Chaos no longer dominates 67%" in choose(tab, "chaos", 0).text
+    assert not throw_real(tab, "picks", chaos="2").debts
+    assert not tab.restart().debts
+
+    tab.type_dice("1 1 1 / 3 3 / 6 vs 4 3 3 3 3").do("table.debts.pay", roll=tab.app.roll.id)
+    assert not buttons(tab, "table.again.choose")
+
+
+def test_a_talent_that_is_once_a_scene_is_spent_until_the_next():
+    tab = with_talent("hits", 2, once=True)
+    assert tab.roll().app.roll.setup.bonus == 2
+    tab = tab.do("table.pools.clear").restart()
+    assert "Used this scene: Knack" in tab.text
+    assert tab.pick(tab.sheet.traits[-1].id).app.setup.bonus == 0
+    assert tab.do("table.party.new_scene").app.setup.bonus == 0
+    assert tab.pick(tab.sheet.traits[-1].id).app.setup.bonus == 2
+
+
+def test_chosen_dice_spend_their_talent_only_when_they_are_thrown():
+    tab = with_talent("picks", once=True)
+    earlier = tab.roll().app.roll.id
+    choose(tab.roll(), "order", 0).do("table.again.take", kind="picks")
+    assert not buttons(tab.roll(), "table.again.choose")
+    assert not buttons(tab.do("log.page.reopen", roll=earlier), "table.again.choose")
+
+
+def test_notation_is_rolled_logged_shared_and_put_down():
+    tab = Tab().do("table.notation.throw", dice="4D6 kh3")
+    total = tab.app.roll.result.total
+    assert f"4d6kh3 comes to {total}." in tab.said
+    assert "25/108" in tab.do("table.notation.target", value=15).text
+    assert tab.restart().roll().app.roll.game.id == "4d6kh3"
+    assert f"A total of {total} or more" in Tab(tab.shared("sharing.share.result")).text
+    assert Tab(tab.shared("sharing.share.setup"), embedded=True).do("embeds.card.wake").app.roll.game.id == "4d6kh3"
+    assert tab.type_dice("1 5 3 5").app.roll.result.total == 13
+    assert tab.do("table.notation.put_down").sizes == (3, 3, 2, 5)
+    assert "4d6kh3" in tab.go("log").do("log.export.download", format="csv").downloads[-1]
+    assert tab.go("luck").app.error == ""
+
+
+@pytest.mark.parametrize(
+    ("written", "notation"),
+    [("2d6+3", "2d6+3"), ("2d6%2B3.", "2d6+3"), ("3d6!", "3d6!"), ("max(d8,d6)).", "max(d8,d6)"), ("d%", "d%")],
+)
+def test_notation_in_a_plain_link(written, notation):
+    tab = Tab(f"roll.dice={written}")
+    assert tab.roll().app.roll.game.id == Tab(tab.fragment).app.setup.game.id == notation
+
+
+def test_a_mistake_in_notation_is_marked_and_nothing_is_rolled():
+    tab = Tab().do("table.notation.throw", dice="2d6 + <b>")
+    assert "2d6 + <mark>&lt;</mark>b&gt;" in tab.regions["screen"]
+    assert "for ever" in tab.do("table.notation.throw", dice="d1!").app.error
+    assert not tab.rolls
+
+
+def test_notation_without_exact_totals_still_rolls():
+    tab = Tab().do("table.notation.throw", dice="d6 - d6!")
+    assert "exploding die is subtracted" in tab.text
+    assert tab.go("builder").app.error == ""
+    assert len(tab.rolls) == 1
+
+
+def test_saved_notation_leaves_the_choices_for_the_games_dice_alone():
+    tab = Tab().play_example("fringe").do("table.party.recall", name="Climb with rope")
+    tab.edit(tab.character).do("characters.sheet.add_notation", name="Damage", dice="2d6 + 3").go("table")
+    made = tab.do("table.party.recall", name="Damage").roll().app.roll
+    assert (made.setup.who, made.setup.name, made.game.id) == ("The thief", "Damage", "2d6+3")
+    assert tab.do("table.notation.put_down").sizes == (6, 2)
+
+
+def test_a_saved_roll_keeps_its_dice_while_saved_notation_is_thrown():
+    tab = Tab().play_example("blades").do("table.pools.total", pool="dice", value=4)
+    tab.do("table.party.save_roll", name="Prowl").edit(tab.character)
+    tab.do("characters.sheet.add_notation", name="Coin", dice="d6").go("table")
+    assert tab.do("table.party.recall", name="Coin").roll().do("table.notation.put_down").sizes == (4,)
+
+
+def test_odds_past_the_limit_say_so_and_the_roll_is_still_logged():
+    tab = Tab("game=neon-city&action=100&danger=100").roll()
+    assert "work limit" in tab.text
+    assert tab.go("log").app.error == tab.go("luck").app.error == tab.go("builder").app.error == ""
+
+
+def test_flags_have_their_odds_before_the_roll():
+    tab = Tab("game=trophy&light=2&dark=1&ruin=3")
+    assert tab.app.setup.flags == {"ruined": Fraction(77, 216)}
+    assert "Ruined 36%" in tab.text
