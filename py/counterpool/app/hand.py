@@ -56,10 +56,14 @@ class Hand:
         self._table = table
         self._is_saved = self.was_set = True
         self._shelf.put(TABLE, TABLE.key(table.game.id), table)
-        recent = self._recent()._replace(game=table.game.id)
-        if recent.game not in founding_games():
-            recent = recent._replace(games=tuple(dict.fromkeys([recent.game, *recent.games]))[:RECENT_GAMES])
-        self._shelf.put(RECENT, RECENT.name, recent)
+        self._shelf.put(RECENT, RECENT.name, self._recent()._replace(game=table.game.id))
+        self.note_as_played(table.game)
+
+    def note_as_played(self, game: Game) -> None:
+        recent = self._recent()
+        if game.id not in (*founding_games(), *recent.games[:1]):
+            games = tuple(dict.fromkeys([game.id, *recent.games]))[:RECENT_GAMES]
+            self._shelf.put(RECENT, RECENT.name, recent._replace(games=games))
 
     def return_to(self, game_id: str) -> bool:
         """Take up again the table that a step left for another game's, if it is still kept."""

@@ -1,6 +1,7 @@
 """All the odds of one roll, as the public interface gives them."""
 
 from collections.abc import Mapping
+from contextlib import suppress
 from dataclasses import dataclass, field, replace
 from fractions import Fraction
 from typing import Any
@@ -81,7 +82,12 @@ def _with_dominance(found: Odds, game: Game, sizes: Sizes, bonus: int) -> Odds:
     try:
         table = finish(dominance.joint(game, sizes, bonus))
     except WorkLimitError as error:
-        return replace(found, dominant=None, joint=None, omitted=str(error))
+        found = replace(found, dominant=None, joint=None, omitted=str(error))
+        if game.is_plain:
+            return found
+        with suppress(WorkLimitError):  # Here the margin may be all that stands in the way.
+            return replace(found, dominant=finish(dominance.dominant(game, sizes, bonus)))
+        return found
     dominant = {pool: table.chance(game, pool) for pool in game.pool_ids} if table.ways else {}
     return replace(found, dominant=dominant, joint=table.chances() if game.has_margin else {})
 

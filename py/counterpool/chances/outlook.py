@@ -49,9 +49,9 @@ class Question:
         together: Ways = {}
         for barred, ways in found.items():
             weight = scale // sum(ways.values())
-            for case, count in ways.items():
+            for case, rolls in ways.items():
                 if case[0] == barred:
-                    together[case[1:]] = together.get(case[1:], 0) + count * weight
+                    together[case[1:]] = together.get(case[1:], 0) + rolls * weight
         return together
 
 

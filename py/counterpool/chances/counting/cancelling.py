@@ -112,7 +112,7 @@ class Cancelling:
     def _planned(self) -> dict[int, dict[Step, list[_Run]]]:
         """For each face from the top, where it can take each level that is not yet settled. This prices the walk."""
         ours, theirs, board = self._ours, self._theirs, self._true
-        one_move = 1 + self._row * (ours.number + 1) / 9000 * (1 + ours.number / 25)
+        one_move = 1 + self._row * (ours.number + 1) / 6500 * (1 + ours.number / 25)
         plan, levels = {}, {board.zero}
         for face in sorted(ours.steps | theirs.steps, reverse=True):
             later = {step for side in (ours, theirs) for other, step in side.steps.items() if other <= face}

@@ -6,21 +6,20 @@ key leads to, where adding a die is a few shifts and sums.
 
 from collections import defaultdict
 from collections.abc import Iterator, Sequence
-from math import comb, prod
+from math import prod
 from typing import NamedTuple
 
+from counterpool.chances.counting import planning
 from counterpool.chances.counting.cancelling import Cancelling
 from counterpool.chances.counting.gauges import Gauge, Hand
 from counterpool.chances.counting.hands import Hands
-from counterpool.chances.counting.lots import Lot, Throwing
+from counterpool.chances.counting.lots import Throwing
 from counterpool.chances.counting.lowering import Lowering
 from counterpool.chances.counting.steps import Board, Step, Steps, one_die
 from counterpool.chances.counting.terms import Term
 from counterpool.chances.packing import slot_bits, unpack
 from counterpool.chances.work import TOO_MANY, Work, admit
 from counterpool.rules.formulas.tree import Tree
-
-BITS_A_MOVE = 4000  # Working on a number this long takes as long again as on a short one. Fitted to timings.
 
 Ways = dict[tuple[int, ...], int]
 
@@ -51,13 +50,14 @@ class Count:
                 ours, theirs = ([lot for lot in throwing.lots if lot.pool.id == end] for end in (pool.cancels, pool.id))
                 self._large.append(Cancelling(board, ours, theirs))
                 lots = [lot for lot in lots if lot.pool.id not in (pool.id, pool.cancels)]
-        self.work = admit(sum(_explosion_work(gauges, lot) for lot in lots), TOO_MANY)
+        self.work = admit(sum(planning.explosion_work(gauges, lot) for lot in lots), TOO_MANY)
         dice = [(lot, one_die(board, lot)) for lot in lots]
         if rule and (vying := [(lot, steps) for lot, steps in dice if lot.pool.id in rule.pools]):
             self._large.append(Hands(board, rule.pools, vying))
             dice = [(lot, steps) for lot, steps in dice if lot.pool.id not in rule.pools]
         self._dice = [(lot.number, steps) for lot, steps in dice]
-        self._plan()
+        self._packed, work = planning.plan(gauges, self._dice, self._large)
+        self.work += work
 
     def run(self) -> Work[Ways]:
         admit(self.work, TOO_MANY)
@@ -75,34 +75,16 @@ class Count:
         standing = {keys.zero: 1}
         split = [(number, _split(steps, keyed, strides)) for number, steps in dice]
         for number, moves in sorted(split, key=lambda die: len(die[1])):  # Keys multiply as late as they can.
+            if number > 1 and len(standing) > 1 and not any(shift for shifts in moves.values() for shift, _ in shifts):
+                # These move only keys, and by themselves they have far fewer to move.
+                together = yield from _with_dice(keys, {keys.zero: 1}, number, moves)
+                number, moves = 1, {key: [(0, ways)] for key, ways in together.items()}
             standing = yield from _with_dice(keys, standing, number, moves)
         cells = list(standing.items())
         for place in reversed(self._packed):
             cells = list(_unpacked(cells, self._board.gauges[place], strides[place]))
             yield None
         return self._read(cells, [*keyed, *reversed(self._packed)])
-
-    def _plan(self) -> None:
-        """Pack a gauge where the longer numbers cost less than more keys would, and price the result."""
-        gauges = self._board.gauges
-        bits = 8 + sum(number * (sum(steps.values()) - 1).bit_length() for number, steps in self._dice)
-        bits += sum(large.bits for large in self._large)
-        self._packed: list[int] = []
-        spans = {place: gauge.span + 1 for place, gauge in enumerate(gauges) if gauge.span}
-        for place in sorted(spans, key=lambda place: spans[place] / (gauges[place].cap + 1)):
-            if BITS_A_MOVE + bits * spans[place] < (gauges[place].cap + 1) * (BITS_A_MOVE + bits) * 0.7:
-                self._packed.append(place)
-                bits *= spans[place]
-
-        levels = [len(gauge.values) for gauge in gauges]
-        kinds = [(number, len(steps)) for number, steps in self._dice] + [(1, large.kinds) for large in self._large]
-        reachable = prod(comb(number + steps - 1, number) for number, steps in kinds)
-        keys = min(reachable, prod(count for place, count in enumerate(levels) if place not in self._packed))
-        cells = keys * prod(gauges[place].cap - gauges[place].floor + 1 for place in self._packed)
-        widest = max((sum(steps.values()).bit_length() for _, steps in self._dice), default=0)
-        moves = keys * sum(number * steps for number, steps in kinds)
-        self.work += sum(large.work for large in self._large) + 200
-        self.work += _capped(moves) * 0.15 * (1 + _capped(bits) * (1 + widest / 90) / BITS_A_MOVE) + _capped(cells) * 2
 
     def _read(self, cells: list[tuple[Step, int]], places: list[int]) -> Ways:
         columns = zip(*(levels for levels, _ in cells), strict=True)
@@ -134,17 +116,6 @@ def _lowered(throwing: Throwing, measures: Sequence[Measure]) -> tuple[list[Term
     return terms, gauges
 
 
-def _capped(number: int) -> float:
-    return float(min(number, 10**12))
-
-
-def _explosion_work(gauges: list[Gauge], lot: Lot) -> float:
-    if not lot.table.exploding:
-        return 0
-    levels = _capped(prod(gauge.cap + 1 for gauge in gauges if any(map(gauge.levels(lot).get, lot.table.exploding))))
-    return levels * (levels if lot.retries or lot.goes_again else 10 + levels / 50) * lot.pool.die
-
-
 Moves = dict[Step, list[tuple[int, int]]]  # for each step of the keys, the shifts of the packed part and their ways
 
 
@@ -166,7 +137,7 @@ def _with_dice(keys: Board, standing: Steps, number: int, moves: Moves) -> Work[
                 onward[key] = [(reached, *move) for reached, shifts in joined for move in shifts]
             for reached, shift, ways in onward[key]:
                 after[reached] += packed * ways << shift
-            if len(standing) * len(onward[key]) > 2000:
+            if len(standing) * len(onward[key]) > 2000 or packed.bit_length() > 100_000:
                 yield None
         standing = after
         yield None

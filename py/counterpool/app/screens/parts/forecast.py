@@ -79,7 +79,7 @@ def forecast(jobs: Jobs, setup: Setup) -> Forecast | None:
         success=outlook.success_in(game, chances),
         outcomes=outcomes,
         bands=_bands(outcomes),
-        key=outcomes if len(outcomes) > 2 else [],
+        key=[outcome for outcome in outcomes if outcome.chance or game.is_plain] if len(outcomes) > 2 else [],
         flags=_flags(setup, flags.value),
         again_name=game.again.name if game.again else "",
         again=_always_again(jobs, setup),

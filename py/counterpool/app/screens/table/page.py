@@ -71,6 +71,7 @@ class TableView(View):
     game_name: str
     about: str
     games: dict[str, str]
+    other_games: dict[str, str]
     rules_page: str
     is_guest: bool
     can_face: bool
@@ -81,7 +82,6 @@ class TableView(View):
     pools: controls.Pools
     mistake: notation.Mistake | None
     notation: notation.InHand | None
-    has_other_games: bool  # than the founding ones
     price: debts.Offer | None  # of the roll on show
     owed: debts.Owed
     result: result.Result | None
@@ -102,8 +102,8 @@ def view(app: App) -> TableView:
         game_id=game.id,
         game_name=game.name,
         about=game.about,
-        games=games,
-        has_other_games=list(games) != founding_games(),
+        games={game_id: games.pop(game_id) for game_id in founding_games()},
+        other_games=games,
         notation=notation.in_hand(app, setup.game) if isinstance(setup.game, Notation) else None,
         mistake=app.memory(notation.Box).mistake if app.error else None,
         rules_page=f"rules-{game.id}.html" if game.id in founding_games() and not is_guest else "",

@@ -48,6 +48,7 @@ def throw(app: App, real: Dice) -> None:
     made = unthrown(_new_roll_id(), app.now(), setup, table.seat if sheet else "", stakes=stakes)
     made = with_misses_thrown(made.after(first), app.rng)
     show(app, made.id, Rolled(made))
+    app.hand.note_as_played(table.game)
     if sheet:
         app.set_table(seating.after_roll(table, sheet))
 
