@@ -1,49 +1,89 @@
-"""Up to four set-ups side by side, from one game or several."""
+"""Up to four set-ups side by side: from one game or several, or in notation."""
 
+import math
 from dataclasses import dataclass, field
 from fractions import Fraction
 
 from counterpool.chances import dominance
+from counterpool.chances.counting.count import TOO_MANY
 from counterpool.chances.longrun import TOO_LONG
+from counterpool.chances.margins import Margins
+from counterpool.chances.totals import totals
 from counterpool.chances.work import Progress, Work, admit
-from counterpool.lab import longrun
+from counterpool.lab import longrun, survey
 from counterpool.lab.query import Query
+from counterpool.lab.survey import Odds
 from counterpool.play.setup import Setup
-from counterpool.rules import checks
-from counterpool.rules.errors import CounterpoolError
+from counterpool.rules.errors import CounterpoolError, WorkLimitError
+from counterpool.rules.notation.expression import Notation
 
 
 @dataclass
 class Column:
-    """One set-up, and the dearer figures once they are known."""
+    """One set-up, and the dearer figures once they are known. Notation's margin is its total less its `target`."""
 
     setup: Setup
+    odds: Odds
+    target: int | None = None
+    margins: Margins | None = None
+    mean: Fraction | None = None
+    spread: float = 0
     dominant: dict[str, Fraction] = field(default_factory=dict)
     fallen: Fraction | None = None
     refusal: str = ""
+
+    def take(self, margins: Margins) -> None:
+        """The mean and the spread are of the margins that are listed."""
+        listed = margins._replace(total=sum(margins.ways.values()))
+        self.margins, self.mean, self.spread = margins, listed.mean(), math.sqrt(listed.variance())
 
 
 Finding = dict[str, Column]  # by letter
 
 
 def find(query: Query) -> Work[Finding]:
-    columns = {slot: Column(setup) for slot, setup in query.setups.items()}
-    spent = 0.0
+    spent = yield from survey.admitted(setup for setup in query.setups.values() if not setup.is_notation)
+    columns = {}
+    for slot, setup in query.setups.items():
+        if isinstance(setup.game, Notation):
+            columns[slot] = yield from _totals(slot, setup, setup.game, query.targets.get(slot))
+        else:
+            columns[slot] = Column(setup, (yield from survey.odds_of(setup)))
+        yield None
+    for done, column in enumerate(columns.values(), 1):
+        setup = column.setup
+        try:
+            if setup.game.has_margin:
+                spent = admit(spent + survey.margin_work(setup), TOO_MANY)
+                column.take((yield from survey.margins_of(setup)))
+        except WorkLimitError as error:
+            column.refusal = str(error)
+        yield Progress(done / len(columns) / 4)
     for done, column in enumerate(columns.values(), 1):
         yield Progress(done / (len(columns) + 1), columns)
         setup = column.setup
         try:
             spent = admit(spent + dominance.dominant_work(setup.game, setup.sizes), dominance.TOO_MANY)
-            column.dominant = yield from dominance.dominant(setup.game, setup.sizes)
-            spent = admit(spent + longrun.fall_chance_work(setup), TOO_LONG)
-            spare = longrun.spare(query).value if setup.game == query.game else 0
+            column.dominant = yield from dominance.dominant(setup.game, setup.sizes, setup.bonus)
+            spare = longrun.spare(query).value if setup.rules == query.setup.rules else 0
+            spent = admit(spent + longrun.fall_chance_work(setup, spare), TOO_LONG)
             column.fallen = yield from longrun.fall_chance(setup, spare)
         except CounterpoolError as error:
             column.refusal = str(error)
     return columns
 
 
-def one_more_each(setup: Setup) -> Setup:
-    """A likely set-up to compare with: one more die on each side."""
-    last_pools = {pool.side: pool.id for pool in setup.game.pools}.values()
-    return setup.with_dice({pool: min(setup.sizes[pool] + 1, checks.MAX_DICE) for pool in last_pools})
+def _totals(slot: str, setup: Setup, notation: Notation, target: int | None) -> Work[Column]:
+    """Without a target it is the mean, rounded, as at the table."""
+    try:
+        found = yield from totals(notation.expression)
+    except WorkLimitError as error:
+        raise WorkLimitError(f"{slot.upper()}: {error}") from None
+    if target is None:
+        target = round(found.mean)
+    if found.beyond and target > max(found.ways) + 1:
+        raise WorkLimitError(f"{slot.upper()}: a total of {target:,} is too rare to work out. Use a lower target.")
+    column = Column(setup, Odds(found.at_least(target), {}, {}), target)
+    yield None
+    column.take(Margins({total - target: ways for total, ways in found.ways.items()}, found.all_ways))
+    return column

@@ -1,26 +1,31 @@
 """How hard should it be? The opposition that comes closest to a target chance."""
 
-from bisect import bisect_left
 from collections.abc import Iterator, Mapping
 from dataclasses import replace
 from enum import StrEnum
 from fractions import Fraction
 from typing import NamedTuple
 
-from counterpool.chances.work import Progress, Work
+from counterpool.chances.counting.count import TOO_MANY
+from counterpool.chances.work import WORK_LIMIT, Progress, Work, admit
+from counterpool.lab import survey
 from counterpool.lab.query import Choice, Number, Query
 from counterpool.play import derive, seating
 from counterpool.play.character import Character, SavedRoll, TraitKind
-from counterpool.play.opponent import can_be_either
+from counterpool.play.opponent import can_be_either, can_be_opposed, is_fixed, opposing_dial
 from counterpool.play.parts import Cast, Roller, Table
 from counterpool.play.rules import Rules
 from counterpool.play.setup import Setup, Term
 from counterpool.rules import checks
+from counterpool.rules.errors import CounterpoolError
 from counterpool.rules.game import Game, rising
-from counterpool.rules.pools import OPPOSITION, PLAYER
+from counterpool.rules.pools import OPPOSITION, PLAYER, Dial
 
 BONUS, OWN, BESIDES, LENT = "bonus", "own", "besides", "lent"
 NEAR = Fraction(1, 10)
+NEIGHBOURS = 3
+USUAL_LEVELS = 12
+MOST_TRIES = 18  # in a search by halves, with both ends and the neighbours
 
 
 class SetBy(StrEnum):
@@ -33,24 +38,34 @@ class Options(NamedTuple):
     bonus: Number  # for everyone
     own: Number  # the roller's automatic hits, which nobody else gets
     lent: Number  # the player's dice that only the present opposition gives them
-    by: Choice | None  # only where a game has both
+    by: Choice | None  # only where a game has several ways
     besides: Number | None  # only in a game of terms, where disadvantages add to the difficulty's dice
 
 
 class Match(NamedTuple):
-    """The opposition that suits one set-up."""
+    """The opposition that suits one set-up: so much of a pool or a number or, with no `dial`, off the margin."""
 
     setup: Setup
-    fixed: bool
+    dial: Dial | None
     target: Fraction
-    number: int
+    chances: dict[int, Fraction]  # of the levels that were tried
+    number: int = 0
 
     def against(self, number: int) -> Setup:
-        return against(self.setup, number, self.fixed)
+        """The set-up once this opposition is faced."""
+        setup = self.setup
+        dice = {dial.id: dial.default for dial in replaced(setup.game, self.dial)}
+        if self.dial is None:
+            return replace(setup.with_dice(dice), bonus=setup.automatic - number)
+        return setup.with_dice(dice | {self.dial.id: number})
+
+    @property
+    def fixed(self) -> bool:
+        return self.dial is None
 
     @property
     def chance(self) -> Fraction:
-        return self.against(self.number).success
+        return self.chances[self.number]
 
     @property
     def besides(self) -> int:
@@ -58,7 +73,14 @@ class Match(NamedTuple):
 
     @property
     def levels(self) -> range:
-        return _levels(self.setup, self.fixed)
+        """The numbers that the opposition can have, with room left for the dice that are against the roller anyway."""
+        if self.dial is None:
+            return range(checks.MAX_DICE + 1)
+        return range(self.dial.low, max(self.dial.low, self.dial.high - self.besides) + 1)
+
+    @property
+    def neighbours(self) -> list[int]:
+        return [level for level in self.levels if abs(level - self.number) <= NEIGHBOURS]
 
     @property
     def is_near(self) -> bool:
@@ -77,54 +99,108 @@ def options(query: Query) -> Options:
         bonus=query.number(BONUS, usual_bonus(query.setup), -most, most),
         own=query.number(OWN, 0, -most, most),
         lent=query.number(LENT, 0),
-        by=query.choice("by", SetBy, SetBy.DIFFICULTY) if can_be_either(game) else None,
+        by=query.choice("by", ways, next(iter(ways))) if len(ways := ways_to_oppose(game)) > 1 else None,
         besides=query.number(BESIDES, 0) if game.terms else None,
     )
 
 
 def usual_bonus(setup: Setup) -> int:
     """In a game with fixed difficulties a negative bonus is one, and so is the very thing being sought."""
-    return max(0, setup.bonus) if setup.game.difficulty else setup.bonus
+    return max(0, setup.bonus) if is_fixed(setup.game, fixed=True) else setup.bonus
 
 
-def against(setup: Setup, number: int, fixed: bool) -> Setup:
-    """The set-up as the table has it once this opposition is faced."""
-    game = setup.game
-    opposition = derive.numbered(game, number, fixed)
-    dice = derive.unnamed_dice(opposition.dice, game, OPPOSITION)
-    return replace(setup.with_dice(dice), bonus=setup.automatic + opposition.bonus)
+def ways_to_oppose(game: Game) -> dict[str, Dial | None]:
+    """By their names in a link, the usual one first. None is a number that comes off the margin."""
+    main = opposing_dial(game)
+    ways: dict[str, Dial | None] = {SetBy.DIFFICULTY: None} if main is None or can_be_either(game) else {}
+    if main:
+        ways[SetBy.POOL] = main
+    return ways | {f"with.{dial.id}": dial for dial in game.dials_of(OPPOSITION) if dial != main and not game.is_plain}
 
 
-def _levels(setup: Setup, fixed: bool) -> range:
-    """The numbers that the opposition can have, with room left for the dice that are against the roller anyway."""
-    is_a_pool = setup.game.terms and not fixed
-    taken = setup.named_dice(setup.game.side(OPPOSITION)[0]) if is_a_pool else 0
-    return range(max(1, checks.MAX_DICE + 1 - taken))
+def sought(query: Query) -> Dial | None:
+    ways, by = ways_to_oppose(query.game), options(query).by
+    return ways[by.value] if by else next(iter(ways.values()))
 
 
-def closest(setup: Setup, target: Fraction, fixed: bool) -> Work[Match]:
-    """Success only falls as the opposition grows, so a search by halves does; unless a game's outcomes are odd."""
-    levels = _levels(setup, fixed)
-    successes = [outcome.success for outcome in rising(setup.game.outcomes)]
-    if successes == sorted(successes):
-        edge = bisect_left(levels, True, key=lambda number: against(setup, number, fixed).success <= target)
-        levels = levels[max(0, edge - 1) : edge + 1]
-    misses = {}
-    for number in levels:
-        misses[number] = abs(against(setup, number, fixed).success - target)
-        yield None
-    return Match(setup, fixed, target, min(misses, key=misses.__getitem__))
+def replaced(game: Game, dial: Dial | None) -> list[Dial]:
+    """What the opposition that is sought takes the place of. The rest of the opposition stays as it is."""
+    return [dial] if dial and not game.is_plain else game.dials_of(OPPOSITION)
 
 
 def find(query: Query) -> Work[Finding]:
-    chosen = options(query)
-    target = Fraction(chosen.percent.value, 100)
-    fixed = chosen.by is not None and chosen.by.value == SetBy.DIFFICULTY
-    finding = Finding((yield from closest(_roller(query.setup, chosen), target, fixed)), [])
-    for setup in query.party:
-        yield Progress(len(finding.party) / len(query.party), finding)
-        finding.party.append((yield from closest(setup, target, fixed)))
-    return finding
+    game, chosen = query.game, options(query)
+    if not can_be_opposed(game):
+        raise CounterpoolError(
+            f"{game.name} has no opposition or difficulty to set: only the player’s own dice decide. "
+            "“The whole game” shows what they do."
+        )
+    opposition = {dial.id: query.setup.sizes[dial.id] for dial in game.dials_of(OPPOSITION)}
+    party = [replace(setup.with_dice(opposition), again=query.setup.again) for setup in query.party]
+    dial, target = sought(query), Fraction(chosen.percent.value, 100)
+    matches = [Match(setup, dial, target, {}) for setup in (_roller(query.setup, chosen), *party)]
+    reaches = []
+    for match in matches:
+        reaches.append((yield from _within_reach(match, len(matches))))
+    found = []
+    for match, levels in zip(matches, reaches, strict=True):
+        found.append((yield from _closest(match, levels)))
+        yield Progress(len(found) / len(matches), Finding(found[0], found[1:]))
+    return Finding(found[0], found[1:])
+
+
+def _can_be_halved(match: Match) -> bool:
+    """Success moves one way as the opposition grows, so a search by halves does; unless a game's outcomes are odd."""
+    game = match.setup.game
+    successes = [outcome.success for outcome in rising(game.outcomes)]
+    return len(match.levels) > MOST_TRIES and (successes == sorted(successes) or not game.is_banded)
+
+
+def _within_reach(match: Match, searches: int) -> Work[range]:
+    """The levels to search. The highest are dear, so they are left out wherever the answer lies below them."""
+
+    def work(levels: range) -> float:
+        tries = MOST_TRIES if _can_be_halved(match) else len(levels)
+        return searches * tries * max(survey.outcome_work(match.against(end)) for end in (levels[0], levels[-1]))
+
+    usual = match.levels[:USUAL_LEVELS]
+    admit(work(usual), TOO_MANY)
+    if _can_be_halved(match):
+        first, last = (yield from _tried(match, usual[0])), (yield from _tried(match, usual[-1]))
+        if last < first and last <= match.target:
+            return usual
+    levels = refused = match.levels
+    while work(levels) > WORK_LIMIT and len(levels) > MOST_TRIES:
+        levels, refused = levels[: len(levels) * 3 // 4], levels
+        yield None
+    admit(work(levels), TOO_MANY)
+    if levels != refused and (yield from _tried(match, levels[-1])) > match.target:
+        admit(work(refused), TOO_MANY)
+    return levels
+
+
+def _closest(match: Match, levels: range) -> Work[Match]:
+    if _can_be_halved(match):
+        rises = (yield from _tried(match, levels[0])) < (yield from _tried(match, levels[-1]))
+        while len(levels) > 2:
+            middle = len(levels) // 2
+            chance = yield from _tried(match, levels[middle])
+            is_past = chance >= match.target if rises else chance <= match.target
+            levels = levels[: middle + 1] if is_past else levels[middle:]
+    misses = {}
+    for level in levels:
+        misses[level] = abs((yield from _tried(match, level)) - match.target)
+    match = match._replace(number=min(misses, key=misses.__getitem__))
+    for level in match.neighbours:
+        yield from _tried(match, level)
+    return match
+
+
+def _tried(match: Match, level: int) -> Work[Fraction]:
+    if level not in match.chances:
+        match.chances[level] = yield from survey.success_of(match.against(level))
+        yield None
+    return match.chances[level]
 
 
 def _roller(numbers: Setup, chosen: Options) -> Setup:
@@ -139,12 +215,12 @@ def party_setups(rules: Rules, sheets: Mapping[str, Character], cast: Cast, bonu
     for character_id, sheet in sheets.items():
         table = Table(rules, seat=character_id, opposition=seating.NO_OPPOSITION).with_roller(Roller(bonus=bonus))
         for saved in _usual_rolls(sheet, rules.game):
-            yield derive.setup_of(seating.named(seating.recalled(table, saved), saved.name), cast)
+            yield derive.games_setup(seating.named(seating.recalled(table, saved), saved.name), cast)
 
 
 def _usual_rolls(sheet: Character, game: Game) -> list[SavedRoll]:
-    """Saved rolls and each stat; or failing those, the best attribute with the best skill."""
-    rolls = list(sheet.rolls)
+    """Saved rolls of the game's own dice, and each stat; or failing those, the best attribute with the best skill."""
+    rolls = [saved for saved in sheet.rolls if not saved.notation]
     if game.stats:
         rolls += [SavedRoll(stat.name, stat=stat.name) for stat in game.stats.kinds]
     if rolls:

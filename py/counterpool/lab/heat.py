@@ -1,91 +1,136 @@
-"""The whole game: one chance, over every size of two pools."""
+"""The whole game: one chance, over every size of two pools or numbers. A game with only one gets a line of them."""
 
 from fractions import Fraction
+from itertools import product
 from typing import NamedTuple
 
-from counterpool.chances import dominance
+from counterpool.chances import dominance, outlook
 from counterpool.chances.work import Progress, Work
+from counterpool.lab import survey
 from counterpool.lab.query import Choice, Number, Query
+from counterpool.lab.varying import main_dial
+from counterpool.play.opponent import opposing_dial
 from counterpool.play.setup import Setup
-from counterpool.rules import checks
 from counterpool.rules.errors import CounterpoolError
-from counterpool.rules.game import Game, Outcome
-from counterpool.rules.pools import Pool
+from counterpool.rules.game import Flag, Game, Outcome
+from counterpool.rules.pools import Dial, Pool
 
 COLUMNS, ROWS = 10, 15
+AXES = ACROSS, DOWN = "x", "y"
 
 
 class AnySuccess(NamedTuple):
     """Every outcome that counts as a success, together."""
 
 
-Measure = Outcome | Pool | AnySuccess
+Measure = Outcome | Flag | Pool | AnySuccess
+Map = dict[tuple[int, ...], Fraction]  # by (column, row)
 
 
-class Options(NamedTuple):
-    measure: Choice
-    across: Choice
-    first_column: Number
-    down: Choice
-    first_row: Number
+class Axis(NamedTuple):
+    dial: Dial
+    choice: Choice
+    first: Number | None  # None where all of its values fit
+    values: range
 
 
 class Finding(NamedTuple):
-    """`chances` are by (column, row), and fill in as the work goes on."""
+    """`maps` fill in as the work goes on. With one axis there is one for every measure."""
 
     setup: Setup
     measure: Measure
-    across: Pool
-    columns: range
-    down: Pool
-    rows: range
-    chances: dict[tuple[int, ...], Fraction]
+    axes: list[Axis]
+    maps: dict[Measure, Map]
 
     @property
-    def is_whole(self) -> bool:
-        return len(self.chances) == COLUMNS * ROWS
+    def chances(self) -> Map:
+        return self.maps[self.measure]
 
-    def at(self, column: int, row: int) -> Setup:
-        return self.setup.with_dice({self.across.id: column, self.down.id: row})
+    @property
+    def cells(self) -> list[tuple[int, ...]]:
+        """Row by row."""
+        return [cell[::-1] for cell in product(*(axis.values for axis in reversed(self.axes)))]
+
+    def at(self, *cell: int) -> Setup:
+        return self.setup.with_dice({axis.dial.id: value for axis, value in zip(self.axes, cell, strict=True)})
 
 
 def measures(game: Game) -> dict[str, Measure]:
     """What a map can show, by its name in a link."""
     found: dict[str, Measure] = {"success": AnySuccess()}
     found |= {f"outcome.{outcome.id}": outcome for outcome in game.outcomes}
+    found |= {f"flag.{flag.id}": flag for flag in game.flags}
     return found | {f"dominant.{pool}": game.pool(pool) for pool in game.contenders}
 
 
-def options(query: Query) -> Options:
+def measure_of(query: Query) -> Choice:
     game = query.game
-    if len(game.pools) < 2:
-        raise CounterpoolError(f"A heat map needs two pools, and {game.name} has one.")
-    across = query.choice("x", game.pool_ids, game.push or game.pool_ids[0])
-    last_other = [pool for pool in game.pool_ids if pool != across.value][-1]
-    down = query.choice("y", game.pool_ids, last_other)
-    return Options(
-        measure=query.choice("of", measures(game), f"outcome.{game.outcomes[0].id}"),
-        across=across,
-        first_column=query.number("x0", 0, 0, checks.MAX_DICE + 1 - COLUMNS),
-        down=down._replace(value=last_other) if down.value == across.value else down,
-        first_row=query.number("y0", 1, 0, checks.MAX_DICE + 1 - ROWS),
-    )
+    return query.choice("of", measures(game), f"outcome.{game.outcomes[0].id}" if game.is_plain else "success")
+
+
+def axes_of(query: Query) -> list[Axis]:
+    game, ids = query.game, [dial.id for dial in query.game.dials]
+    if not ids:
+        raise CounterpoolError(f"{game.name} has no pool or number that can change, so there is nothing to map.")
+    across = query.choice(ACROSS, ids, game.push if game.push in ids else main_dial(game, game.dials).id)
+    axes = [_axis(query, across, COLUMNS, 0)]
+    if others := [dial for dial in game.dials if dial.id != across.value]:
+        usual = ([dial for dial in others if isinstance(dial, Pool)] or others)[-1]
+        opposing = opposing_dial(game)
+        if opposing and opposing in others and not game.is_plain:
+            usual = opposing
+        down = query.choice(DOWN, ids, usual.id)
+        axes.append(_axis(query, down._replace(value=usual.id) if down.value == across.value else down, ROWS, 1))
+    return axes
+
+
+def _axis(query: Query, choice: Choice, length: int, usual_first: int) -> Axis:
+    dial = query.game.dial(choice.value)
+    last_first = dial.high + 1 - length
+    if last_first <= dial.low:
+        return Axis(dial, choice, None, range(dial.low, dial.high + 1))
+    if dial.low < 0 or (dial.start >= length and not isinstance(dial, Pool)):
+        usual_first = dial.start - length // 2
+    first = query.number(f"{choice.key}0", min(max(usual_first, dial.low), last_first), dial.low, last_first)
+    return Axis(dial, choice, first, range(first.value, first.value + length))
 
 
 def find(query: Query) -> Work[Finding]:
-    chosen, setup, game = options(query), query.setup, query.game
-    measure = measures(game)[chosen.measure.value]
-    across, down = game.pool(chosen.across.value), game.pool(chosen.down.value)
-    columns = range(chosen.first_column.value, chosen.first_column.value + COLUMNS)
-    rows = range(chosen.first_row.value, chosen.first_row.value + ROWS)
-    finding = Finding(setup, measure, across, columns, down, rows, {})
+    setup, game, axes = query.setup, query.game, axes_of(query)
+    measure = measures(game)[measure_of(query).value]
+    wanted = [measure] if len(axes) > 1 else measures(game).values()
+    finding = Finding(setup, measure, axes, {each: {} for each in wanted})
+    if isinstance(measure, Pool) and game.is_plain and len(axes) > 1:
+        yield Progress(0.01, finding)
+        sizes = {axis.dial.id: axis.values for axis in axes}
+        finding.chances.update((yield from dominance.dominant_grid(game, setup.sizes, measure.id, sizes)))
+        return finding
+    setups = {cell: finding.at(*cell) for cell in finding.cells}
+    yield from survey.admitted(setups.values(), lambda roll: sum(_work(roll, each) for each in wanted))
     yield Progress(0.01, finding)
-    if isinstance(measure, Pool):
-        axes = {across.id: columns, down.id: rows}
-        return finding._replace(chances=(yield from dominance.dominant_grid(game, setup.sizes, measure.id, axes)))
-    for row in rows:
-        for column in columns:
-            cell = finding.at(column, row)
-            finding.chances[column, row] = cell.outcomes[measure.id] if isinstance(measure, Outcome) else cell.success
-            yield Progress(len(finding.chances) / (COLUMNS * ROWS))
+    for cell, roll in setups.items():
+        for each, chances in finding.maps.items():
+            chances[cell] = yield from _chance(roll, each)
+        yield Progress(len(finding.chances) / len(setups))
     return finding
+
+
+def _raising(setup: Setup, flag: Flag) -> outlook.Question:
+    return outlook.Question(setup.game, setup.sizes, setup.bonus, [outlook.flag_measure(flag)])
+
+
+def _work(setup: Setup, measure: Measure) -> float:
+    if isinstance(measure, Pool):
+        return dominance.dominant_work(setup.game, setup.sizes)
+    return _raising(setup, measure).work if isinstance(measure, Flag) else survey.outcome_work(setup)
+
+
+def _chance(setup: Setup, measure: Measure) -> Work[Fraction]:
+    if isinstance(measure, Pool):
+        return (yield from dominance.dominant(setup.game, setup.sizes, setup.bonus)).get(measure.id, Fraction())
+    if isinstance(measure, Flag):
+        ways = yield from _raising(setup, measure).ways()
+        return Fraction(ways.get((1,), 0), sum(ways.values()))
+    if isinstance(measure, Outcome):
+        return (yield from survey.outcomes_of(setup))[measure.id]
+    return (yield from survey.success_of(setup))

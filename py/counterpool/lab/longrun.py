@@ -39,8 +39,8 @@ def fall_chance(setup: Setup, spare: int = 0) -> Work[Fraction | None]:
     return standings[-1].fallen
 
 
-def fall_chance_work(setup: Setup) -> float:
-    return long_run_work(setup.game, setup.sizes, USUAL_CONFLICTS) if setup.game.corruption else 0
+def fall_chance_work(setup: Setup, spare: int = 0, conflicts: int = USUAL_CONFLICTS) -> float:
+    return long_run_work(setup.game, setup.sizes, conflicts, spare) if setup.game.corruption else 0
 
 
 def pushed_pool(game: Game) -> Pool:

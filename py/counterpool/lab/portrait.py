@@ -8,12 +8,14 @@ from typing import NamedTuple
 
 from counterpool.chances import dominance
 from counterpool.chances.work import Progress, Work, admit
+from counterpool.lab import survey
 from counterpool.lab.query import Query
+from counterpool.lab.survey import Odds
+from counterpool.lab.varying import changeable_pools, either_way, main_dial, with_more
 from counterpool.play.setup import Setup
-from counterpool.rules import checks
 from counterpool.rules.errors import WorkLimitError
 from counterpool.rules.game import Outcome, rising
-from counterpool.rules.pools import OPPOSITION, PLAYER, Pool
+from counterpool.rules.pools import OPPOSITION, PLAYER, SIDES, Dial, Pool
 
 EVEN_POOLS = range(1, 13)
 BIGGER_BY = 3
@@ -37,13 +39,20 @@ class Surprise(NamedTuple):
     with_mine: Fraction
 
 
+class Bet(NamedTuple):
+    setup: Setup
+    success: Fraction
+
+
 @dataclass
 class Finding:
     setup: Setup
-    with_one_more: dict[Pool, Fraction]
-    tie: Fraction
+    odds: Odds
+    with_one_more: dict[Dial, Odds]
+    again: dict[bool, Odds]  # by whether the second throw is taken
+    tie: Fraction | None = None  # only where the two sides' hits alone decide
     overtakings: list[Overtaking] = field(default_factory=list)
-    bigger: Setup | None = None  # more dice on each side, where that changes the chance
+    bigger: Bet | None = None  # more dice on each side, where that changes the chance
     dead_heat: Fraction | None = None
     surprises: list[Surprise] = field(default_factory=list)
     refusal: str = ""
@@ -51,15 +60,23 @@ class Finding:
 
 def find(query: Query) -> Work[Finding]:
     setup, game = query.setup, query.game
-    pools = [pool for pool in game.pools if setup.sizes[pool.id] < checks.MAX_DICE]
-    with_one_more = {pool: setup.with_dice({pool.id: setup.sizes[pool.id] + 1}).success for pool in pools}
-    finding = Finding(setup, with_one_more, tie=setup.margins.chances().get(0, Fraction()))
+    more = {dial: with_more(setup, [dial]) for dial in game.dials if setup.sizes[dial.id] < dial.high}
+    throws, bigger = either_way(setup), _bigger_bets(setup)
+    spent = yield from survey.admitted([setup, *more.values(), *throws.values(), *bigger])
+    odds = yield from survey.odds_of(setup)
+    with_one_more = yield from survey.odds_of_each(more, 0.2)
+    finding = Finding(setup, odds, with_one_more, (yield from survey.odds_of_each(throws, 0.3)))
+    if game.is_plain:
+        finding.tie = setup.margins.chances().get(0, Fraction())
+        finding.overtakings = list(_overtakings(setup))
+    for bet in bigger:
+        if (success := (yield from survey.success_of(bet))) != odds.success:
+            finding.bigger = Bet(bet, success)
     yield Progress(0.3, finding)
-    finding.overtakings = list(_overtakings(setup))
-    finding.bigger = _bigger_bet(setup)
     if dominance.can_dominate(game, setup.sizes):
         try:
-            spent = admit(len(game.contenders) * dominance.dominant_work(game, setup.sizes), dominance.TOO_MANY)
+            races = len(game.contenders) * dominance.dominant_work(game, setup.sizes)
+            spent = admit(spent + races, dominance.TOO_MANY)
             finding.dead_heat = yield from dead_heat(setup)
             yield Progress(0.6, finding)
             admit(spent + dominance.joint_work(game, setup.sizes), dominance.TOO_MANY)
@@ -74,14 +91,14 @@ def dead_heat(setup: Setup) -> Work[Fraction]:
 
     A pool wins outright exactly when it would win from the back of the dead-heat order.
     """
-    game = setup.rules.game
+    game = setup.game
     if game.dominance is None:
         return Fraction()
     outright = Fraction()
     for pool in game.contenders:
         order = (*(other for other in game.contenders if other != pool), pool)
         listed_last = replace(game, dominance=game.dominance._replace(pools=order))
-        outright += (yield from dominance.dominant(listed_last, setup.sizes))[pool]
+        outright += (yield from dominance.dominant(listed_last, setup.sizes, setup.bonus))[pool]
     return 1 - outright
 
 
@@ -104,7 +121,7 @@ def _overtakings(setup: Setup) -> Iterator[Overtaking]:
     game = setup.game
     if len(game.side(PLAYER)) != 1 or len(game.side(OPPOSITION)) != 1:
         return
-    evens = {size: Setup(setup.rules, dict.fromkeys(game.pool_ids, size)) for size in EVEN_POOLS}
+    evens = {size: replace(setup.with_dice(dict.fromkeys(game.pool_ids, size)), bonus=0) for size in EVEN_POOLS}
     chances = {size: even.margins.outcomes(game) for size, even in evens.items()}
     failures = [outcome for outcome in rising(game.outcomes) if not outcome.success]
     for worse, milder in combinations(failures, 2):
@@ -114,10 +131,10 @@ def _overtakings(setup: Setup) -> Iterator[Overtaking]:
             yield Overtaking(evens[size], size, worse, milder)
 
 
-def _bigger_bet(setup: Setup) -> Setup | None:
-    first_pools = [pools[0].id for side in (PLAYER, OPPOSITION) if (pools := setup.game.side(side))]
-    sizes = {pool: setup.sizes[pool] + BIGGER_BY for pool in first_pools}
-    if len(sizes) < 2 or max(sizes.values()) > checks.MAX_DICE:
-        return None
-    bigger = setup.with_dice(sizes)
-    return None if bigger.success == setup.success else bigger
+def _bigger_bets(setup: Setup) -> list[Setup]:
+    """The same with more dice on each side, if both sides have room for them."""
+    game = setup.game
+    sides = [changeable_pools(game, side) for side in SIDES]
+    pools = [main_dial(game, side) for side in sides if side]
+    has_room = len(pools) == len(SIDES) and all(setup.sizes[pool.id] + BIGGER_BY <= pool.high for pool in pools)
+    return [with_more(setup, pools, BIGGER_BY)] if has_room else []

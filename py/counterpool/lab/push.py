@@ -1,52 +1,72 @@
-"""Should I push? What each further die gains, and what it risks."""
+"""Should I push? What each further die gains and risks, and what the game's second throw does."""
 
 from fractions import Fraction
 from typing import NamedTuple
 
 from counterpool.chances import dominance
-from counterpool.chances.work import Progress, Work
+from counterpool.chances.work import Work
+from counterpool.lab import survey
 from counterpool.lab.query import Choice, Query
+from counterpool.lab.survey import Odds
+from counterpool.lab.varying import either_way, growing, main_dial
 from counterpool.play.setup import Setup
-from counterpool.rules import checks
 from counterpool.rules.errors import CounterpoolError
 from counterpool.rules.game import Game
-from counterpool.rules.pools import PLAYER, Pool
+from counterpool.rules.pools import Dial, Pool
 
 FURTHER = 6
 
 
 class Finding(NamedTuple):
-    """Chances by the pool's size. `dominates` is empty for a pool that cannot."""
+    """Chances by the pool's size. `dominates` is empty for a pool that cannot.
+
+    `again` is by whether the second throw is taken, where that needs no choice.
+    """
 
     setup: Setup
-    pool: Pool
-    success: dict[int, Fraction]
+    pool: Dial
+    odds: dict[int, Odds]
     dominates: dict[int, Fraction]
+    again: dict[bool, Odds]
+
+    @property
+    def success(self) -> dict[int, Fraction]:
+        return {size: odds.success for size, odds in self.odds.items()}
 
 
 def pushed_pool(query: Query) -> Choice:
-    pools = [pool.id for pool in query.game.side(PLAYER)]
-    return query.choice("pool", pools, query.game.push or pools[0])
+    game = query.game
+    if not (dials := growing(game)):
+        raise CounterpoolError(f"In {game.name} the player’s dice never change, so there is nothing to push with.")
+    ids = [dial.id for dial in dials]
+    return query.choice("pool", ids, game.push if game.push in ids else main_dial(game, dials).id)
 
 
-def is_risky(game: Game, pool: Pool) -> bool:
+def is_risky(game: Game, pool: Dial) -> bool:
     """Whether a player has reason to fear this pool's dominating."""
     return pool.id == (game.corruption.trigger if game.corruption else game.push)
 
 
 def find(query: Query) -> Work[Finding]:
     game, setup = query.game, query.setup
-    pool = game.pool(pushed_pool(query).value)
+    pool = game.dial(pushed_pool(query).value)
     now = setup.sizes[pool.id]
-    if now == checks.MAX_DICE:
-        raise CounterpoolError(f"{pool.name} already has {now} dice, the limit, so there is nothing to push with.")
-    sizes = range(max(0, now - FURTHER), min(now + FURTHER, checks.MAX_DICE) + 1)
-    success = {}
-    for size in sizes:
-        success[size] = setup.with_dice({pool.id: size}).success
-        yield Progress(len(success) / len(sizes) / 2)
+    if now == pool.high:
+        has = f"has {now} dice" if isinstance(pool, Pool) else f"is {now}"
+        raise CounterpoolError(f"{pool.name} already {has}, the limit, so there is nothing to push with.")
+    sizes = range(max(pool.low, now - FURTHER), min(now + FURTHER, pool.high) + 1)
+    setups, throws = {size: setup.with_dice({pool.id: size}) for size in sizes}, either_way(setup)
+    contends = pool.id in game.contenders
+
+    def work(roll: Setup) -> float:
+        """A plain game's sizes share one race, which is admitted as it starts."""
+        is_counted = contends and not game.is_plain
+        return survey.odds_work(roll) + (dominance.dominant_work(roll.game, roll.sizes) if is_counted else 0)
+
+    yield from survey.admitted([*setups.values(), *throws.values()], work)
     dominates = {}
-    if pool.id in game.contenders:
+    if contends:
         grid = yield from dominance.dominant_grid(game, setup.sizes, pool.id, {pool.id: sizes})
         dominates = {size: grid[(size,)] for size in sizes}
-    return Finding(setup, pool, success, dominates)
+    odds = yield from survey.odds_of_each(setups, 0.9)
+    return Finding(setup, pool, odds, dominates, (yield from survey.odds_of_each(throws, 1)))

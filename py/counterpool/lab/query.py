@@ -9,15 +9,18 @@ from counterpool.play.setup import Setup
 from counterpool.rules import checks
 from counterpool.rules.fields import Fields
 from counterpool.rules.game import Game
+from counterpool.rules.talents import Talent
 
 FIRST = "a"
 OTHERS = ("b", "c", "d")
+LARGEST_TARGET = 10**12
 
 
 class Question(StrEnum):
     ROLL = "roll"
     HEAT = "heat"
     PUSH = "push"
+    TALENTS = "talents"
     DIFFICULTY = "difficulty"
     LONG_RUN = "longrun"
     COMPARE = "compare"
@@ -44,10 +47,18 @@ class Query:
     params: Mapping[str, str] = field(default_factory=dict)
     others: Mapping[str, Setup] = field(default_factory=dict)  # to compare with, by their letter
     party: tuple[Setup, ...] = ()  # the user's own characters, who never go into a link
+    named: tuple[Talent, ...] = ()  # the seated character's talents, which never do either
+    included: tuple[Talent, ...] = ()  # the talents whose dice or hits are in the first set-up's numbers
+    targets: Mapping[str, int] = field(default_factory=dict)  # the totals that notation must reach, by letter
 
     @property
     def game(self) -> Game:
         return self.setup.game
+
+    @property
+    def talents(self) -> tuple[Talent, ...]:
+        """All that the first set-up uses."""
+        return self.included + self.setup.talents
 
     @property
     def setups(self) -> dict[str, Setup]:
@@ -67,3 +78,7 @@ class Query:
 
     def _fields(self) -> Fields:
         return Fields(dict(self.params), None, "lab")
+
+
+def checked_target(value: object) -> int:
+    return checks.whole(value, "The target total", -LARGEST_TARGET, LARGEST_TARGET)

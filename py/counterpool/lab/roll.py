@@ -1,4 +1,4 @@
-"""This roll: its margins, and how they go with each dominant pool."""
+"""This roll: its outcomes, flags and margins, and how they go with each dominant pool."""
 
 from enum import StrEnum
 from fractions import Fraction
@@ -6,8 +6,12 @@ from itertools import accumulate
 from typing import NamedTuple
 
 from counterpool.chances import dominance
-from counterpool.chances.work import Progress, Work
+from counterpool.chances.counting.count import TOO_MANY
+from counterpool.chances.margins import Margins
+from counterpool.chances.work import Progress, Work, admit
+from counterpool.lab import survey
 from counterpool.lab.query import Choice, Query
+from counterpool.lab.survey import Odds
 from counterpool.play.setup import Setup
 from counterpool.rules.errors import WorkLimitError
 
@@ -21,7 +25,8 @@ class Reading(StrEnum):
 class Finding(NamedTuple):
     setup: Setup
     reading: Reading
-    margins: dict[Reading, dict[int, Fraction]]
+    odds: Odds
+    margins: Margins | None = None
     joint: dominance.Joint | None = None
     refusal: str = ""
 
@@ -31,17 +36,25 @@ def reading(query: Query) -> Choice:
 
 
 def find(query: Query) -> Work[Finding]:
-    setup = query.setup
-    exactly = setup.margins.chances()
-    at_most = dict(zip(exactly, accumulate(exactly.values()), strict=True))
-    at_least = {margin: 1 - at_most[margin] + chance for margin, chance in exactly.items()}
-    margins = {Reading.EXACTLY: exactly, Reading.AT_LEAST: at_least, Reading.AT_MOST: at_most}
-    finding = Finding(setup, Reading(reading(query).value), margins)
-    if not dominance.can_dominate(setup.game, setup.sizes):
-        return finding
-    yield Progress(0.3, finding)
+    """The margins and the joint table are dearer than the rest, which stands even if they are refused."""
+    setup, game = query.setup, query.game
+    spent = yield from survey.admitted([setup])
+    finding = Finding(setup, Reading(reading(query).value), (yield from survey.odds_of(setup)))
     try:
-        joint = yield from dominance.joint(setup.game, setup.sizes, setup.bonus)
+        if game.has_margin:
+            spent = admit(spent + survey.margin_work(setup), TOO_MANY)
+            finding = finding._replace(margins=(yield from survey.margins_of(setup)))
+        if dominance.can_dominate(game, setup.sizes):
+            admit(spent + dominance.joint_work(game, setup.sizes), dominance.TOO_MANY)
+            yield Progress(0.3, finding)
+            finding = finding._replace(joint=(yield from dominance.joint(game, setup.sizes, setup.bonus)))
     except WorkLimitError as error:
         return finding._replace(refusal=str(error))
-    return finding._replace(joint=joint)
+    return finding
+
+
+def readings(margins: Margins) -> dict[Reading, dict[int, Fraction]]:
+    exactly = margins.chances()
+    at_most = dict(zip(exactly, accumulate(exactly.values()), strict=True))
+    at_least = {margin: 1 - at_most[margin] + chance for margin, chance in exactly.items()}
+    return {Reading.EXACTLY: exactly, Reading.AT_LEAST: at_least, Reading.AT_MOST: at_most}

@@ -2,12 +2,14 @@
 
 from dataclasses import replace
 
-from counterpool.lab import compare, difficulty, longrun
+from counterpool.lab import difficulty, longrun, varying
 from counterpool.lab.query import OTHERS, Query, Question
 from counterpool.play import derive, seating, terms
 from counterpool.play.parts import Cast, Table
 from counterpool.play.setup import Setup
+from counterpool.rules import checks
 from counterpool.rules.pools import OPPOSITION, PLAYER
+from counterpool.rules.talents import Effect, Talent
 
 FROM_THE_TABLE = (
     longrun.PERMANENT,
@@ -19,31 +21,78 @@ FROM_THE_TABLE = (
 )
 
 
-def about_numbers(question: Question, numbers: Setup) -> Query:
-    others = {OTHERS[0]: compare.one_more_each(numbers)} if question is Question.COMPARE else {}
-    return Query(question, numbers, others=others)
+def about_numbers(question: Question, numbers: Setup, included: tuple[Talent, ...] = ()) -> Query:
+    others = {OTHERS[0]: varying.one_more_each(numbers)} if question is Question.COMPARE else {}
+    return Query(question, numbers, others=others, included=included)
 
 
-def about_the_roller(question: Question, numbers: Setup, table: Table, cast: Cast) -> Query:
+def about_the_table(question: Question, table: Table, cast: Cast) -> Query:
+    """About the game's own dice, even with notation in hand."""
+    picked = _in_the_numbers(table, cast).values()
+    return about_the_roller(question, derive.games_setup(table, cast).checked().numbers, tuple(picked), table, cast)
+
+
+def about_the_roller(
+    question: Question, numbers: Setup, included: tuple[Talent, ...], table: Table, cast: Cast
+) -> Query:
     """The question for numbers that came from this table, however they have been changed in the lab since."""
+    table = _using_only(included, table, cast)
     options = {}
     if question is Question.LONG_RUN:
         options = _sheets_dice(table, cast)
-    elif question is Question.COMPARE:
+    elif question in (Question.COMPARE, Question.TALENTS):
         options = {longrun.SPARE: _sheets_dice(table, cast).get(longrun.SPARE, 0)}
     elif question is Question.DIFFICULTY:
         options = _without_the_opposition(table, cast)
     params = {key: str(number) for key, number in options.items() if number}
     if question is Question.DIFFICULTY:
         params |= _bonus_for_everyone(numbers, table, cast)
-    return replace(about_numbers(question, numbers), params=params)
+    return replace(about_numbers(question, numbers, included), params=params)
+
+
+def without_talent(query: Query, talent: Talent) -> Query:
+    """Its dice or hits also leave whichever options counted them."""
+    game, counted = query.game, []
+    if talent.effect is Effect.HITS:
+        counted.append(difficulty.OWN)
+    if talent.effect is Effect.DICE and game.corruption:
+        pools = {longrun.SPARE: longrun.losing_pool(game), longrun.PERMANENT: longrun.pushed_pool(game)}
+        counted += [key for key, pool in pools.items() if pool.id == talent.pool]
+    most = checks.MAX_BONUS
+    fewer = {
+        key: str(max(0, query.number(key, 0, -most, most).value - talent.value))
+        for key in counted
+        if key in query.params
+    }
+    setup, included = varying.without(query.setup, talent), varying.less(query.included, talent)
+    return replace(query, setup=setup, included=included, params={**query.params, **fewer})
+
+
+def _in_the_numbers(table: Table, cast: Cast) -> dict[str, Talent]:
+    """The picked talents that are only dice or hits, without their names, by their traits' ids."""
+    sheet = derive.sheet_of(table.seat, table.game, cast)
+    return {
+        trait.id: trait.talent._replace(name="")
+        for trait in (sheet.picked(table.game, table.roller.picks) if sheet else [])
+        if trait.is_talent and varying.is_in_the_numbers(trait.talent) and not derive.is_spent(trait, table.roller)
+    }
+
+
+def _using_only(included: tuple[Talent, ...], table: Table, cast: Cast) -> Table:
+    """The table without the talents that have been removed in the lab."""
+    picks = list(table.roller.picks)
+    for trait, talent in _in_the_numbers(table, cast).items():
+        if talent not in included:
+            picks.remove(trait)
+        included = varying.less(included, talent)
+    return table.with_roller(table.roller._replace(picks=tuple(picks)))
 
 
 def _sheets_dice(table: Table, cast: Cast) -> dict[str, int]:
     game, sheet = table.game, derive.sheet_of(table.seat, table.game, cast)
     if sheet is None or game.corruption is None:
         return {}
-    setup, pushed, loses = derive.setup_of(table, cast), longrun.pushed_pool(game), game.corruption.loses
+    setup, pushed, loses = derive.games_setup(table, cast), longrun.pushed_pool(game), game.corruption.loses
     permanent = setup.sizes[pushed.id] - terms.unnamed_in(table, pushed, cast)
     always_there = permanent if loses == pushed.id else setup.sizes[loses]
     return {longrun.PERMANENT: permanent, longrun.SPARE: always_there - sheet.dice(game, setup.stat)[loses]}
@@ -51,10 +100,10 @@ def _sheets_dice(table: Table, cast: Cast) -> dict[str, int]:
 
 def _without_the_opposition(table: Table, cast: Cast) -> dict[str, int]:
     """What the roller would keep if they faced something else, and what they would lose."""
-    now = derive.setup_of(table, cast)
-    alone = derive.setup_of(table.against(seating.NO_OPPOSITION), cast)
+    now = derive.games_setup(table, cast)
+    alone = derive.games_setup(table.against(seating.NO_OPPOSITION), cast)
     return {
-        difficulty.BESIDES: sum(alone.sizes[pool.id] for pool in table.game.side(OPPOSITION)),
+        difficulty.BESIDES: sum(alone.sizes[pool.id] for pool in table.game.side(OPPOSITION) if not pool.size),
         difficulty.LENT: sum(now.sizes[pool.id] - alone.sizes[pool.id] for pool in table.game.side(PLAYER)),
         difficulty.OWN: now.automatic if derive.sheet_of(table.seat, table.game, cast) else 0,
     }
@@ -62,7 +111,7 @@ def _without_the_opposition(table: Table, cast: Cast) -> dict[str, int]:
 
 def _bonus_for_everyone(numbers: Setup, table: Table, cast: Cast) -> dict[str, str]:
     """What is left of the bonus without the seated character's share, or the opposition's."""
-    now = derive.setup_of(table, cast)
+    now = derive.games_setup(table, cast)
     added_in_the_lab = difficulty.usual_bonus(replace(numbers, bonus=numbers.bonus - now.bonus))
     bonus = added_in_the_lab + (0 if derive.sheet_of(table.seat, table.game, cast) else now.automatic)
     return {} if bonus == difficulty.usual_bonus(numbers) else {difficulty.BONUS: str(bonus)}

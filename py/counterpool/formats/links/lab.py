@@ -1,27 +1,49 @@
 """A lab question as a plain link."""
 
+from dataclasses import replace
+
 from counterpool.formats.links import plain
-from counterpool.lab.query import OTHERS, Query, Question
+from counterpool.formats.talents import read_talent_word, talent_word
+from counterpool.lab.query import FIRST, OTHERS, Query, Question, checked_target
+from counterpool.lab.varying import is_in_the_numbers
+from counterpool.play.derive import notation_setup
 from counterpool.play.rules import Rules
 from counterpool.play.setup import Setup
 from counterpool.rules import checks
 from counterpool.rules.errors import CounterpoolError, quote
 
 PREFIX = "lab."
+AGAIN, WITH, TOTAL, MEAN = "again", "with", "total", "mean"
 
 
 def read_query(params: plain.Params, setup: Setup) -> Query:
     keys = {key.removeprefix(PREFIX): value for key, value in params.items() if key.startswith(PREFIX)}
-    question = Question(checks.choice(keys.pop("q", Question.ROLL), "question", Question))
+    usual = Question.COMPARE if setup.is_notation else Question.ROLL
+    question = Question(checks.choice(keys.pop("q", usual), "question", Question))
+    setup = replace(setup.numbers, again=bool(checks.whole(keys.pop(AGAIN, 0), PREFIX + AGAIN, 0, 1))).checked()
+    words = keys.pop(WITH, "").split(",")
+    included = tuple(filter(is_in_the_numbers, (read_talent_word(word, setup.game) for word in words if word)))
+    targets = {FIRST: keys.pop(TOTAL, MEAN)} if setup.is_notation else {}
     others = {}
-    if question is Question.COMPARE:
-        others = {slot: _read_setup_token(keys.pop(slot)) for slot in OTHERS if slot in keys}
-    return Query(question, setup.numbers, keys, others)
+    for slot in OTHERS:
+        if slot in keys and question is Question.COMPARE:
+            token, is_notation, targets[slot] = keys.pop(slot).partition(":")
+            others[slot] = notation_setup(token.replace(" ", "+")) if is_notation else _read_setup_token(token)
+    totals = {slot: checked_target(total) for slot, total in targets.items() if total not in ("", MEAN)}
+    return Query(question, setup, keys, others, included=included, targets=totals)
 
 
 def query_params(query: Query) -> dict[str, object]:
-    keys = {"q": query.question.value, **query.params}
-    keys |= {slot: _setup_token(setup) for slot, setup in query.others.items()}
+    keys: dict[str, object] = {"q": query.question.value, **query.params}
+    if query.setup.again:
+        keys[AGAIN] = 1
+    if query.included:
+        keys[WITH] = ",".join(map(talent_word, query.included))
+    if FIRST in query.targets:
+        keys[TOTAL] = query.targets[FIRST]
+    for slot, setup in query.others.items():
+        # The target always ends the word, since a last ! or bracket would be taken for a sentence's.
+        keys[slot] = f"{setup.game.id}:{query.targets.get(slot, MEAN)}" if setup.is_notation else _setup_token(setup)
     return plain.setup_params(query.setup) | {"ui.view": "lab"} | {PREFIX + key: value for key, value in keys.items()}
 
 
@@ -33,17 +55,22 @@ def address_of(target: Setup | Query | str) -> str:
 
 
 def _setup_token(setup: Setup) -> str:
-    """A set-up as one word of a link: its game, its pools' sizes and any bonus, with dots between."""
-    numbers = list(setup.sizes.values())
+    """A set-up as one word of a link: its game, sizes and any bonus with dots between, and then what else it uses."""
+    numbers = [setup.sizes[dial.id] for dial in setup.game.dials]
     if setup.bonus:
         numbers.append(setup.bonus)
-    return ".".join([plain.game_token(setup.rules.game), *map(str, numbers)])
+    words = [".".join([plain.game_token(setup.rules.game), *map(str, numbers)]), *map(talent_word, setup.talents)]
+    return ",".join([*words, AGAIN] if setup.again else words)
 
 
 def _read_setup_token(token: str) -> Setup:
-    name, *numbers = token.split(".")
+    first, *extras = token.split(",")
+    name, *numbers = first.split(".")
     game = plain.read_game_token(name)
-    if not 0 <= len(numbers) - len(game.pools) <= 1:
-        raise CounterpoolError(f"{quote(token)} needs a size for each of the {len(game.pools)} pools of {game.name}.")
-    bonus = checks.bonus(numbers[-1]) if len(numbers) > len(game.pools) else 0
-    return Setup(Rules(game), game.sizes(dict(zip(game.pool_ids, numbers, strict=False))), bonus=bonus)
+    dials = [dial.id for dial in game.dials]
+    if not 0 <= len(numbers) - len(dials) <= 1:
+        what = "pools and numbers" if game.numbers else "pools"
+        raise CounterpoolError(f"{quote(token)} needs a size for each of the {len(dials)} {what} of {game.name}.")
+    bonus = checks.bonus(numbers[-1]) if len(numbers) > len(dials) else 0
+    setup = Setup(Rules(game), game.sizes(dict(zip(dials, numbers, strict=False))), bonus=bonus, again=AGAIN in extras)
+    return setup.using(read_talent_word(word, game) for word in extras if word != AGAIN).checked().numbers

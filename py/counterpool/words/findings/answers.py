@@ -1,13 +1,17 @@
 """A finding as it is shown."""
 
 from collections.abc import Collection, Mapping, Sequence
+from dataclasses import replace
+from fractions import Fraction
 from typing import NamedTuple
 
-from counterpool.lab.charts import Grid, Heat, Plot
+from counterpool.lab.charts import Grid, Heat, Plot, Series
 from counterpool.lab.query import Choice, Number, Query
 from counterpool.play.setup import Setup
 from counterpool.rules.game import Game
-from counterpool.words.setups import pools_line
+from counterpool.rules.pools import Dial, Pool
+from counterpool.words.numbers import points
+from counterpool.words.setups import pools_line, setup_line
 
 
 class Control(NamedTuple):
@@ -30,12 +34,36 @@ class Answer(NamedTuple):
     grids: Sequence[Grid] = ()
     notes: Sequence[Note] = ()
     dice: str = ""  # that it is for, which an export must say
+    leads_with_table: bool = False
 
 
 def dice_line(setup: Setup, varied: Collection[str] = ()) -> str:
     """The game and the dice, less the pools that a question runs through."""
     held = {pool: size for pool, size in setup.sizes.items() if pool not in varied}
-    return ": ".join(filter(None, [setup.game.name, pools_line(setup.game, held, setup.bonus)]))
+    extras = setup_line(setup).removeprefix(setup_line(replace(setup, talents=(), again=False)))
+    return ": ".join(filter(None, [setup.game.name, pools_line(setup.game, held, setup.bonus)])) + extras
+
+
+def unit(dial: Dial) -> str:
+    """What there can be one more of: a Chaos die, a point of Skill or, of a pool called Dice, a die."""
+    if not isinstance(dial, Pool):
+        return f"point of {dial.name}"
+    return "die" if dial.name.lower() == "dice" else f"{dial.name} die"
+
+
+def in_points(change: Fraction) -> str:
+    return f"{points(change).lstrip('+')} points"
+
+
+def changes_plot(
+    title: str, x_title: str, changes: Sequence[tuple[str, Fraction]], what: str, *, is_good: bool = True
+) -> Plot:
+    """Each bar is as high as its change is large, and its colour says which way that goes."""
+    up, down = ("teal", "red") if is_good else ("red", "teal")
+    tints = [up if change > 0 else down if change else "grey" for _, change in changes]
+    key = [(f"{verb} {what}", tint) for verb, tint in (("Raises", up), ("Lowers", down)) if tint in tints]
+    series = Series("Change", "blue", [abs(change) for _, change in changes])
+    return Plot(title, x_title, "Size of the change", [name for name, _ in changes], [series], tints=tints, key=key)
 
 
 def number_control(number: Number, label: str) -> Control:
@@ -43,7 +71,7 @@ def number_control(number: Number, label: str) -> Control:
 
 
 def pool_control(choice: Choice, label: str, game: Game) -> Control:
-    return Control(choice.key, label, choice.value, {pool: game.pool(pool).name for pool in choice.allowed})
+    return Control(choice.key, label, choice.value, {dial: game.dial(dial).name for dial in choice.allowed})
 
 
 def no_controls(query: Query) -> list[Control]:

@@ -1,10 +1,12 @@
 """Set-ups side by side."""
 
 import math
+from collections import Counter
 from collections.abc import Iterator
 from fractions import Fraction
 from typing import NamedTuple
 
+from counterpool.chances.margins import Margins
 from counterpool.lab.charts import SERIES_COLOURS, TOO_RARE_TO_DRAW, Cell, Grid, Plot, Series
 from counterpool.lab.compare import Column, Finding
 from counterpool.lab.longrun import SPARE
@@ -12,9 +14,12 @@ from counterpool.lab.query import Query
 from counterpool.play.setup import Setup
 from counterpool.words.findings.answers import Answer, Control, Note
 from counterpool.words.findings.longrun import FALLEN, spare_control
-from counterpool.words.numbers import percent, signed
+from counterpool.words.numbers import percent, plain_number, signed
+from counterpool.words.plots import MOST_MARGINS
 from counterpool.words.rulebook import written_rules
 from counterpool.words.setups import setup_line
+
+MOST_ROWS = 2000
 
 
 class Measure(NamedTuple):
@@ -35,36 +40,83 @@ def tell(found: Finding) -> Answer:
     columns = {slot.upper(): column for slot, column in found.items()}
     setups = {letter: column.setup for letter, column in columns.items()}
     figures = _figures(columns)
-    labels = _labels(setups)
-    chances = [setup.margins.chances() for setup in setups.values()]
-    margins = sorted({margin for by_margin in chances for margin in by_margin})
+    labels = _labels(columns)
+    margins = {letter: column.margins for letter, column in columns.items() if column.margins}
 
     summary = [(measure.label.format(measure.name), *map(row.get, setups)) for measure, row in figures.items()]
-    by_margin: list[list[Cell]] = [
-        [margin, *(column.get(margin, Fraction()) for column in chances)] for margin in margins
-    ]
-    grids = [
-        Grid("Side by side", ("Measure", *setups), summary),
-        Grid("Margins", ("Margin", *setups), by_margin),
-        Grid("Set-ups", ("Set-up",), [(label,) for label in labels]),
-    ]
-    refusals = [Note(f"{letter}: {column.refusal}") for letter, column in columns.items() if column.refusal]
-    return Answer(_sentence(setups, figures), [_plot(labels, chances)], grids, [*_rule_changes(setups), *refusals])
+    grids = [Grid("Side by side", ("Measure", *setups), summary)]
+    charts = []
+    if margins:
+        grids.append(_margins_grid(margins))
+        charts.append(_margins_plot(margins, labels))
+    if len(margins) < len(columns):
+        charts.insert(0, _success_plot(columns, labels))
+    grids.append(Grid("Set-ups", ("Set-up",), [(label,) for label in labels.values()]))
+    notes = list(_rule_changes(setups))
+    if any(setup.is_notation for setup in setups.values()):
+        notes.append(Note("Notation’s margin is its total less its target, so it succeeds from 0 up."))
+    for letter, column in columns.items():
+        if column.refusal:
+            notes.append(Note(f"{letter}: {column.refusal}"))
+        elif margins and letter not in margins:
+            notes.append(Note(f"{letter}: {column.setup.game.name} has no margin to chart."))
+    return Answer(_sentence(columns, figures), charts, grids, notes)
 
 
-def _labels(setups: dict[str, Setup]) -> list[str]:
-    if len({setup.rules.game for setup in setups.values()}) == 1:
-        return [f"{letter}: {setup_line(setup)}" for letter, setup in setups.items()]
-    return [f"{letter}: {setup.game.name}, {setup_line(setup)}" for letter, setup in setups.items()]
+def _labels(columns: dict[str, Column]) -> dict[str, str]:
+    is_one_game = len({column.setup.rules.game for column in columns.values()}) == 1
+
+    def label(column: Column) -> str:
+        line = setup_line(column.setup)
+        if column.target is not None:
+            return f"{line}, {plain_number(column.target)} or more"
+        return line if is_one_game else f"{column.setup.game.name}, {line}"
+
+    return {letter: f"{letter}: {label(column)}" for letter, column in columns.items()}
 
 
-def _plot(labels: list[str], chances: list[dict[int, Fraction]]) -> Plot:
-    likely = [margin for column in chances for margin, chance in column.items() if chance >= TOO_RARE_TO_DRAW]
-    shown = range(min(likely), max(likely) + 1)
-    lines = [[column.get(margin, Fraction()) for margin in shown] for column in chances]
-    series = list(map(Series, labels, SERIES_COLOURS, lines))
-    steps = list(map(signed, shown))
-    return Plot("Chance of each margin", "Margin", "Chance", steps, series, lines=len(shown) > 1, numeric=True)
+def _success_plot(columns: dict[str, Column], labels: dict[str, str]) -> Plot:
+    bars = Series("Success", "blue", [column.odds.success for column in columns.values()])
+    key = list(zip(labels.values(), SERIES_COLOURS, strict=False))
+    return Plot("Chance of success", "Set-up", "Chance", list(columns), [bars], tints=SERIES_COLOURS, key=key)
+
+
+def _runs(margins: Margins, step: int) -> dict[int, Fraction]:
+    """The chance of each run of so many margins, by its lowest. One run starts at 0."""
+    runs: Counter[int] = Counter()
+    for margin, ways in margins.ways.items():
+        runs[margin - margin % step] += ways
+    return Margins(runs, margins.total).chances()
+
+
+def _margins_grid(margins: dict[str, Margins]) -> Grid:
+    listed = {margin for column in margins.values() for margin in column.ways}
+    step = 1 if len(listed) <= MOST_ROWS else (max(listed) - min(listed)) // MOST_MARGINS + 1
+    runs = [_runs(column, step) for column in margins.values()]
+    starts = sorted({start for column in runs for start in column})
+    rows: list[list[Cell]] = [[start, *(column.get(start, Fraction()) for column in runs)] for start in starts]
+    return Grid("Margins" if step == 1 else f"Margins, in runs of {step:,}", ("Margin", *margins), rows)
+
+
+def _likely(margins: Margins) -> list[int]:
+    """Where every margin is rare, those that are not far rarer than the likeliest."""
+    least = math.ceil(min(margins.total * TOO_RARE_TO_DRAW, Fraction(max(margins.ways.values()), 50)))
+    return [margin for margin, ways in margins.ways.items() if ways >= least]
+
+
+def _margins_plot(margins: dict[str, Margins], labels: dict[str, str]) -> Plot:
+    likely = [margin for column in margins.values() for margin in _likely(column)]
+    low, high = min(likely), max(likely)
+    step = (high - low) // MOST_MARGINS + 1
+    shown = range(low - low % step, high + 1, step)
+    lines = []
+    for (letter, label), colour in zip(labels.items(), SERIES_COLOURS, strict=False):
+        if letter in margins:
+            runs = _runs(margins[letter], step)
+            lines.append(Series(label, colour, [runs.get(start, Fraction()) for start in shown]))
+    title = "Chance of each margin" if step == 1 else f"Chance of each run of {step:,} margins"
+    key = [(line.name, line.colour) for line in lines]
+    return Plot(title, "Margin", "Chance", list(map(signed, shown)), lines, len(shown) > 1, key=key, numeric=True)
 
 
 def _figures(columns: dict[str, Column]) -> Figures:
@@ -77,16 +129,21 @@ def _figures(columns: dict[str, Column]) -> Figures:
 
 
 def _outcomes(column: Column) -> Iterator[tuple[Measure, Fraction | float]]:
-    setup = column.setup
-    yield Measure("Succeeds"), setup.success
-    chances = setup.margins.outcomes(setup.game)
-    for outcome in setup.game.outcomes:
-        yield Measure(outcome.name, "Outcome: {}"), chances[outcome.id]
+    game, odds = column.setup.game, column.odds
+    yield Measure("Succeeds"), odds.success
+    for outcome, chance in odds.outcomes.items():
+        yield Measure(game.ending(outcome).name, "Outcome: {}"), chance
+    for flag in game.flags:
+        yield Measure(flag.name, "Flag: {}"), odds.flags[flag.id]
 
 
 def _shape(column: Column) -> Iterator[tuple[Measure, Fraction | float]]:
-    yield Measure("Mean margin"), float(column.setup.margins.mean())
-    yield Measure("Spread"), math.sqrt(column.setup.margins.variance())
+    if column.mean is None:
+        return
+    yield Measure("Mean margin"), float(column.mean)
+    yield Measure("Spread"), column.spread
+    if column.target is not None:
+        yield Measure("Mean total"), float(column.mean + column.target)
 
 
 def _dominance(column: Column) -> Iterator[tuple[Measure, Fraction | float]]:
@@ -102,28 +159,32 @@ def _rule_changes(setups: dict[str, Setup]) -> Iterator[Note]:
     family = {first.id, first.based_on or first.id}
     for letter, setup in setups.items():
         game = setup.rules.game
-        if family & {game.id, game.based_on}:
+        if family & {game.id, game.based_on} and game != first:
             changed = [rule for rule in written_rules(game) if rule not in written_rules(first)]
             yield from (Note(f"{letter} ({game.name}) differs from A: {rule}") for rule in changed)
 
 
-def _sentence(setups: dict[str, Setup], figures: Figures) -> str:
-    if len(setups) == 1:
-        return "Add another set-up to compare with this one."
-    ranked = sorted(setups, key=lambda letter: setups[letter].success, reverse=True)
+def _sentence(columns: dict[str, Column], figures: Figures) -> str:
+    ranked = sorted(columns, key=lambda letter: columns[letter].odds.success, reverse=True)
     best, worst = ranked[0], ranked[-1]
-    high, low = setups[best].success, setups[worst].success
+    high, low = columns[best].odds.success, columns[worst].odds.success
+    if len(columns) == 1:
+        return f"A succeeds {percent(high, 1)} of the time. Add another set-up to compare with this one."
     if high == low:
         sentence = f"They all succeed {percent(high, 1)} of the time"
     else:
         sentence = f"{best} succeeds {percent(high, 1)} of the time and {worst} {percent(low, 1)}"
-        if len({setup.margins.mean() for setup in setups.values()}) == 1:
+        means = {column.mean for column in columns.values()}
+        if len(means) == 1 and None not in means:
             sentence = f"The mean margin is the same, but these are different bets: {sentence}"
 
     differences = {}
     for measure, row in figures.items():
         ours, theirs = row.get(best), row.get(worst)
-        if isinstance(ours, Fraction) and isinstance(theirs, Fraction) and abs(ours - theirs) not in (0, high - low):
+        if not isinstance(ours, Fraction) or not isinstance(theirs, Fraction):
+            continue
+        is_said = abs(ours - theirs) == high - low or 0 < ours == high or 0 < theirs == low
+        if ours != theirs and not is_said:
             differences[measure] = ours, theirs
     if not differences:
         return f"{sentence}."

@@ -4,42 +4,47 @@ from counterpool.lab import difficulty
 from counterpool.lab.charts import Cell, Grid, Link, Plot, Series
 from counterpool.lab.difficulty import Finding, Match, SetBy
 from counterpool.lab.query import Query
+from counterpool.play.opponent import can_be_either, can_be_opposed, opposing_dial
 from counterpool.rules.pools import OPPOSITION, PLAYER
 from counterpool.words.findings.answers import Answer, Control, dice_line, number_control
-from counterpool.words.numbers import count, percent
+from counterpool.words.numbers import count, percent, plain_number
 from counterpool.words.setups import opposition_name, pools_line
 
-NEIGHBOURS = 3
 SET_BY: dict[str, str] = {SetBy.DIFFICULTY: "A fixed difficulty", SetBy.POOL: "An opposing pool"}
 
 
 def controls(query: Query) -> list[Control]:
-    chosen = difficulty.options(query)
+    chosen, game = difficulty.options(query), query.game
+    if not can_be_opposed(game):
+        return []
     found = [number_control(chosen.percent, "Target chance of success, in percent")]
-    found.append(number_control(chosen.bonus, "Bonus"))
+    if game.has_margin:
+        found.append(number_control(chosen.bonus, "Bonus"))
     if chosen.own.key in query.params:
         found.append(number_control(chosen.own, "This character’s own automatic hits"))
     if chosen.lent.key in query.params:
         found.append(number_control(chosen.lent, "Dice lost with the present opposition"))
     if chosen.besides:
-        label = f"{query.game.side(OPPOSITION)[0].name} dice besides the difficulty"
+        label = f"{game.side(OPPOSITION)[0].name} dice besides the difficulty"
         found.append(number_control(chosen.besides, label))
     if chosen.by:
-        found.append(Control(chosen.by.key, "Set", chosen.by.value, SET_BY))
+        names = {way: dial.name if dial else "" for way, dial in difficulty.ways_to_oppose(game).items()}
+        found.append(Control(chosen.by.key, "Set", chosen.by.value, names | SET_BY if can_be_either(game) else names))
     return found
 
 
 def tell(found: Finding) -> Answer:
     best, game = found.best, found.best.setup.game
-    what = opposition_name(game, best.fixed)
-    levels = best.levels[max(0, best.number - NEIGHBOURS) : best.number + NEIGHBOURS + 1]
-    mine = {pool.id: best.setup.sizes[pool.id] for pool in game.side(PLAYER)}
+    what = best.dial.name if best.dial and best.dial != opposing_dial(game) else opposition_name(game, best.fixed)
+    levels = best.neighbours
+    mine = {dial.id: best.setup.sizes[dial.id] for dial in game.dials_of(PLAYER)}
+    roller = pools_line(game, mine, best.setup.bonus, best.setup.automatic)
     plot = Plot(
-        f"Chance of success by {what}, for {pools_line(game, mine, best.setup.bonus, best.setup.automatic)}",
+        f"Chance of success by {what}" + (f", for {roller}" if roller else ""),
         what,
         "Chance of success",
-        list(map(str, levels)),
-        [Series("Success", "grey", [best.against(number).success for number in levels])],
+        list(map(plain_number, levels)),
+        [Series("Success", "grey", [best.chances[number] for number in levels])],
         tints=["teal" if number == best.number else "grey" for number in levels],
         key=[("Closest", "teal"), ("Its neighbours", "grey")],
         numeric=True,
@@ -48,7 +53,7 @@ def tell(found: Finding) -> Answer:
     if found.party:
         head = ("Character", what, "Chance", "One easier", "One harder")
         grids.insert(0, Grid("For each saved character", head, list(map(_row, found.party))))
-    dice = dice_line(best.setup, [pool.id for pool in game.side(OPPOSITION)])
+    dice = dice_line(best.setup, [dial.id for dial in difficulty.replaced(game, best.dial)])
     if best.setup.terms:
         dice += f", with {count(best.besides, 'die', 'dice')} against besides the difficulty"
     return Answer(_sentence(best, what), [plot], grids, dice=dice)
@@ -57,8 +62,8 @@ def tell(found: Finding) -> Answer:
 def _sentence(best: Match, what: str) -> str:
     target, chance = f"{best.target * 100}%", percent(best.chance, 1)
     if best.is_near:
-        return f"{what} {best.number} comes closest to {target}, with {chance}."
-    return f"No {what} gets near {target}: the closest is {what} {best.number}, with {chance}."
+        return f"{what} {plain_number(best.number)} comes closest to {target}, with {chance}."
+    return f"No {what} gets near {target}: the closest is {what} {plain_number(best.number)}, with {chance}."
 
 
 def _row(match: Match) -> list[Cell]:
@@ -70,5 +75,4 @@ def _row(match: Match) -> list[Cell]:
 def _cell(match: Match, number: int) -> Cell:
     if number not in match.levels:
         return None
-    faced = match.against(number)
-    return Link(faced.success, faced.numbers)
+    return Link(match.chances[number], match.against(number).numbers)

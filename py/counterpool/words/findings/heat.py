@@ -1,51 +1,72 @@
 """The whole game."""
 
 from counterpool.lab import heat
-from counterpool.lab.charts import Cell, Grid, Heat, Link
+from counterpool.lab.charts import SERIES_COLOURS, Cell, Grid, Heat, Link, Plot, Series
 from counterpool.lab.heat import Finding
 from counterpool.lab.query import Query
 from counterpool.rules.pools import Pool
 from counterpool.words.findings.answers import Answer, Control, dice_line, number_control, pool_control
-from counterpool.words.numbers import percent
+from counterpool.words.numbers import percent, plain_number
 from counterpool.words.setups import pools_line
 
 
 def controls(query: Query) -> list[Control]:
-    chosen, game = heat.options(query), query.game
-    measures = {key: _name(measure) for key, measure in heat.measures(game).items()}
-    return [
-        Control(chosen.measure.key, "Chance of", chosen.measure.value, measures),
-        pool_control(chosen.across, "Across", game),
-        number_control(chosen.first_column, "Across starts at"),
-        pool_control(chosen.down, "Down", game),
-        number_control(chosen.first_row, "Down starts at"),
-    ]
+    game, axes, measure = query.game, heat.axes_of(query), heat.measure_of(query)
+    names = {key: _name(each) for key, each in heat.measures(game).items()}
+    found = [Control(measure.key, "Chance of", measure.value, names)]
+    for axis, label in zip(axes, ("Across", "Down"), strict=False):
+        if len(axes) > 1:
+            found.append(pool_control(axis.choice, label, game))
+        if axis.first:
+            found.append(number_control(axis.first, f"{label} starts at"))
+    return found
 
 
 def tell(found: Finding) -> Answer:
-    setup, across, down = found.setup, found.across, found.down
-    held = {pool: size for pool, size in setup.sizes.items() if pool not in (across.id, down.id)}
+    chart, table = _map(found) if len(found.axes) > 1 else _lines(found)
+    sentence = _sentence(found) if len(found.chances) == len(found.cells) else "Working out the map…"
+    return Answer(sentence, [chart], [table], dice=dice_line(found.setup, [axis.dial.id for axis in found.axes]))
+
+
+def _cell(found: Finding, chances: heat.Map, *cell: int) -> Cell:
+    return Link(chances[cell], found.at(*cell)) if cell in chances else None
+
+
+def _map(found: Finding) -> tuple[Heat, Grid]:
+    setup, (across, down) = found.setup, found.axes
+    held = {dial: size for dial, size in setup.sizes.items() if dial not in (across.dial.id, down.dial.id)}
     title = f"Chance of “{_name(found.measure)}”"
     if held_line := pools_line(setup.game, held, setup.bonus):
         title += f", with {held_line}"
+    body = [(row, *(_cell(found, found.chances, column, row) for column in across.values)) for row in down.values]
+    x_title, y_title = across.dial.name, down.dial.name
+    chart = Heat(title, x_title, y_title, Grid(title, (y_title, *map(plain_number, across.values)), body))
+    return chart, Grid(title, (y_title, *(f"{x_title} {column}" for column in across.values)), body)
 
-    def cell(column: int, row: int) -> Cell:
-        chance = found.chances.get((column, row))
-        return None if chance is None else Link(chance, found.at(column, row))
 
-    body = [(row, *(cell(column, row) for column in found.columns)) for row in found.rows]
-    chart = Heat(title, across.name, down.name, Grid(title, (down.name, *map(str, found.columns)), body))
-    table = Grid(title, (down.name, *(f"{across.name} {column}" for column in found.columns)), body)
-    sentence = _sentence(found) if found.is_whole else "Working out the map…"
-    return Answer(sentence, [chart], [table], dice=dice_line(setup, [across.id, down.id]))
+def _lines(found: Finding) -> tuple[Plot, Grid]:
+    """The chosen measure comes first, since a chart has room for only so many."""
+    [axis] = found.axes
+    maps = {found.measure: found.chances} | found.maps
+    lines = [
+        Series(_name(measure), colour, [chances.get((value,)) for value in axis.values])
+        for (measure, chances), colour in zip(maps.items(), SERIES_COLOURS, strict=False)
+    ]
+    title, steps = f"Each chance by {axis.dial.name}", list(map(plain_number, axis.values))
+    rows = [(value, *(_cell(found, chances, value) for chances in maps.values())) for value in axis.values]
+    plot = Plot(title, axis.dial.name, "Chance", steps, lines, lines=True, numeric=True)
+    return plot, Grid(title, (axis.dial.name, *map(_name, maps)), rows)
 
 
 def _sentence(found: Finding) -> str:
     def where(cell: tuple[int, ...]) -> str:
-        return f"{percent(found.chances[cell], 1)} at {found.across.name} {cell[0]}, {found.down.name} {cell[1]}"
+        sizes = (f"{axis.dial.name} {plain_number(value)}" for axis, value in zip(found.axes, cell, strict=True))
+        return f"{percent(found.chances[cell], 1)} at {', '.join(sizes)}"
 
     lowest = min(found.chances, key=found.chances.__getitem__)
     highest = max(found.chances, key=found.chances.__getitem__)
+    if lowest == highest:
+        return f"The chance of “{_name(found.measure)}” is {percent(found.chances[lowest], 1)} throughout."
     return f"The chance of “{_name(found.measure)}” runs from {where(lowest)} to {where(highest)}."
 
 

@@ -2,64 +2,95 @@
 
 from collections.abc import Iterator
 
-from counterpool.lab.charts import Grid, Plot, Series
+from counterpool.lab.charts import Grid, Plot
 from counterpool.lab.portrait import BIGGER_BY, Finding
 from counterpool.lab.query import OTHERS, Query, Question
+from counterpool.lab.survey import Odds
+from counterpool.lab.varying import growing
+from counterpool.play.setup import Setup
 from counterpool.rules.errors import series
-from counterpool.rules.pools import PLAYER
-from counterpool.words.findings.answers import Answer, Note, dice_line
-from counterpool.words.numbers import percent, points
+from counterpool.rules.pools import OPPOSITION, Dial, Pool
+from counterpool.words.findings.answers import Answer, Note, changes_plot, dice_line, in_points, unit
+from counterpool.words.findings.push import other_effects, second_throw
+from counterpool.words.findings.roll import flags_sentence
+from counterpool.words.numbers import percent, plain_number
 from counterpool.words.setups import setup_line
 
 
 def tell(found: Finding) -> Answer:
-    setup = found.setup
-    rows = [("Success", setup.success)]
-    rows += [(f"Success with one more {pool.name} die", chance) for pool, chance in found.with_one_more.items()]
-    rows.append(("Tie", found.tie))
+    setup, odds = found.setup, found.odds
+    rows = [("Success", odds.success)]
+    rows += [(f"Success with one more {unit(dial)}", more.success) for dial, more in found.with_one_more.items()]
+    rows += [(flag.name, odds.flags[flag.id]) for flag in setup.game.flags]
+    if found.tie is not None:
+        rows.append(("Tie", found.tie))
     if found.dead_heat is not None:
         rows.append(("Dead heat", found.dead_heat))
     return Answer(
-        f"At {setup_line(setup)}, the player succeeds {percent(setup.success, 1)} of the time.",
+        f"At {setup_line(setup)}, the player succeeds {percent(odds.success, 1)} of the time.",
         [_plot(found)] if found.with_one_more else [],
         [Grid("Figures", ("Measure", "Chance"), rows)],
-        [*_one_more_die(found), *_margins(found), *_dominance(found)],
+        [*_one_more(found), *_results(found), *_margins(found), *_dominance(found)],
         dice_line(setup),
     )
 
 
 def _plot(found: Finding) -> Plot:
-    changes = [chance - found.setup.success for chance in found.with_one_more.values()]
-    return Plot(
-        "What one more die is worth",
-        "Pool",
-        "Size of the change",
-        [pool.name for pool in found.with_one_more],
-        [Series("Change", "blue", [abs(change) for change in changes])],
-        tints=["teal" if change >= 0 else "red" for change in changes],
-        key=[("Raises success", "teal"), ("Lowers success", "red")],
-    )
+    changes = [(dial.name, more.success - found.odds.success) for dial, more in found.with_one_more.items()]
+    if found.setup.game.numbers:
+        return changes_plot("What one more is worth", "Pool or number", changes, "success")
+    return changes_plot("What one more die is worth", "Pool", changes, "success")
 
 
-def _one_more_die(found: Finding) -> Iterator[Note]:
+def _one_more(found: Finding) -> Iterator[Note]:
     """Pools whose dice are worth the same share a sentence."""
-    setup = found.setup
-    for chance in dict.fromkeys(found.with_one_more.values()):
-        pools = [pool for pool, with_more in found.with_one_more.items() if with_more == chance]
-        size = points(abs(chance - setup.success)).lstrip("+")
-        effect = f"adds {size} points to" if chance >= setup.success else f"takes {size} points from"
-        chart = Query(Question.DIFFICULTY, setup)
-        if pools[-1].side == PLAYER:
-            chart = Query(Question.PUSH, setup, {"pool": pools[-1].id})
-        yield Note(f"One more {series((pool.name for pool in pools), 'or')} die {effect} success.", chart)
+    alike: dict[tuple[str, str], list[Dial]] = {}
+    for dial, more in found.with_one_more.items():
+        alike.setdefault((_effect(found, more), "" if isinstance(dial, Pool) else dial.id), []).append(dial)
+    for (effect, number), dials in alike.items():
+        last, now = dials[-1], found.setup.sizes[dials[-1].id]
+        if number:
+            change = f"{last.name} {plain_number(now + 1)} in place of {plain_number(now)}"
+        elif len(dials) > 1:
+            change = f"One more {series((dial.name for dial in dials), 'or')} die"
+        else:
+            change = f"One more {unit(last)}"
+        yield Note(f"{change} {effect}.", _chart(found.setup, last))
+
+
+def _effect(found: Finding, more: Odds) -> str:
+    """Where success stays as it is, something else may not."""
+    change = more.success - found.odds.success
+    if change < 0:
+        return f"takes {in_points(-change)} from success"
+    others = [] if change else other_effects(found.setup.game, found.odds, more)
+    return f"adds {series([f'{in_points(change)} to success', *others])}"
+
+
+def _chart(setup: Setup, dial: Dial) -> Query:
+    if dial in growing(setup.game):
+        return Query(Question.PUSH, setup, {"pool": dial.id})
+    if dial.side == OPPOSITION and (setup.game.is_plain or len(setup.game.dials_of(OPPOSITION)) == 1):
+        return Query(Question.DIFFICULTY, setup)
+    return Query(Question.HEAT, setup, {"y": dial.id} if len(setup.game.dials) > 1 else {})
+
+
+def _results(found: Finding) -> Iterator[Note]:
+    setup, game, odds = found.setup, found.setup.game, found.odds
+    chart = Query(Question.ROLL, setup)
+    if found.tie is None:
+        usual = game.ending(max(odds.outcomes, key=odds.outcomes.__getitem__))
+        yield Note(f"The likeliest outcome is “{usual.name}”, at {percent(odds.outcomes[usual.id], 1)}.", chart)
+    else:
+        yield Note(f"Ties come up {percent(found.tie, 1)} of the time, and each is “{game.outcome(0).name}”.", chart)
+    if odds.flags:
+        yield Note(flags_sentence(setup, odds.flags), chart)
+    if game.again:
+        yield Note(second_throw(game, found.again))
 
 
 def _margins(found: Finding) -> Iterator[Note]:
     setup = found.setup
-    yield Note(
-        f"Ties come up {percent(found.tie, 1)} of the time, and each is “{setup.game.outcome(0).name}”.",
-        Query(Question.ROLL, setup),
-    )
     for even, size, worse, milder in found.overtakings:
         yield Note(
             f"A surprise: from {size} against {size} upward, even pools end in “{worse.name}” "
@@ -67,10 +98,10 @@ def _margins(found: Finding) -> Iterator[Note]:
             Query(Question.HEAT, even, {"of": f"outcome.{worse.id}"}),
         )
     if found.bigger:
-        before, after = percent(setup.success, 1), percent(found.bigger.success, 1)
+        before, after = percent(found.odds.success, 1), percent(found.bigger.success, 1)
         yield Note(
             f"Dice don’t cancel: with {BIGGER_BY} more on each side, success goes from {before} to {after}.",
-            Query(Question.COMPARE, setup, others={OTHERS[0]: found.bigger}),
+            Query(Question.COMPARE, setup, others={OTHERS[0]: found.bigger.setup}),
         )
 
 

@@ -6,54 +6,109 @@ from counterpool.lab import push
 from counterpool.lab.charts import Cell, Grid, Plot, Series
 from counterpool.lab.push import Finding
 from counterpool.lab.query import Query
-from counterpool.words.findings.answers import Answer, Control, dice_line, pool_control
-from counterpool.words.numbers import points
+from counterpool.lab.survey import Odds
+from counterpool.rules.errors import series
+from counterpool.rules.game import Game
+from counterpool.rules.pools import Pool
+from counterpool.words.findings.answers import Answer, Control, Note, dice_line, in_points, pool_control, unit
+from counterpool.words.numbers import percent, plain_number
 
 TITLE = "Pushing, die by die"
+COLOURS = ("teal", "purple", "red", "amber", "blue", "grey")
 
 
 def controls(query: Query) -> list[Control]:
-    return [pool_control(push.pushed_pool(query), "Add dice to", query.game)]
+    pushed = push.pushed_pool(query)
+    label = "Add dice to" if pushed.value in query.game.pool_ids else "Add to"
+    return [pool_control(pushed, label, query.game)]
 
 
 def tell(found: Finding) -> Answer:
-    pool, sizes = found.pool, list(found.success)
-    curves = {"Success": found.success}
+    pool, game, sizes = found.pool, found.setup.game, list(found.odds)
+    curves = [("Success", found.success)]
     if found.dominates:
-        curves[f"{pool.name} dominates"] = found.dominates
-    series = [
-        Series(name, colour, list(chances.values()))
-        for (name, chances), colour in zip(curves.items(), ("teal", "purple"), strict=False)
+        curves.append((f"{pool.name} dominates", found.dominates))
+    curves += _other_curves(found)
+    lines = [
+        Series(name, colour, list(chances.values())) for (name, chances), colour in zip(curves, COLOURS, strict=False)
     ]
-    plot = Plot(TITLE, f"{pool.name} dice", "Chance", list(map(str, sizes)), series, lines=True, numeric=True)
+    title = TITLE if isinstance(pool, Pool) else "Pushing, point by point"
+    x_title = f"{pool.name} dice" if unit(pool).endswith(" die") else pool.name
+    plot = Plot(title, x_title, "Chance", list(map(plain_number, sizes)), lines, lines=True, numeric=True)
 
-    head = [f"{pool.name} dice"]
+    head = [x_title]
     rows: list[list[Cell]] = [[size] for size in sizes]
-    for name, chances in curves.items():
+    for name, chances in curves:
         head += [name, f"{name}: added"]
         for size, row in zip(sizes, rows, strict=True):
             row += [chances[size], _added(chances, size) if size - 1 in chances else None]
-    return Answer(_sentence(found), [plot], [Grid(TITLE, head, rows)], dice=dice_line(found.setup, [pool.id]))
+    grids = [Grid(title, head, rows)]
+    if game.again and found.again:
+        grids.append(Grid(game.again.name, ("Chance of", "Never", "Always"), _either_way(game, found.again)))
+    notes = [Note(second_throw(game, found.again))] if game.again else []
+    return Answer(_sentence(found), [plot], grids, notes, dice_line(found.setup, [pool.id]))
+
+
+def second_throw(game: Game, odds: dict[bool, Odds]) -> str:
+    name = game.again.name if game.again else ""
+    if not odds:
+        return f"{name} depends on which dice the player chooses, so it gets its odds at the table, after the roll."
+    changes = [
+        f"{what} from {percent(never, 1)} to {percent(always, 1)}"
+        for what, never, always in _either_way(game, odds)
+        if never != always
+    ]
+    return f"Always taking {name} moves {series(changes)}." if changes else f"{name} changes nothing with these dice."
+
+
+def _either_way(game: Game, odds: dict[bool, Odds]) -> list[tuple[str, Fraction, Fraction]]:
+    never, always = odds[False], odds[True]
+    flags = [(flag.name, never.flags[flag.id], always.flags[flag.id]) for flag in game.flags]
+    return [("Success", never.success, always.success), *flags]
+
+
+def _other_curves(found: Finding) -> list[tuple[str, dict[int, Fraction]]]:
+    """The flags that can come up and, where dice do nothing for success, the outcomes that they do move."""
+    game, by_size = found.setup.game, found.odds.items()
+    flags = [(flag.name, {size: odds.flags[flag.id] for size, odds in by_size}) for flag in game.flags]
+    curves = [(name, chances) for name, chances in flags if any(chances.values())]
+    if _varies(found.success) or game.is_plain:
+        return curves
+    outcomes = [
+        (f"Outcome: {outcome.name}", {size: odds.outcomes[outcome.id] for size, odds in by_size})
+        for outcome in game.outcomes
+    ]
+    return curves + [(name, chances) for name, chances in outcomes if _varies(chances)]
+
+
+def _varies(chances: dict[int, Fraction]) -> bool:
+    return len(set(chances.values())) > 1
+
+
+def other_effects(game: Game, before: Odds, after: Odds) -> list[str]:
+    """What is added to each flag and, if success stays as it is, to the outcomes that become likelier."""
+    changes = [(flag.name, after.flags[flag.id] - before.flags[flag.id]) for flag in game.flags]
+    if before.success == after.success:
+        changes += [
+            (each.name, max(Fraction(), after.outcomes[each.id] - before.outcomes[each.id])) for each in game.outcomes
+        ]
+    return [f"{in_points(change)} to “{name}”" for name, change in changes if change]
 
 
 def _sentence(found: Finding) -> str:
     pool = found.pool
     now = found.setup.sizes[pool.id]
     gain = _added(found.success, now + 1)
-    sentence = f"One more {pool.name} die, from {now} to {now + 1}, adds {_points(gain)} to success"
-    if not found.dominates:
-        return f"{sentence}."
-    risk = _added(found.dominates, now + 1)
-    sentence += f" and {_points(risk)} to {pool.name} dominating"
-    if not push.is_risky(found.setup.game, pool):
-        return f"{sentence}."
-    balance = "adds at least as much success as risk" if gain >= risk else "adds more risk than success"
-    return f"{sentence}: it {balance}."
+    effects = [f"{in_points(gain)} to success", *other_effects(found.setup.game, found.odds[now], found.odds[now + 1])]
+    balance = ""
+    if found.dominates:
+        risk = _added(found.dominates, now + 1)
+        effects.append(f"{in_points(risk)} to {pool.name} dominating")
+        if push.is_risky(found.setup.game, pool):
+            balance = ": it adds " + ("at least as much success as risk" if gain >= risk else "more risk than success")
+    step = f"from {plain_number(now)} to {plain_number(now + 1)}"
+    return f"One more {unit(pool)}, {step}, adds {series(effects)}{balance}."
 
 
 def _added(chances: dict[int, Fraction], size: int) -> Fraction:
     return chances[size] - chances[size - 1]
-
-
-def _points(change: Fraction) -> str:
-    return f"{points(change).lstrip('+')} points"

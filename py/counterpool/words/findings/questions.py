@@ -5,8 +5,9 @@ from dataclasses import dataclass
 from typing import Any, Generic, TypeVar
 
 from counterpool.chances.work import Work
-from counterpool.lab import compare, difficulty, heat, longrun, portrait, push, roll
+from counterpool.lab import compare, difficulty, heat, longrun, portrait, push, roll, talents
 from counterpool.lab.query import Query, Question
+from counterpool.rules.errors import CounterpoolError
 from counterpool.words.findings import compare as compare_words
 from counterpool.words.findings import difficulty as difficulty_words
 from counterpool.words.findings import heat as heat_words
@@ -14,6 +15,7 @@ from counterpool.words.findings import longrun as longrun_words
 from counterpool.words.findings import portrait as portrait_words
 from counterpool.words.findings import push as push_words
 from counterpool.words.findings import roll as roll_words
+from counterpool.words.findings import talents as talents_words
 from counterpool.words.findings.answers import Answer, Control, no_controls
 
 F = TypeVar("F")
@@ -31,6 +33,7 @@ TOPICS: dict[Question, Topic[Any]] = {
     Question.ROLL: Topic("This roll", roll.find, roll_words.tell, roll_words.controls),
     Question.HEAT: Topic("The whole game", heat.find, heat_words.tell, heat_words.controls),
     Question.PUSH: Topic("Should I push?", push.find, push_words.tell, push_words.controls),
+    Question.TALENTS: Topic("What is this talent worth?", talents.find, talents_words.tell, talents_words.controls),
     Question.DIFFICULTY: Topic(
         "How hard should it be?", difficulty.find, difficulty_words.tell, difficulty_words.controls
     ),
@@ -38,3 +41,18 @@ TOPICS: dict[Question, Topic[Any]] = {
     Question.COMPARE: Topic("Compare", compare.find, compare_words.tell, compare_words.controls),
     Question.PORTRAIT: Topic("What is this game like?", portrait.find, portrait_words.tell),
 }
+
+
+def controls_for(query: Query) -> list[Control]:
+    _check_dice(query)
+    return TOPICS[query.question].controls(query)
+
+
+def work_on(query: Query) -> Work[Any]:
+    _check_dice(query)
+    return (yield from TOPICS[query.question].find(query))
+
+
+def _check_dice(query: Query) -> None:
+    if query.setup.is_notation and query.question is not Question.COMPARE:
+        raise CounterpoolError("Notation has no pools or outcomes to ask this about. Choose a game, or use Compare.")

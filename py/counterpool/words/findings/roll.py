@@ -1,14 +1,16 @@
 """This roll."""
 
 import math
+from collections.abc import Mapping
 from fractions import Fraction
 
 from counterpool.chances.dominance import Joint
 from counterpool.lab import roll
-from counterpool.lab.charts import Cell, Grid, Plot, Series
+from counterpool.lab.charts import Cell, Grid, Plot, Series, tone
 from counterpool.lab.query import Query
 from counterpool.lab.roll import Finding, Reading
 from counterpool.play.setup import Setup
+from counterpool.rules.errors import series
 from counterpool.words.findings.answers import Answer, Control, Note, dice_line
 from counterpool.words.numbers import percent
 from counterpool.words.plots import margin_plot
@@ -19,36 +21,53 @@ READINGS: dict[str, str] = {Reading.EXACTLY: "Exactly", Reading.AT_LEAST: "At le
 
 def controls(query: Query) -> list[Control]:
     reading = roll.reading(query)
-    return [Control(reading.key, "Chart the margin", reading.value, READINGS)]
+    return [Control(reading.key, "Chart the margin", reading.value, READINGS)] if query.game.has_margin else []
 
 
 def tell(found: Finding) -> Answer:
-    setup, game = found.setup, found.setup.game
-    mean = f"{float(setup.margins.mean()):+.2f}".replace("-", "−")
-    spread = math.sqrt(setup.margins.variance())
-    sentence = (
-        f"{setup_line(setup)} succeeds {percent(setup.success, 1)} of the time, with a mean margin of "
-        f"{mean} and a spread (standard deviation) of {spread:.2f}."
-    )
-    title = f"Chance of {READINGS[found.reading].lower()} each margin"
-    charts = [margin_plot(setup, found.margins[Reading.EXACTLY], found.margins[found.reading], title)]
-    outcomes = setup.margins.outcomes(game)
-    margins: list[list[Cell]] = [
-        [margin, *(found.margins[way][margin] for way in Reading)] for margin in setup.margins.ways
-    ]
-    grids = [
-        Grid("Outcomes", ("Outcome", "Chance"), [(outcome.name, outcomes[outcome.id]) for outcome in game.outcomes]),
-        Grid("Margins", ("Margin", *READINGS.values()), margins),
-    ]
-    if found.joint:
-        plot, tables = _dominance(setup, found.joint)
+    setup, game, odds = found.setup, found.setup.game, found.odds
+    sentence = f"{setup_line(setup)} succeeds {percent(odds.success, 1)} of the time"
+    outcomes = [(game.ending(outcome).name, chance) for outcome, chance in odds.outcomes.items()]
+    grids = [Grid("Outcomes", ("Outcome", "Chance"), outcomes)]
+    charts = [] if game.is_banded and found.margins else [_outcomes(found)]
+    notes = [Note(found.refusal)] if found.refusal else []
+    if odds.flags:
+        grids.append(Grid("Flags", ("Flag", "Chance"), [(flag.name, odds.flags[flag.id]) for flag in game.flags]))
+        notes.insert(0, Note(flags_sentence(setup, odds.flags)))
+    if margins := found.margins:
+        mean = f"{float(margins.mean()):+.2f}".replace("-", "−")
+        spread = math.sqrt(margins.variance())
+        sentence += f", with a mean margin of {mean} and a spread (standard deviation) of {spread:.2f}"
+        read = roll.readings(margins)
+        title = f"Chance of {READINGS[found.reading].lower()} each margin"
+        charts.append(margin_plot(setup, read[Reading.EXACTLY], read[found.reading], title))
+        rows: list[list[Cell]] = [[margin, *(read[way][margin] for way in Reading)] for margin in margins.ways]
+        grids.append(Grid("Margins", ("Margin", *READINGS.values()), rows))
+    if found.joint and found.joint.ways:
+        plot, tables = _dominance(found, found.joint)
         charts.append(plot)
         grids += tables
-    return Answer(sentence, charts, grids, [Note(found.refusal)] if found.refusal else [], dice_line(setup))
+    return Answer(f"{sentence}.", charts, grids, notes, dice_line(setup))
 
 
-def _dominance(setup: Setup, joint: Joint) -> tuple[Plot, list[Grid]]:
+def flags_sentence(setup: Setup, chances: Mapping[str, Fraction]) -> str:
     game = setup.game
+    listed = series(f"“{flag.name}” {percent(chances[flag.id], 1)}" for flag in game.flags)
+    when = f", without {game.again.name}" if game.again and not setup.again else ""
+    return f"Beside the outcome{when}: {listed}."
+
+
+def _outcomes(found: Finding) -> Plot:
+    game, chances = found.setup.game, found.odds.outcomes
+    shown = [outcome for outcome in game.best_first if outcome.id in chances]
+    names, tints = [outcome.name for outcome in shown], [tone(game, outcome) for outcome in shown]
+    bars = Series("Chance", "blue", [chances[outcome.id] for outcome in shown])
+    key = list(zip(names, tints, strict=True))
+    return Plot("Chance of each outcome", "Outcome", "Chance", names, [bars], tints=tints, key=key)
+
+
+def _dominance(found: Finding, joint: Joint) -> tuple[Plot, list[Grid]]:
+    game = found.setup.game
     dominates = {pool: chance for pool in game.pools if (chance := joint.chance(game, pool.id))}
     given = {pool: joint.chance(game, pool.id, success=True) / chance for pool, chance in dominates.items()}
     names = [pool.name for pool in dominates]
@@ -62,10 +81,10 @@ def _dominance(setup: Setup, joint: Joint) -> tuple[Plot, list[Grid]]:
     )
     cells = joint.chances()
     by_pool = [(pool.name, dominates[pool], given[pool]) for pool in dominates]
-    by_margin: list[list[Cell]] = [
-        [margin, *(cells.get((margin, pool.id), Fraction()) for pool in dominates)] for margin in setup.margins.ways
-    ]
-    return plot, [
-        Grid("Dominance", ("Pool", "Dominates", "Success, if it does"), by_pool),
-        Grid("Margin and dominant pool together", ("Margin", *names), by_margin),
-    ]
+    grids = [Grid("Dominance", ("Pool", "Dominates", "Success, if it does"), by_pool)]
+    if found.margins:
+        by_margin: list[list[Cell]] = [
+            [margin, *(cells.get((margin, pool.id), Fraction()) for pool in dominates)] for margin in found.margins.ways
+        ]
+        grids.append(Grid("Margin and dominant pool together", ("Margin", *names), by_margin))
+    return plot, grids

@@ -1,0 +1,76 @@
+"""The odds of many set-ups, priced together before any is worked out. A finding holds all that its words need."""
+
+from collections.abc import Callable, Iterable, Mapping
+from fractions import Fraction
+from typing import NamedTuple, TypeVar
+
+from counterpool.chances import outlook
+from counterpool.chances.counting.count import TOO_MANY, Measure
+from counterpool.chances.margins import Margins
+from counterpool.chances.outlook import Chances
+from counterpool.chances.work import Progress, Work, admit
+from counterpool.play.setup import Setup
+from counterpool.rules.formulas.tree import Operation
+
+K = TypeVar("K")
+
+
+class Odds(NamedTuple):
+    success: Fraction
+    outcomes: Chances
+    flags: Chances
+
+
+def outcome_work(setup: Setup) -> float:
+    return outlook.outcome_work(setup.game, setup.sizes, setup.bonus)
+
+
+def odds_work(setup: Setup) -> float:
+    return outcome_work(setup) + outlook.flag_work(setup.game, setup.sizes, setup.bonus)
+
+
+def margin_work(setup: Setup) -> float:
+    """Margins without an end are priced for a first listing, and any further one is admitted as it starts."""
+    game, tree = setup.game, setup.game.margin_tree
+    if game.is_plain:
+        return 0
+    reach = setup.bonus + outlook.FIRST_REACH + sum(setup.sizes[pool] for pool in game.pool_ids) // 2
+    measure = Measure(Operation("min", (tree, reach)) if any(pool.explodes for pool in game.pools) else tree)
+    return outlook.Question(game, setup.sizes, setup.bonus, [measure]).work
+
+
+def admitted(setups: Iterable[Setup], work: Callable[[Setup], float] = odds_work) -> Work[float]:
+    """The work for all of them, or else a refusal. Pricing takes a little time too."""
+    total = 0.0
+    for setup in setups:
+        if price := work(setup):
+            total += price
+            yield None
+    return admit(total, TOO_MANY)
+
+
+def outcomes_of(setup: Setup) -> Work[Chances]:
+    return outlook.outcomes(setup.game, setup.sizes, setup.bonus)
+
+
+def success_of(setup: Setup) -> Work[Fraction]:
+    return outlook.success_in(setup.game, (yield from outcomes_of(setup)))
+
+
+def margins_of(setup: Setup) -> Work[Margins]:
+    return outlook.margins_of(setup.game, setup.sizes, setup.bonus)
+
+
+def odds_of(setup: Setup) -> Work[Odds]:
+    outcomes = yield from outcomes_of(setup)
+    flags = yield from outlook.flags(setup.game, setup.sizes, setup.bonus)
+    return Odds(outlook.success_in(setup.game, outcomes), outcomes, flags)
+
+
+def odds_of_each(setups: Mapping[K, Setup], share: float = 0.5) -> Work[dict[K, Odds]]:
+    """`share` is how much of the question's work this is."""
+    found = {}
+    for key, setup in setups.items():
+        found[key] = yield from odds_of(setup)
+        yield Progress(share * len(found) / len(setups))
+    return found

@@ -1,0 +1,112 @@
+"""What is this talent worth? The same roll with and without each."""
+
+from collections.abc import Iterator
+from fractions import Fraction
+from typing import NamedTuple
+
+from counterpool.chances.longrun import slip_chance
+from counterpool.chances.work import Progress, Work
+from counterpool.lab import longrun, survey
+from counterpool.lab.query import Number, Query
+from counterpool.lab.survey import Odds
+from counterpool.lab.varying import less, without
+from counterpool.play.setup import Setup
+from counterpool.rules import checks
+from counterpool.rules.errors import CounterpoolError
+from counterpool.rules.talents import Effect, Talent, possible_talents
+
+MOST_VALUE = 10
+
+
+class Trial(NamedTuple):
+    """`other_way` is the roll without a talent that is in use, or with one that is not."""
+
+    talent: Talent
+    is_in_use: bool
+    other_way: Setup
+
+
+class Stakes(NamedTuple):
+    """`slip` is the chance that corruption strikes on one roll. Both it and `fallen` need a rule of corruption."""
+
+    odds: Odds
+    slip: Fraction
+    fallen: Fraction | None
+
+
+class Worth(NamedTuple):
+    talent: Talent
+    is_in_use: bool
+    before: Stakes
+    after: Stakes
+
+    @property
+    def gain(self) -> Fraction:
+        return self.after.odds.success - self.before.odds.success
+
+    @property
+    def risk(self) -> Fraction:
+        return self.after.slip - self.before.slip
+
+
+class Finding(NamedTuple):
+    setup: Setup
+    now: Stakes
+    own: list[Worth]
+    kinds: list[Worth]
+
+
+def value(query: Query) -> Number:
+    return query.number("value", 1, 1, MOST_VALUE)
+
+
+def find(query: Query) -> Work[Finding]:
+    setup, game = query.setup, query.game
+    kinds = (talent._replace(value=value(query).value) for talent in possible_talents(game))
+    own = list(_own_trials(query))
+    trials = own + [Trial(talent, False, setup.using([talent])) for talent in kinds if _can_be_added(setup, talent)]
+    if not trials:
+        raise CounterpoolError(f"This roll has no room for a talent: no more dice, hits or faces fit {game.name} here.")
+
+    def spare(other: Setup) -> int:
+        """A talent's dice do not put off the fall."""
+        loses = game.corruption.loses if game.corruption else ""
+        return max(0, longrun.spare(query).value + other.sizes.get(loses, 0) - setup.sizes.get(loses, 0))
+
+    def work(other: Setup) -> float:
+        one_roll = longrun.fall_chance_work(other, spare=0, conflicts=1)
+        return survey.odds_work(other) + one_roll + longrun.fall_chance_work(other, spare(other))
+
+    setups = [setup, *(trial.other_way for trial in trials)]
+    yield from survey.admitted(setups, work)
+    stakes = []
+    for other in setups:
+        odds = yield from survey.odds_of(other)
+        slip = yield from slip_chance(other.game, other.sizes, other.bonus)
+        stakes.append(Stakes(odds, slip, (yield from longrun.fall_chance(other, spare(other)))))
+        yield Progress(len(stakes) / len(setups))
+    now, *others = stakes
+    worths = [
+        Worth(talent, True, other, now) if is_in_use else Worth(talent, False, now, other)
+        for (talent, is_in_use, _), other in zip(trials, others, strict=True)
+    ]
+    return Finding(setup, now, worths[: len(own)], worths[len(own) :])
+
+
+def _own_trials(query: Query) -> Iterator[Trial]:
+    unclaimed = query.talents
+    for talent in query.named:
+        nameless = talent._replace(name="")
+        if nameless in unclaimed and talent.effect is not Effect.PICKS:
+            unclaimed = less(unclaimed, nameless)
+            yield Trial(talent, True, without(query.setup, nameless))
+        elif _can_be_added(query.setup, talent):
+            yield Trial(talent, False, query.setup.using([nameless]))
+
+
+def _can_be_added(setup: Setup, talent: Talent) -> bool:
+    if talent.effect is Effect.DICE:
+        return 0 <= setup.sizes[talent.pool] + talent.value <= checks.MAX_DICE
+    if talent.effect is Effect.MISSES:
+        return not setup.game.pool(talent.pool).retries
+    return talent.effect is not Effect.PICKS

@@ -1,0 +1,62 @@
+"""The set-ups that lie next to one: with a die more, without a talent, with the second throw."""
+
+from collections.abc import Sequence
+from dataclasses import replace
+
+from counterpool.play.setup import Setup
+from counterpool.rules.game import Game
+from counterpool.rules.pools import OPPOSITION, PLAYER, Dial
+from counterpool.rules.talents import Effect, Talent
+
+
+def main_dial(game: Game, dials: Sequence[Dial]) -> Dial:
+    """The first that a new table has anything in."""
+    return next((dial for dial in dials if dial.start or game.is_plain), dials[0])
+
+
+def changeable_pools(game: Game, side: str) -> list[Dial]:
+    return [pool for pool in game.side(side) if not pool.size]
+
+
+def growing(game: Game) -> list[Dial]:
+    """The player's pools that can take more dice or, failing those, their numbers."""
+    return changeable_pools(game, PLAYER) or game.dials_of(PLAYER)
+
+
+def with_more(setup: Setup, dials: Sequence[Dial], more: int = 1) -> Setup:
+    return setup.with_dice({dial.id: min(setup.sizes[dial.id] + more, dial.high) for dial in dials})
+
+
+def one_more_each(setup: Setup) -> Setup:
+    """A likely set-up to compare with: one more for the player, and one more die against."""
+    game = setup.game
+    sides = filter(None, [growing(game), changeable_pools(game, OPPOSITION)])
+    return with_more(setup, [dials[-1] if game.is_plain else main_dial(game, dials) for dials in sides])
+
+
+def can_always_throw_again(game: Game) -> bool:
+    return game.again is not None and not game.again.picks
+
+
+def either_way(setup: Setup) -> dict[bool, Setup]:
+    """By whether the second throw is always taken. Empty where it cannot be."""
+    return {again: replace(setup, again=again) for again in (False, True) if can_always_throw_again(setup.game)}
+
+
+def is_in_the_numbers(talent: Talent) -> bool:
+    return talent.effect in (Effect.DICE, Effect.HITS)
+
+
+def without(setup: Setup, talent: Talent) -> Setup:
+    """Without a talent that it has."""
+    if talent.effect is Effect.DICE:
+        return setup.with_dice({talent.pool: max(0, setup.sizes[talent.pool] - talent.value)})
+    if talent.effect is Effect.HITS:
+        return replace(setup, bonus=setup.bonus - talent.value).checked()
+    return replace(setup, talents=less(setup.talents, talent))
+
+
+def less(talents: tuple[Talent, ...], talent: Talent) -> tuple[Talent, ...]:
+    """Of two that are alike, one stays."""
+    place = talents.index(talent) if talent in talents else len(talents)
+    return talents[:place] + talents[place + 1 :]
