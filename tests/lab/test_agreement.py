@@ -14,7 +14,7 @@ from counterpool.app.screens.lab import bench
 from counterpool.chances.longrun import long_run
 from counterpool.chances.work import finish
 from counterpool.formats.gamefile import write_game
-from counterpool.play.opponent import is_difficulty
+from counterpool.play.opponent import can_be_opposed, is_difficulty
 from counterpool.words.findings.questions import TOPICS
 from support.strategies import games
 from support.tab import Tab, event
@@ -49,7 +49,7 @@ def tables(draw):
     tab.go("table").pick(*(trait.id for trait in tab.sheet.traits if draw(st.booleans())))
     if tab.app.game.terms:
         tab.add_term("Dark", draw(st.integers(-2, 2)), draw(st.sampled_from(["roller", "circumstances", "difficulty"])))
-    elif is_difficulty(tab.app.game, fixed=True):
+    elif can_be_opposed(tab.app.game) and is_difficulty(tab.app.game, fixed=True):
         tab.do("table.pools.difficulty", value=draw(st.integers(0, 3)))
     return tab
 
@@ -58,9 +58,11 @@ def tables(draw):
 @given(tables(), st.integers(10, 90))
 def test_the_lab_gives_the_figure_that_the_table_then_shows(tab, target):
     at_table = tab.app.setup
-    assert finding(tab, "roll").setup.success == at_table.success
+    assert finding(tab, "roll").odds == (at_table.success, at_table.outcomes, at_table.flags)
     pushed = finding(tab, "push")
     assert pushed.success[at_table.sizes[pushed.pool.id]] == at_table.success
+    if not can_be_opposed(tab.app.game):
+        return
 
     found = finding(tab.go("lab").do("lab.page.party", value="on"), "difficulty", target=target)
     assert face(tab, found.best) == found.best.chance
@@ -174,7 +176,7 @@ def test_the_heat_map_can_show_any_success():
     assert all(chance == found.at(*cell).success for cell, chance in found.chances.items())
 
 
-@pytest.mark.parametrize("question", ["roll", "heat", "push", "difficulty", "longrun", "portrait"])
+@pytest.mark.parametrize("question", ["roll", "heat", "push", "talents", "difficulty", "longrun", "portrait"])
 def test_exports_say_which_dice_they_are_for(question):
     tab = Tab("game=order-chaos&order=4&stat=7&chaos=2&pain=5")
     finding(tab, question)

@@ -7,6 +7,7 @@ from typing import Any
 from counterpool.app import arrivals
 from counterpool.app.runtime.jobs import Job
 from counterpool.app.runtime.routes import Route
+from counterpool.app.screens.table import notation
 from counterpool.app.state import App
 from counterpool.formats.ids import id_of
 from counterpool.formats.links import plain
@@ -14,11 +15,13 @@ from counterpool.formats.links.lab import PREFIX, query_params, read_query
 from counterpool.formats.records import LAB, LabNote
 from counterpool.formats.tables import table_to_data
 from counterpool.lab import difficulty, seeding
-from counterpool.lab.query import OTHERS, Query, Question
+from counterpool.lab.query import FIRST, OTHERS, Query, Question
+from counterpool.play import derive
 from counterpool.play.setup import Setup
 from counterpool.rules import checks
 from counterpool.rules.errors import CounterpoolError
-from counterpool.words.findings.questions import TOPICS
+from counterpool.rules.talents import Talent
+from counterpool.words.findings.questions import controls_for, work_on
 
 
 @dataclass
@@ -39,15 +42,20 @@ def keep(app: App, changed: LabNote) -> None:
 
 
 def current(app: App) -> Query:
-    return app.memory(Bench).query or _about_the_table(app, Question.ROLL)
+    return app.memory(Bench).query or _asked_anew(app, None)
 
 
 def asked_instead(app: App, question: Question) -> Query:
-    """Another question about the same numbers."""
-    numbers = current(app).setup
+    """Another question about the same numbers. Notation gives way to the game that it was compared with."""
+    query = current(app)
+    numbers = next((setup for setup in query.setups.values() if not setup.is_notation), None)
+    if query.setup.is_notation and question is Question.COMPARE:
+        return replace(query, question=question, params={})
+    if numbers is None or (query.setup.is_notation and _numbers(numbers) == _numbers(_games_dice(app))):
+        return _about_the_table(app, question)
     if app.memory(Bench).is_from_table and numbers.rules.game == app.game:
-        return seeding.about_the_roller(question, numbers, app.table, app.library)
-    return seeding.about_numbers(question, numbers)
+        return seeding.about_the_roller(question, numbers, query.included, app.table, app.library)
+    return seeding.about_numbers(question, numbers, query.included)
 
 
 def ask(app: App, query: Query, *, is_other_dice: bool = False) -> None:
@@ -70,11 +78,13 @@ def enter(app: App, params: plain.Params) -> None:
         is_the_tables = _numbers(query.setup) == _numbers(app.setup)
         _take(app, query, is_from_table=last.is_from_table if is_the_last else is_the_tables)
     elif any(key.startswith(PREFIX) for key in params):
-        asked = read_query(params, app.setup.checked())
+        asked = read_query(params, _games_dice(app).checked())
         seeded = _about_the_table(app, asked.question)
-        _take(app, replace(asked, params={**seeded.params, **asked.params}), is_from_table=True)
+        asked = replace(asked, params={**seeded.params, **asked.params}, included=seeded.included)
+        _take(app, asked, is_from_table=True)
     elif last.query and last.table == _digest(app):
-        in_todays_words = replace(last.query.setup, rules=app.library.rules(last.query.setup.rules.game))
+        setup = last.query.setup
+        in_todays_words = setup if setup.is_notation else replace(setup, rules=app.library.rules(setup.rules.game))
         _take(app, replace(last.query, setup=in_todays_words), is_from_table=last.is_from_table)
     else:
         _take(app, _asked_anew(app, last.query), is_from_table=True)
@@ -89,24 +99,34 @@ def address(app: App) -> dict[str, object]:
 
 
 def with_party(app: App) -> Query:
+    """With what the question wants to know of the user's own characters."""
     query = current(app)
-    if query.question is not Question.DIFFICULTY or not note(app).party:
+    if query.question is Question.TALENTS:
+        return replace(query, named=seated_talents(app, query))
+    if query.question is not Question.DIFFICULTY or not note(app).party or query.setup.is_notation:
         return query
     sheets = app.library.characters(query.setup.rules.game)
     bonus = difficulty.options(query).bonus.value
     return replace(query, party=tuple(difficulty.party_setups(query.setup.rules, sheets, app.library, bonus)))
 
 
+def seated_talents(app: App, query: Query) -> tuple[Talent, ...]:
+    """The picked ones first, so that of two alike it is their name that a talent in use gets."""
+    game, picks = query.setup.rules.game, app.table.roller.picks
+    sheet = derive.sheet_of(app.table.seat, game, app.library)
+    traits = sorted(sheet.usable(game) if sheet else [], key=lambda trait: trait.id not in picks)
+    return tuple(trait.talent for trait in traits if trait.is_talent)
+
+
 def job_for(app: App, query: Query) -> Job[Any]:
-    party = tuple((setup.who, setup.name, setup.bonus, *setup.sizes.values()) for setup in query.party)
-    key = ("lab", query.setup.rules, _link(query), party)
-    return app.jobs.want(key, lambda: TOPICS[query.question].find(query))
+    party = tuple((setup.who, setup.name, setup.key) for setup in query.party)
+    return app.jobs.want(("lab", query.setup.rules, _link(query), party, query.named), lambda: work_on(query))
 
 
 def _take(app: App, query: Query, *, is_from_table: bool) -> None:
     """Put a query on the bench, unless one of its own options is wrong."""
     if query.params:
-        known = ["q", *(control.key for control in TOPICS[query.question].controls(query))]
+        known = ["q", *(control.key for control in controls_for(query))]
         if query.question is Question.COMPARE:
             known += OTHERS
         for key in query.params:
@@ -115,18 +135,40 @@ def _take(app: App, query: Query, *, is_from_table: bool) -> None:
     bench.query, bench.table, bench.is_from_table = query, _digest(app), is_from_table
 
 
+def _games_dice(app: App) -> Setup:
+    return derive.games_setup(app.table, app.library)
+
+
 def _about_the_table(app: App, question: Question) -> Query:
-    return seeding.about_the_roller(question, app.setup.checked().numbers, app.table, app.library)
+    return seeding.about_the_table(question, app.table, app.library)
+
+
+def _about_the_notation(app: App) -> Query:
+    """The notation in hand, with any total that was asked about at the table, beside the game's own dice."""
+    asked_of, total = app.memory(notation.Box).target or ("", 0)
+    targets = {FIRST: total} if asked_of == app.setup.game.id else {}
+    others = {OTHERS[0]: _games_dice(app).checked().numbers}
+    return Query(Question.COMPARE, app.setup.numbers, others=others, targets=targets)
 
 
 def _asked_anew(app: App, last: Query | None) -> Query:
     """The last question for the table as it is now, with whichever of its options still fit."""
+    if app.setup.is_notation:
+        return _about_the_notation(app)
     fresh = _about_the_table(app, last.question if last else Question.ROLL)
     if last is None or last.setup.rules.game != app.game:
         return fresh
     options = {key: value for key, value in last.params.items() if key not in seeding.FROM_THE_TABLE}
-    others = {slot: setup for slot, setup in last.others.items() if app.library.has(setup.rules.game)}
-    return replace(fresh, params={**options, **fresh.params}, others=others or fresh.others)
+    others = {
+        slot: setup for slot, setup in last.others.items() if setup.is_notation or app.library.has(setup.rules.game)
+    }
+    return replace(
+        fresh,
+        setup=replace(fresh.setup, again=last.setup.again),
+        params={**options, **fresh.params},
+        others=others or fresh.others,
+        targets=last.targets,
+    )
 
 
 def _last(app: App) -> Bench:
@@ -142,7 +184,7 @@ def _link(query: Query) -> str:
 
 
 def _numbers(setup: Setup) -> object:
-    return setup.rules.game, setup.sizes, setup.bonus
+    return setup.rules.game, setup.sizes, setup.bonus, setup.numbers.talents
 
 
 def _digest(app: App) -> str:

@@ -17,7 +17,7 @@ from counterpool.lab.charts import Grid
 from counterpool.lab.query import Query, Question
 from counterpool.play.rules import Rules
 from counterpool.words.findings.answers import Answer
-from counterpool.words.findings.questions import TOPICS
+from counterpool.words.findings.questions import TOPICS, work_on
 from counterpool.words.setups import setup_line
 
 
@@ -33,7 +33,9 @@ def share(app: App) -> None:
     fragment = plain.join(query_params(query))
     contents = [f"The question, {topic.title}, and its options"]
     for setup in query.setups.values():
-        contents += [setup_line(setup), *rules_held(Rules(setup.rules.game))]
+        contents.append(setup_line(setup))
+        if not setup.is_notation:
+            contents += rules_held(Rules(setup.rules.game))
     if query.question is Question.HEAT:
         app.dialog = ShareDialog("heat map", line, fragment, query, contents)
     else:
@@ -76,7 +78,7 @@ def _export(app: App, kind: str, write: Callable[[Query, Answer], None]) -> None
 
     def task() -> Task[None]:
         is_answered = job.done and job.value is not None and not job.error
-        finding = job.value if is_answered else (yield from topic.find(query))
+        finding = job.value if is_answered else (yield from work_on(query))
         write(query, topic.tell(finding))
 
     app.jobs.begin(f"lab export {kind}", task(), can_wait=True)

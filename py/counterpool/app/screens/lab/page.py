@@ -8,23 +8,46 @@ from counterpool.app.runtime.actions import action
 from counterpool.app.runtime.rendering import View
 from counterpool.app.screens.lab import answers, bench
 from counterpool.app.screens.parts.choices import game_names
+from counterpool.app.screens.table import notation as typed
 from counterpool.app.state import App, Screen
-from counterpool.lab import compare, heat, longrun
-from counterpool.lab.query import FIRST, OTHERS, Query, Question
+from counterpool.lab import difficulty, heat, longrun, seeding, varying
+from counterpool.lab.query import FIRST, OTHERS, Query, Question, checked_target
+from counterpool.play.derive import notation_setup
 from counterpool.play.setup import Setup
 from counterpool.rules import checks
 from counterpool.rules.errors import CounterpoolError, FieldError
-from counterpool.rules.pools import OPPOSITION, Pool
+from counterpool.rules.game import checked
+from counterpool.rules.pools import SIDES, Dial
+from counterpool.rules.talents import Talent
 from counterpool.words.findings.answers import Control
-from counterpool.words.findings.questions import TOPICS
+from counterpool.words.findings.questions import TOPICS, controls_for
+from counterpool.words.talents import effect_words
+
+NOTATION = ":"  # in the list of games, where no game can have it as an id
+USUAL_NOTATION = "2d6"
+ROW_LETTERS = 22  # of names that fit one row on a phone. With more, each side has its own.
+
+
+@dataclass
+class Typing:
+    """The notation that was last typed, which stays in its box for as long as it is being refused."""
+
+    slot: str = ""
+    text: str = ""
 
 
 class Slot(NamedTuple):
     id: str
     letter: str
     game_id: str
-    sizes: list[tuple[Pool, int]]
-    bonus: int | None  # None where the question has a field of its own for it
+    rows: list[list[tuple[Dial, int]]]
+    bonus: int | None  # None where the game has none, or the question has a field of its own for it
+    talents: list[str]
+    again_name: str  # of a second throw that can always be taken
+    again: bool
+    notation: str | None
+    target: int | None
+    mistake: typed.Mistake | None
     can_remove: bool
 
 
@@ -49,20 +72,18 @@ def view(app: App) -> LabView:
     controls: list[Control] = []
     varied: list[str] = []
     with suppress(CounterpoolError):  # The work fails the same way, and its message is the one shown.
-        controls, varied = TOPICS[query.question].controls(query), _varied(query)
-
-    def slot(key: str, setup: Setup) -> Slot:
-        sizes = [(pool, setup.sizes[pool.id]) for pool in setup.game.pools if pool.id not in varied]
-        bonus = None if query.question is Question.DIFFICULTY else setup.bonus
-        return Slot(key, key.upper(), setup.game.id, sizes, bonus, can_remove=key != FIRST)
-
+        controls, varied = controls_for(query), _varied(query)
+    setups = query.setups
+    games = game_names([*app.library.all_games(), *(setup.game for setup in setups.values() if not setup.is_notation)])
+    if query.question is Question.COMPARE or query.setup.is_notation:
+        games[NOTATION] = "Dice notation"
     has_party = query.question is Question.DIFFICULTY and app.library.character_ids(query.game)
     return LabView(
         is_wide=app.device.wide,
         questions={question: topic.title for question, topic in TOPICS.items()},
         question=query.question,
-        games=game_names([*app.library.all_games(), *(setup.game for setup in query.setups.values())]),
-        slots=[slot(key, setup) for key, setup in query.setups.items()],
+        games=games,
+        slots=[_slot(app, query, key, varied) for key in setups],
         controls=controls,
         party=memory.party if has_party else None,
         is_comparison=query.question is Question.COMPARE,
@@ -72,15 +93,44 @@ def view(app: App) -> LabView:
     )
 
 
+def _slot(app: App, query: Query, key: str, varied: list[str]) -> Slot:
+    setup = query.setups[key]
+    game = setup.game
+    sizes = [(dial, setup.sizes[dial.id]) for dial in game.dials if dial.id not in varied]
+    by_side = [[(dial, size) for dial, size in sizes if dial.side == side] for side in SIDES]
+    named = bench.seated_talents(app, query) if key == FIRST and app.memory(bench.Bench).is_from_table else ()
+    names = {talent._replace(name=""): f"{talent.name}: " for talent in reversed(named) if talent.name}
+    typing, mistake = app.memory(Typing), app.memory(typed.Box).mistake
+    is_mistyped = typing.slot == key and mistake and mistake.cause in app.error
+    in_the_box = typing.text if is_mistyped else game.id
+    return Slot(
+        id=key,
+        letter=key.upper(),
+        game_id=NOTATION if setup.is_notation else game.id,
+        rows=list(filter(None, by_side)) if sum(len(dial.name) for dial, _ in sizes) > ROW_LETTERS else [sizes],
+        bonus=setup.bonus if game.has_margin and query.question is not Question.DIFFICULTY else None,
+        talents=[names.get(talent, "") + effect_words(talent, game) for talent in _talents(query, key)],
+        again_name=game.again.name if game.again and varying.can_always_throw_again(game) else "",
+        again=setup.again,
+        notation=in_the_box if setup.is_notation else None,
+        target=query.targets.get(key),
+        mistake=mistake if is_mistyped else None,
+        can_remove=key != FIRST,
+    )
+
+
+def _talents(query: Query, slot: str) -> tuple[Talent, ...]:
+    return query.talents if slot == FIRST else query.others[slot].talents
+
+
 def _varied(query: Query) -> list[str]:
-    """The pools whose sizes the question itself runs through."""
+    """The pools and numbers that the question itself runs through."""
     if query.question is Question.HEAT:
-        chosen = heat.options(query)
-        return [chosen.across.value, chosen.down.value]
+        return [axis.dial.id for axis in heat.axes_of(query)]
     if query.question is Question.LONG_RUN:
         return [longrun.pushed_pool(query.game).id]
     if query.question is Question.DIFFICULTY:
-        return [pool.id for pool in query.game.side(OPPOSITION)]
+        return [dial.id for dial in difficulty.replaced(query.game, difficulty.sought(query))]
     return []
 
 
@@ -92,29 +142,66 @@ def question(app: App, value: Question) -> None:
 @action
 def param(app: App, param: str, value: str) -> None:
     query = bench.current(app)
+    # Where an axis starts may not suit another pool or number.
+    stale = [f"{axis}0" for axis in heat.AXES if param in heat.AXES and query.game.numbers]
+    kept = {key: text for key, text in query.params.items() if key not in stale}
     try:
-        bench.ask(app, replace(query, params={**query.params, param: value}))
+        bench.ask(app, replace(query, params={**kept, param: value}))
     except FieldError as error:
-        labels = {control.key: control.label for control in TOPICS[query.question].controls(query)}
+        labels = {control.key: control.label for control in controls_for(query)}
         raise CounterpoolError(f"{labels.get(param, param)}: {error.cause}") from None
 
 
 @action
 def game(app: App, slot: str, value: str) -> None:
-    setup = Setup.starting(app.library.rules(app.library.need(value)))
-    bench.ask(app, replace(_with(app, slot, setup), params={}), is_other_dice=slot == FIRST)
+    if value == NOTATION:
+        setup = notation_setup(USUAL_NOTATION)
+    else:
+        setup = Setup.starting(app.library.rules(app.library.need(value)))
+    query = _aiming(_with(app, slot, setup), slot, None)
+    bench.ask(app, replace(query, params={}, included=()) if slot == FIRST else query, is_other_dice=slot == FIRST)
 
 
 @action
 def size(app: App, slot: str, pool: str, value: str) -> None:
     setup = _setup(app, slot)
-    chosen = setup.game.pool(pool)
-    bench.ask(app, _with(app, slot, setup.with_dice({chosen.id: checks.whole(value, chosen.name)})))
+    dial = setup.game.dial(pool)
+    bench.ask(app, _with(app, slot, setup.with_dice({dial.id: checked(dial, value)})))
 
 
 @action
 def bonus(app: App, slot: str, value: str) -> None:
-    bench.ask(app, _with(app, slot, replace(_setup(app, slot), bonus=checks.bonus(value or 0))))
+    setup = _setup(app, slot)
+    bench.ask(app, _with(app, slot, replace(setup, bonus=setup.game.check_bonus(value or 0))))
+
+
+@action
+def again(app: App, slot: str, value: bool) -> None:
+    bench.ask(app, _with(app, slot, replace(_setup(app, slot), again=value).checked()))
+
+
+@action
+def drop_talent(app: App, slot: str, place: int) -> None:
+    query, setup = bench.current(app), _setup(app, slot)
+    for talent in _talents(query, slot)[place : place + 1]:
+        is_first = slot == FIRST
+        bench.ask(
+            app, seeding.without_talent(query, talent) if is_first else _with(app, slot, varying.without(setup, talent))
+        )
+
+
+@action
+def notation(app: App, slot: str, value: str) -> None:
+    if _setup(app, slot).is_notation:
+        typing = app.memory(Typing)
+        typing.slot, typing.text = slot, value
+        bench.ask(app, _with(app, slot, notation_setup(typed.checked(app, value))))
+
+
+@action
+def target(app: App, slot: str, value: str) -> None:
+    if _setup(app, slot).is_notation:
+        bench.ask(app, _aiming(bench.current(app), slot, checked_target(value) if value.strip() else None))
 
 
 @action
@@ -122,13 +209,14 @@ def add(app: App) -> None:
     query = bench.current(app)
     if free := [slot for slot in OTHERS if slot not in query.others]:
         last = list(query.setups.values())[-1]
-        bench.ask(app, _with(app, free[0], compare.one_more_each(last)))
+        bench.ask(app, _with(app, free[0], varying.one_more_each(last)))
 
 
 @action
 def remove(app: App, slot: str) -> None:
     query = bench.current(app)
-    bench.ask(app, replace(query, others={key: setup for key, setup in query.others.items() if key != slot}))
+    others = {key: setup for key, setup in query.others.items() if key != slot}
+    bench.ask(app, _aiming(replace(query, others=others), slot, None))
 
 
 @action
@@ -149,6 +237,11 @@ def _setup(app: App, slot: str) -> Setup:
 def _with(app: App, slot: str, setup: Setup) -> Query:
     query = bench.current(app)
     return replace(query, setup=setup) if slot == FIRST else replace(query, others={**query.others, slot: setup})
+
+
+def _aiming(query: Query, slot: str, total: int | None) -> Query:
+    targets = {key: other for key, other in query.targets.items() if key != slot}
+    return replace(query, targets=targets if total is None else targets | {slot: total})
 
 
 SCREEN = Screen(view, bench.enter, bench.address)
