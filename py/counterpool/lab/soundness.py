@@ -1,17 +1,20 @@
 """What a game's rules never give, or leave undecided, as far as trying some rolls can tell."""
 
+import random
 from collections.abc import Iterator
 from dataclasses import replace
 from typing import NamedTuple
 
 from counterpool.chances import outlook
-from counterpool.chances.work import finish
-from counterpool.rules.errors import CounterpoolError
+from counterpool.chances.work import Work
+from counterpool.rules.errors import CounterpoolError, WorkLimitError
+from counterpool.rules.formulas.tree import walk
 from counterpool.rules.game import NO_OUTCOME, Flag, Game, Outcome
-from counterpool.rules.pools import Sizes
+from counterpool.rules.pools import Dial, Number, Sizes
 
 MORE = 6
-MOST_WORK = 200_000  # in all, as this is done while the designer waits
+MIXED_ROLLS = 40
+DIFFICULTIES = (1, 2, 3, MORE)
 
 
 class Soundness(NamedTuple):
@@ -19,40 +22,78 @@ class Soundness(NamedTuple):
     undecided: Sizes | None  # a roll that can have no outcome
 
 
-def check(game: Game) -> Soundness:
+def check(game: Game, most_work: float) -> Work[Soundness]:
     """Nothing is called unseen unless every roll could be tried."""
-    unseen: list[Outcome | Flag] = [*game.outcomes, *game.flags]
-    undecided, spent = None, 0.0
-    for variant, sizes in _rolls(game):
-        is_settled = not unseen and (undecided or NO_OUTCOME not in game.endings)
-        if is_settled:
+    outcomes = [] if game.is_plain else list(game.outcomes)
+    flags = list(game.flags)
+    undecided, spent, tried_all = None, 0.0, True
+    for variant, sizes, bonus in _trials(game):
+        may_be_undecided = undecided is None and NO_OUTCOME in game.endings and not bonus
+        if not (outcomes or flags or may_be_undecided):
             break
+        measures = [outlook.flag_measure(flag) for flag in flags]
+        if outcomes or may_be_undecided:
+            measures.append(outlook.outcome_measure(game))
+        yield None
         try:
-            spent += outlook.outcome_work(variant, sizes) + outlook.flag_work(variant, sizes)
-            if spent > MOST_WORK:
-                return Soundness([], undecided)
-            outcomes, flags = finish(outlook.outcomes(variant, sizes)), finish(outlook.flags(variant, sizes))
-        except CounterpoolError:
-            return Soundness([], undecided)
-        unseen = [item for item in unseen if not (flags if isinstance(item, Flag) else outcomes)[item.id]]
-        if undecided is None and NO_OUTCOME in game.endings and NO_OUTCOME.id in outcomes:
+            questions = [outlook.Question(variant, sizes, bonus, [measure]) for measure in measures]
+            work = sum(question.work for question in questions)
+            if spent + work > most_work:
+                tried_all = False
+                continue
+            spent += work
+            values = []
+            for question in questions:
+                values.append({value for (value,), ways in (yield from question.ways()).items() if ways})
+        except CounterpoolError as error:  # Any but the work limit means that the roll cannot be made at all.
+            tried_all &= not isinstance(error, WorkLimitError)
+            continue
+        endings = [game.endings[place] for found in values[len(flags) :] for place in found]
+        flags = [flag for flag, found in zip(flags, values, strict=False) if 1 not in found]
+        outcomes = [outcome for outcome in outcomes if outcome not in endings]
+        if may_be_undecided and NO_OUTCOME in endings:
             undecided = sizes
-    return Soundness(unseen, undecided)
+    return Soundness([*outcomes, *flags] if tried_all else [], undecided)
 
 
-def _rolls(game: Game) -> Iterator[tuple[Game, Sizes]]:
-    """The starting roll; all of its pools larger, or empty; and each of those with one thing lowered or raised."""
-    start = game.starting
-    pools = [dial for dial in game.dials if dial.id in game.pool_ids]
-    bases = [start, start | {pool.id: min(start[pool.id] + MORE, pool.high) for pool in pools}]
-    bases.append(start | {pool.id: 0 for pool in pools})
-    rolls = list(bases)
-    for base in bases:
-        for dial in game.dials:
-            ends = max(dial.low, base[dial.id] - 2 * MORE), min(dial.high, base[dial.id] + 2 * MORE)
-            rolls += [base | {dial.id: end} for end in ends]
+def _trials(game: Game) -> Iterator[tuple[Game, Sizes, int]]:
     variants = [game]
     if game.again:  # Whatever a player may pick, they may also get by throwing all that is not kept.
         variants.append(replace(game, always_again=True))
-    for values in dict.fromkeys(tuple(roll.values()) for roll in rolls):
-        yield from ((variant, dict(zip(start, values, strict=True))) for variant in variants)
+    marks = _marks(game)
+    rolls = [dict(roll) for roll in dict.fromkeys(tuple(roll.items()) for roll in _rolls(game, marks))]
+    yield from ((variant, sizes, 0) for sizes in rolls for variant in variants)
+    if game.difficulty:
+        for difficulty in sorted({*DIFFICULTIES, *marks} - {0}):
+            yield from ((game, sizes, -difficulty) for sizes in rolls[:3])
+
+
+def _rolls(game: Game, marks: list[int]) -> Iterator[Sizes]:
+    """The starting roll, with its pools empty and larger; each with one thing changed; and some small mixtures."""
+    start = game.starting
+    pools = [dial for dial in game.dials if dial.id in game.pool_ids]
+    bases = [start, start | {pool.id: 0 for pool in pools}]
+    bases.append(start | {pool.id: min(start[pool.id] + MORE, pool.high) for pool in pools})
+    yield from bases
+    for dial in game.dials:
+        wanted = [0, 1, start[dial.id] + 2 * MORE, *marks]
+        yield from (base | {dial.id: value} for base in bases[:2] for value in _within(dial, wanted))
+    mixer = random.Random(0)
+    choices = {dial.id: _within(dial, marks if isinstance(dial, Number) else list(range(MORE))) for dial in game.dials}
+    for _ in range(MIXED_ROLLS):
+        yield start | {dial: mixer.choice(values) for dial, values in choices.items()}
+    for pool in pools:  # Many dice in one pool, with each number at either end.
+        many = bases[1] | {pool.id: min(max(*marks, 2 * MORE), pool.high)}
+        yield from (many | {number.id: end} for number in game.numbers for end in (number.low, number.high))
+
+
+def _marks(game: Game) -> list[int]:
+    """The numbers that the rules mention, and the next above each: there, a test is likeliest to turn."""
+    trees = [outlook.outcome_measure(game).tree, *(flag.when.tree for flag in game.flags)]
+    mentioned = {abs(part) for tree in trees for part in walk(tree) if isinstance(part, int)}
+    return sorted({0, *mentioned, *(number + 1 for number in mentioned)})
+
+
+def _within(dial: Dial, values: list[int]) -> list[int]:
+    ends = [dial.low, dial.start, dial.high] if isinstance(dial, Number) else []
+    return sorted({min(max(value, dial.low), dial.high) for value in (*values, *ends)})

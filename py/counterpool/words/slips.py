@@ -4,6 +4,7 @@ from collections.abc import Iterator
 from functools import lru_cache
 
 from counterpool.chances.margins import margins
+from counterpool.chances.work import Progress, Work, finish
 from counterpool.lab import soundness
 from counterpool.rules.checks import MAX_DICE
 from counterpool.rules.game import Flag, Game
@@ -11,14 +12,21 @@ from counterpool.rules.pools import OPPOSITION, PLAYER
 from counterpool.words.rulebook import band
 from counterpool.words.setups import pools_line
 
+QUICK_WORK = 200_000
+
 
 @lru_cache(maxsize=8)
 def warnings(game: Game) -> list[str]:
+    """Those that can be found while the user waits."""
+    return finish(find(game, QUICK_WORK))
+
+
+def find(game: Game, most_work: float) -> Work[list[str]]:
     found = [*_hits(game), *_twins(game)]
     if game.is_plain:
         found += _unreachable_bands(game)
-    if game.flags or not game.is_plain:
-        found += _unsound(game)
+    yield Progress(0, list(found))
+    found += _unsound(game, (yield from soundness.check(game, most_work)))
     if len({outcome.success for outcome in game.outcomes}) == 1:
         found.append(f"{'Every' if game.outcomes[0].success else 'No'} outcome counts as a success.")
     if len(game.contenders) == 1:
@@ -53,18 +61,17 @@ def _unreachable_bands(game: Game) -> Iterator[str]:
             yield f"{outcome.name} can’t happen with the starting dice: it needs a margin of {band(outcome)}."
 
 
-def _unsound(game: Game) -> Iterator[str]:
-    found = soundness.check(game)
+def _unsound(game: Game, found: soundness.Soundness) -> Iterator[str]:
     for item in found.unseen:
         if isinstance(item, Flag):
-            yield f"{item.name} can’t happen in any roll that was tried, small or large: its test is never met."
-        elif not game.is_plain and not game.difficulty:
-            yield (
-                f"{item.name} can’t happen in any roll that was tried, small or large: "
-                "its test is never met, or an earlier outcome always comes first."
-            )
+            why = "its test is never met"
+        elif game.is_banded:
+            why = f"it needs a margin of {band(item)}"
+        else:
+            why = "its test is never met, or an earlier outcome always comes first"
+        yield f"{item.name} can’t happen in any roll that was tried, small or large: {why}."
     if found.undecided:
         yield (
             f"A roll of {pools_line(game, found.undecided)} can have no outcome. "
-            "Leave the last outcome without a test, so that it takes all the rest."
+            "Leave the last outcome without a test or a margin, so that it takes all the rest."
         )
