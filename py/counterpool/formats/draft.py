@@ -1,54 +1,45 @@
 """A game being edited. It has a game file's shape but need not be valid, so half-made changes are never lost."""
 
 import copy
+from contextlib import suppress
 from dataclasses import dataclass
-from typing import Any, cast
+from typing import Any, NamedTuple
 
-from counterpool.formats.gamedata.faces import MAX_DIE
-from counterpool.formats.gamedata.naming import slug
-from counterpool.formats.gamedata.outcomes import MAX_OUTCOMES
+from counterpool.formats.drafting import references
+from counterpool.formats.drafting.finishing import finished, players_pools
+from counterpool.formats.drafting.shape import FOLLOWS, KEY, Part, Rule, added_to, fits, items, names
+from counterpool.formats.drafting.written import numbers_on, rule_text
+from counterpool.formats.gamedata.faces import MAX_DIE, read_faces
+from counterpool.formats.gamedata.formulas import MAX_NUMBERS, MAX_TALLIES
+from counterpool.formats.gamedata.naming import identifier, prose
+from counterpool.formats.gamedata.outcomes import MAX_FLAGS, MAX_OUTCOMES
 from counterpool.formats.gamedata.reading import game_from_data
 from counterpool.formats.gamedata.writing import game_to_data
+from counterpool.formats.ids import new_id
 from counterpool.formats.rules import read_game, write_game
 from counterpool.rules import checks
 from counterpool.rules.errors import CounterpoolError
 from counterpool.rules.fields import Data, Fields
-from counterpool.rules.game import Game
-from counterpool.rules.pools import COLOURS, OPPOSITION, PLAYER
+from counterpool.rules.game import Game, name_for
+from counterpool.rules.pools import COLOURS, HITS, OPPOSITION, PLAYER
 
-_FLAGS = ("difficulty", "terms", "success")
-_POOLS_NAMED_IN = {"corruption": ("trigger", "loses", "gains"), "stats": ("pool",)}
-# What the editor relies on finding, whatever else is wrong. A key that ends in ? may be left out.
-_SHAPE = {
-    "name": str,
-    "die": range(2, MAX_DIE + 1),
-    "pools": [{"id": str, "name": str, "side": str, "colour": str, "hits": [int]}],
-    "outcomes": [{"id": str, "name": str, "success": bool}],
-    "dominance?": {"by": str, "pools": [str]},
-    "corruption?": {"trigger": str, "when": str, "loses": str, "gains": str},
-    "stats?": {},
+_SWITCHES = ("difficulty", "terms", "success", "shown", "first", "good")
+_MADE_WHEN_NEEDED = ("adds", "empty")
+_LIMITS = {
+    Part.POOLS: checks.MAX_POOLS,
+    Part.NUMBERS: MAX_NUMBERS,
+    Part.TALLIES: MAX_TALLIES,
+    Part.OUTCOMES: MAX_OUTCOMES,
+    Part.FLAGS: MAX_FLAGS,
+    Part.KINDS: 6,
 }
+_GONE = "That part of the game has just been removed."
 
 
-def _fits(value: object, shape: object) -> bool:
-    if isinstance(shape, dict) and isinstance(value, dict):
-        wanted = {key.rstrip("?"): inner for key, inner in shape.items() if not key.endswith("?") or key[:-1] in value}
-        return all(_fits(value.get(key), inner) for key, inner in wanted.items())
-    if isinstance(shape, list):
-        return isinstance(value, list) and all(_fits(item, shape[0]) for item in value)
-    if isinstance(shape, range):
-        return type(value) is int and value in shape
-    return type(value) is shape
-
-
-def blank_game(game_id: str) -> Game:
-    """Where a new game starts: one pool against another."""
-    pools = [
-        {"name": "Player", "side": PLAYER, "colour": "blue", "hits": "4+", "start": 4},
-        {"name": "Opposition", "side": OPPOSITION, "colour": "red", "hits": "4+", "start": 3},
-    ]
-    outcomes = [{"name": "Success", "from": 1}, {"name": "Failure", "to": 0}]
-    return game_from_data({"id": game_id, "name": "New game", "die": 6, "pools": pools, "outcomes": outcomes})
+class Removal(NamedTuple):
+    name: str
+    lost: list[str]  # the rules that went with it
+    broken: list[str]  # the things that still name it
 
 
 @dataclass
@@ -58,15 +49,33 @@ class Draft:
 
     @classmethod
     def of(cls, game: Game) -> "Draft":
-        return cls(game, game_to_data(game))
+        form = game_to_data(game)
+        for pool, original in zip(form["pools"], game.pools, strict=True):
+            if original.symbols and original.hits:  # There are no numbers to tap.
+                pool[HITS] = rule_text(pool[HITS])
+        return cls(game, form)._completed()
+
+    @classmethod
+    def blank(cls, name: str) -> "Draft":
+        """Where a new game starts: one pool against another."""
+        pools = [
+            {"name": "Player", "side": PLAYER, "colour": "blue", "hits": "4+", "start": 4},
+            {"name": "Opposition", "side": OPPOSITION, "colour": "red", "hits": "4+", "start": 3},
+        ]
+        outcomes = [{"name": "Success", "from": 1}, {"name": "Failure", "to": 0}]
+        data = {"id": f"new-{new_id(6)}", "name": name, "die": 6, "pools": pools, "outcomes": outcomes}
+        draft = cls.of(game_from_data(data))
+        for item in (*draft.form["pools"], *draft.form["outcomes"]):
+            item |= {KEY: item["id"], FOLLOWS: True}
+        return draft
 
     @classmethod
     def from_data(cls, data: object) -> "Draft":
         fields = Fields(data, "before form")
         form = fields.data.get("form")
-        if not isinstance(form, dict) or not _fits(form, _SHAPE):
+        if not isinstance(form, dict) or not fits(form):
             raise fields.error("form", "This is not a draft of a game.")
-        return cls(fields.read("before", read_game), form)
+        return cls(fields.read("before", read_game), form).copy()._completed()
 
     def to_data(self) -> Data:
         return {"before": write_game(self.before), "form": self.form}
@@ -74,136 +83,166 @@ class Draft:
     def copy(self) -> "Draft":
         return Draft(self.before, copy.deepcopy(self.form))
 
-    @property
-    def players_pools(self) -> list[str]:
-        return [pool["id"] for pool in self.form["pools"] if pool["side"] == PLAYER]
-
-    @property
-    def has_corruption(self) -> bool:
-        return "corruption" in self.form and "dominance" in self.form
-
-    @property
-    def has_stats(self) -> bool:
-        return self.form.get("stats", {}).get("pool") in self.players_pools
-
     def game(self) -> Game:
-        """The draft, less what its other choices leave idle. That stays in the draft, for a change of mind."""
-        final = self.copy()
-        form = final.form
-        for part in ("pools", "outcomes"):
-            for item in form[part]:
-                final._name_if_new(part, item)
-        for pool in form["pools"]:
-            pool["hits"] = [face for face in pool["hits"] if face <= form["die"]]
-        if not final.has_corruption:
-            form.pop("corruption", None)
-        if not final.has_stats:
-            form.pop("stats", None)
-        return game_from_data(form)
+        return game_from_data(finished(self.form, self.before))
 
     def set(self, path: str, value: str) -> None:
         """Set the field at a path such as `pools.0.name`. An empty value leaves the key out."""
-        *parents, key = path.split(".")
-        table = self._part(*parents)
-        value = checks.text(value, "That field", checks.MAX_PROSE)
-        if key in _FLAGS:
+        parent, _, key = path.rpartition(".")
+        table, value = self._at(parent), prose(value)
+        part = next((part for part in Part if part.path == parent.rpartition(".")[0]), None)
+        if part and key == "id":
+            self._set_id(part, table, identifier(value))
+        elif key in _SWITCHES and not parent.endswith("adds"):
             table[key] = bool(value)
-        elif value or key == "name":
+        elif value or (key == "name" and (part or not parent)):
             table[key] = value
+        elif part and key == HITS:
+            table[key] = ""
         else:
             table.pop(key, None)
+        if part and key == "name":
+            self._follow_name(part, table)
 
     def set_die(self, value: str) -> None:
         self.form["die"] = checks.whole(value, "The die", 2, MAX_DIE)
 
-    def set_hit(self, index: int, face: int, hits: bool) -> None:
-        pool = self._part("pools", str(index))
-        faces = [other for other in pool["hits"] if other != face]
-        pool["hits"] = sorted([*faces, face]) if hits else faces
+    def set_hit(self, path: str, face: int, hits: bool) -> None:
+        """Of the pool at a path."""
+        pool = self._at(path)
+        tapped = pool[HITS] if isinstance(pool.get(HITS), list) else []
+        faces = [other for other in tapped if isinstance(other, int) and other != face]
+        pool[HITS] = sorted([*faces, face]) if hits else faces
 
-    def add_outcome(self, new_id: str) -> None:
-        self._need_room("outcomes", MAX_OUTCOMES)
-        self.form["outcomes"].append({"id": new_id, "name": "New outcome", "success": True, "from": 0, "to": 0})
+    def type_hits(self, path: str, is_typed: bool) -> bool:
+        """Change between typing a pool's hits and tapping them, and say whether the rule came through."""
+        pool = self._at(path)
+        rule, faces = pool.get(HITS, []), numbers_on(pool, self.form["die"])
+        if is_typed:
+            tapped = [face for face in rule if face in faces] if isinstance(rule, list) else rule
+            pool[HITS] = rule_text(tapped) if tapped else ""
+            return True
+        pool[HITS] = []
+        with suppress(CounterpoolError):
+            pool[HITS] = list(read_faces(rule, faces or [0]))
+        return bool(pool[HITS] or not rule)
 
-    def add_pool(self, new_id: str) -> None:
-        self._need_room("pools", checks.MAX_POOLS)
-        pools = self.form["pools"]
-        used = [pool["colour"] for pool in pools]
-        colour = next(colour for colour in COLOURS if colour not in used)
-        hits = list(pools[0]["hits"]) if pools else []
-        pools.append({"id": new_id, "name": "New pool", "side": PLAYER, "colour": colour, "hits": hits, "start": 1})
-        if "dominance" in self.form:
-            self.form["dominance"]["pools"].append(new_id)
+    def tick(self, path: str, item_id: str, is_in: bool) -> None:
+        """Put an id in the list at a path, or take it out."""
+        parent, _, key = path.rpartition(".")
+        table = self._at(parent)
+        others = [other for other in table.get(key, []) if other != item_id]
+        table[key] = [*others, item_id] if is_in else others
 
-    def remove(self, part: str, item_id: str) -> None:
-        self.form[part] = [item for item in self.form[part] if item["id"] != item_id]
-        if part == "pools":
-            self._follow(item_id, None)
+    def move_up(self, path: str, item_id: str) -> None:
+        listed = self._at(path)
+        ids = [item if isinstance(item, str) else item["id"] for item in listed]
+        if item_id in ids[1:]:
+            place = ids.index(item_id)
+            listed.insert(place - 1, listed.pop(place))
 
-    def switch(self, rule: str, on: bool) -> None:
-        """Turn dominance or corruption on or off."""
+    def add(self, part: Part) -> Data:
+        holder = self._at(part.path.rpartition(".")[0])
+        listed = holder.setdefault(part.value, [])
+        if len(listed) >= _LIMITS[part]:
+            raise CounterpoolError(f"A game has at most {_LIMITS[part]} {'stats' if part is Part.KINDS else part}.")
+        item = {"id": "", "name": f"New {part.noun}", KEY: new_id(6), FOLLOWS: True} | self._usual(part)
+        item["id"] = references.id_from_name(self.form, part, item)
+        takes_the_rest = part is Part.OUTCOMES and listed and not listed[-1].keys() & {"from", "to", "when"}
+        listed.insert(-1 if takes_the_rest else len(listed), item)
+        if part is Part.POOLS and "dominance" in self.form:
+            self.form["dominance"]["pools"].append(item["id"])
+        return item
+
+    def describe_hits(self) -> Data:
+        """Every game counts hits. As one of its tallies, they can be named and shown."""
+        if HITS not in names(self.form, Part.TALLIES):
+            self.add(Part.TALLIES).update({"id": HITS, "name": "Hits", "shown": True, FOLLOWS: False})
+        return next(tally for tally in items(self.form, Part.TALLIES) if tally["id"] == HITS)
+
+    def remove(self, part: Part, item_id: str) -> Removal:
+        listed = items(self.form, part)
+        item = next((item for item in listed if item["id"] == item_id), None)
+        if item is None:
+            raise CounterpoolError(_GONE)
+        listed.remove(item)
+        lost = references.unlink(self.form, part)
+        broken = [slot.called for slot in references.formulas_naming(self.form, part, item_id)]
+        if letter := item.get("letter"):
+            broken += [pool["name"] for pool in self.form["pools"] if letter in str(pool.get("faces", ""))]
+        return Removal(item["name"], lost, list(dict.fromkeys(broken)))
+
+    def switch(self, rule: Rule, on: bool) -> None:
         if not on:
             self.form.pop(rule, None)
-        elif rule == "dominance":
-            self.form[rule] = {"by": "highest", "pools": [pool["id"] for pool in self.form["pools"]]}
+            return
+        pools, mine = self.form["pools"], players_pools(self.form)
+        if not mine and rule in (Rule.CORRUPTION, Rule.STATS):
+            raise CounterpoolError("This needs a pool whose size the player sets. Add one first.")
+        usual: Data
+        if rule is Rule.AGAIN:
+            usual = {"name": "Second throw", "pools": [pool["id"] for pool in pools if pool["side"] == PLAYER]}
+        elif rule is Rule.DOMINANCE:
+            usual = {"by": "highest", "pools": [pool["id"] for pool in pools]}
+        elif rule is Rule.CORRUPTION:
+            usual = {"trigger": mine[-1], "when": "always", "loses": mine[0], "gains": mine[-1]}
         else:
-            mine = self.players_pools or [""]
-            first, last = mine[0], mine[-1]
-            self.form[rule] = {"trigger": last, "when": "always", "loses": first, "lost": 1, "gains": last, "gained": 1}
+            usual = {"pool": mine[0], "kinds": []}
+        self.form.setdefault(rule.value, usual)
+        if rule is Rule.STATS and not items(self.form, Part.KINDS):
+            self.add(Part.KINDS)
 
-    def contend(self, pool: str, takes_part: bool) -> None:
-        dominance = self._part("dominance")
-        others = [other for other in dominance["pools"] if other != pool]
-        dominance["pools"] = [*others, pool] if takes_part else others
+    def _usual(self, part: Part) -> Data:
+        """What a new item starts with."""
+        pools = self.form["pools"]
+        if part is Part.POOLS:
+            used = [pool["colour"] for pool in pools]
+            colour = next(colour for colour in COLOURS if colour not in used)
+            hits = copy.copy(pools[0].get(HITS, [])) if pools else []
+            return {"side": PLAYER, "colour": colour, HITS: hits, "start": 1}
+        if part is Part.OUTCOMES:
+            has_tests = any("when" in outcome for outcome in self.form["outcomes"])
+            return {"success": True} if has_tests else {"success": True, "from": 0, "to": 0}
+        return {"side": PLAYER} if part is Part.NUMBERS else {}
 
-    def promote(self, pool: str) -> None:
-        order = self._part("dominance")["pools"]
-        if pool in order:
-            _move_up(order, order.index(pool))
-
-    def raise_outcome(self, outcome_id: str) -> None:
-        ids = [outcome["id"] for outcome in self.form["outcomes"]]
-        if outcome_id in ids:
-            _move_up(self.form["outcomes"], ids.index(outcome_id))
-
-    def _need_room(self, part: str, limit: int) -> None:
-        if len(self.form[part]) >= limit:
-            raise CounterpoolError(f"A game has at most {limit} {part}.")
-
-    def _part(self, *path: str) -> Data:
-        part: Any = self.form
+    def _at(self, path: str) -> Any:
+        found: Any = self.form
         try:
-            for step in path:
-                part = part[int(step) if step.isdigit() else step]
+            for step in filter(None, path.split(".")):
+                if step in _MADE_WHEN_NEEDED:
+                    found.setdefault(step, {})
+                found = found[int(step) if step.isdigit() else step]
         except LookupError:
-            raise CounterpoolError("That part of the game has just been removed.") from None
-        return cast(Data, part)
+            raise CounterpoolError(_GONE) from None
+        return found
 
-    def _name_if_new(self, part: str, item: Data) -> None:
-        """Something just added takes its id from its name. Once saved it keeps that id, which sheets and links name."""
-        saved = self.before.pool_ids if part == "pools" else [outcome.id for outcome in self.before.outcomes]
-        old_id, new_id = item["id"], slug(item["name"], item["id"])
-        taken = {"game", *saved, *(other["id"] for other in self.form[part])}
-        if old_id not in saved and new_id not in taken:
-            item["id"] = new_id
-            if part == "pools":
-                self._follow(old_id, new_id)
+    def _set_id(self, part: Part, item: Data, chosen: str) -> None:
+        if chosen == item["id"]:
+            return
+        if not references.is_free(self.form, part, item, chosen):
+            raise CounterpoolError(f"“{chosen}” already means something in a formula. Choose another name.")
+        item.setdefault(KEY, item["id"])
+        item.pop(FOLLOWS, None)
+        references.change_id(self.form, part, item, chosen)
 
-    def _follow(self, old_id: str, new_id: str | None) -> None:
-        """Mend what refers to a pool that has a new id, or take it away with a pool that was removed."""
-        form = self.form
-        if dominance := form.get("dominance"):
-            renamed = (new_id if pool == old_id else pool for pool in dominance["pools"])
-            dominance["pools"] = [pool for pool in renamed if pool]
-        for rule, keys in _POOLS_NAMED_IN.items():
-            naming_it = [key for key in keys if form.get(rule, {}).get(key) == old_id]
-            if naming_it and new_id is None:
-                del form[rule]
-            elif naming_it:
-                form[rule] |= dict.fromkeys(naming_it, new_id)
-        if form.get("push") == old_id:
-            self.set("push", new_id or "")
+    def _follow_name(self, part: Part, item: Data) -> None:
+        """Something new takes its id from its name, until a formula uses that id or the game is saved."""
+        if item.get(FOLLOWS) and not references.formulas_naming(self.form, part, item["id"]):
+            references.change_id(self.form, part, item, references.id_from_name(self.form, part, item))
 
-
-def _move_up(items: list[Any], place: int) -> None:
-    items.insert(max(0, place - 1), items.pop(place))
+    def _completed(self) -> "Draft":
+        """With what a file leaves unsaid, an earlier editor left for later, or an undo left dangling."""
+        form, before = self.form, self.before
+        for tally in dict.fromkeys(added_to(form)):
+            if tally not in names(form, Part.TALLIES):
+                form.setdefault("tallies", []).append({"id": tally, "name": name_for(tally)})
+        for place, kind in enumerate(items(form, Part.KINDS)):
+            kind.setdefault("id", f"stat-{place}")
+        for part, saved in ((Part.POOLS, before.pools), (Part.OUTCOMES, before.outcomes)):
+            for item in form[part]:
+                if KEY not in item and item["id"] not in (other.id for other in saved):
+                    item |= {KEY: item["id"], FOLLOWS: True}
+                    self._follow_name(part, item)
+        for part in (Part.POOLS, Part.FLAGS):
+            references.unlink(form, part)
+        return self

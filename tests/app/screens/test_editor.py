@@ -5,7 +5,6 @@ import pytest
 
 from counterpool import load_game
 from counterpool.formats.gamefile import read_game
-from counterpool.formats.records import DRAFT
 from support.tab import Tab
 
 FILE = (Path(__file__).parents[2] / "samples/game-1.toml").read_bytes()
@@ -35,7 +34,6 @@ def test_every_option_reaches_the_saved_game():
         .do("games.editor.add", part="pools")
         .do("games.editor.hit", index="4", face="10", value="on")
     )
-    added = tab.app.shelf.get(DRAFT, DRAFT.name).form["pools"][-1]["id"]
     changes = {
         "name": "Mine",
         "pools.4.name": "Luck",
@@ -43,11 +41,11 @@ def test_every_option_reaches_the_saved_game():
         "difficulty": "on",
         "dominance.by": "lowest",
     }
-    for path, value in (changes | {"corruption.trigger": added, "corruption.lost": "2"}).items():
+    for path, value in (changes | {"corruption.trigger": "luck", "corruption.lost": "2"}).items():
         tab.do("games.editor.change", path=path, value=value)
     game = (
-        tab.do("games.editor.contend", pool="stat", value="")
-        .do("games.editor.promote", pool=added)
+        tab.do("games.editor.tick", path="dominance.pools", item="stat", value="")
+        .do("games.editor.move_up", path="dominance.pools", item="luck")
         .do("games.editor.save")
         .app.game
     )
@@ -55,7 +53,8 @@ def test_every_option_reaches_the_saved_game():
     assert game.based_on == "order-chaos"
     assert game.die == 10
     assert game.difficulty
-    assert game.pools[4][:5] == ("luck", "Luck", "player", "pink", (1, 2, 10))
+    assert game.pools[4][:4] == ("luck", "Luck", "player", "pink")
+    assert game.pools[4].hits == (1, 2, 10)
     assert game.dominance == ("lowest", ("order", "chaos", "luck", "pain"))
     assert game.corruption == ("luck", "always", "order", 2, "chaos", 1)
     assert read_game(tab.do("games.page.export_file", game="mine").downloads[0].encode()) == game
@@ -210,7 +209,7 @@ def test_credit_and_characters_can_be_changed():
 
 
 def test_outcomes_can_be_reordered():
-    tab = editing("fringe").do("games.editor.raise_outcome", outcome="failure")
+    tab = editing("fringe").do("games.editor.move_up", path="outcomes", item="failure")
     assert [outcome.id for outcome in tab.do("games.editor.save").app.game.outcomes][:2] == ["failure", "success"]
 
 

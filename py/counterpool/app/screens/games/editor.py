@@ -3,97 +3,55 @@
 from collections.abc import Iterator
 from contextlib import contextmanager
 from dataclasses import dataclass, replace
-from enum import Enum, StrEnum, auto
-from typing import NamedTuple
 
 from counterpool.app.runtime.actions import action
 from counterpool.app.runtime.rendering import View
 from counterpool.app.runtime.routes import Route
-from counterpool.app.screens.games import form, problems, trial
+from counterpool.app.screens.games import problems
+from counterpool.app.screens.games.effect import Effect, effect_of
+from counterpool.app.screens.games.folding import Form, Unfolded, section_fold, shown_form
+from counterpool.app.screens.games.form import group_key, sections_of
 from counterpool.app.screens.games.trial import Trial
 from counterpool.app.screens.lab import bench
-from counterpool.app.screens.parts.tables import Tabulated, tabulate
 from counterpool.app.state import App, Screen
-from counterpool.formats.draft import Draft, blank_game
+from counterpool.formats.draft import Draft, Removal
+from counterpool.formats.drafting.finishing import has_corruption
+from counterpool.formats.drafting.shape import Part, Rule, fits, names
 from counterpool.formats.gamedata.naming import game_id_for
-from counterpool.formats.ids import new_id
 from counterpool.formats.records import DRAFT
 from counterpool.lab.query import OTHERS, Query, Question
 from counterpool.play import seating
 from counterpool.rules import checks
 from counterpool.rules.errors import CounterpoolError, series
-from counterpool.rules.game import Game
-from counterpool.rules.pools import Pool
-from counterpool.words import rulebook, slips
-from counterpool.words.cells import cell_text
+from counterpool.rules.game import Game, checked
+from counterpool.rules.pools import HITS
 
-
-class Part(StrEnum):
-    POOLS = "pools"
-    OUTCOMES = "outcomes"
-
-
-class Rule(StrEnum):
-    DOMINANCE = "dominance"
-    CORRUPTION = "corruption"
-
-
-class Resting(Enum):
-    """A rule that rests on a pool or on dominance, and goes with it."""
-
-    CORRUPTION = auto()
-    STATS = auto()
-    PUSH = auto()
-
-
-RESTING_NAMES = {Resting.CORRUPTION: "corruption", Resting.STATS: "the stats", Resting.PUSH: "pushing"}
-
-
-class Headline(NamedTuple):
-    name: str
-    before: str
-    after: str
-
-
-class Effect(NamedTuple):
-    """What a draft that makes a whole game comes to."""
-
-    is_new: bool  # so that there is no "before" to speak of
-    sizes: list[tuple[Pool, int]]
-    table: Tabulated
-    headline: Headline | None
-    rules: list[str]
-    warnings: list[str]
+RULE_NAMES = {Rule.AGAIN: "the second throw", Rule.STATS: "the stats"}
 
 
 @dataclass(frozen=True)
 class EditorView(View):
     template = "screens/games/editor.html"
-    form: form.Form
+    form: Form
+    can_name_hits: bool
     effect: Effect | None
-    problem: str
+    problem: problems.Problem | None
 
 
 def view(app: App) -> EditorView:
     draft = _draft(app)
-    fields = form.form_of(draft, app.library.all_games())
+    sections = sections_of(draft, app.library.all_games())
+    effect, problem = None, None
     try:
         game = problems.whole_game(draft, app.library)
     except CounterpoolError as error:
-        return EditorView(fields, None, str(error))
-    before, after = app.memory(Trial).setups(draft.before, game)
-    changes = trial.changes(app.jobs, before, after)
-    most = max(changes, key=lambda change: change.size)
-    is_new = _is_from_nothing(app, draft.before)
-    effect = Effect(
-        is_new=is_new,
-        sizes=[(pool, after.sizes[pool.id]) for pool in game.pools],
-        table=tabulate(trial.odds_alone(changes) if is_new else trial.as_grid(changes)),
-        headline=Headline(most.name, cell_text(most.before, 0), cell_text(most.after, 0)) if most.size else None,
-        rules=rulebook.written_rules(game),
-        warnings=[*problems.left_idle(draft), *slips.warnings(game)],
-    )
-    return EditorView(fields, effect, "")
+        problem = problems.locate(error, sections)
+    else:
+        before, after = app.memory(Trial).setups(draft.before, game)
+        is_new = _is_from_nothing(app, draft.before)
+        effect = effect_of(app.jobs, None if is_new else before, after, list(problems.left_idle(draft.form)))
+    form = shown_form(sections, draft.form, app.memory(Unfolded).keys, problem.path if problem else None)
+    return EditorView(form, HITS not in names(draft.form, Part.TALLIES), effect, problem)
 
 
 @action
@@ -108,15 +66,14 @@ def begin(app: App, game: str) -> None:
 
 @action
 def new(app: App) -> None:
-    draft = Draft.of(blank_game(f"new-{new_id(6)}"))
-    draft.form["name"] = app.library.free_name(draft.before.name)
-    _start(app, draft)
+    _start(app, Draft.blank(app.library.free_name("New game")))
 
 
 def _start(app: App, draft: Draft) -> None:
     unfinished = app.shelf.get(DRAFT, DRAFT.name)
     app.shelf.put(DRAFT, DRAFT.name, draft)
     app.memory(Trial).sizes.clear()
+    app.memory(Unfolded).keys.clear()
     app.go(Route.EDITOR)
     if unfinished:
         app.say(f"This takes the place of your unfinished draft, {unfinished.form['name']}.", undo=True)
@@ -137,70 +94,84 @@ def die(app: App, value: str) -> None:
 @action
 def hit(app: App, index: int, face: int, value: bool) -> None:
     with _editing(app) as draft:
-        draft.set_hit(index, face, value)
+        draft.set_hit(f"pools.{index}", face, value)
+
+
+@action
+def type_hits(app: App, index: int, value: bool) -> None:
+    with _editing(app) as draft:
+        came_through = draft.type_hits(f"pools.{index}", value)
+    if not came_through:
+        app.say("Those hits cannot be tapped, so they were cleared.", undo=True)
+
+
+@action
+def tick(app: App, path: str, item: str, value: bool) -> None:
+    with _editing(app) as draft:
+        draft.tick(path, item, value)
+
+
+@action
+def move_up(app: App, path: str, item: str) -> None:
+    with _editing(app) as draft:
+        draft.move_up(path, item)
 
 
 @action
 def add(app: App, part: Part) -> None:
     with _editing(app) as draft:
-        add_one = draft.add_pool if part is Part.POOLS else draft.add_outcome
-        add_one(f"new-{new_id(6)}")
+        item = draft.add(part)
+    if part is Part.TALLIES:  # Else its fields would fold away while one of them is being typed in.
+        app.memory(Unfolded).keys.add(group_key(part, item))
+    app.effects.reveal(f"edit-{group_key(part, item)}")
+
+
+@action
+def name_hits(app: App) -> None:
+    with _editing(app) as draft:
+        tally = draft.describe_hits()
+    app.effects.reveal(f"edit-{group_key(Part.TALLIES, tally)}")
 
 
 @action
 def remove(app: App, part: Part, item: str) -> None:
     with _editing(app) as draft:
-        names = [each["name"] for each in draft.form[part] if each["id"] == item]
-        had = _resting_rules(draft)
-        draft.remove(part, item)
-    if names:
-        _say_removed(app, names[0], had - _resting_rules(draft))
-
-
-def _resting_rules(draft: Draft) -> set[Resting]:
-    rules = {
-        Resting.CORRUPTION: draft.has_corruption,
-        Resting.STATS: draft.has_stats,
-        Resting.PUSH: "push" in draft.form,
-    }
-    return {rule for rule, is_there in rules.items() if is_there}
-
-
-def _say_removed(app: App, name: str, with_it: set[Resting]) -> None:
-    also = series(RESTING_NAMES[rule] for rule in Resting if rule in with_it)
-    app.say(f"Removed {name}, and with it {also}." if with_it else f"Removed {name}.", undo=True)
+        removal = draft.remove(part, item)
+    _say_removed(app, removal)
 
 
 @action
 def switch(app: App, rule: Rule, value: bool) -> None:
     with _editing(app) as draft:
-        had = _resting_rules(draft)
-        draft.switch(rule.value, value)
-    if not value:
-        _say_removed(app, rule, had - _resting_rules(draft) if rule is Rule.DOMINANCE else set())
+        ends_corruption = rule is Rule.DOMINANCE and has_corruption(draft.form)
+        draft.switch(rule, value)
+    if value:
+        app.memory(Unfolded).keys.add(section_fold(rule))
+        app.effects.reveal(f"edit-section-{rule}")
+    else:
+        _say_removed(app, Removal(RULE_NAMES.get(rule, rule), ["corruption"] if ends_corruption else [], []))
+
+
+def _say_removed(app: App, removal: Removal) -> None:
+    also = f", and with it {series(removal.lost)}" if removal.lost else ""
+    breaks = f" That breaks what still names it: {series(removal.broken)}." if removal.broken else ""
+    app.say(f"Removed {removal.name}{also}.{breaks}", undo=True)
 
 
 @action
-def contend(app: App, pool: str, value: bool) -> None:
-    with _editing(app) as draft:
-        draft.contend(pool, value)
+def fold(app: App, key: str) -> None:
+    app.memory(Unfolded).keys ^= {key}
 
 
 @action
-def promote(app: App, pool: str) -> None:
-    with _editing(app) as draft:
-        draft.promote(pool)
+def show_mistake(app: App) -> None:
+    app.effects.reveal("edit-mistake")
 
 
 @action
-def raise_outcome(app: App, outcome: str) -> None:
-    with _editing(app) as draft:
-        draft.raise_outcome(outcome)
-
-
-@action
-def try_size(app: App, pool: str, value: str) -> None:
-    app.memory(Trial).sizes[pool] = checks.whole(value, "A pool")
+def try_size(app: App, dial: str, value: str) -> None:
+    chosen = _finished(app, _draft(app)).dial(dial)
+    app.memory(Trial).sizes[chosen.id] = checked(chosen, value)
 
 
 @action
@@ -261,6 +232,8 @@ def _draft_of(app: App, game: Game) -> Draft:
 def _editing(app: App) -> Iterator[Draft]:
     draft = _draft(app)
     yield draft
+    if not fits(draft.form):  # It could not be read back.
+        raise CounterpoolError("That cannot be left empty.")
     app.shelf.put(DRAFT, DRAFT.name, draft)
 
 
@@ -276,7 +249,10 @@ def _is_an_edit(app: App, draft: Draft) -> bool:
 
 def _finished(app: App, draft: Draft) -> Game:
     """One of the user's own games keeps its id; any other gets a new one from its name."""
-    game = problems.whole_game(draft, app.library)
+    try:
+        game = problems.whole_game(draft, app.library)
+    except CounterpoolError as error:
+        raise CounterpoolError(str(problems.locate(error, sections_of(draft, [])))) from None
     return game if _is_an_edit(app, draft) else replace(game, id=app.library.free_id(game_id_for(game.name)))
 
 

@@ -1,142 +1,249 @@
-"""A draft as the editor's fields. Values are as they were typed, and need not make a game."""
+"""A draft as the editor's sections, with a field for every key of a game file."""
 
-from typing import NamedTuple
+from collections.abc import Callable, Iterator
 
+from counterpool.app.screens.games.fields import Field, Group, Item, Kind, Section, Table, Width
+from counterpool.app.screens.games.glossary import Scope
 from counterpool.app.screens.parts.choices import Option
 from counterpool.formats.catalog import is_built_in
 from counterpool.formats.draft import Draft
+from counterpool.formats.drafting.references import formulas
+from counterpool.formats.drafting.shape import KEY, NAMED_IN_FORMULAS, Part, Rule, items, names
+from counterpool.formats.drafting.written import numbers_on
 from counterpool.formats.gamedata.faces import MAX_DIE
+from counterpool.formats.gamedata.formulas import SHAPES
 from counterpool.rules.fields import Data
 from counterpool.rules.game import Game
-from counterpool.rules.pools import COLOURS, OPPOSITION, PLAYER
+from counterpool.rules.pools import COLOURS, HITS, OPPOSITION, PLAYER
 
+MOST_TAPS = 20
+NONE = {"": "None"}
 SIDES = {PLAYER: "Player", OPPOSITION: "Opposition"}
+KEEP = {"": "All", "lowest": "The lowest", "highest": "The highest"}
 DECIDED_BY = {"highest": "The highest dice", "lowest": "The lowest dice"}
 WHEN = {"always": "Any outcome", "success": "A success", "failure": "A failure"}
 
-
-class Field(NamedTuple):
-    """One value at its path in the draft. With `options`, it is chosen among them."""
-
-    path: str
-    value: object
-    options: dict[str, str] | None = None
-
-
-class PoolFields(NamedTuple):
-    id: str
-    name: Field
-    start: Field
-    side: Field
-    colour: Field
-    meaning: Field
-    faces: list[Option]
-
-
-class OutcomeFields(NamedTuple):
-    id: str
-    name: Field
-    low: Field
-    high: Field
-    success: Field
+_BANDS = (
+    "Every margin needs exactly one outcome. Leave an end blank for no limit; whichever covers 0 wins ties. "
+    "An outcome’s More has a test, and the game’s has the margin."
+)
+_TESTS = "A roll gets the first outcome that fits it. Leave the last without a test or a margin, to take all the rest."
+_HEADINGS: dict[Part | Rule, tuple[str, str]] = {
+    Part.POOLS: ("Pools", ""),
+    Part.NUMBERS: ("Numbers", "Set for each roll, such as a target or a limit."),
+    Part.TALLIES: ("Tallies", "Counts besides hits: of some faces, of a symbol, or by a formula. Rolls can show them."),
+    Part.OUTCOMES: ("Outcomes", _TESTS),
+    Part.FLAGS: ("Flags", "Reported beside the outcome, such as a complication."),
+    Rule.AGAIN: ("The second throw", "A push or a reroll that the player may take."),
+    Rule.DOMINANCE: ("Dominance", "One pool dominates, and colours the result."),
+    Rule.CORRUPTION: ("The price of corruption", "When one pool dominates, a character changes for good."),
+    Rule.STATS: ("Stats", "A character has several values, and each roll fills a pool with one of them."),
+}
+FieldsOf = Callable[[Table, Data], Iterator[Field]]
 
 
-class Contender(NamedTuple):
-    id: str
-    name: str
-    takes_part: bool
-    can_rise: bool
+def sections_of(draft: Draft, games: list[Game]) -> list[Section]:
+    """One that the game does not use has no groups."""
+    form = draft.form
+    outcomes = _list(form, Part.OUTCOMES, _outcome)
+    if not _has_tests(form):
+        outcomes = outcomes._replace(title="Outcomes by margin", hint=_BANDS)
+    stats = _rule(form, Rule.STATS, _stats)
+    stats.groups.extend(_groups(form, Part.KINDS, _kind))
+    return [
+        Section("game", "The game", "", [Group("game", list(_game(draft, games)))]),
+        _list(form, Part.POOLS, _pool),
+        _list(form, Part.NUMBERS, _number),
+        _list(form, Part.TALLIES, _tally),
+        outcomes,
+        _list(form, Part.FLAGS, _flag),
+        _rule(form, Rule.AGAIN, _again),
+        _rule(form, Rule.DOMINANCE, _dominance),
+        *([_rule(form, Rule.CORRUPTION, _corruption)] if Rule.DOMINANCE in form else []),
+        stats._replace(part=Part.KINDS, is_folded=True),
+    ]
 
 
-class DominanceFields(NamedTuple):
-    by: Field
-    contenders: list[Contender]
+def group_key(part: Part, item: Data) -> str:
+    return f"{part}-{item.get(KEY, item['id'])}"
 
 
-class CorruptionFields(NamedTuple):
-    trigger: Field
-    when: Field
-    loses: Field
-    lost: Field
-    gains: Field
-    gained: Field
+def _list(form: Data, part: Part, fields_of: FieldsOf) -> Section:
+    return Section(part, *_HEADINGS[part], list(_groups(form, part, fields_of)), part=part)
 
 
-class Form(NamedTuple):
-    name: Field
-    die: Field
-    about: Field
-    credit: Field
-    based_on: Field
-    difficulty: Field
-    terms: Field
-    push: Field
-    pools: list[PoolFields]
-    outcomes: list[OutcomeFields]
-    dominance: DominanceFields | None
-    corruption: CorruptionFields | None
+def _rule(form: Data, rule: Rule, fields_of: FieldsOf) -> Section:
+    groups = [Group(rule, list(fields_of(Table(form).inner(rule), form)))] if rule in form else []
+    return Section(rule, *_HEADINGS[rule], groups, rule=rule)
 
 
-class _Table(NamedTuple):
-    data: Data
-    path: str = ""
+def _groups(form: Data, part: Part, fields_of: FieldsOf) -> Iterator[Group]:
+    is_named = part in NAMED_IN_FORMULAS
+    shows_id = is_named and (part is not Part.POOLS or bool(formulas(form)))
+    name_width = Width.LEADING if part is Part.POOLS else Width.SHARED
+    for place, item in enumerate(items(form, part)):
+        table = Table(item, f"{part.path}.{place}.")
+        fields = [table.text("name", "Name", name_width), *fields_of(table, form)]
+        # Sheets and links name a saved pool or number by its id, so that stays.
+        if is_named and item["id"] != HITS and (KEY in item or part is Part.TALLIES):
+            fields.append(table.code("id", "Its name in formulas").folded())
+        code, colour = item["id"] if shows_id else "", item.get("colour", "")
+        yield Group(group_key(part, item), fields, Item(part, item["id"], item["name"], place, code, colour))
 
-    def field(self, key: str, default: object = "", options: dict[str, str] | None = None) -> Field:
-        return Field(self.path + key, self.data.get(key, default), options)
+
+def _has_tests(form: Data) -> bool:
+    return any("when" in outcome for outcome in form["outcomes"])
 
 
-def form_of(draft: Draft, games: list[Game]) -> Form:
-    data, game = draft.form, _Table(draft.form)
-    names = {pool["id"]: pool["name"] for pool in data["pools"]}
+def _capitalised(options: tuple[str, ...]) -> dict[str, str]:
+    return {option: option.capitalize() for option in options}
+
+
+def _game(draft: Draft, games: list[Game]) -> Iterator[Field]:
+    form, game = draft.form, Table(draft.form)
     bases = {other.id: other.name for other in games if other.id != draft.before.id or is_built_in(other)}
-    if isinstance(base := data.get("based-on"), str):
+    if isinstance(base := form.get("based-on"), str):
         bases.setdefault(base, "A game that is not on this device")
-    return Form(
-        name=game.field("name"),
-        die=game.field("die", options={str(faces): f"d{faces}" for faces in range(2, MAX_DIE + 1)}),
-        about=game.field("about"),
-        credit=game.field("credit"),
-        based_on=game.field("based-on", options={"": "No other game"} | bases),
-        difficulty=game.field("difficulty"),
-        terms=game.field("terms"),
-        push=game.field("push", options={"": "None"} | names),
-        pools=[_pool(_Table(pool, f"pools.{place}."), data["die"]) for place, pool in enumerate(data["pools"])],
-        outcomes=[_outcome(_Table(outcome, f"outcomes.{place}.")) for place, outcome in enumerate(data["outcomes"])],
-        dominance=_dominance(_Table(data["dominance"], "dominance."), names) if "dominance" in data else None,
-        corruption=_corruption(_Table(data["corruption"], "corruption."), names) if "corruption" in data else None,
-    )
+    dice = {str(faces): f"d{faces}" for faces in range(2, MAX_DIE + 1)}
+    dials = {"": "The opposition’s first pool or number"} | names(form, Part.POOLS, Part.NUMBERS)
+    yield game.text("name", "Name", Width.SHARED)
+    yield game.select("die", "Die", dice, Width.SHORT)._replace(kind=Kind.DIE)
+    yield game.field(Kind.PROSE, "about", "What it is about")
+    yield game.field(Kind.PROSE, "credit", "Credit")
+    yield game.formula("margin", "The margin", Scope.MARGIN, "hits - opposition.hits").rare()
+    yield game.select("based-on", "Also takes the characters of", {"": "No other game"} | bases, Width.LONG).rare()
+    yield game.select("push", "The pool that players push with", NONE | names(form, Part.POOLS), Width.LONG).rare()
+    yield game.select("against", "What an opponent’s number sets", dials, Width.LONG).rare()
+    yield game.switch("difficulty", "Rolls can take a fixed difficulty").rare()
+    yield game.switch("terms", "Pools are built from named terms").rare()
 
 
-def _pool(pool: _Table, die: int) -> PoolFields:
-    return PoolFields(
-        id=pool.data["id"],
-        name=pool.field("name"),
-        start=pool.field("start", 0),
-        side=pool.field("side", options=SIDES),
-        colour=pool.field("colour", options={colour: colour.capitalize() for colour in COLOURS}),
-        meaning=pool.field("meaning"),
-        faces=[Option(str(face), str(face), face in pool.data["hits"]) for face in range(1, die + 1)],
-    )
+def _pool(pool: Table, form: Data) -> Iterator[Field]:
+    data = pool.data
+    others = NONE | {other: name for other, name in names(form, Part.POOLS).items() if other != data["id"]}
+    if "size" not in data:
+        yield pool.number("start", "Starts at", 0)
+    yield pool.select("side", "Side", SIDES)
+    yield pool.select("colour", "Colour", _capitalised(COLOURS))
+    yield from _hits(pool, form["die"])
+    if "faces" not in data:
+        yield pool.number("die", "Sides of its own die", form["die"], Width.SHARED).rare()
+    yield pool.number("size", "Fixed size", "any", Width.SHARED).rare()
+    yield pool.code("faces", "Each side, in numbers or tallies’ letters", hint="-1 0 1, or - s ss sa").rare()
+    yield pool.faces("explodes", "Faces that bring another die").rare()
+    if Rule.AGAIN in form or "keeps" in data:
+        usual = "none" if "picks" in form.get("again", {}) else "those that hit"
+        yield pool.faces("keeps", "Faces that the second throw keeps", usual).rare()
+    yield pool.select("replaces", "Replaces dice of", others).rare()
+    yield pool.select("cancels", "Cancels like faces of", others).rare()
+    yield from _empty(pool.inner("empty"), form)
+    if Rule.DOMINANCE in form:
+        yield pool.text("meaning", "What its dominance means")
 
 
-def _outcome(outcome: _Table) -> OutcomeFields:
-    name, low, high, success = map(outcome.field, ("name", "from", "to", "success"))
-    return OutcomeFields(outcome.data["id"], name, low, high, success)
+def _hits(pool: Table, die: int) -> Iterator[Field]:
+    faces, rule = numbers_on(pool.data, die), pool.data.get(HITS, [])
+    is_typed, can_tap = not isinstance(rule, list), 0 < len(faces) <= MOST_TAPS
+    tapped = [] if is_typed else [face for face in faces if face in rule]
+    if can_tap and not is_typed:
+        taps = [Option(str(face), str(face), face in tapped) for face in faces]
+        yield pool.field(Kind.HITS, HITS, "Faces that hit")._replace(ticks=taps)
+    else:
+        shown = Table({HITS: rule if is_typed else tapped or ""}, pool.path)
+        yield shown.faces(HITS, "Faces that hit").rare(not faces)
+    if can_tap:
+        yield Field(Kind.TYPING, f"{pool.path}typed", "Type the hits instead", is_typed).folded()
 
 
-def _dominance(rule: _Table, names: dict[str, str]) -> DominanceFields:
-    order = rule.data["pools"]
-    pools = [*order, *(pool for pool in names if pool not in order)]
-    contenders = [Contender(pool, names.get(pool) or pool, pool in order, pool in order[1:]) for pool in pools]
-    return DominanceFields(rule.field("by", options=DECIDED_BY), contenders)
+def _empty(empty: Table, form: Data) -> Iterator[Field]:
+    yield empty.number("dice", "With no dice, roll", "none", Width.SHARED).rare()
+    if "dice" not in empty.data:
+        return
+    yield empty.select("keep", "Of those, keep", KEEP)
+    yield empty.faces(HITS, "With no dice, faces that hit", "as usual").rare()
+    for tally in items(form, Part.TALLIES):
+        if tally["id"] != HITS:
+            label = f"With no dice, faces for {tally['name']}"
+            yield from _adding(empty.inner("adds").faces(tally["id"], label, "as usual").rare(), tally)
 
 
-def _corruption(rule: _Table, names: dict[str, str]) -> CorruptionFields:
-    return CorruptionFields(
-        trigger=rule.field("trigger", options=names),
-        when=rule.field("when", options=WHEN),
-        loses=rule.field("loses", options=names),
-        lost=rule.field("lost", 1),
-        gains=rule.field("gains", options=names),
-        gained=rule.field("gained", 1),
-    )
+def _adding(field: Field, tally: Data) -> list[Field]:
+    """Faces cannot add to a tally that has a formula."""
+    return [field] if field.value or "is" not in tally else []
+
+
+def _number(number: Table, form: Data) -> Iterator[Field]:
+    yield number.select("side", "Set by", SIDES)
+    yield number.number("from", "Lowest", 0, Width.SHARED)
+    yield number.number("to", "Highest", 100, Width.SHARED)
+    yield number.number("default", "If left out", "nearest to 0", Width.SHARED)
+    yield number.number("start", "Starts at", "as if left out", Width.SHARED)
+
+
+def _tally(tally: Table, form: Data) -> Iterator[Field]:
+    data = tally.data
+    is_hits = data["id"] == HITS
+    adders = [Table(pool, f"pools.{place}.") for place, pool in enumerate(form["pools"])]
+    faces = [pool.inner("adds").faces(data["id"], f"Faces of {pool.data['name']} that add to it") for pool in adders]
+    is_settled = is_hits or "letter" in data or "is" in data or any(field.value for field in faces)
+    yield tally.code("letter", "Letter", Width.LETTER).rare(is_settled)
+    if "letter" in data:
+        yield tally.select("shape", "Symbol", {"": "Any"} | _capitalised(SHAPES))
+    if not is_hits:
+        yield tally.formula("is", "Worked out by a formula", Scope.TALLY, "such as hits - 1").rare(is_settled)
+        for field in faces:
+            yield from _adding(field.rare("letter" in data), data)
+    yield tally.switch("shown", "Shown")
+
+
+def _outcome(outcome: Table, form: Data) -> Iterator[Field]:
+    has_tests = _has_tests(form)
+    yield outcome.number("from", "From", "any").rare(has_tests)
+    yield outcome.number("to", "To", "any").rare(has_tests)
+    yield outcome.formula("when", "Its test", Scope.RESULT, "none").rare(not has_tests)
+    yield outcome.text("meaning", "What it means").rare()
+    yield outcome.switch("success", "A success")
+
+
+def _flag(flag: Table, form: Data) -> Iterator[Field]:
+    yield flag.formula("when", "Its test", Scope.RESULT, "such as hits = 0")
+    yield flag.formula("count", "How many, by a formula", Scope.RESULT, "not counted").rare()
+    yield flag.text("meaning", "What it means").rare()
+    yield flag.switch("first", "Stays as the first throw left it").rare()
+    yield flag.switch("good", "Good news")
+
+
+def _again(again: Table, form: Data) -> Iterator[Field]:
+    pools = names(form, Part.POOLS)
+    yield again.text("name", "Name", Width.SHARED, "Second throw")
+    yield again.number("picks", "Dice the player picks", "all not kept", Width.SHARED)
+    yield again.ticks("pools", "Pools that are thrown again", pools)
+    for pool, name in pools.items():
+        yield again.inner("adds").number(pool, f"Dice added to {name}", "none", Width.SHARED).rare()
+    if flags := names(form, Part.FLAGS):
+        yield again.ticks("unless", "Flags that bar it", flags)
+
+
+def _dominance(rule: Table, form: Data) -> Iterator[Field]:
+    ranked = dict.fromkeys(rule.data["pools"], "") | names(form, Part.POOLS)
+    yield rule.select("by", "Decided by", DECIDED_BY)
+    yield rule.ticks("pools", "Pools that take part, first to win a dead heat at the top", ranked, Kind.RANKING)
+
+
+def _corruption(rule: Table, form: Data) -> Iterator[Field]:
+    pools = names(form, Part.POOLS)
+    yield rule.select("trigger", "When this dominates", pools)
+    yield rule.select("when", "On", WHEN)
+    yield rule.select("loses", "Pool that loses", pools, Width.LONG)
+    yield rule.number("lost", "Dice lost", 1)
+    yield rule.select("gains", "Pool that gains", pools, Width.LONG)
+    yield rule.number("gained", "Dice gained", 1)
+
+
+def _stats(stats: Table, form: Data) -> Iterator[Field]:
+    yield stats.select("pool", "The pool that they fill", names(form, Part.POOLS))
+    yield stats.text("spheres", "Spheres, with commas between", hint="such as Physical, Mental")
+
+
+def _kind(kind: Table, form: Data) -> Iterator[Field]:
+    yield kind.text("aspects", "Its name in each sphere, with commas between").rare(not form["stats"].get("spheres"))

@@ -2,73 +2,104 @@
 
 import re
 from collections.abc import Iterator
+from typing import NamedTuple
 
 from counterpool.app.library import Library
+from counterpool.app.screens.games.fields import Section
 from counterpool.formats.draft import Draft
-from counterpool.rules.errors import CounterpoolError, FieldError
+from counterpool.formats.drafting.finishing import has_corruption, has_stats, players_pools
+from counterpool.formats.drafting.shape import Part, items, names
+from counterpool.rules.errors import CounterpoolError, FieldError, PositionError
+from counterpool.rules.fields import Data
 from counterpool.rules.game import Game
+from counterpool.rules.pools import OPPOSITION, PLAYER
 
-_LABELS = {
-    "name": "Name",
-    "start": "Starts at",
-    "meaning": "What its dominance means",
-    "from": "From",
-    "to": "To",
-    "about": "What it is about",
-    "credit": "Credit",
-    "lost": "Dice lost",
-    "gained": "Dice gained",
+_FILE_WORDS = {
+    "Leave out the “from”": "Clear the From",
+    "Leave out the “to”": "Clear the To",
+    "formula too. Choose another id.": "formula too. Clear one or the other.",
+    "Name a pool,": "Choose a pool,",
+    "Name at least one": "Have at least one",
 }
 
 
+class Problem(NamedTuple):
+    """`path` is of a field or a section. In a formula, `marked` is the text before, at and after the mistake."""
+
+    path: str
+    place: str
+    cause: str
+    marked: tuple[str, ...] = ()
+
+    def __str__(self) -> str:
+        return f"{self.place}: {self.cause}" if self.place else self.cause
+
+
 def whole_game(draft: Draft, library: Library) -> Game:
-    """The draft as a game that can be saved, or else an error."""
-    if problem := next(_with_pools_named(draft), None):
-        raise CounterpoolError(problem)
-    try:
-        game = draft.game()
-    except FieldError as error:
-        raise CounterpoolError(": ".join(filter(None, [_place(error.path), error.cause]))) from None
+    """The draft as a game that can be saved, or else an error for `locate`."""
+    for path, cause in _with_pools_named(draft.form):
+        raise FieldError(path, cause)
+    game = draft.game()
     other = library.called(game.name)
     if other and not (other.id == draft.before.id and library.is_own(other)):
-        raise CounterpoolError(f"You already have a game called {other.name}. Give this one another name.")
+        raise FieldError("name", f"You already have a game called {other.name}. Give this one another name.")
     return game
 
 
-def left_idle(draft: Draft) -> Iterator[str]:
+def locate(error: CounterpoolError, sections: list[Section]) -> Problem:
+    if not isinstance(error, FieldError):
+        return Problem("", "", str(error))
+    path = re.sub(r"\[(\d+)\]", lambda place: f".{int(place[1]) - 1}", error.path)
+    cause = error.cause
+    for theirs, ours in _FILE_WORDS.items():
+        cause = cause.replace(theirs, ours)
+    fields = [(group, field) for section in sections for group in section.groups for field in group.fields]
+    for group, field in fields:
+        if field.path not in (path, f"{path}.dice"):
+            continue
+        place = f"{group.item.title}, {field.label}" if group.item else field.label
+        if not isinstance(within := error.__context__, PositionError):
+            return Problem(field.path, place, cause)
+        text, position = str(field.value), within.position
+        where = f"at character {position + 1}" if text[position:] else "at the end"
+        word, rest = re.split(r"(?<=.)(?![\w.])|$", text[position:], maxsplit=1)
+        return Problem(field.path, f"{place}, {where}", within.cause, (text[:position], word or "…", rest))
+    return Problem(path.partition(".")[0], "", cause)
+
+
+def left_idle(form: Data) -> Iterator[str]:
     """What the draft still holds, but the saved game would not."""
-    if "corruption" in draft.form and not draft.has_corruption:
+    if "corruption" in form and not has_corruption(form):
         yield "Without dominance there is no corruption."
-    if "stats" in draft.form and not draft.has_stats:
-        yield "The stats go, since their pool is not the player’s."
+    if "stats" in form and not has_stats(form):
+        yield "The stats go, since their pool is not one that the player sets."
 
 
-def _with_pools_named(draft: Draft) -> Iterator[str]:
-    form, mine = draft.form, draft.players_pools
-    names = {pool["id"]: pool["name"] or "A pool with no name" for pool in form["pools"]}
-    if not mine:
-        yield "A game needs at least one pool on the player’s side. Add one."
-    if form.get("push") in list(names) and form["push"] not in mine:
-        yield f"{names[form['push']]} is not the player’s, so they cannot push with it. Choose another pool."
-    if not draft.has_corruption:
+def _with_pools_named(form: Data) -> Iterator[tuple[str, str]]:
+    """The reader would tell of these by ids."""
+    called, mine = names(form, Part.POOLS, Part.NUMBERS), players_pools(form)
+    dials = {dial["id"]: dial for dial in (*form["pools"], *items(form, Part.NUMBERS))}
+
+    def unfit(dial: str, side: str, so: str) -> str:
+        why = "has a fixed size" if dials[dial]["side"] == side else f"is not the {side}’s"
+        return f"{called[dial]} {why}, so {so}. Choose another."
+
+    if not any(pool["side"] == PLAYER for pool in form["pools"]):
+        yield "pools", "A game needs at least one pool on the player’s side. Add one."
+    if (pushed := form.get("push", "")) in dials and pushed not in mine:
+        yield "push", unfit(pushed, PLAYER, "players cannot push with it")
+    if (against := dials.get(form.get("against"))) and (against["side"] != OPPOSITION or "size" in against):
+        yield "against", unfit(against["id"], OPPOSITION, "an opponent cannot set it")
+    if not has_corruption(form):
         return
-    rule = form["corruption"]
-    trigger, loses, gains = (names.get(rule[key], "That pool") for key in ("trigger", "loses", "gains"))
-    if rule["trigger"] not in form["dominance"]["pools"]:
-        yield f"{trigger} takes no part in dominance, so it cannot bring corruption. Choose another pool."
-    if rule["loses"] not in mine:
-        yield f"{loses} is not the player’s, so corruption cannot take its dice. Choose another pool."
-    if rule["gains"] not in mine:
-        yield f"{gains} is not the player’s, so corruption cannot add to it. Choose another pool."
-    if rule["loses"] == rule["gains"]:
-        yield f"{loses} cannot both lose and gain dice by corruption. Choose another pool for one of them."
-
-
-def _place(path: str) -> str:
-    """
-    >>> _place("pools[2].start"), _place("corruption.lost"), _place("outcomes")
-    ('Pool 2, Starts at', 'Dice lost', '')
-    """
-    item = re.match(r"(pool|outcome)s\[(\d+)\]", path)
-    steps = [f"{item[1].capitalize()} {item[2]}" if item else "", _LABELS.get(path.rpartition(".")[2], "")]
-    return ", ".join(filter(None, steps))
+    trigger, loses, gains = (form["corruption"][key] for key in ("trigger", "loses", "gains"))
+    if not {trigger, loses, gains} <= dials.keys():
+        return
+    if trigger not in form["dominance"]["pools"]:
+        yield "corruption.trigger", f"{called[trigger]} takes no part in dominance. Choose another pool."
+    if loses not in mine:
+        yield "corruption.loses", unfit(loses, PLAYER, "corruption cannot take its dice")
+    if gains not in mine:
+        yield "corruption.gains", unfit(gains, PLAYER, "corruption cannot add to it")
+    if loses == gains:
+        yield "corruption.gains", f"{called[loses]} cannot both lose and gain dice. Choose another pool for one."

@@ -1,36 +1,46 @@
-"""What a draft does to the odds: the game before and after, at the same dice."""
+"""What a draft does to the odds: the game before and after, at the same dice and numbers."""
 
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from fractions import Fraction
 from functools import partial
-from typing import NamedTuple
+from typing import NamedTuple, TypeVar
 
-from counterpool.app.runtime.jobs import Jobs
-from counterpool.app.screens.parts.forecast import dominant_chances
+from counterpool.app.runtime.jobs import Job, Jobs
+from counterpool.app.screens.parts.forecast import dominant_chances, flag_chances, outcome_chances
+from counterpool.chances.outlook import success_in
 from counterpool.lab.charts import Grid
 from counterpool.lab.longrun import fall_chance
 from counterpool.play.rules import Rules
 from counterpool.play.setup import Setup
-from counterpool.rules.game import Game, rising
+from counterpool.rules.game import Game
 from counterpool.rules.pools import Sizes
 from counterpool.words.findings.longrun import FALLEN
 from counterpool.words.numbers import points
 
+T = TypeVar("T")
+Key = tuple[int, str]
+_SUCCESS, _OUTCOME, _FLAG, _DOMINANT, _FALLEN = range(5)  # the kinds of figure, in the order that they are listed
+
 
 @dataclass
 class Trial:
-    """The pool sizes at which before and after are compared, where they differ from the starting ones."""
+    """The sizes and numbers at which before and after are compared, where they differ from the starting ones."""
 
     sizes: Sizes = field(default_factory=dict)
 
     def setups(self, before: Game, after: Game) -> tuple[Setup, Setup]:
-        """A pool that both have gets the same dice in both."""
-        sizes = {pool.id: pool.start for pool in (*before.pools, *after.pools)} | self.sizes
+        """What both have is the same in both, as far as the limits of each allow."""
+        sizes = before.starting | after.starting | self.sizes
 
         def setup(game: Game) -> Setup:
-            return Setup(Rules(game), {pool: sizes[pool] for pool in game.pool_ids})
+            return Setup(Rules(game), {dial.id: min(max(sizes[dial.id], dial.low), dial.high) for dial in game.dials})
 
         return setup(before), setup(after)
+
+
+class Figure(NamedTuple):
+    name: str
+    chance: Fraction
 
 
 class Change(NamedTuple):
@@ -43,55 +53,74 @@ class Change(NamedTuple):
         return abs((self.after or Fraction()) - (self.before or Fraction()))
 
 
-class Figure(NamedTuple):
-    name: str
-    chance: Fraction
+class Comparison:
+    """The figures of either game, matched by id, as far as they are known. A new game has no `before`."""
+
+    def __init__(self, jobs: Jobs, before: Setup | None, after: Setup) -> None:
+        self._jobs = jobs
+        self._setups = {"The odds before": before, "The odds after" if before else "The odds": after}
+        self.is_new = before is None
+        self.is_working = False
+        self.refusals: list[str] = []
+        games = [setup.game for setup in (before, after) if setup]
+        successes = {tuple(outcome.id for outcome in game.outcomes if outcome.success) for game in games}
+        self._sums_successes = len(successes) > 1 or len(successes.pop()) != 1
+        self.once = self._changes(again=False)
+        self.again = self._changes(again=True)
+        self.again_name = next((game.again.name for game in reversed(games) if game.again), "")
+
+    def largest(self) -> Change | None:
+        pushed = [change._replace(name=f"{change.name} with {self.again_name}") for change in self.again]
+        moved = [change for change in (*self.once, *pushed) if change.size]
+        in_both = [change for change in moved if change.before is not None and change.after is not None]
+        return max(in_both or moved, key=lambda change: change.size, default=None)
+
+    def grids(self) -> list[Grid]:
+        titled = (("Odds" if self.is_new else "Odds before and after", "Result", self.once),)
+        always = f"Always taking {self.again_name}"
+        return [self._grid(*each) for each in (*titled, (always, always, self.again)) if each[-1]]
+
+    def _grid(self, title: str, corner: str, changes: list[Change]) -> Grid:
+        if self.is_new:
+            return Grid(title, (corner, "Chance"), [(change.name, change.after) for change in changes])
+        return Grid(title, (corner, "Before", "After", "Points"), [(*change, _moved(change)) for change in changes])
+
+    def _changes(self, *, again: bool) -> list[Change]:
+        old, new = (self._figures(setup, whose, again=again) for whose, setup in self._setups.items())
+        changes = []
+        for key in sorted(new | old, key=lambda key: key[0]):
+            was, becomes = (figures[key].chance if key in figures else None for figures in (old, new))
+            changes.append(Change((old | new)[key].name, was, becomes))
+        return changes
+
+    def _figures(self, setup: Setup | None, whose: str, *, again: bool) -> dict[Key, Figure]:
+        if setup is None or (again and (setup.game.again is None or setup.game.again.picks)):
+            return {}
+        setup = replace(setup, again=again)
+        game, jobs, figures = setup.game, self._jobs, {}
+        if outcomes := self._known(outcome_chances(jobs, setup), whose):
+            if self._sums_successes:
+                figures[_SUCCESS, ""] = Figure("Any success", success_in(game, outcomes))
+            possible = (outcome for outcome in game.best_first if outcome.id in outcomes)
+            figures |= {(_OUTCOME, outcome.id): Figure(outcome.name, outcomes[outcome.id]) for outcome in possible}
+        if game.flags and (flags := self._known(flag_chances(jobs, setup), whose)):
+            figures |= {(_FLAG, flag.id): Figure(f"⚑ {flag.name}", flags[flag.id]) for flag in game.flags}
+        if game.dominance:
+            for pool, chance in (self._known(dominant_chances(jobs, setup), whose) or {}).items():
+                figures[_DOMINANT, pool] = Figure(f"{game.pool(pool).name} dominates", chance)
+        if game.corruption and not again:
+            fallen = self._known(jobs.want(("fall", setup.key), partial(fall_chance, setup)), whose)
+            if fallen is not None:
+                figures[_FALLEN, ""] = Figure(FALLEN, fallen)
+        return figures
+
+    def _known(self, job: Job[T], whose: str) -> T | None:
+        self.is_working |= not job.done
+        refusal = f"{whose} cannot all be given. {job.error}"
+        if job.error and refusal not in self.refusals:
+            self.refusals.append(refusal)
+        return job.value if job.done else None
 
 
-def changes(jobs: Jobs, before: Setup, after: Setup) -> list[Change]:
-    """Each figure of either game, matched by id."""
-    found = []
-    is_plain = _successes(before.game) == _successes(after.game) and len(_successes(after.game)) == 1
-    for figures in (_outcomes, _dominance, _falling) if is_plain else (_success, _outcomes, _dominance, _falling):
-        old, new = figures(jobs, before), figures(jobs, after)
-        for key, figure in (old | new).items():
-            was = old[key].chance if key in old else None
-            becomes = new[key].chance if key in new else None
-            found.append(Change(figure.name, was, becomes))
-    return found
-
-
-def as_grid(found: list[Change]) -> Grid:
-    def difference(change: Change) -> str | None:
-        return None if change.before is None or change.after is None else points(change.after - change.before)
-
-    rows = [(*change, difference(change)) for change in found]
-    return Grid("Odds before and after", ("Result", "Before", "After", "Points"), rows)
-
-
-def odds_alone(found: list[Change]) -> Grid:
-    rows = [(change.name, change.after) for change in found if change.after is not None]
-    return Grid("Odds", ("Result", "Chance"), rows)
-
-
-def _successes(game: Game) -> list[str]:
-    return [outcome.id for outcome in game.outcomes if outcome.success]
-
-
-def _success(jobs: Jobs, setup: Setup) -> dict[str, Figure]:
-    return {"": Figure("Any success", setup.success)}
-
-
-def _outcomes(jobs: Jobs, setup: Setup) -> dict[str, Figure]:
-    chances = setup.margins.outcomes(setup.game)
-    return {outcome.id: Figure(outcome.name, chances[outcome.id]) for outcome in reversed(rising(setup.game.outcomes))}
-
-
-def _dominance(jobs: Jobs, setup: Setup) -> dict[str, Figure]:
-    chances = dominant_chances(jobs, setup).value or {}
-    return {pool: Figure(f"{setup.game.pool(pool).name} dominates", chance) for pool, chance in chances.items()}
-
-
-def _falling(jobs: Jobs, setup: Setup) -> dict[str, Figure]:
-    fallen = jobs.want(("fall", setup.rules.game, *setup.sizes.values()), partial(fall_chance, setup)).value
-    return {} if fallen is None else {"": Figure(FALLEN, fallen)}
+def _moved(change: Change) -> str | None:
+    return None if change.before is None or change.after is None else points(change.after - change.before)

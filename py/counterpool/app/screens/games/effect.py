@@ -1,0 +1,58 @@
+"""What a draft that makes a whole game comes to: its odds, its rules in words, and its likely slips."""
+
+from functools import partial
+from typing import NamedTuple
+
+from counterpool.app.runtime.jobs import Jobs
+from counterpool.app.screens.games.trial import Comparison
+from counterpool.app.screens.parts.tables import Tabulated, tabulate
+from counterpool.chances.work import WORK_LIMIT
+from counterpool.play.setup import Setup
+from counterpool.rules.pools import Dial
+from counterpool.words import rulebook, slips
+from counterpool.words.cells import cell_text
+
+
+class Effect(NamedTuple):
+    """The headline ends with `figure`, which stands out."""
+
+    title: str
+    sizes: list[tuple[Dial, int]]
+    tables: list[Tabulated]
+    notes: list[str]
+    headline: str
+    figure: str
+    rules: list[str]
+    warnings: list[str]
+
+
+def effect_of(jobs: Jobs, before: Setup | None, after: Setup, left_idle: list[str]) -> Effect:
+    game, comparison = after.rules.game, Comparison(jobs, before, after)
+    found = jobs.want(("slips", game), partial(slips.find, game, WORK_LIMIT))
+    notes = list(comparison.refusals)
+    if game.again and game.again.picks:
+        notes.append(f"The player picks the dice for {game.again.name}, so its odds are given at the table.")
+    warnings = [*left_idle, *(found.value or [])]
+    headline, figure = _headline(comparison, warnings)
+    return Effect(
+        title="Before and after" if before else "The odds",
+        sizes=[(dial, after.sizes[dial.id]) for dial in game.dials],
+        tables=list(map(tabulate, comparison.grids())),
+        notes=notes,
+        headline=headline,
+        figure=figure,
+        rules=rulebook.written_rules(game),
+        warnings=warnings,
+    )
+
+
+def _headline(comparison: Comparison, warnings: list[str]) -> tuple[str, str]:
+    if comparison.is_working:
+        return "Working out the odds…", ""
+    if comparison.refusals:
+        return "Some odds cannot be given for these dice.", ""
+    if comparison.is_new:
+        return "Playable, but:" if warnings else "These rules make a whole game.", ""
+    if (most := comparison.largest()) is None:
+        return "The odds are as before.", ""
+    return f"{most.name} {cell_text(most.before, 0)} →", cell_text(most.after, 0)

@@ -1,0 +1,62 @@
+"""What a formula may say, in this draft and in this field."""
+
+from enum import Enum, auto
+from typing import NamedTuple
+
+from counterpool.formats.drafting.shape import Part, items, names
+from counterpool.rules.fields import Data
+from counterpool.rules.pools import HITS
+
+
+class Scope(Enum):
+    FACE = auto()
+    TALLY = auto()
+    MARGIN = auto()
+    RESULT = auto()
+
+
+class Entry(NamedTuple):
+    words: list[str]
+    meaning: str
+
+
+_WAYS_TO_GIVE_FACES = [
+    Entry(["1, 3-4", "8+", "none"], "faces that each count once"),
+    Entry(["8-9, 10=2, 1=-1"], "faces with what they count for"),
+    Entry(["face >= 4"], "a formula, which must name face: the number that a die shows"),
+]
+_SIGNS = [
+    Entry(["=", "!=", "<", "<=", ">", ">=", "and", "or", "not"], "tests, worth 1 if met and 0 if not"),
+    Entry(["+", "-", "*", "/", "%", "( )"], "sums: / rounds down, and % is what is left over"),
+    Entry(["min(a, b)", "max(a, b)", "abs(a)", "if(test, a, b)"], "the least, the most, without its sign, a choice"),
+]
+
+
+def glossary(form: Data, scope: Scope, path: str) -> list[Entry]:
+    pools = list(names(form, Part.POOLS))
+    dials = [Entry(pools, "how many dice a pool has")]
+    dials += [Entry([number], name) for number, name in names(form, Part.NUMBERS).items()]
+    if scope is Scope.FACE:
+        return [*_WAYS_TO_GIVE_FACES, *dials, *_SIGNS]
+    tallies = [tally for tally in _in_reach(form, scope, path) if tally["id"] != HITS]
+    on_faces = [HITS, "total", *(tally["id"] for tally in tallies if "is" not in tally)]
+    first = pools[0] if pools else "player"
+    entries = [Entry([HITS, "total"], "the player’s hits, and the sum of their faces")]
+    entries += [Entry([tally["id"]], tally["name"]) for tally in tallies]
+    if scope is Scope.RESULT:
+        entries.append(Entry(["margin"], "the margin, with any bonus"))
+    entries += [
+        Entry([*(f"{first}.{tally}" for tally in on_faces), "opposition.hits"], "in just one pool, or one side"),
+        Entry([f"highest({first})", f"lowest({first})"], "the highest or lowest face in one or more pools"),
+        *dials,
+    ]
+    if "again" in form:
+        entries.append(Entry(["pushed"], "whether the second throw was taken"))
+    return [*entries, *_SIGNS]
+
+
+def _in_reach(form: Data, scope: Scope, path: str) -> list[Data]:
+    """A tally's formula may name only those formulas that come before it."""
+    tallies = items(form, Part.TALLIES)
+    place = int(path.split(".")[1]) if scope is Scope.TALLY else len(tallies)
+    return [tally for number, tally in enumerate(tallies) if number < place or (number > place and "is" not in tally)]

@@ -1,0 +1,137 @@
+"""Where one part of a form names another, so that a new id is followed and a removal is accounted for."""
+
+import re
+from collections.abc import Iterator
+from itertools import chain, count
+from typing import NamedTuple
+
+from counterpool.formats.drafting.shape import NAMED_IN_FORMULAS, Part, Rule, dice_tables, face_rules, items, names
+from counterpool.formats.drafting.written import is_formula
+from counterpool.formats.gamedata.formulas import RESERVED
+from counterpool.formats.gamedata.naming import slug
+from counterpool.rules.fields import Data
+from counterpool.rules.game import NO_OUTCOME
+from counterpool.rules.pools import HITS, SIDES
+
+_FORMULA_KEYS = {Part.TALLIES: ("is",), Part.OUTCOMES: ("when",), Part.FLAGS: ("when", "count")}
+_RESTING_ON_POOLS = {Rule.CORRUPTION: ("trigger", "loses", "gains"), Rule.STATS: ("pool",)}
+
+
+class Slot(NamedTuple):
+    """A place in the form, and what a message calls it."""
+
+    table: Data
+    key: str
+    called: str
+
+
+def formulas(form: Data) -> list[Slot]:
+    slots = [Slot(form, "margin", "the margin")]
+    for pool in form["pools"]:
+        slots += [Slot(table, key, pool["name"]) for table, key in face_rules(pool) if is_formula(table[key])]
+    for part, keys in _FORMULA_KEYS.items():
+        slots += [Slot(item, key, item["name"]) for item in items(form, part) for key in keys]
+    return [slot for slot in slots if isinstance(slot.table.get(slot.key), str)]
+
+
+def formulas_naming(form: Data, part: Part, item_id: str) -> list[Slot]:
+    if part not in NAMED_IN_FORMULAS or item_id == HITS:
+        return []
+    return [slot for slot in formulas(form) if _reworded(form, slot, part, item_id, "") != slot.table[slot.key]]
+
+
+def change_id(form: Data, part: Part, item: Data, new_id: str) -> None:
+    """Everything that named the item goes on meaning it."""
+    old_id = item["id"]
+    for slot in formulas_naming(form, part, old_id):
+        slot.table[slot.key] = _reworded(form, slot, part, old_id, new_id)
+    item["id"] = new_id
+    relink(form, part, {known: known for known in _linkable(form, part)} | {old_id: new_id})
+
+
+def unlink(form: Data, part: Part) -> list[str]:
+    """Take away what rests on things that are gone, and say which rules went. Formulas stay as they were typed."""
+    return relink(form, part, {known: known for known in _linkable(form, part)})
+
+
+def relink(form: Data, part: Part, ids: dict[str, str]) -> list[str]:
+    lost = []
+    for rule, keys in _RESTING_ON_POOLS.items():
+        if part is not Part.POOLS or rule not in form:
+            continue
+        if all(form[rule][key] in ids for key in keys):
+            form[rule] |= {key: ids[form[rule][key]] for key in keys}
+        else:
+            del form[rule]
+            lost.append("the stats" if rule is Rule.STATS else "corruption")
+    for table, key, called in _links(form, part):
+        value = table.get(key)
+        if isinstance(value, list):
+            table[key] = [ids[old] for old in value if old in ids]
+        elif isinstance(value, dict):
+            table[key] = {ids[old]: inner for old, inner in value.items() if old in ids}
+        elif value in ids:
+            table[key] = ids[value]
+        else:
+            table.pop(key, None)
+        if called and value and len(table.get(key, "")) < (1 if isinstance(value, str) else len(value)):
+            lost.append(called)
+    return lost
+
+
+def is_free(form: Data, part: Part, item: Data, new_id: str) -> bool:
+    """Whether an item can have an id without a clash, and without changing what any formula means."""
+    rivals = NAMED_IN_FORMULAS if part in NAMED_IN_FORMULAS else (part,)
+    taken = [other["id"] for rival in rivals for other in items(form, rival) if other is not item]
+    if part not in NAMED_IN_FORMULAS:
+        return new_id not in (*taken, NO_OUTCOME.id)
+    taken += [*RESERVED, HITS]
+    has_a_meaning = new_id.startswith(tuple(f"{word}-" for word in taken)) or (part is Part.POOLS and new_id in SIDES)
+    is_written = any(re.search(_word(new_id), slot.table[slot.key], re.I) for slot in formulas(form))
+    return new_id not in taken and not (has_a_meaning and is_written)
+
+
+def id_from_name(form: Data, part: Part, item: Data) -> str:
+    best = slug(item["name"], part.noun)
+    joined = best.replace("-", "")  # A number after a hyphen would read as a sum.
+    choices = chain([best, joined], (f"{joined}{number}" for number in count(2)))
+    return next(choice for choice in choices if choice == item["id"] or is_free(form, part, item, choice))
+
+
+def _linkable(form: Data, part: Part) -> list[str]:
+    is_a_dial = part in (Part.POOLS, Part.NUMBERS)
+    return list(names(form, Part.POOLS, Part.NUMBERS) if is_a_dial else names(form, part))
+
+
+def _links(form: Data, part: Part) -> Iterator[Slot]:
+    """The ids, lists of ids and tables by id that name things of a part. Those not worth a word have no name."""
+    again = form.get("again", {})
+    if part in (Part.POOLS, Part.NUMBERS):
+        yield Slot(form, "against", "what an opponent’s number sets")
+    if part is Part.POOLS:
+        yield Slot(form, "push", "pushing")
+        yield Slot(form.get("dominance", {}), "pools", "")
+        yield Slot(again, "pools", "")
+        yield Slot(again, "adds", "the dice that the second throw adds to it")
+        for pool in form["pools"]:
+            yield Slot(pool, "replaces", f"the rule that {pool['name']} replaces its dice")
+            yield Slot(pool, "cancels", f"the rule that {pool['name']} cancels its dice")
+    if part is Part.TALLIES:
+        yield from (Slot(table, "adds", "") for pool in form["pools"] for table in dice_tables(pool))
+    if part is Part.FLAGS:
+        yield Slot(again, "unless", "its bar on the second throw")
+
+
+def _reworded(form: Data, slot: Slot, part: Part, old_id: str, new_id: str) -> str:
+    """As in the formula reader, the longest name wins: `gear` is no part of `gear-damage`."""
+    known = sorted({old_id, *names(form, *NAMED_IN_FORMULAS)}, key=len, reverse=True)
+
+    def reword(found: re.Match[str]) -> str:
+        is_a_side = part is not Part.POOLS and found.string.startswith(".", found.end())
+        return new_id if found[0].lower().replace("_", "-") == old_id and not is_a_side else found[0]
+
+    return re.sub("|".join(map(_word, known)), reword, slot.table[slot.key], flags=re.I)
+
+
+def _word(item_id: str) -> str:
+    return rf"\b{'[-_]'.join(map(re.escape, item_id.split('-')))}\b"
