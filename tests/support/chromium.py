@@ -168,7 +168,7 @@ def every_screen(page):
     says(page, "Too few rolls")
     yield "luck"
     go(page, "lab")
-    for question in ("roll", "heat", "push", "difficulty", "longrun", "compare", "portrait"):
+    for question in ("roll", "heat", "push", "difficulty", "longrun", "compare", "talents", "portrait"):
         page.locator("select#question").select_option(question)
         expect(page.locator(f"#answer-{question} .chart").first).to_be_visible()
         expect(page.locator(".working")).to_be_hidden()

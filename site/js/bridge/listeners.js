@@ -5,7 +5,7 @@ import { isUnsent, markSent, markUnsent, showSize } from "./fields.js";
 import { copy, share } from "./sharing.js";
 
 const root = document.documentElement;
-const TYPED = "input[data-do]:is([type=text], [type=number], :not([type]))";
+const TYPED = "input[data-do]:is([type=text], [type=number], :not([type])), textarea[data-do]";
 const TAKES_KEYS = "textarea, select, dialog, input:not([type=radio], [type=checkbox])";
 const PAUSE_IN_TYPING = 600;
 
@@ -54,7 +54,7 @@ function listenToFields(bridge) {
     clearTimeout(pause);
     if (field.dataset.live) return sendField(bridge, field);
     markUnsent(field);
-    const holdsWords = field.matches(TYPED) && field.type === "text" && field.value.trim();
+    const holdsWords = field.matches(TYPED) && ["text", "textarea"].includes(field.type) && field.value.trim();
     if (holdsWords) pause = setTimeout(sendIfUnsent, PAUSE_IN_TYPING, field);
   });
 
