@@ -5,11 +5,10 @@ from dataclasses import dataclass, field
 from fractions import Fraction
 
 from counterpool.chances import dominance
-from counterpool.chances.counting.count import TOO_MANY
 from counterpool.chances.longrun import TOO_LONG
 from counterpool.chances.margins import Margins
 from counterpool.chances.totals import totals
-from counterpool.chances.work import Progress, Work, admit
+from counterpool.chances.work import TOO_MANY, Progress, Work, admit
 from counterpool.lab import longrun, survey
 from counterpool.lab.query import Query
 from counterpool.lab.survey import Odds

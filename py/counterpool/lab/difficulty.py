@@ -6,8 +6,7 @@ from enum import StrEnum
 from fractions import Fraction
 from typing import NamedTuple
 
-from counterpool.chances.counting.count import TOO_MANY
-from counterpool.chances.work import WORK_LIMIT, Progress, Work, admit
+from counterpool.chances.work import TOO_MANY, WORK_LIMIT, Progress, Work, admit
 from counterpool.lab import survey
 from counterpool.lab.query import Choice, Number, Query
 from counterpool.play import derive, seating

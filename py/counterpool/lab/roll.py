@@ -6,9 +6,8 @@ from itertools import accumulate
 from typing import NamedTuple
 
 from counterpool.chances import dominance
-from counterpool.chances.counting.count import TOO_MANY
 from counterpool.chances.margins import Margins
-from counterpool.chances.work import Progress, Work, admit
+from counterpool.chances.work import TOO_MANY, Progress, Work, admit
 from counterpool.lab import survey
 from counterpool.lab.query import Choice, Query
 from counterpool.lab.survey import Odds

@@ -5,10 +5,10 @@ from fractions import Fraction
 from typing import NamedTuple, TypeVar
 
 from counterpool.chances import outlook
-from counterpool.chances.counting.count import TOO_MANY, Measure
+from counterpool.chances.counting.count import Measure
 from counterpool.chances.margins import Margins
 from counterpool.chances.outlook import Chances
-from counterpool.chances.work import Progress, Work, admit
+from counterpool.chances.work import TOO_MANY, Progress, Work, admit
 from counterpool.play.setup import Setup
 from counterpool.rules.formulas.tree import Operation
 

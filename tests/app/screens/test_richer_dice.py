@@ -254,6 +254,16 @@ def test_a_mistake_in_notation_is_marked_and_nothing_is_rolled():
     assert not tab.rolls
 
 
+def test_notation_typed_key_by_key_is_left_as_typed_and_half_of_it_is_never_rolled():
+    tab, typed = Tab("roll.dice=d4"), "2D6 k + 3"
+    for length in range(len(typed) + 1):
+        assert tab.do("table.notation.change", value=typed[:length]).app.error == ""
+        assert f'value="{typed[:length]}"' in tab.regions["screen"]
+    assert "At the end" in tab.do("table.notation.change", value="2d8+").roll().app.error
+    assert not tab.rolls
+    assert tab.do("table.notation.change", value="2d8+1").roll().app.roll.game.id == "2d8+1"
+
+
 def test_notation_without_exact_totals_still_rolls():
     tab = Tab().do("table.notation.throw", dice="d6 - d6!")
     assert "exploding die is subtracted" in tab.text

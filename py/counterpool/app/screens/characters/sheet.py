@@ -6,8 +6,9 @@ from typing import NamedTuple
 
 from counterpool.app.runtime.actions import action
 from counterpool.app.runtime.rendering import View
+from counterpool.app.screens.parts import boxes
 from counterpool.app.screens.parts.choices import Option
-from counterpool.app.screens.table import debts, notation
+from counterpool.app.screens.table import debts
 from counterpool.app.state import App, Screen
 from counterpool.formats.ids import new_id
 from counterpool.formats.talents import read_talent_word, talent_word
@@ -26,6 +27,7 @@ from counterpool.words.numbers import plain_number
 from counterpool.words.talents import kind_name
 
 DEBTS_ON_A_SHEET = 50
+NEW_NOTATION = "on a sheet"
 TRAIT_ID_LENGTH = 8  # short for the sake of links, and random so that none ever comes round again
 
 
@@ -83,7 +85,7 @@ class SheetView(View):
     owed: debts.Owed
     sections: list[Section]
     saved_rolls: list[Option]
-    mistake: notation.Mistake | None
+    mistake: boxes.Mistake | None
 
 
 def view(app: App) -> SheetView | AbsentView:
@@ -109,7 +111,7 @@ def view(app: App) -> SheetView | AbsentView:
         owed=debts.owed(app, lambda debt: debt.character == app.opened, DEBTS_ON_A_SHEET),
         sections=[_section(sheet, game, kind) for kind in (*(TERM_KINDS if game.terms else ()), TraitKind.TALENT)],
         saved_rolls=[Option(saved.name, saved.name, note=_choices(sheet, saved, game)) for saved in sheet.rolls],
-        mistake=app.memory(notation.Box).mistake if app.error else None,
+        mistake=boxes.refused(app, NEW_NOTATION),
     )
 
 
@@ -220,7 +222,7 @@ def trait_once(app: App, trait: str, value: bool) -> None:
 
 @action
 def add_notation(app: App, name: str, dice: str) -> None:
-    tidy = notation.checked(app, dice)
+    tidy = boxes.wanted(boxes.type_in(app, NEW_NOTATION, dice))
     saved = SavedRoll(checks.text(name, "The roll’s name") or tidy[: checks.MAX_NAME], notation=tidy)
     _save(app, _sheet(app).with_roll(saved))
     app.say(f"Saved “{saved.name}”.", undo=True)

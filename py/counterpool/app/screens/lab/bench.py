@@ -145,8 +145,8 @@ def _about_the_table(app: App, question: Question) -> Query:
 
 def _about_the_notation(app: App) -> Query:
     """The notation in hand, with any total that was asked about at the table, beside the game's own dice."""
-    asked_of, total = app.memory(notation.Box).target or ("", 0)
-    targets = {FIRST: total} if asked_of == app.setup.game.id else {}
+    total = notation.asked_total(app)
+    targets = {} if total is None else {FIRST: total}
     others = {OTHERS[0]: _games_dice(app).checked().numbers}
     return Query(Question.COMPARE, app.setup.numbers, others=others, targets=targets)
 

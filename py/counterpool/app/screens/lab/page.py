@@ -7,8 +7,8 @@ from typing import NamedTuple
 from counterpool.app.runtime.actions import action
 from counterpool.app.runtime.rendering import View
 from counterpool.app.screens.lab import answers, bench
+from counterpool.app.screens.parts import boxes
 from counterpool.app.screens.parts.choices import game_names
-from counterpool.app.screens.table import notation as typed
 from counterpool.app.state import App, Screen
 from counterpool.lab import difficulty, heat, longrun, seeding, varying
 from counterpool.lab.query import FIRST, OTHERS, Query, Question, checked_target
@@ -28,14 +28,6 @@ USUAL_NOTATION = "2d6"
 ROW_LETTERS = 22  # of names that fit one row on a phone. With more, each side has its own.
 
 
-@dataclass
-class Typing:
-    """The notation that was last typed, which stays in its box for as long as it is being refused."""
-
-    slot: str = ""
-    text: str = ""
-
-
 class Slot(NamedTuple):
     id: str
     letter: str
@@ -45,9 +37,8 @@ class Slot(NamedTuple):
     talents: list[str]
     again_name: str  # of a second throw that can always be taken
     again: bool
-    notation: str | None
+    notation: boxes.Box | None
     target: int | None
-    mistake: typed.Mistake | None
     can_remove: bool
 
 
@@ -100,9 +91,6 @@ def _slot(app: App, query: Query, key: str, varied: list[str]) -> Slot:
     by_side = [[(dial, size) for dial, size in sizes if dial.side == side] for side in SIDES]
     named = bench.seated_talents(app, query) if key == FIRST and app.memory(bench.Bench).is_from_table else ()
     names = {talent._replace(name=""): f"{talent.name}: " for talent in reversed(named) if talent.name}
-    typing, mistake = app.memory(Typing), app.memory(typed.Box).mistake
-    is_mistyped = typing.slot == key and mistake and mistake.cause in app.error
-    in_the_box = typing.text if is_mistyped else game.id
     return Slot(
         id=key,
         letter=key.upper(),
@@ -112,9 +100,8 @@ def _slot(app: App, query: Query, key: str, varied: list[str]) -> Slot:
         talents=[names.get(talent, "") + effect_words(talent, game) for talent in _talents(query, key)],
         again_name=game.again.name if game.again and varying.can_always_throw_again(game) else "",
         again=setup.again,
-        notation=in_the_box if setup.is_notation else None,
+        notation=boxes.box(app, f"lab {key}", game.id) if setup.is_notation else None,
         target=query.targets.get(key),
-        mistake=mistake if is_mistyped else None,
         can_remove=key != FIRST,
     )
 
@@ -192,10 +179,9 @@ def drop_talent(app: App, slot: str, place: int) -> None:
 
 @action
 def notation(app: App, slot: str, value: str) -> None:
-    if _setup(app, slot).is_notation:
-        typing = app.memory(Typing)
-        typing.slot, typing.text = slot, value
-        bench.ask(app, _with(app, slot, notation_setup(typed.checked(app, value))))
+    if (setup := _setup(app, slot)).is_notation:
+        typed = boxes.type_in(app, f"lab {slot}", value, setup.game.id)
+        bench.ask(app, _with(app, slot, notation_setup(typed.standing)))
 
 
 @action

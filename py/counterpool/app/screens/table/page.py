@@ -6,6 +6,7 @@ from typing import NamedTuple
 
 from counterpool.app import arrivals
 from counterpool.app.runtime.rendering import View
+from counterpool.app.screens.parts import boxes
 from counterpool.app.screens.parts.choices import Option, game_names
 from counterpool.app.screens.parts.readiness import Readiness, readiness
 from counterpool.app.screens.table import controls, debts, notation, picker, result
@@ -80,7 +81,7 @@ class TableView(View):
     party: list[Option]
     has_more_party: bool
     pools: controls.Pools
-    mistake: notation.Mistake | None
+    mistake: boxes.Mistake | None
     notation: notation.InHand | None
     price: debts.Offer | None  # of the roll on show
     owed: debts.Owed
@@ -105,7 +106,7 @@ def view(app: App) -> TableView:
         games={game_id: games.pop(game_id) for game_id in founding_games()},
         other_games=games,
         notation=notation.in_hand(app, setup.game) if isinstance(setup.game, Notation) else None,
-        mistake=app.memory(notation.Box).mistake if app.error else None,
+        mistake=boxes.refused(app, notation.OTHER_DICE),
         rules_page=f"rules-{game.id}.html" if game.id in founding_games() and not is_guest else "",
         is_guest=is_guest,
         can_face=bool(app.things.ids(OPPONENT)) and can_be_opposed(game) and not (setup.challenge or setup.is_notation),

@@ -5,7 +5,9 @@ from dataclasses import dataclass
 from counterpool.app.runtime.actions import action
 from counterpool.app.runtime.rendering import View
 from counterpool.app.runtime.routes import Route
+from counterpool.app.screens.parts import boxes
 from counterpool.app.screens.parts.choices import Option
+from counterpool.app.screens.table.rolling import IN_HAND
 from counterpool.app.state import App
 from counterpool.formats.things import CHARACTER, OPPONENT
 from counterpool.play import derive, seating
@@ -69,6 +71,7 @@ def pick(app: App, trait: str, value: bool) -> None:
 def recall(app: App, name: str) -> None:
     for saved in app.things.need(CHARACTER, app.table.seat).rolls:
         if saved.name == name:
+            boxes.forget(app, IN_HAND)
             app.set_table(seating.recalled(app.table, saved))
 
 

@@ -5,6 +5,7 @@ from dataclasses import dataclass, field
 
 from counterpool.app.runtime.actions import action, rolling_action
 from counterpool.app.runtime.routes import Route
+from counterpool.app.screens.parts import boxes
 from counterpool.app.state import App
 from counterpool.formats.ids import new_id
 from counterpool.play import derive, seating
@@ -20,6 +21,7 @@ from counterpool.rules.scoring import Dice
 from counterpool.words.rolls import sentence
 
 MAX_NOTE = 500
+IN_HAND = "in hand"  # the box of the notation that Roll rolls
 
 
 @dataclass
@@ -39,6 +41,7 @@ def roll(app: App) -> None:
 def throw(app: App, real: Dice) -> None:
     """Make a roll from the real dice given, rolling this side's other pools."""
     table = app.table
+    boxes.wanted(boxes.box(app, IN_HAND, table.roller.notation))
     setup = derive.setup_here(table, app.library).checked()
     if setup.challenge and not setup.who:
         raise CounterpoolError("Give your name or choose a character first, so the game master knows who rolled.")
