@@ -11,6 +11,8 @@ from hypothesis import assume, given, settings
 from hypothesis import strategies as st
 
 from counterpool import load_game, odds, roll
+from counterpool.chances.packing import product
+from counterpool.chances.work import finish
 from counterpool.rules.notation.adding import add_up
 
 MOST_THROWS = 7
@@ -116,10 +118,26 @@ def test_rolled_frequencies_match_the_exact_odds():
 
 @pytest.mark.parametrize(
     ("text", "why"),
-    [("10-d6!", "exploding die is subtracted"), ("100d1000kh50", "work limit"), ("d1000*1000", "too many to list")],
+    [("10-d6!", "exploding die is subtracted"), ("100d1000kh50", "work limit"), ("d1000*1000", "too wide to list")],
 )
 def test_where_there_are_no_exact_totals_the_roll_still_works(text, why):
     found = odds(load_game(text), {}).to_dict()
     assert found["totals"] is None
     assert why in found["omitted"]
     assert isinstance(roll(load_game(text), {}).total, int)
+
+
+def test_a_product_that_pauses_is_the_product():
+    rng = random.Random(1)
+    for bits in ((500_000, 400_000), (2_000_000, 30_000), (10, 10)):
+        one, other = map(rng.getrandbits, bits)
+        assert finish(product(one, other)) == one * other
+
+
+def test_a_fraction_may_have_more_digits_than_python_prints():
+    found = odds(load_game("+".join(["100d999r1>1"] * 8)), {}).to_dict()
+    assert len(found["totals"]["800"]) > 2 * 4300
+
+
+def test_a_wide_multiple_is_refused_even_where_only_its_end_matters():
+    assert "span" in odds(load_game("min(-1000000*d1000,(-999999+0)*1000+d2)"), {}).omitted

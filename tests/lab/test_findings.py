@@ -176,4 +176,4 @@ def test_what_cannot_be_asked_says_why(link, reason):
 def test_a_whole_question_is_refused_before_any_of_it_is_worked_out(question, monkeypatch):
     monkeypatch.delattr("counterpool.chances.counting.count.Count.run")
     with pytest.raises(WorkLimitError, match="times the work limit"):
-        found(f"game=neon-city&action=60&danger=60&lab.q={question}")
+        found(f"game=neon-city&action=70&danger=70&lab.q={question}")

@@ -207,3 +207,15 @@ def test_a_die_worth_up_to_two_with_one_marked():
     found = odds(read_game(MARKED_DIE), {"dice": 5})
     assert found.outcomes["success"] == (5 @ icepool.Die([0, 0, 0, 1, 1, 2])).probability(">=", 3)
     assert found.flags["glory"] == Fraction(1, 6)
+
+
+def test_a_formula_cannot_name_a_tally_that_no_face_adds_to():
+    with pytest.raises(CounterpoolError, match="No face adds to Tens"):
+        read_game(MARKED_DIE.replace(b"highest(marked) = 6", b'tens > 0" }]\ntallies = [{ name = "Tens'))
+
+
+def test_a_pool_cannot_silently_lose_its_name_to_the_language():
+    file = MARKED_DIE.replace(b'name = "Marked"\nside', b'name = "Total"\nside')
+    assert read_game(file.replace(b"marked", b"total")).pool_ids == ["dice", "total"]
+    with pytest.raises(CounterpoolError, match="unclear"):
+        read_game(file.replace(b"highest(marked)", b"total"))

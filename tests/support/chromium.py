@@ -84,17 +84,17 @@ def _richer_dice(page):
     press(page, "More games")
     says(page, "Blades in the Dark", "#dialog")
     yield "find a game"
-    page.locator("#found-vampire-5 button").click()
+    page.locator("#found-vampire-5 .spread").click()
     says(page, "Messy critical", "#odds")
     type_dice(page, "10 4 3 / 10 1")
     page.locator("#die-dice-1").click()
-    says(page, "May gain", "#result")
+    says(page, "Could gain", "#result")
     yield "choosing dice"
     press(page, "Willpower: 1 die")
     says(page, "Before Willpower", "#result")
     yield "a second throw"
-    press(page, "Find a game")
-    page.locator("#found-genesys button").click()
+    press(page, "More games")
+    page.locator("#found-genesys .spread").click()
     says(page, "Triumph", "#odds")
     press(page, "Real dice")
     press(page, "Proficiency Success and Triumph")
@@ -103,6 +103,7 @@ def _richer_dice(page):
     press(page, "Use these dice")
     says(page, "Triumph 1", "#result")
     yield "symbol dice"
+    page.locator("#other > summary").click()
     type_into(page.locator("#other-dice"), "4d6kh3 + d8!")
     press(page, "Throw")
     says(page, "The mean is")

@@ -30,7 +30,7 @@ def _games_for(app: App, params: plain.Params) -> list[Game]:
 
 def _table_for(app: App, setup: Setup) -> Table:
     """Notation is picked up at the table of whatever game is being played."""
-    return app.hand.last() if setup.is_notation else app.hand.saved_for(setup.rules.game)
+    return app.table if setup.is_notation else app.hand.saved_for(setup.rules.game)
 
 
 def lay_out_plain(app: App, params: plain.Params) -> None:
@@ -72,8 +72,7 @@ def return_to(app: App, data: object, lineage: str) -> bool:
     then = table_from_data(data)
     now = app.hand.saved_for(app.hand.up_to_date(then).game)
     if lineage != app.hand.lineage:
-        roller = then.roller._replace(spent=now.rollers.get(then.seat, then.roller).spent)
-        app.hand.show(then._replace(rollers={**then.rollers, **now.rollers, then.seat: roller}), lineage)
+        app.hand.show(then._replace(rollers={**then.rollers, **now.rollers, then.seat: then.roller}), lineage)
     elif now.game != app.game:
         app.hand.show(now, lineage)
     else:

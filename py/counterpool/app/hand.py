@@ -57,7 +57,6 @@ class Hand:
         self._is_saved = self.was_set = True
         self._shelf.put(TABLE, TABLE.key(table.game.id), table)
         self._shelf.put(RECENT, RECENT.name, self._recent()._replace(game=table.game.id))
-        self.note_as_played(table.game)
 
     def note_as_played(self, game: Game) -> None:
         recent = self._recent()

@@ -122,9 +122,14 @@ class Library:
         return dict(sorted(found, key=lambda item: sort_key(item[1].name)))
 
     def file_reply(self, roll: Roll) -> bool:
-        """Keep a challenge's reply, unless this very roll is here already."""
-        key = id_of([roll.id, roll.faces])
-        if self._things.get(REPLY, key):
-            return False
+        """Keep a challenge's reply, unless this very roll is here already. A second throw brings one up to date."""
+        key = id_of([roll.id, roll.throws[0].faces])
+        known = self._things.get(REPLY, key)
+        if known and len(known.throws) >= len(roll.throws):
+            if known.throws[: len(roll.throws)] == roll.throws or len(roll.throws) == 1:
+                return False
+            key = id_of([roll.id, roll.faces])  # It was thrown again twice, and the game master sees both.
+            if self._things.get(REPLY, key):
+                return False
         self._things.put(REPLY, key, roll)
         return True

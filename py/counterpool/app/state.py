@@ -17,7 +17,7 @@ from counterpool.app.storage.store import Store
 from counterpool.app.storage.things import Things
 from counterpool.formats.links.plain import Params
 from counterpool.formats.records import PREFS, RECENT, Prefs, Recent
-from counterpool.play import derive
+from counterpool.play import derive, seating
 from counterpool.play.character import Character
 from counterpool.play.parts import Table
 from counterpool.play.roll import Roll
@@ -124,10 +124,10 @@ class App:
             self.held_link = ""
 
     def play(self, game: Game) -> None:
-        """Change to a game's table, as it was last left."""
+        """Change to a game's table, as it was last left, but with the game's own dice in hand."""
         if game != self.game:
             self.show_roll("")
-        self.set_table(self.hand.saved_for(game))
+        self.set_table(seating.with_notation(self.hand.saved_for(game), ""))
 
     def keep_game(self) -> Game:
         """The game at the table, which is saved first if it came by link, so that things can be made for it."""

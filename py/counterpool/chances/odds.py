@@ -3,6 +3,7 @@
 from collections.abc import Mapping
 from contextlib import suppress
 from dataclasses import dataclass, field, replace
+from decimal import Decimal
 from fractions import Fraction
 from typing import Any
 
@@ -34,7 +35,8 @@ class Odds:
     def to_dict(self) -> dict[str, Any]:
         """The odds as JSON data, with each chance as the text of a fraction."""
         cells = [
-            {"margin": margin, "dominant": pool, "chance": str(p)} for (margin, pool), p in (self.joint or {}).items()
+            {"margin": margin, "dominant": pool, "chance": _spelled(p)}
+            for (margin, pool), p in (self.joint or {}).items()
         ]
         data = {
             "outcomes": _as_text(self.outcomes),
@@ -56,7 +58,7 @@ class NotationOdds(Odds):
     def to_dict(self) -> dict[str, Any]:
         if self.totals is None:
             return {"totals": None, "beyond": None, "flags": {}, "omitted": self.omitted}
-        return {"totals": _as_text(self.totals), "beyond": str(self.beyond), "flags": {}}
+        return {"totals": _as_text(self.totals), "beyond": _spelled(self.beyond), "flags": {}}
 
 
 def odds(game: Game, sizes: Mapping[str, int], bonus: int = 0, again: bool = False) -> Odds:
@@ -105,4 +107,11 @@ def _notation_odds(notation: Notation, bonus: int) -> NotationOdds:
 
 
 def _as_text(chances: Mapping[Any, Fraction]) -> dict[str, str]:
-    return {str(key): str(chance) for key, chance in chances.items()}
+    return {str(key): _spelled(chance) for key, chance in chances.items()}
+
+
+def _spelled(chance: Fraction | None) -> str:
+    """As `str` gives it, but by way of decimals, which Python will print however many digits they have."""
+    if chance is None or chance.denominator == 1:
+        return str(chance)
+    return f"{Decimal(chance.numerator)}/{Decimal(chance.denominator)}"

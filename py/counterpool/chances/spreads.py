@@ -5,7 +5,8 @@ from itertools import accumulate
 from math import prod
 from typing import NamedTuple
 
-from counterpool.chances.packing import pack, slot_bits, unpack
+from counterpool.chances.packing import pack, product, slot_bits, unpack
+from counterpool.chances.work import Work
 
 
 class Spread(NamedTuple):
@@ -36,10 +37,10 @@ class Spread(NamedTuple):
         ways[::factor] = self.ways
         return Spread(min(self.low * factor, self.high * factor), ways)
 
-    def plus(self, other: "Spread") -> "Spread":
+    def plus(self, other: "Spread") -> Work["Spread"]:
         slot = slot_bits(self.all_ways * other.all_ways)
-        product = pack(self.ways, slot) * pack(other.ways, slot)
-        return Spread(self.low + other.low, unpack(product, slot, len(self.ways) + len(other.ways) - 1))
+        packed = yield from product(pack(self.ways, slot), pack(other.ways, slot))
+        return Spread(self.low + other.low, unpack(packed, slot, len(self.ways) + len(other.ways) - 1))
 
 
 def spread_of(weighted: Iterable[tuple[int, int]]) -> Spread:

@@ -14,15 +14,15 @@ from functools import cached_property
 from itertools import accumulate
 from math import comb
 
-from counterpool.chances.packing import pack, slot_bits, unpack
+from counterpool.chances.packing import pack, product, slot_bits, unpack
 from counterpool.chances.spreads import Spread, fair_dice, highest_of, lowest_of, spread_of
 from counterpool.chances.work import NEGLIGIBLE, Work, admit
 from counterpool.rules.errors import WorkLimitError
-from counterpool.rules.notation.expression import Dice, Expression, Extreme, Multiple, Sum, bounds, parts_of
+from counterpool.rules.notation.expression import Expression, Extreme, LikeDice, Multiple, Sum, bounds, parts_of
 
 MOST_TOTALS = 200_000
 TOO_MUCH = "Exact totals for these dice would take {}. Use fewer or smaller dice to see them; rolls still work."
-TOO_WIDE = f"This has more than {MOST_TOTALS:,} totals, which is too many to list. Rolls still work."
+TOO_WIDE = f"These totals span more than {MOST_TOTALS:,}, which is too wide to list. Rolls still work."
 SUBTRACTED = "An exploding die is subtracted, so no total has an exact chance that can be listed. Rolls still work."
 
 
@@ -100,7 +100,7 @@ def _subtracts_an_explosion(expression: Expression) -> bool:
 def _likely_reach(expression: Expression) -> int:
     """A first guess at how far above its lowest total an expression goes with more than a negligible chance."""
     match expression:
-        case Dice(explodes=True):
+        case LikeDice(explodes=True):
             sides = len(expression.faces)
             explosions = math.ceil(math.log(2 * expression.number / NEGLIGIBLE + 1, sides))
             return sides * (expression.kept + explosions)
@@ -129,11 +129,14 @@ class _Adder:
         self._spend(cap - low)
         yield None
         match expression:
-            case Dice():
+            case LikeDice():
                 found = yield from self._dice(expression, cap)
             case Multiple(factor, part):
                 part_cap = math.ceil(Fraction(cap, factor)) if factor > 0 else int(bounds(part).high)
-                found = (yield from self.spread(part, part_cap)).times(factor)
+                found = yield from self.spread(part, part_cap)
+                if (len(found.ways) - 2) * abs(factor) > MOST_TOTALS:
+                    raise WorkLimitError(TOO_WIDE)
+                found = found.times(factor)
             case Sum(parts):
                 found = yield from self._sum(parts, cap)
             case Extreme(highest, parts):
@@ -152,20 +155,22 @@ class _Adder:
         room = cap - sum(lows)
         found = Spread(0, [1])
         for part, low in zip(parts, lows, strict=True):
-            found = self._plus(found, (yield from self.spread(part, low + room)), room)
+            spread = yield from self.spread(part, low + room)
+            found = yield from self._plus(found, spread, room)
         return found
 
-    def _plus(self, one: Spread, other: Spread, room: int) -> Spread:
+    def _plus(self, one: Spread, other: Spread, room: int) -> Work[Spread]:
         """Their sum, capped so far above its lowest."""
         slot = one.all_ways.bit_length() + other.all_ways.bit_length()
         self._spend(_product_work(len(one.ways) * slot, len(other.ways) * slot) + len(one.ways) + len(other.ways))
-        return one.plus(other).capped(one.low + other.low + room)
+        return (yield from one.plus(other)).capped(one.low + other.low + room)
 
-    def _dice(self, dice: Dice, cap: int) -> Work[Spread]:
+    def _dice(self, dice: LikeDice, cap: int) -> Work[Spread]:
         room = cap - int(bounds(dice).low)
         is_added_whole = dice.kept == dice.number and dice.reroll is None and dice.counts is None
         if is_added_whole and dice.explodes:
-            return self._plus(fair_dice(dice.number, dice.faces[:-1]), self._explosions(dice, room), room)
+            last_faces = fair_dice(dice.number, dice.faces[:-1])
+            return (yield from self._plus(last_faces, self._explosions(dice, room), room))
         if is_added_whole:
             return fair_dice(dice.number, dice.faces)
         values = list(_one_die(dice, room))
@@ -174,13 +179,13 @@ class _Adder:
         one = spread_of((dice.worth(value), ways) for value, ways in values)
         found = Spread(0, [1])
         for digit in f"{dice.number:b}":
-            found = self._plus(found, found, room)
+            found = yield from self._plus(found, found, room)
             if digit == "1":
-                found = self._plus(found, one, room)
+                found = yield from self._plus(found, one, room)
             yield None
         return found
 
-    def _explosions(self, dice: Dice, room: int) -> Spread:
+    def _explosions(self, dice: LikeDice, room: int) -> Spread:
         """What all the top faces add. The number of them is negative binomial."""
         number, sides = dice.number, len(dice.faces)
         most = math.ceil(room / sides)
@@ -189,7 +194,7 @@ class _Adder:
         ways = [comb(number + count - 1, count) * ending * sides ** (most - count) for count in range(most)]
         return Spread(0, [*ways, sides ** (number + most) - sum(ways)]).times(sides)
 
-    def _kept(self, dice: Dice, best_first: list[tuple[int, int]]) -> Work[Spread]:
+    def _kept(self, dice: LikeDice, best_first: list[tuple[int, int]]) -> Work[Spread]:
         """Go by the value of the last die kept. Fewer than `kept` dice beat it, and it fills the other places."""
         number, kept = dice.number, dice.kept
         worths = [dice.worth(value) for value, _ in best_first]
@@ -208,7 +213,7 @@ class _Adder:
             better = pack(spread_of([(floor, 0), *zip(worths[:place], weights, strict=False)]).ways, slot)
             hands = 0
             for beating, ways in _placings(number, kept, weight, worse):
-                hands = hands * better + (ways << (worth - floor) * (kept - beating) * slot)
+                hands = (yield from product(hands, better)) + (ways << (worth - floor) * (kept - beating) * slot)
             found += hands << (floor - least) * kept * slot
             yield None
         return Spread(kept * least, unpack(found, slot, kept * span + 1))
@@ -231,7 +236,7 @@ def _placings(number: int, kept: int, equal: int, worse: int) -> Iterator[tuple[
         yield beating, comb(number, beating) * ways
 
 
-def _one_die(dice: Dice, room: int) -> Iterator[tuple[int, int]]:
+def _one_die(dice: LikeDice, room: int) -> Iterator[tuple[int, int]]:
     """Each value of one die with its ways, from the lowest up. Explosions that go past the room are one value."""
     sides = len(dice.faces)
     first = dict.fromkeys(dice.faces, 1)

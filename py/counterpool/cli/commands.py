@@ -154,7 +154,7 @@ def _score(args: argparse.Namespace) -> None:
         _stated(game, _SETTING.findall(line)) if game.pools else {},
         _SETTING.sub("", line) if game.pools else line,
     )
-    dice = {THROWS: read_throws(typed)} if isinstance(game, Notation) else read_dice(game, typed)
+    dice = {THROWS: read_throws(game, typed)} if isinstance(game, Notation) else read_dice(game, typed)
     _print_result(counterpool.score(game, dice, checks.bonus(args.bonus), stated), args.json)
 
 

@@ -10,7 +10,7 @@ from counterpool.rules.game import Game
 from counterpool.rules.notation.adding import Die, Total
 from counterpool.rules.notation.expression import Notation
 from counterpool.rules.pools import HITS, Pool, Sizes
-from counterpool.rules.scoring import Result, score
+from counterpool.rules.scoring import Result, score, spill_of
 from counterpool.words import results
 from counterpool.words.faces import typed_face
 from counterpool.words.numbers import count, percent, signed
@@ -65,7 +65,7 @@ def result(rolled: Result) -> str:
 
 def _pools(rolled: Result) -> list[str]:
     """A hit is in square brackets, and a die that counts for nothing in round ones."""
-    game, spill = rolled.game, rolled.spill
+    game, spill = rolled.game, spill_of(rolled)
 
     def die(pool: Pool, place: int, face: int) -> str:
         if place in spill.idle[pool.id]:
@@ -127,6 +127,8 @@ def _chart(title: str, chances: list[tuple[str, Fraction]]) -> str:
     lines = [title]
     for label, chance in chances:
         bar = "█" * round(BAR_WIDTH * chance / top)
-        exact = str(chance) if len(str(chance)) <= LONGEST_FRACTION else ""
+        exact = (
+            str(chance) if chance.denominator < 10**LONGEST_FRACTION and len(str(chance)) <= LONGEST_FRACTION else ""
+        )
         lines.append(f"  {label:>{width}}  {percent(chance, 2):>7}  {bar:<{BAR_WIDTH}}  {exact}".rstrip())
     return "\n".join(lines)

@@ -43,7 +43,7 @@ def character_to_values(sheet: Character) -> Values:
     values |= {path: -depth for path, depth in sheet.overdrawn.items() if values.get(path) == 0}
     for trait in sheet.traits:
         parts = {"kind": trait.kind.value, "name": trait.name, "value": trait.value, "pool": trait.pool}
-        parts |= filled({"effect": trait.effect and trait.effect.value, "once": trait.once})
+        parts |= filled({"effect": trait.effect and trait.effect.value, "once": trait.once, "spent": trait.spent})
         values |= {trait_path(trait.id, part): value for part, value in parts.items()}
     return values | {saved_roll_path(saved.name): _choices(saved) for saved in sheet.rolls}
 
@@ -109,7 +109,14 @@ def _read_trait(fields: Fields) -> Trait:
     kind = TraitKind(fields.choice("kind", "kind of trait", TraitKind))
     lowest = 0 if kind is TraitKind.TALENT else -checks.MAX_DICE
     value = fields.whole("value", lowest, default=0)
-    trait = Trait(fields.read("id", check_id), kind, fields.text("name"), value, once=fields.flag("once"))
+    trait = Trait(
+        fields.read("id", check_id),
+        kind,
+        fields.text("name"),
+        value,
+        once=fields.flag("once"),
+        spent=fields.flag("spent"),
+    )
     return trait.with_effect(fields.member("effect", "kind of talent", Effect, Effect.DICE), fields.text("pool", ""))
 
 

@@ -15,7 +15,7 @@ from counterpool.rules.pools import Sizes
 
 MAX_ROLLERS = 10_000
 _BARE_ID = "bare"
-_ROLLER_KEYS = "id dice name stat picks saved modifiers bonus visitor talents spent notation notation-name"
+_ROLLER_KEYS = "id dice name stat picks saved modifiers bonus visitor talents instead notation notation-name"
 
 
 def table_from_data(data: object) -> Table:
@@ -82,7 +82,7 @@ def _read_roller(fields: Fields) -> Roller:
         bonus=fields.read("bonus", checks.bonus, 0),
         is_visitor=fields.flag("visitor"),
         talents=read_talents(fields),
-        spent=fields.each("spent", MAX_TRAITS * MERGED_ROOM, check_id),
+        instead=fields.optional("instead", signed_numbers) or {},
         notation=fields.read("notation", tidy_notation, ""),
         notation_name=fields.text("notation-name", ""),
     )
@@ -98,7 +98,7 @@ def _write_roller(game: Game, seat: str, roller: Roller) -> Data:
         "bonus": roller.bonus,
         "visitor": roller.is_visitor,
         "talents": write_talents(roller.talents),
-        "spent": list(roller.spent),
+        "instead": dict(roller.instead),
         "notation": roller.notation,
         "notation-name": roller.notation_name,
     }

@@ -14,6 +14,7 @@ from counterpool.formats.setups import setup_from_data, setup_to_data
 from counterpool.play.opponent import Opponent
 from counterpool.play.rules import CampaignSettings
 from counterpool.play.things import SETTINGS, WHOLE, Thing, Values
+from counterpool.rules import checks
 from counterpool.rules.errors import CounterpoolError, NewerVersionError
 from counterpool.rules.fields import Data, Fields, filled
 from counterpool.rules.game import Game
@@ -38,7 +39,8 @@ def _in_one_field(name: str, read: Callable[[object], T], write: Callable[[T], D
 
 def _read_opponent(values: Values) -> Opponent:
     fields = Fields(values, None)
-    return Opponent(fields.text("name"), fields.read("game", identifier), fields.whole("number"), fields.flag("fixed"))
+    number = fields.whole("number", -checks.MAX_SETTING, checks.MAX_SETTING)
+    return Opponent(fields.text("name"), fields.read("game", identifier), number, fields.flag("fixed"))
 
 
 def _read_settings(values: Values) -> CampaignSettings:

@@ -8,8 +8,8 @@ from counterpool.play.roll import Roll
 from counterpool.rules import checks
 from counterpool.rules.errors import CounterpoolError, quote, series
 from counterpool.rules.game import Game
-from counterpool.rules.notation.adding import THROWS
-from counterpool.rules.notation.expression import MAX_SIDES, Notation
+from counterpool.rules.notation.adding import THROWS, add_up_faces
+from counterpool.rules.notation.expression import Notation
 from counterpool.rules.pools import OPPOSITION, PLAYER, Pool
 from counterpool.rules.scoring import Dice, check_faces
 from counterpool.words.faces import BLANK, typed_face
@@ -82,10 +82,10 @@ def _named_faces(pool: Pool, typed: str) -> list[int]:
     return faces
 
 
-def read_throws(typed: str) -> tuple[int, ...]:
+def read_throws(notation: Notation, typed: str) -> tuple[int, ...]:
     """The faces for notation, which may be large or negative, and so need spaces or commas between them."""
     words = _DECORATION.sub(" ", _tidy(typed)).split()
-    return tuple(checks.whole(word, "A face", -1, MAX_SIDES) for word in words)
+    return add_up_faces(notation, words).dice[THROWS]
 
 
 def write_dice(game: Game, dice: Dice) -> str:
@@ -105,8 +105,8 @@ def write_pool(pool: Pool, faces: Iterable[int]) -> str:
 def write_throws(roll: Roll) -> str:
     """The dice as they lay before each second throw, and at the end."""
     seen = replace(roll.game, pools=tuple(pool for pool in roll.game.pools if pool.id in roll.faces))
-    spills = [*(before for before, _ in roll.second_throws), roll.faces]
-    return ", then ".join(write_dice(seen, dice) for dice in spills)
+    states = [*(before for before, _ in roll.second_throws), roll.faces]
+    return ", then ".join(write_dice(seen, dice) for dice in states)
 
 
 def _tidy(typed: str) -> str:

@@ -65,9 +65,12 @@ class Heat(NamedTuple):
 def tone(game: Game, outcome: Outcome) -> str:
     """Successes are cool and failures warm, and neighbours differ in lightness as well as hue."""
     alike = [other for other in game.endings if other.success == outcome.success]
-    from_the_extreme = sorted(alike, key=_distance_from_tie)[::-1] if game.is_banded else alike
+    if game.is_plain:
+        alike = sorted(alike, key=_distance_from_tie)[::-1]
+    else:  # A simple success or failure has the usual colour.
+        alike.sort(key=lambda other: other.id not in ("success", "failure"))
     tones = SUCCESS_TONES if outcome.success else FAILURE_TONES
-    return tones[from_the_extreme.index(outcome) % len(tones)]
+    return tones[alike.index(outcome) % len(tones)]
 
 
 def _distance_from_tie(outcome: Outcome) -> int:

@@ -74,7 +74,7 @@ def _in_the_numbers(table: Table, cast: Cast) -> dict[str, Talent]:
     return {
         trait.id: trait.talent._replace(name="")
         for trait in (sheet.picked(table.game, table.roller.picks) if sheet else [])
-        if trait.is_talent and varying.is_in_the_numbers(trait.talent) and not derive.is_spent(trait, table.roller)
+        if trait.is_talent and varying.is_in_the_numbers(trait.talent) and not trait.is_spent
     }
 
 

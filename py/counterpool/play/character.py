@@ -1,5 +1,6 @@
 """A character sheet, for any game."""
 
+from collections.abc import Collection
 from dataclasses import dataclass, field, replace
 from enum import StrEnum
 from typing import NamedTuple
@@ -35,6 +36,11 @@ class Trait(NamedTuple):
     pool: str = ""
     effect: Effect | None = None
     once: bool = False  # in a scene
+    spent: bool = False
+
+    @property
+    def is_spent(self) -> bool:
+        return self.once and self.spent
 
     @property
     def talent(self) -> Talent:
@@ -93,7 +99,11 @@ class Character:
         return [trait for trait in self.usable(game) if not trait.is_talent]
 
     def picked(self, game: Game, picks: tuple[str, ...]) -> list[Trait]:
-        return [trait for trait in self.usable(game) if trait.id in picks]
+        return [trait for trait in self.usable(game) if trait.id in picks and not trait.is_spent]
+
+    def with_spent(self, traits: Collection[Trait], *, spent: bool = True) -> "Character":
+        marked = (trait._replace(spent=spent) if trait in traits else trait for trait in self.traits)
+        return replace(self, traits=tuple(marked))
 
     def dice(self, game: Game, stat: str) -> Sizes:
         """What the sheet always brings to a roll that uses this stat."""

@@ -3,7 +3,7 @@
 from collections.abc import Iterable
 from typing import NamedTuple
 
-from counterpool.play.character import Character, SavedRoll, Trait, stat_behind
+from counterpool.play.character import Character, SavedRoll, stat_behind
 from counterpool.play.opponent import is_fixed, opposing_dial
 from counterpool.play.parts import (
     BARE_NUMBERS,
@@ -21,7 +21,7 @@ from counterpool.play.setup import Owner, Setup, Term
 from counterpool.rules import checks
 from counterpool.rules.game import Game
 from counterpool.rules.notation.reader import read_notation
-from counterpool.rules.pools import OPPOSITION, PLAYER, Pool, Sizes
+from counterpool.rules.pools import OPPOSITION, PLAYER, Number, Pool, Sizes
 from counterpool.rules.talents import Effect, Talent
 
 _HELPS = " helps"
@@ -110,7 +110,7 @@ def numbered(game: Game, number: int, fixed: bool = False) -> Opposition:
     dial = opposing_dial(game)
     if dial is None or is_fixed(game, fixed):
         return Opposition(dice={}, bonus=-number if game.has_margin else 0)
-    return Opposition(dice={dial.id: number})
+    return Opposition(dice={dial.id: number if isinstance(dial, Number) else max(0, number)})
 
 
 def opposition_of(table: Table, cast: Cast) -> Opposition:
@@ -127,24 +127,19 @@ def unnamed_dice(dice: Sizes | None, game: Game, side: str) -> Sizes:
     return {dial.id: dial.start if dice is None else dice.get(dial.id, dial.default) for dial in game.dials_of(side)}
 
 
-def usual_dice(roller: Roller, sheet: Character, game: Game) -> Sizes:
-    """What a sheet brings before any changes for this one roll: its own numbers, a saved roll's, and talents' dice."""
-    dice = sheet.dice(game, roller.stat)
-    if saved := recalled_roll(roller, sheet):
-        dice |= {dial: value for dial, value in saved.dice if dial in dice}
-    for talent in _talents(roller, sheet, game):
-        if talent.effect is Effect.DICE:
-            dice[talent.pool] += talent.value
-    return dice
+def sheets_dice(roller: Roller, sheet: Character, game: Game) -> Sizes:
+    """A sheet's pools and numbers, but for those that a saved roll or this one roll has in their place."""
+    dice, saved = sheet.dice(game, roller.stat), recalled_roll(roller, sheet)
+    instead = dict(saved.dice if saved else ()) | dict(roller.instead)
+    return {dial: instead.get(dial, value) for dial, value in dice.items()}
 
 
-def _talents(roller: Roller, sheet: Character, game: Game) -> list[Talent]:
-    picked = sheet.picked(game, roller.picks)
-    return [trait.talent for trait in picked if trait.is_talent and not is_spent(trait, roller)]
+def talents_of(roller: Roller, sheet: Character, game: Game) -> list[Talent]:
+    return [trait.talent for trait in sheet.picked(game, roller.picks) if trait.is_talent]
 
 
-def is_spent(trait: Trait, roller: Roller) -> bool:
-    return trait.once and trait.id in roller.spent
+def added_by(talents: list[Talent], effect: Effect, pool: str = "") -> int:
+    return sum(talent.value for talent in talents if talent.effect is effect and talent.pool == pool)
 
 
 def _roller_share(table: Table, sheet: Character | None) -> Share:
@@ -154,12 +149,12 @@ def _roller_share(table: Table, sheet: Character | None) -> Share:
         talents = tuple(talent for talent in roller.talents if talent.fits(game))
         return Share(unnamed_dice(roller.dice, game, PLAYER), one_offs, roller.bonus, talents)
 
-    dice, changes = usual_dice(roller, sheet, game), roller.dice or {}
-    for dial in game.dials_of(PLAYER):
-        dice[dial.id] = max(dial.low, dice[dial.id] + changes.get(dial.id, 0))
+    dice, temporary, used = sheets_dice(roller, sheet, game), roller.dice or {}, talents_of(roller, sheet, game)
+    for pool in game.side(PLAYER):
+        if pool.size is None:
+            dice[pool.id] = max(0, dice[pool.id] + temporary.get(pool.id, 0) + added_by(used, Effect.DICE, pool.id))
     terms = [Term(trait.name, trait.value) for trait in sheet.picked(game, roller.picks) if not trait.is_talent]
-    used = _talents(roller, sheet, game)
-    hits = roller.bonus + sum(talent.value for talent in used if talent.effect is Effect.HITS)
+    hits = roller.bonus + added_by(used, Effect.HITS)
     others = tuple(talent for talent in used if talent.effect not in (Effect.DICE, Effect.HITS))
     return Share(dice, terms + one_offs, hits, others)
 

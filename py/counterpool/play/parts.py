@@ -25,8 +25,8 @@ class Modifier(NamedTuple):
 class Roller(NamedTuple):
     """What one roller has chosen.
 
-    With a sheet, `dice` are what this one roll has more or less than it. Without, they are the roller's whole pools
-    and numbers, and None stands for the game's starting ones.
+    With a sheet, `dice` are temporary ones on top of it, and `instead` are pools and numbers that stand in for its own
+    for one roll. Without, `dice` are the roller's whole pools and numbers, and None stands for the starting ones.
     """
 
     dice: Sizes | None = None
@@ -38,7 +38,7 @@ class Roller(NamedTuple):
     bonus: int = 0
     is_visitor: bool = False  # someone else, whose set-up came by link
     talents: tuple[Talent, ...] = ()  # of a roller without a sheet
-    spent: tuple[str, ...] = ()  # the once-a-scene talents that have been used
+    instead: Mapping[str, int] = {}
     notation: str = ""  # that is in hand in place of the game's dice
     notation_name: str = ""  # of the saved roll that it is
 

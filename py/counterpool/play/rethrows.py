@@ -27,8 +27,7 @@ class Offer(NamedTuple):
 
     def handful(self, places: Places) -> Handful:
         """The dice that are thrown, if this is a choice that the offer allows."""
-        chosen = {(pool, place) for pool, taken in places.items() for place in taken}
-        free = {(pool, place) for pool, taken in self.free.places.items() for place in taken}
+        chosen, free = set(again.spots_in(places)), set(again.spots_in(self.free.places))
         is_whole = chosen == free or bool(self.picks)
         if not (chosen <= free and is_whole and len(chosen) == sum(map(len, places.values()))):
             raise CounterpoolError(f"{self.name} does not throw those dice.")
@@ -37,6 +36,13 @@ class Offer(NamedTuple):
         if self.picks and len(chosen) > self.picks:
             raise CounterpoolError(f"{self.name} throws at most {self.picks} again. Put one back first.")
         return Handful({pool: taken for pool, taken in places.items() if taken}, self.free.added)
+
+
+def offer_of(kind: Rethrow, offered: list[Offer]) -> Offer:
+    for offer in offered:
+        if offer.kind is kind:
+            return offer
+    raise CounterpoolError("Those dice have already been thrown, or cannot be thrown again.")
 
 
 def name_of(kind: Rethrow, result: Result, talents: tuple[Talent, ...]) -> str:

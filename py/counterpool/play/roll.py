@@ -71,23 +71,23 @@ class Roll:
         return self.setup.game
 
     @cached_property
-    def spills(self) -> list[Dice]:
+    def _states(self) -> list[Dice]:
         """How the dice lay after each throw. A side that has not been rolled here is left out."""
-        spills: list[Dice] = [{}]
+        states: list[Dice] = [{}]
         for throw in self.throws:
-            lying = landed(spills[-1], throw.again, throw.faces)
-            spills.append({pool: lying[pool] for pool in self.game.pool_ids if pool in lying})
-        return spills
+            lying = landed(states[-1], throw.again, throw.faces)
+            states.append({pool: lying[pool] for pool in self.game.pool_ids if pool in lying})
+        return states
 
     @property
     def faces(self) -> Dice:
         """The dice as they finally lie."""
-        return self.spills[-1]
+        return self._states[-1]
 
     @property
     def second_throws(self) -> list[tuple[Dice, Throw]]:
         """Each with the dice as they lay before it."""
-        return [(before, throw) for before, throw in zip(self.spills, self.throws, strict=False) if throw.by]
+        return [(before, throw) for before, throw in zip(self._states, self.throws, strict=False) if throw.by]
 
     @property
     def offers(self) -> list[Offer]:
@@ -178,21 +178,14 @@ class Roll:
         if not throw.faces.keys() <= set(game.pool_ids):
             raise CounterpoolError("Those are not this game’s pools.")
         if throw.by:
-            self._check_second(throw)
+            self._check_second(throw, rethrows.offer_of(throw.by, self.offers))
         elif throw.again or throw.faces.keys() & self.faces.keys():
             raise CounterpoolError("Those dice have already been thrown.")
         sizes = self.setup.sizes if throw.by else sizes_behind(game, self.setup.sizes, throw.faces)
         return replace(self, setup=self.setup.resized(sizes), throws=(*self.throws, throw))
 
-    def offer(self, kind: Rethrow) -> Offer:
-        for offer in self.offers:
-            if offer.kind is kind:
-                return offer
-        raise CounterpoolError("Those dice have already been thrown, or cannot be thrown again.")
-
-    def _check_second(self, throw: Throw) -> None:
-        assert throw.by
-        wanted = self.offer(throw.by).handful(throw.again).dice
+    def _check_second(self, throw: Throw, offer: Offer) -> None:
+        wanted = offer.handful(throw.again).dice
         given = dice_behind(self.game, self.setup.sizes, throw.faces)
         for pool in self.game.pools:
             if (number := wanted.get(pool.id, 0)) != given.get(pool.id, 0):

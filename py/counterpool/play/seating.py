@@ -1,9 +1,9 @@
 """Changing who rolls, with whose help, and against what. Each change replaces one part and leaves the rest."""
 
-from collections.abc import Iterable
+from collections.abc import Mapping
 
 from counterpool.play import derive
-from counterpool.play.character import Character, SavedRoll
+from counterpool.play.character import SavedRoll
 from counterpool.play.opponent import Opponent
 from counterpool.play.parts import BARE_NUMBERS, Cast, Circumstances, Joiner, Opposition, Roller, Table
 from counterpool.play.rules import Rules
@@ -56,10 +56,8 @@ def recalled(table: Table, saved: SavedRoll) -> Table:
     """Notation is only picked up, so the choices for the game's dice are still there when it is put down."""
     if saved.notation:
         return named(with_notation(table, saved.notation, saved.name), "")
-    roller = with_notation(table, "").roller._replace(picks=saved.picks, stat=saved.stat, saved_roll=saved.name)
-    if roller.dice:  # Dice that are pushed for stay, and other changes for one roll go.
-        pushed = {pool: dice for pool, dice in roller.dice.items() if pool == table.game.push or table.game.terms}
-        roller = roller._replace(dice={dial: dice for dial, dice in pushed.items() if dial in table.game.pool_ids})
+    roller = with_notation(table, "").roller
+    roller = roller._replace(picks=saved.picks, stat=saved.stat, saved_roll=saved.name, instead={})
     return named(table.with_roller(roller), "")
 
 
@@ -73,19 +71,13 @@ def sets_all_dice(game: Game) -> bool:
     return not (game.stats or game.terms or game.push)
 
 
-def with_spent(table: Table, seat: str, trait_ids: Iterable[str]) -> Table:
-    roller = table.rollers.get(seat, Roller())
-    spent = tuple(dict.fromkeys([*roller.spent, *trait_ids]))
-    return table._replace(rollers={**table.rollers, seat: roller._replace(spent=spent)})
+def without_picks(table: Table, picks: Mapping[str, list[str]]) -> Table:
+    """With some traits no longer picked, by whose they are."""
 
+    def without(seat: str, roller: Roller) -> Roller:
+        return roller._replace(picks=tuple(pick for pick in roller.picks if pick not in picks.get(seat, ())))
 
-def in_a_new_scene(table: Table) -> Table:
-    """Everyone has their once-a-scene talents back, and must pick them anew."""
-
-    def refreshed(roller: Roller) -> Roller:
-        return roller._replace(picks=tuple(pick for pick in roller.picks if pick not in roller.spent), spent=())
-
-    return table._replace(rollers={seat: refreshed(roller) for seat, roller in table.rollers.items()})
+    return table._replace(rollers={seat: without(seat, roller) for seat, roller in table.rollers.items()})
 
 
 def named(table: Table, name: str) -> Table:
@@ -94,7 +86,7 @@ def named(table: Table, name: str) -> Table:
 
 def facing(table: Table, opponent_id: str, opponent: Opponent) -> Table:
     opposition = derive.numbered(table.game, opponent.number, opponent.fixed)
-    return named(table, "").against(opposition._replace(name=opponent.name, opponent=opponent_id))
+    return named(with_notation(table, ""), "").against(opposition._replace(name=opponent.name, opponent=opponent_id))
 
 
 def helped(table: Table, helper: Joiner) -> Table:
@@ -124,15 +116,17 @@ def under_other_rules(table: Table, game: Game, cast: Cast) -> Table:
     """The same table under a house rule. A challenge was set under the old rules, so only its dice stay."""
     if table.opposition.challenge:
         table = unlabelled(table, cast)
-    return table._replace(rules=Rules(game), linked_game=False, linked_setting=False)
+    return with_notation(table, "")._replace(rules=Rules(game), linked_game=False, linked_setting=False)
 
 
 def with_total(table: Table, dial: Dial, value: int, cast: Cast) -> Table:
-    """Set a pool or a number by hand. For a character, that is a change from their sheet for one roll."""
-    sheet = derive.sheet_of(table.seat, table.game, cast)
-    if sheet and dial.side == PLAYER:
-        value -= derive.usual_dice(table.roller, sheet, table.game)[dial.id]
-    return with_size(table, dial, value, cast)
+    """Set a pool or a number by hand. For a character, that stands in for their sheet's for one roll."""
+    sheet, roller = derive.sheet_of(table.seat, table.game, cast), table.roller
+    if sheet is None or dial.side == OPPOSITION:
+        return with_size(table, dial, value, cast)
+    value -= derive.added_by(derive.talents_of(roller, sheet, table.game), Effect.DICE, dial.id)
+    temporary = roller.dice and {**roller.dice, dial.id: 0}
+    return table.with_roller(roller._replace(dice=temporary, instead={**roller.instead, dial.id: value}))
 
 
 def set_by_hand(table: Table, side: str, cast: Cast) -> Sizes:
@@ -175,18 +169,13 @@ def cleared(table: Table) -> Table:
     """With no dice but the seated sheet's own, and a challenge's."""
     opposition = table.opposition._replace(rival=None) if table.opposition.challenge else NO_OPPOSITION
     name = table.roller.name if opposition.challenge else ""
-    table = table.with_roller(Roller(dice={}, name=name, spent=table.roller.spent))
+    table = table.with_roller(Roller(dice={}, name=name))
     return table._replace(helpers=(), opposition=opposition, circumstances=Circumstances())
 
 
-def after_roll(table: Table, sheet: Character) -> Table:
-    """A character's temporary dice last for one roll. A talent that throws chosen dice is spent only once it does."""
-    if table.roller.notation:
+def after_roll(table: Table) -> Table:
+    """A character's temporary dice, and what stood in for their sheet's, last for one roll."""
+    roller = table.roller
+    if table.seat == BARE_NUMBERS or roller.notation:
         return table
-    picked = sheet.picked(table.game, table.roller.picks)
-    table = with_spent(
-        table, table.seat, (trait.id for trait in picked if trait.once and trait.effect is not Effect.PICKS)
-    )
-    if table.game.terms or not table.roller.dice:
-        return table
-    return table.with_roller(table.roller._replace(dice=None))
+    return table.with_roller(roller._replace(dice=roller.dice if table.game.terms else None, instead={}))

@@ -15,6 +15,7 @@ from counterpool.play.rules import Rules
 from counterpool.rules import checks
 from counterpool.rules.again import without_choice
 from counterpool.rules.errors import CounterpoolError
+from counterpool.rules.faces import face_table
 from counterpool.rules.game import Game, checked
 from counterpool.rules.notation.expression import Notation
 from counterpool.rules.pools import OPPOSITION, PLAYER, Pool, Sizes
@@ -189,6 +190,9 @@ class Setup:
                 )
         for number in game.numbers:
             checked(number, self.sizes[number.id])
+        for pool in game.pools:
+            if pool.explodes:
+                face_table(game, pool, self.sizes)
         if not all(talent.fits(game) for talent in self.talents):
             raise CounterpoolError(f"This roll has a talent that means nothing in {game.name}.")
         if self.again:

@@ -12,7 +12,7 @@ from counterpool.rules.notation.expression import Notation
 from counterpool.rules.pools import OPPOSITION, SIDES, Pool
 from counterpool.rules.rolling import roll_faces
 from counterpool.rules.scoring import Dice
-from counterpool.rules.sizes import dice_behind, picked_up, sizes_behind
+from counterpool.rules.sizes import dice_behind, picked_up, sizes_behind, unfinished
 
 
 def first_throw(setup: Setup, pools: list[Pool], real: Dice, rng: Random) -> tuple[Setup, Throw]:
@@ -23,6 +23,8 @@ def first_throw(setup: Setup, pools: list[Pool], real: Dice, rng: Random) -> tup
     planned = picked_up(game, setup.sizes)
     for pool_id, given in dice_behind(game, setup.sizes, real).items():
         pool, size = game.pool(pool_id), planned[pool_id]
+        if given < size <= len(real[pool_id]):
+            raise unfinished(pool)
         if given != size and pool.side == OPPOSITION and setup.challenge:
             raise CounterpoolError(f"This challenge has {pool.name} {size}, and you gave {given} faces.")
         if given != size and (pool.size or (pool.empty and not given)):

@@ -1,13 +1,14 @@
 """Throwing dice again: which of them may go, and how they lie afterwards."""
 
-from collections.abc import Mapping
+from collections.abc import Iterable, Mapping
 from typing import NamedTuple
 
 from counterpool.rules.errors import CounterpoolError
 from counterpool.rules.game import Flag, Game, SecondThrow
 from counterpool.rules.pools import PLAYER
-from counterpool.rules.scoring import Dice, Result
+from counterpool.rules.scoring import Dice, Result, spill_of
 
+Spot = tuple[str, int]  # a pool, and a die's place in it
 Places = Mapping[str, tuple[int, ...]]  # of dice that are lying there, by pool
 
 
@@ -23,6 +24,15 @@ class Handful(NamedTuple):
             pool: len(self.places.get(pool, ())) + self.added.get(pool, 0) for pool in {**self.places, **self.added}
         }
         return {pool: number for pool, number in counts.items() if number}
+
+
+def spots_in(places: Places) -> list[Spot]:
+    return [(pool, place) for pool, taken in places.items() for place in taken]
+
+
+def by_pool(spots: Iterable[Spot]) -> Places:
+    ordered = sorted(spots)
+    return {pool: tuple(place for other, place in ordered if other == pool) for pool, _ in ordered}
 
 
 def without_choice(game: Game) -> SecondThrow:
@@ -44,7 +54,7 @@ def barring(result: Result) -> list[Flag]:
 
 def not_kept(result: Result) -> Handful:
     """All that the game's second throw may take."""
-    tables, again = result.spill.tables, result.game.again
+    tables, again = spill_of(result).tables, result.game.again
     places = {
         pool: tuple(place for place, face in enumerate(faces) if face not in tables[pool].kept)
         for pool, faces in result.dice.items()
@@ -54,7 +64,7 @@ def not_kept(result: Result) -> Handful:
 
 def misses(result: Result) -> Handful:
     """What a talent throws again, in the pools that have one."""
-    tables = result.spill.tables
+    tables = spill_of(result).tables
     places = {
         pool.id: tuple(place for place, face in enumerate(result.dice[pool.id]) if tables[pool.id].is_miss(face))
         for pool in result.game.pools
@@ -65,7 +75,7 @@ def misses(result: Result) -> Handful:
 
 def players_dice(result: Result) -> Handful:
     """What a talent may choose among. A die that exploded has had its effect, and stays."""
-    tables = result.spill.tables
+    tables = spill_of(result).tables
     places = {
         pool.id: tuple(
             place for place, face in enumerate(result.dice[pool.id]) if face not in tables[pool.id].exploding

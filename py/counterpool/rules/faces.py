@@ -50,12 +50,13 @@ def face_table(game: Game, pool: Pool, sizes: Sizes) -> FaceTable:
 
 
 def next_to_hit(pool: Pool, hits: ByFace, number: int) -> list[int]:
-    """So many more faces, starting from the end of the die at which its hits are."""
+    """So many more faces, the nearest to its hits first. Of two as near, it is the one towards the hits' end."""
     if not number:
         return []
     hitting = [face for face in pool.faces if hits.get(face, 0) > 0]
     hits_are_high = sum(hitting) * pool.die >= sum(pool.faces) * len(hitting)
-    return sorted((face for face in set(pool.faces) if not hits.get(face)), reverse=hits_are_high)[:number]
+    others = sorted((face for face in set(pool.faces) if not hits.get(face)), reverse=hits_are_high)
+    return sorted(others, key=lambda face: min((abs(face - hit) for hit in hitting), default=0))[:number]
 
 
 def _amounts(rule: FaceRule, pool: Pool, sizes: Sizes) -> ByFace:

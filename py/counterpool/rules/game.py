@@ -7,7 +7,7 @@ from typing import NamedTuple
 
 from counterpool.rules import checks
 from counterpool.rules.errors import CounterpoolError, quote
-from counterpool.rules.formulas.tree import Formula, Named, Operation, Reading, Source, Tree, walk
+from counterpool.rules.formulas.tree import Formula, Named, Operation, Reading, Source, Tree, readings_in, walk
 from counterpool.rules.pools import HITS, OPPOSITION, PLAYER, TOTAL, Dial, Number, Pool, Sizes
 
 MARGIN = "margin"
@@ -140,6 +140,10 @@ class Game:
     against: str = ""  # what an opponent's number sets, where that is not the first of the opposition's
     always_again: bool = False  # for odds in which the second throw is always taken; never from a file
 
+    def __hash__(self) -> int:
+        """Games are the keys of many caches, and hashing all of their rules would be a large share of a tap."""
+        return hash((self.id, self.name, self.always_again))
+
     @property
     def pool_ids(self) -> list[str]:
         return [pool.id for pool in self.pools]
@@ -174,10 +178,19 @@ class Game:
             return False
         if self.margin or self.is_banded or any(outcome.has_band for outcome in self.outcomes):
             return True
-        tests = [outcome.when.tree for outcome in self.outcomes if outcome.when] + [
+        return any(isinstance(part, Named) and part.id == MARGIN for test in self._tests for part in walk(test))
+
+    @cached_property
+    def readings(self) -> set[Reading]:
+        """All that the margin, the outcomes and the flags read from a roll."""
+        trees = [self.margin_tree, *self._tests]
+        return {reading for tree in trees for reading in readings_in(tree)}
+
+    @property
+    def _tests(self) -> list[Tree]:
+        return [outcome.when.tree for outcome in self.outcomes if outcome.when] + [
             flag.when.tree for flag in self.flags
         ]
-        return any(isinstance(part, Named) and part.id == MARGIN for test in tests for part in walk(test))
 
     @cached_property
     def is_plain(self) -> bool:
@@ -231,6 +244,10 @@ class Game:
         """A tally that the game does not describe is named after its id."""
         described = (tally for tally in self.tallies if tally.id == tally_id)
         return next(described, None) or Tally(tally_id, name_for(tally_id))
+
+    @property
+    def names_its_hits(self) -> bool:
+        return any(tally.id == HITS for tally in self.tallies)
 
     def tally_tree(self, tally: Tally) -> Tree:
         return tally.formula.tree if tally.formula else counted(self.pools, tally.id)

@@ -72,10 +72,6 @@ class Result:
     sizes: Sizes = field(default_factory=dict)
     first: Dice | None = None  # the dice before the game's second throw, if that was taken
 
-    @property
-    def spill(self) -> Spill:
-        return Spill(self.game, self.dice, self.sizes, self.bonus, is_pushed=self.first is not None)
-
     def to_dict(self) -> dict[str, Any]:
         """The result as JSON data."""
         data = {
@@ -125,6 +121,10 @@ def score(
         sizes=sizes,
         first=first,
     )
+
+
+def spill_of(result: Result) -> Spill:
+    return Spill(result.game, result.dice, result.sizes, result.bonus, is_pushed=result.first is not None)
 
 
 def idle_dice(game: Game, dice: Dice, sizes: Sizes) -> dict[str, set[int]]:

@@ -2,9 +2,10 @@
 
 from collections.abc import Mapping, Sequence
 
+from counterpool.rules.errors import CounterpoolError
 from counterpool.rules.faces import face_table
 from counterpool.rules.game import Game
-from counterpool.rules.pools import Sizes
+from counterpool.rules.pools import Pool, Sizes
 
 
 def fitted(game: Game, sizes: Sizes) -> Sizes:
@@ -35,8 +36,14 @@ def dice_behind(game: Game, sizes: Sizes, faces: Mapping[str, Sequence[int]]) ->
         if pool.id in faces:
             lying = faces[pool.id]
             exploding = face_table(game, pool, sizes).exploding if pool.explodes else frozenset()
-            dice[pool.id] = max(sum(face not in exploding for face in lying), bool(lying))
+            dice[pool.id] = sum(face not in exploding for face in lying)
+            if lying and not dice[pool.id]:
+                raise unfinished(pool)
     return dice
+
+
+def unfinished(pool: Pool) -> CounterpoolError:
+    return CounterpoolError(f"A die in {pool.name} exploded. Give one more face for each that did.")
 
 
 def sizes_behind(game: Game, planned: Sizes, faces: Mapping[str, Sequence[int]]) -> Sizes:

@@ -1,85 +1,149 @@
 """A formula in plain words."""
 
+from dataclasses import dataclass
+
 from counterpool.rules.errors import series
-from counterpool.rules.formulas.tree import COMPARISONS, Named, Operation, Reading, Source, Tree, is_test
+from counterpool.rules.formulas.tree import COMPARISONS, Formula, Named, Operation, Reading, Source, Tree, is_test
 from counterpool.rules.game import MARGIN, Game, counted
-from counterpool.rules.pools import TOTAL
+from counterpool.rules.pools import HITS, OPPOSITION, TOTAL, Pool
+from counterpool.rules.scoring import Spill
+from counterpool.words.faces import some_faces
 from counterpool.words.numbers import plain_number
+from counterpool.words.pools import pools_phrase
 
+FEW_FACES = 3
 _VERBS = {"=": "is", "!=": "is not", "<": "is less than", "<=": "is at most", ">": "is more than", ">=": "is at least"}
-_JOINS = {"+": "plus", "-": "less", "*": "times"}
-_BARE = {Source.BONUS: "the bonus", Source.FACE: "its face"}
+_JOINS = {"+": "plus", "-": "less"}
 
 
-def clause_words(game: Game, tree: Tree) -> str:
-    """As a clause, such as "Tens is at least 2"."""
-    if isinstance(tree, Reading) and tree.source is Source.PUSHED:
-        return "the second throw has been taken"
-    if not isinstance(tree, Operation) or not is_test(tree):
-        return f"{value_words(game, tree)} is not 0"
-    if tree.sign in COMPARISONS:
-        left, right = (value_words(game, part) for part in tree.parts)
-        return f"{left} {_VERBS[tree.sign]} {right}"
-    if tree.sign == "not":
-        return f"it is not so that {_clause(game, tree.parts[0])}"
-    return series((_clause(game, part) for part in tree.parts), tree.sign)
+def margin_name(game: Game) -> str:
+    """Where the margin is just one tally, it goes by that name."""
+    if game.margin and isinstance(game.margin.tree, Named):
+        return game.tally(game.margin.tree.id).name
+    is_only_hits = not game.margin and not game.side(OPPOSITION)
+    return game.tally(HITS).name if is_only_hits and game.names_its_hits else "the margin"
 
 
-def value_words(game: Game, tree: Tree) -> str:
-    """As a phrase, such as "Hits less Ones"."""
-    if isinstance(tree, int):
-        return plain_number(tree)
-    if isinstance(tree, Named):
-        return "the margin" if tree.id == MARGIN else game.tally(tree.id).name
-    if is_test(tree):
-        return f"1 if {clause_words(game, tree)}"
-    if isinstance(tree, Reading):
-        return _reading(game, tree)
-    first, last = tree.parts[0], tree.parts[-1]
-    match tree.sign:
-        case "+" | "-":
-            return f"{_operand(game, first, '+-*')} {_JOINS[tree.sign]} {_operand(game, last, '*')}"
-        case "*":
-            return f"{_operand(game, first, '*')} times {_operand(game, last)}"
-        case "/" if last == 2:
-            return f"half of {_operand(game, first)}, rounded down"
-        case "/":
-            return f"{_operand(game, first)} divided by {_operand(game, last)}, rounded down"
-        case "%":
-            return f"the remainder of {_operand(game, first)} divided by {_operand(game, last)}"
-        case "abs":
-            return f"{_operand(game, first)} without its sign"
-        case "if":
+def counted_faces(game: Game, tally_id: str, pools: tuple[Pool, ...]) -> list[int]:
+    """The faces that a tally simply counts in these pools, if it does no more. It is then spoken of as those faces."""
+    rules = {rule for pool in pools for tally, rule in pool.adds if tally == tally_id}
+    is_overridden = any(pool.empty and tally_id in dict(pool.empty.adds) for pool in pools)
+    tally = game.tally(tally_id)
+    if len(rules) != 1 or is_overridden or tally_id == HITS or tally.is_shown or any(pool.symbols for pool in pools):
+        return []
+    [rule] = rules
+    if isinstance(rule, Formula) or len(rule) > FEW_FACES or any(amount != 1 for _, amount in rule):
+        return []
+    return [face for face, _ in rule]
+
+
+@dataclass(frozen=True)
+class Words:
+    """With the dice of a roll, each name is followed by what it came to."""
+
+    game: Game
+    spill: Spill | None = None
+
+    def clause(self, tree: Tree) -> str:
+        """Such as "there are 2 or more 10s"."""
+        if isinstance(tree, Reading) and tree.source is Source.PUSHED:
+            return f"{self.game.again.name if self.game.again else 'a second throw'} has been taken"
+        if not isinstance(tree, Operation) or not is_test(tree):
+            is_a_switch = isinstance(tree, Reading) and tree.source is Source.SIZE and self.game.dial(tree.id).high == 1
+            return f"{self.phrase(tree)} {'is on' if is_a_switch else 'is not 0'}"
+        if tree.sign in COMPARISONS:
+            left, right = tree.parts
             return (
-                f"{value_words(game, tree.parts[1])} if {clause_words(game, first)}, or else {value_words(game, last)}"
+                self._there_are(left, tree.sign, right)
+                or f"{self.phrase(left)} {_VERBS[tree.sign]} {self.phrase(right)}"
             )
-    return (
-        f"the {'lowest' if tree.sign == 'min' else 'highest'} of {series(_operand(game, part) for part in tree.parts)}"
-    )
+        if tree.sign == "not":
+            return f"it is not so that {self._inner_clause(tree.parts[0])}"
+        return series(map(self._inner_clause, tree.parts), tree.sign)
 
+    def phrase(self, tree: Tree) -> str:
+        """Such as "the number of hits less the number of 1s"."""
+        if isinstance(tree, int):
+            return plain_number(tree)
+        if is_test(tree) and not isinstance(tree, Named):
+            return f"1 if {self.clause(tree)}"
+        if isinstance(tree, Operation):
+            return self._worked_out(tree)
+        if isinstance(tree, Named):
+            name = margin_name(self.game) if tree.id == MARGIN else self.game.tally(tree.id).name
+        else:
+            name = self._reading(tree)
+        return f"{name} ({plain_number(self.spill.value(tree))})" if self.spill else name
 
-def _clause(game: Game, tree: Tree) -> str:
-    words = clause_words(game, tree)
-    return f"({words})" if isinstance(tree, Operation) and tree.sign in ("and", "or") else words
+    def _worked_out(self, tree: Operation) -> str:
+        first, last = tree.parts[0], tree.parts[-1]
+        match tree.sign:
+            case "+" | "-":
+                return f"{self._operand(first, '+-*')} {_JOINS[tree.sign]} {self._operand(last, '*')}"
+            case "*" if first == 2 and isinstance(last, Operation) and last.sign == "/" and last.parts[1] == 2:
+                return f"2 for each pair in {self._operand(last.parts[0])}"
+            case "*":
+                return f"{self._operand(first, '*')} times {self._operand(last)}"
+            case "/" if last == 2:
+                return f"half of {self._operand(first)}, rounded down"
+            case "/":
+                return f"{self._operand(first)} divided by {self._operand(last)}, rounded down"
+            case "%":
+                return f"the remainder of {self._operand(first)} divided by {self._operand(last)}"
+            case "abs":
+                return f"{self._operand(first)} without its sign"
+            case "if":
+                return f"{self.phrase(tree.parts[1])} if {self.clause(first)}, or else {self.phrase(last)}"
+        return f"the {'lowest' if tree.sign == 'min' else 'highest'} of {series(map(self._operand, tree.parts))}"
 
+    def _there_are(self, left: Tree, sign: str, right: Tree) -> str:
+        """A count of faces against a number, or nothing for any other comparison."""
+        if not (isinstance(left, Reading) and left.source is Source.TALLY and isinstance(right, int)):
+            return ""
+        one, many, where = self._counted(left)
+        fewest = {">=": right, ">": right + 1}.get(sign, 0)
+        if many and (sign, right) == ("=", 0):
+            return f"there are no {many}{where}"
+        if many and fewest > 0:
+            return f"there is {one}{where}" if fewest == 1 else f"there are {fewest} or more {many}{where}"
+        return ""
 
-def _operand(game: Game, tree: Tree, unbracketed: str = "") -> str:
-    words = value_words(game, tree)
-    needs_brackets = tree.sign not in unbracketed if isinstance(tree, Operation) else words.startswith("1 if")
-    return f"({words})" if needs_brackets else words
+    def _counted(self, reading: Reading) -> tuple[str, str, str]:
+        """One of the things that a tally counts, and several, if it has such words; and where they lie."""
+        game = self.game
+        pools = tuple(map(game.pool, reading.pools))
+        if faces := counted_faces(game, reading.id, pools):
+            holding = [pool for pool in pools if reading.id in dict(pool.adds)]
+            several = series(f"{plain_number(face)}s" for face in faces)
+            return some_faces(holding[0], faces), several, self._among(holding)
+        where = "" if reading == counted(game.pools, reading.id) else self._among(list(pools))
+        return ("a hit", "hits", where) if reading.id == HITS and not game.names_its_hits else ("", "", where)
 
+    def _among(self, pools: list[Pool]) -> str:
+        return "" if len(pools) == len(self.game.pools) else f" in {pools_phrase(self.game, pools)}"
 
-def _reading(game: Game, reading: Reading) -> str:
-    pools = series(game.pool(pool).name for pool in reading.pools)
-    match reading.source:
-        case Source.HIGHEST | Source.LOWEST:
-            return f"the {reading.source} die in {pools}"
-        case Source.SIZE:
-            name = game.dial(reading.id).name
-            return f"the size of {name}" if reading.id in game.pool_ids else name
-        case Source.TALLY if reading.id == TOTAL:
-            return f"the sum of the faces in {pools}"
-        case Source.TALLY:
-            name = game.tally(reading.id).name
-            return name if reading == counted(game.pools, reading.id) else f"{name} in {pools}"
-    return _BARE[reading.source]
+    def _reading(self, reading: Reading) -> str:
+        game = self.game
+        pools = list(map(game.pool, reading.pools))
+        match reading.source:
+            case Source.HIGHEST | Source.LOWEST:
+                return f"the {reading.source} die{self._among(pools)}"
+            case Source.SIZE if reading.id in game.pool_ids:
+                return f"the number of {pools_phrase(game, [game.pool(reading.id)]).replace('the dice', 'dice')}"
+            case Source.SIZE:
+                return game.dial(reading.id).name
+            case Source.TALLY if reading.id == TOTAL:
+                return f"the sum of the faces{self._among(pools)}"
+            case Source.TALLY:
+                _, many, where = self._counted(reading)
+                return f"the number of {many}{where}" if many else game.tally(reading.id).name + where
+        return "its face" if reading.source is Source.FACE else "the bonus"
+
+    def _inner_clause(self, tree: Tree) -> str:
+        words = self.clause(tree)
+        return f"({words})" if isinstance(tree, Operation) and tree.sign in ("and", "or") else words
+
+    def _operand(self, tree: Tree, unbracketed: str = "") -> str:
+        words = self.phrase(tree)
+        needs_brackets = tree.sign not in unbracketed if isinstance(tree, Operation) else words.startswith("1 if")
+        return f"({words})" if needs_brackets else words

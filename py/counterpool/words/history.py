@@ -9,7 +9,7 @@ from counterpool.rules.game import Game
 from counterpool.words.numbers import signed
 
 _TRAIT_PARTS = {"name": "A trait’s name", "kind": "Kind of {}", "pool": "Pool of {}"}
-_TRAIT_PARTS |= {"effect": "Effect of {}", "once": "{}, once a scene"}
+_TRAIT_PARTS |= {"effect": "Effect of {}", "once": "{}, once a scene", "spent": "{}, used this scene"}
 _FIELDS = {WHOLE: "Version", "fixed": "Fixed difficulty"}
 _UNSPOKEN = ("game", "origin")
 

@@ -11,9 +11,9 @@ from counterpool.rules.scoring import Result
 
 
 class Way(StrEnum):
-    GAIN = "May gain"
-    RISK = "Risks"
-    OTHER = "May change to"
+    GAIN = "Could gain:"
+    RISK = "Could cost:"
+    OTHER = "Could also bring:"
 
 
 class Stake(NamedTuple):

@@ -1,10 +1,11 @@
 """What a set of faces comes to, in words, for the site and the command line alike."""
 
 from counterpool.rules.errors import series
+from counterpool.rules.formulas.tree import Source
 from counterpool.rules.game import Flag, Game
 from counterpool.rules.notation.adding import Total
 from counterpool.rules.pools import OPPOSITION, PLAYER
-from counterpool.rules.scoring import Result, best_first, ranking
+from counterpool.rules.scoring import Result, best_first, ranking, spill_of
 from counterpool.words.numbers import count, plain_number, signed
 
 
@@ -34,12 +35,14 @@ def raised(result: Result) -> list[tuple[Flag, str]]:
 
 
 def _counts(result: Result) -> str:
-    """The tallies that the game shows, or else the margin; and the numbers and the bonus that the roll had."""
-    game, spill = result.game, result.spill
+    """The tallies that the game shows, or else the margin; the numbers that they were set against; and the bonus."""
+    game, spill = result.game, spill_of(result)
     shown = [(tally.name, spill.value(game.tally_tree(tally))) for tally in game.tallies if tally.is_shown]
     if not shown and game.has_margin:
         shown = [("Margin", result.margin)]
-    shown += [(number.name, result.sizes[number.id]) for number in game.numbers if result.sizes[number.id]]
+    deciding = {reading.id for reading in game.readings if reading.source is Source.SIZE}
+    numbers = [number for number in game.numbers if number.id in deciding and result.sizes[number.id]]
+    shown += [(number.name, result.sizes[number.id]) for number in numbers]
     parts = [f"{name} {plain_number(value)}" for name, value in shown]
     return ", ".join([*parts, f"bonus {signed(result.bonus)}"] if result.bonus else parts)
 

@@ -24,6 +24,6 @@ def effect_words(talent: Talent, game: Game) -> str:
         Effect.DICE: f"+{talent.value} {pool}",
         Effect.HITS: f"+{count(talent.value, 'hit')}",
         Effect.FACES: f"+{count(talent.value, 'face')} in {pool}",
-        Effect.MISSES: f"{pool} misses again",
-        Effect.PICKS: f"{count(talent.value, 'chosen die', 'chosen dice')} again",
+        Effect.MISSES: f"reroll {pool} misses",
+        Effect.PICKS: f"reroll any {count(talent.value, 'die', 'dice')}",
     }[talent.effect]

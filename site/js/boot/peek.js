@@ -9,7 +9,7 @@ const MAX_LINK = 16_000;
 const MAX_UNPACKED = 100_000;
 
 export function splitLink(fragment) {
-  const link = fragment.slice(0, MAX_LINK).replace(/&(amp;|#0*38;)+/gi, "&");
+  const link = fragment.slice(0, MAX_LINK).replace(/&(amp;|#0*38;)+/gi, "&").replaceAll("&gt;", ">").replaceAll("&lt;", "<");
   const parts = new URLSearchParams(link.replace(link.includes("(") ? TRAILING_BUT_BRACKETS : TRAILING, ""));
   const values = new Map([...parts].map(([key, value]) => [key.trim().toLowerCase(), value.trim()]));
   // In notation + is a plus, and a last ! or ) is its own.

@@ -43,14 +43,13 @@ def test_every_game_is_a_full_citizen(game):
     assert "A worked example" in tab.do("sharing.received.table_game").text
     tab.play_example(game).roll()
     headline = tab.app.roll.outcome.name
-    for action in ("sharing.share.setup", "sharing.share.result"):
-        link = tab.shared(action)
-        for other in (Tab(link), Tab(link, embedded=True)):
-            assert other.app.error == ""
-            assert other.sizes == tab.sizes or headline in other.text
+    setup, result = tab.shared("sharing.share.setup"), tab.shared("sharing.share.result")
+    assert Tab(setup).sizes == Tab(setup, embedded=True).sizes == tab.sizes
+    assert Tab(result, embedded=True).app.roll.faces == tab.app.roll.faces
+    assert f"A shared result {tab.app.roll.setup.who} {headline}" in Tab(result).text
     assert Tab(tab.fragment).sizes == tab.sizes
     assert headline in tab.go("log").text
-    assert tab.go("builder").app.error == ""
+    assert "embed.html#" in tab.go("builder").regions["screen"]
 
     tab.go("master").do("campaign.master.issue", name="Door", number=3)
     player = Tab(tab.field("share-link").partition("#")[2]).do("table.pools.who", value="Ann").roll()
@@ -66,9 +65,15 @@ def test_games_are_found_by_search_and_then_stay_one_tap_away():
     tab.do("table.picker.begin").do("table.picker.search", value="DARK blades")
     assert [button.data["game"] for button in buttons(tab, "table.picker.choose")] == ["blades"]
     for game in ("blades", "trophy", "fate", "genesys", "fringe"):
-        tab.do("table.picker.choose", game=game)
-    offered = [control.attributes["value"] for control in buttons(tab.restart(), "table.pools.game")]
-    assert offered == ["order-chaos", "fringe", "fate", "genesys", "trophy"]
+        tab.do("table.picker.choose", game=game).roll()
+    tab.do("table.picker.choose", game="neon-city").do("table.pools.game", value="fringe")
+
+    def offered():
+        return [control.attributes["value"] for control in buttons(tab.restart(), "table.pools.game")]
+
+    assert offered() == ["order-chaos", "fringe", "fate", "genesys", "trophy"]
+    tab.do("table.picker.put_away", game="fate")
+    assert offered() == ["order-chaos", "fringe", "blades", "genesys", "trophy"]
 
 
 def test_a_users_own_game_keeps_an_id_that_has_since_been_built_in():
@@ -103,10 +108,23 @@ def test_a_sheet_has_the_players_numbers():
     assert Tab(tab.shared("sharing.share.character", character=tab.character), embedded=True).sizes == (4, -1, 2)
 
 
+@pytest.mark.parametrize("talent", ["faces.order", "misses.chaos", "faces.stat,misses.stat", "picks.2"])
+def test_a_talent_leaves_every_pool_at_the_table(talent):
+    def rows(tab):
+        return {control.data["pool"] for control in buttons(tab, "table.pools.total")}
+
+    assert rows(Tab(f"game=order-chaos&order=3&roll.talents={talent}")) == {"order", "stat", "chaos", "pain"}
+    assert "Order 3 Power 2" in with_talent(talent.partition(",")[0]).text
+
+
+def test_a_result_says_why():
+    text = Tab("game=vampire-5&difficulty=3").type_dice("10 10 3 / 2 4").text
+    assert "Successes is 4: the number of hits (2) plus 2 for each pair in the number of 10s (2)." in text
+    assert "It is “Critical”, because the margin (1) is at least 0 and there are 2 or more 10s." in text
+
+
 def test_each_die_shows_what_it_counted_for():
-    assert (
-        "2 hits" in Tab("game=storyteller-20&specialty=1").type_dice("10 1 3").regions["screen"].partition("<small")[2]
-    )
+    assert 'aria-label="10, 2 hits"' in Tab("game=storyteller-20&specialty=1").type_dice("10 1 3").regions["screen"]
     assert "4, cancelled" in Tab("game=neon-city").type_dice("4 3 vs 4").regions["screen"]
     assert "5, dropped" in Tab("game=blades&dice=0").type_dice("5 2").regions["screen"]
     assert "#die-burst" in Tab("game=chronicles&dice=1").type_dice("10 2").regions["screen"]
@@ -123,7 +141,7 @@ def test_symbol_faces_are_tapped_in():
 
 def test_a_push_shows_its_stakes_is_taken_once_and_every_throw_is_kept():
     tab = Tab("game=year-zero&base=2&skill=1&gear=1").type_dice("1 3 / 1 / 4")
-    assert "May gain Success 42% Risks Harm 100% Gear damage 17%" in tab.text
+    assert "Could gain: Success 42% Could cost: Harm 100% Gear damage 17%" in tab.text
     other = tab.reload()
     throw_real(tab, "game", base="1", skill="6", gear="2")
     assert tab.app.roll.faces == {"base": (1, 1), "skill": (6,), "gear": (2,)}
@@ -155,7 +173,7 @@ def test_chosen_dice_are_never_hunger_dice_nor_more_than_three():
     tab = Tab("game=vampire-5&dice=6&hunger=2&difficulty=2").type_dice("1 2 3 7 / 4 5")
     assert {button.data["pool"] for button in buttons(tab, "table.again.choose")} == {"dice"}
     assert "Tap the dice" in tab.do("table.again.take", kind="game").app.error
-    assert "May gain Success 50%" in choose(tab, "dice", 0).text
+    assert "Could gain: Success 50%" in choose(tab, "dice", 0).text
     assert "At most 3 dice" in choose(tab, "dice", 1, 2, 3).app.error
     assert "does not throw" in choose(choose(tab, "dice", 2), "hunger", 0).do("table.again.take", kind="game").app.error
     faces = choose(tab, "hunger", 0).do("table.again.take", kind="game").app.roll.faces
@@ -235,7 +253,7 @@ def test_notation_is_rolled_logged_shared_and_put_down():
     assert tab.type_dice("1 5 3 5").app.roll.result.total == 13
     assert tab.do("table.notation.put_down").sizes == (3, 3, 2, 5)
     assert "4d6kh3" in tab.go("log").do("log.export.download", format="csv").downloads[-1]
-    assert tab.go("luck").app.error == ""
+    assert "Too few rolls" in tab.go("luck").text
 
 
 @pytest.mark.parametrize(
@@ -267,7 +285,7 @@ def test_notation_typed_key_by_key_is_left_as_typed_and_half_of_it_is_never_roll
 def test_notation_without_exact_totals_still_rolls():
     tab = Tab().do("table.notation.throw", dice="d6 - d6!")
     assert "exploding die is subtracted" in tab.text
-    assert tab.go("builder").app.error == ""
+    assert "embed.html#" in tab.go("builder").regions["screen"]
     assert len(tab.rolls) == 1
 
 
@@ -289,10 +307,87 @@ def test_a_saved_roll_keeps_its_dice_while_saved_notation_is_thrown():
 def test_odds_past_the_limit_say_so_and_the_roll_is_still_logged():
     tab = Tab("game=neon-city&action=100&danger=100").roll()
     assert "work limit" in tab.text
-    assert tab.go("log").app.error == tab.go("luck").app.error == tab.go("builder").app.error == ""
+    assert tab.app.roll.outcome.name in tab.go("log").text
+    assert "Faces of 200 d6s" in tab.go("luck").text
+    assert "embed.html#" in tab.go("builder").regions["screen"]
 
 
 def test_flags_have_their_odds_before_the_roll():
     tab = Tab("game=trophy&light=2&dark=1&ruin=3")
     assert tab.app.setup.flags == {"ruined": Fraction(77, 216)}
     assert "Ruined 36%" in tab.text
+
+
+def test_notation_that_would_be_too_long_in_full_is_refused_and_the_sheet_stays():
+    tab = Tab().play_example("fringe")
+    tab.edit(tab.character).do("characters.sheet.add_notation", name="Long", dice="+".join(["2d6k1"] * 29))
+    assert "Written in full" in tab.app.error
+    assert tab.restart().names == ["The thief"]
+
+
+@pytest.mark.parametrize(("dice", "typed"), [(1, "10"), (2, "10 10"), (4, "8 9 10 3"), (2, "10 10 3")])
+def test_real_dice_must_include_those_that_explosions_bring(dice, typed):
+    tab = Tab(f"game=chronicles&dice={dice}").type_dice(typed)
+    assert "one more face for each" in tab.app.error
+    assert not tab.rolls
+
+
+def test_a_spent_talent_is_spent_in_every_tab_and_at_every_table():
+    tab = with_talent("hits", 2, once=True)
+    other = tab.reload()
+    tab.roll()
+    assert other.sync().do("table.pools.size", pool="pain", value=3).roll().app.roll.setup.bonus == 0
+    assert "Used this scene" in tab.do("table.party.new_scene").undo().text
+
+    tab = with_talent("picks", once=True)
+    made = tab.roll().app.roll.id
+    choose(tab.do("table.pools.game", value="fringe").do("log.page.reopen", roll=made), "order", 0)
+    tab.do("table.again.take", kind="picks").do("table.pools.game", value="order-chaos")
+    assert not buttons(tab.roll(), "table.again.choose")
+
+
+def test_a_reply_that_is_pushed_is_one_answer_in_either_order():
+    master = Tab("game=year-zero").go("master").do("campaign.master.issue", name="Door", number=0)
+    player = Tab(master.field("share-link").partition("#")[2]).do("table.pools.who", value="Ann")
+    first = player.type_pools(base="2 3 4").shared("sharing.share.result")
+    pushed = player.do("table.again.take", kind="game").shared("sharing.share.result")
+    text = (
+        master.do("campaign.challenge.paste", chat=f"#{first} #{pushed}")
+        .do("campaign.challenge.paste", chat=f"#{first}")
+        .text
+    )
+    assert "1 reply" in text
+    assert "Before Push" in text
+
+
+def test_a_number_set_at_the_table_does_not_add_to_a_change_of_the_sheet():
+    tab = Tab().play_example("trophy").do("table.pools.total", pool="ruin", value=3)
+    assert tab.edit(tab.character).do("characters.sheet.number", number="ruin", value=3).sizes == (2, 1, 3)
+
+
+@pytest.mark.parametrize(
+    ("game", "fields", "sizes"),
+    [("fate", {"number": -2}, (4, 3, -2)), ("shadowrun-5", {"number": 2, "with-threshold": 3}, (6, 2, 0, 3))],
+)
+def test_a_challenge_sets_all_of_the_opposition(game, fields, sizes):
+    master = Tab(f"game={game}").go("master").do("campaign.master.issue", name="Door", **fields)
+    assert Tab(master.field("share-link").partition("#")[2]).sizes == sizes
+
+
+def test_a_link_to_notation_leaves_the_character_seated_and_asking_for_the_game_puts_it_down():
+    tab = Tab().play_example("fringe").open("roll.dice=8d10&gt;=8")
+    assert tab.roll().app.roll.setup.who == "The thief"
+    assert tab.do("table.picker.choose", game="fringe").app.setup.game.id == "fringe"
+
+
+@pytest.mark.parametrize(("notation", "typed", "total"), [("4dF", "+ − 0 +", 1), ("d%+2d10", "00 0 5", 115)])
+def test_real_faces_for_notation_are_typed_as_the_dice_show_them(notation, typed, total):
+    assert Tab(f"roll.dice={notation}").type_dice(typed).app.roll.result.total == total
+
+
+def test_a_number_that_makes_too_many_faces_explode_is_refused():
+    file = SALVAGE.replace(b"from = 5", b"from = 1")
+    tab = Tab().upload("games.page.import_file", file).do("sharing.received.keep_game")
+    assert "More than half" in tab.do("table.pools.total", pool="edge", value=2).text
+    assert "More than half" in tab.do("table.real.begin").app.error
+    assert "More than half" in tab.go("builder").do("embeds.builder.shape", value="table").text

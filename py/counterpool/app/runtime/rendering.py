@@ -2,6 +2,7 @@
 
 import os
 from dataclasses import dataclass
+from fractions import Fraction
 from functools import cache
 from typing import Any, ClassVar
 
@@ -9,7 +10,7 @@ import jinja2
 from markupsafe import Markup
 
 from counterpool.rules.errors import series
-from counterpool.words import numbers, rulebook
+from counterpool.words import cells, numbers, rulebook
 
 _ROOT = os.path.abspath(os.path.join(os.path.dirname(__file__), "../../.."))
 
@@ -53,11 +54,12 @@ def environment() -> jinja2.Environment:
         "series": series,
         "band": rulebook.band,
         "fraction": _fraction,
+        "exact": cells.exact,
     }
     made.policies["json.dumps_kwargs"] = {}  # Keep the order of keys.
     return made
 
 
-def _fraction(value: object) -> Markup:
+def _fraction(value: Fraction | str) -> Markup:
     """A long fraction breaks at its stroke before anywhere else."""
-    return Markup("/<wbr>").join(str(value).split("/"))
+    return Markup("/<wbr>").join((cells.exact(value) or str(value)).split("/"))

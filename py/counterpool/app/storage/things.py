@@ -80,7 +80,9 @@ class Things:
     def put(self, kind: Kind[T], thing_id: str, value: T) -> str:
         """Record the fields that differ, and no others."""
         thing, old = self.raw(thing_id), self.get(kind, thing_id)
-        changes = differences(thing.values if old is None else kind.write(old), kind.write(value))
+        values = kind.write(value)
+        kind.read(values)  # What could not be read back would be as good as lost.
+        changes = differences(thing.values if old is None else kind.write(old), values)
         if changes or old is None:
             written = self._written.setdefault(thing_id, {})
             self._ledger.record(Changed(thing_id, kind.name, edits_for(thing, changes, written)))

@@ -8,7 +8,7 @@ from counterpool.rules.again import Handful
 from counterpool.rules.faces import FaceTable, face_table
 from counterpool.rules.game import Game
 from counterpool.rules.pools import Keep, Pool, Sizes
-from counterpool.rules.scoring import Result
+from counterpool.rules.scoring import Result, spill_of
 from counterpool.rules.sizes import fitted, picked_up
 
 
@@ -48,7 +48,7 @@ def fresh(game: Game, sizes: Sizes, bonus: int, *, again: bool = False) -> Throw
 
 def from_the_table(result: Result, handful: Handful, *, is_pushed: bool) -> Throwing:
     """The dice that are lying there, with some of them thrown again."""
-    spill = result.spill
+    spill = spill_of(result)
 
     def lots(pool: Pool) -> Iterator[Lot]:
         table, gone = spill.tables[pool.id], set(handful.places.get(pool.id, ()))

@@ -59,7 +59,17 @@ def describe_tallies(game: Fields, dial_ids: list[str]) -> list[Tally]:
 
 def names_of_faces(dial_ids: list[str]) -> Names:
     """What a formula about one face may name."""
-    return Names({dial: Reading(Source.SIZE, dial) for dial in dial_ids} | {"face": Reading(Source.FACE)})
+    values = {dial: Reading(Source.SIZE, dial) for dial in dial_ids} | {"face": Reading(Source.FACE)}
+    return Names(values, refused=_unclear(dial_ids, ["face"]))
+
+
+def _unclear(dial_ids: list[str], words: list[str]) -> dict[str, str]:
+    """A pool may have one of the language's own words as its id, but then no formula can use that word."""
+    return {
+        word: f"A pool has the id “{word}” too, so this is unclear. Give it another id."
+        for word in words
+        if word in dial_ids
+    }
 
 
 def read_tallies(
@@ -77,14 +87,17 @@ def read_tallies(
         values[tally_id] = counted(pools, tally_id)
         values |= {f"{name}.{tally_id}": Reading(Source.TALLY, tally_id, group) for name, group in groups.items()}
 
-    names, tallies = Names(values, groups), []
+    refused = _unclear(dial_ids, [HITS, TOTAL, MARGIN, "pushed"])
+    names, tallies = Names(values, groups, refused), []
     for tally, fields in zip(described, listed_tallies(game), strict=True):
         worked_out = fields.optional("is", partial(formula, names=names))
         if worked_out and tally.id in on_faces:
             raise fields.error("is", f"Faces add to {tally.name}, so it cannot have a formula too. Choose another id.")
         if worked_out:
             values[tally.id] = Named(tally.id, worked_out.tree)
-        values.setdefault(tally.id, counted(pools, tally.id))
+        elif tally.id not in on_faces:
+            values[tally.id] = 0
+            refused[tally.id] = f"No face adds to {tally.name}, so it is always 0. Say which do, or give it a formula."
         tallies.append(tally._replace(formula=worked_out))
     return tuple(tallies), names
 

@@ -30,6 +30,7 @@ def split(link: str) -> Params:
     if len(link) > packed.MAX_LENGTH:
         raise CounterpoolError(f"This link has {len(link):,} characters, and the limit is {packed.MAX_LENGTH:,}.")
     fragment = link.partition("#")[2] if "#" in link else link
+    fragment = fragment.replace("&gt;", ">").replace("&lt;", "<")
     if "=" not in fragment:
         fragment = unquote_plus(fragment) if "%3d" in fragment.lower() else fragment
     params: Params = {}
@@ -81,8 +82,8 @@ def read_setup(params: Params, known: list[Game]) -> Setup:
     sizes = {key: value for key, value in params.items() if "." not in key and key != "game"}
     name, stat = (checks.text(params.get(f"roll.{key}", ""), f"The roll's {key}") for key in ("name", "stat"))
     if NOTATION in params:
-        if sizes or "roll.bonus" in params:
-            raise CounterpoolError("This link has both notation and pools or a bonus. Write all of it in the notation.")
+        if sizes or "roll.bonus" in params or "roll.talents" in params:
+            raise CounterpoolError("This link has notation, so it cannot have pools, a bonus or talents too.")
         return notation_setup(params[NOTATION], name)
     if "game.rules" in params:
         game = read_game_token(params["game.rules"])

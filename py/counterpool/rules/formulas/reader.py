@@ -25,10 +25,14 @@ _TOKEN = re.compile(r"[a-z][a-z0-9_.-]*|[0-9]+|[<>=!]=|<>|=[<>]|//|&&|\|\||\S")
 
 
 class Names(NamedTuple):
-    """What a formula may name: values, and the groups of pools that have a highest and a lowest die."""
+    """What a formula may name: values, and the groups of pools that have a highest and a lowest die.
+
+    Some names are `refused`, each with the reason.
+    """
 
     values: Mapping[str, Tree]
     pools: Mapping[str, tuple[str, ...]] = {}
+    refused: Mapping[str, str] = {}
 
 
 class _Token(NamedTuple):
@@ -126,6 +130,8 @@ class _Reader:
             if len(parts) not in ARGUMENTS[word]:
                 raise self._mistake(f"Write this as {_EXAMPLES[word]}.", token)
             return Operation(word, tuple(parts))
+        if word in self._names.refused:
+            raise self._mistake(self._names.refused[word], token)
         if word in self._names.values:
             return self._names.values[word]
         if word.isascii() and word.isdigit():

@@ -6,10 +6,11 @@ from typing import Any, NamedTuple
 
 from counterpool.rules import checks
 from counterpool.rules.errors import CounterpoolError
-from counterpool.rules.notation.expression import Dice, Expression, Extreme, Multiple, Notation, Sum
+from counterpool.rules.notation.expression import Expression, Extreme, LikeDice, Multiple, Notation, Sum
 from counterpool.rules.scoring import Result
 
 THROWS = "dice"  # the one key of a result's `dice`, under which its faces stand in the order that they were thrown
+_AS_ON_A_REAL_DIE = {("+", 1): 1, ("-", 1): -1, ("0", 10): 10, ("00", 100): 100}  # by what is typed, and the top face
 Throw = Callable[[range], int]
 
 
@@ -57,7 +58,7 @@ def add_up(notation: Notation, throw: Throw, bonus: int = 0) -> Total:
         match expression:
             case int():
                 return expression
-            case Dice():
+            case LikeDice():
                 terms.append(
                     _with_kept_marked(expression, [_die(expression, noted_throw) for _ in range(expression.number)])
                 )
@@ -81,7 +82,9 @@ def add_up_faces(notation: Notation, faces: Iterable[object], bonus: int = 0) ->
     def next_face(possible: range) -> int:
         if not waiting:
             raise CounterpoolError(f"{notation.name} needs more faces than the {given} given.")
-        return checks.whole(waiting.pop(), f"Face {given - len(waiting)}", possible[0], possible[-1])
+        written = waiting.pop()
+        face = _AS_ON_A_REAL_DIE.get((written, possible[-1]), written) if isinstance(written, str) else written
+        return checks.whole(face, f"Face {given - len(waiting)}", possible[0], possible[-1])
 
     total = add_up(notation, next_face, bonus)
     if waiting:
@@ -89,7 +92,7 @@ def add_up_faces(notation: Notation, faces: Iterable[object], bonus: int = 0) ->
     return total
 
 
-def _die(dice: Dice, throw: Throw) -> Die:
+def _die(dice: LikeDice, throw: Throw) -> Die:
     faces, replaced = [throw(dice.faces)], None
     if faces[0] == dice.reroll:
         faces, replaced = [throw(dice.faces)], faces[0]
@@ -98,7 +101,7 @@ def _die(dice: Dice, throw: Throw) -> Die:
     return Die(tuple(faces), replaced)
 
 
-def _with_kept_marked(dice: Dice, thrown: list[Die]) -> tuple[Die, ...]:
+def _with_kept_marked(dice: LikeDice, thrown: list[Die]) -> tuple[Die, ...]:
     if dice.keep is None:
         return tuple(thrown)
     best_first = sorted(range(len(thrown)), key=lambda place: thrown[place].value, reverse=dice.keep.highest)

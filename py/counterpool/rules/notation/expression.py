@@ -9,6 +9,7 @@ from counterpool.rules.errors import CounterpoolError
 from counterpool.rules.game import Game
 
 MAX_SIDES = 1000
+FUDGE_FACES = range(-1, 2)
 COMPARISONS = {">=": operator.ge, "<=": operator.le, ">": operator.gt, "<": operator.lt, "=": operator.eq}
 
 
@@ -25,7 +26,7 @@ class Condition(NamedTuple):
         return bool(COMPARISONS[self.comparison](value, self.number))
 
 
-class Dice(NamedTuple):
+class LikeDice(NamedTuple):
     """Like dice. Each is rerolled, and then explodes; then some are kept; and then they are added or counted."""
 
     number: int
@@ -34,6 +35,10 @@ class Dice(NamedTuple):
     explodes: bool = False
     keep: Keep | None = None
     counts: Condition | None = None
+
+    @property
+    def is_fudge(self) -> bool:
+        return self.faces == FUDGE_FACES
 
     @property
     def kept(self) -> int:
@@ -60,7 +65,7 @@ class Extreme(NamedTuple):
     parts: tuple["Expression", ...]
 
 
-Expression = int | Dice | Sum | Multiple | Extreme
+Expression = int | LikeDice | Sum | Multiple | Extreme
 
 
 @dataclass(frozen=True)
@@ -81,11 +86,11 @@ def parts_of(expression: Expression) -> tuple[Expression, ...]:
     return expression.parts if isinstance(expression, Sum | Extreme) else ()
 
 
-def dice_in(expression: Expression) -> list[Dice]:
+def dice_in(expression: Expression) -> list[LikeDice]:
     """From left to right."""
     return (
         [expression]
-        if isinstance(expression, Dice)
+        if isinstance(expression, LikeDice)
         else [dice for part in parts_of(expression) for dice in dice_in(part)]
     )
 
@@ -101,7 +106,7 @@ def bounds(expression: Expression) -> Bounds:
     match expression:
         case int():
             return Bounds(expression, expression)
-        case Dice():
+        case LikeDice():
             worths = [expression.worth(face) for face in expression.faces]
             most = math.inf if expression.explodes and expression.kept else expression.kept * max(worths)
             return Bounds(expression.kept * min(worths), most)

@@ -8,12 +8,13 @@ from counterpool.rules import checks
 from counterpool.rules.errors import CounterpoolError, PositionError, quote
 from counterpool.rules.notation.expression import (
     COMPARISONS,
+    FUDGE_FACES,
     MAX_SIDES,
     Condition,
-    Dice,
     Expression,
     Extreme,
     Keep,
+    LikeDice,
     Multiple,
     Notation,
     Sum,
@@ -23,7 +24,6 @@ MAX_LENGTH = 200
 MAX_DEPTH = 10
 
 MAX_NUMBER = 1_000_000
-FUDGE_FACES = range(-1, 2)
 
 _SIGNS = {
     "×": "*",
@@ -58,6 +58,8 @@ def read_notation(text: str) -> Notation:
     reader = _Reader(text)
     expression = reader.whole()
     tidy = "".join(token.text for token in reader.tokens).replace("df", "dF")
+    if len(tidy) > MAX_LENGTH:
+        raise CounterpoolError(f"Written in full that has {len(tidy)} characters, and the limit is {MAX_LENGTH}.")
     return Notation(id=tidy, name=tidy, die=0, pools=(), outcomes=(), expression=expression)
 
 
@@ -78,6 +80,8 @@ class _Reader:
         expression = self._sum()
         if self._next.text in COMPARISONS:
             raise self._mistake("A test counts dice, so it comes straight after them, as in 8d10>=8.")
+        if self._next.text == "d":
+            raise self._mistake("Join dice with +. To drop some, write dl for the lowest or dh, as in 4d6dl1.")
         if self._next.text:
             raise self._mistake(f"{quote(self._next.text)} does not belong here. Join the parts with +, − or *.")
         return expression
@@ -86,6 +90,9 @@ class _Reader:
         parts = [self._product()]
         while self._next.text in ("+", "-"):
             parts.append(self._product())
+        numbers = [part for part in parts if isinstance(part, int)]
+        if len(numbers) == len(parts):
+            return sum(numbers)
         return Sum(tuple(parts)) if len(parts) > 1 else parts[0]
 
     def _product(self) -> Expression:
@@ -143,9 +150,9 @@ class _Reader:
         self._depth -= 1
         return parts
 
-    def _dice(self, number: int) -> Dice:
+    def _dice(self, number: int) -> LikeDice:
         self._take()
-        dice = Dice(number, self._faces())
+        dice = LikeDice(number, self._faces())
         seen = set()
         while self._next.text in ("!", "r", "kh", "kl", "dh", "dl"):
             kind = self._next.text if self._next.text in ("!", "r") else "keep"
@@ -166,12 +173,12 @@ class _Reader:
         sides = 100 if self._skip("%") else self._number("The number of sides", 1, MAX_SIDES)
         return range(1, sides + 1)
 
-    def _modified(self, dice: Dice) -> Dice:
+    def _modified(self, dice: LikeDice) -> LikeDice:
         rule = self._take()
         if rule.text == "!":
             if len(dice.faces) == 1:
                 raise self._mistake("A die with one face would explode for ever.", rule)
-            if dice.faces == FUDGE_FACES:
+            if dice.is_fudge:
                 raise self._mistake("Only numbered dice explode.", rule)
             return dice._replace(explodes=True)
         if rule.text == "r":

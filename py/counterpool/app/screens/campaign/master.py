@@ -4,7 +4,7 @@ from collections import Counter
 from dataclasses import dataclass, replace
 from typing import NamedTuple
 
-from counterpool.app.runtime.actions import action
+from counterpool.app.runtime.actions import Form, action
 from counterpool.app.runtime.rendering import View
 from counterpool.app.runtime.routes import Route
 from counterpool.app.screens.campaign.lists import Pasted, number_name
@@ -17,10 +17,11 @@ from counterpool.formats.roster import read_size
 from counterpool.formats.things import CHALLENGE, OPPONENT, REPLY
 from counterpool.play import derive, seating
 from counterpool.play.challenges import is_same_challenge
-from counterpool.play.opponent import Opponent, can_be_either, can_be_opposed, is_difficulty
+from counterpool.play.opponent import Opponent, can_be_either, can_be_opposed, is_difficulty, is_fixed, opposing_dial
 from counterpool.play.setup import Setup
 from counterpool.rules import checks
-from counterpool.rules.game import Game
+from counterpool.rules.game import Game, checked
+from counterpool.rules.pools import OPPOSITION, Dial, Number
 from counterpool.words.names import sort_key
 from counterpool.words.setups import opposition_line
 
@@ -47,6 +48,7 @@ class MasterView(View):
     game_id: str
     what: str
     has_numbers: bool
+    others: list[Dial]  # the rest of the opposition, which a challenge can set too
     can_be_fixed: bool
     challenges: list[Issued]
     opponents: list[Listed]
@@ -66,6 +68,7 @@ def view(app: App) -> MasterView:
         game_id=game.id,
         what=number_name(app, fixed=False),
         has_numbers=can_be_opposed(game),
+        others=_other_dials(app),
         can_be_fixed=can_be_either(game),
         challenges=sorted(challenges, key=lambda issued: sort_key(issued.name)),
         opponents=[
@@ -104,8 +107,14 @@ def remove(app: App, opponent: str) -> None:
 
 
 @action
-def issue(app: App, name: str, number: str = "0", fixed: bool = False) -> None:
-    _issue(app, _as_challenge(app, _read(app, name, number, fixed)))
+def issue(app: App, form: Form, name: str, number: str = "0", fixed: bool = False) -> None:
+    others = {dial.id: checked(dial, form.get(f"with-{dial.id}") or dial.default) for dial in _other_dials(app)}
+    _issue(app, _as_challenge(app, _read(app, name, number, fixed)).with_dice(others).checked())
+
+
+def _other_dials(app: App) -> list[Dial]:
+    game = app.table.rules.shown
+    return [dial for dial in game.dials_of(OPPOSITION) if dial != opposing_dial(game)]
 
 
 @action
@@ -134,9 +143,10 @@ def _unit(game: Game, opponent: Opponent) -> str:
 
 
 def _number(app: App, typed: str, fixed: bool) -> int:
-    number = read_size(typed, number_name(app, fixed), signed=is_difficulty(app.game, fixed))
-    derive.opposition_alone(app.table.rules, derive.numbered(app.game, number, fixed)).checked()
-    return number
+    dial = opposing_dial(app.game)
+    if isinstance(dial, Number) and not is_fixed(app.game, fixed):
+        return checked(dial, typed)
+    return read_size(typed, number_name(app, fixed), signed=is_difficulty(app.game, fixed))
 
 
 def _read(app: App, name: str, number: str, fixed: bool) -> Opponent:

@@ -217,7 +217,7 @@ def trait_effect(app: App, trait: str, value: str) -> None:
 
 @action
 def trait_once(app: App, trait: str, value: bool) -> None:
-    _save_trait(app, _trait(app, trait)._replace(once=value))
+    _save_trait(app, _trait(app, trait)._replace(once=value, spent=False))
 
 
 @action

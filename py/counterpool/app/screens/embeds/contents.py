@@ -20,7 +20,7 @@ from counterpool.play import derive
 from counterpool.play.opponent import Opponent
 from counterpool.play.roll import Roll
 from counterpool.play.setup import Setup
-from counterpool.rules.errors import WorkLimitError
+from counterpool.rules.errors import CounterpoolError
 from counterpool.rules.game import Game
 from counterpool.rules.notation.expression import Notation
 from counterpool.rules.pools import PLAYER, Dial, Pool
@@ -81,7 +81,7 @@ def _or_without_odds(setup: Setup, fragment: str, make: Callable[[Setup], Conten
     """A roller still works where the odds cannot be given."""
     try:
         return make(setup)
-    except WorkLimitError as error:
+    except CounterpoolError as error:
         line = setup_line(setup)
         return Content(setup.name or line, fragment, Grid(line, (line,), [(str(error),)]), [f"{line}.", str(error)])
 

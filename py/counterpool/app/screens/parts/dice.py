@@ -5,18 +5,19 @@ from contextlib import suppress
 from fractions import Fraction
 from typing import NamedTuple
 
-from counterpool.app.screens.parts.faces import Face, face_of, notation_faces
+from counterpool.app.screens.parts.faces import Face, Symbol, face_of, key_to, notation_faces
 from counterpool.play.roll import Roll, Throw
+from counterpool.rules.again import Spot
 from counterpool.rules.errors import WorkLimitError
+from counterpool.rules.faces import face_table
 from counterpool.rules.formulas.tree import Reading, Source, readings_in
-from counterpool.rules.game import is_stat_pool
+from counterpool.rules.game import Game, is_stat_pool
 from counterpool.rules.notation.adding import Total
 from counterpool.rules.notation.expression import Notation, dice_in
 from counterpool.rules.pools import TOTAL, Pool
-from counterpool.rules.scoring import Dice, Spill
+from counterpool.rules.scoring import Dice, Spill, spill_of
 from counterpool.words import results, rolls
-
-Spot = tuple[str, int]  # a pool, and a die's place in it
+from counterpool.words.rulebook import why_outcome
 
 
 class Hand(NamedTuple):
@@ -39,7 +40,6 @@ class Earlier(NamedTuple):
 class Raised(NamedTuple):
     name: str
     tone: str
-    meaning: str
 
 
 class Told(NamedTuple):
@@ -53,7 +53,8 @@ class Told(NamedTuple):
     hands: list[Hand]
     earlier: list[Earlier]
     flags: list[Raised]
-    gloss: str  # what the outcome means
+    key: list[Symbol]
+    gloss: str  # what the outcome and the flags mean
     dominance: str
     meaning: str
     colour: str
@@ -81,12 +82,28 @@ def tell(roll: Roll) -> Told:
         detail=rolls.detail(roll),
         hands=_terms(roll) if roll.setup.is_notation else _hands(roll),
         earlier=[_earlier(roll, before, throw) for before, throw in roll.second_throws],
-        flags=[Raised(name, "good" if flag.is_good else "bad", flag.meaning) for flag, name in raised],
-        gloss=outcome.meaning if outcome else "",
+        flags=[Raised(name, "good" if flag.is_good else "bad") for flag, name in raised],
+        key=key_to(roll.game, _letters(roll)),
+        gloss=" ".join(filter(None, [outcome and outcome.meaning, *(flag.meaning for flag, _ in raised)])),
         dominance=rolls.dominance(roll),
         meaning=dominant.meaning if dominant else "",
         colour=dominant.colour if dominant else "",
     )
+
+
+def special_dice(game: Game) -> list[Hand]:
+    """Every side of each die that is not numbered from 1."""
+
+    def sides(pool: Pool) -> list[Face]:
+        table = face_table(game, pool, game.starting | {pool.id: 1})
+        return [face_of(game, pool, table, face) for face in pool.faces]
+
+    return [Hand(pool.name, pool.colour, sides(pool)) for pool in game.pools if not pool.is_numbered]
+
+
+def _letters(roll: Roll) -> str:
+    pools = [pool for pool in roll.game.pools if pool.symbols]
+    return "".join(pool.symbols[face - 1] for pool in pools for face in roll.faces.get(pool.id, ()))
 
 
 def with_choices(told: Told, free: Collection[Spot], chosen: Collection[Spot]) -> Told:
@@ -106,6 +123,8 @@ def explain(roll: Roll, *, odds: bool) -> Explanation | None:
     if roll.missing or not roll.outcome:
         return None
     why, setup = results.why_dominant(roll.result), roll.setup
+    if roll.result.flags or not roll.game.is_plain:
+        why = f"{why_outcome(roll.result)} {why}".strip()
     if odds and roll.unchosen is roll.result and setup.quick_success is not None:
         if not roll.game.is_plain:
             with suppress(WorkLimitError):
@@ -118,7 +137,7 @@ def explain(roll: Roll, *, odds: bool) -> Explanation | None:
 
 
 def _hands(roll: Roll) -> list[Hand]:
-    game, spill = roll.game, roll.result.spill
+    game, spill = roll.game, spill_of(roll.result)
     deciding = _deciding(roll, spill)
 
     def face(pool: Pool, place: int, number: int) -> Face:
@@ -126,7 +145,7 @@ def _hands(roll: Roll) -> list[Hand]:
         if place in spill.idle[pool.id]:
             drawn = drawn.idle("dropped" if pool.empty else "cancelled")
         elif (pool.id, number) in deciding and not pool.has_hits:
-            drawn = drawn._replace(hit=True, label=f"{drawn.label}, counts")
+            drawn = drawn._replace(hit=True, said="counts")
         return drawn._replace(place=place)
 
     return [
@@ -134,7 +153,7 @@ def _hands(roll: Roll) -> list[Hand]:
             _pool_name(roll, pool),
             pool.colour,
             [face(pool, place, number) for place, number in enumerate(roll.faces[pool.id])],
-            hits=roll.result.hits[pool.id] if pool.has_hits or game.is_plain else None,
+            hits=roll.result.hits[pool.id] if game.is_plain or (pool.has_hits and not game.names_its_hits) else None,
             real=pool.id in roll.real,
             dominant=pool == roll.dominant,
             pool=pool.id,
@@ -165,15 +184,11 @@ def _pool_name(roll: Roll, pool: Pool) -> str:
 
 
 def _earlier(roll: Roll, before: Dice, throw: Throw) -> Earlier:
-    tables = roll.result.spill.tables
+    tables = spill_of(roll.result).tables
 
     def face(pool: Pool, place: int, number: int) -> Face:
         drawn = face_of(roll.game, pool, tables[pool.id], number)
-        return (
-            drawn.idle("thrown again")._replace(note="")
-            if place in throw.again.get(pool.id, ())
-            else drawn._replace(note="")
-        )
+        return drawn.idle(said="thrown again") if place in throw.again.get(pool.id, ()) else drawn._replace(note="")
 
     hands = [
         Hand(pool.name, pool.colour, [face(pool, place, number) for place, number in enumerate(before[pool.id])])
@@ -189,7 +204,7 @@ def _terms(roll: Roll) -> list[Hand]:
     assert isinstance(total, Total)
     return [
         Hand(
-            f"{dice.number}d{'F' if dice.faces[0] < 0 else len(dice.faces)}",
+            f"{dice.number}d{'F' if dice.is_fudge else len(dice.faces)}",
             ("blue", "amber", "purple", "teal")[place % 4],
             [face for die in thrown for face in notation_faces(dice, die)],
             real=bool(roll.real),

@@ -8,10 +8,11 @@ from counterpool.app.screens.parts.dice import Explanation, Told, explain, tell
 from counterpool.play.roll import Roll, unthrown
 from counterpool.play.rules import Rules
 from counterpool.play.setup import Setup
-from counterpool.play.throwing import first_throw
+from counterpool.play.throwing import first_throw, second_throw
+from counterpool.rules.again import by_pool, spots_in
 from counterpool.rules.errors import CounterpoolError
 from counterpool.rules.game import Game
-from counterpool.words.rulebook import why_outcome
+from counterpool.rules.scoring import spill_of
 from counterpool.words.setups import setup_line
 
 TRIES = 24
@@ -21,7 +22,6 @@ DICE_FOR_AN_EMPTY_TABLE = 3
 class Example(NamedTuple):
     line: str
     told: Told
-    why: str
     explanation: Explanation | None
 
 
@@ -32,13 +32,30 @@ def worked_example(game: Game) -> Example | None:
     if not any(setup.sizes[pool] for pool in game.pool_ids):
         setup = setup.with_dice(dict.fromkeys(game.pool_ids, DICE_FOR_AN_EMPTY_TABLE))
     try:
-        throws = [first_throw(setup, list(game.pools), {}, rng)[1] for _ in range(TRIES)]
+        roll = max((_played(setup, rng) for _ in range(TRIES)), key=_interest)
     except CounterpoolError:
         return None
-    roll = max(map(unthrown("example", "", setup).after, throws), key=_interest)
-    return Example(setup_line(setup), tell(roll), why_outcome(roll.result), explain(roll, odds=True))
+    return Example(setup_line(setup), tell(roll), explain(roll, odds=True))
 
 
-def _interest(roll: Roll) -> tuple[bool, int, int]:
+def _played(setup: Setup, rng: Random) -> Roll:
+    """A player who fails takes the second throw and, given the choice, throws their misses."""
+    _, first = first_throw(setup, list(setup.game.pools), {}, rng)
+    roll = unthrown("example", "", setup).after(first)
+    if _succeeds(roll) or not roll.offers:
+        return roll
+    offer, tables = roll.offers[0], spill_of(roll.result).tables
+    spots = spots_in(offer.free.places)
+    if offer.picks:
+        spots.sort(key=lambda spot: not tables[spot[0]].is_miss(roll.faces[spot[0]][spot[1]]))
+        del spots[offer.picks :]
+    return roll.after(second_throw(roll, offer, offer.handful(by_pool(spots)), {}, rng))
+
+
+def _succeeds(roll: Roll) -> bool:
+    return roll.game.ending(roll.result.outcome).success
+
+
+def _interest(roll: Roll) -> tuple[bool, int, int, int]:
     notes = {face.note for hand in tell(roll).hands for face in hand.faces}
-    return roll.game.ending(roll.result.outcome).success, len(roll.result.flags), len(notes)
+    return _succeeds(roll), len(roll.throws), len(roll.result.flags), len(notes)

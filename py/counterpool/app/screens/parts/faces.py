@@ -5,7 +5,7 @@ from typing import NamedTuple
 from counterpool.rules.faces import FaceTable
 from counterpool.rules.game import Game
 from counterpool.rules.notation.adding import Die
-from counterpool.rules.notation.expression import Dice
+from counterpool.rules.notation.expression import LikeDice
 from counterpool.rules.pools import HITS, Pool
 from counterpool.words.faces import face_name, shown_face
 from counterpool.words.numbers import count, plain_number, signed
@@ -24,23 +24,41 @@ SPOTS = (
 class Face(NamedTuple):
     """It shows `pips`, or else `symbols` and `text`. A `hit` is drawn solid, and one that `is_idle` struck out."""
 
-    label: str
+    name: str
     text: str = ""
     pips: int = 0
     symbols: tuple[tuple[str, tuple[int, int, int]], ...] = ()
     hit: bool = False
-    note: str = ""
+    note: str = ""  # written under it
+    said: str = ""  # only to a screen reader, where the drawing says it to others
     explodes: bool = False
     is_idle: bool = False
     place: int = 0
     is_chosen: bool | None = None  # None for a die that cannot be chosen
 
-    def noting(self, *notes: str) -> "Face":
-        said = list(filter(None, notes))
-        return self._replace(label=", ".join([self.label, *said]), note=" ".join(filter(None, [self.note, *said])))
+    @property
+    def label(self) -> str:
+        return ", ".join(filter(None, [self.name, self.said, self.note]))
 
-    def idle(self, why: str) -> "Face":
-        return Face(self.label.partition(",")[0], self.text, self.pips, self.symbols, is_idle=True).noting(why)
+    def noting(self, note: str) -> "Face":
+        return self._replace(note=f"{self.note} {note}".strip())
+
+    def idle(self, note: str = "", said: str = "") -> "Face":
+        return Face(self.name, self.text, self.pips, self.symbols, note=note, said=said, is_idle=True)
+
+
+class Symbol(NamedTuple):
+    """An entry in the key to symbol dice."""
+
+    shape: str
+    name: str
+    letter: str
+
+
+def key_to(game: Game, letters: str | None = None) -> list[Symbol]:
+    """For all of a game's symbols, or only those with these letters."""
+    symbols = [Symbol(tally.shape, tally.name, tally.letter) for tally in game.tallies if tally.letter]
+    return [symbol for symbol in symbols if letters is None or symbol.letter in letters]
 
 
 def face_of(game: Game, pool: Pool, table: FaceTable, number: int) -> Face:
@@ -62,17 +80,17 @@ def face_of(game: Game, pool: Pool, table: FaceTable, number: int) -> Face:
         if tally_id != HITS:
             face = face.noting(tally.name if amount == 1 else f"{tally.name} {signed(amount)}")
         elif amount == 1:
-            face = face._replace(hit=True, label=f"{face.label}, hit")
+            face = face._replace(hit=True, said="hit")
         else:
             face = face._replace(hit=amount > 0).noting(count(amount, "hit") if amount > 0 else f"{signed(amount)} hit")
     return _exploded(face) if number in table.exploding else face
 
 
-def notation_faces(dice: Dice, die: Die) -> list[Face]:
+def notation_faces(dice: LikeDice, die: Die) -> list[Face]:
     """One die of notation: the face that it replaced, and then each face of its explosions."""
 
     def plain_face(number: int) -> Face:
-        text = signed(number) if dice.faces[0] < 0 else plain_number(number)
+        text = signed(number) if dice.is_fudge else plain_number(number)
         return Face(text, pips=number) if dice.faces == range(1, MOST_PIPS + 1) else Face(text, text)
 
     faces = [*(_exploded(plain_face(number)) for number in die.faces[:-1]), plain_face(die.faces[-1])]
@@ -81,7 +99,7 @@ def notation_faces(dice: Dice, die: Die) -> list[Face]:
     elif dice.counts is None:
         faces = [face._replace(hit=True) for face in faces]
     elif dice.worth(die.value):
-        faces = [face._replace(hit=True, label=f"{face.label}, hit") for face in faces]
+        faces = [face._replace(hit=True, said="hit") for face in faces]
     return faces if die.replaced is None else [plain_face(die.replaced).idle("rerolled"), *faces]
 
 

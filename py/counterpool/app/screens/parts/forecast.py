@@ -40,7 +40,7 @@ class Push(NamedTuple):
 class Forecast(NamedTuple):
     """`again` has the chances of success and of each flag, for always taking the second throw of that name."""
 
-    success: Fraction
+    success: Fraction | None  # None in a game that counts no outcome as one
     outcomes: list[Chance]
     bands: list[Band]
     key: list[Chance]
@@ -64,6 +64,7 @@ def forecast(jobs: Jobs, setup: Setup) -> Forecast | None:
         for outcome in game.best_first
         if outcome.id in chances
     ]
+    can_succeed = any(outcome.success for outcome in game.outcomes)
     dominant, flags = dominant_chances(jobs, setup), flag_chances(jobs, setup)
     known = dominant.value or {}
     pools = [pool for pool in game.pools if pool.id in game.contenders and pool.id in known]
@@ -76,10 +77,12 @@ def forecast(jobs: Jobs, setup: Setup) -> Forecast | None:
     notes = [dominant.error if dominant.done else "Working out who will dominate…"]
     notes.append(flags.error if flags.done else "Working out the flags…")
     return Forecast(
-        success=outlook.success_in(game, chances),
+        success=outlook.success_in(game, chances) if can_succeed else None,
         outcomes=outcomes,
         bands=_bands(outcomes),
-        key=[outcome for outcome in outcomes if outcome.chance or game.is_plain] if len(outcomes) > 2 else [],
+        key=[outcome for outcome in outcomes if outcome.chance or game.is_plain]
+        if len(outcomes) > 2 or not can_succeed
+        else [],
         flags=_flags(setup, flags.value),
         again_name=game.again.name if game.again else "",
         again=_always_again(jobs, setup),

@@ -6,8 +6,9 @@ from counterpool.app import arrivals
 from counterpool.app.runtime.actions import action
 from counterpool.app.runtime.rendering import View
 from counterpool.app.runtime.routes import Route
-from counterpool.app.screens.parts.dice import Explanation, Told, tell
+from counterpool.app.screens.parts.dice import Explanation, Hand, Told, special_dice, tell
 from counterpool.app.screens.parts.example import Example, worked_example
+from counterpool.app.screens.parts.faces import Symbol, key_to
 from counterpool.app.screens.parts.readiness import Readiness, readiness
 from counterpool.app.screens.sharing.inbox import Inbox, received
 from counterpool.app.screens.sharing.visitors import character_view
@@ -56,6 +57,8 @@ class GameView(View):
     game: Game
     rules: list[str]
     warnings: list[str]
+    special_dice: list[Hand]
+    key: list[Symbol]
     example: Example | None
     is_here: bool
     namesake: str
@@ -116,6 +119,8 @@ def _game_view(app: App, game: Game) -> GameView:
         game=game,
         rules=rulebook.written_rules(game),
         warnings=slips.warnings(game),
+        special_dice=special_dice(game),
+        key=key_to(game),
         example=worked_example(game),
         is_here=app.library.has(game),
         namesake=namesake.name if namesake else "",

@@ -4,22 +4,23 @@ from dataclasses import dataclass, field
 from typing import NamedTuple
 
 from counterpool.app.runtime.actions import action
-from counterpool.app.screens.parts.dice import Spot, Told, tell, with_choices
+from counterpool.app.screens.parts.dice import Told, tell, with_choices
 from counterpool.app.screens.table import rolling
 from counterpool.app.state import App
 from counterpool.chances import outlook
-from counterpool.play import seating
+from counterpool.play.character import Trait
 from counterpool.play.corruption import price_struck
 from counterpool.play.facts import Threw
-from counterpool.play.rethrows import Offer, Rethrow
+from counterpool.play.rethrows import Offer, Rethrow, offer_of
 from counterpool.play.roll import Roll
 from counterpool.play.throwing import second_throw
 from counterpool.rules import again
-from counterpool.rules.again import Handful, Places
+from counterpool.rules.again import Handful, Places, Spot, by_pool, spots_in
 from counterpool.rules.errors import CounterpoolError, series
 from counterpool.rules.scoring import Dice
 from counterpool.rules.talents import Effect
 from counterpool.words.numbers import count
+from counterpool.words.pools import pools_phrase
 from counterpool.words.prospects import Stake, stakes
 
 
@@ -49,7 +50,7 @@ class Again(NamedTuple):
 
 def shown(app: App, roll: Roll) -> Again:
     offers, told = _offers(app, roll), tell(roll)
-    if free := {spot for offer in offers if offer.picks for spot in _spots(offer.free.places)}:
+    if free := {spot for offer in offers if offer.picks for spot in spots_in(offer.free.places)}:
         told = with_choices(told, free, _chosen(app, roll))
     return Again(told, [_choice(app, roll, offer) for offer in offers], _barred(roll))
 
@@ -61,6 +62,7 @@ def choose(app: App, pool: str, place: int) -> None:
     if (pool, place) not in chosen and len(chosen) >= most:
         raise CounterpoolError(f"At most {count(most, 'die', 'dice')} can be thrown again. Tap one to put it back.")
     chosen ^= {(pool, place)}
+    app.effects.reveal("result")
 
 
 @action
@@ -74,16 +76,14 @@ def throw(app: App, kind: Rethrow, real: Dice) -> None:
     second = second_throw(roll, offer, handful, real, app.rng)
     roll.after(second)
     rolling.show(app, roll.id, Threw(roll.id, second))
-    if kind is Rethrow.PICKS and (limited := _limited_talents(app, roll)):
-        app.set_table(seating.with_spent(app.table, roll.character, limited))
+    if kind is Rethrow.PICKS:
+        rolling.spend(app, roll.character, _picking_talents(app, roll))
 
 
 def picked_up(app: App, kind: Rethrow) -> tuple[Offer, Handful]:
     roll = rolling.current(app)
-    for offer in _offers(app, roll):
-        if offer.kind is kind:
-            return offer, offer.handful(_places(app, roll, offer))
-    raise CounterpoolError("Those dice have already been thrown, or cannot be thrown again.")
+    offer = offer_of(kind, _offers(app, roll))
+    return offer, offer.handful(_places(app, roll, offer))
 
 
 def _offers(app: App, roll: Roll) -> list[Offer]:
@@ -91,16 +91,15 @@ def _offers(app: App, roll: Roll) -> list[Offer]:
     offers = roll.offers
     if not offers or app.guest_roll or (price_struck(roll) and roll.id not in app.ledger.campaign.debts):
         return []
-    roller = app.table.rollers.get(roll.character)
-    is_spent = roller is not None and not set(roller.spent).isdisjoint(_limited_talents(app, roll))
+    is_spent = any(trait.is_spent for trait in _picking_talents(app, roll))
     return [offer for offer in offers if not (is_spent and offer.kind is Rethrow.PICKS)]
 
 
-def _limited_talents(app: App, roll: Roll) -> list[str]:
-    """The ids of the roll's once-a-scene talents that throw chosen dice."""
+def _picking_talents(app: App, roll: Roll) -> list[Trait]:
+    """The roll's talents that throw chosen dice, as they now are on its character's sheet."""
     sheet = app.library.character(roll.character) if roll.character else None
-    traits = [trait for trait in sheet.traits if trait.once and trait.effect is Effect.PICKS] if sheet else []
-    return [trait.id for trait in traits if trait.talent in roll.setup.talents]
+    traits = sheet.traits if sheet else ()
+    return [trait for trait in traits if trait.effect is Effect.PICKS and trait.talent in roll.setup.talents]
 
 
 def _chosen(app: App, roll: Roll) -> set[Spot]:
@@ -110,29 +109,22 @@ def _chosen(app: App, roll: Roll) -> set[Spot]:
     return memory.spots
 
 
-def _spots(places: Places) -> list[Spot]:
-    return [(pool, place) for pool, taken in places.items() for place in taken]
-
-
 def _places(app: App, roll: Roll, offer: Offer) -> Places:
-    if not offer.picks:
-        return offer.free.places
-    chosen = sorted(_chosen(app, roll))
-    return {pool: tuple(place for other, place in chosen if other == pool) for pool, _ in chosen}
+    return by_pool(_chosen(app, roll)) if offer.picks else offer.free.places
 
 
 def _choice(app: App, roll: Roll, offer: Offer) -> Choice:
     try:
         handful = offer.handful(_places(app, roll, offer))
     except CounterpoolError:
-        pools = series((roll.game.pool(pool).name for pool, places in offer.free.places.items() if places), "or")
-        advice = f"tap up to {count(offer.picks, 'die', 'dice')} in {pools} to throw again."
+        pools = [roll.game.pool(pool) for pool, places in offer.free.places.items() if places]
+        advice = f"tap up to {offer.picks} of {pools_phrase(roll.game, pools)} to throw again."
         return Choice(offer.kind, offer.name, "", advice, [])
     choice = Choice(offer.kind, offer.name, f"{offer.name}: {count(sum(handful.dice.values()), 'die', 'dice')}", "", [])
     if roll.missing or not app.prefs.odds:
         return choice
     result, is_the_games = roll.result, offer.kind is Rethrow.GAME
-    key = ("again", roll.id, len(roll.throws), offer.kind, *_spots(handful.places))
+    key = ("again", roll.id, len(roll.throws), offer.kind, *spots_in(handful.places))
     job = app.jobs.want(key, lambda: outlook.prospect(result, handful, is_the_games=is_the_games))
     if job.value is None:
         return choice._replace(advice=job.error or "Working out the odds…")

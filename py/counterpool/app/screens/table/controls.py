@@ -1,5 +1,6 @@
 """The controls that set a roll up, for the table and for an embed."""
 
+from collections.abc import Sequence
 from typing import NamedTuple
 
 from counterpool.app.screens.parts.choices import Option
@@ -38,6 +39,10 @@ class Row(NamedTuple):
     do: str = "table.pools.size"
     push: Push | None = None
 
+    @property
+    def is_a_switch(self) -> bool:
+        return isinstance(self.pool, Number) and self.taps == range(2)
+
 
 class TermLine(NamedTuple):
     """With an `id`, a tap opens it."""
@@ -74,15 +79,15 @@ class Pools(NamedTuple):
     """A game of terms has `columns`, and any other has `given` and `rows`."""
 
     line: str
-    challenge: Challenge | None
-    sheet: SheetChoices | None
-    given: list[Given]
-    rows: list[Row]
-    columns: list[Column]
-    against: Row | None  # a game of terms' difficulty, by taps
-    difficulty: int | None  # a fixed one
-    problem: str
-    odds: Forecast | None
+    challenge: Challenge | None = None
+    sheet: SheetChoices | None = None
+    given: Sequence[Given] = ()
+    rows: Sequence[Row] = ()
+    columns: Sequence[Column] = ()
+    against: Row | None = None  # a game of terms' difficulty, by taps
+    difficulty: int | None = None  # a fixed one
+    problem: str = ""
+    odds: Forecast | None = None
     odds_note: str = ""
     talents: str = ""  # of a roller who has no sheet
     is_compact: bool = False  # as there are too many rows for each to have its usual sizes
@@ -92,13 +97,13 @@ def pools(app: App, *, locks_opposition: bool = False) -> Pools:
     table, sheet = app.table, app.sheet
     if table.roller.notation:
         saved = _sheet_choices(sheet, table, app.setup)._replace(stats=[], traits=[], spent=[]) if sheet else None
-        return Pools(setup_line(app.setup), None, saved, [], [], [], None, None, "", None)
+        return Pools(setup_line(app.setup), sheet=saved)
     is_given = locks_opposition or bool(table.opposition.challenge)
     setup, here = derive.setup_here(table, app.library), derive.pools_here(table)
     game, problem = setup.game, _problem(setup)
     has_odds = app.prefs.odds and table.side is RolledHere.BOTH and not problem
     odds = forecast(app.jobs, setup) if has_odds else None
-    given, rows = ([], []) if game.terms else _rows(app, setup, here, odds, is_given)
+    given, rows = ([], []) if game.terms else _rows(app, setup, odds, is_given)
     sets_difficulty = game.difficulty and not is_given and table.side is not RolledHere.OPPOSITION_ONLY
     if locks_opposition and game.difficulty and setup.opposing_bonus < 0:
         given = [dice for dice in given if dice.size]
@@ -114,10 +119,14 @@ def pools(app: App, *, locks_opposition: bool = False) -> Pools:
         difficulty=max(0, -setup.opposing_bonus) if sets_difficulty else None,
         problem=problem,
         odds=odds,
-        odds_note=outcome_chances(app.jobs, setup).error or "Working out the odds…" if has_odds and not odds else "",
+        odds_note=_why_no_odds(app, setup) if has_odds and not odds else "",
         talents="" if sheet else ", ".join(effect_words(talent, game) for talent in setup.talents),
         is_compact=len(rows) > MOST_ROWS and not game.is_plain,
     )
+
+
+def _why_no_odds(app: App, setup: Setup) -> str:
+    return outcome_chances(app.jobs, setup).error or "Working out the odds…"
 
 
 def _problem(setup: Setup) -> str:
@@ -136,7 +145,7 @@ def _challenge(table: Table, setup: Setup, sheet: Character | None) -> Challenge
 
 def _sheet_choices(sheet: Character, table: Table, setup: Setup) -> SheetChoices:
     game, roller = table.rules.shown, table.roller
-    spent = [trait for trait in sheet.usable(game) if derive.is_spent(trait, roller)]
+    spent = [trait for trait in sheet.usable(game) if trait.is_spent]
     recalled, in_use = derive.saved_roll_of(roller, sheet), stat_behind(game, roller.stat)
     stats = [stat.name for stat in game.stats.kinds] if game.stats else []
     return SheetChoices(
@@ -153,12 +162,11 @@ def _sheet_choices(sheet: Character, table: Table, setup: Setup) -> SheetChoices
     )
 
 
-def _rows(
-    app: App, setup: Setup, here: list[Pool], odds: Forecast | None, is_given: bool
-) -> tuple[list[Given], list[Row]]:
+def _rows(app: App, setup: Setup, odds: Forecast | None, is_given: bool) -> tuple[list[Given], list[Row]]:
     game, table, has_sheet = setup.game, app.table, app.sheet is not None
     given, rows = [], []
-    for dial in (dial for side in SIDES for dial in game.dials_of(side) if dial in here or isinstance(dial, Number)):
+    sides = [side for side in SIDES if table.side in (RolledHere.BOTH, side)]
+    for dial in (dial for side in sides for dial in game.dials_of(side)):
         is_stat = setup.stat and is_stat_pool(game, dial.id)
         name = setup.stat if is_stat else dial.name
         size, by_hand = setup.sizes[dial.id], seating.set_by_hand(table, dial.side, app.library)[dial.id]
@@ -189,7 +197,7 @@ def _usual_sizes(game: Game, dial: Dial) -> range:
 
 def _against(setup: Setup, here: list[Pool]) -> Row | None:
     pool = setup.game.side(OPPOSITION)[0]
-    if pool not in here:
+    if all(other.id != pool.id for other in here):
         return None
     return Row(pool, "Difficulty", setup.difficulty_dice, range(TAPS))
 

@@ -9,12 +9,12 @@ from counterpool.app.screens.parts.totals import Spread, spread, totals_job
 from counterpool.app.screens.table import rolling
 from counterpool.app.screens.table.rolling import IN_HAND
 from counterpool.app.state import App
+from counterpool.lab.query import LARGEST_TARGET
 from counterpool.play import seating
 from counterpool.rules import checks
 from counterpool.rules.notation.expression import Notation
 
 OTHER_DICE = "other dice"  # the box under the game's own
-LARGEST_TARGET = 10**12
 
 
 @dataclass

@@ -102,7 +102,7 @@ def view(app: App) -> TableView:
     return TableView(
         game_id=game.id,
         game_name=game.name,
-        about=game.about,
+        about=game.about if game.id in founding_games() else "".join(game.about.partition(". ")[:2]),
         games={game_id: games.pop(game_id) for game_id in founding_games()},
         other_games=games,
         notation=notation.in_hand(app, setup.game) if isinstance(setup.game, Notation) else None,
@@ -181,8 +181,7 @@ def _name(text: str) -> Piece:
 
 def _title(table: Table) -> str:
     who = table.roller.name if table.seat == BARE_NUMBERS else ""
-    what = table.roller.notation_name if table.seat == BARE_NUMBERS else ""
-    return ": ".join(name for name in (who, what or table.circumstances.name) if name)
+    return ": ".join(name for name in (who, table.roller.notation_name or table.circumstances.name) if name)
 
 
 def _extras(app: App, table: Table, setup: Setup) -> Extras:

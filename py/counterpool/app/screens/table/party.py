@@ -15,7 +15,6 @@ from counterpool.play.character import Character, SavedRoll
 from counterpool.play.parts import BARE_NUMBERS
 from counterpool.play.rules import belongs
 from counterpool.rules import checks
-from counterpool.rules.pools import PLAYER, Number
 from counterpool.words.setups import opponent_number
 
 RECENT_CHARACTERS = 24
@@ -91,18 +90,20 @@ def save_roll(app: App, name: str) -> None:
 
 def _own_dice(app: App, sheet: Character) -> tuple[tuple[str, int], ...]:
     """Where the pools and numbers at the table differ from the sheet's, leaving talents' dice aside."""
-    table, game = app.table, app.game
-    on_the_sheet = sheet.dice(game, table.roller.stat)
-    usual = derive.usual_dice(table.roller._replace(picks=()), sheet, game)
-    by_hand = seating.set_by_hand(table, PLAYER, app.library)
-    dials = [dial for dial in game.dials_of(PLAYER) if seating.sets_all_dice(game) or isinstance(dial, Number)]
-    wanted = {dial.id: max(dial.low, usual[dial.id] + by_hand[dial.id]) for dial in dials}
-    return tuple((dial, value) for dial, value in wanted.items() if value != on_the_sheet[dial])
+    roller = app.table.roller
+    on_the_sheet, here = sheet.dice(app.game, roller.stat), derive.sheets_dice(roller, sheet, app.game)
+    return tuple((dial, value) for dial, value in here.items() if value != on_the_sheet[dial])
 
 
 @action
 def new_scene(app: App) -> None:
-    app.set_table(seating.in_a_new_scene(app.table))
+    """Everyone has their once-a-scene talents back, and must pick them anew."""
+    unpicked = {}
+    for character_id, sheet in app.library.characters(app.game).items():
+        if spent := [trait for trait in sheet.traits if trait.spent]:
+            app.things.put(CHARACTER, character_id, sheet.with_spent(spent, spent=False))
+            unpicked[character_id] = [trait.id for trait in spent]
+    app.set_table(seating.without_picks(app.table, unpicked))
     app.say("A new scene: everyone has their talents back.", undo=True)
 
 

@@ -20,6 +20,7 @@ class PickerView(View):
     template = "screens/table/picker.html"
     search: str
     games: list[Option]
+    played: tuple[str, ...]  # the ids of those that can be taken off the table
 
 
 @dataclass(frozen=True)
@@ -35,13 +36,12 @@ class PickerDialog:
 
         found = [game for game in games if is_in(f"{game.name} {game.id} {game.about} {game.credit} {_dice(game)}")]
         found.sort(key=lambda game: not is_in(game.name))
-        return PickerView(
-            self.search, [Option(game.id, names[game.id], game == app.game, _dice(game)) for game in found]
-        )
+        options = [Option(game.id, names[game.id], game == app.game, _dice(game)) for game in found]
+        return PickerView(self.search, options, tuple(played for played in app.recent.games if played != app.game.id))
 
 
 def at_hand(app: App) -> list[Game]:
-    """The founding games, and those last played, by name so that their buttons stay where they are."""
+    """The founding games, and those last rolled, by name so that their buttons stay where they are."""
     lately = dict.fromkeys(game_id for game_id in (app.game.id, *app.recent.games) if game_id not in founding_games())
     found = (app.game if game_id == app.game.id else app.library.find(game_id) for game_id in lately)
     others = list(islice(filter(None, found), AT_THE_TABLE))
@@ -64,6 +64,11 @@ def search(app: App, value: str) -> None:
 def choose(app: App, game: str) -> None:
     app.play(app.library.need(game))
     app.dialog = None
+
+
+@action
+def put_away(app: App, game: str) -> None:
+    app.remember(app.recent._replace(games=tuple(played for played in app.recent.games if played != game)))
 
 
 def _dice(game: Game) -> str:

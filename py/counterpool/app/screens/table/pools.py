@@ -15,6 +15,8 @@ from counterpool.rules.pools import Dial
 def game(app: App, value: str) -> None:
     if value != app.game.id:
         app.play(app.library.need(value))
+    if app.table.roller.notation:
+        app.set_table(seating.with_notation(app.table, ""))
 
 
 @action

@@ -1,11 +1,12 @@
 """Real dice, tapped in or typed: for a new roll, a second throw, or the side that a secret roll still lacks."""
 
+from collections.abc import Sequence
 from dataclasses import dataclass, field
 from typing import NamedTuple
 
 from counterpool.app.runtime.actions import Form, action
 from counterpool.app.runtime.rendering import View
-from counterpool.app.screens.parts.faces import Face, face_of
+from counterpool.app.screens.parts.faces import Face, Symbol, face_of, key_to
 from counterpool.app.screens.table import again, rolling, secret
 from counterpool.app.state import App
 from counterpool.formats.typed import read_dice, read_pool, read_throws, write_dice, write_pool
@@ -19,6 +20,7 @@ from counterpool.rules.errors import CounterpoolError
 from counterpool.rules.faces import face_table
 from counterpool.rules.game import Game
 from counterpool.rules.notation.adding import THROWS
+from counterpool.rules.notation.expression import Notation
 from counterpool.rules.pools import Pool, Sizes
 from counterpool.rules.rolling import roll_faces
 from counterpool.rules.scoring import Dice
@@ -26,6 +28,7 @@ from counterpool.rules.sizes import dice_behind, picked_up
 from counterpool.words.faces import typed_face
 from counterpool.words.numbers import count
 
+FEW_POOLS = 4
 MOST_KEYS = 20  # A die with more faces than this is only typed.
 
 
@@ -34,6 +37,7 @@ class Pad(NamedTuple):
     text: str
     hint: str
     faces: dict[str, Face]  # by what a tap types
+    tapped: list[Face]  # for symbol dice, whose letters say little
 
 
 @dataclass(frozen=True)
@@ -44,6 +48,8 @@ class RealView(View):
     advice: str
     pads: list[Pad]
     asks_sizes: bool
+    empty_pads: Sequence[Pad] = ()  # of the pools that the set-up has no dice in, where there are many
+    key: Sequence[Symbol] = ()
 
 
 @dataclass
@@ -76,16 +82,23 @@ class RealDialog:
             blank += " Add the dice that explosions bring."
 
         def pad(pool: Pool) -> Pad:
-            hint = f"{self.expected[pool.id]} rolled here" if pool.id in self.expected else ""
+            number = self.expected.get(pool.id)
+            hint = "" if number is None else count(number, "die", "dice") if number else "No dice"
             table = face_table(game, pool, self.setup.sizes)
             faces = {typed_face(pool, number): face_of(game, pool, table, number) for number in pool.faces}
-            return Pad(pool, self.texts.get(pool.id, ""), hint, faces if len(faces) <= MOST_KEYS else {})
+            text = self.texts.get(pool.id, "")
+            tapped = [faces[word] for word in text.split() if word in faces and pool.symbols]
+            return Pad(pool, text, hint, faces if len(faces) <= MOST_KEYS else {}, tapped)
+
+        folded = [pool for pool in self.pools if self.expected.get(pool.id) == 0 and len(self.pools) > FEW_POOLS]
 
         return RealView(
             title=self.title,
             sample=_sample(game) if has_every_pool else "",
             advice=f"{start} each pool’s faces. {blank}",
-            pads=list(map(pad, self.pools)),
+            pads=[pad(pool) for pool in self.pools if pool not in folded],
+            empty_pads=list(map(pad, folded)),
+            key=key_to(game),
             asks_sizes=self.completing is not None and not is_players_dice,
         )
 
@@ -161,8 +174,8 @@ def _point_out_other_sizes(app: App, planned: Setup, real: Dice) -> None:
 
 def _read(dialog: RealDialog, line: str) -> Dice:
     game = dialog.game
-    if dialog.setup.is_notation:
-        return {THROWS: read_throws(line)}
+    if isinstance(game, Notation):
+        return {THROWS: read_throws(game, line)}
     texts = {pool: text for pool, text in dialog.texts.items() if text.strip()}
     if not line.strip():
         return {pool: read_pool(game, game.pool(pool), text) for pool, text in texts.items()}

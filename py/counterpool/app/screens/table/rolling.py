@@ -8,7 +8,9 @@ from counterpool.app.runtime.routes import Route
 from counterpool.app.screens.parts import boxes
 from counterpool.app.state import App
 from counterpool.formats.ids import new_id
+from counterpool.formats.things import CHARACTER
 from counterpool.play import derive, seating
+from counterpool.play.character import Trait
 from counterpool.play.corruption import is_at_stake
 from counterpool.play.facts import Deed, Noted, Rolled
 from counterpool.play.parts import RolledHere
@@ -18,6 +20,7 @@ from counterpool.play.throwing import first_throw, with_misses_thrown
 from counterpool.rules import checks
 from counterpool.rules.errors import CounterpoolError
 from counterpool.rules.scoring import Dice
+from counterpool.rules.talents import Effect
 from counterpool.words.rolls import sentence
 
 MAX_NOTE = 500
@@ -53,7 +56,16 @@ def throw(app: App, real: Dice) -> None:
     show(app, made.id, Rolled(made))
     app.hand.note_as_played(table.game)
     if sheet:
-        app.set_table(seating.after_roll(table, sheet))
+        app.set_table(seating.after_roll(table))
+    if sheet and not setup.is_notation:
+        # A talent that throws chosen dice is spent only once it does.
+        picked = sheet.picked(table.game, table.roller.picks)
+        spend(app, table.seat, [trait for trait in picked if trait.effect is not Effect.PICKS])
+
+
+def spend(app: App, character_id: str, used: list[Trait]) -> None:
+    if limited := [trait for trait in used if trait.once]:
+        app.things.put(CHARACTER, character_id, app.things.need(CHARACTER, character_id).with_spent(limited))
 
 
 def show(app: App, roll_id: str, deed: Deed) -> None:
