@@ -5,7 +5,7 @@ from dataclasses import dataclass
 from enum import StrEnum
 from typing import Any, Generic, NamedTuple, TypeVar
 
-from counterpool.formats.draft import Draft
+from counterpool.formats.drafting.draft import Draft
 from counterpool.formats.ids import check_id, id_of
 from counterpool.formats.rules import RULES_KEYS, freeze_rules, read_rules
 from counterpool.formats.tables import table_from_data, table_to_data

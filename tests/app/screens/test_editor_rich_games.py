@@ -8,7 +8,7 @@ import pytest
 
 from counterpool import load_game
 from counterpool.formats.catalog import list_games
-from counterpool.formats.draft import Draft
+from counterpool.formats.drafting.draft import Draft
 from counterpool.formats.drafting.written import list_text, rule_text
 from counterpool.formats.gamedata.reading import game_from_data
 from counterpool.formats.gamedata.writing import game_to_data

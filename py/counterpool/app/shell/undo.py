@@ -9,7 +9,7 @@ from counterpool.app.runtime.effects import Effect
 from counterpool.app.runtime.routes import Route
 from counterpool.app.state import App
 from counterpool.formats import tables
-from counterpool.formats.draft import Draft
+from counterpool.formats.drafting.draft import Draft
 from counterpool.formats.ids import new_id
 from counterpool.formats.records import DRAFT, STEPS, Made, Step, Swap
 from counterpool.formats.things import CAMPAIGN, GAME

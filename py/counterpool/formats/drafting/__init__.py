@@ -1,1 +1,1 @@
-"""The workings of a draft's form, which has a game file's shape but holds values as they were typed."""
+"""A game being edited. Its form has a game file's shape, but holds values as they were typed."""

@@ -14,7 +14,7 @@ from counterpool.app.screens.games.form import group_key, sections_of
 from counterpool.app.screens.games.trial import Trial
 from counterpool.app.screens.lab import bench
 from counterpool.app.state import App, Screen
-from counterpool.formats.draft import Draft, Removal
+from counterpool.formats.drafting.draft import Draft, Removal
 from counterpool.formats.drafting.finishing import has_corruption
 from counterpool.formats.drafting.shape import Part, Rule, fits, names
 from counterpool.formats.gamedata.naming import game_id_for

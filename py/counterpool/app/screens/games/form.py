@@ -6,7 +6,7 @@ from counterpool.app.screens.games.fields import Field, Group, Item, Kind, Secti
 from counterpool.app.screens.games.glossary import Scope
 from counterpool.app.screens.parts.choices import Option
 from counterpool.formats.catalog import is_built_in
-from counterpool.formats.draft import Draft
+from counterpool.formats.drafting.draft import Draft
 from counterpool.formats.drafting.references import formulas
 from counterpool.formats.drafting.shape import KEY, NAMED_IN_FORMULAS, Part, Rule, items, names
 from counterpool.formats.drafting.written import numbers_on

@@ -6,7 +6,7 @@ from typing import NamedTuple
 
 from counterpool.app.library import Library
 from counterpool.app.screens.games.fields import Section
-from counterpool.formats.draft import Draft
+from counterpool.formats.drafting.draft import Draft
 from counterpool.formats.drafting.finishing import has_corruption, has_stats, players_pools
 from counterpool.formats.drafting.shape import Part, items, names
 from counterpool.rules.errors import CounterpoolError, FieldError, PositionError
