@@ -1,6 +1,6 @@
 """The chances of a roll's outcomes, flags and margins, for any game."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from fractions import Fraction
 from math import lcm
 from typing import NamedTuple
@@ -102,18 +102,36 @@ def margins_of(game: Game, sizes: Sizes, bonus: int = 0) -> Work[Margins]:
     """Where dice explode, margins are listed until the chance of the rest is negligible."""
     if game.is_plain:
         return margins(game, sizes, bonus)
-    low, high = bounds(fresh(game, sizes, bonus, again=game.always_again), game.margin_tree)
-    if low < -(ENDLESS**0.5):
-        raise WorkLimitError(NO_END)
-    is_endless, reach, spent = high > ENDLESS**0.5, FIRST_REACH + sum(sizes[pool] for pool in game.pool_ids) // 2, 0.0
+    listings, spent = _listings(game, sizes, bonus), 0.0
     while True:
-        tree = Operation("min", (game.margin_tree, low + reach)) if is_endless else game.margin_tree
-        question = Question(game, sizes, bonus, [Measure(tree)])
+        question, cut = next(listings)
         spent = admit(spent + question.work, TOO_MANY)
         ways = {margin: count for (margin,), count in sorted((yield from question.ways()).items())}
         total = sum(ways.values())
-        if not is_endless or ways.pop(low + reach, 0) < NEGLIGIBLE * total:
+        if cut is None or ways.pop(cut, 0) < NEGLIGIBLE * total:
             return Margins(ways, total)
+
+
+def margin_work(game: Game, sizes: Sizes, bonus: int = 0) -> float:
+    """Margins without an end are priced for a first listing, and any further one is admitted as it starts."""
+    if game.is_plain:
+        return 0
+    question, _ = next(_listings(game, sizes, bonus))
+    return question.work
+
+
+def _listings(game: Game, sizes: Sizes, bonus: int) -> Iterator[tuple[Question, int | None]]:
+    """Ever longer lists of margins, each with the margin that stands for all the rest. One is enough if they end."""
+    low, high = bounds(fresh(game, sizes, bonus, again=game.always_again), game.margin_tree)
+    if low < -(ENDLESS**0.5):
+        raise WorkLimitError(NO_END)
+    if high <= ENDLESS**0.5:
+        yield Question(game, sizes, bonus, [Measure(game.margin_tree)]), None
+        return
+    reach = FIRST_REACH + sum(sizes[pool] for pool in game.pool_ids) // 2
+    while True:
+        cut = low + reach
+        yield Question(game, sizes, bonus, [Measure(Operation("min", (game.margin_tree, cut)))]), cut
         reach += reach // 2
 
 

@@ -5,12 +5,10 @@ from fractions import Fraction
 from typing import NamedTuple, TypeVar
 
 from counterpool.chances import outlook
-from counterpool.chances.counting.count import Measure
 from counterpool.chances.margins import Margins
 from counterpool.chances.outlook import Chances
 from counterpool.chances.work import TOO_MANY, Progress, Work, admit
 from counterpool.play.setup import Setup
-from counterpool.rules.formulas.tree import Operation
 
 K = TypeVar("K")
 
@@ -30,13 +28,7 @@ def odds_work(setup: Setup) -> float:
 
 
 def margin_work(setup: Setup) -> float:
-    """Margins without an end are priced for a first listing, and any further one is admitted as it starts."""
-    game, tree = setup.game, setup.game.margin_tree
-    if game.is_plain:
-        return 0
-    reach = setup.bonus + outlook.FIRST_REACH + sum(setup.sizes[pool] for pool in game.pool_ids) // 2
-    measure = Measure(Operation("min", (tree, reach)) if any(pool.explodes for pool in game.pools) else tree)
-    return outlook.Question(game, setup.sizes, setup.bonus, [measure]).work
+    return outlook.margin_work(setup.game, setup.sizes, setup.bonus)
 
 
 def admitted(setups: Iterable[Setup], work: Callable[[Setup], float] = odds_work) -> Work[float]:
