@@ -21,13 +21,20 @@ class Link(NamedTuple):
     target: Setup | Query | str
 
 
-Cell = str | int | float | Fraction | Link | None  # A Fraction is a chance; None is not known, or not yet.
+class Change(NamedTuple):
+    """One chance less another, which is shown in points."""
+
+    value: Fraction
+
+
+Cell = str | int | float | Fraction | Change | Link | None  # A Fraction is a chance; None is not known, or not yet.
 
 
 class Grid(NamedTuple):
     title: str
     head: Sequence[str]
     rows: Sequence[Sequence[Cell]]
+    has_long_names: bool = False  # in its first column
 
 
 class Series(NamedTuple):
@@ -39,7 +46,8 @@ class Series(NamedTuple):
 class Plot(NamedTuple):
     """Bars or lines over labelled steps. Fractions are chances. `tints` colours single bars, and `key` says why.
 
-    Where the labels are `numeric`, some may be left out to make room.
+    Where the labels are `numeric`, some may be left out to make room. A `sideways` plot is of changes of chance:
+    each label has a row, and each series a column of bars that go left or right.
     """
 
     title: str
@@ -51,6 +59,7 @@ class Plot(NamedTuple):
     tints: Sequence[str] = ()
     key: Sequence[tuple[str, str]] = ()
     numeric: bool = False
+    sideways: bool = False
 
 
 class Heat(NamedTuple):

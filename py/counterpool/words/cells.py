@@ -2,8 +2,8 @@
 
 from fractions import Fraction
 
-from counterpool.lab.charts import Cell, Link
-from counterpool.words.numbers import decimal, percent
+from counterpool.lab.charts import Cell, Change, Link
+from counterpool.words.numbers import decimal, percent, points
 
 _LONGEST_EXACT_BITS = 13_000  # Python refuses to print a number of more than 4,300 digits.
 
@@ -12,6 +12,8 @@ def cell_text(cell: Cell, places: int = 1) -> str:
     match cell:
         case Link(value):
             return cell_text(value, places)
+        case Change(value):
+            return points(value) if value else "0"
         case Fraction():
             return percent(cell, places)
         case float():
@@ -24,7 +26,7 @@ def cell_text(cell: Cell, places: int = 1) -> str:
 
 
 def exact(cell: Cell) -> str:
-    value = cell.value if isinstance(cell, Link) else cell
+    value = cell.value if isinstance(cell, Link | Change) else cell
     if not isinstance(value, Fraction):
         return ""
     return str(value) if value.denominator.bit_length() < _LONGEST_EXACT_BITS else "(too long to print)"

@@ -5,7 +5,7 @@ import io
 from collections.abc import Sequence
 from fractions import Fraction
 
-from counterpool.lab.charts import Cell, Grid, Link
+from counterpool.lab.charts import Cell, Change, Grid, Link
 from counterpool.words.cells import exact
 
 _FORMULA_MARKS = tuple("=+-@\t\r＝＋－＠")
@@ -51,7 +51,7 @@ def _append_column(rows: list[list[Field]], column: list[Field]) -> None:
 
 def _field(cell: Cell) -> Field:
     match cell:
-        case Link(value):
+        case Link(value) | Change(value):
             return _field(value)
         case Fraction():
             return float(cell)

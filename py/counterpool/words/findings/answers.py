@@ -34,7 +34,7 @@ class Answer(NamedTuple):
     grids: Sequence[Grid] = ()
     notes: Sequence[Note] = ()
     dice: str = ""  # that it is for, which an export must say
-    leads_with_table: bool = False
+    leads_with_chart: bool = False
 
 
 def dice_line(setup: Setup, varied: Collection[str] = ()) -> str:

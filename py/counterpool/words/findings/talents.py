@@ -1,16 +1,15 @@
 """What is this talent worth?"""
 
-from collections.abc import Iterable
 from fractions import Fraction
-from string import ascii_uppercase
 
 from counterpool.lab import talents
-from counterpool.lab.charts import Cell, Grid, Plot
+from counterpool.lab.charts import Cell, Change, Grid, Plot, Series
 from counterpool.lab.longrun import SPARE, USUAL_CONFLICTS
 from counterpool.lab.query import Query
 from counterpool.lab.talents import Finding, Stakes, Worth
 from counterpool.rules.game import Game
-from counterpool.words.findings.answers import Answer, Control, Note, changes_plot, dice_line, in_points, number_control
+from counterpool.rules.talents import Talent
+from counterpool.words.findings.answers import Answer, Control, Note, dice_line, in_points, number_control
 from counterpool.words.findings.longrun import spare_control
 from counterpool.words.talents import effect_words
 
@@ -28,34 +27,38 @@ def controls(query: Query) -> list[Control]:
 
 def tell(found: Finding) -> Answer:
     game = found.setup.game
-    worths = found.own + found.kinds
-    names = [_name(worth, game) for worth in worths]
+    worths = _rows(found)
     now = _figures(game, found.now)
     changes: list[list[Cell]] = []
     chances: list[list[Cell]] = [["As it is", *now.values()]]
-    for name, worth in zip(names, worths, strict=True):
+    for name, worth in worths:
         before, after = _figures(game, worth.before), _figures(game, worth.after)
-        changes.append([name, *(after[key] - before[key] for key in now)])
+        changes.append([name, *(Change(after[key] - before[key]) for key in now)])
         chances.append([name, *after.values()])
     head = ("Talent", *(name for _, name in now))
-    grids = [Grid("What each talent adds", head, changes), Grid("The chances with each talent", head, chances)]
+    grids = [
+        Grid("What each talent adds, in points", head, changes, has_long_names=True),
+        Grid("The chances with each talent", head, chances, has_long_names=True),
+    ]
 
-    charts = [_plot("Success gained", names, (worth.gain for worth in worths), "success", is_good=True)]
+    bars = [Series("Success gained", "teal", [worth.gain for _, worth in worths])]
     notes = [Note(CHOSEN_DICE)]
     if game.corruption:
-        charts.append(_plot("Corruption risked", names, (worth.risk for worth in worths), "corruption", is_good=False))
+        bars.append(Series("Corruption risked", "red", [worth.risk for _, worth in worths]))
         notes.insert(0, Note(CORRUPTION))
     if any(worth.is_in_use for worth in found.own):
         notes.insert(0, Note("A talent in use is set against this roll without it. The others are added to it."))
-    return Answer(_sentence(found), charts, grids, notes, dice_line(found.setup), leads_with_table=True)
+    plot = Plot("Each talent’s worth, in points", "", "", [name for name, _ in worths], bars, sideways=True)
+    return Answer(_sentence(found), [plot], grids, notes, dice_line(found.setup), leads_with_chart=True)
 
 
-def _plot(title: str, names: list[str], changes: Iterable[Fraction], what: str, *, is_good: bool) -> Plot:
-    """Names are too long to stand under the bars, so letters do, and the key has the names."""
-    letters = [letter * times for times in range(1, len(names) // 26 + 2) for letter in ascii_uppercase]
-    plot = changes_plot(title, "Talent", list(zip(letters, changes, strict=False)), what, is_good=is_good)
-    key = [(f"{letter}: {name}", tint) for letter, name, tint in zip(letters, names, plot.tints, strict=False)]
-    return plot._replace(key=[*plot.key, *key], numeric=True)
+def _rows(found: Finding) -> list[tuple[str, Worth]]:
+    """By name, the greatest gain first. Talents that do the same thing share a row."""
+    alike: dict[tuple[Talent, bool], list[Worth]] = {}
+    for worth in found.own + found.kinds:
+        alike.setdefault((worth.talent._replace(name=""), worth.is_in_use), []).append(worth)
+    ranked = sorted(alike.values(), key=lambda worths: (-worths[0].gain, worths[0].risk))
+    return [(_name(worths, found.setup.game), worths[0]) for worths in ranked]
 
 
 def _figures(game: Game, stakes: Stakes) -> dict[tuple[str, str], Fraction]:
@@ -66,9 +69,10 @@ def _figures(game: Game, stakes: Stakes) -> dict[tuple[str, str], Fraction]:
     return figures | {(flag.id, flag.name): stakes.odds.flags[flag.id] for flag in game.flags}
 
 
-def _name(worth: Worth, game: Game) -> str:
-    effect = effect_words(worth.talent, game) + (", in use" if worth.is_in_use else "")
-    return f"{worth.talent.name} ({effect})" if worth.talent.name else effect
+def _name(alike: list[Worth], game: Game) -> str:
+    effect = effect_words(alike[0].talent, game) + (", in use" if alike[0].is_in_use else "")
+    names = ", ".join(worth.talent.name for worth in alike if worth.talent.name)
+    return f"{names} ({effect})" if names else effect
 
 
 def _sentence(found: Finding) -> str:

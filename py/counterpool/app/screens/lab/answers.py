@@ -34,7 +34,7 @@ class Shown(NamedTuple):
     notes: list[Note]
     charts: list[Drawing]
     tables: list[Folded]
-    leads_with_table: bool = False
+    leads_with_chart: bool = False
 
 
 def shown(app: App, *, compact: bool = False) -> Shown:
@@ -47,7 +47,7 @@ def shown(app: App, *, compact: bool = False) -> Shown:
     def folded(number: int, grid: Grid) -> Folded:
         is_short = len(grid.rows) < SHORT_TABLE
         table = tabulate(grid, fractions=exact) if job.done or is_short else None
-        is_open = number == 1 and (answer.leads_with_table or (is_short and not compact))
+        is_open = number == 1 and is_short and not compact
         return Folded(f"grid-{number}-{len(grid.head)}", grid.title, is_open, table)
 
     return Shown(
@@ -56,5 +56,5 @@ def shown(app: App, *, compact: bool = False) -> Shown:
         notes=[Note(note.text, address_of(note.chart) if note.chart else "") for note in answer.notes],
         charts=[draw(chart, app.device.wide and not compact) for chart in answer.charts],
         tables=[folded(number, grid) for number, grid in enumerate(answer.grids, 1)],
-        leads_with_table=answer.leads_with_table,
+        leads_with_chart=answer.leads_with_chart,
     )

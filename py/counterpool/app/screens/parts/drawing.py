@@ -7,7 +7,7 @@ from fractions import Fraction
 from typing import NamedTuple
 
 from counterpool.formats.links.lab import address_of
-from counterpool.lab.charts import Cell, Heat, Link, Plot
+from counterpool.lab.charts import Cell, Change, Heat, Link, Plot
 from counterpool.words.cells import cell_text, clipped
 from counterpool.words.numbers import percent
 
@@ -17,6 +17,7 @@ INKS = {
     "amber": "#946200", "teal": "#0b7285", "pink": "#b5306f", "grey": "#5d6068", "gold": "#cc9210",
 }  # fmt: skip
 PLOT_LEFT, PLOT_RIGHT, PLOT_TOP = 40, 6, 24  # margins
+ROW, FIGURE = 38, 46  # of a sideways plot: a name over its bars, and the room after a bar for its figure
 DASHES = ("none", "8 4", "2 4", "10 3 2 3", "5 5", "1 3")
 # Viridis, which keeps its order for every kind of colour blindness.
 HEAT = ((253, 231, 37), (94, 201, 98), (33, 145, 140), (59, 82, 139), (68, 1, 84))
@@ -69,7 +70,9 @@ class Drawing:
 
 def draw(chart: Plot | Heat, wide: bool = False) -> Drawing:
     width = 560 if wide else 330
-    return _draw_heat(chart, width) if isinstance(chart, Heat) else _draw_plot(chart, width, 230 if wide else 150)
+    if isinstance(chart, Heat):
+        return _draw_heat(chart, width)
+    return _draw_sideways(chart, width) if chart.sideways else _draw_plot(chart, width, 230 if wide else 150)
 
 
 class _Axes(NamedTuple):
@@ -171,6 +174,41 @@ def _draw_key(drawing: Drawing, key: Sequence[tuple[str, str]], top: float, line
         drawing.labels.append(Label(x + 29, y, name, "start"))
         x += needs
     return y + 6
+
+
+def _draw_sideways(plot: Plot, width: int) -> Drawing:
+    """All the columns have one scale, so that a gain can be set against a risk."""
+    columns = [[Fraction(value or 0) for value in series.values] for series in plot.series]
+    column_width = width / len(columns)
+    lows = [min(Fraction(), *changes) for changes in columns]
+    widest = max(max(Fraction(), *changes) - low for changes, low in zip(columns, lows, strict=True))
+    scale = (column_width - FIGURE - 4) / float(widest or 1)
+    drawing = Drawing(plot.title, width, height=PLOT_TOP + ROW * len(plot.labels))
+    for place, (series, changes) in enumerate(zip(plot.series, columns, strict=True)):
+        left = 2 + place * column_width
+        drawing.bars.append(Box(left, 4, 12, 12, series.colour))
+        drawing.labels.append(Label(left + 17, 14, series.name, "start"))
+        zero = round(left - lows[place] * scale, 1)
+        for row, change in enumerate(changes):
+            _draw_change(drawing, change, Box(zero, PLOT_TOP + row * ROW + 20, scale, 12, series.colour))
+    for row, name in enumerate(plot.labels):
+        top = PLOT_TOP + row * ROW
+        drawing.rules.append(Box(0, top, width, 1))
+        drawing.labels.append(Label(2, top + 14, clipped(name, int(width / 6.5)), "start"))
+        figures = (cell_text(Change(changes[row])) for changes in columns)
+        reading = ", ".join(f"{series.name} {figure}" for series, figure in zip(plot.series, figures, strict=True))
+        drawing.spots.append(Spot(Box(0, top, width, ROW), f"{name}: {reading}"))
+    return drawing
+
+
+def _draw_change(drawing: Drawing, change: Fraction, whole: Box) -> None:
+    """`whole` is the bar that a change from 0% to 100% would have."""
+    length = round(change * whole.width, 1)
+    drawing.bars.append(whole._replace(x=round(whole.x + min(0, length), 1), width=abs(length)))
+    drawing.bars.append(Box(whole.x - 0.5, whole.y - 2, 1, whole.height + 4, "grey"))
+    drawing.labels.append(
+        Label(round(whole.x + max(0, length) + 4, 1), whole.y + 10, cell_text(Change(change)), "start")
+    )
 
 
 def _draw_heat(heat: Heat, width: int) -> Drawing:

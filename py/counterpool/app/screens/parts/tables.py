@@ -22,6 +22,7 @@ class Tabulated(NamedTuple):
     title: str
     head: list[str]
     rows: list[Row]
+    has_long_names: bool
 
 
 def tabulate(grid: Grid, *, fractions: bool = False) -> Tabulated:
@@ -30,4 +31,4 @@ def tabulate(grid: Grid, *, fractions: bool = False) -> Tabulated:
         return Entry(cell_text(cell, 2), exact(cell) if fractions else "", address)
 
     rows = [Row(cell_text(name), list(map(entry, cells))) for name, *cells in grid.rows]
-    return Tabulated(grid.title, list(grid.head), rows)
+    return Tabulated(grid.title, list(grid.head), rows, grid.has_long_names)
