@@ -4,6 +4,8 @@ import pytest
 
 from counterpool.app.screens.lab import bench
 from counterpool.lab.query import Question
+from counterpool.words.findings.questions import TOPICS
+from counterpool.words.numbers import points
 from support.tab import Tab
 
 
@@ -85,10 +87,36 @@ def test_a_characters_talents_are_weighed_by_name_but_never_shared(talented):
     assert tab.go("table").pick("1").app.setup.success == unused.after.odds.success
 
 
+def test_talents_are_ranked_once_each_in_signed_points():
+    tab = Tab().play_example("order-chaos").go("lab")
+    tab.open("game=order-chaos&order=3&stat=3&chaos=2&pain=5&ui.view=lab&lab.q=talents")
+    found = bench.job_for(tab.app, bench.with_party(tab.app)).value
+    [plot] = TOPICS[Question.TALENTS].tell(found).charts
+    gains, risks = (series.values for series in plot.series)
+    assert found.own
+    assert len(plot.labels) == len(found.kinds)
+    assert gains == sorted(gains, reverse=True)
+    assert min(risks) < 0 < max(risks)
+    assert f"{plot.labels[0]} {points(gains[0])} " in tab.text
+    table, picture = tab.do("lab.export.csv").do("lab.export.picture", format="svg").downloads
+    assert f'{float(min(risks))}," {min(risks)}"' in table
+    assert f">{points(min(risks))}<" in picture
+
+
+def test_pushing_leads_with_a_second_throw_that_needs_no_choice():
+    text = Tab("game=year-zero&base=3&skill=2&gear=1&ui.view=lab&lab.q=push").text
+    assert text.index("Always taking Push moves Success") < text.index("One more Base die")
+
+
+def test_a_comparison_tells_of_every_set_up():
+    tab = Tab("game=fringe&success=3&failure=1&ui.view=lab&lab.q=compare&lab.b=fringe.6.4&lab.c=fringe.1.0")
+    assert "A succeeds 68.8% of the time, B 62.3% and C 50.0%" in tab.text
+
+
 def test_notation_in_hand_opens_beside_the_games_dice():
     tab = Tab("game=fringe&success=3&failure=1").do("table.notation.throw", dice="2d6")
     tab.do("table.notation.target", value="8").go("lab")
-    assert "B succeeds 68.8% of the time and A 41.7%" in tab.text
+    assert "B (Fringe) succeeds 68.8% of the time and A (2d6) 41.7%" in tab.text
     assert "A: 2d6, 8 or more" in tab.reload().text
     assert "A: 2d6, 7 or more" in tab.restart().go("lab").text
     assert "2d6" in tab.do("lab.export.share").regions["dialog"]

@@ -12,6 +12,7 @@ from counterpool.lab.compare import Column, Finding
 from counterpool.lab.longrun import SPARE
 from counterpool.lab.query import Query
 from counterpool.play.setup import Setup
+from counterpool.rules.errors import series
 from counterpool.words.findings.answers import Answer, Control, Note
 from counterpool.words.findings.longrun import FALLEN, spare_control
 from counterpool.words.numbers import percent, plain_number, signed
@@ -164,6 +165,18 @@ def _rule_changes(setups: dict[str, Setup]) -> Iterator[Note]:
             yield from (Note(f"{letter} ({game.name}) differs from A: {rule}") for rule in changed)
 
 
+def _called(columns: dict[str, Column]) -> dict[str, str]:
+    """Each letter, with its game or notation where those differ. A house rule counts as the game it came from."""
+    names, families = {}, set()
+    for letter, column in columns.items():
+        setup, game = column.setup, column.setup.rules.game
+        names[letter] = setup_line(setup) if setup.is_notation else game.name
+        families.add(names[letter] if setup.is_notation else game.based_on or game.id)
+    if len(families) == 1 or len(set(names.values())) == 1:
+        return {letter: letter for letter in columns}
+    return {letter: f"{letter} ({name})" for letter, name in names.items()}
+
+
 def _sentence(columns: dict[str, Column], figures: Figures) -> str:
     ranked = sorted(columns, key=lambda letter: columns[letter].odds.success, reverse=True)
     best, worst = ranked[0], ranked[-1]
@@ -173,7 +186,9 @@ def _sentence(columns: dict[str, Column], figures: Figures) -> str:
     if high == low:
         sentence = f"They all succeed {percent(high, 1)} of the time"
     else:
-        sentence = f"{best} succeeds {percent(high, 1)} of the time and {worst} {percent(low, 1)}"
+        called = _called(columns)
+        others = [f"{called[letter]} {percent(columns[letter].odds.success, 1)}" for letter in ranked[1:]]
+        sentence = series([f"{called[best]} succeeds {percent(high, 1)} of the time", *others])
         means = {column.mean for column in columns.values()}
         if len(means) == 1 and None not in means:
             sentence = f"The mean margin is the same, but these are different bets: {sentence}"

@@ -42,11 +42,23 @@ def tell(found: Finding) -> Answer:
         head += [name, f"{name}: added"]
         for size, row in zip(sizes, rows, strict=True):
             row += [chances[size], _added(chances, size) if size - 1 in chances else None]
-    grids = [Grid(title, head, rows)]
+    grid = Grid(title, head, rows)
     if game.again and found.again:
-        grids.append(Grid(game.again.name, ("Chance of", "Never", "Always"), _either_way(game, found.again)))
+        return _led_by_the_throw(game.again.name, found, plot, grid)
     notes = [Note(second_throw(game, found.again))] if game.again else []
-    return Answer(_sentence(found), [plot], grids, notes, dice_line(found.setup, [pool.id]))
+    return Answer(_sentence(found), [plot], [grid], notes, dice_line(found.setup, [pool.id]))
+
+
+def _led_by_the_throw(name: str, found: Finding, by_size: Plot, sizes: Grid) -> Answer:
+    """Where a game has a second throw, that is what its players mean by pushing."""
+    game = found.setup.game
+    rows = _either_way(game, found.again)
+    labels, never, always = zip(*rows, strict=True)
+    bars = [Series("Never", "grey", never), Series("Always", "blue", always)]
+    plots = [Plot(f"Taking {name}", "Chance of", "Chance", labels, bars), by_size]
+    grids = [Grid(name, ("Chance of", "Never", "Always"), rows), sizes]
+    notes = [Note(_sentence(found))]
+    return Answer(second_throw(game, found.again), plots, grids, notes, dice_line(found.setup), leads_with_chart=True)
 
 
 def second_throw(game: Game, odds: dict[bool, Odds]) -> str:
