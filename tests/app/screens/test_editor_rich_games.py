@@ -172,6 +172,11 @@ class Designer:
         return self.use("save").tab.app.game
 
 
+def item_folds(tab, expanded):
+    folds = [control.data["key"] for control in controls(tab) if control.attributes.get("aria-expanded") == expanded]
+    return [key for key in folds if key.startswith("item-")]
+
+
 def rules_of(game):
     """Outcomes and flags take their ids from their names."""
     data = game_to_data(replace(game, id="game", name="Game"))
@@ -197,9 +202,13 @@ def test_a_game_saved_unchanged_has_the_same_rules(name):
     designer, game = Designer(name), GAMES[name]
     assert "The odds are as before." in designer.tab.text
     assert "can’t happen" not in designer.tab.text
+    for key in item_folds(designer.tab, "false"):
+        designer.use("fold", key=key)
     for control in controls(designer.tab):  # Even if every field is typed again.
         if control.action == "games.editor.change" and control.kind in ("text", "number"):
             designer.tab.do(control.action, **control.data, value=control.attributes["value"])
+        elif control.kind == "textarea":
+            designer.tab.do(control.action, **control.data, value=designer.tab.field(control.attributes["id"]))
     assert replace(designer.save(), id=game.id, name=game.name, credit=game.credit, based_on="") == game
 
 
@@ -211,6 +220,33 @@ def test_what_a_game_does_not_use_is_folded_away(name):
         *("", "name", "about", "credit", "based-on", "push", "terms", "outcomes"),
         *("start", "side", "colour", "meaning", "from", "to", "success"),
     }
+
+
+def test_a_large_game_opens_only_what_is_new_or_wrong():
+    assert not item_folds(Designer("order-chaos").tab, "false")
+    designer = Designer("vampire-5")
+    assert "Bestial failure beast >= 1" in designer.tab.text
+    assert not item_folds(designer.tab, "true")
+    assert len(item_folds(designer.use("add", part="numbers").tab, "true")) == 1
+    tab = designer.fill("outcomes.1.when", "tens >").tab.reload()
+    assert item_folds(tab, "true") == ["item-outcomes-critical"]
+    tab.do("games.editor.change", path="outcomes.1.when", value="tens > 1")
+    assert item_folds(tab, "true") == ["item-outcomes-critical"]
+
+
+def test_a_line_break_does_not_break_a_formula():
+    game = Designer("vampire-5").fill("outcomes.1.when", "mar\ngin >= 0 and\ntens >= 2\n").save()
+    assert game.outcomes == GAMES["vampire-5"].outcomes
+
+
+def test_a_die_that_no_pool_uses_is_folded_away():
+    assert 'id="edit-die"' not in Designer("genesys").tab.regions["screen"]
+
+
+@pytest.mark.parametrize("name", ["", *list_games()])
+def test_only_a_changed_draft_is_missed(name):
+    assert "unfinished draft" not in Designer(name).tab.restart().do("games.editor.new").text
+    assert "unfinished draft" in Designer(name).fill("name", "Mine").tab.do("games.editor.new").text
 
 
 def test_renaming_leaves_formulas_alone():

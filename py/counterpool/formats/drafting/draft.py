@@ -8,7 +8,7 @@ from typing import Any, NamedTuple
 from counterpool.formats.drafting import references
 from counterpool.formats.drafting.finishing import finished, players_pools
 from counterpool.formats.drafting.shape import FOLLOWS, KEY, Part, Rule, added_to, fits, items, names
-from counterpool.formats.drafting.written import numbers_on, rule_text
+from counterpool.formats.drafting.written import is_formula, numbers_on, rule_text, unbroken
 from counterpool.formats.gamedata.faces import MAX_DIE, read_faces
 from counterpool.formats.gamedata.formulas import MAX_NUMBERS, MAX_TALLIES
 from counterpool.formats.gamedata.naming import identifier, prose
@@ -24,6 +24,8 @@ from counterpool.rules.game import Game, name_for
 from counterpool.rules.pools import COLOURS, HITS, OPPOSITION, PLAYER
 
 _SWITCHES = ("difficulty", "terms", "success", "shown", "first", "good")
+_FORMULAS = ("margin", "is", "when", "count")
+_PROSE = ("about", "credit")
 _MADE_WHEN_NEEDED = ("adds", "empty")
 _LIMITS = {
     Part.POOLS: checks.MAX_POOLS,
@@ -89,6 +91,8 @@ class Draft:
     def set(self, path: str, value: str) -> None:
         """Set the field at a path such as `pools.0.name`. An empty value leaves the key out."""
         parent, _, key = path.rpartition(".")
+        if key in _FORMULAS or (key not in _PROSE and is_formula(value)):
+            value = unbroken(value)
         table, value = self._at(parent), prose(value)
         part = next((part for part in Part if part.path == parent.rpartition(".")[0]), None)
         if part and key == "id":

@@ -14,6 +14,20 @@ def is_formula(rule: object) -> bool:
     return isinstance(rule, str) and "face" in rule.lower()
 
 
+def unbroken(formula: str) -> str:
+    r"""Enter adds nothing to a formula, unless it stands for the space beside a joining word.
+
+    >>> unbroken("hi\nts >\n= 1 and\nones")
+    'hits >= 1 and ones'
+    """
+
+    def mended(around: re.Match[str]) -> str:
+        words = around[0].split()
+        return (" " if {"and", "or", "not"} & {*words} else "").join(words)
+
+    return re.sub(r"\w*\n[\w\n]*", mended, formula)
+
+
 def rule_text(rule: object) -> str:
     """
     >>> rule_text([1, 4, 5, 6]), rule_text({"8-9": 1, "10": 2}), rule_text([])

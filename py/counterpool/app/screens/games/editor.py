@@ -9,7 +9,7 @@ from counterpool.app.runtime.rendering import View
 from counterpool.app.runtime.routes import Route
 from counterpool.app.screens.games import problems
 from counterpool.app.screens.games.effect import Effect, effect_of
-from counterpool.app.screens.games.folding import Form, Unfolded, section_fold, shown_form
+from counterpool.app.screens.games.folding import Form, Unfolded, folds_around, item_fold, section_fold, shown_form
 from counterpool.app.screens.games.form import group_key, sections_of
 from counterpool.app.screens.games.trial import Trial
 from counterpool.app.screens.lab import bench
@@ -46,17 +46,18 @@ def view(app: App) -> EditorView:
         game = problems.whole_game(draft, app.library)
     except CounterpoolError as error:
         problem = problems.locate(error, sections)
+        app.memory(Unfolded).keys |= folds_around(sections, problem.path)  # They stay open as it is mended.
     else:
         before, after = app.memory(Trial).setups(draft.before, game)
         is_new = _is_from_nothing(app, draft.before)
         effect = effect_of(app.jobs, None if is_new else before, after, list(problems.left_idle(draft.form)))
-    form = shown_form(sections, draft.form, app.memory(Unfolded).keys, problem.path if problem else None)
+    form = shown_form(sections, draft, app.memory(Unfolded).keys, problem.path if problem else None)
     return EditorView(form, HITS not in names(draft.form, Part.TALLIES), effect, problem)
 
 
 @action
 def begin(app: App, game: str) -> None:
-    chosen, unfinished = app.library.need(game), app.shelf.get(DRAFT, DRAFT.name)
+    chosen, unfinished = app.library.need(game), _unfinished(app)
     if unfinished and unfinished.before.id == chosen.id:
         app.go(Route.EDITOR)
         app.say(f"This is your unfinished draft. Discard it to start again from {chosen.name}.")
@@ -70,7 +71,7 @@ def new(app: App) -> None:
 
 
 def _start(app: App, draft: Draft) -> None:
-    unfinished = app.shelf.get(DRAFT, DRAFT.name)
+    unfinished = _unfinished(app)
     app.shelf.put(DRAFT, DRAFT.name, draft)
     app.memory(Trial).sizes.clear()
     app.memory(Unfolded).keys.clear()
@@ -123,14 +124,19 @@ def add(app: App, part: Part) -> None:
         item = draft.add(part)
     if part is Part.TALLIES:  # Else its fields would fold away while one of them is being typed in.
         app.memory(Unfolded).keys.add(group_key(part, item))
-    app.effects.reveal(f"edit-{group_key(part, item)}")
+    _open(app, group_key(part, item))
 
 
 @action
 def name_hits(app: App) -> None:
     with _editing(app) as draft:
         tally = draft.describe_hits()
-    app.effects.reveal(f"edit-{group_key(Part.TALLIES, tally)}")
+    _open(app, group_key(Part.TALLIES, tally))
+
+
+def _open(app: App, group: str) -> None:
+    app.memory(Unfolded).keys.add(item_fold(group))
+    app.effects.reveal(f"edit-{group}")
 
 
 @action
@@ -217,6 +223,16 @@ def discard(app: App) -> None:
 def _draft(app: App) -> Draft:
     saved = app.shelf.get(DRAFT, DRAFT.name)
     return saved.copy() if saved else _draft_of(app, app.game)
+
+
+def _unfinished(app: App) -> Draft | None:
+    """The stored draft, unless it is still as it began."""
+    draft = app.shelf.get(DRAFT, DRAFT.name)
+    if draft is None:
+        return None
+    beginnings = _draft_of(app, draft.before), Draft.blank(draft.before.name)
+    is_untouched = any(begun.form | {"id": draft.before.id} == draft.form for begun in beginnings)
+    return None if is_untouched else draft
 
 
 def _draft_of(app: App, game: Game) -> Draft:

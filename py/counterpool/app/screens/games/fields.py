@@ -67,6 +67,7 @@ class Item(NamedTuple):
     place: int
     code: str  # its name in formulas, where that is worth showing
     colour: str
+    gist: str
 
     @property
     def title(self) -> str:

@@ -3,13 +3,14 @@
 from dataclasses import dataclass, field
 from typing import NamedTuple
 
-from counterpool.app.screens.games.fields import Field, Group, Item, Kind, Section
+from counterpool.app.screens.games.fields import Field, Group, Item, Section
 from counterpool.app.screens.games.glossary import Entry, glossary
+from counterpool.formats.drafting.draft import Draft
 from counterpool.formats.drafting.shape import Part
-from counterpool.rules.fields import Data
+from counterpool.rules.game import Game
 
 UNUSED = "unused"
-_FITS_A_PHONE = 26  # characters
+_MOST_OPEN_ITEMS = 7
 _ALWAYS_THERE = (Part.POOLS, Part.OUTCOMES)
 
 
@@ -28,17 +29,19 @@ class Fold(NamedTuple):
 class ShownField(NamedTuple):
     field: Field
     is_wrong: bool
-    is_long: bool  # for a phone’s field, and so written out below it
     help: Fold | None
     glossary: list[Entry]
 
 
 class ShownGroup(NamedTuple):
+    """In a large game, an item folds away as a `whole`."""
+
     key: str
     item: Item | None
     fields: list[ShownField]
     fold: Fold | None
     can_rise: bool
+    whole: Fold | None
 
 
 class ShownSection(NamedTuple):
@@ -58,24 +61,39 @@ def section_fold(key: str) -> str:
     return f"section-{key}"
 
 
-def shown_form(sections: list[Section], form: Data, unfolded: set[str], wrong: str | None) -> Form:
+def item_fold(key: str) -> str:
+    return f"item-{key}"
+
+
+def folds_around(sections: list[Section], path: str) -> set[str]:
+    """Those of the items that have a field at this path."""
+    groups = [group for section in sections for group in section.groups]
+    return {item_fold(group.key) for group in groups if any(each.path == path for each in group.fields)}
+
+
+def is_large(game: Game) -> bool:
+    return sum(map(len, (game.pools, game.numbers, game.tallies, game.outcomes, game.flags))) > _MOST_OPEN_ITEMS
+
+
+def shown_form(sections: list[Section], draft: Draft, unfolded: set[str], wrong: str | None) -> Form:
     """`wrong` is the path of the field or section that holds a mistake."""
+    folds_items = is_large(draft.before)  # As it began, so that adding an item never folds the others away.
 
     def fold(key: str) -> Fold:
         return Fold(key, key in unfolded)
 
     def shown_field(each: Field) -> ShownField:
         help_fold = fold(each.path) if each.scope else None
-        entries = glossary(form, each.scope, each.path) if each.scope and each.path in unfolded else []
-        is_long = each.kind is Kind.CODE and len(str(each.value)) > _FITS_A_PHONE
-        return ShownField(each, each.path == wrong, is_long, help_fold, entries)
+        entries = glossary(draft.form, each.scope, each.path) if each.scope and each.path in unfolded else []
+        return ShownField(each, each.path == wrong, help_fold, entries)
 
     def shown_group(group: Group) -> ShownGroup:
         item, is_open = group.item, group.key in unfolded
         fields = [shown_field(each) for each in group.fields if is_open or not each.is_idle or each.path == wrong]
         has_more = any(each.is_idle for each in group.fields)
         can_rise = item is not None and item.place > 0 and (is_open or item.part is not Part.POOLS)
-        return ShownGroup(group.key, item, fields, fold(group.key) if has_more else None, can_rise)
+        whole = fold(item_fold(group.key)) if folds_items and item and item.part is not Part.KINDS else None
+        return ShownGroup(group.key, item, fields, fold(group.key) if has_more else None, can_rise, whole)
 
     def shown_section(section: Section) -> ShownSection:
         is_wrong = wrong is not None and wrong.partition(".")[0] == section.key

@@ -3,6 +3,7 @@
 from collections.abc import Callable, Iterator
 
 from counterpool.app.screens.games.fields import Field, Group, Item, Kind, Section, Table, Width
+from counterpool.app.screens.games.gists import gist
 from counterpool.app.screens.games.glossary import Scope
 from counterpool.app.screens.parts.choices import Option
 from counterpool.formats.catalog import is_built_in
@@ -25,7 +26,7 @@ WHEN = {"always": "Any outcome", "success": "A success", "failure": "A failure"}
 
 _BANDS = (
     "Every margin needs exactly one outcome. Leave an end blank for no limit; whichever covers 0 wins ties. "
-    "An outcome’s More has a test, and the game’s has the margin."
+    "To pick an outcome by a formula, tap its More. To change how the margin is worked out, tap More under The game."
 )
 _TESTS = "A roll gets the first outcome that fits it. Leave the last without a test or a margin, to take all the rest."
 _HEADINGS: dict[Part | Rule, tuple[str, str]] = {
@@ -88,7 +89,8 @@ def _groups(form: Data, part: Part, fields_of: FieldsOf) -> Iterator[Group]:
         if is_named and item["id"] != HITS and (KEY in item or part is Part.TALLIES):
             fields.append(table.code("id", "Its name in formulas").folded())
         code, colour = item["id"] if shows_id else "", item.get("colour", "")
-        yield Group(group_key(part, item), fields, Item(part, item["id"], item["name"], place, code, colour))
+        about = Item(part, item["id"], item["name"], place, code, colour, gist(form, part, item))
+        yield Group(group_key(part, item), fields, about)
 
 
 def _has_tests(form: Data) -> bool:
@@ -107,7 +109,8 @@ def _game(draft: Draft, games: list[Game]) -> Iterator[Field]:
     dice = {str(faces): f"d{faces}" for faces in range(2, MAX_DIE + 1)}
     dials = {"": "The opposition’s first pool or number"} | names(form, Part.POOLS, Part.NUMBERS)
     yield game.text("name", "Name", Width.SHARED)
-    yield game.select("die", "Die", dice, Width.SHORT)._replace(kind=Kind.DIE)
+    is_die_used = any("faces" not in pool and "die" not in pool for pool in form["pools"])
+    yield game.select("die", "Die", dice, Width.SHORT)._replace(kind=Kind.DIE, is_idle=not is_die_used)
     yield game.field(Kind.PROSE, "about", "What it is about")
     yield game.field(Kind.PROSE, "credit", "Credit")
     yield game.formula("margin", "The margin", Scope.MARGIN, "hits - opposition.hits").rare()

@@ -1,0 +1,41 @@
+"""An item of a draft in a few words, for the line that it folds away to."""
+
+from counterpool.formats.drafting.shape import Part
+from counterpool.formats.drafting.written import list_text, rule_text
+from counterpool.rules.fields import Data
+from counterpool.rules.pools import HITS
+
+
+def gist(form: Data, part: Part, item: Data) -> str:
+    if part is Part.POOLS:
+        return _pool(item)
+    if part is Part.NUMBERS:
+        return f"{item.get('from', 0)} to {item.get('to', 100)}"
+    if part is Part.TALLIES:
+        return _tally(item, form["pools"])
+    if part is Part.OUTCOMES:
+        return _outcome(item)
+    return str(item.get("when", ""))
+
+
+def _pool(pool: Data) -> str:
+    if pool.get(HITS):
+        return f"hits on {rule_text(pool[HITS])}"
+    return list_text(pool.get("faces", pool["side"]))
+
+
+def _tally(tally: Data, pools: list[Data]) -> str:
+    if "is" in tally:
+        return str(tally["is"])
+    if "letter" in tally:
+        return f"letter {tally['letter']}"
+    if tally["id"] == HITS:
+        return "the hits"
+    rules = [rule_text(pool["adds"][tally["id"]]) for pool in pools if tally["id"] in pool.get("adds", {})]
+    return f"counts {' or '.join(dict.fromkeys(rules))}" if rules else ""
+
+
+def _outcome(outcome: Data) -> str:
+    band = " ".join(f"{end} {outcome[end]}" for end in ("from", "to") if end in outcome)
+    tests = [band and f"margin {band}", str(outcome.get("when", ""))]
+    return ", ".join(filter(None, tests)) or "all the rest"
