@@ -140,4 +140,4 @@ def test_a_fraction_may_have_more_digits_than_python_prints():
 
 
 def test_a_wide_multiple_is_refused_even_where_only_its_end_matters():
-    assert "span" in odds(load_game("min(-1000000*d1000,(-999999+0)*1000+d2)"), {}).omitted
+    assert "span" in odds(load_game("min(-1000000*d1000,-999999+d2)"), {}).omitted

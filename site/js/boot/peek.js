@@ -9,7 +9,11 @@ const MAX_LINK = 16_000;
 const MAX_UNPACKED = 100_000;
 
 export function splitLink(fragment) {
-  const link = fragment.slice(0, MAX_LINK).replace(/&(amp;|#0*38;)+/gi, "&").replaceAll("&gt;", ">").replaceAll("&lt;", "<");
+  const link = fragment
+    .slice(0, MAX_LINK)
+    .replace(/&(amp;|#0*38;)+/gi, "&")
+    .replaceAll("&gt;", ">")
+    .replaceAll("&lt;", "<");
   const parts = new URLSearchParams(link.replace(link.includes("(") ? TRAILING_BUT_BRACKETS : TRAILING, ""));
   const values = new Map([...parts].map(([key, value]) => [key.trim().toLowerCase(), value.trim()]));
   // In notation + is a plus, and a last ! or ) is its own.
@@ -23,7 +27,13 @@ export async function peek(link, games) {
   const setup = link.has("cp.link") ? await packedSetup(link) : await plainSetup(link, games);
   const game = games[setup.game] ?? setup.game;
   if (game.notation) {
-    return { kind: setup.kind, name: setup.name || setup.who || game.notation, player: [], opposition: [], difficulty: 0 };
+    return {
+      kind: setup.kind,
+      name: setup.name || setup.who || game.notation,
+      player: [],
+      opposition: [],
+      difficulty: 0,
+    };
   }
   const takenOff = (setup.automatic ?? 0) - (setup.bonus || 0);
   return {
@@ -37,7 +47,8 @@ export async function peek(link, games) {
 
 async function packedSetup(link) {
   const [[kind, parcel]] = Object.entries(await unpack(link.get("cp.link")));
-  if (parcel.sheet) return { kind, ...parcel, name: parcel.sheet.name, dice: { ...parcel.sheet.pools, ...parcel.sheet.numbers } };
+  if (parcel.sheet)
+    return { kind, ...parcel, name: parcel.sheet.name, dice: { ...parcel.sheet.pools, ...parcel.sheet.numbers } };
   return { kind, ...parcel };
 }
 
@@ -78,7 +89,9 @@ function poolsOf(setup, game, side) {
     return { name, size: game.pools.includes(pool) ? given + namedDice : given };
   }
 
-  const pools = dialsOf(game).filter((pool) => pool.side === side).map(described);
+  const pools = dialsOf(game)
+    .filter((pool) => pool.side === side)
+    .map(described);
   return pools.filter((pool) => pool.size);
 }
 

@@ -250,7 +250,7 @@ def test_only_a_changed_draft_is_missed(name):
 
 
 def test_renaming_leaves_formulas_alone():
-    game = Designer("vampire-5").fill("pools.1.name", "Thirst").fill("tallies.1.name", "Crowns").save()
+    game = Designer("vampire-5").fill("pools.1.name", "Thirst").fill("tallies.0.name", "Crowns").save()
     assert game.outcomes == GAMES["vampire-5"].outcomes
     assert game.tally("tens").name == "Crowns"
 
@@ -262,7 +262,7 @@ def test_an_id_follows_a_new_name_until_a_formula_uses_it():
 
 
 def test_formulas_follow_a_new_id():
-    game = Designer("vampire-5").fill("tallies.1.id", "crowns").save()
+    game = Designer("vampire-5").fill("tallies.0.id", "crowns").save()
     assert game.outcomes[0].when.text == "margin >= 0 and crowns >= 2 and hunger.crowns >= 1"
     assert "crowns" in dict(game.pools[0].adds)
 
@@ -314,7 +314,7 @@ def test_a_removed_stat_comes_back_beside_later_changes():
         ("flags.0.when", "once > 1", "Flag 1, Its test, at character 1: Nothing here is called “once”. Did you mean"),
         ("flags.0.when", "ones >", "Flag 1, Its test, at the end: Expected a name"),
         ("flags.0.when", "", "Flag 1, Its test: A formula cannot be empty"),
-        ("pools.0.adds.ones", "7", "Tally 2, Faces of Dice that add to it: A face of a d6"),
+        ("pools.0.adds.ones", "7", "Tally 1, Faces of Dice that add to it: A face of a d6"),
         ("pools.0.adds.ones", "1=1, 1=2", "The face 1 is given twice"),
         ("pools.0.explodes", "2+", "Pool 1, Faces that bring another die: More than half"),
         ("pools.0.die", "101", "Pool 1, Sides of its own die:"),
@@ -339,7 +339,7 @@ def test_a_mistake_in_a_formula_is_marked():
 
 
 def test_each_formula_has_the_names_that_it_may_use():
-    assert "ones Ones margin" in Designer("shadowrun-5").use("fold", key="flags.0.when").tab.text
+    assert "ones Glitch" in Designer("shadowrun-5").use("fold", key="flags.0.when").tab.text
     text = Designer("storyteller-20").use("fold", key="pools.0.hits").tab.text
     assert "target Target" in text
     assert "highest(" not in text
