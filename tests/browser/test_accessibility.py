@@ -16,6 +16,9 @@ SIDEWAYS = """(size) => {
     document.documentElement.style.fontSize = "";
     return wide ? [`scrolls sideways with text at ${size}`] : [];
 }"""
+SCROLL_TO_THE_END = """() => {
+    for (const box of document.querySelectorAll("html, dialog[open]")) box.scrollTop = box.scrollHeight;
+}"""
 
 
 @pytest.mark.parametrize(("scheme", "width"), [("light", 320), ("dark", 360)])
@@ -26,7 +29,7 @@ def test_every_screen_suits_everyone(visit, scheme, width):
         if not page.evaluate("'axe' in window"):
             page.evaluate(AXE)
         faults = page.evaluate(SMALL_TARGETS) + page.evaluate(SIDEWAYS, "100%") + page.evaluate(SIDEWAYS, "200%")
-        page.evaluate("scrollTo(0, document.body.scrollHeight)")  # so that the dock covers nothing
+        page.evaluate(SCROLL_TO_THE_END)  # so that no sticky button covers anything
         if faults := faults + page.evaluate(VIOLATIONS):
             found[name] = faults
     assert found == {}
