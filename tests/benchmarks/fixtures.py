@@ -71,7 +71,8 @@ def _deeds(rules, characters):
     for turn in count():
         for number in range(7):
             setup = Setup.starting(rules[number % 2])
-            roll = Roll(f"{turn:018x}{number}", TIME, setup, (Throw(roll_faces(setup.game, setup.sizes, rng)),))
+            faces = roll_faces(setup.game, setup.sizes, setup.sizes, rng)
+            roll = Roll(f"{turn:018x}{number}", TIME, setup, (Throw(faces),))
             yield Rolled(roll)
         yield Noted(roll.id, "Just made it")
         sheet = f"sheet-{turn % characters}"
