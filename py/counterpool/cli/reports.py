@@ -58,7 +58,8 @@ def result(rolled: Result) -> str:
     lines += filter(None, [game.ending(rolled.outcome).meaning])
     lines += [f"{name}. {flag.meaning}".strip() for flag, name in results.raised(rolled)]
     if rolled.dominant:
-        lines.append(f"{results.dominance_line(rolled)}. {game.pool(rolled.dominant).meaning}".strip())
+        meaning = game.pool(rolled.dominant).means(is_failure=not game.ending(rolled.outcome).success)
+        lines.append(f"{results.dominance_line(rolled)}. {meaning}".strip())
         lines.append(results.why_dominant(rolled))
     return "\n".join(lines)
 

@@ -33,6 +33,11 @@ def game_fits_format_1(game: Game) -> bool:
     return _spelled_out(game).get("format") == 1
 
 
+def rules_fit_format_1(rules: Rules) -> bool:
+    spelled_words = rules.setting.words if rules.setting.preset is Preset.OWN else ()
+    return game_fits_format_1(rules.game) and not any(wording.failure_meaning for wording in spelled_words)
+
+
 def _spelled_out(game: Game) -> Data:
     return {"notation": game.id} if isinstance(game, Notation) else game_to_data(game)
 
@@ -62,7 +67,7 @@ def read_setting(fields: Fields, game: Game | None = None) -> Setting:
     preset = fields.member("setting", "setting", Preset, Preset.PLAIN)
     if "words" not in fields:
         return preset_for(preset, game) if game else Setting(preset, PRESETS.get(preset, ()))
-    words = fields.tables("words", "pool name meaning", checks.MAX_POOLS)
+    words = fields.tables("words", "pool name meaning failure-meaning", checks.MAX_POOLS)
     return Setting(preset, tuple(map(_read_wording, words)))
 
 
@@ -71,7 +76,7 @@ def write_setting(setting: Setting, *, spelled: bool = False) -> Data:
     if setting.preset is not Preset.PLAIN:
         data["setting"] = setting.preset.value
     if setting.words and (spelled or setting.preset is Preset.OWN):
-        data["words"] = [filled(wording._asdict()) for wording in setting.words]
+        data["words"] = list(map(_write_wording, setting.words))
     return data
 
 
@@ -84,4 +89,10 @@ def write_campaign_settings(settings: CampaignSettings) -> Data:
 
 
 def _read_wording(fields: Fields) -> Wording:
-    return Wording(fields.text("pool"), fields.text("name"), fields.text("meaning", "", checks.MAX_PROSE))
+    meanings = (fields.text(key, "", checks.MAX_PROSE) for key in ("meaning", "failure-meaning"))
+    return Wording(fields.text("pool"), fields.text("name"), *meanings)
+
+
+def _write_wording(wording: Wording) -> Data:
+    meanings = {"meaning": wording.meaning, "failure-meaning": wording.failure_meaning}
+    return filled({"pool": wording.pool, "name": wording.name} | meanings)

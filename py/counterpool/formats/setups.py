@@ -1,7 +1,7 @@
 """A set-up to and from plain data."""
 
 from counterpool.formats.ids import check_id
-from counterpool.formats.rules import RULES_KEYS, game_fits_format_1, read_rules, write_rules
+from counterpool.formats.rules import RULES_KEYS, read_rules, rules_fit_format_1, write_rules
 from counterpool.formats.talents import read_talents, write_talents
 from counterpool.play.rules import Rules
 from counterpool.play.setup import MAX_TERMS, Owner, Setup, Term
@@ -59,7 +59,7 @@ def setup_to_data(setup: Setup) -> Data:
 
 def fits_format_1(setup: Setup) -> bool:
     has_owners = any("owner" in _write_term(term, setup.who) for term in setup.terms)
-    return game_fits_format_1(setup.rules.game) and setup.automatic >= 0 and not (has_owners or setup.talents)
+    return rules_fit_format_1(setup.rules) and setup.automatic >= 0 and not (has_owners or setup.talents)
 
 
 def _likely_owner(value: int, who: str) -> Owner:

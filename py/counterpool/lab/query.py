@@ -22,6 +22,7 @@ class Question(StrEnum):
     PUSH = "push"
     TALENTS = "talents"
     DIFFICULTY = "difficulty"
+    CONFLICT = "conflict"
     LONG_RUN = "longrun"
     COMPARE = "compare"
     PORTRAIT = "portrait"

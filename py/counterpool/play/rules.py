@@ -22,6 +22,7 @@ class Wording(NamedTuple):
     pool: str
     name: str
     meaning: str = ""
+    failure_meaning: str = ""
 
 
 class Setting(NamedTuple):
@@ -57,7 +58,8 @@ def _reworded(game: Game, setting: Setting) -> Game:
     wordings = {wording.pool: wording for wording in setting.words}
 
     def renamed(pool: Pool) -> Pool:
-        wording = wordings.get(pool.id)
-        return pool._replace(name=wording.name, meaning=wording.meaning) if wording else pool
+        if (wording := wordings.get(pool.id)) is None:
+            return pool
+        return pool._replace(name=wording.name, meaning=wording.meaning, failure_meaning=wording.failure_meaning)
 
     return replace(game, pools=tuple(map(renamed, game.pools)))

@@ -11,6 +11,7 @@ MAX_DICE = 100
 MAX_POOLS = 8
 MAX_SETTING = 1000  # of a game's number, either way
 MAX_BONUS = 1000
+MAX_BOXES = 24  # of a track
 MAX_NAME = 120
 MAX_PROSE = 1000
 
@@ -65,6 +66,13 @@ def text(value: object, what: str, limit: int = MAX_NAME, *, required: bool = Fa
     if not value.isprintable() and (found := re.search(_UNPRINTABLE, value)):
         raise CounterpoolError(f"{what} holds a line break or control character (U+{ord(found[0]):04X}). Remove it.")
     return value
+
+
+def lines(value: object, what: str, limit: int) -> str:
+    """A user's text that may have line breaks and tabs."""
+    typed = re.sub(r"\r\n?", "\n", value).strip() if isinstance(value, str) else value
+    text(re.sub(r"[\n\t]", " ", typed) if isinstance(typed, str) else typed, what, limit)
+    return str(typed)
 
 
 def choice(value: object, what: str, options: Iterable[str]) -> str:

@@ -34,6 +34,8 @@ class Outcome(NamedTuple):
     success: bool
     when: Formula | None = None
     meaning: str = ""
+    fills: int | None = None  # boxes of a clock, where the margin does not say
+    harms: int | None = None
 
     @property
     def has_band(self) -> bool:

@@ -49,9 +49,13 @@ class Pool(NamedTuple):
     replaces: str = ""
     cancels: str = ""
     empty: Empty | None = None
+    failure_meaning: str = ""  # of its dominance in a failed roll, where that is not its `meaning`
     # These two come from talents, and never from a file.
     wider: int = 0
     retries: bool = False
+
+    def means(self, *, is_failure: bool) -> str:
+        return (is_failure and self.failure_meaning) or self.meaning
 
     @property
     def die(self) -> int:

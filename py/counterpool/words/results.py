@@ -1,10 +1,11 @@
 """What a set of faces comes to, in words, for the site and the command line alike."""
 
+from counterpool.play.rules import Wording
 from counterpool.rules.errors import series
 from counterpool.rules.formulas.tree import Source
 from counterpool.rules.game import Flag, Game
 from counterpool.rules.notation.adding import Total
-from counterpool.rules.pools import OPPOSITION, PLAYER
+from counterpool.rules.pools import OPPOSITION, PLAYER, Pool
 from counterpool.rules.scoring import Result, best_first, ranking, spill_of
 from counterpool.words.numbers import count, plain_number, signed
 
@@ -66,6 +67,12 @@ def dominance_line(result: Result) -> str:
     if result.dominant is None:
         return "No pool dominates" if result.game.dominance else ""
     return f"{result.game.pool(result.dominant).name} dominates{' in a dead heat' if result.dead_heat else ''}"
+
+
+def meanings(pool: Pool | Wording) -> str:
+    """What a pool's dominance means, whichever way the roll went."""
+    on_failure = f"On a failure: {pool.failure_meaning}" if pool.failure_meaning else ""
+    return f"{pool.meaning} {on_failure}".strip()
 
 
 def hand(game: Game, faces: tuple[int, ...]) -> str:

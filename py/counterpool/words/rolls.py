@@ -65,6 +65,12 @@ def dominance(roll: Roll) -> str:
     return f"{roll.dominant.name} dominates" if roll.dominant else ""
 
 
+def meaning(roll: Roll) -> str:
+    """What the dominant pool means, for the way that the roll went."""
+    is_failure = roll.outcome is not None and not roll.outcome.success
+    return roll.dominant.means(is_failure=is_failure) if roll.dominant else ""
+
+
 def sentence(roll: Roll) -> str:
     if roll.setup.is_notation:
         return f"{detail(roll)} comes to {headline(roll)}."

@@ -8,8 +8,10 @@ from counterpool.rules.game import Flag, Game, Outcome
 from counterpool.rules.pools import OPPOSITION
 from counterpool.rules.scoring import Result, spill_of
 from counterpool.words import dicebook
+from counterpool.words.conflicts import conflict_rule
 from counterpool.words.formulas import Words, margin_name
 from counterpool.words.numbers import signed
+from counterpool.words.results import meanings
 
 
 def band(outcome: Outcome) -> str:
@@ -98,6 +100,8 @@ def _outcomes(game: Game) -> Iterator[str]:
     if not game.is_plain and successes and successes != ["“Success”"]:
         yield f"What counts as succeeding is {series(successes, 'or')}."
     yield from (_flag(words, flag) for flag in game.flags)
+    if any((outcome.fills, outcome.harms) != (None, None) for outcome in game.outcomes):
+        yield conflict_rule(game)
 
 
 def _flag(words: Words, flag: Flag) -> str:
@@ -117,6 +121,6 @@ def _dominance(game: Game) -> Iterator[str]:
             f"One of {series((pool.name for pool in contenders), 'or')} dominates. Compare their {game.dominance.by} "
             "dice, then the next, and so on; a pool that runs out loses. A dead heat goes to the first in that list."
         )
-        yield from (f"When {pool.name} dominates: {pool.meaning}" for pool in contenders if pool.meaning)
+        yield from (f"When {pool.name} dominates: {meanings(pool)}" for pool in contenders if meanings(pool))
     if game.corruption:
         yield f"Optional corruption: {corruption_rule(game)}"

@@ -19,7 +19,7 @@ MAX_ADDED = 10
 
 def read_outcomes(game: Fields, names: Names) -> tuple[Outcome, ...]:
     outcomes: list[Outcome] = []
-    listed = game.tables("outcomes", "id name from to when success meaning", MAX_OUTCOMES)
+    listed = game.tables("outcomes", "id name from to when success meaning fills harms", MAX_OUTCOMES)
     has_tests = any("when" in fields for fields in listed)
     for number, fields in enumerate(listed, 1):
         taken = [outcome.id for outcome in outcomes]
@@ -32,7 +32,8 @@ def read_outcomes(game: Fields, names: Names) -> tuple[Outcome, ...]:
         when = fields.optional("when", partial(formula, names=names))
         is_likely_a_success = (low is not None and low >= 0) or (has_tests and outcome_id == "success")
         success, meaning = fields.flag("success", is_likely_a_success), fields.read("meaning", prose, "")
-        outcomes.append(Outcome(outcome_id, name, low, high, success, when, meaning))
+        fills, harms = (fields.whole(key, 0, checks.MAX_BOXES) if key in fields else None for key in ("fills", "harms"))
+        outcomes.append(Outcome(outcome_id, name, low, high, success, when, meaning, fills, harms))
     if not has_tests and (fault := _coverage_fault(outcomes)):
         raise FieldError("outcomes", fault)
     return tuple(outcomes)

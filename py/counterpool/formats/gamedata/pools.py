@@ -15,7 +15,9 @@ from counterpool.rules.formulas.tree import Formula
 from counterpool.rules.pools import COLOURS, HITS, PLAYER, SIDES, Adds, Empty, FaceRule, Keep, Pool
 
 MAX_EMPTY_DICE = 10
-_KEYS = "id name side colour die faces hits adds explodes keeps size replaces cancels empty meaning start"
+_KEYS = (
+    "id name side colour die faces hits adds explodes keeps size replaces cancels empty meaning failure-meaning start"
+)
 
 
 class Context(NamedTuple):
@@ -73,6 +75,7 @@ def _pool(fields: Fields, pool_id: str, names: dict[str, str], context: Context)
         faces=faces,
         hits=tuple(face for face, _ in hits),
         meaning=fields.read("meaning", prose, ""),
+        failure_meaning=fields.read("failure-meaning", prose, ""),
         start=size or fields.whole("start", default=0),
         symbols=symbols,
         adds=tuple(adds.items()),

@@ -63,7 +63,8 @@ def _pool(game: Game, pool: Pool) -> Data:
     if empty := pool.empty:
         keep = {} if empty.keep is Keep.ALL else {"keep": empty.keep.value}
         data["empty"] = {"dice": empty.dice} | keep | _adds(empty.adds)
-    return data | filled({"meaning": pool.meaning, "size": pool.size, "start": 0 if pool.size else pool.start})
+    data |= filled({"meaning": pool.meaning, "failure-meaning": pool.failure_meaning})
+    return data | filled({"size": pool.size, "start": 0 if pool.size else pool.start})
 
 
 def _adds(adds: Adds) -> Data:
@@ -101,9 +102,10 @@ def _tally(tally: Tally) -> Data:
 
 
 def _outcome(outcome: Outcome) -> Data:
-    ends = {key: end for key, end in (("from", outcome.low), ("to", outcome.high)) if end is not None}
+    numbers = {"from": outcome.low, "to": outcome.high, "fills": outcome.fills, "harms": outcome.harms}
+    given = {key: number for key, number in numbers.items() if number is not None}
     rest = filled({"when": _text(outcome.when), "meaning": outcome.meaning})
-    return {"id": outcome.id, "name": outcome.name, "success": outcome.success} | ends | rest
+    return {"id": outcome.id, "name": outcome.name, "success": outcome.success} | given | rest
 
 
 def _flag(flag: Flag) -> Data:

@@ -13,6 +13,7 @@ from counterpool.rules.errors import series
 from counterpool.rules.game import Game
 from counterpool.rules.notation.expression import Notation
 from counterpool.words.numbers import signed
+from counterpool.words.results import meanings
 from counterpool.words.rolls import SOURCES
 from counterpool.words.settings import PRESET_NAMES
 from counterpool.words.setups import opposition_line, setup_line, terms_line
@@ -47,7 +48,7 @@ def rules_held(rules: Rules) -> Iterator[str]:
     else:
         yield " ".join(filter(None, [f"All the rules of {game.name}.", game.about, game.credit]))
     if setting.preset is Preset.OWN:
-        words = (": ".join(filter(None, [wording.name, wording.meaning])) for wording in setting.words)
+        words = (": ".join(filter(None, [wording.name, meanings(wording)])) for wording in setting.words)
         yield f"Your own words: {'; '.join(words)}"
     elif setting.words:
         yield f"The setting, {PRESET_NAMES[setting.preset]}"

@@ -13,6 +13,7 @@ from counterpool.formats.rules import (
     read_campaign_settings,
     read_game,
     read_rules,
+    rules_fit_format_1,
     write_campaign_settings,
     write_game,
     write_rules,
@@ -88,9 +89,9 @@ def _fits_format_1(parcel: Parcel) -> bool:
         case Challenge() | Roll():
             return fits_format_1(parcel.setup)
         case SharedCharacter():
-            return not parcel.character.origin and game_fits_format_1(parcel.rules.game)
+            return not parcel.character.origin and rules_fit_format_1(parcel.rules)
         case SharedCampaign():
-            return game_fits_format_1(parcel.game)
+            return rules_fit_format_1(Rules(parcel.game, parcel.settings.setting))
     return game_fits_format_1(parcel)
 
 

@@ -5,10 +5,11 @@ from dataclasses import dataclass
 from typing import Any, Generic, TypeVar
 
 from counterpool.chances.work import Work
-from counterpool.lab import compare, difficulty, heat, longrun, portrait, push, roll, talents
+from counterpool.lab import compare, conflict, difficulty, heat, longrun, portrait, push, roll, talents
 from counterpool.lab.query import Query, Question
 from counterpool.rules.errors import CounterpoolError
 from counterpool.words.findings import compare as compare_words
+from counterpool.words.findings import conflict as conflict_words
 from counterpool.words.findings import difficulty as difficulty_words
 from counterpool.words.findings import heat as heat_words
 from counterpool.words.findings import longrun as longrun_words
@@ -37,6 +38,7 @@ TOPICS: dict[Question, Topic[Any]] = {
     Question.DIFFICULTY: Topic(
         "How hard should it be?", difficulty.find, difficulty_words.tell, difficulty_words.controls
     ),
+    Question.CONFLICT: Topic("Who wins the conflict?", conflict.find, conflict_words.tell, conflict_words.controls),
     Question.LONG_RUN: Topic("The long run", longrun.find, longrun_words.tell, longrun_words.controls),
     Question.COMPARE: Topic("Compare", compare.find, compare_words.tell, compare_words.controls),
     Question.PORTRAIT: Topic("What is this game like?", portrait.find, portrait_words.tell),

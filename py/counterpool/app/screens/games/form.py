@@ -142,6 +142,7 @@ def _pool(pool: Table, form: Data) -> Iterator[Field]:
     yield from _empty(pool.inner("empty"), form)
     if Rule.DOMINANCE in form:
         yield pool.text("meaning", "What its dominance means")
+        yield pool.text("failure-meaning", "What it means on a failure, if that differs").rare()
 
 
 def _hits(pool: Table, die: int) -> Iterator[Field]:
@@ -205,6 +206,8 @@ def _outcome(outcome: Table, form: Data) -> Iterator[Field]:
     yield outcome.number("to", "To", "any").rare(has_tests)
     yield outcome.formula("when", "Its test", Scope.RESULT, "none").rare(not has_tests)
     yield outcome.text("meaning", "What it means").rare()
+    yield outcome.number("fills", "Fills clock", "usual").rare()
+    yield outcome.number("harms", "Fills harm", "usual").rare()
     yield outcome.switch("success", "A success")
 
 

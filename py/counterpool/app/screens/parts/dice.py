@@ -86,7 +86,7 @@ def tell(roll: Roll) -> Told:
         key=key_to(roll.game, _letters(roll)),
         gloss=" ".join(filter(None, [outcome and outcome.meaning, *(flag.meaning for flag, _ in raised)])),
         dominance=rolls.dominance(roll),
-        meaning=dominant.meaning if dominant else "",
+        meaning=rolls.meaning(roll),
         colour=dominant.colour if dominant else "",
     )
 

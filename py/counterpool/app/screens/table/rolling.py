@@ -21,7 +21,7 @@ from counterpool.rules import checks
 from counterpool.rules.errors import CounterpoolError
 from counterpool.rules.scoring import Dice
 from counterpool.rules.talents import Effect
-from counterpool.words.rolls import sentence
+from counterpool.words.rolls import meaning, sentence
 
 MAX_NOTE = 500
 IN_HAND = "in hand"  # the box of the notation that Roll rolls
@@ -75,7 +75,7 @@ def show(app: App, roll_id: str, deed: Deed) -> None:
     app.store.database.awaited.add(fact.id)
     app.dialog = None
     shown = current(app)
-    app.effects.announce(f"{sentence(shown)} {shown.dominant.meaning if shown.dominant else ''}".strip())
+    app.effects.announce(f"{sentence(shown)} {meaning(shown)}".strip())
     app.effects.reveal("result")
 
 
