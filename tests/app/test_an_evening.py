@@ -10,7 +10,7 @@ from hypothesis import strategies as st
 from hypothesis.stateful import RuleBasedStateMachine, invariant, precondition, rule
 
 from counterpool.formats.facts import facts_in
-from counterpool.play.campaign import fold
+from counterpool.play.world import fold
 from support.storage import Storage
 from support.tab import Tab
 
@@ -53,7 +53,7 @@ class Scene:
 class Evening(RuleBasedStateMachine):
     def __init__(self):
         super().__init__()
-        self.tab = Tab().do("settings.page.corruption", value="on")
+        self.tab = Tab().do("campaign.settings.corruption", value="on")
         self.party, self.scenes = {}, {}
         for game in (FRINGE, ORDER_CHAOS):
             self.party[game] = [self.tab.add_example(game, name) for name in ("Ann", "Bo", "Cy")]
@@ -261,8 +261,8 @@ class Evening(RuleBasedStateMachine):
         self.facts_in_any_order_give_one_campaign()
 
     def facts_in_any_order_give_one_campaign(self):
-        campaign, storage = self.tab.app.ledger.campaign, self.tab.storage
-        assert self.other.sync().app.ledger.campaign == campaign
+        campaign, storage = self.tab.app.ledger.world, self.tab.storage
+        assert self.other.sync().app.ledger.world == campaign
         assert fold(facts_in(storage.facts, self.tab.app.shelf.find_rules)) == campaign
 
         elsewhere = Storage()
@@ -272,7 +272,7 @@ class Evening(RuleBasedStateMachine):
             elsewhere.add(row)
             if place % 5 == 0:
                 tab.sync()
-        assert tab.sync().app.ledger.campaign == campaign
+        assert tab.sync().app.ledger.world == campaign
 
 
 def dominant(faces):

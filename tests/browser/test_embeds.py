@@ -110,7 +110,7 @@ def test_thirty_embeds_stay_light(visit, wiki):
 
 
 def test_still_cards_name_what_packed_links_carry(visit, wiki):
-    tab = Tab(base=visit.host.url).do("settings.page.setting", value="noir").play_example("order-chaos")
+    tab = Tab(base=visit.host.url).do("campaign.settings.setting", value="noir").play_example("order-chaos")
     character = tab.shared("sharing.share.character", character=tab.character)
     challenge = (
         tab.go("master")

@@ -11,10 +11,11 @@ from hypothesis import strategies as st
 
 from counterpool import CounterpoolError, load_game
 from counterpool.formats.links import chat, packed, parcels, plain
+from counterpool.play.campaign import Campaign
 from counterpool.play.character import TERM_KINDS, Character, SavedRoll, Trait
 from counterpool.play.examples import example
 from counterpool.play.roll import Roll, Throw
-from counterpool.play.rules import CampaignSettings, Preset, Rules, Setting, Wording
+from counterpool.play.rules import Preset, Rules, Setting, Wording
 from counterpool.play.setup import Owner, Setup, Term
 from counterpool.words.settings import preset_for
 from counterpool.words.setups import setup_line
@@ -50,7 +51,7 @@ def any_parcel(draw):
                 parcels.Challenge(replace(setup, challenge="0a1b2c3d")),
                 Roll("0a1b", "2026-01-31T20:15:00+01:00", setup, (Throw(faces),), notes=(draw(names),)),
                 parcels.SharedCharacter(setup.rules, replace(example(game), name=draw(names))),
-                parcels.SharedCampaign(game, CampaignSettings(setup.rules.setting, draw(st.booleans()), draw(names))),
+                parcels.SharedCampaign(game, Campaign(setup.rules.setting, draw(st.booleans()), draw(names))),
                 game,
             ]
         )
@@ -131,7 +132,7 @@ def test_frozen_links_still_open_and_save_nothing(link):
 def test_links_are_short():
     tab = (
         Tab()
-        .do("settings.page.setting", value="noir")
+        .do("campaign.settings.setting", value="noir")
         .go("master")
         .do("campaign.master.issue", name="Cross the rope bridge in the dark", number="5")
     )
@@ -189,11 +190,11 @@ def test_a_challenge_collects_the_party_from_a_pasted_chat():
         "🎲 Ann, Cross the rope bridge: Success by 1. 3 hits against 2. Stat dominates. Dice: 3 4 2 /"
     )
     master.do("shell.nav.close").do(
-        "campaign.challenge.paste", chat="\n[20:15] someone: ".join([*messages, messages[1], messages[2][:-9]])
+        "sharing.filing.paste", chat="\n[20:15] someone: ".join([*messages, messages[1], messages[2][:-9]])
     )
     assert "4 links: 3 added and 1 cut short or garbled" in master.text
     assert [master.text.count(flag) for flag in ("Repeat answer", "Not rolled as set", "Failure by 5")] == [2, 1, 1]
-    assert "1 here already" in master.do("campaign.challenge.paste", chat=messages[2]).text
+    assert "1 here already" in master.do("sharing.filing.paste", chat=messages[2]).text
 
 
 def test_a_pasted_link_is_found_among_other_words():
@@ -214,12 +215,12 @@ def test_a_received_character_is_saved_once_and_only_when_asked():
 def test_a_campaign_link_carries_the_setting_and_optional_rules():
     link = (
         Tab()
-        .do("settings.page.setting", value="pulp")
-        .do("settings.page.corruption", value="on")
+        .do("campaign.settings.setting", value="pulp")
+        .do("campaign.settings.corruption", value="on")
         .shared("sharing.share.campaign")
     )
-    tab = Tab(link).do("sharing.received.join").tell("shell.news.device", changes={"offline": "ready"})
+    tab = Tab(link).do("sharing.invitations.join").tell("shell.news.device", changes={"offline": "ready"})
     assert "Joined." in tab.text
     assert "Ready offline." in tab.text
     assert setup_line(tab.restart().app.setup) == "Law 3, Prowess 3, Chaos 2 against Doom 5"
-    assert tab.app.library.settings(ORDER_CHAOS).corruption
+    assert tab.app.library.campaign(ORDER_CHAOS).corruption

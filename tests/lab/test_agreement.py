@@ -29,9 +29,9 @@ def finding(tab, question, **params):
 
 
 def face(tab, match):
-    name = f"Foe {len(tab.app.library.opponents(tab.app.game))}"
+    name = f"Foe {len(tab.app.campaigns.opponents(tab.app.game))}"
     tab.do("campaign.master.add", name=name, number=match.number, fixed=match.fixed)
-    [key] = [key for key, foe in tab.app.library.opponents(tab.app.game).items() if foe.name == name]
+    [key] = [key for key, foe in tab.app.campaigns.opponents(tab.app.game).items() if foe.name == name]
     return tab.do("table.party.face", opponent=key).app.setup.success
 
 

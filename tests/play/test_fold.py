@@ -5,11 +5,11 @@ from hypothesis import strategies as st
 
 from counterpool import load_game
 from counterpool.formats.facts import read_fact, write_fact
-from counterpool.play.campaign import Campaign, fold
 from counterpool.play.facts import Changed, Edit, Fact, Noted, Removed, Retracted, Rolled, Slid, Spoke, Threw, Waived
 from counterpool.play.roll import Roll, Throw, Verdict
 from counterpool.play.rules import Rules
 from counterpool.play.setup import Setup
+from counterpool.play.world import Campaign, fold
 
 RULES = Rules(load_game("order-chaos"))
 TIME = "2026-01-31T20:15:00+01:00"

@@ -9,8 +9,8 @@ import re
 from counterpool.app.shell import program
 from counterpool.app.state import App
 from counterpool.formats.facts import facts_in
-from counterpool.play.campaign import by_subject
 from counterpool.play.entries import fold_entry
+from counterpool.play.world import by_subject
 from support.storage import Storage
 
 BASE = "https://example.org/dice/"
@@ -204,7 +204,7 @@ class Tab:
 
     @property
     def debts(self):
-        return list(self.app.ledger.campaign.debts)
+        return list(self.app.ledger.world.debts)
 
 
 def event(action, /, **args):

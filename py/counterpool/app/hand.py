@@ -6,8 +6,9 @@ from counterpool.formats.catalog import built_in, founding_games
 from counterpool.formats.ids import new_id
 from counterpool.formats.records import RECENT, TABLE, Recent
 from counterpool.play import derive, seating, terms
+from counterpool.play.campaign import Campaign
 from counterpool.play.parts import BARE_NUMBERS, Table
-from counterpool.play.rules import CampaignSettings, Rules
+from counterpool.play.rules import Rules
 from counterpool.rules.game import Game
 
 RECENT_GAMES = 12
@@ -22,16 +23,27 @@ class Hand:
         self._library = library
         self._table = Table(Rules(built_in(founding_games()[0])))
         self._is_saved = True
+        library.campaigns.chosen_for = self._campaign_for
+
+    def _campaign_for(self, game: Game) -> str:
+        table = self._table if self._table.game.id == game.id else self.saved_as(game.id)
+        return table.campaign if table else ""
 
     @property
     def table(self) -> Table:
         return self.up_to_date(self._table)
 
     def up_to_date(self, table: Table) -> Table:
-        """Under the rules as they are now, and with bare numbers if its sheet has gone."""
+        """Under the rules as they are now, with bare numbers if its sheet has gone, and out of a scene that is over."""
         library = self._library
         game = table.game if table.linked_game else library.find(table.game.id) or table.game
-        rules = Rules(game, table.rules.setting) if table.linked_setting else library.rules(game)
+        campaign_id = library.campaigns.or_first(table.campaign, game)
+        setting = table.rules.setting if table.linked_setting else library.campaigns.get(campaign_id).setting
+        rules = Rules(game, setting)
+        if table.scene:
+            scene = library.campaigns.scene(table.scene)
+            if scene is None or scene.ended or scene.campaign != campaign_id:
+                table = seating.in_scene(table, "", library)
         seat = table.seat if derive.sheet_of(table.seat, game, library) else BARE_NUMBERS
         return seating.seated(table._replace(rules=rules), seat, library)
 
@@ -87,7 +99,7 @@ class Hand:
         saved = self.saved_as(self._recent().game)
         if saved is None:
             return self.saved_for(self.table.game)
-        has_settings = self._library.settings(saved.game) != CampaignSettings()
+        has_settings = self._library.campaign(saved.game).choices != Campaign()
         return self.up_to_date(saved._replace(linked_setting=saved.linked_setting and not has_settings))
 
     def _recent(self) -> Recent:

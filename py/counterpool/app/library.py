@@ -3,15 +3,17 @@
 from dataclasses import replace
 from itertools import chain, count
 
+from counterpool.app.campaigns import Campaigns
 from counterpool.app.storage.things import Things
 from counterpool.formats.catalog import built_in, is_built_in, list_games
 from counterpool.formats.gamedata.naming import slug
 from counterpool.formats.ids import id_of
-from counterpool.formats.things import CAMPAIGN, CHARACTER, GAME, OPPONENT, REPLY
+from counterpool.formats.things import CAMPAIGN, CHARACTER, GAME, NOTES, OPPONENT, REPLY
+from counterpool.play.campaign import Campaign
 from counterpool.play.character import Character
 from counterpool.play.opponent import Opponent
 from counterpool.play.roll import Roll
-from counterpool.play.rules import CampaignSettings, Rules, belongs
+from counterpool.play.rules import Rules, belongs
 from counterpool.rules import checks
 from counterpool.rules.errors import CounterpoolError, quote
 from counterpool.rules.game import Game
@@ -21,6 +23,7 @@ from counterpool.words.names import folded, sort_key
 class Library:
     def __init__(self, things: Things) -> None:
         self._things = things
+        self.campaigns = Campaigns(things)
 
     def own_games(self) -> list[Game]:
         return sorted(self._things.items(GAME).values(), key=lambda game: sort_key(game.name))
@@ -91,14 +94,15 @@ class Library:
                     return copy(number, name)
         raise AssertionError
 
-    def settings(self, game: Game) -> CampaignSettings:
-        return self._things.get(CAMPAIGN, CAMPAIGN.key(game.id)) or CampaignSettings()
+    def campaign(self, game: Game) -> Campaign:
+        """The one that is being played."""
+        return self.campaigns.get(self.campaigns.current(game))
 
-    def save_settings(self, game: Game, settings: CampaignSettings) -> None:
-        self._things.put(CAMPAIGN, CAMPAIGN.key(game.id), settings)
+    def save_campaign(self, game: Game, campaign: Campaign) -> None:
+        self._things.put(CAMPAIGN, self.campaigns.current(game), campaign._replace(game=self.campaign(game).game))
 
     def rules(self, game: Game) -> Rules:
-        return Rules(game, self.settings(game).setting)
+        return Rules(game, self.campaign(game).setting)
 
     def character(self, character_id: str) -> Character | None:
         return self._things.get(CHARACTER, character_id)
@@ -106,20 +110,18 @@ class Library:
     def opponent(self, opponent_id: str) -> Opponent | None:
         return self._things.get(OPPONENT, opponent_id)
 
-    def character_ids(self, game: Game) -> list[str]:
-        """Found without reading each sheet, as the table asks on every tap."""
-        by_game = self._things.ids_by_game(CHARACTER)
-        return list(chain.from_iterable(ids for game_id, ids in by_game.items() if belongs(game_id, game)))
-
     def characters(self, game: Game | None = None) -> dict[str, Character]:
         """By name, for one game or for all."""
         sheets = self._things.items(CHARACTER).items()
         found = [(key, sheet) for key, sheet in sheets if game is None or belongs(sheet.game, game)]
         return dict(sorted(found, key=lambda item: sort_key(item[1].name)))
 
-    def opponents(self, game: Game) -> dict[str, Opponent]:
-        found = [(key, foe) for key, foe in self._things.items(OPPONENT).items() if belongs(foe.game, game)]
-        return dict(sorted(found, key=lambda item: sort_key(item[1].name)))
+    def notes(self, thing_id: str) -> str:
+        return self._things.get(NOTES, NOTES.key(thing_id)) or ""
+
+    def save_notes(self, thing_id: str, text: str) -> None:
+        if text != self.notes(thing_id):
+            self._things.put(NOTES, NOTES.key(thing_id), text)
 
     def file_reply(self, roll: Roll) -> bool:
         """Keep a challenge's reply, unless this very roll is here already. A second throw brings one up to date."""

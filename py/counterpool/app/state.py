@@ -8,6 +8,7 @@ from typing import Any, NamedTuple, Protocol, TypeVar, cast
 
 from counterpool.app.hand import Hand
 from counterpool.app.library import Library
+from counterpool.app.marking import Marking
 from counterpool.app.runtime.device import Device
 from counterpool.app.runtime.effects import Effects
 from counterpool.app.runtime.jobs import Jobs
@@ -18,9 +19,11 @@ from counterpool.app.storage.things import Things
 from counterpool.formats.links.plain import Params
 from counterpool.formats.records import PREFS, RECENT, Prefs, Recent
 from counterpool.play import derive, seating
+from counterpool.play.campaign import Campaign
 from counterpool.play.character import Character
-from counterpool.play.parts import Table
+from counterpool.play.parts import BARE_NUMBERS, Table
 from counterpool.play.roll import Roll
+from counterpool.play.scenes import Scene
 from counterpool.play.setup import Setup
 from counterpool.rules.errors import CounterpoolError
 from counterpool.rules.game import Game
@@ -58,6 +61,8 @@ class App:
         self.ledger = self.store.ledger
         self.things = Things(self.ledger)
         self.library = Library(self.things)
+        self.campaigns = self.library.campaigns
+        self.marking = Marking(self.ledger, self.things, self.library)
         self.hand = Hand(self.shelf, self.library)
         self.route = Route.TABLE
         self.opened = ""  # the thing that the screen is about, if it shows just one
@@ -112,7 +117,18 @@ class App:
     @property
     def roll(self) -> Roll | None:
         """The roll on show."""
-        return self.guest_roll or self.ledger.shown
+        entry = self.ledger.shown
+        return self.guest_roll or (entry.roll if entry else None)
+
+    @property
+    def campaign(self) -> Campaign:
+        """The one that is being played."""
+        return self.library.campaign(self.game)
+
+    @property
+    def scene(self) -> Scene | None:
+        """The one that the table's rolls go into."""
+        return self.campaigns.scene(self.table.scene)
 
     def show_roll(self, roll_id: str) -> None:
         self.guest_roll = None
@@ -128,6 +144,17 @@ class App:
         if game != self.game:
             self.show_roll("")
         self.set_table(seating.with_notation(self.hand.saved_for(game), ""))
+
+    def play_campaign(self, campaign_id: str) -> None:
+        """Change to a campaign's table. Those who sat or stood there in another campaign stay behind."""
+        game = self.library.need(self.campaigns.get(campaign_id).game or campaign_id.partition(":")[2])
+        if game != self.game:
+            self.play(game)
+        if campaign_id == self.campaigns.current(game):
+            return
+        table = seating.unlabelled(seating.without_rival(self.table), self.library)
+        self.show_roll("")
+        self.set_table(table._replace(campaign=campaign_id, seat=BARE_NUMBERS, helpers=(), linked_setting=False))
 
     def keep_game(self) -> Game:
         """The game at the table, which is saved first if it came by link, so that things can be made for it."""

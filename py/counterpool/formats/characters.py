@@ -1,7 +1,10 @@
 """A character sheet to and from plain data: whole in a link, or field by field in facts."""
 
+from dataclasses import replace
+
 from counterpool.formats.gamedata.naming import identifier
 from counterpool.formats.ids import check_id
+from counterpool.formats.tracks import read_tracks, tracks_from_values, tracks_to_values, write_tracks
 from counterpool.play.character import MAX_SAVED_ROLLS, MAX_TRAITS, Character, SavedRoll, Trait, TraitKind
 from counterpool.play.paths import Group, number_path, pool_path, read_path, saved_roll_path, stat_path, trait_path
 from counterpool.play.things import Values
@@ -16,7 +19,8 @@ MERGED_ROOM = 10  # Two devices may each fill a sheet to its limit, and their me
 
 
 def character_from_data(data: object) -> Character:
-    return _read(Fields(data, "name game pools stats traits rolls origin overdrawn numbers"), room=1)
+    fields = Fields(data, "name game pools stats traits rolls origin overdrawn numbers tracks")
+    return replace(_read(fields, room=1), tracks=read_tracks(fields))
 
 
 def character_to_data(sheet: Character) -> Data:
@@ -31,12 +35,16 @@ def character_to_data(sheet: Character) -> Data:
             "origin": sheet.origin,
             "overdrawn": sheet.overdrawn,
             "numbers": sheet.numbers,
+            "tracks": write_tracks(sheet.tracks),
         }
     )
 
 
 def character_to_values(sheet: Character) -> Values:
-    values: Values = filled({"name": sheet.name, "game": sheet.game, "origin": sheet.origin})
+    values: Values = filled(
+        {"name": sheet.name, "game": sheet.game, "origin": sheet.origin, "campaign": sheet.campaign}
+    )
+    values |= tracks_to_values(sheet.tracks)
     values |= {pool_path(pool): size for pool, size in sheet.pools.items()}
     values |= {stat_path(stat): size for stat, size in sheet.stats.items()}
     values |= {number_path(number): value for number, value in sheet.numbers.items()}
@@ -68,7 +76,8 @@ def character_from_values(values: Values) -> Character:
                 data[name] = value
     # A field of a trait can outlast the rest, when one tab changes it while another removes the trait.
     data["traits"] = [trait for trait in traits.values() if "kind" in trait and "name" in trait]
-    return _read(Fields(data, None), room=MERGED_ROOM)
+    campaign = Fields(values, None).read("campaign", check_id, "")
+    return replace(_read(Fields(data, None), room=MERGED_ROOM), tracks=tracks_from_values(values), campaign=campaign)
 
 
 def _read(fields: Fields, room: int) -> Character:

@@ -4,20 +4,23 @@ import json
 from collections.abc import Callable
 from typing import TypedDict
 
-from counterpool.formats.ids import check_id
+from counterpool.formats.ids import MAX_CLOCK, check_id
 from counterpool.formats.rolls import read_roll, read_spoken, read_throw, write_roll, write_spoken, write_throw
 from counterpool.formats.rules import rules_id
+from counterpool.formats.tracks import TRACK_KEYS, read_track, write_track
 from counterpool.play.facts import (
     Changed,
     Deed,
     Edit,
     Fact,
+    Marked,
     Noted,
     Removed,
     Retracted,
     Rolled,
     Slid,
     Spoke,
+    Struck,
     Threw,
     Unknown,
     Waived,
@@ -25,11 +28,11 @@ from counterpool.play.facts import (
     subjects,
 )
 from counterpool.play.rules import Rules
+from counterpool.play.tracks import CLOCK, HARM
 from counterpool.rules import checks
 from counterpool.rules.errors import CounterpoolError, FieldError
 from counterpool.rules.fields import Data, Fields, filled
 
-MAX_CLOCK = 10**12
 MAX_SUBJECTS = 100
 MAX_EDITS = 100_000
 
@@ -59,6 +62,9 @@ def write_deed(deed: Deed) -> Data:
             return {"kind": "removed", "seen": deed.seen}
         case Slid():
             return {"kind": "slid", "steps": dict(deed.steps)}
+        case Marked():
+            flags = {"cause": deed.cause, "revises": deed.revises, "by-hand": deed.by_hand, "fills": deed.fills}
+            return {"kind": "marked", "track": write_track(deed.track), "boxes": deed.boxes, **filled(flags)}
         case Rolled():
             return {"kind": "rolled", "rules": rules_id(deed.roll.setup.rules), "roll": write_roll(deed.roll)}
         case Threw():
@@ -68,7 +74,9 @@ def write_deed(deed: Deed) -> Data:
         case Noted():
             return {"kind": "noted", "note": deed.note, **filled({"replaces": list(deed.replaces)})}
         case Waived():
-            return {"kind": "waived"}
+            return {"kind": "waived", **filled({"cause": deed.cause})}
+        case Struck():
+            return {"kind": "struck"}
         case Retracted():
             return {"kind": "retracted", "fact": deed.fact}
         case Unknown():
@@ -79,7 +87,7 @@ def read_fact(data: object, find_rules: FindRules) -> Fact:
     """A fact, which is `Unknown` if its kind is. One that is damaged is an error."""
     fields = Fields(data, None)
     fact = read_stamp(fields)
-    deed = _read_deed(fields, subjects(fact.deed), find_rules)
+    deed = read_deed(fields, subjects(fact.deed), find_rules)
     if subjects(deed) != subjects(fact.deed):
         raise fields.error("about", "This is not what the fact is about.")
     return fact._replace(deed=deed)
@@ -131,13 +139,13 @@ def facts_in(rows: list[Row], find_rules: FindRules) -> list[Fact]:
 
 
 def can_bring_debt(data: Data) -> bool:
-    """A quick look that spares reading most rolls: nothing is owed for a note, or without corruption in play."""
+    """A quick look that spares reading most rolls: nothing is owed for a note or a blow, or with nothing at stake."""
     if data.get("kind") == "rolled":
-        return isinstance(roll := data.get("roll"), dict) and bool(roll.get("stakes"))
-    return data.get("kind") != "noted"
+        return isinstance(roll := data.get("roll"), dict) and bool(roll.get("stakes") or roll.get("consequences"))
+    return data.get("kind") != "noted" and data.get("cause") not in (CLOCK, HARM)
 
 
-def _read_deed(fields: Fields, about: tuple[str, ...], find_rules: FindRules) -> Deed:
+def read_deed(fields: Fields, about: tuple[str, ...], find_rules: FindRules) -> Deed:
     first, roll_id = about[0], roll_in(about[-1])
     match fields.data.get("kind"):
         case "changed":
@@ -148,6 +156,10 @@ def _read_deed(fields: Fields, about: tuple[str, ...], find_rules: FindRules) ->
         case "slid":
             steps = fields.table("steps", "")
             return Slid(first, {path: steps.whole(path, -checks.MAX_DICE) for path in steps.data}, roll_id)
+        case "marked":
+            track, boxes = read_track(fields.table("track", TRACK_KEYS)), fields.whole("boxes", -checks.MAX_DICE)
+            flags = map(fields.flag, ("revises", "by-hand", "fills"))
+            return Marked(first, track, boxes, roll_id, fields.read("cause", check_id, ""), *flags)
         case "rolled":
             if (rules := find_rules(fields.read("rules", check_id))) is None:
                 raise fields.error("rules", "The rules that this roll was made under are missing.")
@@ -159,7 +171,9 @@ def _read_deed(fields: Fields, about: tuple[str, ...], find_rules: FindRules) ->
         case "noted":
             return Noted(roll_id, fields.read("note", _note), fields.each("replaces", MAX_SUBJECTS, _note))
         case "waived":
-            return Waived(roll_id)
+            return Waived(roll_id, fields.read("cause", check_id, ""))
+        case "struck":
+            return Struck(roll_id)
         case "retracted":
             return Retracted(fields.read("fact", check_id), about)
     return Unknown(about)

@@ -9,11 +9,12 @@ from dataclasses import dataclass, field, replace
 from typing import Any
 
 from counterpool.formats import records, things
+from counterpool.formats.campaigns import CAMPAIGN_KEYS, read_campaign
 from counterpool.formats.characters import character_from_data
 from counterpool.formats.facts import write_deed
 from counterpool.formats.ids import check_id, id_of
 from counterpool.formats.rolls import RESULT_KEYS, read_result
-from counterpool.formats.rules import CAMPAIGN_KEYS, read_campaign_settings, rules_id
+from counterpool.formats.rules import rules_id
 from counterpool.formats.setups import setup_from_data
 from counterpool.play import arriving
 from counterpool.play.character import MAX_TRAITS, Character
@@ -109,7 +110,7 @@ def _values(thing_id: str, kind: str, data: Any) -> Values:
     if kind == things.CHARACTER.name:
         value = character_from_data(data)
     elif kind == things.CAMPAIGN.name:
-        value = read_campaign_settings(Fields(data, CAMPAIGN_KEYS))
+        value = read_campaign(Fields(data, CAMPAIGN_KEYS))
     elif kind == things.OPPONENT.name:
         value = things.OPPONENT.read(data)
     else:

@@ -7,6 +7,8 @@ import re
 
 from counterpool.rules.errors import CounterpoolError, quote
 
+MAX_CLOCK = 10**12
+
 
 def new_id(length: int = 16) -> str:
     return os.urandom(length // 2).hex()

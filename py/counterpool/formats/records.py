@@ -6,7 +6,7 @@ from enum import StrEnum
 from typing import Any, Generic, NamedTuple, TypeVar
 
 from counterpool.formats.drafting.draft import Draft
-from counterpool.formats.ids import check_id, id_of
+from counterpool.formats.ids import MAX_CLOCK, check_id, id_of
 from counterpool.formats.rules import RULES_KEYS, freeze_rules, read_rules
 from counterpool.formats.tables import table_from_data, table_to_data
 from counterpool.rules import checks
@@ -54,6 +54,19 @@ class LabNote(NamedTuple):
     exact: bool = False
 
 
+class Post(NamedTuple):
+    """How far a sheet's changes have gone by link, in logical clocks.
+
+    The last reply, to `roll`, told those after `since` and up to `through`. A whole sheet that came from another
+    device had all of that device's changes up to `heard`.
+    """
+
+    roll: str = ""
+    since: int = 0
+    through: int = 0
+    heard: int = 0
+
+
 class Made(NamedTuple):
     """A fact that a step made. If it `created` its thing, retracting it would take later work along."""
 
@@ -86,9 +99,9 @@ class RecordKind(Generic[T]):
     read: Callable[[Any], T]
     write: Callable[[T], Any]
 
-    def key(self, game_id: str) -> str:
-        """The id of this kind's record for a game, where a game has just one."""
-        return f"{self.name}:{game_id}"
+    def key(self, owner_id: str) -> str:
+        """The id of this kind's record for a game or a character, where that has just one."""
+        return f"{self.name}:{owner_id}"
 
     def record(self, record_id: str, value: T) -> Data:
         return {"id": record_id, "kind": self.name, "format": FORMAT, "data": self.write(value)}
@@ -122,6 +135,11 @@ def _read_lab_note(data: object) -> LabNote:
     return LabNote(link, fields.text("table", ""), *flags)
 
 
+def _read_post(data: object) -> Post:
+    fields = Fields(data, Post._fields)
+    return Post(fields.text("roll", ""), *(fields.whole(key, 0, MAX_CLOCK, 0) for key in ("since", "through", "heard")))
+
+
 def _read_steps(data: object) -> tuple[Step, ...]:
     return tuple(map(_read_step, Fields(data, "steps").tables("steps", " ".join(Step._fields), 100)))
 
@@ -152,12 +170,13 @@ def _write_steps(steps: tuple[Step, ...]) -> Data:
 PREFS = RecordKind("prefs", _read_prefs, Prefs._asdict)
 RECENT = RecordKind("recent", _read_recent, _write_recent)
 LAB = RecordKind("lab", _read_lab_note, LabNote._asdict)
+POST = RecordKind("post", _read_post, Post._asdict)
 STEPS = RecordKind("steps", _read_steps, _write_steps)
 DRAFT = RecordKind("draft", Draft.from_data, Draft.to_data)
 TABLE = RecordKind("table", table_from_data, table_to_data)
 RULES = RecordKind("rules", lambda data: read_rules(Fields(data, RULES_KEYS)), freeze_rules)
 
-_ALL: tuple[RecordKind[Any], ...] = (PREFS, RECENT, LAB, STEPS, DRAFT, TABLE, RULES)
+_ALL: tuple[RecordKind[Any], ...] = (PREFS, RECENT, LAB, POST, STEPS, DRAFT, TABLE, RULES)
 RECORD_KINDS = {kind.name: kind for kind in _ALL}
 
 

@@ -5,6 +5,7 @@ from datetime import datetime
 
 from counterpool.formats.ids import check_id
 from counterpool.formats.rules import RULES_KEYS, freeze_rules, read_rules, write_rules
+from counterpool.formats.scenes import read_occasion, write_occasion
 from counterpool.formats.setups import SETUP_KEYS, read_setup, write_setup
 from counterpool.play.rethrows import Rethrow
 from counterpool.play.roll import Report, Roll, Throw, Verdict, unthrown
@@ -23,7 +24,7 @@ MAX_HITS = checks.MAX_BONUS + checks.MAX_POOLS * checks.MAX_DICE
 
 def read_roll(fields: Fields, rules: Rules) -> Roll:
     roll = _unthrown(fields, rules, fields.read("character", check_id, ""), stakes=fields.flag("stakes"))
-    return _thrown(roll, _read_throws(fields), fields)
+    return _thrown(replace(roll, occasion=read_occasion(fields)), _read_throws(fields), fields)
 
 
 def _unthrown(fields: Fields, rules: Rules, character: str = "", *, stakes: bool = False) -> Roll:
@@ -42,6 +43,7 @@ def write_roll(roll: Roll) -> Data:
     """The roll as it was made. What was said or noted afterwards has facts of its own."""
     throws = [write_throw(throw) for throw in roll.throws]
     extras = {"character": roll.character, "stakes": roll.stakes, "outcome": _proof(roll)}
+    extras |= write_occasion(roll.occasion)
     return {"id": roll.id, "time": roll.time, **write_setup(roll.setup), "throws": throws, **filled(extras)}
 
 

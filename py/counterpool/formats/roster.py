@@ -5,6 +5,7 @@ import io
 import re
 from typing import NamedTuple
 
+from counterpool.formats.things import MAX_NOTES
 from counterpool.rules import checks
 from counterpool.rules.errors import CounterpoolError, quote
 
@@ -18,13 +19,20 @@ _BETWEEN_NOTES = re.compile(r"(?<=[\d)])(?:[,;] ?(?:and )?| and )(?=[^\d ])")  #
 _BULLET = re.compile(r"^(?:[-*•]|\d+[.)]) ")
 _RULING = re.compile(r"[-:]*|sep=.?|```\w*")
 _NAME_HEADS = ("name", "opponent", "enemy", "npc", "monster", "challenge", "obstacle", "task")
+_NOTE_HEADS = ("note", "notes", "comment", "comments", "description", "remarks")
 _NUMBER_HEADS = ("pain", "difficulty", "number", "dice", "rank", "value", "pool", "level")
+
+
+class Listed(NamedTuple):
+    name: str
+    number: int
+    notes: str = ""
 
 
 class Roster(NamedTuple):
     """`left_out` are the lines that were taken for a heading or a total, for the user to check."""
 
-    entries: list[tuple[str, int]]
+    entries: list[Listed]
     left_out: list[str]
 
 
@@ -57,12 +65,13 @@ def read_roster(text: str, what: str, *, signed: bool = False) -> Roster:
             roster.left_out.append(row.text)
             continue
         try:
+            notes = checks.lines(_notes(row, columns, headings), "The notes", MAX_NOTES)
             for name, number in _pairs(row.cells, columns, what):
                 if row is rows[-1] and roster.entries and name.lower().rstrip(":") in ("total", "sum"):
                     roster.left_out.append(row.text)
                 else:
                     checked_name = checks.text(name, "The name", required=True)
-                    roster.entries.append((checked_name, read_size(number, what, signed=signed)))
+                    roster.entries.append(Listed(checked_name, read_size(number, what, signed=signed), notes))
         except CounterpoolError as error:
             raise CounterpoolError(f"Line {row.line}, {quote(row.text)}: {error} Nothing was added.") from None
     if not roster.entries:
@@ -127,6 +136,21 @@ def _columns(cells: list[str], what: str) -> _Columns | None:
 
 def _is_number(cell: str) -> bool:
     return bool(_NUMBER.fullmatch(checks.plain(cell)))
+
+
+def _notes(row: _Row, columns: _Columns | None, headings: list[list[str]]) -> str:
+    """The other columns, each under its heading unless that is "Notes". Without any, what follows the number."""
+    if columns and max(columns) < len(row.cells):
+        heads = headings[-1]
+        lines = [
+            f"{head}: {cell}" if head and head.lower() not in _NOTE_HEADS else cell
+            for place, (head, cell) in enumerate(zip(heads, row.cells, strict=False))
+            if cell and place not in columns
+        ]
+        return ", ".join(filter(None, ["\n".join(lines), *row.cells[len(heads) :]]))
+    filled = [cell for cell in row.cells if cell]
+    place = next((place for place, cell in enumerate(filled) if _is_number(cell)), len(filled))
+    return ", ".join(filled[max(place, 1) + 1 :])
 
 
 def _pairs(cells: list[str], columns: _Columns | None, what: str) -> list[tuple[str, str]]:

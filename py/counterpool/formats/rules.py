@@ -6,8 +6,9 @@ from counterpool.formats.catalog import built_in, is_built_in
 from counterpool.formats.gamedata.reading import game_from_data
 from counterpool.formats.gamedata.writing import game_to_data
 from counterpool.formats.ids import id_of
-from counterpool.play.rules import CampaignSettings, Preset, Rules, Setting, Wording
+from counterpool.play.rules import Preset, Rules, Setting, Wording
 from counterpool.rules import checks
+from counterpool.rules.errors import CounterpoolError
 from counterpool.rules.fields import Data, Fields, filled
 from counterpool.rules.game import Game
 from counterpool.rules.notation.expression import Notation
@@ -15,7 +16,6 @@ from counterpool.rules.notation.reader import read_notation
 from counterpool.words.settings import PRESETS, preset_for
 
 RULES_KEYS = "game setting words"
-CAMPAIGN_KEYS = "setting words corruption name"
 
 
 def read_game(data: object) -> Game:
@@ -23,6 +23,12 @@ def read_game(data: object) -> Game:
     if isinstance(data, dict) and list(data) == ["notation"]:
         return read_notation(Fields(data, None).text("notation", limit=checks.MAX_PROSE))
     return built_in(data) if isinstance(data, str) else game_from_data(data)
+
+
+def read_real_game(data: object) -> Game:
+    if isinstance(game := read_game(data), Notation):
+        raise CounterpoolError("Notation is not a game.")
+    return game
 
 
 def write_game(game: Game) -> Data | str:
@@ -78,14 +84,6 @@ def write_setting(setting: Setting, *, spelled: bool = False) -> Data:
     if setting.words and (spelled or setting.preset is Preset.OWN):
         data["words"] = list(map(_write_wording, setting.words))
     return data
-
-
-def read_campaign_settings(fields: Fields) -> CampaignSettings:
-    return CampaignSettings(read_setting(fields), fields.flag("corruption"), fields.text("name", ""))
-
-
-def write_campaign_settings(settings: CampaignSettings) -> Data:
-    return write_setting(settings.setting) | filled({"corruption": settings.corruption, "name": settings.name})
 
 
 def _read_wording(fields: Fields) -> Wording:

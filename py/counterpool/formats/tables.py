@@ -6,6 +6,7 @@ from counterpool.formats.rules import RULES_KEYS, read_rules, write_rules
 from counterpool.formats.talents import read_talents, write_talents
 from counterpool.play.character import MAX_TRAITS
 from counterpool.play.parts import BARE_NUMBERS, Circumstances, Joiner, Modifier, Opposition, RolledHere, Roller, Table
+from counterpool.play.scenes import MAX_ROUND
 from counterpool.play.setup import MAX_TERMS
 from counterpool.play.undo import take_back
 from counterpool.rules import checks
@@ -32,7 +33,7 @@ def table_to_data(table: Table) -> Data:
 
 
 def with_parts(table: Table, data: object) -> Table:
-    fields = Fields(data, "seat rollers helpers opposition circumstances side")
+    fields = Fields(data, "seat rollers helpers opposition circumstances side campaign scene resting")
     rollers = fields.tables("rollers", _ROLLER_KEYS, MAX_ROLLERS)
     around = fields.table("circumstances", "name modifiers")
     return table._replace(
@@ -42,6 +43,9 @@ def with_parts(table: Table, data: object) -> Table:
         opposition=_read_opposition(fields.table("opposition", Opposition._fields)),
         circumstances=Circumstances(around.text("name", ""), _read_modifiers(around)),
         side=fields.member("side", "side", RolledHere, RolledHere.BOTH),
+        campaign=fields.read("campaign", check_id, ""),
+        scene=fields.read("scene", check_id, ""),
+        resting=fields.each("resting", MAX_ROLLERS, check_id),
     )
 
 
@@ -49,7 +53,9 @@ def write_parts(table: Table) -> Data:
     """Every part is there even when it is empty, so that an undo can tell what a step did to it."""
     around = table.circumstances
     return {
-        **filled({"seat": table.seat}),
+        **filled(
+            {"seat": table.seat, "campaign": table.campaign, "scene": table.scene, "resting": list(table.resting)}
+        ),
         "rollers": [
             _write_roller(table.game, seat, roller)
             for seat, roller in ({table.seat: Roller()} | {**table.rollers}).items()
@@ -114,6 +120,8 @@ def _read_opposition(fields: Fields) -> Opposition:
         opponent=fields.read("opponent", check_id, ""),
         challenge=fields.read("challenge", check_id, ""),
         rival=fields.read("rival", _read_joiner) if "rival" in fields else None,
+        foe=fields.read("foe", check_id, ""),
+        call=fields.whole("call", 0, MAX_ROUND, 0),
     )
 
 
@@ -125,6 +133,8 @@ def _write_opposition(game: Game, opposition: Opposition) -> Data:
         "opponent": opposition.opponent,
         "challenge": opposition.challenge,
         "rival": _write_joiner(opposition.rival) if opposition.rival else None,
+        "foe": opposition.foe,
+        "call": opposition.call,
     }
     return _write_dice(game, opposition.dice) | filled(rest)
 

@@ -36,6 +36,10 @@ class Grid(NamedTuple):
     rows: Sequence[Sequence[Cell]]
     has_long_names: bool = False  # in its first column
 
+    def without_links(self) -> "Grid":
+        rows = [[cell.value if isinstance(cell, Link) else cell for cell in row] for row in self.rows]
+        return self._replace(rows=rows)
+
 
 class Series(NamedTuple):
     name: str

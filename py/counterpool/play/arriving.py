@@ -30,6 +30,7 @@ def laid_out(mine: Table, setup: Setup) -> Table:
         opposition=opposition._replace(name=setup.name if setup.challenge else "", bonus=difficulty),
         circumstances=Circumstances("" if setup.challenge else setup.name, _modifiers(setup, Owner.CIRCUMSTANCES)),
         side=RolledHere.BOTH,
+        scene="",
     )
 
 
@@ -47,6 +48,7 @@ def faced(mine: Table, setup: Setup) -> Table:
         opposition=opposition_in(setup),
         circumstances=Circumstances(modifiers=_modifiers(setup, Owner.CIRCUMSTANCES)),
         side=RolledHere.BOTH,
+        scene="",
     )
 
 

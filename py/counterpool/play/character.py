@@ -5,6 +5,7 @@ from dataclasses import dataclass, field, replace
 from enum import StrEnum
 from typing import NamedTuple
 
+from counterpool.play.tracks import Tracks
 from counterpool.rules.errors import CounterpoolError
 from counterpool.rules.game import Game
 from counterpool.rules.pools import PLAYER, Sizes
@@ -83,6 +84,8 @@ class Character:
     origin: str = ""
     overdrawn: dict[str, int] = field(default_factory=dict)  # how far below 0 corruption took a number, by its path
     numbers: Sizes = field(default_factory=dict)  # the game's own, such as Ruin
+    tracks: Tracks = ()
+    campaign: str = ""  # whose party they are in, if not their game's first. It never travels.
 
     def with_roll(self, saved: SavedRoll) -> "Character":
         """It takes the place of a saved roll of the same name."""

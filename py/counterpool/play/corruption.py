@@ -1,12 +1,12 @@
 """Giving in and being redeemed, and the debts that follow from rolls."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Mapping
 from typing import NamedTuple
 
+from counterpool.play.campaign import Campaign
 from counterpool.play.character import Character
 from counterpool.play.paths import pool_path, stat_path
 from counterpool.play.roll import Roll
-from counterpool.play.rules import CampaignSettings
 from counterpool.rules import checks
 from counterpool.rules.errors import CounterpoolError
 from counterpool.rules.game import Game, is_stat_pool
@@ -25,6 +25,11 @@ class End(NamedTuple):
         if self.is_stats:
             return {stat_path(stat): value for stat, value in sheet.stats.items()}
         return {pool_path(self.pool): sheet.pools[self.pool]} if self.pool in sheet.pools else {}
+
+    def level_in(self, values: Mapping[str, object]) -> int:
+        """The same as `level`, from a sheet's fields."""
+        paths = [path for path in values if path.startswith(stat_path(""))] if self.is_stats else [pool_path(self.pool)]
+        return max([0, *(value for path in paths if isinstance(value := values.get(path), int))])
 
     def level(self, sheet: Character) -> int:
         return max(self.on(sheet).values(), default=0)
@@ -71,7 +76,7 @@ def has_fallen(sheet: Character, game: Game) -> bool:
     return price is not None and price.has_felled(sheet)
 
 
-def is_at_stake(sheet: Character | None, game: Game, settings: CampaignSettings) -> bool:
+def is_at_stake(sheet: Character | None, game: Game, settings: Campaign) -> bool:
     """Whether a roll made now can bring a price."""
     if sheet is None or game.corruption is None:
         return False

@@ -4,7 +4,7 @@ from collections.abc import Iterable
 from typing import NamedTuple
 
 from counterpool.play.character import Character, SavedRoll, stat_behind
-from counterpool.play.opponent import is_fixed, opposing_dial
+from counterpool.play.opponent import Opponent, is_fixed, opposing_dial
 from counterpool.play.parts import (
     BARE_NUMBERS,
     Cast,
@@ -119,7 +119,12 @@ def opposition_of(table: Table, cast: Cast) -> Opposition:
     opponent = cast.opponent(faced.opponent) if faced.opponent else None
     if opponent is None:
         return faced
-    return numbered(table.game, opponent.number, opponent.fixed)._replace(name=opponent.name, opponent=faced.opponent)
+    return opposed_by(table.game, faced.opponent, opponent)._replace(call=faced.call)
+
+
+def opposed_by(game: Game, opponent_id: str, opponent: Opponent) -> Opposition:
+    opposition = numbered(game, opponent.number, opponent.fixed)
+    return opposition._replace(name=opponent.name, opponent=opponent_id, foe=opponent_id)
 
 
 def unnamed_dice(dice: Sizes | None, game: Game, side: str) -> Sizes:

@@ -4,6 +4,7 @@ from collections.abc import Iterable, Mapping
 from typing import Any, NamedTuple
 
 from counterpool.play.roll import Report, Roll, Throw, Verdict
+from counterpool.play.tracks import Track
 
 Value = Any  # anything that JSON can hold
 
@@ -17,7 +18,7 @@ class Edit(NamedTuple):
 
 
 class Changed(NamedTuple):
-    """A thing was made or changed: a sheet, an opponent, a game, a challenge, a reply, or a campaign's settings.
+    """A thing was made or changed: a campaign, a scene, a sheet, an opponent, notes, a game, a challenge or a reply.
 
     Where it `is_whole`, nothing from before it stands.
     """
@@ -43,6 +44,23 @@ class Slid(NamedTuple):
     roll: str = ""
 
 
+class Marked(NamedTuple):
+    """Boxes of a track were filled or, if negative, cleared. A thing that lacks the track gains it.
+
+    Each roll marks once for each `cause`, which is the clock, harm or a consequence's id, and may later `revise` that.
+    `fills` says that it left the track full.
+    """
+
+    thing: str
+    track: Track
+    boxes: int
+    roll: str = ""
+    cause: str = ""
+    revises: bool = False
+    by_hand: bool = False
+    fills: bool = False
+
+
 class Rolled(NamedTuple):
     roll: Roll
 
@@ -66,6 +84,15 @@ class Noted(NamedTuple):
 
 
 class Waived(NamedTuple):
+    """A roll's price was let off or, with a `cause`, that consequence."""
+
+    roll: str
+    cause: str = ""
+
+
+class Struck(NamedTuple):
+    """A roll does not count in the story. It stays in the log."""
+
     roll: str
 
 
@@ -82,7 +109,7 @@ class Unknown(NamedTuple):
     subjects: tuple[str, ...]
 
 
-Deed = Changed | Removed | Slid | Rolled | Threw | Spoke | Noted | Waived | Retracted | Unknown
+Deed = Changed | Removed | Slid | Marked | Rolled | Threw | Spoke | Noted | Waived | Struck | Retracted | Unknown
 
 
 class Order(NamedTuple):
@@ -118,16 +145,26 @@ def roll_in(subject: str) -> str:
     return subject.removeprefix("roll:") if subject.startswith("roll:") else ""
 
 
+def scene_heading(scene_id: str) -> str:
+    return f"in:{scene_id}"
+
+
+def is_heading(subject: str) -> bool:
+    """A heading only files rolls, for storage to find them by. Nothing is folded under it."""
+    return subject.startswith("in:")
+
+
 def subjects(deed: Deed) -> tuple[str, ...]:
     """The things and rolls that a deed is about. Each is folded from its own facts alone."""
     match deed:
         case Changed() | Removed():
             return (deed.thing,)
-        case Slid():
+        case Slid() | Marked():
             return (deed.thing, roll_subject(deed.roll)) if deed.roll else (deed.thing,)
         case Rolled():
-            return (roll_subject(deed.roll.id),)
-        case Threw() | Spoke() | Noted() | Waived():
+            subject, scene = roll_subject(deed.roll.id), deed.roll.occasion.scene
+            return (subject, scene_heading(scene)) if scene else (subject,)
+        case Threw() | Spoke() | Noted() | Waived() | Struck():
             return (roll_subject(deed.roll),)
         case Retracted() | Unknown():
             return deed.subjects

@@ -2,15 +2,30 @@
 
 from typing import NamedTuple
 
+from counterpool.play.tracks import Track, Tracks
 from counterpool.rules.game import Game
 from counterpool.rules.pools import OPPOSITION, Dial
 
 
 class Opponent(NamedTuple):
+    """One that is in a `scene` is that scene's own copy, and has its `place` there."""
+
     name: str
     game: str
     number: int
     fixed: bool = False  # a fixed difficulty rather than a pool, in games that have both
+    tracks: Tracks = ()
+    campaign: str = ""  # if not its game's first
+    scene: str = ""
+    place: int = 0
+
+    @property
+    def clock(self) -> Track | None:
+        return self.tracks[0] if self.tracks else None
+
+    @property
+    def is_in_conflict(self) -> bool:
+        return self.clock is not None and not self.clock.is_full
 
 
 def opposing_dial(game: Game) -> Dial | None:

@@ -63,6 +63,8 @@ class Opposition(NamedTuple):
     opponent: str = ""  # the saved opponent that this follows, while there is one
     challenge: str = ""
     rival: Joiner | None = None
+    foe: str = ""  # the opponent whose clock is at stake, even once their dice have been changed by hand
+    call: int = 0  # the round that the game master has asked for against them
 
 
 class Circumstances(NamedTuple):
@@ -92,6 +94,9 @@ class Table(NamedTuple):
     side: RolledHere = RolledHere.BOTH
     linked_game: bool = False  # the game came with a link, and is not the one of that id on this device
     linked_setting: bool = False
+    campaign: str = ""  # if not the game's first
+    scene: str = ""
+    resting: tuple[str, ...] = ()  # the characters who are left out when everyone rolls
 
     @property
     def game(self) -> Game:

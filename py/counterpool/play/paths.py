@@ -1,4 +1,4 @@
-"""The names of a sheet's fields, as facts have them, such as `pools/order` and `traits/4/value`."""
+"""The names of a thing's fields, as facts have them, such as `pools/order` and `traits/4/value`."""
 
 from enum import StrEnum
 from typing import NamedTuple
@@ -10,10 +10,12 @@ class Group(StrEnum):
     STATS = "stats"
     TRAITS = "traits"
     ROLLS = "rolls"
+    TRACKS = "tracks"
+    CONSEQUENCES = "consequences"
 
 
 class Path(NamedTuple):
-    """A field outside any group has only its `name`. Only a trait has parts."""
+    """A field outside any group has only its `name`. Only a trait or a track has parts."""
 
     group: Group | None
     name: str
@@ -39,6 +41,10 @@ def trait_path(trait_id: str, part: str) -> str:
     return str(Path(Group.TRAITS, trait_id, part))
 
 
+def track_path(track_id: str, part: str) -> str:
+    return str(Path(Group.TRACKS, track_id, part))
+
+
 def saved_roll_path(name: str) -> str:
     return str(Path(Group.ROLLS, name))
 
@@ -47,7 +53,7 @@ def read_path(path: str) -> Path:
     group, _, rest = path.partition("/")
     if group not in tuple(Group):
         return Path(None, path)
-    if group != Group.TRAITS:
+    if group not in (Group.TRAITS, Group.TRACKS):
         return Path(Group(group), rest)
-    trait_id, _, part = rest.partition("/")
-    return Path(Group.TRAITS, trait_id, part)
+    item_id, _, part = rest.partition("/")
+    return Path(Group(group), item_id, part)

@@ -8,6 +8,7 @@ from typing import NamedTuple
 
 from counterpool.play import rethrows
 from counterpool.play.rethrows import Offer, Rethrow
+from counterpool.play.scenes import Occasion
 from counterpool.play.setup import Setup
 from counterpool.rules.again import landed
 from counterpool.rules.errors import CounterpoolError
@@ -65,6 +66,7 @@ class Roll:
     stakes: bool = False
     spoken: Verdict | Report | None = None
     notes: tuple[str, ...] = ()  # the last is the note; any others were written on another device
+    occasion: Occasion = Occasion()  # noqa: RUF009 (A named tuple cannot change.)
 
     @property
     def game(self) -> Game:

@@ -1,4 +1,4 @@
-"""A game as one group plays it: its setting's words, and its optional rules."""
+"""A game in the words of one group's setting."""
 
 from dataclasses import replace
 from enum import StrEnum
@@ -38,14 +38,6 @@ class Rules(NamedTuple):
     def shown(self) -> Game:
         """The game with its pools renamed."""
         return _reworded(self.game, self.setting)
-
-
-class CampaignSettings(NamedTuple):
-    """How a group plays one game."""
-
-    setting: Setting = Setting()
-    corruption: bool = False
-    name: str = ""
 
 
 def belongs(game_id: str, game: Game) -> bool:

@@ -5,7 +5,7 @@ from collections.abc import Mapping
 from counterpool.play import derive
 from counterpool.play.character import SavedRoll
 from counterpool.play.opponent import Opponent
-from counterpool.play.parts import BARE_NUMBERS, Cast, Circumstances, Joiner, Opposition, Roller, Table
+from counterpool.play.parts import BARE_NUMBERS, Cast, Circumstances, Joiner, Opposition, RolledHere, Roller, Table
 from counterpool.play.rules import Rules
 from counterpool.rules.errors import CounterpoolError
 from counterpool.rules.game import Game
@@ -85,8 +85,31 @@ def named(table: Table, name: str) -> Table:
 
 
 def facing(table: Table, opponent_id: str, opponent: Opponent) -> Table:
-    opposition = derive.numbered(table.game, opponent.number, opponent.fixed)
-    return named(with_notation(table, ""), "").against(opposition._replace(name=opponent.name, opponent=opponent_id))
+    return named(with_notation(table, ""), "").against(derive.opposed_by(table.game, opponent_id, opponent))
+
+
+def in_scene(table: Table, scene_id: str, cast: Cast) -> Table:
+    """In another scene, or in none. A scene's opponents stay behind, as does a challenge."""
+    if scene_id == table.scene:
+        return table
+    if table.scene or scene_id:
+        table = unlabelled(table, cast)
+    return table._replace(scene=scene_id, resting=())
+
+
+def ready(table: Table, seat: str, cast: Cast) -> Table:
+    """With a character seated for the game's dice. One who has chosen nothing yet takes their first saved roll."""
+    table = with_notation(seated(table, seat, cast), "")
+    sheet = derive.sheet_of(seat, table.game, cast)
+    saved = [saved for saved in sheet.rolls if not saved.notation] if sheet else []
+    if saved and table.roller == Roller():
+        return recalled(table, saved[0])._replace(circumstances=table.circumstances)
+    return table
+
+
+def among_everyone(table: Table, seat: str, cast: Cast) -> Table:
+    """A character's part when everyone rolls: nobody is free to help or oppose, and no dice are secret."""
+    return ready(without_rival(table)._replace(helpers=(), side=RolledHere.BOTH), seat, cast)
 
 
 def helped(table: Table, helper: Joiner) -> Table:
@@ -109,7 +132,7 @@ def unlabelled(table: Table, cast: Cast) -> Table:
     """The same opposing dice, no longer as a challenge or a named opponent."""
     opposition = derive.opposition_of(table, cast)
     bonus = opposition.bonus if table.game.difficulty else 0  # Without a control of its own, it could never be unset.
-    return table.against(opposition._replace(name="", opponent="", challenge="", bonus=bonus))
+    return table.against(opposition._replace(name="", opponent="", challenge="", foe="", call=0, bonus=bonus))
 
 
 def under_other_rules(table: Table, game: Game, cast: Cast) -> Table:
@@ -155,7 +178,7 @@ def with_difficulty(table: Table, number: int, cast: Cast, *, fixed: bool) -> Ta
     if fixed and not number:
         return table.against(opposition._replace(bonus=0))
     wanted = derive.numbered(table.game, number, fixed)
-    return table.against(wanted._replace(name=opposition.name, rival=opposition.rival))
+    return table.against(opposition._replace(dice=wanted.dice, bonus=wanted.bonus, modifiers=()))
 
 
 def by_hand(table: Table, cast: Cast) -> Opposition:
@@ -166,9 +189,10 @@ def by_hand(table: Table, cast: Cast) -> Opposition:
 
 
 def cleared(table: Table) -> Table:
-    """With no dice but the seated sheet's own, and a challenge's."""
-    opposition = table.opposition._replace(rival=None) if table.opposition.challenge else NO_OPPOSITION
-    name = table.roller.name if opposition.challenge else ""
+    """With no dice but the seated sheet's own, and those of a challenge or a scene's opponent."""
+    is_set = table.opposition.challenge or (table.scene and table.opposition.foe)
+    opposition = table.opposition._replace(rival=None) if is_set else NO_OPPOSITION
+    name = table.roller.name if is_set else ""
     table = table.with_roller(Roller(dice={}, name=name))
     return table._replace(helpers=(), opposition=opposition, circumstances=Circumstances())
 

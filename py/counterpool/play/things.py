@@ -5,11 +5,14 @@ from dataclasses import dataclass, field, replace
 from functools import cached_property
 from itertools import chain
 
-from counterpool.play.facts import Changed, Deed, Edit, Fact, Order, Removed, Retracted, Slid, Value, in_order
+from counterpool.play.facts import Changed, Deed, Edit, Fact, Marked, Order, Removed, Retracted, Slid, Value, in_order
+from counterpool.play.paths import track_path
 
 Values = dict[str, Value]
 WHOLE = "whole"  # the one field of a thing whose parts make no sense apart
-SETTINGS = "campaign"  # the kind of thing that holds a game's setting and optional rules
+MARKS_KEPT = 48  # on each track, which can still be revised
+
+Marks = Mapping[str, int]  # boxes, in order, by what marked them
 
 
 @dataclass(frozen=True)
@@ -18,7 +21,8 @@ class Thing:
 
     A value stands twice when two people chose it apart, so that one of them clearing it leaves the other's choice.
 
-    `drift` is how far giving in and redemption have moved a number since it was last set by hand.
+    `drift` is how far giving in and redemption have moved a number since it was last set by hand. A track's
+    older marks are in it too, and its latest in `marks`.
     """
 
     kind: str = ""
@@ -28,6 +32,7 @@ class Thing:
     gone: bool = False
     changed: Order | None = None  # its latest change
     last: Order | None = None  # its latest fact of any kind
+    marks: Mapping[str, Marks] = field(default_factory=dict)  # by track
 
     @property
     def exists(self) -> bool:
@@ -39,6 +44,8 @@ class Thing:
         for path, drift in self.drift.items():
             if isinstance(base := values.get(path, 0), int):
                 values[path] = base + drift
+        for track_id, marks in self.marks.items():
+            values[track_path(track_id, "filled")] = self._level(track_id, marks.values())
         return values
 
     @cached_property
@@ -46,6 +53,10 @@ class Thing:
         """The values that lost when two people changed the same field."""
         losers = {path: self.versions(path)[:-1] for path, standing in self.standing.items() if len(standing) > 1}
         return {path: values for path, values in losers.items() if values}
+
+    def value(self, path: str) -> Value:
+        """One field as it was last set, without working out the rest."""
+        return self.standing[path][-1] if path in self.standing else None
 
     def versions(self, path: str) -> tuple[Value, ...]:
         """Each value that stands in a field, once, with the one in use last."""
@@ -58,7 +69,7 @@ class Thing:
         match deed:
             case Changed():
                 if deed.is_whole:
-                    thing = replace(thing, standing={}, drift={})
+                    thing = replace(thing, standing={}, drift={}, marks={})
                 edited = thing._edited(deed.edits, is_snapshot=fact.clock == 0)
                 return replace(edited, kind=deed.kind, gone=False, changed=fact.order)
             case Removed():
@@ -69,18 +80,58 @@ class Thing:
                 drift = {path: self.drift.get(path, 0) + step for path, step in deed.steps.items()}
                 paid = (*self.paid, deed.roll) if deed.roll else self.paid
                 return replace(thing, drift={**self.drift, **drift}, paid=paid, changed=fact.order)
+            case Marked():
+                return replace(thing.marked(deed, fact.id), changed=fact.order)
         return thing
+
+    def can_revise(self, mark: Marked) -> bool:
+        return mark_key(mark) in self.marks.get(mark.track.id, {})
+
+    def is_full(self, track_id: str) -> bool:
+        return 0 < self._number(track_id, "size") <= self._level(track_id, self.marks.get(track_id, {}).values())
+
+    def marked(self, mark: Marked, fact_id: str = "") -> "Thing":
+        track, key = mark.track, mark_key(mark) or fact_id
+        marks = dict(self.marks.get(track.id, {}))
+        if (key in marks) != mark.revises:
+            return self
+        marks[key] = mark.boxes
+        made = {track_path(track.id, "name"): (track.name,), track_path(track.id, "size"): (track.size,)}
+        lacking = {path: values for path, values in made.items() if path not in self.standing}
+        thing = replace(self, standing={**self.standing, **lacking})
+        drift = dict(self.drift)
+        if len(marks) > MARKS_KEPT:
+            oldest = marks.pop(next(iter(marks)))
+            drift[track_path(track.id, "filled")] = thing._level(track.id, [oldest]) - self._number(track.id, "filled")
+        return replace(thing, drift=drift, marks={**self.marks, track.id: marks})
+
+    def _level(self, track_id: str, marks: Iterable[int]) -> int:
+        """Boxes that do not fit are lost, as are those cleared from an empty track."""
+        level = self._number(track_id, "filled") + self.drift.get(track_path(track_id, "filled"), 0)
+        size = self._number(track_id, "size")
+        for boxes in marks:
+            level = max(0, min(size, level + boxes))
+        return level
+
+    def _number(self, track_id: str, part: str) -> int:
+        value = self.value(track_path(track_id, part))
+        return value if isinstance(value, int) else 0
 
     def _edited(self, edits: Iterable[Edit], *, is_snapshot: bool) -> "Thing":
         """A snapshot of format 1 only retells choices, so it makes none stand twice."""
-        standing, drift = dict(self.standing), dict(self.drift)
+        standing, drift, marks = dict(self.standing), dict(self.drift), dict(self.marks)
         for edit in edits:
             replaces = (*edit.replaces, edit.value) if is_snapshot else edit.replaces
             standing[edit.path] = _standing_after(standing.get(edit.path, ()), edit.value, replaces)
             drift.pop(edit.path, None)
+            marks = {track: kept for track, kept in marks.items() if track_path(track, "filled") != edit.path}
             if not standing[edit.path]:
                 del standing[edit.path]
-        return replace(self, standing=standing, drift=drift)
+        return replace(self, standing=standing, drift=drift, marks=marks)
+
+
+def mark_key(mark: Marked) -> str:
+    return f"{mark.roll} {mark.cause}" if mark.roll else ""
 
 
 def _standing_after(standing: Iterable[Value], value: Value, replaces: tuple[Value, ...]) -> tuple[Value, ...]:

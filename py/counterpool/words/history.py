@@ -2,21 +2,24 @@
 
 from collections.abc import Iterator
 
-from counterpool.play.facts import Changed, Deed, Edit, Removed, Slid, Value
-from counterpool.play.paths import Group, read_path, trait_path
-from counterpool.play.things import SETTINGS, WHOLE, Thing, Values
+from counterpool.play.facts import Changed, Deed, Edit, Marked, Removed, Slid, Value
+from counterpool.play.paths import Group, read_path, track_path, trait_path
+from counterpool.play.things import WHOLE, Thing, Values
 from counterpool.rules.game import Game
 from counterpool.words.numbers import signed
 
 _TRAIT_PARTS = {"name": "A trait’s name", "kind": "Kind of {}", "pool": "Pool of {}"}
 _TRAIT_PARTS |= {"effect": "Effect of {}", "once": "{}, once a scene", "spent": "{}, used this scene"}
 _FIELDS = {WHOLE: "Version", "fixed": "Fixed difficulty"}
-_UNSPOKEN = ("game", "origin")
+_FIELDS |= {"text": "Notes", "campaign": "Party"}
+_UNSPOKEN = ("game", "origin", "campaign", "scene", "place")
+_NAMELESS = {"campaign": "your campaign’s settings", "notes": "some notes"}
+_TRACK_PARTS = {"name": "A track’s name", "size": "Boxes of {}"}
 
 
 def thing_name(thing: Thing) -> str:
-    if thing.kind == SETTINGS:
-        return "your campaign’s settings"
+    if thing.kind in _NAMELESS and not thing.value("name"):
+        return _NAMELESS[thing.kind]
     whole = thing.values.get(WHOLE)
     name = (whole if isinstance(whole, dict) else thing.values).get("name")
     return str(name or f"a {thing.kind}")
@@ -33,6 +36,10 @@ def field_name(path: str, values: Values, game: Game | None) -> str:
             return f"Saved roll “{name}”"
         case Group.TRAITS:
             return _TRAIT_PARTS.get(part, "{}").format(_trait_name(name, values))
+        case Group.TRACKS:
+            return _TRACK_PARTS.get(part, "{}").format(values.get(track_path(name, "name"), "a track"))
+        case Group.CONSEQUENCES:
+            return "A consequence"
     return _FIELDS.get(path, path.capitalize())
 
 
@@ -60,6 +67,9 @@ def deed_lines(deed: Deed, values: Values, game: Game | None) -> Iterator[str]:
         case Slid() if deed.steps:
             steps = ", ".join(f"{field_name(path, values, game)} {signed(step)}" for path, step in deed.steps.items())
             yield f"Paid a roll’s price: {steps}" if deed.roll else f"Slid by hand: {steps}"
+        case Marked():
+            how = "overruled to" if deed.revises else "from a roll:" if deed.roll else "by hand:"
+            yield f"{deed.track.name} {how} {signed(deed.boxes)}"
         case Changed() if not deed.edits:
             yield "Brought back"
         case Changed():

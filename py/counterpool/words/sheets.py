@@ -2,10 +2,11 @@
 
 from counterpool.play.character import Character, Trait, TraitKind
 from counterpool.play.corruption import Price
-from counterpool.play.paths import number_path, pool_path, stat_path, trait_path
+from counterpool.play.paths import number_path, pool_path, stat_path, track_path, trait_path
 from counterpool.rules.game import Game
 from counterpool.words.numbers import plain_number, signed
 from counterpool.words.talents import effect_words
+from counterpool.words.tracks import level
 
 HUMAN_RANGE = {TraitKind.ATTRIBUTE: (-2, 2), TraitKind.SKILL: (0, 5)}
 KIND_HEADINGS = {
@@ -45,7 +46,8 @@ def _entries(sheet: Character, game: Game) -> dict[str, tuple[str, str]]:
     numbers = [number for number in game.numbers if number.id in sheet.numbers]
     entries |= {number_path(number.id): (number.name, plain_number(sheet.numbers[number.id])) for number in numbers}
     entries |= {stat_path(name): (name, str(value)) for name, value in sheet.stats.items()}
-    return entries | {trait_path(trait.id, "value"): (trait.name, worth(trait, game)) for trait in sheet.usable(game)}
+    entries |= {trait_path(trait.id, "value"): (trait.name, worth(trait, game)) for trait in sheet.usable(game)}
+    return entries | {track_path(track.id, "filled"): (track.name, level(track)) for track in sheet.tracks}
 
 
 def differences(old: Character, new: Character, game: Game) -> list[str]:

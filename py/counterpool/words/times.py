@@ -16,3 +16,15 @@ def when(time: str, zone: int | None = None) -> str:
     except (ValueError, OverflowError):
         return ""
     return moment.isoformat(" ", "minutes")[:16]
+
+
+def hours_between(earlier: str, later: str) -> float:
+    """None pass where either is not a time.
+
+    >>> hours_between("2026-01-31T20:15:00+01:00", "2026-01-31T20:45:00+00:00")
+    1.5
+    """
+    try:
+        return (datetime.fromisoformat(later) - datetime.fromisoformat(earlier)) / timedelta(hours=1)
+    except (ValueError, TypeError):
+        return 0

@@ -5,6 +5,8 @@ const WIDTHS = [0, 2, 3, 5, 6, 7, 9, 10, 11]; // characters for a block of 0 to 
 const CHECKSUM_BYTES = 4;
 const TRAILING = /[.,;:!?)\]}>"'”’»…*_~`\s]+$/; // what a sentence leaves on the end of a link
 const TRAILING_BUT_BRACKETS = /[.,;:!?\]}>"'”’»…*_~`\s]+$/;
+const BRIEF = "3"; // the version of a roll's short link, which only Python reads
+const NO_POOLS = { pools: [] };
 const MAX_LINK = 16_000;
 const MAX_UNPACKED = 100_000;
 
@@ -46,7 +48,10 @@ export async function peek(link, games) {
 }
 
 async function packedSetup(link) {
-  const [[kind, parcel]] = Object.entries(await unpack(link.get("cp.link")));
+  const token = link.get("cp.link");
+  if (token.startsWith(BRIEF)) return { kind: "result", name: "A shared result", game: NO_POOLS };
+  const [[kind, parcel]] = Object.entries(await unpack(token));
+  if (parcel.campaign) return { kind, name: parcel.name ?? parcel.campaign.name ?? "The party", game: NO_POOLS };
   if (parcel.sheet)
     return { kind, ...parcel, name: parcel.sheet.name, dice: { ...parcel.sheet.pools, ...parcel.sheet.numbers } };
   return { kind, ...parcel };

@@ -13,7 +13,7 @@ export async function drawStill() {
     const card = await peek(link, games);
     put("still-name", card.name);
     put("still-pools", poolsLine(card));
-    if (card.kind === "result") put("roll", "Show the result");
+    if (["result", "scene", "party"].includes(card.kind)) put("roll", `Show the ${card.kind}`);
     else if (link.get("ui.view") === "lab" || link.get("ui.show") === "odds") put("roll", "Show the odds");
   } catch {
     put("still-pools", ""); // The first tap gets Python's account of what is wrong with the link.

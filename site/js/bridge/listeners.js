@@ -34,14 +34,14 @@ function listenToTaps(bridge) {
     const opensNewTab = control.href && (event.ctrlKey || event.metaKey);
     if (opensNewTab) return;
     const { dataset } = control;
+    if (dataset.copy) copy(dataset.copy);
+    else if (dataset.share) share(dataset);
     if (dataset.do) {
       event.preventDefault();
       // Safari leaves focus in a field when a button is tapped, so its change would come too late.
       leaveField();
       sendControl(bridge, control);
     } else if (dataset.step) step(bridge, document.getElementById(dataset.for), Number(dataset.step));
-    else if (dataset.copy) copy(dataset.copy);
-    else if (dataset.share) share(dataset);
     else if ("retry" in dataset) tryAgain();
   });
 }

@@ -13,6 +13,6 @@ export async function copy(id) {
   }
 }
 
-export function share({ share: url, text }) {
-  navigator.share({ text, url }).catch((error) => error.name === "AbortError" || copy("share-line"));
+export function share({ share: url, text, fallback = "share-line" }) {
+  navigator.share({ text, url }).catch((error) => error.name === "AbortError" || copy(fallback));
 }

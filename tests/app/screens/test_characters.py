@@ -82,18 +82,18 @@ def test_a_helper_adds_a_term_and_an_opponent_flips_theirs():
 
 
 def test_a_setting_renames_the_pools_but_not_old_rolls():
-    tab = Tab().type_dice("6/1/1 v 1").go("settings").do("settings.page.setting", value="noir")
+    tab = Tab().type_dice("6/1/1 v 1").go("settings").do("campaign.settings.setting", value="noir")
     assert "Good cop" in tab.go("lab").text
     assert "Heat" in tab.go("master").text
     assert "Order dominates" in tab.go("log").text
-    assert "The Man" in tab.do("settings.page.pool_name", pool="pain", value="The Man").go("table").reload().text
+    assert "The Man" in tab.do("campaign.settings.pool_name", pool="pain", value="The Man").go("table").reload().text
 
 
 def test_a_pasted_difficulty_is_two_taps_from_the_table():
     tab = Tab("game=fringe&success=4").go("master")
     for pasted in ("Cliff\t−3", "Cliff,3"):
         tab.do("campaign.lists.read", list=pasted).do("campaign.lists.add")
-    [key] = tab.app.library.opponents(tab.app.game)
+    [key] = tab.app.campaigns.opponents(tab.app.game)
     assert tab.do("table.party.face", opponent=key).fragment == "game=fringe&success=4&failure=3&roll.name=Cliff"
 
 
@@ -101,7 +101,7 @@ def test_a_list_is_shown_as_read_before_it_is_added():
     tab = Tab().go("master").do("campaign.lists.read", list="Old Tom, TBD\nThug 4, Sniper 6")
     assert "Left out as a heading or a total: Old Tom, TBD Name Pain Thug 4 Sniper 6" in tab.text
     assert tab.do("shell.nav.close").field("opponent-list") == "Old Tom, TBD\nThug 4, Sniper 6"
-    assert tab.app.library.opponents(tab.app.game) == {}
+    assert tab.app.campaigns.opponents(tab.app.game) == {}
 
 
 def test_names_sort_as_people_expect():
@@ -113,7 +113,7 @@ def test_names_sort_as_people_expect():
     assert tab.names == expected
     for view in ("table", "characters"):
         assert sorted(expected, key=tab.go(view).text.index) == expected
-    assert [foe.name for foe in tab.app.library.opponents(tab.app.game).values()] == expected
+    assert [foe.name for foe in tab.app.campaigns.opponents(tab.app.game).values()] == expected
 
 
 def test_a_fixed_difficulty_does_not_look_like_a_pool():
@@ -125,5 +125,5 @@ def test_a_fixed_difficulty_does_not_look_like_a_pool():
 
 
 def test_going_back_does_not_undo_a_setting():
-    tab = Tab().go("settings").do("settings.page.setting", value="noir").back()
+    tab = Tab().go("settings").do("campaign.settings.setting", value="noir").back()
     assert setup_line(tab.app.setup).startswith("Good cop 3")

@@ -14,14 +14,14 @@ PAY, WAIVE = "table.debts.pay", "table.debts.waive"
 
 @pytest.fixture
 def tab():
-    return Tab().do("settings.page.corruption", value="on").play_example("order-chaos")
+    return Tab().do("campaign.settings.corruption", value="on").play_example("order-chaos")
 
 
 def house_rules(**changes):
     tab = Tab().do("games.editor.begin", game="order-chaos")
     for field, value in changes.items():
         tab.do("games.editor.change", path=f"corruption.{field}", value=value)
-    tab.do("games.editor.save").do("settings.page.corruption", value="on")
+    tab.do("games.editor.save").do("campaign.settings.corruption", value="on")
     return tab.play_example(tab.app.game.id)
 
 

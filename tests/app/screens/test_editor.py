@@ -149,7 +149,7 @@ def test_before_and_after_use_the_same_dice():
 
 
 def test_a_house_rule_keeps_the_setting_the_rules_and_the_table():
-    tab = Tab().do("settings.page.setting", value="noir").do("settings.page.corruption", value="on")
+    tab = Tab().do("campaign.settings.setting", value="noir").do("campaign.settings.corruption", value="on")
     before = tab.play_example("order-chaos").pick("2").app.setup
     tab = tab.do("games.editor.begin", game="order-chaos").do("games.editor.save").restart()
     assert tab.app.game.based_on == "order-chaos"
@@ -199,12 +199,12 @@ def test_a_new_game_does_not_inherit_a_deleted_ones_characters():
 
 
 def test_credit_and_characters_can_be_changed():
-    tab = Tab().play_example("fringe").do("settings.page.campaign_name", value="Ours")
+    tab = Tab().play_example("fringe").do("campaign.settings.campaign_name", value="Ours")
     tab.do("games.editor.begin", game="fringe")
     assert "Based on Fringe." in tab.regions["screen"]
     game = change(tab, credit="By our table", based_on="").do("games.editor.save").app.game
     assert game.credit == "By our table"
-    assert tab.app.library.settings(game).name == "Ours"
+    assert tab.app.library.campaign(game).name == "Ours"
     assert tab.app.library.characters(game) == {}
 
 

@@ -39,7 +39,7 @@ def challenge_link(number):
 
 def face(tab, name, number):
     tab.do("campaign.master.add", name=name, number=number)
-    [key] = [key for key, foe in tab.app.library.opponents(tab.app.game).items() if foe.name == name]
+    [key] = [key for key, foe in tab.app.campaigns.opponents(tab.app.game).items() if foe.name == name]
     return tab.do("table.party.face", opponent=key)
 
 
@@ -219,15 +219,15 @@ def test_back_undoes_following_a_link(party):
 def test_deleting_the_opponent_faced_leaves_its_latest_number(party):
     tab = face(party.tab, "Wall", "3")
     wall = tab.app.table.opposition.opponent
-    tab.do("campaign.master.renumber", opponent=wall, value="6")
-    assert tab.do("campaign.master.remove", opponent=wall).sizes == (0, 6)
+    tab.do("scenes.opponents.renumber", opponent=wall, value="6")
+    assert tab.do("scenes.opponents.remove", opponent=wall).sizes == (0, 6)
 
 
 def test_updating_a_character_updates_their_house_rules_too():
     giver = Tab().do("games.editor.begin", game="order-chaos").do("games.editor.save")
     game = giver.app.game.id
     link = giver.play_example(game).shared("sharing.share.character", character=giver.character)
-    taker = Tab(link).do("sharing.visitors.keep").do("settings.page.corruption", value="on")
+    taker = Tab(link).do("sharing.visitors.keep").do("campaign.settings.corruption", value="on")
     giver.do("games.editor.begin", game=game).do("games.editor.change", path="pools.0.name", value="Law")
     taker.open(giver.do("games.editor.save").shared("sharing.share.character", character=giver.character))
     assert "are updated too" in taker.text

@@ -16,7 +16,7 @@ SALVAGE = (SAMPLES / "game-2.toml").read_bytes()
 
 def with_talent(effect, value=1, *, once=False):
     """The detective, with the talent picked: Order 3, Stat 2 and no Chaos, against Pain 5."""
-    tab = Tab().do("settings.page.corruption", value="on").play_example("order-chaos")
+    tab = Tab().do("campaign.settings.corruption", value="on").play_example("order-chaos")
     tab.edit(tab.character).do("characters.sheet.add_trait", kind="talent", name="Knack", number=value, effect=effect)
     trait = tab.sheet.traits[-1].id
     tab.do("characters.sheet.trait_once", trait=trait, value="on" if once else "")
@@ -53,7 +53,7 @@ def test_every_game_is_a_full_citizen(game):
 
     tab.go("master").do("campaign.master.issue", name="Door", number=3)
     player = Tab(tab.field("share-link").partition("#")[2]).do("table.pools.who", value="Ann").roll()
-    tab.do("campaign.challenge.paste", chat=f"#{player.shared('sharing.share.result')}")
+    tab.do("sharing.filing.paste", chat=f"#{player.shared('sharing.share.result')}")
     assert "1 reply" in tab.text
     assert "Not rolled as set" not in tab.text
     assert Tab().restore(tab.backup()).rolls == tab.rolls
@@ -352,9 +352,7 @@ def test_a_reply_that_is_pushed_is_one_answer_in_either_order():
     first = player.type_pools(base="2 3 4").shared("sharing.share.result")
     pushed = player.do("table.again.take", kind="game").shared("sharing.share.result")
     text = (
-        master.do("campaign.challenge.paste", chat=f"#{first} #{pushed}")
-        .do("campaign.challenge.paste", chat=f"#{first}")
-        .text
+        master.do("sharing.filing.paste", chat=f"#{first} #{pushed}").do("sharing.filing.paste", chat=f"#{first}").text
     )
     assert "1 reply" in text
     assert "Before Push" in text

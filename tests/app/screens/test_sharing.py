@@ -23,7 +23,7 @@ def typed_text(data, key=""):
 def test_a_campaign_with_default_settings_still_brings_its_game():
     tab = Tab(Tab("game=fringe").shared("sharing.share.campaign"))
     assert "Joined." not in tab.text
-    assert press(tab, "sharing.received.join").restart().app.game.id == "fringe"
+    assert press(tab, "sharing.invitations.join").restart().app.game.id == "fringe"
 
 
 def test_a_note_goes_only_when_asked():
@@ -36,8 +36,8 @@ def test_a_note_goes_only_when_asked():
 @pytest.mark.parametrize("what", ["setup", "result", "note", "character", "campaign"])
 def test_the_dialog_shows_all_that_the_link_holds(game, what):
     tab = Tab().play_example(game, "Vex").pick("1").do("table.pools.name", value="The heist")
-    tab.do("settings.page.pool_meaning", pool=tab.app.game.pool_ids[0], value="By the book")
-    tab.do("settings.page.campaign_name", value="Night shift").do("table.pools.stat", stat="Wits")
+    tab.do("campaign.settings.pool_meaning", pool=tab.app.game.pool_ids[0], value="By the book")
+    tab.do("campaign.settings.campaign_name", value="Night shift").do("table.pools.stat", stat="Wits")
     tab.do("table.joining.join", role="oppose", name="Al", number="2").roll().do("table.rolling.note", value="Lies")
     link = tab.shared(f"sharing.share.{what}", character=tab.character, value="on")
     shown = html.unescape(re.sub("<[^>]*>", "", tab.regions["dialog"]))
@@ -56,16 +56,16 @@ def test_keeping_a_challenges_house_rule_keeps_the_challenge(has_a_namesake):
     player.open(master.shared("campaign.master.issue", name="Cliff", number="3"))
     player.do("sharing.received.table_game").do("sharing.received.keep_game")
     reply = player.restart().do("table.pools.who", value="Ann").roll().do("sharing.share.result").field("share-line")
-    assert "1 added" in master.do("shell.nav.close").do("campaign.challenge.paste", chat=reply).text
+    assert "1 added" in master.do("shell.nav.close").do("sharing.filing.paste", chat=reply).text
     assert "Not rolled as set" not in master.text
 
 
 def test_an_opponent_has_one_challenge_until_they_change():
     tab = Tab().do("campaign.master.add", name="Guard", number="4")
-    [guard] = tab.app.library.opponents(tab.app.game)
+    [guard] = tab.app.campaigns.opponents(tab.app.game)
     first = tab.shared("campaign.master.challenge", opponent=guard)
     assert tab.restart().shared("campaign.master.challenge", opponent=guard) == first
-    tab.do("campaign.master.renumber", opponent=guard, value="5")
+    tab.do("scenes.opponents.renumber", opponent=guard, value="5")
     assert tab.shared("campaign.master.challenge", opponent=guard) != first
 
 
@@ -74,7 +74,7 @@ def test_replies_show_their_times_in_the_readers_zone():
     player = Tab(master.shared("campaign.master.issue", name="Cliff", number="3"))
     player.app.now = lambda: "2026-01-31T14:15:00-05:00"
     reply = player.do("table.pools.who", value="Ann").roll().do("sharing.share.result").field("share-line")
-    assert "2026-01-31 20:15" in master.do("campaign.challenge.paste", chat=reply).text
+    assert "2026-01-31 20:15" in master.do("sharing.filing.paste", chat=reply).text
 
 
 @pytest.mark.parametrize(

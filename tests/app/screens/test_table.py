@@ -68,14 +68,14 @@ def test_the_push_is_put_in_words():
 
 def test_a_result_stays_as_it_was_when_controls_change():
     tab = Tab().type_dice("342/163/61 vs 21343")
-    tab.do("table.pools.size", pool="pain", value="9").do("settings.page.setting", value="noir")
+    tab.do("table.pools.size", pool="pain", value="9").do("campaign.settings.setting", value="noir")
     assert "Success by 1 3 hits against 2" in tab.reload().text
     assert "Stat dominates. Natural aptitude decided it." in tab.text
     assert "at least this good had a chance of 61.3%" in tab.text
 
 
 def test_hiding_the_odds_hides_every_chance():
-    tab = Tab().roll().do("settings.page.odds", value="")
+    tab = Tab().roll().do("settings.device.odds", value="")
     assert "%" not in tab.text
     assert "%" not in tab.go("log").text
 

@@ -75,18 +75,18 @@ def test_a_later_backup_of_format_1_brings_a_note_edited_since():
 
 @pytest.mark.parametrize("source", ["format 1", "format 2"])
 def test_a_setting_reaches_a_phone_where_it_was_only_touched(source):
-    laptop = Tab().do("settings.page.setting", value="noir").do("settings.page.corruption", value="on")
+    laptop = Tab().do("campaign.settings.setting", value="noir").do("campaign.settings.corruption", value="on")
     phone = Tab().go("settings")
     for value in ("pulp", "noir", "plain"):
-        phone.do("settings.page.setting", value=value)
+        phone.do("campaign.settings.setting", value=value)
     for value in ("on", ""):
-        phone.do("settings.page.corruption", value=value)
+        phone.do("campaign.settings.corruption", value=value)
     phone.restore(BACKUP_1 if source == "format 1" else laptop.backup())
-    campaign = phone.app.library.settings(phone.app.game)
+    campaign = phone.app.library.campaign(phone.app.game)
     assert campaign.setting.preset == "noir"
     assert campaign.corruption
     assert phone.app.things.contested() == []
-    assert not phone.do("settings.page.corruption", value="").app.library.settings(phone.app.game).corruption
+    assert not phone.do("campaign.settings.corruption", value="").app.library.campaign(phone.app.game).corruption
 
 
 def test_what_was_deleted_comes_back_only_when_asked():

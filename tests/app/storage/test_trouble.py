@@ -50,7 +50,7 @@ def test_a_roll_is_stored_before_it_is_shown():
 
 @pytest.mark.parametrize("next_thing", [Tab.roll, Tab.sync, lambda tab: tab.go("log")], ids=["roll", "wake", "log"])
 def test_cleared_storage_is_noticed_and_filled_again(next_thing):
-    tab = Tab().do("settings.page.corruption", value="on").do("settings.page.theme", value="dark")
+    tab = Tab().do("campaign.settings.corruption", value="on").do("settings.device.theme", value="dark")
     tab.play_example("order-chaos").type_dice("111/11/6 v 1").type_dice("111/11/6 v 1")
     tab.do("table.debts.pay", roll=tab.debts[0])
     before = tab.rolls
@@ -66,7 +66,7 @@ def test_cleared_storage_is_noticed_and_filled_again(next_thing):
 
 
 def test_a_backup_from_before_the_clearing_takes_back_no_later_work():
-    tab = Tab().do("settings.page.corruption", value="on")
+    tab = Tab().do("campaign.settings.corruption", value="on")
     gone = tab.add_example("fringe")
     backup = tab.play_example("order-chaos").type_dice("111/11/6 v 1").backup()
     tab.do("table.debts.pay", roll=tab.debts[0]).do("characters.page.delete", character=gone)
@@ -93,7 +93,7 @@ def test_damaged_and_newer_records_are_kept_and_can_be_downloaded():
         "c": {"id": "c", "kind": "spaceship", "format": 2},
     }
     before = copy.deepcopy(storage.records)
-    tab = Tab("", storage).do("settings.page.theme", value="dark")
+    tab = Tab("", storage).do("settings.device.theme", value="dark")
     assert "3 saved items cannot be read" in tab.text
     assert tab.app.prefs.theme == "dark"
     assert storage.records == before
@@ -113,13 +113,13 @@ def test_damaged_rules_are_set_aside_and_mended():
 
 @pytest.mark.parametrize("stored", ["", "{", "[]", '{"things": 7}'])
 def test_a_damaged_checkpoint_is_rebuilt_from_the_facts(stored):
-    tab = Tab().do("settings.page.corruption", value="on").play_example("order-chaos")
+    tab = Tab().do("campaign.settings.corruption", value="on").play_example("order-chaos")
     for _ in range(40):
         tab.type_dice("111/11/6 v 1")
     assert checkpoint.KEY in tab.storage.notes
-    assert tab.restart().app.ledger.campaign == tab.app.ledger.campaign
+    assert tab.restart().app.ledger.world == tab.app.ledger.world
     tab.storage.notes[checkpoint.KEY] = stored
-    assert tab.restart().app.ledger.campaign == tab.app.ledger.campaign
+    assert tab.restart().app.ledger.world == tab.app.ledger.world
 
 
 @settings(max_examples=200)

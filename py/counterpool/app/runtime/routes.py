@@ -5,6 +5,9 @@ from enum import StrEnum
 
 class Route(StrEnum):
     TABLE = "table"
+    CAMPAIGN = "campaign"
+    SCENE = "scene"
+    RECAP = "recap"
     CHARACTERS = "characters"
     SHEET = "sheet"
     HISTORY = "history"
@@ -27,6 +30,9 @@ class Route(StrEnum):
 # The others have no address of their own: a packed link leads to one, and embed.html is the other.
 TITLES = {
     Route.TABLE: "Table",
+    Route.CAMPAIGN: "Campaign",
+    Route.SCENE: "Scene",
+    Route.RECAP: "Recap",
     Route.CHARACTERS: "Characters",
     Route.SHEET: "Character sheet",
     Route.HISTORY: "History",
@@ -34,7 +40,7 @@ TITLES = {
     Route.LUCK: "Are my dice cursed?",
     Route.LAB: "Lab",
     Route.MORE: "More",
-    Route.MASTER: "Game master",
+    Route.MASTER: "Opponents",
     Route.CHALLENGE: "Challenge",
     Route.SETTINGS: "Settings",
     Route.GAMES: "Games",
@@ -43,8 +49,9 @@ TITLES = {
     Route.SAVES: "Backup",
     Route.INSTALL: "Install",
 }
-TABS = (Route.TABLE, Route.CHARACTERS, Route.LOG, Route.LAB, Route.MORE)
+TABS = (Route.TABLE, Route.CAMPAIGN, Route.CHARACTERS, Route.LOG, Route.LAB, Route.MORE)
 _UNDER = {
+    **dict.fromkeys((Route.SCENE, Route.RECAP, Route.MASTER, Route.CHALLENGE, Route.SETTINGS), Route.CAMPAIGN),
     Route.SHEET: Route.CHARACTERS,
     Route.HISTORY: Route.CHARACTERS,
     Route.LUCK: Route.LOG,

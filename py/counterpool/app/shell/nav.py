@@ -24,7 +24,7 @@ def start(app: App, fragment: str, place: object = None) -> None:
     """The first link, which waits until the saves are in."""
     app.hand.show(app.hand.last())
     app.route = Route.EMBED if app.device.embedded else Route.TABLE
-    app.jobs.begin("check", _check_everything(app))
+    app.jobs.begin("check", _check_everything(app), can_wait=True)
     if isinstance(place, dict) and isinstance(place.get("owed"), list):
         _carry_over_debts(app, place["owed"])
     _open(app, fragment, place, starting=True)

@@ -6,7 +6,7 @@ from typing import NamedTuple
 
 from counterpool.app.runtime.actions import action
 from counterpool.app.runtime.effects import Effect
-from counterpool.app.runtime.routes import Route
+from counterpool.app.runtime.routes import tab_of
 from counterpool.app.state import App
 from counterpool.formats import tables
 from counterpool.formats.drafting.draft import Draft
@@ -34,7 +34,7 @@ class _Before(NamedTuple):
 @contextmanager
 def noting_step(app: App) -> Iterator[None]:
     """Watch one action, and keep it as a step if it says that it can be undone."""
-    before = _Before(app.table, _draft(app), dict(app.ledger.campaign.things))
+    before = _Before(app.table, _draft(app), dict(app.ledger.world.things))
     app.ledger.made = []
     app.hand.displaced, app.hand.was_set = None, False
     yield
@@ -67,18 +67,21 @@ def undo(app: App, step: str = "") -> None:
     for made in chosen.facts:
         app.ledger.record(Retracted(made.fact, made.subjects))
     if app.opened in created:
-        app.go(Route.MASTER if app.route is Route.CHALLENGE else Route.CHARACTERS)
+        app.go(tab_of(app.route))
     app.say(f"Undone: {chosen.label}")
 
 
 def _is_built_upon(app: App, thing_id: str, step: Step) -> bool:
-    """Whether something that a step made has been changed since or, being a game, has had things made for it."""
+    """Whether something that a step made has been changed since or has had things made for it."""
     own_facts = {made.fact for made in step.facts}
 
     def is_later_work(thing: Thing) -> bool:
         return thing.changed is not None and thing.changed.id not in own_facts
 
-    made_for_it = [thing for _, thing in app.things.all_raw() if GAME.key(str(thing.values.get("game"))) == thing_id]
+    def is_made_for_it(thing: Thing) -> bool:
+        return thing_id in (GAME.key(str(thing.value("game"))), thing.value("campaign"), thing.value("scene"))
+
+    made_for_it = [thing for _, thing in app.things.all_raw() if is_made_for_it(thing)]
     return any(map(is_later_work, [app.things.raw(thing_id), *made_for_it]))
 
 
@@ -92,8 +95,8 @@ def _draft(app: App) -> Data | None:
 
 def _step(app: App, before: _Before) -> Step:
     def made(fact: Fact) -> Made:
-        # Settings stand field by field, so they have no making to be taken away.
-        is_making = isinstance(fact.deed, Changed) and fact.deed.kind != CAMPAIGN.name
+        # A game's first campaign is there without being made, and so has no making to be taken away.
+        is_making = isinstance(fact.deed, Changed) and not fact.deed.thing.startswith(CAMPAIGN.key(""))
         about = subjects(fact.deed)
         return Made(fact.id, about, created=is_making and not before.things.get(about[0], Thing()).exists)
 

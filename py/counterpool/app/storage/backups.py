@@ -12,7 +12,7 @@ from counterpool.formats import backup
 from counterpool.formats.facts import FindRules, Row, data_in, facts_in, read_fact
 from counterpool.formats.records import LAB, RECENT, RULES, STEPS, original
 from counterpool.play.entries import fold_entry
-from counterpool.play.facts import roll_in
+from counterpool.play.facts import is_heading, roll_in
 from counterpool.play.things import Thing, fold_thing
 from counterpool.rules.errors import CounterpoolError, NewerVersionError
 
@@ -81,7 +81,8 @@ def plan_restore(store: Store, data: bytes) -> Task[Plan]:
     theirs = defaultdict(list)
     for row in incoming.rows.values():
         for subject in row["about"]:
-            theirs[subject].append(row)
+            if not is_heading(subject):
+                theirs[subject].append(row)
     comparison = _Comparison(plan, lambda rules_id: incoming.rules.get(rules_id) or store.shelf.find_rules(rules_id))
     subjects = iter(theirs)
     done = 0

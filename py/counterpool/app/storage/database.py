@@ -115,9 +115,9 @@ class Database:
                 found[subject][row["id"]] = row
         return {subject: list(rows.values()) for subject, rows in found.items()}
 
-    def places_before(self, place: str) -> Task[list[str]]:
+    def places_before(self, place: str, limit: int) -> Task[list[str]]:
         """The next places in the stored log, from the newest back."""
-        answer = yield from self._ask("placesBefore", place=place, limit=PAGE)
+        answer = yield from self._ask("placesBefore", place=place, limit=limit)
         return list(answer.get("places", []))
 
     def counts(self) -> Task[tuple[int, int]]:

@@ -1,4 +1,4 @@
-"""The campaign in memory: new facts are made here, and those from elsewhere are folded in."""
+"""The world in memory: new facts are made here, and those from elsewhere are folded in."""
 
 from collections.abc import Callable
 
@@ -7,10 +7,10 @@ from counterpool.app.storage.shelf import Shelf
 from counterpool.formats.checkpoint import Checkpoint
 from counterpool.formats.facts import Row, can_bring_debt, data_in, facts_in, read_stamp, row_of, write_fact
 from counterpool.formats.ids import new_id
-from counterpool.play.campaign import Campaign
-from counterpool.play.facts import Deed, Fact, Rolled, roll_in, roll_subject, subjects
-from counterpool.play.roll import Roll
+from counterpool.play.entries import Entry, fold_entry
+from counterpool.play.facts import Deed, Fact, Rolled, roll_in, roll_subject
 from counterpool.play.things import restated
+from counterpool.play.world import World, folded_subjects
 from counterpool.rules.errors import CounterpoolError
 from counterpool.rules.fields import Fields
 
@@ -24,12 +24,12 @@ class Ledger:
     """
 
     def __init__(self, database: Database, shelf: Shelf, now: Callable[[], str]) -> None:
-        self.campaign = Campaign()
+        self.world = World()
         self.author = new_id(12)
         self.clock = 0
         self.through = 0  # the position in storage up to which every fact has been taken in
         self.stale: set[str] = set()
-        self.shown: Roll | None = None
+        self.shown: Entry | None = None
         self.version = 0  # rises with every change, for whatever is worked out from the log
         self.made: list[Fact] = []  # by the step in hand
         self._database = database
@@ -40,11 +40,11 @@ class Ledger:
         self._ours: set[str] = set()  # facts of our own that storage has yet to hand back
         self._roll_rows: dict[str, dict[str, Row]] = {}  # every fact of the rolls made, shown or owed for here
 
-    def record(self, deed: Deed, *, is_retold: bool = False) -> Fact:
+    def record(self, deed: Deed, *, is_retold: bool = False, fact_id: str = "") -> Fact:
         """Make a fact. A roll that `is_retold` may have facts in storage already."""
         self._number += 1
         self.clock += 1
-        fact = Fact(new_id(), self.author, self._number, self.clock, self._now(), deed)
+        fact = Fact(fact_id or new_id(), self.author, self._number, self.clock, self._now(), deed)
         row = row_of(write_fact(fact))
         self._database.add_row(row)
         self._ours.add(fact.id)
@@ -55,10 +55,10 @@ class Ledger:
             if not is_retold:
                 self._roll_rows[roll_subject(deed.roll.id)] = {}
                 self.stale.discard(roll_subject(deed.roll.id))
-        for subject in subjects(deed):
+        for subject in folded_subjects(deed):
             if subject in self._roll_rows:
                 self.refold(subject, [row])
-            elif roll_in(subject) or not self.campaign.extend(subject, fact):
+            elif roll_in(subject) or not self.world.extend(subject, fact):
                 self.stale.add(subject)
         return fact
 
@@ -74,7 +74,7 @@ class Ledger:
             return False
         self.clock = max(self.clock, stamp.clock)
         self.version += 1
-        for subject in subjects(stamp.deed):
+        for subject in folded_subjects(stamp.deed):
             if not roll_in(subject):
                 self._extend(subject, row)
             elif subject in self._roll_rows or subject == self._watched or can_bring_debt(fields.data):
@@ -86,12 +86,28 @@ class Ledger:
         known = self._roll_rows.get(subject, {}) | {row["id"]: row for row in rows}
         facts = facts_in(list(known.values()), self._shelf.find_rules)
         self.clock = max([self.clock, *(fact.clock for fact in facts)])
-        entry = self.campaign.refold(subject, facts)
+        entry = self.world.refold(subject, facts)
         if subject == self._watched:
-            self.shown = entry.roll if entry else None
-        if entry and (subject in self._roll_rows or subject == self._watched or entry.debt):
+            self.shown = entry
+        if entry and (subject in self._roll_rows or subject == self._watched or self.world.is_owed(entry.roll.id)):
             self._roll_rows[subject] = known
             self._forget_an_old_roll()
+
+    def recall(self, subject: str, rows: list[Row]) -> None:
+        """Have a roll at hand, from all of its stored facts."""
+        self._roll_rows.setdefault(subject, {})
+        self.refold(subject, rows)
+
+    def entry(self, roll_id: str) -> Entry | None:
+        """Of a roll that is at hand: made, shown, owed for or recalled."""
+        subject = roll_subject(roll_id)
+        if subject == self._watched:
+            return self.shown
+        return fold_entry(facts_in(list(self._roll_rows.get(subject, {}).values()), self._shelf.find_rules))
+
+    def hear(self, clock: int) -> None:
+        """Whatever is done here from now on comes after what another device did up to its own clock."""
+        self.clock = max(self.clock, clock)
 
     def watch(self, roll_id: str) -> None:
         """Make a roll the one on show, and keep it up to date. No id shows none."""
@@ -105,18 +121,18 @@ class Ledger:
             self.stale.add(subject)
 
     def checkpoint(self) -> Checkpoint:
-        owed = map(roll_subject, self.campaign.debts)
+        owed = map(roll_subject, [*self.world.debts, *self.world.dues])
         rolls = {subject: list(self._roll_rows[subject].values()) for subject in owed}
-        return Checkpoint(self.campaign, self.clock, self.through, rolls)
+        return Checkpoint(self.world, self.clock, self.through, rolls)
 
     def resume(self, checkpoint: Checkpoint) -> None:
-        self.campaign, self.clock, self.through = checkpoint.campaign, checkpoint.clock, checkpoint.through
+        self.world, self.clock, self.through = checkpoint.world, checkpoint.clock, checkpoint.through
         self._roll_rows = {subject: {row["id"]: row for row in rows} for subject, rows in checkpoint.rolls.items()}
 
     def in_memory(self) -> dict[str, Row]:
         """All that is known without storage, as facts: the rolls remembered, and each thing as it now stands."""
         rows = {row["id"]: row for history in self._roll_rows.values() for row in history.values()}
-        for thing_id, thing in self.campaign.things.items():
+        for thing_id, thing in self.world.things.items():
             if thing.last is None or not thing.kind:
                 continue
             # They come straight after what they restate, so that any later work from a backup still wins.
@@ -135,13 +151,13 @@ class Ledger:
 
     def _extend(self, thing_id: str, row: Row) -> None:
         for fact in facts_in([row], self._shelf.find_rules):
-            if thing_id not in self.stale and not self.campaign.extend(thing_id, fact):
+            if thing_id not in self.stale and not self.world.extend(thing_id, fact):
                 self.stale.add(thing_id)
 
     def _forget_an_old_roll(self) -> None:
-        if len(self._roll_rows) <= ROLLS_REMEMBERED + len(self.campaign.debts):
+        if len(self._roll_rows) <= ROLLS_REMEMBERED + len(self.world.debts) + len(self.world.dues):
             return
         for subject in self._roll_rows:
-            if subject != self._watched and roll_in(subject) not in self.campaign.debts:
+            if subject != self._watched and not self.world.is_owed(roll_in(subject)):
                 del self._roll_rows[subject]
                 return

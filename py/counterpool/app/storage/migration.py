@@ -18,7 +18,7 @@ from counterpool.formats.ids import id_of
 from counterpool.formats.records import set_aside
 from counterpool.play.character import Character
 from counterpool.play.corruption import price_struck
-from counterpool.play.entries import fold_entry
+from counterpool.play.entries import Entry, fold_entry
 from counterpool.play.facts import Changed, Deed, Edit, Noted, Removed
 from counterpool.play.roll import Roll
 from counterpool.play.things import Values, differences
@@ -41,7 +41,8 @@ class Seen:
 def carry_over_debts(store: Store, owing: dict[str, list[Character]]) -> Task[None]:
     """Format 1 knew only who owed a price, and only in an open tab. Pin each debt on their latest roll that struck."""
 
-    def claim(place: str, roll: Roll) -> bool:
+    def claim(place: str, entry: Entry) -> bool:
+        roll = entry.roll
         for character_id, debts in owing.items():
             staked = replace(roll, character=character_id, stakes=True)
             if debts and debts[-1].name == roll.setup.who and not roll.stakes and price_struck(staked):
@@ -145,7 +146,7 @@ class _Move:
         if not self._before:
             return
         for thing_id in self._before.things.keys() - present:
-            thing = self._store.ledger.campaign.things.get(thing_id)
+            thing = self._store.ledger.world.things.get(thing_id)
             if thing and thing.changed and thing.values == self._before.things[thing_id]:
                 self._changes.append(Removed(thing_id, thing.changed.clock))
 

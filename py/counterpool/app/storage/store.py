@@ -30,7 +30,7 @@ class Store:
         self.sync.resume()
 
     def settle(self) -> bool:
-        """Get on with saving and catching up. Says whether the campaign is whole, and what it shows is stored."""
+        """Get on with saving and catching up. Says whether the world is whole, and what it shows is stored."""
         self._keep_going("save", self._save, is_due=self.database.has_new)
         self._keep_going("sync", self.sync.run, is_due=self.sync.is_due)
         self._keep_going("save", self._save, is_due=self.database.has_new)

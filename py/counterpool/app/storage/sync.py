@@ -13,7 +13,7 @@ CHECKPOINT_EVERY = 32  # facts
 
 
 class Sync:
-    """`is_behind` means that the campaign is known to lack facts, so that nothing should be done with it yet."""
+    """`is_behind` means that the world is known to lack facts, so that nothing should be done with it yet."""
 
     def __init__(self, database: Database, shelf: Shelf, ledger: Ledger) -> None:
         self.is_behind = False
@@ -98,7 +98,7 @@ class Sync:
             self.has_news = True
 
     def _checkpoint_if_due(self) -> None:
-        """Only when storage has every fact that the campaign does, or the checkpoint could not be rebuilt."""
+        """Only when storage has every fact that the world does, or the checkpoint could not be rebuilt."""
         if self._unchecked >= CHECKPOINT_EVERY and not self._database.unsaved.rows and not self._put_off:
             self._unchecked = 0
             self._database.add(Batch(notes={checkpoint.KEY: checkpoint.write_checkpoint(self._ledger.checkpoint())}))

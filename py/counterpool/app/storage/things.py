@@ -1,4 +1,4 @@
-"""The things that a user has made, as values: read from the campaign, and changed by recording facts."""
+"""The things that a user has made, as values: read from the world, and changed by recording facts."""
 
 from collections.abc import Iterator
 from dataclasses import dataclass, field
@@ -24,7 +24,7 @@ class _Read(NamedTuple):
 class _Index:
     things: dict[str, Thing] = field(default_factory=dict)  # that it was made from
     ids: dict[str, list[str]] = field(default_factory=dict)  # by kind
-    by_game: dict[str, dict[str, list[str]]] = field(default_factory=dict)  # by kind, and then by game
+    grouped: dict[tuple[str, str], dict[str, list[str]]] = field(default_factory=dict)  # by a kind and a field
     contested: list[str] = field(default_factory=list)
 
 
@@ -39,31 +39,36 @@ class Things:
         self._written: dict[str, Values] = {}  # what this tab last wrote in each field
 
     def raw(self, thing_id: str) -> Thing:
-        return self._ledger.campaign.things.get(thing_id) or Thing()
+        return self._ledger.world.things.get(thing_id) or Thing()
 
     def all_raw(self) -> Iterator[tuple[str, Thing]]:
-        return ((thing_id, thing) for thing_id, thing in self._ledger.campaign.things.items() if thing.exists)
+        return ((thing_id, thing) for thing_id, thing in self._ledger.world.things.items() if thing.exists)
 
     def ids(self, kind: Kind[Any]) -> list[str]:
         return self._index().ids.get(kind.name, [])
 
-    def ids_by_game(self, kind: Kind[Any]) -> dict[str, list[str]]:
-        return self._index().by_game.get(kind.name, {})
+    def ids_by(self, kind: Kind[Any], path: str) -> dict[str, list[str]]:
+        """By their value for one field, found without reading any of them."""
+        index = self._index()
+        if (kind.name, path) not in index.grouped:
+            groups = index.grouped[kind.name, path] = {}
+            for thing_id in index.ids.get(kind.name, []):
+                groups.setdefault(str(index.things[thing_id].value(path) or ""), []).append(thing_id)
+        return index.grouped[kind.name, path]
 
     def _index(self) -> _Index:
         """Made anew only when a thing has changed, so that a roll costs the same however many there are."""
-        if self._indexed.things != self._ledger.campaign.things:
-            self._indexed = index = _Index(dict(self._ledger.campaign.things))
+        if self._indexed.things != self._ledger.world.things:
+            self._indexed = index = _Index(dict(self._ledger.world.things))
             for thing_id, thing in self.all_raw():
                 index.ids.setdefault(thing.kind, []).append(thing_id)
-                game_id = str(thing.values.get("game", "?"))
-                index.by_game.setdefault(thing.kind, {}).setdefault(game_id, []).append(thing_id)
+
                 if thing.rivals and thing.kind in KINDS:
                     index.contested.append(thing_id)
         return self._indexed
 
     def get(self, kind: Kind[T], thing_id: str) -> T | None:
-        thing = self._ledger.campaign.things.get(thing_id)
+        thing = self._ledger.world.things.get(thing_id)
         if thing is None or not thing.exists or thing.kind != kind.name:
             return None
         return cast(T | None, self.check(thing_id).value)
@@ -84,10 +89,17 @@ class Things:
         kind.read(values)  # What could not be read back would be as good as lost.
         changes = differences(thing.values if old is None else kind.write(old), values)
         if changes or old is None:
-            written = self._written.setdefault(thing_id, {})
-            self._ledger.record(Changed(thing_id, kind.name, edits_for(thing, changes, written)))
-            written |= changes
+            self._record(kind.name, thing_id, changes)
         return thing_id
+
+    def change(self, thing_id: str, changes: Values) -> None:
+        """Record these fields of a thing of any kind."""
+        self._record(self.raw(thing_id).kind, thing_id, changes)
+
+    def _record(self, kind: str, thing_id: str, changes: Values) -> None:
+        written = self._written.setdefault(thing_id, {})
+        self._ledger.record(Changed(thing_id, kind, edits_for(self.raw(thing_id), changes, written)))
+        written |= changes
 
     def add(self, kind: Kind[T], value: T) -> str:
         return self.put(kind, new_id(), value)

@@ -1,15 +1,39 @@
 """One line for a chat, which reads well without opening the link and pings nobody."""
 
-from counterpool.formats.links.parcels import Challenge, Parcel, SharedCampaign, SharedCharacter
+from counterpool.formats.links import summaries
+from counterpool.formats.links.cards import SharedCampaign, SharedParty, SharedScene
+from counterpool.formats.links.parcels import Challenge, Parcel, SharedCharacter
+from counterpool.formats.links.replies import Reply
 from counterpool.formats.typed import write_throws
 from counterpool.play.roll import Roll
 from counterpool.play.setup import Setup
+from counterpool.rules.errors import series
 from counterpool.rules.game import Game
 from counterpool.words import rolls
 from counterpool.words.setups import opposition_line, setup_line, terms_line
 
+LONGEST_LINE = 300  # for a roll, with its link
+
 # Chat apps share no way of escaping, so the marks that they act on become look-alikes.
 _LOOK_ALIKES = str.maketrans("@#*_~`|<>[]\\", "＠＃∗＿∼ˋ∣‹›［］＼")
+
+
+def fitted(parcel: Parcel, link: str) -> str:
+    """The parcel's line or, for a roll, the fullest that leaves room for its link."""
+    roll = parcel.roll if isinstance(parcel, Reply) else parcel
+    if not isinstance(roll, Roll):
+        return describe(parcel)[1]
+    verdict = ". ".join(filter(None, [rolls.headline(roll), rolls.dominance(roll)]))
+    who = roll.setup.who or roll.game.name
+    shortest = f"{who}: {rolls.headline(roll)}."
+    lines = describe(roll)[1], _labelled(roll.setup, rolls.sentence(roll)[:-1]), _labelled(roll.setup, verdict)
+    fitting = (line for line in (*lines, f"{who}: {verdict}.", shortest) if _length(line, link) <= LONGEST_LINE)
+    return next(fitting, shortest if _length(shortest, link) < 2 * LONGEST_LINE else lines[0])
+
+
+def _length(line: str, link: str) -> int:
+    """As chat apps count it, with two for each emoji."""
+    return len(f"{inert(line)} {link}".encode("utf-16-le")) // 2
 
 
 def inert(text: str) -> str:
@@ -26,6 +50,14 @@ def describe(parcel: Parcel) -> tuple[str, str]:
         case Roll():
             dice = write_throws(parcel)
             return "result", _labelled(parcel.setup, f"{rolls.sentence(parcel)} Dice: {dice}")
+        case Reply():
+            return describe(parcel.roll)
+        case SharedScene():
+            foes = series(foe.name for _, foe in parcel.foes)
+            asked = summaries.call_line(parcel) or (f"Against {foes}." if parcel.foes else "")
+            return "call" if parcel.call else "scene", f"Scene: {parcel.scene.name}. {asked}".strip()
+        case SharedParty():
+            return "party", f"{summaries.party_name(parcel)}: {series(member.name for member in parcel.members)}."
         case SharedCharacter(rules, character):
             return "character", f"{character.name}, a character for {rules.game.name}."
         case SharedCampaign(game, settings):

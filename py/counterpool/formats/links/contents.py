@@ -3,7 +3,10 @@
 from collections.abc import Iterator
 
 from counterpool.formats.catalog import is_built_in
-from counterpool.formats.links.parcels import Challenge, Parcel, SharedCampaign, SharedCharacter
+from counterpool.formats.links import summaries
+from counterpool.formats.links.cards import SharedCampaign, SharedParty, SharedScene
+from counterpool.formats.links.parcels import Challenge, Parcel, SharedCharacter
+from counterpool.formats.links.replies import Reply
 from counterpool.formats.typed import write_throws
 from counterpool.play.character import Character
 from counterpool.play.roll import Roll
@@ -12,13 +15,14 @@ from counterpool.play.setup import Setup
 from counterpool.rules.errors import series
 from counterpool.rules.game import Game
 from counterpool.rules.notation.expression import Notation
-from counterpool.words.numbers import signed
+from counterpool.words.numbers import count, signed
 from counterpool.words.results import meanings
 from counterpool.words.rolls import SOURCES
 from counterpool.words.settings import PRESET_NAMES
 from counterpool.words.setups import opposition_line, setup_line, terms_line
 from counterpool.words.sheets import summary
 from counterpool.words.times import when
+from counterpool.words.tracks import consequence_rule, levels
 
 
 def contents(parcel: Parcel) -> list[str]:
@@ -34,7 +38,17 @@ def contents(parcel: Parcel) -> list[str]:
         case SharedCampaign(game, settings):
             named = [f"The name {settings.name}"] if settings.name else []
             corruption = [f"Corruption {'on' if settings.corruption else 'off'}"] if game.corruption else []
-            return [*named, *rules_held(Rules(game, settings.setting)), *corruption]
+            consequences = [consequence_rule(each, parcel.rules.shown) for each in settings.consequences]
+            return [*named, *rules_held(parcel.rules), *corruption, *consequences]
+        case Reply():
+            changes = len(parcel.before) + len(parcel.after)
+            told = ["The numbers and tracks on the sheet"] if parcel.numbers else []
+            return [*contents(parcel.roll), *told, *([f"{count(changes, 'change')} to the sheet"] if changes else [])]
+        case SharedParty():
+            members = [summaries.member_line(member, parcel.campaign.rules.shown) for member in parcel.members]
+            return [*members, *contents(parcel.campaign)]
+        case SharedScene():
+            return [*filter(None, _scene(parcel)), *contents(parcel.party)]
         case Game():
             return list(rules_held(Rules(parcel)))
 
@@ -52,6 +66,13 @@ def rules_held(rules: Rules) -> Iterator[str]:
         yield f"Your own words: {'; '.join(words)}"
     elif setting.words:
         yield f"The setting, {PRESET_NAMES[setting.preset]}"
+
+
+def _scene(shared: SharedScene) -> Iterator[str]:
+    yield from (shared.scene.name, shared.scene.about, levels(shared.scene.tracks), summaries.call_line(shared))
+    yield from (summaries.foe_line(foe, shared.campaign.rules) for _, foe in shared.foes)
+    if shared.rounds.rows:
+        yield f"The results of {count(len(shared.rounds.rows), 'round')}"
 
 
 def _setup(setup: Setup) -> Iterator[str]:

@@ -12,7 +12,9 @@ from counterpool.rules import checks
 from counterpool.rules.errors import CounterpoolError
 
 KEY = "cp.link"
-FORMAT = 2
+FORMAT = 3
+GARBLED = "This link is cut short or garbled. Ask for it again, and copy all of it."
+_TOO_LARGE = "This is too large for a link, which holds {:,} characters. Send a backup."
 MAX_LENGTH = 16_000
 MAX_UNPACKED = 100_000
 
@@ -22,30 +24,50 @@ _WIDTHS = (0, 2, 3, 5, 6, 7, 9, 10, 11)  # characters for a block of 0 to 8 byte
 
 def pack(data: object, version: int = 1) -> str:
     """`version` is the oldest format that can hold the data, so that as many phones as possible can open it."""
-    text = json.dumps(data, ensure_ascii=False, separators=(",", ":")).encode()
-    body = zlib.compress(text, 9, wbits=-15)
-    packed = _DIGITS[version] + _spell(zlib.crc32(body).to_bytes(4) + body)
-    if len(text) > MAX_UNPACKED or len(packed) > MAX_LENGTH - 500:
-        raise CounterpoolError(f"This is too large for a link, which holds {MAX_LENGTH:,} characters. Send a backup.")
-    return packed
+    return seal(deflate(data), version)
 
 
 def unpack(packed: str) -> object:
-    cut = CounterpoolError("This link is cut short or garbled. Ask for it again, and copy all of it.")
+    return inflate(unseal(packed))
+
+
+def deflate(data: object, known_words: bytes = b"") -> bytes:
+    text = json.dumps(data, ensure_ascii=False, separators=(",", ":")).encode()
+    if len(text) > MAX_UNPACKED:
+        raise CounterpoolError(_TOO_LARGE.format(MAX_LENGTH))
+    deflater = zlib.compressobj(9, wbits=-15, zdict=known_words)
+    return deflater.compress(text) + deflater.flush()
+
+
+def inflate(body: bytes, known_words: bytes = b"") -> object:
+    try:
+        text = zlib.decompressobj(wbits=-15, zdict=known_words).decompress(body, MAX_UNPACKED + 1)
+        if len(text) <= MAX_UNPACKED:
+            return json.loads(text)
+    except (ValueError, RecursionError, zlib.error):
+        raise CounterpoolError(GARBLED) from None
+    raise CounterpoolError(f"This link unpacks to more than {MAX_UNPACKED:,} bytes, the limit, so it was not opened.")
+
+
+def seal(body: bytes, version: int) -> str:
+    packed = _DIGITS[version] + _spell(zlib.crc32(body).to_bytes(4) + body)
+    if len(packed) > MAX_LENGTH - 500:
+        raise CounterpoolError(_TOO_LARGE.format(MAX_LENGTH))
+    return packed
+
+
+def unseal(packed: str) -> bytes:
     packed = packed.replace("-", "")
     if len(packed) < 2 or not (packed.isascii() and packed.isalnum() and packed[0] in "123456789"):
-        raise cut
+        raise CounterpoolError(GARBLED)
     checks.version(packed[0], "this link", FORMAT)
     try:
         data = _unspell(packed[1:])
-        if zlib.crc32(data[4:]).to_bytes(4) != data[:4]:
-            raise cut
-        text = zlib.decompressobj(wbits=-15).decompress(data[4:], MAX_UNPACKED + 1)
-        if len(text) <= MAX_UNPACKED:
-            return json.loads(text)
-    except (ValueError, OverflowError, RecursionError, zlib.error):
-        raise cut from None
-    raise CounterpoolError(f"This link unpacks to more than {MAX_UNPACKED:,} bytes, the limit, so it was not opened.")
+    except (ValueError, OverflowError):
+        raise CounterpoolError(GARBLED) from None
+    if zlib.crc32(data[4:]).to_bytes(4) != data[:4]:
+        raise CounterpoolError(GARBLED)
+    return data[4:]
 
 
 def _spell(data: bytes) -> str:

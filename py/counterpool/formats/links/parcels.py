@@ -4,30 +4,28 @@ import re
 from dataclasses import dataclass
 
 from counterpool.formats.characters import character_from_data, character_to_data
-from counterpool.formats.links import packed, plain
+from counterpool.formats.links import brief, cards, packed, plain
+from counterpool.formats.links.cards import SharedCampaign, SharedParty, SharedScene
+from counterpool.formats.links.replies import Reply, reply_from_data, reply_to_data
 from counterpool.formats.rolls import result_from_data, result_to_data
 from counterpool.formats.rules import (
-    CAMPAIGN_KEYS,
     RULES_KEYS,
     game_fits_format_1,
-    read_campaign_settings,
-    read_game,
+    read_real_game,
     read_rules,
     rules_fit_format_1,
-    write_campaign_settings,
     write_game,
     write_rules,
 )
 from counterpool.formats.setups import fits_format_1, setup_from_data, setup_to_data
 from counterpool.play.character import Character
 from counterpool.play.roll import Roll
-from counterpool.play.rules import CampaignSettings, Rules
+from counterpool.play.rules import Rules
 from counterpool.play.setup import Setup
 from counterpool.rules import checks
 from counterpool.rules.errors import CounterpoolError, FieldError
-from counterpool.rules.fields import Data, Fields
+from counterpool.rules.fields import Data, Fields, filled
 from counterpool.rules.game import Game
-from counterpool.rules.notation.expression import Notation
 
 MAX_CHAT = 1_000_000
 
@@ -41,23 +39,27 @@ class Challenge:
 class SharedCharacter:
     rules: Rules
     character: Character
+    stamp: int = 0  # the sender's logical clock, which tells the changes in their replies that it already has
 
 
-@dataclass(frozen=True)
-class SharedCampaign:
-    game: Game
-    settings: CampaignSettings
-
-
-Parcel = Setup | Challenge | Roll | SharedCharacter | SharedCampaign | Game
+Parcel = Setup | Challenge | Roll | Reply | SharedCharacter | SharedCampaign | SharedParty | SharedScene | Game
 
 
 def token(parcel: Parcel) -> str:
+    if isinstance(parcel, Reply):
+        return brief.pack(reply_to_data(parcel))
     return packed.pack(_to_data(parcel), 1 if _fits_format_1(parcel) else 2)
 
 
 def fragment(parcel: Parcel) -> str:
     return f"{packed.KEY}={token(parcel)}"
+
+
+def chat_fragment(parcel: Parcel) -> str:
+    """The shortest. An embed takes the longer form of a roll, which its still card can read."""
+    if isinstance(parcel, Roll):
+        return f"{packed.KEY}={brief.pack(result_to_data(parcel))}"
+    return setup_fragment(parcel) if isinstance(parcel, Setup) else fragment(parcel)
 
 
 def setup_fragment(setup: Setup) -> str:
@@ -68,9 +70,10 @@ def setup_fragment(setup: Setup) -> str:
 
 
 def open_parcel(token: str) -> Parcel:
-    data = packed.unpack(token)
     try:
-        return _from_data(data)
+        if token.lstrip("-").startswith(str(brief.VERSION)):
+            return reply_from_data(brief.unpack(token))
+        return _from_data(packed.unpack(token))
     except FieldError as error:
         raise CounterpoolError(f"This link holds something that cannot be used. {error}") from None
 
@@ -88,11 +91,12 @@ def _fits_format_1(parcel: Parcel) -> bool:
             return fits_format_1(parcel)
         case Challenge() | Roll():
             return fits_format_1(parcel.setup)
-        case SharedCharacter():
-            return not parcel.character.origin and rules_fit_format_1(parcel.rules)
+        case SharedCharacter(rules, sheet, stamp):
+            return not (sheet.origin or sheet.tracks or stamp) and rules_fit_format_1(rules)
         case SharedCampaign():
-            return rules_fit_format_1(Rules(parcel.game, parcel.settings.setting))
-    return game_fits_format_1(parcel)
+            is_simple = cards.campaign_to_data(parcel).keys() <= {"game", "setting", "words", "corruption", "name"}
+            return is_simple and rules_fit_format_1(parcel.rules)
+    return isinstance(parcel, Game) and game_fits_format_1(parcel)
 
 
 def _to_data(parcel: Parcel) -> Data:
@@ -103,22 +107,22 @@ def _to_data(parcel: Parcel) -> Data:
             return {"challenge": setup_to_data(setup)}
         case Roll():
             return {"result": result_to_data(parcel)}
-        case SharedCharacter(rules, character):
-            return {"character": write_rules(rules) | {"sheet": character_to_data(character)}}
-        case SharedCampaign(game, settings):
-            return {"campaign": {"game": write_game(game)} | write_campaign_settings(settings)}
-        case Game():
-            return {"game": {"game": write_game(parcel)}}
-
-
-def _real_game(data: object) -> Game:
-    if isinstance(game := read_game(data), Notation):
-        raise CounterpoolError("Notation is not a game.")
-    return game
+        case SharedCharacter(rules, character, stamp):
+            return {
+                "character": write_rules(rules) | {"sheet": character_to_data(character)} | filled({"stamp": stamp})
+            }
+        case SharedCampaign():
+            return {"campaign": cards.campaign_to_data(parcel)}
+        case SharedParty():
+            return {"party": cards.party_to_data(parcel)}
+        case SharedScene():
+            return {"scene": cards.scene_to_data(parcel)}
+    assert isinstance(parcel, Game)
+    return {"game": {"game": write_game(parcel)}}
 
 
 def _from_data(data: object) -> Parcel:
-    fields = Fields(data, "setup challenge result character campaign game")
+    fields = Fields(data, "setup challenge result character campaign party scene game")
     match list(fields.data):
         case ["setup"]:
             return fields.read("setup", setup_from_data)
@@ -127,12 +131,16 @@ def _from_data(data: object) -> Parcel:
         case ["result"]:
             return fields.read("result", result_from_data)
         case ["character"]:
-            shared = fields.table("character", f"{RULES_KEYS} sheet")
-            shared.read("game", _real_game)
-            return SharedCharacter(read_rules(shared), shared.read("sheet", character_from_data))
+            shared = fields.table("character", f"{RULES_KEYS} sheet stamp")
+            shared.read("game", read_real_game)
+            stamp = shared.whole("stamp", 0, cards.MAX_STAMP, 0)
+            return SharedCharacter(read_rules(shared), shared.read("sheet", character_from_data), stamp)
         case ["campaign"]:
-            shared = fields.table("campaign", f"game {CAMPAIGN_KEYS}")
-            return SharedCampaign(shared.read("game", _real_game), read_campaign_settings(shared))
+            return fields.read("campaign", cards.campaign_from_data)
+        case ["party"]:
+            return fields.read("party", cards.party_from_data)
+        case ["scene"]:
+            return fields.read("scene", cards.scene_from_data)
         case ["game"]:
-            return fields.table("game", "game").read("game", _real_game)
+            return fields.table("game", "game").read("game", read_real_game)
     raise FieldError("", "A link carries exactly one thing.")

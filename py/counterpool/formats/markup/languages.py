@@ -1,4 +1,4 @@
-"""Tables and links in each wiki's markup."""
+"""Tables, links and whole documents in each wiki's markup."""
 
 import html
 import re
@@ -7,6 +7,7 @@ from typing import NamedTuple
 
 from counterpool.lab.charts import Cell, Grid, Link
 from counterpool.words.cells import cell_text
+from counterpool.words.documents import Block, Document, Heading, Items, Paragraph
 
 
 class Markup(NamedTuple):
@@ -22,6 +23,27 @@ class Markup(NamedTuple):
     address: Callable[[str], str] = str
     paragraph: str = "{}"
     listed: bool = False  # Where there are no tables, each row is an item of a list, and names its own columns.
+
+    headings: tuple[str, str] = ("[size=150][b]{}[/b][/size]", "[b]{}[/b]")
+    heading_text: Callable[[str], str] | None = None  # where a heading takes no escapes
+    items: tuple[str, str, str] = ("", "* {}", "")  # what opens a list, one item, and what closes it
+
+    def document(self, blocks: Document) -> str:
+        return "\n\n".join(map(self._block, blocks)) + "\n"
+
+    def _block(self, block: Block) -> str:
+        match block:
+            case Heading():
+                return self.headings[block.level - 1].format((self.heading_text or self.text)(block.text))
+            case Paragraph():
+                return self.paragraph.format(self.text(block.text))
+            case Items():
+                opening, item, closing = self.items
+                lines = [opening, *(item.format(self.text(text)) for text in block.texts), closing]
+                return "\n".join(filter(None, lines))
+            case Grid():
+                return self.table(block)
+        return self.paragraph.format(self.cell(block))
 
     def cell(self, cell: Cell) -> str:
         shown = cell_text(cell)
@@ -52,9 +74,9 @@ class Markup(NamedTuple):
 
 def _unless_plain(escape: Callable[[str], str]) -> Callable[[str], str]:
     """Leave ordinary words readable in the source. Capitals in a row may be a magic word, such as ISBN."""
-    return lambda text: (
-        text if re.fullmatch(r"[^\W_]+(,? [^\W_]+)*", text) and not re.search(r"\w[A-Z]", text) else escape(text)
-    )
+    word = r"[^\W_]+(?:’[^\W_]+)?|\d+(?:\.\d+)?%"
+    sentences = re.compile(rf"(?:{word})(?:[,.:]? (?:{word}))*\.?")
+    return lambda text: text if sentences.fullmatch(text) and not re.search(r"\w[A-Z]|\dx\d", text) else escape(text)
 
 
 def _markdown(text: str) -> str:
@@ -80,6 +102,8 @@ MARKUPS = {
         ("<table>", "</table>"),
         address=html.escape,
         paragraph="<p>{}</p>",
+        headings=("<h1>{}</h1>", "<h2>{}</h2>"),
+        items=("<ul>", "<li>{}</li>", "</ul>"),
     ),
     "wikitext": Markup(
         "Wikitext",
@@ -88,14 +112,36 @@ MARKUPS = {
         ("! ", " !! ", ""),
         ("|-\n| ", " || ", ""),
         ('{| class="wikitable"', "|}"),
+        headings=("== {} ==", "=== {} ==="),
     ),
     # DokuWiki does not parse a link's label, so labels there are only ever our own words.
     "dokuwiki": Markup(
-        "DokuWiki", _unless_plain(_dokuwiki), "[[{address}|{text}]]", ("^ ", " ^ ", " ^"), ("| ", " | ", " |")
+        "DokuWiki",
+        _unless_plain(_dokuwiki),
+        "[[{address}|{text}]]",
+        ("^ ", " ^ ", " ^"),
+        ("| ", " | ", " |"),
+        headings=("====== {} ======", "===== {} ====="),
+        heading_text=lambda text: text.replace("=", "＝"),
+        items=("", "  * {}", ""),
     ),
-    "tiddlywiki": Markup("TiddlyWiki", _entities, "[ext[{text}|{address}]]", ("|!", "|!", "|"), ("|", "|", "|")),
+    "tiddlywiki": Markup(
+        "TiddlyWiki",
+        _entities,
+        "[ext[{text}|{address}]]",
+        ("|!", "|!", "|"),
+        ("|", "|", "|"),
+        headings=("! {}", "!! {}"),
+    ),
     "markdown": Markup(
-        "Markdown", _markdown, "[{text}]({address})", ("| ", " | ", " |"), ("| ", " | ", " |"), ruled=True
+        "Markdown",
+        _markdown,
+        "[{text}]({address})",
+        ("| ", " | ", " |"),
+        ("| ", " | ", " |"),
+        ruled=True,
+        headings=("# {}", "## {}"),
+        items=("", "- {}", ""),
     ),
     # BBCode has no escape that all forums share, so brackets become look-alikes.
     "bbcode": Markup(
@@ -105,6 +151,7 @@ MARKUPS = {
         ("[tr][th]", "[/th][th]", "[/th][/tr]"),
         ("[tr][td]", "[/td][td]", "[/td][/tr]"),
         ("[table]", "[/table]"),
+        items=("[list]", "[*]{}", "[/list]"),
     ),
 }
 MARKUPS["bbcode-list"] = MARKUPS["bbcode"]._replace(row=("[*]", "; ", ""), frame=("[list]", "[/list]"), listed=True)

@@ -1,1 +1,1 @@
-"""The game master's screens: opponents, challenges and their replies."""
+"""A campaign: its party and scenes, its opponents and challenges, its settings, and its recap."""

@@ -2,41 +2,22 @@
 
 from collections import Counter
 from dataclasses import dataclass
-from enum import Enum, auto
 from typing import NamedTuple
 
 from counterpool.app.runtime.actions import action
+from counterpool.app.runtime.jobs import Job
 from counterpool.app.runtime.rendering import View
 from counterpool.app.runtime.routes import Route
 from counterpool.app.screens.parts.dice import Told, tell
+from counterpool.app.screens.sharing.filing import ERRAND
 from counterpool.app.state import App, Screen
-from counterpool.formats.links import parcels
 from counterpool.formats.things import CHALLENGE, REPLY
 from counterpool.play.challenges import Departure, departure
 from counterpool.play.roll import Roll
 from counterpool.play.setup import Setup
-from counterpool.rules.errors import CounterpoolError, NewerVersionError, series
 from counterpool.words.names import folded, sort_key
-from counterpool.words.numbers import count
 from counterpool.words.setups import opposition_line, setup_line
 from counterpool.words.times import when
-
-
-class Filing(Enum):
-    ADDED = auto()
-    KNOWN = auto()
-    ANOTHERS = auto()
-    NEWER = auto()
-    GARBLED = auto()
-
-
-FILINGS = {
-    Filing.ADDED: "added",
-    Filing.KNOWN: "here already",
-    Filing.ANOTHERS: "not for this challenge",
-    Filing.NEWER: "from a newer version",
-    Filing.GARBLED: "cut short or garbled",
-}
 
 
 class Reply(NamedTuple):
@@ -54,6 +35,7 @@ class ChallengeView(View):
     name: str  # empty if the challenge is not on this device
     line: str
     replies: list[Reply]
+    filing: Job[None] | None = None
 
 
 def view(app: App) -> ChallengeView:
@@ -71,7 +53,8 @@ def view(app: App) -> ChallengeView:
             flags.insert(0, f"Repeat answer: {so_far[who]} of {answers[who]}")
         line = f"{setup_line(roll.setup)} · {when(roll.time, app.device.zone)}"
         replies.append(Reply(key, roll.setup.who, tell(roll), flags, line))
-    return ChallengeView(app.opened, setup.name, f"{setup.game.name}, {opposition_line(setup)}", replies)
+    about = f"{setup.game.name}, {opposition_line(setup)}"
+    return ChallengeView(app.opened, setup.name, about, replies, app.jobs.errand(ERRAND))
 
 
 def _replies(app: App, setup: Setup) -> dict[str, Roll]:
@@ -91,34 +74,6 @@ def _flags(roll: Roll, setup: Setup) -> list[str]:
 @action
 def select(app: App, challenge: str) -> None:
     app.go(Route.CHALLENGE, challenge)
-
-
-@action
-def paste(app: App, chat: str) -> None:
-    setup = app.things.need(CHALLENGE, app.opened)
-    filings = (_file(app, token, setup) for token in dict.fromkeys(parcels.find_tokens(chat)))
-    tally = Counter(filing for filing in filings if filing)
-    if not tally:
-        raise CounterpoolError(
-            "There is no result link in that text. Each player rolls, taps Send result, and posts it."
-        )
-    counts = series(f"{number} {FILINGS[filing]}" for filing, number in tally.items())
-    report = f"{count(tally.total(), 'link')}: {counts}."
-    if not (tally[Filing.ADDED] or tally[Filing.KNOWN]):
-        raise CounterpoolError(report)
-    app.say(report, undo=Filing.ADDED in tally)
-
-
-def _file(app: App, token: str, setup: Setup) -> Filing | None:
-    try:
-        parcel = parcels.open_parcel(token)
-    except CounterpoolError as error:
-        return Filing.NEWER if isinstance(error, NewerVersionError) else Filing.GARBLED
-    if not isinstance(parcel, Roll):
-        return None
-    if parcel.setup.challenge != setup.challenge:
-        return Filing.ANOTHERS
-    return Filing.ADDED if app.library.file_reply(parcel) else Filing.KNOWN
 
 
 @action

@@ -5,12 +5,13 @@ from typing import NamedTuple
 
 from counterpool.app.runtime.actions import action
 from counterpool.app.runtime.rendering import View
+from counterpool.app.screens.scenes.opponents import number_name
 from counterpool.app.state import App
 from counterpool.formats.roster import Roster, read_roster
 from counterpool.formats.things import OPPONENT
 from counterpool.play.opponent import Opponent, is_difficulty
 from counterpool.words.numbers import count
-from counterpool.words.setups import opponent_number, opposition_name
+from counterpool.words.setups import opponent_number
 
 
 @dataclass
@@ -26,6 +27,7 @@ class Line(NamedTuple):
     number: int
     against: str
     remark: str  # why it is not added, if it is not
+    notes: str
 
 
 @dataclass(frozen=True)
@@ -49,9 +51,9 @@ class ListDialog:
         )
 
     def lines(self, app: App) -> list[Line]:
-        here = {(foe.name, foe.number, foe.fixed) for foe in app.library.opponents(app.game).values()}
+        here = {(foe.name, foe.number, foe.fixed) for foe in app.campaigns.opponents(app.game).values()}
         lines, listed = [], set()
-        for name, number in self.roster.entries:
+        for name, number, notes in self.roster.entries:
             remark = ""
             if (name, number, self.fixed) in here:
                 remark = "here already"
@@ -59,7 +61,7 @@ class ListDialog:
                 remark = "repeated"
             listed.add((name, number))
             against = opponent_number(app.game, Opponent(name, app.game.id, number, self.fixed))
-            lines.append(Line(name, number, against, remark))
+            lines.append(Line(name, number, against, remark, notes))
         return lines
 
 
@@ -77,11 +79,8 @@ def add(app: App) -> None:
     game = app.keep_game()
     new = [line for line in dialog.lines(app) if not line.remark]
     for line in new:
-        app.things.add(OPPONENT, Opponent(line.name, game.id, line.number, dialog.fixed))
+        opponent = Opponent(line.name, game.id, line.number, dialog.fixed, campaign=app.campaigns.label(game))
+        app.library.save_notes(app.things.add(OPPONENT, opponent), line.notes)
     app.dialog = None
     app.memory(Pasted).text = ""
     app.say(f"Added {count(len(new), 'opponent')}.", undo=bool(new))
-
-
-def number_name(app: App, fixed: bool) -> str:
-    return opposition_name(app.library.rules(app.game).shown, fixed)

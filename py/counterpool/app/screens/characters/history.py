@@ -8,7 +8,7 @@ from counterpool.app.runtime.jobs import Job, Task
 from counterpool.app.runtime.rendering import View
 from counterpool.app.runtime.routes import Route
 from counterpool.app.state import App, Screen
-from counterpool.formats.facts import facts_in
+from counterpool.app.storage import logbook
 from counterpool.formats.ids import id_of
 from counterpool.formats.things import CHARACTER, GAME, OPPONENT
 from counterpool.play.facts import Changed, Value, in_force
@@ -58,7 +58,7 @@ def view(app: App) -> HistoryView:
     job = app.jobs.want(("history", thing_id, app.ledger.version), lambda: _changes(app, thing_id, game))
     return HistoryView(
         name=history.thing_name(thing) if thing.kind else "",
-        back=BACK_TO.get(thing.kind, Route.MORE),
+        back=BACK_TO.get(thing.kind, Route.CAMPAIGN),
         sheet=thing_id if app.library.character(thing_id) else "",
         is_gone=thing.gone,
         clashes=[_clash(thing, path, game) for path in thing.rivals],
@@ -119,8 +119,7 @@ def _version(thing: Thing, path: str, key: str) -> Value:
 
 
 def _changes(app: App, thing_id: str, game: Game | None) -> Task[list[Change]]:
-    rows = yield from app.store.database.rows_about([thing_id])
-    facts = in_force(facts_in(rows[thing_id], app.shelf.find_rules))
+    facts = in_force((yield from logbook.facts_about(app.store, thing_id)))
     names: Values = {}
     changes = []
     for fact in facts:

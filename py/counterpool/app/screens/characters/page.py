@@ -55,12 +55,17 @@ def _card(character_id: str, sheet: Character, game: Game | None) -> Card:
 @action
 def create(app: App, game: str, name: str) -> None:
     name = checks.text(name, "The character’s name", required=True)
-    app.go(Route.SHEET, app.things.add(CHARACTER, examples.blank(_game(app, game), name)))
+    _add(app, examples.blank(_game(app, game), name))
 
 
 @action
 def example(app: App, game: str) -> None:
-    app.go(Route.SHEET, app.things.add(CHARACTER, examples.example(_game(app, game))))
+    _add(app, examples.example(_game(app, game)))
+
+
+def _add(app: App, sheet: Character) -> None:
+    in_the_party = replace(sheet, campaign=app.campaigns.label(app.library.need(sheet.game)))
+    app.go(Route.SHEET, app.things.add(CHARACTER, in_the_party))
 
 
 @action
@@ -73,6 +78,7 @@ def duplicate(app: App, character: str) -> None:
     original = app.things.need(CHARACTER, character)
     copy = replace(original, name=f"{original.name[: checks.MAX_NAME - 7]} (copy)", origin="")
     app.go(Route.SHEET, app.things.add(CHARACTER, copy))
+    app.library.save_notes(app.opened, app.library.notes(character))
     app.say(f"Made {copy.name}.", undo=True)
 
 

@@ -6,6 +6,8 @@ from typing import NamedTuple
 
 from counterpool.app.runtime.actions import action
 from counterpool.app.runtime.rendering import View
+from counterpool.app.screens.characters import slide
+from counterpool.app.screens.characters.slide import Slide
 from counterpool.app.screens.parts import boxes
 from counterpool.app.screens.parts.choices import Option
 from counterpool.app.screens.table import debts
@@ -14,10 +16,13 @@ from counterpool.formats.ids import new_id
 from counterpool.formats.talents import read_talent_word, talent_word
 from counterpool.formats.things import CHARACTER
 from counterpool.play import corruption
+from counterpool.play.campaign import NO_PARTY
 from counterpool.play.character import MAX_TRAITS, TERM_KINDS, Character, SavedRoll, Trait, TraitKind
 from counterpool.play.corruption import Price
 from counterpool.play.examples import sheet_numbers, sheet_pools
 from counterpool.play.facts import Slid
+from counterpool.play.rules import Rules, belongs
+from counterpool.play.tracks import Tracks
 from counterpool.rules import checks
 from counterpool.rules.errors import CounterpoolError
 from counterpool.rules.game import Game, checked
@@ -35,18 +40,6 @@ class Number(NamedTuple):
     key: str
     label: str
     value: int
-
-
-class TrackEnd(NamedTuple):
-    name: str
-    colour: str
-    level: int
-
-
-class Slide(NamedTuple):
-    kept: TrackEnd
-    lost: TrackEnd
-    has_fallen: bool
 
 
 class Line(NamedTuple):
@@ -81,6 +74,10 @@ class SheetView(View):
     pools: list[Number]
     numbers: list[Number]
     stats: list[Number]
+    parties: dict[str, str]
+    party: str
+    tracks: Tracks
+    notes: str
     slide: Slide | None
     owed: debts.Owed
     sections: list[Section]
@@ -107,7 +104,11 @@ def view(app: App) -> SheetView | AbsentView:
             for number in sheet_numbers(game)
         ],
         stats=[Number(stat.name, stat.name, sheet.stats.get(stat.name, 0)) for stat in stats],
-        slide=_slide(sheet, game),
+        parties=_parties(app, game),
+        party=sheet.campaign,
+        tracks=sheet.tracks,
+        notes=app.library.notes(app.opened),
+        slide=slide.shown(app, app.opened, sheet, game),
         owed=debts.owed(app, lambda debt: debt.character == app.opened, DEBTS_ON_A_SHEET),
         sections=[_section(sheet, game, kind) for kind in (*(TERM_KINDS if game.terms else ()), TraitKind.TALENT)],
         saved_rolls=[Option(saved.name, saved.name, note=_choices(sheet, saved, game)) for saved in sheet.rolls],
@@ -115,11 +116,15 @@ def view(app: App) -> SheetView | AbsentView:
     )
 
 
-def _slide(sheet: Character, game: Game) -> Slide | None:
-    if (price := corruption.price_in(game)) is None:
-        return None
-    kept, lost = (TrackEnd(end.name, game.pool(end.pool).colour, end.level(sheet)) for end in price)
-    return Slide(kept, lost, price.has_felled(sheet))
+def _parties(app: App, game: Game) -> dict[str, str]:
+    """The campaigns that a character of this game can be in, by the label that says so."""
+    first = app.campaigns.first(game)
+    parties = {"": app.campaigns.get(first).name or f"Our {game.name} campaign"}
+    for key, campaign in app.campaigns.founded().items():
+        played = app.library.find(campaign.game)
+        if key != first and played and belongs(game.id, played):
+            parties[key] = campaign.name or f"Our {played.name} campaign"
+    return parties | {NO_PARTY: "None"}
 
 
 def _section(sheet: Character, game: Game, kind: TraitKind) -> Section:
@@ -154,6 +159,11 @@ def rename(app: App, value: str) -> None:
 
 
 @action
+def party(app: App, value: str) -> None:
+    _save(app, replace(_sheet(app), campaign=value and checks.choice(value, "party", _parties(app, _game(app)))))
+
+
+@action
 def pool(app: App, pool: str, value: str) -> None:
     sheet, chosen = _sheet(app), _game(app).pool(pool)
     _save(app, replace(sheet, pools=sheet.pools | {chosen.id: checks.whole(value, chosen.name)}))
@@ -174,7 +184,7 @@ def stat(app: App, stat: str, value: str) -> None:
 @action
 def give_in(app: App) -> None:
     """This pays the oldest price that is owed, if there is one, so that no price is paid twice."""
-    if owed := app.ledger.campaign.debts_of(app.opened):
+    if owed := app.ledger.world.debts_of(app.opened):
         debts.pay(app, owed[0].roll)
     else:
         _slide_by(app, corruption.giving_in, "gives in")
@@ -247,7 +257,10 @@ def _sheet(app: App) -> Character:
 
 
 def _game(app: App) -> Game:
-    return app.library.rules(app.library.need(_sheet(app).game)).shown
+    """In the words of the character's own campaign."""
+    sheet = _sheet(app)
+    game = app.library.need(sheet.game)
+    return Rules(game, app.campaigns.get(app.campaigns.or_first(sheet.campaign, game)).setting).shown
 
 
 def _trait(app: App, trait_id: str) -> Trait:

@@ -11,11 +11,12 @@ from counterpool.app.screens.embeds.options import Options, Shape, address, ente
 from counterpool.app.screens.parts import pictures
 from counterpool.app.screens.parts.pictures import PictureFormat
 from counterpool.app.screens.parts.tables import Tabulated, tabulate
-from counterpool.app.screens.settings.page import THEMES
+from counterpool.app.screens.settings.device import THEMES
 from counterpool.app.screens.sharing.share import ShareDialog
 from counterpool.app.state import App, Screen
 from counterpool.formats.ids import id_of
 from counterpool.formats.links import plain
+from counterpool.formats.links.cards import SharedScene
 from counterpool.formats.links.parcels import Challenge, SharedCharacter
 from counterpool.formats.markup.languages import MARKUPS
 from counterpool.formats.markup.wikis import WIKIS, Wiki, frame_code
@@ -59,7 +60,7 @@ class BuilderView(View):
     frame_id: str
     picture: str
     picture_text: str
-    table: Tabulated | None
+    tables: list[Tabulated]
 
 
 def view(app: App) -> BuilderView:
@@ -74,7 +75,7 @@ def view(app: App) -> BuilderView:
     is_frame, is_setup = shape is Shape.FRAME, isinstance(subject, Setup)
     fragment = _fragment(content, options, is_setup=is_setup)
     if is_frame:
-        height = TALL_HEIGHT if isinstance(subject, Query | SharedCharacter | Challenge) else HEIGHT
+        height = TALL_HEIGHT if isinstance(subject, Query | SharedCharacter | SharedScene | Challenge) else HEIGHT
         texts = frame_code(wiki, content.title, app.device.base, fragment, height)
     else:
         texts = _still_texts(app, wiki, content, shape)
@@ -89,14 +90,14 @@ def view(app: App) -> BuilderView:
         themes=THEMES if is_frame else {},
         lock_label=_lock_label(subject) if is_frame and options.show is Show.ROLLER else "",
         once=wiki.once,
-        items=_as_list(content.grid) if shape is Shape.TABLE and is_listed else [],
+        items=[item for grid in content.grids for item in _as_list(grid)] if shape is Shape.TABLE and is_listed else [],
         advice=ADVICE.get(shape, wiki.how),
         texts=texts,
         frame=app.address(fragment, "embed.html") if is_frame else "",
         frame_id=id_of(fragment),
         picture=content.card() if shape is Shape.PICTURE else "",
         picture_text=" ".join([f"{content.title}.", *content.sentences]),
-        table=tabulate(content.grid) if shape is Shape.TABLE and content.grid.rows else None,
+        tables=[tabulate(grid) for grid in content.grids if grid.rows and shape is Shape.TABLE],
     )
 
 
@@ -128,7 +129,7 @@ def _still_texts(app: App, wiki: Wiki, content: Content, shape: Shape) -> list[s
     if shape is Shape.PICTURE:
         return links
     heading = markup.paragraph.format(markup.cell(content.title))
-    return ["\n\n".join([heading, markup.table(content.grid), *links])]
+    return ["\n\n".join([heading, *map(markup.table, content.grids), *links])]
 
 
 @action

@@ -8,11 +8,15 @@ from counterpool.app import arrivals
 from counterpool.app.runtime.actions import rolling_action
 from counterpool.app.runtime.rendering import View
 from counterpool.app.runtime.routes import Route
+from counterpool.app.screens.parts import glances
 from counterpool.app.screens.parts.dice import Told, tell
 from counterpool.app.screens.table import again, controls, notation, rolling
 from counterpool.app.state import App, Screen
 from counterpool.formats.links import packed, parcels, plain
-from counterpool.formats.links.parcels import Challenge, SharedCampaign, SharedCharacter
+from counterpool.formats.links.cards import SharedCampaign, SharedParty, SharedScene
+from counterpool.formats.links.parcels import Challenge, SharedCharacter
+from counterpool.formats.links.replies import Reply
+from counterpool.formats.links.summaries import party_name
 from counterpool.formats.records import Theme
 from counterpool.formats.things import CHARACTER
 from counterpool.play.parts import BARE_NUMBERS, Table
@@ -20,6 +24,7 @@ from counterpool.play.roll import Roll
 from counterpool.play.rules import Rules
 from counterpool.play.setup import Setup
 from counterpool.rules import checks
+from counterpool.rules.game import Game
 from counterpool.rules.notation.expression import Notation
 
 if TYPE_CHECKING:
@@ -40,6 +45,7 @@ class Kind(Enum):
     ODDS = auto()
     RESULT = auto()
     FINDING = auto()
+    GLANCE = auto()  # at a party or a scene
 
 
 @dataclass
@@ -48,6 +54,7 @@ class Card:
     is_locked: bool = False
     params: plain.Params = field(default_factory=dict)
     as_linked: Setup | None = None  # before the reader changed anything
+    glimpsed: SharedParty | SharedScene | None = None
 
 
 @dataclass(frozen=True)
@@ -66,6 +73,8 @@ class CardView(View):
     notation: "notation.InHand | None" = None
     rolled: again.Again | None = None
     reply: str = ""
+    scene: glances.SceneCard | None = None
+    party: list[glances.Glance] | None = None
 
 
 def enter(app: App, params: plain.Params) -> None:
@@ -82,7 +91,11 @@ def enter(app: App, params: plain.Params) -> None:
         card.kind = Kind.FINDING
         return
     if packed.KEY in params:
-        _unpack(app, parcels.open_parcel(params[packed.KEY]))
+        parcel = parcels.open_parcel(params[packed.KEY])
+        if isinstance(parcel, SharedParty | SharedScene):
+            card.kind, card.glimpsed = Kind.GLANCE, parcel
+            return
+        _unpack(app, parcel)
     elif plain.has_setup(params):
         arrivals.lay_out_plain(app, params)
     card.as_linked = app.setup
@@ -108,7 +121,9 @@ def _unpack(app: App, parcel: parcels.Parcel) -> None:
             app.hand.show(table_for(rules, GUEST))
         case SharedCampaign(game, settings):
             app.hand.show(table_for(Rules(game, settings.setting)))
-        case _:
+        case Reply():
+            app.guest_roll = parcel.roll
+        case Game():
             app.hand.show(table_for(Rules(parcel)))
 
 
@@ -125,6 +140,11 @@ def view(app: App) -> CardView:
         from counterpool.app.screens.lab import answers, bench
 
         return replace(blank, title=bench.current(app).game.name, answer=answers.shown(app, compact=True))
+    if card.kind is Kind.GLANCE and isinstance(shared := card.glimpsed, SharedScene):
+        party = glances.party_card(shared.party) or None
+        return replace(blank, title=shared.scene.name, scene=glances.scene_card(shared), party=party)
+    if card.kind is Kind.GLANCE and isinstance(card.glimpsed, SharedParty):
+        return replace(blank, title=party_name(card.glimpsed), party=glances.party_card(card.glimpsed))
     if card.kind is Kind.RESULT and roll:
         return replace(blank, title=roll.game.name, shared=tell(roll))
     setup = app.setup

@@ -10,7 +10,8 @@ from counterpool.app.screens.sharing.share import Embeddable
 from counterpool.app.state import App
 from counterpool.chances.totals import totals
 from counterpool.chances.work import finish
-from counterpool.formats.links import parcels, plain
+from counterpool.formats.links import parcels, plain, summaries
+from counterpool.formats.links.cards import SharedParty, SharedScene
 from counterpool.formats.links.lab import query_params
 from counterpool.formats.links.parcels import Challenge, SharedCharacter
 from counterpool.formats.typed import write_pool, write_throws
@@ -30,6 +31,7 @@ from counterpool.words.numbers import percent
 from counterpool.words.plots import margin_plot, totals_plot
 from counterpool.words.setups import opponent_number, opposition_line, opposition_name, outcome_name, setup_line
 from counterpool.words.sheets import summary
+from counterpool.words.tracks import levels
 
 USUAL_DICE = (2, 4, 6, 8, 10)
 
@@ -49,6 +51,11 @@ class Content(NamedTuple):
     grid: Grid
     sentences: list[str]
     plots: Sequence[Plot | Heat] = ()
+    more_grids: Sequence[Grid] = ()
+
+    @property
+    def grids(self) -> list[Grid]:
+        return [self.grid, *self.more_grids]
 
     def card(self) -> str:
         return pictures.card(self.title, self.sentences, self.plots)
@@ -66,6 +73,11 @@ def content_of(app: App, subject: Subject) -> Content:
             return _result(subject)
         case SharedCharacter():
             return _character(subject)
+        case SharedParty():
+            grid = summaries.party_grid(subject)
+            return Content(grid.title, parcels.fragment(subject), grid, _members(subject))
+        case SharedScene():
+            return _scene(subject)
         case Query():
             return _finding(app, subject)
         case AllOpponents():
@@ -141,14 +153,24 @@ def _character(shared: SharedCharacter) -> Content:
     return Content(name, parcels.fragment(shared), Grid(name, ("Trait", "Value"), values), [sentence])
 
 
+def _members(party: SharedParty) -> list[str]:
+    return [f"{summaries.member_line(member, party.campaign.rules.shown)}." for member in party.members]
+
+
+def _scene(shared: SharedScene) -> Content:
+    foes = [f"Against {summaries.foe_line(foe, shared.campaign.rules)}." for _, foe in shared.foes]
+    sentences = list(filter(None, [shared.scene.about, *foes, levels(shared.scene.tracks), *_members(shared.party)]))
+    more = [grid for grid in (summaries.rounds_grid(shared.rounds), summaries.party_grid(shared.party)) if grid.rows]
+    return Content(shared.scene.name, parcels.fragment(shared), summaries.scene_grid(shared), sentences, (), more)
+
+
 def _finding(app: App, query: Query) -> Content:
     job, fragment = bench.job_for(app, query), plain.join(query_params(query))
     if job.value is None or job.error:
         return Content(job.error or "Working out the map…", fragment, Grid("", (), ()), [])
     answer = TOPICS[query.question].tell(job.value)
     grid = answer.grids[0]
-    rows = [[cell.value if isinstance(cell, Link) else cell for cell in row] for row in grid.rows]
-    return Content(grid.title, fragment, grid._replace(rows=rows), [answer.finding], answer.charts)
+    return Content(grid.title, fragment, grid.without_links(), [answer.finding], answer.charts)
 
 
 def _against_anyone(setup: Setup, fragment: str) -> Content:
@@ -182,7 +204,7 @@ def _opponents(app: App) -> Content:
     game = app.library.rules(app.game).shown
     rows: list[list[Cell]] = []
     sentences = []
-    for opponent in app.library.opponents(app.game).values():
+    for opponent in app.campaigns.opponents(app.game).values():
         faced = opponent_setup(app, opponent)
         chances = [_with_player(faced, dice).quick_success for dice in USUAL_DICE]
         link = Link("Roll", app.address(plain.join(plain.opponent_params(faced))))

@@ -209,7 +209,7 @@ def _carry_on(app: App, original: Game, game: Game) -> None:
         app.play(game)
         return
     table = app.table if app.game == original else app.hand.saved_for(original)
-    app.library.save_settings(game, app.library.settings(original))
+    app.campaigns.carry_over(original, game)
     app.set_table(seating.under_other_rules(table, game, app.library))
 
 

@@ -1,11 +1,14 @@
 """Passing a finding on: as a link, a table or a picture."""
 
 from collections.abc import Callable
+from dataclasses import dataclass
+from typing import Any
 
 from counterpool.app.runtime.actions import action
-from counterpool.app.runtime.jobs import Task
+from counterpool.app.runtime.jobs import Job, Task
+from counterpool.app.runtime.rendering import View
 from counterpool.app.screens.lab import bench
-from counterpool.app.screens.parts import pictures
+from counterpool.app.screens.parts import pictures, posts
 from counterpool.app.screens.parts.pictures import PictureFormat
 from counterpool.app.screens.sharing.share import ShareDialog
 from counterpool.app.state import App
@@ -13,12 +16,45 @@ from counterpool.formats.links import plain
 from counterpool.formats.links.contents import rules_held
 from counterpool.formats.links.lab import query_params
 from counterpool.formats.markup.spreadsheet import to_csv
-from counterpool.lab.charts import Grid
+from counterpool.lab.charts import Grid, Link
 from counterpool.lab.query import Query, Question
 from counterpool.play.rules import Rules
+from counterpool.words.documents import Document, Heading, Items, Paragraph
 from counterpool.words.findings.answers import Answer
 from counterpool.words.findings.questions import TOPICS, work_on
 from counterpool.words.setups import setup_line
+
+
+@dataclass(frozen=True)
+class PostView(View):
+    template = "screens/lab/post.html"
+    job: Job[Any]
+    post: posts.Post | None
+
+
+class PostDialog:
+    def view(self, app: App) -> PostView:
+        query = bench.with_party(app)
+        job = bench.job_for(app, query)
+        if not job.done or job.value is None or job.error:
+            return PostView(job, None)
+        return PostView(job, posts.post(app, _as_post(app, query, TOPICS[query.question].tell(job.value))))
+
+
+def _as_post(app: App, query: Query, answer: Answer) -> Document:
+    """Only the last link is kept: one in every cell would make a post too long for a forum."""
+    document: Document = [Heading(f"{query.game.name}: {TOPICS[query.question].title}")]
+    document.append(Paragraph(" ".join(_sentences(answer))))
+    if answer.notes:
+        document.append(Items([note.text for note in answer.notes]))
+    for grid in answer.grids:
+        document += [Paragraph(grid.title), grid.without_links()]
+    return [*document, Link("Open in Counterpool", app.address(plain.join(query_params(bench.current(app)))))]
+
+
+@action
+def post(app: App) -> None:
+    app.dialog = PostDialog()
 
 
 @action

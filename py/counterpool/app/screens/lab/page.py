@@ -68,7 +68,7 @@ def view(app: App) -> LabView:
     games = game_names([*app.library.all_games(), *(setup.game for setup in setups.values() if not setup.is_notation)])
     if query.question is Question.COMPARE or query.setup.is_notation:
         games[NOTATION] = "Dice notation"
-    has_party = query.question is Question.DIFFICULTY and app.library.character_ids(query.game)
+    has_party = query.question is Question.DIFFICULTY and app.campaigns.at_the_table(query.game)
     return LabView(
         is_wide=app.device.wide,
         questions={question: topic.title for question, topic in TOPICS.items()},

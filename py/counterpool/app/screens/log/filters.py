@@ -9,6 +9,7 @@ from counterpool.app.runtime.jobs import Task
 from counterpool.app.storage import logbook
 from counterpool.app.storage.store import Store
 from counterpool.formats.facts import Row, data_in
+from counterpool.play.entries import Entry
 from counterpool.play.roll import Roll, Source
 from counterpool.words.names import unaccented
 
@@ -70,8 +71,8 @@ class Browsing:
 def each_roll(
     store: Store, wanted: Filter, visit: Callable[[str, Roll], bool | None], before: str = ""
 ) -> Task[logbook.Scanned]:
-    def look(place: str, roll: Roll) -> bool | None:
-        return visit(place, roll) if wanted.matches(roll) else None
+    def look(place: str, entry: Entry) -> bool | None:
+        return visit(place, entry.roll) if wanted.matches(entry.roll) else None
 
     return logbook.scan(store, look, before, wanted.may_match)
 

@@ -9,8 +9,7 @@ from counterpool.app.state import App, Screen
 from counterpool.formats.records import STEPS
 
 MENU = {
-    Route.MASTER: "Saved opponents, and challenges for the party",
-    Route.SETTINGS: "Your setting’s words, optional rules, the campaign link",
+    Route.SETTINGS: "Your campaign’s words and rules, and this device’s theme",
     Route.GAMES: "Rules to read, house rules and new games",
     Route.BUILDER: "A roller or odds table for your wiki",
     Route.SAVES: "One file with everything, and restoring it",

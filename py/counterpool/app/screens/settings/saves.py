@@ -14,7 +14,7 @@ from counterpool.app.storage import backups
 from counterpool.app.storage.backups import ROLL, Plan
 from counterpool.formats.backup import MAX_BYTES, WHAT
 from counterpool.formats.records import original
-from counterpool.formats.things import CAMPAIGN, CHALLENGE, CHARACTER, GAME, KINDS, OPPONENT, REPLY
+from counterpool.formats.things import CAMPAIGN, CHALLENGE, CHARACTER, GAME, KINDS, NOTES, OPPONENT, REPLY, SCENE
 from counterpool.play.things import Thing
 from counterpool.rules.errors import series
 from counterpool.words.history import thing_name
@@ -24,6 +24,7 @@ NAMES_SHOWN = 20
 NOUNS = {
     CHARACTER.name: ("character", "characters"),
     OPPONENT.name: ("opponent", "opponents"),
+    SCENE.name: ("scene", "scenes"),
     GAME.name: ("game", "games"),
     CHALLENGE.name: ("challenge", "challenges"),
     REPLY.name: ("reply", "replies"),
@@ -129,6 +130,8 @@ def _preview(plan: Plan) -> Iterator[str]:
         yield f"It was made on {plan.time[:10]}."
     if added := _counted(plan.added):
         yield f"It adds {added}."
+    elif plan.added[NOTES.name]:
+        yield "It adds only notes and settings."
     elif plan.added[CAMPAIGN.name] or plan.batch.records:
         yield "It adds only settings."
     elif not (plan.updated or plan.contested or plan.removed or plan.amended_rolls):

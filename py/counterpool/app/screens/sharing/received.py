@@ -9,23 +9,23 @@ from counterpool.app.runtime.routes import Route
 from counterpool.app.screens.parts.dice import Explanation, Hand, Told, special_dice, tell
 from counterpool.app.screens.parts.example import Example, worked_example
 from counterpool.app.screens.parts.faces import Symbol, key_to
-from counterpool.app.screens.parts.readiness import Readiness, readiness
+from counterpool.app.screens.sharing import filing, invitations
 from counterpool.app.screens.sharing.inbox import Inbox, received
 from counterpool.app.screens.sharing.visitors import character_view
 from counterpool.app.screens.table.result import explanation_of
 from counterpool.app.state import App, Screen
 from counterpool.formats.catalog import is_built_in
 from counterpool.formats.links import packed, parcels
-from counterpool.formats.links.parcels import Challenge, SharedCampaign, SharedCharacter
+from counterpool.formats.links.cards import SharedCampaign, SharedParty, SharedScene
+from counterpool.formats.links.parcels import Challenge, SharedCharacter
 from counterpool.formats.links.plain import Params
+from counterpool.formats.links.replies import Reply
 from counterpool.formats.things import CHALLENGE
 from counterpool.play.roll import Roll
-from counterpool.play.rules import CampaignSettings, Rules
 from counterpool.play.setup import Setup
 from counterpool.rules.errors import CounterpoolError
 from counterpool.rules.game import Game
 from counterpool.words import rulebook, slips
-from counterpool.words.settings import PRESET_NAMES
 from counterpool.words.times import when
 
 
@@ -36,19 +36,7 @@ class ResultView(View):
     explanation: Explanation | None
     note: str
     about: str
-    challenge: str  # the name of the user's own challenge that this answers, if any
-
-
-@dataclass(frozen=True)
-class CampaignView(View):
-    template = "screens/sharing/campaign.html"
-    name: str
-    game: Game
-    setting: str
-    corruption: str
-    has_joined: bool
-    replaces: bool
-    readiness: Readiness
+    answers: str  # the name of the user's own scene or challenge that this is for, if any
 
 
 @dataclass(frozen=True)
@@ -86,31 +74,24 @@ def view(app: App) -> View:
     match parcel := app.memory(Inbox).parcel:
         case Roll():
             return _result_view(app, parcel)
+        case Reply():
+            return _result_view(app, parcel.roll)
+        case SharedParty():
+            return invitations.party_view(parcel)
+        case SharedScene():
+            return invitations.scene_view(app, parcel)
         case SharedCharacter():
             return character_view(app, parcel)
         case SharedCampaign():
-            return _campaign_view(app, parcel)
+            return invitations.campaign_view(app, parcel)
     return _game_view(app, received(app, Game))
 
 
 def _result_view(app: App, roll: Roll) -> ResultView:
-    mine = app.things.get(CHALLENGE, roll.setup.challenge)
+    scene = app.campaigns.scene(roll.occasion.scene)
+    mine = scene if scene and not scene.is_anothers else app.things.get(CHALLENGE, roll.setup.challenge)
     about = f"{roll.game.name}, {when(roll.time, app.device.zone)}"
     return ResultView(tell(roll), explanation_of(app, roll), roll.note, about, mine.name if mine else "")
-
-
-def _campaign_view(app: App, shared: SharedCampaign) -> CampaignView:
-    settings, mine = shared.settings, app.library.settings(shared.game)
-    game = Rules(shared.game, settings.setting).shown
-    return CampaignView(
-        name=settings.name,
-        game=game,
-        setting=PRESET_NAMES[settings.setting.preset],
-        corruption=rulebook.corruption_rule(game) if settings.corruption else "",
-        has_joined=app.game == shared.game and app.library.has(shared.game) and mine == settings,
-        replaces=mine not in (CampaignSettings(), settings),
-        readiness=readiness(app.device),
-    )
 
 
 def _game_view(app: App, game: Game) -> GameView:
@@ -141,19 +122,14 @@ def table_game(app: App) -> None:
 
 @action
 def file_reply(app: App) -> None:
-    roll = received(app, Roll)
-    app.library.file_reply(roll)
-    app.go(Route.CHALLENGE, roll.setup.challenge)
-
-
-@action
-def join(app: App) -> None:
-    shared = received(app, SharedCampaign)
-    game = app.library.keep(shared.game)
-    app.library.save_settings(game, shared.settings)
-    app.play(game)
-    app.memory(Inbox).parcel = SharedCampaign(game, shared.settings)
-    app.say("Joined the campaign.", undo=True)
+    parcel = app.memory(Inbox).parcel
+    roll = parcel.roll if isinstance(parcel, Reply) else received(app, Roll)
+    filing.begin(app, [app.memory(Inbox).token])
+    if scene := app.campaigns.scene(roll.occasion.scene):
+        app.play_campaign(scene.campaign)
+        app.go(Route.SCENE, roll.occasion.scene)
+    else:
+        app.go(Route.CHALLENGE, roll.setup.challenge)
 
 
 @action

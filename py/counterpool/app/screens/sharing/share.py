@@ -4,13 +4,17 @@ from dataclasses import dataclass, replace
 
 from counterpool.app.runtime.actions import action
 from counterpool.app.runtime.rendering import View
+from counterpool.app.screens.parts.glances import member_of
 from counterpool.app.screens.table import rolling
 from counterpool.app.state import App
 from counterpool.formats.links import chat, parcels
+from counterpool.formats.links.cards import MAX_STAMP, SharedCampaign, SharedParty, SharedScene
 from counterpool.formats.links.contents import contents
-from counterpool.formats.links.parcels import Challenge, Parcel, SharedCampaign, SharedCharacter
+from counterpool.formats.links.parcels import Challenge, Parcel, SharedCharacter
+from counterpool.formats.records import POST, Post
 from counterpool.formats.things import CHALLENGE, CHARACTER
 from counterpool.lab.query import Query
+from counterpool.play.campaign import MAX_PARTY
 from counterpool.play.roll import Roll
 from counterpool.play.setup import Setup
 from counterpool.rules.errors import CounterpoolError
@@ -20,7 +24,7 @@ EASY_QR_CODE = 400
 CHAT_MESSAGE = 2000
 LOOPBACK = ("localhost", "127.", "[::1]")
 
-Embeddable = Setup | Challenge | Roll | SharedCharacter | Query
+Embeddable = Setup | Challenge | Roll | SharedCharacter | SharedParty | SharedScene | Query
 
 
 @dataclass(frozen=True)
@@ -77,8 +81,9 @@ def _code_hint(link: str) -> str:
 
 
 def offer(app: App, parcel: Parcel, with_note: bool | None = None) -> None:
-    noun, line = chat.describe(parcel)
-    fragment = parcels.setup_fragment(parcel) if isinstance(parcel, Setup) else parcels.fragment(parcel)
+    noun, _ = chat.describe(parcel)
+    fragment = parcels.chat_fragment(parcel)
+    line = chat.fitted(parcel, app.address(fragment))
     subject = parcel if isinstance(parcel, Embeddable) else None
     app.dialog = ShareDialog(noun, line, fragment, subject, contents(parcel), with_note)
 
@@ -110,12 +115,35 @@ def _offer_result(app: App, *, with_note: bool) -> None:
 def character(app: App, character: str) -> None:
     sheet = app.things.need(CHARACTER, character)
     rules = app.library.rules(app.library.need(sheet.game))
-    offer(app, SharedCharacter(rules, replace(sheet, origin=sheet.origin or character)))
+    travelling = replace(sheet, origin=sheet.origin or character, campaign="")
+    if app.shelf.get(POST, POST.key(character)) is None:  # From now on, a reply tells what has changed.
+        app.shelf.put(POST, POST.key(character), Post(through=app.ledger.clock))
+    offer(app, SharedCharacter(rules, travelling, stamp(app)))
 
 
 @action
 def campaign(app: App) -> None:
-    offer(app, SharedCampaign(app.game, app.library.settings(app.game)))
+    app.campaigns.found(app.keep_game())
+    offer(app, shared_campaign(app))
+
+
+@action
+def party(app: App) -> None:
+    offer(app, shared_party(app))
+
+
+def shared_campaign(app: App) -> SharedCampaign:
+    campaign_id = app.campaigns.current(app.game)
+    return SharedCampaign(app.game, app.campaign.choices, campaign_id if app.campaigns.is_founded(campaign_id) else "")
+
+
+def shared_party(app: App) -> SharedParty:
+    sheets = list(app.campaigns.party(app.game).items())[:MAX_PARTY]
+    return SharedParty(shared_campaign(app), tuple(member_of(app, key, sheet, app.game) for key, sheet in sheets))
+
+
+def stamp(app: App) -> int:
+    return max(1, min(app.ledger.clock, MAX_STAMP))
 
 
 @action

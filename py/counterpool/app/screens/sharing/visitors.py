@@ -10,6 +10,7 @@ from counterpool.app.screens.sharing.inbox import received
 from counterpool.app.screens.table import party
 from counterpool.app.state import App
 from counterpool.formats.links.parcels import SharedCharacter
+from counterpool.formats.records import POST, Post
 from counterpool.formats.things import CHARACTER
 from counterpool.play.character import Character
 from counterpool.play.rules import belongs
@@ -35,7 +36,7 @@ class CharacterView(View):
 
 def character_view(app: App, shared: SharedCharacter) -> CharacterView:
     sheet, game = shared.character, shared.rules.shown
-    known = _known(app, shared)
+    known = known_as(app, shared)
     changes = _changes(app, known, shared) if known else []
     return CharacterView(
         name=sheet.name,
@@ -68,25 +69,51 @@ def _has_other_rules(app: App, known: Known, shared: SharedCharacter) -> bool:
 def keep(app: App) -> None:
     """Save the character, beside any other version of them."""
     shared = received(app, SharedCharacter)
-    sheet, known = _for_this_device(app, shared), _known(app, shared)
+    sheet, known = _for_this_device(app, shared), known_as(app, shared)
     if known and _is_same(known.sheet, sheet):
         if sheet.origin not in ("", known.id):
             app.things.put(CHARACTER, known.id, replace(known.sheet, origin=known.sheet.origin or sheet.origin))
+        _hear(app, known.id, shared.stamp)
         _seat(app, known.id, f"{sheet.name} was here already.", undo=False)
     else:
-        origin = "" if known else sheet.origin
-        _seat(app, app.things.add(CHARACTER, replace(sheet, origin=origin)), f"Saved {sheet.name}.", undo=False)
+        twin = replace(shared, character=replace(sheet, origin="" if known else sheet.origin))
+        _seat(app, welcome(app, twin), f"Saved {sheet.name}.", undo=False)
+
+
+def welcome(app: App, shared: SharedCharacter) -> str:
+    """Save a new character, in the party of the campaign that is being played."""
+    sheet = shared.character
+    game = app.game if belongs(sheet.game, app.game) else app.library.need(sheet.game)
+    character_id = app.things.add(CHARACTER, replace(sheet, campaign=app.campaigns.label(game)))
+    _hear(app, character_id, shared.stamp)
+    return character_id
+
+
+def _hear(app: App, character_id: str, stamp: int) -> None:
+    """Both devices have the same sheet now, so neither need hear of the other's earlier changes."""
+    app.ledger.hear(stamp)
+    app.shelf.put(POST, POST.key(character_id), Post(through=app.ledger.clock, heard=stamp))
+
+
+def with_origin(app: App, origin: str) -> str:
+    """The id of the sheet here that has an origin, if there is one."""
+    if not origin:
+        return ""
+    copies = app.things.ids_by(CHARACTER, "origin").get(origin, [])
+    return next((key for key in (origin, *copies) if app.library.character(key)), "")
 
 
 @action
 def update(app: App) -> None:
     shared = received(app, SharedCharacter)
-    if (known := _known(app, shared)) is None:
+    if (known := known_as(app, shared)) is None:
         raise CounterpoolError("That character is no longer here.")
     if _has_other_rules(app, known, shared):
         app.library.save_game(shared.rules.game)
     sheet = _for_this_device(app, shared)
-    app.things.put(CHARACTER, known.id, replace(sheet, origin=known.sheet.origin or sheet.origin))
+    origin = known.sheet.origin or sheet.origin
+    app.things.put(CHARACTER, known.id, replace(sheet, origin=origin, campaign=known.sheet.campaign))
+    _hear(app, known.id, shared.stamp)
     _seat(app, known.id, f"Updated {sheet.name}.", undo=True)
     # A link of format 1 may use an old trait's id for a new trait, which must not arrive picked.
     before = {trait.id: trait.name for trait in known.sheet.traits}
@@ -109,7 +136,7 @@ def _for_this_device(app: App, shared: SharedCharacter) -> Character:
     return sheet if fits else replace(sheet, game=game.id)
 
 
-def _known(app: App, shared: SharedCharacter) -> Known | None:
+def known_as(app: App, shared: SharedCharacter) -> Known | None:
     """The very same sheet; or else one of the same origin; or else, as a link of format 1 has none, a namesake."""
     visitor = shared.character
     here = [Known(key, sheet) for key, sheet in app.library.characters().items()]
@@ -119,5 +146,13 @@ def _known(app: App, shared: SharedCharacter) -> Known | None:
     return next(iter([*same, *kin, *namesakes]), None)
 
 
+def is_news(app: App, known: Known, shared: SharedCharacter) -> bool:
+    """Whether a link has a version of a sheet that this device has not had, and did not send."""
+    post = app.shelf.get(POST, POST.key(known.id)) or Post()
+    is_ours = shared.character.origin == known.id and shared.stamp <= post.through
+    return not (is_ours or 0 < shared.stamp <= post.heard or _is_same(known.sheet, shared.character))
+
+
 def _is_same(one: Character, other: Character) -> bool:
-    return CHARACTER.write(replace(one, origin="")) == CHARACTER.write(replace(other, origin=""))
+    first, second = (CHARACTER.write(replace(sheet, origin="", campaign="")) for sheet in (one, other))
+    return first == second

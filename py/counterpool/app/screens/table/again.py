@@ -9,7 +9,6 @@ from counterpool.app.screens.table import rolling
 from counterpool.app.state import App
 from counterpool.chances import outlook
 from counterpool.play.character import Trait
-from counterpool.play.corruption import price_struck
 from counterpool.play.facts import Threw
 from counterpool.play.rethrows import Offer, Rethrow, offer_of
 from counterpool.play.roll import Roll
@@ -87,9 +86,9 @@ def picked_up(app: App, kind: Rethrow) -> tuple[Offer, Handful]:
 
 
 def _offers(app: App, roll: Roll) -> list[Offer]:
-    """None for someone else's roll, or once the roll's price has been settled."""
-    offers = roll.offers
-    if not offers or app.guest_roll or (price_struck(roll) and roll.id not in app.ledger.campaign.debts):
+    """None for someone else's roll, or once the roll's price or a consequence has been settled."""
+    offers, entry = roll.offers, app.ledger.shown
+    if not offers or app.guest_roll or roll.occasion.is_posted or (entry and entry.is_final):
         return []
     is_spent = any(trait.is_spent for trait in _picking_talents(app, roll))
     return [offer for offer in offers if not (is_spent and offer.kind is Rethrow.PICKS)]

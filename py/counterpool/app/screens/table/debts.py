@@ -43,14 +43,14 @@ def owed(app: App, is_wanted: Callable[[Debt], bool], most: int = AT_THE_TABLE) 
     def wanted(debts: Iterable[Debt]) -> list[Debt]:
         return oldest_first(debt for debt in debts if is_wanted(debt) and app.things.raw(debt.character).exists)
 
-    unsettled = wanted(app.ledger.campaign.debts.values())
+    unsettled = wanted(app.ledger.world.debts.values())
     settled = wanted(debt for debt, _ in _just_settled(app).values())
     offers = (offer_for(app, debt.roll) for debt in oldest_first({*unsettled[-most:], *settled}))
     return Owed([offer for offer in offers if offer], max(0, len(unsettled) - most))
 
 
 def offer_for(app: App, roll_id: str) -> Offer | None:
-    debt, how = app.ledger.campaign.debts.get(roll_id), ""
+    debt, how = app.ledger.world.debts.get(roll_id), ""
     if debt is None and roll_id in _just_settled(app):
         debt, how = _just_settled(app)[roll_id]
     if debt is None or (sheet := app.library.character(debt.character)) is None:
@@ -86,6 +86,6 @@ def waive(app: App, roll: str) -> None:
 
 
 def _need(app: App, roll_id: str) -> Debt:
-    if (debt := app.ledger.campaign.debts.get(roll_id)) is None:
+    if (debt := app.ledger.world.debts.get(roll_id)) is None:
         raise CounterpoolError("That price has already been paid or waived.")
     return debt

@@ -9,7 +9,7 @@ from counterpool.app.runtime.rendering import View
 from counterpool.app.screens.parts import boxes
 from counterpool.app.screens.parts.choices import Option, game_names
 from counterpool.app.screens.parts.readiness import Readiness, readiness
-from counterpool.app.screens.table import controls, debts, notation, picker, result
+from counterpool.app.screens.table import controls, debts, marks, notation, picker, result, scene
 from counterpool.app.state import App, Screen
 from counterpool.formats.catalog import founding_games
 from counterpool.formats.links import packed, parcels, plain
@@ -76,6 +76,7 @@ class TableView(View):
     rules_page: str
     is_guest: bool
     can_face: bool
+    in_scene: scene.InScene | None
     banner: Banner | None
     title: str
     party: list[Option]
@@ -85,6 +86,7 @@ class TableView(View):
     notation: notation.InHand | None
     price: debts.Offer | None  # of the roll on show
     owed: debts.Owed
+    dues: list[marks.Offer]
     result: result.Result | None
     extras: Extras
     readiness: Readiness
@@ -93,7 +95,7 @@ class TableView(View):
 def view(app: App) -> TableView:
     table, setup, game = app.table, app.setup, app.game
     is_guest = not app.library.has(game)
-    character_ids = app.library.character_ids(game)
+    character_ids = app.campaigns.at_the_table(game)
     party = [] if table.side is RolledHere.OPPOSITION_ONLY else _party(app, character_ids)
     shown = app.roll.id if app.roll else ""
 
@@ -110,8 +112,10 @@ def view(app: App) -> TableView:
         rules_page=f"rules-{game.id}.html" if game.id in founding_games() and not is_guest else "",
         is_guest=is_guest,
         can_face=bool(app.things.ids(OPPONENT)) and can_be_opposed(game) and not (setup.challenge or setup.is_notation),
+        in_scene=scene.shown(app),
         banner=banner,
-        title="" if banner or setup.challenge else _title(table),
+        title="" if banner or setup.challenge or table.scene else _title(table),
+        dues=marks.offers(app, lambda due: due.roll != shown),
         party=party,
         has_more_party=bool(party) and len(character_ids) > AT_THE_TABLE,
         pools=controls.pools(app),
@@ -145,8 +149,8 @@ def _challenge_address(app: App) -> dict[str, object]:
 def _party(app: App, character_ids: list[str]) -> list[Option]:
     """The characters last played, by name, so that their buttons stay where they are."""
     seat = app.table.seat
-    played = [key for key in (seat, *app.recent.characters) if key in character_ids]
-    likely = dict.fromkeys([*played, *character_ids[:AT_THE_TABLE]])
+    played = [key for key in app.recent.characters if key in character_ids]
+    likely = dict.fromkeys([*filter(None, [seat]), *played, *character_ids[:AT_THE_TABLE]])
     party = [
         Option(key, sheet.name, key == seat)
         for key in islice(likely, AT_THE_TABLE)
@@ -163,7 +167,7 @@ def _banner(app: App, table: Table, setup: Setup) -> Banner | None:
     if setup.rival:
         pieces = Piece("Contest: "), _name(setup.who or "you"), Piece(" against "), _name(setup.rival), Piece(".")
         return Banner(pieces, "table.joining.end_contest", "End the contest")
-    if setup.challenge:
+    if setup.challenge or table.scene:
         return None
     if opposition.name:
         line = opposition_line(derive.opposition_alone(table.rules, opposition))

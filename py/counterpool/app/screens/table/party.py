@@ -2,6 +2,7 @@
 
 from dataclasses import dataclass
 
+from counterpool.app import staging
 from counterpool.app.runtime.actions import action
 from counterpool.app.runtime.rendering import View
 from counterpool.app.runtime.routes import Route
@@ -11,7 +12,9 @@ from counterpool.app.screens.table.rolling import IN_HAND
 from counterpool.app.state import App
 from counterpool.formats.things import CHARACTER, OPPONENT
 from counterpool.play import derive, seating
+from counterpool.play.campaign import NO_PARTY
 from counterpool.play.character import Character, SavedRoll
+from counterpool.play.opponent import Opponent
 from counterpool.play.parts import BARE_NUMBERS
 from counterpool.play.rules import belongs
 from counterpool.rules import checks
@@ -29,7 +32,10 @@ class OpponentsView(View):
 
 class OpponentsDialog:
     def view(self, app: App) -> OpponentsView:
-        opponents = app.library.opponents(app.game).items()
+        foes = app.campaigns.foes(app.table.scene)
+        saved = {} if app.scene and app.scene.is_anothers else app.campaigns.opponents(app.game)
+        in_the_scene = {foe.name for foe in foes.values()}
+        opponents = [*foes.items(), *((key, foe) for key, foe in saved.items() if foe.name not in in_the_scene)]
         options = [Option(key, foe.name, note=opponent_number(app.game, foe)) for key, foe in opponents]
         return OpponentsView(app.game.name, options)
 
@@ -39,6 +45,9 @@ def seat(app: App, character_id: str) -> None:
     sheet = app.things.need(CHARACTER, character_id)
     if not belongs(sheet.game, app.game):
         app.play(app.library.need(sheet.game))
+    is_from_elsewhere = character_id not in app.campaigns.at_the_table(app.game) and sheet.campaign != NO_PARTY
+    if is_from_elsewhere and not (app.table.scene or app.table.opposition.challenge):
+        app.play_campaign(app.campaigns.or_first(sheet.campaign, app.game))
     rival = app.setup.rival
     app.set_table(seating.seated(app.table, character_id, app.library))
     if rival and not app.setup.rival:
@@ -97,13 +106,7 @@ def _own_dice(app: App, sheet: Character) -> tuple[tuple[str, int], ...]:
 
 @action
 def new_scene(app: App) -> None:
-    """Everyone has their once-a-scene talents back, and must pick them anew."""
-    unpicked = {}
-    for character_id, sheet in app.library.characters(app.game).items():
-        if spent := [trait for trait in sheet.traits if trait.spent]:
-            app.things.put(CHARACTER, character_id, sheet.with_spent(spent, spent=False))
-            unpicked[character_id] = [trait.id for trait in spent]
-    app.set_table(seating.without_picks(app.table, unpicked))
+    staging.give_talents_back(app)
     app.say("A new scene: everyone has their talents back.", undo=True)
 
 
@@ -115,12 +118,23 @@ def opponents(app: App) -> None:
 @action
 def face(app: App, opponent: str) -> None:
     before, faced = app.table.opposition, app.things.need(OPPONENT, opponent)
-    app.set_table(seating.facing(app.table, opponent, faced))
+    if app.scene and faced.scene != app.table.scene:
+        opponent = _in_the_scene(app, opponent, faced)
+    app.set_table(seating.facing(app.table, opponent, app.things.need(OPPONENT, opponent)))
     app.dialog = None
     if before.modifiers or before.rival or before.challenge:
         app.say(f"{faced.name} takes the place of the opposition that you had.", undo=True)
     if app.route is not Route.TABLE:
         app.go(Route.TABLE)
+
+
+def _in_the_scene(app: App, saved_id: str, saved: Opponent) -> str:
+    """A saved opponent joins the user's own scene. Someone else's scene is left for them."""
+    if app.scene and app.scene.is_anothers:
+        app.set_table(seating.in_scene(app.table, "", app.library))
+        return saved_id
+    namesakes = [key for key, foe in app.campaigns.foes(app.table.scene).items() if foe.name == saved.name]
+    return namesakes[0] if namesakes else staging.bring(app, app.table.scene, saved_id)
 
 
 @action

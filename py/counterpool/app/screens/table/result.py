@@ -4,7 +4,9 @@ from typing import NamedTuple
 
 from counterpool.app.screens.parts.dice import Explanation, explain
 from counterpool.app.screens.parts.totals import explain_total
-from counterpool.app.screens.table import again
+from counterpool.app.screens.table import again, marks, sending
+from counterpool.app.screens.table.marks import Mark, Offer
+from counterpool.app.screens.table.sending import Sending
 from counterpool.app.state import App
 from counterpool.play.roll import Roll
 from counterpool.rules.notation.expression import Notation
@@ -26,6 +28,9 @@ class Result(NamedTuple):
     note: str | None  # None for a roll that is in no log
     other_notes: tuple[str, ...]
     can_share: bool
+    marks: list[Mark]
+    dues: list[Offer]
+    sending: Sending | None
 
 
 def shown(app: App) -> Result | None:
@@ -33,7 +38,11 @@ def shown(app: App) -> Result | None:
         return None
     explanation = explanation_of(app, roll)
     summary = "Why, how likely, and a note" if explanation and explanation.chance is not None else "Details and a note"
+    entry = None if app.guest_roll else app.ledger.shown
     return Result(
+        marks=marks.marks_of(app, entry) if entry else [],
+        dues=marks.offers_for(app, roll.id),
+        sending=sending.shown(app, entry) if entry and not app.device.embedded else None,
         again=again.shown(app, roll),
         next=_next(roll),
         summary=summary if not app.guest_roll else "Details",
@@ -52,7 +61,7 @@ def explanation_of(app: App, roll: Roll) -> Explanation | None:
 
 def _next(roll: Roll) -> list[Next]:
     if not roll.missing:
-        return [Next("Send result", "sharing.share.result", "strong")] if roll.setup.challenge else []
+        return []
     if roll.is_game_masters:
         if roll.spoken:
             return [Next("Correct what was said", "table.secret.ask_report", "bare")]

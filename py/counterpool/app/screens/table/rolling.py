@@ -1,20 +1,25 @@
 """Rolling, and recording what came up."""
 
 import time
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 
 from counterpool.app.runtime.actions import action, rolling_action
 from counterpool.app.runtime.routes import Route
 from counterpool.app.screens.parts import boxes
-from counterpool.app.state import App
+from counterpool.app.screens.parts.tracks import standing
+from counterpool.app.screens.table import marks
+from counterpool.app.state import App, Toast
 from counterpool.formats.ids import new_id
 from counterpool.formats.things import CHARACTER
 from counterpool.play import derive, seating
 from counterpool.play.character import Trait
 from counterpool.play.corruption import is_at_stake
+from counterpool.play.entries import Entry
 from counterpool.play.facts import Deed, Noted, Rolled
-from counterpool.play.parts import RolledHere
+from counterpool.play.parts import RolledHere, Table
 from counterpool.play.roll import Roll, unthrown
+from counterpool.play.rounds import turn_of
+from counterpool.play.scenes import Occasion
 from counterpool.play.things import replaced_by
 from counterpool.play.throwing import first_throw, with_misses_thrown
 from counterpool.rules import checks
@@ -34,6 +39,11 @@ class NotesWritten:
     by_roll: dict[str, str] = field(default_factory=dict)
 
 
+@dataclass
+class LatestRoll:
+    milliseconds: int = 0
+
+
 @rolling_action
 def roll(app: App) -> None:
     if app.route is not Route.TABLE:
@@ -41,19 +51,22 @@ def roll(app: App) -> None:
     throw(app, {})
 
 
-def throw(app: App, real: Dice) -> None:
+def throw(app: App, real: Dice, occasion: Occasion | None = None) -> Entry:
     """Make a roll from the real dice given, rolling this side's other pools."""
     table = app.table
     boxes.wanted(boxes.box(app, IN_HAND, table.roller.notation))
     setup = derive.setup_here(table, app.library).checked()
-    if setup.challenge and not setup.who:
+    if not setup.who and (setup.challenge or (app.scene and app.scene.is_anothers)):
         raise CounterpoolError("Give your name or choose a character first, so the game master knows who rolled.")
     setup, first = first_throw(setup, derive.pools_here(table), real, app.rng)
     sheet = None if table.side is RolledHere.OPPOSITION_ONLY else app.sheet
-    stakes = is_at_stake(sheet, setup.game, app.library.settings(table.game))
-    made = unthrown(_new_roll_id(), app.now(), setup, table.seat if sheet else "", stakes=stakes)
-    made = with_misses_thrown(made.after(first), app.rng)
-    show(app, made.id, Rolled(made))
+    stakes = is_at_stake(sheet, setup.game, app.library.campaign(table.game))
+    made = unthrown(_new_roll_id(app), app.now(), setup, table.seat if sheet else "", stakes=stakes)
+    made = replace(with_misses_thrown(made.after(first), app.rng), occasion=occasion or occasion_at(app, table))
+    is_a_repeat = _answers_again(made, app.roll)
+    show(app, made.id, Rolled(made), counts=not is_a_repeat)
+    if is_a_repeat:
+        app.say(f"This is a second answer for round {made.occasion.call}, and the game master will see that.")
     app.hand.note_as_played(table.game)
     if sheet:
         app.set_table(seating.after_roll(table))
@@ -61,6 +74,20 @@ def throw(app: App, real: Dice) -> None:
         # A talent that throws chosen dice is spent only once it does.
         picked = sheet.picked(table.game, table.roller.picks)
         spend(app, table.seat, [trait for trait in picked if trait.effect is not Effect.PICKS])
+    return app.ledger.shown or Entry(made)
+
+
+def occasion_at(app: App, table: Table) -> Occasion:
+    """Other dice, such as damage, belong to the scene but answer nothing."""
+    if table.roller.notation:
+        return app.marking.occasion(table.game, table.scene, "")._replace(consequences=())
+    return app.marking.occasion(table.game, table.scene, table.opposition.foe, table.opposition.call)
+
+
+def _answers_again(roll: Roll, last: Roll | None) -> bool:
+    if not (last and roll.occasion.call):
+        return False
+    return last.occasion.scene == roll.occasion.scene and turn_of(last)[1:] == turn_of(roll)[1:]
 
 
 def spend(app: App, character_id: str, used: list[Trait]) -> None:
@@ -68,14 +95,18 @@ def spend(app: App, character_id: str, used: list[Trait]) -> None:
         app.things.put(CHARACTER, character_id, app.things.need(CHARACTER, character_id).with_spent(limited))
 
 
-def show(app: App, roll_id: str, deed: Deed) -> None:
+def show(app: App, roll_id: str, deed: Deed, *, counts: bool = True) -> None:
     """Record a roll or its ending. The page waits until it is stored, so what was seen is never lost."""
     app.show_roll(roll_id)
     fact = app.ledger.record(deed)
     app.store.database.awaited.add(fact.id)
     app.dialog = None
     shown = current(app)
-    app.effects.announce(f"{sentence(shown)} {meaning(shown)}".strip())
+    made = app.marking.follow(app.ledger.shown, counts=counts) if app.ledger.shown else []
+    if full := marks.full_tracks(app, made):
+        app.toast = Toast(full)
+    said = sentence(shown), meaning(shown), *(standing(app, mark) for mark in made)
+    app.effects.announce(" ".join(filter(None, said)))
     app.effects.reveal("result")
 
 
@@ -95,6 +126,8 @@ def note(app: App, value: str) -> None:
         written[shown.id] = text
 
 
-def _new_roll_id() -> str:
-    """The time in front only settles the order of replies, and of rolls that no logical clock can tell apart."""
-    return f"{time.time_ns() // 1_000_000:011x}{new_id(8)}"
+def _new_roll_id(app: App) -> str:
+    """The time in front settles the order of a scene's rolls, and of rolls that no logical clock can tell apart."""
+    latest = app.memory(LatestRoll)
+    latest.milliseconds = max(latest.milliseconds + 1, time.time_ns() // 1_000_000)
+    return f"{latest.milliseconds:011x}{new_id(8)}"

@@ -1,0 +1,148 @@
+"""The user's campaigns, and who and what is in each.
+
+Every game has a first campaign without being asked, so nobody need make one. It holds whatever names no other. Its id
+is the same on every device, so it is `founded` under an id of its own before a scene or a link names it.
+"""
+
+from collections.abc import Callable
+from typing import Any
+
+from counterpool.app.storage.things import Things
+from counterpool.formats.ids import new_id
+from counterpool.formats.things import CAMPAIGN, CHARACTER, OPPONENT, SCENE, Kind
+from counterpool.play.campaign import MAX_CAMPAIGNS, NO_PARTY, Campaign
+from counterpool.play.character import Character
+from counterpool.play.opponent import Opponent
+from counterpool.play.roll import Roll
+from counterpool.play.rules import belongs
+from counterpool.play.scenes import Scene
+from counterpool.rules.errors import CounterpoolError
+from counterpool.rules.game import Game
+from counterpool.words.names import sort_key
+
+ID_LENGTH = 10  # of a campaign, a scene or its opponent, which a reply's short link must hold
+BECAME = "became"  # the field of a game's first campaign that has the id which it was founded under
+
+
+class Campaigns:
+    def __init__(self, things: Things) -> None:
+        self._things = things
+        self.chosen_for: Callable[[Game], str] = lambda game: ""
+
+    def first(self, game: Game) -> str:
+        unfounded = CAMPAIGN.key(game.id)
+        founded = str(self._things.raw(unfounded).value(BECAME))
+        return founded if self._is_for(founded, game) else unfounded
+
+    def current(self, game: Game) -> str:
+        return self.or_first(self.chosen_for(game), game)
+
+    def or_first(self, campaign_id: str, game: Game) -> str:
+        return campaign_id if self._is_for(campaign_id, game) else self.first(game)
+
+    def _is_for(self, campaign_id: str, game: Game) -> bool:
+        campaign = self._things.get(CAMPAIGN, campaign_id)
+        return campaign is not None and campaign.game == game.id
+
+    def get(self, campaign_id: str) -> Campaign:
+        return self._things.get(CAMPAIGN, campaign_id) or Campaign()
+
+    def is_founded(self, campaign_id: str) -> bool:
+        return bool(self.get(campaign_id).game)
+
+    def founded(self) -> dict[str, Campaign]:
+        return {key: campaign for key, campaign in self._things.items(CAMPAIGN).items() if campaign.game}
+
+    def add(self, campaign: Campaign, campaign_id: str = "") -> str:
+        if len(self.founded()) >= MAX_CAMPAIGNS:
+            raise CounterpoolError(f"This device holds at most {MAX_CAMPAIGNS} campaigns. Delete one first.")
+        return self._things.put(CAMPAIGN, campaign_id or new_id(ID_LENGTH), campaign)
+
+    def found(self, game: Game) -> str:
+        """The current campaign, under an id of its own."""
+        current = self.current(game)
+        return current if self.is_founded(current) else self.found_first(game, self.get(current))
+
+    def found_first(self, game: Game, campaign: Campaign, campaign_id: str = "") -> str:
+        campaign_id = self.add(campaign._replace(game=game.id), campaign_id)
+        self._point_to(campaign_id, game)
+        return campaign_id
+
+    def carry_over(self, original: Game, house_rule: Game) -> None:
+        """A house rule takes over the campaign that is being played."""
+        current = self.current(original)
+        if not self.is_founded(current):
+            self._things.put(CAMPAIGN, self.first(house_rule), self.get(current))
+            return
+        if current == self.first(original):
+            self._point_to(current, house_rule)
+        self._things.put(CAMPAIGN, current, self.get(current)._replace(game=house_rule.id))
+
+    def _point_to(self, campaign_id: str, game: Game) -> None:
+        unfounded = self._things.put(CAMPAIGN, CAMPAIGN.key(game.id), Campaign())
+        self._things.change(unfounded, {BECAME: campaign_id})
+
+    def label(self, game: Game) -> str:
+        """What something new says, to be in the current campaign."""
+        current = self.current(game)
+        return "" if current == self.first(game) else current
+
+    def party_ids(self, game: Game) -> list[str]:
+        """Found without reading each sheet, as the table asks on every tap."""
+        return self._ids(CHARACTER, game)
+
+    def at_the_table(self, game: Game) -> list[str]:
+        """The party or, until there is one, anybody who could play."""
+        return self.party_ids(game) or self._for_game(CHARACTER, game)
+
+    def party(self, game: Game) -> dict[str, Character]:
+        found = [(key, sheet) for key in self.party_ids(game) if (sheet := self._things.get(CHARACTER, key))]
+        return dict(sorted(found, key=lambda item: sort_key(item[1].name)))
+
+    def opponent_ids(self, game: Game) -> list[str]:
+        """Those that are saved for any scene, and for none."""
+        saved = set(self._things.ids_by(OPPONENT, "scene").get("", []))
+        return [key for key in self._ids(OPPONENT, game) if key in saved]
+
+    def opponents(self, game: Game) -> dict[str, Opponent]:
+        found = [(key, foe) for key in self.opponent_ids(game) if (foe := self._things.get(OPPONENT, key))]
+        return dict(sorted(found, key=lambda item: sort_key(item[1].name)))
+
+    def _ids(self, kind: Kind[Any], game: Game) -> list[str]:
+        current, first = self.current(game), self.first(game)
+        here = {
+            thing_id
+            for label, ids in self._things.ids_by(kind, "campaign").items()
+            if label != NO_PARTY and (label if self.is_founded(label) else first) == current
+            for thing_id in ids
+        }
+        return [thing_id for thing_id in self._for_game(kind, game) if thing_id in here]
+
+    def _for_game(self, kind: Kind[Any], game: Game) -> list[str]:
+        by_game = self._things.ids_by(kind, "game").items()
+        return [thing_id for game_id, ids in by_game if belongs(game_id, game) for thing_id in ids]
+
+    def has_roll(self, roll: Roll, game: Game) -> bool:
+        """Whether a roll was made in the current campaign."""
+        current = self.current(game)
+        if roll.occasion.campaign:
+            return roll.occasion.campaign == current
+        return current == self.first(game) and belongs(roll.game.id, game)
+
+    def scene_ids(self, campaign_id: str) -> list[str]:
+        """In order, found without reading each."""
+
+        def place(scene_id: str) -> tuple[int, str]:
+            thing = self._things.raw(scene_id)
+            clock = thing.value("begun") or thing.value("made")
+            return clock if isinstance(clock, int) else 0, scene_id
+
+        return sorted(self._things.ids_by(SCENE, "campaign").get(campaign_id, []), key=place)
+
+    def scene(self, scene_id: str) -> Scene | None:
+        return self._things.get(SCENE, scene_id)
+
+    def foes(self, scene_id: str) -> dict[str, Opponent]:
+        ids = self._things.ids_by(OPPONENT, "scene").get(scene_id, []) if scene_id else []
+        found = [(key, foe) for key in ids if (foe := self._things.get(OPPONENT, key))]
+        return dict(sorted(found, key=lambda item: (item[1].place, item[0])))

@@ -1,0 +1,104 @@
+"""Filling tracks: from a roll, by a consequence, or by hand."""
+
+from counterpool.app.library import Library
+from counterpool.app.storage.ledger import Ledger
+from counterpool.app.storage.things import Things
+from counterpool.formats.tracks import tracks_from_values
+from counterpool.play import tracks
+from counterpool.play.consequences import Bearer
+from counterpool.play.dues import Due, bearer_for, rollers_track
+from counterpool.play.entries import Entry
+from counterpool.play.facts import Marked
+from counterpool.play.scenes import Occasion
+from counterpool.play.tracks import CLOCK, HARM, Track, Tracks
+from counterpool.rules.conflict import blow
+from counterpool.rules.errors import CounterpoolError
+from counterpool.rules.game import Game
+
+
+class Marking:
+    """Each method gives the marks that it made."""
+
+    def __init__(self, ledger: Ledger, things: Things, library: Library) -> None:
+        self._ledger = ledger
+        self._things = things
+        self._library = library
+
+    def tracks(self, holder: str) -> Tracks:
+        """Of a character, an opponent or a scene."""
+        thing = self._things.raw(holder)
+        return tracks_from_values(thing.values) if thing.exists and not self._things.check(holder).error else ()
+
+    def name(self, holder: str) -> str:
+        return str(self._things.raw(holder).value("name") or "")
+
+    def harm_of(self, holder: str, campaign_id: str, name: str = "Harm") -> Track:
+        return tracks.called(self.tracks(holder), name, self._library.campaigns.get(campaign_id).harm)
+
+    def follow(self, entry: Entry, *, counts: bool = True) -> list[Marked]:
+        """Bring the clock and the harm in line with a roll as its dice now lie, unless someone has overruled them."""
+        roll, foe = entry.roll, self._library.opponent(entry.roll.occasion.foe)
+        if not (roll.occasion.is_conflict and roll.outcome and foe and foe.clock):
+            return []
+        dealt, bearer = blow(roll.game, roll.outcome, roll.margin), bearer_for(roll)
+        campaign_id = self._library.campaigns.or_first(roll.occasion.campaign, roll.setup.rules.game)
+        wanted = [Marked(roll.occasion.foe, foe.clock, dealt.clock, roll.id, CLOCK)]
+        if self._things.raw(bearer).exists:
+            harm = self.harm_of(bearer, campaign_id, rollers_track(roll, "Harm"))
+            wanted.append(Marked(bearer, harm, dealt.harm, roll.id, HARM))
+        made = []
+        for mark in wanted:
+            earlier = entry.marks.get(mark.cause)
+            if earlier is None and mark.boxes:
+                made.append(self._record(mark if counts else mark._replace(boxes=0, by_hand=True)))
+            elif earlier and earlier.boxes != mark.boxes and not earlier.by_hand and self.can_revise(earlier):
+                made.append(self._record(earlier._replace(boxes=mark.boxes, revises=True)))
+        return made
+
+    def occasion(self, game: Game, scene_id: str, foe_id: str, call: int = 0) -> Occasion:
+        """What a roll made now has at stake. In someone else's scene, only the roller's tracks are theirs to mark."""
+        campaigns, foe = self._library.campaigns, self._library.opponent(foe_id)
+        scene = campaigns.scene(scene_id)
+        campaign_id = scene.campaign if scene else campaigns.current(game)
+        consequences = campaigns.get(campaign_id).consequences
+        if scene and scene.is_anothers:
+            consequences = tuple(each for each in consequences if each.bearer is Bearer.ROLLER)
+        return Occasion(
+            campaign=campaign_id if campaigns.is_founded(campaign_id) else "",
+            scene=scene_id if scene else "",
+            foe=foe_id if foe else "",
+            call=call if scene else 0,
+            is_conflict=foe is not None and foe.is_in_conflict,
+            consequences=consequences,
+        )
+
+    def can_revise(self, mark: Marked) -> bool:
+        thing = self._things.raw(mark.thing)
+        return thing.exists and thing.can_revise(mark)
+
+    def overrule(self, mark: Marked, boxes: int) -> Marked:
+        if not self.can_revise(mark):
+            raise CounterpoolError(f"{mark.track.name} has been set anew since that roll. Change the track itself.")
+        return self._record(mark._replace(boxes=boxes, revises=True, by_hand=True))
+
+    def take(self, due: Due) -> Marked:
+        rule = due.consequence
+        track = tracks.called(self.tracks(due.holder), rule.track, rule.size)
+        return self._record(Marked(due.holder, track, rule.boxes, due.roll, rule.id))
+
+    def step(self, holder: str, track: Track, boxes: int) -> Marked:
+        return self._record(Marked(holder, track, boxes, by_hand=True))
+
+    def now(self, mark: Marked) -> Track:
+        """The track that a mark is on, as it stands."""
+        return tracks.with_id(self.tracks(mark.thing), mark.track.id) or mark.track
+
+    def _record(self, mark: Marked) -> Marked:
+        """A mark `fills` its track if that was not full without it. Only the track's name and size go with it."""
+        mark = mark._replace(track=mark.track._replace(filled=0))
+        thing = self._things.raw(mark.thing)
+        without = thing.marked(mark._replace(boxes=0)) if mark.revises else thing
+        was_full, is_full = (each.is_full(mark.track.id) for each in (without, thing.marked(mark)))
+        mark = mark._replace(fills=is_full and not was_full)
+        self._ledger.record(mark)
+        return mark

@@ -1,0 +1,108 @@
+"""Which campaign is being played: changing to another, making one and deleting one."""
+
+from collections import Counter
+from dataclasses import dataclass
+from itertools import chain
+from typing import NamedTuple
+
+from counterpool.app import staging
+from counterpool.app.runtime.actions import action
+from counterpool.app.runtime.rendering import View
+from counterpool.app.runtime.routes import Route
+from counterpool.app.screens.parts.choices import game_names
+from counterpool.app.screens.table import picker
+from counterpool.app.state import App
+from counterpool.formats.records import MAX_STEP_FACTS
+from counterpool.formats.things import CAMPAIGN, CHARACTER, OPPONENT
+from counterpool.play.campaign import Campaign
+from counterpool.rules import checks
+from counterpool.rules.game import Game
+from counterpool.words.names import sort_key
+
+PAGES = {Route.CAMPAIGN: "Scenes", Route.MASTER: "Opponents", Route.SETTINGS: "Settings", Route.RECAP: "Recap"}
+
+
+class Head(NamedTuple):
+    """What stands at the top of each of a campaign's pages."""
+
+    name: str
+    id: str
+    campaigns: dict[str, str]
+    pages: dict[Route, str]
+    page: Route
+
+
+@dataclass(frozen=True)
+class NewView(View):
+    template = "screens/campaign/new.html"
+    games: dict[str, str]
+    game_id: str
+
+
+class NewDialog:
+    def view(self, app: App) -> NewView:
+        return NewView(game_names([*app.library.all_games(), app.game]), app.game.id)
+
+
+def name_of(campaign: Campaign, game: Game) -> str:
+    return campaign.name or f"Our {game.name} campaign"
+
+
+def head(app: App) -> Head:
+    return Head(name_of(app.campaign, app.game), app.campaigns.current(app.game), _choices(app), PAGES, app.route)
+
+
+def _choices(app: App) -> dict[str, str]:
+    """Those that were made, and the first campaign of each game that is in use."""
+    founded = app.campaigns.founded()
+    in_use = chain(*(app.things.ids_by(kind, "game") for kind in (CHARACTER, OPPONENT)))
+    found = map(app.library.find, {*in_use, *(campaign.game for campaign in founded.values())})
+    games = {game.id: game for game in (*filter(None, found), *picker.at_hand(app))}
+    ids = {key: games[campaign.game] for key, campaign in founded.items() if campaign.game in games}
+    ids |= {app.campaigns.first(game): game for game in games.values()}
+    names = {key: ", ".join(filter(None, [app.campaigns.get(key).name, game.name])) for key, game in ids.items()}
+    seen: Counter[str] = Counter()
+    choices = {}
+    for key, name in sorted(names.items(), key=lambda item: (item[0] not in founded, sort_key(item[1]))):
+        seen[name] += 1
+        choices[key] = name if seen[name] == 1 else f"{name} ({seen[name]})"
+    return choices
+
+
+@action
+def choose(app: App, value: str) -> None:
+    app.play_campaign(value)
+    app.opened = ""
+
+
+@action
+def begin(app: App) -> None:
+    app.dialog = NewDialog()
+
+
+@action
+def create(app: App, name: str, game: str) -> None:
+    """The first that a user makes for a game takes in the characters and opponents that they have already."""
+    name = checks.text(name, "The campaign’s name", required=True)
+    chosen = app.keep_game() if game == app.game.id else app.library.need(game)
+    first = app.campaigns.first(chosen)
+    if app.campaigns.is_founded(first) or app.campaigns.get(first).name:
+        campaign_id = app.campaigns.add(Campaign(name=name, game=chosen.id))
+    else:
+        campaign_id = app.campaigns.found_first(chosen, app.campaigns.get(first)._replace(name=name))
+    app.play_campaign(campaign_id)
+    app.go(Route.CAMPAIGN)
+    app.effects.announce(f"Made {name}.")
+
+
+@action
+def delete(app: App) -> None:
+    campaign_id = app.campaigns.current(app.game)
+    name = name_of(app.things.need(CAMPAIGN, campaign_id), app.game)
+    in_scenes = (staging.everything_in(app, scene_id) for scene_id in app.campaigns.scene_ids(campaign_id))
+    gone = [campaign_id, *chain.from_iterable(in_scenes)]
+    for thing_id in gone:
+        app.things.remove(thing_id)
+    app.go(Route.CAMPAIGN)
+    message = f"Deleted {name} and its scenes. Its characters, saved opponents and rolls are still here."
+    app.say(message, undo=len(gone) <= MAX_STEP_FACTS)

@@ -1,0 +1,156 @@
+"""A campaign at a glance: its scenes, its party, and what has happened lately."""
+
+from dataclasses import dataclass
+from typing import NamedTuple
+
+from counterpool.app import staging
+from counterpool.app.runtime.actions import action
+from counterpool.app.runtime.jobs import Job, Task
+from counterpool.app.runtime.rendering import View
+from counterpool.app.runtime.routes import Route
+from counterpool.app.screens.campaign import choosing
+from counterpool.app.screens.parts import glances
+from counterpool.app.screens.parts.choices import Option
+from counterpool.app.screens.parts.steady import steady
+from counterpool.app.screens.scenes import opponents
+from counterpool.app.screens.scenes.page import status
+from counterpool.app.screens.sharing.filing import ERRAND
+from counterpool.app.screens.table import debts, marks
+from counterpool.app.state import App, Screen
+from counterpool.app.storage import logbook
+from counterpool.formats.links.summaries import foe_line
+from counterpool.formats.things import CHARACTER
+from counterpool.play.campaign import MAX_PARTY
+from counterpool.play.entries import Entry
+from counterpool.play.rules import belongs
+from counterpool.rules import checks
+from counterpool.words.beats import Beat, beat_of
+from counterpool.words.times import when
+
+SCENES_AT_FIRST = 6
+MORE_SCENES = 50
+LATEST_ROLLS = 8
+MOST_SEARCHED = 200  # rolls, of this campaign or any other
+
+
+class Listed(NamedTuple):
+    id: str
+    name: str
+    status: str
+    against: str
+
+
+class Happening(NamedTuple):
+    beat: Beat
+    where: str
+
+
+@dataclass
+class Unfolded:
+    scenes: int = SCENES_AT_FIRST
+
+
+@dataclass(frozen=True)
+class CampaignView(View):
+    template = "screens/campaign/page.html"
+    head: choosing.Head
+    scenes: list[Listed]
+    more_scenes: int
+    blank: opponents.Blank
+    saved: dict[str, str]
+    party: dict[str, glances.Glance]
+    more_party: int
+    others: list[Option]  # who could join it
+    owed: debts.Owed
+    dues: list[marks.Offer]
+    filing: Job[None] | None
+    history: list[Happening] | None
+
+
+def view(app: App) -> CampaignView:
+    head, game = choosing.head(app), app.library.rules(app.game).shown
+    scene_ids, party = _scene_ids(app, head.id), app.campaigns.party(app.game)
+    shown = scene_ids[: app.memory(Unfolded).scenes]
+    members = {key: glances.member_of(app, key, party[key], game) for key in list(party)[:MAX_PARTY]}
+    return CampaignView(
+        head=head,
+        scenes=list(filter(None, (_listed(app, scene_id) for scene_id in shown))),
+        more_scenes=len(scene_ids) - len(shown),
+        blank=opponents.blank(app),
+        saved={each.value: f"{each.text}, {each.note}" for each in opponents.saved(app)},
+        party={key: glances.glance(member, game) for key, member in members.items()},
+        more_party=len(party) - len(members),
+        others=[Option(key, sheet.name) for key, sheet in app.library.characters(game).items() if key not in party],
+        owed=debts.owed(app, lambda debt: debt.character in party),
+        dues=marks.offers(app, lambda due: due.holder in party or due.scene in scene_ids),
+        filing=app.jobs.errand(ERRAND),
+        history=steady(app, "lately", head.id, lambda: _lately(app)),
+    )
+
+
+def _scene_ids(app: App, campaign_id: str) -> list[str]:
+    """The one in play, then those that are waiting in the order that they were prepared, then the latest first."""
+    ids = app.campaigns.scene_ids(campaign_id)
+    waiting = [key for key in ids if not any(map(app.things.raw(key).value, ("begun", "ended")))]
+    return list(dict.fromkeys([*filter(None, [app.table.scene]), *waiting, *reversed(ids)]))
+
+
+def _listed(app: App, scene_id: str) -> Listed | None:
+    if (scene := app.campaigns.scene(scene_id)) is None:
+        return None
+    rules, foes = app.library.rules(app.game), list(app.campaigns.foes(scene_id).values())
+    against = foe_line(foes[0], rules) if len(foes) == 1 else ", ".join(foe.name for foe in foes)
+    return Listed(scene_id, scene.name, status(app, scene_id, scene), against)
+
+
+def _lately(app: App) -> Task[list[Happening]]:
+    found, game = [], app.game
+
+    def take(place: str, entry: Entry) -> bool:
+        if app.campaigns.has_roll(entry.roll, game) and not entry.is_struck:
+            where = app.marking.name(entry.roll.occasion.scene), when(entry.time, app.device.zone)
+            found.append(Happening(beat_of(entry, app.marking.name), ", ".join(filter(None, where))))
+        return len(found) >= LATEST_ROLLS
+
+    yield from logbook.scan(app.store, take, most=MOST_SEARCHED)
+    return found
+
+
+@action
+def add_scene(
+    app: App,
+    title: str = "",
+    name: str = "",
+    number: str = "",
+    clock: str = "",
+    saved: str = "",
+    fixed: bool = False,
+    later: bool = False,
+) -> None:
+    title = checks.text(title, "The scene’s name")
+    is_typed = any(field.strip() for field in (name, number, clock))
+    foe = opponents.read_for_scene(app, name, number, fixed, clock) if is_typed else None
+    scene_id = staging.add_scene(app, title)
+    if foe:
+        staging.add_foe(app, scene_id, foe)
+    if app.library.opponent(saved):
+        staging.bring(app, scene_id, saved)
+    if not later:
+        staging.enter(app, scene_id)
+    app.go(Route.SCENE, scene_id)
+
+
+@action
+def more_scenes(app: App) -> None:
+    app.memory(Unfolded).scenes += MORE_SCENES
+
+
+@action
+def enlist(app: App, character: str) -> None:
+    sheet = app.things.need(CHARACTER, character)
+    if belongs(sheet.game, app.game):
+        app.things.change(character, {"campaign": app.campaigns.label(app.game) or None})
+        app.say(f"{sheet.name} is in this party now.", undo=True)
+
+
+SCREEN = Screen(view)

@@ -1,0 +1,165 @@
+"""A campaign's name, its setting's words, and its optional rules."""
+
+from dataclasses import dataclass
+from typing import NamedTuple
+
+from counterpool.app.runtime.actions import action
+from counterpool.app.runtime.rendering import View
+from counterpool.app.screens.campaign import choosing
+from counterpool.app.screens.parts.choices import Option
+from counterpool.app.screens.parts.tracks import read_boxes
+from counterpool.app.screens.settings import device
+from counterpool.app.state import App, Screen
+from counterpool.formats.ids import new_id
+from counterpool.play.campaign import Campaign
+from counterpool.play.consequences import MAX_CONSEQUENCES, Bearer, Consequence, When
+from counterpool.play.rules import Preset, Setting, Wording
+from counterpool.rules import checks
+from counterpool.rules.errors import CounterpoolError
+from counterpool.rules.game import Game
+from counterpool.rules.pools import Pool
+from counterpool.words import tracks
+from counterpool.words.conflicts import conflict_rule
+from counterpool.words.rulebook import corruption_rule
+from counterpool.words.settings import PRESET_NAMES, PRESETS, preset_for
+
+
+class Worded(NamedTuple):
+    pool: Pool
+    original: str
+    can_dominate: bool
+
+
+@dataclass(frozen=True)
+class SettingsView(View):
+    template = "screens/campaign/settings.html"
+    head: choosing.Head
+    settings: Campaign
+    presets: dict[Preset, str]
+    is_reworded: bool
+    pools: list[Worded]
+    corruption: str
+    conflict: str
+    consequences: list[Option]
+    triggers: dict[str, str]
+    whens: dict[When, str]
+    bearers: dict[Bearer, str]
+    device: device.Choices
+
+
+def view(app: App) -> SettingsView:
+    game, settings, shown = app.game, app.campaign, _shown(app)
+    fitting = [preset for preset in Preset if preset not in PRESETS or len(preset_for(preset, game).words) > 1]
+    return SettingsView(
+        head=choosing.head(app),
+        settings=settings,
+        presets={preset: PRESET_NAMES[preset] for preset in fitting},
+        is_reworded=settings.setting.preset is Preset.OWN,
+        pools=[Worded(pool, game.pool(pool.id).name, pool.id in game.contenders) for pool in shown.pools],
+        corruption=corruption_rule(shown),
+        conflict=conflict_rule(shown),
+        consequences=[Option(each.id, tracks.consequence_rule(each, shown)) for each in settings.consequences],
+        triggers=_triggers(shown),
+        whens=tracks.WHEN,
+        bearers=tracks.BEARERS,
+        device=device.choices(app),
+    )
+
+
+def _triggers(game: Game) -> dict[str, str]:
+    return {f"{'flag' if is_flag else 'pool'}:{key}": text for (key, is_flag), text in tracks.triggers(game).items()}
+
+
+@action
+def setting(app: App, value: Preset) -> None:
+    old = app.campaign
+    chosen = Setting(value, _wordings(app)) if value is Preset.OWN else preset_for(value, app.game)
+    _save(app, old._replace(setting=chosen))
+    if old.setting.preset is Preset.OWN:
+        app.say("Replaced your own words.", undo=True)
+
+
+@action
+def pool_name(app: App, pool: str, value: str) -> None:
+    name = checks.text(value, "A pool’s name", required=True)
+    _reword(app, _wording(app, pool)._replace(name=name))
+
+
+@action
+def pool_meaning(app: App, pool: str, value: str) -> None:
+    _reword(app, _wording(app, pool)._replace(meaning=checks.text(value, "The meaning", checks.MAX_PROSE)))
+
+
+@action
+def failure_meaning(app: App, pool: str, value: str) -> None:
+    _reword(app, _wording(app, pool)._replace(failure_meaning=checks.text(value, "The meaning", checks.MAX_PROSE)))
+
+
+@action
+def corruption(app: App, value: bool) -> None:
+    _save(app, app.campaign._replace(corruption=value))
+
+
+@action
+def campaign_name(app: App, value: str) -> None:
+    _save(app, app.campaign._replace(name=checks.text(value, "The campaign’s name")))
+
+
+@action
+def harm(app: App, value: str) -> None:
+    _save(app, app.campaign._replace(harm=read_boxes(value, "Harm")))
+
+
+@action
+def add_consequence(
+    app: App,
+    trigger: str,
+    track: str,
+    boxes: str = "1",
+    size: str = "6",
+    bearer: Bearer = Bearer.ROLLER,
+    when: When = When.ALWAYS,
+) -> None:
+    settings = app.campaign
+    if len(settings.consequences) >= MAX_CONSEQUENCES:
+        raise CounterpoolError(f"A campaign has at most {MAX_CONSEQUENCES} consequences. Remove one first.")
+    kind, _, trigger_id = checks.choice(trigger, "cause", _triggers(_shown(app))).partition(":")
+    name = checks.text(track, "The track’s name", required=True)
+    if not (filled := checks.whole(boxes, "The number that it fills", -checks.MAX_BOXES, checks.MAX_BOXES)):
+        raise CounterpoolError("A consequence fills at least 1 box or, with a minus sign, clears one.")
+    added = Consequence(new_id(6), trigger_id, name, filled, read_boxes(size), bearer, when, is_flag=kind == "flag")
+    _save(app, settings._replace(consequences=(*settings.consequences, added)))
+    app.effects.announce(tracks.consequence_rule(added, _shown(app)))
+
+
+@action
+def remove_consequence(app: App, consequence: str) -> None:
+    left = tuple(each for each in app.campaign.consequences if each.id != consequence)
+    _save(app, app.campaign._replace(consequences=left))
+    app.say("Removed that consequence.", undo=True)
+
+
+def _shown(app: App) -> Game:
+    return app.library.rules(app.game).shown
+
+
+def _save(app: App, settings: Campaign) -> None:
+    app.library.save_campaign(app.game, settings)
+    app.set_table(app.table._replace(linked_setting=False))
+
+
+def _wording(app: App, pool_id: str) -> Wording:
+    pool = _shown(app).pool(pool_id)
+    return Wording(pool.id, pool.name, pool.meaning, pool.failure_meaning)
+
+
+def _wordings(app: App) -> tuple[Wording, ...]:
+    return tuple(_wording(app, pool_id) for pool_id in app.game.pool_ids)
+
+
+def _reword(app: App, changed: Wording) -> None:
+    words = tuple(changed if wording.pool == changed.pool else wording for wording in _wordings(app))
+    _save(app, app.campaign._replace(setting=Setting(Preset.OWN, words)))
+
+
+SCREEN = Screen(view)

@@ -1,0 +1,1 @@
+"""A scene: its opponents, everyone's roll, and its rounds."""

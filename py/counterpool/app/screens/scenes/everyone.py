@@ -1,0 +1,199 @@
+"""Everyone rolls: each character's chance, the party's, and one tap for the whole row."""
+
+from dataclasses import dataclass
+from fractions import Fraction
+from typing import NamedTuple
+
+from counterpool.app import staging
+from counterpool.app.runtime.actions import action, rolling_action
+from counterpool.app.screens.parts.forecast import outcome_chances
+from counterpool.app.screens.scenes import rounds
+from counterpool.app.screens.scenes.opponents import Considered
+from counterpool.app.screens.table import controls, marks, rolling
+from counterpool.app.state import App, Toast
+from counterpool.chances import outlook
+from counterpool.chances.conflict import Together, conflict, together
+from counterpool.formats.links.lab import address_of
+from counterpool.formats.things import SCENE
+from counterpool.lab.query import Query, Question
+from counterpool.play import derive, seating
+from counterpool.play.campaign import MAX_PARTY
+from counterpool.play.character import Character
+from counterpool.play.opponent import Opponent
+from counterpool.play.parts import Table
+from counterpool.play.scenes import MAX_ROUND
+from counterpool.play.setup import Setup
+from counterpool.play.tracks import Track
+from counterpool.rules.errors import CounterpoolError
+from counterpool.rules.pools import PLAYER
+from counterpool.words import rolls
+from counterpool.words.conflicts import length
+from counterpool.words.names import sort_key
+from counterpool.words.setups import setup_line
+
+
+class Duel(NamedTuple):
+    """One character's prospects, were they to fight on alone."""
+
+    win: Fraction | None
+    text: str
+    lab: str = ""
+
+
+class Roller(NamedTuple):
+    id: str
+    name: str
+    takes_part: bool
+    picks: str
+    chance: Fraction | None
+    problem: str
+    harm: Track | None
+    duel: Duel | None
+    choices: controls.Pools | None  # while they are being changed
+
+
+class Everyone(NamedTuple):
+    rollers: list[Roller]
+    together: Together | None
+    left_out: int  # of a party that is too large
+
+
+@dataclass
+class Changing:
+    character: str = ""
+
+
+def table_for(app: App, scene_id: str) -> Table:
+    return staging.table_in(app, scene_id, "" if app.table.scene == scene_id else app.memory(Considered).foe)
+
+
+def party(app: App) -> dict[str, Character]:
+    found = [(key, sheet) for key in app.campaigns.at_the_table(app.game) if (sheet := app.library.character(key))]
+    return dict(sorted(found, key=lambda item: sort_key(item[1].name)))
+
+
+def shown(app: App, scene_id: str) -> Everyone:
+    table, sheets = table_for(app, scene_id), list(party(app).items())
+    rollers = [_roller(app, table, key, sheet) for key, sheet in sheets[:MAX_PARTY]]
+    chances = [roller.chance for roller in rollers if roller.takes_part]
+    known = [chance for chance in chances if chance is not None]
+    return Everyone(rollers, together(known) if len(known) == len(chances) > 1 else None, len(sheets[MAX_PARTY:]))
+
+
+def _roller(app: App, table: Table, character_id: str, sheet: Character) -> Roller:
+    theirs = seating.among_everyone(table, character_id, app.library)
+    setup, foe = derive.setup_of(theirs, app.library), app.library.opponent(table.opposition.foe)
+    harm = app.marking.harm_of(character_id, app.campaigns.current(app.game))
+    is_changing = app.memory(Changing).character == character_id == app.table.seat
+    chance, problem = _chance(app, setup)
+    return Roller(
+        id=character_id,
+        name=sheet.name,
+        takes_part=character_id not in table.resting,
+        picks=_picks(theirs, sheet, setup),
+        chance=chance,
+        problem=problem,
+        harm=harm if harm in sheet.tracks or (foe and foe.is_in_conflict) else None,
+        duel=_duel(app, setup, foe, harm) if foe and chance is not None else None,
+        choices=_choices(app, is_in_scene=app.table.scene == table.scene) if is_changing else None,
+    )
+
+
+def _picks(table: Table, sheet: Character, setup: Setup) -> str:
+    names = [setup.stat, *(trait.name for trait in sheet.picked(table.game, table.roller.picks))]
+    chosen = derive.saved_roll_of(table.roller, sheet) or ", ".join(filter(None, names))
+    return " · ".join(filter(None, [chosen, setup_line(setup)]))
+
+
+def _chance(app: App, setup: Setup) -> tuple[Fraction | None, str]:
+    try:
+        setup.checked()
+    except CounterpoolError as error:
+        return None, str(error)
+    if not app.prefs.odds:
+        return None, ""
+    job = outcome_chances(app.jobs, setup)
+    return (None if job.value is None else outlook.success_in(setup.game, job.value)), job.error
+
+
+def _duel(app: App, setup: Setup, foe: Opponent, harm: Track) -> Duel | None:
+    clock = foe.clock
+    if clock is None or clock.is_full or harm.is_full:
+        return None
+    key = ("conflict", setup.key, clock.room, harm.room)
+    job = app.jobs.want(key, lambda: conflict(setup.game, setup.sizes, setup.bonus, clock.room, harm.room))
+    if job.value is None:
+        return Duel(None, job.error or "Working out the conflict…")
+    query = Query(Question.CONFLICT, setup.numbers, {"clock": str(clock.room), "harm": str(harm.room)})
+    return Duel(job.value.win, length(job.value), address_of(query))
+
+
+def _choices(app: App, *, is_in_scene: bool) -> controls.Pools:
+    """The table's own controls, for the player's side."""
+    pools = controls.pools(app)
+    rows = [row if is_in_scene else row._replace(push=None) for row in pools.rows if row.pool.side == PLAYER]
+    return pools._replace(rows=rows, given=())
+
+
+@action
+def change(app: App, character: str) -> None:
+    changing = app.memory(Changing)
+    is_open = changing.character == character == app.table.seat
+    changing.character = "" if is_open else character
+    app.set_table(seating.ready(app.table, character, app.library))
+
+
+@action
+def take_part(app: App, character: str, value: bool) -> None:
+    table = _enter(app)
+    others = tuple(key for key in table.resting if key != character)
+    app.set_table(table._replace(resting=others if value else (*others, character)))
+
+
+@rolling_action
+def roll(app: App) -> None:
+    table = table_for(app, app.opened)
+    seats = [key for key in list(party(app))[:MAX_PARTY] if key not in table.resting]
+    if not seats:
+        raise CounterpoolError("Nobody is there to roll. Tick a character first.")
+    _roll(app, seats, _next_round(app, seats))
+
+
+@rolling_action
+def roll_one(app: App, character: str) -> None:
+    _roll(app, [character], call=0)
+
+
+def _next_round(app: App, seats: list[str]) -> int:
+    """The one in which they can all stand. Where that is not yet known, each takes their own next."""
+    played = rounds.if_current(app, app.opened)
+    return min(MAX_ROUND, 1 + max(map(played.latest_of, seats))) if played else 0
+
+
+def _enter(app: App) -> Table:
+    app.things.need(SCENE, app.opened)
+    staging.enter(app, app.opened, table_for(app, app.opened).opposition.foe)
+    return app.table
+
+
+def _roll(app: App, seats: list[str], call: int) -> None:
+    """They all roll at once, so each is in the conflict even if the first of them ends it."""
+    for seat in seats:
+        setup = derive.setup_of(seating.among_everyone(table_for(app, app.opened), seat, app.library), app.library)
+        try:
+            setup.checked()
+        except CounterpoolError as error:
+            raise CounterpoolError(f"{setup.who}: {error} Nobody has rolled.") from None
+    before = _enter(app)
+    occasion = app.marking.occasion(before.game, before.scene, before.opposition.foe, call)
+    entries = []
+    for seat in seats:
+        app.set_table(seating.among_everyone(app.table, seat, app.library))
+        entries.append(rolling.throw(app, {}, occasion))
+    app.set_table(before._replace(rollers=app.table.rollers))
+    app.memory(rounds.Read).rolls.entries |= {entry.roll.id: entry for entry in entries}
+    app.memory(Changing).character = ""
+    full = marks.full_tracks(app, (mark for entry in entries for mark in entry.marks.values()))
+    app.toast = Toast(full)
+    said = (f"{entry.roll.setup.who}: {rolls.sentence(entry.roll)}" for entry in entries)
+    app.effects.announce(" ".join([*said, full]).strip())

@@ -1,0 +1,139 @@
+"""One scene's screen."""
+
+from dataclasses import dataclass
+from typing import NamedTuple
+
+from counterpool.app import staging
+from counterpool.app.runtime.actions import action
+from counterpool.app.runtime.jobs import Job
+from counterpool.app.runtime.rendering import View
+from counterpool.app.runtime.routes import Route
+from counterpool.app.screens.parts.choices import Option
+from counterpool.app.screens.scenes import everyone, opponents, posting, results, rounds
+from counterpool.app.screens.scenes.everyone import Everyone
+from counterpool.app.screens.sharing.filing import ERRAND
+from counterpool.app.state import App, Screen
+from counterpool.formats.links.summaries import strength
+from counterpool.formats.things import SCENE
+from counterpool.play.scenes import Scene
+from counterpool.play.tracks import Tracks
+from counterpool.rules import checks
+
+
+class Foe(NamedTuple):
+    id: str
+    name: str
+    strength: str
+    tracks: Tracks
+    is_faced: bool
+    notes: str
+
+
+@dataclass(frozen=True)
+class ElsewhereView(View):
+    template = "screens/scenes/elsewhere.html"
+    id: str
+    name: str  # of a scene in another campaign; empty if there is no such scene
+
+
+@dataclass(frozen=True)
+class SceneView(View):
+    """A scene that is over, or is someone else's, has no `everyone`."""
+
+    template = "screens/scenes/page.html"
+    id: str
+    scene: Scene
+    status: str
+    foes: list[Foe]
+    blank: opponents.Blank
+    saved: list[Option]
+    everyone: Everyone | None
+    round: int
+    latest: list[results.Result]
+    grid: results.Grid | None
+    next_call: int
+    filing: Job[None] | None
+    notes: str
+
+
+def status(app: App, scene_id: str, scene: Scene) -> str:
+    if scene.ended:
+        return "Over"
+    return "In play" if scene_id == app.table.scene else "Begun" if scene.begun else "Prepared"
+
+
+def view(app: App) -> SceneView | ElsewhereView:
+    scene_id, scene = app.opened, app.campaigns.scene(app.opened)
+    if scene is None or scene.campaign != app.campaigns.current(app.game):
+        return ElsewhereView(scene_id, scene.name if scene else "")
+    played, faced = rounds.of_scene(app, scene_id), everyone.table_for(app, scene_id).opposition.foe
+    is_run_here, rules = not (scene.ended or scene.is_anothers), app.library.rules(app.game)
+    foes = [
+        Foe(key, foe.name, strength(foe, rules), foe.tracks, key == faced, app.library.notes(key))
+        for key, foe in app.campaigns.foes(scene_id).items()
+    ]
+    return SceneView(
+        id=scene_id,
+        scene=scene,
+        status=status(app, scene_id, scene),
+        foes=foes,
+        blank=opponents.blank(app),
+        saved=opponents.saved(app) if is_run_here else [],
+        everyone=everyone.shown(app, scene_id) if is_run_here else None,
+        round=played.latest if played else 0,
+        latest=results.latest(app, played) if played and not scene.ended else [],
+        grid=results.grid(app, scene_id, played) if played else None,
+        next_call=posting.next_call(app, scene, played) if played else 0,
+        filing=app.jobs.errand(ERRAND),
+        notes=app.library.notes(scene_id),
+    )
+
+
+@action
+def show(app: App, scene: str) -> None:
+    app.play_campaign(app.things.need(SCENE, scene).campaign)
+    app.go(Route.SCENE, scene)
+
+
+@action
+def begin(app: App) -> None:
+    staging.enter(app, app.opened, everyone.table_for(app, app.opened).opposition.foe)
+    app.effects.announce("Rolls now go into this scene.")
+
+
+@action
+def at_the_table(app: App) -> None:
+    begin(app)
+    app.go(Route.TABLE)
+
+
+@action
+def end(app: App) -> None:
+    scene = app.things.need(SCENE, app.opened)
+    app.things.put(SCENE, app.opened, scene._replace(ended=app.ledger.clock + 1))
+    app.go(Route.CAMPAIGN)
+    app.say(f"{scene.name} is over.", undo=True)
+
+
+@action
+def rename(app: App, value: str) -> None:
+    name = checks.text(value, "The scene’s name", required=True)
+    app.things.put(SCENE, app.opened, app.things.need(SCENE, app.opened)._replace(name=name))
+
+
+@action
+def describe(app: App, value: str) -> None:
+    about = checks.text(value, "The description", checks.MAX_PROSE)
+    app.things.put(SCENE, app.opened, app.things.need(SCENE, app.opened)._replace(about=about))
+
+
+@action
+def delete(app: App) -> None:
+    gone = app.things.need(SCENE, app.opened)
+    for thing_id in staging.everything_in(app, app.opened):
+        app.things.remove(thing_id)
+    app.go(Route.CAMPAIGN)
+    app.say(f"Deleted {gone.name}. Its rolls stay in the log.", undo=True)
+
+
+SCREEN = Screen(view)

@@ -1,0 +1,68 @@
+"""A scene going out by link, as it stands or with a call for the next round."""
+
+from counterpool.app import staging
+from counterpool.app.runtime.actions import action
+from counterpool.app.screens.scenes import everyone, rounds
+from counterpool.app.screens.scenes.rounds import Round, Rounds
+from counterpool.app.screens.sharing import share
+from counterpool.app.state import App
+from counterpool.formats.links import cards
+from counterpool.formats.links.cards import ROUNDS_IN_A_LINK, SharedScene
+from counterpool.formats.things import SCENE
+from counterpool.play.campaign import MAX_PARTY
+from counterpool.play.scenes import MAX_ROUND, Scene
+from counterpool.rules import checks
+from counterpool.rules.errors import CounterpoolError
+from counterpool.words.beats import outcome_line
+
+
+def next_call(app: App, scene: Scene, played: Rounds) -> int:
+    """A round that was begun on this device, and that some of the party have yet to roll, is not passed over."""
+    rolled = played.by_number.get(played.latest, {})
+    has_replies = any(each.entry.roll.occasion.is_posted for standings in rolled.values() for each in standings)
+    is_unfinished = any(key not in rolled for key in app.campaigns.party_ids(app.game)) and not has_replies
+    if is_unfinished and played.latest > scene.called:
+        return played.latest
+    return min(MAX_ROUND, max(played.latest, scene.called) + 1)
+
+
+@action
+def call(app: App, number: int) -> None:
+    foe_id = everyone.table_for(app, app.opened).opposition.foe
+    if foe_id not in app.campaigns.foes(app.opened):
+        raise CounterpoolError("Give the scene an opponent or a task first, for everyone to roll against.")
+    staging.enter(app, app.opened, foe_id)
+    scene = app.things.need(SCENE, app.opened)
+    number = checks.whole(number, "The round", 1, MAX_ROUND)
+    app.things.put(SCENE, app.opened, scene._replace(called=max(scene.called, number)))
+    share.offer(app, _shared(app, number))
+
+
+@action
+def scene(app: App) -> None:
+    share.offer(app, _shared(app, call=0))
+
+
+def _shared(app: App, call: int) -> SharedScene:
+    scene, foes = app.things.need(SCENE, app.opened), app.campaigns.foes(app.opened)
+    facing, played = everyone.table_for(app, app.opened).opposition.foe, rounds.last_read(app, app.opened)
+    return SharedScene(
+        party=share.shared_party(app),
+        id=app.opened,
+        scene=scene._replace(stamp=share.stamp(app)),
+        foes=tuple(foes.items()),
+        rounds=_latest(played) if played else cards.Rounds(),
+        facing=facing if facing in foes else "",
+        call=call,
+    )
+
+
+def _latest(played: Rounds) -> cards.Rounds:
+    latest = list(played.by_number.items())[-ROUNDS_IN_A_LINK:]
+    rollers = [roller for roller in played.names if any(roller in rolled for _, rolled in latest)][:MAX_PARTY]
+    rows = tuple((number, tuple(_result(rolled, roller) for roller in rollers)) for number, rolled in latest)
+    return cards.Rounds(tuple(played.names[roller] for roller in rollers), rows)
+
+
+def _result(rolled: Round, roller: str) -> str:
+    return outcome_line(rolled[roller][0].entry)[: checks.MAX_PROSE] if roller in rolled else ""

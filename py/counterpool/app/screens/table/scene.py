@@ -1,0 +1,51 @@
+"""The scene that the table's rolls go into."""
+
+from typing import NamedTuple
+
+from counterpool.app.runtime.actions import action
+from counterpool.app.screens.parts.choices import Option
+from counterpool.app.state import App
+from counterpool.play import derive, seating
+from counterpool.play.parts import BARE_NUMBERS
+from counterpool.play.tracks import Track
+from counterpool.words.setups import opposition_line
+
+FOES_AT_THE_TABLE = 6
+
+
+class InScene(NamedTuple):
+    id: str
+    name: str
+    call: int
+    against: str
+    strength: str
+    clock: Track | None
+    foes: list[Option]  # to change to, if there are several
+    who: str | None  # None when a sheet gives the name
+
+
+def shown(app: App) -> InScene | None:
+    if (scene := app.scene) is None:
+        return None
+    table, foes = app.table, app.campaigns.foes(app.table.scene)
+    opposition = derive.opposition_of(table, app.library)
+    faced = foes.get(opposition.foe)
+    options = [Option(key, foe.name, foe is faced) for key, foe in foes.items()]
+    has_a_choice = any(not option.chosen for option in options) and len(options) <= FOES_AT_THE_TABLE
+    return InScene(
+        id=table.scene,
+        name=scene.name,
+        call=opposition.call,
+        against=faced.name if faced else "",
+        strength=opposition_line(derive.opposition_alone(table.rules, opposition)) if faced else "",
+        clock=faced.clock if faced else None,
+        foes=options if has_a_choice else [],
+        who=table.roller.name if table.seat == BARE_NUMBERS else None,
+    )
+
+
+@action
+def leave(app: App) -> None:
+    if scene := app.scene:
+        app.set_table(seating.in_scene(app.table, "", app.library))
+        app.say(f"Rolls no longer go into {scene.name}.", undo=True)

@@ -1,0 +1,183 @@
+"""What a link tells of a campaign: its rules, its party, or one of its scenes. None has a place for notes."""
+
+from dataclasses import dataclass
+from typing import NamedTuple
+
+from counterpool.formats.campaigns import CAMPAIGN_KEYS, read_campaign, write_campaign
+from counterpool.formats.ids import check_id
+from counterpool.formats.rules import read_real_game, write_game
+from counterpool.formats.scenes import read_opposing_number
+from counterpool.formats.tracks import read_tracks, write_tracks
+from counterpool.play.campaign import MAX_PARTY, Campaign
+from counterpool.play.opponent import Opponent
+from counterpool.play.rules import Rules
+from counterpool.play.scenes import MAX_FOES, MAX_ROUND, Scene
+from counterpool.play.slide import Levels
+from counterpool.play.tracks import Tracks
+from counterpool.rules import checks
+from counterpool.rules.errors import CounterpoolError, quote
+from counterpool.rules.fields import Data, Fields, filled
+from counterpool.rules.game import Game
+
+MAX_STAMP = 10**9  # A device that hears a clock takes it up, and must have room to go on from there.
+ROUNDS_IN_A_LINK = 6
+
+
+@dataclass(frozen=True)
+class SharedCampaign:
+    game: Game
+    settings: Campaign
+    id: str = ""  # which links of format 1 lack
+
+    @property
+    def rules(self) -> Rules:
+        return Rules(self.game, self.settings.setting)
+
+
+class Member(NamedTuple):
+    """A character at a glance. `levels` are the ends of their slide, in a game that has one."""
+
+    origin: str
+    name: str
+    tracks: Tracks = ()
+    levels: Levels | None = None
+    owes: int = 0
+
+    @property
+    def has_fallen(self) -> bool:
+        return self.levels is not None and not self.levels.kept
+
+
+@dataclass(frozen=True)
+class SharedParty:
+    campaign: SharedCampaign
+    members: tuple[Member, ...]
+
+
+class Rounds(NamedTuple):
+    """The latest of a scene's rounds. Each row is a round's number, and what came of it for each of the `names`."""
+
+    names: tuple[str, ...] = ()
+    rows: tuple[tuple[int, tuple[str, ...]], ...] = ()
+
+
+@dataclass(frozen=True)
+class SharedScene:
+    """With a `call`, it asks everyone for that round's roll against the foe that it is `facing`."""
+
+    party: SharedParty
+    id: str
+    scene: Scene
+    foes: tuple[tuple[str, Opponent], ...]
+    rounds: Rounds
+    facing: str = ""
+    call: int = 0
+
+    @property
+    def campaign(self) -> SharedCampaign:
+        return self.party.campaign
+
+
+def campaign_to_data(shared: SharedCampaign) -> Data:
+    return {"game": write_game(shared.game)} | write_campaign(shared.settings) | filled({"id": shared.id})
+
+
+def campaign_from_data(data: object) -> SharedCampaign:
+    fields = Fields(data, f"game id {CAMPAIGN_KEYS}")
+    return SharedCampaign(fields.read("game", read_real_game), read_campaign(fields), fields.read("id", _own_id, ""))
+
+
+def party_to_data(shared: SharedParty) -> Data:
+    return {"campaign": campaign_to_data(shared.campaign), **filled({"members": list(map(_member, shared.members))})}
+
+
+def party_from_data(data: object) -> SharedParty:
+    return _read_party(Fields(data, "campaign members"))
+
+
+def scene_to_data(shared: SharedScene) -> Data:
+    scene, rounds = shared.scene, shared.rounds
+    told = {
+        "id": shared.id,
+        "name": scene.name,
+        "about": scene.about,
+        "stamp": scene.stamp,
+        "ended": bool(scene.ended),
+        "tracks": write_tracks(scene.tracks),
+        "foes": [_foe(key, foe) for key, foe in shared.foes],
+        "facing": shared.facing,
+        "call": shared.call,
+        "names": list(rounds.names),
+        "rounds": [{"round": number, "results": list(results)} for number, results in rounds.rows],
+    }
+    return party_to_data(shared.party) | filled(told)
+
+
+def scene_from_data(data: object) -> SharedScene:
+    fields = Fields(data, "campaign members id name about stamp ended tracks foes facing call names rounds")
+    party, scene_id, stamp = _read_party(fields), fields.read("id", _own_id), fields.whole("stamp", 1, MAX_STAMP)
+    if not party.campaign.id:
+        raise fields.error("campaign", "A scene’s campaign has an id.")
+    scene = Scene(
+        name=fields.text("name"),
+        campaign=party.campaign.id,
+        ended=stamp if fields.flag("ended") else 0,
+        about=fields.text("about", "", checks.MAX_PROSE),
+        tracks=read_tracks(fields),
+        stamp=stamp,
+        knows=tuple(member.origin for member in party.members),
+    )
+    listed = fields.tables("foes", "id name number fixed tracks", MAX_FOES)
+    foes = {
+        foe.read("id", _own_id): _read_foe(foe, party.campaign.game)._replace(scene=scene_id, place=place)
+        for place, foe in enumerate(listed, 1)
+    }
+    facing, call = fields.choice("facing", "opponent", foes, ""), fields.whole("call", 0, MAX_ROUND, 0)
+    return SharedScene(party, scene_id, scene, tuple(foes.items()), _read_rounds(fields), facing, call)
+
+
+def _own_id(value: object) -> str:
+    """One that nothing is given by its kind, as a game or a note is."""
+    if ":" in check_id(value):
+        raise CounterpoolError(f"{quote(value)} is not an id.")
+    return str(value)
+
+
+def _read_party(fields: Fields) -> SharedParty:
+    members = fields.tables("members", "origin name tracks kept lost owes", MAX_PARTY)
+    return SharedParty(fields.read("campaign", campaign_from_data), tuple(map(_read_member, members)))
+
+
+def _member(member: Member) -> Data:
+    levels = member.levels._asdict() if member.levels else {}
+    told = {"origin": member.origin, "name": member.name, "tracks": write_tracks(member.tracks), "owes": member.owes}
+    return filled(told) | levels
+
+
+def _read_member(fields: Fields) -> Member:
+    levels = Levels(fields.whole("kept"), fields.whole("lost")) if "kept" in fields else None
+    owes = fields.whole("owes", 0, MAX_STAMP, 0)
+    return Member(fields.read("origin", check_id), fields.text("name"), read_tracks(fields), levels, owes)
+
+
+def _foe(foe_id: str, foe: Opponent) -> Data:
+    rest = filled({"fixed": foe.fixed, "tracks": write_tracks(foe.tracks)})
+    return {"id": foe_id, "name": foe.name, "number": foe.number} | rest
+
+
+def _read_foe(fields: Fields, game: Game) -> Opponent:
+    return Opponent(
+        fields.text("name"), game.id, read_opposing_number(fields), fields.flag("fixed"), read_tracks(fields)
+    )
+
+
+def _read_rounds(fields: Fields) -> Rounds:
+    def texts(table: Fields, key: str) -> tuple[str, ...]:
+        return table.each(key, MAX_PARTY, lambda value: checks.text(value, "This", checks.MAX_PROSE))
+
+    names = texts(fields, "names")
+    listed = fields.tables("rounds", "round results", ROUNDS_IN_A_LINK)
+    rows = tuple((row.whole("round", 1, MAX_ROUND), texts(row, "results")) for row in listed)
+    if any(len(results) != len(names) for _, results in rows):
+        raise fields.error("rounds", "Each round has a result for each name.")
+    return Rounds(names, rows)

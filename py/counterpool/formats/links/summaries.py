@@ -1,0 +1,72 @@
+"""A shared party or scene in words and tables, for its link, its card and a wiki."""
+
+from collections.abc import Iterator
+
+from counterpool.formats.links.cards import Member, Rounds, SharedParty, SharedScene
+from counterpool.lab.charts import Cell, Grid
+from counterpool.play import derive
+from counterpool.play.corruption import price_in
+from counterpool.play.opponent import Opponent
+from counterpool.play.rules import Rules
+from counterpool.rules.game import Game
+from counterpool.words import tracks
+from counterpool.words.numbers import count
+from counterpool.words.setups import opposition_line
+
+
+def party_name(party: SharedParty) -> str:
+    name = party.campaign.settings.name
+    return f"The party of {name}" if name else "The party"
+
+
+def strength(foe: Opponent, rules: Rules) -> str:
+    """Such as "Pain 5"."""
+    return opposition_line(derive.opposition_alone(rules, derive.numbered(rules.game, foe.number, foe.fixed)))
+
+
+def foe_line(foe: Opponent, rules: Rules) -> str:
+    return ", ".join(filter(None, [foe.name, strength(foe, rules), tracks.levels(foe.tracks)]))
+
+
+def call_line(shared: SharedScene) -> str:
+    foe = dict(shared.foes).get(shared.facing)
+    if not (shared.call and foe):
+        return ""
+    return f"Round {shared.call}: roll against {foe.name}, {strength(foe, shared.campaign.rules)}."
+
+
+def member_line(member: Member, game: Game) -> str:
+    return ", ".join([member.name, *_standing(member, game), *filter(None, [tracks.levels(member.tracks)])])
+
+
+def _standing(member: Member, game: Game) -> Iterator[str]:
+    if member.levels and (price := price_in(game)):
+        yield from (f"{end.name} {level}" for end, level in zip(price, member.levels, strict=True))
+    if member.has_fallen:
+        yield "fallen"
+    if member.owes:
+        yield f"owes {count(member.owes, 'price')}"
+
+
+def party_grid(party: SharedParty) -> Grid:
+    game = party.campaign.rules.shown
+    rows = [
+        (each.name, ", ".join(_standing(each, game)) or None, tracks.levels(each.tracks) or None)
+        for each in party.members
+    ]
+    return Grid(party_name(party), ("Character", "Standing", "Tracks"), rows)
+
+
+def scene_grid(shared: SharedScene) -> Grid:
+    rules = shared.campaign.rules
+    rows: list[tuple[Cell, ...]] = [
+        (foe.name, strength(foe, rules), tracks.levels(foe.tracks) or None) for _, foe in shared.foes
+    ]
+    if shared.scene.tracks:
+        rows.append(("The scene", None, tracks.levels(shared.scene.tracks)))
+    return Grid(shared.scene.name, ("Opposition", "Against", "Tracks"), rows)
+
+
+def rounds_grid(rounds: Rounds) -> Grid:
+    rows = [(number, *(result or None for result in results)) for number, results in rounds.rows]
+    return Grid("The latest rounds", ("Round", *rounds.names), rows)

@@ -1,0 +1,64 @@
+"""A roll as a story tells it, in little memory: a recap may read thousands."""
+
+from collections.abc import Callable
+from fractions import Fraction
+from typing import NamedTuple
+
+from counterpool.play.entries import Entry
+from counterpool.play.facts import Marked
+from counterpool.play.rounds import Turn, turn_of
+from counterpool.words import results, rolls
+from counterpool.words.numbers import signed
+from counterpool.words.tracks import whose
+
+
+class Beat(NamedTuple):
+    """`chance` is that of success, where it is known. `filled` has the tracks that it left full."""
+
+    turn: Turn
+    clock: int
+    time: str
+    scene: str
+    who: str
+    what: str
+    result: str
+    succeeded: bool | None
+    chance: Fraction | None
+    marks: str
+    filled: tuple[str, ...]
+    note: str
+
+
+def beat_of(entry: Entry, name_of: Callable[[str], str]) -> Beat:
+    """`name_of` gives the name of whatever has a track."""
+    roll, setup = entry.roll, entry.roll.setup
+    is_as_set_up = not roll.missing and roll.unchosen is roll.result
+    marks = [mark for mark in entry.marks.values() if mark.boxes]
+
+    def track(mark: Marked) -> str:
+        is_the_scenes = mark.thing == roll.occasion.scene
+        return mark.track.name if is_the_scenes else whose(name_of(mark.thing), mark.track)
+
+    return Beat(
+        turn=turn_of(roll),
+        clock=entry.clock,
+        time=entry.time,
+        scene=roll.occasion.scene,
+        who=setup.who or "Someone",
+        what=setup.name or (setup.game.name if setup.is_notation else setup.stat),
+        result=outcome_line(entry),
+        succeeded=roll.outcome.success if roll.outcome else None,
+        chance=setup.quick_success if is_as_set_up else None,
+        marks=", ".join(f"{track(mark)} {signed(mark.boxes)}" for mark in marks),
+        filled=tuple(track(mark) for mark in marks if mark.fills),
+        note=roll.note,
+    )
+
+
+def outcome_line(entry: Entry) -> str:
+    """It never gives the dice of a secret roll."""
+    roll = entry.roll
+    if roll.missing and not roll.outcome:
+        return "Rolled in secret"
+    flags = [] if roll.missing else [name for _, name in results.raised(roll.result)]
+    return ", ".join(filter(None, [rolls.headline(roll), *flags, rolls.dominance(roll)]))
