@@ -34,7 +34,7 @@ tab.open("game=order-chaos&order=30&stat=30&chaos=9&pain=40&ui.view=lab")
 for question in Question:
     tab.do("lab.page.question", value=question).do("lab.export.csv").do("lab.export.picture", format="svg")
 tab.do("lab.page.question", value="longrun").do("lab.page.param", param="conflicts", value="100").do("lab.export.csv")
-assert len(tab.downloads) == 19, tab.app.error
+assert len(tab.downloads) == 21, tab.app.error
 
 def reported(event):
     effects = json.loads(tab.loop.handle(json.dumps([event])))["effects"]

@@ -58,7 +58,8 @@ def test_link_examples():
 def test_typed_examples():
     first, *others = (read_dice(load_game("order-chaos"), line) for line in examples("dice")[0].splitlines())
     assert others == [first, first]
-    assert read_roster(examples("roster")[0], "Pain").entries == [("Guard", 4), ("Vinnie the Knife", 6)]
+    listed = read_roster(examples("roster")[0], "Pain").entries
+    assert [(entry.name, entry.number) for entry in listed] == [("Guard", 4), ("Vinnie the Knife", 6)]
 
 
 def test_pages_link_to_what_exists():

@@ -1,7 +1,5 @@
 """Long evenings of play in two tabs, checked at every step against a plain account of what was chosen."""
 
-import copy
-import random
 from collections import defaultdict
 from dataclasses import dataclass, field
 
@@ -9,9 +7,7 @@ from hypothesis import settings
 from hypothesis import strategies as st
 from hypothesis.stateful import RuleBasedStateMachine, invariant, precondition, rule
 
-from counterpool.formats.facts import facts_in
-from counterpool.play.world import fold
-from support.storage import Storage
+from support.histories import check_that_any_order_gives_one_world
 from support.tab import Tab
 
 FRINGE, ORDER_CHAOS = "fringe", "order-chaos"
@@ -258,21 +254,8 @@ class Evening(RuleBasedStateMachine):
 
     def teardown(self):
         assert [roll.id for roll in self.tab.rolls] == self.rolled
-        self.facts_in_any_order_give_one_campaign()
-
-    def facts_in_any_order_give_one_campaign(self):
-        campaign, storage = self.tab.app.ledger.world, self.tab.storage
-        assert self.other.sync().app.ledger.world == campaign
-        assert fold(facts_in(storage.facts, self.tab.app.shelf.find_rules)) == campaign
-
-        elsewhere = Storage()
-        elsewhere.records = copy.deepcopy(storage.records)
-        tab = Tab(storage=elsewhere)
-        for place, row in enumerate(random.Random(len(storage.facts)).sample(storage.facts, len(storage.facts))):
-            elsewhere.add(row)
-            if place % 5 == 0:
-                tab.sync()
-        assert tab.sync().app.ledger.world == campaign
+        assert self.other.sync().app.ledger.world == self.tab.app.ledger.world
+        check_that_any_order_gives_one_world(self.tab)
 
 
 def dominant(faces):

@@ -10,7 +10,8 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from counterpool import CounterpoolError, load_game
-from counterpool.formats.links import chat, packed, parcels, plain
+from counterpool.formats.links import brief, chat, packed, parcels, plain
+from counterpool.formats.links.cards import SharedCampaign
 from counterpool.play.campaign import Campaign
 from counterpool.play.character import TERM_KINDS, Character, SavedRoll, Trait
 from counterpool.play.examples import example
@@ -19,11 +20,13 @@ from counterpool.play.rules import Preset, Rules, Setting, Wording
 from counterpool.play.setup import Owner, Setup, Term
 from counterpool.words.settings import preset_for
 from counterpool.words.setups import setup_line
+from support.samples import CAMPAIGN_BACKUP
 from support.strategies import AWKWARD_NAMES, games, mutated, names
 from support.tab import BASE, Tab
 
 FROZEN = json.loads((Path(__file__).parents[1] / "samples/links-1.json").read_text(encoding="utf-8"))
 FROZEN |= json.loads((Path(__file__).parents[1] / "samples/links-2.json").read_text(encoding="utf-8"))
+FROZEN |= json.loads((Path(__file__).parents[1] / "samples/links-3.json").read_text(encoding="utf-8"))
 FRINGE, ORDER_CHAOS = load_game("fringe"), load_game("order-chaos")
 
 
@@ -51,7 +54,7 @@ def any_parcel(draw):
                 parcels.Challenge(replace(setup, challenge="0a1b2c3d")),
                 Roll("0a1b", "2026-01-31T20:15:00+01:00", setup, (Throw(faces),), notes=(draw(names),)),
                 parcels.SharedCharacter(setup.rules, replace(example(game), name=draw(names))),
-                parcels.SharedCampaign(game, Campaign(setup.rules.setting, draw(st.booleans()), draw(names))),
+                SharedCampaign(game, Campaign(setup.rules.setting, draw(st.booleans()), draw(names))),
                 game,
             ]
         )
@@ -79,7 +82,7 @@ def test_a_cut_or_garbled_link_says_so(parcel, data):
 
 @settings(max_examples=300)
 @given(
-    st.sampled_from([link for link in FROZEN if link.startswith("cp.link=")]).flatmap(
+    st.sampled_from([link for link in FROZEN if link.startswith(("cp.link=1", "cp.link=2"))]).flatmap(
         lambda link: mutated(packed.unpack(link[8:]))
     ),
     st.booleans(),
@@ -88,8 +91,26 @@ def test_any_contents_open_or_give_our_own_error(data, embedded):
     """`Tab` fails on any error that is not one of ours."""
     tab = Tab(f"cp.link={packed.pack(data)}", embedded=embedded)
     tab.do("embeds.card.wake" if embedded else "table.rolling.roll")
-    for way_to_keep in ("received.keep_game", "received.join", "visitors.keep"):
+    for way_to_keep in ("received.keep_game", "invitations.join", "invitations.join_scene", "visitors.keep"):
         assert tab.do(f"sharing.{way_to_keep}").text
+
+
+@given(any_parcel().filter(lambda parcel: isinstance(parcel, Roll)))
+def test_a_roll_is_the_same_from_its_short_link(roll):
+    assert parcels.open_parcel(plain.split(parcels.chat_fragment(roll))[packed.KEY]) == roll
+
+
+@settings(max_examples=200)
+@given(
+    st.sampled_from([link for link in FROZEN if link.startswith("cp.link=3")]).flatmap(
+        lambda link: mutated(brief.unpack(link[8:]))
+    )
+)
+def test_any_reply_is_filed_or_gives_our_own_error(data):
+    tab = Tab().restore(CAMPAIGN_BACKUP)
+    token = packed.seal(bytes.fromhex("07" + "00" * 7) + packed.deflate(data), brief.VERSION)
+    tab.do("sharing.filing.paste", chat=f"cp.link={token}")
+    assert tab.go("campaign").app.things.unreadable() == {}
 
 
 @given(setups())
@@ -162,9 +183,9 @@ def test_huge_and_newer_links_are_refused():
     bomb = zlib.compress(b" " * 10**7, wbits=-15)
     assert "unpacks to more" in Tab("cp.link=1" + packed._spell(zlib.crc32(bomb).to_bytes(4) + bomb)).app.error
     assert "limit is 16,000" in Tab("cp.link=1" + "a" * 20_000).app.error
-    newer = Tab("cp.link=3abc")
+    newer = Tab("cp.link=4abc")
     assert "Update Counterpool" in newer.app.error
-    assert newer.fragment == "cp.link=3abc"
+    assert newer.fragment == "cp.link=4abc"
 
 
 @pytest.mark.parametrize("name", [*AWKWARD_NAMES, "<@123> <!channel> #general https://example.org"])

@@ -9,7 +9,7 @@ from counterpool.play.facts import Changed, Edit, Fact, Noted, Removed, Retracte
 from counterpool.play.roll import Roll, Throw, Verdict
 from counterpool.play.rules import Rules
 from counterpool.play.setup import Setup
-from counterpool.play.world import Campaign, fold
+from counterpool.play.world import World, fold
 
 RULES = Rules(load_game("order-chaos"))
 TIME = "2026-01-31T20:15:00+01:00"
@@ -56,7 +56,7 @@ def test_order_and_repeats_make_no_difference(facts, data):
 
 @given(histories(sheet_deeds))
 def test_adding_facts_one_by_one_gives_the_same_as_folding_them(facts):
-    campaign = Campaign()
+    campaign = World()
     for count, fact in enumerate(facts, 1):
         is_undone = any(earlier.deed == Retracted(fact.id, ("ann",)) for earlier in facts[:count])
         if is_undone or not campaign.extend("ann", fact):

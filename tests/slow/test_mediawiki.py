@@ -1,4 +1,4 @@
-"""The embed builder's output, pasted into Debian's MediaWiki."""
+"""The embed builder's output and a recap, pasted into Debian's MediaWiki."""
 
 import os
 import subprocess
@@ -7,6 +7,7 @@ import pytest
 from playwright.sync_api import expect
 
 from support.chromium import PATIENCE, press, says
+from support.fights import fight
 from support.processes import free_port, serving
 from support.strategies import AWKWARD_NAMES
 from support.tab import Tab
@@ -16,15 +17,9 @@ MEDIAWIKI = "/usr/share/mediawiki"
 NAMES = [*AWKWARD_NAMES, "''a'' {{b}} __TOC__ !! ISBN 0306406152"]
 
 
-def test_the_table_and_embed_js_work_in_mediawiki(visit, tmp_path):
-    tab = Tab(base=visit.host.url).do("table.pools.name", value=NAMES[2]).go("builder")
-    frame_code, site_script = (
-        tab.do("embeds.builder.wiki", value="mediawiki").field(f"embed-code-{n}") for n in (1, 2)
-    )
-    for name in NAMES:
-        tab.do("campaign.master.add", name=name, number="4")
-    table_code = tab.do("embeds.builder.opponents").field("embed-code-1")
-
+@pytest.fixture
+def wiki(visit, tmp_path):
+    """Saves a page of a new wiki, and gives its address."""
     port = free_port()
     origin, settings = f"http://127.0.0.1:{port}", tmp_path / "LocalSettings.php"
     environment = os.environ | {"MW_CONFIG_FILE": str(settings)}
@@ -42,22 +37,60 @@ def test_the_table_and_embed_js_work_in_mediawiki(visit, tmp_path):
         "install", *database, f"--server={origin}", "--scriptpath=", "--pass", os.urandom(12).hex(), "Campaign", "Admin"
     )
     settings.write_text(f'{settings.read_text()}\n$wgCacheDirectory = "{tmp_path}";\n$wgPingback = false;\n')
-    maintain("edit", "--user=Admin", "Scene", text=f"{frame_code}\n\n{table_code}")
-    maintain("edit", "--user=Admin", "MediaWiki:Common.js", text=site_script)
-
     visit.origins.append(origin)
     visit.expected.append("/favicon.ico")
-    with serving(["php", "-S", f"127.0.0.1:{port}", "-t", MEDIAWIKI], port, env=environment):
-        still = visit.context(java_script_enabled=False).new_page()
-        still.goto(f"{origin}/index.php?title=Scene")
-        assert still.locator(".counterpool a").inner_text() == NAMES[2]
-        cells = still.locator(".wikitable td:first-child").all_inner_texts()
-        assert sorted(cell.replace("\xa0", " ") for cell in cells) == sorted(NAMES)  # MediaWiki glues "!" to its word.
-        says(visit.open(still.locator(".wikitable a").first.get_attribute("href")), "to succeed")
 
-        page = visit.context(is_mobile=False).new_page()
-        page.goto(still.url)
-        frame = page.frame_locator(".counterpool iframe")
-        says(frame, NAMES[2])
-        press(frame, "Roll")
-        expect(frame.locator("#result .die")).to_have_count(13, timeout=PATIENCE)
+    def save(title, text):
+        maintain("edit", "--user=Admin", title, text=text)
+        return f"{origin}/index.php?title={title}"
+
+    with serving(["php", "-S", f"127.0.0.1:{port}", "-t", MEDIAWIKI], port, env=environment):
+        yield save
+
+
+def texts(page, selector):
+    return [text.replace("\xa0", " ") for text in page.locator(selector).all_inner_texts()]  # It glues "!" to its word.
+
+
+def test_the_table_and_embed_js_work_in_mediawiki(visit, wiki):
+    tab = Tab(base=visit.host.url).do("table.pools.name", value=NAMES[2]).go("builder")
+    frame_code, site_script = (
+        tab.do("embeds.builder.wiki", value="mediawiki").field(f"embed-code-{n}") for n in (1, 2)
+    )
+    for name in NAMES:
+        tab.do("campaign.master.add", name=name, number="4")
+    table_code = tab.do("embeds.builder.opponents").field("embed-code-1")
+    wiki("MediaWiki:Common.js", site_script)
+
+    still = visit.context(java_script_enabled=False).new_page()
+    still.goto(wiki("Scene", f"{frame_code}\n\n{table_code}"))
+    assert still.locator(".counterpool a").inner_text() == NAMES[2]
+    assert sorted(texts(still, ".wikitable td:first-child")) == sorted(NAMES)
+    says(visit.open(still.locator(".wikitable a").first.get_attribute("href")), "to succeed")
+
+    page = visit.context(is_mobile=False).new_page()
+    page.goto(still.url)
+    frame = page.frame_locator(".counterpool iframe")
+    says(frame, NAMES[2])
+    press(frame, "Roll")
+    expect(frame.locator("#result .die")).to_have_count(13, timeout=PATIENCE)
+
+
+def test_a_fight_is_played_and_its_recap_reads_the_same_in_mediawiki(visit, wiki):
+    phone = visit.open(permissions=["clipboard-read", "clipboard-write"])
+    fight(phone, [NAMES[-1], "[[Bo]] ~~~~", "<b>Cy</b> || x"], "== The {{docks}} ==", "* Vinnie | Jr")
+    press(phone, "Recap of this scene")
+    phone.get_by_label("Wikitext", exact=True).check()
+    says(phone, "Wikitext to paste")
+    press(phone, "Copy")
+    says(phone, "Copied.")
+
+    page = visit.context(is_mobile=False).new_page()
+    page.goto(wiki("Recap", "") + "&action=edit")
+    page.locator("#wpTextbox1").fill(phone.evaluate("navigator.clipboard.readText()"))
+    page.locator("#wpSave").click()
+    expect(page.locator(".mw-parser-output .wikitable tr")).to_have_count(1 + 9)
+    assert texts(page, ".wikitable tr > *") == texts(phone, "#story tr > *")
+    assert texts(page, ".mw-parser-output .mw-headline") == texts(phone, "#story :is(h2, h3)")
+    assert texts(page, ".mw-parser-output > ul > li") == texts(phone, "#story li")
+    expect(page.locator(".mw-parser-output > :is(p, ul, table) :is(a, b, i)")).to_have_count(0)

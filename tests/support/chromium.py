@@ -35,8 +35,11 @@ def says(page, text, where="#screen"):
 
 
 def go(page, view):
-    if view in ("table", "characters", "log", "lab", "more"):
+    if view in ("table", "campaign", "characters", "log", "lab", "more"):
         page.locator(f"#nav-{view}").click()
+    elif view in ("master", "recap"):
+        page.locator("#nav-campaign").click()
+        page.locator(f".pages [data-view={view}]").click()
     else:
         page.locator("#nav-more").click()
         page.locator(f".menu [data-view={view}]").click()
@@ -112,6 +115,53 @@ def _richer_dice(page):
     says(page, "Temporary Chaos")
 
 
+def start_scene(page, name, opponent, number, clock):
+    go(page, "campaign")
+    for field, text in {"title": name, "foe-name": opponent, "foe-number": number, "foe-clock": clock}.items():
+        type_into(page.locator(f"#scene-{field}"), text)
+    press(page, "Start the scene")
+    expect(page.locator("#screen > #scene")).to_be_visible()
+
+
+def _a_scene(page):
+    go(page, "campaign")
+    yield "a campaign without scenes"
+    press(page, "New campaign")
+    says(page, "Make it", "#dialog")
+    yield "new campaign"
+    press(page, "Close")
+    start_scene(page, "The docks", "Vinnie", "5", "24")
+    page.locator(".picks").first.click()
+    says(page, "Tune it in the lab")
+    yield "a scene"
+    press(page, "Everyone rolls")
+    says(page, "Round 1", "#result")
+    yield "a round"
+    page.locator(".cell").first.click()
+    says(page, "Strike it out", "#dialog")
+    yield "a scene's roll"
+    press(page, "Close")
+    press(page, "Edit Vinnie")
+    says(page, "Its first track", "#dialog")
+    yield "an opponent"
+    page.locator("#dialog .tally > button").first.click()
+    says(page, "Remove the track", "#dialog")
+    yield "a track"
+    press(page, "Close")
+    press(page, "Call round 2")
+    link = shared_link(page)
+    press(page, "At the table")
+    says(page, "Against Vinnie", "#in-scene")
+    yield "the table in a scene"
+    go(page, "campaign")
+    says(page, "In play")
+    yield "campaign"
+    press(page, "Recap the evening")
+    says(page, "The docks", "#story")
+    yield "recap"
+    return link
+
+
 def every_screen(page):
     """Use each screen and dialog in turn, giving its name while it shows."""
     press(page, "Roll")
@@ -169,7 +219,7 @@ def every_screen(page):
     says(page, "Too few rolls")
     yield "luck"
     go(page, "lab")
-    for question in ("roll", "heat", "push", "difficulty", "longrun", "compare", "talents", "portrait"):
+    for question in ("roll", "heat", "push", "difficulty", "longrun", "compare", "talents", "portrait", "conflict"):
         page.locator("select#question").select_option(question)
         expect(page.locator(f"#answer-{question} .chart").first).to_be_visible()
         expect(page.locator(".working")).to_be_hidden()
@@ -198,9 +248,11 @@ def every_screen(page):
     press(page, "Challenge: Guard")
     links.append(shared_link(page))
     yield "challenge"
-    for link, text in zip(
-        links, ("A shared result", "The thief", "The detective", "Join the campaign", "Challenge: Guard"), strict=True
-    ):
+    press(page, "Delete this challenge")
+    links.append((yield from _a_scene(page)))
+
+    texts = "A shared result", "The thief", "The detective", "Join the campaign", "Challenge: Guard", "Open my scene"
+    for link, text in zip(links, texts, strict=True):
         page.goto(link)
         says(page, text)
         yield f"link: {text}"

@@ -6,6 +6,8 @@ from pathlib import Path
 SAMPLES = Path(__file__).parents[1] / "samples"
 BACKUP_1 = (SAMPLES / "backup-1.json").read_bytes()
 
+CAMPAIGN_BACKUP = (SAMPLES / "backup-2-campaign.json").read_bytes()
+
 
 def saves_of_format_1():
     """The database that the frozen backup was taken from."""

@@ -3,7 +3,7 @@ import re
 
 import pytest
 
-from counterpool.formats.links import packed, plain
+from counterpool.formats.links import brief, packed, plain
 from support.controls import press
 from support.tab import Tab
 
@@ -41,7 +41,8 @@ def test_the_dialog_shows_all_that_the_link_holds(game, what):
     tab.do("table.joining.join", role="oppose", name="Al", number="2").roll().do("table.rolling.note", value="Lies")
     link = tab.shared(f"sharing.share.{what}", character=tab.character, value="on")
     shown = html.unescape(re.sub("<[^>]*>", "", tab.regions["dialog"]))
-    held = list(typed_text(packed.unpack(plain.split(link)[packed.KEY])))
+    unpack = brief.unpack if what in ("result", "note") else packed.unpack
+    held = list(typed_text(unpack(plain.split(link)[packed.KEY])))
     assert held
     assert [text for text in held if text not in shown] == []
 

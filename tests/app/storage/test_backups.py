@@ -5,7 +5,7 @@ from hypothesis import given, settings
 
 from counterpool.app.runtime.routes import TITLES
 from counterpool.formats.things import KINDS
-from support.samples import BACKUP_1, SAMPLES
+from support.samples import BACKUP_1, CAMPAIGN_BACKUP, SAMPLES
 from support.strategies import mutated
 from support.tab import Tab
 
@@ -22,7 +22,7 @@ def test_the_frozen_format_1_backup_opens_whole():
     tab = Tab().restore(BACKUP_1).restart()
     assert "cannot be read" not in tab.text
     assert tab.names == ["=Zoë <b>混沌</b>", "The thief"]
-    assert {thing.kind for _, thing in tab.app.things.all_raw()} == set(KINDS)
+    assert {thing.kind for _, thing in tab.app.things.all_raw()} == set(KINDS) - {"scene", "notes"}
     assert tab.app.prefs.theme == "dark"
     for roll, entry in zip(tab.rolls, sorted(frozen["log"], key=lambda entry: entry["id"]), strict=True):
         assert roll.id == entry["id"]
@@ -41,6 +41,17 @@ def test_the_frozen_format_2_backup_opens_whole():
     assert tab.names == ["Ann", "Vex"]
     assert len(tab.debts) == 1
     assert [roll.note for roll in tab.rolls if roll.note] == ["Close"]
+
+
+def test_the_frozen_backup_of_a_campaign_opens_whole():
+    tab = Tab().restore(CAMPAIGN_BACKUP).restart()
+    again = json.loads(tab.backup())
+    assert again["unreadable"] == []
+    assert sorted(map(json.dumps, again["facts"])) == sorted(map(json.dumps, json.loads(CAMPAIGN_BACKUP)["facts"]))
+    [scene] = tab.go("campaign").app.campaigns.scene_ids(tab.app.campaigns.current(tab.app.game))
+    assert "Owes the mayor" in tab.do("scenes.page.show", scene=scene).text
+    assert "Clock 3 of 6" in tab.text
+    assert "Ann gave in: Order 2, Chaos 1." in tab.do("campaign.recap.show", span="campaign").text
 
 
 def test_a_restore_previews_and_never_duplicates():

@@ -1,0 +1,133 @@
+"""A scene that goes out as a link, and the replies that come back in a chat."""
+
+import pytest
+
+from counterpool.formats.links.chat import LONGEST_LINE
+from support.controls import press
+from support.scenes import LOSE_BY_2, WIN_BY_3, WIN_BY_CHAOS, Table
+
+
+@pytest.fixture
+def master():
+    return Table().do("campaign.settings.corruption", value="on").start_scene()
+
+
+def player(name, master=None, **options):
+    """With a game master, their sheet has been sent."""
+    tab = Table(**options).gather(name)
+    if master:
+        master.paste("#" + tab.shared("sharing.share.character", character=tab.party[0]))
+    return tab
+
+
+def sheet_of(tab, name):
+    [sheet] = [sheet for sheet in tab.app.library.characters().values() if sheet.name == name]
+    return sheet
+
+
+def test_a_chat_is_filed_by_scene_round_and_log_however_often_it_is_pasted(master):
+    ann, bo, chat = player("Ann", master), player("Bo"), []
+    for faces in (LOSE_BY_2, WIN_BY_3):
+        chat.append(f"GM: https://example.org/#{(call := master.call())}")
+        chat += [f"[20:15] {tab.join(call).type_pools(**faces).send()} wish me luck" for tab in (ann, bo)]
+    master.paste(*reversed(chat))
+    assert master.app.toast.text == "4 links: 4 added. Bo joined the party. Boss’s clock is full."
+    assert master.grid == {1: ["Failure by 2 Pain Harm +2"] * 2, 2: ["Success by 3 Order Clock +3"] * 2}
+    assert [sheet_of(master, name).tracks[0].filled for name in ("Ann", "Bo")] == [2, 2]
+    facts = len(master.storage.facts)
+    assert Table(storage=master.storage).paste(*chat).app.toast.text == "4 links: 4 here already."
+    assert (len(master.storage.facts), len(master.rolls)) == (facts, 4)
+
+
+def test_only_a_second_answer_to_the_same_call_is_flagged_and_it_fills_nothing(master):
+    ann = player("Ann", master).join(master.call())
+    master.paste(ann.type_pools(**LOSE_BY_2).send(), ann.type_pools(**WIN_BY_3).send())
+    assert master.grid == {1: ["Failure by 2 Pain Harm +2 Success by 3 Order Repeat answer"]}
+    assert master.levels(master.foe) == {"Clock": 0}
+    ann.join(master.shared("scenes.posting.scene"))
+    master.do("shell.nav.close").paste(ann.type_pools(**WIN_BY_3).send(), ann.type_pools(**WIN_BY_3).send())
+    assert [master.grid[number] for number in (2, 3)] == [["Success by 3 Order Clock +3"]] * 2
+
+
+def test_a_reply_brings_the_sheets_changes_once(master):
+    ann = player("Ann", master)
+    ann.do("characters.sheet.stat", stat="Power", value="5").join(master.call()).do("table.pools.stat", stat="Power")
+    press(ann.type_pools(**WIN_BY_CHAOS), "table.debts.pay")
+    first = ann.send()
+    master.paste(first).paste(first)
+    assert (sheet_of(master, "Ann").pools, sheet_of(master, "Ann").stats["Power"]) == ({"order": 2, "chaos": 1}, 5)
+    assert master.debts == []
+    second = ann.undo().join(master.call()).type_pools(**LOSE_BY_2).send()
+    assert sheet_of(master.paste(first, second), "Ann").pools == {"order": 3, "chaos": 0}
+
+
+def test_a_price_that_both_pay_is_paid_once(master):
+    ann = player("Ann", master).join(master.call())
+    press(master.paste(ann.type_pools(**WIN_BY_CHAOS).send()), "table.debts.pay")
+    master.paste(press(ann, "table.debts.pay").send())
+    assert sheet_of(master, "Ann").pools == sheet_of(ann, "Ann").pools == {"order": 2, "chaos": 1}
+
+
+def test_the_game_masters_next_link_sets_the_players_tracks_and_an_old_one_does_not(master):
+    old, ann = master.call(), player("Ann", master)
+    master.paste(ann.join(old).type_pools(**LOSE_BY_2).send())
+    press(press(master, "scenes.results.show"), "table.marks.overrule").do("shell.nav.close")
+    master.do("parts.tracks.fill", holder=master.foe, track="clock", boxes=1)
+    ann.join(master.call()).join(old)
+    assert (ann.levels(ann.party[0]), ann.levels(master.foe)) == ({"Harm": 1}, {"Clock": 1})
+
+
+def test_a_reply_against_easier_dice_says_so(master):
+    ann = player("Ann", master).join(master.call())
+    master.paste(ann.do("table.pools.size", pool="pain", value=1).roll().send())
+    assert "Faced Pain 1" in master.grid[1][0]
+
+
+def test_looking_at_a_scene_saves_nothing_and_a_game_master_is_never_overwritten(master):
+    call = master.call()
+    visitor = Table(call)
+    assert "Round 1: roll against Boss, Pain 5." in visitor.text
+    assert visitor.storage.is_empty
+    master.do("scenes.page.rename", value="The pier")
+    assert master.join(call).app.campaigns.scene(master.scene).name == "The pier"
+    assert "Give your name" in visitor.do("sharing.invitations.join_scene").roll().app.error
+    master.paste(visitor.do("table.pools.who", value="Dee").type_pools(**WIN_BY_3, chaos="3 3").send())
+    assert master.levels(master.foe) == {"Clock": 3}
+
+
+def test_a_reply_that_is_opened_is_filed_in_one_tap(master):
+    link = player("Ann").join(master.call()).type_pools(**WIN_BY_3).send().partition("#")[2]
+    assert "Round 1" in press(master.open(link), "sharing.received.file_reply").text
+
+
+def test_what_cannot_be_filed_is_named(master):
+    line = player("Ann").join(master.call()).roll().send()
+    stranger = Table().paste(line, line[:-9], "#cp.link=9abc")
+    assert stranger.app.error == (
+        "3 links: 1 for a scene or a challenge that is not run from this device, 1 from a newer version "
+        "and 1 cut short or garbled."
+    )
+    assert stranger.storage.facts == []
+
+
+def test_a_challenges_replies_reach_the_log():
+    master = Table()
+    link = master.shared("campaign.master.issue", name="The bridge", number="4")
+    master.paste(player("Ann").seat("").open(link).do("table.pools.who", value="Dee").roll().send())
+    assert "Dee · The bridge" in master.go("log").text
+
+
+@pytest.mark.parametrize("game", ["order-chaos", "fringe"])
+@pytest.mark.parametrize("is_known", [True, False])
+def test_an_ordinary_rolls_line_fits_in_300_characters(game, is_known):
+    base = "https://a-long-user-name.github.io/counterpool/"
+    master = Table().do("table.pools.game", value=game).do("campaign.settings.setting", value="noir")
+    master.start_scene("Trouble at the docks", "Vinnie the Knife")
+    tab = Table(base=base).gather("Marguerite Vane", game=game)
+    if is_known:
+        master.paste("#" + tab.shared("sharing.share.character", character=tab.party[0]))
+    for _ in range(3):
+        lines = [tab.join(master.call()).roll().send(), tab.do("sharing.share.result").field("share-line")]
+        assert max(map(len, lines)) <= LONGEST_LINE == 300
+        assert all(line.startswith("🎲 Marguerite Vane") for line in lines)
+        assert "1 added" in master.paste(lines[0]).app.toast.text

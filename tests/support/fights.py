@@ -1,0 +1,31 @@
+"""A fight for three characters on one phone, in a browser."""
+
+from playwright.sync_api import expect
+
+from support.chromium import go, press, says, start_scene, type_into
+
+COUNT_TAPS = "window.taps = 0; addEventListener('pointerdown', () => { taps += 1; }, { capture: true })"
+
+
+def gather(page, names):
+    for name in names:
+        go(page, "characters")
+        press(page, "Order/Chaos example")
+        type_into(page.locator("#sheet-name"), name)
+        page.keyboard.press("Tab")
+        expect(page.locator("h1")).to_have_text(name)
+
+
+def fight(page, names, scene, opponent):
+    """Three rounds, in each of which everyone rolls. Gives the taps that each took."""
+    gather(page, names)
+    start_scene(page, scene, opponent, "5", "24")
+    taps = []
+    for number in (1, 2, 3):
+        page.evaluate(COUNT_TAPS if number == 1 else "taps = 0")
+        page.locator("#roll").tap()
+        says(page, f"Round {number}", "#result")
+        expect(page.locator(f"#round-{number} .cell")).to_have_count(len(names))
+        taps.append(page.evaluate("taps"))
+        page.wait_for_timeout(700)  # Roll rests while the dice tumble.
+    return taps

@@ -1,0 +1,65 @@
+"""Playing scenes in a tab, with dice that are typed in so that the outcome is known."""
+
+import html
+import re
+
+from support.controls import press
+from support.tab import Tab
+
+# For Order/Chaos's example against Pain 5, where 1 and 2 hit.
+WIN_BY_3 = {"order": "6 1 1", "stat": "1 5", "pain": "4 4 4 4 4"}
+WIN_BY_CHAOS = {"order": "1 1 1", "stat": "4 4", "chaos": "6 6", "pain": "4 4 4 4 4"}
+LOSE_BY_2 = {"order": "4 4 4", "stat": "4 4", "pain": "6 1 1 4 4"}  # and Pain dominates
+
+
+class Table(Tab):
+    """A tab with short ways to do what a game master and a player do."""
+
+    def gather(self, *names, game="order-chaos"):
+        self.do("table.pools.game", value=game)
+        self.party = [self.add_example(game, name) for name in names]
+        return self
+
+    def start_scene(self, title="The docks", name="Boss", number="5", clock="6", **options):
+        self.do("campaign.page.add_scene", title=title, name=name, number=number, clock=clock, **options)
+        self.scene = self.app.opened
+        self.foe = next(iter(self.app.campaigns.foes(self.scene)), "")
+        return self
+
+    def show_scene(self):
+        return self.do("scenes.page.show", scene=self.scene)
+
+    def throws(self, character, faces):
+        return self.go("table").seat(character).type_pools(**faces)
+
+    def levels(self, holder):
+        return {track.name: track.filled for track in self.app.marking.tracks(holder)}
+
+    def call(self):
+        link = press(self.show_scene(), "scenes.posting.call").field("share-link").partition("#")[2]
+        self.do("shell.nav.close")
+        return link
+
+    def join(self, link):
+        return self.open(link).do("sharing.invitations.join_scene")
+
+    def send(self):
+        line = self.field("reply")
+        press(self, "table.sending.sent")
+        return line
+
+    def paste(self, *lines):
+        return self.do("sharing.filing.paste", chat="\n".join(lines))
+
+    @property
+    def grid(self):
+        """The text of each cell, by round."""
+        rows = re.findall(r'<tr id="round-(\d+)">(.*?)</tr>', self.show_scene().regions["screen"], re.S)
+        return {int(number): list(map(_text, re.findall("<td>(.*?)</td>", row, re.S))) for number, row in rows}
+
+    def recap(self, span="", language="markdown"):
+        return self.do("campaign.recap.show", span=span).do("parts.posts.language", value=language).field("post")
+
+
+def _text(markup):
+    return " ".join(html.unescape(re.sub("<[^>]*>", " ", markup)).split())
