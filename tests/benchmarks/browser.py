@@ -8,7 +8,7 @@ from statistics import median
 
 from playwright.sync_api import sync_playwright
 
-from benchmarks.fixtures import long_campaign, stock_site
+from benchmarks.fixtures import campaign_of_scenes, long_campaign, stock_site
 from support.chromium import PHONE, download, go, launch_options, offline_ready, ready
 from support.host import Host
 
@@ -43,6 +43,7 @@ TAP = """async ([selector, changing, times]) => {
     }
     return taken;
 }"""
+HAS_HISTORY = "document.querySelector('#campaign ol li') && performance.now()"
 FILL = """(json) => new Promise((done) => {
     const { rows, records } = JSON.parse(json);
     indexedDB.open("counterpool-2").onsuccess = ({ target }) => {
@@ -134,20 +135,41 @@ def in_play(playwright):
         row("Memory after 1,000 rolls", memory())
 
 
+def fill(context, host, rows, records):
+    """Put saves straight into storage, and give the time of the start that first goes through them."""
+    page = context.new_page()
+    page.goto(host.url + "licences.html")
+    for first in range(0, len(rows), ROWS_AT_ONCE):
+        page.evaluate(FILL, json.dumps({"rows": rows[first : first + ROWS_AT_ONCE], "records": records}))
+    page, took = visit(context, host.url)
+    page.wait_for_timeout(3000)
+    page.close()
+    return took
+
+
+def with_scenes(playwright):
+    with Host() as host, phone(playwright) as small, phone(playwright) as large:
+        opened = {small: [], large: []}
+        for context, size in ((small, (2, 20)), (large, (200, 20_000))):
+            offline_ready(visit(context, host.url)[0]).close()
+            fill(context, host, *campaign_of_scenes(*size))
+        for context in [small, large] * ROUNDS:
+            page = context.new_page()
+            page.goto(f"{host.url}#ui.view=campaign")
+            opened[context].append(page.wait_for_function(HAS_HISTORY).json_value())
+            page.close()
+    ratio = median(opened[large]) / median(opened[small])
+    row("Opening a campaign of 200 scenes and 20,000 rolls", f"{ratio:.2f} of the time with 2 and 20")
+
+
 def with_saves(playwright):
     rows, records = long_campaign()
     with Host() as host, phone(playwright) as empty, phone(playwright) as full:
         starts, rolls = {empty: [], full: []}, {empty: [], full: []}
         for context in starts:
             offline_ready(visit(context, host.url)[0]).close()
-        page = full.new_page()
-        page.goto(host.url + "licences.html")
-        for first in range(0, len(rows), ROWS_AT_ONCE):
-            page.evaluate(FILL, json.dumps({"rows": rows[first : first + ROWS_AT_ONCE], "records": records}))
-        page, took = visit(full, host.url)
+        took = fill(full, host, rows, records)
         row(f"Rebuilding the checkpoint from {len(rows):,} facts", f"{took / 1000:.0f} s")
-        page.wait_for_timeout(3000)
-        page.close()
         for context in [empty, full] * ROUNDS:
             page, took = visit(context, host.url)
             starts[context].append(took)
@@ -167,5 +189,5 @@ def with_saves(playwright):
 def main():
     print("\n| In Chromium | Figure |\n|---|--:|")
     with sync_playwright() as playwright:
-        for part in (start_up, in_play, with_saves):
+        for part in (start_up, in_play, with_scenes, with_saves):
             part(playwright)

@@ -3,18 +3,24 @@
 import io
 import random
 import zipfile
+from dataclasses import replace
 from itertools import count, islice
 
 from counterpool import load_game
+from counterpool.app.campaigns import BECAME
 from counterpool.formats.facts import row_of, write_fact
 from counterpool.formats.records import RULES
 from counterpool.formats.rules import rules_id
-from counterpool.formats.things import CHARACTER
+from counterpool.formats.things import CAMPAIGN, CHARACTER, OPPONENT, SCENE
+from counterpool.play.campaign import Campaign
 from counterpool.play.examples import example
-from counterpool.play.facts import Changed, Edit, Fact, Noted, Rolled, Slid
+from counterpool.play.facts import Changed, Edit, Fact, Marked, Noted, Rolled, Slid
+from counterpool.play.opponent import Opponent
 from counterpool.play.roll import Roll, Throw
 from counterpool.play.rules import Rules
+from counterpool.play.scenes import Occasion, Scene
 from counterpool.play.setup import Setup
+from counterpool.play.tracks import CLOCK, HARM, new_track
 from counterpool.rules.rolling import roll_faces
 from sitebuild.bytecode import package_sources
 from sitebuild.files import read_tree, squeeze, under
@@ -22,6 +28,7 @@ from sitebuild.tools import MODULES, ROOT
 from support.host import built_site
 
 TIME = "2026-01-31T20:15:00+01:00"
+PARTY = 5
 STOCK_MAIN = """
 import sys
 from pyodide.http import pyfetch
@@ -54,19 +61,52 @@ def stock_site(url):
 def long_campaign(facts=200_000, characters=200):
     """The rows and records of a campaign's storage."""
     rules = [Rules(load_game("order-chaos")), Rules(load_game("fringe"))]
-    deeds = islice(_deeds(rules, characters), facts)
+    return _stored(islice(_deeds(rules, characters), facts), rules)
+
+
+def campaign_of_scenes(scenes, rolls):
+    """The same for a party of five, whose rolls each fill a clock or their harm."""
+    rules = Rules(load_game("order-chaos"))
+    return _stored(_scenes(rules, scenes, rolls // scenes), [rules])
+
+
+def _stored(deeds, rules):
     stamped = (Fact(f"{clock:016x}", "bench", clock, clock, TIME, deed) for clock, deed in enumerate(deeds, 1))
     rows = [row_of(write_fact(fact)) for fact in stamped]
     return rows, [RULES.record(rules_id(each), each) for each in rules]
+
+
+def _made(thing_id, kind, value):
+    return Changed(thing_id, kind.name, tuple(Edit(path, each) for path, each in kind.write(value).items()))
+
+
+def _scenes(rules, scenes, rolls_in_each):
+    game, rng = rules.game, random.Random(1)
+    clock, harm = new_track("Clock", 24), new_track("Harm", 24)
+    yield _made("saga", CAMPAIGN, Campaign(name="The saga", game=game.id))
+    yield Changed(CAMPAIGN.key(game.id), CAMPAIGN.name, (Edit(BECAME, "saga"),))
+    for number in range(PARTY):
+        yield _made(f"hero-{number}", CHARACTER, replace(example(game), name=f"Hero {number}"))
+    for number in range(1, scenes + 1):
+        scene, foe = f"scene-{number}", f"foe-{number}"
+        yield _made(scene, SCENE, Scene(f"Scene {number}", "saga", made=number, begun=number, ended=number + 1))
+        yield _made(foe, OPPONENT, Opponent(f"Foe {number}", game.id, 5, tracks=(clock,), scene=scene))
+        for turn in range(rolls_in_each):
+            hero, setup = f"hero-{turn % PARTY}", replace(Setup.starting(rules), who=f"Hero {turn % PARTY}")
+            throws = (Throw(roll_faces(game, setup.sizes, setup.sizes, rng)),)
+            occasion = Occasion("saga", scene, foe, is_conflict=True)
+            roll = Roll(f"{number:09x}{turn:010x}", TIME, setup, throws, hero, occasion=occasion)
+            yield Rolled(roll)
+            yield (
+                Marked(foe, clock, 1, roll.id, CLOCK) if roll.outcome.success else Marked(hero, harm, 1, roll.id, HARM)
+            )
 
 
 def _deeds(rules, characters):
     """The sheets, and then for ever: seven rolls, a note, an edit to a sheet, and a slide one way or the other."""
     rng = random.Random(1)
     for number in range(characters):
-        values = CHARACTER.write(example(rules[number % 2].game))
-        edits = tuple(Edit(path, value) for path, value in values.items())
-        yield Changed(f"sheet-{number}", CHARACTER.name, edits)
+        yield _made(f"sheet-{number}", CHARACTER, example(rules[number % 2].game))
     names = {}
     for turn in count():
         for number in range(7):

@@ -37,10 +37,9 @@ def test_a_game_master_and_a_player_run_a_challenge(visit):
     for dice in ("111/11/ v 6666666", "333/33/ v 1111111"):
         type_dice(player, dice)
         press(player, "Send result")
-        press(player, "Copy for chat")
-        says(player, "Copied.", "#dialog")
+        says(player, "Copied.", "#result")
         chat.append(player.evaluate("navigator.clipboard.readText()"))
-        result = shared_link(player)
+    result = chat[-1].split()[-1]
     player.go_back()
     expect(player.locator("#more")).to_be_visible()
 
