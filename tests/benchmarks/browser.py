@@ -43,7 +43,10 @@ TAP = """async ([selector, changing, times]) => {
     }
     return taken;
 }"""
-HAS_HISTORY = "document.querySelector('#campaign ol li') && performance.now()"
+UNTIL_HISTORY = """async () => {
+    while (!document.querySelector("#campaign ol li")) await new Promise(requestAnimationFrame);
+    return performance.now();
+}"""
 FILL = """(json) => new Promise((done) => {
     const { rows, records } = JSON.parse(json);
     indexedDB.open("counterpool-2").onsuccess = ({ target }) => {
@@ -156,7 +159,7 @@ def with_scenes(playwright):
         for context in [small, large] * ROUNDS:
             page = context.new_page()
             page.goto(f"{host.url}#ui.view=campaign")
-            opened[context].append(page.wait_for_function(HAS_HISTORY).json_value())
+            opened[context].append(page.evaluate(UNTIL_HISTORY))
             page.close()
     ratio = median(opened[large]) / median(opened[small])
     row("Opening a campaign of 200 scenes and 20,000 rolls", f"{ratio:.2f} of the time with 2 and 20")

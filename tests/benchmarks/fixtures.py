@@ -97,9 +97,10 @@ def _scenes(rules, scenes, rolls_in_each):
             occasion = Occasion("saga", scene, foe, is_conflict=True)
             roll = Roll(f"{number:09x}{turn:010x}", TIME, setup, throws, hero, occasion=occasion)
             yield Rolled(roll)
-            yield (
-                Marked(foe, clock, 1, roll.id, CLOCK) if roll.outcome.success else Marked(hero, harm, 1, roll.id, HARM)
-            )
+            if roll.outcome.success:
+                yield Marked(foe, clock, 1, roll.id, CLOCK)
+            else:
+                yield Marked(hero, harm, 1, roll.id, HARM)
 
 
 def _deeds(rules, characters):
