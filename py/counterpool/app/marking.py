@@ -38,11 +38,13 @@ class Marking:
     def follow(self, entry: Entry, *, counts: bool = True) -> list[Marked]:
         """Bring the clock and the harm in line with a roll as its dice now lie, unless someone has overruled them."""
         roll, foe = entry.roll, self._library.opponent(entry.roll.occasion.foe)
-        if not (roll.occasion.is_conflict and roll.outcome and foe and foe.clock):
+        if not (roll.occasion.is_conflict and roll.outcome):
             return []
         dealt, bearer = blow(roll.game, roll.outcome, roll.margin), bearer_for(roll)
         campaign_id = self._library.campaigns.or_first(roll.occasion.campaign, roll.setup.rules.game)
-        wanted = [Marked(roll.occasion.foe, foe.clock, dealt.clock, roll.id, CLOCK)]
+        wanted = []
+        if foe and foe.clock:
+            wanted.append(Marked(roll.occasion.foe, foe.clock, dealt.clock, roll.id, CLOCK))
         if self._things.raw(bearer).exists:
             harm = self.harm_of(bearer, campaign_id, rollers_track(roll, "Harm"))
             wanted.append(Marked(bearer, harm, dealt.harm, roll.id, HARM))

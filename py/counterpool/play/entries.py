@@ -37,6 +37,11 @@ class Entry(NamedTuple):
         return tuple(due for due in brought if due.consequence.id not in (*self.waived, *self.marks))
 
     @property
+    def is_withheld(self) -> bool:
+        """Whether it was made not to count, as a second answer is."""
+        return any(mark.by_hand and not mark.revises for mark in self.marks.values())
+
+    @property
     def is_final(self) -> bool:
         """Whether something has been settled that another throw could take away."""
         has_a_consequence = bool(self.marks.keys() - {CLOCK, HARM})

@@ -14,6 +14,10 @@ class Turn(NamedTuple):
     roller: str
     call: int = 0
 
+    def repeats(self, other: "Turn") -> bool:
+        """Whether both are one roller's answers to the same call."""
+        return bool(self.call) and (self.roller, self.call) == (other.roller, other.call)
+
 
 class Place(NamedTuple):
     round: int

@@ -131,3 +131,42 @@ def test_an_ordinary_rolls_line_fits_in_300_characters(game, is_known):
         assert max(map(len, lines)) <= LONGEST_LINE == 300
         assert all(line.startswith("🎲 Marguerite Vane") for line in lines)
         assert "1 added" in master.paste(lines[0]).app.toast.text
+
+
+def test_the_first_answer_counts_whichever_is_pasted_first(master):
+    ann = player("Ann", master).join(master.call())
+    first, second = ann.type_pools(**LOSE_BY_2).send(), ann.type_pools(**WIN_BY_3).send()
+    master.paste(second).paste(first)
+    assert master.grid == {1: ["Failure by 2 Pain Harm +2 Success by 3 Order Repeat answer"]}
+    assert master.levels(master.foe) == {"Clock": 0}
+
+
+def test_a_round_that_ends_the_conflict_still_harms_those_who_failed_in_it():
+    master = Table().start_scene(clock="3")
+    ann, bo, call = player("Ann", master), player("Bo", master), master.call()
+    master.paste(ann.join(call).type_pools(**WIN_BY_3).send()).paste(bo.join(call).type_pools(**LOSE_BY_2).send())
+    master.paste(bo.join(master.call()).type_pools(**LOSE_BY_2).send())
+    assert master.grid == {
+        1: ["Success by 3 Order Clock +3", "Failure by 2 Pain Harm +2"],
+        2: ["", "Failure by 2 Pain"],
+    }
+
+
+def throw_again(tab, faces):
+    return (
+        tab.do("table.real.second", kind="game").do("table.real.typed", pool="dice", value=faces).do("table.real.use")
+    )
+
+
+@pytest.mark.parametrize("is_struck", [True, False])
+def test_a_second_throw_fills_nothing_for_a_roll_that_does_not_count(is_struck):
+    master = Table().do("table.pools.game", value="shadowrun-5").start_scene(number="0")
+    ann = Table().gather("Ann", game="shadowrun-5").join(master.call())
+    master.paste(ann.type_pools(dice="2 2 2").send())
+    if is_struck:
+        press(master.show_scene(), "scenes.results.show").do("scenes.results.strike")
+    else:
+        master.paste(ann.type_pools(dice="2 2 2").send())
+    assert "1 added" in master.paste(throw_again(ann, "6 6 6").send()).app.toast.text
+    assert master.levels(master.foe) == {"Clock": 0}
+    assert ann.levels(master.foe) == {"Clock": 3 if is_struck else 0}

@@ -17,10 +17,12 @@ from counterpool.formats.links.parcels import SharedCharacter
 from counterpool.formats.links.replies import Reply
 from counterpool.formats.things import CHALLENGE
 from counterpool.play.corruption import is_at_stake
+from counterpool.play.entries import Entry
 from counterpool.play.facts import Marked, Rolled, Threw, roll_subject
 from counterpool.play.roll import Roll
-from counterpool.play.rounds import Turn, turn_of
+from counterpool.play.rounds import turn_of
 from counterpool.play.rules import belongs
+from counterpool.play.tracks import CLOCK, HARM
 from counterpool.rules.errors import CounterpoolError, NewerVersionError, series
 from counterpool.words.numbers import count
 
@@ -60,7 +62,7 @@ class Filing:
     def __init__(self, app: App) -> None:
         self._app = app
         self._tally: Counter[Filed] = Counter()
-        self._turns: dict[str, list[Turn]] = {}  # by scene
+        self._scenes: dict[str, dict[str, Entry]] = {}  # their rolls, by id
         self._hearing = Hearing(app)
         self._marks: list[Marked] = []
 
@@ -115,9 +117,8 @@ class Filing:
             return Filed.ANOTHERS
         if roll.setup.challenge and app.things.get(CHALLENGE, roll.setup.challenge) is None:
             return Filed.ANOTHERS
-        if scene_id and scene_id not in self._turns:
-            entries = yield from logbook.SceneRolls().read(app.store, scene_id)
-            self._turns[scene_id] = [turn_of(entry.roll) for entry in entries.values() if not entry.is_struck]
+        if scene_id and scene_id not in self._scenes:
+            self._scenes[scene_id] = yield from logbook.SceneRolls().read(app.store, scene_id)
         character_id = yield from self._hearing.sheet_for(reply)
         subject = roll_subject(roll.id)
         app.ledger.recall(subject, (yield from app.store.database.rows_about([subject]))[subject])
@@ -128,7 +129,7 @@ class Filing:
         return Filed.ADDED if is_listed else filed
 
     def _log(self, roll: Roll, character_id: str) -> Filed:
-        app, counts = self._app, True
+        app = self._app
         if known := app.ledger.entry(roll.id):
             shared = min(len(known.roll.throws), len(roll.throws))
             if known.roll.throws[:shared] != roll.throws[:shared]:
@@ -138,12 +139,33 @@ class Filing:
             for throw in roll.throws[shared:]:
                 app.ledger.record(Threw(roll.id, throw))
         else:
-            roll = self._as_made_here(roll, character_id)
-            app.ledger.record(Rolled(roll), is_retold=True)
-            counts = not self._is_a_repeat(roll)
-        if entry := app.ledger.entry(roll.id):
-            self._marks += app.marking.follow(entry, counts=counts)
+            app.ledger.record(Rolled(self._as_made_here(roll, character_id)), is_retold=True)
+        if (entry := app.ledger.entry(roll.id)) and not entry.is_struck:
+            self._mark(entry)
         return Filed.ADDED
+
+    def _mark(self, entry: Entry) -> None:
+        """Of a roller's answers to one call, the first that was rolled counts, whichever is pasted first."""
+        roll = entry.roll
+        answers = [other for other in self._others(roll) if turn_of(roll).repeats(turn_of(other.roll))]
+        is_first = all(roll.id < other.roll.id for other in answers)
+        if is_first:
+            for other in answers:
+                self._withdraw(other)
+        self._marks += self._app.marking.follow(entry, counts=is_first)
+        if roll.occasion.scene:
+            self._scenes[roll.occasion.scene][roll.id] = entry
+
+    def _withdraw(self, entry: Entry) -> None:
+        marking = self._app.marking
+        for mark in entry.marks.values():
+            if mark.cause in (CLOCK, HARM) and not mark.by_hand and marking.can_revise(mark):
+                marking.overrule(mark, 0)
+
+    def _others(self, roll: Roll) -> list[Entry]:
+        """The other rolls that count in a roll's scene."""
+        entries = self._scenes.get(roll.occasion.scene, {}).values()
+        return [entry for entry in entries if entry.roll.id != roll.id and not entry.is_struck]
 
     def _as_made_here(self, roll: Roll, character_id: str) -> Roll:
         """What is at stake is for this device to say, whatever the link does."""
@@ -151,15 +173,14 @@ class Filing:
         foe_id = told.foe if told.foe in app.campaigns.foes(told.scene) else ""
         game = app.game if roll.setup.is_notation else roll.setup.rules.game
         occasion = app.marking.occasion(game, told.scene, foe_id, told.call)._replace(is_posted=True)
+        if foe_id and self._was_fought(roll):
+            occasion = occasion._replace(is_conflict=True)
         campaign = app.campaigns.get(occasion.campaign or app.campaigns.current(game))
         stakes = is_at_stake(app.library.character(character_id), roll.game, campaign)
         return replace(roll, character=character_id, stakes=stakes, occasion=occasion)
 
-    def _is_a_repeat(self, roll: Roll) -> bool:
-        """Of an answer that is filed already, and has had its effect."""
-        if not roll.occasion.scene:
-            return False
-        turns, turn = self._turns[roll.occasion.scene], turn_of(roll)
-        is_a_repeat = any(turn.call and other[1:] == turn[1:] for other in turns)
-        turns.append(turn)
-        return is_a_repeat
+    def _was_fought(self, roll: Roll) -> bool:
+        """Whether the conflict was still on in the round that a roll answers, even if the clock has filled since."""
+        told = roll.occasion
+        fought = (other.roll.occasion for other in self._others(roll) if other.roll.occasion.is_conflict)
+        return any(each.foe == told.foe and 0 < told.call <= each.call for each in fought)

@@ -85,9 +85,7 @@ def occasion_at(app: App, table: Table) -> Occasion:
 
 
 def _answers_again(roll: Roll, last: Roll | None) -> bool:
-    if not (last and roll.occasion.call):
-        return False
-    return last.occasion.scene == roll.occasion.scene and turn_of(last)[1:] == turn_of(roll)[1:]
+    return last is not None and last.occasion.scene == roll.occasion.scene and turn_of(roll).repeats(turn_of(last))
 
 
 def spend(app: App, character_id: str, used: list[Trait]) -> None:
@@ -102,7 +100,8 @@ def show(app: App, roll_id: str, deed: Deed, *, counts: bool = True) -> None:
     app.store.database.awaited.add(fact.id)
     app.dialog = None
     shown = current(app)
-    made = app.marking.follow(app.ledger.shown, counts=counts) if app.ledger.shown else []
+    entry = app.ledger.shown
+    made = app.marking.follow(entry, counts=counts and not entry.is_withheld) if entry else []
     if full := marks.full_tracks(app, made):
         app.toast = Toast(full)
     said = sentence(shown), meaning(shown), *(standing(app, mark) for mark in made)
