@@ -35,8 +35,11 @@ class Marking:
     def harm_of(self, holder: str, campaign_id: str, name: str = "Harm") -> Track:
         return tracks.called(self.tracks(holder), name, self._library.campaigns.get(campaign_id).harm)
 
-    def follow(self, entry: Entry, *, counts: bool = True) -> list[Marked]:
-        """Bring the clock and the harm in line with a roll as its dice now lie, unless someone has overruled them."""
+    def follow(self, entry: Entry, *, counts: bool = True, harms: bool = True) -> list[Marked]:
+        """Bring the clock and the harm in line with a roll as its dice now lie, unless someone has overruled them.
+
+        A mark that is not to count is made with no boxes, so that the game master can still give it some.
+        """
         roll, foe = entry.roll, self._library.opponent(entry.roll.occasion.foe)
         if not (roll.occasion.is_conflict and roll.outcome):
             return []
@@ -52,7 +55,8 @@ class Marking:
         for mark in wanted:
             earlier = entry.marks.get(mark.cause)
             if earlier is None and mark.boxes:
-                made.append(self._record(mark if counts else mark._replace(boxes=0, by_hand=True)))
+                is_due = counts and (harms or mark.cause != HARM)
+                made.append(self._record(mark if is_due else mark._replace(boxes=0, by_hand=True)))
             elif earlier and earlier.boxes != mark.boxes and not earlier.by_hand and self.can_revise(earlier):
                 made.append(self._record(earlier._replace(boxes=mark.boxes, revises=True)))
         return made

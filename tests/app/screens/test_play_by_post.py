@@ -170,3 +170,37 @@ def test_a_second_throw_fills_nothing_for_a_roll_that_does_not_count(is_struck):
     assert "1 added" in master.paste(throw_again(ann, "6 6 6").send()).app.toast.text
     assert master.levels(master.foe) == {"Clock": 0}
     assert ann.levels(master.foe) == {"Clock": 3 if is_struck else 0}
+
+
+def test_a_sheet_that_is_sent_after_a_roll_is_not_harmed_twice(master):
+    ann = player("Ann").join(master.call())
+    reply = ann.type_pools(**LOSE_BY_2).send()
+    master.paste(reply, "#" + ann.shared("sharing.share.character", character=ann.party[0]))
+    assert sheet_of(master, "Ann").tracks[0].filled == 2
+
+
+def test_a_newcomers_earlier_replies_are_not_counted_twice(master):
+    ann = player("Ann")
+    first = press(ann.join(master.call()).type_pools(**WIN_BY_CHAOS), "table.debts.pay").send()
+    second = ann.join(master.call()).type_pools(**LOSE_BY_2, chaos="3").send()
+    third = ann.join(master.call()).type_pools(**WIN_BY_3, chaos="3").send()
+    sheet = sheet_of(master.paste(third).paste(first, second), "Ann")
+    assert (sheet.pools, sheet.tracks[0].filled) == ({"order": 2, "chaos": 1}, 2)
+
+
+def test_a_paste_does_not_bring_back_a_deleted_character(master):
+    ann = player("Ann")
+    chat = ["#" + ann.shared("sharing.share.character", character=ann.party[0])]
+    master.paste(*chat)
+    chat.append(ann.join(master.call()).type_pools(**WIN_BY_3).send())
+    [copy] = master.paste(*chat).app.library.characters()
+    master.edit(copy).do("characters.sheet.delete").paste(*chat)
+    assert master.names == []
+    assert "1 here already and 1 with a character who was deleted here" in master.app.toast.text
+
+
+def test_a_result_that_is_shared_and_not_sent_still_finds_its_round(master):
+    ann = player("Ann", master).join(master.call()).type_pools(**LOSE_BY_2)
+    master.paste("#" + ann.shared("sharing.share.result")).paste(ann.do("shell.nav.close").send())
+    assert master.grid == {1: ["Failure by 2 Pain Harm +2"]}
+    assert sheet_of(master, "Ann").tracks[0].filled == 2

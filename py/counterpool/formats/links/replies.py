@@ -13,19 +13,23 @@ from counterpool.play.tidings import STAYS_HERE, Tiding, Undone
 from counterpool.rules.fields import Data, Fields, filled
 
 MAX_TIDINGS = 500
-_KEYS = ("scene", "foe", "call", "origin", "numbers", "before", "after")
+_KEYS = ("scene", "foe", "call", "origin", "stamp", "numbers", "before", "after")
 _THIS_ROLL = True  # in place of its id
 
 
 @dataclass(frozen=True)
 class Reply:
-    """The sheet's changes came `before` the roll or `after` it. `numbers` introduce a sheet that may be unknown."""
+    """The sheet's changes came `before` the roll or `after` it. `numbers` introduce a sheet that may be unknown.
+
+    The `stamp` is the sender's logical clock at the roll, which tells whether a sheet has its harm already.
+    """
 
     roll: Roll
     origin: str = ""
     before: tuple[Tiding, ...] = ()
     after: tuple[Tiding, ...] = ()
     numbers: Mapping[str, Value] = field(default_factory=dict)
+    stamp: int = 0
 
 
 def reply_to_data(reply: Reply) -> Data:
@@ -35,6 +39,7 @@ def reply_to_data(reply: Reply) -> Data:
         "foe": occasion.foe,
         "call": occasion.call,
         "origin": reply.origin,
+        "stamp": reply.stamp,
         "numbers": dict(reply.numbers),
         "before": [_write_tiding(tiding, reply.roll.id) for tiding in reply.before],
         "after": [_write_tiding(tiding, reply.roll.id) for tiding in reply.after],
@@ -55,7 +60,8 @@ def reply_from_data(data: object) -> Reply | Roll:
         for key in ("before", "after")
     )
     numbers = {path: value for path, value in fields.table("numbers", "").data.items() if path not in STAYS_HERE}
-    return Reply(replace(roll, occasion=occasion), origin, before, after, numbers)
+    stamp = fields.whole("stamp", 0, MAX_CLOCK, 0)
+    return Reply(replace(roll, occasion=occasion), origin, before, after, numbers, stamp)
 
 
 def _write_tiding(tiding: Tiding, roll_id: str) -> Data:

@@ -36,6 +36,7 @@ class Filed(StrEnum):
     JOINED = "with a character for the party"
     KNOWN = "here already"
     TO_COMPARE = "with another version of a sheet (open that link to compare them)"
+    DELETED = "with a character who was deleted here (open that link to have them back)"
     DIFFERENT = "with other dice than the same roll has here"
     ANOTHERS = "for a scene or a challenge that is not run from this device"
     OTHER_GAME = "with a character for another game"
@@ -105,6 +106,8 @@ class Filing:
         """A paste never replaces a sheet. Opening its link shows what differs, and asks."""
         if known := visitors.known_as(self._app, shared):
             return Filed.TO_COMPARE if visitors.is_news(self._app, known, shared) else Filed.KNOWN
+        if visitors.was_deleted(self._app, shared.character.origin):
+            return Filed.DELETED
         if not belongs(shared.character.game, self._app.game):
             return Filed.OTHER_GAME
         visitors.welcome(self._app, shared)
@@ -123,13 +126,13 @@ class Filing:
         subject = roll_subject(roll.id)
         app.ledger.recall(subject, (yield from app.store.database.rows_about([subject]))[subject])
         is_listed = bool(roll.setup.challenge) and app.library.file_reply(roll)
-        self._hearing.apply(character_id, reply.origin, reply.before)
-        filed = self._log(roll, character_id)
-        self._hearing.apply(character_id, reply.origin, reply.after)
+        self._hearing.apply(character_id, reply.before)
+        filed = self._log(reply, character_id)
+        self._hearing.apply(character_id, reply.after)
         return Filed.ADDED if is_listed else filed
 
-    def _log(self, roll: Roll, character_id: str) -> Filed:
-        app = self._app
+    def _log(self, reply: Reply, character_id: str) -> Filed:
+        app, roll = self._app, reply.roll
         if known := app.ledger.entry(roll.id):
             shared = min(len(known.roll.throws), len(roll.throws))
             if known.roll.throws[:shared] != roll.throws[:shared]:
@@ -141,10 +144,10 @@ class Filing:
         else:
             app.ledger.record(Rolled(self._as_made_here(roll, character_id)), is_retold=True)
         if (entry := app.ledger.entry(roll.id)) and not entry.is_struck:
-            self._mark(entry)
+            self._mark(entry, harms=not self._hearing.has_harm_of(character_id, reply))
         return Filed.ADDED
 
-    def _mark(self, entry: Entry) -> None:
+    def _mark(self, entry: Entry, *, harms: bool) -> None:
         """Of a roller's answers to one call, the first that was rolled counts, whichever is pasted first."""
         roll = entry.roll
         answers = [other for other in self._others(roll) if turn_of(roll).repeats(turn_of(other.roll))]
@@ -152,7 +155,7 @@ class Filing:
         if is_first:
             for other in answers:
                 self._withdraw(other)
-        self._marks += self._app.marking.follow(entry, counts=is_first)
+        self._marks += self._app.marking.follow(entry, counts=is_first, harms=harms)
         if roll.occasion.scene:
             self._scenes[roll.occasion.scene][roll.id] = entry
 

@@ -11,6 +11,7 @@ from counterpool.formats.links import chat, parcels
 from counterpool.formats.links.cards import MAX_STAMP, SharedCampaign, SharedParty, SharedScene
 from counterpool.formats.links.contents import contents
 from counterpool.formats.links.parcels import Challenge, Parcel, SharedCharacter
+from counterpool.formats.links.replies import Reply
 from counterpool.formats.records import POST, Post
 from counterpool.formats.things import CHALLENGE, CHARACTER
 from counterpool.lab.query import Query
@@ -82,10 +83,20 @@ def _code_hint(link: str) -> str:
 
 def offer(app: App, parcel: Parcel, with_note: bool | None = None) -> None:
     noun, _ = chat.describe(parcel)
-    fragment = parcels.chat_fragment(parcel)
+    fragment = parcels.chat_fragment(_as_an_answer(app, parcel) if isinstance(parcel, Roll) else parcel)
     line = chat.fitted(parcel, app.address(fragment))
     subject = parcel if isinstance(parcel, Embeddable) else None
     app.dialog = ShareDialog(noun, line, fragment, subject, contents(parcel), with_note)
+
+
+def _as_an_answer(app: App, roll: Roll) -> Roll | Reply:
+    """A roll in someone else's scene finds its round there, even when it is shared and not sent."""
+    scene = app.campaigns.scene(roll.occasion.scene)
+    if scene is None or not scene.is_anothers:
+        return roll
+    sheet = app.library.character(roll.character)
+    origin = (sheet.origin or roll.character) if sheet else ""
+    return Reply(roll, origin if origin in scene.knows else "")
 
 
 @action

@@ -103,6 +103,12 @@ def with_origin(app: App, origin: str) -> str:
     return next((key for key in (origin, *copies) if app.library.character(key)), "")
 
 
+def was_deleted(app: App, origin: str) -> bool:
+    """Whether a sheet with this origin has been here, and was deleted."""
+    gone = ((key, thing) for key, thing in app.ledger.world.things.items() if thing.gone)
+    return any(thing.kind == CHARACTER.name and origin == (thing.value("origin") or key) for key, thing in gone)
+
+
 @action
 def update(app: App) -> None:
     shared = received(app, SharedCharacter)
