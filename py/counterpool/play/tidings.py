@@ -4,10 +4,10 @@ from collections.abc import Iterable
 from typing import NamedTuple
 
 from counterpool.play.facts import Changed, Edit, Fact, Marked, Retracted, Slid, in_order
-from counterpool.play.paths import Group, read_path
 from counterpool.play.tracks import CLOCK, HARM
 
 STAYS_HERE = ("game", "origin", "campaign")
+FROM_THE_MASTER = "told-"  # starts the id of a fact that the game master's link made, which is no news to them
 
 
 class Undone(NamedTuple):
@@ -28,14 +28,14 @@ def tidings(facts: Iterable[Fact], since: int) -> list[Tiding]:
     ordered = in_order(facts)
     clocks = {fact.id: fact.clock for fact in ordered}
     undone = {fact.deed.fact for fact in ordered if isinstance(fact.deed, Retracted)}
-    told: set[str] = set()  # fields
+    told = set(STAYS_HERE)  # the fields that need no more telling
     found = []
     for fact in reversed(ordered):
         deed = fact.deed
-        if fact.clock <= since or fact.id in undone:
+        if fact.clock <= since or fact.id in undone or fact.id.startswith(FROM_THE_MASTER):
             continue
         if isinstance(deed, Changed) and not _is_the_making(deed):
-            edits = [Edit(edit.path, edit.value) for edit in deed.edits if _is_news(edit) and edit.path not in told]
+            edits = [Edit(edit.path, edit.value) for edit in deed.edits if edit.path not in told]
             told.update(edit.path for edit in edits)
             if edits:
                 found.append(Tiding(fact.clock, Changed(deed.thing, deed.kind, tuple(edits))))
@@ -48,10 +48,3 @@ def tidings(facts: Iterable[Fact], since: int) -> list[Tiding]:
 
 def _is_the_making(deed: Changed) -> bool:
     return deed.is_whole or any(edit.path == "game" for edit in deed.edits)
-
-
-def _is_news(edit: Edit) -> bool:
-    """A track's level is only ever set outright by the game master's own link."""
-    path = read_path(edit.path)
-    is_a_level = path.group is Group.TRACKS and path.part == "filled" and edit.value is not None
-    return edit.path not in STAYS_HERE and not is_a_level

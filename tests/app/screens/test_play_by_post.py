@@ -204,3 +204,45 @@ def test_a_result_that_is_shared_and_not_sent_still_finds_its_round(master):
     master.paste("#" + ann.shared("sharing.share.result")).paste(ann.do("shell.nav.close").send())
     assert master.grid == {1: ["Failure by 2 Pain Harm +2"]}
     assert sheet_of(master, "Ann").tracks[0].filled == 2
+
+
+def harm_of(tab, name="Ann"):
+    [harm] = sheet_of(tab, name).tracks
+    return harm.filled, harm.size
+
+
+def set_harm(tab, filled, size):
+    [holder] = tab.app.library.characters()
+    return tab.do("parts.tracks.save", holder=holder, track="harm", name="Harm", size=str(size), filled=str(filled))
+
+
+@pytest.fixture
+def harmed(master):
+    ann = player("Ann", master)
+    master.paste(ann.join(master.call()).type_pools(**LOSE_BY_2).send())
+    return ann
+
+
+def test_a_level_that_a_player_types_is_told(master, harmed):
+    set_harm(harmed.join(master.call()), 0, 3)
+    assert harm_of(master.paste(harmed.type_pools(**WIN_BY_3).send())) == (0, 3)
+
+
+def test_a_change_that_is_not_yet_sent_outlasts_the_next_call(master, harmed):
+    harmed.do("parts.tracks.fill", holder=harmed.party[0], track="harm", boxes=-1).join(master.call())
+    assert harm_of(harmed) == (1, 3)
+    assert harm_of(master.paste(harmed.type_pools(**WIN_BY_3).send())) == (1, 3)
+    assert harm_of(harmed.join(set_harm(master, 0, 3).call())) == (0, 3)
+
+
+def test_what_the_game_master_told_is_not_told_back(master, harmed):
+    reply = harmed.join(set_harm(master, 2, 4).call()).type_pools(**WIN_BY_3).send()
+    assert harm_of(harmed) == (2, 4)
+    assert harm_of(set_harm(master, 1, 5).paste(reply)) == (1, 5)
+
+
+def test_an_earlier_scenes_link_leaves_the_tracks_and_the_rules_of_a_later_one(master, harmed):
+    earlier = master.call()
+    set_harm(master, 0, 3).do("campaign.settings.harm", value="5").start_scene("The pier")
+    harmed.join(master.call()).join(earlier)
+    assert (harm_of(harmed), harmed.app.campaign.harm) == ((0, 3), 5)

@@ -9,12 +9,13 @@ from counterpool.app.runtime.rendering import View
 from counterpool.app.runtime.routes import Route
 from counterpool.app.screens.parts import glances
 from counterpool.app.screens.parts.readiness import Readiness, readiness
+from counterpool.app.screens.sharing import levels
 from counterpool.app.screens.sharing.inbox import Inbox, received
 from counterpool.app.screens.sharing.visitors import with_origin
 from counterpool.app.state import App
 from counterpool.formats.links import summaries
 from counterpool.formats.links.cards import SharedCampaign, SharedParty, SharedScene
-from counterpool.formats.things import CAMPAIGN, CHARACTER, OPPONENT, SCENE, Kind
+from counterpool.formats.things import CAMPAIGN, OPPONENT, SCENE, Kind
 from counterpool.play import seating
 from counterpool.play.campaign import Campaign
 from counterpool.play.parts import BARE_NUMBERS, RolledHere
@@ -127,12 +128,16 @@ def join_scene(app: App) -> None:
 
 
 def _keep(app: App, shared: SharedScene) -> None:
-    """The game master's word goes, for the scene and for the tracks of the characters in it."""
+    """The game master's word goes, for the scene. Their latest also sets the campaign and the party's tracks."""
     foes, here = dict(shared.foes), app.campaigns.foes(shared.id)
     _check_free(app, SCENE, shared.id)
     for foe_id in foes:
         _check_free(app, OPPONENT, foe_id, scene=shared.id)
-    _join(app, shared.campaign)
+    is_the_latest, last_link = _is_the_latest(app, shared), _last_link(app, shared.scene.campaign)
+    if is_the_latest:
+        _join(app, shared.campaign)
+    else:
+        app.play_campaign(shared.scene.campaign)
     mine = app.campaigns.scene(shared.id)
     made, begun = (mine.made, mine.begun) if mine else (app.ledger.clock + 1, 0)
     app.things.put(SCENE, shared.id, shared.scene._replace(made=made, begun=begun))
@@ -140,11 +145,21 @@ def _keep(app: App, shared: SharedScene) -> None:
         app.things.remove(foe_id)
     for foe_id, foe in foes.items():
         app.things.put(OPPONENT, foe_id, foe._replace(game=app.game.id))
-    for member in shared.party.members:
-        if character_id := with_origin(app, member.origin):
-            sheet = app.things.need(CHARACTER, character_id)
-            tracks = {track.id: track for track in (*sheet.tracks, *member.tracks)}
-            app.things.put(CHARACTER, character_id, replace(sheet, tracks=tuple(tracks.values())))
+    if is_the_latest:
+        app.jobs.begin(levels.ERRAND, levels.take_up(app, shared.party.members, last_link))
+
+
+def _is_the_latest(app: App, shared: SharedScene) -> bool:
+    """Of the links that have been opened to any of its campaign's scenes."""
+    campaign_id = shared.scene.campaign
+    scenes = filter(None, map(app.campaigns.scene, app.campaigns.scene_ids(campaign_id)))
+    return not app.campaigns.is_founded(campaign_id) or all(scene.stamp <= shared.scene.stamp for scene in scenes)
+
+
+def _last_link(app: App, campaign_id: str) -> int:
+    """This device's clock when it last kept one."""
+    changes = (app.things.raw(scene_id).changed for scene_id in app.campaigns.scene_ids(campaign_id))
+    return max((change.clock for change in changes if change), default=0)
 
 
 def _check_free(app: App, kind: Kind[Any], thing_id: str, scene: str | None = None) -> None:
