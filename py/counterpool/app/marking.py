@@ -82,6 +82,9 @@ class Marking:
         thing = self._things.raw(mark.thing)
         return thing.exists and thing.can_revise(mark)
 
+    def has_filled(self, mark: Marked) -> bool:
+        return self._things.raw(mark.thing).was_filled_by(mark)
+
     def overrule(self, mark: Marked, boxes: int) -> Marked:
         if not self.can_revise(mark):
             raise CounterpoolError(f"{mark.track.name} has been set anew since that roll. Change the track itself.")

@@ -87,6 +87,15 @@ class Thing:
     def can_revise(self, mark: Marked) -> bool:
         return mark_key(mark) in self.marks.get(mark.track.id, {})
 
+    def was_filled_by(self, mark: Marked) -> bool:
+        """Whether a mark filled its track, with those before it as they have been revised since."""
+        if not self.can_revise(mark):
+            return mark.fills
+        marks = self.marks[mark.track.id]
+        place, boxes = list(marks).index(mark_key(mark)), list(marks.values())
+        before, after = (self._level(mark.track.id, boxes[:end]) for end in (place, place + 1))
+        return before < self._number(mark.track.id, "size") <= after
+
     def is_full(self, track_id: str) -> bool:
         return 0 < self._number(track_id, "size") <= self._level(track_id, self.marks.get(track_id, {}).values())
 

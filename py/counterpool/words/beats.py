@@ -27,10 +27,11 @@ class Beat(NamedTuple):
     marks: str
     filled: tuple[str, ...]
     note: str
+    takes_a_round: bool  # as other dice, such as damage, do not
 
 
-def beat_of(entry: Entry, name_of: Callable[[str], str]) -> Beat:
-    """`name_of` gives the name of whatever has a track."""
+def beat_of(entry: Entry, name_of: Callable[[str], str], has_filled: Callable[[Marked], bool] | None = None) -> Beat:
+    """`name_of` gives the name of whatever has a track. `has_filled` knows better than a mark what it did."""
     roll, setup = entry.roll, entry.roll.setup
     is_as_set_up = not roll.missing and roll.unchosen is roll.result
     marks = [mark for mark in entry.marks.values() if mark.boxes]
@@ -44,14 +45,15 @@ def beat_of(entry: Entry, name_of: Callable[[str], str]) -> Beat:
         clock=entry.clock,
         time=entry.time,
         scene=roll.occasion.scene,
-        who=setup.who or "Someone",
+        who=name_of(roll.character) or setup.who or "Someone",
         what=setup.name or (setup.game.name if setup.is_notation else setup.stat),
         result=outcome_line(entry),
         succeeded=roll.outcome.success if roll.outcome else None,
         chance=setup.quick_success if is_as_set_up else None,
         marks=", ".join(f"{track(mark)} {signed(mark.boxes)}" for mark in marks),
-        filled=tuple(track(mark) for mark in marks if mark.fills),
+        filled=tuple(track(mark) for mark in marks if (has_filled(mark) if has_filled else mark.fills)),
         note=roll.note,
+        takes_a_round=not setup.is_notation,
     )
 
 

@@ -45,6 +45,7 @@ class Story(NamedTuple):
     beats: list[Beat]  # oldest first
     slips: list[Slip]
     stages: Mapping[str, Stage]
+    is_one_scene: bool  # whose name is the title
 
 
 def recap(story: Story, noted: Collection[str]) -> Document:
@@ -56,7 +57,7 @@ def recap(story: Story, noted: Collection[str]) -> Document:
     for slip in story.slips:
         slips[slip.beat.turn.roll].append(slip)
     for stage, beats in _chapters(story):
-        if stage is None or stage.name != story.title:
+        if not story.is_one_scene:
             blocks.append(Heading(stage.name if stage else BETWEEN_SCENES if story.stages else "The rolls"))
         blocks += _setting(stage)
         if beats:
@@ -101,17 +102,37 @@ def _setting(stage: Stage | None) -> Iterator[Block]:
 
 
 def _every_roll(beats: Sequence[Beat], *, is_scene: bool) -> Grid:
-    places = rounds.places(beat.turn for beat in beats)
+    places = _places(beats) if is_scene else {}
     if is_scene:
         beats = sorted(beats, key=lambda beat: places[beat.turn.roll].round)
     columns: dict[str, list[Cell]] = {
-        "Round": [places[beat.turn.roll].round if is_scene else None for beat in beats],
+        "Round": [places[beat.turn.roll].round if is_scene and beat.takes_a_round else None for beat in beats],
         "Who": [beat.who for beat in beats],
         "Tried": [beat.what or None for beat in beats],
-        "Result": [". ".join(filter(None, [beat.result, beat.marks])) for beat in beats],
+        "Result": [_result(beat, places.get(beat.turn.roll)) for beat in beats],
     }
     used = {name: cells for name, cells in columns.items() if any(cells)}
     return Grid("Who tried what", tuple(used), list(zip(*used.values(), strict=True)))
+
+
+def _places(beats: Sequence[Beat]) -> dict[str, rounds.Place]:
+    """Other dice, such as damage, are told in the round of the roll before them."""
+    places = rounds.places(beat.turn for beat in beats if beat.takes_a_round)
+    latest = 1
+    for beat in beats:
+        latest = places.setdefault(beat.turn.roll, rounds.Place(latest)).round
+    return places
+
+
+def _result(beat: Beat, place: rounds.Place | None) -> str:
+    flag = "Repeat answer" if place and place.is_repeat else ""
+    return ". ".join(filter(None, [beat.result, beat.marks, flag]))
+
+
+def _repeats(story: Story) -> set[str]:
+    """The rolls that were second answers to a call."""
+    places = (_places(beats) for stage, beats in _chapters(story) if stage)
+    return {roll for each in places for roll, place in each.items() if place.is_repeat}
 
 
 def _each_roller(beats: Sequence[Beat]) -> Grid:
@@ -135,11 +156,14 @@ def _events(beat: Beat, slips: Sequence[Slip], noted: Collection[str]) -> Iterat
         yield f"{_attempt(beat)}: {beat.note}"
     yield from (f"{beat.who}’s roll filled {track}." for track in beat.filled)
     for slip in slips:
-        yield f"{slip.line} It was the price of {beat.what or 'a roll'}." if slip.step.roll else slip.line
+        is_its_price = slip.step.roll == beat.turn.roll
+        yield f"{slip.line} It was the price of {beat.what or 'a roll'}." if is_its_price else slip.line
 
 
 def _turning_points(story: Story) -> Iterator[str]:
-    known = [(beat.chance, beat) for beat in story.beats if beat.chance is not None]
+    repeats = _repeats(story)
+    counting = [beat for beat in story.beats if beat.turn.roll not in repeats]
+    known = [(beat.chance, beat) for beat in counting if beat.chance is not None]
     long_shots = [(chance, beat) for chance, beat in known if beat.succeeded]
     upsets = [(1 - chance, beat) for chance, beat in known if beat.succeeded is False and chance > EVEN]
     for what, among in (("The least likely success", long_shots), ("The least likely failure", upsets)):
@@ -158,7 +182,7 @@ def _attempt(beat: Beat) -> str:
 
 def _where(story: Story, beat: Beat) -> str:
     stage = story.stages.get(beat.scene)
-    return f" in {stage.name}" if stage and stage.name != story.title else ""
+    return f" in {stage.name}" if stage and not story.is_one_scene else ""
 
 
 def _times(times: int) -> str:

@@ -43,7 +43,7 @@ def gather(app: App, span: str) -> Task[Gathered]:
         beats = []
         for entry in sorted(entries.values(), key=lambda entry: entry.clock):
             if not entry.is_struck:
-                beats.append(beat_of(entry, app.marking.name))
+                beats.append(beat_of(entry, app.marking.name, app.marking.has_filled))
             yield None
     else:
         beats, has_earlier = yield from _from_the_log(app, evening_in(span))
@@ -56,6 +56,7 @@ def gather(app: App, span: str) -> Task[Gathered]:
         beats=beats,
         slips=slips,
         stages=_stages(app, span, beats),
+        is_one_scene=scene is not None,
     )
     return Gathered(story, has_earlier)
 
@@ -72,7 +73,7 @@ def _from_the_log(app: App, wanted: int) -> Task[tuple[list[Beat], bool]]:
         evening += hours_between(entry.time, later) > LONGEST_PAUSE
         later = entry.time
         if wanted in (0, evening):
-            beats.append(beat_of(entry, app.marking.name))
+            beats.append(beat_of(entry, app.marking.name, app.marking.has_filled))
         return evening > wanted > 0
 
     yield from logbook.scan(app.store, take)
@@ -103,15 +104,19 @@ def _slips(app: App, beats: list[Beat], scene: Scene | None, *, is_whole: bool) 
         if (sheet := app.library.character(character_id)) is None:
             continue
         facts = yield from logbook.facts_about(app.store, character_id, but_marks=True)
-        for step in slide.steps(facts, price):
-            beat = by_roll.get(step.roll) if step.roll else _followed(step, beats, scene, is_whole=is_whole)
+        steps = slide.steps(facts, price)
+        untold = yield from logbook.entries(app.store, {step.roll for step in steps} - {"", *by_roll})
+        for step in steps:
+            if step.roll in untold and not untold[step.roll].is_struck:
+                continue  # It belongs with its roll, in another story.
+            beat = by_roll.get(step.roll) or _followed(step, beats, scene, is_whole=is_whole)
             if beat and (step.way is not Way.BY_HAND or step.is_a_fall):
                 slips.append(Slip(sheet.name, step, step_line(sheet.name, step, price), beat))
     return sorted(slips, key=lambda slip: slip.step.clock)
 
 
 def _followed(step: Step, beats: list[Beat], scene: Scene | None, *, is_whole: bool) -> Beat | None:
-    """The roll that a step without one came after, if that was in the same sitting."""
+    """The roll that a step with none in the story came after, if that was in the same sitting."""
     before = bisect_right(beats, step.clock, key=lambda beat: beat.clock)
     beat = beats[max(before - 1, 0)]
     if is_whole:

@@ -1,0 +1,63 @@
+"""A recap tells the story as it stands, after rolls have been overruled, struck out or repeated."""
+
+import pytest
+
+from support.controls import press
+from support.scenes import LOSE_BY_2, WIN_BY_3, WIN_BY_CHAOS, Table
+
+
+@pytest.fixture
+def tab():
+    return Table().gather("Ann", "Bo").do("campaign.settings.corruption", value="on").start_scene()
+
+
+def strike(tab, roll):
+    return tab.show_scene().do("scenes.results.show", roll=roll).do("scenes.results.strike")
+
+
+def rounds_in(recap):
+    return [line.split("|")[1].strip() for line in recap.splitlines() if line.startswith("|")][2:]
+
+
+def test_a_clock_is_filled_by_the_roll_that_now_fills_it(tab):
+    ann, bo = tab.party
+    first = tab.throws(ann, WIN_BY_3).app.roll.id
+    assert "Bo’s roll filled" in tab.throws(bo, WIN_BY_3).recap()
+    assert "filled" not in strike(tab, first).recap()
+    recap = tab.throws(ann, WIN_BY_3).recap()
+    assert [line for line in recap.splitlines() if "filled" in line] == ["- Ann’s roll filled Boss’s clock."]
+
+
+def test_other_dice_take_no_round(tab):
+    ann = tab.party[0]
+    tab.throws(ann, WIN_BY_3).app.set_table(tab.app.table.with_roller(tab.app.table.roller._replace(notation="2d6")))
+    tab.roll().show_scene().do("scenes.everyone.roll_one", character=ann)
+    assert sorted(tab.grid) == [1, 2]
+    assert rounds_in(tab.recap()) == ["1", "–", "2"]
+
+
+def test_a_price_that_stays_paid_is_told_though_its_roll_is_struck(tab):
+    ann = tab.party[0]
+    roll = tab.throws(ann, LOSE_BY_2).throws(ann, WIN_BY_CHAOS).app.roll.id
+    recap = strike(press(tab, "table.debts.pay"), roll).recap()
+    assert "Gave in: Ann once." in recap
+    assert "It was the price of" not in recap
+
+
+def test_a_second_answer_is_flagged_and_is_no_turning_point(tab):
+    dee = Table().gather("Dee").join(tab.call())
+    recap = tab.paste(dee.type_pools(**LOSE_BY_2).send(), dee.type_pools(**WIN_BY_3).send()).recap()
+    assert "Success by 3, Order dominates. Repeat answer" in recap
+    assert "least likely success" not in recap
+
+
+def test_a_renamed_character_is_one_person(tab):
+    ann = tab.party[0]
+    tab.throws(ann, WIN_BY_3).edit(ann).do("characters.sheet.rename", value="Anna").throws(ann, LOSE_BY_2)
+    assert ". Anna made 2 rolls" in tab.recap()
+
+
+def test_a_scene_with_its_campaigns_name_keeps_its_heading(tab):
+    tab.do("campaign.settings.campaign_name", value="The docks").throws(tab.party[0], WIN_BY_3)
+    assert "## The docks" in tab.recap("campaign")
+    assert "## The docks" not in tab.recap(tab.scene)
