@@ -169,7 +169,7 @@ def test_a_second_throw_fills_nothing_for_a_roll_that_does_not_count(is_struck):
         master.paste(ann.type_pools(dice="2 2 2").send())
     assert "1 added" in master.paste(throw_again(ann, "6 6 6").send()).app.toast.text
     assert master.levels(master.foe) == {"Clock": 0}
-    assert ann.levels(master.foe) == {"Clock": 3 if is_struck else 0}
+    assert ann.levels(master.foe) == {"Clock": ann.app.roll.margin if is_struck else 0}
 
 
 def test_a_sheet_that_is_sent_after_a_roll_is_not_harmed_twice(master):
@@ -194,7 +194,7 @@ def test_a_paste_does_not_bring_back_a_deleted_character(master):
     master.paste(*chat)
     chat.append(ann.join(master.call()).type_pools(**WIN_BY_3).send())
     [copy] = master.paste(*chat).app.library.characters()
-    master.edit(copy).do("characters.sheet.delete").paste(*chat)
+    master.do("characters.page.delete", character=copy).paste(*chat)
     assert master.names == []
     assert "1 here already and 1 with a character who was deleted here" in master.app.toast.text
 

@@ -1,7 +1,7 @@
 """A roll in as few bytes as will hold it, for a chat.
 
-Ids, the time and the faces are spelled in half-bytes, and the sizes that the faces give are left out. The rest is the
-JSON of any other link, deflated against words that both ends know.
+Ids, the time, the stamp and the faces are spelled in half-bytes, and the sizes that the faces give are left out. The
+rest is the JSON of any other link, deflated against words that both ends know.
 """
 
 import re
@@ -18,6 +18,7 @@ VERSION = 3
 _IDS = ("id", "challenge", "scene", "foe", "origin")
 _LONGEST = 255  # half-bytes in one field
 _DAY = 24 * 60  # minutes, which keep a time zone above 0
+_ZONE = 3  # half-bytes, after which its field has the stamp
 
 # Part of the format: with any other words, no link that has been sent could be read.
 _KNOWN_WORDS = (
@@ -77,14 +78,18 @@ def _take_time(rest: Data) -> list[str]:
     if offset is None or offset.seconds % 60 or not 1970 < moment.year < 3000:
         return ["", ""]
     del rest["time"]
-    return [f"{int(moment.timestamp()):x}", f"{offset // timedelta(minutes=1) + _DAY:x}"]
+    zone = f"{offset // timedelta(minutes=1) + _DAY:0{_ZONE}x}"
+    stamp = f"{rest.pop('stamp'):x}" if "stamp" in rest else ""
+    return [f"{int(moment.timestamp()):x}", zone + stamp]
 
 
-def _time(seconds: str, zone: str) -> Data:
+def _time(seconds: str, zone_and_stamp: str) -> Data:
     if not seconds:
         return {}
+    zone, stamp = zone_and_stamp[:_ZONE], zone_and_stamp[_ZONE:]
     offset = timezone(timedelta(minutes=int(zone, 16) - _DAY))
-    return {"time": datetime.fromtimestamp(int(seconds, 16), offset).isoformat()}
+    time = datetime.fromtimestamp(int(seconds, 16), offset).isoformat()
+    return filled({"time": time, "stamp": int(stamp or "0", 16)})
 
 
 def _take_faces(rest: Data) -> list[str]:

@@ -16,7 +16,6 @@ from counterpool.play.paths import Group, read_path
 from counterpool.play.roll import Roll
 from counterpool.play.things import Values, fold_thing
 from counterpool.play.tidings import tidings
-from counterpool.play.tracks import HARM
 
 INTRODUCED = (Group.POOLS, Group.STATS, Group.NUMBERS, Group.TRACKS)
 
@@ -60,16 +59,11 @@ def _prepare(app: App, entry: Entry) -> Task[Sending]:
             before=tuple(tiding for tiding in told if tiding.clock < entry.clock),
             after=tuple(tiding for tiding in told if tiding.clock > entry.clock),
             numbers=_numbers(facts, entry.clock) if scene and not is_known else {},
-            stamp=entry.clock if _needs_a_stamp(entry, is_known=is_known) else 0,
+            stamp=entry.clock,
         )
     link = app.address(parcels.chat_fragment(reply))
     changes = len(reply.before) + len(reply.after)
     return Sending(link, chat.inert(chat.fitted(reply, link)), app.device.can_share, changes, since, through)
-
-
-def _needs_a_stamp(entry: Entry, *, is_known: bool) -> bool:
-    """Other replies leave it out, to keep their lines short."""
-    return HARM in entry.marks or not is_known
 
 
 def _since(app: App, entry: Entry, *, is_known: bool) -> int:
