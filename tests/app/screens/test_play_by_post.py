@@ -131,3 +131,118 @@ def test_an_ordinary_rolls_line_fits_in_300_characters(game, is_known):
         assert max(map(len, lines)) <= LONGEST_LINE == 300
         assert all(line.startswith("🎲 Marguerite Vane") for line in lines)
         assert "1 added" in master.paste(lines[0]).app.toast.text
+
+
+def test_the_first_answer_counts_whichever_is_pasted_first(master):
+    ann = player("Ann", master).join(master.call())
+    first, second = ann.type_pools(**LOSE_BY_2).send(), ann.type_pools(**WIN_BY_3).send()
+    master.paste(second).paste(first)
+    assert master.grid == {1: ["Failure by 2 Pain Harm +2 Success by 3 Order Repeat answer"]}
+    assert master.levels(master.foe) == {"Clock": 0}
+
+
+def test_a_round_that_ends_the_conflict_still_harms_those_who_failed_in_it():
+    master = Table().start_scene(clock="3")
+    ann, bo, call = player("Ann", master), player("Bo", master), master.call()
+    master.paste(ann.join(call).type_pools(**WIN_BY_3).send()).paste(bo.join(call).type_pools(**LOSE_BY_2).send())
+    master.paste(bo.join(master.call()).type_pools(**LOSE_BY_2).send())
+    assert master.grid == {
+        1: ["Success by 3 Order Clock +3", "Failure by 2 Pain Harm +2"],
+        2: ["", "Failure by 2 Pain"],
+    }
+
+
+def throw_again(tab, faces):
+    return (
+        tab.do("table.real.second", kind="game").do("table.real.typed", pool="dice", value=faces).do("table.real.use")
+    )
+
+
+@pytest.mark.parametrize("is_struck", [True, False])
+def test_a_second_throw_fills_nothing_for_a_roll_that_does_not_count(is_struck):
+    master = Table().do("table.pools.game", value="shadowrun-5").start_scene(number="0")
+    ann = Table().gather("Ann", game="shadowrun-5").join(master.call())
+    master.paste(ann.type_pools(dice="2 2 2").send())
+    if is_struck:
+        press(master.show_scene(), "scenes.results.show").do("scenes.results.strike")
+    else:
+        master.paste(ann.type_pools(dice="2 2 2").send())
+    assert "1 added" in master.paste(throw_again(ann, "6 6 6").send()).app.toast.text
+    assert master.levels(master.foe) == {"Clock": 0}
+    assert ann.levels(master.foe) == {"Clock": ann.app.roll.margin if is_struck else 0}
+
+
+def test_a_sheet_that_is_sent_after_a_roll_is_not_harmed_twice(master):
+    ann = player("Ann").join(master.call())
+    reply = ann.type_pools(**LOSE_BY_2).send()
+    master.paste(reply, "#" + ann.shared("sharing.share.character", character=ann.party[0]))
+    assert sheet_of(master, "Ann").tracks[0].filled == 2
+
+
+def test_a_newcomers_earlier_replies_are_not_counted_twice(master):
+    ann = player("Ann")
+    first = press(ann.join(master.call()).type_pools(**WIN_BY_CHAOS), "table.debts.pay").send()
+    second = ann.join(master.call()).type_pools(**LOSE_BY_2, chaos="3").send()
+    third = ann.join(master.call()).type_pools(**WIN_BY_3, chaos="3").send()
+    sheet = sheet_of(master.paste(third).paste(first, second), "Ann")
+    assert (sheet.pools, sheet.tracks[0].filled) == ({"order": 2, "chaos": 1}, 2)
+
+
+def test_a_paste_does_not_bring_back_a_deleted_character(master):
+    ann = player("Ann")
+    chat = ["#" + ann.shared("sharing.share.character", character=ann.party[0])]
+    master.paste(*chat)
+    chat.append(ann.join(master.call()).type_pools(**WIN_BY_3).send())
+    [copy] = master.paste(*chat).app.library.characters()
+    master.do("characters.page.delete", character=copy).paste(*chat)
+    assert master.names == []
+    assert "1 here already and 1 with a character who was deleted here" in master.app.toast.text
+
+
+def test_a_result_that_is_shared_and_not_sent_still_finds_its_round(master):
+    ann = player("Ann", master).join(master.call()).type_pools(**LOSE_BY_2)
+    master.paste("#" + ann.shared("sharing.share.result")).paste(ann.do("shell.nav.close").send())
+    assert master.grid == {1: ["Failure by 2 Pain Harm +2"]}
+    assert sheet_of(master, "Ann").tracks[0].filled == 2
+
+
+def harm_of(tab, name="Ann"):
+    [harm] = sheet_of(tab, name).tracks
+    return harm.filled, harm.size
+
+
+def set_harm(tab, filled, size):
+    [holder] = tab.app.library.characters()
+    return tab.do("parts.tracks.save", holder=holder, track="harm", name="Harm", size=str(size), filled=str(filled))
+
+
+@pytest.fixture
+def harmed(master):
+    ann = player("Ann", master)
+    master.paste(ann.join(master.call()).type_pools(**LOSE_BY_2).send())
+    return ann
+
+
+def test_a_level_that_a_player_types_is_told(master, harmed):
+    set_harm(harmed.join(master.call()), 0, 3)
+    assert harm_of(master.paste(harmed.type_pools(**WIN_BY_3).send())) == (0, 3)
+
+
+def test_a_change_that_is_not_yet_sent_outlasts_the_next_call(master, harmed):
+    harmed.do("parts.tracks.fill", holder=harmed.party[0], track="harm", boxes=-1).join(master.call())
+    assert harm_of(harmed) == (1, 3)
+    assert harm_of(master.paste(harmed.type_pools(**WIN_BY_3).send())) == (1, 3)
+    assert harm_of(harmed.join(set_harm(master, 0, 3).call())) == (0, 3)
+
+
+def test_what_the_game_master_told_is_not_told_back(master, harmed):
+    reply = harmed.join(set_harm(master, 2, 4).call()).type_pools(**WIN_BY_3).send()
+    assert harm_of(harmed) == (2, 4)
+    assert harm_of(set_harm(master, 1, 5).paste(reply)) == (1, 5)
+
+
+def test_an_earlier_scenes_link_leaves_the_tracks_and_the_rules_of_a_later_one(master, harmed):
+    earlier = master.call()
+    set_harm(master, 0, 3).do("campaign.settings.harm", value="5").start_scene("The pier")
+    harmed.join(master.call()).join(earlier)
+    assert (harm_of(harmed), harmed.app.campaign.harm) == ((0, 3), 5)

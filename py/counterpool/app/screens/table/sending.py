@@ -59,6 +59,7 @@ def _prepare(app: App, entry: Entry) -> Task[Sending]:
             before=tuple(tiding for tiding in told if tiding.clock < entry.clock),
             after=tuple(tiding for tiding in told if tiding.clock > entry.clock),
             numbers=_numbers(facts, entry.clock) if scene and not is_known else {},
+            stamp=entry.clock,
         )
     link = app.address(parcels.chat_fragment(reply))
     changes = len(reply.before) + len(reply.after)
