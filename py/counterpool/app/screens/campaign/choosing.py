@@ -1,6 +1,5 @@
 """Which campaign is being played: changing to another, making one and deleting one."""
 
-from collections import Counter
 from dataclasses import dataclass
 from itertools import chain
 from typing import NamedTuple
@@ -9,7 +8,7 @@ from counterpool.app import staging
 from counterpool.app.runtime.actions import action
 from counterpool.app.runtime.rendering import View
 from counterpool.app.runtime.routes import Route
-from counterpool.app.screens.parts.choices import game_names
+from counterpool.app.screens.parts.choices import game_names, numbered
 from counterpool.app.screens.table import picker
 from counterpool.app.state import App
 from counterpool.formats.records import MAX_STEP_FACTS
@@ -61,12 +60,8 @@ def _choices(app: App) -> dict[str, str]:
     ids = {key: games[campaign.game] for key, campaign in founded.items() if campaign.game in games}
     ids |= {app.campaigns.first(game): game for game in games.values()}
     names = {key: ", ".join(filter(None, [app.campaigns.get(key).name, game.name])) for key, game in ids.items()}
-    seen: Counter[str] = Counter()
-    choices = {}
-    for key, name in sorted(names.items(), key=lambda item: (item[0] not in founded, sort_key(item[1]))):
-        seen[name] += 1
-        choices[key] = name if seen[name] == 1 else f"{name} ({seen[name]})"
-    return choices
+    in_order = sorted(names, key=lambda key: (key not in founded, sort_key(names[key])))
+    return numbered({key: names[key] for key in in_order})
 
 
 @action

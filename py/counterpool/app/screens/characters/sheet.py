@@ -6,6 +6,7 @@ from typing import NamedTuple
 
 from counterpool.app.runtime.actions import action
 from counterpool.app.runtime.rendering import View
+from counterpool.app.screens.campaign.choosing import name_of
 from counterpool.app.screens.characters import slide
 from counterpool.app.screens.characters.slide import Slide
 from counterpool.app.screens.parts import boxes
@@ -119,11 +120,11 @@ def view(app: App) -> SheetView | AbsentView:
 def _parties(app: App, game: Game) -> dict[str, str]:
     """The campaigns that a character of this game can be in, by the label that says so."""
     first = app.campaigns.first(game)
-    parties = {"": app.campaigns.get(first).name or f"Our {game.name} campaign"}
+    parties = {"": name_of(app.campaigns.get(first), game)}
     for key, campaign in app.campaigns.founded().items():
         played = app.library.find(campaign.game)
         if key != first and played and belongs(game.id, played):
-            parties[key] = campaign.name or f"Our {played.name} campaign"
+            parties[key] = name_of(campaign, played)
     return parties | {NO_PARTY: "None"}
 
 

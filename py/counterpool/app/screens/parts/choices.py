@@ -1,7 +1,7 @@
 """Things to choose among."""
 
 from collections import Counter
-from collections.abc import Iterable
+from collections.abc import Iterable, Mapping
 from typing import NamedTuple
 
 from counterpool.rules.game import Game
@@ -16,10 +16,18 @@ class Option(NamedTuple):
 
 def game_names(games: Iterable[Game]) -> dict[str, str]:
     """Games from two devices can meet with one name, and are then numbered."""
-    names = {game.id: game.name for game in games}
+    return numbered({game.id: game.name for game in games})
+
+
+def numbered(names: Mapping[str, str]) -> dict[str, str]:
+    """Tells equal names apart.
+
+    >>> numbered({"a": "Noir", "b": "Pulp", "c": "Noir"})
+    {'a': 'Noir', 'b': 'Pulp', 'c': 'Noir (2)'}
+    """
     seen: Counter[str] = Counter()
-    for game_id, name in names.items():
+    distinct = {}
+    for key, name in names.items():
         seen[name] += 1
-        if seen[name] > 1:
-            names[game_id] = f"{name} ({seen[name]})"
-    return names
+        distinct[key] = name if seen[name] == 1 else f"{name} ({seen[name]})"
+    return distinct

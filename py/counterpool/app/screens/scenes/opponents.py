@@ -19,8 +19,6 @@ from counterpool.rules.game import checked
 from counterpool.rules.pools import Number
 from counterpool.words.setups import opponent_number, opposition_name
 
-SAVED_ON_OFFER = 60
-
 
 class Blank(NamedTuple):
     """The fields for a new opponent. `what` is empty in a game where nothing opposes a roll."""
