@@ -50,6 +50,7 @@ class SceneView(View):
     everyone: Everyone | None
     round: int
     latest: list[results.Result]
+    fought: dict[str, Foe]  # in the latest round
     grid: results.Grid | None
     next_call: int
     filing: Job[None] | None
@@ -72,6 +73,8 @@ def view(app: App) -> SceneView | ElsewhereView:
         Foe(key, foe.name, strength(foe, rules), foe.tracks, key == faced, app.library.notes(key))
         for key, foe in app.campaigns.foes(scene_id).items()
     ]
+    latest = results.latest(app, played) if played and not scene.ended else []
+    fought = {result.foe for result in latest}
     return SceneView(
         id=scene_id,
         scene=scene,
@@ -81,7 +84,8 @@ def view(app: App) -> SceneView | ElsewhereView:
         saved=opponents.saved(app) if is_run_here else [],
         everyone=everyone.shown(app, scene_id) if is_run_here else None,
         round=played.latest if played else 0,
-        latest=results.latest(app, played) if played and not scene.ended else [],
+        latest=latest,
+        fought={foe.id: foe for foe in foes if foe.id in fought},
         grid=results.grid(app, scene_id, played) if played else None,
         next_call=posting.next_call(app, scene, played) if played else 0,
         filing=app.jobs.errand(ERRAND),

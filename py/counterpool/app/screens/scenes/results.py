@@ -45,6 +45,9 @@ class Grid(NamedTuple):
 
 class Result(NamedTuple):
     told: Told
+    who: str
+    foe: str  # the id of the opponent that it faced
+    filled: str
     warnings: list[str]
     marks: list[Mark]
     price: debts.Offer | None
@@ -89,7 +92,7 @@ def grid(app: App, scene_id: str, played: Rounds) -> Grid:
 
 
 def _cell(app: App, standing: Standing) -> Cell:
-    roll, made = standing.entry.roll, standing.entry.marks.values()
+    roll = standing.entry.roll
     tone = "" if roll.outcome is None else "good" if roll.outcome.success else "bad"
     return Cell(
         roll=roll.id,
@@ -97,9 +100,14 @@ def _cell(app: App, standing: Standing) -> Cell:
         tone=tone,
         dominant=roll.dominant.name if roll.dominant else "",
         colour=roll.dominant.colour if roll.dominant else "",
-        marks=", ".join(f"{mark.track.name} {signed(mark.boxes)}" for mark in made if mark.boxes),
+        marks=_filled(standing.entry),
         warnings=rounds.warnings(app, standing) + (["Unsettled"] if app.ledger.world.is_owed(roll.id) else []),
     )
+
+
+def _filled(entry: Entry) -> str:
+    """Such as "Clock +2, Heat +1"."""
+    return ", ".join(f"{mark.track.name} {signed(mark.boxes)}" for mark in entry.marks.values() if mark.boxes)
 
 
 def _other(app: App, entry: Entry) -> Cell:
@@ -116,6 +124,9 @@ def _result(app: App, standing: Standing) -> Result:
     roll = standing.entry.roll
     return Result(
         told=tell(roll),
+        who=roll.setup.who,
+        foe=roll.occasion.foe,
+        filled=_filled(standing.entry),
         warnings=rounds.warnings(app, standing),
         marks=marks.marks_of(app, standing.entry),
         price=debts.offer_for(app, roll.id),
