@@ -1,6 +1,7 @@
 """A campaign at a glance: its scenes, its party, and what has happened lately."""
 
 from dataclasses import dataclass
+from itertools import groupby
 from typing import NamedTuple
 
 from counterpool.app import staging
@@ -25,6 +26,7 @@ from counterpool.play.entries import Entry
 from counterpool.play.rules import belongs
 from counterpool.rules import checks
 from counterpool.words.beats import Beat, beat_of
+from counterpool.words.recap import BETWEEN_SCENES
 from counterpool.words.times import when
 
 SCENES_AT_FIRST = 6
@@ -40,9 +42,12 @@ class Listed(NamedTuple):
     against: str
 
 
-class Happening(NamedTuple):
-    beat: Beat
-    where: str
+class Stretch(NamedTuple):
+    """Rolls that followed one another in one scene, the latest first."""
+
+    scene: str
+    time: str  # of the latest
+    beats: list[Beat]
 
 
 @dataclass
@@ -64,7 +69,7 @@ class CampaignView(View):
     owed: debts.Owed
     dues: list[marks.Offer]
     filing: Job[None] | None
-    history: list[Happening] | None
+    history: list[Stretch] | None
 
 
 def view(app: App) -> CampaignView:
@@ -103,17 +108,22 @@ def _listed(app: App, scene_id: str) -> Listed | None:
     return Listed(scene_id, scene.name, status(app, scene_id, scene), against)
 
 
-def _lately(app: App) -> Task[list[Happening]]:
-    found, game = [], app.game
+def _lately(app: App) -> Task[list[Stretch]]:
+    beats: list[Beat] = []
+    game = app.game
 
     def take(place: str, entry: Entry) -> bool:
         if app.campaigns.has_roll(entry.roll, game) and not entry.is_struck:
-            where = app.marking.name(entry.roll.occasion.scene), when(entry.time, app.device.zone)
-            found.append(Happening(beat_of(entry, app.marking.name), ", ".join(filter(None, where))))
-        return len(found) >= LATEST_ROLLS
+            beats.append(beat_of(entry, app.marking.name))
+        return len(beats) >= LATEST_ROLLS
 
     yield from logbook.scan(app.store, take, most=MOST_SEARCHED)
-    return found
+    return [_stretch(app, list(run)) for _, run in groupby(beats, lambda beat: beat.scene)]
+
+
+def _stretch(app: App, beats: list[Beat]) -> Stretch:
+    latest = beats[0]
+    return Stretch(app.marking.name(latest.scene) or BETWEEN_SCENES, when(latest.time, app.device.zone), beats)
 
 
 @action
