@@ -26,13 +26,20 @@ class Post(NamedTuple):
     text: str
 
 
+class Table(NamedTuple):
+    """A phone draws each row as a few lines of text, where a bare number needs its column's name beside it."""
+
+    grid: Tabulated
+    labels: list[str]  # for each column; empty where it holds words
+
+
 class Drawn(NamedTuple):
     """One block, which has just one of these."""
 
     heading: Heading | None = None
     paragraph: str = ""
     items: tuple[str, ...] = ()
-    table: Tabulated | None = None
+    table: Table | None = None
 
 
 def post(app: App, document: Document) -> Post:
@@ -49,8 +56,13 @@ def drawn(block: Block) -> Drawn:
         case Items():
             return Drawn(items=tuple(block.texts))
         case Grid():
-            return Drawn(table=tabulate(block))
+            return Drawn(table=Table(tabulate(block), _labels(block)))
     return Drawn(paragraph=str(block.value))
+
+
+def _labels(grid: Grid) -> list[str]:
+    numeric = {column for row in grid.rows for column, cell in enumerate(row) if isinstance(cell, int)}
+    return [name if column in numeric else "" for column, name in enumerate(grid.head)]
 
 
 @action
