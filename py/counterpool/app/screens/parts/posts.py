@@ -26,7 +26,7 @@ class Post(NamedTuple):
     text: str
 
 
-class Table(NamedTuple):
+class LabelledGrid(NamedTuple):
     """A phone draws each row as a few lines of text, where a bare number needs its column's name beside it."""
 
     grid: Tabulated
@@ -39,7 +39,7 @@ class Drawn(NamedTuple):
     heading: Heading | None = None
     paragraph: str = ""
     items: tuple[str, ...] = ()
-    table: Table | None = None
+    table: LabelledGrid | None = None
 
 
 def post(app: App, document: Document) -> Post:
@@ -56,7 +56,7 @@ def drawn(block: Block) -> Drawn:
         case Items():
             return Drawn(items=tuple(block.texts))
         case Grid():
-            return Drawn(table=Table(tabulate(block), _labels(block)))
+            return Drawn(table=LabelledGrid(tabulate(block), _labels(block)))
     return Drawn(paragraph=str(block.value))
 
 
