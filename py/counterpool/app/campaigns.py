@@ -96,7 +96,11 @@ class Campaigns:
         return self.party_ids(game) or self._for_game(CHARACTER, game)
 
     def party(self, game: Game) -> dict[str, Character]:
-        found = [(key, sheet) for key in self.party_ids(game) if (sheet := self._things.get(CHARACTER, key))]
+        return self.sheets(self.party_ids(game))
+
+    def sheets(self, character_ids: list[str]) -> dict[str, Character]:
+        """By name."""
+        found = [(key, sheet) for key in character_ids if (sheet := self._things.get(CHARACTER, key))]
         return dict(sorted(found, key=lambda item: sort_key(item[1].name)))
 
     def opponent_ids(self, game: Game) -> list[str]:

@@ -164,7 +164,7 @@ def _turning_points(story: Story) -> Iterator[str]:
     repeats = _repeats(story)
     counting = [beat for beat in story.beats if beat.turn.roll not in repeats]
     known = [(beat.chance, beat) for beat in counting if beat.chance is not None]
-    long_shots = [(chance, beat) for chance, beat in known if beat.succeeded]
+    long_shots = [(chance, beat) for chance, beat in known if beat.succeeded and chance < 1]
     upsets = [(1 - chance, beat) for chance, beat in known if beat.succeeded is False and chance > EVEN]
     for what, among in (("The least likely success", long_shots), ("The least likely failure", upsets)):
         if among:
@@ -177,7 +177,7 @@ def _turning_points(story: Story) -> Iterator[str]:
 
 
 def _attempt(beat: Beat) -> str:
-    return ", ".join(filter(None, [beat.who, beat.what]))
+    return f"{beat.who} ({beat.what})" if beat.what else beat.who
 
 
 def _where(story: Story, beat: Beat) -> str:

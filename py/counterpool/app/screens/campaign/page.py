@@ -14,7 +14,7 @@ from counterpool.app.screens.parts import glances
 from counterpool.app.screens.parts.choices import Option
 from counterpool.app.screens.parts.steady import steady
 from counterpool.app.screens.scenes import opponents
-from counterpool.app.screens.scenes.page import status
+from counterpool.app.screens.scenes.page import Status, status
 from counterpool.app.screens.sharing.filing import ERRAND
 from counterpool.app.screens.table import debts, marks
 from counterpool.app.state import App, Screen
@@ -38,7 +38,7 @@ MOST_SEARCHED = 200  # rolls, of this campaign or any other
 class Listed(NamedTuple):
     id: str
     name: str
-    status: str
+    status: Status
     against: str
 
 

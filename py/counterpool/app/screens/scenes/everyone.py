@@ -28,7 +28,6 @@ from counterpool.rules.errors import CounterpoolError
 from counterpool.rules.pools import PLAYER
 from counterpool.words import rolls
 from counterpool.words.conflicts import length
-from counterpool.words.names import sort_key
 from counterpool.words.setups import setup_line
 
 
@@ -68,8 +67,7 @@ def table_for(app: App, scene_id: str) -> Table:
 
 
 def party(app: App) -> dict[str, Character]:
-    found = [(key, sheet) for key in app.campaigns.at_the_table(app.game) if (sheet := app.library.character(key))]
-    return dict(sorted(found, key=lambda item: sort_key(item[1].name)))
+    return app.campaigns.sheets(app.campaigns.at_the_table(app.game))
 
 
 def shown(app: App, scene_id: str) -> Everyone:

@@ -1,6 +1,7 @@
 """One scene's screen."""
 
 from dataclasses import dataclass
+from enum import StrEnum
 from typing import NamedTuple
 
 from counterpool.app import staging
@@ -18,6 +19,13 @@ from counterpool.formats.things import SCENE
 from counterpool.play.scenes import Scene
 from counterpool.play.tracks import Tracks
 from counterpool.rules import checks
+
+
+class Status(StrEnum):
+    PREPARED = "Prepared"
+    BEGUN = "Begun"
+    IN_PLAY = "In play"
+    OVER = "Over"
 
 
 class Foe(NamedTuple):
@@ -43,7 +51,7 @@ class SceneView(View):
     template = "screens/scenes/page.html"
     id: str
     scene: Scene
-    status: str
+    status: Status
     foes: list[Foe]
     blank: opponents.Blank
     saved: list[Option]
@@ -57,10 +65,12 @@ class SceneView(View):
     notes: str
 
 
-def status(app: App, scene_id: str, scene: Scene) -> str:
+def status(app: App, scene_id: str, scene: Scene) -> Status:
     if scene.ended:
-        return "Over"
-    return "In play" if scene_id == app.table.scene else "Begun" if scene.begun else "Prepared"
+        return Status.OVER
+    if scene_id == app.table.scene:
+        return Status.IN_PLAY
+    return Status.BEGUN if scene.begun else Status.PREPARED
 
 
 def view(app: App) -> SceneView | ElsewhereView:
