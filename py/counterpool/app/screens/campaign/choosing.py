@@ -8,14 +8,13 @@ from counterpool.app import staging
 from counterpool.app.runtime.actions import action
 from counterpool.app.runtime.rendering import View
 from counterpool.app.runtime.routes import Route
-from counterpool.app.screens.parts.choices import game_names, numbered
+from counterpool.app.screens.parts.choices import campaign_name, game_names, numbered
 from counterpool.app.screens.table import picker
 from counterpool.app.state import App
 from counterpool.formats.records import MAX_STEP_FACTS
 from counterpool.formats.things import CAMPAIGN, CHARACTER, OPPONENT
 from counterpool.play.campaign import Campaign
 from counterpool.rules import checks
-from counterpool.rules.game import Game
 from counterpool.words.names import sort_key
 
 PAGES = {Route.CAMPAIGN: "Scenes", Route.MASTER: "Opponents", Route.SETTINGS: "Settings", Route.RECAP: "Recap"}
@@ -43,12 +42,8 @@ class NewDialog:
         return NewView(game_names([*app.library.all_games(), app.game]), app.game.id)
 
 
-def name_of(campaign: Campaign, game: Game) -> str:
-    return campaign.name or f"Our {game.name} campaign"
-
-
 def head(app: App) -> Head:
-    return Head(name_of(app.campaign, app.game), app.campaigns.current(app.game), _choices(app), PAGES, app.route)
+    return Head(campaign_name(app.campaign, app.game), app.campaigns.current(app.game), _choices(app), PAGES, app.route)
 
 
 def _choices(app: App) -> dict[str, str]:
@@ -93,7 +88,7 @@ def create(app: App, name: str, game: str) -> None:
 @action
 def delete(app: App) -> None:
     campaign_id = app.campaigns.current(app.game)
-    name = name_of(app.things.need(CAMPAIGN, campaign_id), app.game)
+    name = campaign_name(app.things.need(CAMPAIGN, campaign_id), app.game)
     in_scenes = (staging.everything_in(app, scene_id) for scene_id in app.campaigns.scene_ids(campaign_id))
     gone = [campaign_id, *chain.from_iterable(in_scenes)]
     for thing_id in gone:

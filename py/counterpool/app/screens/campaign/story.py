@@ -5,7 +5,7 @@ from bisect import bisect_right
 from typing import NamedTuple
 
 from counterpool.app.runtime.jobs import Task
-from counterpool.app.screens.campaign.choosing import name_of
+from counterpool.app.screens.parts.choices import campaign_name
 from counterpool.app.state import App
 from counterpool.app.storage import logbook
 from counterpool.formats.links.summaries import foe_line
@@ -50,7 +50,7 @@ def gather(app: App, span: str) -> Task[Gathered]:
     slips = yield from _slips(app, beats, scene, is_whole=span == WHOLE_CAMPAIGN)
     days = sorted(filter(None, {when(beat.time, app.device.zone)[:10] for beat in beats}))
     story = Story(
-        title=scene.name if scene else name_of(app.campaign, app.game),
+        title=scene.name if scene else campaign_name(app.campaign, app.game),
         game=app.game.name,
         dates=" to ".join(dict.fromkeys([*days[:1], *days[-1:]])),
         beats=beats,

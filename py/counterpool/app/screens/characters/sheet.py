@@ -6,11 +6,10 @@ from typing import NamedTuple
 
 from counterpool.app.runtime.actions import action
 from counterpool.app.runtime.rendering import View
-from counterpool.app.screens.campaign.choosing import name_of
 from counterpool.app.screens.characters import slide
 from counterpool.app.screens.characters.slide import Slide
 from counterpool.app.screens.parts import boxes
-from counterpool.app.screens.parts.choices import Option
+from counterpool.app.screens.parts.choices import Option, campaign_name
 from counterpool.app.screens.table import debts
 from counterpool.app.state import App, Screen
 from counterpool.formats.ids import new_id
@@ -120,11 +119,11 @@ def view(app: App) -> SheetView | AbsentView:
 def _parties(app: App, game: Game) -> dict[str, str]:
     """The campaigns that a character of this game can be in, by the label that says so."""
     first = app.campaigns.first(game)
-    parties = {"": name_of(app.campaigns.get(first), game)}
+    parties = {"": campaign_name(app.campaigns.get(first), game)}
     for key, campaign in app.campaigns.founded().items():
         played = app.library.find(campaign.game)
         if key != first and played and belongs(game.id, played):
-            parties[key] = name_of(campaign, played)
+            parties[key] = campaign_name(campaign, played)
     return parties | {NO_PARTY: "None"}
 
 

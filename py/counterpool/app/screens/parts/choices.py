@@ -4,6 +4,7 @@ from collections import Counter
 from collections.abc import Iterable, Mapping
 from typing import NamedTuple
 
+from counterpool.play.campaign import Campaign
 from counterpool.rules.game import Game
 
 
@@ -12,6 +13,10 @@ class Option(NamedTuple):
     text: str
     chosen: bool = False
     note: str = ""
+
+
+def campaign_name(campaign: Campaign, game: Game) -> str:
+    return campaign.name or f"Our {game.name} campaign"
 
 
 def game_names(games: Iterable[Game]) -> dict[str, str]:
