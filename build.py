@@ -15,10 +15,12 @@ from sitebuild import tools
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     commands = parser.add_subparsers(dest="command", required=True)
-    commands.add_parser("serve", help="build the site and serve it on loopback").add_argument("--port", metavar="N")
-    commands.add_parser("site", help="build the site into _site/").add_argument(
-        "--address", default="", metavar="URL", help="where it will be hosted, for link previews"
-    )
+    serve = commands.add_parser("serve", help="build the site and serve it on loopback, with a relay for live tables")
+    serve.add_argument("--port", metavar="N")
+    serve.add_argument("--lan", nargs="?", const="", metavar="ADDRESS", help="let others on this network in")
+    site = commands.add_parser("site", help="build the site into _site/")
+    site.add_argument("--address", default="", metavar="URL", help="where it will be hosted, for link previews")
+    site.add_argument("--relay", action="append", default=[], metavar="URL", help="a relay for its live tables")
     commands.add_parser("test", help="run every check; other arguments go to pytest").add_argument(
         "--all", action="store_true", help="also other browsers, wikis, servers and installs (needs Debian packages)"
     )
@@ -29,14 +31,14 @@ def main() -> None:
 
     checking, slow = args.command in ("test", "bench"), getattr(args, "all", False)
     tools.install_node_packages(for_tests=checking)
-    python = tools.install_python_packages(["site", *["test"] * checking, *["slow"] * slow])
-    tools.run(python, "-m", "sitebuild", getattr(args, "address", ""))
+    groups = {"site": True, "live": args.command != "site", "test": checking, "slow": slow}
+    python = tools.install_python_packages([group for group, is_needed in groups.items() if is_needed])
+    tools.run(python, "-m", "sitebuild", getattr(args, "address", ""), *getattr(args, "relay", []))
     if checking:
         os.environ["COUNTERPOOL_CHROMIUM"] = tools.find_chromium(python)
     if args.command == "serve":
-        from counterpool import cli
-
-        sys.exit(cli.main(["serve", "--port", args.port or tools.usual_or_free_port()]))
+        lan = [] if args.lan is None else [f"--lan={args.lan}"]
+        tools.become(python, "-m", "counterpool", "serve", "--port", args.port or tools.usual_or_free_port(), *lan)
     elif args.command == "bench":
         tools.run(python, "-m", "benchmarks", *rest)
     elif args.command == "test":

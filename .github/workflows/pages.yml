@@ -30,8 +30,9 @@ jobs:
           node-version: 22
       - id: pages
         uses: actions/configure-pages@v6
-      - run: python build.py site --address "$ADDRESS"
+      - run: python build.py site --address "$ADDRESS" --relay "$RELAYS"
         env:
+          RELAYS: ${{ vars.COUNTERPOOL_RELAYS }}
           ADDRESS: ${{ steps.pages.outputs.base_url }}
       - uses: actions/upload-pages-artifact@v5
         with:

@@ -7,8 +7,10 @@ and an update fetches only the folders that differ.
 import base64
 import hashlib
 import shutil
+from collections.abc import Sequence
 from pathlib import Path
 
+from counterpool.formats import relays
 from sitebuild import bytecode
 from sitebuild.files import Files, fingerprint, read_tree, under, with_plain_line_ends, write_tree
 from sitebuild.pages import pages
@@ -22,8 +24,8 @@ NOT_NEEDED_OFFLINE = ("preview.png", "embed.js", "icon-512.png", "icon-maskable.
 UNVERSIONED = "version-of-this-build"
 
 
-def build(folder: Path, address: str = "") -> None:
-    files = site_files(address)
+def build(folder: Path, address: str = "", named_relays: Sequence[str] = ()) -> None:
+    files = site_files(address) | {relays.FILE: relays.write_file(named_relays)}
     shutil.rmtree(folder, ignore_errors=True)
     write_tree(folder, files)
 
@@ -47,6 +49,7 @@ def site_files(address: str = "", extra_style: bytes = b"") -> Files:
         name: bundle(f"js/{name}", PACKS=packs, PYSCRIPT_MODULES=modules) for name in ("app.js", "card.js", "theme.js")
     }
     app |= {"qr.js": bundle("js/qr.js", module=True), "style.css": bundle("css/style.css") + extra_style}
+    app["live.js"] = bundle("js/live.js")
     app["interpreter.js"] = bundle("js/boot/interpreter.js", module=True, RUNTIME=runtime_folder, LOCK=lock_file())
     app = with_plain_line_ends(app)
     app_folder = f"app-{fingerprint(app)}"
@@ -59,7 +62,9 @@ def site_files(address: str = "", extra_style: bytes = b"") -> Files:
     html = with_plain_line_ends(html)
     version = fingerprint(files | html | with_plain_line_ends(read_tree(SOURCES / "js", "sw.js")))
     files |= {name: page.replace(UNVERSIONED.encode(), version.encode()) for name, page in html.items()}
-    return files | {"sw.js": _service_worker(files, version), "_headers": b"/*\n  Access-Control-Allow-Origin: *\n"}
+    # A host may change these, so they are no part of the version.
+    hosts_own = {"_headers": b"/*\n  Access-Control-Allow-Origin: *\n", relays.FILE: relays.write_file([])}
+    return files | {"sw.js": _service_worker(files, version)} | hosts_own
 
 
 def _service_worker(files: Files, version: str) -> bytes:

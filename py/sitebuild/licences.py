@@ -7,9 +7,9 @@ from typing import NamedTuple
 from sitebuild.tools import MODULES, ROOT
 
 TEXTS = ROOT / "site/licences"
-# PyScript's bundle holds its dependencies too.
-BUNDLES = ("@pyscript/core",)
-NODE_PACKAGES = ("idiomorph", "uqr", "@fontsource/fraunces")
+# These bundles hold their dependencies too.
+BUNDLES = ("@pyscript/core", "mqtt")
+NODE_PACKAGES = ("idiomorph", "uqr", "@noble/ciphers", "@noble/ed25519", "@noble/hashes", "@fontsource/fraunces")
 
 
 class Work(NamedTuple):
@@ -40,7 +40,8 @@ def _python_work(name: str) -> Work:
 
 def _with_dependencies(name: str) -> set[str]:
     manifest = json.loads((MODULES / name / "package.json").read_bytes())
-    return {name}.union(*map(_with_dependencies, manifest.get("dependencies", {})))
+    needed = (each for each in manifest.get("dependencies", {}) if not each.startswith("@types/"))
+    return {name}.union(*map(_with_dependencies, needed))
 
 
 def _node_work(name: str) -> Work:

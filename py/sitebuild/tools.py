@@ -26,13 +26,25 @@ SLOW_TEST_PACKAGES = (
     "mediawiki",
     "php-cli",
     "php-sqlite3",
+    "mosquitto",
+    "nats-server",
 )
+
+
+def _environment() -> dict[str, str]:
+    return os.environ | {"PYTHONPATH": os.pathsep.join([str(ROOT / "py"), str(ROOT / "tests")])}
+
+
+def become(*command: str | Path) -> None:
+    """Run a last step in this process's place, so that stopping one stops the other. Windows cannot."""
+    if os.name != "nt":
+        os.execve(command[0], command, _environment())
+    run(*command)
 
 
 def run(*command: str | Path) -> None:
     """Run a step, and stop where it fails."""
-    environment = os.environ | {"PYTHONPATH": os.pathsep.join([str(ROOT / "py"), str(ROOT / "tests")])}
-    if code := subprocess.run(command, cwd=ROOT, env=environment, check=False).returncode:
+    if code := subprocess.run(command, cwd=ROOT, env=_environment(), check=False).returncode:
         print(f"This step failed: {' '.join(map(str, command))}", file=sys.stderr)
         sys.exit(code)
 
@@ -117,7 +129,7 @@ def install_slow_test_programs() -> None:
 
 def usual_or_free_port() -> str:
     """The usual port if it is free, as the browser keeps saves apart by port; otherwise any."""
-    from counterpool.cli.hosting import PORT
+    from counterpool.cli.serving import PORT
 
     with socket.socket() as probe:
         probe.setsockopt(socket.SOL_SOCKET, socket.SO_REUSEADDR, os.name != "nt")

@@ -5,6 +5,7 @@ import { startPython } from "./boot/python.js";
 import { Bridge } from "./bridge/bridge.js";
 import { deviceEffects, deviceFacts, watchDevice } from "./device/device.js";
 import { format1Effects, hasFormat1, watchFormat1 } from "./device/format-1.js";
+import { liveEffects } from "./device/live.js";
 import { offlineEffects, storeForOffline } from "./device/offline.js";
 import { Store } from "./device/store.js";
 
@@ -18,7 +19,7 @@ root.toggleAttribute("data-booting", true);
 // A tab opened from a sandboxed frame is sandboxed too, and there a worker fails silently.
 const python = startPython({ worker: globalThis.origin !== "null" });
 const store = new Store(() => bridge.tell("shell.news.stored"));
-const bridge = new Bridge({ ...deviceEffects, ...offlineEffects, ...format1Effects, ...store.effects });
+const bridge = new Bridge({ ...deviceEffects, ...offlineEffects, ...format1Effects, ...liveEffects, ...store.effects });
 watchDevice(bridge);
 watchFormat1(() => bridge.tell("shell.news.format_1_changed"));
 

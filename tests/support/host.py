@@ -7,7 +7,7 @@ from http.server import BaseHTTPRequestHandler
 from pathlib import PurePosixPath
 from urllib.parse import urlsplit
 
-from counterpool.cli.hosting import SiteHandler, SiteServer
+from counterpool.cli.serving import SiteHandler, SiteServer
 from sitebuild.files import read_tree
 from sitebuild.tools import ROOT
 

@@ -55,11 +55,11 @@ class Table(Tab):
     def grid(self):
         """The text of each cell, by round."""
         rows = re.findall(r'<tr id="round-(\d+)">(.*?)</tr>', self.show_scene().regions["screen"], re.S)
-        return {int(number): list(map(_text, re.findall("<td>(.*?)</td>", row, re.S))) for number, row in rows}
+        return {int(number): list(map(text_of, re.findall("<td>(.*?)</td>", row, re.S))) for number, row in rows}
 
     def recap(self, span="", language="markdown"):
         return self.do("campaign.recap.show", span=span).do("parts.posts.language", value=language).field("post")
 
 
-def _text(markup):
-    return " ".join(html.unescape(re.sub("<[^>]*>", " ", markup)).split())
+def text_of(markup):
+    return " ".join(html.unescape(re.sub("<[^>]*>", " ", re.sub("</?bdi>", "", markup))).split())

@@ -49,8 +49,11 @@ class Tab:
             reply = self.exchange(*events)
             events = self.answers_to(reply)
             is_busy = reply["busy"]
-        assert not reply["waiting"], "The page would wait for ever."
+        self.check_done(reply)
         return self
+
+    def check_done(self, reply):
+        assert not reply["waiting"], "The page would wait for ever."
 
     def without_working(self, *events):
         """Send events and answer for storage, but give background work no turn."""
@@ -77,6 +80,10 @@ class Tab:
                 if not effect["push"] or effect["fragment"] == self.fragment:
                     self.history.pop()
                 self.history.append({"fragment": effect["fragment"], "place": effect["place"]})
+            case "site-relays":
+                yield news("shell.news.answered", ticket=effect["ticket"], answer={})
+            case "live" if "ticket" in effect:
+                yield news("shell.news.answered", ticket=effect["ticket"], answer={"trouble": "no worker"})
             case "download":
                 self.downloads.append(effect["text"])
             case "announce":

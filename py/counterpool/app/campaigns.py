@@ -7,6 +7,7 @@ is the same on every device, so it is `founded` under an id of its own before a 
 from collections.abc import Callable
 from typing import Any
 
+from counterpool.app.seats import Seats
 from counterpool.app.storage.things import Things
 from counterpool.formats.ids import new_id
 from counterpool.formats.things import CAMPAIGN, CHARACTER, OPPONENT, SCENE, Kind
@@ -22,10 +23,12 @@ from counterpool.words.names import sort_key
 
 ID_LENGTH = 10  # of a campaign, a scene or its opponent, which a reply's short link must hold
 BECAME = "became"  # the field of a game's first campaign that has the id which it was founded under
+BY_LINK = "by-link"  # the field of a campaign that is a copy of someone else's
 
 
 class Campaigns:
-    def __init__(self, things: Things) -> None:
+    def __init__(self, things: Things, seats: Seats) -> None:
+        self.seats = seats
         self._things = things
         self.chosen_for: Callable[[Game], str] = lambda game: ""
 
@@ -49,6 +52,9 @@ class Campaigns:
 
     def is_founded(self, campaign_id: str) -> bool:
         return bool(self.get(campaign_id).game)
+
+    def came_by_link(self, campaign_id: str) -> bool:
+        return bool(self._things.raw(campaign_id).value(BY_LINK))
 
     def founded(self) -> dict[str, Campaign]:
         return {key: campaign for key, campaign in self._things.items(CAMPAIGN).items() if campaign.game}
@@ -74,6 +80,8 @@ class Campaigns:
         if not self.is_founded(current):
             self._things.put(CAMPAIGN, self.first(house_rule), self.get(current))
             return
+        if self.seats.as_player(current):
+            return
         if current == self.first(original):
             self._point_to(current, house_rule)
         self._things.put(CAMPAIGN, current, self.get(current)._replace(game=house_rule.id))
@@ -84,15 +92,20 @@ class Campaigns:
 
     def label(self, game: Game) -> str:
         """What something new says, to be in the current campaign."""
-        current = self.current(game)
-        return "" if current == self.first(game) else current
+        return self.label_for(self.current(game), game)
+
+    def label_for(self, campaign_id: str, game: Game) -> str:
+        """A live campaign is named outright, as it need not be the first on another device."""
+        return "" if campaign_id == self.first(game) and not self.seats.at(campaign_id) else campaign_id
 
     def party_ids(self, game: Game) -> list[str]:
         """Found without reading each sheet, as the table asks on every tap."""
         return self._ids(CHARACTER, game)
 
     def at_the_table(self, game: Game) -> list[str]:
-        """The party or, until there is one, anybody who could play."""
+        """The party or, until there is one, anybody who could play. At a live table, those who are the user's."""
+        if self.seats.at(self.current(game)):
+            return list(filter(self.seats.may_change, self.party_ids(game)))
         return self.party_ids(game) or self._for_game(CHARACTER, game)
 
     def party(self, game: Game) -> dict[str, Character]:
@@ -114,6 +127,8 @@ class Campaigns:
 
     def _ids(self, kind: Kind[Any], game: Game) -> list[str]:
         current, first = self.current(game), self.first(game)
+        if kind is CHARACTER and self.seats.at(first):
+            first = ""
         here = {
             thing_id
             for label, ids in self._things.ids_by(kind, "campaign").items()
@@ -144,7 +159,19 @@ class Campaigns:
         return sorted(self._things.ids_by(SCENE, "campaign").get(campaign_id, []), key=place)
 
     def scene(self, scene_id: str) -> Scene | None:
-        return self._things.get(SCENE, scene_id)
+        scene = self._things.get(SCENE, scene_id)
+        return scene._replace(stamp=1) if scene and self.seats.as_player(scene.campaign) else scene
+
+    def running_scene(self, campaign_id: str) -> tuple[str, int]:
+        """The one begun last, unless it is over, and when that began."""
+        for scene_id in reversed(self.scene_ids(campaign_id)):
+            if (scene := self.scene(scene_id)) and scene.begun:
+                return "" if scene.ended else scene_id, scene.begun
+        return "", 0
+
+    def shown_foes(self, scene_id: str) -> dict[str, Opponent]:
+        """Those whom the players may know of."""
+        return {key: foe for key, foe in self.foes(scene_id).items() if not foe.is_hidden}
 
     def foes(self, scene_id: str) -> dict[str, Opponent]:
         ids = self._things.ids_by(OPPONENT, "scene").get(scene_id, []) if scene_id else []

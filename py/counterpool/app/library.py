@@ -4,6 +4,7 @@ from dataclasses import replace
 from itertools import chain, count
 
 from counterpool.app.campaigns import Campaigns
+from counterpool.app.seats import Seats
 from counterpool.app.storage.things import Things
 from counterpool.formats.catalog import built_in, is_built_in, list_games
 from counterpool.formats.gamedata.naming import slug
@@ -21,9 +22,9 @@ from counterpool.words.names import folded, sort_key
 
 
 class Library:
-    def __init__(self, things: Things) -> None:
+    def __init__(self, things: Things, seats: Seats) -> None:
         self._things = things
-        self.campaigns = Campaigns(things)
+        self.campaigns = Campaigns(things, seats)
 
     def own_games(self) -> list[Game]:
         return sorted(self._things.items(GAME).values(), key=lambda game: sort_key(game.name))
@@ -106,6 +107,18 @@ class Library:
 
     def character(self, character_id: str) -> Character | None:
         return self._things.get(CHARACTER, character_id)
+
+    def add_character(self, sheet: Character) -> str:
+        return self._things.put(CHARACTER, self.campaigns.seats.new_id(sheet.campaign), sheet)
+
+    def enlist(self, character_id: str, label: str) -> str:
+        """Put a character in a party, and give their id there. To another's live table they go as a copy."""
+        sheet, seat = self._things.need(CHARACTER, character_id), self.campaigns.seats.as_player(label)
+        if seat is None or self.campaigns.seats.permit(seat).has(character_id):
+            return self._things.put(CHARACTER, character_id, replace(sheet, campaign=label))
+        copy_id = self.add_character(replace(sheet, campaign=label, origin=""))
+        self.save_notes(copy_id, self.notes(character_id))
+        return copy_id
 
     def opponent(self, opponent_id: str) -> Opponent | None:
         return self._things.get(OPPONENT, opponent_id)

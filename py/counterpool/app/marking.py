@@ -32,6 +32,10 @@ class Marking:
     def name(self, holder: str) -> str:
         return str(self._things.raw(holder).value("name") or "")
 
+    def is_ours(self, holder: str) -> bool:
+        """Whether it is here, and is not someone else's at a live table."""
+        return self._things.raw(holder).exists and self._library.campaigns.seats.may_change(holder)
+
     def harm_of(self, holder: str, campaign_id: str, name: str = "Harm") -> Track:
         return tracks.called(self.tracks(holder), name, self._library.campaigns.get(campaign_id).harm)
 
@@ -52,7 +56,7 @@ class Marking:
             harm = self.harm_of(bearer, campaign_id, rollers_track(roll, "Harm"))
             wanted.append(Marked(bearer, harm, dealt.harm, roll.id, HARM))
         made = []
-        for mark in wanted:
+        for mark in (mark for mark in wanted if self._library.campaigns.seats.may_change(mark.thing)):
             earlier = entry.marks.get(mark.cause)
             if earlier is None and mark.boxes:
                 is_due = counts and (harms or mark.cause != HARM)
@@ -62,25 +66,25 @@ class Marking:
         return made
 
     def occasion(self, game: Game, scene_id: str, foe_id: str, call: int = 0) -> Occasion:
-        """What a roll made now has at stake. In someone else's scene, only the roller's tracks are theirs to mark."""
+        """What a roll made now has at stake. In a scene that came by link, the roller marks only their own tracks."""
         campaigns, foe = self._library.campaigns, self._library.opponent(foe_id)
         scene = campaigns.scene(scene_id)
         campaign_id = scene.campaign if scene else campaigns.current(game)
         consequences = campaigns.get(campaign_id).consequences
-        if scene and scene.is_anothers:
+        is_at_anothers_table = campaigns.seats.as_player(campaign_id) is not None
+        if scene and scene.is_anothers and not is_at_anothers_table:
             consequences = tuple(each for each in consequences if each.bearer is Bearer.ROLLER)
         return Occasion(
             campaign=campaign_id if campaigns.is_founded(campaign_id) else "",
             scene=scene_id if scene else "",
-            foe=foe_id if foe else "",
+            foe=foe_id if foe or is_at_anothers_table else "",  # There it may be hidden.
             call=call if scene else 0,
             is_conflict=foe is not None and foe.is_in_conflict,
             consequences=consequences,
         )
 
     def can_revise(self, mark: Marked) -> bool:
-        thing = self._things.raw(mark.thing)
-        return thing.exists and thing.can_revise(mark)
+        return self.is_ours(mark.thing) and self._things.raw(mark.thing).can_revise(mark)
 
     def has_filled(self, mark: Marked) -> bool:
         return self._things.raw(mark.thing).was_filled_by(mark)

@@ -36,9 +36,10 @@ def add_foe(app: App, scene_id: str, opponent: Opponent, notes: str = "") -> str
     return foe_id
 
 
-def bring(app: App, scene_id: str, saved_id: str) -> str:
+def bring(app: App, scene_id: str, saved_id: str, *, hidden: bool = False) -> str:
     """A saved opponent comes as a copy, so that they are fresh for the next scene too."""
-    return add_foe(app, scene_id, app.things.need(OPPONENT, saved_id), app.library.notes(saved_id))
+    saved = app.things.need(OPPONENT, saved_id)
+    return add_foe(app, scene_id, saved._replace(is_hidden=hidden or saved.is_hidden), app.library.notes(saved_id))
 
 
 def table_in(app: App, scene_id: str, foe_id: str = "") -> Table:
@@ -56,7 +57,8 @@ def enter(app: App, scene_id: str, foe_id: str = "") -> None:
     app.play_campaign(scene.campaign)
     if not scene.begun:
         give_talents_back(app)
-    app.things.put(SCENE, scene_id, scene._replace(begun=scene.begun or app.ledger.clock + 1, ended=0))
+    if app.seats.runs(scene_id):
+        app.things.put(SCENE, scene_id, scene._replace(begun=scene.begun or app.ledger.clock + 1, ended=0))
     if app.table.scene != scene_id:
         app.show_roll("")
     app.set_table(table_in(app, scene_id, foe_id)._replace(linked_setting=False))

@@ -2,7 +2,7 @@
 
 import random
 import time
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from datetime import datetime, timedelta, timezone
 from typing import Any, NamedTuple, Protocol, TypeVar, cast
 
@@ -14,6 +14,7 @@ from counterpool.app.runtime.effects import Effects
 from counterpool.app.runtime.jobs import Jobs
 from counterpool.app.runtime.rendering import View
 from counterpool.app.runtime.routes import Route
+from counterpool.app.seats import Seats
 from counterpool.app.storage.store import Store
 from counterpool.app.storage.things import Things
 from counterpool.formats.links.plain import Params
@@ -24,9 +25,13 @@ from counterpool.play.character import Character
 from counterpool.play.parts import BARE_NUMBERS, Table
 from counterpool.play.roll import Roll
 from counterpool.play.scenes import Scene
+from counterpool.play.seats import Seat
 from counterpool.play.setup import Setup
+from counterpool.play.throwing import Intent, SecondIntent
 from counterpool.rules.errors import CounterpoolError
+from counterpool.rules.fields import Data
 from counterpool.rules.game import Game
+from counterpool.rules.rolling import Chance
 
 T = TypeVar("T")
 
@@ -41,6 +46,32 @@ class Screen(NamedTuple):
 
 class Dialog(Protocol):
     def view(self, app: "App") -> View: ...
+
+
+class LiveTable(Protocol):
+    """What the rest of the app knows of `live/`, which is loaded only for someone who is at a live table."""
+
+    @property
+    def seat(self) -> Seat: ...
+
+    @property
+    def is_waiting(self) -> bool:
+        """Whether a roll is waiting for its witness."""
+
+    def witness(self, intents: Sequence[Intent | SecondIntent], then: Callable[[Sequence[Chance]], None]) -> None: ...
+
+    def hear(self, news: Data) -> None: ...
+
+    def keep_going(self) -> None: ...
+
+    def react(self) -> None:
+        """Act on what others have done, now that the world is whole."""
+
+    def take_news(self) -> bool: ...
+
+    def is_for(self, seat: Seat | None) -> bool: ...
+
+    def close(self) -> None: ...
 
 
 class Toast(NamedTuple):
@@ -60,7 +91,8 @@ class App:
         self.shelf = self.store.shelf
         self.ledger = self.store.ledger
         self.things = Things(self.ledger)
-        self.library = Library(self.things)
+        self.seats = Seats(self.store, self.things)
+        self.library = Library(self.things, self.seats)
         self.campaigns = self.library.campaigns
         self.marking = Marking(self.ledger, self.things, self.library)
         self.hand = Hand(self.shelf, self.library)
@@ -72,6 +104,7 @@ class App:
         self.error = ""
         self.toast = Toast()
         self.guest_roll: Roll | None = None  # on show in an embed, and in no log
+        self.live: LiveTable | None = None
         self._memories: dict[object, Any] = {}
 
     def memory(self, kind: Callable[[], T]) -> T:
@@ -129,6 +162,11 @@ class App:
     def scene(self) -> Scene | None:
         """The one that the table's rolls go into."""
         return self.campaigns.scene(self.table.scene)
+
+    @property
+    def seat(self) -> Seat | None:
+        """At the live table of the campaign that is being played, connected or not."""
+        return self.seats.at(self.campaigns.current(self.game))
 
     def show_roll(self, roll_id: str) -> None:
         self.guest_roll = None

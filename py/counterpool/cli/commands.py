@@ -11,8 +11,9 @@ from collections.abc import Callable, Sequence
 from pathlib import Path
 
 import counterpool
-from counterpool.cli import hosting, reports
+from counterpool.cli import hosting, reports, serving
 from counterpool.formats.catalog import is_notation
+from counterpool.formats.relays import check_relays, split_relays
 from counterpool.formats.typed import read_dice, read_throws
 from counterpool.rules import checks
 from counterpool.rules.errors import CounterpoolError, quote
@@ -27,8 +28,8 @@ EXAMPLES = {
     "roll": ["fringe success=6 failure=3", "fringe success=6 failure=3 --seed 7 --json"],
     "score": ['order-chaos "3 4 2 / 1 6 3 / 6 1 against 2 1 3 4 3"', 'vampire-5 "10 7 3 / 10 1" difficulty=3 --json'],
     "games": ["", "fringe > my-game.toml"],
-    "serve": ["--port 8080"],
-    "export": ["public"],
+    "serve": ["--port 8080", "--lan"],
+    "export": ["public", "public --relay wss://relay.example.org/mqtt"],
 }
 
 
@@ -98,10 +99,14 @@ def _parser() -> argparse.ArgumentParser:
     command("games", "List the built-in games, or print one as a game file", _games).add_argument(
         "game", nargs="?", metavar="GAME"
     )
-    command("serve", "Run the site on this computer", _serve).add_argument(
-        "--port", metavar="N", help=f"the port on loopback (default: {hosting.PORT}; 0 for any free one)"
+    serve = command("serve", "Run the site on this computer, with a relay if the live extra is installed", _serve)
+    serve.add_argument("--port", metavar="N", help=f"the port (default: {serving.PORT}; 0 for any free one)")
+    serve.add_argument(
+        "--lan", nargs="?", const="", metavar="ADDRESS", help="let others on this network in, and not only loopback"
     )
-    command("export", "Write the site as files for any static host", _export).add_argument("folder", metavar="DIR")
+    export = command("export", "Write the site as files for any static host", _export)
+    export.add_argument("folder", metavar="DIR")
+    export.add_argument("--relay", action="append", default=[], metavar="URL", help="a relay for live tables; up to 3")
     return parser
 
 
@@ -167,10 +172,11 @@ def _games(args: argparse.Namespace) -> None:
 
 
 def _serve(args: argparse.Namespace) -> None:
-    port = hosting.PORT if args.port is None else checks.whole(args.port, "The port", 0, 65535)
-    hosting.serve(hosting.built_site(), port)
+    port = serving.PORT if args.port is None else checks.whole(args.port, "The port", 0, 65535)
+    serving.serve(hosting.built_site(), port, args.lan)
 
 
 def _export(args: argparse.Namespace) -> None:
-    written = hosting.export(hosting.built_site(), Path(args.folder))
+    relays = check_relays(split_relays(" ".join(args.relay)))
+    written = hosting.export(hosting.built_site(), Path(args.folder), relays)
     print(f"Wrote {written} files to {args.folder}. Upload that folder to any static host.")

@@ -1,49 +1,14 @@
-"""Serving the built site on loopback, and exporting it for a static host."""
+"""Finding the built site, and exporting it for a static host."""
 
-import contextlib
-import errno
 import hashlib
 import json
-import shutil
-import sys
-from functools import partial
-from http.server import SimpleHTTPRequestHandler, ThreadingHTTPServer
+from collections.abc import Sequence
 from pathlib import Path
-from typing import Any
 
+from counterpool.formats import relays
 from counterpool.rules.errors import CounterpoolError
 
-PORT = 8000
 RECEIPT = ".counterpool-export.json"
-
-
-class SiteHandler(SimpleHTTPRequestHandler):
-    # Named here because the system's own table may be wrong, and browsers refuse a module with the wrong type.
-    extensions_map = {  # noqa: RUF012
-        ".html": "text/html; charset=utf-8",
-        ".css": "text/css",
-        ".js": "text/javascript",
-        ".txt": "text/plain; charset=utf-8",
-        ".svg": "image/svg+xml",
-        ".webmanifest": "application/manifest+json",
-    }
-
-    def end_headers(self) -> None:
-        self.send_header("Access-Control-Allow-Origin", "*")  # A sandboxed embed has no origin of its own.
-        self.send_header("Cache-Control", "no-cache")
-        super().end_headers()
-
-    def log_message(self, format: str, *args: Any) -> None:
-        """Requests are not worth a line each."""
-
-
-class SiteServer(ThreadingHTTPServer):
-    allow_reuse_address = sys.platform != "win32"  # There, reuse would let two servers share a port.
-    request_queue_size = 64
-
-    def handle_error(self, request: Any, client_address: Any) -> None:
-        if not isinstance(sys.exception(), ConnectionError):
-            super().handle_error(request, client_address)
 
 
 def built_site() -> Path:
@@ -55,26 +20,13 @@ def built_site() -> Path:
     raise CounterpoolError("The site has not been built. In the checkout, run: python build.py site")
 
 
-def serve(site: Path, port: int) -> None:
-    try:
-        server = SiteServer(("127.0.0.1", port), partial(SiteHandler, directory=str(site)))
-    except OSError as error:
-        cause = (
-            "is busy: another program is using it"
-            if error.errno == errno.EADDRINUSE
-            else f"is not open to us ({error.strerror})"
-        )
-        raise CounterpoolError(
-            f"Port {port} {cause}. Choose another with --port N, or any free one with --port 0."
-        ) from None
-    with server, contextlib.suppress(KeyboardInterrupt):
-        print(f"Counterpool is at http://127.0.0.1:{server.server_port}/ (Ctrl+C stops it)", flush=True)
-        server.serve_forever()
-
-
-def export(site: Path, folder: Path) -> int:
+def export(site: Path, folder: Path, named_relays: Sequence[str] = ()) -> int:
     """Copy the site. Only files that an earlier export wrote, and nobody has changed, are replaced or removed."""
-    files = {path.relative_to(site).as_posix(): _digest(path) for path in sorted(site.rglob("*")) if path.is_file()}
+    paths = (path for path in sorted(site.rglob("*")) if path.is_file())
+    contents = {path.relative_to(site).as_posix(): path.read_bytes() for path in paths}
+    if named_relays:
+        contents[relays.FILE] = relays.write_file(named_relays)
+    files = {name: hashlib.sha256(content).hexdigest() for name, content in contents.items()}
     try:
         ours = _read_receipt(folder)
         if blocked := [
@@ -86,7 +38,7 @@ def export(site: Path, folder: Path) -> int:
             )
         for name in files:
             (folder / name).parent.mkdir(parents=True, exist_ok=True)
-            shutil.copyfile(site / name, folder / name)
+            (folder / name).write_bytes(contents[name])
         for name in ours - files.keys():
             (folder / name).unlink()
             for parent in Path(name).parents[:-1]:

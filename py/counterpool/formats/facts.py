@@ -27,6 +27,7 @@ from counterpool.play.facts import (
     roll_in,
     subjects,
 )
+from counterpool.play.permits import Act
 from counterpool.play.rules import Rules
 from counterpool.play.tracks import CLOCK, HARM
 from counterpool.rules import checks
@@ -49,8 +50,19 @@ class Row(TypedDict):
 
 
 def write_fact(fact: Fact) -> Data:
+    return write_stamp(fact) | write_deed(fact.deed)
+
+
+def write_stamp(fact: Fact) -> Data:
     stamp = {"id": fact.id, "author": fact.author, "number": fact.number, "clock": fact.clock, "time": fact.time}
-    return stamp | {"about": list(subjects(fact.deed))} | write_deed(fact.deed)
+    return stamp | {"about": list(subjects(fact.deed))}
+
+
+def act_in(data: Data) -> Act:
+    """For a fact that has its stamp. Whatever else is wrong with it shows when it is folded."""
+    roll = data["roll"] if isinstance(data.get("roll"), dict) else {}
+    told = data.get("thing"), roll.get("character"), roll.get("campaign")
+    return Act(str(data.get("kind")), tuple(data["about"]), *(str(value or "") for value in told))
 
 
 def write_deed(deed: Deed) -> Data:
@@ -68,7 +80,7 @@ def write_deed(deed: Deed) -> Data:
         case Rolled():
             return {"kind": "rolled", "rules": rules_id(deed.roll.setup.rules), "roll": write_roll(deed.roll)}
         case Threw():
-            return {"kind": "threw", **write_throw(deed.throw)}
+            return {"kind": "threw", **write_throw(deed.throw), **filled({"hidden": deed.is_hidden})}
         case Spoke():
             return {"kind": "spoke", **write_spoken(deed.spoken)}
         case Noted():
@@ -165,7 +177,7 @@ def read_deed(fields: Fields, about: tuple[str, ...], find_rules: FindRules) -> 
                 raise fields.error("rules", "The rules that this roll was made under are missing.")
             return Rolled(read_roll(fields.table("roll", ""), rules))
         case "threw":
-            return Threw(roll_id, read_throw(fields))
+            return Threw(roll_id, read_throw(fields), fields.flag("hidden"))
         case "spoke":
             return Spoke(roll_id, read_spoken(fields))
         case "noted":

@@ -24,3 +24,10 @@ def check_id(value: object) -> str:
     if isinstance(value, str) and re.fullmatch(r"[a-z0-9:-]{1,80}", value):
         return value
     raise CounterpoolError(f"{quote(value)} is not an id.")
+
+
+def check_own_id(value: object) -> str:
+    """One that nothing is given by its kind, as a game or a note is."""
+    if ":" in check_id(value):
+        raise CounterpoolError(f"{quote(value)} is not an id.")
+    return str(value)

@@ -8,10 +8,11 @@ from typing import Any, Generic, NamedTuple, TypeVar
 from counterpool.formats.drafting.draft import Draft
 from counterpool.formats.ids import MAX_CLOCK, check_id, id_of
 from counterpool.formats.rules import RULES_KEYS, freeze_rules, read_rules
+from counterpool.formats.seats import seat_from_data, seat_to_data
 from counterpool.formats.tables import table_from_data, table_to_data
 from counterpool.rules import checks
 from counterpool.rules.errors import CounterpoolError
-from counterpool.rules.fields import Data, Fields
+from counterpool.rules.fields import Data, Fields, filled
 
 FORMAT = 2
 KEPT = "kept"
@@ -42,6 +43,7 @@ class Recent(NamedTuple):
     characters: tuple[str, ...] = ()
     unsaved_steps: int = 0  # since the last backup
     games: tuple[str, ...] = ()  # those played besides the founding ones, the latest first
+    live: str = ""  # the campaign whose live table this device is at
 
 
 class LabNote(NamedTuple):
@@ -118,14 +120,15 @@ def _read_prefs(data: object) -> Prefs:
 
 
 def _read_recent(data: object) -> Recent:
-    fields = Fields(data, "game characters steps games")
+    fields = Fields(data, "game characters steps games live")
     characters, games = fields.each("characters", 100, check_id), fields.each("games", 100, check_id)
-    return Recent(fields.text("game", ""), characters, fields.whole("steps", 0, 10**9, 0), games)
+    steps, live = fields.whole("steps", 0, 10**9, 0), fields.read("live", check_id, "")
+    return Recent(fields.text("game", ""), characters, steps, games, live)
 
 
 def _write_recent(recent: Recent) -> Data:
     lists = {"characters": list(recent.characters), "games": list(recent.games)}
-    return {"game": recent.game, "steps": recent.unsaved_steps} | lists
+    return {"game": recent.game, "steps": recent.unsaved_steps} | lists | filled({"live": recent.live})
 
 
 def _read_lab_note(data: object) -> LabNote:
@@ -171,12 +174,13 @@ PREFS = RecordKind("prefs", _read_prefs, Prefs._asdict)
 RECENT = RecordKind("recent", _read_recent, _write_recent)
 LAB = RecordKind("lab", _read_lab_note, LabNote._asdict)
 POST = RecordKind("post", _read_post, Post._asdict)
+SEAT = RecordKind("seat", seat_from_data, seat_to_data)
 STEPS = RecordKind("steps", _read_steps, _write_steps)
 DRAFT = RecordKind("draft", Draft.from_data, Draft.to_data)
 TABLE = RecordKind("table", table_from_data, table_to_data)
 RULES = RecordKind("rules", lambda data: read_rules(Fields(data, RULES_KEYS)), freeze_rules)
 
-_ALL: tuple[RecordKind[Any], ...] = (PREFS, RECENT, LAB, POST, STEPS, DRAFT, TABLE, RULES)
+_ALL: tuple[RecordKind[Any], ...] = (PREFS, RECENT, LAB, POST, SEAT, STEPS, DRAFT, TABLE, RULES)
 RECORD_KINDS = {kind.name: kind for kind in _ALL}
 
 

@@ -44,6 +44,7 @@ def opponent_from_values(values: Values) -> Opponent:
         campaign=fields.read("campaign", check_id, ""),
         scene=fields.read("scene", check_id, ""),
         place=fields.whole("place", 0, MAX_CLOCK, 0),
+        is_hidden=fields.flag("hidden"),
     )
 
 
@@ -54,7 +55,7 @@ def read_opposing_number(fields: Fields) -> int:
 def opponent_to_values(opponent: Opponent) -> Values:
     values = {"name": opponent.name, "game": opponent.game, "number": opponent.number, "fixed": opponent.fixed}
     whereabouts = filled({"campaign": opponent.campaign, "scene": opponent.scene, "place": opponent.place})
-    return values | whereabouts | tracks_to_values(opponent.tracks)
+    return values | whereabouts | filled({"hidden": opponent.is_hidden}) | tracks_to_values(opponent.tracks)
 
 
 def read_occasion(fields: Fields) -> Occasion:

@@ -39,7 +39,7 @@ def with_parts(table: Table, data: object) -> Table:
     return table._replace(
         seat=fields.read("seat", check_id, BARE_NUMBERS),
         rollers={_read_seat(roller): _read_roller(roller) for roller in rollers},
-        helpers=fields.each("helpers", MAX_TERMS, _read_joiner),
+        helpers=fields.each("helpers", MAX_TERMS, read_joiner),
         opposition=_read_opposition(fields.table("opposition", Opposition._fields)),
         circumstances=Circumstances(around.text("name", ""), _read_modifiers(around)),
         side=fields.member("side", "side", RolledHere, RolledHere.BOTH),
@@ -60,7 +60,7 @@ def write_parts(table: Table) -> Data:
             _write_roller(table.game, seat, roller)
             for seat, roller in ({table.seat: Roller()} | {**table.rollers}).items()
         ],
-        "helpers": [_write_joiner(helper) for helper in table.helpers],
+        "helpers": [write_joiner(helper) for helper in table.helpers],
         "opposition": _write_opposition(table.game, table.opposition),
         "circumstances": filled({"name": around.name, "modifiers": _write_modifiers(around.modifiers)}),
         "side": table.side.value,
@@ -119,7 +119,7 @@ def _read_opposition(fields: Fields) -> Opposition:
         name=fields.text("name", ""),
         opponent=fields.read("opponent", check_id, ""),
         challenge=fields.read("challenge", check_id, ""),
-        rival=fields.read("rival", _read_joiner) if "rival" in fields else None,
+        rival=fields.read("rival", read_joiner) if "rival" in fields else None,
         foe=fields.read("foe", check_id, ""),
         call=fields.whole("call", 0, MAX_ROUND, 0),
     )
@@ -132,14 +132,14 @@ def _write_opposition(game: Game, opposition: Opposition) -> Data:
         "name": opposition.name,
         "opponent": opposition.opponent,
         "challenge": opposition.challenge,
-        "rival": _write_joiner(opposition.rival) if opposition.rival else None,
+        "rival": write_joiner(opposition.rival) if opposition.rival else None,
         "foe": opposition.foe,
         "call": opposition.call,
     }
     return _write_dice(game, opposition.dice) | filled(rest)
 
 
-def _read_joiner(data: object) -> Joiner:
+def read_joiner(data: object) -> Joiner:
     fields = Fields(data, Joiner._fields)
     return Joiner(
         id=fields.read("id", check_id),
@@ -150,7 +150,7 @@ def _read_joiner(data: object) -> Joiner:
     )
 
 
-def _write_joiner(joiner: Joiner) -> Data:
+def write_joiner(joiner: Joiner) -> Data:
     return filled(joiner._asdict() | {"picks": list(joiner.picks), "modifiers": _write_modifiers(joiner.modifiers)})
 
 

@@ -10,6 +10,7 @@ from counterpool.formats.gamedata.reading import game_from_data
 from counterpool.formats.gamedata.writing import game_to_data
 from counterpool.formats.rolls import result_from_data, result_to_data
 from counterpool.formats.scenes import opponent_from_values, opponent_to_values, scene_from_values, scene_to_values
+from counterpool.formats.seats import board_from_values, board_to_values, player_from_values, player_to_values
 from counterpool.formats.setups import setup_from_data, setup_to_data
 from counterpool.play.things import WHOLE, Thing, Values
 from counterpool.rules import checks
@@ -47,11 +48,13 @@ CAMPAIGN = Kind("campaign", campaign_from_values, campaign_to_values)
 SCENE = Kind("scene", scene_from_values, scene_to_values)
 # Notes are kept apart from what they are about, so that nothing which shares that can carry them along.
 NOTES = Kind("notes", _read_notes, lambda text: filled({"text": text}))
+BOARD = Kind("board", board_from_values, board_to_values)
+PLAYER = Kind("player", player_from_values, player_to_values)
 GAME = _in_one_field("game", game_from_data, game_to_data)
 CHALLENGE = _in_one_field("challenge", setup_from_data, setup_to_data)
 REPLY = _in_one_field("reply", result_from_data, lambda roll: result_to_data(roll, frozen=True))
 
-_ALL: tuple[Kind[Any], ...] = (CHARACTER, OPPONENT, CAMPAIGN, SCENE, NOTES, GAME, CHALLENGE, REPLY)
+_ALL: tuple[Kind[Any], ...] = (CHARACTER, OPPONENT, CAMPAIGN, SCENE, NOTES, BOARD, PLAYER, GAME, CHALLENGE, REPLY)
 KINDS = {kind.name: kind for kind in _ALL}
 
 

@@ -65,17 +65,19 @@ def fold_entry(facts: Iterable[Fact]) -> Entry | None:
         roll,
         first.clock,
         first.time or roll.time,
-        is_paid=any(isinstance(deed, Slid) for deed in deeds),
+        is_paid=any(isinstance(deed, Slid) and deed.thing == roll.character for deed in deeds),
         waived=frozenset(deed.cause for deed in deeds if isinstance(deed, Waived)),
-        marks=_marks(deeds),
+        marks=_marks(deeds, roll),
         is_struck=any(isinstance(deed, Struck) for deed in deeds),
     )
 
 
-def _marks(deeds: list[Deed]) -> dict[str, Marked]:
+def _marks(deeds: list[Deed], roll: Roll) -> dict[str, Marked]:
+    """A mark on anyone else's track settles nothing for this roll."""
+    holders = roll.character, roll.occasion.foe, roll.occasion.scene
     marks: dict[str, Marked] = {}
     for deed in deeds:
-        if isinstance(deed, Marked) and (deed.cause in marks) == deed.revises:
+        if isinstance(deed, Marked) and deed.thing in holders and (deed.cause in marks) == deed.revises:
             marks[deed.cause] = deed
     return marks
 

@@ -66,8 +66,11 @@ class Rolled(NamedTuple):
 
 
 class Threw(NamedTuple):
+    """A throw that `is_hidden` is the game master's, and stays on their device."""
+
     roll: str
     throw: Throw
+    is_hidden: bool = False
 
 
 class Spoke(NamedTuple):

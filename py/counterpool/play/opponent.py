@@ -18,6 +18,7 @@ class Opponent(NamedTuple):
     campaign: str = ""  # if not its game's first
     scene: str = ""
     place: int = 0
+    is_hidden: bool = False  # from the players: nothing of it goes to a live table, or into a link or a recap
 
     @property
     def clock(self) -> Track | None:

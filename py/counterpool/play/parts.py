@@ -12,6 +12,7 @@ from counterpool.rules.pools import OPPOSITION, PLAYER, Sizes
 from counterpool.rules.talents import Talent
 
 BARE_NUMBERS = ""  # the seat of a roller who has no sheet
+HIDDEN = "Something hidden"  # the name of an opposition that only the game master's phone knows
 
 
 class Modifier(NamedTuple):
@@ -66,6 +67,10 @@ class Opposition(NamedTuple):
     foe: str = ""  # the opponent whose clock is at stake, even once their dice have been changed by hand
     call: int = 0  # the round that the game master has asked for against them
 
+    @property
+    def is_hidden(self) -> bool:
+        return self.name == HIDDEN and bool(self.foe) and not self.opponent
+
 
 class Circumstances(NamedTuple):
     """What holds whoever rolls, against whatever."""
@@ -114,7 +119,9 @@ class Table(NamedTuple):
         return self._replace(rules=self.rules._replace(game=game), linked_game=False)
 
     def against(self, opposition: Opposition) -> "Table":
-        return self._replace(opposition=opposition)
+        """Only the hidden opposition's dice are rolled elsewhere, so both sides are here again once it has gone."""
+        side = RolledHere.BOTH if self.opposition.is_hidden and not opposition.is_hidden else self.side
+        return self._replace(opposition=opposition, side=side)
 
 
 class Cast(Protocol):

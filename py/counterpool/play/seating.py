@@ -1,6 +1,6 @@
 """Changing who rolls, with whose help, and against what. Each change replaces one part and leaves the rest."""
 
-from collections.abc import Mapping
+from collections.abc import Collection, Mapping
 
 from counterpool.play import derive
 from counterpool.play.character import SavedRoll
@@ -203,3 +203,12 @@ def after_roll(table: Table) -> Table:
     if table.seat == BARE_NUMBERS or roller.notation:
         return table
     return table.with_roller(roller._replace(dice=roller.dice if table.game.terms else None, instead={}))
+
+
+def answered(table: Table, backers: Collection[str]) -> Table:
+    """At a live table a call is for one roll, and so is the part of those who joined in from their own phones."""
+    rival = table.opposition.rival
+    if rival and rival.id in backers:
+        table = without_rival(table)
+    helpers = tuple(helper for helper in table.helpers if helper.id not in backers)
+    return table._replace(helpers=helpers).against(table.opposition._replace(call=0))

@@ -1,25 +1,47 @@
 """Throwing a roll's dice, here or as real dice that were typed in."""
 
-from random import Random
+from dataclasses import replace
+from typing import NamedTuple
 
 from counterpool.play.rethrows import Offer, Rethrow
 from counterpool.play.roll import Roll, Throw
 from counterpool.play.setup import Setup
 from counterpool.rules.again import Handful
 from counterpool.rules.errors import CounterpoolError
-from counterpool.rules.notation.adding import THROWS, add_up
+from counterpool.rules.notation.adding import add_up
 from counterpool.rules.notation.expression import Notation
 from counterpool.rules.pools import OPPOSITION, SIDES, Pool
-from counterpool.rules.rolling import roll_faces
+from counterpool.rules.rolling import Chance, roll_faces
 from counterpool.rules.scoring import Dice
 from counterpool.rules.sizes import dice_behind, picked_up, sizes_behind, unfinished
 
 
-def first_throw(setup: Setup, pools: list[Pool], real: Dice, rng: Random) -> tuple[Setup, Throw]:
+class Intent(NamedTuple):
+    """A roll that has all but its dice, and the pools that are thrown for it here."""
+
+    roll: Roll
+    pools: list[Pool]
+
+    def thrown(self, real: Dice, rng: Chance) -> Roll:
+        setup, first = first_throw(self.roll.setup, self.pools, real, rng)
+        return with_misses_thrown(replace(self.roll, setup=setup).after(first), rng)
+
+
+class SecondIntent(NamedTuple):
+    roll: Roll
+    offer: Offer
+    handful: Handful
+
+    def thrown(self, real: Dice, rng: Chance) -> Roll:
+        return self.roll.after(second_throw(self.roll, self.offer, self.handful, real, rng))
+
+
+def first_throw(setup: Setup, pools: list[Pool], real: Dice, rng: Chance) -> tuple[Setup, Throw]:
     """Throw these pools, but for those whose real dice are given. Gives the set-up too, as the dice have left it."""
     game = setup.game
     if isinstance(game, Notation):
-        return setup, Throw(real or {THROWS: add_up(game, rng.choice).dice[THROWS]}, tuple(real))
+        thrown = real or add_up(game, lambda faces: faces[rng.randrange(len(faces))]).dice
+        return setup, Throw(thrown, tuple(real))
     planned = picked_up(game, setup.sizes)
     for pool_id, given in dice_behind(game, setup.sizes, real).items():
         pool, size = game.pool(pool_id), planned[pool_id]
@@ -39,13 +61,13 @@ def first_throw(setup: Setup, pools: list[Pool], real: Dice, rng: Random) -> tup
     return setup.resized(sizes), Throw(faces, tuple(real))
 
 
-def second_throw(roll: Roll, offer: Offer, handful: Handful, real: Dice, rng: Random) -> Throw:
+def second_throw(roll: Roll, offer: Offer, handful: Handful, real: Dice, rng: Chance) -> Throw:
     dice = {pool: number for pool, number in handful.dice.items() if pool not in real}
     faces = roll_faces(roll.game, dice, roll.setup.sizes, rng) | real
     return Throw(faces, tuple(real), handful.places, offer.kind)
 
 
-def with_misses_thrown(roll: Roll, rng: Random) -> Roll:
+def with_misses_thrown(roll: Roll, rng: Chance) -> Roll:
     """A talent's throw of the misses needs no word from the player, unless they hold those dice in their hand."""
     for offer in roll.offers:
         if offer.kind is Rethrow.MISSES and not offer.free.dice.keys() & set(roll.real):

@@ -1,7 +1,7 @@
 """Rolling: a random source in, faces out."""
 
 from collections.abc import Mapping
-from random import Random
+from typing import Protocol
 
 from counterpool.rules.faces import face_table
 from counterpool.rules.game import Game
@@ -9,7 +9,11 @@ from counterpool.rules.pools import Sizes
 from counterpool.rules.scoring import Dice
 
 
-def roll_faces(game: Game, dice: Mapping[str, int], sizes: Sizes, rng: Random) -> Dice:
+class Chance(Protocol):
+    def randrange(self, stop: int, /) -> int: ...
+
+
+def roll_faces(game: Game, dice: Mapping[str, int], sizes: Sizes, rng: Chance) -> Dice:
     """Throw so many dice of each pool. A die that explodes is followed by the die that it brings."""
     thrown = {}
     for pool_id, number in dice.items():

@@ -76,6 +76,16 @@ class Jobs:
         job = self._errands[name] = Job(task, can_wait=can_wait)
         return job
 
+    def keep_going(self, name: str, task: Callable[[], Task[None]], *, is_due: bool, can_wait: bool = False) -> None:
+        """Give an errand a slice now, and begin it anew if it is due and not under way."""
+        if job := self.errand(name):
+            self.advance(job)
+        if is_due and not self.errand(name):
+            self.advance(self.begin(name, task(), can_wait=can_wait))
+
+    def cancel(self, name: str) -> None:
+        self._errands.pop(name, None)
+
     def errand(self, name: str) -> Job[Any] | None:
         """The errand of this name, while it lasts."""
         job = self._errands.get(name)

@@ -8,6 +8,7 @@ class Route(StrEnum):
     CAMPAIGN = "campaign"
     SCENE = "scene"
     RECAP = "recap"
+    STREAM = "stream"
     CHARACTERS = "characters"
     SHEET = "sheet"
     HISTORY = "history"
@@ -33,6 +34,7 @@ TITLES = {
     Route.CAMPAIGN: "Campaign",
     Route.SCENE: "Scene",
     Route.RECAP: "Recap",
+    Route.STREAM: "Big screen",
     Route.CHARACTERS: "Characters",
     Route.SHEET: "Character sheet",
     Route.HISTORY: "History",
@@ -52,6 +54,7 @@ TITLES = {
 TABS = (Route.TABLE, Route.CAMPAIGN, Route.CHARACTERS, Route.LOG, Route.LAB, Route.MORE)
 _UNDER = {
     **dict.fromkeys((Route.SCENE, Route.RECAP, Route.MASTER, Route.CHALLENGE, Route.SETTINGS), Route.CAMPAIGN),
+    Route.STREAM: Route.CAMPAIGN,
     Route.SHEET: Route.CHARACTERS,
     Route.HISTORY: Route.CHARACTERS,
     Route.LUCK: Route.LOG,

@@ -9,6 +9,7 @@ from counterpool.app.runtime.rendering import View
 from counterpool.app.runtime.routes import TABS, TITLES, Route, tab_of
 from counterpool.app.state import App, Toast
 from counterpool.app.storage.database import Trouble
+from counterpool.formats.things import BOARD, PLAYER
 from counterpool.words.history import thing_name
 from counterpool.words.numbers import count
 
@@ -71,6 +72,14 @@ def messages(app: App) -> MessagesView:
     return MessagesView(shown, "" if app.dialog else app.error, app.toast)
 
 
+def live_bar(app: App) -> str:
+    if app.device.embedded or not (app.live or app.seat):
+        return ""
+    from counterpool.app.screens.live import status
+
+    return status.bar(app).html()
+
+
 def busy(app: App) -> BusyView | None:
     """What the page is waiting for, if it is more than a moment."""
     errands = {"migration": "Moving your saves to the new version…", "sync": "Going through your saves…"}
@@ -101,14 +110,15 @@ def _notices(app: App) -> Iterator[Notice]:
     if app.device.update:
         yield Notice("update", "A new version is ready.", "Update now", "settings.install.update")
     # Never at the table, where it would push the dice about in the middle of a scene.
-    is_good_moment = app.route not in (Route.TABLE, Route.SAVES) and not trouble
+    is_good_moment = app.route not in (Route.TABLE, Route.STREAM, Route.SAVES) and not trouble
     if app.recent.unsaved_steps >= STEPS_BEFORE_REMINDER and is_good_moment:
         text = "You have work that lives only in this browser."
         yield Notice("backup", text, "Download a backup", "settings.saves.backup")
 
 
 def _contested(app: App) -> Iterator[Notice]:
-    if not (contested := app.things.contested()):
+    is_for_people = (key for key in app.things.contested() if app.things.raw(key).kind not in (BOARD.name, PLAYER.name))
+    if not (contested := list(filter(app.seats.may_change, is_for_people))):
         return
     first = contested[0]
     more = f" So {'was' if len(contested) == 2 else 'were'} {len(contested) - 1} more." if len(contested) > 1 else ""

@@ -30,6 +30,12 @@ def stored(app: App) -> None:
 
 
 @action
+def live(app: App, news: Data) -> None:
+    if app.live:
+        app.live.hear(news)
+
+
+@action
 def format_1_changed(app: App) -> None:
     """A tab of the earlier release may have saved something."""
     if not app.jobs.errand("migration"):

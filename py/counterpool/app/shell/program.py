@@ -26,6 +26,7 @@ class Program:
         self._seen = app.device
         self._sent: dict[str, Data] = {}
         self._tumbling_until = 0.0
+        self._has_started = False
 
     def find(self, name: str) -> Action:
         return find_action(name)
@@ -43,10 +44,11 @@ class Program:
             app.error = ""
         if action.opens_link:
             self._sent = {}
+            self._has_started = True
         roll = app.roll
         with undo.noting_step(app):
             action.call(app, event.args)
-        if action.rolls and app.roll is not roll:
+        if action.rolls and (app.roll is not roll or (app.live and app.live.is_waiting)):
             self._tumbling_until = math.inf  # The tumble starts once the roll is on the page.
 
     def refuse(self, message: str) -> None:
@@ -54,11 +56,36 @@ class Program:
         self.effects.announce(message)
 
     def settle(self) -> bool:
-        return self.app.store.settle()
+        app = self.app
+        if app.live:
+            app.live.keep_going()
+        if not app.store.settle():
+            return False
+        if self._has_started:
+            self._sit_where_wanted()
+        if app.live is None:
+            return True
+        app.live.react()
+        app.live.keep_going()
+        return app.store.settle() and not app.live.is_waiting
+
+    def _sit_where_wanted(self) -> None:
+        """The user may have gone live, left or taken a new invite, in this tab or another."""
+        app = self.app
+        seat = None if app.device.embedded else app.seats.at(app.recent.live)
+        if app.live and not app.live.is_for(seat):
+            app.live.close()
+            app.live = None
+            app.store.sync.has_news = True
+        if seat and not app.live:
+            from counterpool.app.live.session import Session
+
+            app.live = Session(app, seat)
 
     def wants_painting(self) -> bool:
         has_changed, self._seen = self.app.device != self._seen, self.app.device
-        return self.app.store.take_news() or has_changed
+        has_live_news = self.app.live is not None and self.app.live.take_news()
+        return self.app.store.take_news() or has_changed or has_live_news
 
     def page(self) -> Regions:
         app = self.app
@@ -66,6 +93,7 @@ class Program:
             "screen": screen_for(app.route).view(app).html(),
             "dialog": app.dialog.view(app).html(error=app.error) if app.dialog else "",
             "nav": "" if app.device.embedded else frame.navigation(app).html(),
+            "live": frame.live_bar(app),
             "notices": frame.messages(app).html(),
         }
         for name, details in addresses.page_effects(app).items():

@@ -17,6 +17,7 @@ MODULES = {
     Route.CAMPAIGN: "campaign.page",
     Route.SCENE: "scenes.page",
     Route.RECAP: "campaign.recap",
+    Route.STREAM: "live.stream",
     Route.MASTER: "campaign.master",
     Route.CHALLENGE: "campaign.challenge",
     Route.GAMES: "games.page",

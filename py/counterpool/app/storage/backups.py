@@ -10,11 +10,12 @@ from counterpool.app.storage.store import Store
 from counterpool.chances.work import Progress
 from counterpool.formats import backup
 from counterpool.formats.facts import FindRules, Row, data_in, facts_in, read_fact
-from counterpool.formats.records import LAB, RECENT, RULES, STEPS, original
+from counterpool.formats.records import LAB, RECENT, RULES, SEAT, STEPS, original
 from counterpool.play.entries import fold_entry
 from counterpool.play.facts import is_heading, roll_in
 from counterpool.play.things import Thing, fold_thing
 from counterpool.rules.errors import CounterpoolError, NewerVersionError
+from counterpool.rules.fields import Data
 
 ROLL = "roll"
 _STAYS_ON_ITS_DEVICE = (RECENT.name, LAB.name, STEPS.name)
@@ -75,14 +76,14 @@ def plan_restore(store: Store, data: bytes) -> Task[Plan]:
     incoming = yield from backup.read_backup(data)
     plan = Plan(incoming.time, incoming.unreadable)
     for record_id, record in incoming.records.items():
-        if _lacks(store, record_id, record["kind"]):
+        if _lacks(store, record_id, record["kind"]) or _is_a_better_seat(store, record):
             plan.batch.records[record_id] = record
 
     theirs = defaultdict(list)
     for row in incoming.rows.values():
-        for subject in row["about"]:
-            if not is_heading(subject):
-                theirs[subject].append(row)
+        folded = [subject for subject in row["about"] if not is_heading(subject)]
+        for subject in folded or row["about"][:1]:
+            theirs[subject].append(row)
     comparison = _Comparison(plan, lambda rules_id: incoming.rules.get(rules_id) or store.shelf.find_rules(rules_id))
     subjects = iter(theirs)
     done = 0
@@ -104,6 +105,16 @@ def _lacks(store: Store, record_id: str, kind: str) -> bool:
     return record_id not in shelf.records and kind not in _STAYS_ON_ITS_DEVICE
 
 
+def _is_a_better_seat(store: Store, record: Data) -> bool:
+    """The game master's seat takes the place of a player's, and a later invite that of an earlier one."""
+    if record["kind"] != SEAT.name or (mine := store.shelf.get(SEAT, record["id"])) is None:
+        return False
+    theirs = SEAT.read(record["data"])
+    if theirs.person == mine.person:
+        return theirs.invite.edition > mine.invite.edition
+    return theirs.is_master and theirs.invite.master == mine.invite.master
+
+
 @dataclass
 class _Comparison:
     plan: Plan
@@ -115,7 +126,7 @@ class _Comparison:
         self.plan.batch.rows |= {row["id"]: row for row in new}
         if roll_in(subject):
             self._add_roll(ours, new)
-        else:
+        elif not is_heading(subject):
             self._add_thing(subject, ours, theirs)
 
     def _add_roll(self, ours: list[Row], new: list[Row]) -> None:

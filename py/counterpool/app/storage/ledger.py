@@ -5,14 +5,23 @@ from collections.abc import Callable
 from counterpool.app.storage.database import Batch, Database
 from counterpool.app.storage.shelf import Shelf
 from counterpool.formats.checkpoint import Checkpoint
-from counterpool.formats.facts import Row, can_bring_debt, data_in, facts_in, read_stamp, row_of, write_fact
+from counterpool.formats.facts import (
+    Row,
+    can_bring_debt,
+    data_in,
+    facts_in,
+    read_stamp,
+    row_of,
+    write_fact,
+    write_stamp,
+)
 from counterpool.formats.ids import new_id
 from counterpool.play.entries import Entry, fold_entry
-from counterpool.play.facts import Deed, Fact, Rolled, roll_in, roll_subject
+from counterpool.play.facts import Deed, Fact, Rolled, Unknown, roll_in, roll_subject
 from counterpool.play.things import restated
 from counterpool.play.world import World, folded_subjects
 from counterpool.rules.errors import CounterpoolError
-from counterpool.rules.fields import Fields
+from counterpool.rules.fields import Data, Fields
 
 ROLLS_REMEMBERED = 2000
 
@@ -32,6 +41,8 @@ class Ledger:
         self.shown: Entry | None = None
         self.version = 0  # rises with every change, for whatever is worked out from the log
         self.made: list[Fact] = []  # by the step in hand
+        self.guard: Callable[[Data], None] = lambda data: None  # may refuse a new fact
+        self.listener: Callable[[Row, Data], None] | None = None  # hears each fact as it comes
         self._database = database
         self._shelf = shelf
         self._now = now
@@ -42,12 +53,10 @@ class Ledger:
 
     def record(self, deed: Deed, *, is_retold: bool = False, fact_id: str = "") -> Fact:
         """Make a fact. A roll that `is_retold` may have facts in storage already."""
-        self._number += 1
-        self.clock += 1
-        fact = Fact(fact_id or new_id(), self.author, self._number, self.clock, self._now(), deed)
-        row = row_of(write_fact(fact))
-        self._database.add_row(row)
-        self._ours.add(fact.id)
+        fact = self._next(deed, fact_id)
+        data = write_fact(fact)
+        self.guard(data)
+        row = self._keep(data)
         self.made.append(fact)
         self.version += 1
         if isinstance(deed, Rolled):
@@ -62,6 +71,27 @@ class Ledger:
                 self.stale.add(subject)
         return fact
 
+    def file(self, headings: list[str], told: Data, fact_id: str = "") -> None:
+        """Make a fact that is only filed, and is part of no thing and no roll."""
+        self._keep(write_stamp(self._next(Unknown(tuple(headings)), fact_id)) | told)
+
+    def receive(self, data: Data, stamp: Fact) -> None:
+        """Take a fact from another device."""
+        self._fold_in(self._keep(data), data, stamp)
+
+    def _next(self, deed: Deed, fact_id: str) -> Fact:
+        self._number += 1
+        self.clock += 1
+        return Fact(fact_id or new_id(), self.author, self._number, self.clock, self._now(), deed)
+
+    def _keep(self, data: Data) -> Row:
+        row = row_of(data)
+        self._database.add_row(row)
+        self._ours.add(row["id"])
+        if self.listener:
+            self.listener(row, data)
+        return row
+
     def take_in(self, row: Row) -> bool:
         """Fold in a fact from storage. Says whether it is news."""
         if row["id"] in self._ours:
@@ -72,14 +102,19 @@ class Ledger:
             stamp = read_stamp(fields)
         except CounterpoolError:
             return False
+        if self.listener:
+            self.listener(row, fields.data)
+        self._fold_in(row, fields.data, stamp)
+        return True
+
+    def _fold_in(self, row: Row, data: Data, stamp: Fact) -> None:
         self.clock = max(self.clock, stamp.clock)
-        self.version += 1
         for subject in folded_subjects(stamp.deed):
+            self.version += 1
             if not roll_in(subject):
                 self._extend(subject, row)
-            elif subject in self._roll_rows or subject == self._watched or can_bring_debt(fields.data):
+            elif subject in self._roll_rows or subject == self._watched or can_bring_debt(data):
                 self.stale.add(subject)
-        return True
 
     def refold(self, subject: str, rows: list[Row]) -> None:
         """Fold a subject from these facts and, for a roll, those that are remembered."""

@@ -31,9 +31,9 @@ class Store:
 
     def settle(self) -> bool:
         """Get on with saving and catching up. Says whether the world is whole, and what it shows is stored."""
-        self._keep_going("save", self._save, is_due=self.database.has_new)
-        self._keep_going("sync", self.sync.run, is_due=self.sync.is_due)
-        self._keep_going("save", self._save, is_due=self.database.has_new)
+        self._jobs.keep_going("save", self._save, is_due=self.database.has_new)
+        self._jobs.keep_going("sync", self.sync.run, is_due=self.sync.is_due)
+        self._jobs.keep_going("save", self._save, is_due=self.database.has_new)
         is_unsaved = bool(self.database.awaited) and not self.database.is_blocked
         return not (self.sync.is_behind or self.ledger.stale or is_unsaved or self.is_migrating)
 
@@ -51,12 +51,6 @@ class Store:
         for row in batch.rows.values():
             self.ledger.take_in(row)
         self.sync.has_news = True
-
-    def _keep_going(self, name: str, task: Callable[[], Task[None]], *, is_due: bool) -> None:
-        if job := self._jobs.errand(name):
-            self._jobs.advance(job)
-        if is_due and not self._jobs.errand(name):
-            self._jobs.advance(self._jobs.begin(name, task()))
 
     def _save(self) -> Task[None]:
         while self.database.has_new:

@@ -4,7 +4,7 @@ from dataclasses import dataclass
 from typing import NamedTuple
 
 from counterpool.formats.campaigns import CAMPAIGN_KEYS, read_campaign, write_campaign
-from counterpool.formats.ids import check_id
+from counterpool.formats.ids import check_id, check_own_id
 from counterpool.formats.rules import read_real_game, write_game
 from counterpool.formats.scenes import read_opposing_number
 from counterpool.formats.tracks import read_tracks, write_tracks
@@ -15,7 +15,6 @@ from counterpool.play.scenes import MAX_FOES, MAX_ROUND, Scene
 from counterpool.play.slide import Levels
 from counterpool.play.tracks import Tracks
 from counterpool.rules import checks
-from counterpool.rules.errors import CounterpoolError, quote
 from counterpool.rules.fields import Data, Fields, filled
 from counterpool.rules.game import Game
 
@@ -84,7 +83,9 @@ def campaign_to_data(shared: SharedCampaign) -> Data:
 
 def campaign_from_data(data: object) -> SharedCampaign:
     fields = Fields(data, f"game id {CAMPAIGN_KEYS}")
-    return SharedCampaign(fields.read("game", read_real_game), read_campaign(fields), fields.read("id", _own_id, ""))
+    return SharedCampaign(
+        fields.read("game", read_real_game), read_campaign(fields), fields.read("id", check_own_id, "")
+    )
 
 
 def party_to_data(shared: SharedParty) -> Data:
@@ -115,7 +116,7 @@ def scene_to_data(shared: SharedScene) -> Data:
 
 def scene_from_data(data: object) -> SharedScene:
     fields = Fields(data, "campaign members id name about stamp ended tracks foes facing call names rounds")
-    party, scene_id, stamp = _read_party(fields), fields.read("id", _own_id), fields.whole("stamp", 1, MAX_STAMP)
+    party, scene_id, stamp = _read_party(fields), fields.read("id", check_own_id), fields.whole("stamp", 1, MAX_STAMP)
     if not party.campaign.id:
         raise fields.error("campaign", "A scene’s campaign has an id.")
     scene = Scene(
@@ -129,18 +130,11 @@ def scene_from_data(data: object) -> SharedScene:
     )
     listed = fields.tables("foes", "id name number fixed tracks", MAX_FOES)
     foes = {
-        foe.read("id", _own_id): _read_foe(foe, party.campaign.game)._replace(scene=scene_id, place=place)
+        foe.read("id", check_own_id): _read_foe(foe, party.campaign.game)._replace(scene=scene_id, place=place)
         for place, foe in enumerate(listed, 1)
     }
     facing, call = fields.choice("facing", "opponent", foes, ""), fields.whole("call", 0, MAX_ROUND, 0)
     return SharedScene(party, scene_id, scene, tuple(foes.items()), _read_rounds(fields), facing, call)
-
-
-def _own_id(value: object) -> str:
-    """One that nothing is given by its kind, as a game or a note is."""
-    if ":" in check_id(value):
-        raise CounterpoolError(f"{quote(value)} is not an id.")
-    return str(value)
 
 
 def _read_party(fields: Fields) -> SharedParty:

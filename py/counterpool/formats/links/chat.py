@@ -6,6 +6,7 @@ from counterpool.formats.links.parcels import Challenge, Parcel, SharedCharacter
 from counterpool.formats.links.replies import Reply
 from counterpool.formats.typed import write_throws
 from counterpool.play.roll import Roll
+from counterpool.play.seats import Invite
 from counterpool.play.setup import Setup
 from counterpool.rules.errors import series
 from counterpool.rules.game import Game
@@ -63,6 +64,8 @@ def describe(parcel: Parcel) -> tuple[str, str]:
         case SharedCampaign(game, settings):
             name = settings.name or "our campaign"
             return "campaign", f"Join {name}: we play {game.name}. Open this before the first game."
+        case Invite():
+            return "invite", f"Come to the live table of {parcel.name or 'our campaign'}."
         case Game():
             return "game", f"{parcel.name}: rules to roll and to read."
 

@@ -11,6 +11,7 @@ from counterpool.formats.typed import write_throws
 from counterpool.play.character import Character
 from counterpool.play.roll import Roll
 from counterpool.play.rules import Preset, Rules
+from counterpool.play.seats import Invite
 from counterpool.play.setup import Setup
 from counterpool.rules.errors import series
 from counterpool.rules.game import Game
@@ -49,6 +50,8 @@ def contents(parcel: Parcel) -> list[str]:
             return [*members, *contents(parcel.campaign)]
         case SharedScene():
             return [*filter(None, _scene(parcel)), *contents(parcel.party)]
+        case Invite():
+            return ["The key to the live table", f"Its relays: {series(parcel.relays)}"]
         case Game():
             return list(rules_held(Rules(parcel)))
 

@@ -17,10 +17,12 @@ from counterpool.formats.rules import (
     write_game,
     write_rules,
 )
+from counterpool.formats.seats import invite_from_data, invite_to_data
 from counterpool.formats.setups import fits_format_1, setup_from_data, setup_to_data
 from counterpool.play.character import Character
 from counterpool.play.roll import Roll
 from counterpool.play.rules import Rules
+from counterpool.play.seats import Invite
 from counterpool.play.setup import Setup
 from counterpool.rules import checks
 from counterpool.rules.errors import CounterpoolError, FieldError
@@ -42,7 +44,8 @@ class SharedCharacter:
     stamp: int = 0  # the sender's logical clock, which tells the changes in their replies that it already has
 
 
-Parcel = Setup | Challenge | Roll | Reply | SharedCharacter | SharedCampaign | SharedParty | SharedScene | Game
+_OfACampaign = SharedCampaign | SharedParty | SharedScene | Invite
+Parcel = Setup | Challenge | Roll | Reply | SharedCharacter | _OfACampaign | Game
 
 
 def token(parcel: Parcel) -> str:
@@ -117,12 +120,14 @@ def _to_data(parcel: Parcel) -> Data:
             return {"party": cards.party_to_data(parcel)}
         case SharedScene():
             return {"scene": cards.scene_to_data(parcel)}
+        case Invite():
+            return {"invite": invite_to_data(parcel)}
     assert isinstance(parcel, Game)
     return {"game": {"game": write_game(parcel)}}
 
 
 def _from_data(data: object) -> Parcel:
-    fields = Fields(data, "setup challenge result character campaign party scene game")
+    fields = Fields(data, "setup challenge result character campaign party scene invite game")
     match list(fields.data):
         case ["setup"]:
             return fields.read("setup", setup_from_data)
@@ -141,6 +146,8 @@ def _from_data(data: object) -> Parcel:
             return fields.read("party", cards.party_from_data)
         case ["scene"]:
             return fields.read("scene", cards.scene_from_data)
+        case ["invite"]:
+            return fields.read("invite", invite_from_data)
         case ["game"]:
             return fields.table("game", "game").read("game", read_real_game)
     raise FieldError("", "A link carries exactly one thing.")

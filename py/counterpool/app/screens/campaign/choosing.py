@@ -15,6 +15,7 @@ from counterpool.formats.records import MAX_STEP_FACTS
 from counterpool.formats.things import CAMPAIGN, CHARACTER, OPPONENT
 from counterpool.play.campaign import Campaign
 from counterpool.rules import checks
+from counterpool.rules.errors import CounterpoolError
 from counterpool.words.names import sort_key
 
 PAGES = {Route.CAMPAIGN: "Scenes", Route.MASTER: "Opponents", Route.SETTINGS: "Settings", Route.RECAP: "Recap"}
@@ -28,6 +29,7 @@ class Head(NamedTuple):
     campaigns: dict[str, str]
     pages: dict[Route, str]
     page: Route
+    is_a_player: bool  # at its live table
 
 
 @dataclass(frozen=True)
@@ -43,7 +45,10 @@ class NewDialog:
 
 
 def head(app: App) -> Head:
-    return Head(campaign_name(app.campaign, app.game), app.campaigns.current(app.game), _choices(app), PAGES, app.route)
+    current, name = app.campaigns.current(app.game), campaign_name(app.campaign, app.game)
+    is_a_player = app.seats.as_player(current) is not None
+    pages = {route: text for route, text in PAGES.items() if not (is_a_player and route is Route.MASTER)}
+    return Head(name, current, _choices(app), pages, app.route, is_a_player)
 
 
 def _choices(app: App) -> dict[str, str]:
@@ -88,6 +93,8 @@ def create(app: App, name: str, game: str) -> None:
 @action
 def delete(app: App) -> None:
     campaign_id = app.campaigns.current(app.game)
+    if app.recent.live == campaign_id:
+        raise CounterpoolError("This campaign is live, so it would go from every phone. Go offline first.")
     name = campaign_name(app.things.need(CAMPAIGN, campaign_id), app.game)
     in_scenes = (staging.everything_in(app, scene_id) for scene_id in app.campaigns.scene_ids(campaign_id))
     gone = [campaign_id, *chain.from_iterable(in_scenes)]

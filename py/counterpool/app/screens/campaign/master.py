@@ -73,13 +73,14 @@ def view(app: App) -> MasterView:
 
 
 def _listed(app: App, opponent_id: str, foe: Opponent) -> Listed:
-    about = "\n".join(filter(None, [tracks.levels(foe.tracks), app.library.notes(opponent_id)]))
+    hidden = "Hidden from the players" if foe.is_hidden else ""
+    about = "\n".join(filter(None, [hidden, tracks.levels(foe.tracks), app.library.notes(opponent_id)]))
     return Listed(opponent_id, foe.name, foe.number, number_name(app, foe.fixed), _unit(app.game, foe), about)
 
 
 @action
-def add(app: App, name: str, number: str, fixed: bool = False, clock: str = "") -> None:
-    opponent = read(app, name, number, fixed, clock)
+def add(app: App, name: str, number: str, fixed: bool = False, clock: str = "", hidden: bool = False) -> None:
+    opponent = read(app, name, number, fixed, clock)._replace(is_hidden=hidden)
     app.things.add(OPPONENT, opponent)
     app.effects.announce(f"Added {opponent.name}.")
 

@@ -4,6 +4,8 @@ from dataclasses import dataclass
 from itertools import groupby
 from typing import NamedTuple
 
+from markupsafe import Markup
+
 from counterpool.app import staging
 from counterpool.app.runtime.actions import action
 from counterpool.app.runtime.jobs import Job, Task
@@ -70,6 +72,10 @@ class CampaignView(View):
     dues: list[marks.Offer]
     filing: Job[None] | None
     history: list[Stretch] | None
+    live: Markup  # empty until the campaign has been live
+    feed: Markup
+    is_run_here: bool
+    changeable: list[str]  # of the party
 
 
 def view(app: App) -> CampaignView:
@@ -77,7 +83,13 @@ def view(app: App) -> CampaignView:
     scene_ids, party = _scene_ids(app, head.id), app.campaigns.party(app.game)
     shown = scene_ids[: app.memory(Unfolded).scenes]
     members = {key: glances.member_of(app, key, party[key], game) for key in list(party)[:MAX_PARTY]}
+    live, feed = _live(app)
+    could_join = {key: sheet for key, sheet in app.library.characters(game).items() if app.seats.may_change(key)}
     return CampaignView(
+        live=live,
+        feed=feed,
+        is_run_here=app.seats.as_player(head.id) is None,
+        changeable=list(filter(app.seats.may_change, members)),
         head=head,
         scenes=list(filter(None, (_listed(app, scene_id) for scene_id in shown))),
         more_scenes=len(scene_ids) - len(shown),
@@ -85,12 +97,20 @@ def view(app: App) -> CampaignView:
         saved={each.value: f"{each.text}, {each.note}" for each in opponents.saved(app)},
         party={key: glances.glance(member, game) for key, member in members.items()},
         more_party=len(party) - len(members),
-        others=[Option(key, sheet.name) for key, sheet in app.library.characters(game).items() if key not in party],
+        others=[Option(key, sheet.name) for key, sheet in could_join.items() if key not in party],
         owed=debts.owed(app, lambda debt: debt.character in party),
         dues=marks.offers(app, lambda due: due.holder in party or due.scene in scene_ids),
         filing=app.jobs.errand(ERRAND),
-        history=steady(app, "lately", head.id, lambda: _lately(app)),
+        history=None if feed else steady(app, "lately", head.id, lambda: _lately(app)),
     )
+
+
+def _live(app: App) -> tuple[Markup, Markup]:
+    if (seat := app.seat) is None:
+        return Markup(), Markup()
+    from counterpool.app.screens.live import panel
+
+    return panel.panel(app, seat), panel.latest_rolls(app)
 
 
 def _scene_ids(app: App, campaign_id: str) -> list[str]:
@@ -136,15 +156,16 @@ def add_scene(
     saved: str = "",
     fixed: bool = False,
     later: bool = False,
+    hidden: bool = False,
 ) -> None:
     title = checks.text(title, "The scene’s name")
     is_typed = any(field.strip() for field in (name, number, clock))
     foe = opponents.read_for_scene(app, name, number, fixed, clock) if is_typed else None
     scene_id = staging.add_scene(app, title)
     if foe:
-        staging.add_foe(app, scene_id, foe)
+        staging.add_foe(app, scene_id, foe._replace(is_hidden=hidden))
     if app.library.opponent(saved):
-        staging.bring(app, scene_id, saved)
+        staging.bring(app, scene_id, saved, hidden=hidden)
     if not later:
         staging.enter(app, scene_id)
     app.go(Route.SCENE, scene_id)
@@ -159,7 +180,7 @@ def more_scenes(app: App) -> None:
 def enlist(app: App, character: str) -> None:
     sheet = app.things.need(CHARACTER, character)
     if belongs(sheet.game, app.game):
-        app.things.change(character, {"campaign": app.campaigns.label(app.game) or None})
+        app.library.enlist(character, app.campaigns.label(app.game))
         app.say(f"{sheet.name} is in this party now.", undo=True)
 
 

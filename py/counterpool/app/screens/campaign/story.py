@@ -89,7 +89,7 @@ def _stages(app: App, span: str, beats: list[Beat]) -> dict[str, Stage]:
     for scene_id in dict.fromkeys(ids):
         scene = app.campaigns.scene(scene_id)
         if scene and (scene.begun or scene_id == span or any(beat.scene == scene_id for beat in beats)):
-            foes = [f"Against {foe_line(foe, rules)}" for foe in app.campaigns.foes(scene_id).values()]
+            foes = [f"Against {foe_line(foe, rules)}" for foe in app.campaigns.shown_foes(scene_id).values()]
             standing = list(filter(None, [*foes, tracks.levels(scene.tracks)]))
             stages[scene_id] = Stage(scene.name, scene.about, standing, scene.place)
     return stages

@@ -27,6 +27,7 @@ class Card(NamedTuple):
     can_play: bool
     values: list[tuple[str, str]]
     more: int
+    is_ours: bool = True
 
 
 @dataclass(frozen=True)
@@ -41,6 +42,7 @@ class CharactersView(View):
 def view(app: App) -> CharactersView:
     games = {game.id: app.library.rules(game).shown for game in app.library.all_games()}
     cards = [_card(key, sheet, games.get(sheet.game)) for key, sheet in app.library.characters().items()]
+    cards = [card._replace(is_ours=app.seats.may_change(card.id)) for card in cards]
     return CharactersView(cards, game_names([*games.values(), app.game]), app.game.id, game_names(picker.at_hand(app)))
 
 
@@ -65,7 +67,7 @@ def example(app: App, game: str) -> None:
 
 def _add(app: App, sheet: Character) -> None:
     in_the_party = replace(sheet, campaign=app.campaigns.label(app.library.need(sheet.game)))
-    app.go(Route.SHEET, app.things.add(CHARACTER, in_the_party))
+    app.go(Route.SHEET, app.library.add_character(in_the_party))
 
 
 @action
@@ -77,7 +79,7 @@ def edit(app: App, character: str) -> None:
 def duplicate(app: App, character: str) -> None:
     original = app.things.need(CHARACTER, character)
     copy = replace(original, name=f"{original.name[: checks.MAX_NAME - 7]} (copy)", origin="")
-    app.go(Route.SHEET, app.things.add(CHARACTER, copy))
+    app.go(Route.SHEET, app.library.add_character(copy))
     app.library.save_notes(app.opened, app.library.notes(character))
     app.say(f"Made {copy.name}.", undo=True)
 

@@ -6,6 +6,7 @@ from typing import NamedTuple
 
 from counterpool.app.runtime.actions import action
 from counterpool.app.runtime.rendering import View
+from counterpool.app.runtime.routes import Route
 from counterpool.app.screens.characters import slide
 from counterpool.app.screens.characters.slide import Slide
 from counterpool.app.screens.parts import boxes
@@ -83,6 +84,7 @@ class SheetView(View):
     sections: list[Section]
     saved_rolls: list[Option]
     mistake: boxes.Mistake | None
+    is_ours: bool
 
 
 def view(app: App) -> SheetView | AbsentView:
@@ -113,13 +115,14 @@ def view(app: App) -> SheetView | AbsentView:
         sections=[_section(sheet, game, kind) for kind in (*(TERM_KINDS if game.terms else ()), TraitKind.TALENT)],
         saved_rolls=[Option(saved.name, saved.name, note=_choices(sheet, saved, game)) for saved in sheet.rolls],
         mistake=boxes.refused(app, NEW_NOTATION),
+        is_ours=app.seats.may_change(app.opened),
     )
 
 
 def _parties(app: App, game: Game) -> dict[str, str]:
     """The campaigns that a character of this game can be in, by the label that says so."""
     first = app.campaigns.first(game)
-    parties = {"": campaign_name(app.campaigns.get(first), game)}
+    parties = {app.campaigns.label_for(first, game): campaign_name(app.campaigns.get(first), game)}
     for key, campaign in app.campaigns.founded().items():
         played = app.library.find(campaign.game)
         if key != first and played and belongs(game.id, played):
@@ -160,7 +163,10 @@ def rename(app: App, value: str) -> None:
 
 @action
 def party(app: App, value: str) -> None:
-    _save(app, replace(_sheet(app), campaign=value and checks.choice(value, "party", _parties(app, _game(app)))))
+    label = value and checks.choice(value, "party", _parties(app, _game(app)))
+    if (enlisted := app.library.enlist(app.opened, label)) != app.opened:
+        app.go(Route.SHEET, enlisted)
+        app.say("This copy is the one at the live table. Your own stays as it was.")
 
 
 @action

@@ -21,6 +21,7 @@ from counterpool.play.campaign import MAX_PARTY
 from counterpool.play.character import Character
 from counterpool.play.opponent import Opponent
 from counterpool.play.parts import Table
+from counterpool.play.roll import Roll
 from counterpool.play.scenes import MAX_ROUND
 from counterpool.play.setup import Setup
 from counterpool.play.tracks import Track
@@ -184,10 +185,15 @@ def _roll(app: App, seats: list[str], call: int) -> None:
             raise CounterpoolError(f"{setup.who}: {error} Nobody has rolled.") from None
     before = _enter(app)
     occasion = app.marking.occasion(before.game, before.scene, before.opposition.foe, call)
-    entries = []
-    for seat in seats:
-        app.set_table(seating.among_everyone(app.table, seat, app.library))
-        entries.append(rolling.throw(app, {}, occasion))
+    intents = [rolling.intend(app, seating.among_everyone(before, seat, app.library), occasion) for seat in seats]
+    rolling.cast(app, intents, {}, lambda made: _land(app, made))
+
+
+def _land(app: App, made: list[Roll]) -> None:
+    before, entries = app.table, []
+    for each in made:
+        app.set_table(seating.among_everyone(app.table, each.character, app.library))
+        entries.append(rolling.land(app, each))
     app.set_table(before._replace(rollers=app.table.rollers))
     app.memory(rounds.Read).rolls.entries |= {entry.roll.id: entry for entry in entries}
     app.memory(Changing).character = ""

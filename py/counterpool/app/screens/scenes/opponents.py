@@ -15,6 +15,7 @@ from counterpool.play import seating
 from counterpool.play.opponent import Opponent, can_be_either, can_be_opposed, is_difficulty, is_fixed, opposing_dial
 from counterpool.play.tracks import new_track
 from counterpool.rules import checks
+from counterpool.rules.errors import CounterpoolError
 from counterpool.rules.game import checked
 from counterpool.rules.pools import Number
 from counterpool.words.setups import opponent_number, opposition_name
@@ -25,6 +26,7 @@ class Blank(NamedTuple):
 
     what: str
     can_be_fixed: bool
+    can_be_hidden: bool  # from the start, as a live table hears of an opponent at once
 
 
 @dataclass(frozen=True)
@@ -34,6 +36,7 @@ class OpponentView(View):
     foe: Opponent | None
     what: str
     notes: str
+    is_known: bool  # to a live table, and so past hiding
 
 
 @dataclass(frozen=True)
@@ -43,11 +46,17 @@ class OpponentDialog:
     def view(self, app: App) -> OpponentView:
         foe = app.library.opponent(self.id)
         what = number_name(app, foe.fixed) if foe and can_be_opposed(app.game) else ""
-        return OpponentView(self.id, foe, what, app.library.notes(self.id))
+        return OpponentView(self.id, foe, what, app.library.notes(self.id), foe is not None and _is_known(app, foe))
+
+
+def _is_known(app: App, foe: Opponent) -> bool:
+    scene = app.campaigns.scene(foe.scene)
+    return bool(scene and scene.begun and app.seats.at(scene.campaign)) and not foe.is_hidden
 
 
 def blank(app: App) -> Blank:
-    return Blank(number_name(app, fixed=False) if can_be_opposed(app.game) else "", can_be_either(app.game))
+    what = number_name(app, fixed=False) if can_be_opposed(app.game) else ""
+    return Blank(what, can_be_either(app.game), can_be_hidden=app.seat is not None)
 
 
 def saved(app: App) -> list[Option]:
@@ -79,9 +88,10 @@ def read_for_scene(app: App, name: str, number: str, fixed: bool, clock: str) ->
 
 
 @action
-def add(app: App, name: str = "", number: str = "", fixed: bool = False, clock: str = "") -> None:
+def add(app: App, name: str = "", number: str = "", fixed: bool = False, clock: str = "", hidden: bool = False) -> None:
     app.things.need(SCENE, app.opened)
-    _added(app, staging.add_foe(app, app.opened, read_for_scene(app, name, number, fixed, clock)))
+    foe = read_for_scene(app, name, number, fixed, clock)._replace(is_hidden=hidden)
+    _added(app, staging.add_foe(app, app.opened, foe))
 
 
 @action
@@ -127,6 +137,14 @@ def renumber(app: App, opponent: str, value: str) -> None:
     app.things.put(OPPONENT, opponent, old._replace(number=read_number(app, value, old.fixed)))
     if old.scene and app.table.opposition.foe == opponent:
         face(app, opponent)
+
+
+@action
+def hide(app: App, opponent: str, value: bool = False) -> None:
+    foe = app.things.need(OPPONENT, opponent)
+    if value and _is_known(app, foe):
+        raise CounterpoolError(f"The players’ phones have {foe.name} already.")
+    app.things.put(OPPONENT, opponent, foe._replace(is_hidden=value))
 
 
 @action

@@ -35,6 +35,7 @@ class Foe(NamedTuple):
     tracks: Tracks
     is_faced: bool
     notes: str
+    is_hidden: bool
 
 
 @dataclass(frozen=True)
@@ -63,6 +64,7 @@ class SceneView(View):
     next_call: int
     filing: Job[None] | None
     notes: str
+    is_live: bool
 
 
 def status(app: App, scene_id: str, scene: Scene) -> Status:
@@ -80,7 +82,7 @@ def view(app: App) -> SceneView | ElsewhereView:
     played, faced = rounds.of_scene(app, scene_id), everyone.table_for(app, scene_id).opposition.foe
     is_run_here, rules = not (scene.ended or scene.is_anothers), app.library.rules(app.game)
     foes = [
-        Foe(key, foe.name, strength(foe, rules), foe.tracks, key == faced, app.library.notes(key))
+        Foe(key, foe.name, strength(foe, rules), foe.tracks, key == faced, app.library.notes(key), foe.is_hidden)
         for key, foe in app.campaigns.foes(scene_id).items()
     ]
     latest = results.latest(app, played) if played and not scene.ended else []
@@ -100,6 +102,7 @@ def view(app: App) -> SceneView | ElsewhereView:
         next_call=posting.next_call(app, scene, played) if played else 0,
         filing=app.jobs.errand(ERRAND),
         notes=app.library.notes(scene_id),
+        is_live=app.seat is not None,
     )
 
 

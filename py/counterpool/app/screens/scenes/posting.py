@@ -29,6 +29,8 @@ def next_call(app: App, scene: Scene, played: Rounds) -> int:
 @action
 def call(app: App, number: int) -> None:
     foe_id = everyone.table_for(app, app.opened).opposition.foe
+    if foe_id in app.campaigns.foes(app.opened).keys() - app.campaigns.shown_foes(app.opened).keys():
+        raise CounterpoolError("A link cannot call for a roll against a hidden opponent. Reveal them first.")
     if foe_id not in app.campaigns.foes(app.opened):
         raise CounterpoolError("Give the scene an opponent or a task first, for everyone to roll against.")
     staging.enter(app, app.opened, foe_id)
@@ -44,7 +46,7 @@ def scene(app: App) -> None:
 
 
 def _shared(app: App, call: int) -> SharedScene:
-    scene, foes = app.things.need(SCENE, app.opened), app.campaigns.foes(app.opened)
+    scene, foes = app.things.need(SCENE, app.opened), app.campaigns.shown_foes(app.opened)
     facing, played = everyone.table_for(app, app.opened).opposition.foe, rounds.last_read(app, app.opened)
     return SharedScene(
         party=share.shared_party(app),

@@ -11,6 +11,7 @@ from counterpool.play.challenges import Departure, departure
 from counterpool.play.entries import Entry
 from counterpool.play.rounds import places, turn_of
 from counterpool.play.rules import Rules
+from counterpool.play.seats import maker_of
 from counterpool.words.setups import opposition_line
 
 
@@ -81,7 +82,10 @@ def warnings(app: App, standing: Standing) -> list[str]:
     """Only a roll from another device can have faced something other than what the scene has."""
     roll = standing.entry.roll
     found = ["Repeat answer"] if standing.is_repeat else []
-    if roll.occasion.is_posted and (foe := app.library.opponent(roll.occasion.foe)):
+    seat = app.seats.at(roll.occasion.campaign)
+    is_a_players = seat is not None and maker_of(roll.id) not in ("", seat.invite.master)
+    is_from_elsewhere = (roll.occasion.is_posted or is_a_players) and not roll.missing
+    if is_from_elsewhere and (foe := app.library.opponent(roll.occasion.foe)):
         as_set = derive.opposition_alone(Rules(app.game), derive.opposed_by(app.game, roll.occasion.foe, foe))
         match departure(roll.setup, as_set):
             case Departure.RULES:

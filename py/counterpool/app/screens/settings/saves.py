@@ -13,7 +13,7 @@ from counterpool.app.state import App, Screen
 from counterpool.app.storage import backups
 from counterpool.app.storage.backups import ROLL, Plan
 from counterpool.formats.backup import MAX_BYTES, WHAT
-from counterpool.formats.records import original
+from counterpool.formats.records import SEAT, original
 from counterpool.formats.things import CAMPAIGN, CHALLENGE, CHARACTER, GAME, KINDS, NOTES, OPPONENT, REPLY, SCENE
 from counterpool.play.things import Thing
 from counterpool.rules.errors import series
@@ -36,6 +36,7 @@ NOUNS = {
 class SavesView(View):
     template = "screens/settings/saves.html"
     held: str
+    holds_keys: bool
     is_persistent: bool
     limit: int
     job: Job[None] | None
@@ -63,6 +64,7 @@ def view(app: App) -> SavesView:
     errors = [*(error for _, error in app.shelf.unreadable.values()), *app.things.unreadable().values()]
     return SavesView(
         held=_counted({name: len(app.things.ids(kind)) for name, kind in KINDS.items()}),
+        holds_keys=bool(app.seats.campaign_ids()),
         is_persistent=app.device.persistent,
         limit=MAX_BYTES,
         job=app.jobs.errand("backup") or app.jobs.errand("restore"),
@@ -81,6 +83,8 @@ def backup(app: App) -> None:
         text, is_whole = yield from backups.gather(app.store, app.now())
         app.effects.download(f"counterpool-backup-{app.now()[:10]}.json", "application/json", text)
         message = "Backup downloaded. Keep it somewhere other than this device."
+        if app.seats.campaign_ids():
+            message += " It holds your keys to live tables, so keep it to yourself."
         if is_whole:
             app.remember(app.recent._replace(unsaved_steps=0))
         else:
@@ -136,6 +140,8 @@ def _preview(plan: Plan) -> Iterator[str]:
         yield "It adds only settings."
     elif not (plan.updated or plan.contested or plan.removed or plan.amended_rolls):
         yield "It adds nothing new."
+    if any(record and record["kind"] == SEAT.name for record in plan.batch.records.values()):
+        yield "It has keys to a live table, where this device can then act as the person who made it."
     if plan.updated:
         yield f"It has later changes to {_names(plan.updated)}."
     if plan.amended_rolls:

@@ -46,7 +46,7 @@ class Hearing:
             self._unusable += 1
             return ""
         label = "" if scene.campaign == app.campaigns.first(game) else scene.campaign
-        character_id = app.things.add(CHARACTER, replace(sheet, origin=reply.origin, campaign=label))
+        character_id = app.library.add_character(replace(sheet, origin=reply.origin, campaign=label))
         heard = max([0, reply.stamp - 1, *(tiding.clock for tiding in reply.before)])
         app.shelf.put(POST, POST.key(character_id), Post(through=app.ledger.clock, heard=heard))
         self._joined.append(sheet.name)

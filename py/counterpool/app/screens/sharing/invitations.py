@@ -4,6 +4,7 @@ from dataclasses import dataclass, replace
 from typing import Any
 
 from counterpool.app import staging
+from counterpool.app.campaigns import BY_LINK
 from counterpool.app.runtime.actions import action
 from counterpool.app.runtime.rendering import View
 from counterpool.app.runtime.routes import Route
@@ -94,7 +95,7 @@ def _join(app: App, shared: SharedCampaign) -> None:
     """A player who has set nothing up has it as their game's first campaign, so that their characters are in it."""
     _check_free(app, CAMPAIGN, shared.id)
     game, campaigns = app.library.keep(shared.game), app.campaigns
-    first = campaigns.first(game)
+    first, is_new = campaigns.first(game), bool(shared.id) and not campaigns.is_founded(shared.id)
     if not shared.id:
         app.library.save_campaign(game, shared.settings)
     elif campaigns.is_founded(shared.id):
@@ -103,6 +104,8 @@ def _join(app: App, shared: SharedCampaign) -> None:
         campaigns.found_first(game, shared.settings, shared.id)
     else:
         campaigns.add(shared.settings._replace(game=game.id), shared.id)
+    if is_new:
+        app.things.change(shared.id, {BY_LINK: True})
     app.play(game)
     app.play_campaign(shared.id or campaigns.current(game))
 
@@ -111,7 +114,7 @@ def _join(app: App, shared: SharedCampaign) -> None:
 def join_scene(app: App) -> None:
     shared = received(app, SharedScene)
     mine = app.campaigns.scene(shared.id)
-    if mine and not mine.is_anothers:
+    if mine and (not mine.is_anothers or app.seats.at(mine.campaign)):
         app.play_campaign(mine.campaign)
         app.go(Route.SCENE, shared.id)
         return

@@ -22,6 +22,7 @@ from counterpool.formats.links.plain import Params
 from counterpool.formats.links.replies import Reply
 from counterpool.formats.things import CHALLENGE
 from counterpool.play.roll import Roll
+from counterpool.play.seats import Invite
 from counterpool.play.setup import Setup
 from counterpool.rules.errors import CounterpoolError
 from counterpool.rules.game import Game
@@ -59,11 +60,17 @@ def enter(app: App, params: Params) -> None:
         shown = arrivals.result_in(params)
         arrivals.lay_out(app, parcel.setup if isinstance(parcel, Challenge) else parcel)
         app.route, app.guest_roll = Route.TABLE, shown
-    else:
+    elif not (isinstance(parcel, Invite) and _comes_back(app, parcel)):
         inbox = app.memory(Inbox)
         inbox.parcel, inbox.token = parcel, params[packed.KEY]
         app.route = Route.RECEIVED
     app.dialog = None
+
+
+def _comes_back(app: App, invite: Invite) -> bool:
+    from counterpool.app.screens.live import joining
+
+    return joining.come_back(app, invite)
 
 
 def address(app: App) -> dict[str, object]:
@@ -84,6 +91,10 @@ def view(app: App) -> View:
             return character_view(app, parcel)
         case SharedCampaign():
             return invitations.campaign_view(app, parcel)
+        case Invite():
+            from counterpool.app.screens.live import joining
+
+            return joining.view(app, parcel)
     return _game_view(app, received(app, Game))
 
 

@@ -84,7 +84,7 @@ def welcome(app: App, shared: SharedCharacter) -> str:
     """Save a new character, in the party of the campaign that is being played."""
     sheet = shared.character
     game = app.game if belongs(sheet.game, app.game) else app.library.need(sheet.game)
-    character_id = app.things.add(CHARACTER, replace(sheet, campaign=app.campaigns.label(game)))
+    character_id = app.library.add_character(replace(sheet, campaign=app.campaigns.label(game)))
     _hear(app, character_id, shared.stamp)
     return character_id
 

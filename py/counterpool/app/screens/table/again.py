@@ -12,7 +12,7 @@ from counterpool.play.character import Trait
 from counterpool.play.facts import Threw
 from counterpool.play.rethrows import Offer, Rethrow, offer_of
 from counterpool.play.roll import Roll
-from counterpool.play.throwing import second_throw
+from counterpool.play.throwing import SecondIntent
 from counterpool.rules import again
 from counterpool.rules.again import Handful, Places, Spot, by_pool, spots_in
 from counterpool.rules.errors import CounterpoolError, series
@@ -72,11 +72,13 @@ def take(app: App, kind: Rethrow) -> None:
 def throw(app: App, kind: Rethrow, real: Dice) -> None:
     roll = rolling.current(app)
     offer, handful = picked_up(app, kind)
-    second = second_throw(roll, offer, handful, real, app.rng)
-    roll.after(second)
-    rolling.show(app, roll.id, Threw(roll.id, second))
-    if kind is Rethrow.PICKS:
-        rolling.spend(app, roll.character, _picking_talents(app, roll))
+
+    def land(rolls: list[Roll]) -> None:
+        rolling.show(app, roll.id, Threw(roll.id, rolls[0].throws[-1]))
+        if kind is Rethrow.PICKS:
+            rolling.spend(app, roll.character, _picking_talents(app, roll))
+
+    rolling.cast(app, [SecondIntent(roll, offer, handful)], real, land)
 
 
 def picked_up(app: App, kind: Rethrow) -> tuple[Offer, Handful]:
@@ -88,7 +90,8 @@ def picked_up(app: App, kind: Rethrow) -> tuple[Offer, Handful]:
 def _offers(app: App, roll: Roll) -> list[Offer]:
     """None for someone else's roll, or once the roll's price or a consequence has been settled."""
     offers, entry = roll.offers, app.ledger.shown
-    if not offers or app.guest_roll or roll.occasion.is_posted or (entry and entry.is_final):
+    is_anothers = roll.occasion.is_posted or not app.seats.has_rolled(roll.id, roll.occasion.campaign)
+    if not offers or app.guest_roll or is_anothers or (entry and entry.is_final):
         return []
     is_spent = any(trait.is_spent for trait in _picking_talents(app, roll))
     return [offer for offer in offers if not (is_spent and offer.kind is Rethrow.PICKS)]

@@ -22,6 +22,7 @@ class Offer(NamedTuple):
     cost: str  # empty for someone who cannot pay
     about: str  # the roll that brought it
     settled: str = ""  # how, if it just has been
+    can_waive: bool = True
 
 
 @dataclass
@@ -41,7 +42,7 @@ def owed(app: App, is_wanted: Callable[[Debt], bool], most: int = AT_THE_TABLE) 
     """The newest of the debts wanted, leaving out those of characters who are gone."""
 
     def wanted(debts: Iterable[Debt]) -> list[Debt]:
-        return oldest_first(debt for debt in debts if is_wanted(debt) and app.things.raw(debt.character).exists)
+        return oldest_first(debt for debt in debts if is_wanted(debt) and app.marking.is_ours(debt.character))
 
     unsettled = wanted(app.ledger.world.debts.values())
     settled = wanted(debt for debt, _ in _just_settled(app).values())
@@ -55,9 +56,11 @@ def offer_for(app: App, roll_id: str) -> Offer | None:
         debt, how = _just_settled(app)[roll_id]
     if debt is None or (sheet := app.library.character(debt.character)) is None:
         return None
+    if not app.seats.may_change(debt.character):
+        return None
     cost = sheets.cost(debt.price) if debt.price.can_be_paid_by(sheet) else ""
     about = ", ".join(filter(None, [debt.name, when(debt.time, app.device.zone)]))
-    return Offer(debt.roll, sheet.name, cost, about, how)
+    return Offer(debt.roll, sheet.name, cost, about, how, can_waive=app.seats.runs(debt.character))
 
 
 def _just_settled(app: App) -> dict[str, tuple[Debt, str]]:

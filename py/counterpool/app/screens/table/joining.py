@@ -59,7 +59,7 @@ def choose(app: App, value: str) -> None:
 
 @action
 def join(app: App, form: Form, role: Role, character: str = "", name: str = "", number: str = "") -> None:
-    joiner = _with_sheet(app, character, form) if character else _with_number(role, name, number)
+    joiner = with_sheet(app, character, form) if character else with_number(role, name, number)
     table = app.table
     if character == table.seat != BARE_NUMBERS or (not character and joiner.name == app.setup.who):
         raise CounterpoolError(f"{joiner.name} is the one rolling. Choose someone else.")
@@ -77,7 +77,7 @@ def end_contest(app: App) -> None:
     app.say(f"Ended the contest with {rival}.", undo=True)
 
 
-def _with_sheet(app: App, character_id: str, form: Form) -> Joiner:
+def with_sheet(app: App, character_id: str, form: Form) -> Joiner:
     sheet = app.things.need(CHARACTER, character_id)
     picks = tuple(trait.id for trait in sheet.traits if form.get(f"pick-{trait.id}"))
     if not picks:
@@ -85,7 +85,7 @@ def _with_sheet(app: App, character_id: str, form: Form) -> Joiner:
     return Joiner(new_id(8), sheet.name, character_id, picks)
 
 
-def _with_number(role: Role, name: str, number: str) -> Joiner:
+def with_number(role: Role, name: str, number: str) -> Joiner:
     name, dice = checks.text(name, "Their name", required=True), checks.signed_dice(number, "Their dice")
     joiner = derive.bare_helper if role is Role.HELP else derive.bare_rival
     return joiner(new_id(8), name, dice)

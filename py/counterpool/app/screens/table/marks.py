@@ -36,6 +36,7 @@ class Offer(NamedTuple):
     cause: str
     text: str
     about: str
+    can_waive: bool
 
 
 def marks_of(app: App, entry: Entry) -> list[Mark]:
@@ -71,20 +72,20 @@ def _as_rolled(entry: Entry, cause: str) -> int:
 def offers(app: App, is_wanted: Callable[[Due], bool], most: int = DUES_SHOWN) -> list[Offer]:
     """The newest of those wanted."""
     dues = chain.from_iterable(app.ledger.world.dues.values())
-    wanted = [due for due in dues if is_wanted(due) and app.things.raw(due.holder).exists]
+    wanted = [due for due in dues if is_wanted(due) and app.marking.is_ours(due.holder)]
     return [_offer(app, due) for due in sorted(wanted, key=lambda due: due.clock)[-most:]]
 
 
 def offers_for(app: App, roll_id: str) -> list[Offer]:
     dues = app.ledger.world.dues.get(roll_id, ())
-    return [_offer(app, due) for due in dues if app.things.raw(due.holder).exists]
+    return [_offer(app, due) for due in dues if app.marking.is_ours(due.holder)]
 
 
 def _offer(app: App, due: Due) -> Offer:
     rule = due.consequence
     whose = _whose(app, due.holder, Track(rule.id, rule.track, rule.size), due.scene)
     about = ", ".join(filter(None, [due.who, due.name, when(due.time, app.device.zone)]))
-    return Offer(due.roll, rule.id, f"{whose} {signed(rule.boxes)}", about)
+    return Offer(due.roll, rule.id, f"{whose} {signed(rule.boxes)}", about, app.seats.runs(due.holder))
 
 
 def full_tracks(app: App, made: Iterable[Marked]) -> str:

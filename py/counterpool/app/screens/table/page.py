@@ -4,6 +4,8 @@ from dataclasses import dataclass
 from itertools import islice
 from typing import NamedTuple
 
+from markupsafe import Markup
+
 from counterpool.app import arrivals
 from counterpool.app.runtime.rendering import View
 from counterpool.app.screens.parts import boxes
@@ -90,6 +92,8 @@ class TableView(View):
     result: result.Result | None
     extras: Extras
     readiness: Readiness
+    is_called: bool
+    feed: Markup
 
 
 def view(app: App) -> TableView:
@@ -124,7 +128,17 @@ def view(app: App) -> TableView:
         result=result.shown(app),
         extras=_extras(app, table, setup),
         readiness=readiness(app.device),
+        is_called=bool(table.opposition.call and app.seat),
+        feed=_feed(app),
     )
+
+
+def _feed(app: App) -> Markup:
+    if app.live is None:
+        return Markup()
+    from counterpool.app.screens.live import feed
+
+    return feed.at_the_table(app)
 
 
 def enter(app: App, params: plain.Params) -> None:
@@ -169,6 +183,8 @@ def _banner(app: App, table: Table, setup: Setup) -> Banner | None:
         return Banner(pieces, "table.joining.end_contest", "End the contest")
     if setup.challenge or table.scene:
         return None
+    if opposition.is_hidden:
+        return Banner((Piece("Against "), _name("something hidden"), Piece(".")), "table.party.leave", "Leave it")
     if opposition.name:
         line = opposition_line(derive.opposition_alone(table.rules, opposition))
         facing = Piece("Against "), _name(opposition.name), Piece(f", {line}.")

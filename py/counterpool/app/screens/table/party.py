@@ -18,6 +18,7 @@ from counterpool.play.opponent import Opponent
 from counterpool.play.parts import BARE_NUMBERS
 from counterpool.play.rules import belongs
 from counterpool.rules import checks
+from counterpool.rules.errors import CounterpoolError
 from counterpool.words.setups import opponent_number
 
 RECENT_CHARACTERS = 24
@@ -43,6 +44,8 @@ class OpponentsDialog:
 def seat(app: App, character_id: str) -> None:
     """Put a character at the table, facing whatever was there, in a game that suits their sheet."""
     sheet = app.things.need(CHARACTER, character_id)
+    if not app.seats.may_change(character_id):
+        raise CounterpoolError(f"{sheet.name} is someone else’s to play.")
     if not belongs(sheet.game, app.game):
         app.play(app.library.need(sheet.game))
     is_from_elsewhere = character_id not in app.campaigns.at_the_table(app.game) and sheet.campaign != NO_PARTY

@@ -31,6 +31,7 @@ class Result(NamedTuple):
     marks: list[Mark]
     dues: list[Offer]
     sending: Sending | None
+    is_waiting: bool  # for the game master's phone
 
 
 def shown(app: App) -> Result | None:
@@ -39,18 +40,25 @@ def shown(app: App) -> Result | None:
     explanation = explanation_of(app, roll)
     summary = "Why, how likely, and a note" if explanation and explanation.chance is not None else "Details and a note"
     entry = None if app.guest_roll else app.ledger.shown
+    is_a_players = app.seats.as_player(roll.occasion.campaign) is not None
     return Result(
+        is_waiting=is_a_players and bool(roll.missing) and not (roll.spoken or roll.is_game_masters),
         marks=marks.marks_of(app, entry) if entry else [],
         dues=marks.offers_for(app, roll.id),
         sending=sending.shown(app, entry) if entry and not app.device.embedded else None,
-        again=again.shown(app, roll),
-        next=_next(roll),
+        again=_without_prompt(again.shown(app, roll)) if is_a_players else again.shown(app, roll),
+        next=[] if is_a_players else _next(roll),
         summary=summary if not app.guest_roll else "Details",
         explanation=explanation,
         note=None if app.guest_roll else roll.note,
         other_notes=roll.notes[:-1],
         can_share=not roll.missing,
     )
+
+
+def _without_prompt(shown: again.Again) -> again.Again:
+    """At a live table there is nothing to say aloud."""
+    return shown._replace(told=shown.told._replace(prompt=""))
 
 
 def explanation_of(app: App, roll: Roll) -> Explanation | None:

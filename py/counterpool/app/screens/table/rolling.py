@@ -1,6 +1,7 @@
 """Rolling, and recording what came up."""
 
 import time
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass, field, replace
 
 from counterpool.app.runtime.actions import action, rolling_action
@@ -16,14 +17,16 @@ from counterpool.play.character import Trait
 from counterpool.play.corruption import is_at_stake
 from counterpool.play.entries import Entry
 from counterpool.play.facts import Deed, Noted, Rolled
-from counterpool.play.parts import RolledHere, Table
+from counterpool.play.parts import BARE_NUMBERS, RolledHere, Table
 from counterpool.play.roll import Roll, unthrown
 from counterpool.play.rounds import turn_of
 from counterpool.play.scenes import Occasion
 from counterpool.play.things import replaced_by
-from counterpool.play.throwing import first_throw, with_misses_thrown
+from counterpool.play.throwing import Intent, SecondIntent
 from counterpool.rules import checks
 from counterpool.rules.errors import CounterpoolError
+from counterpool.rules.pools import PLAYER
+from counterpool.rules.rolling import Chance
 from counterpool.rules.scoring import Dice
 from counterpool.rules.talents import Effect
 from counterpool.words.rolls import meaning, sentence
@@ -51,18 +54,62 @@ def roll(app: App) -> None:
     throw(app, {})
 
 
-def throw(app: App, real: Dice, occasion: Occasion | None = None) -> Entry:
+def throw(app: App, real: Dice) -> None:
     """Make a roll from the real dice given, rolling this side's other pools."""
-    table = app.table
-    boxes.wanted(boxes.box(app, IN_HAND, table.roller.notation))
+    boxes.wanted(boxes.box(app, IN_HAND, app.table.roller.notation))
+    intent = intend(app, app.table, occasion_at(app, app.table))
+    cast(app, [intent], real, lambda rolls: land(app, rolls[0]))
+
+
+def intend(app: App, table: Table, occasion: Occasion) -> Intent:
+    """All of a roll but its dice. Whatever could refuse it does so here, before a witness has heard of it."""
+    table = _as_a_player(app, table)
     setup = derive.setup_here(table, app.library).checked()
     if not setup.who and (setup.challenge or (app.scene and app.scene.is_anothers)):
         raise CounterpoolError("Give your name or choose a character first, so the game master knows who rolled.")
-    setup, first = first_throw(setup, derive.pools_here(table), real, app.rng)
-    sheet = None if table.side is RolledHere.OPPOSITION_ONLY else app.sheet
+    sheet = None if table.side is RolledHere.OPPOSITION_ONLY else app.library.character(table.seat)
     stakes = is_at_stake(sheet, setup.game, app.library.campaign(table.game))
-    made = unthrown(_new_roll_id(app), app.now(), setup, table.seat if sheet else "", stakes=stakes)
-    made = replace(with_misses_thrown(made.after(first), app.rng), occasion=occasion or occasion_at(app, table))
+    roll_id = app.seats.new_id(occasion.campaign, _new_roll_id(app))
+    planned = unthrown(roll_id, app.now(), setup, table.seat if sheet else "", stakes=stakes)
+    return Intent(replace(planned, occasion=occasion), derive.pools_here(table))
+
+
+def _as_a_player(app: App, table: Table) -> Table:
+    """At someone else's live table, bare numbers roll under the player's name, and a sheet must be theirs."""
+    if (seat := app.seat) is None or seat.is_master:
+        return table
+    if table.seat == BARE_NUMBERS:
+        return table.with_roller(table.roller._replace(name=app.seats.name_of(seat.person, seat)))
+    if not app.seats.permit(seat).has(table.seat):
+        name = app.marking.name(table.seat)
+        raise CounterpoolError(f"{name} is not one of yours at this live table. Bring yours in under Campaign.")
+    return table
+
+
+def cast(app: App, intents: Sequence[Intent | SecondIntent], real: Dice, then: Callable[[list[Roll]], object]) -> None:
+    """Throw the dice: at once or, at a live table, when a witness has answered. No tap is heard in between."""
+
+    def throw_from(chances: Sequence[Chance]) -> None:
+        then([intent.thrown(real, chance) for intent, chance in zip(intents, chances, strict=True)])
+
+    if app.live and not real and _is_for_the_table(app, intents[0], app.live.seat.campaign):
+        app.live.witness(intents, throw_from)
+    else:
+        throw_from([app.rng] * len(intents))
+
+
+def _is_for_the_table(app: App, intent: Intent | SecondIntent, campaign_id: str) -> bool:
+    """A pledge tells the set-up, so the game master's secret dice have none."""
+    occasion = intent.roll.occasion
+    foe = app.library.opponent(occasion.foe)
+    is_the_games_roll = isinstance(intent, Intent) and not intent.roll.setup.is_notation
+    is_secret = isinstance(intent, Intent) and is_the_games_roll and all(pool.side != PLAYER for pool in intent.pools)
+    return occasion.campaign == campaign_id and not is_secret and not (foe and foe.is_hidden)
+
+
+def land(app: App, made: Roll) -> Entry:
+    """Record the roll of whoever is seated, and take off the table what lasted only for it."""
+    table, sheet = app.table, app.library.character(made.character)
     is_a_repeat = _answers_again(made, app.roll)
     show(app, made.id, Rolled(made), counts=not is_a_repeat)
     if is_a_repeat:
@@ -70,10 +117,12 @@ def throw(app: App, real: Dice, occasion: Occasion | None = None) -> Entry:
     app.hand.note_as_played(table.game)
     if sheet:
         app.set_table(seating.after_roll(table))
-    if sheet and not setup.is_notation:
+    if sheet and not made.setup.is_notation:
         # A talent that throws chosen dice is spent only once it does.
         picked = sheet.picked(table.game, table.roller.picks)
         spend(app, table.seat, [trait for trait in picked if trait.effect is not Effect.PICKS])
+    if (seat := app.seat) and not made.setup.is_notation:
+        app.set_table(seating.answered(app.table, app.seats.backers(seat.campaign)))
     return app.ledger.shown or Entry(made)
 
 

@@ -36,11 +36,11 @@ def shown(app: App) -> InScene | None:
         id=table.scene,
         name=scene.name,
         call=opposition.call,
-        against=faced.name if faced else "",
+        against=faced.name if faced else opposition.name if app.seat else "",
         strength=opposition_line(derive.opposition_alone(table.rules, opposition)) if faced else "",
         clock=faced.clock if faced else None,
         foes=options if has_a_choice else [],
-        who=table.roller.name if table.seat == BARE_NUMBERS else None,
+        who=table.roller.name if table.seat == BARE_NUMBERS and not app.seats.as_player(scene.campaign) else None,
     )
 
 

@@ -34,7 +34,8 @@ class Sending(NamedTuple):
 def is_an_answer(app: App, roll: Roll) -> bool:
     scene = app.campaigns.scene(roll.occasion.scene)
     is_asked_for = bool(roll.setup.challenge) or (scene is not None and scene.is_anothers)
-    return is_asked_for and not roll.missing and not roll.occasion.is_posted
+    is_live = app.seats.at(roll.occasion.campaign) is not None and not roll.setup.challenge
+    return is_asked_for and not (roll.missing or roll.occasion.is_posted or is_live)
 
 
 def shown(app: App, entry: Entry) -> Sending | None:

@@ -1,0 +1,185 @@
+"""Keeping this phone's table in step with the others: the rules, the scene, calls for a roll, and offers of help."""
+
+from contextlib import suppress
+from dataclasses import replace
+
+from counterpool.app import staging
+from counterpool.app.runtime.routes import Route
+from counterpool.app.state import App
+from counterpool.formats.gamedata.reading import game_from_data
+from counterpool.formats.gamedata.writing import game_to_data
+from counterpool.formats.seats import MAX_HEEDED
+from counterpool.formats.setups import read_setup
+from counterpool.formats.things import BOARD, GAME
+from counterpool.play import arriving, seating
+from counterpool.play.parts import BARE_NUMBERS, HIDDEN, Opposition, RolledHere, Table
+from counterpool.play.permits import board_id
+from counterpool.play.seats import EVERYONE, Backing, Call, Seat
+from counterpool.rules.errors import CounterpoolError
+from counterpool.rules.fields import Fields
+from counterpool.rules.game import Game
+from counterpool.words.setups import setup_line
+from counterpool.words.times import hours_between
+
+CALL_LASTS = 6  # hours
+_FREE_TO_LEAVE = (Route.CAMPAIGN, Route.SCENE, Route.CHARACTERS, Route.LOG, Route.RECAP, Route.MORE)
+
+
+class Cues:
+    def __init__(self, app: App, seat: Seat) -> None:
+        self._app = app
+        self._seat = seat
+        self._heeded = list(seat.heeded)
+        self._version = -1  # of the ledger
+        self._games: object = None  # on the board, when they were last taken up
+
+    def follow(self) -> None:
+        app = self._app
+        if self._version == app.ledger.version:
+            return
+        with suppress(CounterpoolError):  # What cannot be taken up is left as it is on the table.
+            if self._seat.is_master:
+                self._put_up_games()
+            else:
+                self._take_up_games()
+                self._follow_the_game_master()
+            self._take_backing()
+        self._version = app.ledger.version
+
+    def _is_at_the_table(self) -> bool:
+        return self._app.campaigns.current(self._app.game) == self._seat.campaign
+
+    def _game(self) -> Game | None:
+        return self._app.library.find(self._app.campaigns.get(self._seat.campaign).game)
+
+    def _is_new(self, cue: str) -> bool:
+        if cue in self._heeded:
+            return False
+        self._heeded = [*self._heeded, cue][-MAX_HEEDED:]
+        if seat := self._app.seats.at(self._seat.campaign):
+            self._app.seats.save(seat._replace(heeded=tuple(self._heeded)))
+        return True
+
+    def _put_up_games(self) -> None:
+        app, game = self._app, self._game()
+        needed = [game, app.library.find(game.based_on)] if game else []
+        if needed != self._games:
+            self._games = needed
+            own = tuple(game_to_data(each) for each in needed if each and app.library.is_own(each))
+            board = app.seats.board(self._seat.campaign)
+            app.things.put(BOARD, board_id(self._seat.campaign), board._replace(games=own))
+
+    def _take_up_games(self) -> None:
+        """A game of the player's own that has the same id is first kept under another."""
+        app, games = self._app, self._app.seats.board(self._seat.campaign).games
+        if games == self._games:
+            return
+        self._games = games
+        for game in map(game_from_data, games):
+            mine = app.library.find(game.id)
+            if mine == game or (mine and not app.library.is_own(mine)):
+                continue
+            with app.seats.unguarded():
+                if mine and app.things.raw(GAME.key(game.id)).value("table") != self._seat.campaign:
+                    app.library.keep(replace(mine, name=app.library.free_name(mine.name)))
+                app.library.save_game(game)
+                app.things.change(GAME.key(game.id), {"table": self._seat.campaign})
+
+    def _follow_the_game_master(self) -> None:
+        app = self._app
+        if (game := self._game()) is None:
+            return
+        if self._is_new("seated"):
+            sit_down(app, self._seat)
+            if app.route is Route.RECEIVED:
+                app.go(Route.TABLE)
+        if app.table.campaign == self._seat.campaign and app.game.id != game.id:
+            self._change_rules(game)
+        self._take_gifts()
+        calls = app.seats.board(self._seat.campaign).calls
+        mine = [calls[person] for person in (EVERYONE, self._seat.person) if person in calls]
+        call = max(filter(self._stands, mine), key=lambda call: call.clock, default=None)
+        scene_id, begun = app.campaigns.running_scene(self._seat.campaign)
+        if call and (call.clock >= begun or call.scene == scene_id):
+            self._answer(call)
+        elif scene_id and self._is_at_the_table():
+            self._enter(scene_id)
+
+    def _change_rules(self, game: Game) -> None:
+        """The campaign has moved to a house rule, and the old game's table is the player's own again."""
+        app, before = self._app, self._app.table
+        app.set_table(before._replace(campaign=""))
+        app.set_table(seating.under_other_rules(before, game, app.library))
+        app.set_table(staging.table_in(app, app.campaigns.running_scene(self._seat.campaign)[0]))
+        app.say(f"The game master has changed the rules to {game.name}.")
+
+    def _enter(self, scene_id: str) -> None:
+        """Once when it begins, and once more when it first has someone to face."""
+        app = self._app
+        if self._is_new(f"{'facing' if app.campaigns.foes(scene_id) else 'scene'}-{scene_id}"):
+            app.set_table(staging.table_in(app, scene_id)._replace(side=RolledHere.BOTH))
+
+    def _take_gifts(self) -> None:
+        app = self._app
+        for character_id, person in sorted(app.seats.board(self._seat.campaign).gifts):
+            sheet = app.library.character(character_id) if person == self._seat.person else None
+            if sheet and self._is_at_the_table() and self._is_new(f"gift-{character_id}"):
+                app.set_table(seating.ready(app.table, character_id, app.library))
+                app.say(f"The game master has given you {sheet.name} to play.")
+
+    def _stands(self, call: Call) -> bool:
+        scene = self._app.campaigns.scene(call.scene)
+        is_in_play = not call.scene or (scene is not None and not scene.ended)
+        return is_in_play and hours_between(call.time, self._app.now()) < CALL_LASTS
+
+    def _answer(self, call: Call) -> None:
+        app = self._app
+        if not self._is_new(f"call-{call.clock}"):
+            self._see_the_revealed()
+            return
+        sit_down(app, self._seat)
+        table = seating.with_notation(seating.in_scene(app.table, call.scene, app.library), "")
+        side = RolledHere.BOTH if call.against else RolledHere.PLAYER_ONLY
+        app.set_table(seating.named(table, "").against(_opposition(call, table))._replace(side=side))
+        app.show_roll("")
+        if app.route in _FREE_TO_LEAVE and not app.dialog:
+            app.go(Route.TABLE)
+        against = f" against {app.table.opposition.name}" if app.table.opposition.name else ""
+        app.effects.announce(f"The game master calls for a roll{against}.")
+        app.effects.reveal("table")
+
+    def _see_the_revealed(self) -> None:
+        app, faced = self._app, self._app.table.opposition
+        if faced.is_hidden and (foe := app.library.opponent(faced.foe)):
+            table = seating.facing(app.table, faced.foe, foe)
+            app.set_table(table.against(table.opposition._replace(call=faced.call)))
+
+    def _take_backing(self) -> None:
+        app = self._app
+        for player in app.seats.players(self._seat.campaign).values():
+            backing = player.backing
+            is_for_us = backing and backing.to == self._seat.person and app.game.terms and self._is_at_the_table()
+            if backing and is_for_us and self._is_new(f"backing-{backing.joiner.id[:40]}"):
+                self._join_in(backing)
+
+    def _join_in(self, backing: Backing) -> None:
+        app, joiner = self._app, backing.joiner
+        app.set_table(seating.opposed(app.table, joiner) if backing.opposes else seating.helped(app.table, joiner))
+        app.say(f"{joiner.name} {'opposes' if backing.opposes else 'helps'}: {setup_line(app.setup)}.")
+
+
+def sit_down(app: App, seat: Seat) -> None:
+    """Change to the campaign's table, with a character of this person's if they have one."""
+    app.play_campaign(seat.campaign)
+    own = app.campaigns.at_the_table(app.game)
+    if seat.is_master or app.table.seat in own:
+        return
+    table = seating.seated(app.table, BARE_NUMBERS, app.library)
+    app.set_table(seating.ready(table, own[0], app.library) if own else table)
+
+
+def _opposition(call: Call, table: Table) -> Opposition:
+    if not call.against:
+        return Opposition(dice={}, name=HIDDEN, foe=call.foe, call=call.round)
+    setup = read_setup(Fields(dict(call.against), None), table.rules)
+    return arriving.opposition_in(setup)._replace(foe=call.foe, call=call.round, challenge="")

@@ -1,0 +1,200 @@
+"""Which of this person's facts go to the table, and putting them into letters.
+
+Nothing goes unless it is picked out here. So notes, saved and hidden opponents, hidden dice, scenes that are only
+prepared and all other campaigns stay on the device.
+"""
+
+from collections.abc import Iterator
+from typing import NamedTuple
+
+from counterpool.app.live.archive import Archive
+from counterpool.app.live.wire import Wire
+from counterpool.app.runtime.jobs import Task
+from counterpool.app.state import App
+from counterpool.app.storage.database import PAGE
+from counterpool.formats.facts import Row, act_in, data_in, facts_in
+from counterpool.formats.live import lines
+from counterpool.formats.things import CHARACTER, OPPONENT, SCENE
+from counterpool.play.facts import Rolled, roll_in
+from counterpool.play.permits import board_id, witnessed_in
+from counterpool.play.roll import Roll
+from counterpool.play.seats import Seat, player_id
+from counterpool.rules.fields import Data, filled
+
+SENDER = "sender"  # the key that marks a stored fact as another person's
+ANOTHER_TABS_TURN = 3.0  # seconds, in which the tab that made a fact can send it itself
+TOO_LARGE = "That was too large for the live table, so it is only on this device."
+
+
+class Waiting(NamedTuple):
+    data: Data
+    size: int
+    not_before: float
+
+
+class Outbox:
+    """`told` are the things whose whole history has gone, so that each new fact about them can follow."""
+
+    def __init__(self, app: App, seat: Seat, wire: Wire, archive: Archive) -> None:
+        self.told: set[str] = set()
+        self.has_unannounced = False  # letters that were only signed, for others to ask for
+        self._app = app
+        self._seat = seat
+        self._wire = wire
+        self._archive = archive
+        self._waiting: dict[str, Waiting] = {}
+        self._carried: set[str] = set()  # facts that are in a letter already
+        self._is_public: dict[str, bool] = {}  # by roll
+        self._rules_sent: set[str] = set()
+        self._shared: set[str] = set()
+        self._shared_at = -1  # version of the ledger
+
+    @property
+    def is_empty(self) -> bool:
+        return not self._waiting and self.told == self.shared()
+
+    @property
+    def is_due(self) -> bool:
+        return self.told != self.shared() or any(self._ready())
+
+    def shared(self) -> set[str]:
+        """The things that the table should have from this person."""
+        if self._shared_at != self._app.ledger.version:
+            self._shared, self._shared_at = set(self._things_to_share()), self._app.ledger.version
+        return self._shared
+
+    def _things_to_share(self) -> Iterator[str]:
+        things, seat = self._app.things, self._seat
+        party = things.ids_by(CHARACTER, "campaign").get(seat.campaign, [])
+        if not seat.is_master:
+            yield from filter(self._app.seats.permit(seat).has, [player_id(seat.person), *party])
+            return
+        yield from (seat.campaign, board_id(seat.campaign), *party)
+        foes = things.ids_by(OPPONENT, "scene")
+        for scene_id in things.ids_by(SCENE, "campaign").get(seat.campaign, []):
+            if things.raw(scene_id).value("begun"):
+                yield scene_id
+                yield from (key for key in foes.get(scene_id, []) if not self._is_hidden(key))
+
+    def _is_hidden(self, foe_id: str) -> bool:
+        return any(self._app.things.raw(foe_id).standing.get("hidden", ()))
+
+    def note(self, row: Row, data: Data, *, is_fresh: bool) -> None:
+        """Consider a fact. One that `is_fresh` may be another tab's to send."""
+        if SENDER in data or data["id"] in self._carried or not self._could_go(data):
+            return
+        is_anothers_turn = is_fresh and data["author"] != self._app.ledger.author
+        not_before = self._app.seconds() + ANOTHER_TABS_TURN if is_anothers_turn else 0.0
+        self._waiting.setdefault(data["id"], Waiting(data, len(row["text"]), not_before))
+
+    def note_own_letters(self, data: Data) -> None:
+        for letter in self._archive.letters_in(data):
+            for fact in letter.facts:
+                self._carried.add(str(fact.get("id")))
+                self._waiting.pop(str(fact.get("id")), None)
+
+    def _could_go(self, data: Data) -> bool:
+        act = act_in(data)
+        subject = act.subjects[0]
+        if witnessed_in(subject):
+            return data.get("table") == self._seat.campaign
+        if act.kind == "rolled":
+            return act.campaign == self._seat.campaign
+        if roll_in(subject):
+            return act.kind != "noted" and not data.get("hidden")
+        return subject in self._shared or _is_a_parting(data)
+
+    def _ready(self) -> Iterator[Waiting]:
+        now = self._app.seconds()
+        return (waiting for waiting in self._waiting.values() if waiting.not_before <= now)
+
+    def send(self) -> Task[None]:
+        while self.is_due:
+            yield from self._gather_histories()
+            ready = list(self._ready())
+            yield from self._judge_rolls(ready)
+            letters = list(_in_letters([waiting for waiting in ready if self._goes(waiting)]))
+            for facts in letters:
+                yield from self._post(facts, and_send=len(letters) == 1)
+            self.has_unannounced |= len(letters) > 1
+            for waiting in ready:
+                self._waiting.pop(waiting.data["id"], None)
+
+    def _gather_histories(self) -> Task[None]:
+        while new := list(self.shared() - self.told)[:PAGE]:
+            histories = yield from self._app.store.database.rows_about(new)
+            for thing_id, rows in histories.items():
+                for row in rows:
+                    if isinstance(data := data_in(row), dict) and {"id", "author", "about"} <= data.keys():
+                        self.note(row, data, is_fresh=False)
+                    yield None
+                self.told.add(thing_id)
+        self.told &= self.shared()
+
+    def _judge_rolls(self, ready: list[Waiting]) -> Task[None]:
+        """Only a whole roll of this campaign is public, or a player's half, and not one that names a hidden foe."""
+        subjects = {waiting.data["about"][0] for waiting in ready}
+        unknown = [subject for subject in subjects if roll_in(subject) and subject not in self._is_public]
+        for subject in unknown:
+            if entry := self._app.ledger.entry(roll_in(subject)):
+                self._is_public[subject] = self._may_be_seen(entry.roll)
+        unknown = [subject for subject in unknown if subject not in self._is_public]
+        for start in range(0, len(unknown), PAGE):
+            histories = yield from self._app.store.database.rows_about(unknown[start : start + PAGE])
+            for subject, rows in histories.items():
+                facts = facts_in(rows, self._app.shelf.find_rules)
+                rolls = [fact.deed.roll for fact in facts if isinstance(fact.deed, Rolled)]
+                self._is_public[subject] = bool(rolls) and all(map(self._may_be_seen, rolls))
+                yield None
+
+    def _may_be_seen(self, roll: Roll) -> bool:
+        if roll.occasion.campaign != self._seat.campaign:
+            return False
+        if not self._app.seats.has_rolled(roll.id, self._seat.campaign):
+            return True
+        is_against_the_hidden = self._is_hidden(roll.occasion.foe) and self._seat.is_master
+        return roll.setup.is_notation or not (is_against_the_hidden or (roll.is_game_masters and not roll.character))
+
+    def _goes(self, waiting: Waiting) -> bool:
+        data = waiting.data
+        subject = data["about"][0]
+        if roll_in(subject):
+            is_for_the_table = self._is_public.get(subject, False)
+        else:
+            is_leaving = subject in self._archive.things and _is_a_parting(data)
+            is_for_the_table = bool(witnessed_in(subject)) or subject in self.shared() or is_leaving
+        if not is_for_the_table or data["id"] in self._carried:
+            return False
+        if waiting.size > lines.MAX_BYTES - lines.USUAL_BYTES:
+            self._app.error = TOO_LARGE
+            return False
+        return self._app.seats.permit(self._seat).allows(act_in(data))
+
+    def _post(self, facts: list[Data], *, and_send: bool) -> Task[None]:
+        head, records = self._archive.head(self._wire.author), self._app.shelf.records
+        needed = {str(fact["rules"]) for fact in facts if fact.get("kind") == "rolled"} - self._rules_sent
+        rules = {rules_id: records[rules_id] for rules_id in needed if rules_id in records}
+        told = {"number": head.number + 1, **filled({"previous": head.hash, "rules": rules}), "facts": facts}
+        line = yield from self._wire.sign(told, and_send=and_send)
+        self._rules_sent |= needed
+        self._archive.keep(lines.read_letters([line], self._seat.campaign))
+
+
+def _is_a_parting(data: Data) -> bool:
+    """Whether a fact may be what took a thing away from the table, which must hear that much."""
+    if data.get("kind") == "changed" and isinstance(edits := data.get("edits"), list):
+        return bool(edits) and all(isinstance(edit, list) and edit[:1] == ["campaign"] for edit in edits)
+    return data.get("kind") in ("removed", "retracted")
+
+
+def _in_letters(going: list[Waiting]) -> Iterator[list[Data]]:
+    facts: list[Data] = []
+    size = 0
+    for waiting in going:
+        if facts and size + waiting.size > lines.USUAL_BYTES:
+            yield facts
+            facts, size = [], 0
+        facts.append(waiting.data)
+        size += waiting.size
+    if facts:
+        yield facts

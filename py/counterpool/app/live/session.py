@@ -1,0 +1,274 @@
+"""One tab's stay at a live table."""
+
+import json
+from collections.abc import Callable, Sequence
+from contextlib import suppress
+from enum import Enum, auto
+
+from counterpool.app.live.archive import CONTRADICTION, LETTERS, Archive
+from counterpool.app.live.company import Company
+from counterpool.app.live.cues import Cues
+from counterpool.app.live.duties import Duties, say_what_is_full
+from counterpool.app.live.exchange import Exchange, Says
+from counterpool.app.live.feed import Feed
+from counterpool.app.live.outbox import SENDER, Outbox
+from counterpool.app.live.wire import Wire
+from counterpool.app.live.witnessing import Witnessing
+from counterpool.app.runtime.jobs import Task
+from counterpool.app.state import App
+from counterpool.app.storage.database import PAGE, Batch, StorageError
+from counterpool.formats.facts import Row, data_in, facts_in, read_stamp
+from counterpool.formats.ids import id_of
+from counterpool.formats.live.lines import Letter, person_in
+from counterpool.play.facts import Marked
+from counterpool.play.seats import Seat
+from counterpool.play.throwing import Intent, SecondIntent
+from counterpool.rules.errors import CounterpoolError
+from counterpool.rules.fields import Data, Fields
+from counterpool.rules.rolling import Chance
+
+TICK = 2.0  # seconds
+CONNECTING = 6.0  # after which the table is said to be offline, though it keeps trying
+BETWEEN_PAINTS = 0.25
+BETWEEN_BOOKMARKS = 20.0
+_ERRANDS = ("live-open", "live-send", "live-read", "live-answer", "live-feed", "live-duties")
+
+
+class State(Enum):
+    CONNECTING = auto()
+    LIVE = auto()
+    OFFLINE = auto()
+    BROKEN = auto()
+
+
+class Session:
+    """A bookmark in storage says how far its facts have been gone through, so a start reads only the later ones."""
+
+    def __init__(self, app: App, seat: Seat) -> None:
+        self.seat = seat
+        self.relays = 0  # that are connected
+        self.wire = Wire(app.effects, seat)
+        self.archive = Archive(app.store, seat.campaign)
+        self.company = Company(app.seconds)
+        self.feed = Feed(app, seat)
+        self._app = app
+        self._outbox = Outbox(app, seat, self.wire, self.archive)
+        self._witnessing = Witnessing(app, seat, self.wire, self.company)
+        self._duties = Duties(app, seat)
+        self._cues = Cues(app, seat)
+        self.exchange = Exchange(app, seat, self.wire, self.archive, self.company, self._on_letter)
+        self._epoch = app.store.database.epoch
+        self._is_open = self._is_broken = self._has_news = False
+        self._began_at = self._bookmarked_at = app.seconds()
+        self._alarm_at = self._painted_at = 0.0
+        self._shown: object = None
+        self._bookmark = ""
+        self._outbox.shared()
+        app.ledger.listener = self._note
+        app.jobs.begin("live-open", self._open())
+
+    @property
+    def state(self) -> State:
+        if self._is_broken:
+            return State.BROKEN
+        if self.relays:
+            return State.LIVE
+        return State.CONNECTING if self._app.seconds() < self._began_at + CONNECTING else State.OFFLINE
+
+    @property
+    def is_waiting(self) -> bool:
+        return self._witnessing.wait is not None
+
+    def is_for(self, seat: Seat | None) -> bool:
+        """After storage has been cleared, a new session fetches the letters again."""
+        is_the_same = seat is not None and (seat.invite, seat.key) == (self.seat.invite, self.seat.key)
+        return is_the_same and self._epoch == self._app.store.database.epoch
+
+    def witness(self, intents: Sequence[Intent | SecondIntent], then: Callable[[Sequence[Chance]], None]) -> None:
+        self._witnessing.ask(intents, then)
+
+    def hear(self, news: Data) -> None:
+        if news.get("run") != self.wire.run:
+            return
+        if "message" in news:
+            self.exchange.deliver(news["message"])
+        elif "relays" in news:
+            if news["relays"] > self.relays:
+                self.exchange.beat_soon()
+            elif not news["relays"]:
+                self.company.clear()
+            self.relays = news["relays"]
+        else:
+            self._alarm_at = 0.0
+
+    def keep_going(self) -> None:
+        app, exchange, jobs = self._app, self.exchange, self._app.jobs
+        jobs.keep_going("live-open", self._open, is_due=False)
+        if self._is_open:
+            jobs.keep_going("live-read", exchange.read, is_due=exchange.has_unread, can_wait=True)
+        self._witnessing.finish_if_due()
+        if self._is_open:
+            is_whole = not (app.store.sync.is_behind or any(":" not in subject for subject in app.ledger.stale))
+            jobs.keep_going("live-send", self._send, is_due=is_whole and self._outbox.is_due)
+            jobs.keep_going("live-answer", exchange.answer, is_due=exchange.has_requests, can_wait=True)
+            jobs.keep_going("live-feed", self._read_feed, is_due=self.feed.has_unread and not exchange.has_unread)
+            jobs.keep_going("live-duties", self._duties.carry_out, is_due=self._has_duties, can_wait=True)
+        if self.relays:
+            exchange.speak_up()
+        self._set_alarm()
+
+    @property
+    def _has_duties(self) -> bool:
+        return bool(self._duties.rolls) and not self.exchange.is_catching_up
+
+    def react(self) -> None:
+        app = self._app
+        if self.exchange.is_shut_out:
+            app.seats.save(self.seat._replace(is_shut_out=True))
+            app.remember(app.recent._replace(live=""))
+            app.say("The game master has made a new invite. Open it to come back to the table.")
+            self.exchange.is_shut_out, self._is_open = False, False
+            self.wire.wake_in(0)
+        elif self._is_open and not (self.is_waiting or self.exchange.is_catching_up):
+            self._cues.follow()
+            self._keep_bookmark()
+
+    def take_news(self) -> bool:
+        """However fast others talk, the page is painted for them only so often."""
+        app, now = self._app, self._app.seconds()
+        in_grace = [roll_id for roll_id in self.feed.items if self.feed.is_in_grace(roll_id)]
+        withheld = [
+            roll_id for roll_id, item in self.feed.items.items() if roll_id not in in_grace and item.pledged_at > 0
+        ]
+        exchange = self.exchange
+        talk = exchange.is_catching_up, exchange.has_newer_company, len(self.archive.contradictions)
+        shown = self.state, self.relays, self.company.people(), talk, withheld, app.ledger.version
+        self._has_news |= shown != self._shown
+        self._shown = shown
+        if not self._has_news:
+            return False
+        if now < self._painted_at + BETWEEN_PAINTS:
+            self._wake_by(self._painted_at + BETWEEN_PAINTS)
+            return False
+        self._has_news, self._painted_at = False, now
+        return True
+
+    def shut_out_the_old_invite(self) -> None:
+        self.exchange.say(Says.CLOSES, edition=self.seat.invite.edition + 1)
+
+    def close(self) -> None:
+        self._witnessing.finish_if_due(at_once=True)
+        self._app.ledger.listener = None
+        for name in _ERRANDS:
+            self._app.jobs.cancel(name)
+        if self.relays:
+            self.exchange.say(Says.GONE)
+        self.wire.disconnect()
+
+    def _on_letter(self, letter: Letter) -> None:
+        self._witnessing.answer(letter)
+        filling = [Row(id="", about=[], place="", text=json.dumps(fact)) for fact in letter.facts if fact.get("fills")]
+        deeds = (fact.deed for fact in facts_in(filling, self._app.shelf.find_rules))
+        say_what_is_full(self._app, [deed for deed in deeds if isinstance(deed, Marked)])
+
+    def _note(self, row: Row, data: Data, *, is_fresh: bool = True) -> None:
+        if data.get("kind") not in (LETTERS, CONTRADICTION):
+            self.feed.note(row, data, is_fresh=is_fresh)
+            self._outbox.note(row, data, is_fresh=is_fresh)
+            self._duties.note(row, data)
+            if SENDER in data:
+                self._witnessing.note(data)
+        elif data.get("table") == self.seat.campaign:
+            self.archive.note(data)
+            if person_in(row["about"][0].removeprefix("in:")) == self.seat.person:
+                self._outbox.note_own_letters(data)
+
+    def _open(self) -> Task[None]:
+        database = self._app.store.database
+        unsaved = list(database.unsaved.rows.values())
+        with suppress(StorageError):  # Then all that this device lacks comes from the others.
+            position = self._resume((yield from database.note(self._bookmark_key)))
+            while True:
+                rows, position = yield from database.rows_after(position)
+                yield from self._go_through(rows)
+                if len(rows) < PAGE:
+                    break
+        yield from self._go_through(unsaved)
+        self._began_at = self._app.seconds()
+        try:
+            yield from self.wire.connect()
+        except CounterpoolError:
+            self._is_broken = True
+        else:
+            self._is_open = True
+
+    def _go_through(self, rows: list[Row]) -> Task[None]:
+        for row in rows:
+            with suppress(CounterpoolError):
+                fields = Fields(data_in(row), None)
+                read_stamp(fields)
+                self._note(row, fields.data, is_fresh=False)
+            yield None
+
+    def _send(self) -> Task[None]:
+        try:
+            yield from self._outbox.send()
+        except CounterpoolError:
+            self._is_open, self._is_broken = False, True
+        if self._outbox.has_unannounced:
+            self._outbox.has_unannounced = False
+            self.exchange.beat_soon()
+
+    def _read_feed(self) -> Task[None]:
+        with suppress(StorageError):
+            has_more = yield from self.feed.read()
+            self._has_news |= has_more
+
+    @property
+    def _bookmark_key(self) -> str:
+        return f"live:{self.seat.campaign}:{self.seat.person}"
+
+    def _resume(self, stored: str) -> int:
+        """A bookmark that is missing or damaged means going through everything."""
+        checksum, _, text = stored.partition(" ")
+        if checksum != id_of(text):
+            return 0
+        bookmark = json.loads(text)
+        self.archive.resume(bookmark["archive"])
+        self._outbox.told = set(bookmark["told"])
+        for roll_id, clock in bookmark["feed"].items():
+            self.feed.add(roll_id, clock)
+        return int(bookmark["through"])
+
+    def _keep_bookmark(self) -> None:
+        """Only when nothing before it has still to be sent or done."""
+        app = self._app
+        is_idle = self._outbox.is_empty and not self._duties.rolls and not app.store.database.unsaved.rows
+        if app.seconds() < self._bookmarked_at + BETWEEN_BOOKMARKS or not is_idle:
+            return
+        self._bookmarked_at = app.seconds()
+        feed = {roll_id: item.clock for roll_id, item in self.feed.items.items()}
+        told = {"through": app.ledger.through, "told": sorted(self._outbox.told), "feed": feed}
+        text = json.dumps(told | {"archive": self.archive.to_data()})
+        if text != self._bookmark:
+            self._bookmark = text
+            app.store.database.add(Batch(notes={self._bookmark_key: f"{id_of(text)} {text}"}))
+
+    def _set_alarm(self) -> None:
+        due = [self._app.seconds() + TICK]
+        if self.relays:
+            due.append(self.exchange.next_beat)
+        if wait := self._witnessing.wait:
+            due.append(wait.until)
+        self._wake_by(min(due))
+
+    def _wake_by(self, moment: float) -> None:
+        if not self._alarm_at or moment < self._alarm_at:
+            self._alarm_at = moment
+            self.wire.wake_in(max(0.01, moment - self._app.seconds()))
+
+
+def session_of(app: App) -> Session | None:
+    """The session, if it is for the campaign that is being played."""
+    live, seat = app.live, app.seat
+    return live if isinstance(live, Session) and seat and seat.campaign == live.seat.campaign else None

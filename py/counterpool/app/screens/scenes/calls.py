@@ -1,0 +1,131 @@
+"""At a live table the game master calls for a roll, and it appears on the players' tables."""
+
+from dataclasses import dataclass
+
+from counterpool.app import staging
+from counterpool.app.campaigns import ID_LENGTH
+from counterpool.app.runtime.actions import action
+from counterpool.app.runtime.rendering import View
+from counterpool.app.runtime.routes import Route
+from counterpool.app.screens.parts.choices import Option
+from counterpool.app.screens.scenes import everyone, opponents, rounds
+from counterpool.app.state import App
+from counterpool.formats.ids import new_id
+from counterpool.formats.setups import write_setup
+from counterpool.formats.things import BOARD, OPPONENT
+from counterpool.play import derive
+from counterpool.play.campaign import NO_PARTY
+from counterpool.play.opponent import Opponent
+from counterpool.play.permits import board_id
+from counterpool.play.scenes import MAX_ROUND
+from counterpool.play.seats import EVERYONE, Call, Seat
+from counterpool.rules import checks
+from counterpool.rules.errors import CounterpoolError
+from counterpool.rules.fields import Data
+from counterpool.words.setups import opponent_number
+
+
+@dataclass(frozen=True)
+class CallView(View):
+    template = "screens/scenes/call.html"
+    people: list[Option]
+    foes: list[Option]
+    blank: opponents.Blank | None  # None while one of the scene's opponents is chosen
+    can_hide: bool
+
+
+@dataclass(frozen=True)
+class CallDialog:
+    scene: str
+    foe: str
+    who: str = EVERYONE
+
+    def view(self, app: App) -> CallView:
+        players = app.seats.players(_seat(app).campaign)
+        names = {EVERYONE: "Everyone"} | {person: player.name for person, player in players.items()}
+        foes = [
+            Option(key, foe.name, key == self.foe, "hidden" if foe.is_hidden else opponent_number(app.game, foe))
+            for key, foe in app.campaigns.foes(self.scene).items()
+        ]
+        if self.scene:
+            rounds.of_scene(app, self.scene)  # They are read by the time that the call needs its round.
+        return CallView(
+            people=[Option(person, name, person == self.who) for person, name in names.items()],
+            foes=[*foes, Option("", "Something else", not self.foe)] if foes else [],
+            blank=None if self.foe else opponents.blank(app),
+            can_hide=_can_be_hidden(app),
+        )
+
+
+@action
+def begin(app: App) -> None:
+    scene_id = app.opened if app.route is Route.SCENE else app.table.scene
+    faced = everyone.table_for(app, scene_id).opposition.foe if scene_id else ""
+    app.dialog = CallDialog(scene_id, faced if faced in app.campaigns.foes(scene_id) else "")
+
+
+@action
+def choose_who(app: App, value: str) -> None:
+    dialog = app.open_dialog(CallDialog)
+    app.dialog = CallDialog(dialog.scene, dialog.foe, value)
+
+
+@action
+def choose_foe(app: App, value: str) -> None:
+    dialog = app.open_dialog(CallDialog)
+    app.dialog = CallDialog(dialog.scene, value, dialog.who)
+
+
+@action
+def call(app: App, name: str = "", number: str = "", fixed: bool = False, hidden: bool = False) -> None:
+    dialog, seat = app.open_dialog(CallDialog), _seat(app)
+    who = checks.choice(dialog.who, "player", [EVERYONE, *app.seats.players(seat.campaign)])
+    foe_id = dialog.foe
+    if foe_id:
+        foe = app.things.need(OPPONENT, foe_id)
+    else:
+        foe = opponents.read_for_scene(app, name, number, fixed, "")._replace(is_hidden=hidden)
+    if foe.is_hidden and (foe.fixed or not _can_be_hidden(app)):
+        raise CounterpoolError(f"In {app.game.name} players roll against dice that they see. Reveal {foe.name} first.")
+
+    if foe.is_hidden and not foe_id:
+        foe_id = app.things.put(OPPONENT, new_id(ID_LENGTH), foe._replace(campaign=NO_PARTY))
+    if dialog.scene:
+        staging.enter(app, dialog.scene, dialog.foe)
+    number_called = _round_for(app, seat, dialog.scene, who)
+    made = Call(app.ledger.clock + 1, app.now(), dialog.scene, foe_id, number_called, _as_faced(app, foe))
+    board = app.seats.board(seat.campaign)
+    app.things.put(BOARD, board_id(seat.campaign), board._replace(calls={**board.calls, who: made}))
+    app.dialog = None
+    app.say(f"Called on {'everyone' if who == EVERYONE else app.seats.name_of(who, seat)} to roll against {foe.name}.")
+
+
+def _seat(app: App) -> Seat:
+    if (seat := app.seat) is None or not seat.is_master:
+        raise CounterpoolError("Only the game master of a live table calls for rolls.")
+    return seat
+
+
+def _can_be_hidden(app: App) -> bool:
+    return derive.can_be_secret(derive.opposition_alone(app.table.rules, derive.numbered(app.game, 1)))
+
+
+def _as_faced(app: App, foe: Opponent) -> Data:
+    if foe.is_hidden:
+        return {}
+    opposition = derive.numbered(app.game, foe.number, foe.fixed)._replace(name=foe.name)
+    return write_setup(derive.opposition_alone(app.table.rules, opposition).checked())
+
+
+def _round_for(app: App, seat: Seat, scene_id: str, who: str) -> int:
+    """The first in which nobody who is called has rolled."""
+    played = rounds.last_read(app, scene_id) if scene_id else None
+    if played is None:
+        return 1
+    taken = [
+        number
+        for number, rolled in played.by_number.items()
+        for standings in rolled.values()
+        if who == EVERYONE or any(app.seats.permit(seat, who).has(each.entry.roll.id) for each in standings)
+    ]
+    return min(MAX_ROUND, max(max(taken, default=0) + 1, played.latest))

@@ -1,0 +1,37 @@
+"""The relay that `counterpool serve` runs, which needs the `live` extra."""
+
+import asyncio
+import logging
+import socket
+import threading
+
+from amqtt.broker import Broker
+
+from counterpool.rules.errors import CounterpoolError
+
+PATIENCE = 30  # seconds
+
+
+def start_relay() -> int:
+    """Run a broker for as long as the program does, and give its port. That is on loopback, behind the site's own."""
+    with socket.create_server(("127.0.0.1", 0)) as probe:
+        port = int(probe.getsockname()[1])
+    for name in ("amqtt", "transitions", "websockets", "asyncio"):
+        logging.getLogger(name).setLevel(logging.CRITICAL)  # A phone that goes to sleep is not worth a line.
+
+    loop = asyncio.new_event_loop()
+    threading.Thread(target=loop.run_forever, daemon=True).start()
+    try:
+        asyncio.run_coroutine_threadsafe(_start(port), loop).result(PATIENCE)
+    except Exception as error:
+        raise CounterpoolError(f"The relay would not start: {error}") from None
+    return port
+
+
+async def _start(port: int) -> None:
+    config = {
+        "listeners": {"default": {"type": "ws", "bind": f"127.0.0.1:{port}"}},
+        "plugins": {"amqtt.plugins.authentication.AnonymousAuthPlugin": {"allow_anonymous": True}},
+        "session_expiry_interval": 60,
+    }
+    await Broker(config).start()

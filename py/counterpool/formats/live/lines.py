@@ -1,0 +1,103 @@
+"""A message, once the bridge has opened it: sections of signed lines, each a key, a signature and a body of JSON.
+
+The bridge has checked the signature of each section's last line. A letter names the hash of the line before it, so
+that one check vouches for the whole section.
+"""
+
+import json
+from hashlib import sha256
+from typing import NamedTuple
+
+from counterpool.formats.ids import MAX_CLOCK
+from counterpool.formats.seats import hex_of
+from counterpool.play.seats import PERSON_LENGTH
+from counterpool.rules import checks
+from counterpool.rules.errors import CounterpoolError
+from counterpool.rules.fields import Data, Fields
+
+FORMAT = 1
+RUN_LENGTH = 12
+HASH_LENGTH = 32
+MAX_FACTS = 2000  # in a letter
+MAX_BYTES = 250_000  # of a message
+USUAL_BYTES = 48_000
+MAX_SECTIONS = 16
+
+
+class Line(NamedTuple):
+    """Its `author` is one run of the app, for which its `person` vouches."""
+
+    text: str
+    person: str
+    author: str
+    fields: Fields
+
+
+class Letter(NamedTuple):
+    """One step of an author's facts. They are numbered from 1, with no gaps."""
+
+    line: Line
+    number: int
+    hash: str
+    previous: str
+    facts: tuple[Data, ...]
+
+    @property
+    def author(self) -> str:
+        return self.line.author
+
+    def contradicts(self, other: "Letter") -> bool:
+        """Whether the two show that their author has told two stories under one number."""
+        earlier, later = sorted((self, other), key=lambda letter: letter.number)
+        if earlier.author != later.author or later.number > earlier.number + 1:
+            return False
+        return earlier.hash != (later.hash if later.number == earlier.number else later.previous)
+
+
+def author_id(person: str, run: str) -> str:
+    return f"{person}-{run}"
+
+
+def person_in(author: str) -> str:
+    return author[:PERSON_LENGTH]
+
+
+def sections_in(message: str) -> list[list[str]]:
+    return [section.split("\n") for section in message.split("\n\n")]
+
+
+def read_line(text: str, campaign_id: str) -> Line:
+    try:
+        key, _, body = text.split(" ", 2)
+        fields = Fields(json.loads(body), None)
+    except (ValueError, RecursionError):
+        raise CounterpoolError("This is not a line of a live table.") from None
+    checks.version(fields.data.get("format"), "this message", FORMAT)
+    if fields.data.get("table") != campaign_id or not text.isascii():
+        raise CounterpoolError("This is not a line of this table.")
+    person = hex_of(PERSON_LENGTH)(key[:PERSON_LENGTH])
+    return Line(text, person, author_id(person, fields.read("run", hex_of(RUN_LENGTH))), fields)
+
+
+def is_a_letter(line: Line) -> bool:
+    return "number" in line.fields
+
+
+def letter_in(line: Line) -> Letter:
+    fields = line.fields
+    facts = fields.each("facts", MAX_FACTS, lambda fact: Fields(fact, None).data)
+    line_hash = sha256(line.text.encode()).hexdigest()[:HASH_LENGTH]
+    return Letter(line, fields.whole("number", 1, MAX_CLOCK), line_hash, str(fields.data.get("previous", "")), facts)
+
+
+def read_letters(section: list[str], campaign_id: str) -> list[Letter]:
+    """All of a section, if each letter is the one that the next names."""
+    letters = [letter_in(read_line(text, campaign_id)) for text in section]
+    for letter, following in zip(letters, letters[1:], strict=False):  # noqa: RUF007 (It reads as the rule does.)
+        if (following.author, following.number, following.previous) != (letter.author, letter.number + 1, letter.hash):
+            raise CounterpoolError("These letters do not follow one another.")
+    return letters
+
+
+def write_body(campaign_id: str, run: str, told: Data) -> str:
+    return json.dumps({"format": FORMAT, "table": campaign_id, "run": run, **told}, separators=(",", ":"))

@@ -1,0 +1,98 @@
+"""The three facts that witness a throw: it is `pledged`, `answered`, and its seed is `shown`."""
+
+from collections.abc import Iterable
+from contextlib import suppress
+from dataclasses import replace
+
+from counterpool.formats.ids import check_id
+from counterpool.formats.live.lines import person_in
+from counterpool.formats.rolls import MAX_THROWS, read_throw, write_throw
+from counterpool.formats.rules import rules_id
+from counterpool.formats.scenes import read_occasion, write_occasion
+from counterpool.formats.setups import read_setup, write_setup
+from counterpool.play.rethrows import offer_of
+from counterpool.play.roll import Roll, Throw, unthrown
+from counterpool.play.throwing import Intent, SecondIntent
+from counterpool.play.witness import Pledge
+from counterpool.rules import checks
+from counterpool.rules.errors import CounterpoolError
+from counterpool.rules.fields import Data, Fields, filled
+
+PLEDGED, ANSWERED, SHOWN = "pledged", "answered", "shown"
+
+
+def write_pledge(intent: Intent | SecondIntent, promise: str, witness: str) -> Data:
+    """The `witness` is one author, so that the roller cannot choose among several answers."""
+    return {"kind": PLEDGED, "promise": promise, "witness": witness, "intent": _write_intent(intent)}
+
+
+def write_answer(promise: str, number: str) -> Data:
+    return {"kind": ANSWERED, "promise": promise, "answer": number}
+
+
+def write_seed(promise: str, seed: str) -> Data:
+    return {"kind": SHOWN, "promise": promise, "seed": seed}
+
+
+def read_pledges(told: Iterable[tuple[str, Data]], roll: Roll | None) -> list[Pledge]:
+    """Those that were answered, from facts and the people who made them."""
+    facts = [(person, data, str(data.get("promise"))) for person, data in told]
+    seeds = {promise: _word(data, "seed") for _, data, promise in facts if data.get("kind") == SHOWN}
+    found = {}
+    for roller, data, promise in facts:
+        witness = person_in(str(data.get("witness")))
+        if data.get("kind") != PLEDGED or witness == roller:
+            continue
+        theirs = (each for person, each, to in facts if (person, to) == (witness, promise))
+        if answers := tuple(_word(each, "answer") for each in theirs if each.get("kind") == ANSWERED):
+            intent = _read_intent(data.get("intent"), roll)
+            found[data["id"]] = Pledge(promise, witness, answers, seeds.get(promise, ""), intent)
+    return list(found.values())
+
+
+def attempt_in(pledge: Data) -> str:
+    """Who was about to try what."""
+    with suppress(CounterpoolError):
+        intent = Fields(pledge.get("intent"), None)
+        return " · ".join(filter(None, [intent.text("who", ""), intent.text("name", "")]))
+    return ""
+
+
+def _word(data: Data, key: str) -> str:
+    return ascii(data.get(key))[1:-1]
+
+
+def _write_intent(intent: Intent | SecondIntent) -> Data:
+    roll = intent.roll
+    if isinstance(intent, SecondIntent):
+        return {"after": len(roll.throws)} | write_throw(Throw({}, again=intent.handful.places, by=intent.offer.kind))
+    extras = filled({"character": roll.character, "stakes": roll.stakes}) | write_occasion(roll.occasion)
+    pools = [pool.id for pool in intent.pools]
+    return {"rules": rules_id(roll.setup.rules), "pools": pools} | write_setup(roll.setup) | extras
+
+
+def _read_intent(data: object, roll: Roll | None) -> Intent | SecondIntent | None:
+    if roll is None:
+        return None
+    try:
+        fields = Fields(data, None)
+        return _read_second(fields, roll) if "after" in fields else _read_first(fields, roll)
+    except CounterpoolError:
+        return None
+
+
+def _read_first(fields: Fields, roll: Roll) -> Intent | None:
+    if fields.data.get("rules") != rules_id(roll.setup.rules):
+        return None
+    setup, character = read_setup(fields, roll.setup.rules), fields.read("character", check_id, "")
+    planned = unthrown(roll.id, roll.time, setup, character, stakes=fields.flag("stakes"))
+    pool_ids = () if setup.is_notation else fields.each("pools", checks.MAX_POOLS, check_id)
+    return Intent(replace(planned, occasion=read_occasion(fields)), [setup.game.pool(pool) for pool in pool_ids])
+
+
+def _read_second(fields: Fields, roll: Roll) -> SecondIntent | None:
+    before, choice = replace(roll, throws=roll.throws[: fields.whole("after", 1, MAX_THROWS)]), read_throw(fields)
+    if choice.by is None:
+        return None
+    offer = offer_of(choice.by, before.offers)
+    return SecondIntent(before, offer, offer.handful(choice.again))

@@ -1,0 +1,27 @@
+"""How far a roll at a live table can be trusted."""
+
+from typing import NamedTuple
+
+from counterpool.play.witness import Trust
+
+
+class Label(NamedTuple):
+    text: str
+    tone: str
+    why: str = ""
+
+
+LABELS = {
+    Trust.WITNESSED: Label("Witnessed", "good"),
+    Trust.UNWITNESSED: Label("Not witnessed", "plain"),
+    Trust.REAL: Label("Real dice, not witnessed", "plain"),
+    Trust.WITHHELD: Label(
+        "Never shown", "bad", "A throw was called and answered, but its dice never came. A lost signal can do that."
+    ),
+    Trust.REPLACED: Label(
+        "Replaced, not witnessed",
+        "bad",
+        "A throw was called and answered, but these are other dice. An answer that came late can do that.",
+    ),
+    Trust.FALSE: Label("False dice", "bad", "These are not the dice that were witnessed."),
+}

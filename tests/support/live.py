@@ -1,0 +1,235 @@
+"""Phones at a live table, without a browser. The network stands in for the worker and its relays.
+
+It takes signatures on trust, as the worker checks those: `tests/live.test.mjs` does the same for the real one.
+"""
+
+import heapq
+import random
+import re
+from hashlib import sha256
+from itertools import count
+
+from counterpool.formats.facts import facts_in
+from counterpool.play.entries import fold_entry
+from counterpool.play.facts import roll_in
+from counterpool.play.world import by_subject
+from support.scenes import Table, text_of
+from support.tab import event, news
+
+RELAY = "wss://relay.example.org/mqtt"
+
+
+def public_key(key):
+    return sha256(key.encode()).hexdigest()
+
+
+def signed(key, body):
+    return f"{public_key(key)} {'0' * 128} {body}"
+
+
+class Network:
+    """One clock for every phone. `delays` gives a message's delays on its way to one phone: none loses it."""
+
+    def __init__(self, seed=0):
+        self.now = 0.0
+        self.rng = random.Random(seed)
+        self.phones = []
+        self.traffic = []
+        self.delays = lambda sender, receiver, message: [0.01]
+        self.named_relays = [RELAY]
+        self._due = []
+        self._order = count()
+
+    def phone(self, fragment="", **options):
+        return Phone(self, fragment, seed=self.rng.random(), **options)
+
+    def publish(self, sender, secret, message):
+        self.traffic.append(message)
+        for phone in self.phones:
+            if phone is not sender and phone.is_online and phone.secret == secret:
+                for delay in self.delays(sender, phone, message):
+                    self.later(delay, phone.hear, message=message)
+
+    def later(self, delay, call, **details):
+        heapq.heappush(self._due, (self.now + delay, next(self._order), call, details))
+
+    def wait(self, seconds):
+        end = self.now + seconds
+        while self._due and self._due[0][0] <= end:
+            self.now, _, call, details = heapq.heappop(self._due)
+            call(**details)
+        self.now = end
+
+
+class Phone(Table):
+    def __init__(self, network, fragment="", **options):
+        self.network = network
+        self.has_signal = self.is_open = True
+        self.secret = self._key = self._run = ""
+        self._alarm = None
+        network.phones.append(self)
+        super().__init__(fragment, **options)
+
+    @property
+    def seconds(self):
+        return self.network.now
+
+    @seconds.setter
+    def seconds(self, _):
+        """The network keeps the time."""
+
+    @property
+    def is_online(self):
+        return bool(self.secret and self.has_signal and self.is_open)
+
+    def check_done(self, reply):
+        self.is_waiting = reply["waiting"]
+
+    def tap(self, action, /, **args):
+        """An event, with no time for anyone else to hear of it."""
+        return self.run(event(action, **args))
+
+    def do(self, action, /, **args):
+        self.tap(action, **args)
+        self.network.wait(1.5)
+        assert not self.is_waiting, "The page would wait for ever."
+        return self
+
+    def hear(self, **told):
+        if self.is_open and (self.is_online or "message" not in told):
+            self.tell("shell.news.live", news={"run": self._run, **told})
+
+    def set_signal(self, has_signal):
+        self.has_signal = has_signal
+        self.hear(relays=int(self.is_online))
+        return self
+
+    def close(self):
+        self.is_open = False
+        self.network.phones.remove(self)
+
+    def another_tab(self, fragment=""):
+        return self.network.phone(fragment, storage=self.storage)
+
+    def reload(self):
+        self.close()
+        return self.network.phone(storage=self.storage, **self.history[-1])
+
+    def perform(self, effect):
+        answer = {}
+        match effect:
+            case {"do": "site-relays"}:
+                answer = {"relays": self.network.named_relays}
+            case {"do": "live-alarm"}:
+                self._alarm = effect
+                self.network.later(effect["milliseconds"] / 1000 + 0.001, self._ring, alarm=effect)
+            case {"do": "live"}:
+                answer = self._work(effect)
+            case {"do": "store", "request": "write"}:
+                for tab in self.network.phones:
+                    if tab is not self and tab.storage is self.storage:
+                        self.network.later(0.005, tab.notice_a_save)
+                yield from super().perform(effect)
+                return
+            case _:
+                yield from super().perform(effect)
+                return
+        if "ticket" in effect:
+            yield news("shell.news.answered", ticket=effect["ticket"], answer=answer)
+
+    def notice_a_save(self):
+        if self.is_open:
+            self.sync()
+
+    def _ring(self, alarm):
+        if alarm is self._alarm:
+            self.hear()
+
+    def _work(self, effect):
+        match effect["request"]:
+            case "keys":
+                key = self.network.rng.randbytes(32).hex()
+                return {"key": key, "public": public_key(key)}
+            case "connect":
+                self.secret, self._key, self._run = effect["secret"], effect["key"], effect["run"]
+                self.network.later(0.05, lambda: self.set_signal(self.has_signal))
+            case "disconnect":
+                self.secret = ""
+            case "send" | "sign" as request:
+                line = signed(self._key, effect["body"])
+                if request == "send" and self.is_online:
+                    self.network.publish(self, self.secret, "\n\n".join([line, *effect["enclosed"]]))
+                return {"line": line}
+        return {}
+
+    def go_live(self):
+        return self.go("campaign").do("live.going.go_live")
+
+    @property
+    def invite(self):
+        return self.go("campaign").field("invite").partition("#")[2]
+
+    def join_table(self, invite, name, character=""):
+        self.open(invite)
+        token = re.search('data-token="(.*?)"', self.regions["screen"])[1]
+        self.do("live.joining.join", token=token, name=name, character=character)
+        self.network.wait(2)
+        self.character = self.app.table.seat
+        return self
+
+    def call_for(self, who="all", **against):
+        self.do("scenes.calls.begin").do("scenes.calls.choose_who", value=who)
+        if against:
+            self.do("scenes.calls.choose_foe", value="")
+        return self.do("scenes.calls.call", **against)
+
+    @property
+    def person(self):
+        return self.app.seat.person
+
+    @property
+    def feed(self):
+        """The text of each roll in it, the latest first."""
+        items = re.findall(r'<li class="entry" id="feed-.*?</li>', self.regions["screen"], re.S)
+        return list(map(text_of, items))
+
+    @property
+    def bar(self):
+        return text_of(self.regions["live"])
+
+    def shared_state(self, campaign_id):
+        """All that every phone at the table should agree on: its things, and its rolls with what they did."""
+        app = self.app
+        things = {
+            key: thing.values
+            for key, thing in app.things.all_raw()
+            if app.seats.campaign_of(key) == campaign_id and not thing.value("hidden")
+        }
+        histories = by_subject(facts_in(self.storage.facts, app.shelf.find_rules))
+        entries = (fold_entry(facts) for subject, facts in histories.items() if roll_in(subject))
+        rolls = {
+            entry.roll.id: (entry.roll, entry.is_paid, {cause: mark.boxes for cause, mark in entry.marks.items()})
+            for entry in entries
+            if entry and entry.roll.occasion.campaign == campaign_id
+        }
+        return things, rolls
+
+
+def table_of(*names, game="order-chaos", network=None):
+    """A game master who has gone live, and players who have each brought the game's example under their own name."""
+    network = network or Network()
+    master = network.phone().do("campaign.choosing.create", name="Night City", game=game).go_live()
+    players = []
+    for name in names:
+        player = network.phone()
+        players.append(player.join_table(master.invite, name, player.add_example(game, f"{name}’s hero")))
+    return master, *players
+
+
+def assert_in_step(master, *others):
+    campaign_id = master.app.seat.campaign
+    things, rolls = master.shared_state(campaign_id)
+    for phone in others:
+        their_things, their_rolls = phone.shared_state(campaign_id)
+        assert their_things == things
+        assert their_rolls == rolls
