@@ -24,7 +24,7 @@ def main() -> None:
     commands.add_parser("test", help="run every check; other arguments go to pytest").add_argument(
         "--all", action="store_true", help="also other browsers, wikis, servers and installs (needs Debian packages)"
     )
-    commands.add_parser("bench", help="measure speed and size; name `odds` or `browser` for one half")
+    commands.add_parser("bench", help="measure speed and size; name `odds`, `browser` or `live` for one part")
     args, rest = parser.parse_known_args()
     if rest and args.command in ("serve", "site"):
         parser.error("unrecognized arguments: " + " ".join(rest))

@@ -1,9 +1,9 @@
 import importlib
 import sys
 
-HALVES = ("odds", "browser")
+PARTS = ("odds", "browser", "live")
 
-for half in sys.argv[1:] or HALVES:
-    if half not in HALVES:
-        sys.exit(f"There is no benchmark “{half}”. Use {' or '.join(HALVES)}.")
-    importlib.import_module(f"benchmarks.{half}").main()
+for part in sys.argv[1:] or PARTS:
+    if part not in PARTS:
+        sys.exit(f"There is no benchmark “{part}”. Use any of: {', '.join(PARTS)}.")
+    importlib.import_module(f"benchmarks.{part}").main()

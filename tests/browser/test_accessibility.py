@@ -2,6 +2,7 @@ import pytest
 
 from sitebuild.tools import MODULES
 from support.chromium import every_screen
+from support.live_pages import every_live_screen
 
 AXE = (MODULES / "axe-core/axe.min.js").read_text(encoding="utf-8")
 VIOLATIONS = """async () => (await axe.run({ iframes: false, rules: { "target-size": { enabled: true } } })).violations
@@ -21,18 +22,28 @@ SCROLL_TO_THE_END = """() => {
 }"""
 
 
+def faults_of(page):
+    if not page.evaluate("'axe' in window"):
+        page.evaluate(AXE)
+    faults = page.evaluate(SMALL_TARGETS) + page.evaluate(SIDEWAYS, "100%") + page.evaluate(SIDEWAYS, "200%")
+    page.evaluate(SCROLL_TO_THE_END)  # so that no sticky button covers anything
+    return faults + page.evaluate(VIOLATIONS)
+
+
+def narrow(scheme, width):
+    return {"color_scheme": scheme, "viewport": {"width": width, "height": 700}, "is_mobile": False}
+
+
 @pytest.mark.parametrize(("scheme", "width"), [("light", 320), ("dark", 360)])
 def test_every_screen_suits_everyone(visit, scheme, width):
-    page = visit.open(color_scheme=scheme, viewport={"width": width, "height": 700}, is_mobile=False)
-    found = {}
-    for name in every_screen(page):
-        if not page.evaluate("'axe' in window"):
-            page.evaluate(AXE)
-        faults = page.evaluate(SMALL_TARGETS) + page.evaluate(SIDEWAYS, "100%") + page.evaluate(SIDEWAYS, "200%")
-        page.evaluate(SCROLL_TO_THE_END)  # so that no sticky button covers anything
-        if faults := faults + page.evaluate(VIOLATIONS):
-            found[name] = faults
-    assert found == {}
+    page = visit.open(**narrow(scheme, width))
+    assert {name: faults for name in every_screen(page) if (faults := faults_of(page))} == {}
+
+
+@pytest.mark.parametrize("scheme", ["light", pytest.param("dark", marks=pytest.mark.slow)])
+def test_so_does_a_live_table(visit, origin, scheme):
+    screens = every_live_screen(visit, origin, **narrow(scheme, 320))
+    assert {name: faults for name, page in screens if (faults := faults_of(page))} == {}
 
 
 def test_the_policy_allows_no_eval_or_inline_script(visit):

@@ -2,7 +2,6 @@
 
 import base64
 
-import pytest
 from playwright.sync_api import expect
 
 from counterpool.formats.links import parcels
@@ -12,14 +11,6 @@ from support.processes import free_port, wait_for
 from support.relays import Eavesdropper, host_naming, own_server, relay_of
 
 GAME = "#game=order-chaos"
-
-
-@pytest.fixture
-def origin(visit):
-    with own_server() as started:
-        visit.origins.append(started)
-        visit.expected.append("WebSocket connection")  # once the server has stopped
-        yield started
 
 
 def test_a_scene_with_two_players_tells_the_relay_nothing(visit, origin):

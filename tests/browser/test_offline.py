@@ -100,13 +100,10 @@ def test_a_broken_update_leaves_the_old_version_working(visit, second_version, f
     assert look_for_update(page) == "installed"
 
 
-def test_over_plain_http_it_works_and_says_why_not_offline(playwright, visit):
-    with Host(name="table.test") as host:
-        browser = playwright.chromium.launch(
-            **launch_options(), args=["--host-resolver-rules=MAP table.test 127.0.0.1", "--no-proxy-server"]
-        )
+def test_over_plain_http_it_works_and_says_why_not_offline(visit):
+    with Host(name="cabin.test") as host:
         visit.origins.append(host.origin)
-        page = visit.open(host.url, visit.watch(browser.new_context(**PHONE)))
+        page = visit.open(host.url)
         press(page, "Roll")
         press(page, "Share this result")
         press(page, "Copy link")
@@ -114,4 +111,3 @@ def test_over_plain_http_it_works_and_says_why_not_offline(playwright, visit):
         press(page, "Close")
         go(page, "install")
         says(page, "plain HTTP")
-        browser.close()

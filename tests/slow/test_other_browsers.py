@@ -1,13 +1,10 @@
 """Real Firefox and WebKit: boot, roll, embed, and go offline."""
 
-import contextlib
-import glob
-import os
-
 import pytest
 
+from support.engines import firefox, webkit
 from support.host import Host
-from support.processes import free_port, serving, wait_for
+from support.processes import wait_for
 
 pytestmark = pytest.mark.slow
 # A click from a script leaves focus in the field, as a tap does in Safari.
@@ -17,43 +14,6 @@ field.focus();
 document.execCommand("insertText", false, "666666");
 field.form.querySelector("button:not([type=button])").click();
 """
-QUIET_FIREFOX = {
-    "network.proxy.type": 0,
-    "network.captive-portal-service.enabled": "false",
-    "network.connectivity-service.enabled": "false",
-    "network.manage-offline-status": "false",
-    "services.settings.server": '"data:,#remote-settings-dummy/v1"',
-}
-
-
-@contextlib.contextmanager
-def firefox(folder):
-    from marionette_driver.marionette import Marionette
-
-    port = free_port()
-    prefs = QUIET_FIREFOX | {"marionette.port": port}
-    (folder / "user.js").write_text("".join(f'user_pref("{name}", {value});\n' for name, value in prefs.items()))
-    command = ["firefox-esr", "--headless", "--marionette", "--no-remote", "--profile", folder]
-    with serving(command, port, env=os.environ | {"HOME": str(folder), "MOZ_REMOTE_SETTINGS_DEVTOOLS": "1"}):
-        driver = Marionette("127.0.0.1", port=port)
-        driver.start_session()
-        yield driver.navigate, driver.execute_script, driver.switch_to_frame
-        driver.delete_session()
-
-
-@contextlib.contextmanager
-def webkit(folder):
-    from selenium import webdriver
-    from selenium.webdriver.webkitgtk.options import Options
-
-    port, options = free_port(), Options()
-    options.binary_location = glob.glob("/usr/lib/*/webkit2gtk-4.*/MiniBrowser")[0]
-    options.add_argument("--automation")
-    command = ["xvfb-run", "--auto-servernum", "dbus-run-session", "WebKitWebDriver", f"--port={port}"]
-    with serving(command, port, env=os.environ | {"HOME": str(folder)}):
-        driver = webdriver.Remote(f"http://127.0.0.1:{port}", options=options)
-        yield driver.get, driver.execute_script, driver.switch_to.frame
-        driver.quit()
 
 
 @pytest.mark.parametrize("engine", [firefox, webkit])

@@ -12,6 +12,7 @@ from sitebuild.files import read_tree
 from sitebuild.tools import MODULES, ROOT
 from support.chromium import press
 from support.host import Host
+from support.live_pages import feed_of, go_live, join
 from support.processes import free_port, serving
 
 pytestmark = pytest.mark.slow
@@ -75,6 +76,13 @@ def test_an_install_serves_and_exports_the_site(visit, source, tmp_path, way):
     port = free_port()
     with serving([programs / "counterpool", "serve", "--port", str(port)], port, **without_node):
         rolls(visit, f"http://127.0.0.1:{port}/")
+    wanted = f"{next(tmp_path.glob('*.whl'))}[live]" if way == "wheel" else "counterpool[live]"
+    run(programs / "pip", "install", "--quiet", wanted)
+    with serving([programs / "counterpool", "serve", "--port", str(port)], port, **without_node):
+        visit.expected.append("WebSocket connection")
+        master = visit.open(f"http://127.0.0.1:{port}/")
+        press(join(visit.open(go_live(master)), "Ann"), "Roll")
+        expect(feed_of(master)).to_have_count(1)
     run(programs / "counterpool", "export", "public", **without_node)
     exported = read_tree(tmp_path / "public", "**/*")
     assert exported["sw.js"] == (ROOT / "_site/sw.js").read_bytes(), "Two builds of the same sources must be the same."

@@ -5,6 +5,7 @@ from playwright.sync_api import sync_playwright
 
 from support.chromium import PHONE, launch_options, ready
 from support.host import Host
+from support.relays import own_server
 
 
 @pytest.fixture(scope="session")
@@ -23,6 +24,15 @@ def browser(playwright):
 @pytest.fixture
 def host():
     with Host() as started:
+        yield started
+
+
+@pytest.fixture
+def origin(visit):
+    """Of `counterpool serve`, which has a relay."""
+    with own_server() as started:
+        visit.origins.append(started)
+        visit.expected.append("WebSocket connection")  # once it has stopped
         yield started
 
 

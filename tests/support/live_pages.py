@@ -2,7 +2,7 @@
 
 from playwright.sync_api import expect
 
-from support.chromium import go, press, says, type_into
+from support.chromium import go, press, says, start_scene, type_into
 
 
 def go_live(page):
@@ -36,3 +36,55 @@ def call_for_a_roll(page):
 
 def feed_of(page):
     return page.get_by_role("log").locator(".entry")
+
+
+def every_live_screen(visit, origin, **options):
+    """Use each screen and dialog of a live table in turn, giving its name and its page while it shows."""
+    master = visit.open(f"{origin}/#game=order-chaos", **options)
+    invite = go_live(master)
+    expect(master.locator(".qr svg")).to_be_visible()
+    yield "gone live", master
+    visitor = visit.open(invite, **options)
+    yield "an invite", visitor
+    join(visitor, "Bartholomew")
+    player = join_as_the_detective(visit, invite, "Ann", **options)
+    start_scene(master, "The docks", "Vinnie", "5", "8")
+    yield "a live scene", master
+    press(master, "Call for a roll")
+    says(master, "Who rolls", "#dialog")
+    yield "calling", master
+    press(master, "Call")
+    says(player, "calls for a roll")
+    yield "called", player
+    press(visitor, "Roll")
+    press(player, "Roll")
+    expect(feed_of(player)).to_have_count(2)
+    yield "a live table", player
+    press(master, "Call for a roll")
+    master.get_by_label("Something else").check()
+    type_into(master.locator("#call-number"), "4")
+    master.locator("#call-hidden").check()
+    yield "calling for hidden dice", master
+    press(master, "Call")
+    says(player, "Something hidden")
+    press(player, "Roll")
+    says(player, "As announced", "#result")
+    yield "a hidden verdict", player
+    for name, page in (("the game master’s", master), ("a player’s", player)):
+        go(page, "campaign")
+        page.locator("#live-more > summary").click()
+        yield f"{name} campaign", page
+    press(master, "New invite")
+    says(master, "Public relays", "#dialog")
+    yield "relays", master
+    press(master, "Close")
+    master.get_by_role("link", name="Big screen").click()
+    expect(master.locator("#stream .entry")).to_have_count(3)
+    yield "the big screen", master
+    go(visitor, "characters")
+    press(visitor, "View Detective Ann")
+    says(visitor, "Only its player")
+    yield "another’s sheet", visitor
+    press(player, "Go offline")
+    says(player, "Not connected", "#live-state")
+    yield "not connected", player
