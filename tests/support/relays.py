@@ -53,7 +53,8 @@ def mosquitto(folder):
     port, configuration = free_port(), installed("mosquitto.conf", folder)
     installed("mosquitto.acl", folder)
     as_this_user = "user root\n" if os.geteuid() == 0 else ""  # or else it could not read the test's folder
-    configuration.write_text(as_this_user + configuration.read_text().replace("listener 8884", f"listener {port}"))
+    text = configuration.read_text().replace("listener 8884", f"listener {port}")
+    configuration.write_text(as_this_user + text.replace("listener 1883", f"listener {free_port()}"))
     with serving([program("mosquitto"), "-c", configuration], port, **QUIET) as process:
         yield f"wss://127.0.0.1:{port}/mqtt", process
 
