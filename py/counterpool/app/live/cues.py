@@ -22,6 +22,7 @@ from counterpool.words.setups import setup_line
 from counterpool.words.times import hours_between
 
 CALL_LASTS = 6  # hours
+_SCENE, _FACING = "scene", "facing"  # the two cues of a scene
 _FREE_TO_LEAVE = (Route.CAMPAIGN, Route.SCENE, Route.CHARACTERS, Route.LOG, Route.RECAP, Route.MORE)
 
 
@@ -53,12 +54,28 @@ class Cues:
         return self._app.library.find(self._app.campaigns.get(self._seat.campaign).game)
 
     def _is_new(self, cue: str) -> bool:
-        if cue in self._heeded:
-            return False
-        self._heeded = [*self._heeded, cue][-MAX_HEEDED:]
+        """A cue that still stands is asked about often, so it is never the one that makes room."""
+        is_new = cue not in self._heeded
+        self._heeded = [*(each for each in self._heeded if each != cue), cue][-MAX_HEEDED:]
+        if is_new:
+            self._save_heeded()
+        return is_new
+
+    def _save_heeded(self) -> None:
         if seat := self._app.seats.at(self._seat.campaign):
             self._app.seats.save(seat._replace(heeded=tuple(self._heeded)))
-        return True
+
+    def _forget_ended_scenes(self) -> None:
+        """One that goes on after all is entered anew."""
+        parts = (cue.partition("-") for cue in self._heeded)
+        over = {f"{kind}-{key}" for kind, _, key in parts if kind in (_SCENE, _FACING) and not self._is_in_play(key)}
+        if over:
+            self._heeded = [cue for cue in self._heeded if cue not in over]
+            self._save_heeded()
+
+    def _is_in_play(self, scene_id: str) -> bool:
+        scene = self._app.campaigns.scene(scene_id)
+        return scene is not None and not scene.ended
 
     def _put_up_games(self) -> None:
         app, game = self._app, self._game()
@@ -96,6 +113,7 @@ class Cues:
         if app.table.campaign == self._seat.campaign and app.game.id != game.id:
             self._change_rules(game)
         self._take_gifts()
+        self._forget_ended_scenes()
         calls = app.seats.board(self._seat.campaign).calls
         mine = [calls[person] for person in (EVERYONE, self._seat.person) if person in calls]
         call = max(filter(self._stands, mine), key=lambda call: call.clock, default=None)
@@ -116,7 +134,9 @@ class Cues:
     def _enter(self, scene_id: str) -> None:
         """Once when it begins, and once more when it first has someone to face."""
         app = self._app
-        if self._is_new(f"{'facing' if app.campaigns.foes(scene_id) else 'scene'}-{scene_id}"):
+        has_begun = self._is_new(f"{_SCENE}-{scene_id}")
+        has_a_first_foe = bool(app.campaigns.foes(scene_id)) and self._is_new(f"{_FACING}-{scene_id}")
+        if has_begun or has_a_first_foe:
             app.set_table(staging.table_in(app, scene_id)._replace(side=RolledHere.BOTH))
 
     def _take_gifts(self) -> None:
@@ -128,15 +148,18 @@ class Cues:
                 app.say(f"The game master has given you {sheet.name} to play.")
 
     def _stands(self, call: Call) -> bool:
-        scene = self._app.campaigns.scene(call.scene)
-        is_in_play = not call.scene or (scene is not None and not scene.ended)
+        is_in_play = not call.scene or self._is_in_play(call.scene)
         return is_in_play and hours_between(call.time, self._app.now()) < CALL_LASTS
 
     def _answer(self, call: Call) -> None:
         app = self._app
         if not self._is_new(f"call-{call.clock}"):
             self._see_the_revealed()
+            if call.scene and f"{_SCENE}-{call.scene}" not in self._heeded and self._is_at_the_table():
+                self._enter(call.scene)
             return
+        if call.scene:
+            self._is_new(f"{_SCENE}-{call.scene}")  # The call takes the table there.
         sit_down(app, self._seat)
         table = seating.with_notation(seating.in_scene(app.table, call.scene, app.library), "")
         side = RolledHere.BOTH if call.against else RolledHere.PLAYER_ONLY

@@ -124,7 +124,8 @@ class Session:
     def react(self) -> None:
         app = self._app
         if self.exchange.is_shut_out:
-            app.seats.save(self.seat._replace(is_shut_out=True))
+            seat = app.seats.kept(self.seat.campaign) or self.seat
+            app.seats.save(seat._replace(is_shut_out=True))
             app.remember(app.recent._replace(live=""))
             app.say("The game master has made a new invite. Open it to come back to the table.")
             self.exchange.is_shut_out, self._is_open = False, False
