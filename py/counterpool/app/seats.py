@@ -73,7 +73,7 @@ class Seats:
         return owned(start or new_id(8), seat.person) if seat else start or new_id()
 
     def may_change(self, thing_id: str) -> bool:
-        seat = self.as_player(self.campaign_of(thing_id))
+        seat = self.as_player(self._table_of(thing_id))
         return seat is None or self.permit(seat).has(thing_id)
 
     def runs(self, thing_id: str) -> bool:
@@ -93,6 +93,16 @@ class Seats:
         if thing.kind == OPPONENT.name:
             thing = self._things.raw(str(thing.value("scene")))
         return str(thing.value("campaign") or "")
+
+    def _table_of(self, thing_id: str) -> str:
+        """A character who is out of the party may come back, so they stay the business of their maker's table."""
+        if maker := maker_of(thing_id):
+            for seat in filter(None, map(self.as_player, self.campaign_ids())):
+                plays_there = self._things.raw(player_id(maker)).value("campaign") == seat.campaign
+                is_there = plays_there or maker == seat.invite.master
+                if is_there and not self.permit(seat).has(thing_id):
+                    return seat.campaign
+        return self.campaign_of(thing_id)
 
     @contextmanager
     def unguarded(self) -> Iterator[None]:
@@ -122,7 +132,7 @@ class Seats:
             entry = self._ledger.entry(roll_id)
             yield entry.roll.occasion.campaign if entry else ""
         else:
-            yield self.campaign_of(subject)
+            yield self._table_of(subject)
             edits = {path: value for path, value, *_ in data.get("edits", ())}
             if data.get("thing") == OPPONENT.name:
                 yield self.campaign_of(edits.get("scene") or "")

@@ -69,6 +69,8 @@ def come_back(app: App, invite: Invite) -> bool:
     seat = app.seats.at(invite.campaign)
     if seat is None or not _holds(app, invite):
         return False
+    if seat.is_master and not app.things.raw(seat.campaign).exists:
+        raise CounterpoolError("You have deleted this campaign. Bring it back before you go live in it again.")
     going.connect(app, seat)
     if app.library.find(app.campaigns.get(seat.campaign).game) is None:
         return False
@@ -100,7 +102,7 @@ def join(app: App, token: str, name: str, character: str = "") -> None:
 def _join(app: App, invite: Invite, name: str, character_id: str) -> Task[None]:
     before = app.seats.kept(invite.campaign)
     key, person = (before.key, before.person) if before else (yield from wire.new_person())
-    yield from _drop_own_version(app, invite.campaign)
+    yield from _drop_own_version(app, invite.campaign, before)
     seat = app.seats.kept(invite.campaign) or Seat(invite, key, person)  # Another tab may have joined meanwhile.
     seat = seat._replace(invite=invite, is_shut_out=False, has_left=False)
     app.seats.save(seat)
@@ -112,11 +114,12 @@ def _join(app: App, invite: Invite, name: str, character_id: str) -> Task[None]:
         _sit_down_with(app, seat, name, character_id)
 
 
-def _drop_own_version(app: App, campaign_id: str) -> Task[None]:
+def _drop_own_version(app: App, campaign_id: str, before: Seat | None) -> Task[None]:
     """Take back what this device made of the campaign from links, or deleted on leaving. The table has its own."""
     is_a_copy = app.campaigns.came_by_link(campaign_id)
     in_it = [key for key in app.ledger.world.things if app.seats.campaign_of(key) == campaign_id]
-    histories = yield from app.store.database.rows_about(in_it)
+    not_ours = [key for key in in_it if not (before and app.seats.permit(before).has(key))]
+    histories = yield from app.store.database.rows_about(not_ours)
     for thing_id, rows in histories.items():
         is_a_sheet = app.library.character(thing_id) is not None
         own = [row for row in rows if isinstance(data := data_in(row), dict) and SENDER not in data]
