@@ -7,7 +7,7 @@ from counterpool.formats.ids import new_id
 from counterpool.formats.records import RECENT, TABLE, Recent
 from counterpool.play import derive, seating, terms
 from counterpool.play.campaign import Campaign
-from counterpool.play.parts import BARE_NUMBERS, Table
+from counterpool.play.parts import BARE_NUMBERS, Opposition, Table
 from counterpool.play.rules import Rules
 from counterpool.rules.game import Game
 
@@ -40,6 +40,8 @@ class Hand:
         campaign_id = library.campaigns.or_first(table.campaign, game)
         setting = table.rules.setting if table.linked_setting else library.campaigns.get(campaign_id).setting
         rules = Rules(game, setting)
+        if library.is_hidden(table.opposition.foe) and library.opponent(table.opposition.foe) is None:
+            table = table.against(Opposition())
         if table.scene:
             scene = library.campaigns.scene(table.scene)
             if scene is None or scene.ended or scene.campaign != campaign_id:

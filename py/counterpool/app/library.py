@@ -123,6 +123,10 @@ class Library:
     def opponent(self, opponent_id: str) -> Opponent | None:
         return self._things.get(OPPONENT, opponent_id)
 
+    def is_hidden(self, opponent_id: str) -> bool:
+        """Deleting an opponent does not reveal them."""
+        return bool(self._things.raw(opponent_id).value("hidden"))
+
     def characters(self, game: Game | None = None) -> dict[str, Character]:
         """By name, for one game or for all."""
         sheets = self._things.items(CHARACTER).items()

@@ -129,8 +129,10 @@ def without_rival(table: Table) -> Table:
 
 
 def unlabelled(table: Table, cast: Cast) -> Table:
-    """The same opposing dice, no longer as a challenge or a named opponent."""
-    opposition = derive.opposition_of(table, cast)
+    """The same opposing dice, no longer as a challenge or a named opponent. Hidden ones go with their opponent."""
+    opposition, foe = derive.opposition_of(table, cast), cast.opponent(table.opposition.foe)
+    if opposition.is_hidden or (foe and foe.is_hidden):
+        return table.against(Opposition())
     bonus = opposition.bonus if table.game.difficulty else 0  # Without a control of its own, it could never be unset.
     return table.against(opposition._replace(name="", opponent="", challenge="", foe="", call=0, bonus=bonus))
 

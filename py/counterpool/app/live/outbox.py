@@ -5,6 +5,7 @@ prepared and all other campaigns stay on the device.
 """
 
 from collections.abc import Iterator
+from itertools import chain
 from typing import NamedTuple
 
 from counterpool.app.live.archive import Archive
@@ -15,7 +16,7 @@ from counterpool.app.storage.database import PAGE
 from counterpool.formats.facts import Row, act_in, data_in, facts_in
 from counterpool.formats.live import lines
 from counterpool.formats.things import CHARACTER, OPPONENT, SCENE
-from counterpool.play.facts import Rolled, roll_in
+from counterpool.play.facts import Rolled, roll_in, scene_heading
 from counterpool.play.permits import board_id, witnessed_in
 from counterpool.play.roll import Roll
 from counterpool.play.seats import Seat, player_id
@@ -122,14 +123,30 @@ class Outbox:
 
     def _gather_histories(self) -> Task[None]:
         while new := list(self.shared() - self.told)[:PAGE]:
-            histories = yield from self._app.store.database.rows_about(new)
-            for thing_id, rows in histories.items():
-                for row in rows:
-                    if isinstance(data := data_in(row), dict) and {"id", "author", "about"} <= data.keys():
-                        self.note(row, data, is_fresh=False)
-                    yield None
-                self.told.add(thing_id)
+            kept_back = yield from self._rolls_against(new)
+            for subject in kept_back:
+                self._is_public.pop(subject, None)
+            histories = yield from self._app.store.database.rows_about([*new, *kept_back])
+            for row in chain.from_iterable(histories.values()):
+                if isinstance(data := data_in(row), dict) and {"id", "author", "about"} <= data.keys():
+                    self.note(row, data, is_fresh=False)
+                yield None
+            self.told.update(new)
         self.told &= self.shared()
+
+    def _rolls_against(self, thing_ids: list[str]) -> Task[list[str]]:
+        """The subjects of rolls made here against any opponents among these, who may have been hidden until now."""
+        foes = filter(None, map(self._app.library.opponent, thing_ids))
+        if not (headings := {scene_heading(foe.scene) for foe in foes}):
+            return []
+        filed = yield from self._app.store.database.rows_about(headings)
+        subjects = []
+        for row in chain.from_iterable(filed.values()):
+            match data_in(row):
+                case {"kind": "rolled", "roll": {"foe": foe_id}} as data if foe_id in thing_ids and SENDER not in data:
+                    subjects.append(row["about"][0])
+            yield None
+        return subjects
 
     def _judge_rolls(self, ready: list[Waiting]) -> Task[None]:
         """Only a whole roll of this campaign is public, or a player's half, and not one that names a hidden foe."""

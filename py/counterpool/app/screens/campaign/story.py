@@ -12,11 +12,14 @@ from counterpool.formats.links.summaries import foe_line
 from counterpool.play import slide
 from counterpool.play.corruption import price_in
 from counterpool.play.entries import Entry
+from counterpool.play.parts import HIDDEN
 from counterpool.play.scenes import Scene
 from counterpool.play.slide import Step, Way
 from counterpool.words import tracks
 from counterpool.words.beats import Beat, beat_of
 from counterpool.words.recap import Slip, Stage, Story
+from counterpool.words.rolls import dominance
+from counterpool.words.setups import outcome_name
 from counterpool.words.slides import step_line
 from counterpool.words.times import hours_between, when
 
@@ -43,7 +46,7 @@ def gather(app: App, span: str) -> Task[Gathered]:
         beats = []
         for entry in sorted(entries.values(), key=lambda entry: entry.clock):
             if not entry.is_struck:
-                beats.append(beat_of(entry, app.marking.name, app.marking.has_filled))
+                beats.append(_beat(app, entry))
             yield None
     else:
         beats, has_earlier = yield from _from_the_log(app, evening_in(span))
@@ -61,6 +64,18 @@ def gather(app: App, span: str) -> Task[Gathered]:
     return Gathered(story, has_earlier)
 
 
+def _beat(app: App, entry: Entry) -> Beat:
+    """Of a roll against a hidden opponent, only the verdict and what it did to others."""
+    roll, foe_id = entry.roll, entry.roll.occasion.foe
+    if not app.library.is_hidden(foe_id):
+        return beat_of(entry, app.marking.name, app.marking.has_filled)
+    marks = {cause: mark for cause, mark in entry.marks.items() if mark.thing != foe_id}
+    beat = beat_of(entry._replace(marks=marks), app.marking.name, app.marking.has_filled)
+    verdict = [outcome_name(roll.setup, roll.outcome), dominance(roll)] if roll.outcome else [beat.result]
+    what = beat.what if beat.what.endswith(HIDDEN) else HIDDEN
+    return beat._replace(what=what, result=", ".join(filter(None, verdict)), chance=None)
+
+
 def _from_the_log(app: App, wanted: int) -> Task[tuple[list[Beat], bool]]:
     """The rolls of one evening, or of them all, and whether there were evenings before."""
     beats, game = [], app.game
@@ -73,7 +88,7 @@ def _from_the_log(app: App, wanted: int) -> Task[tuple[list[Beat], bool]]:
         evening += hours_between(entry.time, later) > LONGEST_PAUSE
         later = entry.time
         if wanted in (0, evening):
-            beats.append(beat_of(entry, app.marking.name, app.marking.has_filled))
+            beats.append(_beat(app, entry))
         return evening > wanted > 0
 
     yield from logbook.scan(app.store, take)

@@ -101,10 +101,9 @@ def cast(app: App, intents: Sequence[Intent | SecondIntent], real: Dice, then: C
 def _is_for_the_table(app: App, intent: Intent | SecondIntent, campaign_id: str) -> bool:
     """A pledge tells the set-up, so the game master's secret dice have none."""
     occasion = intent.roll.occasion
-    foe = app.library.opponent(occasion.foe)
     is_the_games_roll = isinstance(intent, Intent) and not intent.roll.setup.is_notation
     is_secret = isinstance(intent, Intent) and is_the_games_roll and all(pool.side != PLAYER for pool in intent.pools)
-    return occasion.campaign == campaign_id and not is_secret and not (foe and foe.is_hidden)
+    return occasion.campaign == campaign_id and not is_secret and not app.library.is_hidden(occasion.foe)
 
 
 def land(app: App, made: Roll) -> Entry:

@@ -1,0 +1,120 @@
+"""A live table whose people change their minds, come and go, and play for a long time."""
+
+import pytest
+
+from counterpool.formats.seats import MAX_HEEDED
+from support.live import RELAY, assert_in_step, table_of
+from support.scenes import WIN_BY_3
+
+
+def renew(master):
+    return master.do("live.going.renew").do("live.going.use_relays", typed=RELAY).invite
+
+
+def test_a_new_invite_does_not_bring_back_a_deleted_character():
+    master, ann = table_of("Ann")
+    ann.do("characters.page.delete", character=ann.character)
+    ann.join_table(renew(master), "Ann")
+    assert master.names == []
+
+
+def test_a_new_invite_does_not_repeat_a_call_that_was_answered():
+    master, ann = table_of("Ann")
+    master.start_scene().call_for()
+    ann.roll().join_table(renew(master), "Ann")
+    assert ann.app.table.opposition.call == 0
+
+
+@pytest.mark.parametrize("is_called", [False, True])
+@pytest.mark.parametrize("is_undone", [False, True])
+def test_players_are_back_in_a_scene_that_goes_on_after_it_ended(is_called, is_undone):
+    master, ann = table_of("Ann")
+    master.start_scene()
+    if is_called:
+        master.call_for()
+    master.show_scene().do("scenes.page.end")
+    assert ann.roll().app.roll.occasion.scene == ""
+    if is_undone:
+        master.undo()
+    else:
+        master.show_scene().do("scenes.page.begin")
+    assert ann.roll().app.roll.occasion[1:3] == (master.scene, master.foe)
+
+
+def test_a_gift_is_taken_up_once_however_many_calls_follow():
+    master, ann = table_of("Ann")
+    master.do("live.going.give", character=master.add_example("order-chaos", "Vera"), person=ann.person)
+    ann.seat(ann.character)
+    for _ in range(MAX_HEEDED + 1):
+        master.call_for(number="3")
+    assert ann.app.table.seat == ann.character
+
+
+def test_the_invite_of_a_deleted_campaign_does_not_delete_it_for_the_players():
+    master, ann = table_of("Ann")
+    invite = master.invite
+    master.do("live.going.disconnect").do("campaign.choosing.delete").open(invite)
+    assert "deleted" in master.app.error
+    assert ann.app.campaign.name == "Night City"
+
+
+def test_a_character_who_is_out_of_the_party_is_still_not_another_players_to_change():
+    master, ann, bob = table_of("Ann", "Bob")
+    ann.edit(ann.character).do("characters.sheet.party", value="none")
+    assert "only your own" in bob.do("characters.page.delete", character=ann.character).app.error
+    ann.do("campaign.page.enlist", character=ann.character)
+    assert_in_step(master, ann, bob)
+
+
+def hidden_fight():
+    master, ann = table_of("Ann")
+    master.start_scene(name="Zorblax", number="17", hidden="on").call_for()
+    return master, ann
+
+
+@pytest.mark.parametrize(
+    "action",
+    ["table.scene.leave", "table.party.leave", "scenes.page.end", "scenes.page.delete", "scenes.opponents.remove"],
+)
+def test_a_hidden_opponents_dice_do_not_stay_for_the_next_open_roll(action):
+    master, ann = hidden_fight()
+    master.show_scene().do(action, **({"opponent": master.foe} if "remove" in action else {}))
+    master.go("table").roll()
+    assert ann.rolls[0].setup.sizes["pain"] != 17
+    assert "Zorblax" not in "".join(master.network.traffic)
+
+
+def test_deleting_a_saved_opponent_who_is_hidden_does_not_reveal_them():
+    master, ann = table_of("Ann")
+    master.do("campaign.master.add", name="Zorblax", number="17", hidden="on")
+    [foe] = master.app.campaigns.opponents(master.app.game)
+    master.do("table.party.face", opponent=foe).do("scenes.opponents.remove", opponent=foe).roll()
+    assert ann.rolls[0].setup.sizes["pain"] != 17
+    assert "Zorblax" not in "".join(master.network.traffic)
+
+
+def test_a_recap_names_no_hidden_opponent():
+    master, ann = hidden_fight()
+    ann.type_pools(order="1 1 1", stat="1 1")
+    master.show_scene().do("scenes.opponents.renumber", opponent=master.foe, value="5")
+    master.throws(ann.character, WIN_BY_3).throws(ann.character, WIN_BY_3)
+    for span in ("", master.scene):
+        recap = master.recap(span)
+        assert "| Something hidden | Success, Order dominates" in recap
+        assert "Zorblax" not in recap
+        assert "%" not in recap
+    master.do("scenes.opponents.hide", opponent=master.foe)
+    assert "Zorblax’s clock" in master.recap()
+
+
+@pytest.mark.parametrize("is_reloaded", [False, True])
+def test_rolls_that_the_game_master_made_against_an_opponent_come_when_it_is_revealed(is_reloaded):
+    master, ann = hidden_fight()
+    foe = master.foe
+    master.show_scene().do("scenes.everyone.roll").network.wait(25)
+    assert ann.rolls == []
+    if is_reloaded:
+        master = master.reload()
+    master.do("scenes.opponents.hide", opponent=foe).network.wait(10)
+    assert len(ann.rolls) == 1
+    assert_in_step(master, ann)
