@@ -84,8 +84,9 @@ def throw_hidden_dice(app: App, seat: Seat, roll: Roll, dice: Sizes) -> None:
     if whole.outcome is None:
         raise CounterpoolError("These dice give no outcome.")
     foe = foe_of(app, roll, seat)
-    app.ledger.record(Threw(roll.id, throw, is_hidden=True))
+    # The verdict comes first, as it does for the others, so that all have the same roll once the dice are shown.
     app.ledger.record(Spoke(roll.id, Verdict(whole.outcome.id, whole.dominant.id if whole.dominant else "")))
+    app.ledger.record(Threw(roll.id, throw, is_hidden=True))
     if foe and (entry := app.ledger.entry(roll.id)):
         # Only this phone knows whether the opponent has a clock.
         occasion = roll.occasion._replace(is_conflict=foe.is_in_conflict)
