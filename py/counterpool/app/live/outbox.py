@@ -20,6 +20,7 @@ from counterpool.play.facts import Rolled, roll_in, scene_heading
 from counterpool.play.permits import board_id, witnessed_in
 from counterpool.play.roll import Roll
 from counterpool.play.seats import Seat, player_id
+from counterpool.play.things import restated
 from counterpool.rules.fields import Data, filled
 
 SENDER = "sender"  # the key that marks a stored fact as another person's
@@ -131,8 +132,18 @@ class Outbox:
                 if isinstance(data := data_in(row), dict) and {"id", "author", "about"} <= data.keys():
                     self.note(row, data, is_fresh=False)
                 yield None
+            for thing_id in new:
+                self._restate_if_from_elsewhere(thing_id, histories[thing_id])
             self.told.update(new)
         self.told &= self.shared()
+
+    def _restate_if_from_elsewhere(self, thing_id: str, history: list[Row]) -> None:
+        """What others did to a character at another table cannot go to this one, so its sum goes instead."""
+        if thing_id in self._archive.things:
+            return
+        if any(_is_anothers(data_in(row)) for row in history):
+            for deed in restated(thing_id, self._app.things.raw(thing_id)):
+                self._app.ledger.record(deed)
 
     def _rolls_against(self, thing_ids: list[str]) -> Task[list[str]]:
         """The subjects of rolls made here against any opponents among these, who may have been hidden until now."""
@@ -142,8 +153,9 @@ class Outbox:
         filed = yield from self._app.store.database.rows_about(headings)
         subjects = []
         for row in chain.from_iterable(filed.values()):
-            match data_in(row):
-                case {"kind": "rolled", "roll": {"foe": foe_id}} as data if foe_id in thing_ids and SENDER not in data:
+            data = data_in(row)
+            match data:
+                case {"kind": "rolled", "roll": {"foe": foe_id}} if foe_id in thing_ids and not _is_anothers(data):
                     subjects.append(row["about"][0])
             yield None
         return subjects
@@ -195,6 +207,10 @@ class Outbox:
         line = yield from self._wire.sign(told, and_send=and_send)
         self._rules_sent |= needed
         self._archive.keep(lines.read_letters([line], self._seat.campaign))
+
+
+def _is_anothers(data: object) -> bool:
+    return isinstance(data, dict) and SENDER in data
 
 
 def _is_a_parting(data: Data) -> bool:
