@@ -4,6 +4,7 @@ const SITE_PATIENCE = 4000;
 const waiting = new Map();
 let worker = null;
 let lastNumber = 0;
+let lastRun = "";
 let alarm;
 
 function ask(effect) {
@@ -12,15 +13,17 @@ function ask(effect) {
   return new Promise((resolve) => waiting.set(lastNumber, resolve));
 }
 
-function giveUp() {
+function giveUp(bridge) {
+  worker?.terminate();
   worker = null;
   for (const resolve of waiting.values()) resolve({ trouble: "no worker" });
   waiting.clear();
+  bridge.tell("shell.news.live", { news: { run: lastRun, stopped: true } });
 }
 
 function start(bridge) {
   worker = new Worker(`${document.documentElement.dataset.app}/live.js`);
-  worker.onerror = giveUp;
+  worker.onerror = () => giveUp(bridge);
   worker.onmessage = ({ data: { news, number, answer } }) => {
     if (news) return bridge.tell("shell.news.live", { news });
     waiting.get(number)?.(answer);
@@ -40,6 +43,7 @@ export const liveEffects = {
     } catch {
       return { trouble: "no worker" }; // as in a sandboxed tab
     }
+    lastRun = effect.run ?? lastRun;
     return ask(effect);
   },
 

@@ -98,6 +98,9 @@ class Session:
             elif not news["relays"]:
                 self.company.clear()
             self.relays = news["relays"]
+        elif "stopped" in news:
+            self._is_open, self._is_broken, self.relays = False, True, 0
+            self.company.clear()
         else:
             self._alarm_at = 0.0
 
