@@ -9,6 +9,7 @@ from counterpool.play.facts import Marked
 from counterpool.play.rounds import Turn, turn_of
 from counterpool.words import results, rolls
 from counterpool.words.numbers import signed
+from counterpool.words.setups import outcome_name
 from counterpool.words.tracks import whose
 
 
@@ -64,3 +65,11 @@ def outcome_line(entry: Entry) -> str:
         return "Rolled in secret"
     flags = [] if roll.missing else [name for _, name in results.raised(roll.result)]
     return ", ".join(filter(None, [rolls.headline(roll), *flags, rolls.dominance(roll)]))
+
+
+def verdict_line(entry: Entry) -> str:
+    """No more than the game master tells of hidden dice."""
+    roll = entry.roll
+    if roll.outcome is None:
+        return outcome_line(entry)
+    return ", ".join(filter(None, [outcome_name(roll.setup, roll.outcome), rolls.dominance(roll)]))

@@ -2,9 +2,10 @@
 
 import pytest
 
+from counterpool.app.live.session import State, session_of
 from counterpool.formats.seats import MAX_HEEDED
 from support.live import RELAY, assert_in_step, table_of
-from support.scenes import WIN_BY_3
+from support.scenes import LOSE_BY_2, WIN_BY_3
 
 
 def renew(master):
@@ -93,6 +94,14 @@ def test_deleting_a_saved_opponent_who_is_hidden_does_not_reveal_them():
     assert "Zorblax" not in "".join(master.network.traffic)
 
 
+def test_a_scenes_link_has_only_the_verdict_of_hidden_dice():
+    master, ann = table_of("Ann")
+    master.start_scene(hidden="on").throws(ann.character, WIN_BY_3).show_scene()
+    visitor = master.network.phone(master.shared("scenes.posting.scene"))
+    assert "Success, Order dominates" in visitor.text
+    assert "Success by 3" not in visitor.text
+
+
 def test_a_recap_names_no_hidden_opponent():
     master, ann = hidden_fight()
     ann.type_pools(order="1 1 1", stat="1 1")
@@ -118,3 +127,36 @@ def test_rolls_that_the_game_master_made_against_an_opponent_come_when_it_is_rev
     master.do("scenes.opponents.hide", opponent=foe).network.wait(10)
     assert len(ann.rolls) == 1
     assert_in_step(master, ann)
+
+
+def test_a_players_character_arrives_whole_in_the_game_masters_next_campaign():
+    master, ann = table_of("Ann")
+    master.start_scene().call_for()
+    ann.type_pools(**LOSE_BY_2)
+    master.do("campaign.choosing.create", name="Season two", game="order-chaos")
+    master.do("campaign.page.enlist", character=ann.character).go_live()
+    bob = master.network.phone().join_table(master.invite, "Bob")
+    assert bob.names == ["Ann’s hero"]
+    assert bob.levels(ann.character) == {"Harm": 2}
+    assert_in_step(master, bob)
+
+
+def test_no_address_or_set_up_link_has_a_hidden_opponent():
+    master, _ = hidden_fight()
+    assert "Reveal" in master.go("table").do("sharing.share.setup").app.error
+    assert "Zorblax" not in master.fragment
+    assert "17" not in master.fragment
+    master = master.reload()
+    assert master.app.setup.sizes["pain"] == 17
+    assert master.go("stream").fragment == "ui.view=stream"
+    assert master.reload().app.table.opposition.name == "Zorblax"
+
+
+def test_a_worker_that_has_stopped_is_not_shown_as_live():
+    master, ann = table_of("Ann")
+    ann.hear(stopped=True)
+    master.network.wait(1)
+    assert session_of(ann.app).state is State.BROKEN
+    assert ann.tap("table.rolling.roll").app.roll
+    ann.do("live.going.retry").network.wait(10)
+    assert len(master.rolls) == 1

@@ -11,7 +11,8 @@ from counterpool.formats.ids import check_id
 from counterpool.formats.links import packed, plain
 from counterpool.formats.rolls import result_from_data, result_to_data
 from counterpool.formats.tables import table_to_data
-from counterpool.play import derive
+from counterpool.play import derive, seating
+from counterpool.play.setup import Setup
 from counterpool.rules import checks
 from counterpool.rules.errors import CounterpoolError
 from counterpool.rules.fields import Data, Fields, filled
@@ -87,9 +88,17 @@ def _fragment(app: App) -> str:
     params = address(app) if address else {}
     if app.route in TITLES and app.route is not Route.TABLE:
         params = params | filled({"ui.view": app.route.value, "ui.id": app.opened})
-    if params.keys().isdisjoint(["game", plain.NOTATION, packed.KEY]) and not app.device.embedded:
-        params = plain.setup_params(app.setup) | params
+    needs_no_setup = app.device.embedded or app.route is Route.STREAM
+    if params.keys().isdisjoint(["game", plain.NOTATION, packed.KEY]) and not needs_no_setup:
+        params = plain.setup_params(_open_setup(app)) | params
     return plain.join(params)
+
+
+def _open_setup(app: App) -> Setup:
+    """An address gets copied and seen, so a hidden opponent is not in it."""
+    if app.library.is_hidden(app.table.opposition.foe):
+        return derive.setup_of(seating.unlabelled(app.table, app.library), app.library)
+    return app.setup
 
 
 def _home(app: App) -> str:

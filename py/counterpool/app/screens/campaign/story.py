@@ -16,10 +16,8 @@ from counterpool.play.parts import HIDDEN
 from counterpool.play.scenes import Scene
 from counterpool.play.slide import Step, Way
 from counterpool.words import tracks
-from counterpool.words.beats import Beat, beat_of
+from counterpool.words.beats import Beat, beat_of, verdict_line
 from counterpool.words.recap import Slip, Stage, Story
-from counterpool.words.rolls import dominance
-from counterpool.words.setups import outcome_name
 from counterpool.words.slides import step_line
 from counterpool.words.times import hours_between, when
 
@@ -66,14 +64,13 @@ def gather(app: App, span: str) -> Task[Gathered]:
 
 def _beat(app: App, entry: Entry) -> Beat:
     """Of a roll against a hidden opponent, only the verdict and what it did to others."""
-    roll, foe_id = entry.roll, entry.roll.occasion.foe
+    foe_id = entry.roll.occasion.foe
     if not app.library.is_hidden(foe_id):
         return beat_of(entry, app.marking.name, app.marking.has_filled)
     marks = {cause: mark for cause, mark in entry.marks.items() if mark.thing != foe_id}
     beat = beat_of(entry._replace(marks=marks), app.marking.name, app.marking.has_filled)
-    verdict = [outcome_name(roll.setup, roll.outcome), dominance(roll)] if roll.outcome else [beat.result]
     what = beat.what if beat.what.endswith(HIDDEN) else HIDDEN
-    return beat._replace(what=what, result=", ".join(filter(None, verdict)), chance=None)
+    return beat._replace(what=what, result=verdict_line(entry), chance=None)
 
 
 def _from_the_log(app: App, wanted: int) -> Task[tuple[list[Beat], bool]]:

@@ -13,7 +13,7 @@ from counterpool.play.campaign import MAX_PARTY
 from counterpool.play.scenes import MAX_ROUND, Scene
 from counterpool.rules import checks
 from counterpool.rules.errors import CounterpoolError
-from counterpool.words.beats import outcome_line
+from counterpool.words.beats import outcome_line, verdict_line
 
 
 def next_call(app: App, scene: Scene, played: Rounds) -> int:
@@ -53,18 +53,22 @@ def _shared(app: App, call: int) -> SharedScene:
         id=app.opened,
         scene=scene._replace(stamp=share.stamp(app)),
         foes=tuple(foes.items()),
-        rounds=_latest(played) if played else cards.Rounds(),
+        rounds=_latest(app, played) if played else cards.Rounds(),
         facing=facing if facing in foes else "",
         call=call,
     )
 
 
-def _latest(played: Rounds) -> cards.Rounds:
+def _latest(app: App, played: Rounds) -> cards.Rounds:
     latest = list(played.by_number.items())[-ROUNDS_IN_A_LINK:]
     rollers = [roller for roller in played.names if any(roller in rolled for _, rolled in latest)][:MAX_PARTY]
-    rows = tuple((number, tuple(_result(rolled, roller) for roller in rollers)) for number, rolled in latest)
+    rows = tuple((number, tuple(_result(app, rolled, roller) for roller in rollers)) for number, rolled in latest)
     return cards.Rounds(tuple(played.names[roller] for roller in rollers), rows)
 
 
-def _result(rolled: Round, roller: str) -> str:
-    return outcome_line(rolled[roller][0].entry)[: checks.MAX_PROSE] if roller in rolled else ""
+def _result(app: App, rolled: Round, roller: str) -> str:
+    if roller not in rolled:
+        return ""
+    entry = rolled[roller][0].entry
+    line = verdict_line(entry) if app.library.is_hidden(entry.roll.occasion.foe) else outcome_line(entry)
+    return line[: checks.MAX_PROSE]

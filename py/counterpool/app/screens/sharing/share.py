@@ -101,6 +101,8 @@ def _as_an_answer(app: App, roll: Roll) -> Roll | Reply:
 
 @action
 def setup(app: App) -> None:
+    if app.library.is_hidden(app.table.opposition.foe):
+        raise CounterpoolError("This link would show a hidden opponent. Reveal them first.")
     offer(app, replace(app.setup.checked(), challenge=""))
 
 
