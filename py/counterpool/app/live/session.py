@@ -98,6 +98,9 @@ class Session:
             elif not news["relays"]:
                 self.company.clear()
             self.relays = news["relays"]
+        elif "stopped" in news:
+            self._is_open, self._is_broken, self.relays = False, True, 0
+            self.company.clear()
         else:
             self._alarm_at = 0.0
 
@@ -124,7 +127,8 @@ class Session:
     def react(self) -> None:
         app = self._app
         if self.exchange.is_shut_out:
-            app.seats.save(self.seat._replace(is_shut_out=True))
+            seat = app.seats.kept(self.seat.campaign) or self.seat
+            app.seats.save(seat._replace(is_shut_out=True))
             app.remember(app.recent._replace(live=""))
             app.say("The game master has made a new invite. Open it to come back to the table.")
             self.exchange.is_shut_out, self._is_open = False, False
