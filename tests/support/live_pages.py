@@ -80,6 +80,8 @@ def every_live_screen(visit, origin, **options):
     press(master, "Close")
     master.get_by_role("link", name="Big screen").click()
     expect(master.locator("#stream .entry")).to_have_count(3)
+    expect(feed_of(master).first).to_contain_text("are hidden")
+    expect(feed_of(master).first.locator(".hand", has_text="Pain")).to_have_count(0)
     yield "the big screen", master
     go(visitor, "characters")
     press(visitor, "View Detective Ann")

@@ -22,11 +22,15 @@ AT_THE_TABLE = 8
 
 @dataclass(frozen=True)
 class ItemView(View):
-    """A roll that was never shown has no `told`. `missing` names the dice that the game master can still throw."""
+    """A roll that was never shown has no `told`. `missing` names the dice that the game master can still throw.
+
+    The page keeps an item until its `version` or `is_public` changes, even from one screen to the next.
+    """
 
     template = "screens/live/item.html"
     id: str
     version: str
+    is_public: bool
     who: str
     player: str
     what: str
@@ -98,7 +102,7 @@ def _draw(app: App, session: Session, roll_id: str, version: str, *, is_public: 
     witnesses = [app.seats.name_of(person, seat) for person in landed.witnesses]
     seen_by = series(witnesses) if landed.trust is Trust.WITNESSED else ""
     if entry is None:
-        item = ItemView(roll_id, version, player, "", landed.attempt, LABELS[landed.trust], seen_by)
+        item = ItemView(roll_id, version, is_public, player, "", landed.attempt, LABELS[landed.trust], seen_by)
         return Drawn(version, Markup(item.html()), f"{player}: a roll that was never shown")
 
     roll, is_run_here = entry.roll, seat.is_master and not is_public
@@ -106,6 +110,7 @@ def _draw(app: App, session: Session, roll_id: str, version: str, *, is_public: 
     item = ItemView(
         id=roll_id,
         version=version,
+        is_public=is_public,
         who=who,
         player="" if player == who else player,
         what=roll.setup.name or (roll.game.name if roll.setup.is_notation else ""),
