@@ -45,11 +45,11 @@ def bar(app: App) -> BarView:
         button = Button("Back to it", "campaign.choosing.choose", session.seat.campaign)
     match session.state:
         case State.BROKEN:
-            return BarView("bad", "Not connected", "Its code did not load.", Button("Try again", "live.going.retry"))
+            return BarView("bad", "Not connected", "Part of the app did not load.", Button("Try again", "live.going.retry"))
         case State.CONNECTING:
             return BarView("waiting", "Connecting…", "", button)
         case State.OFFLINE:
-            return BarView("bad", "Offline", "No relay answers. Play on: it merges later.", button)
+            return BarView("bad", "Offline", "No relay answers. Your rolls are sent later.", button)
     if button:
         return BarView("waiting", "Live in another campaign", "", button)
     latest = feed.latest(app, session, 1, is_public=True) if app.route is not Route.STREAM else []
@@ -68,12 +68,12 @@ def people(app: App, seat: Seat, session: Session | None) -> list[Person]:
 def _not_connected(seat: Seat | None) -> BarView:
     if seat and seat.is_shut_out:
         return BarView("bad", "Not connected", "This invite was replaced. Ask for the new one.")
-    return BarView("plain", "Not connected", "Rolls merge later.", Button("Connect", "live.going.go_live"))
+    return BarView("plain", "Not connected", "Your rolls are sent later.", Button("Connect", "live.going.go_live"))
 
 
 def _company(app: App, session: Session) -> str:
     others = [person.name for person in people(app, session.seat, session) if person.is_here and not person.is_you]
-    return f"with {series(others)}" if others else "Nobody else is here."
+    return f"with {series(others)}" if others else "· nobody else is here"
 
 
 def _warnings(app: App, session: Session) -> tuple[str, ...]:
