@@ -16,12 +16,12 @@ LABELS = {
     Trust.UNWITNESSED: Label("Not witnessed", "plain"),
     Trust.REAL: Label("Real dice, not witnessed", "plain"),
     Trust.WITHHELD: Label(
-        "Never shown", "bad", "A throw was called and answered, but its dice never came. A lost signal can do that."
+        "Never shown", "bad", "A witness answered, but the roller never showed the dice. A lost signal can do that."
     ),
     Trust.REPLACED: Label(
         "Replaced, not witnessed",
         "bad",
-        "A throw was called and answered, but these are other dice. An answer that came late can do that.",
+        "A witness answered, but the roller showed other dice. A slow signal can do that.",
     ),
     Trust.FALSE: Label("False dice", "bad", "These are not the dice that were witnessed."),
 }
