@@ -45,7 +45,7 @@ def bar(app: App) -> BarView:
         button = Button("Back to it", "campaign.choosing.choose", session.seat.campaign)
     match session.state:
         case State.BROKEN:
-            return BarView("bad", "Not connected", "Part of the app did not load.", Button("Try again", "live.going.retry"))
+            return BarView("bad", "Not connected", "It failed to load.", Button("Try again", "live.going.retry"))
         case State.CONNECTING:
             return BarView("waiting", "Connecting…", "", button)
         case State.OFFLINE:
