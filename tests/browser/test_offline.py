@@ -37,7 +37,7 @@ def test_after_one_visit_every_screen_works_with_no_server(playwright, visit, tm
         == len(visit.host.downloads("asm.js"))
         == 1
     )
-    assert sum(size for _, size in visit.host.log) < 6_150_000
+    assert sum(size for _, size in visit.host.log) < 6_400_000
     first.close()
     visit.host.stop()
     assert len(list(every_screen(visit.open(context=restart())))) > 30

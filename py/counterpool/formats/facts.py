@@ -61,8 +61,14 @@ def write_stamp(fact: Fact) -> Data:
 def act_in(data: Data) -> Act:
     """For a fact that has its stamp. Whatever else is wrong with it shows when it is folded."""
     roll = data["roll"] if isinstance(data.get("roll"), dict) else {}
-    told = data.get("thing"), roll.get("character"), roll.get("campaign")
-    return Act(str(data.get("kind")), tuple(data["about"]), *(str(value or "") for value in told))
+    return Act(
+        kind=str(data.get("kind")),
+        subjects=tuple(data["about"]),
+        thing=str(data.get("thing") or ""),
+        character=str(roll.get("character") or ""),
+        campaign=str(roll.get("campaign") or ""),
+        is_second_throw=bool(data.get("by")),
+    )
 
 
 def write_deed(deed: Deed) -> Data:

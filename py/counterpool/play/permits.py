@@ -22,6 +22,7 @@ class Act(NamedTuple):
     thing: str = ""  # the kind of thing that it changes
     character: str = ""  # who rolled
     campaign: str = ""  # that a roll is in
+    is_second_throw: bool = False
 
 
 class Permit(NamedTuple):
@@ -58,6 +59,8 @@ class Permit(NamedTuple):
                 return all(map(is_heading, others)) and (not act.character or self.has(act.character))
             case "slid" | "marked" | "retracted":
                 return not roll_in(first) and len(others) <= 1 and all(map(roll_in, others))
+            case "threw":
+                return act.is_second_throw and not others  # The other side's dice are the game master's to throw.
         return not others
 
 

@@ -10,8 +10,8 @@ from counterpool.app.live import witnessing
 from counterpool.app.seats import NOT_YOURS
 from counterpool.formats.facts import write_fact
 from counterpool.formats.live.lines import write_body
-from counterpool.play.facts import Changed, Edit, Fact, Marked, Removed, Retracted, Rolled, Spoke, Struck, Waived
-from counterpool.play.roll import Verdict
+from counterpool.play.facts import Changed, Edit, Fact, Marked, Removed, Retracted, Rolled, Spoke, Struck, Threw, Waived
+from counterpool.play.roll import Throw, Verdict
 from counterpool.play.tracks import new_track
 from counterpool.play.witness import Derived
 from support.live import assert_in_step, signed, table_of
@@ -78,6 +78,14 @@ def test_a_player_cannot_retract_the_game_masters_change_to_their_sheet(table):
     [renaming] = [row for row in master.storage.facts if "Cursed" in row["text"] and row["about"] == [ann.character]]
     send(ann, letter_from(ann, fact_of(Retracted(renaming["id"], (ann.character,)))))
     assert "Cursed" in master.names
+
+
+def test_a_player_cannot_throw_the_hidden_side_of_their_own_roll(table):
+    master, ann, bob = table
+    ann.do("table.pools.side", value="player").roll()
+    send(ann, letter_from(ann, fact_of(Threw(ann.app.roll.id, Throw({"pain": (6,)})))))
+    assert master.rolls[-1].missing
+    assert bob.rolls[-1].missing
 
 
 def test_a_players_own_phone_refuses_too(table):

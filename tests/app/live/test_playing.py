@@ -6,6 +6,7 @@ from counterpool.play.parts import RolledHere
 from support.controls import buttons, press
 from support.live import Network, assert_in_step, table_of
 from support.scenes import LOSE_BY_2, WIN_BY_3, WIN_BY_CHAOS
+from support.tab import event
 
 
 def test_everyone_sees_who_is_here_and_each_roll():
@@ -14,7 +15,7 @@ def test_everyone_sees_who_is_here_and_each_roll():
     ann.roll()
     for phone in (master, ann, bob):
         [item] = phone.feed
-        assert item.startswith("Ann’s hero (Ann) Search the scene Witnessed")
+        assert item.startswith("Ann’s hero (Ann) · Search the scene Witnessed")
         assert phone.rolls == ann.rolls
     assert_in_step(master, ann, bob)
 
@@ -188,6 +189,21 @@ def test_hidden_pain_can_be_called_on_the_spot():
     assert "The trap" not in "".join(master.network.traffic)
     assert master.app.campaigns.opponents(master.app.game) == {}
     assert ann.do("table.party.leave").app.table.side is RolledHere.BOTH
+
+
+def test_a_player_cannot_roll_the_hidden_side_themselves():
+    master, ann = table_of("Ann")
+    master.call_for(number="4", hidden="on")
+    assert "hidden dice" in ann.do("table.pools.side", value="both").roll().app.error
+    assert ann.rolls == []
+
+
+def test_a_quick_second_call_is_for_the_next_round():
+    master, ann = table_of("Ann")
+    master.start_scene().call_for().go("campaign")
+    ann.roll()
+    master.run(event("scenes.calls.begin"), event("scenes.calls.call")).network.wait(1)
+    assert ann.app.table.opposition.call == 2
 
 
 def test_the_game_master_throws_pain_for_a_roll_that_nobody_called():

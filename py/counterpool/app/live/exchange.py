@@ -23,7 +23,7 @@ from counterpool.rules.errors import CounterpoolError, NewerVersionError
 from counterpool.rules.fields import Data, Fields
 
 BEAT = 8.0  # seconds between notes that say only that we are here
-SOONEST_BEAT = 0.2
+SOONEST_BEAT = 0.08
 PATIENCE = 4.0  # for an answer, before another phone is asked
 MOST_UNREAD = 200
 MESSAGES_IN_AN_ANSWER = 8

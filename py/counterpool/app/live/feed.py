@@ -24,7 +24,7 @@ class Item:
     clock: int
     rows: dict[str, Row] = field(default_factory=dict)
     is_read: bool = False  # from storage, which may have had facts about it before it was in the feed
-    pledged_at: float = -GRACE
+    unshown: dict[str, float] = field(default_factory=dict)  # when each promise was heard, until its seed comes
 
 
 class Landed(NamedTuple):
@@ -37,6 +37,7 @@ class Landed(NamedTuple):
     witnesses: list[str]
     has_hidden_dice: bool  # on this device, that the table has not seen
     is_private: bool
+    has_secrets: bool  # of any kind
 
 
 class Feed:
@@ -61,7 +62,9 @@ class Feed:
         if item := self.items.get(roll_id):
             item.rows[row["id"]] = row
             if is_pledge and is_fresh:
-                item.pledged_at = self._app.seconds()
+                item.unshown[str(data.get("promise"))] = self._app.seconds()
+            elif data.get("kind") == pledges.SHOWN:
+                item.unshown.pop(str(data.get("promise")), None)
 
     def add(self, roll_id: str, clock: int) -> None:
         self.items.setdefault(roll_id, Item(clock))
@@ -82,12 +85,16 @@ class Feed:
         return before != sum(len(item.rows) for item in unread.values())
 
     def is_in_grace(self, roll_id: str) -> bool:
-        return self._app.seconds() < self.items[roll_id].pledged_at + GRACE
+        return any(self._app.seconds() < heard_at + GRACE for heard_at in self.items[roll_id].unshown.values())
+
+    def overdue(self) -> list[str]:
+        """The rolls whose roller has had time to show what they pledged."""
+        return [key for key, item in self.items.items() if item.unshown and not self.is_in_grace(key)]
 
     def version_of(self, roll_id: str) -> str:
         """It changes whenever what `landed` gives may have."""
-        has_a_name = self._app.things.raw(player_id(maker_of(roll_id))).exists
-        return f"{len(self.items[roll_id].rows)}-{self.is_in_grace(roll_id):d}{has_a_name:d}"
+        name = self._app.things.raw(player_id(maker_of(roll_id))).value("name")
+        return f"{len(self.items[roll_id].rows)} {self.is_in_grace(roll_id)} {name}"
 
     def landed(self, roll_id: str, *, is_public: bool) -> Landed | None:
         """None while there is nothing to show. What `is_public` has only what every phone may know."""
@@ -95,8 +102,9 @@ class Feed:
         facts = facts_in([row for row in rows if not witnessed_in(row["about"][0])], self._app.shelf.find_rules)
         seen = [fact for fact in facts if not self._is_hidden(fact)]
         told = [data for row in rows if witnessed_in(row["about"][0]) and isinstance(data := data_in(row), dict)]
-        entry, public = fold_entry(facts), fold_entry(seen)
-        own = fold_entry(fact for fact in facts if _is_the_rollers(fact))
+        entry = fold_entry(facts)
+        public = entry if len(seen) == len(facts) else fold_entry(seen)
+        own = fold_entry(filter(_is_the_rollers, facts))
         answered = pledges.read_pledges(self._with_senders(told), own.roll if own else None)
         if self.is_in_grace(roll_id):
             answered = [pledge for pledge in answered if pledge.seed or (own and len(answered) == 1)]
@@ -110,6 +118,7 @@ class Feed:
             witnesses=list(dict.fromkeys(pledge.witness for pledge in answered)),
             has_hidden_dice=bool(entry and public and public.roll.missing and not entry.roll.missing),
             is_private=entry is not None and public is None,
+            has_secrets=public is not entry,
         )
 
     def _with_senders(self, told: list[Data]) -> list[tuple[str, Data]]:

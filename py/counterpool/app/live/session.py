@@ -6,6 +6,7 @@ from contextlib import suppress
 from enum import Enum, auto
 
 from counterpool.app.live.archive import CONTRADICTION, LETTERS, Archive
+from counterpool.app.live.bookmark import Bookmark
 from counterpool.app.live.company import Company
 from counterpool.app.live.cues import Cues
 from counterpool.app.live.duties import Duties, say_what_is_full
@@ -16,11 +17,10 @@ from counterpool.app.live.wire import Wire
 from counterpool.app.live.witnessing import Witnessing
 from counterpool.app.runtime.jobs import Task
 from counterpool.app.state import App
-from counterpool.app.storage.database import PAGE, Batch, StorageError
+from counterpool.app.storage.database import PAGE, StorageError
 from counterpool.formats.facts import Row, data_in, facts_in, read_stamp
-from counterpool.formats.ids import id_of
 from counterpool.formats.live.lines import Letter, person_in
-from counterpool.play.facts import Marked
+from counterpool.play.facts import Marked, roll_in
 from counterpool.play.seats import Seat
 from counterpool.play.throwing import Intent, SecondIntent
 from counterpool.rules.errors import CounterpoolError
@@ -30,7 +30,6 @@ from counterpool.rules.rolling import Chance
 TICK = 2.0  # seconds
 CONNECTING = 6.0  # after which the table is said to be offline, though it keeps trying
 BETWEEN_PAINTS = 0.25
-BETWEEN_BOOKMARKS = 20.0
 _ERRANDS = ("live-open", "live-send", "live-read", "live-answer", "live-feed", "live-duties")
 
 
@@ -42,7 +41,7 @@ class State(Enum):
 
 
 class Session:
-    """A bookmark in storage says how far its facts have been gone through, so a start reads only the later ones."""
+    """It hears each fact that this device gains, hands it to the parts, and gives each of them its turns."""
 
     def __init__(self, app: App, seat: Seat) -> None:
         self.seat = seat
@@ -59,10 +58,10 @@ class Session:
         self.exchange = Exchange(app, seat, self.wire, self.archive, self.company, self._on_letter)
         self._epoch = app.store.database.epoch
         self._is_open = self._is_broken = self._has_news = False
-        self._began_at = self._bookmarked_at = app.seconds()
+        self._began_at = app.seconds()
         self._alarm_at = self._painted_at = 0.0
         self._shown: object = None
-        self._bookmark = ""
+        self._bookmark = Bookmark(app, seat, self.archive, self._outbox, self.feed)
         self._outbox.shared()
         app.ledger.listener = self._note
         app.jobs.begin("live-open", self._open())
@@ -111,7 +110,7 @@ class Session:
             jobs.keep_going("live-read", exchange.read, is_due=exchange.has_unread, can_wait=True)
         self._witnessing.finish_if_due()
         if self._is_open:
-            is_whole = not (app.store.sync.is_behind or any(":" not in subject for subject in app.ledger.stale))
+            is_whole = not app.store.sync.is_behind and all(map(roll_in, app.ledger.stale))
             jobs.keep_going("live-send", self._send, is_due=is_whole and self._outbox.is_due)
             jobs.keep_going("live-answer", exchange.answer, is_due=exchange.has_requests, can_wait=True)
             jobs.keep_going("live-feed", self._read_feed, is_due=self.feed.has_unread and not exchange.has_unread)
@@ -135,18 +134,12 @@ class Session:
             self.wire.wake_in(0)
         elif self._is_open and not (self.is_waiting or self.exchange.is_catching_up):
             self._cues.follow()
-            self._keep_bookmark()
+            if not self._duties.rolls:
+                self._bookmark.move_up()
 
     def take_news(self) -> bool:
         """However fast others talk, the page is painted for them only so often."""
-        app, now = self._app, self._app.seconds()
-        in_grace = [roll_id for roll_id in self.feed.items if self.feed.is_in_grace(roll_id)]
-        withheld = [
-            roll_id for roll_id, item in self.feed.items.items() if roll_id not in in_grace and item.pledged_at > 0
-        ]
-        exchange = self.exchange
-        talk = exchange.is_catching_up, exchange.has_newer_company, len(self.archive.contradictions)
-        shown = self.state, self.relays, self.company.people(), talk, withheld, app.ledger.version
+        now, shown = self._app.seconds(), self._what_screens_show()
         self._has_news |= shown != self._shown
         self._shown = shown
         if not self._has_news:
@@ -156,6 +149,18 @@ class Session:
             return False
         self._has_news, self._painted_at = False, now
         return True
+
+    def _what_screens_show(self) -> list[object]:
+        return [
+            self.state,
+            self.relays,
+            self.company.people(),
+            self.exchange.is_catching_up,
+            self.exchange.has_newer_company,
+            len(self.archive.contradictions),
+            self.feed.overdue(),
+            self._app.ledger.version,
+        ]
 
     def shut_out_the_old_invite(self) -> None:
         self.exchange.say(Says.CLOSES, edition=self.seat.invite.edition + 1)
@@ -191,7 +196,7 @@ class Session:
         database = self._app.store.database
         unsaved = list(database.unsaved.rows.values())
         with suppress(StorageError):  # Then all that this device lacks comes from the others.
-            position = self._resume((yield from database.note(self._bookmark_key)))
+            position = yield from self._bookmark.resume()
             while True:
                 rows, position = yield from database.rows_after(position)
                 yield from self._go_through(rows)
@@ -227,36 +232,6 @@ class Session:
         with suppress(StorageError):
             has_more = yield from self.feed.read()
             self._has_news |= has_more
-
-    @property
-    def _bookmark_key(self) -> str:
-        return f"live:{self.seat.campaign}:{self.seat.person}"
-
-    def _resume(self, stored: str) -> int:
-        """A bookmark that is missing or damaged means going through everything."""
-        checksum, _, text = stored.partition(" ")
-        if checksum != id_of(text):
-            return 0
-        bookmark = json.loads(text)
-        self.archive.resume(bookmark["archive"])
-        self._outbox.told = set(bookmark["told"])
-        for roll_id, clock in bookmark["feed"].items():
-            self.feed.add(roll_id, clock)
-        return int(bookmark["through"])
-
-    def _keep_bookmark(self) -> None:
-        """Only when nothing before it has still to be sent or done."""
-        app = self._app
-        is_idle = self._outbox.is_empty and not self._duties.rolls and not app.store.database.unsaved.rows
-        if app.seconds() < self._bookmarked_at + BETWEEN_BOOKMARKS or not is_idle:
-            return
-        self._bookmarked_at = app.seconds()
-        feed = {roll_id: item.clock for roll_id, item in self.feed.items.items()}
-        told = {"through": app.ledger.through, "told": sorted(self._outbox.told), "feed": feed}
-        text = json.dumps(told | {"archive": self.archive.to_data()})
-        if text != self._bookmark:
-            self._bookmark = text
-            app.store.database.add(Batch(notes={self._bookmark_key: f"{id_of(text)} {text}"}))
 
     def _set_alarm(self) -> None:
         due = [self._app.seconds() + TICK]

@@ -57,6 +57,7 @@ class Drawn:
     version: str
     html: Markup
     line: str  # the same in a few words
+    has_secrets: bool = False
 
 
 @dataclass
@@ -77,6 +78,14 @@ def at_the_table(app: App, most: int = AT_THE_TABLE) -> Markup:
 def for_all_to_see(app: App, session: Session, most: int) -> Markup:
     items = [each.html for each in latest(app, session, most, is_public=True)]
     return Markup(FeedView(items, can_call=False, can_back=False).html())
+
+
+def latest_line(app: App, session: Session) -> str:
+    """For the bar, which anyone may be looking at."""
+    newest = latest(app, session, 1)
+    if any(drawn.has_secrets for drawn in newest):
+        newest = latest(app, session, 1, is_public=True)
+    return "".join(drawn.line for drawn in newest)
 
 
 def latest(app: App, session: Session, most: int, *, is_public: bool = False) -> list[Drawn]:
@@ -124,7 +133,7 @@ def _draw(app: App, session: Session, roll_id: str, version: str, *, is_public: 
         can_reveal=is_run_here and landed.has_hidden_dice,
     )
     line = " · ".join(filter(None, [f"{who}: {rolls.headline(roll)}", rolls.dominance(roll)]))
-    return Drawn(version, Markup(item.html()), line)
+    return Drawn(version, Markup(item.html()), line, landed.has_secrets)
 
 
 def _state(entry: Entry, landed: Landed) -> str:

@@ -13,7 +13,7 @@ from counterpool.formats.relays import check_relays, is_barred, split_relays
 from counterpool.formats.seats import SECRET_LENGTH
 from counterpool.formats.things import BOARD
 from counterpool.play.permits import board_id
-from counterpool.play.seats import Invite, Seat
+from counterpool.play.seats import MAX_RELAYS, Invite, Seat
 from counterpool.rules import checks
 from counterpool.rules.errors import CounterpoolError, quote
 from counterpool.rules.fields import Fields
@@ -126,7 +126,7 @@ def _masters_seat(app: App) -> Seat:
 
 def _named_by_the_site() -> Task[RelaysDialog]:
     fields = Fields((yield from wire.site_relays()), None)
-    return RelaysDialog(check_relays(fields.each("relays", checks.MAX_POOLS, str)), fields.text("site", ""))
+    return RelaysDialog(check_relays(fields.each("relays", MAX_RELAYS, str)), fields.text("site", ""))
 
 
 def _go_by_the_sites_relays(app: App) -> Task[None]:

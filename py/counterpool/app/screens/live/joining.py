@@ -16,6 +16,7 @@ from counterpool.app.state import App
 from counterpool.formats.facts import data_in, facts_in, write_fact
 from counterpool.formats.ids import new_id
 from counterpool.formats.links import parcels
+from counterpool.formats.relays import is_barred
 from counterpool.formats.things import CAMPAIGN, PLAYER
 from counterpool.play import examples, seating
 from counterpool.play.character import Character
@@ -94,7 +95,8 @@ def join(app: App, token: str, name: str, character: str = "") -> None:
     seat, thing = app.seats.kept(invite.campaign), app.things.raw(invite.campaign)
     if thing.kind not in ("", CAMPAIGN.name) or (seat and (seat.is_master or seat.invite.master != invite.master)):
         raise CounterpoolError("This invite would replace something else of yours, so it was not used.")
-    going.check_reachable(app, invite.relays[:1] if len(invite.relays) == 1 else ())
+    if all(is_barred(relay, app.device.base) for relay in invite.relays):
+        going.check_reachable(app, invite.relays)
     if not app.jobs.errand(ERRAND):
         app.jobs.begin(ERRAND, _join(app, invite, name, character))
 

@@ -45,18 +45,21 @@ def bar(app: App) -> BarView:
         button = Button("Back to it", "campaign.choosing.choose", session.seat.campaign)
     match session.state:
         case State.BROKEN:
-            return BarView("bad", "Not connected", "It failed to load.", Button("Try again", "live.going.retry"))
+            return BarView(
+                "bad",
+                "Not connected",
+                "Its connection failed to start, or stopped.",
+                Button("Try again", "live.going.retry"),
+            )
         case State.CONNECTING:
             return BarView("waiting", "Connecting…", "", button)
         case State.OFFLINE:
             return BarView("bad", "Offline", "No relay answers. Your rolls are sent later.", button)
     if button:
         return BarView("waiting", "Live in another campaign", "", button)
-    latest = feed.latest(app, session, 1, is_public=True) if app.route is not Route.STREAM else []
+    latest = "" if app.route is Route.STREAM else feed.latest_line(app, session)
     state = "Catching up…" if session.exchange.is_catching_up else "Live"
-    return BarView(
-        "good", state, _company(app, session), None, "".join(each.line for each in latest), _warnings(app, session)
-    )
+    return BarView("good", state, _company(app, session), None, latest, _warnings(app, session))
 
 
 def people(app: App, seat: Seat, session: Session | None) -> list[Person]:
@@ -68,7 +71,7 @@ def people(app: App, seat: Seat, session: Session | None) -> list[Person]:
 def _not_connected(seat: Seat | None) -> BarView:
     if seat and seat.is_shut_out:
         return BarView("bad", "Not connected", "This invite was replaced. Ask for the new one.")
-    return BarView("plain", "Not connected", "Your rolls are sent later.", Button("Connect", "live.going.go_live"))
+    return BarView("plain", "Not connected", "Your rolls are sent later.", Button("Reconnect", "live.going.go_live"))
 
 
 def _company(app: App, session: Session) -> str:

@@ -5,6 +5,7 @@ from dataclasses import dataclass
 from counterpool.app import staging
 from counterpool.app.campaigns import ID_LENGTH
 from counterpool.app.runtime.actions import action
+from counterpool.app.runtime.jobs import Task
 from counterpool.app.runtime.rendering import View
 from counterpool.app.runtime.routes import Route
 from counterpool.app.screens.parts.choices import Option
@@ -47,8 +48,6 @@ class CallDialog:
             Option(key, foe.name, key == self.foe, "hidden" if foe.is_hidden else opponent_number(app.game, foe))
             for key, foe in app.campaigns.foes(self.scene).items()
         ]
-        if self.scene:
-            rounds.of_scene(app, self.scene)  # They are read by the time that the call needs its round.
         return CallView(
             people=[Option(person, name, person == self.who) for person, name in names.items()],
             foes=[*foes, Option("", "Something else", not self.foe)] if foes else [],
@@ -92,12 +91,17 @@ def call(app: App, name: str = "", number: str = "", fixed: bool = False, hidden
         foe_id = app.things.put(OPPONENT, new_id(ID_LENGTH), foe._replace(campaign=NO_PARTY))
     if dialog.scene:
         staging.enter(app, dialog.scene, dialog.foe)
-    number_called = _round_for(app, seat, dialog.scene, who)
-    made = Call(app.ledger.clock + 1, app.now(), dialog.scene, foe_id, number_called, _as_faced(app, foe))
-    board = app.seats.board(seat.campaign)
-    app.things.put(BOARD, board_id(seat.campaign), board._replace(calls={**board.calls, who: made}))
+    unnumbered = Call(0, app.now(), dialog.scene, foe_id, against=_as_faced(app, foe))
+    app.jobs.begin(f"call {who}", _put_up(app, seat, who, unnumbered))
     app.dialog = None
     app.say(f"Called on {'everyone' if who == EVERYONE else app.seats.name_of(who, seat)} to roll against {foe.name}.")
+
+
+def _put_up(app: App, seat: Seat, who: str, unnumbered: Call) -> Task[None]:
+    number = yield from _round_for(app, seat, unnumbered.scene, who)
+    board = app.seats.board(seat.campaign)
+    calls = {**board.calls, who: unnumbered._replace(clock=app.ledger.clock + 1, round=number)}
+    app.things.put(BOARD, board_id(seat.campaign), board._replace(calls=calls))
 
 
 def _seat(app: App) -> Seat:
@@ -117,11 +121,11 @@ def _as_faced(app: App, foe: Opponent) -> Data:
     return write_setup(derive.opposition_alone(app.table.rules, opposition).checked())
 
 
-def _round_for(app: App, seat: Seat, scene_id: str, who: str) -> int:
+def _round_for(app: App, seat: Seat, scene_id: str, who: str) -> Task[int]:
     """The first in which nobody who is called has rolled."""
-    played = rounds.last_read(app, scene_id) if scene_id else None
-    if played is None:
+    if not scene_id:
         return 1
+    played = yield from rounds.read_now(app, scene_id)
     taken = [
         number
         for number, rolled in played.by_number.items()

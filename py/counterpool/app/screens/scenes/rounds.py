@@ -57,6 +57,11 @@ def of_scene(app: App, scene_id: str) -> Rounds | None:
     return last_read(app, scene_id)
 
 
+def read_now(app: App, scene_id: str) -> Task[Rounds]:
+    entries = yield from app.memory(Read).rolls.read(app.store, scene_id)
+    return _arranged(app, list(entries.values()))
+
+
 def last_read(app: App, scene_id: str) -> Rounds | None:
     rolls = app.memory(Read).rolls
     return _arranged(app, list(rolls.entries.values())) if rolls.scene == scene_id else None

@@ -71,6 +71,8 @@ def intend(app: App, table: Table, occasion: Occasion) -> Intent:
     stakes = is_at_stake(sheet, setup.game, app.library.campaign(table.game))
     roll_id = app.seats.new_id(occasion.campaign, _new_roll_id(app))
     planned = unthrown(roll_id, app.now(), setup, table.seat if sheet else "", stakes=stakes)
+    if table.opposition.is_hidden and table.side is not RolledHere.PLAYER_ONLY and not setup.is_notation:
+        raise CounterpoolError("The game master’s phone rolls the hidden dice. Set “Who rolls here” to Player.")
     return Intent(replace(planned, occasion=occasion), derive.pools_here(table))
 
 
