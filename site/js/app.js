@@ -12,6 +12,7 @@ import { Store } from "./device/store.js";
 const root = document.documentElement;
 const hints = savedHints();
 applyTheme(hints.theme);
+root.dataset.skin = hints.skin ?? "felt";
 // Until we know that the prerendered odds are the right ones, they stay hidden.
 root.toggleAttribute("data-stale", Boolean(location.hash || hints.home));
 root.toggleAttribute("data-booting", true);

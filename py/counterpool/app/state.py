@@ -74,10 +74,20 @@ class LiveTable(Protocol):
     def close(self) -> None: ...
 
 
+class Fall(NamedTuple):
+    who: str
+    lost: str
+    gained: str
+    colour: str
+
+
 class Toast(NamedTuple):
     text: str = ""
     can_undo: bool = False
     step: str = ""  # that its Undo takes back
+    button: str = ""  # of another kind, and its action
+    do: str = ""
+    fall: Fall | None = None
 
 
 class App:

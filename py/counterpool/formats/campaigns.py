@@ -3,14 +3,14 @@
 from counterpool.formats.gamedata.naming import identifier
 from counterpool.formats.ids import check_id
 from counterpool.formats.rules import read_setting, write_setting
-from counterpool.play.campaign import USUAL_HARM, Campaign
+from counterpool.play.campaign import USUAL_HARM, Campaign, Skin
 from counterpool.play.consequences import MAX_CONSEQUENCES, Bearer, Consequence, When
 from counterpool.play.paths import Group, Path, read_path
 from counterpool.play.things import Values
 from counterpool.rules.checks import MAX_BOXES
 from counterpool.rules.fields import Data, Fields, filled
 
-CAMPAIGN_KEYS = "setting words corruption name harm consequences"
+CAMPAIGN_KEYS = "setting words corruption name harm consequences skin"
 _CONSEQUENCE_KEYS = "id pool flag track boxes size bearer when"
 _MERGED_ROOM = 10
 
@@ -23,6 +23,7 @@ def read_campaign(fields: Fields) -> Campaign:
         fields.text("name", ""),
         harm=fields.whole("harm", 1, MAX_BOXES, USUAL_HARM),
         consequences=read_consequences(fields),
+        skin=fields.member("skin", "skin", Skin, Skin.AUTO),
     )
 
 
@@ -48,7 +49,8 @@ def campaign_to_values(campaign: Campaign) -> Values:
 
 def _plain_choices(campaign: Campaign) -> Data:
     harm = campaign.harm if campaign.harm != USUAL_HARM else None
-    return filled({"corruption": campaign.corruption, "name": campaign.name, "harm": harm})
+    skin = campaign.skin.value if campaign.skin is not Skin.AUTO else None
+    return filled({"corruption": campaign.corruption, "name": campaign.name, "harm": harm, "skin": skin})
 
 
 def read_consequences(fields: Fields) -> tuple[Consequence, ...]:

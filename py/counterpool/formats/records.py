@@ -34,6 +34,8 @@ class Prefs(NamedTuple):
     odds: bool = True
     shortcuts: bool = True
     awake: bool = False
+    sound: bool = False
+    vibration: bool = False
 
 
 class Recent(NamedTuple):
@@ -116,6 +118,8 @@ def _read_prefs(data: object) -> Prefs:
         odds=fields.flag("odds", usual.odds),
         shortcuts=fields.flag("shortcuts", usual.shortcuts),
         awake=fields.flag("awake", usual.awake),
+        sound=fields.flag("sound"),
+        vibration=fields.flag("vibration"),
     )
 
 

@@ -1,10 +1,12 @@
 """The cells of a table, as text."""
 
+from collections.abc import Sequence
 from fractions import Fraction
 
-from counterpool.lab.charts import Cell, Change, Link
-from counterpool.words.numbers import decimal, percent, points
+from counterpool.lab.charts import Cell, Change, Grid, Link
+from counterpool.words.numbers import Portion, decimal, parts, percent, points
 
+_LATEST_START = 24  # of a whole, in its row or column
 _LONGEST_EXACT_BITS = 13_000  # Python refuses to print a number of more than 4,300 digits.
 
 
@@ -23,6 +25,36 @@ def cell_text(cell: Cell, places: int = 1) -> str:
         case None:
             return "–"
     return cell
+
+
+def added_up(grid: Grid) -> Grid:
+    """With each run of chances that makes a whole, down a column or else along a row, rounded to 100% together."""
+    if len({len(row) for row in grid.rows}) != 1:
+        return grid
+    columns = [_with_parts(column) for column in zip(*grid.rows, strict=True)]
+    return grid._replace(rows=[_with_parts(row) for row in zip(*columns, strict=True)])
+
+
+def _with_parts(cells: Sequence[Cell]) -> list[Cell]:
+    found = list(cells)
+    for start in range(min(len(cells), _LATEST_START)):
+        run = _whole_from(found[start:])
+        found[start : start + len(run)] = parts(run)
+    return found
+
+
+def _whole_from(cells: Sequence[Cell]) -> list[Fraction]:
+    """The first of these, if they are chances that add up to exactly 1."""
+    run: list[Fraction] = []
+    roughly = 0.0
+    for cell in cells:
+        if not isinstance(cell, Fraction) or isinstance(cell, Portion):
+            break
+        run.append(cell)
+        roughly += float(cell)
+        if abs(roughly - 1) < 1e-9 and sum(run) == 1:
+            return run
+    return []
 
 
 def exact(cell: Cell) -> str:

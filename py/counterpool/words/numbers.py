@@ -1,6 +1,37 @@
 """Chances and counts in a player's words."""
 
+from collections.abc import Iterable, Sequence
 from fractions import Fraction
+
+
+class Portion(Fraction):
+    """A chance that is shown beside the others of its `whole`, and is rounded so that they add up to 100%.
+
+    >>> [percent(part) for part in parts([Fraction(1, 3)] * 3)]
+    ['34%', '33%', '33%']
+    """
+
+    whole: Sequence[Fraction]
+    members: Sequence[int]  # its places in the whole
+
+    @classmethod
+    def of(cls, whole: Sequence[Fraction], members: Sequence[int]) -> "Portion":
+        part = cls(sum((whole[place] for place in members), Fraction()))
+        part.whole, part.members = whole, members
+        return part
+
+    def units(self, in_all: int) -> int:
+        """Each is rounded down, and those that lost most are rounded up instead."""
+        split = [divmod(chance.numerator * in_all * 10**9 // chance.denominator, 10**9) for chance in self.whole]
+        spare = in_all - sum(units for units, _ in split)
+        rounded_up = sorted(range(len(split)), key=lambda place: -split[place][1])[:spare]
+        return sum(split[place][0] + (place in rounded_up) for place in self.members)
+
+
+def parts(chances: Iterable[Fraction]) -> list[Fraction]:
+    """As parts of one whole, if that is what they are."""
+    whole = list(chances)
+    return [Portion.of(whole, [place]) for place in range(len(whole))] if sum(whole) == 1 else whole
 
 
 def percent(chance: Fraction, places: int = 0) -> str:
@@ -15,6 +46,8 @@ def percent(chance: Fraction, places: int = 0) -> str:
         return f"{chance * 100}%"
     whole = 100 * 10**places
     units = (2 * chance.numerator * whole + chance.denominator) // (2 * chance.denominator)
+    if isinstance(chance, Portion):
+        units = chance.units(whole)
     sign = "<" if units == 0 else ">" if units == whole else ""
     return f"{sign}{min(max(units, 1), whole - 1) / 10**places:.{places}f}%"
 

@@ -27,6 +27,16 @@ def headline(roll: Roll) -> str:
     return f"{winner} wins by {abs(margin)}"
 
 
+def brief(roll: Roll) -> str:
+    """In a few characters, such as "✓ 2"."""
+    if roll.setup.is_notation:
+        return headline(roll)
+    if roll.outcome is None:
+        return "?"
+    mark = "✓" if roll.outcome.success else "✗"
+    return f"{mark} {abs(roll.margin)}" if roll.margin is not None and roll.game.is_plain else mark
+
+
 def said(game: Game, report: Report) -> str:
     """Such as "3 hits; best pool Stat, 6-3-1"."""
     hits = count(abs(report.hits), "hit")

@@ -1,9 +1,11 @@
 """The ready-made settings, which rename the founding games' pools."""
 
+from counterpool.play.campaign import Skin
 from counterpool.play.rules import Preset, Setting, Wording
 from counterpool.rules.game import Game
 
 PRESET_NAMES = {Preset.PLAIN: "Plain", Preset.NOIR: "Noir", Preset.PULP: "Pulp fantasy", Preset.OWN: "Our own words"}
+SKIN_NAMES = {Skin.AUTO: "As the setting", Skin.FELT: "Green felt", Skin.NOIR: "Film noir", Skin.PULP: "Pulp cover"}
 PRESETS = {
     Preset.NOIR: (
         Wording("order", "Good cop", "You did it by the book.", "You went by the book, and it was not enough."),

@@ -1,4 +1,5 @@
 // The loop's browser half: events go to Python in order, and its HTML and effects come back.
+import { noteDialog } from "./dialog-history.js";
 import { pageEffects } from "./effects.js";
 import { settle } from "./fields.js";
 import { currentLink, listen } from "./listeners.js";
@@ -90,6 +91,7 @@ export class Bridge {
       // An address from before the user followed a link must not replace that link.
       if (effect.do !== "address" || answered >= this.#lastLink) this.#perform(effect);
     }
+    if (html.dialog) noteDialog();
     if (waiting) return;
     if (answered === this.#lastSent) root.removeAttribute("data-stale");
     root.removeAttribute("data-unknown");

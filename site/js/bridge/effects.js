@@ -1,4 +1,7 @@
 // The effects that work on any page, embeds included.
+import { write } from "./dialog-history.js";
+import { tell } from "./telling.js";
+
 let addressTimer;
 let recentWrites = [];
 
@@ -17,7 +20,7 @@ function address(effect) {
   recentWrites.push(Date.now());
   const moved = push && location.hash !== `#${fragment}`;
   try {
-    history[moved ? "pushState" : "replaceState"](place, "", `#${fragment}`);
+    write(place, `#${fragment}`, moved);
   } catch {
     // Some sandboxed frames have no history to write to.
   }
@@ -52,5 +55,7 @@ export const pageEffects = {
   download: ({ name, mime, text }) => save(new Blob([text], { type: mime }), name),
   "download-png": downloadPng,
   reveal: ({ id }) => document.getElementById(id)?.scrollIntoView({ block: "nearest" }),
+  skin: ({ skin }) => (document.documentElement.dataset.skin = skin),
+  tell,
   report: ({ text }) => console.error(text),
 };

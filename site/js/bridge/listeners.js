@@ -1,8 +1,9 @@
 // Turning what the user does into events. All of it is delegated, since elements come and go.
 import { tryAgain } from "../boot/retry.js";
 import { listenToCharts } from "./charts.js";
+import { leavesTheTop } from "./dialog-history.js";
 import { isUnsent, markSent, markUnsent, showSize } from "./fields.js";
-import { copy, share } from "./sharing.js";
+import { copy, handOver, share } from "./sharing.js";
 
 const root = document.documentElement;
 const TYPED = "input[data-do]:is([type=text], [type=number], :not([type])), textarea[data-do]";
@@ -18,7 +19,7 @@ export function listen(bridge) {
   listenToCharts();
   addEventListener("popstate", () => {
     leaveField();
-    bridge.followLink();
+    if (!leavesTheTop(() => bridge.send("shell.nav.close"))) bridge.followLink();
   });
 }
 
@@ -40,7 +41,10 @@ function listenToTaps(bridge) {
       event.preventDefault();
       // Safari leaves focus in a field when a button is tapped, so its change would come too late.
       leaveField();
-      sendControl(bridge, control);
+      // A link that is on the page is out of date until Python has answered all that came before.
+      if (dataset.link && !root.hasAttribute("data-stale")) {
+        handOver(dataset).then((handed) => sendControl(bridge, control, { handed }));
+      } else sendControl(bridge, control);
     } else if (dataset.step) step(bridge, document.getElementById(dataset.for), Number(dataset.step));
     else if ("retry" in dataset) tryAgain();
   });

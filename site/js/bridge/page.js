@@ -25,6 +25,18 @@ export function paint(regions, settled) {
     (document.querySelector("dialog[open] h2") || neighbour || document.querySelector("#screen h1"))?.focus({ preventScroll: true });
   }
   document.querySelectorAll("[data-qr]:empty").forEach(drawCode);
+  document.querySelectorAll(".stage :is(.sliding, .taps) :checked").forEach(slideIntoView);
+}
+
+const slidTo = new WeakMap();
+
+/** Once for each choice, so that a row stays where the user slid it. */
+function slideIntoView(chosen) {
+  const row = chosen.closest(".sliding, .taps");
+  if (slidTo.get(row) === chosen.id) return;
+  slidTo.set(row, chosen.id);
+  const [inner, outer] = [chosen.getBoundingClientRect(), row.getBoundingClientRect()];
+  row.scrollLeft += Math.max(0, inner.right - outer.right) + Math.min(0, inner.left - outer.left);
 }
 
 const tabStops = () => [...document.querySelectorAll("#screen :is(a[href], button, input, select, summary, textarea)")];

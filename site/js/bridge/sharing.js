@@ -16,3 +16,14 @@ export async function copy(id) {
 export function share({ share: url, text, fallback = "share-line" }) {
   navigator.share({ text, url }).catch((error) => error.name === "AbortError" || copy(fallback));
 }
+
+/** The share sheet on a phone, and the clipboard elsewhere. Gives what came of it, or nothing if neither would do. */
+export async function handOver({ link, line }) {
+  try {
+    if (navigator.share && matchMedia("(pointer: coarse)").matches) return await navigator.share({ text: line, url: link }).then(() => "shared");
+    await navigator.clipboard.writeText(`${line} ${link}`);
+    return "copied";
+  } catch (error) {
+    return error.name === "AbortError" ? "cancelled" : "";
+  }
+}

@@ -48,9 +48,10 @@ async function holdScreen() {
 }
 
 export const deviceEffects = {
-  prefs({ theme, odds, shortcuts, awake: wanted, home }) {
+  prefs({ theme, skin, odds, shortcuts, sound, awake: wanted, home }) {
     applyTheme(theme);
-    saveHints({ theme, odds, home });
+    saveHints({ theme, skin, odds, home });
+    document.documentElement.dataset.sound = sound;
     document.documentElement.dataset.shortcuts = shortcuts;
     awake = wanted;
     holdScreen();

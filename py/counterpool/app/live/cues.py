@@ -3,14 +3,14 @@
 from contextlib import suppress
 from dataclasses import replace
 
-from counterpool.app import staging
+from counterpool.app import falls, staging
 from counterpool.app.runtime.routes import Route
 from counterpool.app.state import App
 from counterpool.formats.gamedata.reading import game_from_data
 from counterpool.formats.gamedata.writing import game_to_data
 from counterpool.formats.seats import MAX_HEEDED
 from counterpool.formats.setups import read_setup
-from counterpool.formats.things import BOARD, GAME
+from counterpool.formats.things import BOARD, CHARACTER, GAME
 from counterpool.play import arriving, seating
 from counterpool.play.parts import BARE_NUMBERS, HIDDEN, Opposition, RolledHere, Table
 from counterpool.play.permits import board_id
@@ -31,6 +31,7 @@ class Cues:
         self._app = app
         self._seat = seat
         self._heeded = list(seat.heeded)
+        self._standing: set[str] = set()  # of the party, who had not fallen when it was last looked at
         self._version = -1  # of the ledger
         self._games: object = None  # on the board, when they were last taken up
 
@@ -45,7 +46,16 @@ class Cues:
                 self._take_up_games()
                 self._follow_the_game_master()
             self._take_backing()
+            self._watch_for_falls()
         self._version = app.ledger.version
+
+    def _watch_for_falls(self) -> None:
+        app = self._app
+        party = app.things.ids_by(CHARACTER, "campaign").get(self._seat.campaign, [])
+        standing = {key for key in party if not falls.is_fallen(app, key)}
+        for character_id in self._standing.intersection(party) - standing:
+            falls.proclaim(app, character_id)
+        self._standing = standing
 
     def _is_at_the_table(self) -> bool:
         return self._app.campaigns.current(self._app.game) == self._seat.campaign

@@ -17,6 +17,8 @@ class Effect(StrEnum):
     PREFS = "prefs"
     REPORT = "report"
     REVEAL = "reveal"
+    SKIN = "skin"
+    TELL = "tell"
     UPDATE = "update"
 
 

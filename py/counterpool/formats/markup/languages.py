@@ -6,7 +6,7 @@ from collections.abc import Callable, Sequence
 from typing import NamedTuple
 
 from counterpool.lab.charts import Cell, Grid, Link
-from counterpool.words.cells import cell_text
+from counterpool.words.cells import added_up, cell_text
 from counterpool.words.documents import Block, Document, Heading, Items, Paragraph
 
 
@@ -42,7 +42,7 @@ class Markup(NamedTuple):
                 lines = [opening, *(item.format(self.text(text)) for text in block.texts), closing]
                 return "\n".join(filter(None, lines))
             case Grid():
-                return self.table(block)
+                return self.table(added_up(block))
         return self.paragraph.format(self.cell(block))
 
     def cell(self, cell: Cell) -> str:

@@ -8,9 +8,11 @@ from counterpool.app.runtime.actions import action
 from counterpool.app.runtime.jobs import Job
 from counterpool.app.runtime.rendering import View
 from counterpool.app.runtime.routes import Route
+from counterpool.app.screens.parts import handing
 from counterpool.app.screens.parts.dice import Told, tell
 from counterpool.app.screens.sharing.filing import ERRAND
 from counterpool.app.state import App, Screen
+from counterpool.formats.links.parcels import Challenge
 from counterpool.formats.things import CHALLENGE, REPLY
 from counterpool.play.challenges import Departure, departure
 from counterpool.play.roll import Roll
@@ -36,6 +38,7 @@ class ChallengeView(View):
     line: str
     replies: list[Reply]
     filing: Job[None] | None = None
+    shareable: handing.Ready | None = None
 
 
 def view(app: App) -> ChallengeView:
@@ -54,7 +57,9 @@ def view(app: App) -> ChallengeView:
         line = f"{setup_line(roll.setup)} · {when(roll.time, app.device.zone)}"
         replies.append(Reply(key, roll.setup.who, tell(roll), flags, line))
     about = f"{setup.game.name}, {opposition_line(setup)}"
-    return ChallengeView(app.opened, setup.name, about, replies, app.jobs.errand(ERRAND))
+    return ChallengeView(
+        app.opened, setup.name, about, replies, app.jobs.errand(ERRAND), handing.ready(app, Challenge(setup))
+    )
 
 
 def _replies(app: App, setup: Setup) -> dict[str, Roll]:

@@ -12,11 +12,12 @@ from counterpool.app.runtime.jobs import Job, Task
 from counterpool.app.runtime.rendering import View
 from counterpool.app.runtime.routes import Route
 from counterpool.app.screens.campaign import choosing
-from counterpool.app.screens.parts import glances
+from counterpool.app.screens.parts import glances, handing
 from counterpool.app.screens.parts.choices import Option
 from counterpool.app.screens.parts.steady import steady
 from counterpool.app.screens.scenes import opponents
 from counterpool.app.screens.scenes.page import Status, status
+from counterpool.app.screens.sharing import share
 from counterpool.app.screens.sharing.filing import ERRAND
 from counterpool.app.screens.table import debts, marks
 from counterpool.app.state import App, Screen
@@ -74,6 +75,8 @@ class CampaignView(View):
     history: list[Stretch] | None
     live: Markup  # empty until the campaign has been live
     feed: Markup
+    shareable: handing.Ready | None
+    shareable_party: handing.Ready | None
     is_run_here: bool
     changeable: list[str]  # of the party
 
@@ -88,6 +91,8 @@ def view(app: App) -> CampaignView:
     return CampaignView(
         live=live,
         feed=feed,
+        shareable=share.campaign_ready(app),
+        shareable_party=handing.ready(app, share.shared_party(app)) if party else None,
         is_run_here=app.seats.as_player(head.id) is None,
         changeable=list(filter(app.seats.may_change, members)),
         head=head,

@@ -7,11 +7,13 @@ from counterpool.app.runtime.actions import action
 from counterpool.app.runtime.rendering import View
 from counterpool.app.screens.campaign import choosing
 from counterpool.app.screens.parts.choices import Option
+from counterpool.app.screens.parts.handing import Ready
 from counterpool.app.screens.parts.tracks import read_boxes
 from counterpool.app.screens.settings import device
+from counterpool.app.screens.sharing import share
 from counterpool.app.state import App, Screen
 from counterpool.formats.ids import new_id
-from counterpool.play.campaign import Campaign
+from counterpool.play.campaign import Campaign, Skin
 from counterpool.play.consequences import MAX_CONSEQUENCES, Bearer, Consequence, When
 from counterpool.play.rules import Preset, Setting, Wording
 from counterpool.rules import checks
@@ -21,7 +23,7 @@ from counterpool.rules.pools import Pool
 from counterpool.words import tracks
 from counterpool.words.conflicts import conflict_rule
 from counterpool.words.rulebook import corruption_rule
-from counterpool.words.settings import PRESET_NAMES, PRESETS, preset_for
+from counterpool.words.settings import PRESET_NAMES, PRESETS, SKIN_NAMES, preset_for
 
 
 class Worded(NamedTuple):
@@ -45,6 +47,8 @@ class SettingsView(View):
     whens: dict[When, str]
     bearers: dict[Bearer, str]
     device: device.Choices
+    skins: dict[Skin, str]
+    shareable: Ready | None
 
 
 def view(app: App) -> SettingsView:
@@ -63,6 +67,8 @@ def view(app: App) -> SettingsView:
         whens=tracks.WHEN,
         bearers=tracks.BEARERS,
         device=device.choices(app),
+        skins=SKIN_NAMES,
+        shareable=share.campaign_ready(app),
     )
 
 
@@ -77,6 +83,11 @@ def setting(app: App, value: Preset) -> None:
     _save(app, old._replace(setting=chosen))
     if old.setting.preset is Preset.OWN:
         app.say("Replaced your own words.", undo=True)
+
+
+@action
+def skin(app: App, value: Skin) -> None:
+    _save(app, app.campaign._replace(skin=value))
 
 
 @action

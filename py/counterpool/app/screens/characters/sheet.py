@@ -4,13 +4,15 @@ from collections.abc import Callable
 from dataclasses import dataclass, replace
 from typing import NamedTuple
 
+from counterpool.app import falls
 from counterpool.app.runtime.actions import action
 from counterpool.app.runtime.rendering import View
 from counterpool.app.runtime.routes import Route
 from counterpool.app.screens.characters import slide
 from counterpool.app.screens.characters.slide import Slide
-from counterpool.app.screens.parts import boxes
+from counterpool.app.screens.parts import boxes, handing
 from counterpool.app.screens.parts.choices import Option, campaign_name
+from counterpool.app.screens.sharing import share
 from counterpool.app.screens.table import debts
 from counterpool.app.state import App, Screen
 from counterpool.formats.ids import new_id
@@ -85,6 +87,7 @@ class SheetView(View):
     saved_rolls: list[Option]
     mistake: boxes.Mistake | None
     is_ours: bool
+    shareable: handing.Ready | None
 
 
 def view(app: App) -> SheetView | AbsentView:
@@ -115,6 +118,7 @@ def view(app: App) -> SheetView | AbsentView:
         sections=[_section(sheet, game, kind) for kind in (*(TERM_KINDS if game.terms else ()), TraitKind.TALENT)],
         saved_rolls=[Option(saved.name, saved.name, note=_choices(sheet, saved, game)) for saved in sheet.rolls],
         mistake=boxes.refused(app, NEW_NOTATION),
+        shareable=handing.ready(app, share.shared_character(app, app.opened)),
         is_ours=app.seats.may_change(app.opened),
     )
 
@@ -194,6 +198,7 @@ def give_in(app: App) -> None:
         debts.pay(app, owed[0].roll)
     else:
         _slide_by(app, corruption.giving_in, "gives in")
+        falls.proclaim(app, app.opened)
 
 
 @action

@@ -27,7 +27,7 @@ from counterpool.rules.notation.expression import Notation
 from counterpool.rules.pools import PLAYER, Dial, Pool
 from counterpool.words import results, rolls
 from counterpool.words.findings.questions import TOPICS
-from counterpool.words.numbers import percent
+from counterpool.words.numbers import parts, percent
 from counterpool.words.plots import margin_plot, totals_plot
 from counterpool.words.setups import opponent_number, opposition_line, opposition_name, outcome_name, setup_line
 from counterpool.words.sheets import summary
@@ -114,6 +114,7 @@ def _setup(setup: Setup) -> Content:
     )
     if game.is_plain:
         plot = margin_plot(setup, setup.margins.chances())
+    rows = list(zip((name for name, _ in rows), parts(chance for _, chance in rows), strict=True))
     rows += [(flag.name, setup.flags[flag.id]) for flag in game.flags]
     odds = ", ".join(f"{name} {percent(chance)}" for name, chance in rows)
     grid = Grid(title, (line, "Chance"), rows)

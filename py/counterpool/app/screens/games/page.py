@@ -4,6 +4,7 @@ from dataclasses import dataclass
 
 from counterpool.app.runtime.actions import Upload, action
 from counterpool.app.runtime.rendering import View
+from counterpool.app.screens.parts import handing
 from counterpool.app.screens.sharing import received
 from counterpool.app.state import App, Screen
 from counterpool.formats import gamefile
@@ -20,11 +21,14 @@ class GamesView(View):
     built_in: list[Game]
     has_draft: bool
     limit: int
+    shareable: dict[str, handing.Ready | None]
 
 
 def view(app: App) -> GamesView:
     has_draft = app.shelf.get(DRAFT, DRAFT.name) is not None
-    return GamesView(app.library.own_games(), list(map(built_in, list_games())), has_draft, gamefile.MAX_BYTES)
+    own = app.library.own_games()
+    shareable = {game.id: handing.ready(app, game) for game in own}
+    return GamesView(own, list(map(built_in, list_games())), has_draft, gamefile.MAX_BYTES, shareable)
 
 
 @action

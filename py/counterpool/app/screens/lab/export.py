@@ -9,16 +9,18 @@ from counterpool.app.runtime.jobs import Job, Task
 from counterpool.app.runtime.rendering import View
 from counterpool.app.screens.lab import bench
 from counterpool.app.screens.parts import pictures, posts
+from counterpool.app.screens.parts.handing import Ready
 from counterpool.app.screens.parts.pictures import PictureFormat
-from counterpool.app.screens.sharing.share import ShareDialog
+from counterpool.app.screens.sharing.share import ShareDialog, follow_up
 from counterpool.app.state import App
-from counterpool.formats.links import plain
+from counterpool.formats.links import chat, plain
 from counterpool.formats.links.contents import rules_held
 from counterpool.formats.links.lab import query_params
 from counterpool.formats.markup.spreadsheet import to_csv
 from counterpool.lab.charts import Grid, Link
 from counterpool.lab.query import Query, Question
 from counterpool.play.rules import Rules
+from counterpool.rules.errors import CounterpoolError
 from counterpool.words.documents import Document, Heading, Items, Paragraph
 from counterpool.words.findings.answers import Answer
 from counterpool.words.findings.questions import TOPICS, work_on
@@ -58,7 +60,19 @@ def post(app: App) -> None:
 
 
 @action
-def share(app: App) -> None:
+def share(app: App, handed: str = "") -> None:
+    follow_up(app, _share_dialog(app), handed)
+
+
+def ready(app: App) -> Ready | None:
+    try:
+        dialog = _share_dialog(app)
+    except CounterpoolError:
+        return None
+    return Ready(app.address(dialog.fragment), chat.inert(dialog.line))
+
+
+def _share_dialog(app: App) -> ShareDialog:
     query = bench.current(app)
     topic, job = TOPICS[query.question], bench.job_for(app, bench.with_party(app))
     is_answered = job.done and job.value is not None and not job.error
@@ -73,9 +87,8 @@ def share(app: App) -> None:
         if not setup.is_notation:
             contents += rules_held(Rules(setup.rules.game))
     if query.question is Question.HEAT:
-        app.dialog = ShareDialog("heat map", line, fragment, query, contents)
-    else:
-        app.dialog = ShareDialog("finding", line, fragment, None, contents)
+        return ShareDialog("heat map", line, fragment, query, contents)
+    return ShareDialog("finding", line, fragment, None, contents)
 
 
 @action

@@ -6,9 +6,10 @@ from typing import NamedTuple
 
 from counterpool.app.runtime.actions import action
 from counterpool.app.runtime.rendering import View
-from counterpool.app.screens.lab import answers, bench
+from counterpool.app.screens.lab import answers, bench, export
 from counterpool.app.screens.parts import boxes
 from counterpool.app.screens.parts.choices import game_names
+from counterpool.app.screens.parts.handing import Ready
 from counterpool.app.state import App, Screen
 from counterpool.lab import difficulty, heat, longrun, seeding, varying
 from counterpool.lab.query import FIRST, OTHERS, Query, Question, checked_target
@@ -21,6 +22,7 @@ from counterpool.rules.pools import SIDES, Dial
 from counterpool.rules.talents import Talent
 from counterpool.words.findings.answers import Control
 from counterpool.words.findings.questions import TOPICS, controls_for
+from counterpool.words.setups import setup_line
 from counterpool.words.talents import effect_words
 
 NOTATION = ":"  # in the list of games, where no game can have it as an id
@@ -56,6 +58,8 @@ class LabView(View):
     can_add: bool
     exact: bool
     answer: answers.Shown
+    asked: str
+    shareable: Ready | None
 
 
 def view(app: App) -> LabView:
@@ -81,6 +85,8 @@ def view(app: App) -> LabView:
         can_add=len(query.others) < len(OTHERS),
         exact=memory.exact,
         answer=answers.shown(app),
+        asked=f"{len(setups)} set-ups" if len(setups) > 1 else setup_line(query.setup),
+        shareable=export.ready(app),
     )
 
 

@@ -5,7 +5,8 @@ from contextlib import suppress
 from fractions import Fraction
 from typing import NamedTuple
 
-from counterpool.app.screens.parts.faces import Face, Symbol, face_of, key_to, notation_faces
+from counterpool.app.screens.parts.faces import Face, Standing, Symbol, face_of, key_to, notation_faces
+from counterpool.app.screens.parts.sizing import die_size
 from counterpool.play.roll import Roll, Throw
 from counterpool.rules.again import Spot
 from counterpool.rules.errors import WorkLimitError
@@ -15,8 +16,8 @@ from counterpool.rules.game import Game, is_stat_pool
 from counterpool.rules.notation.adding import Total
 from counterpool.rules.notation.expression import Notation, dice_in
 from counterpool.rules.pools import TOTAL, Pool
-from counterpool.rules.scoring import Dice, Spill, spill_of
-from counterpool.words import results, rolls
+from counterpool.rules.scoring import Dice, Spill, deciding_dice, spill_of
+from counterpool.words import primer, results, rolls
 from counterpool.words.rulebook import why_outcome
 
 
@@ -58,6 +59,8 @@ class Told(NamedTuple):
     dominance: str
     meaning: str
     colour: str
+    legend: str
+    size: int  # of its dice, in a tray
 
 
 class Explanation(NamedTuple):
@@ -72,7 +75,10 @@ def tell(roll: Roll) -> Told:
     if outcome:
         tone = "good" if outcome.success else "bad"
     raised = results.raised(roll.result)
+    hands = _terms(roll) if roll.setup.is_notation else _hands(roll)
     return Told(
+        legend="" if roll.setup.is_notation else primer.legend(roll.game),
+        size=die_size([len(hand.faces) for hand in hands]),
         id=roll.id,
         throws=len(roll.second_throws),
         caption=" · ".join(name for name in (roll.setup.who, roll.setup.name) if name),
@@ -80,7 +86,7 @@ def tell(roll: Roll) -> Told:
         headline=rolls.headline(roll),
         tone=tone,
         detail=rolls.detail(roll),
-        hands=_terms(roll) if roll.setup.is_notation else _hands(roll),
+        hands=hands,
         earlier=[_earlier(roll, before, throw) for before, throw in roll.second_throws],
         flags=[Raised(name, "good" if flag.is_good else "bad") for flag, name in raised],
         key=key_to(roll.game, _letters(roll)),
@@ -138,7 +144,7 @@ def explain(roll: Roll, *, odds: bool) -> Explanation | None:
 
 def _hands(roll: Roll) -> list[Hand]:
     game, spill = roll.game, spill_of(roll.result)
-    deciding = _deciding(roll, spill)
+    deciding, in_dominance = _deciding(roll, spill), _parts_in_dominance(roll)
 
     def face(pool: Pool, place: int, number: int) -> Face:
         drawn = face_of(game, pool, spill.tables[pool.id], number)
@@ -146,7 +152,7 @@ def _hands(roll: Roll) -> list[Hand]:
             drawn = drawn.idle("dropped" if pool.empty else "cancelled")
         elif (pool.id, number) in deciding and not pool.has_hits:
             drawn = drawn._replace(hit=True, said="counts")
-        return drawn._replace(place=place)
+        return drawn._replace(place=place, part=in_dominance.get((pool.id, place), Standing.NONE))
 
     return [
         Hand(
@@ -161,6 +167,16 @@ def _hands(roll: Roll) -> list[Hand]:
         for pool in game.pools
         if roll.faces.get(pool.id)
     ]
+
+
+def _parts_in_dominance(roll: Roll) -> dict[Spot, Standing]:
+    """Unknown while some of the dice are elsewhere."""
+    compared = {} if roll.missing else deciding_dice(roll.game, roll.faces)
+    found = {(pool, place): Standing.LEVEL for pool, places in compared.items() for place in places}
+    for (pool, places), part in zip(compared.items(), (Standing.DECIDES, Standing.BEATEN), strict=False):
+        if len(places) == max(map(len, compared.values())):
+            found[pool, places[-1]] = part
+    return found
 
 
 def _deciding(roll: Roll, spill: Spill) -> set[tuple[str, int]]:

@@ -19,8 +19,8 @@ INKS = {
 PLOT_LEFT, PLOT_RIGHT, PLOT_TOP = 40, 6, 24  # margins
 ROW, FIGURE = 38, 46  # of a sideways plot: a name over its bars, and the room after a bar for its figure
 DASHES = ("none", "8 4", "2 4", "10 3 2 3", "5 5", "1 3")
-# Viridis, which keeps its order for every kind of colour blindness.
-HEAT = ((253, 231, 37), (94, 201, 98), (33, 145, 140), (59, 82, 139), (68, 1, 84))
+HEAT = "#ff7a1a"  # in one hue, from faint to full, so that the strongest colour is the highest chance in any theme
+FAINTEST = 0.06
 
 
 class Box(NamedTuple):
@@ -50,7 +50,7 @@ class Spot(NamedTuple):
     box: Box
     tip: str
     text: str = ""
-    ink: str = ""
+    strength: float = 0.0  # of its colour
     address: str = ""
 
 
@@ -234,22 +234,19 @@ def _draw_heat(heat: Heat, width: int) -> Drawing:
             )
     drawing.height = top + len(rows) * tall + 22
     drawing.labels.append(
-        Label(width / 2, drawing.height - 5, f"Chance in percent, from light (0%) to dark ({percent(most)})")
+        Label(width / 2, drawing.height - 5, f"Chance in percent, from faint (0%) to strong ({percent(most)})")
     )
     return drawing
 
 
 def _heat_spot(box: Box, where: str, cell: Cell, most: Fraction) -> Spot:
     if not isinstance(cell, Link) or not isinstance(cell.value, Fraction):
-        return Spot(box._replace(colour="#8884"), f"{where}: not worked out yet")
-    place = float(cell.value / most) * (len(HEAT) - 1)
-    below = min(int(place), len(HEAT) - 2)
-    mix = [round(low + (high - low) * (place - below)) for low, high in zip(HEAT[below], HEAT[below + 1], strict=True)]
+        return Spot(box._replace(colour=HEAT), f"{where}: not worked out yet")
     return Spot(
-        box._replace(colour="#{:02x}{:02x}{:02x}".format(*mix)),
+        box._replace(colour=HEAT),
         f"{where}: {percent(cell.value, 2)}",
         percent(cell.value).removesuffix("%"),
-        "#000" if place < 2.25 else "#fff",
+        round(FAINTEST + (1 - FAINTEST) * float(cell.value / most), 2),
         address_of(cell.target),
     )
 

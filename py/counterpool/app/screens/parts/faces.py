@@ -1,5 +1,6 @@
 """One die, ready to be drawn, with what it counted for."""
 
+from enum import StrEnum
 from typing import NamedTuple
 
 from counterpool.rules.faces import FaceTable
@@ -11,6 +12,7 @@ from counterpool.words.faces import face_name, shown_face
 from counterpool.words.numbers import count, plain_number, signed
 
 MOST_PIPS = 6
+SHAPES = {2: "coin", 3: "d6", 4: "d4", 5: "d6", 6: "d6", 8: "d8", 10: "d10", 12: "d12", 20: "d20", 100: "d10"}
 # Where a face's symbols stand in its 40 by 40 square, by how many there are: left, top and size.
 SPOTS = (
     (),
@@ -19,6 +21,15 @@ SPOTS = (
     ((12, 3, 16), (4, 19, 16), (20, 19, 16)),
     ((4, 4, 15), (21, 4, 15), (4, 21, 15), (21, 21, 15)),
 )
+
+
+class Standing(StrEnum):
+    """A die's part in deciding dominance."""
+
+    NONE = ""
+    LEVEL = "level"  # with the runner-up's, so that the next were compared
+    DECIDES = "decides"
+    BEATEN = "beaten"
 
 
 class Face(NamedTuple):
@@ -35,16 +46,19 @@ class Face(NamedTuple):
     is_idle: bool = False
     place: int = 0
     is_chosen: bool | None = None  # None for a die that cannot be chosen
+    shape: str = "d6"
+    part: Standing = Standing.NONE
 
     @property
     def label(self) -> str:
-        return ", ".join(filter(None, [self.name, self.said, self.note]))
+        decided = "decided dominance" if self.part is Standing.DECIDES else ""
+        return ", ".join(filter(None, [self.name, self.said, self.note, decided]))
 
     def noting(self, note: str) -> "Face":
         return self._replace(note=f"{self.note} {note}".strip())
 
     def idle(self, note: str = "", said: str = "") -> "Face":
-        return Face(self.name, self.text, self.pips, self.symbols, note=note, said=said, is_idle=True)
+        return Face(self.name, self.text, self.pips, self.symbols, note=note, said=said, is_idle=True, shape=self.shape)
 
 
 class Symbol(NamedTuple):
@@ -61,14 +75,19 @@ def key_to(game: Game, letters: str | None = None) -> list[Symbol]:
     return [symbol for symbol in symbols if letters is None or symbol.letter in letters]
 
 
+def shape_of(sides: int) -> str:
+    """A die that no shop sells is drawn round."""
+    return SHAPES.get(sides, "coin")
+
+
 def face_of(game: Game, pool: Pool, table: FaceTable, number: int) -> Face:
-    face = Face(face_name(game, pool, number))
+    face = Face(face_name(game, pool, number), shape=shape_of(pool.die))
     if pool.symbols:
         shapes = {tally.letter: tally.shape for tally in game.tallies}
         letters = pool.symbols[number - 1]
         symbols = tuple(zip(map(shapes.__getitem__, letters), SPOTS[len(letters)], strict=True))
         face = face._replace(symbols=symbols, hit=bool(letters))
-    elif pool.is_numbered and pool.die <= MOST_PIPS:
+    elif pool.is_numbered and face.shape == "d6":
         face = face._replace(pips=number)
     else:
         face = face._replace(text=shown_face(pool, number))
@@ -91,7 +110,9 @@ def notation_faces(dice: LikeDice, die: Die) -> list[Face]:
 
     def plain_face(number: int) -> Face:
         text = signed(number) if dice.is_fudge else plain_number(number)
-        return Face(text, pips=number) if dice.faces == range(1, MOST_PIPS + 1) else Face(text, text)
+        if dice.faces == range(1, MOST_PIPS + 1):
+            return Face(text, pips=number)
+        return Face(text, text, shape=shape_of(len(dice.faces)))
 
     faces = [*(_exploded(plain_face(number)) for number in die.faces[:-1]), plain_face(die.faces[-1])]
     if not die.is_kept:

@@ -11,7 +11,7 @@ from counterpool.chances.outlook import Chances
 from counterpool.lab.charts import tone
 from counterpool.play.setup import Setup
 from counterpool.rules import checks
-from counterpool.words.numbers import points, signed
+from counterpool.words.numbers import Portion, parts, signed
 from counterpool.words.plots import margin_plot
 from counterpool.words.setups import outcome_name
 
@@ -31,10 +31,10 @@ class Band(NamedTuple):
 
 
 class Push(NamedTuple):
-    """The points that one more die adds. `risk` is empty until it is known, or where the pool cannot dominate."""
+    """The chances of success, and that the pool dominates, without one more die and with it."""
 
-    success: str
-    risk: str
+    success: tuple[Fraction, Fraction]
+    risk: tuple[Fraction, Fraction] | None  # None until it is known, or where the pool cannot dominate
 
 
 class Forecast(NamedTuple):
@@ -59,11 +59,12 @@ def forecast(jobs: Jobs, setup: Setup) -> Forecast | None:
     game, chances = setup.game, outcome_chances(jobs, setup).value
     if chances is None:
         return None
-    outcomes = [
-        Chance(outcome_name(setup, outcome), tone(game, outcome), chances[outcome.id])
-        for outcome in game.best_first
-        if outcome.id in chances
-    ]
+    endings = [outcome for outcome in game.best_first if outcome.id in chances]
+    outcomes = _as_one_whole(
+        [Chance(outcome_name(setup, each), tone(game, each), chances[each.id]) for each in endings]
+    )
+    successes = [place for place, outcome in enumerate(endings) if outcome.success]
+    success = Portion.of([chances[outcome.id] for outcome in endings], successes)
     can_succeed = any(outcome.success for outcome in game.outcomes)
     dominant, flags = dominant_chances(jobs, setup), flag_chances(jobs, setup)
     known = dominant.value or {}
@@ -77,7 +78,7 @@ def forecast(jobs: Jobs, setup: Setup) -> Forecast | None:
     notes = [dominant.error if dominant.done else "Working out who will dominate…"]
     notes.append(flags.error if flags.done else "Working out the flags…")
     return Forecast(
-        success=outlook.success_in(game, chances) if can_succeed else None,
+        success=success if can_succeed else None,
         outcomes=outcomes,
         bands=_bands(outcomes),
         key=[outcome for outcome in outcomes if outcome.chance or game.is_plain]
@@ -86,12 +87,16 @@ def forecast(jobs: Jobs, setup: Setup) -> Forecast | None:
         flags=_flags(setup, flags.value),
         again_name=game.again.name if game.again else "",
         again=_always_again(jobs, setup),
-        margins=[Chance(signed(margin), "", chance) for margin, chance in by_margin.items()],
+        margins=_as_one_whole([Chance(signed(margin), "", chance) for margin, chance in by_margin.items()]),
         chart=draw(margin_plot(setup, by_margin)) if by_margin else None,
-        dominant=[Chance(pool.name, pool.colour, known[pool.id]) for pool in pools],
+        dominant=_as_one_whole([Chance(pool.name, pool.colour, known[pool.id]) for pool in pools]),
         notes=list(filter(None, notes)),
-        push=_push(jobs, setup, chances),
+        push=_push(jobs, setup, success),
     )
+
+
+def _as_one_whole(rows: list[Chance]) -> list[Chance]:
+    return [row._replace(chance=part) for row, part in zip(rows, parts(row.chance for row in rows), strict=True)]
 
 
 def outcome_chances(jobs: Jobs, setup: Setup) -> Job[Chances]:
@@ -137,7 +142,7 @@ def _bands(outcomes: list[Chance]) -> list[Band]:
     return bands
 
 
-def _push(jobs: Jobs, setup: Setup, chances: Chances) -> Push | None:
+def _push(jobs: Jobs, setup: Setup, success: Fraction) -> Push | None:
     game, pool = setup.game, setup.game.push
     if not pool or setup.sizes[pool] >= checks.MAX_DICE:
         return None
@@ -145,8 +150,7 @@ def _push(jobs: Jobs, setup: Setup, chances: Chances) -> Push | None:
     if (with_one_more := outcome_chances(jobs, pushed).value) is None:
         return None
     before, after = dominant_chances(jobs, setup).value, dominant_chances(jobs, pushed).value
-    risk = ""
+    risk = None
     if after and before is not None and pool in game.contenders:
-        risk = points(after[pool] - before.get(pool, 0)).lstrip("+")
-    gain = outlook.success_in(game, with_one_more) - outlook.success_in(game, chances)
-    return Push(points(gain).lstrip("+"), risk)
+        risk = before.get(pool, Fraction()), after[pool]
+    return Push((success, outlook.success_in(game, with_one_more)), risk)

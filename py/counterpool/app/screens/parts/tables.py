@@ -4,7 +4,7 @@ from typing import NamedTuple
 
 from counterpool.formats.links.lab import address_of
 from counterpool.lab.charts import Cell, Grid, Link
-from counterpool.words.cells import cell_text, exact
+from counterpool.words.cells import added_up, cell_text, exact
 
 
 class Entry(NamedTuple):
@@ -30,5 +30,5 @@ def tabulate(grid: Grid, *, fractions: bool = False) -> Tabulated:
         address = address_of(cell.target) if isinstance(cell, Link) else ""
         return Entry(cell_text(cell, 2), exact(cell) if fractions else "", address)
 
-    rows = [Row(cell_text(name), list(map(entry, cells))) for name, *cells in grid.rows]
+    rows = [Row(cell_text(name), list(map(entry, cells))) for name, *cells in added_up(grid).rows]
     return Tabulated(grid.title, list(grid.head), rows, grid.has_long_names)

@@ -8,7 +8,7 @@ from counterpool.app.screens.parts.dice import Explanation
 from counterpool.app.screens.parts.drawing import Drawing, draw
 from counterpool.chances.totals import Totals, totals
 from counterpool.rules.notation.expression import Notation
-from counterpool.words.numbers import decimal, plain_number
+from counterpool.words.numbers import decimal, parts, plain_number
 from counterpool.words.plots import totals_plot
 
 MOST_ROWS = 60
@@ -40,10 +40,9 @@ def spread(found: Totals, target: int | None) -> Spread:
     if target is None:
         target = round(mean)
     shown = [total for total in likely if total in found.ways]
-    rows = [
-        Row(plain_number(total), Fraction(found.ways[total], found.all_ways), found.at_least(total))
-        for total in shown[:: len(shown) // MOST_ROWS + 1]
-    ]
+    listed = shown[:: len(shown) // MOST_ROWS + 1]
+    chances = parts(Fraction(found.ways[total], found.all_ways) for total in listed)
+    rows = [Row(plain_number(each), chance, found.at_least(each)) for each, chance in zip(listed, chances, strict=True)]
     is_known = not found.beyond or target <= max(found.ways) + 1
     return Spread(
         decimal(float(mean)),

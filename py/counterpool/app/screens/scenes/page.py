@@ -10,6 +10,7 @@ from counterpool.app.runtime.jobs import Job
 from counterpool.app.runtime.rendering import View
 from counterpool.app.runtime.routes import Route
 from counterpool.app.screens.parts.choices import Option
+from counterpool.app.screens.parts.handing import Ready
 from counterpool.app.screens.scenes import everyone, opponents, posting, results, rounds
 from counterpool.app.screens.scenes.everyone import Everyone
 from counterpool.app.screens.sharing.filing import ERRAND
@@ -65,6 +66,7 @@ class SceneView(View):
     filing: Job[None] | None
     notes: str
     is_live: bool
+    shareable: Ready | None
 
 
 def status(app: App, scene_id: str, scene: Scene) -> Status:
@@ -102,6 +104,7 @@ def view(app: App) -> SceneView | ElsewhereView:
         next_call=posting.next_call(app, scene, played) if played else 0,
         filing=app.jobs.errand(ERRAND),
         notes=app.library.notes(scene_id),
+        shareable=posting.ready(app) if played and not scene.is_anothers else None,
         is_live=app.seat is not None,
     )
 

@@ -2,6 +2,7 @@
 
 from counterpool.app import staging
 from counterpool.app.runtime.actions import action
+from counterpool.app.screens.parts import handing
 from counterpool.app.screens.scenes import everyone, rounds
 from counterpool.app.screens.scenes.rounds import Round, Rounds
 from counterpool.app.screens.sharing import share
@@ -41,8 +42,12 @@ def call(app: App, number: int) -> None:
 
 
 @action
-def scene(app: App) -> None:
-    share.offer(app, _shared(app, call=0))
+def scene(app: App, handed: str = "") -> None:
+    share.offer(app, _shared(app, call=0), handed)
+
+
+def ready(app: App) -> handing.Ready | None:
+    return handing.ready(app, _shared(app, call=0))
 
 
 def _shared(app: App, call: int) -> SharedScene:

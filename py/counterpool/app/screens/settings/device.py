@@ -37,3 +37,13 @@ def shortcuts(app: App, value: bool) -> None:
 @action
 def awake(app: App, value: bool) -> None:
     app.shelf.put(PREFS, PREFS.name, app.prefs._replace(awake=value))
+
+
+@action
+def sound(app: App, value: bool) -> None:
+    app.shelf.put(PREFS, PREFS.name, app.prefs._replace(sound=value))
+
+
+@action
+def vibration(app: App, value: bool) -> None:
+    app.shelf.put(PREFS, PREFS.name, app.prefs._replace(vibration=value))

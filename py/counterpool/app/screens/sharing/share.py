@@ -1,17 +1,17 @@
-"""The share dialog. Its link and text are rendered in advance, as browsers only honour a copy inside the tap."""
+"""Sharing. One tap has already `handed` the link over, and the dialog with its QR code is behind another."""
 
 from dataclasses import dataclass, replace
 
 from counterpool.app.runtime.actions import action
 from counterpool.app.runtime.rendering import View
+from counterpool.app.screens.parts import handing
 from counterpool.app.screens.parts.glances import member_of
 from counterpool.app.screens.table import rolling
 from counterpool.app.state import App
-from counterpool.formats.links import chat, parcels
+from counterpool.formats.links import chat
 from counterpool.formats.links.cards import MAX_STAMP, SharedCampaign, SharedParty, SharedScene
 from counterpool.formats.links.contents import contents
 from counterpool.formats.links.parcels import Challenge, Parcel, SharedCharacter
-from counterpool.formats.links.replies import Reply
 from counterpool.formats.records import POST, Post
 from counterpool.formats.things import CHALLENGE, CHARACTER
 from counterpool.lab.query import Query
@@ -24,6 +24,8 @@ LARGEST_QR_CODE = 2900
 EASY_QR_CODE = 400
 CHAT_MESSAGE = 2000
 LOOPBACK = ("localhost", "127.", "[::1]")
+
+HANDED = {"copied": "Copied this {}, to paste into a chat.", "shared": "Shared this {}.", "cancelled": "Not sent."}
 
 Embeddable = Setup | Challenge | Roll | SharedCharacter | SharedParty | SharedScene | Query
 
@@ -81,68 +83,88 @@ def _code_hint(link: str) -> str:
     return "This code is dense: hold it close, or send the link." if len(link) > EASY_QR_CODE else ""
 
 
-def offer(app: App, parcel: Parcel, with_note: bool | None = None) -> None:
+@dataclass
+class LastShared:
+    dialog: ShareDialog | None = None
+
+
+def offer(app: App, parcel: Parcel, handed: str = "", with_note: bool | None = None) -> None:
     noun, _ = chat.describe(parcel)
-    fragment = parcels.chat_fragment(_as_an_answer(app, parcel) if isinstance(parcel, Roll) else parcel)
+    fragment = handing.fragment_for(app, parcel)
     line = chat.fitted(parcel, app.address(fragment))
     subject = parcel if isinstance(parcel, Embeddable) else None
-    app.dialog = ShareDialog(noun, line, fragment, subject, contents(parcel), with_note)
+    follow_up(app, ShareDialog(noun, line, fragment, subject, contents(parcel), with_note), handed)
 
 
-def _as_an_answer(app: App, roll: Roll) -> Roll | Reply:
-    """A roll in someone else's scene finds its round there, even when it is shared and not sent."""
-    scene = app.campaigns.scene(roll.occasion.scene)
-    if scene is None or not scene.is_anothers:
-        return roll
-    sheet = app.library.character(roll.character)
-    origin = (sheet.origin or roll.character) if sheet else ""
-    return Reply(roll, origin if origin in scene.knows else "")
+def follow_up(app: App, dialog: ShareDialog, handed: str) -> None:
+    """Where nothing could be handed over, the dialog has the link to copy by hand."""
+    if handed not in HANDED:
+        app.dialog = dialog
+        return
+    app.memory(LastShared).dialog = dialog
+    app.say(HANDED[handed].format(dialog.noun))
+    app.toast = app.toast._replace(button="QR code and link", do="sharing.share.more")
 
 
 @action
-def setup(app: App) -> None:
+def more(app: App) -> None:
+    app.dialog = app.memory(LastShared).dialog
+
+
+@action
+def setup(app: App, handed: str = "") -> None:
     if app.library.is_hidden(app.table.opposition.foe):
         raise CounterpoolError("This link would show a hidden opponent. Reveal them first.")
-    offer(app, replace(app.setup.checked(), challenge=""))
+    offer(app, replace(app.setup.checked(), challenge=""), handed)
 
 
 @action
-def result(app: App) -> None:
-    _offer_result(app, with_note=False)
+def result(app: App, handed: str = "") -> None:
+    _offer_result(app, handed, with_note=False)
 
 
 @action
 def note(app: App, value: bool) -> None:
-    _offer_result(app, with_note=value)
+    _offer_result(app, "", with_note=value)
 
 
-def _offer_result(app: App, *, with_note: bool) -> None:
+def _offer_result(app: App, handed: str, *, with_note: bool) -> None:
     """A note is for the log, and goes only when asked."""
     roll = rolling.current(app)
     if roll.missing:
         raise CounterpoolError("A secret roll is not shared by link.")
-    offer(app, roll if with_note else replace(roll, notes=()), with_note if roll.note else None)
+    offer(app, roll if with_note else replace(roll, notes=()), handed, with_note if roll.note else None)
 
 
 @action
-def character(app: App, character: str) -> None:
-    sheet = app.things.need(CHARACTER, character)
-    rules = app.library.rules(app.library.need(sheet.game))
-    travelling = replace(sheet, origin=sheet.origin or character, campaign="")
+def character(app: App, character: str, handed: str = "") -> None:
+    shared = shared_character(app, character)
     if app.shelf.get(POST, POST.key(character)) is None:  # From now on, a reply tells what has changed.
         app.shelf.put(POST, POST.key(character), Post(through=app.ledger.clock))
-    offer(app, SharedCharacter(rules, travelling, stamp(app)))
+    offer(app, shared, handed)
+
+
+def shared_character(app: App, character_id: str) -> SharedCharacter:
+    sheet = app.things.need(CHARACTER, character_id)
+    rules = app.library.rules(app.library.need(sheet.game))
+    return SharedCharacter(rules, replace(sheet, origin=sheet.origin or character_id, campaign=""), stamp(app))
 
 
 @action
-def campaign(app: App) -> None:
+def campaign(app: App, handed: str = "") -> None:
     app.campaigns.found(app.keep_game())
-    offer(app, shared_campaign(app))
+    offer(app, shared_campaign(app), handed)
+
+
+def campaign_ready(app: App) -> handing.Ready | None:
+    """A campaign has no link until it has an id, which sharing it for the first time gives it."""
+    shared = shared_campaign(app)
+    return handing.ready(app, shared) if shared.id else None
 
 
 @action
-def party(app: App) -> None:
-    offer(app, shared_party(app))
+def party(app: App, handed: str = "") -> None:
+    offer(app, shared_party(app), handed)
 
 
 def shared_campaign(app: App) -> SharedCampaign:
@@ -160,10 +182,10 @@ def stamp(app: App) -> int:
 
 
 @action
-def challenge(app: App, challenge: str) -> None:
-    offer(app, Challenge(app.things.need(CHALLENGE, challenge)))
+def challenge(app: App, challenge: str, handed: str = "") -> None:
+    offer(app, Challenge(app.things.need(CHALLENGE, challenge)), handed)
 
 
 @action
-def game(app: App, game: str) -> None:
-    offer(app, app.library.need(game))
+def game(app: App, game: str, handed: str = "") -> None:
+    offer(app, app.library.need(game), handed)

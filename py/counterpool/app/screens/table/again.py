@@ -4,8 +4,8 @@ from dataclasses import dataclass, field
 from typing import NamedTuple
 
 from counterpool.app.runtime.actions import action
-from counterpool.app.screens.parts.dice import Told, tell, with_choices
-from counterpool.app.screens.table import rolling
+from counterpool.app.screens.parts.dice import Told, with_choices
+from counterpool.app.screens.table import rolling, tray
 from counterpool.app.state import App
 from counterpool.chances import outlook
 from counterpool.play.character import Trait
@@ -48,7 +48,7 @@ class Again(NamedTuple):
 
 
 def shown(app: App, roll: Roll) -> Again:
-    offers, told = _offers(app, roll), tell(roll)
+    offers, told = _offers(app, roll), tray.told_of(app, roll)
     if free := {spot for offer in offers if offer.picks for spot in spots_in(offer.free.places)}:
         told = with_choices(told, free, _chosen(app, roll))
     return Again(told, [_choice(app, roll, offer) for offer in offers], _barred(roll))

@@ -4,11 +4,11 @@ from collections.abc import Sequence
 from typing import NamedTuple
 
 from counterpool.app.screens.parts.choices import Option
+from counterpool.app.screens.parts.faces import shape_of
 from counterpool.app.screens.parts.forecast import Forecast, Push, forecast, outcome_chances
 from counterpool.app.state import App
 from counterpool.play import derive, seating, terms
 from counterpool.play.character import Character, stat_behind
-from counterpool.play.corruption import has_fallen
 from counterpool.play.parts import RolledHere, Table
 from counterpool.play.setup import Setup, Term
 from counterpool.rules.errors import CounterpoolError
@@ -40,6 +40,11 @@ class Row(NamedTuple):
     push: Push | None = None
 
     @property
+    def shape(self) -> str:
+        """Empty for a number, which is no dice."""
+        return shape_of(self.pool.die) if isinstance(self.pool, Pool) else ""
+
+    @property
     def is_a_switch(self) -> bool:
         return isinstance(self.pool, Number) and self.taps == range(2)
 
@@ -59,11 +64,24 @@ class Column(NamedTuple):
     is_locked: bool
     lines: list[TermLine]
 
+    @property
+    def shape(self) -> str:
+        return shape_of(self.pool.die)
+
+
+class Stat(NamedTuple):
+    """A tap chooses it. Each tap after that gives it the `next` of its names."""
+
+    name: str
+    value: int
+    is_chosen: bool
+    other_names: tuple[str, ...]
+    next: str
+
 
 class SheetChoices(NamedTuple):
-    fallen: str
     saved_rolls: list[Option]
-    stats: list[Option]
+    stats: list[Stat]
     stat_colour: str
     traits: list[Option]
     spent: list[str]
@@ -146,12 +164,19 @@ def _challenge(table: Table, setup: Setup, sheet: Character | None) -> Challenge
 def _sheet_choices(sheet: Character, table: Table, setup: Setup) -> SheetChoices:
     game, roller = table.rules.shown, table.roller
     spent = [trait for trait in sheet.usable(game) if trait.is_spent]
-    recalled, in_use = derive.saved_roll_of(roller, sheet), stat_behind(game, roller.stat)
-    stats = [stat.name for stat in game.stats.kinds] if game.stats else []
+    recalled, kinds = derive.saved_roll_of(roller, sheet), game.stats.kinds if game.stats else ()
+    in_use = stat_behind(game, roller.stat)
+
+    def stat(name: str, aspects: tuple[str, ...]) -> Stat:
+        names = [name, *aspects]
+        shown = roller.stat if name == in_use and roller.stat in names else name
+        following = names[(names.index(shown) + 1) % len(names)] if name == in_use else name
+        others = tuple(each for each in names if each != shown)
+        return Stat(shown, sheet.stats.get(name, 0), name == in_use, others, following)
+
     return SheetChoices(
-        fallen=sheet.name if has_fallen(sheet, game) else "",
         saved_rolls=[Option(saved.name, saved.name, saved.name == recalled) for saved in sheet.rolls],
-        stats=[Option(stat, stat, stat == in_use, str(sheet.stats.get(stat, 0))) for stat in stats],
+        stats=[stat(kind.name, kind.aspects) for kind in kinds],
         stat_colour=game.pool(game.stats.pool).colour if game.stats else "",
         traits=[
             Option(trait.id, trait.name, trait.id in roller.picks, worth(trait, game))

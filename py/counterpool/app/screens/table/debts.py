@@ -4,6 +4,7 @@ from collections.abc import Callable, Iterable
 from dataclasses import dataclass, field
 from typing import NamedTuple
 
+from counterpool.app import falls
 from counterpool.app.runtime.actions import action
 from counterpool.app.state import App
 from counterpool.formats.things import CHARACTER
@@ -77,6 +78,7 @@ def pay(app: App, roll: str) -> None:
     app.ledger.record(Slid(debt.character, giving_in(sheet, debt.price), debt.roll))
     _just_settled(app)[roll] = debt, "has paid"
     app.say(sheets.standing(app.things.need(CHARACTER, debt.character), debt.price, "gives in"), undo=True)
+    falls.proclaim(app, debt.character)
 
 
 @action

@@ -1,6 +1,6 @@
 """The table's screen."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from itertools import islice
 from typing import NamedTuple
 
@@ -8,10 +8,10 @@ from markupsafe import Markup
 
 from counterpool.app import arrivals
 from counterpool.app.runtime.rendering import View
-from counterpool.app.screens.parts import boxes
+from counterpool.app.screens.parts import boxes, glances, handing
 from counterpool.app.screens.parts.choices import Option, game_names
 from counterpool.app.screens.parts.readiness import Readiness, readiness
-from counterpool.app.screens.table import controls, debts, marks, notation, picker, result, scene
+from counterpool.app.screens.table import balance, controls, debts, marks, notation, picker, result, scene, tray
 from counterpool.app.state import App, Screen
 from counterpool.formats.catalog import founding_games
 from counterpool.formats.links import packed, parcels, plain
@@ -20,7 +20,9 @@ from counterpool.play import derive, terms
 from counterpool.play.opponent import can_be_opposed
 from counterpool.play.parts import BARE_NUMBERS, RolledHere, Table
 from counterpool.play.setup import Setup
+from counterpool.rules.errors import CounterpoolError
 from counterpool.rules.notation.expression import Notation
+from counterpool.words import primer
 from counterpool.words.names import sort_key
 from counterpool.words.setups import opposition_line, owner_name
 
@@ -92,6 +94,14 @@ class TableView(View):
     result: result.Result | None
     extras: Extras
     readiness: Readiness
+    picked_up: tray.PickedUp | None  # until there is a result
+    latest: list[tray.Recent]
+    balance: balance.Balance | None
+    shareable: handing.Ready | None
+    is_seated: bool
+    faces_a_foe: bool
+    glances: list[glances.Glance]  # for a wide screen
+    is_wide: bool
     is_called: bool
     feed: Markup
 
@@ -105,10 +115,19 @@ def view(app: App) -> TableView:
 
     banner = None if setup.is_notation else _banner(app, table, setup)
     games = game_names(picker.at_hand(app))
+    latest, in_scene = tray.latest(app), scene.shown(app)
     return TableView(
+        picked_up=None if app.roll else tray.in_hand(app),
+        latest=latest,
+        balance=balance.shown(app),
+        shareable=_shareable(app, setup),
+        is_seated=table.seat != BARE_NUMBERS and bool(party),
+        faces_a_foe=bool(in_scene and in_scene.against),
+        glances=_glances(app) if app.device.wide else [],
+        is_wide=app.device.wide,
         game_id=game.id,
         game_name=game.name,
-        about=game.about if game.id in founding_games() else "".join(game.about.partition(". ")[:2]),
+        about=primer.aim(table.rules.shown) if not setup.is_notation else "",
         games={game_id: games.pop(game_id) for game_id in founding_games()},
         other_games=games,
         notation=notation.in_hand(app, setup.game) if isinstance(setup.game, Notation) else None,
@@ -116,7 +135,7 @@ def view(app: App) -> TableView:
         rules_page=f"rules-{game.id}.html" if game.id in founding_games() and not is_guest else "",
         is_guest=is_guest,
         can_face=bool(app.things.ids(OPPONENT)) and can_be_opposed(game) and not (setup.challenge or setup.is_notation),
-        in_scene=scene.shown(app),
+        in_scene=in_scene,
         banner=banner,
         title="" if banner or setup.challenge or table.scene else _title(table),
         dues=marks.offers(app, lambda due: due.roll != shown),
@@ -133,6 +152,19 @@ def view(app: App) -> TableView:
     )
 
 
+def _shareable(app: App, setup: Setup) -> handing.Ready | None:
+    try:
+        checked = replace(setup.checked(), challenge="")
+    except CounterpoolError:
+        return None
+    return None if app.library.is_hidden(app.table.opposition.foe) else handing.ready(app, checked)
+
+
+def _glances(app: App) -> list[glances.Glance]:
+    game, sheets = app.table.rules.shown, app.campaigns.sheets(app.campaigns.party_ids(app.game)[:AT_THE_TABLE])
+    return [glances.glance(glances.member_of(app, key, sheet, game), game) for key, sheet in sheets.items()]
+
+
 def _feed(app: App) -> Markup:
     if app.live is None:
         return Markup()
@@ -142,6 +174,7 @@ def _feed(app: App) -> Markup:
 
 
 def enter(app: App, params: plain.Params) -> None:
+    tray.come_back(app)
     if shown := arrivals.result_in(params):
         app.guest_roll = shown
 
@@ -213,7 +246,7 @@ def _extras(app: App, table: Table, setup: Setup) -> Extras:
         usual = terms.usual_owner(table, 0)
         owners = [Option(owner, owner_name(owner, setup.who), owner is usual) for owner in terms.possible_owners(table)]
     return Extras(
-        stats=_stat_grid(setup) if has_roller else None,
+        stats=_stat_grid(setup) if has_roller and table.seat == BARE_NUMBERS else None,
         owners=owners,
         has_terms=game.terms,
         sides=SIDES if can_be_secret or table.side is not RolledHere.BOTH else {},

@@ -1,7 +1,9 @@
 """The roll on show, with what can still be done about it."""
 
+from dataclasses import replace
 from typing import NamedTuple
 
+from counterpool.app.screens.parts import handing
 from counterpool.app.screens.parts.dice import Explanation, explain
 from counterpool.app.screens.parts.totals import explain_total
 from counterpool.app.screens.table import again, marks, sending
@@ -23,11 +25,11 @@ class Next(NamedTuple):
 class Result(NamedTuple):
     again: again.Again
     next: list[Next]
-    summary: str
     explanation: Explanation | None
     note: str | None  # None for a roll that is in no log
     other_notes: tuple[str, ...]
     can_share: bool
+    shareable: handing.Ready | None
     marks: list[Mark]
     dues: list[Offer]
     sending: Sending | None
@@ -38,7 +40,6 @@ def shown(app: App) -> Result | None:
     if (roll := app.roll) is None:
         return None
     explanation = explanation_of(app, roll)
-    summary = "Why, how likely, and a note" if explanation and explanation.chance is not None else "Details and a note"
     entry = None if app.guest_roll else app.ledger.shown
     is_a_players = app.seats.as_player(roll.occasion.campaign) is not None
     return Result(
@@ -48,11 +49,11 @@ def shown(app: App) -> Result | None:
         sending=sending.shown(app, entry) if entry and not app.device.embedded else None,
         again=_without_prompt(again.shown(app, roll)) if is_a_players else again.shown(app, roll),
         next=[] if is_a_players else _next(roll),
-        summary=summary if not app.guest_roll else "Details",
         explanation=explanation,
         note=None if app.guest_roll else roll.note,
         other_notes=roll.notes[:-1],
         can_share=not roll.missing,
+        shareable=None if roll.missing else handing.ready(app, replace(roll, notes=()) if roll.notes else roll),
     )
 
 

@@ -5,6 +5,7 @@ from collections.abc import Callable, Sequence
 from dataclasses import dataclass, field, replace
 
 from counterpool.app.runtime.actions import action, rolling_action
+from counterpool.app.runtime.effects import Effect as PageEffect
 from counterpool.app.runtime.routes import Route
 from counterpool.app.screens.parts import boxes
 from counterpool.app.screens.parts.tracks import standing
@@ -16,7 +17,7 @@ from counterpool.play import derive, seating
 from counterpool.play.character import Trait
 from counterpool.play.corruption import is_at_stake
 from counterpool.play.entries import Entry
-from counterpool.play.facts import Deed, Noted, Rolled
+from counterpool.play.facts import Deed, Noted, Rolled, Spoke
 from counterpool.play.parts import BARE_NUMBERS, RolledHere, Table
 from counterpool.play.roll import Roll, unthrown
 from counterpool.play.rounds import turn_of
@@ -157,6 +158,10 @@ def show(app: App, roll_id: str, deed: Deed, *, counts: bool = True) -> None:
     said = sentence(shown), meaning(shown), *(standing(app, mark) for mark in made)
     app.effects.announce(" ".join(filter(None, said)))
     app.effects.reveal("result")
+    if not isinstance(deed, Spoke):
+        dice, outcome = sum(map(len, shown.faces.values())), shown.outcome
+        senses = {"sound": app.prefs.sound, "vibration": app.prefs.vibration}
+        app.effects.add(PageEffect.TELL, dice=dice, success=outcome and outcome.success, **senses)
 
 
 def current(app: App) -> Roll:

@@ -1,0 +1,25 @@
+"""A character's fall, which is an event on every screen at the table."""
+
+from counterpool.app.state import App, Fall
+from counterpool.play.corruption import has_fallen, price_in
+from counterpool.play.rules import Rules
+
+
+def is_fallen(app: App, character_id: str) -> bool:
+    sheet = app.library.character(character_id)
+    game = app.library.find(sheet.game) if sheet else None
+    return bool(sheet and game and has_fallen(sheet, game))
+
+
+def proclaim(app: App, character_id: str) -> None:
+    """In place of the message that this step would have had, if they have fallen. Its Undo stays."""
+    sheet = app.library.character(character_id)
+    if sheet is None or not is_fallen(app, character_id):
+        return
+    game = app.library.need(sheet.game)
+    shown = Rules(game, app.campaigns.get(app.campaigns.or_first(sheet.campaign, game)).setting).shown
+    if price := price_in(shown):
+        fall = Fall(sheet.name, price.loses.name, price.gains.name, shown.pool(price.gains.pool).colour)
+        if app.toast.fall is None and not app.toast.can_undo:
+            app.say(f"{sheet.name} has fallen.")
+        app.toast = app.toast._replace(fall=fall)

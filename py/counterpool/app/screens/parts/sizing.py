@@ -1,0 +1,33 @@
+"""How large a tray's dice can be. The style sheet scales the answer to the tray's own width."""
+
+from collections.abc import Sequence
+from math import ceil
+
+# In pixels, on a phone 390 wide.
+SIZES = (72, 58, 48, 44, 36, 30, 24, 18, 13, 9)
+WIDTH = 366
+ROOMY, CROWDED = 146, 116
+LABEL_WIDTH, LABEL_HEIGHT = 84, 15
+BETWEEN_DICE, BETWEEN_HANDS = 1, 10
+TALLNESS = 46 / 40
+
+
+def die_size(hands: Sequence[int], room: int = ROOMY) -> int:
+    """The largest at which hands of so many dice fit. Small dice may take more room, so that they can still be read.
+
+    >>> [die_size(hands) for hands in ([3, 3, 2, 5], [6, 3], [2], [100, 100])]
+    [48, 48, 72, 13]
+    """
+    return next((size for size in SIZES if _height(hands, size) <= room + 3 * max(0, 30 - size)), SIZES[-1])
+
+
+def _height(hands: Sequence[int], size: int) -> float:
+    in_a_row = WIDTH // (size + BETWEEN_DICE)
+    height, left = 0.0, 0
+    for dice in hands:
+        width = max(LABEL_WIDTH, dice * (size + BETWEEN_DICE))
+        if width > left:
+            height += LABEL_HEIGHT + ceil(dice / in_a_row) * size * TALLNESS
+            left = WIDTH
+        left -= width + BETWEEN_HANDS
+    return height

@@ -1,0 +1,39 @@
+"""The balance beside Roll, between the pool that corruption takes from and the one that it feeds."""
+
+from typing import NamedTuple
+
+from counterpool.app.screens.parts.glances import End
+from counterpool.app.state import App
+from counterpool.play.corruption import price_in
+
+MOST_DRAWN = 24
+
+
+class Balance(NamedTuple):
+    """`borrowed` dice are taken for this roll alone. Without a sheet, the levels are the roll's own dice."""
+
+    kept: End
+    lost: End
+    borrowed: int = 0
+    has_fallen: bool = False
+    owes: int = 0
+
+    @property
+    def cells(self) -> list[str]:
+        """Giving in turns one cell over, and leaves the others where they are."""
+        cells = ["kept"] * self.kept.level + ["lost"] * self.lost.level + ["borrowed"] * self.borrowed
+        return cells[:: len(cells) // MOST_DRAWN + 1]
+
+
+def shown(app: App) -> Balance | None:
+    setup, sheet = app.setup, app.sheet
+    if setup.is_notation or (price := price_in(setup.game)) is None:
+        return None
+    kept, lost = (
+        End(end.name, setup.game.pool(end.pool).colour, end.level(sheet) if sheet else setup.sizes[end.pool])
+        for end in price
+    )
+    if sheet is None:
+        return Balance(kept, lost)
+    borrowed = (app.table.roller.dice or {}).get(price.gains.pool, 0)
+    return Balance(kept, lost, borrowed, price.has_felled(sheet), len(app.ledger.world.debts_of(app.table.seat)))

@@ -1,0 +1,34 @@
+"""As little of a game's rules as a newcomer needs to roll, and to read the dice."""
+
+from counterpool.rules.errors import series
+from counterpool.rules.game import Game
+from counterpool.rules.pools import OPPOSITION
+from counterpool.words.faces import some_faces
+
+
+def aim(game: Game) -> str:
+    """Such as "A 1 or 2 is a hit. Get at least as many hits as Pain to succeed."."""
+    lowest = min(
+        (outcome.low for outcome in game.outcomes if outcome.success and outcome.low is not None), default=None
+    )
+    faces = _hitting_faces(game)
+    if not (game.is_plain and faces) or lowest not in (0, 1):
+        return "".join(game.about.partition(". ")[:2]).strip()
+    others = [f"the {pool.name} dice" for pool in game.side(OPPOSITION)] + ["the difficulty"] * game.difficulty
+    if not others:
+        return f"{faces[0].upper()}{faces[1:]} is a hit."
+    enough = "more hits than" if lowest else "at least as many hits as"
+    return f"{faces[0].upper()}{faces[1:]} is a hit. You succeed with {enough} {series(others, 'or')}."
+
+
+def legend(game: Game) -> str:
+    if not any(pool.has_hits and not pool.symbols for pool in game.pools):
+        return ""
+    hits = f"Solid dice are hits: {faces}." if (faces := _hitting_faces(game)) else "Solid dice are hits."
+    return f"{hits} The {game.dominance.by} dice dominate." if game.dominance else hits
+
+
+def _hitting_faces(game: Game) -> str:
+    """Empty unless every pool hits on the same faces."""
+    is_alike = len({tuple(pool.hits) for pool in game.pools}) == 1
+    return some_faces(game.pools[0], list(game.pools[0].hits)) if is_alike and game.pools[0].hits else ""
