@@ -111,23 +111,29 @@ def catching_up(playwright):
     row("From Join until 2,000 facts are in and shown", f"{ratio:.2f} of a first start’s {median(starts):,.0f} ms")
 
 
+def cost_of(servers, seconds):
+    for server in servers:
+        server.cpu_percent()
+    time.sleep(seconds)
+    share = sum(server.cpu_percent() for server in servers)
+    memory = sum(server.memory_info().rss for server in servers)
+    return f"{share:.0f}% of a core and {memory / 1e6:.0f} MB"
+
+
 def under_load(roll_bytes, beat_bytes):
-    tools.install_debian_packages("mosquitto")
+    tools.install_debian_packages("mosquitto", "nginx-light")
     for pause in (10, 1):
         plan = {"tables": 200, "seconds": 30, "secondsBetweenRolls": pause, "secondsBetweenBeats": BEAT}
         plan |= {"rollBytes": roll_bytes, "beatBytes": beat_bytes}
-        with tempfile.TemporaryDirectory() as folder, mosquitto(Path(folder)) as (address, process):
+        with tempfile.TemporaryDirectory() as folder, mosquitto(Path(folder)) as (address, processes):
             command = [tools.node(), Path(__file__).with_name("load.mjs"), address, json.dumps(plan)]
             with subprocess.Popen(command, stdout=subprocess.PIPE, text=True) as players:
                 players.stdout.readline()
-                broker = psutil.Process(process.pid)
-                broker.cpu_percent()
-                time.sleep(plan["seconds"])
-                cost = f"{broker.cpu_percent():.0f}% of a core and {broker.memory_info().rss / 1e6:.0f} MB"
+                cost = cost_of([psutil.Process(process.pid) for process in processes], plan["seconds"])
                 found = json.loads(players.stdout.readline())
         carried = f"{found['delivered']:,} of {found['due']:,} messages in 30 s"
         delays = f"median {found['median']:.1f} ms, 99% within {found['slowest']:.0f} ms"
-        row(f"Mosquitto, 200 tables of five, each rolling every {pause} s", f"{carried}; {delays}; {cost}")
+        row(f"Mosquitto and nginx, 200 tables of five, each rolling every {pause} s", f"{carried}; {delays}; {cost}")
 
 
 def main():

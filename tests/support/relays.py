@@ -49,14 +49,28 @@ def program(name):
 
 @contextlib.contextmanager
 def mosquitto(folder):
-    """Gives its address and its process."""
+    """Behind nginx. Gives the address, and the two processes."""
     port, configuration = free_port(), installed("mosquitto.conf", folder)
     installed("mosquitto.acl", folder)
     as_this_user = "user root\n" if os.geteuid() == 0 else ""  # or else it could not read the test's folder
-    text = configuration.read_text().replace("listener 8884", f"listener {port}")
+    text = configuration.read_text().replace("listener 8083", f"listener {port}")
     configuration.write_text(as_this_user + text.replace("listener 1883", f"listener {free_port()}"))
-    with serving([program("mosquitto"), "-c", configuration], port, **QUIET) as process:
-        yield f"wss://127.0.0.1:{port}/mqtt", process
+    with (
+        serving([program("mosquitto"), "-c", configuration], port, **QUIET) as broker,
+        _tls_for(port, folder) as (public_port, nginx),
+    ):
+        yield f"wss://127.0.0.1:{public_port}/mqtt", (broker, nginx)
+
+
+@contextlib.contextmanager
+def _tls_for(broker_port, folder):
+    port, configuration = free_port(), installed("nginx.conf", folder)
+    server = configuration.read_text().replace(":8884", f":{port}").replace(":8083", f":{broker_port}")
+    folders = "".join(f"{kind}_temp_path {folder};" for kind in ("client_body", "proxy", "fastcgi", "uwsgi", "scgi"))
+    alone = f"daemon off; master_process off; pid {folder}/nginx.pid; events {{ worker_connections 4096; }}"
+    configuration.write_text(f"{alone} http {{ {folders}\n{server} }}")
+    with serving([program("nginx"), "-e", "stderr", "-c", configuration], port) as process:
+        yield port, process
 
 
 @contextlib.contextmanager
