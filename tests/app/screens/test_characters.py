@@ -62,7 +62,7 @@ def test_the_fallen_still_roll_and_can_be_redeemed():
     for _ in range(4):
         tab.do("characters.sheet.give_in")
     assert "already fallen" in tab.app.error
-    assert "has fallen" in tab.go("table").roll().text
+    assert "Order 0 Fallen Chaos 3" in tab.go("table").roll().text
     assert tab.edit(tab.character).do("characters.sheet.redeem").sheet.pools == {"order": 1, "chaos": 2}
 
 

@@ -63,7 +63,7 @@ def test_terms_cannot_overfill_a_pool():
 
 
 def test_the_push_is_put_in_words():
-    assert "One more die adds 4.0 points to success, and 8.7 to the chance that Chaos dominates." in Tab().text
+    assert "One more: success 81% → 85% dominates 8% → 17%" in Tab().text
 
 
 def test_a_result_stays_as_it_was_when_controls_change():

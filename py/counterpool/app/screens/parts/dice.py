@@ -5,7 +5,7 @@ from contextlib import suppress
 from fractions import Fraction
 from typing import NamedTuple
 
-from counterpool.app.screens.parts.faces import Face, Standing, Symbol, face_of, key_to, notation_faces
+from counterpool.app.screens.parts.faces import Face, Sway, Symbol, face_of, key_to, notation_faces
 from counterpool.app.screens.parts.sizing import die_size
 from counterpool.play.roll import Roll, Throw
 from counterpool.rules.again import Spot
@@ -152,7 +152,7 @@ def _hands(roll: Roll) -> list[Hand]:
             drawn = drawn.idle("dropped" if pool.empty else "cancelled")
         elif (pool.id, number) in deciding and not pool.has_hits:
             drawn = drawn._replace(hit=True, said="counts")
-        return drawn._replace(place=place, part=in_dominance.get((pool.id, place), Standing.NONE))
+        return drawn._replace(place=place, part=in_dominance.get((pool.id, place), Sway.NONE))
 
     return [
         Hand(
@@ -169,11 +169,11 @@ def _hands(roll: Roll) -> list[Hand]:
     ]
 
 
-def _parts_in_dominance(roll: Roll) -> dict[Spot, Standing]:
+def _parts_in_dominance(roll: Roll) -> dict[Spot, Sway]:
     """Unknown while some of the dice are elsewhere."""
     compared = {} if roll.missing else deciding_dice(roll.game, roll.faces)
-    found = {(pool, place): Standing.LEVEL for pool, places in compared.items() for place in places}
-    for (pool, places), part in zip(compared.items(), (Standing.DECIDES, Standing.BEATEN), strict=False):
+    found = {(pool, place): Sway.LEVEL for pool, places in compared.items() for place in places}
+    for (pool, places), part in zip(compared.items(), (Sway.DECIDES, Sway.BEATEN), strict=False):
         if len(places) == max(map(len, compared.values())):
             found[pool, places[-1]] = part
     return found

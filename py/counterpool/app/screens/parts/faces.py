@@ -23,7 +23,7 @@ SPOTS = (
 )
 
 
-class Standing(StrEnum):
+class Sway(StrEnum):
     """A die's part in deciding dominance."""
 
     NONE = ""
@@ -47,11 +47,11 @@ class Face(NamedTuple):
     place: int = 0
     is_chosen: bool | None = None  # None for a die that cannot be chosen
     shape: str = "d6"
-    part: Standing = Standing.NONE
+    part: Sway = Sway.NONE
 
     @property
     def label(self) -> str:
-        decided = "decided dominance" if self.part is Standing.DECIDES else ""
+        decided = "decided dominance" if self.part is Sway.DECIDES else ""
         return ", ".join(filter(None, [self.name, self.said, self.note, decided]))
 
     def noting(self, note: str) -> "Face":

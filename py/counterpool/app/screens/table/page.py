@@ -94,7 +94,8 @@ class TableView(View):
     result: result.Result | None
     extras: Extras
     readiness: Readiness
-    picked_up: tray.PickedUp | None  # until there is a result
+    picked_up: list[tray.Handful]  # until there is a result
+    die_size: int
     latest: list[tray.Recent]
     balance: balance.Balance | None
     shareable: handing.Ready | None
@@ -116,8 +117,11 @@ def view(app: App) -> TableView:
     banner = None if setup.is_notation else _banner(app, table, setup)
     games = game_names(picker.at_hand(app))
     latest, in_scene = tray.latest(app), scene.shown(app)
+    pools, rolled = controls.pools(app), result.shown(app)
+    picked_up = [] if rolled else tray.in_hand(app)
     return TableView(
-        picked_up=None if app.roll else tray.in_hand(app),
+        picked_up=picked_up,
+        die_size=tray.size_of_dice(rolled.again.told if rolled else None, picked_up, pools),
         latest=latest,
         balance=balance.shown(app),
         shareable=_shareable(app, setup),
@@ -141,10 +145,10 @@ def view(app: App) -> TableView:
         dues=marks.offers(app, lambda due: due.roll != shown),
         party=party,
         has_more_party=bool(party) and len(character_ids) > AT_THE_TABLE,
-        pools=controls.pools(app),
+        pools=pools,
         price=debts.offer_for(app, shown),
         owed=debts.owed(app, lambda debt: debt.roll != shown),
-        result=result.shown(app),
+        result=rolled,
         extras=_extras(app, table, setup),
         readiness=readiness(app.device),
         is_called=bool(table.opposition.call and app.seat),

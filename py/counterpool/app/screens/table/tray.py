@@ -7,7 +7,8 @@ from counterpool.app.runtime.actions import action
 from counterpool.app.runtime.jobs import Task
 from counterpool.app.screens.parts.dice import Told, tell
 from counterpool.app.screens.parts.faces import shape_of
-from counterpool.app.screens.parts.sizing import CROWDED, die_size
+from counterpool.app.screens.parts.sizing import ROOM, die_size
+from counterpool.app.screens.table.controls import Pools
 from counterpool.app.state import App
 from counterpool.app.storage import logbook
 from counterpool.play import derive
@@ -18,6 +19,8 @@ from counterpool.rules.sizes import picked_up
 from counterpool.words import rolls
 
 LATEST = 5
+USUAL_ROWS, ROW_HEIGHT = 4, 46
+INSTRUCTIONS_HEIGHT = 20  # beyond that of a verdict
 
 
 class Handful(NamedTuple):
@@ -25,11 +28,6 @@ class Handful(NamedTuple):
     colour: str
     shape: str
     dice: int
-
-
-class PickedUp(NamedTuple):
-    handfuls: list[Handful]
-    size: int
 
 
 class Recent(NamedTuple):
@@ -46,7 +44,7 @@ class Lately:
     was_read: bool = False
 
 
-def in_hand(app: App) -> PickedUp:
+def in_hand(app: App) -> list[Handful]:
     setup, game = app.setup, app.setup.game
     if isinstance(game, Notation):
         terms = dice_in(game.expression)
@@ -54,8 +52,17 @@ def in_hand(app: App) -> PickedUp:
     else:
         sizes, here = picked_up(game, setup.sizes), derive.pools_here(app.table)
         handfuls = [Handful(pool.name, pool.colour, shape_of(pool.die), sizes[pool.id]) for pool in here]
-    handfuls = [handful for handful in handfuls if handful.dice]
-    return PickedUp(handfuls, die_size([handful.dice for handful in handfuls], CROWDED + 10))
+    return [handful for handful in handfuls if handful.dice]
+
+
+def size_of_dice(told: Told | None, handfuls: list[Handful], pools: Pools) -> int:
+    """They grow into the room that a game with few controls leaves."""
+    rows = len(pools.rows) + 2 * bool(pools.columns) + (pools.difficulty is not None)
+    is_plain = not (pools.sheet or pools.challenge or pools.is_compact)
+    room = ROOM + (ROW_HEIGHT * min(2, max(0, USUAL_ROWS - rows)) if is_plain else 0)
+    if told is None:
+        return die_size([handful.dice for handful in handfuls], room - INSTRUCTIONS_HEIGHT)
+    return die_size([len(hand.faces) for hand in told.hands], room)
 
 
 def come_back(app: App) -> None:
