@@ -43,6 +43,16 @@ TAP = """async ([selector, changing, times]) => {
     }
     return taken;
 }"""
+FRAMES = """async (rolls) => {
+    if (rolls) {
+        document.getElementById("roll").click();
+        while (!document.documentElement.hasAttribute("data-telling")) await new Promise(requestAnimationFrame);
+    }
+    const start = performance.now();
+    let frames = 0;
+    for (; performance.now() - start < 1000; frames += 1) await new Promise(requestAnimationFrame);
+    return frames;
+}"""
 UNTIL_HISTORY = """async () => {
     while (!document.querySelector("#campaign ol li")) await new Promise(requestAnimationFrame);
     return performance.now();
@@ -138,6 +148,17 @@ def in_play(playwright):
         row("Memory after 1,000 rolls", memory())
 
 
+def telling(playwright):
+    links = {13: "#game=order-chaos&order=3&stat=3&chaos=2&pain=5", 200: "#game=fringe&success=100&failure=100"}
+    with Host() as host, phone(playwright) as context:
+        for dice, link in links.items():
+            page = offline_ready(visit(context, host.url + link)[0])
+            rounds = [(page.evaluate(FRAMES, True), page.evaluate(FRAMES, False)) for _ in range(ROUNDS)]
+            rolling, still = map(median, zip(*rounds, strict=True))
+            row(f"Frames in the second that tells {dice} dice", f"{rolling}, {rolling / still:.2f} of a still page’s")
+            page.close()
+
+
 def fill(context, host, rows, records):
     """Put saves straight into storage, and give the time of the start that first goes through them."""
     page = context.new_page()
@@ -192,5 +213,5 @@ def with_saves(playwright):
 def main():
     print("\n| In Chromium | Figure |\n|---|--:|")
     with sync_playwright() as playwright:
-        for part in (start_up, in_play, with_scenes, with_saves):
+        for part in (start_up, in_play, telling, with_scenes, with_saves):
             part(playwright)

@@ -1,3 +1,5 @@
+from itertools import product
+
 import pytest
 
 from sitebuild.tools import MODULES
@@ -17,6 +19,23 @@ SIDEWAYS = """(size) => {
     document.documentElement.style.fontSize = "";
     return wide ? [`scrolls sideways with text at ${size}`] : [];
 }"""
+BROKEN_WORDS = r"""() => {
+    const broken = [];
+    const texts = document.createTreeWalker(document.body, NodeFilter.SHOW_TEXT);
+    while (texts.nextNode()) {
+        const text = texts.currentNode;
+        const around = text.parentElement;
+        if (!around.checkVisibility() || around.closest(".unseen, #announcer, code, textarea")) continue;
+        for (const word of text.data.matchAll(/\b\p{L}{2,16}\b/gu)) {
+            const range = new Range();
+            range.setStart(text, word.index);
+            range.setEnd(text, word.index + word[0].length);
+            const lines = new Set([...range.getClientRects()].filter((box) => box.width).map((box) => box.top));
+            if (lines.size > 1) broken.push(`broken: ${word[0]} in ${around.outerHTML.slice(0, 80)}`);
+        }
+    }
+    return broken;
+}"""
 SCROLL_TO_THE_END = """() => {
     for (const box of document.querySelectorAll("html, dialog[open]")) box.scrollTop = box.scrollHeight;
 }"""
@@ -26,18 +45,31 @@ def faults_of(page):
     if not page.evaluate("'axe' in window"):
         page.evaluate(AXE)
     faults = page.evaluate(SMALL_TARGETS) + page.evaluate(SIDEWAYS, "100%") + page.evaluate(SIDEWAYS, "200%")
+    faults += page.evaluate(BROKEN_WORDS)
     page.evaluate(SCROLL_TO_THE_END)  # so that no sticky button covers anything
     return faults + page.evaluate(VIOLATIONS)
+
+
+def faults_in(skin, page):
+    page.evaluate("(skin) => { document.documentElement.dataset.skin = skin; }", skin)
+    return faults_of(page)
 
 
 def narrow(scheme, width):
     return {"color_scheme": scheme, "viewport": {"width": width, "height": 700}, "is_mobile": False}
 
 
-@pytest.mark.parametrize(("scheme", "width"), [("light", 320), ("dark", 360)])
-def test_every_screen_suits_everyone(visit, scheme, width):
+@pytest.mark.parametrize(
+    ("skin", "scheme", "width"),
+    [
+        ("felt", "light", 320),
+        pytest.param("felt", "dark", 360, marks=pytest.mark.slow),
+        *(pytest.param(*look, 320, marks=pytest.mark.slow) for look in product(("noir", "pulp"), ("light", "dark"))),
+    ],
+)
+def test_every_screen_suits_everyone(visit, skin, scheme, width):
     page = visit.open(**narrow(scheme, width))
-    assert {name: faults for name in every_screen(page) if (faults := faults_of(page))} == {}
+    assert {name: faults for name in every_screen(page) if (faults := faults_in(skin, page))} == {}
 
 
 @pytest.mark.parametrize("scheme", ["light", pytest.param("dark", marks=pytest.mark.slow)])

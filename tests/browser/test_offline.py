@@ -6,7 +6,18 @@ import pytest
 from playwright.sync_api import expect
 
 from sitebuild.assemble import site_files
-from support.chromium import PHONE, every_screen, go, launch_options, look_for_update, offline_ready, press, ready, says
+from support.chromium import (
+    PHONE,
+    every_screen,
+    go,
+    launch_options,
+    look_for_update,
+    offline_ready,
+    open_the_share_dialog,
+    press,
+    ready,
+    says,
+)
 from support.host import Host, built_site
 
 CACHED = "max-age=600"  # as GitHub Pages sends
@@ -71,9 +82,9 @@ def test_an_update_is_offered_whole_and_spares_the_runtime(visit, second_version
             press(page, "Update now")
         assert is_second(offline_ready(ready(page)))
         says(page, " against ", "#result")
-        press(
-            other, "Share this set-up"
-        )  # The old tab still gets its own late-loaded part, which the host has dropped.
+        # The old tab still gets its own late-loaded part, which the host has dropped.
+        press(other, "Share this set-up")
+        open_the_share_dialog(other)
         expect(other.locator("#qr svg")).to_be_visible()
         assert not is_second(other)
         other.close()

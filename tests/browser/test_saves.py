@@ -75,6 +75,7 @@ def test_a_scene_in_each_game_across_a_reload(visit):
     page.get_by_label("Order/Chaos").check()
     says(page, "Order 2 Power 2 Chaos 1")
     go(page, "log")
+    page.locator("#log-form > summary").click()
     type_into(page.get_by_label("Search"), "zoë")
     expect(page.locator(".entry")).to_have_count(1)
     type_into(page.get_by_label("Search"), "The thief")

@@ -3,7 +3,7 @@ import re
 from playwright.sync_api import expect
 
 from sitebuild.tools import MODULES
-from support.chromium import download, go, press, says, shared_link, type_dice
+from support.chromium import download, go, open_the_share_dialog, press, says, shared_link, type_dice
 
 SCAN = """async () => {
     const image = new Image();
@@ -20,6 +20,7 @@ def test_a_game_master_and_a_player_run_a_challenge(visit):
     master.get_by_label("New challenge").fill("Cross the rope bridge")
     master.locator("#challenge-number").fill("7")
     press(master, "Share the challenge")
+    open_the_share_dialog(master)
     expect(master.locator("#qr svg")).to_be_visible()
     master.evaluate((MODULES / "jsqr/dist/jsQR.js").read_text())
     link = master.evaluate(SCAN)
@@ -78,6 +79,36 @@ def test_the_heat_map_reads_by_key_and_touch_and_opens_a_roll(visit):
         page.keyboard.press(key)
     says(page, "Chaos 2, Pain 5: 8.30%", ".readout")
     page.get_by_role("link", name="Chaos 4, Pain 6:").tap()
+    expect(page.locator(".readout")).to_be_in_viewport(ratio=1)
     page.get_by_role("link", name="Open at the table").tap()
     expect(page).to_have_url(re.compile("#game=order-chaos&order=3&stat=3&chaos=4&pain=6$"))
     expect(page.locator("#size-pain")).to_have_value("6")
+
+
+def test_share_copies_in_one_tap_and_back_closes_its_dialog(visit):
+    page = visit.open("#game=fringe&success=6&failure=3", permissions=["clipboard-read", "clipboard-write"])
+    go(page, "log")
+    go(page, "table")
+    press(page, "Share this set-up")
+    says(page, "Copied this set-up", "#toast")
+    expect(page.locator("#dialog")).to_be_hidden()
+    assert page.evaluate("navigator.clipboard.readText()").endswith("#game=fringe&success=6&failure=3")
+
+    press(page, "QR code and link")
+    expect(page.locator("#qr svg")).to_be_visible()
+    page.go_back()
+    expect(page.locator("#dialog")).to_be_hidden()
+    expect(page.locator("#table")).to_be_visible()
+    page.go_back()
+    expect(page.locator("#log")).to_be_visible()
+
+
+def test_back_leaves_the_screen_once_its_dialog_is_closed(visit):
+    page = visit.open("#ui.view=log")
+    go(page, "table")
+    for _ in range(2):
+        press(page, "Real dice")
+        press(page, "Close")
+        expect(page.locator("#dialog")).to_be_hidden()
+    page.go_back()
+    expect(page.locator("#log")).to_be_visible()

@@ -70,7 +70,17 @@ def type_dice(page, line):
     expect(page.locator("#dialog")).to_be_hidden()
 
 
+def open_the_share_dialog(page):
+    """After a tap on Share, which opens it at once only if the link could not be handed over."""
+    more = page.get_by_role("button", name="QR code and link")
+    expect(more.or_(page.locator("#share-link")).first).to_be_attached()
+    if more.count():
+        more.click()
+    expect(page.locator("#dialog")).to_be_visible()
+
+
 def shared_link(page):
+    open_the_share_dialog(page)
     link = page.locator("#share-link").input_value()
     press(page, "Close")
     expect(page.locator("#dialog")).to_be_hidden()
@@ -166,14 +176,16 @@ def every_screen(page):
     """Use each screen and dialog in turn, giving its name while it shows."""
     press(page, "Roll")
     says(page, " against ", "#result")
-    page.locator("#odds > summary").click()
     page.locator("#why > summary").click()
     yield "table"
+    page.locator("#odds > summary").click()
+    yield "odds"
     press(page, "Real dice")
     says(page, "Use these dice", "#dialog")
     yield "real dice"
     press(page, "Close")
     press(page, "Share this result")
+    open_the_share_dialog(page)
     expect(page.locator("#qr svg")).to_be_visible()
     yield "share"
     links = [shared_link(page)]
@@ -214,11 +226,13 @@ def every_screen(page):
     yield from _richer_dice(page)
     go(page, "log")
     says(page, "8 rolls in the log")
+    page.locator("#log-form > summary").click()
     yield "log"
     page.get_by_role("link", name="Are my dice cursed?").click()
     says(page, "Too few rolls")
     yield "luck"
     go(page, "lab")
+    page.locator("#lab-form > summary").click()
     for question in ("roll", "heat", "push", "difficulty", "longrun", "compare", "talents", "portrait", "conflict"):
         page.locator("select#question").select_option(question)
         expect(page.locator(f"#answer-{question} .chart").first).to_be_visible()

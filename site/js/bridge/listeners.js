@@ -15,6 +15,7 @@ export function listen(bridge) {
   listenToFields(bridge);
   listenToForms(bridge);
   listenToDialogs(bridge);
+  listenToTheDock();
   listenToShortcuts(bridge);
   listenToCharts();
   addEventListener("popstate", () => {
@@ -108,6 +109,17 @@ function listenToDialogs(bridge) {
     close();
   }
   addEventListener("cancel", closeOnEscape, { capture: true });
+}
+
+/** Its odds open over the page, so they close when the user turns to anything else. */
+function listenToTheDock() {
+  for (const type of ["pointerdown", "focusin", "keydown"]) {
+    addEventListener(type, ({ target, key }) => {
+      const open = document.querySelector(".dock details[open]");
+      const turnsAway = key ? key === "Escape" : open && !open.contains(target) && !target.contains?.(open);
+      if (open && turnsAway) open.open = false;
+    });
+  }
 }
 
 function listenToShortcuts(bridge) {

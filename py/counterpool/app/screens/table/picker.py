@@ -64,6 +64,7 @@ def search(app: App, value: str) -> None:
 def choose(app: App, game: str) -> None:
     app.play(app.library.need(game))
     app.dialog = None
+    app.effects.reveal("result")
 
 
 @action

@@ -17,6 +17,7 @@ def game(app: App, value: str) -> None:
         app.play(app.library.need(value))
     if app.table.roller.notation:
         app.set_table(seating.with_notation(app.table, ""))
+    app.effects.reveal("result")
 
 
 @action

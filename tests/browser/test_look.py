@@ -1,0 +1,127 @@
+"""The table on a phone: what fits its screen, and how a roll is told."""
+
+import pytest
+from playwright.sync_api import expect
+
+from counterpool.formats.catalog import list_games
+from support.chromium import go, press, ready, says, type_dice
+
+SMALL_PHONE = {"viewport": {"width": 390, "height": 720}}
+WORKED_EXAMPLES = {
+    "#game=order-chaos&order=3&stat=3&chaos=2&pain=5": "342/163/61 vs 21343",
+    "#game=fringe&success=6&failure=3": "123345 vs 226",
+}
+STARTS = """() => Object.fromEntries(document.getAnimations().map(({ effect }) => [
+    ["ring", "underline", "verdict-line", "die"].find((name) => effect.target.classList.contains(name)),
+    effect.getTiming().delay,
+]))"""
+HOLD_THE_BEATS = """const later = setTimeout;
+window.setTimeout = (call, wait, ...rest) => later(call, wait === 1050 ? 1e6 : wait, ...rest);
+addEventListener("DOMContentLoaded", () => new MutationObserver(() => {
+    for (const beat of document.getAnimations()) beat.pause();
+}).observe(document.documentElement, { attributeFilter: ["data-telling"] }));"""
+COUNT_NOISES = """window.noises = { sounds: 0, buzzes: 0 };
+navigator.vibrate = () => (noises.buzzes += 1);
+const start = AudioScheduledSourceNode.prototype.start;
+AudioScheduledSourceNode.prototype.start = function (...when) { noises.sounds += 1; start.apply(this, when); };"""
+
+
+def assert_on_one_screen(page):
+    assert page.evaluate("scrollY") == 0
+    setup, dock = (page.locator(part).bounding_box() for part in ("#setup", "#dock"))
+    assert setup["y"] + setup["height"] <= dock["y"] + 1
+    for part in ("#who-rolls", "#result", "#odds", "#roll", "#nav-table"):
+        expect(page.locator(part)).to_be_in_viewport(ratio=0.99)
+
+
+def smallest_die(page):
+    return min(
+        page.locator("#result .die").evaluate_all("(dice) => dice.map((die) => die.getBoundingClientRect().width)")
+    )
+
+
+@pytest.mark.parametrize(("link", "dice"), WORKED_EXAMPLES.items())
+def test_a_worked_example_has_large_dice_on_one_screen(visit, link, dice):
+    page = visit.open(link, **SMALL_PHONE)
+    type_dice(page, dice)
+    says(page, "Success by 1", "#result")
+    assert smallest_die(page) >= 44
+    assert_on_one_screen(page)
+
+    page.locator("#why > summary").click()
+    expect(page.get_by_label("Note for the log")).to_be_in_viewport(ratio=1)
+
+
+@pytest.mark.parametrize("game", ["Fringe", "Order/Chaos"])
+def test_a_seated_character_fits_too(visit, game):
+    page = visit.open("#ui.view=characters", **SMALL_PHONE)
+    press(page, f"{game} example")
+    press(page, "Play")
+    page.locator(".saved").first.click()
+    page.get_by_label("Show odds").scroll_into_view_if_needed()
+    press(page, "Roll")
+    says(page, " against ", "#result")
+    assert_on_one_screen(page)
+    expect(page.locator(".stats")).to_have_count(0)
+
+
+def test_a_hundred_dice_a_pool_still_fit(visit):
+    page = visit.open("#game=fringe&success=100&failure=100", **SMALL_PHONE)
+    press(page, "Roll")
+    expect(page.locator("#result .die")).to_have_count(200)
+    assert_on_one_screen(page)
+
+
+def test_roll_is_in_the_same_place_in_every_game(visit):
+    page = visit.open(**SMALL_PHONE)
+    place = page.locator("#roll").bounding_box()
+    for game in list_games():
+        press(page, "More games")
+        page.locator(f"#found-{game} .spread").click()
+        expect(page.locator("#table")).to_have_attribute("data-game", game)
+        assert_on_one_screen(page)
+        assert page.locator("#roll").bounding_box() == pytest.approx(place, abs=1), game
+
+
+def test_a_roll_is_told_in_beats_that_a_tap_skips(visit):
+    context = visit.context(reduced_motion="no-preference")
+    context.add_init_script(HOLD_THE_BEATS)
+    page = visit.open("#game=order-chaos&order=30&stat=0&chaos=0&pain=2", context=context)
+    press(page, "Roll")
+    expect(page.locator("html")).to_have_attribute("data-telling", "")
+    starts = page.evaluate(STARTS)
+    assert starts["die"] < starts["underline"] < starts["ring"] < starts["verdict-line"] < 1000
+    expect(page.locator("#result .verdict-line")).to_have_css("opacity", "0")
+
+    page.locator("#result .hands").tap()
+    expect(page.locator("#result .verdict-line")).to_have_css("opacity", "1")
+
+
+def test_there_is_no_motion_sound_or_buzz_unasked(visit):
+    context = visit.context(reduced_motion="reduce")
+    context.add_init_script(COUNT_NOISES)
+    page = visit.open(context=context)
+    press(page, "Roll")
+    says(page, " against ", "#result")
+    assert page.evaluate("document.getAnimations().length") == 0
+    assert page.evaluate("noises") == {"sounds": 0, "buzzes": 0}
+
+    go(page, "settings")
+    page.locator("#pref-sound").check()
+    page.locator("#pref-vibration").check()
+    go(page, "table")
+    press(page, "Roll")
+    expect(page.locator(".recent button")).to_have_count(1)
+    noises = page.evaluate("noises")
+    assert noises["sounds"] > 0
+    assert noises["buzzes"] == 1
+
+
+def test_a_campaign_of_any_game_keeps_its_skin(visit):
+    page = visit.open("#game=fringe&ui.view=settings")
+    page.get_by_label("Film noir").check()
+    expect(page.locator("html")).to_have_attribute("data-skin", "noir")
+    go(page, "table")
+    expect(ready(page.reload() and page).locator("html")).to_have_attribute("data-skin", "noir")
+    page.get_by_label("Order/Chaos", exact=True).check()
+    expect(page.locator("html")).to_have_attribute("data-skin", "felt")
