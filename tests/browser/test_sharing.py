@@ -3,7 +3,7 @@ import re
 from playwright.sync_api import expect
 
 from sitebuild.tools import MODULES
-from support.chromium import download, go, open_the_share_dialog, press, says, shared_link, type_dice
+from support.chromium import download, go, open_the_share_dialog, press, ready, says, shared_link, type_dice
 
 SCAN = """async () => {
     const image = new Image();
@@ -112,3 +112,40 @@ def test_back_leaves_the_screen_once_its_dialog_is_closed(visit):
         expect(page.locator("#dialog")).to_be_hidden()
     page.go_back()
     expect(page.locator("#log")).to_be_visible()
+
+
+def test_forward_passes_over_the_entry_of_a_closed_dialog(visit):
+    page = visit.open("#ui.view=log")
+    go(page, "table")
+    press(page, "Real dice")
+    press(page, "Close")
+    go(page, "lab")
+    page.reload()
+    ready(page)
+    for move, screen in [("back", "table"), ("back", "log"), ("forward", "table"), ("forward", "lab")]:
+        page.evaluate(f"history.{move}()")
+        expect(page.locator(f"#{screen}")).to_be_visible()
+
+
+def test_forward_after_back_has_closed_a_dialog_keeps_the_pools(visit):
+    page = visit.open("#game=fringe&success=6&failure=3")
+    press(page, "Real dice")
+    expect(page.locator("#dialog")).to_be_visible()
+    page.go_back()
+    expect(page.locator("#dialog")).to_be_hidden()
+    page.get_by_role("button", name="One die more in Success").click()
+    expect(page).to_have_url(re.compile("success=7"))
+    page.go_forward()
+    press(page, "Real dice")
+    expect(page.locator("#dialog")).to_be_visible()
+    page.go_back()
+    expect(page.locator("#dialog")).to_be_hidden()
+    expect(page.locator("#size-success")).to_have_value("7")
+
+
+def test_share_does_its_own_action_though_the_page_is_redrawn_meanwhile(visit):
+    page = visit.open()
+    page.evaluate("() => { navigator.clipboard.writeText = () => new Promise((done) => (window.done = done)) }")
+    press(page, "Share this set-up")
+    page.evaluate("document.querySelector('[data-link]').dataset.do = 'table.rolling.roll'; done()")
+    says(page, "Copied this set-up", "#toast")

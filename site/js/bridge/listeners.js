@@ -1,7 +1,7 @@
 // Turning what the user does into events. All of it is delegated, since elements come and go.
 import { tryAgain } from "../boot/retry.js";
 import { listenToCharts } from "./charts.js";
-import { leavesTheTop } from "./dialog-history.js";
+import { staysOnThePage } from "./dialog-history.js";
 import { isUnsent, markSent, markUnsent, showSize } from "./fields.js";
 import { copy, handOver, share } from "./sharing.js";
 
@@ -20,7 +20,7 @@ export function listen(bridge) {
   listenToCharts();
   addEventListener("popstate", () => {
     leaveField();
-    if (!leavesTheTop(() => bridge.send("shell.nav.close"))) bridge.followLink();
+    if (!staysOnThePage(() => bridge.send("shell.nav.close"))) bridge.followLink();
   });
 }
 
@@ -44,7 +44,8 @@ function listenToTaps(bridge) {
       leaveField();
       // A link that is on the page is out of date until Python has answered all that came before.
       if (dataset.link && !root.hasAttribute("data-stale")) {
-        handOver(dataset).then((handed) => sendControl(bridge, control, { handed }));
+        const tapped = { ...dataset }; // The page may be redrawn while the share sheet is up.
+        handOver(tapped).then((handed) => bridge.send(tapped.do, { ...tapped, handed }));
       } else sendControl(bridge, control);
     } else if (dataset.step) step(bridge, document.getElementById(dataset.for), Number(dataset.step));
     else if ("retry" in dataset) tryAgain();
