@@ -40,6 +40,7 @@ class Ledger:
         self.stale: set[str] = set()
         self.shown: Entry | None = None
         self.version = 0  # rises with every change, for whatever is worked out from the log
+        self.stirred: set[str] = set()  # rolls that have had a new fact since the tray last looked
         self.made: list[Fact] = []  # by the step in hand
         self.guard: Callable[[Data], None] = lambda data: None  # may refuse a new fact
         self.listener: Callable[[Row, Data], None] | None = None  # hears each fact as it comes
@@ -65,6 +66,7 @@ class Ledger:
                 self._roll_rows[roll_subject(deed.roll.id)] = {}
                 self.stale.discard(roll_subject(deed.roll.id))
         for subject in folded_subjects(deed):
+            self._stir(subject)
             if subject in self._roll_rows:
                 self.refold(subject, [row])
             elif roll_in(subject) or not self.world.extend(subject, fact):
@@ -111,10 +113,15 @@ class Ledger:
         self.clock = max(self.clock, stamp.clock)
         for subject in folded_subjects(stamp.deed):
             self.version += 1
+            self._stir(subject)
             if not roll_in(subject):
                 self._extend(subject, row)
             elif subject in self._roll_rows or subject == self._watched or can_bring_debt(data):
                 self.stale.add(subject)
+
+    def _stir(self, subject: str) -> None:
+        if roll_id := roll_in(subject):
+            self.stirred.add(roll_id)
 
     def refold(self, subject: str, rows: list[Row]) -> None:
         """Fold a subject from these facts and, for a roll, those that are remembered."""

@@ -35,13 +35,22 @@ class Recent(NamedTuple):
     brief: str
 
 
+class Kept(NamedTuple):
+    entry: Entry
+    recent: Recent
+
+
 @dataclass
 class Lately:
-    """The log is read once on coming to the table. After that, each roll that is shown here is simply added."""
+    """A roll that is shown here is simply added. The log is read again only when some other roll has changed."""
 
-    rolls: dict[str, tuple[Roll, Recent]] = field(default_factory=dict)
-    visit: int = 0
+    campaign: str = ""
+    rolls: dict[str, Kept] = field(default_factory=dict)
+    reading: int = 0
     was_read: bool = False
+
+    def doubt(self) -> None:
+        self.reading, self.was_read = self.reading + 1, False
 
 
 def in_hand(app: App) -> list[Handful]:
@@ -66,36 +75,63 @@ def size_of_dice(told: Told | None, handfuls: list[Handful], pools: Pools) -> in
 
 
 def come_back(app: App) -> None:
-    memory = app.memory(Lately)
-    memory.visit, memory.was_read = memory.visit + 1, False
+    app.memory(Lately).doubt()
 
 
 def latest(app: App) -> list[Recent]:
-    memory = app.memory(Lately)
-    found = [] if memory.was_read else app.jobs.want(("latest", memory.visit), lambda: _from_the_log(app)).value
-    memory.was_read = found is not None
-    shown = [app.ledger.shown.roll] if app.ledger.shown else []
-    for roll in (*(found or ()), *shown):
-        if roll.id not in memory.rolls or memory.rolls[roll.id][0] is not roll:
-            memory.rolls[roll.id] = roll, Recent(tell(roll), rolls.brief(roll))
-    memory.rolls = dict(sorted(memory.rolls.items(), reverse=True)[:LATEST])
-    return [recent for _, recent in memory.rolls.values()]
+    """This person's rolls in the campaign that is being played, but for any that are struck out."""
+    memory, shown = app.memory(Lately), app.ledger.shown
+    _notice_changes(app, memory)
+    found = None if memory.was_read else app.jobs.want(("latest", memory.reading), lambda: _from_the_log(app)).value
+    memory.was_read |= found is not None
+    held = [kept.entry for kept in memory.rolls.values()] if found is None else found
+    entries = {entry.roll.id: entry for entry in (*held, *([shown] if shown else []))}
+    wanted = [entry for entry in entries.values() if _is_wanted(app, entry)]
+    wanted.sort(key=lambda entry: (entry.clock, entry.roll.id), reverse=True)
+    memory.rolls = {entry.roll.id: _kept(memory, entry) for entry in wanted[:LATEST]}
+    return [kept.recent for kept in memory.rolls.values()]
+
+
+def _notice_changes(app: App, memory: Lately) -> None:
+    campaign, shown = app.campaigns.current(app.game), app.ledger.shown
+    stirred, app.ledger.stirred = app.ledger.stirred, set()
+    if shown and not shown.is_struck:
+        stirred.discard(shown.roll.id)
+    if campaign != memory.campaign or any(app.seats.has_rolled(roll_id, campaign) for roll_id in stirred):
+        memory.campaign = campaign
+        memory.doubt()
+
+
+def _is_wanted(app: App, entry: Entry) -> bool:
+    roll, campaigns = entry.roll, app.campaigns
+    campaign = campaigns.current(app.game)
+    if roll.setup.is_notation and not roll.occasion.campaign:  # It names no game.
+        is_here = campaign == campaigns.first(app.game)
+    else:
+        is_here = campaigns.has_roll(roll, app.game)
+    return is_here and not entry.is_struck and app.seats.has_rolled(roll.id, campaign)
+
+
+def _kept(memory: Lately, entry: Entry) -> Kept:
+    known, roll = memory.rolls.get(entry.roll.id), entry.roll
+    return Kept(entry, known.recent if known and known.entry.roll is roll else Recent(tell(roll), rolls.brief(roll)))
 
 
 def told_of(app: App, roll: Roll) -> Told:
     """The roll on show is drawn at every tap, and worked out only once."""
-    known, recent = app.memory(Lately).rolls.get(roll.id, (None, None))
-    return recent.told if recent and known is roll else tell(roll)
+    known = app.memory(Lately).rolls.get(roll.id)
+    return known.recent.told if known and known.entry.roll is roll else tell(roll)
 
 
-def _from_the_log(app: App) -> Task[list[Roll]]:
-    found: list[Roll] = []
+def _from_the_log(app: App) -> Task[list[Entry]]:
+    found: list[Entry] = []
 
     def take(place: str, entry: Entry) -> bool:
-        found.append(entry.roll)
+        if _is_wanted(app, entry):
+            found.append(entry)
         return len(found) == LATEST
 
-    yield from logbook.scan(app.store, take, most=LATEST)
+    yield from logbook.scan(app.store, take, most=logbook.FIRST_PAGE)
     return found
 
 
