@@ -1,7 +1,29 @@
 """Chances and counts in a player's words."""
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Collection, Iterable, Sequence
 from fractions import Fraction
+
+
+class _Whole:
+    """Chances that add up to 1. The sum of those in the `leading` places is rounded as it would be alone."""
+
+    def __init__(self, chances: Sequence[Fraction], leading: Collection[int]) -> None:
+        self._chances, self._leading = chances, leading
+        self._shared_out: dict[int, list[int]] = {}
+
+    def units(self, in_all: int) -> list[int]:
+        """Each is rounded down, and those that lost most are rounded up instead."""
+        if in_all not in self._shared_out:
+            split = [divmod(each.numerator * in_all * 10**9 // each.denominator, 10**9) for each in self._chances]
+            units = [floor for floor, _ in split]
+            lead = _rounded(sum((self._chances[place] for place in self._leading), Fraction()), in_all)
+            others = [place for place in range(len(units)) if place not in self._leading]
+            for places, due in ((self._leading, lead), (others, in_all - lead)):
+                spare = due - sum(units[place] for place in places)
+                for place in sorted(places, key=lambda place: -split[place][1])[:spare]:
+                    units[place] += 1
+            self._shared_out[in_all] = units
+        return self._shared_out[in_all]
 
 
 class Portion(Fraction):
@@ -11,27 +33,23 @@ class Portion(Fraction):
     ['34%', '33%', '33%']
     """
 
-    whole: Sequence[Fraction]
-    members: Sequence[int]  # its places in the whole
-
-    @classmethod
-    def of(cls, whole: Sequence[Fraction], members: Sequence[int]) -> "Portion":
-        part = cls(sum((whole[place] for place in members), Fraction()))
-        part.whole, part.members = whole, members
-        return part
-
-    def units(self, in_all: int) -> int:
-        """Each is rounded down, and those that lost most are rounded up instead."""
-        split = [divmod(chance.numerator * in_all * 10**9 // chance.denominator, 10**9) for chance in self.whole]
-        spare = in_all - sum(units for units, _ in split)
-        rounded_up = sorted(range(len(split)), key=lambda place: -split[place][1])[:spare]
-        return sum(split[place][0] + (place in rounded_up) for place in self.members)
+    whole: _Whole
+    place: int
 
 
-def parts(chances: Iterable[Fraction]) -> list[Fraction]:
-    """As parts of one whole, if that is what they are."""
-    whole = list(chances)
-    return [Portion.of(whole, [place]) for place in range(len(whole))] if sum(whole) == 1 else whole
+def parts(chances: Iterable[Fraction], leading: Collection[int] = ()) -> list[Fraction]:
+    """As parts of one whole, if that is what they are. Those in the `leading` places add up to their own sum too."""
+    found = list(chances)
+    if sum(found) == 1:
+        whole = _Whole(found.copy(), leading)
+        for place, chance in enumerate(found):
+            found[place] = part = Portion(chance)
+            part.whole, part.place = whole, place
+    return found
+
+
+def _rounded(chance: Fraction, in_all: int) -> int:
+    return (2 * chance.numerator * in_all + chance.denominator) // (2 * chance.denominator)
 
 
 def percent(chance: Fraction, places: int = 0) -> str:
@@ -45,9 +63,7 @@ def percent(chance: Fraction, places: int = 0) -> str:
     if chance in (0, 1):
         return f"{chance * 100}%"
     whole = 100 * 10**places
-    units = (2 * chance.numerator * whole + chance.denominator) // (2 * chance.denominator)
-    if isinstance(chance, Portion):
-        units = chance.units(whole)
+    units = chance.whole.units(whole)[chance.place] if isinstance(chance, Portion) else _rounded(chance, whole)
     sign = "<" if units == 0 else ">" if units == whole else ""
     return f"{sign}{min(max(units, 1), whole - 1) / 10**places:.{places}f}%"
 

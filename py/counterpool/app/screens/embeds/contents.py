@@ -27,9 +27,10 @@ from counterpool.rules.notation.expression import Notation
 from counterpool.rules.pools import PLAYER, Dial, Pool
 from counterpool.words import results, rolls
 from counterpool.words.findings.questions import TOPICS
-from counterpool.words.numbers import parts, percent
+from counterpool.words.numbers import percent
 from counterpool.words.plots import margin_plot, totals_plot
 from counterpool.words.setups import opponent_number, opposition_line, opposition_name, outcome_name, setup_line
+from counterpool.words.shares import outcome_shares
 from counterpool.words.sheets import summary
 from counterpool.words.tracks import levels
 
@@ -103,7 +104,8 @@ def _setup(setup: Setup) -> Content:
     title = setup.name or setup.who or line
     if isinstance(setup.game, Notation):
         return _totals(setup.game, title, parcels.setup_fragment(setup))
-    game, chances = setup.game, setup.outcomes
+    game, shares = setup.game, outcome_shares(setup.game, setup.outcomes)
+    chances = {outcome: shares[outcome] for outcome in setup.outcomes}
     rows = [(outcome_name(setup, game.ending(outcome)), chance) for outcome, chance in chances.items()]
     plot = Plot(
         "Chance of each outcome",
@@ -114,7 +116,6 @@ def _setup(setup: Setup) -> Content:
     )
     if game.is_plain:
         plot = margin_plot(setup, setup.margins.chances())
-    rows = list(zip((name for name, _ in rows), parts(chance for _, chance in rows), strict=True))
     rows += [(flag.name, setup.flags[flag.id]) for flag in game.flags]
     odds = ", ".join(f"{name} {percent(chance)}" for name, chance in rows)
     grid = Grid(title, (line, "Chance"), rows)

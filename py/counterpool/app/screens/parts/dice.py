@@ -19,6 +19,7 @@ from counterpool.rules.pools import TOTAL, Pool
 from counterpool.rules.scoring import Dice, Spill, deciding_dice, spill_of
 from counterpool.words import primer, results, rolls
 from counterpool.words.rulebook import why_outcome
+from counterpool.words.shares import outcome_shares
 
 
 class Hand(NamedTuple):
@@ -134,7 +135,9 @@ def explain(roll: Roll, *, odds: bool) -> Explanation | None:
     if odds and roll.unchosen is roll.result and setup.quick_success is not None:
         if not roll.game.is_plain:
             with suppress(WorkLimitError):
-                return Explanation(why, f"“{roll.outcome.name}”", setup.outcomes[roll.outcome.id])
+                return Explanation(
+                    why, f"“{roll.outcome.name}”", outcome_shares(roll.game, setup.outcomes)[roll.outcome.id]
+                )
         elif roll.outcome.success:
             return Explanation(why, "A result at least this good", setup.margins.at_least(roll.result.margin))
         else:

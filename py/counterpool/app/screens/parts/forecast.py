@@ -11,9 +11,10 @@ from counterpool.chances.outlook import Chances
 from counterpool.lab.charts import tone
 from counterpool.play.setup import Setup
 from counterpool.rules import checks
-from counterpool.words.numbers import Portion, parts, signed
+from counterpool.words.numbers import parts, signed
 from counterpool.words.plots import margin_plot
 from counterpool.words.setups import outcome_name
+from counterpool.words.shares import outcome_shares
 
 
 class Chance(NamedTuple):
@@ -59,12 +60,9 @@ def forecast(jobs: Jobs, setup: Setup) -> Forecast | None:
     game, chances = setup.game, outcome_chances(jobs, setup).value
     if chances is None:
         return None
-    endings = [outcome for outcome in game.best_first if outcome.id in chances]
-    outcomes = _as_one_whole(
-        [Chance(outcome_name(setup, each), tone(game, each), chances[each.id]) for each in endings]
-    )
-    successes = [place for place, outcome in enumerate(endings) if outcome.success]
-    success = Portion.of([chances[outcome.id] for outcome in endings], successes)
+    shares = [(game.ending(outcome), share) for outcome, share in outcome_shares(game, chances).items()]
+    outcomes = [Chance(outcome_name(setup, outcome), tone(game, outcome), share) for outcome, share in shares]
+    success = outlook.success_in(game, chances)
     can_succeed = any(outcome.success for outcome in game.outcomes)
     dominant, flags = dominant_chances(jobs, setup), flag_chances(jobs, setup)
     known = dominant.value or {}
@@ -74,7 +72,8 @@ def forecast(jobs: Jobs, setup: Setup) -> Forecast | None:
         if game.has_margin
         else None
     )
-    by_margin = margins.chances() if margins else {}
+    exactly = margins.chances() if margins else {}
+    by_margin = dict(zip(exactly, parts(exactly.values()), strict=True))
     notes = [dominant.error if dominant.done else "Working out who will dominate…"]
     notes.append(flags.error if flags.done else "Working out the flags…")
     return Forecast(
@@ -87,7 +86,7 @@ def forecast(jobs: Jobs, setup: Setup) -> Forecast | None:
         flags=_flags(setup, flags.value),
         again_name=game.again.name if game.again else "",
         again=_always_again(jobs, setup),
-        margins=_as_one_whole([Chance(signed(margin), "", chance) for margin, chance in by_margin.items()]),
+        margins=[Chance(signed(margin), "", chance) for margin, chance in by_margin.items()],
         chart=draw(margin_plot(setup, by_margin)) if by_margin else None,
         dominant=_as_one_whole([Chance(pool.name, pool.colour, known[pool.id]) for pool in pools]),
         notes=list(filter(None, notes)),
