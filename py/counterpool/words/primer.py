@@ -1,13 +1,12 @@
 """As little of a game's rules as a newcomer needs to roll, and to read the dice."""
 
-from counterpool.rules.errors import series
 from counterpool.rules.game import Game
 from counterpool.rules.pools import OPPOSITION
 from counterpool.words.faces import some_faces
 
 
 def aim(game: Game) -> str:
-    """Such as "A 1 or 2 is a hit. Get at least as many hits as Pain to succeed."."""
+    """Such as "A 1 or 2 is a hit. You succeed with at least as many hits as the Pain dice."."""
     lowest = min(
         (outcome.low for outcome in game.outcomes if outcome.success and outcome.low is not None), default=None
     )
@@ -18,7 +17,7 @@ def aim(game: Game) -> str:
     if not others:
         return f"{faces[0].upper()}{faces[1:]} is a hit."
     enough = "more hits than" if lowest else "at least as many hits as"
-    return f"{faces[0].upper()}{faces[1:]} is a hit. You succeed with {enough} {series(others, 'or')}."
+    return f"{faces[0].upper()}{faces[1:]} is a hit. You succeed with {enough} {' plus '.join(others)}."
 
 
 def legend(game: Game) -> str:

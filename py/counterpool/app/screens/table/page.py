@@ -131,7 +131,7 @@ def view(app: App) -> TableView:
         is_wide=app.device.wide,
         game_id=game.id,
         game_name=game.name,
-        about=primer.aim(table.rules.shown) if not setup.is_notation else "",
+        about="" if isinstance(setup.game, Notation) else primer.aim(setup.game),
         games={game_id: games.pop(game_id) for game_id in founding_games()},
         other_games=games,
         notation=notation.in_hand(app, setup.game) if isinstance(setup.game, Notation) else None,
