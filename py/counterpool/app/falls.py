@@ -1,6 +1,6 @@
 """A character's fall, which is an event on every screen at the table."""
 
-from counterpool.app.state import App, Fall
+from counterpool.app.state import App, Fall, Toast
 from counterpool.play.corruption import has_fallen, price_in
 from counterpool.play.rules import Rules
 
@@ -19,7 +19,21 @@ def proclaim(app: App, character_id: str) -> None:
     game = app.library.need(sheet.game)
     shown = Rules(game, app.campaigns.get(app.campaigns.or_first(sheet.campaign, game)).setting).shown
     if price := price_in(shown):
-        fall = Fall(sheet.name, price.loses.name, price.gains.name, shown.pool(price.gains.pool).colour)
-        if app.toast.fall is None and not app.toast.can_undo:
-            app.say(f"{sheet.name} has fallen.")
+        fall = Fall(character_id, sheet.name, price.loses.name, price.gains.name, shown.pool(price.gains.pool).colour)
         app.toast = app.toast._replace(fall=fall)
+
+
+def hear_of(app: App, character_id: str) -> None:
+    """A fall on another phone takes the place of any message here, and has no Undo."""
+    sheet, shown = app.library.character(character_id), app.toast.fall
+    if sheet is None or (shown and shown.character == character_id):
+        return
+    if app.dialog is None:
+        app.error = ""
+    app.say(f"{sheet.name} has fallen.")
+    proclaim(app, character_id)
+
+
+def withdraw_if_untrue(app: App) -> None:
+    if (fall := app.toast.fall) and not is_fallen(app, fall.character):
+        app.toast = Toast()

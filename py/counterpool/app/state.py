@@ -20,7 +20,7 @@ from counterpool.app.storage.things import Things
 from counterpool.formats.links.plain import Params
 from counterpool.formats.records import PREFS, RECENT, Prefs, Recent
 from counterpool.play import derive, seating
-from counterpool.play.campaign import Campaign
+from counterpool.play.campaign import Campaign, Skin
 from counterpool.play.character import Character
 from counterpool.play.parts import BARE_NUMBERS, Table
 from counterpool.play.roll import Roll
@@ -75,6 +75,7 @@ class LiveTable(Protocol):
 
 
 class Fall(NamedTuple):
+    character: str
     who: str
     lost: str
     gained: str
@@ -114,6 +115,7 @@ class App:
         self.error = ""
         self.toast = Toast()
         self.guest_roll: Roll | None = None  # on show in an embed, and in no log
+        self.guest_skin: Skin | None = None  # of what an embed's link holds, which is in no campaign here
         self.live: LiveTable | None = None
         self._memories: dict[object, Any] = {}
 

@@ -7,7 +7,10 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
+from counterpool.app.runtime.effects import Effect
+from counterpool.app.shell.addresses import page_effects
 from counterpool.formats.catalog import built_in
+from counterpool.play.facts import Retracted, Struck, subjects
 from counterpool.rules.scoring import deciding_dice
 from counterpool.words.numbers import parts, percent
 from support.controls import buttons, press
@@ -91,3 +94,102 @@ def test_a_fall_is_an_event_on_every_phone():
     master.network.wait(2)
     for phone in (master, ann, bob):
         assert phone.app.toast.fall.who == "Ann’s hero"
+
+
+def fell(phone):
+    phone.edit(phone.character)
+    for _ in range(3):
+        phone.do("characters.sheet.give_in")
+    phone.network.wait(2)
+
+
+def test_anothers_fall_is_announced_once_and_does_not_offer_ones_own_undo():
+    _, ann, bob = table_of("Ann", "Bob")
+    bob.edit(bob.character).do("characters.sheet.give_in")
+    fell(ann)
+    assert bob.app.toast.fall.who == "Ann’s hero"
+    assert not bob.app.toast.step
+    assert ann.app.toast.step
+    assert [sum("has fallen" in said for said in phone.said) for phone in (ann, bob)] == [1, 1]
+
+
+def test_a_fall_that_is_undone_leaves_every_phone():
+    master, ann = table_of("Ann")
+    fell(ann)
+    ann.undo().network.wait(2)
+    assert "Play on" not in master.text
+
+
+def test_a_fall_waits_behind_a_dialog():
+    _, ann, bob = table_of("Ann", "Bob")
+    bob.go("table").do("table.real.begin")
+    fell(ann)
+    assert "Play on" in bob.do("shell.nav.close").text
+    assert "Play on" not in bob.do("shell.nav.dismiss").text
+
+
+def within_reach(tab):
+    return [button.data["roll"] for button in buttons(tab, "table.tray.show")]
+
+
+def test_the_last_few_rolls_are_those_of_the_campaign_in_play():
+    tab = Tab().roll().roll()
+    first, second = (roll.id for roll in tab.rolls)
+    assert within_reach(tab.do("table.pools.game", value="fringe")) == []
+    assert within_reach(tab.do("table.pools.game", value="order-chaos")) == [second, first]
+    for name in ("Night City", "Dawn"):
+        tab.do("campaign.choosing.create", name=name, game="order-chaos")
+    assert within_reach(tab.go("table")) == []
+
+
+def test_the_last_few_rolls_include_notation_and_those_of_a_second_tab():
+    tab = Tab().do("table.notation.throw", dice="2d6")
+    tab.restart().roll()
+    assert within_reach(tab.sync().roll()) == [roll.id for roll in tab.rolls[1::-1]]
+
+
+def test_a_struck_roll_is_out_of_reach_until_that_is_undone():
+    tab = Tab().roll().roll()
+    first = tab.rolls[0].id
+    fact = tab.app.ledger.record(Struck(first))
+    assert within_reach(tab.do("shell.nav.dismiss")) == []
+    tab.app.ledger.record(Retracted(fact.id, subjects(fact.deed)))
+    assert within_reach(tab.do("shell.nav.dismiss")) == [first]
+
+
+def test_the_last_few_rolls_at_a_live_table_are_ones_own():
+    _, ann, bob = table_of("Ann", "Bob")
+    for phone in (ann, bob, ann):
+        phone.go("table").roll().network.wait(3)
+    assert len(ann.rolls) == 3
+    assert within_reach(ann.go("table")) == [ann.rolls[0].id]
+
+
+@given(st.lists(st.integers(30, 400), min_size=3, max_size=7), st.integers(1, 6))
+def test_the_successes_add_up_to_the_chance_of_success(weights, successes):
+    chances = [Fraction(weight, sum(weights)) for weight in weights]
+    shown = [int(percent(part).removesuffix("%")) for part in parts(chances, range(len(chances))[:successes])]
+    assert sum(shown) == 100
+    assert f"{sum(shown[:successes])}%" == percent(sum(chances[:successes]))
+
+
+@pytest.mark.parametrize("game", ["blades", "fate", "vampire-5", "neon-city"])
+def test_the_chance_beside_roll_is_the_one_in_the_log(game):
+    tab = Tab().do("table.picker.choose", game=game)
+    for size in range(1, 7):
+        tab.do("table.pools.size", pool=tab.app.game.pools[0].id, value=str(size))
+        assert f"{percent(tab.app.setup.quick_success)} to succeed" in tab.text
+
+
+def test_a_difficulty_is_said_to_add_to_the_opponents_hits():
+    assert "as many hits as the Opponent dice plus the difficulty." in Tab("game=ubiquity").text
+
+
+@pytest.mark.parametrize(
+    ("choice", "value", "share"),
+    [("setting", "noir", "result"), ("setting", "noir", "party"), ("skin", "pulp", "party")],
+)
+def test_an_embed_wears_the_skin_of_its_link(choice, value, share):
+    tab = Tab().play_example("order-chaos").do(f"campaign.settings.{choice}", value=value).roll()
+    embed = Tab(tab.shared(f"sharing.share.{share}"), embedded=True)
+    assert page_effects(embed.app)[Effect.SKIN] == {"skin": value}

@@ -46,7 +46,7 @@ class Cues:
                 self._take_up_games()
                 self._follow_the_game_master()
             self._take_backing()
-            self._watch_for_falls()
+        self._watch_for_falls()
         self._version = app.ledger.version
 
     def _watch_for_falls(self) -> None:
@@ -54,7 +54,8 @@ class Cues:
         party = app.things.ids_by(CHARACTER, "campaign").get(self._seat.campaign, [])
         standing = {key for key in party if not falls.is_fallen(app, key)}
         for character_id in self._standing.intersection(party) - standing:
-            falls.proclaim(app, character_id)
+            falls.hear_of(app, character_id)
+        falls.withdraw_if_untrue(app)
         self._standing = standing
 
     def _is_at_the_table(self) -> bool:

@@ -97,5 +97,6 @@ def say_what_is_full(app: App, marks: list[Marked]) -> None:
     """A hidden clock is not announced, as the screen may be shared."""
     shown = [mark for mark in marks if mark.fills and not app.things.raw(mark.thing).value("hidden")]
     if said := " ".join(tracks.is_full(app.marking.name(mark.thing), mark.track) for mark in shown):
-        app.toast = Toast(said)
+        if app.toast.fall is None:
+            app.toast = Toast(said)
         app.effects.announce(said)

@@ -56,7 +56,7 @@ def page_effects(app: App) -> dict[Effect, Data]:
         place["roll"] = result_to_data(app.roll) if app.device.embedded else {"id": app.roll.id}
     title = f"{TITLES.get(app.route, 'Shared with you')} · Counterpool"
     address = {"fragment": fragment, "place": place, "push": app.new_page and not app.device.embedded, "title": title}
-    skin = {"skin": app.campaign.skin.in_setting(app.table.rules.setting)}
+    skin = {"skin": app.guest_skin or app.campaign.skin.in_setting(app.table.rules.setting)}
     effects: dict[Effect, Data] = {Effect.ADDRESS: address, Effect.SKIN: skin}
     if not app.device.embedded:
         effects[Effect.PREFS] = {**app.prefs._asdict(), **skin, "home": _home(app)}

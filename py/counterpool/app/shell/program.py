@@ -39,7 +39,8 @@ class Program:
         if action.rolls and app.seconds() < self._tumbling_until:
             return
         self._tumbling_until = 0.0
-        app.toast = Toast()
+        if not (app.dialog and app.toast.fall):  # A fall behind a dialog has yet to be seen.
+            app.toast = Toast()
         if not action.rolls:
             app.error = ""
         if action.opens_link:

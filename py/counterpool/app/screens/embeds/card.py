@@ -19,6 +19,7 @@ from counterpool.formats.links.replies import Reply
 from counterpool.formats.links.summaries import party_name
 from counterpool.formats.records import Theme
 from counterpool.formats.things import CHARACTER
+from counterpool.play.campaign import Skin
 from counterpool.play.parts import BARE_NUMBERS, Table
 from counterpool.play.roll import Roll
 from counterpool.play.rules import Rules
@@ -81,6 +82,7 @@ def enter(app: App, params: plain.Params) -> None:
     card = app.memory(Card)
     card.kind, card.params = Kind.BROKEN, params
     app.show_roll("")
+    app.guest_skin = None
     show = Show(checks.choice(params.get("ui.show", Show.ROLLER), "kind of embed", Show))
     checks.choice(params.get("ui.theme", Theme.AUTO), "theme", Theme)
     card.is_locked = params.get("ui.lock", "0").lower() not in ("0", "false", "no") or show is Show.ODDS
@@ -92,6 +94,7 @@ def enter(app: App, params: plain.Params) -> None:
         return
     if packed.KEY in params:
         parcel = parcels.open_parcel(params[packed.KEY])
+        app.guest_skin = _skin_of(parcel)
         if isinstance(parcel, SharedParty | SharedScene):
             card.kind, card.glimpsed = Kind.GLANCE, parcel
             return
@@ -103,6 +106,22 @@ def enter(app: App, params: plain.Params) -> None:
         card.kind = Kind.RESULT
     else:
         card.kind = Kind.ODDS if show is Show.ODDS else Kind.ROLLER
+
+
+def _skin_of(parcel: parcels.Parcel) -> Skin | None:
+    """None where the embed's own table has the setting."""
+    match parcel:
+        case SharedScene():
+            return _skin_of(parcel.party)
+        case SharedParty():
+            return _skin_of(parcel.campaign)
+        case SharedCampaign(_, settings):
+            return settings.skin.in_setting(settings.setting)
+        case Reply():
+            return _skin_of(parcel.roll)
+        case Roll():
+            return Skin.AUTO.in_setting(parcel.setup.rules.setting)
+    return None
 
 
 def _unpack(app: App, parcel: parcels.Parcel) -> None:
