@@ -115,7 +115,7 @@ class App:
         self.error = ""
         self.toast = Toast()
         self.guest_roll: Roll | None = None  # on show in an embed, and in no log
-        self.guest_skin: Skin | None = None  # of what an embed's link holds, which is in no campaign here
+        self.guest_skin: Skin | None = None  # of what a link holds, which is in no campaign here
         self.live: LiveTable | None = None
         self._memories: dict[object, Any] = {}
 

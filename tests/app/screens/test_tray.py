@@ -189,7 +189,9 @@ def test_a_difficulty_is_said_to_add_to_the_opponents_hits():
     ("choice", "value", "share"),
     [("setting", "noir", "result"), ("setting", "noir", "party"), ("skin", "pulp", "party")],
 )
-def test_an_embed_wears_the_skin_of_its_link(choice, value, share):
+def test_what_is_shared_wears_its_own_skin(choice, value, share):
     tab = Tab().play_example("order-chaos").do(f"campaign.settings.{choice}", value=value).roll()
-    embed = Tab(tab.shared(f"sharing.share.{share}"), embedded=True)
-    assert page_effects(embed.app)[Effect.SKIN] == {"skin": value}
+    link = tab.shared(f"sharing.share.{share}")
+    assert page_effects(Tab(link).go("table").app)[Effect.SKIN] == {"skin": "felt"}
+    for opened in (Tab(link), Tab(link, embedded=True)):
+        assert page_effects(opened.app)[Effect.SKIN] == {"skin": value}

@@ -56,10 +56,11 @@ def page_effects(app: App) -> dict[Effect, Data]:
         place["roll"] = result_to_data(app.roll) if app.device.embedded else {"id": app.roll.id}
     title = f"{TITLES.get(app.route, 'Shared with you')} · Counterpool"
     address = {"fragment": fragment, "place": place, "push": app.new_page and not app.device.embedded, "title": title}
-    skin = {"skin": app.guest_skin or app.campaign.skin.in_setting(app.table.rules.setting)}
-    effects: dict[Effect, Data] = {Effect.ADDRESS: address, Effect.SKIN: skin}
+    skin = app.campaign.skin.in_setting(app.table.rules.setting)
+    linked = app.guest_skin if app.route in (Route.EMBED, Route.RECEIVED) else None
+    effects: dict[Effect, Data] = {Effect.ADDRESS: address, Effect.SKIN: {"skin": linked or skin}}
     if not app.device.embedded:
-        effects[Effect.PREFS] = {**app.prefs._asdict(), **skin, "home": _home(app)}
+        effects[Effect.PREFS] = {**app.prefs._asdict(), "skin": skin, "home": _home(app)}
     return effects
 
 

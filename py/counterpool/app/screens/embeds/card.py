@@ -10,6 +10,7 @@ from counterpool.app.runtime.rendering import View
 from counterpool.app.runtime.routes import Route
 from counterpool.app.screens.parts import glances
 from counterpool.app.screens.parts.dice import Told, tell
+from counterpool.app.screens.parts.skins import skin_of
 from counterpool.app.screens.table import again, controls, notation, rolling
 from counterpool.app.state import App, Screen
 from counterpool.formats.links import packed, parcels, plain
@@ -19,7 +20,6 @@ from counterpool.formats.links.replies import Reply
 from counterpool.formats.links.summaries import party_name
 from counterpool.formats.records import Theme
 from counterpool.formats.things import CHARACTER
-from counterpool.play.campaign import Skin
 from counterpool.play.parts import BARE_NUMBERS, Table
 from counterpool.play.roll import Roll
 from counterpool.play.rules import Rules
@@ -94,7 +94,7 @@ def enter(app: App, params: plain.Params) -> None:
         return
     if packed.KEY in params:
         parcel = parcels.open_parcel(params[packed.KEY])
-        app.guest_skin = _skin_of(parcel)
+        app.guest_skin = skin_of(parcel)
         if isinstance(parcel, SharedParty | SharedScene):
             card.kind, card.glimpsed = Kind.GLANCE, parcel
             return
@@ -106,22 +106,6 @@ def enter(app: App, params: plain.Params) -> None:
         card.kind = Kind.RESULT
     else:
         card.kind = Kind.ODDS if show is Show.ODDS else Kind.ROLLER
-
-
-def _skin_of(parcel: parcels.Parcel) -> Skin | None:
-    """None where the embed's own table has the setting."""
-    match parcel:
-        case SharedScene():
-            return _skin_of(parcel.party)
-        case SharedParty():
-            return _skin_of(parcel.campaign)
-        case SharedCampaign(_, settings):
-            return settings.skin.in_setting(settings.setting)
-        case Reply():
-            return _skin_of(parcel.roll)
-        case Roll():
-            return Skin.AUTO.in_setting(parcel.setup.rules.setting)
-    return None
 
 
 def _unpack(app: App, parcel: parcels.Parcel) -> None:

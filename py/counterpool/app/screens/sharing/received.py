@@ -9,6 +9,7 @@ from counterpool.app.runtime.routes import Route
 from counterpool.app.screens.parts.dice import Explanation, Hand, Told, special_dice, tell
 from counterpool.app.screens.parts.example import Example, worked_example
 from counterpool.app.screens.parts.faces import Symbol, key_to
+from counterpool.app.screens.parts.skins import skin_of
 from counterpool.app.screens.sharing import filing, invitations
 from counterpool.app.screens.sharing.inbox import Inbox, received
 from counterpool.app.screens.sharing.visitors import character_view
@@ -63,7 +64,7 @@ def enter(app: App, params: Params) -> None:
     elif not (isinstance(parcel, Invite) and _comes_back(app, parcel)):
         inbox = app.memory(Inbox)
         inbox.parcel, inbox.token = parcel, params[packed.KEY]
-        app.route = Route.RECEIVED
+        app.route, app.guest_skin = Route.RECEIVED, skin_of(parcel)
     app.dialog = None
 
 
