@@ -10,6 +10,7 @@ from counterpool.app.runtime.rendering import View
 from counterpool.app.runtime.routes import Route
 from counterpool.app.screens.parts import glances
 from counterpool.app.screens.parts.dice import Told, tell
+from counterpool.app.screens.parts.skins import skin_of
 from counterpool.app.screens.table import again, controls, notation, rolling
 from counterpool.app.state import App, Screen
 from counterpool.formats.links import packed, parcels, plain
@@ -81,6 +82,7 @@ def enter(app: App, params: plain.Params) -> None:
     card = app.memory(Card)
     card.kind, card.params = Kind.BROKEN, params
     app.show_roll("")
+    app.guest_skin = None
     show = Show(checks.choice(params.get("ui.show", Show.ROLLER), "kind of embed", Show))
     checks.choice(params.get("ui.theme", Theme.AUTO), "theme", Theme)
     card.is_locked = params.get("ui.lock", "0").lower() not in ("0", "false", "no") or show is Show.ODDS
@@ -92,6 +94,7 @@ def enter(app: App, params: plain.Params) -> None:
         return
     if packed.KEY in params:
         parcel = parcels.open_parcel(params[packed.KEY])
+        app.guest_skin = skin_of(parcel)
         if isinstance(parcel, SharedParty | SharedScene):
             card.kind, card.glimpsed = Kind.GLANCE, parcel
             return
