@@ -7,6 +7,7 @@ from counterpool.formats.catalog import list_games
 from support.chromium import go, press, ready, says, type_dice
 
 SMALL_PHONE = {"viewport": {"width": 390, "height": 720}}
+WIDTHS = [360, 390]
 WORKED_EXAMPLES = {
     "#game=order-chaos&order=3&stat=3&chaos=2&pain=5": "342/163/61 vs 21343",
     "#game=fringe&success=6&failure=3": "123345 vs 226",
@@ -65,6 +66,20 @@ def test_a_seated_character_fits_too(visit, game):
     expect(page.locator(".stats")).to_have_count(0)
 
 
+@pytest.mark.parametrize("width", WIDTHS)
+def test_the_price_of_corruption_fits_too(visit, width):
+    page = visit.open("#ui.view=settings", viewport={"width": width, "height": 720})
+    page.get_by_label("Corruption").check()
+    go(page, "characters")
+    press(page, "Order/Chaos example")
+    press(page, "Play")
+    page.locator(".saved").first.click()
+    page.locator("#tap-chaos-2").check()
+    type_dice(page, "342/45345/66 vs 21213")
+    says(page, "gives in", "#result")
+    assert_on_one_screen(page)
+
+
 def test_a_hundred_dice_a_pool_still_fit(visit):
     page = visit.open("#game=fringe&success=100&failure=100", **SMALL_PHONE)
     press(page, "Roll")
@@ -72,8 +87,9 @@ def test_a_hundred_dice_a_pool_still_fit(visit):
     assert_on_one_screen(page)
 
 
-def test_roll_is_in_the_same_place_in_every_game(visit):
-    page = visit.open(**SMALL_PHONE)
+@pytest.mark.parametrize("width", WIDTHS)
+def test_roll_is_in_the_same_place_in_every_game(visit, width):
+    page = visit.open(viewport={"width": width, "height": 720})
     place = page.locator("#roll").bounding_box()
     for game in list_games():
         press(page, "More games")
