@@ -1,7 +1,11 @@
 """The zips that the site ships, in Pyodide: a module trimmed by mistake would otherwise show only on an error path."""
 
-import gzip
+import io
+import json
+import lzma
+import re
 import subprocess
+import zipfile
 from pathlib import Path
 
 from sitebuild import bytecode
@@ -47,18 +51,53 @@ print("done")
 """
 
 
+FIRST_ROLL = """
+import sys
+sys.path[:1] = ["/job/app.zip", "/job"]
+from counterpool.formats.catalog import founding_games, list_games
+from support.tab import Tab
+
+for game in list_games():
+    tab = Tab(f"game={game}").roll()
+    for pool in tab.app.setup.game.pools:
+        if not pool.size:
+            tab.do("table.pools.size", pool=pool.id, value="2")
+    assert tab.roll().app.roll and not tab.app.error, game
+for game in founding_games():
+    assert Tab().do("table.pools.game", value=game).roll().app.roll, game
+print("done")
+"""
+
+
+def pack(name):
+    [content] = [content for path, content in built_site().items() if path.endswith(f"/{name}.zip.bin")]
+    return lzma.decompress(content)
+
+
+def run_in_pyodide(folder, script, files):
+    support = under("support", read_tree(TESTS / "support", "tab.py", "storage.py"))
+    write_tree(folder, files | support | {"library.zip": pack("library"), "script.py": script.encode()})
+    command = [node(), bytecode.HERE / "in_pyodide.mjs", folder / "script.py", folder, folder / "library.zip"]
+    finished = subprocess.run(command, capture_output=True, text=True, check=False)
+    return finished.stdout + finished.stderr
+
+
 def test_every_module_and_error_path_runs_from_the_built_zips(tmp_path):
-    packs = {
-        Path(path).stem: gzip.decompress(content) for path, content in built_site().items() if path.endswith(".zip.bin")
-    }
     ours = [
         path.removesuffix(".py").replace("/", ".")
         for path in bytecode.app_sources()
         if path.startswith("counterpool") and path.endswith(".py")
     ]
-    modules = {"modules.json": str(ours).replace("'", '"').encode(), "script.py": SCRIPT.encode()}
-    support = read_tree(TESTS / "support", "tab.py") | read_tree(TESTS / "support", "storage.py")
-    write_tree(tmp_path, packs | modules | read_tree(TESTS / "samples", "*") | under("support", support))
-    command = [node(), bytecode.HERE / "in_pyodide.mjs", tmp_path / "script.py", tmp_path, tmp_path / "library.zip"]
-    finished = subprocess.run(command, capture_output=True, text=True, check=False)
-    assert (finished.stdout, finished.stderr) == ("done\n", "")
+    files = {"app.zip": pack("rest") + pack("app"), "modules.json": json.dumps(ours).encode()}
+    assert run_in_pyodide(tmp_path, SCRIPT, files | read_tree(TESTS / "samples", "*")) == "done\n"
+
+
+def test_a_first_roll_of_any_game_needs_nothing_from_the_later_pack(tmp_path):
+    with_a_gap = bytes(len(pack("rest"))) + pack("app")
+    assert run_in_pyodide(tmp_path, FIRST_ROLL, {"app.zip": with_a_gap}) == "done\n"
+
+
+def test_library_modules_that_nothing_uses_are_not_shipped():
+    shipped = {re.split(r"[/.]", name)[0] for name in zipfile.ZipFile(io.BytesIO(pack("library"))).namelist()}
+    assert "json" in shipped
+    assert shipped.isdisjoint({"asyncio", "subprocess", "pickle", "ipaddress"})

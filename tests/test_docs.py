@@ -64,7 +64,7 @@ def test_typed_examples():
 
 def test_pages_link_to_what_exists():
     for page, text in PAGES.items():
-        for path, heading in re.findall(r"\]\(([^)#:]*)#?([^)]*)\)", text):
+        for path, heading in re.findall(r"\]\((?!https:)([^)#]*)#?([^)]*)\)", text):
             target = page.parent / path if path else page
             assert target.exists(), f"{page.name} links to {path}"
             assert not heading or f"# {heading}".replace("-", " ") in PAGES[target].lower().replace("-", " ")

@@ -6,10 +6,13 @@ and an update fetches only the folders that differ.
 
 import base64
 import hashlib
+import lzma
 import shutil
 from collections.abc import Sequence
 from pathlib import Path
+from typing import Any
 
+from counterpool.app.shell import first_roll
 from counterpool.formats import relays
 from sitebuild import bytecode
 from sitebuild.files import Files, fingerprint, read_tree, under, with_plain_line_ends, write_tree
@@ -20,6 +23,8 @@ from sitebuild.tools import MODULES, ROOT
 
 SOURCES = ROOT / "site"
 FONT = MODULES / "@fontsource/fraunces/files/fraunces-latin-600-normal.woff2"
+SCRIPTS = ("app.js", "card.js", "live.js", "theme.js")
+JS_MODULES = ("boot/interpreter.js", "qr.js", "snapshot/maker.js", "boot/xz.js")
 NOT_NEEDED_OFFLINE = ("preview.png", "embed.js", "icon-512.png", "icon-maskable.png")
 UNVERSIONED = "version-of-this-build"
 
@@ -36,22 +41,9 @@ def site_files(address: str = "", extra_style: bytes = b"") -> Files:
     runtime_folder, library_folder = (f"runtime-{fingerprint(files)}" for files in (runtime, library))
     files = under(runtime_folder, runtime) | under(library_folder, library)
 
-    app = {"app.zip.bin": bytecode.app_pack(), "display.woff2": FONT.read_bytes()}
-    app["main.txt"] = (SOURCES / "main.py").read_bytes()  # Some hosts would run a .py as a script.
-    wasm, library_path = f"{runtime_folder}/pyodide.wasm.bin", f"{library_folder}/library.zip.bin"
-    packs = {
-        "wasm": {"path": f"../{wasm}", "size": len(files[wasm])},
-        "library": {"path": f"../{library_path}", "size": len(files[library_path])},
-        "app": {"path": "app.zip.bin", "size": len(app["app.zip.bin"])},
-    }
     modules = [name for name in runtime if name.endswith(".js") and not name.startswith("pyodide")]
-    app |= {
-        name: bundle(f"js/{name}", PACKS=packs, PYSCRIPT_MODULES=modules) for name in ("app.js", "card.js", "theme.js")
-    }
-    app |= {"qr.js": bundle("js/qr.js", module=True), "style.css": bundle("css/style.css") + extra_style}
-    app["live.js"] = bundle("js/live.js")
-    app["interpreter.js"] = bundle("js/boot/interpreter.js", module=True, RUNTIME=runtime_folder, LOCK=lock_file())
-    app = with_plain_line_ends(app)
+    app = _app_files(files, runtime_folder, library_folder, modules)
+    app["style.css"] += extra_style
     app_folder = f"app-{fingerprint(app)}"
 
     files |= under(app_folder, app) | read_tree(SOURCES / "icons", "*") | read_tree(SOURCES, "manifest.webmanifest")
@@ -65,6 +57,28 @@ def site_files(address: str = "", extra_style: bytes = b"") -> Files:
     # A host may change these, so they are no part of the version.
     hosts_own = {"_headers": b"/*\n  Access-Control-Allow-Origin: *\n", relays.FILE: relays.write_file([])}
     return files | {"sw.js": _service_worker(files, version)} | hosts_own
+
+
+def _app_files(shared: Files, runtime_folder: str, library_folder: str, pyscript_modules: list[str]) -> Files:
+    head, tail = bytecode.app_packs()
+    app = {"rest.zip.bin": head, "app.zip.bin": tail, "display.woff2": FONT.read_bytes()}
+    app["main.txt"] = (SOURCES / "main.py").read_bytes()  # Some hosts would run a .py as a script.
+    wasm, library = f"{runtime_folder}/pyodide.wasm.bin", f"{library_folder}/library.zip.bin"
+    constants: dict[str, Any] = {
+        "PACKS": {
+            "wasm": {"path": f"../{wasm}", "size": len(shared[wasm])},
+            "library": {"path": f"../{library}", "size": len(shared[library])},
+            "app": {"path": "app.zip.bin", "size": len(tail)},
+            "rest": {"path": "rest.zip.bin", "size": len(head), "unpacked": len(lzma.decompress(head))},
+        },
+        "PYSCRIPT_MODULES": pyscript_modules,
+        "FIRST_ACTIONS": first_roll.ACTIONS,
+        "RUNTIME": runtime_folder,
+        "LOCK": lock_file(),
+    }
+    app |= {name: bundle(f"js/{name}", **constants) for name in SCRIPTS}
+    app |= {Path(name).name: bundle(f"js/{name}", module=True, **constants) for name in JS_MODULES}
+    return with_plain_line_ends(app | {"style.css": bundle("css/style.css")})
 
 
 def _service_worker(files: Files, version: str) -> bytes:

@@ -1,20 +1,31 @@
 """The two zips of bytecode that the browser runs: the library that the app needs, and the app itself."""
 
 import ast
+import io
 import json
+import runpy
 import subprocess
 import tempfile
-from collections.abc import Callable
+import zipfile
+from collections.abc import Callable, Mapping
 from pathlib import Path
 
 import jinja2
 import markupsafe
 
 from counterpool.app.runtime.rendering import environment
+from counterpool.app.shell import first_roll
 from sitebuild.files import Files, fingerprint, read_tree, squeeze, under, write_tree
 from sitebuild.tools import CACHE, MODULES, ROOT, node
 
 HERE = Path(__file__).parent
+TABLE_TEMPLATES = ("parts/*.html", "screens/table/*.html", "shell/*.html")
+TABLE_MODULES = (
+    "counterpool.app.screens.table.page",
+    "counterpool.app.shell.program",
+    "counterpool.browser.main",
+    "counterpool.rules.notation.reader",
+)
 
 
 def app_sources() -> Files:
@@ -25,8 +36,12 @@ def app_sources() -> Files:
     for name, source in read_tree(ROOT / "templates", "**/*.*").items():
         if not name.startswith("pages/"):
             code = jinja.compile(source.decode(), name, name, raw=True, defer_init=True)
-            files[f"templates/{jinja2.ModuleLoader.get_module_filename(name)}"] = code.encode()
+            files[_compiled_template(name)] = code.encode()
     return files
+
+
+def _compiled_template(name: str) -> str:
+    return f"templates/{jinja2.ModuleLoader.get_module_filename(name)}"
 
 
 def package_sources() -> Files:
@@ -37,17 +52,50 @@ def package_sources() -> Files:
     return files
 
 
-def app_pack() -> bytes:
-    return _compile("app", app_sources(), [])
+def app_packs() -> tuple[bytes, bytes]:
+    """One zip cut in two: its head, and the tail that has its directory and all that a first roll needs."""
+    sources = app_sources()
+    first = _for_a_first_roll(sources)
+    whole = _compile("app", sources, {"first": first})
+    cut = zipfile.ZipFile(io.BytesIO(whole)).infolist()[-len(first)].header_offset
+    return squeezed("head", whole[:cut]), squeezed("tail", whole[cut:])
 
 
 def library_pack() -> bytes:
     pyscript = under("pyscript", read_tree(MODULES / "@pyscript/core/src/stdlib/pyscript", "*.py"))
-    return _compile(
-        "library",
-        package_sources() | pyscript | read_tree(ROOT / "site", "sitecustomize.py"),
-        _imports(app_sources() | pyscript),
-    )
+    ours = read_tree(ROOT / "site", "sitecustomize.py", "left_out.py")
+    plan = {
+        "imports": [*_imports(app_sources() | pyscript), "pyscript", "sitecustomize"],
+        "left_out": runpy.run_path(str(ROOT / "site/left_out.py"))["NAMES"],
+    }
+    return squeezed("stdlib", _compile("library", package_sources() | pyscript | ours, plan))
+
+
+def _for_a_first_roll(sources: Files) -> list[str]:
+    """The games, the table's templates, and the modules that the table imports as it loads."""
+    paths = {path.removesuffix(".py").removesuffix("/__init__").replace("/", "."): path for path in sources}
+    actions = (f"counterpool.app.screens.{action.rpartition('.')[0]}" for action in first_roll.ACTIONS)
+    found, waiting = set(), {*TABLE_MODULES, *actions}
+    while waiting:
+        name = waiting.pop()
+        if name in paths and paths[name] not in found:
+            found.add(paths[name])
+            waiting |= {name.rpartition(".")[0], *_imported_on_loading(sources[paths[name]])}
+    templates = map(_compiled_template, read_tree(ROOT / "templates", *TABLE_TEMPLATES))
+    return sorted({*found, *templates, *(path for path in sources if path.endswith(".toml"))})
+
+
+def _imported_on_loading(source: bytes) -> set[str]:
+    names: set[str] = set()
+    for statement in ast.parse(source).body:
+        if isinstance(statement, ast.ImportFrom) and statement.module:
+            names |= {statement.module, *(f"{statement.module}.{alias.name}" for alias in statement.names)}
+    return names
+
+
+def squeezed(name: str, content: bytes) -> bytes:
+    recipe = read_tree(HERE, "files.py")
+    return cached(f"xz_{name}", {name: content} | recipe, lambda: squeeze(content))
 
 
 def cached(name: str, inputs: Files, make: Callable[[], bytes]) -> bytes:
@@ -72,15 +120,15 @@ def _imports(sources: Files) -> list[str]:
     return sorted(name for name in names if not name.startswith(("counterpool", "pyscript")))
 
 
-def _compile(kind: str, sources: Files, imports: list[str]) -> bytes:
+def _compile(kind: str, sources: Files, plan: Mapping[str, object]) -> bytes:
     """Bytecode must come from the Python that will run it, so Pyodide compiles it, under Node."""
-    job = under("source", sources) | {"imports.json": json.dumps(imports).encode()}
+    job = under("source", sources) | {"plan.json": json.dumps(plan).encode()}
 
     def make() -> bytes:
         with tempfile.TemporaryDirectory() as folder:
             write_tree(Path(folder), job)
             subprocess.run([node(), HERE / "in_pyodide.mjs", HERE / "compile_job.py", folder], check=True)
-            return squeeze((Path(folder) / "out.zip").read_bytes())
+            return (Path(folder) / "out.zip").read_bytes()
 
     tools = read_tree(HERE, "compile_job.py", "in_pyodide.mjs") | read_tree(MODULES / "pyodide", "package.json")
     return cached(kind, job | tools, make)

@@ -1,7 +1,7 @@
 """A set of files held in memory, by path."""
 
-import gzip
 import hashlib
+import lzma
 from pathlib import Path
 
 Files = dict[str, bytes]
@@ -36,6 +36,6 @@ def fingerprint(files: Files) -> str:
 
 
 def squeeze(content: bytes) -> bytes:
-    """Gzip, the same every time and on every system."""
-    packed = gzip.compress(content, 9, mtime=0)
-    return packed[:9] + b"\xff" + packed[10:]
+    """As xz, which is a quarter smaller than gzip, with the checksum that the browser's decoder knows."""
+    options = {"id": lzma.FILTER_LZMA2, "preset": 9 | lzma.PRESET_EXTREME, "pb": 0, "dict_size": 8 << 20}
+    return lzma.compress(content, check=lzma.CHECK_CRC32, filters=[options])

@@ -9,7 +9,15 @@ from sitebuild.tools import MODULES, ROOT
 TEXTS = ROOT / "site/licences"
 # These bundles hold their dependencies too.
 BUNDLES = ("@pyscript/core", "mqtt")
-NODE_PACKAGES = ("idiomorph", "uqr", "@noble/ciphers", "@noble/ed25519", "@noble/hashes", "@fontsource/fraunces")
+NODE_PACKAGES = (
+    "idiomorph",
+    "uqr",
+    "xz-decompress",
+    "@noble/ciphers",
+    "@noble/ed25519",
+    "@noble/hashes",
+    "@fontsource/fraunces",
+)
 
 
 class Work(NamedTuple):

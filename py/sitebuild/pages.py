@@ -31,9 +31,10 @@ def pages(**site: str) -> Files:
         return name, rendering.render(f"pages/{name}", policy=POLICY, **site, **variables).encode()
 
     first, *others = founding_games()
+    other_tables = {game: _table(game)["screen"] for game in others}
     return dict(
         [
-            page("index.html", regions=_table(first), other_tables={game: _table(game)["screen"] for game in others}),
+            page("index.html", regions=_table(first), other_tables=other_tables, games=still_card_games()),
             page("embed.html", games=still_card_games()),
             page("licences.html", works=works()),
             *(page(f"rules-{game}.html", **_worked_example(game)) for game in founding_games()),

@@ -2,8 +2,8 @@
 
 import json
 
-from sitebuild.bytecode import cached
-from sitebuild.files import Files, read_tree, squeeze
+from sitebuild.bytecode import squeezed
+from sitebuild.files import Files, read_tree
 from sitebuild.tools import MODULES
 
 # PyScript loads these plugins whether or not they are used.
@@ -16,9 +16,7 @@ def runtime_files() -> Files:
     # Stock nginx has no type for .mjs, and browsers refuse a module without one.
     modules = read_tree(MODULES / "pyodide", "pyodide.mjs", "pyodide.asm.mjs")
     files |= {name.removesuffix(".mjs") + ".js": content for name, content in modules.items()}
-    wasm = read_tree(MODULES / "pyodide", "pyodide.asm.wasm")
-    # Not named .gz, which some hosts would unpack on the way.
-    return files | {"pyodide.wasm.bin": cached("wasm", wasm, lambda: squeeze(wasm["pyodide.asm.wasm"]))}
+    return files | {"pyodide.wasm.bin": squeezed("wasm", (MODULES / "pyodide/pyodide.asm.wasm").read_bytes())}
 
 
 def lock_file() -> dict[str, object]:

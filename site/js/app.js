@@ -1,4 +1,5 @@
 // The entry for the full app.
+import { sayWhatArrived } from "./boot/arrival.js";
 import { applyTheme, savedHints } from "./boot/hints.js";
 import { showLinkEarly } from "./boot/prerender.js";
 import { startPython } from "./boot/python.js";
@@ -8,6 +9,7 @@ import { format1Effects, hasFormat1, watchFormat1 } from "./device/format-1.js";
 import { liveEffects } from "./device/live.js";
 import { offlineEffects, storeForOffline } from "./device/offline.js";
 import { Store } from "./device/store.js";
+import { makeSnapshotWhenIdle } from "./snapshot/keeper.js";
 
 const root = document.documentElement;
 const hints = savedHints();
@@ -29,10 +31,14 @@ async function surroundings() {
   return { device: deviceFacts(), storage: { ...opened, hasFormat1: hasEarlierSaves } };
 }
 
-bridge.start(python, surroundings).then(() => storeForOffline(bridge));
+bridge
+  .start(python, surroundings)
+  .then(() => storeForOffline(bridge))
+  .then(makeSnapshotWhenIdle);
 
 addEventListener("DOMContentLoaded", () => {
   const oddsAreRight = showLinkEarly(location.hash.slice(1) || hints.home);
   if (root.dataset.state !== "loading") return;
+  sayWhatArrived();
   root.toggleAttribute("data-stale", !oddsAreRight || hints.odds === false || bridge.touched);
 });

@@ -4,6 +4,7 @@ import { startPython } from "./boot/python.js";
 import { drawStill, readLink } from "./boot/still.js";
 import { Bridge } from "./bridge/bridge.js";
 import { listenForOpening } from "./bridge/opening.js";
+import { makeSnapshotWhenIdle } from "./snapshot/keeper.js";
 
 const LIVE_AT_ONCE = 3;
 const root = document.documentElement;
@@ -28,7 +29,7 @@ function wake() {
   // A worker fails silently in a sandbox, so there Python takes the main thread.
   const python = startPython({ worker: !sandboxed });
   const device = { base, embedded: true, zone: -new Date().getTimezoneOffset() };
-  bridge.start(python, () => ({ device, storage: { trouble: "blocked" } }));
+  bridge.start(python, () => ({ device, storage: { trouble: "blocked" } })).then(makeSnapshotWhenIdle);
 }
 
 /** Scrolls this frame alone, never the wiki around it. */

@@ -1,7 +1,7 @@
 import importlib
 import sys
 
-PARTS = ("odds", "browser", "live")
+PARTS = ("odds", "start", "browser", "live")
 
 for part in sys.argv[1:] or PARTS:
     if part not in PARTS:

@@ -90,7 +90,7 @@ def peak_megabytes():
 
 
 def measure(name, sizes):
-    """The best of some runs. None of them reuses a cache, but for those in `RUN_ONCE`."""
+    """The median of some runs. None of them reuses a cache, but for those in `RUN_ONCE`."""
     work, comparable = WORK[name]
     times = []
     while not times or (name not in RUN_ONCE and sum(times) < SECONDS_OF_REPEATS):
@@ -98,4 +98,4 @@ def measure(name, sizes):
         result = work(tuple(sizes))
         times.append(time.perf_counter() - start)
     digest = zlib.crc32(repr(sorted(comparable(result).items())).encode())
-    print(json.dumps({"ms": min(times) * 1000, "mb": peak_megabytes(), "digest": digest}))
+    print(json.dumps({"ms": sorted(times)[len(times) // 2] * 1000, "mb": peak_megabytes(), "digest": digest}))

@@ -1,8 +1,6 @@
-"""What the browser benchmark compares with: the app on stock PyScript, and a long campaign's saves."""
+"""The saves of long campaigns."""
 
-import io
 import random
-import zipfile
 from dataclasses import replace
 from itertools import count, islice
 
@@ -22,40 +20,9 @@ from counterpool.play.scenes import Occasion, Scene
 from counterpool.play.setup import Setup
 from counterpool.play.tracks import CLOCK, HARM, new_track
 from counterpool.rules.rolling import roll_faces
-from sitebuild.bytecode import package_sources
-from sitebuild.files import read_tree, squeeze, under
-from sitebuild.tools import MODULES, ROOT
-from support.host import built_site
 
 TIME = "2026-01-31T20:15:00+01:00"
 PARTY = 5
-STOCK_MAIN = """
-import sys
-from pyodide.http import pyfetch
-
-await (await pyfetch("{url}sources.zip")).unpack_archive(extract_dir="/app")
-sys.path.append("/app/py")
-from counterpool.browser.main import start
-
-start()
-"""
-
-
-def stock_site(url):
-    """The same page and worker, but with Pyodide as it comes, and our code, Jinja and the templates as sources."""
-    # The page still asks for our packs, so here they are empty and cost it nothing.
-    files = {name: squeeze(b"") if name.endswith(".bin") else content for name, content in built_site().items()}
-    [folder] = {name.partition("/")[0] for name in files if name.startswith("app-")}
-    sources = under("py", package_sources()) | read_tree(
-        ROOT, "py/counterpool/**/*.py", "py/**/*.toml", "templates/**/*"
-    )
-    archive = io.BytesIO()
-    with zipfile.ZipFile(archive, "w", zipfile.ZIP_DEFLATED) as packed:
-        for name, content in sources.items():
-            packed.writestr(name, content)
-    stock = read_tree(MODULES / "pyodide", "pyodide.mjs", "pyodide.asm.*", "python_stdlib.zip", "pyodide-lock.json")
-    stock |= {"interpreter.js": stock["pyodide.mjs"], "main.txt": STOCK_MAIN.format(url=url).encode()}
-    return files | under(folder, stock) | {"sources.zip": archive.getvalue()}
 
 
 def long_campaign(facts=200_000, characters=200):

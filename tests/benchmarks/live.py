@@ -11,11 +11,11 @@ from types import SimpleNamespace
 import psutil
 from playwright.sync_api import sync_playwright
 
-from benchmarks.browser import ROUNDS, fill, phone, row, taps, visit
 from benchmarks.fixtures import campaign_of_scenes
+from benchmarks.phones import ROUNDS, fill, phone, python_memory, row, settled, taps, visit
 from counterpool.app.live.exchange import BEAT
 from sitebuild import tools
-from support.chromium import go, offline_ready, press, type_into
+from support.chromium import go, press, type_into
 from support.live_pages import go_live, join
 from support.relays import Eavesdropper, mosquitto, own_server, relay_of
 
@@ -62,8 +62,8 @@ def witnessed_rolls(playwright):
     local, remote, sizes = [], [], []
     with own_server() as origin, phone(playwright) as one, phone(playwright) as two, phone(playwright) as three:
         trip = relays_round_trip(origin)
-        master, alone = (offline_ready(visit(context, f"{origin}/#game=order-chaos")[0]) for context in (one, two))
-        player = offline_ready(join(visit(three, go_live(master))[0], "Ann"))
+        master, alone = (settled(context, f"{origin}/#game=order-chaos") for context in (one, two))
+        player = join(settled(three, go_live(master)), "Ann")
         go(master, "table")
         relay = Eavesdropper(relay_of(origin))
         time.sleep(BEAT + 1)
@@ -87,12 +87,25 @@ def witnessed_rolls(playwright):
     return roll_bytes, round(beat)
 
 
+def an_evenings_memory(playwright):
+    with own_server() as origin, phone(playwright, reduced_motion="reduce") as one, phone(playwright) as two:
+        master = settled(two, f"{origin}/#game=order-chaos")
+        player = join(settled(one, go_live(master)), "Ann")
+        go(master, "table")
+        for _ in range(1000):
+            master.evaluate(AWAIT_THE_NEXT_ROLL)
+            player.locator("#roll").click()
+            master.evaluate("seen")
+        memory = f"{python_memory(player):.0f} MB for the player, {python_memory(master):.0f} MB for the game master"
+        row("Python’s memory after 1,000 witnessed rolls", memory)
+
+
 def catching_up(playwright):
     rows, records = campaign_of_scenes(20, 2000)
     rows = rows[:2000]
     rolls, starts, times = sum(bool(each["place"]) for each in rows), [], []
     with own_server() as origin, phone(playwright) as masters:
-        offline_ready(visit(masters, origin)[0]).close()
+        settled(masters, origin).close()
         fill(masters, SimpleNamespace(url=f"{origin}/"), rows, records)
         master = visit(masters, f"{origin}/#game=order-chaos")[0]
         invite = go_live(master)
@@ -140,5 +153,6 @@ def main():
     print("\n| At a live table | Figure |\n|---|--:|")
     with sync_playwright() as playwright:
         sizes = witnessed_rolls(playwright)
+        an_evenings_memory(playwright)
         catching_up(playwright)
     under_load(*sizes)

@@ -48,7 +48,7 @@ def test_after_one_visit_every_screen_works_with_no_server(playwright, visit, tm
         == len(visit.host.downloads("asm.js"))
         == 1
     )
-    assert sum(size for _, size in visit.host.log) < 6_400_000
+    assert sum(size for _, size in visit.host.log) < 5_000_000
     first.close()
     visit.host.stop()
     assert len(list(every_screen(visit.open(context=restart())))) > 30
@@ -89,7 +89,7 @@ def test_an_update_is_offered_whole_and_spares_the_runtime(visit, second_version
         assert not is_second(other)
         other.close()
         offline_ready(ready(page.reload() and page))
-        assert len(page.evaluate("caches.keys()")) == 2
+        assert len([name for name in page.evaluate("caches.keys()") if name.startswith("counterpool ")]) == 1
         assert page.evaluate("caches.match('/theirs').then((response) => response.text())") == "kept"
 
 

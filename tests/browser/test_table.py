@@ -4,7 +4,7 @@ from playwright.sync_api import expect
 
 from counterpool.app.shell.program import TUMBLE_SECONDS
 from sitebuild.tools import ROOT
-from support.chromium import go, press, ready, says, type_dice, type_into
+from support.chromium import go, held_back, press, ready, says, type_dice, type_into
 
 
 def test_an_order_chaos_journey(visit):
@@ -63,16 +63,6 @@ def test_a_fringe_journey(visit):
     type_into(page.locator("#real-failure"), "226")
     press(page, "Use these dice")
     says(page, "Success by 1")
-
-
-def held_back(visit, link):
-    """A page whose Python has not started, and the way to let it."""
-    context, held = visit.context(service_workers="block"), []
-    context.route("**/core.js", lambda route: held.append(route))
-    page = context.new_page()
-    with page.expect_request("**/core.js"):
-        page.goto(visit.host.url + link, wait_until="domcontentloaded")
-    return page, lambda: held[0].continue_()
 
 
 def test_the_first_screen_reads_at_once_and_early_taps_count(visit):

@@ -7,6 +7,8 @@ from support.host import Host
 from support.processes import wait_for
 
 pytestmark = pytest.mark.slow
+SNAPSHOT = "return document.documentElement.dataset.snapshot"
+DICE = "return [...document.querySelectorAll('#result .die')].map((die) => die.ariaLabel).join('')"
 # A click from a script leaves focus in the field, as a tap does in Safari.
 TYPE_AND_SUBMIT_WITH_FOCUS_KEPT = """
 const field = document.getElementById("real-success");
@@ -42,6 +44,7 @@ def test_it_boots_rolls_embeds_and_goes_offline(engine, tmp_path):
             navigate(host.url)
             roll(13)
             sees("Ready offline")
+            assert wait_for(lambda: run(SNAPSHOT)) == "made"
 
         navigate(f"{host.url}rules-fringe.html")
         sees("Ricardo Gladwell")
@@ -54,3 +57,12 @@ def test_it_boots_rolls_embeds_and_goes_offline(engine, tmp_path):
         sees("6 hits against")
         run("document.getElementById('nav-log').click()")
         sees("3 rolls in the log")
+
+        starts = []
+        for _ in range(2):
+            navigate(f"{host.url}licences.html")
+            navigate(f"{host.url}#game=fringe&success=40&failure=0")
+            roll(40)
+            assert run(SNAPSHOT) == "restored"
+            starts.append(run(DICE))
+        assert starts[0] != starts[1]

@@ -1,16 +1,8 @@
 """The release of format 1, built from its commit and played in, with this one deployed over it."""
 
-import io
-import os
-import subprocess
-import sys
-import tarfile
-
 import pytest
 from playwright.sync_api import expect
 
-from sitebuild.files import read_tree
-from sitebuild.tools import MODULES, ROOT
 from support.chromium import (
     download,
     go,
@@ -24,20 +16,9 @@ from support.chromium import (
     type_into,
 )
 from support.host import Host, built_site
+from support.released import released_site
 
 pytestmark = pytest.mark.slow
-RELEASED = "207af48"
-
-
-@pytest.fixture
-def released_site(tmp_path):
-    archive = subprocess.run(["git", "archive", RELEASED], cwd=ROOT, check=True, stdout=subprocess.PIPE).stdout
-    with tarfile.open(fileobj=io.BytesIO(archive)) as sources:
-        sources.extractall(tmp_path, filter="data")
-    (tmp_path / "node_modules").symlink_to(MODULES)
-    environment = os.environ | {"PYTHONPATH": str(tmp_path / "py")}
-    subprocess.run([sys.executable, "-m", "sitebuild"], cwd=tmp_path, env=environment, check=True)
-    return read_tree(tmp_path / "_site", "**/*")
 
 
 def rename(page, name):
@@ -55,8 +36,8 @@ def play_a_character(page, game):
     return sheet
 
 
-def test_saves_links_backups_and_an_open_tab_all_outlast_the_update(visit, released_site):
-    with Host(released_site) as host:
+def test_saves_links_backups_and_an_open_tab_all_outlast_the_update(visit):
+    with Host(released_site()) as host:
         visit.origins.append(host.origin)
         page = offline_ready(visit.open(host.url))
         thief = play_a_character(page, "Fringe")

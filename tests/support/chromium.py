@@ -26,6 +26,21 @@ def offline_ready(page):
     return page
 
 
+def snapshot_made(page):
+    page.wait_for_selector("html[data-snapshot=made]", state="attached", timeout=2 * PATIENCE)
+    return page
+
+
+def held_back(visit, link):
+    """A page whose Python has not started, and the way to let it."""
+    context, held = visit.context(service_workers="block"), []
+    context.route("**/core.js", lambda route: held.append(route))
+    page = context.new_page()
+    with page.expect_request("**/core.js"):
+        page.goto(visit.host.url + link, wait_until="domcontentloaded")
+    return page, lambda: held[0].continue_()
+
+
 def press(page, name):
     page.get_by_role("button", name=name, exact=True).first.click()
 

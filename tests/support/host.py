@@ -1,7 +1,9 @@
 """A static host on loopback that can behave as real ones do: a sub-path, caching, compression, a dropped line."""
 
+import contextlib
 import gzip
 import threading
+import time
 from functools import cache
 from http.server import BaseHTTPRequestHandler
 from pathlib import PurePosixPath
@@ -17,6 +19,7 @@ TYPES = SiteHandler.extensions_map | {
     ".wasm": "application/wasm",
     ".json": "application/json",
 }
+PACKET_BYTES = 8192
 COMPRESSED = (".html", ".css", ".js", ".mjs", ".svg", ".json", ".webmanifest")
 
 
@@ -36,7 +39,10 @@ class Host:
     def __init__(self, files=None, prefix="/games/dice/", cache_control="no-cache", name="127.0.0.1"):
         self.files = dict(built_site() if files is None else files)
         self.cut = lambda path: False
+        self.bits_a_second = None  # for all requests together
         self.log = []
+        self._line = threading.Lock()
+        self._free_at = 0.0
         host = self
 
         class Handler(BaseHTTPRequestHandler):
@@ -62,7 +68,9 @@ class Host:
                 self.end_headers()
                 sent = b"" if unchanged else body[: len(body) // 2] if host.cut(path) else body
                 host.log.append((path, len(sent)))
-                self.wfile.write(sent)
+                with contextlib.suppress(ConnectionError):
+                    for packet in host.paced(sent):
+                        self.wfile.write(packet)
 
             def log_message(self, *args):
                 pass
@@ -71,6 +79,17 @@ class Host:
         self.origin = f"http://{name}:{self.server.server_port}"
         self.url = self.origin + prefix
         threading.Thread(target=self.server.serve_forever, kwargs={"poll_interval": 0.05}, daemon=True).start()
+
+    def paced(self, body):
+        if not self.bits_a_second:
+            yield body
+            return
+        for start in range(0, len(body), PACKET_BYTES):
+            packet = body[start : start + PACKET_BYTES]
+            with self._line:
+                self._free_at = due = max(self._free_at, time.monotonic()) + 8 * len(packet) / self.bits_a_second
+            time.sleep(max(0, due - time.monotonic()))
+            yield packet
 
     def downloads(self, part):
         return [path for path, size in self.log if part in path and size]

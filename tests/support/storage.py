@@ -11,6 +11,7 @@ class Storage:
         self.unreadable = False
         self.earlier = earlier
         self.lives = 0
+        self.staged = {}
         self.clear()
 
     def clear(self):
@@ -38,6 +39,11 @@ class Storage:
     def answer(self, effect):
         if effect["do"] == "format-1":
             return self._from_earlier(effect)
+        if effect["do"] == "stage-rows":
+            self.staged.setdefault(effect["staging"], []).extend(effect["rows"])
+            return {}
+        if staged := self.staged.pop(effect.get("staging"), None):
+            effect = effect | {"rows": staged + effect["rows"]}
         if effect["epoch"] != self.epoch:
             return {"trouble": "cleared", "epoch": self.epoch}
         if self.unreadable:

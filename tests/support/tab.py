@@ -14,6 +14,7 @@ from counterpool.play.world import by_subject
 from support.storage import Storage
 
 BASE = "https://example.org/dice/"
+PART_BYTES = 1 << 18
 
 
 class Tab:
@@ -27,6 +28,8 @@ class Tab:
         self.character = ""
         self.regions = {}
         self.downloads = []
+        self.parts = {}
+        self.chosen = b""
         self.said = []
         self.history = [{"fragment": fragment, "place": place}]
         opened = {"trouble": "blocked"} if device.get("embedded") else self.storage.opened()
@@ -74,7 +77,7 @@ class Tab:
         match effect["do"]:
             case "report":
                 raise AssertionError(effect["text"])
-            case "store" | "format-1":
+            case "store" | "stage-rows" | "format-1":
                 yield news("shell.news.answered", ticket=effect["ticket"], answer=self.storage.answer(effect))
             case "address":
                 if not effect["push"] or effect["fragment"] == self.fragment:
@@ -84,8 +87,16 @@ class Tab:
                 yield news("shell.news.answered", ticket=effect["ticket"], answer={})
             case "live" if "ticket" in effect:
                 yield news("shell.news.answered", ticket=effect["ticket"], answer={"trouble": "no worker"})
+            case "download-part":
+                self.parts.setdefault(effect["id"], []).append(effect["text"])
+                yield news("shell.news.answered", ticket=effect["ticket"], answer={})
             case "download":
-                self.downloads.append(effect["text"])
+                self.downloads.append("".join(self.parts.pop(effect.get("id"), [])) + effect["text"])
+                if "ticket" in effect:
+                    yield news("shell.news.answered", ticket=effect["ticket"], answer={})
+            case "upload-part":
+                answer = {"base64": part_of(self.chosen, effect["start"])}
+                yield news("shell.news.answered", ticket=effect["ticket"], answer=answer)
             case "announce":
                 self.said.append(effect["text"])
 
@@ -126,7 +137,8 @@ class Tab:
         return self.do("table.rolling.roll")
 
     def upload(self, action, data):
-        return self.do(action, file={"size": len(data), "base64": base64.b64encode(data).decode()})
+        self.chosen = data
+        return self.do(action, file={"size": len(data), "base64": part_of(data, 0)})
 
     def backup(self):
         return self.do("settings.saves.backup").downloads[-1].encode()
@@ -212,6 +224,10 @@ class Tab:
     @property
     def debts(self):
         return list(self.app.ledger.world.debts)
+
+
+def part_of(data, start):
+    return base64.b64encode(data[start : start + PART_BYTES]).decode()
 
 
 def event(action, /, **args):

@@ -1,6 +1,7 @@
 """Hands the loop to the bridge, in a worker or on the main thread."""
 
 import gc
+import random
 from typing import Any
 
 
@@ -11,6 +12,7 @@ def start() -> None:
 
     from counterpool.app.shell import program
 
+    random.seed()  # Dice and ids come from the system, but a snapshot would repeat this generator for any other use.
     handle: Any = create_proxy(program.start().handle)
     if pyscript.RUNNING_IN_WORKER:
         pyscript.sync.handle = handle

@@ -1,9 +1,12 @@
 """The backup file: writing one, and reading one of any format into facts and records."""
 
 import json
-from collections.abc import Callable
+from collections import deque
+from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass, field
 from datetime import datetime
+from io import BytesIO
+from itertools import chain
 
 from counterpool.chances.work import Progress, Work
 from counterpool.formats import format_1
@@ -19,6 +22,7 @@ FORMAT = 2
 MAX_BYTES = 100_000_000
 MAX_ITEMS = 1_000_000
 WHAT = "a backup"
+STORY_STARTS = ('"facts": [\n', '"log": [\n')
 
 
 @dataclass
@@ -30,20 +34,31 @@ class Backup:
     unreadable: int = 0
 
 
-def write_backup(time: str, records: list[Data], facts: list[str], unreadable: list[object]) -> str:
-    """One item to a line. `facts` are JSON already."""
+class Writer:
+    """The text of a backup, piece by piece and one item to a line. Records come last, so no fact lacks its rules."""
 
-    def lines(items: list[object] | list[Data]) -> list[str]:
-        return [json.dumps(item, separators=(",", ":")) for item in items]
+    def __init__(self) -> None:
+        self._separator = ""
 
-    lists = {"records": lines(records), "facts": facts, "unreadable": lines(unreadable)}
-    body = ",\n".join(f'"{name}": [\n' + ",\n".join(items) + "\n]" for name, items in lists.items())
-    return f'{{"counterpool": "backup", "format": {FORMAT}, "time": "{time}",\n{body}}}\n'
+    def start(self, time: str) -> str:
+        return f'{{"counterpool": "backup", "format": {FORMAT}, "time": "{time}",\n"facts": [\n'
+
+    def fact(self, text: str) -> str:
+        separator, self._separator = self._separator, ",\n"
+        return separator + text
+
+    def end(self, records: Sequence[object], unreadable: Sequence[object]) -> str:
+        def listed(name: str, items: Sequence[object]) -> str:
+            lines = (json.dumps(item, separators=(",", ":")) for item in items)
+            return f'"{name}": [\n' + ",\n".join(lines) + "\n]"
+
+        return f"\n],\n{listed('records', records)},\n{listed('unreadable', unreadable)}}}\n"
 
 
-def read_backup(data: bytes) -> Work[Backup]:
+def read_backup(file: BytesIO) -> Work[Backup]:
     """All of it, or an error. Only what its own writer could not read is allowed to stay unread."""
-    parsed = _parse(data)
+    text, set_aside = yield from _without_the_story(checks.file_lines(file, WHAT))
+    parsed = _parse(text)
     is_format_1 = checks.version(parsed.get("format"), "this backup", FORMAT) == 1
     story = "log" if is_format_1 else "facts"
     fields = Fields(parsed, f"counterpool format time records {story} unreadable")
@@ -52,10 +67,14 @@ def read_backup(data: bytes) -> Work[Backup]:
     def items(key: str) -> tuple[object, ...]:
         return fields.each(key, MAX_ITEMS, lambda item: item)
 
-    yield from _each(items("records"), "Record", reader.old_record if is_format_1 else reader.record)
+    records = items("records")
+    yield from _each(records, len(records), "Record", reader.old_record if is_format_1 else reader.record)
     doubtful = [item for item in items("unreadable") if not reader.tried(item, reader.old_record, reader.record)]
     reader.finish_records()
-    yield from _each(items(story), "Roll" if is_format_1 else "Fact", reader.old_entry if is_format_1 else reader.fact)
+    total = len(set_aside) + len(items(story))
+    told = chain((json.loads(set_aside.popleft()) for _ in range(len(set_aside))), items(story))
+    what, read = ("Roll", reader.old_entry) if is_format_1 else ("Fact", reader.fact)
+    yield from _each(told, total, what, read)
     reader.backup.unreadable = sum(not reader.tried(item, reader.old_entry, reader.fact) for item in doubtful)
     return reader.backup
 
@@ -104,7 +123,34 @@ class _Reader:
         self.backup.rows[fact.id] = row_of(write_fact(fact))
 
 
-def _each(items: tuple[object, ...], what: str, read: Callable[[object], None]) -> Work[None]:
+def _without_the_story(lines: Iterable[str]) -> Work[tuple[str, deque[str]]]:
+    """The text, less the rolls or facts that have a line each. As objects all at once, those would fill the memory.
+
+    Blank lines stand in their place, so that damage is reported at the right line.
+    """
+    kept, set_aside = [], deque[str]()
+    is_in_story = False
+    for line in lines:
+        item = line.rstrip().removesuffix(",")
+        if is_in_story and line.rstrip().endswith(",") and len(set_aside) < MAX_ITEMS and _is_json(item):
+            kept.append("\n")
+            set_aside.append(item)
+            yield Progress(0)
+        else:
+            kept.append(line)
+            is_in_story = not set_aside and line in STORY_STARTS
+    return "".join(kept), set_aside
+
+
+def _is_json(text: str) -> bool:
+    try:
+        json.loads(text)
+    except (ValueError, RecursionError):
+        return False
+    return True
+
+
+def _each(items: Iterable[object], total: int, what: str, read: Callable[[object], None]) -> Work[None]:
     for number, item in enumerate(items, 1):
         try:
             read(item)
@@ -113,7 +159,7 @@ def _each(items: tuple[object, ...], what: str, read: Callable[[object], None]) 
             raise CounterpoolError(
                 f"{what} {number} of this backup {fault}, so nothing was restored. {error}"
             ) from None
-        yield Progress(number / len(items))
+        yield Progress(number / total)
 
 
 def _seconds(time: str) -> int:
@@ -123,8 +169,7 @@ def _seconds(time: str) -> int:
         return 0
 
 
-def _parse(data: bytes) -> Data:
-    text = checks.file_text(data, WHAT, MAX_BYTES)
+def _parse(text: str) -> Data:
     try:
         parsed = json.loads(text)
     except json.JSONDecodeError as error:

@@ -1,9 +1,10 @@
 """Limits, and the checks that forms, links, saves, files and the command line all share."""
 
+import io
 import json
 import re
 import unicodedata
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator
 
 from counterpool.rules.errors import CounterpoolError, NewerVersionError, quote, suggest
 
@@ -100,13 +101,21 @@ def file_size(size: int, what: str, limit: int) -> None:
         raise CounterpoolError(f"This file is too large: {what} may have at most {shown}. Is it the right file?")
 
 
-def file_text(data: bytes, what: str, limit: int) -> str:
-    """A file's text, as editors save it: UTF-8 or UTF-16, with any line ends."""
-    file_size(len(data), what, limit)
-    try:
-        decoded = data.decode(json.detect_encoding(data))
-    except UnicodeDecodeError:
-        raise CounterpoolError(f"This file is not UTF-8 or UTF-16 text. If it is {what}, save it as UTF-8.") from None
-    if not decoded.strip():
+def file_lines(file: io.BytesIO, what: str) -> Iterator[str]:
+    """A file's lines, as editors save them: UTF-8 or UTF-16, with any line ends. The file is then closed."""
+    is_empty = True
+    with io.TextIOWrapper(file, json.detect_encoding(file.getvalue()), newline="\n") as text:
+        try:
+            for line in text:
+                is_empty = is_empty and line.isspace()
+                yield re.sub(r"\r+\n?", "\n", line)
+        except UnicodeError:
+            message = f"This file is not UTF-8 or UTF-16 text. If it is {what}, save it as UTF-8."
+            raise CounterpoolError(message) from None
+    if is_empty:
         raise CounterpoolError("This file is empty.")
-    return re.sub(r"\r+\n?", "\n", decoded)
+
+
+def file_text(data: bytes, what: str, limit: int) -> str:
+    file_size(len(data), what, limit)
+    return "".join(file_lines(io.BytesIO(data), what))

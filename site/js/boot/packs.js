@@ -1,5 +1,5 @@
-// Python's three big downloads. We gzip them ourselves, since some hosts will not. The build defines PACKS.
-const SLICE = 1 << 18;
+// Python's big downloads, which are xz whatever the host does. The build defines PACKS.
+const SLICE = 1 << 16;
 
 /** Unlike a timer, this is not slowed in a background tab. */
 function nextTask() {
@@ -13,7 +13,7 @@ function nextTask() {
 /** The service worker takes these from the cache when it installs, rather than downloading them again. */
 async function keep(url, response) {
   try {
-    const name = `counterpool ${new URL(".", location.href).pathname} first-visit`;
+    const name = `counterpool ${new URL("..", url).pathname} first-visit`;
     if (!(await caches.match(url))) await (await caches.open(name)).put(url, response);
   } catch {
     // No cache here, and so no offline use either.
@@ -31,55 +31,75 @@ async function forget(url) {
 }
 
 /** Any cache may be holding an earlier error or a wrong file, so a failure is tried once more past all of them. */
-async function download({ path }, count) {
-  const url = new URL(path, new URL(`${document.documentElement.dataset.app}/`, location.href));
+async function download(url, decoder, count) {
   try {
-    return await unpacked(url, "force-cache", count);
+    return await unpacked(url, "force-cache", decoder, count);
   } catch {
     await forget(url);
-    return unpacked(url, "reload", count);
+    return unpacked(url, "reload", decoder, count);
   }
 }
 
-async function unpacked(url, cache, count) {
+function notDownloaded(name, response) {
+  const status = response ? ` (error ${response.status})` : "";
+  const isSandboxed = globalThis.origin === "null";
+  const advice = isSandboxed ? " In a sandboxed frame, the host must send Access-Control-Allow-Origin: *." : "";
+  return new Error(`${name} did not download${status}. Check the connection.${advice}`);
+}
+
+async function unpacked(url, cache, decoder, count) {
   const name = url.pathname.split("/").pop();
   const response = await fetch(url, { cache }).catch(() => null);
-  if (!response?.ok) {
-    const status = response ? ` (error ${response.status})` : "";
-    const isSandboxed = globalThis.origin === "null";
-    const advice = isSandboxed ? " In a sandboxed frame, the host must send Access-Control-Allow-Origin: *." : "";
-    throw new Error(`${name} did not download${status}. Check the connection.${advice}`);
-  }
+  if (!response?.ok) throw notDownloaded(name, response);
+  const { XzReadableStream } = (await decoder) ?? {};
+  if (!XzReadableStream) throw notDownloaded("xz.js");
   const copy = response.clone();
-  const unpacking = response.body.pipeThrough(inSlices(count)).pipeThrough(new DecompressionStream("gzip"));
-  const bytes = await new Response(unpacking).arrayBuffer().catch(() => {
+  const bytes = await new Response(new XzReadableStream(inSlices(response.body, count))).arrayBuffer().catch(() => {
     throw new Error(`${name} arrived incomplete, or is not the right file. Check the connection and the host.`);
   });
-  keep(url, copy); // Only now has gzip's checksum vouched for it.
+  keep(url, copy); // Only now has its checksum vouched for it.
   return bytes;
 }
 
 /** So that unpacking a file that arrives all at once never holds up the page. */
-function inSlices(count) {
-  return new TransformStream({
-    async transform(chunk, controller) {
-      count(chunk.length);
-      for (let start = 0; start < chunk.length; start += SLICE) {
-        controller.enqueue(chunk.subarray(start, start + SLICE));
-        await nextTask();
-      }
-    },
-  });
+function inSlices(body, count) {
+  const reader = body.getReader();
+  let unread = new Uint8Array();
+  let received = 0;
+  async function pull(controller) {
+    await nextTask();
+    while (unread?.length === 0) unread = (await reader.read()).value;
+    if (!unread) return controller.close();
+    const slice = unread.subarray(0, SLICE);
+    unread = unread.subarray(SLICE);
+    received += slice.length;
+    count(received);
+    controller.enqueue(slice);
+  }
+  return new ReadableStream({ pull }, { highWaterMark: 0 });
 }
 
-/** The unpacked WebAssembly, library and app. `onProgress` hears the share that has arrived. */
-export function downloadPacks(onProgress) {
-  const packs = [PACKS.wasm, PACKS.library, PACKS.app];
-  const total = packs.reduce((sum, pack) => sum + pack.size, 0);
-  let received = 0;
-  function count(bytes) {
-    received += bytes;
-    onProgress(Math.min(1, received / total));
+/**
+ * The unpacked WebAssembly, library and app, from beside the app's `folder`. The app's zip starts with a gap, for the
+ * `rest` that a first roll does not need and that comes after it. `onProgress` hears the share of the `first` that is in.
+ */
+export function downloadPacks(folder, onProgress = () => {}) {
+  const decoder = import(new URL("xz.js", folder).href).catch(() => null);
+  const needed = [PACKS.library, PACKS.app, PACKS.wasm];
+  const received = new Map();
+  const sum = (sizes) => sizes.reduce((total, size) => total + size, 0);
+
+  function obtain(pack) {
+    return download(new URL(pack.path, folder), decoder, (bytes) => {
+      received.set(pack, bytes);
+      onProgress(sum(needed.map((each) => received.get(each) ?? 0)) / sum(needed.map((each) => each.size)));
+    });
   }
-  return Promise.all(packs.map((pack) => download(pack, count)));
+
+  const first = Promise.all(needed.map(obtain)).then(([library, tail, wasm]) => {
+    const app = new Uint8Array(PACKS.rest.unpacked + tail.byteLength);
+    app.set(new Uint8Array(tail), PACKS.rest.unpacked);
+    return { wasm, library, app: app.buffer };
+  });
+  return { first, rest: first.then(() => obtain(PACKS.rest)) };
 }

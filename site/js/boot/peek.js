@@ -24,7 +24,7 @@ export function splitLink(fragment) {
   return values;
 }
 
-/** A link's name, and each side's pools that have dice. `games` are the built-in ones, by id. */
+/** A link's kind, its name if it has one, and each side's pools that have dice. `games` are the built-in ones, by id. */
 export async function peek(link, games) {
   const setup = link.has("cp.link") ? await packedSetup(link) : await plainSetup(link, games);
   const game = games[setup.game] ?? setup.game;
@@ -47,11 +47,17 @@ export async function peek(link, games) {
   };
 }
 
+export function poolsLine({ player, opposition, difficulty }) {
+  const against = difficulty ? [...opposition, { name: "difficulty", size: difficulty }] : opposition;
+  const listed = (pools) => pools.map(({ name, size }) => `${name} ${size}`).join(", ");
+  return [listed(player), listed(against)].filter(Boolean).join(" against ");
+}
+
 async function packedSetup(link) {
   const token = link.get("cp.link");
-  if (token.startsWith(BRIEF)) return { kind: "result", name: "A shared result", game: NO_POOLS };
+  if (token.startsWith(BRIEF)) return { kind: "result", game: NO_POOLS };
   const [[kind, parcel]] = Object.entries(await unpack(token));
-  if (parcel.campaign) return { kind, name: parcel.name ?? parcel.campaign.name ?? "The party", game: NO_POOLS };
+  if (parcel.campaign) return { kind, name: parcel.name ?? parcel.campaign.name, game: NO_POOLS };
   if (parcel.sheet)
     return { kind, ...parcel, name: parcel.sheet.name, dice: { ...parcel.sheet.pools, ...parcel.sheet.numbers } };
   return { kind, ...parcel };

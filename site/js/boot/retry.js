@@ -2,7 +2,7 @@
 
 export async function tryAgain() {
   const { app, runtime } = document.documentElement.dataset;
-  const ours = ["interpreter.js", "main.txt"].map((name) => `${app}/${name}`);
+  const ours = ["interpreter.js", "main.txt", "xz.js"].map((name) => `${app}/${name}`);
   const theirs = [...PYSCRIPT_MODULES, "pyodide.js", "pyodide.asm.js"].map((name) => `${runtime}/${name}`);
   const fetchAnew = async (path) => (await fetch(path, { cache: "reload" })).arrayBuffer();
   await Promise.allSettled([...ours, ...theirs].map(fetchAnew));

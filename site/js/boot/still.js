@@ -1,5 +1,7 @@
 // The still card: an embed's name and pools, before Python has started.
-import { peek, splitLink } from "./peek.js";
+import { peek, poolsLine, splitLink } from "./peek.js";
+
+const UNNAMED = { result: "A shared result", party: "The party" };
 
 export function readLink() {
   return splitLink(location.hash.slice(1));
@@ -11,19 +13,13 @@ export async function drawStill() {
   document.getElementById("still-link").hash = location.hash;
   try {
     const card = await peek(link, games);
-    put("still-name", card.name);
+    put("still-name", card.name ?? UNNAMED[card.kind] ?? "Counterpool");
     put("still-pools", poolsLine(card));
     if (["result", "scene", "party"].includes(card.kind)) put("roll", `Show the ${card.kind}`);
     else if (link.get("ui.view") === "lab" || link.get("ui.show") === "odds") put("roll", "Show the odds");
   } catch {
     put("still-pools", ""); // The first tap gets Python's account of what is wrong with the link.
   }
-}
-
-function poolsLine({ player, opposition, difficulty }) {
-  const against = difficulty ? [...opposition, { name: "difficulty", size: difficulty }] : opposition;
-  const listed = (pools) => pools.map(({ name, size }) => `${name} ${size}`).join(", ");
-  return [listed(player), listed(against)].filter(Boolean).join(" against ");
 }
 
 function put(id, text) {

@@ -1,4 +1,6 @@
 // The loop's browser half: events go to Python in order, and its HTML and effects come back.
+import { isOnTheWayToAFirstRoll } from "../boot/first-roll.js";
+import { dropSnapshot, noteGoodStart } from "../snapshot/keeper.js";
 import { noteDialog } from "./dialog-history.js";
 import { pageEffects } from "./effects.js";
 import { settle } from "./fields.js";
@@ -14,7 +16,7 @@ const pageLoaded = new Promise((resolve) => {
 
 export class Bridge {
   #effects;
-  #handle = null;
+  #python = null;
   #queue = [];
   #isRunning = false;
   #onReady = () => {};
@@ -51,30 +53,34 @@ export class Bridge {
     this.#run();
   }
 
-  /** Begin once Python and the saves are there, and resolve with the first page. Earlier taps follow the start. */
+  /** Begin once Python and the saves are there, and resolve once the whole app is. Earlier taps follow the start. */
   start(python, surroundings) {
     const opening = currentLink();
-    const begin = ([handle, known]) => {
+    const begin = ([started, known]) => {
       const opened = { do: "shell.news.opened", args: known, news: true };
       this.#queue.unshift(opened, { do: "shell.nav.start", args: opening });
-      this.#handle = handle;
+      this.#python = started;
       this.#run();
     };
     Promise.all([python, surroundings(), pageLoaded]).then(begin, fail);
     return new Promise((resolve) => {
       this.#onReady = resolve;
+    }).then(() => {
+      noteGoodStart();
+      return new Promise((resolve) => this.#python.whole.then(resolve, fail));
     });
   }
 
   async #run() {
-    if (this.#isRunning || !this.#handle) return;
+    if (this.#isRunning || !this.#python) return;
     this.#isRunning = true;
     try {
       let isBusy = false;
       while (isBusy || this.#queue.length) {
+        if (!this.#queue.every(isOnTheWayToAFirstRoll)) await this.#python.whole;
         const answered = this.#lastSent;
         const events = JSON.stringify(this.#queue.splice(0));
-        const reply = JSON.parse(await this.#handle(events));
+        const reply = JSON.parse(await this.#python.handle(events));
         this.#apply(reply, answered);
         isBusy = reply.busy;
       }
@@ -101,11 +107,12 @@ export class Bridge {
 
   async #perform(effect) {
     const answer = await this.#effects[effect.do]?.(effect, this);
-    if (effect.ticket) this.tell("shell.news.answered", { ticket: effect.ticket, answer });
+    if (effect.ticket) this.tell("shell.news.answered", { ticket: effect.ticket, answer: answer ?? {} });
   }
 }
 
 async function fail(error) {
+  if (root.dataset.snapshot === "restored") await dropSnapshot();
   await pageLoaded;
   const lines = String(error?.message ?? error)
     .trim()

@@ -1,5 +1,6 @@
 // The effects that work on any page, embeds included.
 import { write } from "./dialog-history.js";
+import { fileEffects } from "./files.js";
 import { tell } from "./telling.js";
 
 let addressTimer;
@@ -35,25 +36,10 @@ function announce({ text }) {
   while (region.children.length > 3) region.firstChild.remove();
 }
 
-function save(blob, name) {
-  const link = Object.assign(document.createElement("a"), { href: URL.createObjectURL(blob), download: name });
-  link.click();
-  setTimeout(() => URL.revokeObjectURL(link.href), 60_000);
-}
-
-async function downloadPng({ name, svg }) {
-  const image = Object.assign(new Image(), { src: `data:image/svg+xml,${encodeURIComponent(svg)}` });
-  await image.decode();
-  const canvas = Object.assign(document.createElement("canvas"), { width: image.width * 2, height: image.height * 2 });
-  canvas.getContext("2d").drawImage(image, 0, 0, canvas.width, canvas.height);
-  canvas.toBlob((blob) => save(blob, name));
-}
-
 export const pageEffects = {
+  ...fileEffects,
   address,
   announce,
-  download: ({ name, mime, text }) => save(new Blob([text], { type: mime }), name),
-  "download-png": downloadPng,
   reveal: ({ id }) => document.getElementById(id)?.scrollIntoView({ block: "nearest" }),
   skin: ({ skin }) => (document.documentElement.dataset.skin = skin),
   tell,

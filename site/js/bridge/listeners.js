@@ -1,8 +1,10 @@
 // Turning what the user does into events. All of it is delegated, since elements come and go.
 import { tryAgain } from "../boot/retry.js";
+import { shakeTheDice } from "../boot/waiting.js";
 import { listenToCharts } from "./charts.js";
 import { staysOnThePage } from "./dialog-history.js";
 import { isUnsent, markSent, markUnsent, showSize } from "./fields.js";
+import { upload } from "./files.js";
 import { copy, handOver, share } from "./sharing.js";
 
 const root = document.documentElement;
@@ -36,6 +38,7 @@ function listenToTaps(bridge) {
     const opensNewTab = control.href && (event.ctrlKey || event.metaKey);
     if (opensNewTab) return;
     const { dataset } = control;
+    if (control.id === "roll") shakeTheDice();
     if (dataset.copy) copy(dataset.copy);
     else if (dataset.share) share(dataset);
     if (dataset.do) {
@@ -163,18 +166,8 @@ function step(bridge, field, by) {
 async function sendFile(bridge, input) {
   const [file] = input.files;
   if (!file) return;
-  const isOverLimit = file.size > Number(input.dataset.limit);
-  const base64 = isOverLimit ? "" : await asBase64(file);
-  sendControl(bridge, input, { file: { size: file.size, base64 } });
+  sendControl(bridge, input, { file: await upload(file, Number(input.dataset.limit)) });
   input.value = "";
-}
-
-function asBase64(file) {
-  return new Promise((resolve) => {
-    const reader = new FileReader();
-    reader.onloadend = () => resolve(reader.result?.split(",")[1] ?? "");
-    reader.readAsDataURL(file);
-  });
 }
 
 function isOutside({ target, clientX, clientY }) {

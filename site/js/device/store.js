@@ -1,5 +1,6 @@
 // IndexedDB, which only puts and gets. What is kept, and how it merges, is decided in Python.
 import { realIndexedDB } from "../boot/inert-storage.js";
+import { dropSnapshot } from "../snapshot/keeper.js";
 import { endOf, resultOf, within } from "./requests.js";
 
 const NAME = "counterpool-2";
@@ -79,9 +80,11 @@ export class Store {
   #database;
   #channel;
   #onChange;
+  #staged = new Map(); // the rows of large writes, which come in parts and are stored at once
 
   effects = {
-    store: (effect) => within(effect.patience, this.#answer(effect)).catch(asTrouble),
+    "stage-rows": (effect) => this.#stage(effect),
+    store: (effect) => within(effect.patience, this.#answerMakingRoom(this.#withStaged(effect))).catch(asTrouble),
   };
 
   /** `onChange` hears whenever storage may hold something that this tab has not seen. */
@@ -123,6 +126,28 @@ export class Store {
     } catch {
       await this.#connect(); // Phones close the connection of a page that has been asleep.
       return this.#database.transaction(STORES, mode);
+    }
+  }
+
+  #stage({ staging, rows }) {
+    if (!this.#staged.has(staging)) this.#staged.set(staging, []);
+    this.#staged.get(staging).push(...rows);
+  }
+
+  #withStaged(effect) {
+    const staged = this.#staged.get(effect.staging);
+    this.#staged.delete(effect.staging);
+    return staged ? { ...effect, rows: [...staged, ...effect.rows] } : effect;
+  }
+
+  /** Saves come before a quick start. */
+  async #answerMakingRoom(effect) {
+    try {
+      return await this.#answer(effect);
+    } catch (error) {
+      if (asTrouble(error).trouble !== "full") throw error;
+      await dropSnapshot({ forGood: true });
+      return this.#answer(effect);
     }
   }
 

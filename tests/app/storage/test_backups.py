@@ -3,11 +3,12 @@ import json
 import pytest
 from hypothesis import given, settings
 
+from benchmarks.fixtures import campaign_of_scenes
 from counterpool.app.runtime.routes import TITLES
 from counterpool.formats.things import KINDS
 from support.samples import BACKUP_1, CAMPAIGN_BACKUP, SAMPLES
 from support.strategies import mutated
-from support.tab import Tab
+from support.tab import PART_BYTES, Tab, part_of
 
 BACKUP_2 = (SAMPLES / "backup-2.json").read_bytes()
 
@@ -22,7 +23,7 @@ def test_the_frozen_format_1_backup_opens_whole():
     tab = Tab().restore(BACKUP_1).restart()
     assert "cannot be read" not in tab.text
     assert tab.names == ["=Zoë <b>混沌</b>", "The thief"]
-    assert {thing.kind for _, thing in tab.app.things.all_raw()} == set(KINDS) - {"scene", "notes"}
+    assert {thing.kind for _, thing in tab.app.things.all_raw()} == set(KINDS) - {"scene", "notes", "board", "player"}
     assert tab.app.prefs.theme == "dark"
     for roll, entry in zip(tab.rolls, sorted(frozen["log"], key=lambda entry: entry["id"]), strict=True):
         assert roll.id == entry["id"]
@@ -150,6 +151,44 @@ def test_a_wrong_backup_names_the_cause_and_changes_nothing(data, cause):
     tab = Tab().upload("settings.saves.preview", data)
     assert cause in tab.app.error
     assert tab.storage.is_empty
+
+
+@pytest.fixture(scope="module")
+def long_backup():
+    tab = Tab()
+    rows, records = campaign_of_scenes(4, 400)
+    tab.storage.records = {record["id"]: record for record in records}
+    for row in rows:
+        tab.storage.add(row)
+    return tab.restart().backup()
+
+
+@pytest.mark.parametrize("layout", [{"indent": 2, "sort_keys": True}, {"separators": (",", ":")}])
+def test_a_backup_of_many_parts_restores_whole_however_it_is_laid_out(long_backup, layout):
+    assert len(long_backup) > PART_BYTES
+    restored = Tab().restore(long_backup)
+    assert len(restored.rolls) == 400
+    relaid = Tab().restore(json.dumps(json.loads(long_backup), **layout).encode())
+    assert relaid.rolls == restored.rolls
+
+
+def test_damage_deep_in_a_long_backup_is_found_at_its_line(long_backup):
+    lines = long_backup.split(b"\n")
+    lines[600] = lines[600].replace(b":", b";", 1)
+    assert "damaged at line 601" in Tab().restore(b"\n".join(lines)).app.error
+
+
+def test_a_long_restore_into_full_storage_changes_nothing(long_backup):
+    tab = Tab()
+    tab.storage.trouble = "full"
+    assert "nothing was restored" in tab.restore(long_backup).app.error
+    assert tab.storage.is_empty
+    assert tab.storage.staged == {}
+
+
+def test_a_file_that_vanishes_while_it_is_read_says_so(long_backup):
+    file = {"size": len(long_backup), "base64": part_of(long_backup, 0)}
+    assert "Choose it again" in Tab().do("settings.saves.preview", file=file).app.error
 
 
 def test_an_oversized_backup_is_refused_unread():

@@ -1,6 +1,5 @@
 """Events from the bridge, and the typed functions that they call."""
 
-import binascii
 import inspect
 from collections.abc import Callable
 from dataclasses import dataclass
@@ -8,6 +7,7 @@ from enum import StrEnum
 from functools import cached_property
 from typing import Any, NamedTuple, NewType, TypeVar
 
+from counterpool.app.runtime.files import Upload
 from counterpool.rules import checks
 from counterpool.rules.fields import Data
 
@@ -26,17 +26,6 @@ class Event(NamedTuple):
     do: str
     args: Data
     news: bool = False
-
-
-class Upload(NamedTuple):
-    """A chosen file. The bridge sends only the size of one that is over its limit."""
-
-    size: int
-    base64: str
-
-    def read(self, what: str, limit: int) -> bytes:
-        checks.file_size(self.size, what, limit)
-        return binascii.a2b_base64(self.base64)
 
 
 @dataclass(frozen=True)

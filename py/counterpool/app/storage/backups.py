@@ -1,9 +1,12 @@
 """Gathering everything for a backup, and merging one back in by union."""
 
 from collections import Counter, defaultdict
+from collections.abc import Callable, Iterable
 from dataclasses import dataclass, field
+from io import BytesIO
 from itertools import islice
 
+from counterpool.app.runtime.files import Download
 from counterpool.app.runtime.jobs import Task
 from counterpool.app.storage.database import PAGE, Batch, StorageError, Trouble
 from counterpool.app.storage.store import Store
@@ -21,39 +24,54 @@ ROLL = "roll"
 _STAYS_ON_ITS_DEVICE = (RECENT.name, LAB.name, STEPS.name)
 
 
-def gather(store: Store, time: str) -> Task[tuple[str, bool]]:
-    """The text of a backup, and whether storage gave all that it has. What is unreadable is carried untouched."""
-    rows, is_whole = yield from _every_row(store)
-    shelf = store.shelf
+def gather(store: Store, time: str, file: Download) -> Task[bool]:
+    """Write a backup, and say whether storage gave all that it has. What is unreadable is carried untouched."""
+    shelf, writer = store.shelf, backup.Writer()
+    seen: set[str] = set()
+    unreadable: list[object] = []
+
+    def write(rows: Iterable[Row], share: float) -> Task[None]:
+        lines = []
+        for row in rows:
+            if row["id"] in seen:
+                continue
+            seen.add(row["id"])
+            data = data_in(row)
+            try:
+                read_fact(data, shelf.find_rules)
+            except CounterpoolError:
+                unreadable.append(data)
+            else:
+                lines.append(writer.fact(row["text"]))
+            yield Progress(share)
+        yield from file.write(lines)
+
+    yield from file.write([writer.start(time)])
+    is_whole = yield from _every_row(store, write)
     for record_id in list(shelf.records):
         shelf.check(record_id)
-    unreadable = [original(record) for record, _ in shelf.unreadable.values()]
-    facts = []
-    for number, row in enumerate(rows):
-        data = data_in(row)
-        try:
-            read_fact(data, shelf.find_rules)
-        except CounterpoolError:
-            unreadable.append(data)
-        else:
-            facts.append(row["text"])
-        yield Progress(number / len(rows))
     records = [record for record in shelf.records.values() if record["kind"] not in _STAYS_ON_ITS_DEVICE]
-    return backup.write_backup(time, records, facts, unreadable), is_whole
+    unreadable[:0] = [original(record) for record, _ in shelf.unreadable.values()]
+    yield from file.write([writer.end(records, unreadable)])
+    yield from file.finish()
+    return is_whole
 
 
-def _every_row(store: Store) -> Task[tuple[list[Row], bool]]:
+def _every_row(store: Store, take: Callable[[Iterable[Row], float], Task[None]]) -> Task[bool]:
+    """Hand over the rows a page at a time, with the share that is done. Some may come twice."""
     database = store.database
-    rows = dict(database.unsaved.rows)
+    yield from take(database.unsaved.rows.values(), 0)
     position = 0
     try:
+        last, _ = yield from database.counts()
         while True:
             page, position = yield from database.rows_after(position)
-            rows |= {row["id"]: row for row in page}
+            yield from take(page, position / max(1, position, last))
             if len(page) < PAGE:
-                return list(rows.values()), not database.is_blocked
+                return not database.is_blocked
     except StorageError:  # This is when a backup matters most, so it takes whatever is in memory.
-        return list((rows | store.ledger.in_memory()).values()), False
+        yield from take(store.ledger.in_memory().values(), 1)
+        return False
 
 
 @dataclass
@@ -72,8 +90,8 @@ class Plan:
     same: int = 0
 
 
-def plan_restore(store: Store, data: bytes) -> Task[Plan]:
-    incoming = yield from backup.read_backup(data)
+def plan_restore(store: Store, file: BytesIO) -> Task[Plan]:
+    incoming = yield from backup.read_backup(file)
     plan = Plan(incoming.time, incoming.unreadable)
     for record_id, record in incoming.records.items():
         if _lacks(store, record_id, record["kind"]) or _is_a_better_seat(store, record):

@@ -3,6 +3,7 @@
 from collections.abc import Callable, Iterable
 from dataclasses import dataclass, field
 from enum import StrEnum
+from itertools import count
 
 from counterpool.app.runtime.jobs import Ask, Task
 from counterpool.formats.facts import Row
@@ -50,6 +51,7 @@ class Database:
         self.trouble = Trouble.NONE
         self.awaited: set[str] = set()  # facts that must be stored before the page shows them
         self._on_cleared = on_cleared
+        self._stagings = count()
         self._new, self._sent, self._failed = Batch(), Batch(), Batch()
 
     @property
@@ -91,9 +93,14 @@ class Database:
 
     def write(self, batch: Batch) -> Task[None]:
         """All of a batch or none of it. A fact that is there already stays as it is."""
+        rows, staging = list(batch.rows.values()), next(self._stagings)
+        while len(rows) > PAGE and not self.is_blocked:
+            yield Ask({"do": "stage-rows", "staging": staging, "rows": rows[:PAGE]})
+            del rows[:PAGE]
         yield from self._ask(
             "write",
-            rows=list(batch.rows.values()),
+            staging=staging,
+            rows=rows,
             records=[record for record in batch.records.values() if record],
             removed=[record_id for record_id, record in batch.records.items() if not record],
             notes=batch.notes,

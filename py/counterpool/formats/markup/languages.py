@@ -53,17 +53,16 @@ class Markup(NamedTuple):
         return self.link.format(text=text, address=self.address(str(cell.target)))
 
     def table(self, grid: Grid) -> str:
-        def line(form: tuple[str, str, str], cells: list[str]) -> str:
-            return form[0] + form[1].join(cells) + form[2]
-
         if self.listed:
-            items = [line(self.row, self.labelled(grid, row)) for row in grid.rows]
+            items = [_line(self.row, self.labelled(grid, row)) for row in grid.rows]
             return "\n".join([self.frame[0], *items, self.frame[1]])
-        lines = [self.frame[0], line(self.head, [self.cell(name) for name in grid.head])]
+        lines = [self.frame[0], _line(self.head, [self.cell(name) for name in grid.head])]
         if self.ruled:
-            lines.append(line(self.row, ["---" for _ in grid.head]))
-        lines += [line(self.row, [self.cell(cell) for cell in row]) for row in grid.rows]
-        return "\n".join([*lines, self.frame[1]]).strip()
+            lines.append(_line(self.row, ["---" for _ in grid.head]))
+        return "\n".join([*lines, *map(self.table_row, grid.rows), self.frame[1]]).strip()
+
+    def table_row(self, row: Sequence[Cell]) -> str:
+        return _line(self.row, [self.cell(cell) for cell in row])
 
     def labelled(self, grid: Grid, row: Sequence[Cell]) -> list[str]:
         return [
@@ -155,3 +154,7 @@ MARKUPS = {
     ),
 }
 MARKUPS["bbcode-list"] = MARKUPS["bbcode"]._replace(row=("[*]", "; ", ""), frame=("[list]", "[/list]"), listed=True)
+
+
+def _line(form: tuple[str, str, str], cells: list[str]) -> str:
+    return form[0] + form[1].join(cells) + form[2]

@@ -2,51 +2,59 @@
 
 import csv
 import io
-from collections.abc import Sequence
+from collections.abc import Container, Sequence
 from fractions import Fraction
 
 from counterpool.lab.charts import Cell, Change, Grid, Link
 from counterpool.words.cells import exact
 
 _FORMULA_MARKS = tuple("=+-@\t\r＝＋－＠")
-_UTF_8_MARK = "\ufeff"  # Spreadsheets need it to know the encoding.
+UTF_8_MARK = "\ufeff"  # Spreadsheets need it to know the encoding.
 
 Field = str | int | float
 
 
 def to_csv(grids: Sequence[Grid]) -> str:
-    out = io.StringIO()
-    writer = csv.writer(out, quoting=csv.QUOTE_NONNUMERIC)
+    lines = [UTF_8_MARK]
     for number, grid in enumerate(grids):
         if number:
-            writer.writerow([])
+            lines.append(_line([]))
         if len(grids) > 1:
-            writer.writerow([_field(grid.title)])
-        writer.writerows(_rows(grid))
-    return _UTF_8_MARK + out.getvalue()
+            lines.append(_line([_field(grid.title)]))
+        chances = {column for row in grid.rows for column, cell in enumerate(row) if exact(cell)}
+        lines += [head_line(grid.head, chances), *(row_line(row, chances) for row in grid.rows)]
+    return "".join(lines)
 
 
-def _rows(grid: Grid) -> list[list[Field]]:
-    """Each column of chances becomes two: a decimal to calculate with, and the exact fraction."""
-    rows: list[list[Field]] = [[] for _ in range(len(grid.rows) + 1)]
-    for column, name in enumerate(grid.head):
-        cells = [row[column] for row in grid.rows]
-        _append_column(rows, [_field(name), *map(_field, cells)])
-        fractions = [_fraction(cell) for cell in cells]
-        if any(fractions):
-            _append_column(rows, [_field(f"{name} (exact)"), *fractions])
-    return rows
+def head_line(names: Sequence[str], chances: Container[int]) -> str:
+    """Each column of `chances` becomes two: a decimal to calculate with, and the exact fraction."""
+    fields = []
+    for column, name in enumerate(names):
+        fields.append(_field(name))
+        if column in chances:
+            fields.append(_field(f"{name} (exact)"))
+    return _line(fields)
+
+
+def row_line(row: Sequence[Cell], chances: Container[int]) -> str:
+    fields = []
+    for column, cell in enumerate(row):
+        fields.append(_field(cell))
+        if column in chances:
+            fields.append(_fraction(cell))
+    return _line(fields)
+
+
+def _line(fields: list[Field]) -> str:
+    line = io.StringIO()
+    csv.writer(line, quoting=csv.QUOTE_NONNUMERIC).writerow(fields)
+    return line.getvalue()
 
 
 def _fraction(cell: Cell) -> str:
     """Excel would read 1/2 as a date. After a space it stays text, and programs pass over the space."""
     text = exact(cell)
     return f" {text}" if text else ""
-
-
-def _append_column(rows: list[list[Field]], column: list[Field]) -> None:
-    for row, field in zip(rows, column, strict=True):
-        row.append(field)
 
 
 def _field(cell: Cell) -> Field:

@@ -2,7 +2,8 @@
 
 from dataclasses import dataclass
 
-from counterpool.app.runtime.actions import Upload, action
+from counterpool.app.runtime.actions import action
+from counterpool.app.runtime.files import Upload
 from counterpool.app.runtime.rendering import View
 from counterpool.app.screens.parts import handing
 from counterpool.app.screens.sharing import received

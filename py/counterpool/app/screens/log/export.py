@@ -3,12 +3,12 @@
 from enum import StrEnum
 
 from counterpool.app.runtime.actions import action
+from counterpool.app.runtime.files import Download
 from counterpool.app.runtime.jobs import Task
 from counterpool.app.screens.log.filters import Browsing, each_roll
 from counterpool.app.state import App
-from counterpool.chances.work import Progress
 from counterpool.formats.markup.languages import MARKUPS
-from counterpool.formats.markup.spreadsheet import to_csv
+from counterpool.formats.markup.spreadsheet import UTF_8_MARK, head_line, row_line
 from counterpool.formats.typed import write_throws
 from counterpool.lab.charts import Cell, Grid
 from counterpool.play.roll import Roll
@@ -31,6 +31,7 @@ COLUMNS = (
     "Note",
     "Flags",
 )
+CHANCES = (COLUMNS.index("Chance of success"),)
 
 
 class LogFormat(StrEnum):
@@ -44,16 +45,18 @@ def download(app: App, format: LogFormat) -> None:
 
 
 def _export(app: App, kind: LogFormat) -> Task[None]:
-    rows: list[list[Cell]] = []
-    scanned = yield from each_roll(app.store, app.memory(Browsing).filter, lambda _, roll: rows.append(_row(roll)))
-    yield Progress(1)
-    grid = Grid("Roll log", COLUMNS, rows[::-1])
-    name = f"counterpool-log-{app.now()[:10]}.{kind}"
-    if kind is LogFormat.CSV:
-        app.effects.download(name, "text/csv", to_csv([grid]))
-    else:
-        app.effects.download(name, "text/markdown", MARKUPS["markdown"].table(grid) + "\n")
-    message = f"Exported {count(len(rows), 'roll')}."
+    is_csv, markdown = kind is LogFormat.CSV, MARKUPS["markdown"]
+    lines: list[str] = []
+
+    def add(place: str, roll: Roll) -> None:
+        lines.append(row_line(_row(roll), CHANCES) if is_csv else markdown.table_row(_row(roll)) + "\n")
+
+    scanned = yield from each_roll(app.store, app.memory(Browsing).filter, add)
+    head = UTF_8_MARK + head_line(COLUMNS, CHANCES) if is_csv else markdown.table(Grid("Roll log", COLUMNS, [])) + "\n"
+    file = Download(f"counterpool-log-{app.now()[:10]}.{kind}", "text/csv" if is_csv else "text/markdown")
+    yield from file.write([head, *reversed(lines)])
+    yield from file.finish()
+    message = f"Exported {count(len(lines), 'roll')}."
     if scanned.unreadable:
         message += f" {scanned.unreadable:,} that cannot be read are left out; a backup holds them."
     app.say(message)

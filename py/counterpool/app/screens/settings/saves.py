@@ -4,8 +4,9 @@ import json
 from collections.abc import Iterator, Mapping
 from dataclasses import dataclass
 
-from counterpool.app.runtime.actions import Upload, action
+from counterpool.app.runtime.actions import action
 from counterpool.app.runtime.effects import Effect
+from counterpool.app.runtime.files import Download, Upload
 from counterpool.app.runtime.jobs import Job, Task
 from counterpool.app.runtime.rendering import View
 from counterpool.app.runtime.routes import Route
@@ -80,8 +81,8 @@ def show(app: App) -> None:
 @action
 def backup(app: App) -> None:
     def write() -> Task[None]:
-        text, is_whole = yield from backups.gather(app.store, app.now())
-        app.effects.download(f"counterpool-backup-{app.now()[:10]}.json", "application/json", text)
+        file = Download(f"counterpool-backup-{app.now()[:10]}.json", "application/json")
+        is_whole = yield from backups.gather(app.store, app.now(), file)
         message = "Backup downloaded. Keep it somewhere other than this device."
         if app.seats.campaign_ids():
             message += " It holds your keys to live tables, so keep it to yourself."
@@ -96,10 +97,9 @@ def backup(app: App) -> None:
 
 @action
 def preview(app: App, file: Upload) -> None:
-    data = file.read(WHAT, MAX_BYTES)
-
     def plan() -> Task[None]:
-        app.dialog = RestoreDialog((yield from backups.plan_restore(app.store, data)))
+        opened = yield from file.open(WHAT, MAX_BYTES)
+        app.dialog = RestoreDialog((yield from backups.plan_restore(app.store, opened)))
 
     app.jobs.begin("restore", plan())
 

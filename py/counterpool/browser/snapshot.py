@@ -1,0 +1,12 @@
+"""Makes a new interpreter ready to be copied. It must hold no JavaScript object, so PyScript is not imported."""
+
+import gc
+
+
+def prepare() -> None:
+    from counterpool.app.screens.embeds import card  # noqa: F401
+    from counterpool.app.shell import first_roll
+
+    first_roll.rehearse()
+    gc.collect()
+    gc.freeze()

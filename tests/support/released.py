@@ -1,0 +1,25 @@
+"""The release of format 1, built from its commit."""
+
+import io
+import os
+import subprocess
+import sys
+import tarfile
+import tempfile
+from pathlib import Path
+
+from sitebuild.files import read_tree
+from sitebuild.tools import MODULES, ROOT
+
+RELEASED = "207af48"
+
+
+def released_site():
+    archive = subprocess.run(["git", "archive", RELEASED], cwd=ROOT, check=True, stdout=subprocess.PIPE).stdout
+    with tempfile.TemporaryDirectory() as name, tarfile.open(fileobj=io.BytesIO(archive)) as sources:
+        folder = Path(name)
+        sources.extractall(folder, filter="data")
+        (folder / "node_modules").symlink_to(MODULES)
+        environment = os.environ | {"PYTHONPATH": str(folder / "py")}
+        subprocess.run([sys.executable, "-m", "sitebuild"], cwd=folder, env=environment, check=True, stdout=sys.stderr)
+        return read_tree(folder / "_site", "**/*")
