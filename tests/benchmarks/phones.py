@@ -6,7 +6,7 @@ import time
 from contextlib import contextmanager
 from statistics import median
 
-from support.chromium import PHONE, launch_options, offline_ready, ready, snapshot_made
+from support.chromium import PHONE, launch_options, ready, snapshot_made
 
 ROUNDS = 7
 ROWS_AT_ONCE = 10_000
@@ -73,7 +73,7 @@ def visit(context, url):
 
 def settled(context, url):
     """A page of a first visit, once it has nothing left to do in the background."""
-    return snapshot_made(offline_ready(visit(context, url)[0]))
+    return snapshot_made(visit(context, url)[0])
 
 
 def python_memory(page):
