@@ -13,6 +13,14 @@ NAMES = (
     "subprocess",
     "tempfile",
     "zipfile",
+    # The bridge does the page's work, so PyScript only has to connect Python to it.
+    "pyscript.display",
+    "pyscript.events",
+    "pyscript.fetch",
+    "pyscript.media",
+    "pyscript.storage",
+    "pyscript.websocket",
+    "pyscript.workers",
     # Templates come compiled.
     "jinja2.bccache",
     "jinja2.compiler",

@@ -23,7 +23,7 @@ from sitebuild.tools import MODULES, ROOT
 
 SOURCES = ROOT / "site"
 FONT = MODULES / "@fontsource/fraunces/files/fraunces-latin-600-normal.woff2"
-SCRIPTS = ("app.js", "card.js", "live.js", "theme.js")
+SCRIPTS = ("app.js", "card.js", "live.js", "snapshot/reader.js", "theme.js")
 JS_MODULES = ("boot/interpreter.js", "qr.js", "snapshot/maker.js", "boot/xz.js")
 NOT_NEEDED_OFFLINE = ("preview.png", "embed.js", "icon-512.png", "icon-maskable.png")
 UNVERSIONED = "version-of-this-build"
@@ -50,7 +50,8 @@ def site_files(address: str = "", extra_style: bytes = b"") -> Files:
     files["embed.js"] = bundle("js/embed.js")
     files = with_plain_line_ends(files)
     address = address and address.rstrip("/") + "/"
-    html = pages(app_folder=app_folder, runtime_folder=runtime_folder, address=address, version=UNVERSIONED)
+    folders = {"app_folder": app_folder, "runtime_folder": runtime_folder}
+    html = pages(**folders, pyscript_modules=modules, address=address, version=UNVERSIONED)
     html = with_plain_line_ends(html)
     version = fingerprint(files | html | with_plain_line_ends(read_tree(SOURCES / "js", "sw.js")))
     files |= {name: page.replace(UNVERSIONED.encode(), version.encode()) for name, page in html.items()}
@@ -76,7 +77,7 @@ def _app_files(shared: Files, runtime_folder: str, library_folder: str, pyscript
         "RUNTIME": runtime_folder,
         "LOCK": lock_file(),
     }
-    app |= {name: bundle(f"js/{name}", **constants) for name in SCRIPTS}
+    app |= {Path(name).name: bundle(f"js/{name}", **constants) for name in SCRIPTS}
     app |= {Path(name).name: bundle(f"js/{name}", module=True, **constants) for name in JS_MODULES}
     return with_plain_line_ends(app | {"style.css": bundle("css/style.css")})
 

@@ -26,7 +26,7 @@ POLICY = (
 WORKED_EXAMPLES = {"fringe": "1 2 3 3 4 5 against 2 2 6", "order-chaos": "3 4 2 / 1 6 3 / 6 1 against 2 1 3 4 3"}
 
 
-def pages(**site: str) -> Files:
+def pages(**site: object) -> Files:
     def page(name: str, **variables: Any) -> tuple[str, bytes]:
         return name, rendering.render(f"pages/{name}", policy=POLICY, **site, **variables).encode()
 

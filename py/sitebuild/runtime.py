@@ -6,13 +6,10 @@ from sitebuild.bytecode import squeezed
 from sitebuild.files import Files, read_tree
 from sitebuild.tools import MODULES
 
-# PyScript loads these plugins whether or not they are used.
-PLUGINS = ("deprecations-manager", "donkey", "error", "py-editor", "py-game", "py-terminal")
-
 
 def runtime_files() -> Files:
     dist = MODULES / "@pyscript/core/dist"
-    files = read_tree(dist, "core.js", "core-*.js", *(f"{plugin}-*.js" for plugin in PLUGINS))
+    files = read_tree(dist, "core.js", "core-*.js", "error-*.js")  # It loads that plugin even to switch it off.
     # Stock nginx has no type for .mjs, and browsers refuse a module without one.
     modules = read_tree(MODULES / "pyodide", "pyodide.mjs", "pyodide.asm.mjs")
     files |= {name.removesuffix(".mjs") + ".js": content for name, content in modules.items()}

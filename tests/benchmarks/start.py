@@ -6,13 +6,14 @@ from statistics import median
 
 from playwright.sync_api import sync_playwright
 
-from benchmarks.phones import ROUNDS, phone, row
+from benchmarks.phones import phone, row
 from support.chromium import offline_ready, snapshot_made
 from support.host import Host, built_site
 from support.released import released_site
 
+ROUNDS = 15
 SLOW_LINE = 1_600_000  # bits a second
-SLOW_ROUNDS = 5
+SLOW_ROUNDS = 3  # The line decides these, so they hardly vary.
 FIRST_SCREEN = ("index.html", "style.css", "/app.js", ".woff2")
 # Tap Roll as soon as it is there, and note the frame that shows the answer to that tap.
 ROLL_AT_ONCE = """

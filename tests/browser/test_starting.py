@@ -30,10 +30,12 @@ IN_THE_SNAPSHOT = """async (change) => {
     const key = Object.keys(localStorage).find((name) => name.startsWith("counterpool-snapshot"));
     if (change === "missing") return cache.delete(address);
     if (change === "another version") return localStorage.setItem(key, '{"version":"app-0","isMade":true}');
-    bytes.fill(7, 20_000, change === "damaged" ? 20_001 : undefined);
-    const digest = new Uint32Array(await crypto.subtle.digest("SHA-1", bytes)).join("-");
-    const headers = change === "damaged" ? stored.headers : { Digest: digest };
-    await cache.put(address, new Response(bytes, { headers }));
+    // The second change spoils the signature of Pyodide's format in a way that the checksum cannot see.
+    const words = new Int32Array(bytes.buffer, 0, bytes.length >> 2);
+    const start = words.findIndex((_, at) => bytes.subarray(4 * at, 4 * at + 8).join().includes("0,115,110,112"));
+    const changes = change === "damaged" ? [1] : [1, -1, -1, 1];
+    changes.forEach((step, at) => (words[start + at] += step * 0x01010101));
+    await cache.put(address, new Response(bytes, { headers: stored.headers }));
 }"""
 FULL_ONCE = """() => {
     const add = IDBObjectStore.prototype.add;

@@ -4,6 +4,8 @@ import gc
 
 
 def prepare() -> None:
+    import pyodide.code  # noqa: F401
+
     from counterpool.app.screens.embeds import card  # noqa: F401
     from counterpool.app.shell import first_roll
 

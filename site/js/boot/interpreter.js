@@ -1,5 +1,4 @@
 // PyScript's `interpreter`: Pyodide, fed with the files that the page began to get before PyScript had loaded.
-import { expanded } from "../snapshot/sparse.js";
 import { keepPyScriptOutOfStorage } from "./inert-storage.js";
 import { scripts, startPyodide } from "./pyodide.js";
 
@@ -23,13 +22,16 @@ const files = new Promise((resolve) => {
   };
 });
 tell({ filesTo: port2 }, [port2]);
-const compiled = files.then(async (given) => ({ ...given, module: await WebAssembly.compile(given.wasm) }));
+const compiled = files.then(async (given) => ({
+  ...given,
+  module: given.module ?? (await WebAssembly.compile(given.wasm)),
+}));
 const everything = Promise.all([compiled, scripts]).catch(report);
 
 async function restoredOrNew(given, options) {
   if (given.memory) {
     try {
-      return await startPyodide(given, { ...options, _loadSnapshot: expanded(given.memory) });
+      return await startPyodide(given, { ...options, _loadSnapshot: given.memory });
     } catch {
       tell({ isUnrestorable: true });
     }

@@ -5,6 +5,7 @@ import { downloadPacks } from "./packs.js";
 import { showProgress } from "./waiting.js";
 
 const root = document.documentElement;
+const PLUGINS = ["codemirror", "deprecations-manager", "donkey", "error", "py-editor", "py-game", "py-terminal"];
 const SILENCE = 60_000;
 const at = (path) => new URL(path, location.href).href;
 
@@ -52,7 +53,8 @@ async function obtainFiles(onProgress) {
 /** Resolves once the interpreter has them all. */
 function handOver(files, port) {
   const whole = files.then(async ({ first, rest }) => {
-    port.postMessage(first, Object.values(first));
+    const buffers = Object.values(first).filter((part) => part instanceof ArrayBuffer);
+    port.postMessage(first, buffers);
     if (!rest) return;
     port.postMessage({ rest: await rest }, [await rest]);
     await new Promise((taken) => (port.onmessage = taken));
@@ -63,7 +65,7 @@ function handOver(files, port) {
 
 async function launch(inWorker, hear, started) {
   keepPyScriptOutOfStorage();
-  // PyScript would find its modules in three rounds of requests, each waiting for the last.
+  // PyScript would find its modules in three rounds of requests. The full app's page has asked for them already.
   for (const name of PYSCRIPT_MODULES) {
     document.head.append(
       Object.assign(document.createElement("link"), {
@@ -72,12 +74,19 @@ async function launch(inWorker, hear, started) {
       }),
     );
   }
-  const config = { interpreter: at(`${root.dataset.app}/interpreter.js`), sync_main_only: true, plugins: ["!error"] };
+  const config = JSON.stringify({
+    interpreter: at(`${root.dataset.app}/interpreter.js`),
+    sync_main_only: true,
+    plugins: PLUGINS.map((name) => `!${name}`),
+  });
   const script = Object.assign(document.createElement("script"), {
     type: "py",
     src: at(`${root.dataset.app}/main.txt`),
   });
-  script.setAttribute("config", JSON.stringify(config));
+  // PyScript loads plugins for both of its Pythons, unless an element of each says not to.
+  for (const tag of ["py-config", "mpy-config"]) {
+    document.head.append(Object.assign(document.createElement(tag), { textContent: config }));
+  }
   script.setAttribute("async", "false"); // Python has no event loop here.
   script.toggleAttribute("worker", inWorker);
   document.head.append(script);

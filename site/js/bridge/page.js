@@ -25,7 +25,8 @@ export function paint(regions, settled) {
     (document.querySelector("dialog[open] h2") || neighbour || document.querySelector("#screen h1"))?.focus({ preventScroll: true });
   }
   document.querySelectorAll("[data-qr]:empty").forEach(drawCode);
-  document.querySelectorAll(".stage :is(.sliding, .taps) :checked").forEach(slideIntoView);
+  // Measuring now would lay the page out twice, since effects may still change it.
+  requestAnimationFrame(() => document.querySelectorAll(".stage :is(.sliding, .taps) :checked").forEach(slideIntoView));
 }
 
 const slidTo = new WeakMap();

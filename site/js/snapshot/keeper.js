@@ -1,5 +1,5 @@
 // When to start from a snapshot, when to make one, and when to give up. `data-snapshot` on the page says how it stands.
-import { clear, take } from "./shelf.js";
+import { clear } from "./shelf.js";
 
 const root = document.documentElement;
 const folder = new URL(`${root.dataset.app}/`, location.href);
@@ -18,6 +18,14 @@ function record(changes) {
   return known;
 }
 
+function readOne() {
+  const reader = new Worker(new URL("reader.js", folder));
+  return new Promise((resolve, reject) => {
+    reader.onmessage = ({ data }) => (data ? resolve(data) : reject());
+    reader.onerror = reader.onmessageerror = reject;
+  }).finally(() => reader.terminate());
+}
+
 /** The snapshot's parts, or null for an ordinary start. */
 export async function storedSnapshot() {
   try {
@@ -25,7 +33,7 @@ export async function storedSnapshot() {
     if (!isMade) return null;
     if (unfinished >= MOST_UNFINISHED) throw new Error("The snapshot does not start.");
     record({ unfinished: unfinished + 1 });
-    const parts = await take(folder);
+    const parts = await readOne();
     root.dataset.snapshot = "restored";
     return parts;
   } catch {

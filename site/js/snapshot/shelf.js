@@ -5,9 +5,16 @@ const PARTS = ["wasm", "memory", "library", "app"];
 const cacheFor = (folder) => `counterpool-snapshot ${new URL("..", folder).pathname}`;
 const addressOf = (folder, part) => new URL(`snapshot/${part}`, folder);
 
-/** It only has to show damage, so the quickest will do. */
-async function digestOf(bytes) {
-  return new Uint32Array(await crypto.subtle.digest("SHA-1", bytes)).join("-");
+/** Fletcher's sums over words. They only have to show damage, and a hash would take a tenth of the start. */
+export function digestOf(bytes) {
+  const words = new Int32Array(bytes, 0, bytes.byteLength >> 2);
+  let sum = 0;
+  let sumOfSums = 0;
+  for (let at = 0; at < words.length; at += 1) {
+    sum = (sum + words[at]) | 0;
+    sumOfSums = (sumOfSums + sum) | 0;
+  }
+  return [bytes.byteLength, sum, sumOfSums, ...new Uint8Array(bytes, words.byteLength)].join(" ");
 }
 
 export async function clear(folder) {
@@ -17,19 +24,18 @@ export async function clear(folder) {
 export async function put(folder, parts) {
   const cache = await caches.open(cacheFor(folder));
   for (const part of PARTS) {
-    const headers = { Digest: await digestOf(parts[part]) };
+    const headers = { Digest: digestOf(parts[part]) };
     await cache.put(addressOf(folder, part), new Response(parts[part], { headers }));
   }
 }
 
-/** Fails if any part is missing or damaged. */
+/** The parts, with the WebAssembly compiled while the others are read. Fails if any is missing or damaged. */
 export async function take(folder) {
   async function checked(part) {
     const response = await caches.match(addressOf(folder, part), { cacheName: cacheFor(folder) });
-    const bytes = await response.arrayBuffer();
-    if ((await digestOf(bytes)) !== response.headers.get("Digest"))
-      throw new Error(`The snapshot's ${part} is damaged.`);
-    return [part, bytes];
+    const bytes = await (await response.blob()).arrayBuffer(); // Quicker than as a stream.
+    if (digestOf(bytes) !== response.headers.get("Digest")) throw new Error(`The snapshot's ${part} is damaged.`);
+    return part === "wasm" ? ["module", await WebAssembly.compile(bytes)] : [part, bytes];
   }
   return Object.fromEntries(await Promise.all(PARTS.map(checked)));
 }
