@@ -35,7 +35,7 @@ async function download(url, decoder, count) {
   try {
     return await unpacked(url, "force-cache", decoder, count);
   } catch {
-    await forget(url);
+    if (navigator.onLine) await forget(url); // Offline, the stored copy is the only one.
     return unpacked(url, "reload", decoder, count);
   }
 }
