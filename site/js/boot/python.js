@@ -14,15 +14,18 @@ export function startPython({ worker }) {
   return new Promise((resolve, reject) => {
     let watchdog;
     let whole;
+    let onSilence;
+    const silence = new Promise((_, fail) => (onSilence = fail));
+    silence.catch(reject);
     const started = (handle) => resolve({ handle, whole });
     const hear = ({ progress, failure, filesTo, isUnrestorable }) => {
-      if (filesTo) whole = handOver(files, filesTo);
+      if (filesTo) whole = handOver(files, filesTo, silence);
       if (isUnrestorable) dropSnapshot();
       if (failure) reject(new Error(failure));
       if (progress === undefined) return;
       showProgress(progress);
       clearTimeout(watchdog);
-      watchdog = setTimeout(reject, SILENCE, new Error("Nothing has arrived for a minute. Check the connection."));
+      watchdog = setTimeout(onSilence, SILENCE, new Error("Nothing has arrived for a minute. Check the connection."));
     };
     hear({ progress: 0 });
     globalThis.counterpoolHear = hear;
@@ -50,15 +53,16 @@ async function obtainFiles(onProgress) {
   return { first: await first, rest };
 }
 
-/** Resolves once the interpreter has them all. */
-function handOver(files, port) {
-  const whole = files.then(async ({ first, rest }) => {
+/** Resolves once the interpreter has them all, unless `silence` fails first. */
+function handOver(files, port, silence) {
+  const taken = files.then(async ({ first, rest }) => {
     const buffers = Object.values(first).filter((part) => part instanceof ArrayBuffer);
     port.postMessage(first, buffers);
     if (!rest) return;
     port.postMessage({ rest: await rest }, [await rest]);
-    await new Promise((taken) => (port.onmessage = taken));
+    await new Promise((resolve) => (port.onmessage = resolve));
   });
+  const whole = Promise.race([taken, silence]);
   whole.catch(() => {});
   return whole;
 }

@@ -1,8 +1,11 @@
 // What shows while Python starts: its progress, and dice that are shaken once Roll has been tapped.
 const MOST_SHAKEN = 12; // of each pool
 const root = document.documentElement;
+let share = 0;
 
-export function showProgress(share) {
+/** It never goes back, since Python starts while the last pack still downloads. */
+export function showProgress(reported) {
+  share = Math.max(share, reported);
   document.getElementById("boot-progress")?.setAttribute("value", share);
   document.getElementById("boot-share")?.replaceChildren(`${Math.floor(100 * share)}%`);
 }
