@@ -1,7 +1,7 @@
 // Files on their way to Python and from it. A large one goes in parts.
 const PART_BYTES = 1 << 18;
 const downloads = new Map();
-let chosen;
+let inParts; // Only a backup is this large, and Python stops reading one when it hears of the next.
 
 function partOf(file, start) {
   return new Promise((resolve) => {
@@ -13,8 +13,9 @@ function partOf(file, start) {
 
 /** What Python first hears of a file. */
 export async function upload(file, limit) {
-  chosen = file;
-  return { size: file.size, base64: file.size > limit ? "" : await partOf(file, 0) };
+  if (file.size > limit) return { size: file.size, base64: "" };
+  if (file.size > PART_BYTES) inParts = file;
+  return { size: file.size, base64: await partOf(file, 0) };
 }
 
 function save(blob, name) {
@@ -44,5 +45,5 @@ export const fileEffects = {
   download,
   "download-part": keepPart,
   "download-png": downloadPng,
-  "upload-part": async ({ start }) => ({ base64: await partOf(chosen, start) }),
+  "upload-part": async ({ start }) => ({ base64: await partOf(inParts, start) }),
 };
