@@ -45,6 +45,19 @@ FULL_ONCE = """() => {
     };
 }"""
 
+SHORT_OF_MEMORY_OFFLINE = """if (sessionStorage.isShort) {
+    Object.defineProperty(navigator, "onLine", { value: false });
+    Response.prototype.arrayBuffer = () => Promise.reject(new RangeError("Out of memory"));
+}"""
+HOLD_THE_SECOND_PART = """() => {
+    const read = FileReader.prototype.readAsDataURL;
+    let parts = 0;
+    FileReader.prototype.readAsDataURL = function (part) {
+        if (++parts === 2) window.release = () => read.call(this, part);
+        else read.call(this, part);
+    };
+}"""
+
 
 @pytest.fixture
 def phone(playwright, visit, tmp_path):
@@ -161,6 +174,52 @@ def test_the_first_roll_does_not_wait_for_the_rest_of_the_app(visit):
     page.locator("#nav-log").click()
     held[0].continue_()
     says(page, "1 roll in the log")
+
+
+def test_progress_never_goes_back(visit):
+    page, _ = held_back(visit, "")
+    says(page, "90%", "#boot-share")
+    page.evaluate("[0.95, 0.9].forEach((progress) => counterpoolHear({ progress }))")
+    assert page.locator("#boot-share").text_content() == "95%"
+
+
+def test_a_stalled_download_of_the_rest_is_reported(visit):
+    context, held = visit.context(service_workers="block"), []
+    context.route("**/rest.zip.bin", lambda route: held.append(route))
+    context.clock.install()
+    page = visit.open(context=context)
+    context.clock.fast_forward("01:01")
+    expect(page.get_by_text("Nothing has arrived for a minute")).to_be_visible()
+
+
+def test_a_failed_start_while_offline_keeps_the_stored_files(visit):
+    context = visit.context()
+    page = offline_ready(visit.open(context=context))
+    visit.expected.append("net::ERR_")
+    context.add_init_script(SHORT_OF_MEMORY_OFFLINE)
+    context.set_offline(True)
+    visit.host.files.clear()
+    page.evaluate("sessionStorage.isShort = 'yes'")
+    page.reload()
+    expect(page.get_by_text("Counterpool could not start")).to_be_visible()
+    page.evaluate("sessionStorage.clear()")
+    page.reload()
+    expect(page.locator("html")).to_have_attribute("data-state", "ready")
+
+
+def test_a_backup_is_read_whole_though_another_file_is_chosen_meanwhile(visit):
+    page = visit.open(MANY_DICE)
+    rolled(page)
+    go(page, "saves")
+    in_three_parts = b" " * 600_000 + download(page, "Download a backup")
+    page.evaluate(HOLD_THE_SECOND_PART)
+    page.locator("#backup-file").set_input_files({"name": "a.json", "mimeType": "", "buffer": in_three_parts})
+    page.wait_for_function("() => window.release")
+    go(page, "games")
+    page.locator("#game-file").set_input_files({"name": "b.toml", "mimeType": "", "buffer": b"no game"})
+    expect(page.locator("#game-file")).to_have_value("")
+    page.evaluate("release()")
+    expect(page.locator("#dialog")).to_be_visible()
 
 
 def test_a_link_says_what_it_is_before_python_has_come(visit):
