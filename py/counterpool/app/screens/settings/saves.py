@@ -11,8 +11,8 @@ from counterpool.app.runtime.jobs import Job, Task
 from counterpool.app.runtime.rendering import View
 from counterpool.app.runtime.routes import Route
 from counterpool.app.state import App, Screen
-from counterpool.app.storage import backups
-from counterpool.app.storage.backups import ROLL, Plan
+from counterpool.app.storage import backups, restoring
+from counterpool.app.storage.restoring import ROLL, Plan
 from counterpool.formats.backup import MAX_BYTES, WHAT
 from counterpool.formats.records import SEAT, original
 from counterpool.formats.things import CAMPAIGN, CHALLENGE, CHARACTER, GAME, KINDS, NOTES, OPPONENT, REPLY, SCENE
@@ -99,7 +99,7 @@ def backup(app: App) -> None:
 def preview(app: App, file: Upload) -> None:
     def plan() -> Task[None]:
         opened = yield from file.open(WHAT, MAX_BYTES)
-        app.dialog = RestoreDialog((yield from backups.plan_restore(app.store, opened)))
+        app.dialog = RestoreDialog((yield from restoring.plan_restore(app.store, opened)))
 
     app.jobs.begin("restore", plan())
 
@@ -110,7 +110,7 @@ def restore(app: App, revive: bool = False) -> None:
     app.dialog = None
 
     def merge() -> Task[None]:
-        yield from backups.restore(app.store, plan)
+        yield from restoring.restore(app.store, plan)
         for thing_id in plan.deleted_here if revive else ():
             app.things.bring_back(thing_id)
         app.remember(app.recent._replace(unsaved_steps=0))
