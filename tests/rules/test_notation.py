@@ -6,7 +6,8 @@ from hypothesis import strategies as st
 
 from counterpool import CounterpoolError, load_game, odds, roll, score
 from counterpool.formats.gamefile import write_game
-from counterpool.rules.notation.reader import PositionError, read_notation
+from counterpool.rules.errors import PositionError
+from counterpool.rules.notation.reader import read_notation
 
 
 @pytest.mark.parametrize(

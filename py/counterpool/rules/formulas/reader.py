@@ -6,8 +6,9 @@ from itertools import islice, pairwise
 from typing import NamedTuple, TypeVar
 
 from counterpool.rules import checks
-from counterpool.rules.errors import CounterpoolError, PositionError, quote, suggest
+from counterpool.rules.errors import CounterpoolError, quote, suggest
 from counterpool.rules.formulas.tree import COMPARISONS, Formula, Operation, Reading, Source, Tree, walk
+from counterpool.rules.tokens import Token, TokenReader
 
 T = TypeVar("T")
 MAX_LENGTH = 300
@@ -35,11 +36,6 @@ class Names(NamedTuple):
     refused: Mapping[str, str] = {}
 
 
-class _Token(NamedTuple):
-    text: str  # empty at the end
-    position: int
-
-
 def read_formula(text: str, names: Names) -> Formula:
     if len(text) > MAX_LENGTH:
         raise CounterpoolError(f"That formula has {len(text):,} characters, and the limit is {MAX_LENGTH}.")
@@ -49,7 +45,7 @@ def read_formula(text: str, names: Names) -> Formula:
     return Formula(text, tree)
 
 
-def _tokens(text: str, names: Names) -> list[_Token]:
+def _tokens(text: str, names: Names) -> list[Token]:
     """A hyphen is part of a name where that makes a known one, and is otherwise a minus."""
     plain, tokens, place = checks.plain_in_place(text), [], 0
 
@@ -61,18 +57,17 @@ def _tokens(text: str, names: Names) -> list[_Token]:
         if word[0].isalpha():
             starts = [word[:end].replace("_", "-") for end, sign in enumerate(f"{word}-") if sign == "-"]
             word = next(filter(is_known, reversed(starts)), starts[-1])
-        tokens.append(_Token(_SIGNS.get(word, word), found.start()))
+        tokens.append(Token(_SIGNS.get(word, word), found.start()))
         place = found.start() + len(word)
-    return [*tokens, _Token("", len(text))]
+    return tokens
 
 
-class _Reader:
+class _Reader(TokenReader):
     """Each method reads one level of the grammar, from the loosest to the tightest."""
 
     def __init__(self, text: str, names: Names) -> None:
-        self._text = text
+        super().__init__(text, _tokens(text, names))
         self._names = names
-        self._tokens = _tokens(text, names)[::-1]
         self._depth = 0
 
     def whole(self) -> Tree:
@@ -172,20 +167,6 @@ class _Reader:
         while self._next.text in signs:
             tree = Operation(self._take().text, (tree, read()))
         return tree
-
-    @property
-    def _next(self) -> _Token:
-        return self._tokens[-1]
-
-    def _take(self) -> _Token:
-        return self._tokens.pop() if self._next.text else self._next
-
-    def _skip(self, text: str) -> bool:
-        """Pass over the next token if it is this one, and say whether it was."""
-        return self._next.text == text and bool(self._take())
-
-    def _mistake(self, cause: str, at: _Token | None = None) -> PositionError:
-        return PositionError(self._text, (at or self._next).position, cause)
 
 
 def _joined(sign: str, parts: list[Tree]) -> Tree:

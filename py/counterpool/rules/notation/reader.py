@@ -2,10 +2,9 @@
 
 import re
 from functools import lru_cache
-from typing import NamedTuple
 
 from counterpool.rules import checks
-from counterpool.rules.errors import CounterpoolError, PositionError, quote
+from counterpool.rules.errors import CounterpoolError, quote
 from counterpool.rules.notation.expression import (
     COMPARISONS,
     FUDGE_FACES,
@@ -19,6 +18,7 @@ from counterpool.rules.notation.expression import (
     Notation,
     Sum,
 )
+from counterpool.rules.tokens import Token, TokenReader
 
 MAX_LENGTH = 200
 MAX_DEPTH = 10
@@ -42,11 +42,6 @@ _TOKEN = re.compile(r"[0-9]+|max|min|[kd] *[hl]|ro|[<>] *=|\S")
 _OPENING = re.compile(r"[\s(+-]*(max\b|min\b|[0-9]|d\s*([0-9%]|f\b))")
 
 
-class _Token(NamedTuple):
-    text: str  # empty at the end
-    position: int
-
-
 def looks_like_notation(text: str) -> bool:
     return _OPENING.match(checks.plain_in_place(text[:MAX_LENGTH])) is not None
 
@@ -63,17 +58,19 @@ def read_notation(text: str) -> Notation:
     return Notation(id=tidy, name=tidy, die=0, pools=(), outcomes=(), expression=expression)
 
 
-class _Reader:
+def _tokens(text: str) -> list[Token]:
+    tokens = []
+    for found in _TOKEN.finditer(checks.plain_in_place(text)):
+        word = found[0].replace(" ", "")
+        tokens.append(Token(_SIGNS.get(word, word), found.start()))
+    return tokens
+
+
+class _Reader(TokenReader):
     """Each method reads one level of the grammar, from the loosest to the tightest."""
 
     def __init__(self, text: str) -> None:
-        self._text = text
-        self.tokens = []
-        for found in _TOKEN.finditer(checks.plain_in_place(text)):
-            word = found[0].replace(" ", "")
-            self.tokens.append(_Token(_SIGNS.get(word, word), found.start()))
-        self.tokens.append(_Token("", len(text)))
-        self._place = 0
+        super().__init__(text, _tokens(text))
         self._depth = 0
 
     def whole(self) -> Expression:
@@ -102,7 +99,7 @@ class _Reader:
             product = self._multiplied(product, self._signed(), times)
         return product
 
-    def _multiplied(self, one: Expression, other: Expression, times: _Token) -> Expression:
+    def _multiplied(self, one: Expression, other: Expression, times: Token) -> Expression:
         factor, part = (one, other) if isinstance(one, int) else (other, one)
         if not isinstance(factor, int):
             raise self._mistake("One side of * must be a whole number.", times)
@@ -202,23 +199,5 @@ class _Reader:
         return int(self._take().text)
 
     @property
-    def _next(self) -> _Token:
-        return self.tokens[self._place]
-
-    @property
     def _has_number(self) -> bool:
         return self._next.text.isascii() and self._next.text.isdigit()
-
-    def _take(self) -> _Token:
-        self._place += 1
-        return self.tokens[self._place - 1]
-
-    def _skip(self, text: str) -> bool:
-        """Pass over the next token if it is this one, and say whether it was."""
-        if self._next.text != text:
-            return False
-        self._take()
-        return True
-
-    def _mistake(self, cause: str, at: _Token | None = None) -> PositionError:
-        return PositionError(self._text, (at or self._next).position, cause)
