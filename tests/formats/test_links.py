@@ -11,13 +11,13 @@ from hypothesis import strategies as st
 
 from counterpool import CounterpoolError, load_game
 from counterpool.formats.links import brief, chat, packed, parcels, plain
-from counterpool.formats.links.cards import SharedCampaign
 from counterpool.play.campaign import Campaign
 from counterpool.play.character import TERM_KINDS, Character, SavedRoll, Trait
 from counterpool.play.examples import example
 from counterpool.play.roll import Roll, Throw
 from counterpool.play.rules import Preset, Rules, Setting, Wording
 from counterpool.play.setup import Owner, Setup, Term
+from counterpool.play.shared import SharedCampaign
 from counterpool.words.settings import preset_for
 from counterpool.words.setups import setup_line
 from support.samples import CAMPAIGN_BACKUP

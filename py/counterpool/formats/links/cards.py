@@ -1,80 +1,21 @@
-"""What a link tells of a campaign: its rules, its party, or one of its scenes. None has a place for notes."""
-
-from dataclasses import dataclass
-from typing import NamedTuple
+"""A shared campaign, party or scene, to and from the plain data in its link."""
 
 from counterpool.formats.campaigns import CAMPAIGN_KEYS, read_campaign, write_campaign
 from counterpool.formats.ids import check_id, check_own_id
 from counterpool.formats.rules import read_real_game, write_game
 from counterpool.formats.scenes import read_opposing_number
 from counterpool.formats.tracks import read_tracks, write_tracks
-from counterpool.play.campaign import MAX_PARTY, Campaign
+from counterpool.play.campaign import MAX_PARTY
 from counterpool.play.opponent import Opponent
-from counterpool.play.rules import Rules
 from counterpool.play.scenes import MAX_FOES, MAX_ROUND, Scene
+from counterpool.play.shared import LatestRounds, Member, SharedCampaign, SharedParty, SharedScene
 from counterpool.play.slide import Levels
-from counterpool.play.tracks import Tracks
 from counterpool.rules import checks
 from counterpool.rules.fields import Data, Fields, filled
 from counterpool.rules.game import Game
 
 MAX_STAMP = 10**9  # A device that hears a clock takes it up, and must have room to go on from there.
 ROUNDS_IN_A_LINK = 6
-
-
-@dataclass(frozen=True)
-class SharedCampaign:
-    game: Game
-    settings: Campaign
-    id: str = ""  # which links of format 1 lack
-
-    @property
-    def rules(self) -> Rules:
-        return Rules(self.game, self.settings.setting)
-
-
-class Member(NamedTuple):
-    """A character at a glance. `levels` are the ends of their slide, in a game that has one."""
-
-    origin: str
-    name: str
-    tracks: Tracks = ()
-    levels: Levels | None = None
-    owes: int = 0
-
-    @property
-    def has_fallen(self) -> bool:
-        return self.levels is not None and not self.levels.kept
-
-
-@dataclass(frozen=True)
-class SharedParty:
-    campaign: SharedCampaign
-    members: tuple[Member, ...]
-
-
-class Rounds(NamedTuple):
-    """The latest of a scene's rounds. Each row is a round's number, and what came of it for each of the `names`."""
-
-    names: tuple[str, ...] = ()
-    rows: tuple[tuple[int, tuple[str, ...]], ...] = ()
-
-
-@dataclass(frozen=True)
-class SharedScene:
-    """With a `call`, it asks everyone for that round's roll against the foe that it is `facing`."""
-
-    party: SharedParty
-    id: str
-    scene: Scene
-    foes: tuple[tuple[str, Opponent], ...]
-    rounds: Rounds
-    facing: str = ""
-    call: int = 0
-
-    @property
-    def campaign(self) -> SharedCampaign:
-        return self.party.campaign
 
 
 def campaign_to_data(shared: SharedCampaign) -> Data:
@@ -165,7 +106,7 @@ def _read_foe(fields: Fields, game: Game) -> Opponent:
     )
 
 
-def _read_rounds(fields: Fields) -> Rounds:
+def _read_rounds(fields: Fields) -> LatestRounds:
     def texts(table: Fields, key: str) -> tuple[str, ...]:
         return table.each(key, MAX_PARTY, lambda value: checks.text(value, "This", checks.MAX_PROSE))
 
@@ -174,4 +115,4 @@ def _read_rounds(fields: Fields) -> Rounds:
     rows = tuple((row.whole("round", 1, MAX_ROUND), texts(row, "results")) for row in listed)
     if any(len(results) != len(names) for _, results in rows):
         raise fields.error("rounds", "Each round has a result for each name.")
-    return Rounds(names, rows)
+    return LatestRounds(names, rows)

@@ -1,16 +1,15 @@
 """One line for a chat, which reads well without opening the link and pings nobody."""
 
-from counterpool.formats.links import summaries
-from counterpool.formats.links.cards import SharedCampaign, SharedParty, SharedScene
 from counterpool.formats.links.parcels import Challenge, Parcel, SharedCharacter
 from counterpool.formats.links.replies import Reply
 from counterpool.formats.typed import write_throws
 from counterpool.play.roll import Roll
 from counterpool.play.seats import Invite
 from counterpool.play.setup import Setup
+from counterpool.play.shared import SharedCampaign, SharedParty, SharedScene
 from counterpool.rules.errors import series
 from counterpool.rules.game import Game
-from counterpool.words import rolls
+from counterpool.words import rolls, summaries
 from counterpool.words.setups import opposition_line, setup_line, terms_line
 
 LONGEST_LINE = 300  # for a roll, with its link

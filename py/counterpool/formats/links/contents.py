@@ -3,8 +3,6 @@
 from collections.abc import Iterator
 
 from counterpool.formats.catalog import is_built_in
-from counterpool.formats.links import summaries
-from counterpool.formats.links.cards import SharedCampaign, SharedParty, SharedScene
 from counterpool.formats.links.parcels import Challenge, Parcel, SharedCharacter
 from counterpool.formats.links.replies import Reply
 from counterpool.formats.typed import write_throws
@@ -13,9 +11,11 @@ from counterpool.play.roll import Roll
 from counterpool.play.rules import Preset, Rules
 from counterpool.play.seats import Invite
 from counterpool.play.setup import Setup
+from counterpool.play.shared import SharedCampaign, SharedParty, SharedScene
 from counterpool.rules.errors import series
 from counterpool.rules.game import Game
 from counterpool.rules.notation.expression import Notation
+from counterpool.words import summaries
 from counterpool.words.numbers import count, signed
 from counterpool.words.results import meanings
 from counterpool.words.rolls import SOURCES

@@ -5,7 +5,6 @@ from dataclasses import dataclass
 
 from counterpool.formats.characters import character_from_data, character_to_data
 from counterpool.formats.links import brief, cards, packed, plain
-from counterpool.formats.links.cards import SharedCampaign, SharedParty, SharedScene
 from counterpool.formats.links.replies import Reply, reply_from_data, reply_to_data
 from counterpool.formats.rolls import result_from_data, result_to_data
 from counterpool.formats.rules import (
@@ -24,6 +23,7 @@ from counterpool.play.roll import Roll
 from counterpool.play.rules import Rules
 from counterpool.play.seats import Invite
 from counterpool.play.setup import Setup
+from counterpool.play.shared import SharedCampaign, SharedParty, SharedScene
 from counterpool.rules import checks
 from counterpool.rules.errors import CounterpoolError, FieldError
 from counterpool.rules.fields import Data, Fields, filled

@@ -22,7 +22,6 @@ from counterpool.app.screens.sharing.filing import ERRAND
 from counterpool.app.screens.table import debts, marks
 from counterpool.app.state import App, Screen
 from counterpool.app.storage import logbook
-from counterpool.formats.links.summaries import foe_line
 from counterpool.formats.things import CHARACTER
 from counterpool.play.campaign import MAX_PARTY
 from counterpool.play.entries import Entry
@@ -30,6 +29,7 @@ from counterpool.play.rules import belongs
 from counterpool.rules import checks
 from counterpool.words.beats import Beat, beat_of
 from counterpool.words.recap import BETWEEN_SCENES
+from counterpool.words.summaries import foe_line
 from counterpool.words.times import when
 
 SCENES_AT_FIRST = 6

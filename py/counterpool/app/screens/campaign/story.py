@@ -8,7 +8,6 @@ from counterpool.app.runtime.jobs import Task
 from counterpool.app.screens.parts.choices import campaign_name
 from counterpool.app.state import App
 from counterpool.app.storage import logbook
-from counterpool.formats.links.summaries import foe_line
 from counterpool.play import slide
 from counterpool.play.corruption import price_in
 from counterpool.play.entries import Entry
@@ -19,6 +18,7 @@ from counterpool.words import tracks
 from counterpool.words.beats import Beat, beat_of, verdict_line
 from counterpool.words.recap import Slip, Stage, Story
 from counterpool.words.slides import step_line
+from counterpool.words.summaries import foe_line
 from counterpool.words.times import hours_between, when
 
 WHOLE_CAMPAIGN = "campaign"

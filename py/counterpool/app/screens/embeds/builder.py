@@ -16,7 +16,6 @@ from counterpool.app.screens.sharing.share import ShareDialog
 from counterpool.app.state import App, Screen
 from counterpool.formats.ids import id_of
 from counterpool.formats.links import plain
-from counterpool.formats.links.cards import SharedScene
 from counterpool.formats.links.parcels import Challenge, SharedCharacter
 from counterpool.formats.markup.languages import MARKUPS
 from counterpool.formats.markup.wikis import WIKIS, Wiki, frame_code
@@ -25,6 +24,7 @@ from counterpool.formats.things import OPPONENT
 from counterpool.lab.charts import Grid, Link
 from counterpool.lab.query import Query
 from counterpool.play.setup import Setup
+from counterpool.play.shared import SharedScene
 from counterpool.rules import checks
 
 HEIGHT, TALL_HEIGHT = 680, 860

@@ -14,19 +14,19 @@ from counterpool.app.screens.parts.skins import skin_of
 from counterpool.app.screens.table import again, controls, notation, rolling
 from counterpool.app.state import App, Screen
 from counterpool.formats.links import packed, parcels, plain
-from counterpool.formats.links.cards import SharedCampaign, SharedParty, SharedScene
 from counterpool.formats.links.parcels import Challenge, SharedCharacter
 from counterpool.formats.links.replies import Reply
-from counterpool.formats.links.summaries import party_name
 from counterpool.formats.records import Theme
 from counterpool.formats.things import CHARACTER
 from counterpool.play.parts import BARE_NUMBERS, Table
 from counterpool.play.roll import Roll
 from counterpool.play.rules import Rules
 from counterpool.play.setup import Setup
+from counterpool.play.shared import SharedCampaign, SharedParty, SharedScene
 from counterpool.rules import checks
 from counterpool.rules.game import Game
 from counterpool.rules.notation.expression import Notation
+from counterpool.words.summaries import party_name
 
 if TYPE_CHECKING:
     from counterpool.app.screens.lab.answers import Shown

@@ -10,8 +10,7 @@ from counterpool.app.screens.sharing.share import Embeddable
 from counterpool.app.state import App
 from counterpool.chances.totals import totals
 from counterpool.chances.work import finish
-from counterpool.formats.links import parcels, plain, summaries
-from counterpool.formats.links.cards import SharedParty, SharedScene
+from counterpool.formats.links import parcels, plain
 from counterpool.formats.links.lab import query_params
 from counterpool.formats.links.parcels import Challenge, SharedCharacter
 from counterpool.formats.typed import write_pool, write_throws
@@ -21,11 +20,12 @@ from counterpool.play import derive
 from counterpool.play.opponent import Opponent
 from counterpool.play.roll import Roll
 from counterpool.play.setup import Setup
+from counterpool.play.shared import SharedParty, SharedScene
 from counterpool.rules.errors import CounterpoolError
 from counterpool.rules.game import Game
 from counterpool.rules.notation.expression import Notation
 from counterpool.rules.pools import PLAYER, Dial, Pool
-from counterpool.words import results, rolls
+from counterpool.words import results, rolls, summaries
 from counterpool.words.findings.questions import TOPICS
 from counterpool.words.numbers import percent
 from counterpool.words.plots import margin_plot, totals_plot

@@ -10,8 +10,8 @@ from counterpool.app.screens.live import feed
 from counterpool.app.screens.parts import glances
 from counterpool.app.screens.parts.choices import campaign_name
 from counterpool.app.state import App, Screen
-from counterpool.formats.links.summaries import strength
 from counterpool.play.campaign import MAX_PARTY
+from counterpool.words.summaries import strength
 
 IN_THE_FEED = 6
 

@@ -4,13 +4,13 @@ from typing import NamedTuple
 
 from counterpool.app.screens.parts.tables import Tabulated, tabulate
 from counterpool.app.state import App
-from counterpool.formats.links import summaries
-from counterpool.formats.links.cards import Member, SharedParty, SharedScene
 from counterpool.play.character import Character
 from counterpool.play.corruption import price_in
+from counterpool.play.shared import Member, SharedParty, SharedScene
 from counterpool.play.slide import Levels
 from counterpool.play.tracks import Tracks
 from counterpool.rules.game import Game
+from counterpool.words import summaries
 
 
 class End(NamedTuple):

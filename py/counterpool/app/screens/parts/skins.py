@@ -1,10 +1,10 @@
 """What came by link is shown in the skin that it was played in."""
 
-from counterpool.formats.links.cards import SharedCampaign, SharedParty, SharedScene
 from counterpool.formats.links.parcels import Parcel, SharedCharacter
 from counterpool.formats.links.replies import Reply
 from counterpool.play.campaign import Skin
 from counterpool.play.roll import Roll
+from counterpool.play.shared import SharedCampaign, SharedParty, SharedScene
 
 
 def skin_of(parcel: Parcel) -> Skin | None:

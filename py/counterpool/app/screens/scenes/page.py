@@ -15,11 +15,11 @@ from counterpool.app.screens.scenes import everyone, opponents, posting, results
 from counterpool.app.screens.scenes.everyone import Everyone
 from counterpool.app.screens.sharing.filing import ERRAND
 from counterpool.app.state import App, Screen
-from counterpool.formats.links.summaries import strength
 from counterpool.formats.things import SCENE
 from counterpool.play.scenes import Scene
 from counterpool.play.tracks import Tracks
 from counterpool.rules import checks
+from counterpool.words.summaries import strength
 
 
 class Status(StrEnum):

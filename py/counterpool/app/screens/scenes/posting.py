@@ -7,11 +7,11 @@ from counterpool.app.screens.scenes import everyone, rounds
 from counterpool.app.screens.scenes.rounds import Round, Rounds
 from counterpool.app.screens.sharing import share
 from counterpool.app.state import App
-from counterpool.formats.links import cards
-from counterpool.formats.links.cards import ROUNDS_IN_A_LINK, SharedScene
+from counterpool.formats.links.cards import ROUNDS_IN_A_LINK
 from counterpool.formats.things import SCENE
 from counterpool.play.campaign import MAX_PARTY
 from counterpool.play.scenes import MAX_ROUND, Scene
+from counterpool.play.shared import LatestRounds, SharedScene
 from counterpool.rules import checks
 from counterpool.rules.errors import CounterpoolError
 from counterpool.words.beats import outcome_line, verdict_line
@@ -58,17 +58,17 @@ def _shared(app: App, call: int) -> SharedScene:
         id=app.opened,
         scene=scene._replace(stamp=share.stamp(app)),
         foes=tuple(foes.items()),
-        rounds=_latest(app, played) if played else cards.Rounds(),
+        rounds=_latest(app, played) if played else LatestRounds(),
         facing=facing if facing in foes else "",
         call=call,
     )
 
 
-def _latest(app: App, played: Rounds) -> cards.Rounds:
+def _latest(app: App, played: Rounds) -> LatestRounds:
     latest = list(played.by_number.items())[-ROUNDS_IN_A_LINK:]
     rollers = [roller for roller in played.names if any(roller in rolled for _, rolled in latest)][:MAX_PARTY]
     rows = tuple((number, tuple(_result(app, rolled, roller) for roller in rollers)) for number, rolled in latest)
-    return cards.Rounds(tuple(played.names[roller] for roller in rollers), rows)
+    return LatestRounds(tuple(played.names[roller] for roller in rollers), rows)
 
 
 def _result(app: App, rolled: Round, roller: str) -> str:

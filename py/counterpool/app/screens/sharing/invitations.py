@@ -14,16 +14,15 @@ from counterpool.app.screens.sharing import levels
 from counterpool.app.screens.sharing.inbox import Inbox, received
 from counterpool.app.screens.sharing.visitors import with_origin
 from counterpool.app.state import App
-from counterpool.formats.links import summaries
-from counterpool.formats.links.cards import SharedCampaign, SharedParty, SharedScene
 from counterpool.formats.things import CAMPAIGN, OPPONENT, SCENE, Kind
 from counterpool.play import seating
 from counterpool.play.campaign import Campaign
 from counterpool.play.parts import BARE_NUMBERS, RolledHere
 from counterpool.play.rules import belongs
+from counterpool.play.shared import SharedCampaign, SharedParty, SharedScene
 from counterpool.rules.errors import CounterpoolError
 from counterpool.rules.game import Game
-from counterpool.words import rulebook
+from counterpool.words import rulebook, summaries
 from counterpool.words.settings import PRESET_NAMES
 from counterpool.words.tracks import consequence_rule
 

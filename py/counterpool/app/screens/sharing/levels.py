@@ -7,12 +7,12 @@ from counterpool.app.screens.sharing.visitors import with_origin
 from counterpool.app.state import App
 from counterpool.app.storage import logbook
 from counterpool.formats.ids import new_id
-from counterpool.formats.links.cards import Member
 from counterpool.formats.records import POST, Post
 from counterpool.formats.things import CHARACTER
 from counterpool.formats.tracks import MOST_READ, tracks_to_values
 from counterpool.play.facts import Changed, Marked
 from counterpool.play.paths import Group, read_path
+from counterpool.play.shared import Member
 from counterpool.play.things import differences, edits_for
 from counterpool.play.tidings import FROM_THE_MASTER, Tiding, tidings
 from counterpool.play.tracks import Tracks

@@ -17,7 +17,6 @@ from counterpool.app.screens.table.result import explanation_of
 from counterpool.app.state import App, Screen
 from counterpool.formats.catalog import is_built_in
 from counterpool.formats.links import packed, parcels
-from counterpool.formats.links.cards import SharedCampaign, SharedParty, SharedScene
 from counterpool.formats.links.parcels import Challenge, SharedCharacter
 from counterpool.formats.links.plain import Params
 from counterpool.formats.links.replies import Reply
@@ -25,6 +24,7 @@ from counterpool.formats.things import CHALLENGE
 from counterpool.play.roll import Roll
 from counterpool.play.seats import Invite
 from counterpool.play.setup import Setup
+from counterpool.play.shared import SharedCampaign, SharedParty, SharedScene
 from counterpool.rules.errors import CounterpoolError
 from counterpool.rules.game import Game
 from counterpool.words import rulebook, slips

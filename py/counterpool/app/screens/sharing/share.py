@@ -9,7 +9,7 @@ from counterpool.app.screens.parts.glances import member_of
 from counterpool.app.screens.table import rolling
 from counterpool.app.state import App
 from counterpool.formats.links import chat
-from counterpool.formats.links.cards import MAX_STAMP, SharedCampaign, SharedParty, SharedScene
+from counterpool.formats.links.cards import MAX_STAMP
 from counterpool.formats.links.contents import contents
 from counterpool.formats.links.parcels import Challenge, Parcel, SharedCharacter
 from counterpool.formats.records import POST, Post
@@ -18,6 +18,7 @@ from counterpool.lab.query import Query
 from counterpool.play.campaign import MAX_PARTY
 from counterpool.play.roll import Roll
 from counterpool.play.setup import Setup
+from counterpool.play.shared import SharedCampaign, SharedParty, SharedScene
 from counterpool.rules.errors import CounterpoolError
 
 LARGEST_QR_CODE = 2900

@@ -2,12 +2,12 @@
 
 from collections.abc import Iterator
 
-from counterpool.formats.links.cards import Member, Rounds, SharedParty, SharedScene
 from counterpool.lab.charts import Cell, Grid
 from counterpool.play import derive
 from counterpool.play.corruption import price_in
 from counterpool.play.opponent import Opponent
 from counterpool.play.rules import Rules
+from counterpool.play.shared import LatestRounds, Member, SharedParty, SharedScene
 from counterpool.rules.game import Game
 from counterpool.words import tracks
 from counterpool.words.numbers import count
@@ -67,6 +67,6 @@ def scene_grid(shared: SharedScene) -> Grid:
     return Grid(shared.scene.name, ("Opposition", "Against", "Tracks"), rows)
 
 
-def rounds_grid(rounds: Rounds) -> Grid:
+def rounds_grid(rounds: LatestRounds) -> Grid:
     rows = [(number, *(result or None for result in results)) for number, results in rounds.rows]
     return Grid("The latest rounds", ("Round", *rounds.names), rows)
