@@ -36,6 +36,7 @@ from counterpool.rules.fields import Data, Fields, filled
 
 MAX_SUBJECTS = 100
 MAX_EDITS = 100_000
+SENDER = "sender"  # the key that marks a stored fact as another person's
 
 FindRules = Callable[[str], Rules | None]
 

@@ -178,7 +178,7 @@ def test_a_roller_who_withholds_a_bad_roll_is_seen():
 
 def test_a_roller_who_ignores_the_answer_and_rolls_alone_is_seen(monkeypatch):
     master, ann = table_of("Ann")
-    monkeypatch.setattr(ann.app.live._witnessing, "note", lambda data: None)
+    monkeypatch.setattr(ann.app.live._witnessing, "consider", lambda data: None)
     ann.roll()
     master.network.wait(6)
     assert "Replaced, not witnessed" in master.feed[0]

@@ -47,7 +47,7 @@ class Archive:
     def keep(self, letters: list[Letter]) -> None:
         first, last = letters[0], letters[-1]
         about = {str(fact["about"][0]) for letter in letters for fact in letter.facts}
-        told = {
+        data = {
             "kind": LETTERS,
             "table": self._campaign_id,
             "bundle": [first.author, first.number, last.number, last.hash],
@@ -55,15 +55,15 @@ class Archive:
             "lines": [letter.line.text for letter in letters],
         }
         headings = [_heading(first.author, page) for page in range(first.number // PAGE, last.number // PAGE + 1)]
-        self._store.ledger.file(headings, told, fact_id=f"{LETTERS}-{first.number}-{last.hash}")
+        self._store.ledger.file(headings, data, fact_id=f"{LETTERS}-{first.number}-{last.hash}")
 
     def keep_contradiction(self, one: Letter, other: Letter) -> None:
         if person_in(one.author) not in self.contradictions:
             lines = [one.line.text, other.line.text]
-            told = {"kind": CONTRADICTION, "table": self._campaign_id, "person": one.line.person, "lines": lines}
-            self._store.ledger.file([_heading(one.author, CONTRADICTION)], told)
+            data = {"kind": CONTRADICTION, "table": self._campaign_id, "person": one.line.person, "lines": lines}
+            self._store.ledger.file([_heading(one.author, CONTRADICTION)], data)
 
-    def note(self, data: Data) -> None:
+    def consider(self, data: Data) -> None:
         """Take account of a stored fact of either kind, whichever tab or backup it came from."""
         match data:
             case {"person": str(person), "lines": [str(one), str(other)]}:

@@ -32,7 +32,7 @@ class Bookmark:
             return 0
         bookmark = json.loads(text)
         self._archive.resume(bookmark["archive"])
-        self._outbox.told = set(bookmark["told"])
+        self._outbox.introduced = set(bookmark["told"])
         for roll_id, clock in bookmark["feed"].items():
             self._feed.add(roll_id, clock)
         return int(bookmark["through"])
@@ -45,7 +45,7 @@ class Bookmark:
         self._written_at = app.seconds()
         bookmark = {
             "through": app.ledger.through,
-            "told": sorted(self._outbox.told),
+            "told": sorted(self._outbox.introduced),
             "feed": {roll_id: item.clock for roll_id, item in self._feed.items.items()},
             "archive": self._archive.to_data(),
         }

@@ -5,10 +5,9 @@ Each can be done twice, or by two tabs at once, and come to the same.
 
 from dataclasses import replace
 
-from counterpool.app.live.outbox import SENDER
 from counterpool.app.runtime.jobs import Task
 from counterpool.app.state import App, Toast
-from counterpool.formats.facts import Row
+from counterpool.formats.facts import SENDER, Row
 from counterpool.play import derive
 from counterpool.play.entries import Entry
 from counterpool.play.facts import Marked, Spoke, Threw, roll_in, roll_subject
@@ -31,11 +30,11 @@ class Duties:
         self._app = app
         self._seat = seat
 
-    def note(self, row: Row, data: Data) -> None:
+    def consider(self, row: Row, data: Data) -> None:
         if not (self._seat.is_master and SENDER in data and (roll_id := roll_in(row["about"][0]))):
             return
-        told = data.get("roll")
-        if data.get("kind") == "threw" or (isinstance(told, dict) and told.get("foe")):
+        roll = data.get("roll")
+        if data.get("kind") == "threw" or (isinstance(roll, dict) and roll.get("foe")):
             self.rolls[roll_id] = None
 
     def carry_out(self) -> Task[None]:

@@ -77,12 +77,12 @@ class Exchange:
     def deliver(self, message: str) -> None:
         self._unread.append(message)
 
-    def say(self, says: Says, enclosed: Sequence[str] = (), **told: object) -> None:
+    def say(self, says: Says, enclosed: Sequence[str] = (), **details: object) -> None:
         self._count += 1
         self._said_at, self._owes_a_beat = self._app.seconds(), False
         hears = [author[-lines.RUN_LENGTH :] for author in self._company.audible()]
         note = {"says": says, "count": self._count, "digest": f"{self._archive.digest:x}", "hears": hears}
-        self._wire.send(note | told, enclosed)
+        self._wire.send(note | details, enclosed)
 
     def beat_soon(self) -> None:
         self._owes_a_beat = True
@@ -170,16 +170,16 @@ class Exchange:
         return True
 
     def _compare(self, note: Line) -> None:
-        told, peer = note.fields.data, self._company.peer(note.author)
+        said, peer = note.fields.data, self._company.peer(note.author)
         if peer is None:
             return
-        differs = told.get("digest") != f"{self._archive.digest:x}"
-        if told["says"] != Says.SENDS:
+        differs = said.get("digest") != f"{self._archive.digest:x}"
+        if said["says"] != Says.SENDS:
             peer.differs = differs
-        elif note.author == self._asked and told.get("to") == self._wire.author:
+        elif note.author == self._asked and said.get("to") == self._wire.author:
             has_gained = self._archive.digest != self._digest_when_asked
             self._asked_at, self.is_catching_up = self._app.seconds(), differs and has_gained
-            if told.get("last"):
+            if said.get("last"):
                 self._asked, peer.differs = "", self.is_catching_up
 
     def _weigh(self, letters: list[Letter]) -> None:

@@ -3,10 +3,9 @@
 from dataclasses import dataclass, field
 from typing import NamedTuple
 
-from counterpool.app.live.outbox import SENDER
 from counterpool.app.runtime.jobs import Task
 from counterpool.app.state import App
-from counterpool.formats.facts import Row, act_in, data_in, facts_in
+from counterpool.formats.facts import SENDER, Row, act_in, data_in, facts_in
 from counterpool.formats.live import pledges
 from counterpool.play.entries import Entry, fold_entry
 from counterpool.play.facts import Fact, Rolled, Threw, roll_in, roll_subject, subjects
@@ -53,7 +52,7 @@ class Feed:
     def latest(self) -> list[str]:
         return sorted(self.items, key=lambda roll_id: (self.items[roll_id].clock, roll_id), reverse=True)
 
-    def note(self, row: Row, data: Data, *, is_fresh: bool) -> None:
+    def consider(self, row: Row, data: Data, *, is_fresh: bool) -> None:
         roll_id = witnessed_in(row["about"][0]) or next(filter(None, map(roll_in, row["about"])), "")
         is_pledge = data.get("kind") == pledges.PLEDGED and data.get("table") == self._seat.campaign
         is_roll = bool(row["place"]) and act_in(data).campaign == self._seat.campaign
@@ -101,11 +100,11 @@ class Feed:
         rows, roller = list(self.items[roll_id].rows.values()), maker_of(roll_id) or self._seat.invite.master
         facts = facts_in([row for row in rows if not witnessed_in(row["about"][0])], self._app.shelf.find_rules)
         seen = [fact for fact in facts if not self._is_hidden(fact)]
-        told = [data for row in rows if witnessed_in(row["about"][0]) and isinstance(data := data_in(row), dict)]
+        witnessed = [data for row in rows if witnessed_in(row["about"][0]) and isinstance(data := data_in(row), dict)]
         entry = fold_entry(facts)
         public = entry if len(seen) == len(facts) else fold_entry(seen)
         own = fold_entry(filter(_is_the_rollers, facts))
-        answered = pledges.read_pledges(self._with_senders(told), own.roll if own else None)
+        answered = pledges.read_pledges(self._with_senders(witnessed), own.roll if own else None)
         if self.is_in_grace(roll_id):
             answered = [pledge for pledge in answered if pledge.seed or (own and len(answered) == 1)]
         if (public is None if is_public else entry is None) and not answered:
@@ -113,7 +112,7 @@ class Feed:
         return Landed(
             roller=roller,
             entry=public if is_public else entry,
-            attempt=next(filter(None, map(pledges.attempt_in, told)), ""),
+            attempt=next(filter(None, map(pledges.attempt_in, witnessed)), ""),
             trust=trust_in(own.roll if own and entry else None, answered),
             witnesses=list(dict.fromkeys(pledge.witness for pledge in answered)),
             has_hidden_dice=bool(entry and public and public.roll.missing and not entry.roll.missing),
@@ -121,8 +120,8 @@ class Feed:
             has_secrets=public is not entry,
         )
 
-    def _with_senders(self, told: list[Data]) -> list[tuple[str, Data]]:
-        return [(str(data.get(SENDER, self._seat.person)), data) for data in told]
+    def _with_senders(self, witnessed: list[Data]) -> list[tuple[str, Data]]:
+        return [(str(data.get(SENDER, self._seat.person)), data) for data in witnessed]
 
     def _is_hidden(self, fact: Fact) -> bool:
         deed, things = fact.deed, self._app.things

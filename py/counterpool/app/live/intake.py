@@ -3,10 +3,9 @@
 from enum import Enum, auto
 
 from counterpool.app.live.archive import Archive, Head
-from counterpool.app.live.outbox import SENDER
 from counterpool.app.runtime.jobs import Task
 from counterpool.app.state import App
-from counterpool.formats.facts import act_in, read_stamp, write_stamp
+from counterpool.formats.facts import SENDER, act_in, read_stamp, write_stamp
 from counterpool.formats.ids import check_id
 from counterpool.formats.live.lines import Letter, read_letters
 from counterpool.formats.records import RULES, read_record

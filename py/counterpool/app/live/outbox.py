@@ -13,7 +13,7 @@ from counterpool.app.live.wire import Wire
 from counterpool.app.runtime.jobs import Task
 from counterpool.app.state import App
 from counterpool.app.storage.database import PAGE
-from counterpool.formats.facts import Row, act_in, data_in, facts_in
+from counterpool.formats.facts import SENDER, Row, act_in, data_in, facts_in
 from counterpool.formats.live import lines
 from counterpool.formats.things import CHARACTER, OPPONENT, SCENE
 from counterpool.play.facts import Rolled, roll_in, scene_heading
@@ -23,7 +23,6 @@ from counterpool.play.seats import Seat, player_id
 from counterpool.play.things import restated
 from counterpool.rules.fields import Data, filled
 
-SENDER = "sender"  # the key that marks a stored fact as another person's
 ANOTHER_TABS_TURN = 3.0  # seconds, in which the tab that made a fact can send it itself
 TOO_LARGE = "That was too large for the live table, so it is only on this device."
 
@@ -35,10 +34,10 @@ class Waiting(NamedTuple):
 
 
 class Outbox:
-    """`told` are the things whose whole history has gone, so that each new fact about them can follow."""
+    """`introduced` are the things whose whole history has gone, so that each new fact about them can follow."""
 
     def __init__(self, app: App, seat: Seat, wire: Wire, archive: Archive) -> None:
-        self.told: set[str] = set()
+        self.introduced: set[str] = set()
         self.has_unannounced = False  # letters that were only signed, for others to ask for
         self._app = app
         self._seat = seat
@@ -53,11 +52,11 @@ class Outbox:
 
     @property
     def is_empty(self) -> bool:
-        return not self._waiting and self.told == self.shared()
+        return not self._waiting and self.introduced == self.shared()
 
     @property
     def is_due(self) -> bool:
-        return self.told != self.shared() or any(self._ready())
+        return self.introduced != self.shared() or any(self._ready())
 
     def shared(self) -> set[str]:
         """The things that the table should have from this person."""
@@ -81,15 +80,15 @@ class Outbox:
     def _is_hidden(self, foe_id: str) -> bool:
         return any(self._app.things.raw(foe_id).standing.get("hidden", ()))
 
-    def note(self, row: Row, data: Data, *, is_fresh: bool) -> None:
-        """Consider a fact. One that `is_fresh` may be another tab's to send."""
+    def consider(self, row: Row, data: Data, *, is_fresh: bool) -> None:
+        """A fact that `is_fresh` may be another tab's to send."""
         if SENDER in data or data["id"] in self._carried or not self._could_go(data):
             return
         is_anothers_turn = is_fresh and data["author"] != self._app.ledger.author
         not_before = self._app.seconds() + ANOTHER_TABS_TURN if is_anothers_turn else 0.0
         self._waiting.setdefault(data["id"], Waiting(data, len(row["text"]), not_before))
 
-    def note_own_letters(self, data: Data) -> None:
+    def consider_own_letters(self, data: Data) -> None:
         for letter in self._archive.letters_in(data):
             for fact in letter.facts:
                 self._carried.add(str(fact.get("id")))
@@ -123,19 +122,19 @@ class Outbox:
                 self._waiting.pop(waiting.data["id"], None)
 
     def _gather_histories(self) -> Task[None]:
-        while new := list(self.shared() - self.told)[:PAGE]:
+        while new := list(self.shared() - self.introduced)[:PAGE]:
             kept_back = yield from self._rolls_against(new)
             for subject in kept_back:
                 self._is_public.pop(subject, None)
             histories = yield from self._app.store.database.rows_about([*new, *kept_back])
             for row in chain.from_iterable(histories.values()):
                 if isinstance(data := data_in(row), dict) and {"id", "author", "about"} <= data.keys():
-                    self.note(row, data, is_fresh=False)
+                    self.consider(row, data, is_fresh=False)
                 yield None
             for thing_id in new:
                 self._restate_if_from_elsewhere(thing_id, histories[thing_id])
-            self.told.update(new)
-        self.told &= self.shared()
+            self.introduced.update(new)
+        self.introduced &= self.shared()
 
     def _restate_if_from_elsewhere(self, thing_id: str, history: list[Row]) -> None:
         """What others did to a character at another table cannot go to this one, so its sum goes instead."""
@@ -203,8 +202,8 @@ class Outbox:
         head, records = self._archive.head(self._wire.author), self._app.shelf.records
         needed = {str(fact["rules"]) for fact in facts if fact.get("kind") == "rolled"} - self._rules_sent
         rules = {rules_id: records[rules_id] for rules_id in needed if rules_id in records}
-        told = {"number": head.number + 1, **filled({"previous": head.hash, "rules": rules}), "facts": facts}
-        line = yield from self._wire.sign(told, and_send=and_send)
+        letter = {"number": head.number + 1, **filled({"previous": head.hash, "rules": rules}), "facts": facts}
+        line = yield from self._wire.sign(letter, and_send=and_send)
         self._rules_sent |= needed
         self._archive.keep(lines.read_letters([line], self._seat.campaign))
 

@@ -12,13 +12,13 @@ from counterpool.app.live.cues import Cues
 from counterpool.app.live.duties import Duties, say_what_is_full
 from counterpool.app.live.exchange import Exchange, Says
 from counterpool.app.live.feed import Feed
-from counterpool.app.live.outbox import SENDER, Outbox
+from counterpool.app.live.outbox import Outbox
 from counterpool.app.live.wire import Wire
 from counterpool.app.live.witnessing import Witnessing
 from counterpool.app.runtime.jobs import Task
 from counterpool.app.state import App
 from counterpool.app.storage.database import PAGE, StorageError
-from counterpool.formats.facts import Row, data_in, facts_in, read_stamp
+from counterpool.formats.facts import SENDER, Row, data_in, facts_in, read_stamp
 from counterpool.formats.live.lines import Letter, person_in
 from counterpool.play.facts import Marked, roll_in
 from counterpool.play.seats import Seat
@@ -45,7 +45,7 @@ class Session:
 
     def __init__(self, app: App, seat: Seat) -> None:
         self.seat = seat
-        self.relays = 0  # that are connected
+        self.relays_up = 0
         self.wire = Wire(app.effects, seat)
         self.archive = Archive(app.store, seat.campaign)
         self.company = Company(app.seconds)
@@ -63,14 +63,14 @@ class Session:
         self._shown: object = None
         self._bookmark = Bookmark(app, seat, self.archive, self._outbox, self.feed)
         self._outbox.shared()
-        app.ledger.listener = self._note
+        app.ledger.listener = self._consider
         app.jobs.begin("live-open", self._open())
 
     @property
     def state(self) -> State:
         if self._is_broken:
             return State.BROKEN
-        if self.relays:
+        if self.relays_up:
             return State.LIVE
         return State.CONNECTING if self._app.seconds() < self._began_at + CONNECTING else State.OFFLINE
 
@@ -92,13 +92,13 @@ class Session:
         if "message" in news:
             self.exchange.deliver(news["message"])
         elif "relays" in news:
-            if news["relays"] > self.relays:
+            if news["relays"] > self.relays_up:
                 self.exchange.beat_soon()
             elif not news["relays"]:
                 self.company.clear()
-            self.relays = news["relays"]
+            self.relays_up = news["relays"]
         elif "stopped" in news:
-            self._is_open, self._is_broken, self.relays = False, True, 0
+            self._is_open, self._is_broken, self.relays_up = False, True, 0
             self.company.clear()
         else:
             self._alarm_at = 0.0
@@ -115,7 +115,7 @@ class Session:
             jobs.keep_going("live-answer", exchange.answer, is_due=exchange.has_requests, can_wait=True)
             jobs.keep_going("live-feed", self._read_feed, is_due=self.feed.has_unread and not exchange.has_unread)
             jobs.keep_going("live-duties", self._duties.carry_out, is_due=self._has_duties, can_wait=True)
-        if self.relays:
+        if self.relays_up:
             exchange.speak_up()
         self._set_alarm()
 
@@ -153,7 +153,7 @@ class Session:
     def _what_screens_show(self) -> list[object]:
         return [
             self.state,
-            self.relays,
+            self.relays_up,
             self.company.people(),
             self.exchange.is_catching_up,
             self.exchange.has_newer_company,
@@ -170,7 +170,7 @@ class Session:
         self._app.ledger.listener = None
         for name in _ERRANDS:
             self._app.jobs.cancel(name)
-        if self.relays:
+        if self.relays_up:
             self.exchange.say(Says.GONE)
         self.wire.disconnect()
 
@@ -180,17 +180,17 @@ class Session:
         deeds = (fact.deed for fact in facts_in(filling, self._app.shelf.find_rules))
         say_what_is_full(self._app, [deed for deed in deeds if isinstance(deed, Marked)])
 
-    def _note(self, row: Row, data: Data, *, is_fresh: bool = True) -> None:
+    def _consider(self, row: Row, data: Data, *, is_fresh: bool = True) -> None:
         if data.get("kind") not in (LETTERS, CONTRADICTION):
-            self.feed.note(row, data, is_fresh=is_fresh)
-            self._outbox.note(row, data, is_fresh=is_fresh)
-            self._duties.note(row, data)
+            self.feed.consider(row, data, is_fresh=is_fresh)
+            self._outbox.consider(row, data, is_fresh=is_fresh)
+            self._duties.consider(row, data)
             if SENDER in data:
-                self._witnessing.note(data)
+                self._witnessing.consider(data)
         elif data.get("table") == self.seat.campaign:
-            self.archive.note(data)
+            self.archive.consider(data)
             if person_in(row["about"][0].removeprefix("in:")) == self.seat.person:
-                self._outbox.note_own_letters(data)
+                self._outbox.consider_own_letters(data)
 
     def _open(self) -> Task[None]:
         database = self._app.store.database
@@ -216,7 +216,7 @@ class Session:
             with suppress(CounterpoolError):
                 fields = Fields(data_in(row), None)
                 read_stamp(fields)
-                self._note(row, fields.data, is_fresh=False)
+                self._consider(row, fields.data, is_fresh=False)
             yield None
 
     def _send(self) -> Task[None]:
@@ -235,7 +235,7 @@ class Session:
 
     def _set_alarm(self) -> None:
         due = [self._app.seconds() + TICK]
-        if self.relays:
+        if self.relays_up:
             due.append(self.exchange.next_beat)
         if wait := self._witnessing.wait:
             due.append(wait.until)

@@ -53,16 +53,18 @@ class Wire:
     def disconnect(self) -> None:
         self._effects.request({"do": "live", "request": "disconnect"})
 
-    def send(self, told: Data, enclosed: Sequence[str] = ()) -> None:
+    def send(self, content: Data, enclosed: Sequence[str] = ()) -> None:
         """Sign one line, and send it with any sections that others have signed."""
-        self._effects.request({"do": "live", "request": "send", "body": self._body(told), "enclosed": list(enclosed)})
+        self._effects.request(
+            {"do": "live", "request": "send", "body": self._body(content), "enclosed": list(enclosed)}
+        )
 
-    def sign(self, told: Data, *, and_send: bool) -> Task[str]:
-        answer = yield from _ask("send" if and_send else "sign", body=self._body(told), enclosed=[])
+    def sign(self, content: Data, *, and_send: bool) -> Task[str]:
+        answer = yield from _ask("send" if and_send else "sign", body=self._body(content), enclosed=[])
         return str(answer["line"])
 
     def wake_in(self, seconds: float) -> None:
         self._effects.request({"do": "live-alarm", "run": self.run, "milliseconds": round(1000 * seconds)})
 
-    def _body(self, told: Data) -> str:
-        return lines.write_body(self._seat.campaign, self.run, told)
+    def _body(self, content: Data) -> str:
+        return lines.write_body(self._seat.campaign, self.run, content)

@@ -4,9 +4,9 @@ from collections.abc import Callable, Sequence
 from typing import NamedTuple
 
 from counterpool.app.live.company import Company
-from counterpool.app.live.outbox import SENDER
 from counterpool.app.live.wire import Wire
 from counterpool.app.state import App
+from counterpool.formats.facts import SENDER
 from counterpool.formats.ids import new_id
 from counterpool.formats.live import pledges
 from counterpool.formats.live.lines import Letter, person_in
@@ -56,7 +56,7 @@ class Witnessing:
             self._file(intent.roll.id, pledges.write_pledge(intent, promise_of(seed), witness))
         self.wait = Wait(witness, self._app.seconds() + PATIENCE, pledged, {}, then)
 
-    def note(self, data: Data) -> None:
+    def consider(self, data: Data) -> None:
         wait, promise = self.wait, str(data.get("promise"))
         if wait and promise in wait.pledged and data.get(SENDER) == person_in(wait.witness):
             try:
@@ -93,5 +93,5 @@ class Witnessing:
     def _number(self) -> str:
         return new_id(NUMBER_LENGTH)
 
-    def _file(self, roll_id: str, told: Data) -> None:
-        self._app.ledger.file([witness_heading(roll_id)], told | {"table": self._seat.campaign})
+    def _file(self, roll_id: str, data: Data) -> None:
+        self._app.ledger.file([witness_heading(roll_id)], data | {"table": self._seat.campaign})

@@ -99,5 +99,5 @@ def read_letters(section: list[str], campaign_id: str) -> list[Letter]:
     return letters
 
 
-def write_body(campaign_id: str, run: str, told: Data) -> str:
-    return json.dumps({"format": FORMAT, "table": campaign_id, "run": run, **told}, separators=(",", ":"))
+def write_body(campaign_id: str, run: str, content: Data) -> str:
+    return json.dumps({"format": FORMAT, "table": campaign_id, "run": run, **content}, separators=(",", ":"))

@@ -5,7 +5,6 @@ from dataclasses import dataclass, replace
 from counterpool.app.campaigns import BECAME
 from counterpool.app.live import wire
 from counterpool.app.live.cues import sit_down
-from counterpool.app.live.outbox import SENDER
 from counterpool.app.runtime.actions import action
 from counterpool.app.runtime.jobs import Task
 from counterpool.app.runtime.rendering import View
@@ -13,7 +12,7 @@ from counterpool.app.runtime.routes import Route
 from counterpool.app.screens.live import going
 from counterpool.app.screens.parts.choices import Option
 from counterpool.app.state import App
-from counterpool.formats.facts import data_in, facts_in, write_fact
+from counterpool.formats.facts import SENDER, data_in, facts_in, write_fact
 from counterpool.formats.ids import new_id
 from counterpool.formats.links import parcels
 from counterpool.formats.relays import is_barred

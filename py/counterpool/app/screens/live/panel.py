@@ -44,7 +44,7 @@ def panel(app: App, seat: Seat) -> Markup:
         can_share=app.device.can_share,
         is_local=any(map(is_on_loopback, (site, *seat.invite.relays))),
         relays=seat.invite.relays,
-        relays_up=session.relays if session else 0,
+        relays_up=session.relays_up if session else 0,
         characters={key: sheet.name for key, sheet in app.campaigns.party(app.game).items()},
         players={person: player.name for person, player in app.seats.players(seat.campaign).items()},
     )

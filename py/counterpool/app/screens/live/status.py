@@ -63,7 +63,7 @@ def bar(app: App) -> BarView:
 
 
 def people(app: App, seat: Seat, session: Session | None) -> list[Person]:
-    here = {seat.person, *session.company.people()} if session and session.relays else set()
+    here = {seat.person, *session.company.people()} if session and session.relays_up else set()
     everyone = [seat.invite.master, *app.seats.players(seat.campaign)]
     return [Person(app.seats.name_of(person, seat), person in here, person == seat.person) for person in everyone]
 
