@@ -70,7 +70,7 @@ class CampaignView(View):
     more_party: int
     others: list[Option]  # who could join it
     owed: debts.Owed
-    dues: list[marks.Offer]
+    dues: list[marks.DueOffer]
     filing: Job[None] | None
     history: list[Stretch] | None
     live: Markup  # empty until the campaign has been live

@@ -30,7 +30,7 @@ def view(app: App) -> StreamView:
     session, rules = session_of(app), app.library.rules(app.game)
     scene_id, _ = app.campaigns.running_scene(app.campaigns.current(app.game))
     scene, foes = app.campaigns.scene(scene_id), app.campaigns.shown_foes(scene_id).values()
-    against = [glances.Foe(foe.name, strength(foe, rules), foe.tracks) for foe in foes]
+    against = [glances.FoeGlance(foe.name, strength(foe, rules), foe.tracks) for foe in foes]
     sheets = list(app.campaigns.party(app.game).items())[:MAX_PARTY]
     members = [glances.member_of(app, key, sheet, rules.shown) for key, sheet in sheets]
     return StreamView(

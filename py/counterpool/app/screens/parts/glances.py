@@ -24,7 +24,7 @@ class Glance(NamedTuple):
     ends: list[End]  # of their slide
 
 
-class Foe(NamedTuple):
+class FoeGlance(NamedTuple):
     name: str
     strength: str
     tracks: Tracks
@@ -33,7 +33,7 @@ class Foe(NamedTuple):
 class SceneCard(NamedTuple):
     about: str
     status: str
-    foes: list[Foe]
+    foes: list[FoeGlance]
     tracks: Tracks
     rounds: Tabulated | None
 
@@ -59,7 +59,7 @@ def scene_card(shared: SharedScene) -> SceneCard:
     return SceneCard(
         about=scene.about,
         status="This scene is over." if scene.ended else summaries.call_line(shared),
-        foes=[Foe(foe.name, summaries.strength(foe, rules), foe.tracks) for _, foe in shared.foes],
+        foes=[FoeGlance(foe.name, summaries.strength(foe, rules), foe.tracks) for _, foe in shared.foes],
         tracks=scene.tracks,
         rounds=tabulate(summaries.rounds_grid(shared.rounds)) if shared.rounds.rows else None,
     )

@@ -129,7 +129,7 @@ def _round_for(app: App, seat: Seat, scene_id: str, who: str) -> Task[int]:
     taken = [
         number
         for number, rolled in played.by_number.items()
-        for standings in rolled.values()
-        if who == EVERYONE or any(app.seats.permit(seat, who).has(each.entry.roll.id) for each in standings)
+        for round_rolls in rolled.values()
+        if who == EVERYONE or any(app.seats.permit(seat, who).has(each.entry.roll.id) for each in round_rolls)
     ]
     return min(MAX_ROUND, max(max(taken, default=0) + 1, played.latest))

@@ -20,7 +20,7 @@ from counterpool.words.beats import outcome_line, verdict_line
 def next_call(app: App, scene: Scene, played: Rounds) -> int:
     """A round that was begun on this device, and that some of the party have yet to roll, is not passed over."""
     rolled = played.by_number.get(played.latest, {})
-    has_replies = any(each.entry.roll.occasion.is_posted for standings in rolled.values() for each in standings)
+    has_replies = any(each.entry.roll.occasion.is_posted for round_rolls in rolled.values() for each in round_rolls)
     is_unfinished = any(key not in rolled for key in app.campaigns.party_ids(app.game)) and not has_replies
     if is_unfinished and played.latest > scene.called:
         return played.latest

@@ -7,9 +7,9 @@ from counterpool.app.runtime.actions import action
 from counterpool.app.runtime.rendering import View
 from counterpool.app.screens.parts.dice import Told, tell
 from counterpool.app.screens.scenes import rounds
-from counterpool.app.screens.scenes.rounds import Rounds, Standing
+from counterpool.app.screens.scenes.rounds import RoundRoll, Rounds
 from counterpool.app.screens.table import debts, marks, rolling
-from counterpool.app.screens.table.marks import Mark, Offer
+from counterpool.app.screens.table.marks import DueOffer, Mark
 from counterpool.app.state import App
 from counterpool.play.entries import Entry
 from counterpool.play.facts import Struck
@@ -50,8 +50,8 @@ class Result(NamedTuple):
     filled: str
     warnings: list[str]
     marks: list[Mark]
-    price: debts.Offer | None
-    dues: list[Offer]
+    price: debts.PriceOffer | None
+    dues: list[DueOffer]
 
 
 @dataclass
@@ -77,7 +77,7 @@ class RollDialog:
         source = "came by link" if roll.occasion.is_posted else rolls.SOURCES[roll.source]
         line = f"{setup_line(roll.setup)} · {when(roll.time, app.device.zone)} · {source}"
         can_strike = scene is not None and not scene.is_anothers and not entry.is_struck
-        return RollView(_result(app, Standing(entry, is_repeat=False)), line, roll.note, can_strike)
+        return RollView(_result(app, RoundRoll(entry, is_repeat=False)), line, roll.note, can_strike)
 
 
 def grid(app: App, scene_id: str, played: Rounds) -> Grid:
@@ -91,8 +91,8 @@ def grid(app: App, scene_id: str, played: Rounds) -> Grid:
     return Grid(list(played.names.values()), rows[::-1], len(played.by_number) - len(rows), others[::-1])
 
 
-def _cell(app: App, standing: Standing) -> Cell:
-    roll = standing.entry.roll
+def _cell(app: App, round_roll: RoundRoll) -> Cell:
+    roll = round_roll.entry.roll
     tone = "" if roll.outcome is None else "good" if roll.outcome.success else "bad"
     return Cell(
         roll=roll.id,
@@ -100,8 +100,8 @@ def _cell(app: App, standing: Standing) -> Cell:
         tone=tone,
         dominant=roll.dominant.name if roll.dominant else "",
         colour=roll.dominant.colour if roll.dominant else "",
-        marks=_filled(standing.entry),
-        warnings=rounds.warnings(app, standing) + (["Unsettled"] if app.ledger.world.is_owed(roll.id) else []),
+        marks=_filled(round_roll.entry),
+        warnings=rounds.warnings(app, round_roll) + (["Unsettled"] if app.ledger.world.is_owed(roll.id) else []),
     )
 
 
@@ -111,24 +111,24 @@ def _filled(entry: Entry) -> str:
 
 
 def _other(app: App, entry: Entry) -> Cell:
-    cell, setup = _cell(app, Standing(entry, is_repeat=False)), entry.roll.setup
+    cell, setup = _cell(app, RoundRoll(entry, is_repeat=False)), entry.roll.setup
     return cell._replace(marks=", ".join(filter(None, [setup.who, setup.name or setup.game.name])))
 
 
 def latest(app: App, played: Rounds) -> list[Result]:
     rolled = played.by_number.get(played.latest, {})
-    return [_result(app, standing) for roller in played.names for standing in rolled.get(roller, [])]
+    return [_result(app, round_roll) for roller in played.names for round_roll in rolled.get(roller, [])]
 
 
-def _result(app: App, standing: Standing) -> Result:
-    roll = standing.entry.roll
+def _result(app: App, round_roll: RoundRoll) -> Result:
+    roll = round_roll.entry.roll
     return Result(
         told=tell(roll),
         who=roll.setup.who,
         foe=roll.occasion.foe,
-        filled=_filled(standing.entry),
-        warnings=rounds.warnings(app, standing),
-        marks=marks.marks_of(app, standing.entry),
+        filled=_filled(round_roll.entry),
+        warnings=rounds.warnings(app, round_roll),
+        marks=marks.marks_of(app, round_roll.entry),
         price=debts.offer_for(app, roll.id),
         dues=marks.offers_for(app, roll.id),
     )

@@ -15,12 +15,12 @@ from counterpool.play.seats import maker_of
 from counterpool.words.setups import opposition_line
 
 
-class Standing(NamedTuple):
+class RoundRoll(NamedTuple):
     entry: Entry
     is_repeat: bool
 
 
-Round = dict[str, list[Standing]]  # by roller
+Round = dict[str, list[RoundRoll]]  # by roller
 
 
 class Rounds(NamedTuple):
@@ -79,14 +79,14 @@ def _arranged(app: App, entries: list[Entry]) -> Rounds:
     for turn, entry in turns:
         number, is_repeat = placed[turn.roll]
         rounds.names[turn.roller] = app.marking.name(entry.roll.character) or entry.roll.setup.who or "Unnamed"
-        rounds.by_number.setdefault(number, {}).setdefault(turn.roller, []).append(Standing(entry, is_repeat))
+        rounds.by_number.setdefault(number, {}).setdefault(turn.roller, []).append(RoundRoll(entry, is_repeat))
     return rounds._replace(by_number=dict(sorted(rounds.by_number.items())))
 
 
-def warnings(app: App, standing: Standing) -> list[str]:
+def warnings(app: App, round_roll: RoundRoll) -> list[str]:
     """Only a roll from another device can have faced something other than what the scene has."""
-    roll = standing.entry.roll
-    found = ["Repeat answer"] if standing.is_repeat else []
+    roll = round_roll.entry.roll
+    found = ["Repeat answer"] if round_roll.is_repeat else []
     seat = app.seats.at(roll.occasion.campaign)
     is_a_players = seat is not None and maker_of(roll.id) not in ("", seat.invite.master)
     is_from_elsewhere = (roll.occasion.is_posted or is_a_players) and not roll.missing

@@ -17,7 +17,7 @@ from counterpool.words.times import when
 AT_THE_TABLE = 4
 
 
-class Offer(NamedTuple):
+class PriceOffer(NamedTuple):
     roll: str
     who: str
     cost: str  # empty for someone who cannot pay
@@ -35,7 +35,7 @@ class JustSettled:
 
 
 class Owed(NamedTuple):
-    offers: list[Offer]
+    offers: list[PriceOffer]
     more: int
 
 
@@ -51,7 +51,7 @@ def owed(app: App, is_wanted: Callable[[Debt], bool], most: int = AT_THE_TABLE) 
     return Owed([offer for offer in offers if offer], max(0, len(unsettled) - most))
 
 
-def offer_for(app: App, roll_id: str) -> Offer | None:
+def offer_for(app: App, roll_id: str) -> PriceOffer | None:
     debt, how = app.ledger.world.debts.get(roll_id), ""
     if debt is None and roll_id in _just_settled(app):
         debt, how = _just_settled(app)[roll_id]
@@ -61,7 +61,7 @@ def offer_for(app: App, roll_id: str) -> Offer | None:
         return None
     cost = sheets.cost(debt.price) if debt.price.can_be_paid_by(sheet) else ""
     about = ", ".join(filter(None, [debt.name, when(debt.time, app.device.zone)]))
-    return Offer(debt.roll, sheet.name, cost, about, how, can_waive=app.seats.runs(debt.character))
+    return PriceOffer(debt.roll, sheet.name, cost, about, how, can_waive=app.seats.runs(debt.character))
 
 
 def _just_settled(app: App) -> dict[str, tuple[Debt, str]]:

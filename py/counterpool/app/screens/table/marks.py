@@ -31,7 +31,7 @@ class Mark(NamedTuple):
     can_change: bool
 
 
-class Offer(NamedTuple):
+class DueOffer(NamedTuple):
     roll: str
     cause: str
     text: str
@@ -69,23 +69,23 @@ def _as_rolled(entry: Entry, cause: str) -> int:
     return next((each.boxes for each in roll.occasion.consequences if each.id == cause), 0)
 
 
-def offers(app: App, is_wanted: Callable[[Due], bool], most: int = DUES_SHOWN) -> list[Offer]:
+def offers(app: App, is_wanted: Callable[[Due], bool], most: int = DUES_SHOWN) -> list[DueOffer]:
     """The newest of those wanted."""
     dues = chain.from_iterable(app.ledger.world.dues.values())
     wanted = [due for due in dues if is_wanted(due) and app.marking.is_ours(due.holder)]
     return [_offer(app, due) for due in sorted(wanted, key=lambda due: due.clock)[-most:]]
 
 
-def offers_for(app: App, roll_id: str) -> list[Offer]:
+def offers_for(app: App, roll_id: str) -> list[DueOffer]:
     dues = app.ledger.world.dues.get(roll_id, ())
     return [_offer(app, due) for due in dues if app.marking.is_ours(due.holder)]
 
 
-def _offer(app: App, due: Due) -> Offer:
+def _offer(app: App, due: Due) -> DueOffer:
     rule = due.consequence
     whose = _whose(app, due.holder, Track(rule.id, rule.track, rule.size), due.scene)
     about = ", ".join(filter(None, [due.who, due.name, when(due.time, app.device.zone)]))
-    return Offer(due.roll, rule.id, f"{whose} {signed(rule.boxes)}", about, app.seats.runs(due.holder))
+    return DueOffer(due.roll, rule.id, f"{whose} {signed(rule.boxes)}", about, app.seats.runs(due.holder))
 
 
 def full_tracks(app: App, made: Iterable[Marked]) -> str:

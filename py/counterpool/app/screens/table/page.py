@@ -88,9 +88,9 @@ class TableView(View):
     pools: controls.Pools
     mistake: boxes.Mistake | None
     notation: notation.InHand | None
-    price: debts.Offer | None  # of the roll on show
+    price: debts.PriceOffer | None  # of the roll on show
     owed: debts.Owed
-    dues: list[marks.Offer]
+    dues: list[marks.DueOffer]
     result: result.Result | None
     extras: Extras
     readiness: Readiness

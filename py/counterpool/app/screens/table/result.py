@@ -7,7 +7,7 @@ from counterpool.app.screens.parts import handing
 from counterpool.app.screens.parts.dice import Explanation, explain
 from counterpool.app.screens.parts.totals import explain_total
 from counterpool.app.screens.table import again, marks, sending
-from counterpool.app.screens.table.marks import Mark, Offer
+from counterpool.app.screens.table.marks import DueOffer, Mark
 from counterpool.app.screens.table.sending import Sending
 from counterpool.app.state import App
 from counterpool.play.roll import Roll
@@ -31,7 +31,7 @@ class Result(NamedTuple):
     can_share: bool
     shareable: handing.Ready | None
     marks: list[Mark]
-    dues: list[Offer]
+    dues: list[DueOffer]
     sending: Sending | None
     is_waiting: bool  # for the game master's phone
 
