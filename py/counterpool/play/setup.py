@@ -201,6 +201,14 @@ class Setup:
         checks.bonus(self.automatic)
         return self
 
+    def problem(self) -> str:
+        """Why it cannot be rolled, or nothing if it can."""
+        try:
+            self.checked()
+        except CounterpoolError as error:
+            return str(error)
+        return ""
+
 
 def _by_id(game: Game, values: tuple[int, ...]) -> Sizes:
     return dict(zip(game.sized, values, strict=True))

@@ -105,10 +105,8 @@ def _picks(table: Table, sheet: Character, setup: Setup) -> str:
 
 
 def _chance(app: App, setup: Setup) -> tuple[Fraction | None, str]:
-    try:
-        setup.checked()
-    except CounterpoolError as error:
-        return None, str(error)
+    if problem := setup.problem():
+        return None, problem
     if not app.prefs.odds:
         return None, ""
     job = outcome_chances(app.jobs, setup)
@@ -179,10 +177,8 @@ def _roll(app: App, seats: list[str], call: int) -> None:
     """They all roll at once, so each is in the conflict even if the first of them ends it."""
     for seat in seats:
         setup = derive.setup_of(seating.among_everyone(table_for(app, app.opened), seat, app.library), app.library)
-        try:
-            setup.checked()
-        except CounterpoolError as error:
-            raise CounterpoolError(f"{setup.who}: {error} Nobody has rolled.") from None
+        if problem := setup.problem():
+            raise CounterpoolError(f"{setup.who}: {problem} Nobody has rolled.")
     before = _enter(app)
     occasion = app.marking.occasion(before.game, before.scene, before.opposition.foe, call)
     intents = [rolling.intend(app, seating.among_everyone(before, seat, app.library), occasion) for seat in seats]

@@ -11,7 +11,6 @@ from counterpool.play import derive, seating, terms
 from counterpool.play.character import Character, stat_behind
 from counterpool.play.parts import RolledHere, Table
 from counterpool.play.setup import Setup, Term
-from counterpool.rules.errors import CounterpoolError
 from counterpool.rules.game import Game, is_stat_pool
 from counterpool.rules.pools import OPPOSITION, PLAYER, SIDES, Dial, Number, Pool
 from counterpool.words.numbers import signed
@@ -118,7 +117,7 @@ def pools(app: App, *, locks_opposition: bool = False) -> Pools:
         return Pools(setup_line(app.setup), sheet=saved)
     is_given = locks_opposition or bool(table.opposition.challenge)
     setup, here = derive.setup_here(table, app.library), derive.pools_here(table)
-    game, problem = setup.game, _problem(setup)
+    game, problem = setup.game, setup.problem()
     has_odds = app.prefs.odds and table.side is RolledHere.BOTH and not problem
     odds = forecast(app.jobs, setup) if has_odds else None
     given, rows = ([], []) if game.terms else _rows(app, setup, odds, is_given)
@@ -145,14 +144,6 @@ def pools(app: App, *, locks_opposition: bool = False) -> Pools:
 
 def _why_no_odds(app: App, setup: Setup) -> str:
     return outcome_chances(app.jobs, setup).error or "Working out the odds…"
-
-
-def _problem(setup: Setup) -> str:
-    try:
-        setup.checked()
-    except CounterpoolError as error:
-        return str(error)
-    return ""
 
 
 def _challenge(table: Table, setup: Setup, sheet: Character | None) -> Challenge | None:
