@@ -10,8 +10,8 @@ from counterpool.app.screens.live import feed
 from counterpool.app.screens.parts import glances
 from counterpool.app.screens.parts.choices import campaign_name
 from counterpool.app.state import App, Screen
-from counterpool.formats.links.summaries import strength
 from counterpool.play.campaign import MAX_PARTY
+from counterpool.words.summaries import strength
 
 IN_THE_FEED = 6
 
@@ -30,7 +30,7 @@ def view(app: App) -> StreamView:
     session, rules = session_of(app), app.library.rules(app.game)
     scene_id, _ = app.campaigns.running_scene(app.campaigns.current(app.game))
     scene, foes = app.campaigns.scene(scene_id), app.campaigns.shown_foes(scene_id).values()
-    against = [glances.Foe(foe.name, strength(foe, rules), foe.tracks) for foe in foes]
+    against = [glances.FoeGlance(foe.name, strength(foe, rules), foe.tracks) for foe in foes]
     sheets = list(app.campaigns.party(app.game).items())[:MAX_PARTY]
     members = [glances.member_of(app, key, sheet, rules.shown) for key, sheet in sheets]
     return StreamView(
