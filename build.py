@@ -44,6 +44,7 @@ def main() -> None:
     elif args.command == "test":
         if slow:
             tools.install_slow_test_programs()
+            os.environ["COUNTERPOOL_THOROUGH"] = "1"
         tools.run(python, "-m", "ruff", "check")
         tools.run(python, "-m", "ruff", "format", "--check")
         tools.run(python, "-m", "mypy")

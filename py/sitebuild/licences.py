@@ -36,9 +36,16 @@ def works() -> list[Work]:
         Work("Pyodide", "MPL-2.0", text("MPL-2.0.txt"), "github.com/pyodide/pyodide"),
         Work("Python", "PSF-2.0", text("Python.txt"), "docs.python.org/3/license.html, with what Python incorporates"),
         Work("Emscripten’s runtime, inside Pyodide", "MIT", text("Emscripten.txt"), "emscripten.org"),
+        Work("xzwasm, walloc and XZ Embedded, inside xz-decompress", "MIT", _inside_the_xz_decoder()),
         *map(_python_work, ("Jinja2", "MarkupSafe")),
         *map(_node_work, (*sorted({own for name in BUNDLES for own in _with_dependencies(name)}), *NODE_PACKAGES)),
     ]
+
+
+def _inside_the_xz_decoder() -> str:
+    """Its only notice is the comment that its code starts with."""
+    code = (MODULES / "xz-decompress/dist/package/xz-decompress.js").read_text(encoding="utf-8")
+    return "\n".join(line.removeprefix(" * ") for line in code.partition(" */")[0].splitlines()[1:])
 
 
 def _python_work(name: str) -> Work:

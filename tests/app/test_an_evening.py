@@ -3,11 +3,11 @@
 from collections import defaultdict
 from dataclasses import dataclass, field
 
-from hypothesis import settings
 from hypothesis import strategies as st
 from hypothesis.stateful import RuleBasedStateMachine, invariant, precondition, rule
 
 from support.histories import check_that_any_order_gives_one_world
+from support.strategies import trials
 from support.tab import Tab
 
 FRINGE, ORDER_CHAOS = "fringe", "order-chaos"
@@ -264,4 +264,4 @@ def dominant(faces):
 
 
 TestAnEvening = Evening.TestCase
-TestAnEvening.settings = settings(max_examples=30, stateful_step_count=60)
+TestAnEvening.settings = trials(30, stateful_step_count=60)

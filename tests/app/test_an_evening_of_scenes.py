@@ -3,13 +3,13 @@
 from collections import Counter
 from dataclasses import dataclass, field
 
-from hypothesis import settings
 from hypothesis import strategies as st
 from hypothesis.stateful import RuleBasedStateMachine, invariant, precondition, rule
 
 from support.controls import press
 from support.histories import check_that_any_order_gives_one_world
 from support.scenes import Table
+from support.strategies import trials
 
 HARM = 5
 
@@ -164,4 +164,4 @@ class Scenes(RuleBasedStateMachine):
 
 
 TestScenes = Scenes.TestCase
-TestScenes.settings = settings(max_examples=12, stateful_step_count=30)
+TestScenes.settings = trials(12, stateful_step_count=30)

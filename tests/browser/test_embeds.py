@@ -85,6 +85,7 @@ def test_copied_goes_with_the_next_roll(visit):
     expect(page.locator("#reply-said")).to_be_empty()
 
 
+@pytest.mark.slow
 def test_thirty_embeds_stay_light(visit, wiki):
     links = "".join(
         f'<p><a class="counterpool" href="{visit.host.url}#roll.name=Foe {number}&order=2&pain={number}">Foe</a>'

@@ -100,6 +100,7 @@ def test_two_starts_from_one_snapshot_share_no_dice_ids_or_keys(visit, phone, or
     assert starts[0].isdisjoint(starts[1])
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("fault", ["missing", "damaged", "another version", "unrestorable"])
 def test_a_bad_snapshot_means_an_ordinary_start_and_is_made_anew(visit, phone, fault):
     first = snapshot_made(visit.open(context=phone))
@@ -112,6 +113,7 @@ def test_a_bad_snapshot_means_an_ordinary_start_and_is_made_anew(visit, phone, f
     assert stands(visit.open(context=phone)) == "restored"
 
 
+@pytest.mark.slow
 def test_a_snapshot_that_cannot_be_made_is_tried_three_times(visit, phone):
     phone.add_init_script("""Worker = class extends Worker {
         constructor(address, options) {
@@ -153,6 +155,15 @@ def test_an_embed_wakes_from_the_snapshot(visit, phone):
     page.goto(f"{visit.host.url}embed.html{MANY_DICE}")
     rolled(page)
     assert stands(page) == "restored"
+
+
+def test_an_embed_clears_away_the_packs_of_an_earlier_version(visit):
+    page = visit.context().new_page()
+    page.goto(f"{visit.host.url}embed.html{MANY_DICE}")
+    cache = "caches.open('counterpool /games/dice/ first-visit')"
+    page.evaluate(f"{cache}.then((cache) => cache.put('app-0/app.zip.bin', new Response('old')))")
+    rolled(page)
+    assert not page.evaluate("caches.match('app-0/app.zip.bin').then(Boolean)")
 
 
 def test_an_early_tap_shakes_the_dice_until_they_can_land(visit):

@@ -2,13 +2,14 @@
 
 import random
 from collections import Counter
+from dataclasses import replace
 from fractions import Fraction
 from itertools import combinations_with_replacement, product
 from math import factorial, prod, sqrt
 from unittest import mock
 
 import pytest
-from hypothesis import given, settings
+from hypothesis import given
 from hypothesis import strategies as st
 
 from benchmarks import peer
@@ -19,7 +20,7 @@ from counterpool.lab.portrait import dead_heat
 from counterpool.play.rules import Rules
 from counterpool.play.setup import Setup
 from counterpool.words import numbers
-from support.strategies import games, with_die
+from support.strategies import games, trials, with_die
 
 ORDER_CHAOS = load_game("order-chaos")
 
@@ -50,7 +51,7 @@ def small_rolls(draw):
     return game, game.sizes(sizes), draw(st.integers(-2, 2))
 
 
-@settings(max_examples=150)
+@trials(150)
 @given(small_rolls(), st.booleans())
 def test_any_game_agrees_with_enumeration(case, instalments):
     game, sizes, bonus = case
@@ -103,6 +104,13 @@ def test_past_the_work_limit_margins_still_come():
     assert (chances["dominant"], chances["joint"]) == (None, None)
     assert "work limit" in chances["omitted"]
     assert sum(map(Fraction, chances["margins"].values())) == 1
+
+
+def test_missing_margins_are_explained_when_the_joint_table_is_refused_too():
+    exploding = replace(load_game("chronicles"), contenders=("dice",))
+    chances = odds(exploding, {"dice": 100})
+    assert (chances.margins, chances.joint) == ({}, None)
+    assert "The margins are left out" in chances.omitted
 
 
 def test_the_work_limit_allows_for_the_longer_numbers_of_larger_dice():

@@ -6,7 +6,7 @@ from dataclasses import replace
 from pathlib import Path
 
 import pytest
-from hypothesis import given, settings
+from hypothesis import given
 from hypothesis import strategies as st
 
 from counterpool import CounterpoolError, load_game
@@ -21,7 +21,7 @@ from counterpool.play.shared import SharedCampaign
 from counterpool.words.settings import preset_for
 from counterpool.words.setups import setup_line
 from support.samples import CAMPAIGN_BACKUP
-from support.strategies import AWKWARD_NAMES, games, mutated, names
+from support.strategies import AWKWARD_NAMES, games, mutated, names, trials
 from support.tab import BASE, Tab
 
 FROZEN = json.loads((Path(__file__).parents[1] / "samples/links-1.json").read_text(encoding="utf-8"))
@@ -80,7 +80,7 @@ def test_a_cut_or_garbled_link_says_so(parcel, data):
             parcels.open_parcel(broken)
 
 
-@settings(max_examples=300)
+@trials(300)
 @given(
     st.sampled_from([link for link in FROZEN if link.startswith(("cp.link=1", "cp.link=2"))]).flatmap(
         lambda link: mutated(packed.unpack(link[8:]))
@@ -100,7 +100,7 @@ def test_a_roll_is_the_same_from_its_short_link(roll):
     assert parcels.open_parcel(plain.split(parcels.chat_fragment(roll))[packed.KEY]) == roll
 
 
-@settings(max_examples=200)
+@trials(200)
 @given(
     st.sampled_from([link for link in FROZEN if link.startswith("cp.link=3")]).flatmap(
         lambda link: mutated(brief.unpack(link[8:]))

@@ -6,7 +6,7 @@ from dataclasses import replace
 from fractions import Fraction
 
 import pytest
-from hypothesis import given, settings
+from hypothesis import given
 from hypothesis import strategies as st
 
 from counterpool import list_games
@@ -16,7 +16,7 @@ from counterpool.chances.work import finish
 from counterpool.formats.gamefile import write_game
 from counterpool.play.opponent import can_be_opposed, is_difficulty
 from counterpool.words.findings.questions import TOPICS
-from support.strategies import games
+from support.strategies import games, trials
 from support.tab import Tab, event
 
 
@@ -54,7 +54,7 @@ def tables(draw):
     return tab
 
 
-@settings(max_examples=60)
+@trials(60)
 @given(tables(), st.integers(10, 90))
 def test_the_lab_gives_the_figure_that_the_table_then_shows(tab, target):
     at_table = tab.app.setup

@@ -1,10 +1,14 @@
 """Hypothesis strategies for games and users' text."""
 
+import os
+
+from hypothesis import settings
 from hypothesis import strategies as st
 
 from counterpool.formats.gamedata.reading import game_from_data
 from counterpool.formats.gamedata.writing import game_to_data
 
+IS_THOROUGH = bool(os.environ.get("COUNTERPOOL_THOROUGH"))  # as under `python build.py test --all`
 AWKWARD_NAMES = [
     '=SUM(A1) "x"',
     "<b>Zoë</b> & 'co'",
@@ -91,3 +95,8 @@ def mutated(draw, data):
     else:
         copy[key] = draw(mutated(data[key]))
     return copy
+
+
+def trials(most, **others):
+    """Hypothesis's settings for a dear test. The everyday run makes a quarter of them."""
+    return settings(max_examples=most if IS_THOROUGH else most // 4, **others)

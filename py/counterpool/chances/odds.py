@@ -84,7 +84,7 @@ def _with_dominance(found: Odds, game: Game, sizes: Sizes, bonus: int) -> Odds:
     try:
         table = finish(dominance.joint(game, sizes, bonus))
     except WorkLimitError as error:
-        found = replace(found, dominant=None, joint=None, omitted=str(error))
+        found = replace(found, dominant=None, joint=None, omitted=found.omitted or str(error))
         if game.is_plain:
             return found
         with suppress(WorkLimitError):  # Here the margin may be all that stands in the way.

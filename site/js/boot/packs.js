@@ -11,10 +11,14 @@ function nextTask() {
 }
 
 /** The service worker takes these from the cache when it installs, rather than downloading them again. */
-async function keep(url, response) {
+async function keep(url, response, folder) {
   try {
     const name = `counterpool ${new URL("..", url).pathname} first-visit`;
-    if (!(await caches.match(url))) await (await caches.open(name)).put(url, response);
+    const cache = await caches.open(name);
+    // An embed has no service worker to clear away the packs of earlier versions.
+    const isCurrent = (request) => Object.values(PACKS).some(({ path }) => request.url === new URL(path, folder).href);
+    for (const request of await cache.keys()) if (!isCurrent(request)) cache.delete(request);
+    if (!(await caches.match(url))) await cache.put(url, response);
   } catch {
     // No cache here, and so no offline use either.
   }
@@ -31,12 +35,12 @@ async function forget(url) {
 }
 
 /** Any cache may be holding an earlier error or a wrong file, so a failure is tried once more past all of them. */
-async function download(url, decoder, count) {
+async function download(url, task) {
   try {
-    return await unpacked(url, "force-cache", decoder, count);
+    return await unpacked(url, "force-cache", task);
   } catch {
     if (navigator.onLine) await forget(url); // Offline, the stored copy is the only one.
-    return unpacked(url, "reload", decoder, count);
+    return unpacked(url, "reload", task);
   }
 }
 
@@ -47,7 +51,7 @@ function notDownloaded(name, response) {
   return new Error(`${name} did not download${status}. Check the connection.${advice}`);
 }
 
-async function unpacked(url, cache, decoder, count) {
+async function unpacked(url, cache, { folder, decoder, count }) {
   const name = url.pathname.split("/").pop();
   const response = await fetch(url, { cache }).catch(() => null);
   if (!response?.ok) throw notDownloaded(name, response);
@@ -57,7 +61,7 @@ async function unpacked(url, cache, decoder, count) {
   const bytes = await new Response(new XzReadableStream(inSlices(response.body, count))).arrayBuffer().catch(() => {
     throw new Error(`${name} arrived incomplete, or is not the right file. Check the connection and the host.`);
   });
-  keep(url, copy); // Only now has its checksum vouched for it.
+  keep(url, copy, folder); // Only now has its checksum vouched for it.
   return bytes;
 }
 
@@ -90,10 +94,11 @@ export function downloadPacks(folder, onProgress = () => {}) {
   const sum = (sizes) => sizes.reduce((total, size) => total + size, 0);
 
   function obtain(pack) {
-    return download(new URL(pack.path, folder), decoder, (bytes) => {
+    function count(bytes) {
       received.set(pack, bytes);
       onProgress(sum(needed.map((each) => received.get(each) ?? 0)) / sum(needed.map((each) => each.size)));
-    });
+    }
+    return download(new URL(pack.path, folder), { folder, decoder, count });
   }
 
   const first = Promise.all(needed.map(obtain)).then(([library, tail, wasm]) => {

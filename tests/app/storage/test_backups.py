@@ -1,13 +1,13 @@
 import json
 
 import pytest
-from hypothesis import given, settings
+from hypothesis import given
 
 from benchmarks.fixtures import campaign_of_scenes
 from counterpool.app.runtime.routes import TITLES
 from counterpool.formats.things import KINDS
 from support.samples import BACKUP_1, CAMPAIGN_BACKUP, SAMPLES
-from support.strategies import mutated
+from support.strategies import mutated, trials
 from support.tab import PART_BYTES, Tab, part_of
 
 BACKUP_2 = (SAMPLES / "backup-2.json").read_bytes()
@@ -234,7 +234,7 @@ def test_what_an_older_release_could_not_read_is_restored():
     assert len(Tab().restore(json.dumps(data).encode()).rolls) == 3
 
 
-@settings(max_examples=200)
+@trials(200)
 @given(mutated(json.loads(BACKUP_1)) | mutated(json.loads(BACKUP_2)))
 def test_any_damage_to_a_backup_leaves_every_screen_working(damaged):
     """`Tab` fails on any error that is not one of ours."""

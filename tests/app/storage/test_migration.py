@@ -4,12 +4,12 @@ import copy
 import json
 
 import pytest
-from hypothesis import given, settings
+from hypothesis import given
 
 from counterpool.app.runtime.routes import TITLES
 from support.samples import BACKUP_1, saves_of_format_1
 from support.storage import Storage
-from support.strategies import mutated
+from support.strategies import mutated, trials
 from support.tab import Tab, event, news
 
 
@@ -108,7 +108,7 @@ def test_a_damaged_save_is_kept_and_the_rest_comes_across(storage):
     assert json.loads(tab.do("settings.saves.rescue").downloads[0]) == [damaged]
 
 
-@settings(max_examples=150)
+@trials(150)
 @given(mutated(saves_of_format_1()))
 def test_any_damage_leaves_every_screen_working(damaged):
     """`Tab` fails on any error that is not one of ours."""

@@ -4,14 +4,14 @@ import copy
 import json
 
 import pytest
-from hypothesis import given, settings
+from hypothesis import given
 
 from counterpool.app.runtime.routes import TITLES
 from counterpool.formats import checkpoint
 from counterpool.formats.facts import row_of
 from support.samples import SAMPLES
 from support.storage import Storage
-from support.strategies import mutated
+from support.strategies import mutated, trials
 from support.tab import Tab, event
 
 BACKUP = json.loads((SAMPLES / "backup-2.json").read_bytes())
@@ -122,7 +122,7 @@ def test_a_damaged_checkpoint_is_rebuilt_from_the_facts(stored):
     assert tab.restart().app.ledger.world == tab.app.ledger.world
 
 
-@settings(max_examples=200)
+@trials(200)
 @given(mutated({"records": BACKUP["records"], "facts": BACKUP["facts"]}))
 def test_any_damage_to_storage_leaves_every_screen_working(damaged):
     """`Tab` fails on any error that is not one of ours."""

@@ -16,7 +16,7 @@ from counterpool.words.setups import opposition_name
 def controls(query: Query) -> list[Control]:
     chosen = conflict.options(query)
     return [
-        number_control(chosen.percent, "Wanted chance of winning, in percent"),
+        number_control(chosen.percent, "Target chance of winning, in percent"),
         number_control(chosen.clock, "Clock"),
         number_control(chosen.harm, "Harm"),
     ]

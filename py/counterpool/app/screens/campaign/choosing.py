@@ -16,6 +16,7 @@ from counterpool.formats.things import CAMPAIGN, CHARACTER, OPPONENT
 from counterpool.play.campaign import Campaign
 from counterpool.rules import checks
 from counterpool.rules.errors import CounterpoolError
+from counterpool.rules.game import Game
 from counterpool.words.names import sort_key
 
 PAGES = {Route.CAMPAIGN: "Scenes", Route.MASTER: "Opponents", Route.SETTINGS: "Settings", Route.RECAP: "Recap"}
@@ -59,9 +60,13 @@ def _choices(app: App) -> dict[str, str]:
     games = {game.id: game for game in (*filter(None, found), *picker.at_hand(app))}
     ids = {key: games[campaign.game] for key, campaign in founded.items() if campaign.game in games}
     ids |= {app.campaigns.first(game): game for game in games.values()}
-    names = {key: ", ".join(filter(None, [app.campaigns.get(key).name, game.name])) for key, game in ids.items()}
+    names = {key: _choice(app.campaigns.get(key), game) for key, game in ids.items()}
     in_order = sorted(names, key=lambda key: (key not in founded, sort_key(names[key])))
     return numbered({key: names[key] for key in in_order})
+
+
+def _choice(campaign: Campaign, game: Game) -> str:
+    return f"{campaign.name}, {game.name}" if campaign.name else campaign_name(campaign, game)
 
 
 @action
