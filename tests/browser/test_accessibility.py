@@ -72,7 +72,8 @@ def test_every_screen_suits_everyone(visit, skin, scheme, width):
     assert {name: faults for name in every_screen(page) if (faults := faults_in(skin, page))} == {}
 
 
-@pytest.mark.parametrize("scheme", ["light", pytest.param("dark", marks=pytest.mark.slow)])
+@pytest.mark.slow
+@pytest.mark.parametrize("scheme", ["light", "dark"])
 def test_so_does_a_live_table(visit, origin, scheme):
     screens = every_live_screen(visit, origin, **narrow(scheme, 320))
     assert {name: faults for name, page in screens if (faults := faults_of(page))} == {}

@@ -1,5 +1,6 @@
 """Scenes in a browser: on one phone, and by links between two."""
 
+import pytest
 from playwright.sync_api import expect
 
 from support.chromium import go, press, says, shared_link, start_scene, type_into
@@ -9,6 +10,7 @@ MOST_TAPS = 6
 NAMES = ["Ann", "Bo", "Cy"]
 
 
+@pytest.mark.slow
 def test_a_round_for_three_takes_few_taps_whichever_way_it_is_rolled(visit):
     page = visit.open()
     assert fight(page, NAMES, "The docks", "Vinnie") == [1, 1, 1]

@@ -20,6 +20,7 @@ def test_the_site_has_no_file_that_a_stock_host_mistakes():
         ("core.js", "front page"),
     ],
 )
+@pytest.mark.slow
 def test_try_again_gets_past_one_wrong_answer(visit, name, fault):
     with Host(cache_control="max-age=600") as host:
         visit.origins.append(host.origin)

@@ -2,6 +2,7 @@
 
 import base64
 
+import pytest
 from playwright.sync_api import expect
 
 from counterpool.formats.links import parcels
@@ -49,6 +50,7 @@ def test_a_scene_with_two_players_tells_the_relay_nothing(visit, origin):
     relay.close()
 
 
+@pytest.mark.slow
 def test_a_relay_that_restarts_empty_a_reload_and_a_second_tab(visit):
     port = free_port()
     visit.expected.append("WebSocket connection")
@@ -70,6 +72,7 @@ def test_a_relay_that_restarts_empty_a_reload_and_a_second_tab(visit):
                 expect(feed_of(page)).to_have_count(2)
 
 
+@pytest.mark.slow
 def test_nothing_connects_until_the_user_joins_and_an_embed_never_does(visit, origin):
     invite = go_live(visit.open(f"{origin}/{GAME}"))
     visitor = visit.context().new_page()

@@ -32,6 +32,7 @@ def is_second(page):
     return page.evaluate("getComputedStyle(document.documentElement).getPropertyValue('--second')") == "yes"
 
 
+@pytest.mark.slow
 def test_after_one_visit_every_screen_works_with_no_server(playwright, visit, tmp_path):
     def restart():
         return visit.watch(
@@ -66,6 +67,7 @@ def test_the_first_screen_is_light_and_the_app_installable():
     assert "maskable" in [icon.get("purpose") for icon in icons]
 
 
+@pytest.mark.slow
 def test_an_update_is_offered_whole_and_spares_the_runtime(visit, second_version):
     with Host(cache_control=CACHED) as host:
         visit.origins.append(host.origin)
@@ -94,6 +96,7 @@ def test_an_update_is_offered_whole_and_spares_the_runtime(visit, second_version
 
 
 @pytest.mark.parametrize("fault", ["cut", "stale"])
+@pytest.mark.slow
 def test_a_broken_update_leaves_the_old_version_working(visit, second_version, fault):
     page = offline_ready(visit.open())
     visit.host.files = dict(second_version)

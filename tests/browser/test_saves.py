@@ -1,6 +1,7 @@
 import json
 from pathlib import Path
 
+import pytest
 from playwright.sync_api import expect
 
 from support.chromium import download, go, press, ready, says, type_dice, type_into
@@ -48,6 +49,7 @@ def choose_backup(page, data):
     )
 
 
+@pytest.mark.slow
 def test_a_scene_in_each_game_across_a_reload(visit):
     page = visit.open()
     go(page, "settings")
@@ -120,6 +122,7 @@ def test_full_storage_is_reported_and_a_backup_rescues_the_work(visit):
     says(other, "cut short", "#error")
 
 
+@pytest.mark.slow
 def test_a_roll_that_was_seen_outlives_closing_the_tab_at_once(visit):
     context = visit.context()
     for _ in range(3):

@@ -132,13 +132,13 @@ def test_a_snapshot_that_cannot_be_made_is_tried_three_times(visit, phone):
     assert attempts == "3"
 
 
-def test_none_is_made_where_room_is_short(visit, phone):
-    phone.add_init_script("if (isSecureContext) navigator.storage.estimate = async () => ({ quota: 100e6, usage: 0 })")
-    page = visit.open(context=phone)
+def test_none_is_made_where_room_is_short(visit):
+    page = visit.open()
     expect(page.locator("html")).to_have_attribute("data-snapshot", "none")
     assert snapshots(page) == []
 
 
+@pytest.mark.slow
 def test_the_snapshot_gives_up_its_room_to_a_save(visit, phone):
     page = snapshot_made(visit.open(MANY_DICE, phone))
     page.evaluate(FULL_ONCE)
@@ -149,6 +149,7 @@ def test_the_snapshot_gives_up_its_room_to_a_save(visit, phone):
     says(again, "1 roll in the log")
 
 
+@pytest.mark.slow
 def test_an_embed_wakes_from_the_snapshot(visit, phone):
     snapshot_made(offline_ready(visit.open(context=phone))).close()
     page = phone.new_page()

@@ -19,6 +19,7 @@ from counterpool.chances.work import finish
 from counterpool.lab.portrait import dead_heat
 from counterpool.play.rules import Rules
 from counterpool.play.setup import Setup
+from counterpool.rules.game import Dominance
 from counterpool.words import numbers
 from support.strategies import games, trials, with_die
 
@@ -107,7 +108,7 @@ def test_past_the_work_limit_margins_still_come():
 
 
 def test_missing_margins_are_explained_when_the_joint_table_is_refused_too():
-    exploding = replace(load_game("chronicles"), contenders=("dice",))
+    exploding = replace(load_game("chronicles"), dominance=Dominance("highest", ("dice",)))
     chances = odds(exploding, {"dice": 100})
     assert (chances.margins, chances.joint) == ({}, None)
     assert "The margins are left out" in chances.omitted

@@ -7,6 +7,8 @@ from support.chromium import PHONE, launch_options, ready
 from support.host import Host
 from support.relays import own_server
 
+SHORT_OF_ROOM = "if (isSecureContext) navigator.storage.estimate = async () => ({ quota: 100e6, usage: 0 })"
+
 
 @pytest.fixture(scope="session")
 def playwright():
@@ -60,7 +62,10 @@ class Visitors:
             self.faults.append(f"A request to another origin: {request.url}")
 
     def context(self, **options):
-        return self.watch(self.browser.new_context(**PHONE | {"reduced_motion": "reduce"} | options))
+        """It is gone after the test, so it claims to have no room for a snapshot, which would only take time."""
+        context = self.browser.new_context(**PHONE | {"reduced_motion": "reduce"} | options)
+        context.add_init_script(SHORT_OF_ROOM)
+        return self.watch(context)
 
     def open(self, link="", context=None, **options):
         page = (context or self.context(**options)).new_page()
