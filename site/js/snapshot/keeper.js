@@ -61,7 +61,8 @@ async function isWanted() {
   const { isMade, tries } = record();
   if (isMade) return false;
   await clear(folder); // Another version's, or half of one.
-  const { quota, usage } = (await navigator.storage.estimate?.()) ?? {};
+  // Some WebKits cannot say. There too, a save that finds storage full takes the snapshot's room.
+  const { quota, usage } = (await navigator.storage?.estimate?.()) ?? { quota: Infinity, usage: 0 };
   return tries < MOST_TRIES && quota - usage > ROOM_FOR_SAVES;
 }
 
