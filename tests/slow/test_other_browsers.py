@@ -1,4 +1,4 @@
-"""Real Firefox and WebKit: boot, roll, embed, and go offline."""
+"""Real Firefox and WebKit: boot, roll, embed, go offline, and start from a snapshot."""
 
 import pytest
 
@@ -7,8 +7,10 @@ from support.host import Host
 from support.processes import wait_for
 
 pytestmark = pytest.mark.slow
-SNAPSHOT = "return document.documentElement.dataset.snapshot"
-DICE = "return [...document.querySelectorAll('#result .die')].map((die) => die.ariaLabel).join('')"
+WHY_IS_CLEAR_OF_ROLL = """
+const [why, roll] = ["#why > summary", "#roll"].map((part) => document.querySelector(part).getBoundingClientRect());
+return why.height > 0 && why.bottom <= roll.top;
+"""
 # A click from a script leaves focus in the field, as a tap does in Safari.
 TYPE_AND_SUBMIT_WITH_FOCUS_KEPT = """
 const field = document.getElementById("real-success");
@@ -16,6 +18,41 @@ field.focus();
 document.execCommand("insertText", false, "666666");
 field.form.querySelector("button:not([type=button])").click();
 """
+# WebKit under automation is a private window, which empties a cache as soon as nothing has it open.
+HOLD_THE_CACHES = """
+window.held = [];
+setInterval(async () => held.push(...await Promise.all((await caches.keys()).map((name) => caches.open(name)))), 50);
+"""
+OPEN_IN_A_FRAME = """
+const frame = Object.assign(document.createElement("iframe"), { src: "./#game=fringe&success=40&failure=0" });
+document.body.replaceChildren(frame);
+"""
+
+
+@pytest.mark.parametrize("engine", [firefox, webkit])
+def test_two_starts_from_one_snapshot_roll_different_dice(engine, tmp_path):
+    with engine(tmp_path) as (navigate, run, _), Host() as host:
+
+        def in_frame(expression):
+            return run(f"const page = document.querySelector('iframe').contentDocument; return {expression}")
+
+        def start():
+            run(OPEN_IN_A_FRAME)
+            wait_for(lambda: in_frame("page?.documentElement?.dataset.state === 'ready'"))
+            return wait_for(lambda: in_frame("page.documentElement.dataset.snapshot"))
+
+        def roll():
+            in_frame("page.getElementById('roll').click()")
+            wait_for(lambda: in_frame("page.querySelectorAll('html:not([data-stale]) #result .die').length === 40"))
+            return in_frame("[...page.querySelectorAll('#result .die')].map((die) => die.getAttribute('aria-label'))")
+
+        navigate(f"{host.url}licences.html")
+        run(HOLD_THE_CACHES)
+        assert start() == "made"
+        assert start() == "restored"
+        first = roll()
+        assert start() == "restored"
+        assert roll() != first
 
 
 @pytest.mark.parametrize("engine", [firefox, webkit])
@@ -43,8 +80,8 @@ def test_it_boots_rolls_embeds_and_goes_offline(engine, tmp_path):
                 roll(3)
             navigate(host.url)
             roll(13)
+            assert run(WHY_IS_CLEAR_OF_ROLL)
             sees("Ready offline")
-            assert wait_for(lambda: run(SNAPSHOT)) == "made"
 
         navigate(f"{host.url}rules-fringe.html")
         sees("Ricardo Gladwell")
@@ -57,12 +94,3 @@ def test_it_boots_rolls_embeds_and_goes_offline(engine, tmp_path):
         sees("6 hits against")
         run("document.getElementById('nav-log').click()")
         sees("3 rolls in the log")
-
-        starts = []
-        for _ in range(2):
-            navigate(f"{host.url}licences.html")
-            navigate(f"{host.url}#game=fringe&success=40&failure=0")
-            roll(40)
-            assert run(SNAPSHOT) == "restored"
-            starts.append(run(DICE))
-        assert starts[0] != starts[1]
