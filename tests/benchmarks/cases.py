@@ -16,7 +16,7 @@ from counterpool.chances.work import finish
 GAMES = {game_id: load_game(game_id) for game_id in list_games()}
 ORDER_CHAOS, FRINGE = GAMES["order-chaos"], GAMES["fringe"]
 HEAT_AXES = {"chaos": range(10), "pain": range(1, 16)}
-SECONDS_OF_REPEATS = 2
+SECONDS_OF_REPEATS = 0.5
 # Icepool would remember its own, and ours are compared with those from a cold start.
 RUN_ONCE = ("idiomatic", "keep highest", "total", "genesys", "vampire-5", "neon-city", "everything", "all odds")
 

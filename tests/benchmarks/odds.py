@@ -25,17 +25,17 @@ ROWS = [
     ("`40d20kh10`", ("notation", ("40d20kh10",)), ("keep highest", (40, 20, 10)), True),
     ("`100d20`", ("notation", ("100d20",)), ("total", (100, 20)), True),
 ]
-# Both sides of these run once in each of several new processes, in turn, and the medians are compared.
+# These run only once in each process.
 COLD_ROWS = [
     ("`genesys` 2/2/3 against 2/2/2", "genesys", (2, 2, 3, 2, 2, 2)),
     ("`vampire-5` 10, Hunger 3, difficulty 4", "vampire-5", (10, 3, 4)),
     ("`neon-city` 11 against 11", "neon-city", (11, 11)),
 ]
-COLD_ROUNDS = 5
+ROUNDS = 3
 
 
 @cache
-def measure(folder, runtime, name, sizes, round_number=0):
+def measure(folder, runtime, name, sizes, round_number):
     script = Path(folder) / "script.py"
     where = "/job" if runtime == "Pyodide" else folder
     script.write_text(
@@ -57,16 +57,17 @@ def main():
         for runtime in ("CPython", "Pyodide"):
             print(f"\n| {runtime} | Ours | Icepool | Times its speed | Peak MB, ours and its |\n|---|--:|--:|--:|--:|")
             for title, our_work, their_work, same in ROWS:
-                print_row(title, *(measure(folder, runtime, *work) for work in (our_work, their_work)), same)
+                print_row(title, *in_turn(folder, (runtime, *our_work), (runtime, *their_work)), same)
             for title, game, sizes in COLD_ROWS:
-                works = ("everything", (game, *sizes)), (game, sizes)
-                rounds = [[measure(folder, runtime, *work, turn) for work in works] for turn in range(COLD_ROUNDS)]
-                print_row(title, *map(median_run, zip(*rounds, strict=True)), same=True)
+                cases = (runtime, "everything", (game, *sizes)), (runtime, game, sizes)
+                print_row(title, *in_turn(folder, *cases), same=True)
         print_each_game(folder)
 
 
-def median_run(runs):
-    return sorted(runs, key=lambda run: run["ms"])[len(runs) // 2]
+def in_turn(folder, *cases):
+    """Each case's median run, over rounds in which the cases take turns."""
+    rounds = [[measure(folder, *case, number) for case in cases] for number in range(ROUNDS)]
+    return [sorted(runs, key=lambda run: run["ms"])[ROUNDS // 2] for runs in zip(*rounds, strict=True)]
 
 
 def print_row(title, ours, theirs, same):
@@ -79,6 +80,6 @@ def print_each_game(folder):
     print("\n| Game | Usual, Pyodide | Ten times, CPython | Ten times, Pyodide |\n|---|--:|--:|--:|")
     for game in list_games():
         cases = ("Pyodide", 1), ("CPython", 10), ("Pyodide", 10)
-        runs = [measure(folder, runtime, "all odds", (game, times)) for runtime, times in cases]
+        runs = in_turn(folder, *((runtime, "all odds", (game, times)) for runtime, times in cases))
         cells = " | ".join(f"{run['ms']:,.1f} ms, {run['mb']:.0f} MB" for run in runs)
         print(f"| `{game}` | {cells} |", flush=True)
