@@ -15,7 +15,7 @@ from benchmarks.fixtures import campaign_of_scenes
 from benchmarks.phones import ROUNDS, fill, phone, python_memory, row, settled, taps, visit
 from counterpool.app.live.exchange import BEAT
 from sitebuild import tools
-from support.chromium import go, press, type_into
+from support.chromium import go, press, says, type_into
 from support.live_pages import go_live, join
 from support.relays import Eavesdropper, mosquitto, own_server, relay_of
 
@@ -31,6 +31,17 @@ AWAIT_THE_NEXT_ROLL = f"""() => {{
     }}).then(() => new Promise((drawn) => requestAnimationFrame(() => setTimeout(() => drawn({NOW})))));
 }}"""
 TAP = f"(selector) => {{ const start = {NOW}; document.querySelector(selector).click(); return start; }}"
+# Any other event ends the tumble, during which Roll would not answer.
+ROLL_AND_REST = """async () => {
+    const newest = () => document.querySelector("[role=log] .entry")?.id;
+    const before = newest();
+    document.getElementById("roll").click();
+    while (newest() === before) await new Promise(requestAnimationFrame);
+    const rest = document.body.appendChild(document.createElement("button"));
+    rest.dataset.do = "shell.nav.dismiss";
+    rest.click();
+    rest.remove();
+}"""
 UNTIL_CAUGHT_UP = f"""async (rolls) => {{
     const database = await new Promise((done) => {{
         indexedDB.open("counterpool-2").onsuccess = (event) => done(event.target.result);
@@ -93,11 +104,11 @@ def an_evenings_memory(playwright):
         player = join(settled(one, go_live(master)), "Ann")
         go(master, "table")
         for _ in range(1000):
-            master.evaluate(AWAIT_THE_NEXT_ROLL)
-            player.locator("#roll").click()
-            master.evaluate("seen")
+            player.evaluate(ROLL_AND_REST)
+        go(master, "log")
+        says(master, "1,000 rolls in the log")
         memory = f"{python_memory(player):.0f} MB for the player, {python_memory(master):.0f} MB for the game master"
-        row("Python’s memory after 1,000 witnessed rolls", memory)
+        row("Python’s memory after 1,000 rolls", memory)
 
 
 def catching_up(playwright):
