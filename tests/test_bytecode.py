@@ -8,6 +8,8 @@ import subprocess
 import zipfile
 from pathlib import Path
 
+import pytest
+
 from sitebuild import bytecode
 from sitebuild.files import read_tree, under, write_tree
 from sitebuild.tools import node
@@ -82,6 +84,7 @@ def run_in_pyodide(folder, script, files):
     return finished.stdout + finished.stderr
 
 
+@pytest.mark.slow
 def test_every_module_and_error_path_runs_from_the_built_zips(tmp_path):
     ours = [
         path.removesuffix(".py").replace("/", ".")

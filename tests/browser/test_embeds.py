@@ -65,6 +65,7 @@ def test_where_no_tab_may_open_the_address_is_offered(visit, wiki):
     says(visit.open(frame.locator("#full-address").input_value()), "75% to succeed")
 
 
+@pytest.mark.slow
 def test_a_tab_that_inherits_the_sandbox_starts_and_shows_the_result(visit, wiki):
     page, frame = sandboxed_card(visit, wiki, "allow-scripts allow-popups")
     roll(frame)
@@ -110,6 +111,7 @@ def test_thirty_embeds_stay_light(visit, wiki):
     assert frames[0].locator("#result").inner_html() == first_result
 
 
+@pytest.mark.slow
 def test_still_cards_name_what_packed_links_carry(visit, wiki):
     tab = Tab(base=visit.host.url).do("campaign.settings.setting", value="noir").play_example("order-chaos")
     character = tab.shared("sharing.share.character", character=tab.character)

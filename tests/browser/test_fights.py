@@ -28,6 +28,7 @@ def test_a_round_for_three_takes_few_taps_whichever_way_it_is_rolled(visit):
     expect(page.get_by_text("Repeat answer")).to_have_count(0)
 
 
+@pytest.mark.slow
 def test_the_clock_is_in_view_with_the_round_that_filled_it(visit):
     page = visit.open()
     fight(page, NAMES, "The docks", "Vinnie")
@@ -36,6 +37,7 @@ def test_the_clock_is_in_view_with_the_round_that_filled_it(visit):
     expect(clock).to_be_in_viewport()
 
 
+@pytest.mark.slow
 def test_a_call_is_answered_in_one_tap_and_pasted_back(visit):
     master = visit.open()
     start_scene(master, "The docks", "Vinnie", "5", "6")

@@ -88,6 +88,7 @@ def test_a_scene_in_each_game_across_a_reload(visit):
     assert AWKWARD_NAMES[1] in download(page, "Export CSV").decode()
 
 
+@pytest.mark.slow
 def test_two_tabs_share_their_work_and_never_overwrite_it(visit):
     first = example(visit.open(), "Fringe")
     second = visit.open(first.url, first.context)
@@ -104,6 +105,7 @@ def test_two_tabs_share_their_work_and_never_overwrite_it(visit):
     says(second, "Cat", ".clash")
 
 
+@pytest.mark.slow
 def test_full_storage_is_reported_and_a_backup_rescues_the_work(visit):
     page = visit.open()
     page.evaluate(FILL_STORAGE)
@@ -132,6 +134,7 @@ def test_a_roll_that_was_seen_outlives_closing_the_tab_at_once(visit):
     says(visit.open("#ui.view=log", context), "3 rolls in the log")
 
 
+@pytest.mark.slow
 def test_storage_cleared_while_the_app_is_open_is_filled_again(visit):
     page = example(visit.open(), "Fringe")
     press(page, "Play")
@@ -171,6 +174,7 @@ def test_damaged_and_newer_data_is_never_overwritten(visit):
     assert all(record in page.evaluate(RECORDS, []) for record in odd)
 
 
+@pytest.mark.slow
 def test_what_is_being_typed_is_saved_to_the_right_sheet(visit):
     page = example(visit.open(), "Fringe")
     press(page, "Duplicate")

@@ -1,5 +1,6 @@
 import re
 
+import pytest
 from playwright.sync_api import expect
 
 from sitebuild.tools import MODULES
@@ -15,6 +16,7 @@ SCAN = """async () => {
 }"""
 
 
+@pytest.mark.slow
 def test_a_game_master_and_a_player_run_a_challenge(visit):
     master = visit.open("#ui.view=master")
     master.get_by_label("New challenge").fill("Cross the rope bridge")
@@ -53,6 +55,7 @@ def test_a_game_master_and_a_player_run_a_challenge(visit):
     expect(master.get_by_role("button", name="Roll", exact=True)).to_have_count(0)
 
 
+@pytest.mark.slow
 def test_a_designer_changes_a_rule_and_a_friend_rolls_it(visit):
     designer = visit.open("#ui.view=games", viewport={"width": 1280, "height": 800}, is_mobile=False, has_touch=False)
     press(designer, "Change a rule of Order/Chaos")
@@ -114,6 +117,7 @@ def test_back_leaves_the_screen_once_its_dialog_is_closed(visit):
     expect(page.locator("#log")).to_be_visible()
 
 
+@pytest.mark.slow
 def test_forward_passes_over_the_entry_of_a_closed_dialog(visit):
     page = visit.open("#ui.view=log")
     go(page, "table")

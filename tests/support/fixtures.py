@@ -48,14 +48,17 @@ class Visitors:
 
     def watch(self, context):
         context.set_default_timeout(30_000)
-        context.on(
-            "console",
-            lambda message: message.type == "error" and self.faults.append(f"{message.text} {message.location}"),
-        )
+        context.on("console", self._check_message)
         context.on("weberror", lambda error: self.faults.append(str(error.error)))
         context.on("request", self._check_origin)
         self.contexts.append(context)
         return context
+
+    def _check_message(self, message):
+        # The browser asks for icons when it likes, which may be just as a test stops its host.
+        is_a_late_icon = "net::ERR_CONNECTION" in message.text and "/icon" in message.location["url"]
+        if message.type == "error" and not is_a_late_icon:
+            self.faults.append(f"{message.text} {message.location}")
 
     def _check_origin(self, request):
         if not request.url.startswith((*(f"{origin}/" for origin in self.origins), "blob:", "data:", "file:")):
