@@ -200,6 +200,7 @@ def test_a_stalled_download_of_the_rest_is_reported(visit):
     context.route("**/rest.zip.bin", lambda route: held.append(route))
     context.clock.install()
     page = visit.open(context=context)
+    page.locator("#nav-log").click()  # Until something needs the rest, the table goes on answering.
     context.clock.fast_forward("01:01")
     expect(page.get_by_text("Nothing has arrived for a minute")).to_be_visible()
 
