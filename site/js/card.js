@@ -1,6 +1,6 @@
 // The entry for embed.html. It shows a still card, and starts Python only on the first tap.
 import { applyTheme } from "./boot/hints.js";
-import { startPython } from "./boot/python.js";
+import { preloadPyScript, startPython } from "./boot/python.js";
 import { drawStill, readLink } from "./boot/still.js";
 import { Bridge } from "./bridge/bridge.js";
 import { listenForOpening } from "./bridge/opening.js";
@@ -26,6 +26,7 @@ function wake() {
   if (!root.hasAttribute("data-still")) return;
   root.removeAttribute("data-still");
   root.toggleAttribute("data-booting", true);
+  preloadPyScript();
   // A worker fails silently in a sandbox, so there Python takes the main thread.
   const python = startPython({ worker: !sandboxed });
   const device = { base, embedded: true, zone: -new Date().getTimezoneOffset() };

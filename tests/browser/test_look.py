@@ -27,6 +27,12 @@ const start = AudioScheduledSourceNode.prototype.start;
 AudioScheduledSourceNode.prototype.start = function (...when) { noises.sounds += 1; start.apply(this, when); };"""
 
 
+def seat_with_a_saved_roll(page, game):
+    press(page, f"{game} example")
+    press(page, "Play")
+    page.locator(".saved").first.click()
+
+
 def assert_on_one_screen(page):
     assert page.evaluate("scrollY") == 0
     setup, dock = (page.locator(part).bounding_box() for part in ("#setup", "#dock"))
@@ -56,9 +62,7 @@ def test_a_worked_example_has_large_dice_on_one_screen(visit, link, dice):
 @pytest.mark.parametrize("game", ["Fringe", "Order/Chaos"])
 def test_a_seated_character_fits_too(visit, game):
     page = visit.open("#ui.view=characters", **SMALL_PHONE)
-    press(page, f"{game} example")
-    press(page, "Play")
-    page.locator(".saved").first.click()
+    seat_with_a_saved_roll(page, game)
     page.get_by_label("Show odds").scroll_into_view_if_needed()
     press(page, "Roll")
     says(page, " against ", "#result")
@@ -71,9 +75,7 @@ def test_the_price_of_corruption_fits_too(visit, width):
     page = visit.open("#ui.view=settings", viewport={"width": width, "height": 720})
     page.get_by_label("Corruption").check()
     go(page, "characters")
-    press(page, "Order/Chaos example")
-    press(page, "Play")
-    page.locator(".saved").first.click()
+    seat_with_a_saved_roll(page, "Order/Chaos")
     page.locator("#tap-chaos-2").check()
     type_dice(page, "342/45345/66 vs 21213")
     says(page, "gives in", "#result")

@@ -67,17 +67,16 @@ function handOver(files, port, silence) {
   return whole;
 }
 
+/** PyScript would find its modules in three rounds of requests. The full app's page asks for them in its head. */
+export function preloadPyScript() {
+  for (const name of PYSCRIPT_MODULES) {
+    const href = at(`${root.dataset.runtime}/${name}`);
+    document.head.append(Object.assign(document.createElement("link"), { rel: "modulepreload", href }));
+  }
+}
+
 async function launch(inWorker, hear, started) {
   keepPyScriptOutOfStorage();
-  // PyScript would find its modules in three rounds of requests. The full app's page has asked for them already.
-  for (const name of PYSCRIPT_MODULES) {
-    document.head.append(
-      Object.assign(document.createElement("link"), {
-        rel: "modulepreload",
-        href: at(`${root.dataset.runtime}/${name}`),
-      }),
-    );
-  }
   const config = JSON.stringify({
     interpreter: at(`${root.dataset.app}/interpreter.js`),
     sync_main_only: true,

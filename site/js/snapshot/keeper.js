@@ -1,9 +1,9 @@
 // When to start from a snapshot, when to make one, and when to give up. `data-snapshot` on the page says how it stands.
-import { clear } from "./shelf.js";
+import { cacheFor, clear } from "./shelf.js";
 
 const root = document.documentElement;
 const folder = new URL(`${root.dataset.app}/`, location.href);
-const KEY = `counterpool-snapshot ${new URL("..", folder).pathname}`;
+const KEY = cacheFor(folder); // of its record and its lock too
 const MOST_TRIES = 3; // at making one, for each version, with no good start between
 const MOST_UNFINISHED = 2; // starts in a row, since closing the tab early looks the same as a crash
 const ROOM_FOR_SAVES = 300e6; // bytes that must be free: ten times a snapshot

@@ -22,5 +22,5 @@ async function make() {
 
 make().then(
   () => postMessage({ isMade: true }),
-  (error) => postMessage({ isMade: false, cause: String(error) }),
+  () => postMessage({ isMade: false }),
 );

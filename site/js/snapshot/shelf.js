@@ -2,11 +2,11 @@
 const PARTS = ["wasm", "memory", "library", "app"];
 
 // The service worker tidies the caches whose names start with "counterpool ", and leaves this one alone.
-const cacheFor = (folder) => `counterpool-snapshot ${new URL("..", folder).pathname}`;
+export const cacheFor = (folder) => `counterpool-snapshot ${new URL("..", folder).pathname}`;
 const addressOf = (folder, part) => new URL(`snapshot/${part}`, folder);
 
 /** Fletcher's sums over words. They only have to show damage, and a hash would take a tenth of the start. */
-export function digestOf(bytes) {
+function digestOf(bytes) {
   const words = new Int32Array(bytes, 0, bytes.byteLength >> 2);
   let sum = 0;
   let sumOfSums = 0;

@@ -1,6 +1,8 @@
 """The rolls that the log's filter lets through, as a file."""
 
+from collections.abc import Callable
 from enum import StrEnum
+from typing import NamedTuple
 
 from counterpool.app.runtime.actions import action
 from counterpool.app.runtime.files import Download
@@ -39,27 +41,40 @@ class LogFormat(StrEnum):
     MARKDOWN = "md"
 
 
+class _Layout(NamedTuple):
+    mime: str
+    head: str
+    line: Callable[[list[Cell]], str]
+
+
 @action
 def download(app: App, format: LogFormat) -> None:
     app.jobs.begin("export", _export(app, format), can_wait=True)
 
 
 def _export(app: App, kind: LogFormat) -> Task[None]:
-    is_csv, markdown = kind is LogFormat.CSV, MARKUPS["markdown"]
+    layout = _layout(kind)
     lines: list[str] = []
 
     def add(place: str, roll: Roll) -> None:
-        lines.append(row_line(_row(roll), CHANCES) if is_csv else markdown.table_row(_row(roll)) + "\n")
+        lines.append(layout.line(_row(roll)))
 
     scanned = yield from each_roll(app.store, app.memory(Browsing).filter, add)
-    head = UTF_8_MARK + head_line(COLUMNS, CHANCES) if is_csv else markdown.table(Grid("Roll log", COLUMNS, [])) + "\n"
-    file = Download(f"counterpool-log-{app.now()[:10]}.{kind}", "text/csv" if is_csv else "text/markdown")
-    yield from file.write([head, *reversed(lines)])
+    file = Download(f"counterpool-log-{app.now()[:10]}.{kind}", layout.mime)
+    yield from file.write([layout.head, *reversed(lines)])
     yield from file.finish()
     message = f"Exported {count(len(lines), 'roll')}."
     if scanned.unreadable:
         message += f" {scanned.unreadable:,} that cannot be read are left out; a backup holds them."
     app.say(message)
+
+
+def _layout(kind: LogFormat) -> _Layout:
+    if kind is LogFormat.CSV:
+        return _Layout("text/csv", UTF_8_MARK + head_line(COLUMNS, CHANCES), lambda row: row_line(row, CHANCES))
+    markdown = MARKUPS["markdown"]
+    head = markdown.table(Grid("Roll log", COLUMNS, [])) + "\n"
+    return _Layout("text/markdown", head, lambda row: markdown.table_row(row) + "\n")
 
 
 def _row(roll: Roll) -> list[Cell]:
