@@ -4,7 +4,7 @@ import json
 import os
 import subprocess
 
-from counterpool.app.live.wire import LIMITS
+from counterpool.app.sync.wire import LIMITS
 from sitebuild.tools import ROOT, node
 
 

@@ -7,10 +7,10 @@ Fraction(191, 256)
 
 from counterpool.chances.odds import Odds, odds
 from counterpool.formats.catalog import list_games, load_game
-from counterpool.rules.errors import CounterpoolError
 from counterpool.rules.game import Game
 from counterpool.rules.public import roll, score
 from counterpool.rules.scoring import Result
+from counterpool.validation.errors import CounterpoolError
 
 __version__ = "1.0.0"
 __all__ = ["CounterpoolError", "Game", "Odds", "Result", "list_games", "load_game", "odds", "roll", "score"]

@@ -3,7 +3,7 @@
 import sys
 
 from counterpool.formats.relays import check_relays, split_relays
-from counterpool.rules.errors import CounterpoolError
+from counterpool.validation.errors import CounterpoolError
 from sitebuild.assemble import build
 from sitebuild.tools import ROOT
 

@@ -19,12 +19,12 @@ from sitebuild.files import Files, fingerprint, read_tree, squeeze, under, write
 from sitebuild.tools import CACHE, MODULES, ROOT, node
 
 HERE = Path(__file__).parent
-TABLE_TEMPLATES = ("parts/*.html", "screens/table/*.html", "shell/*.html")
+TABLE_TEMPLATES = ("components/*.html", "screens/table/*.html", "shell/*.html")
 TABLE_MODULES = (
     "counterpool.app.screens.table.page",
     "counterpool.app.shell.program",
     "counterpool.browser.main",
-    "counterpool.rules.notation.reader",
+    "counterpool.notation.reader",
 )
 
 

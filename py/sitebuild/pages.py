@@ -4,16 +4,16 @@ from typing import Any
 
 from counterpool.app.runtime import rendering
 from counterpool.app.runtime.jobs import Jobs
-from counterpool.app.screens.parts.dice import explain, tell
-from counterpool.app.screens.parts.forecast import forecast
+from counterpool.app.screens.components.dice import display_of, explain
+from counterpool.app.screens.components.forecast import forecast
 from counterpool.app.shell.program import Program
 from counterpool.app.state import App
 from counterpool.formats.catalog import built_in, founding_games, list_games
 from counterpool.formats.links import plain
 from counterpool.formats.typed import read_dice
-from counterpool.play.roll import Roll, Throw
-from counterpool.play.rules import Preset, Rules
-from counterpool.play.setup import Setup
+from counterpool.play.table.roll import Roll, Throw
+from counterpool.play.table.rules import Preset, Rules
+from counterpool.play.table.setup import Setup
 from counterpool.words.settings import PRESETS, preset_for
 from sitebuild.files import Files
 from sitebuild.licences import works
@@ -65,7 +65,7 @@ def _worked_example(game_id: str) -> dict[str, Any]:
     _settle(jobs)
     return {
         "game": game,
-        "told": tell(roll),
+        "told": display_of(roll),
         "explanation": explain(roll, odds=True),
         "odds": forecast(jobs, setup),
         "fragment": plain.join(plain.setup_params(setup)),

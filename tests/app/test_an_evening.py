@@ -16,7 +16,7 @@ STATS = {"Power": 2, "Reserves": 3, "Finesse": 4}  # of Order/Chaos's
 EXTRA_DIE, EXTRA_HIT = "1", "2"  # its talents
 STARTING_ORDER = 3
 
-seats = st.integers(0, 2)
+memberships = st.integers(0, 2)
 traits = st.sampled_from(sorted(TRAITS))
 
 
@@ -34,7 +34,7 @@ class Choices:
 class Scene:
     """What has been chosen at one game's table."""
 
-    seat: str
+    roller_id: str
     difficulty: int
     choices: dict = field(default_factory=lambda: defaultdict(Choices))
     circumstances: list = field(default_factory=list)
@@ -43,7 +43,7 @@ class Scene:
 
     @property
     def mine(self):
-        return self.choices[self.seat]
+        return self.choices[self.membership]
 
 
 class Evening(RuleBasedStateMachine):
@@ -78,10 +78,10 @@ class Evening(RuleBasedStateMachine):
     def expected_sizes(self):
         scene, mine = self.scene, self.scene.mine
         if self.game == ORDER_CHAOS:
-            lost = self.lost_by(scene.seat)
+            lost = self.lost_by(scene.roller_id)
             stat = STATS[mine.stat] + (EXTRA_DIE in mine.picks)
             return (max(0, STARTING_ORDER - lost), stat, lost + mine.pushed, scene.difficulty)
-        terms = [self.values[scene.seat][pick] for pick in mine.picks]
+        terms = [self.values[scene.roller_id][pick] for pick in mine.picks]
         terms += [self.values[helper][trait] for helper, trait in scene.helpers.items()]
         terms += [*mine.one_offs, *scene.circumstances, -scene.difficulty]
         if scene.rival:
@@ -94,13 +94,13 @@ class Evening(RuleBasedStateMachine):
         self.tab.do("table.pools.game", value=game)
         self.game = game
 
-    @rule(seat=seats, by_way_of_bare_numbers=st.booleans())
-    def change_roller(self, seat, by_way_of_bare_numbers):
-        scene, character = self.scene, self.party[self.game][seat]
+    @rule(roller_id=memberships, by_way_of_bare_numbers=st.booleans())
+    def change_roller(self, roller_id, by_way_of_bare_numbers):
+        scene, character = self.scene, self.party[self.game][roller_id]
         if by_way_of_bare_numbers:
-            self.tab.seat("")
-        self.tab.seat(character)
-        scene.seat = character
+            self.tab.choose_roller("")
+        self.tab.choose_roller(character)
+        scene.roller_id = character
         scene.helpers.pop(character, None)
         if character in scene.rival:
             scene.rival = ()
@@ -132,12 +132,12 @@ class Evening(RuleBasedStateMachine):
         self.tab.add_term("One-off", value, "roller" if is_mine else "circumstances")
         (self.scene.mine.one_offs if is_mine else self.scene.circumstances).append(value)
 
-    @rule(seat=seats, trait=traits, role=st.sampled_from(["help", "oppose"]))
-    def join_in(self, seat, trait, role):
+    @rule(roller_id=memberships, trait=traits, role=st.sampled_from(["help", "oppose"]))
+    def join_in(self, roller_id, trait, role):
         self.change_game(FRINGE)
-        scene, character = self.scene, self.party[FRINGE][seat]
-        self.tab.do("table.joining.join", role=role, character=character, **{f"pick-{trait}": "on"})
-        if character == scene.seat:
+        scene, character = self.scene, self.party[FRINGE][roller_id]
+        self.tab.do("table.participants.join", role=role, character=character, **{f"pick-{trait}": "on"})
+        if character == scene.roller_id:
             assert "is the one rolling" in self.tab.app.error
         elif role == "help":
             scene.helpers[character] = trait
@@ -150,14 +150,14 @@ class Evening(RuleBasedStateMachine):
     def clear(self, changes_their_mind):
         self.tab.do("table.pools.clear")
         if not changes_their_mind:
-            others = defaultdict(Choices, self.scene.choices | {self.scene.seat: Choices()})
-            self.scenes[self.game] = Scene(self.scene.seat, 0, others)
+            others = defaultdict(Choices, self.scene.choices | {self.scene.roller_id: Choices()})
+            self.scenes[self.game] = Scene(self.scene.roller_id, 0, others)
         else:
             self.tab = self.tab.restart().undo()
 
-    @rule(seat=seats, trait=traits, value=st.integers(-3, 5))
-    def edit_a_sheet_in_the_other_tab(self, seat, trait, value):
-        character = self.party[FRINGE][seat]
+    @rule(roller_id=memberships, trait=traits, value=st.integers(-3, 5))
+    def edit_a_sheet_in_the_other_tab(self, roller_id, trait, value):
+        character = self.party[FRINGE][roller_id]
         self.other.sync().edit(character).do("characters.sheet.trait_value", trait=trait, value=value)
         self.values[character][trait] = value
         self.tab.sync()
@@ -171,24 +171,24 @@ class Evening(RuleBasedStateMachine):
             self.rolled.append(roll.id)
             scene.mine.pushed = 0
             if self.game == ORDER_CHAOS and sizes[0] and dominant(roll.faces) == "chaos":
-                self.strikes[roll.id] = scene.seat
+                self.strikes[roll.id] = scene.roller_id
 
     @rule(restarts=st.booleans())
     def throw_other_dice_and_put_them_down(self, restarts):
-        self.rolled.append(self.tab.do("table.notation.throw", dice="2d6+3").app.roll.id)
-        self.tab = (self.tab.restart() if restarts else self.tab).do("table.notation.put_down")
+        self.rolled.append(self.tab.do("components.notation.throw", dice="2d6+3").app.roll.id)
+        self.tab = (self.tab.restart() if restarts else self.tab).do("components.notation.put_down")
 
     @rule(dice=st.integers(1, 5))
     def push_a_roll_in_another_game(self, dice):
         self.tab.do("table.picker.choose", game="shadowrun-5").do("table.pools.total", pool="dice", value=dice)
         self.rolled.append(self.tab.type_pools(dice="1" * dice).app.roll.id)
-        assert self.tab.do("table.again.take", kind="game").app.roll.result.first["dice"] == (1,) * dice
+        assert self.tab.do("components.second_throws.take", kind="game").app.roll.result.first["dice"] == (1,) * dice
         self.change_game(self.game)
 
-    @rule(seat=seats)
-    def push_hard_and_roll(self, seat):
+    @rule(roller_id=memberships)
+    def push_hard_and_roll(self, roller_id):
         self.change_game(ORDER_CHAOS)
-        self.change_roller(seat, by_way_of_bare_numbers=False)
+        self.change_roller(roller_id, by_way_of_bare_numbers=False)
         self.push("Power", 9)
         self.roll(1)
 
@@ -198,7 +198,7 @@ class Evening(RuleBasedStateMachine):
         roll = self.owed[data.draw(st.integers(0, len(self.owed) - 1))]
         pays = pays and self.lost_by(self.strikes[roll]) < STARTING_ORDER
         tab = self.other.sync() if is_in_the_other_tab else self.tab
-        tab.do("table.debts.pay" if pays else "table.debts.waive", roll=roll)
+        tab.do("components.debts.pay" if pays else "components.debts.waive", roll=roll)
         (self.paid if pays else self.waived).add(roll)
         self.steps[tab.app.toast.step] = roll
         self.tab.sync()
@@ -239,7 +239,7 @@ class Evening(RuleBasedStateMachine):
         for game in (FRINGE, ORDER_CHAOS):
             self.tab.do("table.party.play", character=self.party[game][0]).do("table.pools.clear")
             for character in self.party[game]:
-                self.tab.seat(character).do("table.pools.clear")
+                self.tab.choose_roller(character).do("table.pools.clear")
             self.scenes[game] = Scene(character, 0)
         self.game = ORDER_CHAOS
 

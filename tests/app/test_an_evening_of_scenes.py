@@ -30,7 +30,7 @@ class Scenes(RuleBasedStateMachine):
         self.tab = Table().gather("Ann", "Bo").do("campaign.settings.harm", value=HARM)
         self.local = self.tab.party
         self.player = Table(seed=2).gather("Cy")
-        self.tab.paste("#" + self.player.shared("sharing.share.character", character=self.player.party[0]))
+        self.tab.paste("#" + self.player.shared("components.share.character", character=self.player.party[0]))
         [self.remote] = set(self.tab.app.library.characters()) - set(self.local)
         self.other = Table(storage=self.tab.storage)
         self.papers, self.sizes = {}, dict.fromkeys([*self.local, self.remote], HARM)
@@ -87,11 +87,11 @@ class Scenes(RuleBasedStateMachine):
         for roll in tab.rolls[-len(self.local) :]:
             self.tally(roll, roll.character, number, is_a_conflict)
 
-    @rule(seat=st.integers(0, 1), at_the_table=st.booleans())
-    def one_rolls(self, seat, at_the_table):
-        roller, is_a_conflict = self.local[seat], self.is_a_conflict
+    @rule(roller_id=st.integers(0, 1), at_the_table=st.booleans())
+    def one_rolls(self, roller_id, at_the_table):
+        roller, is_a_conflict = self.local[roller_id], self.is_a_conflict
         if at_the_table:
-            self.tab.go("table").seat(roller).roll()
+            self.tab.go("table").choose_roller(roller).roll()
         else:
             self.on_the_scene().do("scenes.everyone.roll_one", character=roller)
         self.tally(self.tab.app.roll, roller, self.paper.rounds[roller] + 1, is_a_conflict)
@@ -100,7 +100,7 @@ class Scenes(RuleBasedStateMachine):
     def call_a_round_and_paste_the_whole_chat(self, answers_twice):
         tab, is_a_conflict = self.on_the_scene(), self.is_a_conflict
         self.player.join(tab.call()).roll()
-        self.tally(self.player.app.roll, self.remote, self.player.app.roll.occasion.call, is_a_conflict)
+        self.tally(self.player.app.roll, self.remote, self.player.app.roll.context.call, is_a_conflict)
         self.chat.append(self.player.send())
         if answers_twice:
             self.chat.append(self.player.roll().send())
@@ -115,7 +115,7 @@ class Scenes(RuleBasedStateMachine):
             if roll in marks:
                 cause = "harm" if holder == roller else "clock"
                 self.tab.do("scenes.results.show", roll=roll)
-                self.tab.do("table.marks.overrule", roll=roll, cause=cause, boxes=boxes).do("shell.nav.close")
+                self.tab.do("components.marks.overrule", roll=roll, cause=cause, boxes=boxes).do("shell.nav.close")
                 if changes_their_mind:
                     self.tab.undo()
                 else:
@@ -126,7 +126,7 @@ class Scenes(RuleBasedStateMachine):
         foe = self.paper.foe
         if 0 <= self.level(foe) + boxes <= self.paper.size:
             self.marks[foe][object()] = boxes
-        self.other.sync().do("parts.tracks.fill", holder=foe, track="clock", boxes=boxes)
+        self.other.sync().do("components.tracks.fill", holder=foe, track="clock", boxes=boxes)
         self.tab.sync()
 
     @rule(view=st.sampled_from(["campaign", "recap", "log"]))

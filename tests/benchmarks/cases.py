@@ -47,7 +47,9 @@ def as_chances(ways):
 def our_odds(game_id, times):
     """All that `counterpool.odds` gives, with each pool so many times its starting size."""
     game = GAMES[game_id]
-    sizes = {dial.id: dial.start * (times if dial.id in game.pool_ids else 1) for dial in game.dials}
+    sizes = {
+        parameter.id: parameter.start * (times if parameter.id in game.pool_ids else 1) for parameter in game.parameters
+    }
     found = odds(game, sizes)
     assert not found.omitted, found.omitted
     return found.outcomes

@@ -5,20 +5,20 @@ from dataclasses import replace
 from itertools import count, islice
 
 from counterpool import load_game
-from counterpool.app.campaigns import BECAME
+from counterpool.app.storage.campaigns import BECAME
+from counterpool.formats.entities import CAMPAIGN, CHARACTER, OPPONENT, SCENE
 from counterpool.formats.facts import row_of, write_fact
 from counterpool.formats.records import RULES
 from counterpool.formats.rules import rules_id
-from counterpool.formats.things import CAMPAIGN, CHARACTER, OPPONENT, SCENE
-from counterpool.play.campaign import Campaign
-from counterpool.play.examples import example
-from counterpool.play.facts import Changed, Edit, Fact, Marked, Noted, Rolled, Slid
-from counterpool.play.opponent import Opponent
-from counterpool.play.roll import Roll, Throw
-from counterpool.play.rules import Rules
-from counterpool.play.scenes import Occasion, Scene
-from counterpool.play.setup import Setup
-from counterpool.play.tracks import CLOCK, HARM, new_track
+from counterpool.play.campaign.campaign import Campaign
+from counterpool.play.campaign.examples import example
+from counterpool.play.campaign.opponent import Opponent
+from counterpool.play.campaign.scenes import RollContext, Scene
+from counterpool.play.campaign.tracks import CLOCK, HARM, new_track
+from counterpool.play.facts.fact import Changed, CorruptionStep, Edit, Fact, Marked, Noted, Rolled
+from counterpool.play.table.roll import Roll, Throw
+from counterpool.play.table.rules import Rules
+from counterpool.play.table.setup import Setup
 from counterpool.rules.rolling import roll_faces
 
 TIME = "2026-01-31T20:15:00+01:00"
@@ -28,7 +28,7 @@ PARTY = 5
 def long_campaign(facts=200_000, characters=200):
     """The rows and records of a campaign's storage."""
     rules = [Rules(load_game("order-chaos")), Rules(load_game("fringe"))]
-    return _stored(islice(_deeds(rules, characters), facts), rules)
+    return _stored(islice(_payloads(rules, characters), facts), rules)
 
 
 def campaign_of_scenes(scenes, rolls):
@@ -37,14 +37,14 @@ def campaign_of_scenes(scenes, rolls):
     return _stored(_scenes(rules, scenes, rolls // scenes), [rules])
 
 
-def _stored(deeds, rules):
-    stamped = (Fact(f"{clock:016x}", "bench", clock, clock, TIME, deed) for clock, deed in enumerate(deeds, 1))
+def _stored(payloads, rules):
+    stamped = (Fact(f"{clock:016x}", "bench", clock, clock, TIME, payload) for clock, payload in enumerate(payloads, 1))
     rows = [row_of(write_fact(fact)) for fact in stamped]
     return rows, [RULES.record(rules_id(each), each) for each in rules]
 
 
-def _made(thing_id, kind, value):
-    return Changed(thing_id, kind.name, tuple(Edit(path, each) for path, each in kind.write(value).items()))
+def _made(entity_id, kind, value):
+    return Changed(entity_id, kind.name, tuple(Edit(path, each) for path, each in kind.write(value).items()))
 
 
 def _scenes(rules, scenes, rolls_in_each):
@@ -61,8 +61,8 @@ def _scenes(rules, scenes, rolls_in_each):
         for turn in range(rolls_in_each):
             hero, setup = f"hero-{turn % PARTY}", replace(Setup.starting(rules), who=f"Hero {turn % PARTY}")
             throws = (Throw(roll_faces(game, setup.sizes, setup.sizes, rng)),)
-            occasion = Occasion("saga", scene, foe, is_conflict=True)
-            roll = Roll(f"{number:09x}{turn:010x}", TIME, setup, throws, hero, occasion=occasion)
+            context = RollContext("saga", scene, foe, is_conflict=True)
+            roll = Roll(f"{number:09x}{turn:010x}", TIME, setup, throws, hero, context=context)
             yield Rolled(roll)
             if roll.outcome.success:
                 yield Marked(foe, clock, 1, roll.id, CLOCK)
@@ -70,7 +70,7 @@ def _scenes(rules, scenes, rolls_in_each):
                 yield Marked(hero, harm, 1, roll.id, HARM)
 
 
-def _deeds(rules, characters):
+def _payloads(rules, characters):
     """The sheets, and then for ever: seven rolls, a note, an edit to a sheet, and a slide one way or the other."""
     rng = random.Random(1)
     for number in range(characters):
@@ -87,4 +87,4 @@ def _deeds(rules, characters):
         before = names.get(sheet, example(rules[turn % 2].game).name)
         names[sheet] = f"Hero {turn}"
         yield Changed(sheet, CHARACTER.name, (Edit("name", names[sheet], (before,)),))
-        yield Slid("sheet-0", {"pools/order": 1 if turn % 2 else -1})
+        yield CorruptionStep("sheet-0", {"pools/order": 1 if turn % 2 else -1})

@@ -13,7 +13,7 @@ from playwright.sync_api import sync_playwright
 
 from benchmarks.fixtures import campaign_of_scenes
 from benchmarks.phones import ROUNDS, fill, phone, python_memory, row, settled, taps, visit
-from counterpool.app.live.exchange import BEAT
+from counterpool.app.sync.exchange import BEAT
 from sitebuild import tools
 from support.chromium import go, press, says, type_into
 from support.live_pages import go_live, join

@@ -5,7 +5,7 @@ import base64
 import pytest
 from playwright.sync_api import expect
 
-from counterpool.formats.links import parcels
+from counterpool.formats.links import link_content
 from support.chromium import go, press, ready, says, start_scene
 from support.live_pages import call_for_a_roll, feed_of, go_live, join, join_as_the_detective
 from support.processes import free_port, wait_for
@@ -34,7 +34,7 @@ def test_a_scene_with_two_players_tells_the_relay_nothing(visit, origin):
         expect(feed_of(page).locator(".trust")).to_have_text(["Witnessed"] * 2)
     expect(feed_of(annabel)).to_have_text(feed_of(master).all_text_contents()[:2])
 
-    traffic, secret = b"".join(relay.packets), parcels.open_parcel(invite.partition("=")[2])
+    traffic, secret = b"".join(relay.packets), link_content.open_link(invite.partition("=")[2])
     assert len(relay.packets) > 20
     words = ["Annabel", "Roberto", "Vincenzo", "waterfront", "faces", "order", secret.secret, secret.master]
     for word in (*map(str.encode, words), bytes.fromhex(secret.secret), secret.campaign.encode()):

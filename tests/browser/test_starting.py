@@ -90,9 +90,11 @@ def test_two_starts_from_one_snapshot_share_no_dice_ids_or_keys(visit, phone, or
         go_live(page)
         go(page, "saves")
         backup = json.loads(download(page, "Download a backup"))
-        [seat] = [record["data"] for record in backup["records"] if record["kind"] == "seat"]
+        [membership] = [record["data"] for record in backup["records"] if record["kind"] == "seat"]
         ids = {fact[key] for fact in backup["facts"] for key in ("id", "author")}
-        starts.append({"".join(dice), seat["key"], seat["invite"]["secret"], seat["invite"]["campaign"], *ids})
+        starts.append(
+            {"".join(dice), membership["key"], membership["invite"]["secret"], membership["invite"]["campaign"], *ids}
+        )
         saves = {"origin": origin, "storageTypes": "indexeddb"}
         page.goto(f"{origin}/licences.html")
         phone.new_cdp_session(page).send("Storage.clearDataForOrigin", saves)
@@ -236,8 +238,8 @@ def test_a_backup_is_read_whole_though_another_file_is_chosen_meanwhile(visit):
 
 
 def test_a_link_says_what_it_is_before_python_has_come(visit):
-    result = Tab().roll().shared("sharing.share.result")
-    challenge = Tab().go("master").shared("campaign.master.issue", name="<b>Vinnie</b>", number="5")
+    result = Tab().roll().shared("components.share.result")
+    challenge = Tab().go("master").shared("campaign.opponents.issue", name="<b>Vinnie</b>", number="5")
     invite = json.loads((SAMPLES / "live-1.json").read_text())["invite"]
     cards = {
         result: "A shared result",

@@ -17,8 +17,8 @@ from counterpool import CounterpoolError, load_game, odds, roll, score
 from counterpool.chances import dominance
 from counterpool.chances.work import finish
 from counterpool.lab.portrait import dead_heat
-from counterpool.play.rules import Rules
-from counterpool.play.setup import Setup
+from counterpool.play.table.rules import Rules
+from counterpool.play.table.setup import Setup
 from counterpool.rules.game import Dominance
 from counterpool.words import numbers
 from support.strategies import games, trials, with_die

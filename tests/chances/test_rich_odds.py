@@ -15,15 +15,15 @@ from counterpool.chances.work import finish
 from counterpool.formats.gamedata.reading import game_from_data
 from counterpool.formats.gamedata.writing import game_to_data
 from counterpool.formats.gamefile import read_game, write_game
-from counterpool.play.rethrows import Rethrow
-from counterpool.play.roll import unthrown
-from counterpool.play.rules import Rules
-from counterpool.play.setup import Setup
-from counterpool.play.throwing import first_throw, second_throw, with_misses_thrown
+from counterpool.play.table.rethrows import Rethrow
+from counterpool.play.table.roll import unthrown
+from counterpool.play.table.rules import Rules
+from counterpool.play.table.setup import Setup
+from counterpool.play.table.throwing import first_throw, second_throw, with_misses_thrown
 from counterpool.rules.again import barring
-from counterpool.rules.errors import WorkLimitError
 from counterpool.rules.scoring import score
 from counterpool.rules.talents import Effect, Talent
+from counterpool.validation.errors import WorkLimitError
 from counterpool.words import rulebook
 from support.rich_games import every_way, rich_game, small_sizes, some_talents
 

@@ -13,7 +13,7 @@ from hypothesis import strategies as st
 from counterpool import load_game, odds, roll
 from counterpool.chances.packing import product
 from counterpool.chances.work import finish
-from counterpool.rules.notation.adding import add_up
+from counterpool.notation.adding import add_up
 
 MOST_THROWS = 7
 

@@ -10,14 +10,14 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from counterpool import CounterpoolError, load_game
-from counterpool.formats.links import brief, chat, packed, parcels, plain
-from counterpool.play.campaign import Campaign
-from counterpool.play.character import TERM_KINDS, Character, SavedRoll, Trait
-from counterpool.play.examples import example
-from counterpool.play.roll import Roll, Throw
-from counterpool.play.rules import Preset, Rules, Setting, Wording
-from counterpool.play.setup import Owner, Setup, Term
-from counterpool.play.shared import SharedCampaign
+from counterpool.formats.links import brief, chat, link_content, packed, plain
+from counterpool.play.campaign.campaign import Campaign
+from counterpool.play.campaign.character import TERM_KINDS, Character, SavedRoll, Trait
+from counterpool.play.campaign.examples import example
+from counterpool.play.campaign.shared import SharedCampaign
+from counterpool.play.table.roll import Roll, Throw
+from counterpool.play.table.rules import Preset, Rules, Setting, Wording
+from counterpool.play.table.setup import Owner, Setup, Term
 from counterpool.words.settings import preset_for
 from counterpool.words.setups import setup_line
 from support.samples import CAMPAIGN_BACKUP
@@ -43,7 +43,7 @@ def setups(draw):
 
 
 @st.composite
-def any_parcel(draw):
+def any_content(draw):
     setup = draw(setups())
     game = setup.rules.game
     faces = {pool: tuple(draw(st.integers(1, game.die)) for _ in range(size)) for pool, size in setup.sizes.items()}
@@ -51,9 +51,9 @@ def any_parcel(draw):
         st.sampled_from(
             [
                 setup,
-                parcels.Challenge(replace(setup, challenge="0a1b2c3d")),
+                link_content.Challenge(replace(setup, challenge="0a1b2c3d")),
                 Roll("0a1b", "2026-01-31T20:15:00+01:00", setup, (Throw(faces),), notes=(draw(names),)),
-                parcels.SharedCharacter(setup.rules, replace(example(game), name=draw(names))),
+                link_content.SharedCharacter(setup.rules, replace(example(game), name=draw(names))),
                 SharedCampaign(game, Campaign(setup.rules.setting, draw(st.booleans()), draw(names))),
                 game,
             ]
@@ -61,15 +61,17 @@ def any_parcel(draw):
     )
 
 
-@given(any_parcel(), st.sampled_from(["", ".", ").", "!”", "&amp;ui.theme=dark"]))
-def test_every_kind_of_link_round_trips_through_a_chat(parcel, trailing):
-    assert re.fullmatch(r"[A-Za-z0-9]+", parcels.token(parcel))
-    assert parcels.open_parcel(plain.split(f"{BASE}#{parcels.fragment(parcel)}{trailing}")[packed.KEY]) == parcel
+@given(any_content(), st.sampled_from(["", ".", ").", "!”", "&amp;ui.theme=dark"]))
+def test_every_kind_of_link_round_trips_through_a_chat(content, trailing):
+    assert re.fullmatch(r"[A-Za-z0-9]+", link_content.token(content))
+    assert (
+        link_content.open_link(plain.split(f"{BASE}#{link_content.fragment(content)}{trailing}")[packed.KEY]) == content
+    )
 
 
-@given(any_parcel(), st.data())
-def test_a_cut_or_garbled_link_says_so(parcel, data):
-    whole = parcels.token(parcel)
+@given(any_content(), st.data())
+def test_a_cut_or_garbled_link_says_so(content, data):
+    whole = link_content.token(content)
     place = data.draw(st.integers(1, len(whole) - 1))
     for broken in (
         whole[:place],
@@ -77,7 +79,7 @@ def test_a_cut_or_garbled_link_says_so(parcel, data):
         whole[:place] + ("x" if whole[place] != "x" else "y") + whole[place + 1 :],
     ):
         with pytest.raises(CounterpoolError, match="cut short or garbled"):
-            parcels.open_parcel(broken)
+            link_content.open_link(broken)
 
 
 @trials(300)
@@ -95,9 +97,9 @@ def test_any_contents_open_or_give_our_own_error(data, embedded):
         assert tab.do(f"sharing.{way_to_keep}").text
 
 
-@given(any_parcel().filter(lambda parcel: isinstance(parcel, Roll)))
+@given(any_content().filter(lambda content: isinstance(content, Roll)))
 def test_a_roll_is_the_same_from_its_short_link(roll):
-    assert parcels.open_parcel(plain.split(parcels.chat_fragment(roll))[packed.KEY]) == roll
+    assert link_content.open_link(plain.split(link_content.chat_fragment(roll))[packed.KEY]) == roll
 
 
 @trials(200)
@@ -109,8 +111,8 @@ def test_a_roll_is_the_same_from_its_short_link(roll):
 def test_any_reply_is_filed_or_gives_our_own_error(data):
     tab = Tab().restore(CAMPAIGN_BACKUP)
     token = packed.seal(bytes.fromhex("07" + "00" * 7) + packed.deflate(data), brief.VERSION)
-    tab.do("sharing.filing.paste", chat=f"cp.link={token}")
-    assert tab.go("campaign").app.things.unreadable() == {}
+    tab.do("sharing.pasting.paste", chat=f"cp.link={token}")
+    assert tab.go("campaign").app.entities.unreadable() == {}
 
 
 @given(setups())
@@ -155,7 +157,7 @@ def test_links_are_short():
         Tab()
         .do("campaign.settings.setting", value="noir")
         .go("master")
-        .do("campaign.master.issue", name="Cross the rope bridge in the dark", number="5")
+        .do("campaign.opponents.issue", name="Cross the rope bridge in the dark", number="5")
     )
     assert len(tab.field("share-link").partition("#")[2]) <= 200
     words = "Agility Strength Wits Charm Grit Acrobatics Locks Stealth Haggling Archery Riding "
@@ -169,8 +171,8 @@ def test_links_are_short():
     )
     assert (
         len(
-            parcels.fragment(
-                parcels.SharedCharacter(
+            link_content.fragment(
+                link_content.SharedCharacter(
                     Rules(FRINGE), Character("Vex the Unready", "fringe", traits=traits, rolls=rolls)
                 )
             )
@@ -195,41 +197,41 @@ def test_chat_lines_ping_nobody(name):
 
 
 def test_a_challenge_collects_the_party_from_a_pasted_chat():
-    master = Tab().go("master").do("campaign.master.issue", name="Cross the rope bridge", number="5")
+    master = Tab().go("master").do("campaign.opponents.issue", name="Cross the rope bridge", number="5")
     link, messages = master.field("share-link").partition("#")[2], [master.field("share-line")]
-    challenge = parcels.open_parcel(plain.split(link)[packed.KEY]).setup
-    easier = parcels.fragment(parcels.Challenge(challenge.with_dice({"pain": 1})))
+    challenge = link_content.open_link(plain.split(link)[packed.KEY]).setup
+    easier = link_content.fragment(link_content.Challenge(challenge.with_dice({"pain": 1})))
     assert "Leave it to change" in Tab(link).do("table.pools.size", pool="pain", value="1").app.error
     assert "Give your name" in Tab(link).roll().app.error
     assert "This challenge has Pain 5" in Tab(link).do("table.pools.who", value="Cy").type_dice("1/1/1 v 6").app.error
     for who, dice in (("Ann", "342/163/61 v 21343"), ("Bob", "6/6/6 v 11111"), ("ann", "1/1/1 v 6")):
         player = Tab(Tab(link if who != "ann" else easier).fragment)
         messages.append(
-            player.do("table.pools.who", value=who).type_dice(dice).do("sharing.share.result").field("share-line")
+            player.do("table.pools.who", value=who).type_dice(dice).do("components.share.result").field("share-line")
         )
     assert messages[1].startswith(
         "🎲 Ann, Cross the rope bridge: Success by 1. 3 hits against 2. Stat dominates. Dice: 3 4 2 /"
     )
     master.do("shell.nav.close").do(
-        "sharing.filing.paste", chat="\n[20:15] someone: ".join([*messages, messages[1], messages[2][:-9]])
+        "sharing.pasting.paste", chat="\n[20:15] someone: ".join([*messages, messages[1], messages[2][:-9]])
     )
     assert "4 links: 3 added and 1 cut short or garbled" in master.text
     assert [master.text.count(flag) for flag in ("Repeat answer", "Not rolled as set", "Failure by 5")] == [2, 1, 1]
-    assert "1 here already" in master.do("sharing.filing.paste", chat=messages[2]).text
+    assert "1 here already" in master.do("sharing.pasting.paste", chat=messages[2]).text
 
 
 def test_a_pasted_link_is_found_among_other_words():
-    line = Tab().play_example("fringe").do("sharing.share.setup").field("share-line")
+    line = Tab().play_example("fringe").do("components.share.setup").field("share-line")
     assert Tab().do("shell.nav.paste", link=f"{line}, see you there").app.setup.who == "The thief"
     assert "not a Counterpool link" in Tab().do("shell.nav.paste", link="https://example.org/?a=b").app.error
 
 
 def test_a_received_character_is_saved_once_and_only_when_asked():
     giver = Tab().play_example("fringe")
-    link = giver.shared("sharing.share.character", character=giver.character)
+    link = giver.shared("components.share.character", character=giver.character)
     tab = Tab(link)
     assert tab.storage.is_empty
-    tab.do("sharing.visitors.keep").open(link).do("sharing.visitors.keep")
+    tab.do("sharing.imported_characters.keep").open(link).do("sharing.imported_characters.keep")
     assert tab.names == ["The thief"]
 
 
@@ -238,9 +240,9 @@ def test_a_campaign_link_carries_the_setting_and_optional_rules():
         Tab()
         .do("campaign.settings.setting", value="pulp")
         .do("campaign.settings.corruption", value="on")
-        .shared("sharing.share.campaign")
+        .shared("components.share.campaign")
     )
-    tab = Tab(link).do("sharing.invitations.join").tell("shell.news.device", changes={"offline": "ready"})
+    tab = Tab(link).do("sharing.campaign_links.join").display_of("shell.news.device", changes={"offline": "ready"})
     assert "Joined." in tab.text
     assert "Ready offline." in tab.text
     assert setup_line(tab.restart().app.setup) == "Law 3, Prowess 3, Chaos 2 against Doom 5"

@@ -24,7 +24,7 @@ def card_in_python(link):
     setup = app.roll.setup if app.roll else app.setup
     card = {"name": setup.name or setup.who or setup.game.name}
     for side in SIDES:
-        pools = [pool for pool in setup.game.dials_of(side) if setup.sizes[pool.id]]
+        pools = [pool for pool in setup.game.parameters_of(side) if setup.sizes[pool.id]]
         card[side] = [{"name": pool.name, "size": setup.sizes[pool.id]} for pool in pools]
     return card | {"difficulty": max(0, setup.automatic - setup.bonus) if setup.game.difficulty else 0}
 
@@ -37,7 +37,7 @@ def test_python_reads_each_case(case):
 
 
 def test_javascript_reads_each_case():
-    given = [(ROOT / "site/js/boot/peek.js").as_uri(), still_card_games(), [case["link"] for case in CASES]]
+    given = [(ROOT / "site/js/boot/link-preview.js").as_uri(), still_card_games(), [case["link"] for case in CASES]]
     command = [node(), "--input-type=module", "--eval", PEEK, json.dumps(given)]
     cards = json.loads(subprocess.run(command, stdout=subprocess.PIPE, check=True).stdout)
     for case, card in zip(CASES, cards, strict=True):

@@ -10,11 +10,11 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from counterpool import list_games
-from counterpool.app.screens.lab import bench
+from counterpool.app.screens.components import lab_query
 from counterpool.chances.longrun import long_run
 from counterpool.chances.work import finish
 from counterpool.formats.gamefile import write_game
-from counterpool.play.opponent import can_be_opposed, is_difficulty
+from counterpool.play.campaign.opponent import can_be_opposed, is_difficulty
 from counterpool.words.findings.questions import TOPICS
 from support.strategies import games, trials
 from support.tab import Tab, event
@@ -24,13 +24,13 @@ def finding(tab, question, **params):
     tab.go("lab").do("lab.page.question", value=question)
     for key, value in params.items():
         tab.do("lab.page.param", param=key, value=value)
-    query = bench.with_party(tab.app)
+    query = lab_query.with_party(tab.app)
     return finish(TOPICS[query.question].find(query))
 
 
 def face(tab, match):
     name = f"Foe {len(tab.app.campaigns.opponents(tab.app.game))}"
-    tab.do("campaign.master.add", name=name, number=match.number, fixed=match.fixed)
+    tab.do("campaign.opponents.add", name=name, number=match.number, fixed=match.fixed)
     [key] = [key for key, foe in tab.app.campaigns.opponents(tab.app.game).items() if foe.name == name]
     return tab.do("table.party.face", opponent=key).app.setup.success
 
@@ -113,8 +113,8 @@ def test_the_bonus_field_counts_for_everyone():
     after = finding(tab, "difficulty", bonus="2")
     assert after.best.number == before.best.number + 2
     assert after.party[0].number == before.party[0].number + 2
-    seated = finding(tab.go("table").do("table.pools.bonus", value="2"), "difficulty", bonus="2")
-    assert seated.party[0].number == after.party[0].number
+    with_roller_id = finding(tab.go("table").do("table.pools.bonus", value="2"), "difficulty", bonus="2")
+    assert with_roller_id.party[0].number == after.party[0].number
 
 
 def test_a_fixed_difficulty_is_what_is_sought_and_is_not_counted_too():
@@ -141,7 +141,7 @@ def test_the_lab_does_not_resume_with_rules_that_have_been_edited():
     tab.do("table.pools.game", value="fringe").go("lab").do("lab.page.game", slot="a", value=game)
     tab.do("games.editor.begin", game=game).do("games.editor.die", value="10").do("games.editor.save")
     tab.do("table.pools.game", value="fringe").go("lab")
-    assert tab.app.library.has(bench.current(tab.app).setup.rules.game)
+    assert tab.app.library.has(lab_query.current(tab.app).setup.rules.game)
 
 
 def test_the_long_run_starts_from_the_characters_permanent_chaos(corrupted):

@@ -10,7 +10,7 @@ from counterpool.chances.work import finish
 from counterpool.formats.catalog import built_in
 from counterpool.formats.links import plain
 from counterpool.formats.links.lab import query_params, read_query
-from counterpool.rules.errors import CounterpoolError, WorkLimitError
+from counterpool.validation.errors import CounterpoolError, WorkLimitError
 from counterpool.words.findings.questions import TOPICS, work_on
 
 FUDGE = icepool.Die([-1, 0, 1])
@@ -24,7 +24,7 @@ def asked(link):
 def found(link):
     query = asked(link)
     finding = finish(work_on(query))
-    assert TOPICS[query.question].tell(finding).finding
+    assert TOPICS[query.question].display_of(finding).finding
     return finding
 
 

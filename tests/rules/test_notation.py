@@ -6,8 +6,8 @@ from hypothesis import strategies as st
 
 from counterpool import CounterpoolError, load_game, odds, roll, score
 from counterpool.formats.gamefile import write_game
-from counterpool.rules.errors import PositionError
-from counterpool.rules.notation.reader import read_notation
+from counterpool.notation.reader import read_notation
+from counterpool.validation.errors import PositionError
 
 
 @pytest.mark.parametrize(

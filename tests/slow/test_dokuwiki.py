@@ -28,7 +28,7 @@ DATA_FOLDERS = "pages attic media media_attic meta media_meta cache index locks 
 def test_the_table_keeps_names_as_text_and_its_links_roll(visit, tmp_path):
     tab = Tab(base=visit.host.url).do("embeds.builder.wiki", value="dokuwiki")
     for name in NAMES:
-        tab.do("campaign.master.add", name=name, number="4")
+        tab.do("campaign.opponents.add", name=name, number="4")
     for name in DATA_FOLDERS.split():
         (tmp_path / "data" / name).mkdir(parents=True)
     (tmp_path / "data/pages/scene.txt").write_text(tab.do("embeds.builder.opponents").field("embed-code-1"))

@@ -58,7 +58,7 @@ def test_the_table_and_embed_js_work_in_mediawiki(visit, wiki):
         tab.do("embeds.builder.wiki", value="mediawiki").field(f"embed-code-{n}") for n in (1, 2)
     )
     for name in NAMES:
-        tab.do("campaign.master.add", name=name, number="4")
+        tab.do("campaign.opponents.add", name=name, number="4")
     table_code = tab.do("embeds.builder.opponents").field("embed-code-1")
     wiki("MediaWiki:Common.js", site_script)
 

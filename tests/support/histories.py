@@ -4,14 +4,14 @@ import copy
 import random
 
 from counterpool.formats.facts import facts_in
-from counterpool.play.world import fold
+from counterpool.play.campaign.world import fold
 from support.storage import Storage
 from support.tab import Tab
 
 
 def check_that_any_order_gives_one_world(played):
     world, storage = played.app.ledger.world, played.storage
-    assert fold(facts_in(storage.facts, played.app.shelf.find_rules)) == world
+    assert fold(facts_in(storage.facts, played.app.device_records.find_rules)) == world
 
     elsewhere = Storage()
     elsewhere.records = copy.deepcopy(storage.records)

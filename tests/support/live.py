@@ -10,9 +10,9 @@ from hashlib import sha256
 from itertools import count
 
 from counterpool.formats.facts import facts_in
-from counterpool.play.entries import fold_entry
-from counterpool.play.facts import roll_in
-from counterpool.play.world import by_subject
+from counterpool.play.campaign.log_entry import fold_entry
+from counterpool.play.campaign.world import by_subject
+from counterpool.play.facts.fact import roll_in
 from support.scenes import Table, text_of
 from support.tab import event, news
 
@@ -163,7 +163,7 @@ class Phone(Table):
         return {}
 
     def go_live(self):
-        return self.go("campaign").do("live.going.go_live")
+        return self.go("campaign").do("live.hosting.go_live")
 
     @property
     def invite(self):
@@ -172,9 +172,9 @@ class Phone(Table):
     def join_table(self, invite, name, character=""):
         self.open(invite)
         token = re.search('data-token="(.*?)"', self.regions["screen"])[1]
-        self.do("live.joining.join", token=token, name=name, character=character)
+        self.do("sharing.joining.join", token=token, name=name, character=character)
         self.network.wait(2)
-        self.character = self.app.table.seat
+        self.character = self.app.table.roller_id
         return self
 
     def call_for(self, who="all", **against):
@@ -185,7 +185,7 @@ class Phone(Table):
 
     @property
     def person(self):
-        return self.app.seat.person
+        return self.app.membership.person
 
     @property
     def feed(self):
@@ -200,19 +200,19 @@ class Phone(Table):
     def shared_state(self, campaign_id):
         """All that every phone at the table should agree on: its things, and its rolls with what they did."""
         app = self.app
-        things = {
-            key: thing.values
-            for key, thing in app.things.all_raw()
-            if app.seats.campaign_of(key) == campaign_id and not thing.value("hidden")
+        entities = {
+            key: entity.values
+            for key, entity in app.entities.all_raw()
+            if app.memberships.campaign_of(key) == campaign_id and not entity.value("hidden")
         }
-        histories = by_subject(facts_in(self.storage.facts, app.shelf.find_rules))
+        histories = by_subject(facts_in(self.storage.facts, app.device_records.find_rules))
         entries = (fold_entry(facts) for subject, facts in histories.items() if roll_in(subject))
         rolls = {
             entry.roll.id: (entry.roll, entry.is_paid, {cause: mark.boxes for cause, mark in entry.marks.items()})
             for entry in entries
-            if entry and entry.roll.occasion.campaign == campaign_id
+            if entry and entry.roll.context.campaign == campaign_id
         }
-        return things, rolls
+        return entities, rolls
 
 
 def table_of(*names, game="order-chaos", network=None):
@@ -227,9 +227,9 @@ def table_of(*names, game="order-chaos", network=None):
 
 
 def assert_in_step(master, *others):
-    campaign_id = master.app.seat.campaign
-    things, rolls = master.shared_state(campaign_id)
+    campaign_id = master.app.membership.campaign
+    entities, rolls = master.shared_state(campaign_id)
     for phone in others:
-        their_things, their_rolls = phone.shared_state(campaign_id)
-        assert their_things == things
+        their_entities, their_rolls = phone.shared_state(campaign_id)
+        assert their_entities == entities
         assert their_rolls == rolls

@@ -19,7 +19,7 @@ def rich_game(rng, *, explodes):
 
 
 def small_sizes(rng, game):
-    sizes = {dial.id: rng.randint(dial.low, min(dial.high, 2)) for dial in game.dials}
+    sizes = {parameter.id: rng.randint(parameter.low, min(parameter.high, 2)) for parameter in game.parameters}
     while sum(sizes.get(pool, 0) for pool in game.pool_ids) > MOST_DICE:
         sizes[rng.choice([pool for pool in game.pool_ids if sizes.get(pool)])] -= 1
     return game.sizes(sizes)
@@ -63,8 +63,8 @@ def every_way(play, depth=30):
             ways *= sides
         if seen is None:
             unfinished += Fraction(1, ways)
-        for thing in seen or ():
-            chances[thing] += Fraction(1, ways)
+        for entity in seen or ():
+            chances[entity] += Fraction(1, ways)
         while path and path[-1] == script.forks[len(path) - 1] - 1:
             path.pop()
         if not path:

@@ -30,7 +30,7 @@ class Table(Tab):
         return self.do("scenes.page.show", scene=self.scene)
 
     def throws(self, character, faces):
-        return self.go("table").seat(character).type_pools(**faces)
+        return self.go("table").choose_roller(character).type_pools(**faces)
 
     def levels(self, holder):
         return {track.name: track.filled for track in self.app.marking.tracks(holder)}
@@ -41,7 +41,7 @@ class Table(Tab):
         return link
 
     def join(self, link):
-        return self.open(link).do("sharing.invitations.join_scene")
+        return self.open(link).do("sharing.campaign_links.join_scene")
 
     def send(self):
         line = self.field("reply")
@@ -49,7 +49,7 @@ class Table(Tab):
         return line
 
     def paste(self, *lines):
-        return self.do("sharing.filing.paste", chat="\n".join(lines))
+        return self.do("sharing.pasting.paste", chat="\n".join(lines))
 
     @property
     def grid(self):
@@ -58,7 +58,7 @@ class Table(Tab):
         return {int(number): list(map(text_of, re.findall("<td>(.*?)</td>", row, re.S))) for number, row in rows}
 
     def recap(self, span="", language="markdown"):
-        return self.do("campaign.recap.show", span=span).do("parts.posts.language", value=language).field("post")
+        return self.do("campaign.recap.show", span=span).do("components.posts.language", value=language).field("post")
 
 
 def text_of(markup):

@@ -9,8 +9,8 @@ import re
 from counterpool.app.shell import program
 from counterpool.app.state import App
 from counterpool.formats.facts import facts_in
-from counterpool.play.entries import fold_entry
-from counterpool.play.world import by_subject
+from counterpool.play.campaign.log_entry import fold_entry
+from counterpool.play.campaign.world import by_subject
 from support.storage import Storage
 
 BASE = "https://example.org/dice/"
@@ -167,7 +167,7 @@ class Tab:
         self.character = self.add_example(game, name)
         return self.do("table.party.play", character=self.character)
 
-    def seat(self, character):
+    def choose_roller(self, character):
         return self.do("table.party.choose", value=character)
 
     def edit(self, character):
@@ -218,7 +218,7 @@ class Tab:
     @property
     def rolls(self):
         """All that storage has, oldest first, as their facts give them."""
-        facts = by_subject(facts_in(self.storage.facts, self.app.shelf.find_rules))
+        facts = by_subject(facts_in(self.storage.facts, self.app.device_records.find_rules))
         return [fold_entry(facts[subject]).roll for subject in sorted(self.storage.log, key=self.storage.log.get)]
 
     @property

@@ -6,32 +6,32 @@ from collections.abc import Callable, Sequence
 from datetime import datetime, timedelta, timezone
 from typing import Any, NamedTuple, Protocol, TypeVar, cast
 
-from counterpool.app.hand import Hand
-from counterpool.app.library import Library
-from counterpool.app.marking import Marking
 from counterpool.app.runtime.device import Device
 from counterpool.app.runtime.effects import Effects
 from counterpool.app.runtime.jobs import Jobs
 from counterpool.app.runtime.rendering import View
 from counterpool.app.runtime.routes import Route
-from counterpool.app.seats import Seats
+from counterpool.app.services.current_table import Hand
+from counterpool.app.services.tracks import Marking
+from counterpool.app.storage.entities import Entities
+from counterpool.app.storage.library import Library
+from counterpool.app.storage.memberships import Memberships
 from counterpool.app.storage.store import Store
-from counterpool.app.storage.things import Things
 from counterpool.formats.links.plain import Params
 from counterpool.formats.records import PREFS, RECENT, Prefs, Recent
-from counterpool.play import derive, seating
-from counterpool.play.campaign import Campaign, Skin
-from counterpool.play.character import Character
-from counterpool.play.parts import BARE_NUMBERS, Table
-from counterpool.play.roll import Roll
-from counterpool.play.scenes import Scene
-from counterpool.play.seats import Seat
-from counterpool.play.setup import Setup
-from counterpool.play.throwing import Intent, SecondIntent
-from counterpool.rules.errors import CounterpoolError
-from counterpool.rules.fields import Data
+from counterpool.play.campaign.campaign import Campaign, Skin
+from counterpool.play.campaign.character import Character
+from counterpool.play.campaign.membership import Membership
+from counterpool.play.campaign.scenes import Scene
+from counterpool.play.table import derive, editing
+from counterpool.play.table.parts import BARE_NUMBERS, Table
+from counterpool.play.table.roll import Roll
+from counterpool.play.table.setup import Setup
+from counterpool.play.table.throwing import Intent, SecondIntent
 from counterpool.rules.game import Game
 from counterpool.rules.rolling import Chance
+from counterpool.validation.errors import CounterpoolError
+from counterpool.validation.fields import Data
 
 T = TypeVar("T")
 
@@ -52,7 +52,7 @@ class LiveTable(Protocol):
     """What the rest of the app knows of `live/`, which is loaded only for someone who is at a live table."""
 
     @property
-    def seat(self) -> Seat: ...
+    def membership(self) -> Membership: ...
 
     @property
     def is_waiting(self) -> bool:
@@ -69,7 +69,7 @@ class LiveTable(Protocol):
 
     def take_news(self) -> bool: ...
 
-    def is_for(self, seat: Seat | None) -> bool: ...
+    def is_for(self, membership: Membership | None) -> bool: ...
 
     def close(self) -> None: ...
 
@@ -99,14 +99,14 @@ class App:
         self.effects = Effects()
         self.jobs = Jobs(self.effects)
         self.store = Store(self.jobs, self.now)
-        self.shelf = self.store.shelf
+        self.device_records = self.store.device_records
         self.ledger = self.store.ledger
-        self.things = Things(self.ledger)
-        self.seats = Seats(self.store, self.things)
-        self.library = Library(self.things, self.seats)
+        self.entities = Entities(self.ledger)
+        self.memberships = Memberships(self.store, self.entities)
+        self.library = Library(self.entities, self.memberships)
         self.campaigns = self.library.campaigns
-        self.marking = Marking(self.ledger, self.things, self.library)
-        self.hand = Hand(self.shelf, self.library)
+        self.marking = Marking(self.ledger, self.entities, self.library)
+        self.hand = Hand(self.device_records, self.library)
         self.route = Route.TABLE
         self.opened = ""  # the thing that the screen is about, if it shows just one
         self.new_page = False  # whether this event earns an entry in the browser's history
@@ -132,14 +132,14 @@ class App:
 
     @property
     def prefs(self) -> Prefs:
-        return self.shelf.get(PREFS, PREFS.name) or Prefs()
+        return self.device_records.get(PREFS, PREFS.name) or Prefs()
 
     @property
     def recent(self) -> Recent:
-        return self.shelf.get(RECENT, RECENT.name) or Recent()
+        return self.device_records.get(RECENT, RECENT.name) or Recent()
 
     def remember(self, recent: Recent) -> None:
-        self.shelf.put(RECENT, RECENT.name, recent)
+        self.device_records.put(RECENT, RECENT.name, recent)
 
     @property
     def table(self) -> Table:
@@ -153,7 +153,7 @@ class App:
     @property
     def sheet(self) -> Character | None:
         """The seated character's."""
-        return self.library.character(self.table.seat)
+        return self.library.character(self.table.roller_id)
 
     @property
     def setup(self) -> Setup:
@@ -176,9 +176,9 @@ class App:
         return self.campaigns.scene(self.table.scene)
 
     @property
-    def seat(self) -> Seat | None:
+    def membership(self) -> Membership | None:
         """At the live table of the campaign that is being played, connected or not."""
-        return self.seats.at(self.campaigns.current(self.game))
+        return self.memberships.at(self.campaigns.current(self.game))
 
     def show_roll(self, roll_id: str) -> None:
         self.guest_roll = None
@@ -193,7 +193,7 @@ class App:
         """Change to a game's table, as it was last left, but with the game's own dice in hand."""
         if game != self.game:
             self.show_roll("")
-        self.set_table(seating.with_notation(self.hand.saved_for(game), ""))
+        self.set_table(editing.with_notation(self.hand.saved_for(game), ""))
 
     def play_campaign(self, campaign_id: str) -> None:
         """Change to a campaign's table. Those who sat or stood there in another campaign stay behind."""
@@ -202,9 +202,9 @@ class App:
             self.play(game)
         if campaign_id == self.campaigns.current(game):
             return
-        table = seating.unlabelled(seating.without_rival(self.table), self.library)
+        table = editing.unlabelled(editing.without_rival(self.table), self.library)
         self.show_roll("")
-        self.set_table(table._replace(campaign=campaign_id, seat=BARE_NUMBERS, helpers=(), linked_setting=False))
+        self.set_table(table._replace(campaign=campaign_id, roller_id=BARE_NUMBERS, helpers=(), linked_setting=False))
 
     def keep_game(self) -> Game:
         """The game at the table, which is saved first if it came by link, so that things can be made for it."""

@@ -6,9 +6,9 @@ from typing import NamedTuple
 
 from counterpool.chances import dominance, outlook
 from counterpool.chances.work import Work, admit
-from counterpool.rules.errors import CounterpoolError
 from counterpool.rules.game import Corruption, Game
 from counterpool.rules.pools import Sizes
+from counterpool.validation.errors import CounterpoolError
 
 MAX_CONFLICTS = 100
 CHAIN_BITS_A_UNIT = 1_000_000  # squared bits, fitted to the time that reducing the chain's fractions takes

@@ -9,12 +9,12 @@ from typing import Any
 
 from counterpool.chances import dominance, outlook
 from counterpool.chances.work import finish
-from counterpool.rules import checks
+from counterpool.notation.expression import Notation, check_no_pools
 from counterpool.rules.again import without_choice
-from counterpool.rules.errors import WorkLimitError
 from counterpool.rules.game import Game
-from counterpool.rules.notation.expression import Notation, check_no_pools
 from counterpool.rules.pools import Sizes
+from counterpool.validation import checks
+from counterpool.validation.errors import WorkLimitError
 
 
 @dataclass(frozen=True)

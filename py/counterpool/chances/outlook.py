@@ -12,11 +12,11 @@ from counterpool.chances.counting.terms import ENDLESS
 from counterpool.chances.margins import Margins, margins
 from counterpool.chances.work import NEGLIGIBLE, TOO_MANY, Work, admit
 from counterpool.rules.again import Handful
-from counterpool.rules.errors import WorkLimitError
 from counterpool.rules.formulas.tree import Operation, Tree
 from counterpool.rules.game import Flag, Game, Outcome
 from counterpool.rules.pools import Sizes
 from counterpool.rules.scoring import Result
+from counterpool.validation.errors import WorkLimitError
 
 Chances = dict[str, Fraction]
 FIRST_REACH = 16  # above the lowest margin, in listing margins that have no end

@@ -17,8 +17,8 @@ from math import comb
 from counterpool.chances.packing import pack, product, slot_bits, unpack
 from counterpool.chances.spreads import Spread, fair_dice, highest_of, lowest_of, spread_of
 from counterpool.chances.work import NEGLIGIBLE, Work, admit
-from counterpool.rules.errors import WorkLimitError
-from counterpool.rules.notation.expression import Expression, Extreme, LikeDice, Multiple, Sum, bounds, parts_of
+from counterpool.notation.expression import Expression, Extreme, LikeDice, Multiple, Sum, bounds, parts_of
+from counterpool.validation.errors import WorkLimitError
 
 MOST_TOTALS = 200_000
 TOO_MUCH = "Exact totals for these dice would take {}. Use fewer or smaller dice to see them; rolls still work."

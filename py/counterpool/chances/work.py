@@ -4,7 +4,7 @@ from collections.abc import Generator
 from fractions import Fraction
 from typing import NamedTuple, TypeVar, cast
 
-from counterpool.rules.errors import WorkLimitError
+from counterpool.validation.errors import WorkLimitError
 
 T = TypeVar("T")
 NEGLIGIBLE = Fraction(1, 10**9)  # The results of exploding dice are listed until the rest have less chance than this.

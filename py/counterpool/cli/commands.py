@@ -15,12 +15,12 @@ from counterpool.cli import hosting, reports, serving
 from counterpool.formats.catalog import is_notation
 from counterpool.formats.relays import check_relays, split_relays
 from counterpool.formats.typed import read_dice, read_throws
-from counterpool.rules import checks
-from counterpool.rules.errors import CounterpoolError, quote
+from counterpool.notation.adding import THROWS
+from counterpool.notation.expression import Notation
 from counterpool.rules.game import Game, checked
-from counterpool.rules.notation.adding import THROWS
-from counterpool.rules.notation.expression import Notation
 from counterpool.rules.pools import Sizes
+from counterpool.validation import checks
+from counterpool.validation.errors import CounterpoolError, quote
 
 _SETTING = re.compile(r"[^\s=]+=\S*")
 EXAMPLES = {
@@ -122,10 +122,10 @@ def _stated(game: Game, words: list[str]) -> Sizes:
             and game.has_margin
         ):
             raise CounterpoolError(f"{quote(name)} is not a pool. Use --bonus N, with a negative N for a difficulty.")
-        dial = game.dial(name)
-        if dial.id in sizes:
-            raise CounterpoolError(f"{dial.name} is given twice. Keep one.")
-        sizes[dial.id] = checked(dial, size)
+        parameter = game.parameter(name)
+        if parameter.id in sizes:
+            raise CounterpoolError(f"{parameter.name} is given twice. Keep one.")
+        sizes[parameter.id] = checked(parameter, size)
     return sizes
 
 

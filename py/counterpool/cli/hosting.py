@@ -6,7 +6,7 @@ from collections.abc import Sequence
 from pathlib import Path
 
 from counterpool.formats import relays
-from counterpool.rules.errors import CounterpoolError
+from counterpool.validation.errors import CounterpoolError
 
 RECEIPT = ".counterpool-export.json"
 

@@ -7,7 +7,7 @@ import threading
 
 from amqtt.broker import Broker
 
-from counterpool.rules.errors import CounterpoolError
+from counterpool.validation.errors import CounterpoolError
 
 PATIENCE = 30  # seconds
 

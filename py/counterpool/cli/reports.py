@@ -5,12 +5,12 @@ from fractions import Fraction
 from counterpool.chances.odds import NotationOdds, Odds
 from counterpool.formats.catalog import built_in, list_games
 from counterpool.formats.gamefile import write_game
-from counterpool.rules.errors import CounterpoolError
+from counterpool.notation.adding import Die, Total
+from counterpool.notation.expression import Notation
 from counterpool.rules.game import Game
-from counterpool.rules.notation.adding import Die, Total
-from counterpool.rules.notation.expression import Notation
 from counterpool.rules.pools import HITS, Pool, Sizes
-from counterpool.rules.scoring import Result, score, spill_of
+from counterpool.rules.scoring import Result, readings_of, score
+from counterpool.validation.errors import CounterpoolError
 from counterpool.words import results
 from counterpool.words.faces import typed_face
 from counterpool.words.numbers import count, percent, signed
@@ -66,12 +66,12 @@ def result(rolled: Result) -> str:
 
 def _pools(rolled: Result) -> list[str]:
     """A hit is in square brackets, and a die that counts for nothing in round ones."""
-    game, spill = rolled.game, spill_of(rolled)
+    game, readings = rolled.game, readings_of(rolled)
 
     def die(pool: Pool, place: int, face: int) -> str:
-        if place in spill.idle[pool.id]:
+        if place in readings.idle[pool.id]:
             return f"({typed_face(pool, face)})"
-        is_a_hit = spill.tables[pool.id].amounts(HITS).get(face, 0) > 0
+        is_a_hit = readings.tables[pool.id].amounts(HITS).get(face, 0) > 0
         return f"[{typed_face(pool, face)}]" if is_a_hit else f" {typed_face(pool, face)} "
 
     width, lines = max(len(pool.name) for pool in game.pools), []
@@ -84,7 +84,9 @@ def _pools(rolled: Result) -> list[str]:
 
 def games() -> str:
     listed = map(built_in, list_games())
-    return "\n".join(f"{game.id:<21}{game.name:<27}{' '.join(dial.id for dial in game.dials)}" for game in listed)
+    return "\n".join(
+        f"{game.id:<21}{game.name:<27}{' '.join(parameter.id for parameter in game.parameters)}" for game in listed
+    )
 
 
 def game_file(game: Game) -> str:

@@ -12,7 +12,7 @@ from pathlib import Path
 from typing import Any
 
 from counterpool.formats import relays
-from counterpool.rules.errors import CounterpoolError, quote
+from counterpool.validation.errors import CounterpoolError, quote
 
 PORT = 8000
 LOOPBACK = "127.0.0.1"

@@ -9,14 +9,14 @@ from io import BytesIO
 from itertools import chain
 
 from counterpool.chances.work import Progress, Work
-from counterpool.formats import format_1
 from counterpool.formats.facts import Row, read_fact, row_of, write_fact
+from counterpool.formats.legacy import format_1
 from counterpool.formats.records import RULES, read_record
-from counterpool.play.facts import Deed
-from counterpool.play.rules import Rules
-from counterpool.rules import checks
-from counterpool.rules.errors import CounterpoolError, NewerVersionError
-from counterpool.rules.fields import Data, Fields
+from counterpool.play.facts.fact import Payload
+from counterpool.play.table.rules import Rules
+from counterpool.validation import checks
+from counterpool.validation.errors import CounterpoolError, NewerVersionError
+from counterpool.validation.fields import Data, Fields
 
 FORMAT = 2
 MAX_BYTES = 100_000_000
@@ -99,15 +99,15 @@ class _Reader:
         self._snapshot.add_record(item)
 
     def old_entry(self, item: object) -> None:
-        for deed in format_1.telling(self._snapshot.read_entry(item)):
-            self._add(deed)
+        for payload in format_1.telling(self._snapshot.read_entry(item)):
+            self._add(payload)
 
     def finish_records(self) -> None:
         self._snapshot.finish_records()
         for record in self._snapshot.records.values():
             self.record(record)
-        for thing_id, (kind, values) in self._snapshot.things.items():
-            self._add(format_1.making(thing_id, kind, values))
+        for entity_id, (kind, values) in self._snapshot.entities.items():
+            self._add(format_1.making(entity_id, kind, values))
 
     def tried(self, item: object, *readers: Callable[[object], None]) -> bool:
         for read in readers:
@@ -118,8 +118,8 @@ class _Reader:
             return True
         return False
 
-    def _add(self, deed: Deed) -> None:
-        fact = format_1.stamped(deed, self._seconds)
+    def _add(self, payload: Payload) -> None:
+        fact = format_1.stamped(payload, self._seconds)
         self.backup.rows[fact.id] = row_of(write_fact(fact))
 
 

@@ -3,12 +3,12 @@
 from counterpool.formats.gamedata.naming import identifier
 from counterpool.formats.ids import check_id
 from counterpool.formats.rules import read_setting, write_setting
-from counterpool.play.campaign import USUAL_HARM, Campaign, Skin
-from counterpool.play.consequences import MAX_CONSEQUENCES, Bearer, Consequence, When
-from counterpool.play.paths import Group, Path, read_path
-from counterpool.play.things import Values
-from counterpool.rules.checks import MAX_BOXES
-from counterpool.rules.fields import Data, Fields, filled
+from counterpool.play.campaign.campaign import USUAL_HARM, Campaign, Skin
+from counterpool.play.campaign.consequences import MAX_CONSEQUENCES, Bearer, Consequence, When
+from counterpool.play.facts.entity import Values
+from counterpool.play.facts.paths import Group, Path, read_path
+from counterpool.validation.checks import MAX_BOXES
+from counterpool.validation.fields import Data, Fields, filled
 
 CAMPAIGN_KEYS = "setting words corruption name harm consequences skin"
 _CONSEQUENCE_KEYS = "id pool flag track boxes size bearer when"

@@ -6,8 +6,8 @@ from functools import cache
 from typing import Any
 
 from counterpool.formats import gamefile
-from counterpool.rules.errors import CounterpoolError, quote, suggest
 from counterpool.rules.game import Game
+from counterpool.validation.errors import CounterpoolError, quote, suggest
 
 _FOLDER = os.path.join(os.path.dirname(os.path.dirname(__file__)), "games")
 
@@ -46,7 +46,7 @@ def _shipped(name: str) -> bytes:
 
 def is_notation(name: str) -> bool:
     """A game's id or path wins over notation that is spelled the same."""
-    from counterpool.rules.notation.reader import looks_like_notation
+    from counterpool.notation.reader import looks_like_notation
 
     names_a_game = name.lower() in list_games() or name.lower().endswith(".toml") or os.path.isfile(name)
     return not names_a_game and looks_like_notation(name)
@@ -60,7 +60,7 @@ def load_game(game: str | os.PathLike[str]) -> Game:
     path = os.fspath(game)
     if isinstance(game, str):
         if is_notation(path):
-            from counterpool.rules.notation.reader import read_notation
+            from counterpool.notation.reader import read_notation
 
             return read_notation(path)
         like_a_file = any(mark in path for mark in "./\\") or os.path.isfile(path)

@@ -5,14 +5,22 @@ from dataclasses import replace
 from counterpool.formats.gamedata.naming import identifier
 from counterpool.formats.ids import check_id
 from counterpool.formats.tracks import read_tracks, tracks_from_values, tracks_to_values, write_tracks
-from counterpool.play.character import MAX_SAVED_ROLLS, MAX_TRAITS, Character, SavedRoll, Trait, TraitKind
-from counterpool.play.paths import Group, number_path, pool_path, read_path, saved_roll_path, stat_path, trait_path
-from counterpool.play.things import Values
-from counterpool.rules import checks
-from counterpool.rules.errors import CounterpoolError
-from counterpool.rules.fields import Data, Fields, filled
-from counterpool.rules.notation.reader import read_notation
+from counterpool.notation.reader import read_notation
+from counterpool.play.campaign.character import MAX_SAVED_ROLLS, MAX_TRAITS, Character, SavedRoll, Trait, TraitKind
+from counterpool.play.facts.entity import Values
+from counterpool.play.facts.paths import (
+    Group,
+    number_path,
+    pool_path,
+    read_path,
+    saved_roll_path,
+    stat_path,
+    trait_path,
+)
 from counterpool.rules.talents import Effect
+from counterpool.validation import checks
+from counterpool.validation.errors import CounterpoolError
+from counterpool.validation.fields import Data, Fields, filled
 
 MAX_NUMBERS = 50
 MERGED_ROOM = 10  # Two devices may each fill a sheet to its limit, and their merged work must still open.

@@ -5,12 +5,12 @@ import json
 from typing import Any, NamedTuple
 
 from counterpool.formats.facts import Row
-from counterpool.play.consequences import Bearer, Consequence, When
-from counterpool.play.corruption import Debt, End, Price
-from counterpool.play.dues import Due
-from counterpool.play.facts import Order
-from counterpool.play.things import Thing
-from counterpool.play.world import World
+from counterpool.play.campaign.consequences import Bearer, Consequence, When
+from counterpool.play.campaign.corruption import Debt, End, Price
+from counterpool.play.campaign.pending_consequences import PendingConsequence
+from counterpool.play.campaign.world import World
+from counterpool.play.facts.entity import Entity
+from counterpool.play.facts.fact import Order
 
 # A release that folds differently, or knows more kinds of fact, keeps its checkpoint under another key.
 KEY = "checkpoint:2"
@@ -30,9 +30,11 @@ class Checkpoint(NamedTuple):
 
 def write_checkpoint(checkpoint: Checkpoint) -> str:
     world = checkpoint.world
-    things = {thing_id: [getattr(thing, field) for field in _FIELDS] for thing_id, thing in world.things.items()}
-    owed = [list(world.debts.values()), world.dues]
-    text = json.dumps([things, *owed, checkpoint.clock, checkpoint.through, checkpoint.rolls], separators=(",", ":"))
+    entities = {
+        entity_id: [getattr(entity, field) for field in _FIELDS] for entity_id, entity in world.entities.items()
+    }
+    owed = [list(world.debts.values()), world.pending_consequences]
+    text = json.dumps([entities, *owed, checkpoint.clock, checkpoint.through, checkpoint.rolls], separators=(",", ":"))
     return f"{_checksum(text)} {text}"
 
 
@@ -40,23 +42,23 @@ def read_checkpoint(stored: object) -> Checkpoint | None:
     checksum, _, text = str(stored).partition(" ")
     if not text.isascii() or checksum != _checksum(text):
         return None
-    things, debts, dues, clock, through, rolls = json.loads(text)
+    entities, debts, pending_consequences, clock, through, rolls = json.loads(text)
     world = World(
-        {thing_id: _thing(*thing) for thing_id, thing in things.items()},
+        {entity_id: _entity(*entity) for entity_id, entity in entities.items()},
         {debt.roll: debt for debt in (_debt(*debt) for debt in debts)},
-        {roll: tuple(_due(*due) for due in owed) for roll, owed in dues.items()},
+        {roll: tuple(_pending(*pending) for pending in owed) for roll, owed in pending_consequences.items()},
     )
     return Checkpoint(world, clock, through, rolls)
 
 
-def _thing(kind: str, standing: Any, drift: Any, paid: Any, gone: bool, changed: Any, last: Any, marks: Any) -> Thing:
+def _entity(kind: str, standing: Any, drift: Any, paid: Any, gone: bool, changed: Any, last: Any, marks: Any) -> Entity:
     standing = {path: tuple(values) for path, values in standing.items()}
-    return Thing(kind, standing, drift, tuple(paid), gone, _order(changed), _order(last), marks)
+    return Entity(kind, standing, drift, tuple(paid), gone, _order(changed), _order(last), marks)
 
 
-def _due(roll: str, rule: Any, *rest: Any) -> Due:
+def _pending(roll: str, rule: Any, *rest: Any) -> PendingConsequence:
     read = Consequence(*rule)
-    return Due(roll, read._replace(bearer=Bearer(read.bearer), when=When(read.when)), *rest)
+    return PendingConsequence(roll, read._replace(bearer=Bearer(read.bearer), when=When(read.when)), *rest)
 
 
 def _order(order: Any) -> Order | None:

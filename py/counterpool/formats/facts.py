@@ -8,17 +8,19 @@ from counterpool.formats.ids import MAX_CLOCK, check_id
 from counterpool.formats.rolls import read_roll, read_spoken, read_throw, write_roll, write_spoken, write_throw
 from counterpool.formats.rules import rules_id
 from counterpool.formats.tracks import TRACK_KEYS, read_track, write_track
-from counterpool.play.facts import (
+from counterpool.play.campaign.permissions import Act
+from counterpool.play.campaign.tracks import CLOCK, HARM
+from counterpool.play.facts.fact import (
     Changed,
-    Deed,
+    CorruptionStep,
     Edit,
     Fact,
     Marked,
     Noted,
+    Payload,
     Removed,
     Retracted,
     Rolled,
-    Slid,
     Spoke,
     Struck,
     Threw,
@@ -27,12 +29,10 @@ from counterpool.play.facts import (
     roll_in,
     subjects,
 )
-from counterpool.play.permits import Act
-from counterpool.play.rules import Rules
-from counterpool.play.tracks import CLOCK, HARM
-from counterpool.rules import checks
-from counterpool.rules.errors import CounterpoolError, FieldError
-from counterpool.rules.fields import Data, Fields, filled
+from counterpool.play.table.rules import Rules
+from counterpool.validation import checks
+from counterpool.validation.errors import CounterpoolError, FieldError
+from counterpool.validation.fields import Data, Fields, filled
 
 MAX_SUBJECTS = 100
 MAX_EDITS = 100_000
@@ -51,12 +51,12 @@ class Row(TypedDict):
 
 
 def write_fact(fact: Fact) -> Data:
-    return write_stamp(fact) | write_deed(fact.deed)
+    return write_stamp(fact) | write_payload(fact.payload)
 
 
 def write_stamp(fact: Fact) -> Data:
     stamp = {"id": fact.id, "author": fact.author, "number": fact.number, "clock": fact.clock, "time": fact.time}
-    return stamp | {"about": list(subjects(fact.deed))}
+    return stamp | {"about": list(subjects(fact.payload))}
 
 
 def act_in(data: Data) -> Act:
@@ -65,39 +65,44 @@ def act_in(data: Data) -> Act:
     return Act(
         kind=str(data.get("kind")),
         subjects=tuple(data["about"]),
-        thing=str(data.get("thing") or ""),
+        entity=str(data.get("thing") or ""),
         character=str(roll.get("character") or ""),
         campaign=str(roll.get("campaign") or ""),
         is_second_throw=bool(data.get("by")),
     )
 
 
-def write_deed(deed: Deed) -> Data:
-    match deed:
+def write_payload(payload: Payload) -> Data:
+    match payload:
         case Changed():
-            edits = [[edit.path, edit.value, *edit.replaces] for edit in deed.edits]
-            return {"kind": "changed", "thing": deed.kind, "edits": edits, **filled({"whole": deed.is_whole})}
+            edits = [[edit.path, edit.value, *edit.replaces] for edit in payload.edits]
+            return {"kind": "changed", "thing": payload.kind, "edits": edits, **filled({"whole": payload.is_whole})}
         case Removed():
-            return {"kind": "removed", "seen": deed.seen}
-        case Slid():
-            return {"kind": "slid", "steps": dict(deed.steps)}
+            return {"kind": "removed", "seen": payload.seen}
+        case CorruptionStep():
+            return {"kind": "slid", "steps": dict(payload.steps)}
         case Marked():
-            flags = {"cause": deed.cause, "revises": deed.revises, "by-hand": deed.by_hand, "fills": deed.fills}
-            return {"kind": "marked", "track": write_track(deed.track), "boxes": deed.boxes, **filled(flags)}
+            flags = {
+                "cause": payload.cause,
+                "revises": payload.revises,
+                "by-hand": payload.by_hand,
+                "fills": payload.fills,
+            }
+            return {"kind": "marked", "track": write_track(payload.track), "boxes": payload.boxes, **filled(flags)}
         case Rolled():
-            return {"kind": "rolled", "rules": rules_id(deed.roll.setup.rules), "roll": write_roll(deed.roll)}
+            return {"kind": "rolled", "rules": rules_id(payload.roll.setup.rules), "roll": write_roll(payload.roll)}
         case Threw():
-            return {"kind": "threw", **write_throw(deed.throw), **filled({"hidden": deed.is_hidden})}
+            return {"kind": "threw", **write_throw(payload.throw), **filled({"hidden": payload.is_hidden})}
         case Spoke():
-            return {"kind": "spoke", **write_spoken(deed.spoken)}
+            return {"kind": "spoke", **write_spoken(payload.spoken)}
         case Noted():
-            return {"kind": "noted", "note": deed.note, **filled({"replaces": list(deed.replaces)})}
+            return {"kind": "noted", "note": payload.note, **filled({"replaces": list(payload.replaces)})}
         case Waived():
-            return {"kind": "waived", **filled({"cause": deed.cause})}
+            return {"kind": "waived", **filled({"cause": payload.cause})}
         case Struck():
             return {"kind": "struck"}
         case Retracted():
-            return {"kind": "retracted", "fact": deed.fact}
+            return {"kind": "retracted", "fact": payload.fact}
         case Unknown():
             raise ValueError("A fact that cannot be read is passed on as it came, and never written anew.")
 
@@ -106,10 +111,10 @@ def read_fact(data: object, find_rules: FindRules) -> Fact:
     """A fact, which is `Unknown` if its kind is. One that is damaged is an error."""
     fields = Fields(data, None)
     fact = read_stamp(fields)
-    deed = read_deed(fields, subjects(fact.deed), find_rules)
-    if subjects(deed) != subjects(fact.deed):
+    payload = read_payload(fields, subjects(fact.payload), find_rules)
+    if subjects(payload) != subjects(fact.payload):
         raise fields.error("about", "This is not what the fact is about.")
-    return fact._replace(deed=deed)
+    return fact._replace(payload=payload)
 
 
 def read_stamp(fields: Fields) -> Fact:
@@ -123,7 +128,7 @@ def read_stamp(fields: Fields) -> Fact:
         number=fields.whole("number", 0, MAX_CLOCK),
         clock=fields.whole("clock", 0, MAX_CLOCK),
         time=fields.text("time", ""),
-        deed=Unknown(about),
+        payload=Unknown(about),
     )
 
 
@@ -164,7 +169,7 @@ def can_bring_debt(data: Data) -> bool:
     return data.get("kind") != "noted" and data.get("cause") not in (CLOCK, HARM)
 
 
-def read_deed(fields: Fields, about: tuple[str, ...], find_rules: FindRules) -> Deed:
+def read_payload(fields: Fields, about: tuple[str, ...], find_rules: FindRules) -> Payload:
     first, roll_id = about[0], roll_in(about[-1])
     match fields.data.get("kind"):
         case "changed":
@@ -174,7 +179,7 @@ def read_deed(fields: Fields, about: tuple[str, ...], find_rules: FindRules) -> 
             return Removed(first, fields.whole("seen", 0, MAX_CLOCK))
         case "slid":
             steps = fields.table("steps", "")
-            return Slid(first, {path: steps.whole(path, -checks.MAX_DICE) for path in steps.data}, roll_id)
+            return CorruptionStep(first, {path: steps.whole(path, -checks.MAX_DICE) for path in steps.data}, roll_id)
         case "marked":
             track, boxes = read_track(fields.table("track", TRACK_KEYS)), fields.whole("boxes", -checks.MAX_DICE)
             flags = map(fields.flag, ("revises", "by-hand", "fills"))

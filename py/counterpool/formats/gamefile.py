@@ -6,10 +6,10 @@ import tomllib
 
 from counterpool.formats.gamedata.reading import game_from_data
 from counterpool.formats.gamedata.writing import game_to_data
-from counterpool.rules import checks
-from counterpool.rules.errors import CounterpoolError, quote
-from counterpool.rules.fields import Data
 from counterpool.rules.game import Game
+from counterpool.validation import checks
+from counterpool.validation.errors import CounterpoolError, quote
+from counterpool.validation.fields import Data
 
 MAX_BYTES = 100_000
 MAX_DEPTH = 6

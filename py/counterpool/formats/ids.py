@@ -5,7 +5,7 @@ import json
 import os
 import re
 
-from counterpool.rules.errors import CounterpoolError, quote
+from counterpool.validation.errors import CounterpoolError, quote
 
 MAX_CLOCK = 10**12
 

@@ -7,12 +7,12 @@ from typing import Any, Generic, NamedTuple, TypeVar
 
 from counterpool.formats.drafting.draft import Draft
 from counterpool.formats.ids import MAX_CLOCK, check_id, id_of
+from counterpool.formats.membership import membership_from_data, membership_to_data
 from counterpool.formats.rules import RULES_KEYS, freeze_rules, read_rules
-from counterpool.formats.seats import seat_from_data, seat_to_data
 from counterpool.formats.tables import table_from_data, table_to_data
-from counterpool.rules import checks
-from counterpool.rules.errors import CounterpoolError
-from counterpool.rules.fields import Data, Fields, filled
+from counterpool.validation import checks
+from counterpool.validation.errors import CounterpoolError
+from counterpool.validation.fields import Data, Fields, filled
 
 FORMAT = 2
 KEPT = "kept"
@@ -178,13 +178,13 @@ PREFS = RecordKind("prefs", _read_prefs, Prefs._asdict)
 RECENT = RecordKind("recent", _read_recent, _write_recent)
 LAB = RecordKind("lab", _read_lab_note, LabNote._asdict)
 POST = RecordKind("post", _read_post, Post._asdict)
-SEAT = RecordKind("seat", seat_from_data, seat_to_data)
+MEMBERSHIP = RecordKind("seat", membership_from_data, membership_to_data)
 STEPS = RecordKind("steps", _read_steps, _write_steps)
 DRAFT = RecordKind("draft", Draft.from_data, Draft.to_data)
 TABLE = RecordKind("table", table_from_data, table_to_data)
 RULES = RecordKind("rules", lambda data: read_rules(Fields(data, RULES_KEYS)), freeze_rules)
 
-_ALL: tuple[RecordKind[Any], ...] = (PREFS, RECENT, LAB, POST, SEAT, STEPS, DRAFT, TABLE, RULES)
+_ALL: tuple[RecordKind[Any], ...] = (PREFS, RECENT, LAB, POST, MEMBERSHIP, STEPS, DRAFT, TABLE, RULES)
 RECORD_KINDS = {kind.name: kind for kind in _ALL}
 
 

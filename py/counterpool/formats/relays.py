@@ -4,9 +4,9 @@ import json
 import re
 from collections.abc import Iterable
 
-from counterpool.play.seats import MAX_RELAYS
-from counterpool.rules import checks
-from counterpool.rules.errors import CounterpoolError, quote
+from counterpool.play.campaign.membership import MAX_RELAYS
+from counterpool.validation import checks
+from counterpool.validation.errors import CounterpoolError, quote
 
 FILE = "relays.json"
 LONGEST = 200

@@ -5,16 +5,16 @@ from datetime import datetime
 
 from counterpool.formats.ids import check_id
 from counterpool.formats.rules import RULES_KEYS, freeze_rules, read_rules, write_rules
-from counterpool.formats.scenes import read_occasion, write_occasion
+from counterpool.formats.scenes import read_context, write_context
 from counterpool.formats.setups import SETUP_KEYS, read_setup, write_setup
-from counterpool.play.rethrows import Rethrow
-from counterpool.play.roll import Report, Roll, Throw, Verdict, unthrown
-from counterpool.play.rules import Rules
-from counterpool.rules import checks
-from counterpool.rules.errors import CounterpoolError, quote
-from counterpool.rules.fields import Data, Fields, filled
-from counterpool.rules.notation.expression import MAX_SIDES
+from counterpool.notation.expression import MAX_SIDES
+from counterpool.play.table.rethrows import Rethrow
+from counterpool.play.table.roll import Report, Roll, Throw, Verdict, unthrown
+from counterpool.play.table.rules import Rules
 from counterpool.rules.scoring import Dice, check_faces
+from counterpool.validation import checks
+from counterpool.validation.errors import CounterpoolError, quote
+from counterpool.validation.fields import Data, Fields, filled
 
 RESULT_KEYS = f"{SETUP_KEYS} id time faces typed throws note announced outcome"
 MAX_THROWS = 20
@@ -24,7 +24,7 @@ MAX_HITS = checks.MAX_BONUS + checks.MAX_POOLS * checks.MAX_DICE
 
 def read_roll(fields: Fields, rules: Rules) -> Roll:
     roll = _unthrown(fields, rules, fields.read("character", check_id, ""), stakes=fields.flag("stakes"))
-    return _thrown(replace(roll, occasion=read_occasion(fields)), _read_throws(fields), fields)
+    return _thrown(replace(roll, context=read_context(fields)), _read_throws(fields), fields)
 
 
 def _unthrown(fields: Fields, rules: Rules, character: str = "", *, stakes: bool = False) -> Roll:
@@ -43,7 +43,7 @@ def write_roll(roll: Roll) -> Data:
     """The roll as it was made. What was said or noted afterwards has facts of its own."""
     throws = [write_throw(throw) for throw in roll.throws]
     extras = {"character": roll.character, "stakes": roll.stakes, "outcome": _proof(roll)}
-    extras |= write_occasion(roll.occasion)
+    extras |= write_context(roll.context)
     return {"id": roll.id, "time": roll.time, **write_setup(roll.setup), "throws": throws, **filled(extras)}
 
 

@@ -5,9 +5,9 @@ import io
 import re
 from typing import NamedTuple
 
-from counterpool.formats.things import MAX_NOTES
-from counterpool.rules import checks
-from counterpool.rules.errors import CounterpoolError, quote
+from counterpool.formats.entities import MAX_NOTES
+from counterpool.validation import checks
+from counterpool.validation.errors import CounterpoolError, quote
 
 MAX_LENGTH = 100_000
 MAX_ROWS = 1000

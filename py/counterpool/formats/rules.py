@@ -6,13 +6,13 @@ from counterpool.formats.catalog import built_in, is_built_in
 from counterpool.formats.gamedata.reading import game_from_data
 from counterpool.formats.gamedata.writing import game_to_data
 from counterpool.formats.ids import id_of
-from counterpool.play.rules import Preset, Rules, Setting, Wording
-from counterpool.rules import checks
-from counterpool.rules.errors import CounterpoolError
-from counterpool.rules.fields import Data, Fields, filled
+from counterpool.notation.expression import Notation
+from counterpool.notation.reader import read_notation
+from counterpool.play.table.rules import Preset, Rules, Setting, Wording
 from counterpool.rules.game import Game
-from counterpool.rules.notation.expression import Notation
-from counterpool.rules.notation.reader import read_notation
+from counterpool.validation import checks
+from counterpool.validation.errors import CounterpoolError
+from counterpool.validation.fields import Data, Fields, filled
 from counterpool.words.settings import PRESETS, preset_for
 
 RULES_KEYS = "game setting words"

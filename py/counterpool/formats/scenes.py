@@ -4,12 +4,12 @@ from counterpool.formats.campaigns import read_consequences, write_consequences
 from counterpool.formats.gamedata.naming import identifier
 from counterpool.formats.ids import MAX_CLOCK, check_id
 from counterpool.formats.tracks import tracks_from_values, tracks_to_values
-from counterpool.play.campaign import MAX_PARTY
-from counterpool.play.opponent import Opponent
-from counterpool.play.scenes import MAX_ROUND, Occasion, Scene
-from counterpool.play.things import Values
-from counterpool.rules import checks
-from counterpool.rules.fields import Data, Fields, filled
+from counterpool.play.campaign.campaign import MAX_PARTY
+from counterpool.play.campaign.opponent import Opponent
+from counterpool.play.campaign.scenes import MAX_ROUND, RollContext, Scene
+from counterpool.play.facts.entity import Values
+from counterpool.validation import checks
+from counterpool.validation.fields import Data, Fields, filled
 
 
 def scene_from_values(values: Values) -> Scene:
@@ -58,23 +58,23 @@ def opponent_to_values(opponent: Opponent) -> Values:
     return values | whereabouts | filled({"hidden": opponent.is_hidden}) | tracks_to_values(opponent.tracks)
 
 
-def read_occasion(fields: Fields) -> Occasion:
+def read_context(fields: Fields) -> RollContext:
     campaign, scene, foe = (fields.read(key, check_id, "") for key in ("campaign", "scene", "foe"))
     call = fields.whole("call", 0, MAX_ROUND, 0)
-    return Occasion(
+    return RollContext(
         campaign, scene, foe, call, fields.flag("conflict"), read_consequences(fields), fields.flag("posted")
     )
 
 
-def write_occasion(occasion: Occasion) -> Data:
+def write_context(context: RollContext) -> Data:
     return filled(
         {
-            "campaign": occasion.campaign,
-            "scene": occasion.scene,
-            "foe": occasion.foe,
-            "call": occasion.call,
-            "conflict": occasion.is_conflict,
-            "consequences": write_consequences(occasion.consequences),
-            "posted": occasion.is_posted,
+            "campaign": context.campaign,
+            "scene": context.scene,
+            "foe": context.foe,
+            "call": context.call,
+            "conflict": context.is_conflict,
+            "consequences": write_consequences(context.consequences),
+            "posted": context.is_posted,
         }
     )

@@ -3,10 +3,10 @@
 from counterpool.formats.ids import check_id
 from counterpool.formats.rules import RULES_KEYS, read_rules, rules_fit_format_1, write_rules
 from counterpool.formats.talents import read_talents, write_talents
-from counterpool.play.rules import Rules
-from counterpool.play.setup import MAX_TERMS, Owner, Setup, Term
-from counterpool.rules import checks
-from counterpool.rules.fields import Data, Fields, filled
+from counterpool.play.table.rules import Rules
+from counterpool.play.table.setup import MAX_TERMS, Owner, Setup, Term
+from counterpool.validation import checks
+from counterpool.validation.fields import Data, Fields, filled
 
 SETUP_KEYS = "name who rival stat dice terms bonus automatic challenge talents"
 
@@ -31,14 +31,16 @@ def read_setup(fields: Fields, rules: Rules) -> Setup:
 
 def write_setup(setup: Setup) -> Data:
     """All but the rules."""
-    defaults = {dial.id: dial.default for dial in setup.rules.game.dials}
+    defaults = {parameter.id: parameter.default for parameter in setup.rules.game.parameters}
     return filled(
         {
             "name": setup.name,
             "who": setup.who,
             "rival": setup.rival,
             "stat": setup.stat,
-            "dice": {dial: value for dial, value in setup.dice.items() if value != defaults.get(dial, value)},
+            "dice": {
+                parameter: value for parameter, value in setup.dice.items() if value != defaults.get(parameter, value)
+            },
             "terms": [_write_term(term, setup.who) for term in setup.terms],
             "bonus": setup.bonus,
             "automatic": setup.automatic,

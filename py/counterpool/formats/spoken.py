@@ -4,11 +4,11 @@ import re
 
 from counterpool.formats.rolls import MAX_HITS
 from counterpool.formats.typed import MAX_LENGTH, read_pool
-from counterpool.play.roll import Report
-from counterpool.play.rules import Rules
-from counterpool.rules import checks
-from counterpool.rules.errors import CounterpoolError, quote, series
+from counterpool.play.table.roll import Report
+from counterpool.play.table.rules import Rules
 from counterpool.rules.pools import PLAYER, Pool
+from counterpool.validation import checks
+from counterpool.validation.errors import CounterpoolError, quote, series
 
 _HITS = re.compile(r"(?P<hits>[+-]?\d+|no\b)\s*(?:hits?\b|successes\b|success\b)?(?P<rest>.*)", re.S)
 _PADDING = " \t.,;:!-\"'“”‘’()"

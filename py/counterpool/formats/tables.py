@@ -4,15 +4,24 @@ from counterpool.formats.characters import MERGED_ROOM, signed_numbers, tidy_not
 from counterpool.formats.ids import check_id
 from counterpool.formats.rules import RULES_KEYS, read_rules, write_rules
 from counterpool.formats.talents import read_talents, write_talents
-from counterpool.play.character import MAX_TRAITS
-from counterpool.play.parts import BARE_NUMBERS, Circumstances, Joiner, Modifier, Opposition, RolledHere, Roller, Table
-from counterpool.play.scenes import MAX_ROUND
-from counterpool.play.setup import MAX_TERMS
-from counterpool.play.undo import take_back
-from counterpool.rules import checks
-from counterpool.rules.fields import Data, Fields, filled
+from counterpool.play.campaign.character import MAX_TRAITS
+from counterpool.play.campaign.scenes import MAX_ROUND
+from counterpool.play.table.parts import (
+    BARE_NUMBERS,
+    Circumstances,
+    Modifier,
+    Opposition,
+    Participant,
+    RolledHere,
+    Roller,
+    Table,
+)
+from counterpool.play.table.setup import MAX_TERMS
+from counterpool.play.table.undo import take_back
 from counterpool.rules.game import Game
 from counterpool.rules.pools import Sizes
+from counterpool.validation import checks
+from counterpool.validation.fields import Data, Fields, filled
 
 MAX_ROLLERS = 10_000
 _BARE_ID = "bare"
@@ -37,9 +46,9 @@ def with_parts(table: Table, data: object) -> Table:
     rollers = fields.tables("rollers", _ROLLER_KEYS, MAX_ROLLERS)
     around = fields.table("circumstances", "name modifiers")
     return table._replace(
-        seat=fields.read("seat", check_id, BARE_NUMBERS),
-        rollers={_read_seat(roller): _read_roller(roller) for roller in rollers},
-        helpers=fields.each("helpers", MAX_TERMS, read_joiner),
+        roller_id=fields.read("seat", check_id, BARE_NUMBERS),
+        rollers={_read_roller_id(roller): _read_roller(roller) for roller in rollers},
+        helpers=fields.each("helpers", MAX_TERMS, read_participant),
         opposition=_read_opposition(fields.table("opposition", Opposition._fields)),
         circumstances=Circumstances(around.text("name", ""), _read_modifiers(around)),
         side=fields.member("side", "side", RolledHere, RolledHere.BOTH),
@@ -54,13 +63,13 @@ def write_parts(table: Table) -> Data:
     around = table.circumstances
     return {
         **filled(
-            {"seat": table.seat, "campaign": table.campaign, "scene": table.scene, "resting": list(table.resting)}
+            {"seat": table.roller_id, "campaign": table.campaign, "scene": table.scene, "resting": list(table.resting)}
         ),
         "rollers": [
-            _write_roller(table.game, seat, roller)
-            for seat, roller in ({table.seat: Roller()} | {**table.rollers}).items()
+            _write_roller(table.game, roller_id, roller)
+            for roller_id, roller in ({table.roller_id: Roller()} | {**table.rollers}).items()
         ],
-        "helpers": [write_joiner(helper) for helper in table.helpers],
+        "helpers": [write_participant(helper) for helper in table.helpers],
         "opposition": _write_opposition(table.game, table.opposition),
         "circumstances": filled({"name": around.name, "modifiers": _write_modifiers(around.modifiers)}),
         "side": table.side.value,
@@ -72,9 +81,9 @@ def taken_back(table: Table, before: Data, after: Data) -> Table:
     return with_parts(table, take_back(before, after, write_parts(table), whole={"opposition"}))
 
 
-def _read_seat(fields: Fields) -> str:
-    seat = fields.read("id", check_id)
-    return BARE_NUMBERS if seat == _BARE_ID else seat
+def _read_roller_id(fields: Fields) -> str:
+    roller_id = fields.read("id", check_id)
+    return BARE_NUMBERS if roller_id == _BARE_ID else roller_id
 
 
 def _read_roller(fields: Fields) -> Roller:
@@ -86,7 +95,7 @@ def _read_roller(fields: Fields) -> Roller:
         saved_roll=fields.text("saved", ""),
         modifiers=_read_modifiers(fields),
         bonus=fields.read("bonus", checks.bonus, 0),
-        is_visitor=fields.flag("visitor"),
+        came_by_link=fields.flag("visitor"),
         talents=read_talents(fields),
         instead=fields.optional("instead", signed_numbers) or {},
         notation=fields.read("notation", tidy_notation, ""),
@@ -94,7 +103,7 @@ def _read_roller(fields: Fields) -> Roller:
     )
 
 
-def _write_roller(game: Game, seat: str, roller: Roller) -> Data:
+def _write_roller(game: Game, roller_id: str, roller: Roller) -> Data:
     choices = {
         "name": roller.name,
         "stat": roller.stat,
@@ -102,13 +111,13 @@ def _write_roller(game: Game, seat: str, roller: Roller) -> Data:
         "saved": roller.saved_roll,
         "modifiers": _write_modifiers(roller.modifiers),
         "bonus": roller.bonus,
-        "visitor": roller.is_visitor,
+        "visitor": roller.came_by_link,
         "talents": write_talents(roller.talents),
         "instead": dict(roller.instead),
         "notation": roller.notation,
         "notation-name": roller.notation_name,
     }
-    return {"id": seat or _BARE_ID} | _write_dice(game, roller.dice) | filled(choices)
+    return {"id": roller_id or _BARE_ID} | _write_dice(game, roller.dice) | filled(choices)
 
 
 def _read_opposition(fields: Fields) -> Opposition:
@@ -119,7 +128,7 @@ def _read_opposition(fields: Fields) -> Opposition:
         name=fields.text("name", ""),
         opponent=fields.read("opponent", check_id, ""),
         challenge=fields.read("challenge", check_id, ""),
-        rival=fields.read("rival", read_joiner) if "rival" in fields else None,
+        rival=fields.read("rival", read_participant) if "rival" in fields else None,
         foe=fields.read("foe", check_id, ""),
         call=fields.whole("call", 0, MAX_ROUND, 0),
     )
@@ -132,16 +141,16 @@ def _write_opposition(game: Game, opposition: Opposition) -> Data:
         "name": opposition.name,
         "opponent": opposition.opponent,
         "challenge": opposition.challenge,
-        "rival": write_joiner(opposition.rival) if opposition.rival else None,
+        "rival": write_participant(opposition.rival) if opposition.rival else None,
         "foe": opposition.foe,
         "call": opposition.call,
     }
     return _write_dice(game, opposition.dice) | filled(rest)
 
 
-def read_joiner(data: object) -> Joiner:
-    fields = Fields(data, Joiner._fields)
-    return Joiner(
+def read_participant(data: object) -> Participant:
+    fields = Fields(data, Participant._fields)
+    return Participant(
         id=fields.read("id", check_id),
         name=fields.text("name", ""),
         character=fields.read("character", check_id, ""),
@@ -150,8 +159,10 @@ def read_joiner(data: object) -> Joiner:
     )
 
 
-def write_joiner(joiner: Joiner) -> Data:
-    return filled(joiner._asdict() | {"picks": list(joiner.picks), "modifiers": _write_modifiers(joiner.modifiers)})
+def write_participant(participant: Participant) -> Data:
+    return filled(
+        participant._asdict() | {"picks": list(participant.picks), "modifiers": _write_modifiers(participant.modifiers)}
+    )
 
 
 def _read_dice(fields: Fields) -> Sizes | None:
@@ -161,7 +172,11 @@ def _read_dice(fields: Fields) -> Sizes | None:
 def _write_dice(game: Game, dice: Sizes | None) -> Data:
     """A pool that is left out has no dice, but a number that is left out need not be 0."""
     numbers = [number.id for number in game.numbers]
-    return {} if dice is None else {"dice": {dial: value for dial, value in dice.items() if value or dial in numbers}}
+    return (
+        {}
+        if dice is None
+        else {"dice": {parameter: value for parameter, value in dice.items() if value or parameter in numbers}}
+    )
 
 
 def _read_picks(fields: Fields) -> tuple[str, ...]:

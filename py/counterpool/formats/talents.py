@@ -1,10 +1,10 @@
 """Talents to and from plain data, and as words of a link."""
 
-from counterpool.rules import checks
-from counterpool.rules.errors import CounterpoolError, quote
-from counterpool.rules.fields import Data, Fields, filled
 from counterpool.rules.game import Game
 from counterpool.rules.talents import Effect, Talent
+from counterpool.validation import checks
+from counterpool.validation.errors import CounterpoolError, quote
+from counterpool.validation.fields import Data, Fields, filled
 
 MAX_TALENTS = 200
 

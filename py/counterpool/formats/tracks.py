@@ -1,11 +1,11 @@
 """Tracks to and from plain data: as a list in a link, or field by field in facts."""
 
 from counterpool.formats.ids import check_id
-from counterpool.play.paths import Group, read_path, track_path
-from counterpool.play.things import Values
-from counterpool.play.tracks import Track, Tracks
-from counterpool.rules.checks import MAX_BOXES
-from counterpool.rules.fields import Data, Fields, filled
+from counterpool.play.campaign.tracks import Track, Tracks
+from counterpool.play.facts.entity import Values
+from counterpool.play.facts.paths import Group, read_path, track_path
+from counterpool.validation.checks import MAX_BOXES
+from counterpool.validation.fields import Data, Fields, filled
 
 MOST_READ = 200  # Consequences, rollers without sheets and other devices can all add tracks past the usual limit.
 TRACK_KEYS = " ".join(Track._fields)

@@ -4,14 +4,14 @@ import re
 from collections.abc import Iterable
 from dataclasses import replace
 
-from counterpool.play.roll import Roll
-from counterpool.rules import checks
-from counterpool.rules.errors import CounterpoolError, quote, series
+from counterpool.notation.adding import THROWS, add_up_faces
+from counterpool.notation.expression import Notation
+from counterpool.play.table.roll import Roll
 from counterpool.rules.game import Game
-from counterpool.rules.notation.adding import THROWS, add_up_faces
-from counterpool.rules.notation.expression import Notation
 from counterpool.rules.pools import OPPOSITION, PLAYER, Pool
 from counterpool.rules.scoring import Dice, check_faces
+from counterpool.validation import checks
+from counterpool.validation.errors import CounterpoolError, quote, series
 from counterpool.words.faces import BLANK, typed_face
 
 MAX_LENGTH = 5000

@@ -5,7 +5,7 @@ from fractions import Fraction
 from typing import NamedTuple
 
 from counterpool.lab.query import Query
-from counterpool.play.setup import Setup
+from counterpool.play.table.setup import Setup
 from counterpool.rules.game import Game, Outcome
 
 SERIES_COLOURS = ("blue", "amber", "purple", "teal", "red", "grey")

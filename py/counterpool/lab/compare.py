@@ -12,9 +12,9 @@ from counterpool.chances.work import TOO_MANY, Progress, Work, admit
 from counterpool.lab import longrun, survey
 from counterpool.lab.query import Query
 from counterpool.lab.survey import Odds
-from counterpool.play.setup import Setup
-from counterpool.rules.errors import CounterpoolError, WorkLimitError
-from counterpool.rules.notation.expression import Notation
+from counterpool.notation.expression import Notation
+from counterpool.play.table.setup import Setup
+from counterpool.validation.errors import CounterpoolError, WorkLimitError
 
 
 @dataclass

@@ -9,11 +9,11 @@ from counterpool.chances import conflict
 from counterpool.chances.conflict import Prospects
 from counterpool.chances.work import Progress, Work, admit
 from counterpool.lab.query import Number, Query
-from counterpool.play.opponent import opposing_dial
-from counterpool.play.setup import Setup
-from counterpool.rules.checks import MAX_BOXES, MAX_DICE
+from counterpool.play.campaign.opponent import opposing_parameter
+from counterpool.play.table.setup import Setup
 from counterpool.rules.conflict import Blow
-from counterpool.rules.errors import WorkLimitError
+from counterpool.validation.checks import MAX_BOXES, MAX_DICE
+from counterpool.validation.errors import WorkLimitError
 
 CLOCK, HARM = "clock", "harm"
 USUAL_CLOCK, USUAL_HARM = 6, 3
@@ -66,14 +66,14 @@ def find(query: Query) -> Work[Finding]:
 
 def levels_of(setup: Setup) -> range:
     """What the opposition can be: a pool or a number or, failing those, a fixed difficulty."""
-    if dial := opposing_dial(setup.game):
-        return range(dial.low, dial.high + 1)
+    if parameter := opposing_parameter(setup.game):
+        return range(parameter.low, parameter.high + 1)
     return range(MAX_DICE + 1 if setup.game.has_margin else 0)
 
 
 def against(setup: Setup, level: int) -> Setup:
-    dial = opposing_dial(setup.game)
-    return setup.with_dice({dial.id: level}) if dial else replace(setup, bonus=max(0, setup.bonus) - level)
+    parameter = opposing_parameter(setup.game)
+    return setup.with_dice({parameter.id: level}) if parameter else replace(setup, bonus=max(0, setup.bonus) - level)
 
 
 class _Search:

@@ -9,16 +9,16 @@ from typing import NamedTuple
 from counterpool.chances.work import TOO_MANY, WORK_LIMIT, Progress, Work, admit
 from counterpool.lab import survey
 from counterpool.lab.query import Choice, Number, Query
-from counterpool.play import derive, seating
-from counterpool.play.character import Character, SavedRoll, TraitKind
-from counterpool.play.opponent import can_be_either, can_be_opposed, is_fixed, opposing_dial
-from counterpool.play.parts import Cast, Roller, Table
-from counterpool.play.rules import Rules
-from counterpool.play.setup import Setup, Term
-from counterpool.rules import checks
-from counterpool.rules.errors import CounterpoolError
+from counterpool.play.campaign.character import Character, SavedRoll, TraitKind
+from counterpool.play.campaign.opponent import can_be_either, can_be_opposed, is_fixed, opposing_parameter
+from counterpool.play.table import derive, editing
+from counterpool.play.table.parts import Lookup, Roller, Table
+from counterpool.play.table.rules import Rules
+from counterpool.play.table.setup import Setup, Term
 from counterpool.rules.game import Game, rising
-from counterpool.rules.pools import OPPOSITION, PLAYER, Dial
+from counterpool.rules.pools import OPPOSITION, PLAYER, Parameter
+from counterpool.validation import checks
+from counterpool.validation.errors import CounterpoolError
 
 BONUS, OWN, BESIDES, LENT = "bonus", "own", "besides", "lent"
 NEAR = Fraction(1, 10)
@@ -42,10 +42,10 @@ class Options(NamedTuple):
 
 
 class Match(NamedTuple):
-    """The opposition that suits one set-up: so much of a pool or a number or, with no `dial`, off the margin."""
+    """The opposition that suits one set-up: so much of a pool or a number or, with no `parameter`, off the margin."""
 
     setup: Setup
-    dial: Dial | None
+    parameter: Parameter | None
     target: Fraction
     chances: dict[int, Fraction]  # of the levels that were tried
     number: int = 0
@@ -53,14 +53,14 @@ class Match(NamedTuple):
     def against(self, number: int) -> Setup:
         """The set-up once this opposition is faced."""
         setup = self.setup
-        dice = {dial.id: dial.default for dial in replaced(setup.game, self.dial)}
-        if self.dial is None:
+        dice = {parameter.id: parameter.default for parameter in replaced(setup.game, self.parameter)}
+        if self.parameter is None:
             return replace(setup.with_dice(dice), bonus=setup.automatic - number)
-        return setup.with_dice(dice | {self.dial.id: number})
+        return setup.with_dice(dice | {self.parameter.id: number})
 
     @property
     def fixed(self) -> bool:
-        return self.dial is None
+        return self.parameter is None
 
     @property
     def chance(self) -> Fraction:
@@ -73,9 +73,9 @@ class Match(NamedTuple):
     @property
     def levels(self) -> range:
         """The numbers that the opposition can have, with room left for the dice that are against the roller anyway."""
-        if self.dial is None:
+        if self.parameter is None:
             return range(checks.MAX_DICE + 1)
-        return range(self.dial.low, max(self.dial.low, self.dial.high - self.besides) + 1)
+        return range(self.parameter.low, max(self.parameter.low, self.parameter.high - self.besides) + 1)
 
     @property
     def neighbours(self) -> list[int]:
@@ -108,23 +108,27 @@ def usual_bonus(setup: Setup) -> int:
     return max(0, setup.bonus) if is_fixed(setup.game, fixed=True) else setup.bonus
 
 
-def ways_to_oppose(game: Game) -> dict[str, Dial | None]:
+def ways_to_oppose(game: Game) -> dict[str, Parameter | None]:
     """By their names in a link, the usual one first. None is a number that comes off the margin."""
-    main = opposing_dial(game)
-    ways: dict[str, Dial | None] = {SetBy.DIFFICULTY: None} if main is None or can_be_either(game) else {}
+    main = opposing_parameter(game)
+    ways: dict[str, Parameter | None] = {SetBy.DIFFICULTY: None} if main is None or can_be_either(game) else {}
     if main:
         ways[SetBy.POOL] = main
-    return ways | {f"with.{dial.id}": dial for dial in game.dials_of(OPPOSITION) if dial != main and not game.is_plain}
+    return ways | {
+        f"with.{parameter.id}": parameter
+        for parameter in game.parameters_of(OPPOSITION)
+        if parameter != main and not game.is_plain
+    }
 
 
-def sought(query: Query) -> Dial | None:
+def sought(query: Query) -> Parameter | None:
     ways, by = ways_to_oppose(query.game), options(query).by
     return ways[by.value] if by else next(iter(ways.values()))
 
 
-def replaced(game: Game, dial: Dial | None) -> list[Dial]:
+def replaced(game: Game, parameter: Parameter | None) -> list[Parameter]:
     """What the opposition that is sought takes the place of. The rest of the opposition stays as it is."""
-    return [dial] if dial and not game.is_plain else game.dials_of(OPPOSITION)
+    return [parameter] if parameter and not game.is_plain else game.parameters_of(OPPOSITION)
 
 
 def find(query: Query) -> Work[Finding]:
@@ -134,10 +138,10 @@ def find(query: Query) -> Work[Finding]:
             f"{game.name} has no opposition or difficulty to set: only the player’s own dice decide. "
             "“The whole game” shows what they do."
         )
-    opposition = {dial.id: query.setup.sizes[dial.id] for dial in game.dials_of(OPPOSITION)}
+    opposition = {parameter.id: query.setup.sizes[parameter.id] for parameter in game.parameters_of(OPPOSITION)}
     party = [replace(setup.with_dice(opposition), again=query.setup.again) for setup in query.party]
-    dial, target = sought(query), Fraction(chosen.percent.value, 100)
-    matches = [Match(setup, dial, target, {}) for setup in (_roller(query.setup, chosen), *party)]
+    parameter, target = sought(query), Fraction(chosen.percent.value, 100)
+    matches = [Match(setup, parameter, target, {}) for setup in (_roller(query.setup, chosen), *party)]
     reaches = []
     for match in matches:
         reaches.append((yield from _within_reach(match, len(matches))))
@@ -209,12 +213,12 @@ def _roller(numbers: Setup, chosen: Options) -> Setup:
     return replace(kept, terms=against_anyway, bonus=hits, automatic=hits)
 
 
-def party_setups(rules: Rules, sheets: Mapping[str, Character], cast: Cast, bonus: int) -> Iterator[Setup]:
+def party_setups(rules: Rules, sheets: Mapping[str, Character], cast: Lookup, bonus: int) -> Iterator[Setup]:
     """Each character's usual rolls, as the table would set them up."""
     for character_id, sheet in sheets.items():
-        table = Table(rules, seat=character_id, opposition=seating.NO_OPPOSITION).with_roller(Roller(bonus=bonus))
+        table = Table(rules, roller_id=character_id, opposition=editing.NO_OPPOSITION).with_roller(Roller(bonus=bonus))
         for saved in _usual_rolls(sheet, rules.game):
-            yield derive.games_setup(seating.named(seating.recalled(table, saved), saved.name), cast)
+            yield derive.games_setup(editing.named(editing.recalled(table, saved), saved.name), cast)
 
 
 def _usual_rolls(sheet: Character, game: Game) -> list[SavedRoll]:

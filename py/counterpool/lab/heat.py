@@ -8,12 +8,12 @@ from counterpool.chances import dominance, outlook
 from counterpool.chances.work import Progress, Work
 from counterpool.lab import survey
 from counterpool.lab.query import Choice, Number, Query
-from counterpool.lab.varying import main_dial
-from counterpool.play.opponent import opposing_dial
-from counterpool.play.setup import Setup
-from counterpool.rules.errors import CounterpoolError
+from counterpool.lab.varying import main_parameter
+from counterpool.play.campaign.opponent import opposing_parameter
+from counterpool.play.table.setup import Setup
 from counterpool.rules.game import Flag, Game, Outcome
-from counterpool.rules.pools import Dial, Pool
+from counterpool.rules.pools import Parameter, Pool
+from counterpool.validation.errors import CounterpoolError
 
 COLUMNS, ROWS = 10, 15
 AXES = ACROSS, DOWN = "x", "y"
@@ -28,7 +28,7 @@ Map = dict[tuple[int, ...], Fraction]  # by (column, row)
 
 
 class Axis(NamedTuple):
-    dial: Dial
+    parameter: Parameter
     choice: Choice
     first: Number | None  # None where all of its values fit
     values: range
@@ -52,7 +52,7 @@ class Finding(NamedTuple):
         return [cell[::-1] for cell in product(*(axis.values for axis in reversed(self.axes)))]
 
     def at(self, *cell: int) -> Setup:
-        return self.setup.with_dice({axis.dial.id: value for axis, value in zip(self.axes, cell, strict=True)})
+        return self.setup.with_dice({axis.parameter.id: value for axis, value in zip(self.axes, cell, strict=True)})
 
 
 def measures(game: Game) -> dict[str, Measure]:
@@ -69,14 +69,14 @@ def measure_of(query: Query) -> Choice:
 
 
 def axes_of(query: Query) -> list[Axis]:
-    game, ids = query.game, [dial.id for dial in query.game.dials]
+    game, ids = query.game, [parameter.id for parameter in query.game.parameters]
     if not ids:
         raise CounterpoolError(f"{game.name} has no pool or number that can change, so there is nothing to map.")
-    across = query.choice(ACROSS, ids, game.push if game.push in ids else main_dial(game, game.dials).id)
+    across = query.choice(ACROSS, ids, game.push if game.push in ids else main_parameter(game, game.parameters).id)
     axes = [_axis(query, across, COLUMNS, 0)]
-    if others := [dial for dial in game.dials if dial.id != across.value]:
-        usual = ([dial for dial in others if isinstance(dial, Pool)] or others)[-1]
-        opposing = opposing_dial(game)
+    if others := [parameter for parameter in game.parameters if parameter.id != across.value]:
+        usual = ([parameter for parameter in others if isinstance(parameter, Pool)] or others)[-1]
+        opposing = opposing_parameter(game)
         if opposing and opposing in others and not game.is_plain:
             usual = opposing
         down = query.choice(DOWN, ids, usual.id)
@@ -85,14 +85,14 @@ def axes_of(query: Query) -> list[Axis]:
 
 
 def _axis(query: Query, choice: Choice, length: int, usual_first: int) -> Axis:
-    dial = query.game.dial(choice.value)
-    last_first = dial.high + 1 - length
-    if last_first <= dial.low:
-        return Axis(dial, choice, None, range(dial.low, dial.high + 1))
-    if dial.low < 0 or (dial.start >= length and not isinstance(dial, Pool)):
-        usual_first = dial.start - length // 2
-    first = query.number(f"{choice.key}0", min(max(usual_first, dial.low), last_first), dial.low, last_first)
-    return Axis(dial, choice, first, range(first.value, first.value + length))
+    parameter = query.game.parameter(choice.value)
+    last_first = parameter.high + 1 - length
+    if last_first <= parameter.low:
+        return Axis(parameter, choice, None, range(parameter.low, parameter.high + 1))
+    if parameter.low < 0 or (parameter.start >= length and not isinstance(parameter, Pool)):
+        usual_first = parameter.start - length // 2
+    first = query.number(f"{choice.key}0", min(max(usual_first, parameter.low), last_first), parameter.low, last_first)
+    return Axis(parameter, choice, first, range(first.value, first.value + length))
 
 
 def find(query: Query) -> Work[Finding]:
@@ -102,7 +102,7 @@ def find(query: Query) -> Work[Finding]:
     finding = Finding(setup, measure, axes, {each: {} for each in wanted})
     if isinstance(measure, Pool) and game.is_plain and len(axes) > 1:
         yield Progress(0.01, finding)
-        sizes = {axis.dial.id: axis.values for axis in axes}
+        sizes = {axis.parameter.id: axis.values for axis in axes}
         finding.chances.update((yield from dominance.dominant_grid(game, setup.sizes, measure.id, sizes)))
         return finding
     setups = {cell: finding.at(*cell) for cell in finding.cells}

@@ -6,7 +6,7 @@ from typing import NamedTuple
 from counterpool.chances.longrun import MAX_CONFLICTS, TOO_LONG, Standing, corruption_rule, long_run, long_run_work
 from counterpool.chances.work import Progress, Work, admit
 from counterpool.lab.query import Number, Query
-from counterpool.play.setup import Setup
+from counterpool.play.table.setup import Setup
 from counterpool.rules.game import Game
 from counterpool.rules.pools import Pool
 

@@ -5,7 +5,7 @@ from collections import Counter, defaultdict
 from dataclasses import dataclass, field
 from enum import Enum, auto
 
-from counterpool.play.roll import Roll, Source
+from counterpool.play.table.roll import Roll, Source
 
 DICE_FOR_EACH_FACE = 20
 SUCCESS_VARIANCE_NEEDED = 5.0  # about 20 even rolls; below it the normal curve fits badly

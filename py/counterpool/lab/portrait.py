@@ -11,11 +11,11 @@ from counterpool.chances.work import Progress, Work, admit
 from counterpool.lab import survey
 from counterpool.lab.query import Query
 from counterpool.lab.survey import Odds
-from counterpool.lab.varying import changeable_pools, either_way, main_dial, with_more
-from counterpool.play.setup import Setup
-from counterpool.rules.errors import WorkLimitError
+from counterpool.lab.varying import changeable_pools, either_way, main_parameter, with_more
+from counterpool.play.table.setup import Setup
 from counterpool.rules.game import Outcome, rising
-from counterpool.rules.pools import OPPOSITION, PLAYER, SIDES, Dial, Pool
+from counterpool.rules.pools import OPPOSITION, PLAYER, SIDES, Parameter, Pool
+from counterpool.validation.errors import WorkLimitError
 
 EVEN_POOLS = range(1, 13)
 BIGGER_BY = 3
@@ -48,7 +48,7 @@ class Bet(NamedTuple):
 class Finding:
     setup: Setup
     odds: Odds
-    with_one_more: dict[Dial, Odds]
+    with_one_more: dict[Parameter, Odds]
     again: dict[bool, Odds]  # by whether the second throw is taken
     tie: Fraction | None = None  # only where the two sides' hits alone decide
     overtakings: list[Overtaking] = field(default_factory=list)
@@ -60,7 +60,11 @@ class Finding:
 
 def find(query: Query) -> Work[Finding]:
     setup, game = query.setup, query.game
-    more = {dial: with_more(setup, [dial]) for dial in game.dials if setup.sizes[dial.id] < dial.high}
+    more = {
+        parameter: with_more(setup, [parameter])
+        for parameter in game.parameters
+        if setup.sizes[parameter.id] < parameter.high
+    }
     throws, bigger = either_way(setup), _bigger_bets(setup)
     spent = yield from survey.admitted([setup, *more.values(), *throws.values(), *bigger])
     odds = yield from survey.odds_of(setup)
@@ -135,6 +139,6 @@ def _bigger_bets(setup: Setup) -> list[Setup]:
     """The same with more dice on each side, if both sides have room for them."""
     game = setup.game
     sides = [changeable_pools(game, side) for side in SIDES]
-    pools = [main_dial(game, side) for side in sides if side]
+    pools = [main_parameter(game, side) for side in sides if side]
     has_room = len(pools) == len(SIDES) and all(setup.sizes[pool.id] + BIGGER_BY <= pool.high for pool in pools)
     return [with_more(setup, pools, BIGGER_BY)] if has_room else []

@@ -8,11 +8,11 @@ from counterpool.chances.work import Work
 from counterpool.lab import survey
 from counterpool.lab.query import Choice, Query
 from counterpool.lab.survey import Odds
-from counterpool.lab.varying import either_way, growing, main_dial
-from counterpool.play.setup import Setup
-from counterpool.rules.errors import CounterpoolError
+from counterpool.lab.varying import either_way, growing, main_parameter
+from counterpool.play.table.setup import Setup
 from counterpool.rules.game import Game
-from counterpool.rules.pools import Dial, Pool
+from counterpool.rules.pools import Parameter, Pool
+from counterpool.validation.errors import CounterpoolError
 
 FURTHER = 6
 
@@ -24,7 +24,7 @@ class Finding(NamedTuple):
     """
 
     setup: Setup
-    pool: Dial
+    pool: Parameter
     odds: dict[int, Odds]
     dominates: dict[int, Fraction]
     again: dict[bool, Odds]
@@ -36,20 +36,20 @@ class Finding(NamedTuple):
 
 def pushed_pool(query: Query) -> Choice:
     game = query.game
-    if not (dials := growing(game)):
+    if not (parameters := growing(game)):
         raise CounterpoolError(f"In {game.name} the player’s dice never change, so there is nothing to push with.")
-    ids = [dial.id for dial in dials]
-    return query.choice("pool", ids, game.push if game.push in ids else main_dial(game, dials).id)
+    ids = [parameter.id for parameter in parameters]
+    return query.choice("pool", ids, game.push if game.push in ids else main_parameter(game, parameters).id)
 
 
-def is_risky(game: Game, pool: Dial) -> bool:
+def is_risky(game: Game, pool: Parameter) -> bool:
     """Whether a player has reason to fear this pool's dominating."""
     return pool.id == (game.corruption.trigger if game.corruption else game.push)
 
 
 def find(query: Query) -> Work[Finding]:
     game, setup = query.game, query.setup
-    pool = game.dial(pushed_pool(query).value)
+    pool = game.parameter(pushed_pool(query).value)
     now = setup.sizes[pool.id]
     if now == pool.high:
         has = f"has {now} dice" if isinstance(pool, Pool) else f"is {now}"

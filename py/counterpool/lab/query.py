@@ -5,11 +5,11 @@ from dataclasses import dataclass, field, replace
 from enum import StrEnum
 from typing import NamedTuple
 
-from counterpool.play.setup import Setup
-from counterpool.rules import checks
-from counterpool.rules.fields import Fields
+from counterpool.play.table.setup import Setup
 from counterpool.rules.game import Game
 from counterpool.rules.talents import Talent
+from counterpool.validation import checks
+from counterpool.validation.fields import Fields
 
 FIRST = "a"
 OTHERS = ("b", "c", "d")

@@ -11,8 +11,8 @@ from counterpool.chances.work import TOO_MANY, Progress, Work, admit
 from counterpool.lab import survey
 from counterpool.lab.query import Choice, Query
 from counterpool.lab.survey import Odds
-from counterpool.play.setup import Setup
-from counterpool.rules.errors import WorkLimitError
+from counterpool.play.table.setup import Setup
+from counterpool.validation.errors import WorkLimitError
 
 
 class Reading(StrEnum):

@@ -4,12 +4,12 @@ from dataclasses import replace
 
 from counterpool.lab import difficulty, longrun, varying
 from counterpool.lab.query import OTHERS, Query, Question
-from counterpool.play import derive, seating, terms
-from counterpool.play.parts import Cast, Table
-from counterpool.play.setup import Setup
-from counterpool.rules import checks
+from counterpool.play.table import derive, editing, terms
+from counterpool.play.table.parts import Lookup, Table
+from counterpool.play.table.setup import Setup
 from counterpool.rules.pools import OPPOSITION, PLAYER
 from counterpool.rules.talents import Effect, Talent
+from counterpool.validation import checks
 
 FROM_THE_TABLE = (
     longrun.PERMANENT,
@@ -26,14 +26,14 @@ def about_numbers(question: Question, numbers: Setup, included: tuple[Talent, ..
     return Query(question, numbers, others=others, included=included)
 
 
-def about_the_table(question: Question, table: Table, cast: Cast) -> Query:
+def about_the_table(question: Question, table: Table, cast: Lookup) -> Query:
     """About the game's own dice, even with notation in hand."""
     picked = _in_the_numbers(table, cast).values()
     return about_the_roller(question, derive.games_setup(table, cast).checked().numbers, tuple(picked), table, cast)
 
 
 def about_the_roller(
-    question: Question, numbers: Setup, included: tuple[Talent, ...], table: Table, cast: Cast
+    question: Question, numbers: Setup, included: tuple[Talent, ...], table: Table, cast: Lookup
 ) -> Query:
     """The question for numbers that came from this table, however they have been changed in the lab since."""
     table = _using_only(included, table, cast)
@@ -68,9 +68,9 @@ def without_talent(query: Query, talent: Talent) -> Query:
     return replace(query, setup=setup, included=included, params={**query.params, **fewer})
 
 
-def _in_the_numbers(table: Table, cast: Cast) -> dict[str, Talent]:
+def _in_the_numbers(table: Table, cast: Lookup) -> dict[str, Talent]:
     """The picked talents that are only dice or hits, without their names, by their traits' ids."""
-    sheet = derive.sheet_of(table.seat, table.game, cast)
+    sheet = derive.sheet_of(table.roller_id, table.game, cast)
     return {
         trait.id: trait.talent._replace(name="")
         for trait in (sheet.picked(table.game, table.roller.picks) if sheet else [])
@@ -78,7 +78,7 @@ def _in_the_numbers(table: Table, cast: Cast) -> dict[str, Talent]:
     }
 
 
-def _using_only(included: tuple[Talent, ...], table: Table, cast: Cast) -> Table:
+def _using_only(included: tuple[Talent, ...], table: Table, cast: Lookup) -> Table:
     """The table without the talents that have been removed in the lab."""
     picks = list(table.roller.picks)
     for trait, talent in _in_the_numbers(table, cast).items():
@@ -88,8 +88,8 @@ def _using_only(included: tuple[Talent, ...], table: Table, cast: Cast) -> Table
     return table.with_roller(table.roller._replace(picks=tuple(picks)))
 
 
-def _sheets_dice(table: Table, cast: Cast) -> dict[str, int]:
-    game, sheet = table.game, derive.sheet_of(table.seat, table.game, cast)
+def _sheets_dice(table: Table, cast: Lookup) -> dict[str, int]:
+    game, sheet = table.game, derive.sheet_of(table.roller_id, table.game, cast)
     if sheet is None or game.corruption is None:
         return {}
     setup, pushed, loses = derive.games_setup(table, cast), longrun.pushed_pool(game), game.corruption.loses
@@ -98,20 +98,20 @@ def _sheets_dice(table: Table, cast: Cast) -> dict[str, int]:
     return {longrun.PERMANENT: permanent, longrun.SPARE: always_there - sheet.dice(game, setup.stat)[loses]}
 
 
-def _without_the_opposition(table: Table, cast: Cast) -> dict[str, int]:
+def _without_the_opposition(table: Table, cast: Lookup) -> dict[str, int]:
     """What the roller would keep if they faced something else, and what they would lose."""
     now = derive.games_setup(table, cast)
-    alone = derive.games_setup(table.against(seating.NO_OPPOSITION), cast)
+    alone = derive.games_setup(table.against(editing.NO_OPPOSITION), cast)
     return {
         difficulty.BESIDES: sum(alone.sizes[pool.id] for pool in table.game.side(OPPOSITION) if not pool.size),
         difficulty.LENT: sum(now.sizes[pool.id] - alone.sizes[pool.id] for pool in table.game.side(PLAYER)),
-        difficulty.OWN: now.automatic if derive.sheet_of(table.seat, table.game, cast) else 0,
+        difficulty.OWN: now.automatic if derive.sheet_of(table.roller_id, table.game, cast) else 0,
     }
 
 
-def _bonus_for_everyone(numbers: Setup, table: Table, cast: Cast) -> dict[str, str]:
+def _bonus_for_everyone(numbers: Setup, table: Table, cast: Lookup) -> dict[str, str]:
     """What is left of the bonus without the seated character's share, or the opposition's."""
     now = derive.games_setup(table, cast)
     added_in_the_lab = difficulty.usual_bonus(replace(numbers, bonus=numbers.bonus - now.bonus))
-    bonus = added_in_the_lab + (0 if derive.sheet_of(table.seat, table.game, cast) else now.automatic)
+    bonus = added_in_the_lab + (0 if derive.sheet_of(table.roller_id, table.game, cast) else now.automatic)
     return {} if bonus == difficulty.usual_bonus(numbers) else {difficulty.BONUS: str(bonus)}

@@ -7,10 +7,10 @@ from typing import NamedTuple
 
 from counterpool.chances import outlook
 from counterpool.chances.work import Work
-from counterpool.rules.errors import CounterpoolError, WorkLimitError
 from counterpool.rules.formulas.tree import walk
 from counterpool.rules.game import NO_OUTCOME, Flag, Game, Outcome
-from counterpool.rules.pools import Dial, Number, Sizes
+from counterpool.rules.pools import Number, Parameter, Sizes
+from counterpool.validation.errors import CounterpoolError, WorkLimitError
 
 MORE = 6
 MIXED_ROLLS = 40
@@ -71,17 +71,20 @@ def _trials(game: Game) -> Iterator[tuple[Game, Sizes, int]]:
 def _rolls(game: Game, marks: list[int]) -> Iterator[Sizes]:
     """The starting roll, with its pools empty and larger; each with one thing changed; and some small mixtures."""
     start = game.starting
-    pools = [dial for dial in game.dials if dial.id in game.pool_ids]
+    pools = [parameter for parameter in game.parameters if parameter.id in game.pool_ids]
     bases = [start, start | {pool.id: 0 for pool in pools}]
     bases.append(start | {pool.id: min(start[pool.id] + MORE, pool.high) for pool in pools})
     yield from bases
-    for dial in game.dials:
-        wanted = [0, 1, start[dial.id] + 2 * MORE, *marks]
-        yield from (base | {dial.id: value} for base in bases[:2] for value in _within(dial, wanted))
+    for parameter in game.parameters:
+        wanted = [0, 1, start[parameter.id] + 2 * MORE, *marks]
+        yield from (base | {parameter.id: value} for base in bases[:2] for value in _within(parameter, wanted))
     mixer = random.Random(0)
-    choices = {dial.id: _within(dial, marks if isinstance(dial, Number) else list(range(MORE))) for dial in game.dials}
+    choices = {
+        parameter.id: _within(parameter, marks if isinstance(parameter, Number) else list(range(MORE)))
+        for parameter in game.parameters
+    }
     for _ in range(MIXED_ROLLS):
-        yield start | {dial: mixer.choice(values) for dial, values in choices.items()}
+        yield start | {parameter: mixer.choice(values) for parameter, values in choices.items()}
     for pool in pools:  # Many dice in one pool, with each number at either end.
         many = bases[1] | {pool.id: min(max(*marks, 2 * MORE), pool.high)}
         yield from (many | {number.id: end} for number in game.numbers for end in (number.low, number.high))
@@ -94,6 +97,6 @@ def _marks(game: Game) -> list[int]:
     return sorted({0, *mentioned, *(number + 1 for number in mentioned)})
 
 
-def _within(dial: Dial, values: list[int]) -> list[int]:
-    ends = [dial.low, dial.start, dial.high] if isinstance(dial, Number) else []
-    return sorted({min(max(value, dial.low), dial.high) for value in (*values, *ends)})
+def _within(parameter: Parameter, values: list[int]) -> list[int]:
+    ends = [parameter.low, parameter.start, parameter.high] if isinstance(parameter, Number) else []
+    return sorted({min(max(value, parameter.low), parameter.high) for value in (*values, *ends)})

@@ -8,7 +8,7 @@ from counterpool.chances import outlook
 from counterpool.chances.margins import Margins
 from counterpool.chances.outlook import Chances
 from counterpool.chances.work import TOO_MANY, Progress, Work, admit
-from counterpool.play.setup import Setup
+from counterpool.play.table.setup import Setup
 
 K = TypeVar("K")
 

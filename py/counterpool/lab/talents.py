@@ -10,10 +10,10 @@ from counterpool.lab import longrun, survey
 from counterpool.lab.query import Number, Query
 from counterpool.lab.survey import Odds
 from counterpool.lab.varying import less, without
-from counterpool.play.setup import Setup
-from counterpool.rules import checks
-from counterpool.rules.errors import CounterpoolError
+from counterpool.play.table.setup import Setup
 from counterpool.rules.talents import Effect, Talent, possible_talents
+from counterpool.validation import checks
+from counterpool.validation.errors import CounterpoolError
 
 MOST_VALUE = 10
 

@@ -3,35 +3,39 @@
 from collections.abc import Sequence
 from dataclasses import replace
 
-from counterpool.play.setup import Setup
+from counterpool.play.table.setup import Setup
 from counterpool.rules.game import Game
-from counterpool.rules.pools import OPPOSITION, PLAYER, Dial
+from counterpool.rules.pools import OPPOSITION, PLAYER, Parameter
 from counterpool.rules.talents import Effect, Talent
 
 
-def main_dial(game: Game, dials: Sequence[Dial]) -> Dial:
+def main_parameter(game: Game, parameters: Sequence[Parameter]) -> Parameter:
     """The first that a new table has anything in."""
-    return next((dial for dial in dials if dial.start or game.is_plain), dials[0])
+    return next((parameter for parameter in parameters if parameter.start or game.is_plain), parameters[0])
 
 
-def changeable_pools(game: Game, side: str) -> list[Dial]:
+def changeable_pools(game: Game, side: str) -> list[Parameter]:
     return [pool for pool in game.side(side) if not pool.size]
 
 
-def growing(game: Game) -> list[Dial]:
+def growing(game: Game) -> list[Parameter]:
     """The player's pools that can take more dice or, failing those, their numbers."""
-    return changeable_pools(game, PLAYER) or game.dials_of(PLAYER)
+    return changeable_pools(game, PLAYER) or game.parameters_of(PLAYER)
 
 
-def with_more(setup: Setup, dials: Sequence[Dial], more: int = 1) -> Setup:
-    return setup.with_dice({dial.id: min(setup.sizes[dial.id] + more, dial.high) for dial in dials})
+def with_more(setup: Setup, parameters: Sequence[Parameter], more: int = 1) -> Setup:
+    return setup.with_dice(
+        {parameter.id: min(setup.sizes[parameter.id] + more, parameter.high) for parameter in parameters}
+    )
 
 
 def one_more_each(setup: Setup) -> Setup:
     """A likely set-up to compare with: one more for the player, and one more die against."""
     game = setup.game
     sides = filter(None, [growing(game), changeable_pools(game, OPPOSITION)])
-    return with_more(setup, [dials[-1] if game.is_plain else main_dial(game, dials) for dials in sides])
+    return with_more(
+        setup, [parameters[-1] if game.is_plain else main_parameter(game, parameters) for parameters in sides]
+    )
 
 
 def can_always_throw_again(game: Game) -> bool:

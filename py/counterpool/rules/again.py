@@ -3,10 +3,10 @@
 from collections.abc import Iterable, Mapping
 from typing import NamedTuple
 
-from counterpool.rules.errors import CounterpoolError
 from counterpool.rules.game import Flag, Game, SecondThrow
 from counterpool.rules.pools import PLAYER
-from counterpool.rules.scoring import Dice, Result, spill_of
+from counterpool.rules.scoring import Dice, Result, readings_of
+from counterpool.validation.errors import CounterpoolError
 
 Spot = tuple[str, int]  # a pool, and a die's place in it
 Places = Mapping[str, tuple[int, ...]]  # of dice that are lying there, by pool
@@ -54,7 +54,7 @@ def barring(result: Result) -> list[Flag]:
 
 def not_kept(result: Result) -> Handful:
     """All that the game's second throw may take."""
-    tables, again = spill_of(result).tables, result.game.again
+    tables, again = readings_of(result).tables, result.game.again
     places = {
         pool: tuple(place for place, face in enumerate(faces) if face not in tables[pool].kept)
         for pool, faces in result.dice.items()
@@ -64,7 +64,7 @@ def not_kept(result: Result) -> Handful:
 
 def misses(result: Result) -> Handful:
     """What a talent throws again, in the pools that have one."""
-    tables = spill_of(result).tables
+    tables = readings_of(result).tables
     places = {
         pool.id: tuple(place for place, face in enumerate(result.dice[pool.id]) if tables[pool.id].is_miss(face))
         for pool in result.game.pools
@@ -75,7 +75,7 @@ def misses(result: Result) -> Handful:
 
 def players_dice(result: Result) -> Handful:
     """What a talent may choose among. A die that exploded has had its effect, and stays."""
-    tables = spill_of(result).tables
+    tables = readings_of(result).tables
     places = {
         pool.id: tuple(
             place for place, face in enumerate(result.dice[pool.id]) if face not in tables[pool.id].exploding

@@ -2,10 +2,10 @@
 
 from typing import NamedTuple
 
-from counterpool.rules.errors import CounterpoolError
 from counterpool.rules.formulas.tree import Formula, Reading, Source, value_of
 from counterpool.rules.game import Game
 from counterpool.rules.pools import HITS, TOTAL, FaceRule, Pool, Sizes
+from counterpool.validation.errors import CounterpoolError
 
 ByFace = dict[int, int]
 

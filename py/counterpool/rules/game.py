@@ -5,10 +5,10 @@ from dataclasses import dataclass
 from functools import cached_property
 from typing import NamedTuple
 
-from counterpool.rules import checks
-from counterpool.rules.errors import CounterpoolError, quote
 from counterpool.rules.formulas.tree import Formula, Named, Operation, Reading, Source, Tree, readings_in, walk
-from counterpool.rules.pools import HITS, OPPOSITION, PLAYER, TOTAL, Dial, Number, Pool, Sizes
+from counterpool.rules.pools import HITS, OPPOSITION, PLAYER, TOTAL, Number, Parameter, Pool, Sizes
+from counterpool.validation import checks
+from counterpool.validation.errors import CounterpoolError, quote
 
 MARGIN = "margin"
 
@@ -151,14 +151,14 @@ class Game:
         return [pool.id for pool in self.pools]
 
     @cached_property
-    def sized(self) -> dict[str, Dial]:
+    def sized(self) -> dict[str, Parameter]:
         """All that a roll's sizes have, by id: the pools, and then the numbers."""
         return {pool.id: pool for pool in self.pools} | {number.id: number for number in self.numbers}
 
     @cached_property
-    def dials(self) -> list[Dial]:
+    def parameters(self) -> list[Parameter]:
         """Those of them that can be set, which a pool of a fixed size cannot."""
-        return [dial for dial in self.sized.values() if not (isinstance(dial, Pool) and dial.size)]
+        return [parameter for parameter in self.sized.values() if not (isinstance(parameter, Pool) and parameter.size)]
 
     @property
     def contenders(self) -> tuple[str, ...]:
@@ -224,16 +224,16 @@ class Game:
                 return pool
         return self.pool(checks.choice(pool_id, f"{self.name} pool", self.pool_ids))
 
-    def dial(self, dial_id: object) -> Dial:
+    def parameter(self, parameter_id: object) -> Parameter:
         """A pool or a number."""
         what = "pool or number" if self.numbers else "pool"
-        return self.sized[checks.choice(dial_id, f"{self.name} {what}", self.sized)]
+        return self.sized[checks.choice(parameter_id, f"{self.name} {what}", self.sized)]
 
     def side(self, side: str) -> list[Pool]:
         return [pool for pool in self.pools if pool.side == side]
 
-    def dials_of(self, side: str) -> list[Dial]:
-        return [dial for dial in self.dials if dial.side == side]
+    def parameters_of(self, side: str) -> list[Parameter]:
+        return [parameter for parameter in self.parameters if parameter.side == side]
 
     def outcome(self, margin: int) -> Outcome:
         """In a game that `is_banded`."""
@@ -258,7 +258,7 @@ class Game:
         """The values of a mapping whose keys must be this game's pools and numbers."""
         if not isinstance(values, Mapping):
             raise CounterpoolError(f"Expected a value for each pool, by its id, not {quote(values)}.")
-        found = {key if key in self.sized else self.dial(key).id: value for key, value in values.items()}
+        found = {key if key in self.sized else self.parameter(key).id: value for key, value in values.items()}
         if len(found) < len(values):
             raise CounterpoolError("A pool is given twice. Keep one.")
         return found
@@ -266,11 +266,14 @@ class Game:
     def sizes(self, sizes: object) -> Sizes:
         """A checked size for every pool and value for every number. A pool left out has no dice."""
         given = self.by_id(sizes)
-        return {dial.id: checked(dial, given.get(dial.id, dial.default)) for dial in self.sized.values()}
+        return {
+            parameter.id: checked(parameter, given.get(parameter.id, parameter.default))
+            for parameter in self.sized.values()
+        }
 
     @property
     def starting(self) -> Sizes:
-        return self.sizes({dial.id: dial.start for dial in self.dials})
+        return self.sizes({parameter.id: parameter.start for parameter in self.parameters})
 
     def check_bonus(self, bonus: object) -> int:
         checked_bonus = checks.bonus(bonus)
@@ -279,12 +282,12 @@ class Game:
         return checked_bonus
 
 
-def checked(dial: Dial, value: object) -> int:
-    if isinstance(dial, Pool) and dial.size:
-        if checks.whole(value, dial.name) not in (0, dial.size):
-            raise CounterpoolError(f"The size of {dial.name} is always {dial.size}, not {quote(value)}.")
-        return dial.size
-    return checks.whole(value, dial.name, dial.low, dial.high)
+def checked(parameter: Parameter, value: object) -> int:
+    if isinstance(parameter, Pool) and parameter.size:
+        if checks.whole(value, parameter.name) not in (0, parameter.size):
+            raise CounterpoolError(f"The size of {parameter.name} is always {parameter.size}, not {quote(value)}.")
+        return parameter.size
+    return checks.whole(value, parameter.name, parameter.low, parameter.high)
 
 
 def name_for(item_id: str) -> str:

@@ -3,8 +3,8 @@
 from enum import StrEnum
 from typing import NamedTuple
 
-from counterpool.rules import checks
 from counterpool.rules.formulas.tree import Formula
+from counterpool.validation import checks
 
 PLAYER, OPPOSITION = SIDES = ("player", "opposition")
 COLOURS = ("blue", "green", "purple", "red", "amber", "teal", "pink", "grey")
@@ -101,4 +101,4 @@ class Number(NamedTuple):
     colour: str = "grey"
 
 
-Dial = Pool | Number  # what a roll gives a size or a value
+Parameter = Pool | Number  # what a roll gives a size or a value

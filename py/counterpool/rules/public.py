@@ -3,15 +3,16 @@
 import random
 from collections.abc import Iterable, Mapping, Sequence
 
-from counterpool.rules import checks, scoring
+from counterpool.notation.adding import THROWS, add_up, add_up_faces
+from counterpool.notation.expression import Notation, check_no_pools
+from counterpool.rules import scoring
 from counterpool.rules.again import barring, landed, not_kept, without_choice
-from counterpool.rules.errors import CounterpoolError
 from counterpool.rules.game import Game
-from counterpool.rules.notation.adding import THROWS, add_up, add_up_faces
-from counterpool.rules.notation.expression import Notation, check_no_pools
 from counterpool.rules.rolling import roll_faces
 from counterpool.rules.scoring import Result, check_faces
 from counterpool.rules.sizes import dice_behind, picked_up, sizes_behind
+from counterpool.validation import checks
+from counterpool.validation.errors import CounterpoolError
 
 
 def roll(

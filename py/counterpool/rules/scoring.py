@@ -7,19 +7,19 @@ from itertools import takewhile
 from operator import eq
 from typing import Any
 
-from counterpool.rules import checks
-from counterpool.rules.errors import CounterpoolError, quote, series
 from counterpool.rules.faces import face_table
 from counterpool.rules.formulas.tree import Formula, Reading, Source, Tree, value_of
 from counterpool.rules.game import Flag, Game
 from counterpool.rules.pools import HITS, Keep, Pool, Sizes
 from counterpool.rules.sizes import fitted
+from counterpool.validation import checks
+from counterpool.validation.errors import CounterpoolError, quote, series
 
 Dice = dict[str, tuple[int, ...]]
 MAX_FACES = 1000  # in one pool, with those that explosions and a second throw bring
 
 
-class Spill:
+class DiceReadings:
     """The dice of a roll as they lie, for formulas to read."""
 
     def __init__(self, game: Game, dice: Dice, sizes: Sizes, bonus: int, *, is_pushed: bool = False) -> None:
@@ -99,34 +99,36 @@ def score(
 ) -> Result:
     """Score faces that have been checked. With `first`, they are what the game's second throw made of those."""
     faces = {pool.id: tuple(dice.get(pool.id, ())) for pool in game.pools}
-    spill = Spill(game, faces, sizes, bonus, is_pushed=first is not None)
-    before = spill if first is None else Spill(game, {pool: first.get(pool, ()) for pool in faces}, sizes, bonus)
+    readings = DiceReadings(game, faces, sizes, bonus, is_pushed=first is not None)
+    before = (
+        readings if first is None else DiceReadings(game, {pool: first.get(pool, ()) for pool in faces}, sizes, bonus)
+    )
 
-    def spill_for(flag: Flag) -> Spill:
-        return before if flag.is_first else spill
+    def readings_for(flag: Flag) -> DiceReadings:
+        return before if flag.is_first else readings
 
-    margin = spill.value(game.margin_tree)
-    outcome = next(outcome for outcome in game.endings if outcome.covers(margin) and spill.meets(outcome.when))
-    raised = [flag for flag in game.flags if spill_for(flag).meets(flag.when)]
+    margin = readings.value(game.margin_tree)
+    outcome = next(outcome for outcome in game.endings if outcome.covers(margin) and readings.meets(outcome.when))
+    raised = [flag for flag in game.flags if readings_for(flag).meets(flag.when)]
     leaders = ranking(game, faces)
     return Result(
         game,
         faces,
-        hits={pool: spill.tally(HITS, pool) for pool in faces},
+        hits={pool: readings.tally(HITS, pool) for pool in faces},
         bonus=bonus,
         margin=margin,
         outcome=outcome.id,
         dominant=leaders[0] if leaders else None,
         dead_heat=len(leaders) > 1 and sorted(faces[leaders[0]]) == sorted(faces[leaders[1]]),
         flags=[flag.id for flag in raised],
-        counts={flag.id: spill_for(flag).value(flag.number.tree) for flag in raised if flag.number},
+        counts={flag.id: readings_for(flag).value(flag.number.tree) for flag in raised if flag.number},
         sizes=sizes,
         first=first,
     )
 
 
-def spill_of(result: Result) -> Spill:
-    return Spill(result.game, result.dice, result.sizes, result.bonus, is_pushed=result.first is not None)
+def readings_of(result: Result) -> DiceReadings:
+    return DiceReadings(result.game, result.dice, result.sizes, result.bonus, is_pushed=result.first is not None)
 
 
 def idle_dice(game: Game, dice: Dice, sizes: Sizes) -> dict[str, set[int]]:

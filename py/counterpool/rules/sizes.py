@@ -2,10 +2,10 @@
 
 from collections.abc import Mapping, Sequence
 
-from counterpool.rules.errors import CounterpoolError
 from counterpool.rules.faces import face_table
 from counterpool.rules.game import Game
 from counterpool.rules.pools import Pool, Sizes
+from counterpool.validation.errors import CounterpoolError
 
 
 def fitted(game: Game, sizes: Sizes) -> Sizes:

@@ -2,7 +2,7 @@
 
 from typing import NamedTuple
 
-from counterpool.rules.errors import PositionError
+from counterpool.validation.errors import PositionError
 
 
 class Token(NamedTuple):

@@ -2,8 +2,8 @@
 
 from counterpool.chances.conflict import Prospects
 from counterpool.rules.conflict import blow
-from counterpool.rules.errors import series
 from counterpool.rules.game import Game, Outcome
+from counterpool.validation.errors import series
 
 
 def length(prospects: Prospects) -> str:

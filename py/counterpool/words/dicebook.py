@@ -2,10 +2,10 @@
 
 from collections.abc import Iterable, Iterator
 
-from counterpool.rules.errors import series
 from counterpool.rules.formulas.tree import Formula, Operation, Tree, is_test
 from counterpool.rules.game import Game
 from counterpool.rules.pools import HITS, OPPOSITION, PLAYER, Adds, Empty, FaceRule, Keep, Number, Pool
+from counterpool.validation.errors import series
 from counterpool.words.faces import shown_face, some_faces, typed_face
 from counterpool.words.formulas import Words, counted_faces
 from counterpool.words.numbers import count, plain_number
@@ -62,14 +62,14 @@ def second_throw(game: Game) -> Iterator[str]:
         return
     pools = [game.pool(pool) for pool in again.pools]
     if not pools:
-        deed = "throw once more"
+        payload = "throw once more"
     elif again.picks:
-        deed = f"throw up to {again.picks} of {pools_phrase(game, pools)} again, as they choose"
+        payload = f"throw up to {again.picks} of {pools_phrase(game, pools)} again, as they choose"
     else:
-        deed = f"throw {pools_phrase(game, pools)} again"
+        payload = f"throw {pools_phrase(game, pools)} again"
     kept = [(pool, _matching(game, pool, pool.keeps)) for pool in pools if pool.keeps]
     kept += [(pool, "a hit") for pool in pools if pool.keeps is None and pool.has_hits and not again.picks]
-    sentences = [f"{again.name}: once after a roll, the player may {deed}."]
+    sentences = [f"{again.name}: once after a roll, the player may {payload}."]
     sentences += _by_pool(game, ((pool, f"{staying} stays") for pool, staying in kept))
     if again.adds:
         sentences.append(f"It adds {series(dice_of(game.pool(pool), number) for pool, number in again.adds)}.")

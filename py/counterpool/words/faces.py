@@ -1,8 +1,8 @@
 """Faces in words."""
 
-from counterpool.rules.errors import series
 from counterpool.rules.game import Game
 from counterpool.rules.pools import Pool
+from counterpool.validation.errors import series
 from counterpool.words.numbers import plain_number, signed
 
 BLANK = "-"

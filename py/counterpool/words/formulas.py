@@ -2,11 +2,11 @@
 
 from dataclasses import dataclass
 
-from counterpool.rules.errors import series
 from counterpool.rules.formulas.tree import COMPARISONS, Formula, Named, Operation, Reading, Source, Tree, is_test
 from counterpool.rules.game import MARGIN, Game, counted
 from counterpool.rules.pools import HITS, OPPOSITION, TOTAL, Pool
-from counterpool.rules.scoring import Spill
+from counterpool.rules.scoring import DiceReadings
+from counterpool.validation.errors import series
 from counterpool.words.faces import some_faces
 from counterpool.words.numbers import plain_number
 from counterpool.words.pools import pools_phrase
@@ -42,14 +42,16 @@ class Words:
     """With the dice of a roll, each name is followed by what it came to."""
 
     game: Game
-    spill: Spill | None = None
+    readings: DiceReadings | None = None
 
     def clause(self, tree: Tree) -> str:
         """Such as "there are 2 or more 10s"."""
         if isinstance(tree, Reading) and tree.source is Source.PUSHED:
             return f"{self.game.again.name if self.game.again else 'a second throw'} has been taken"
         if not isinstance(tree, Operation) or not is_test(tree):
-            is_a_switch = isinstance(tree, Reading) and tree.source is Source.SIZE and self.game.dial(tree.id).high == 1
+            is_a_switch = (
+                isinstance(tree, Reading) and tree.source is Source.SIZE and self.game.parameter(tree.id).high == 1
+            )
             return f"{self.phrase(tree)} {'is on' if is_a_switch else 'is not 0'}"
         if tree.sign in COMPARISONS:
             left, right = tree.parts
@@ -73,7 +75,7 @@ class Words:
             name = margin_name(self.game) if tree.id == MARGIN else self.game.tally(tree.id).name
         else:
             name = self._reading(tree)
-        return f"{name} ({plain_number(self.spill.value(tree))})" if self.spill else name
+        return f"{name} ({plain_number(self.readings.value(tree))})" if self.readings else name
 
     def _worked_out(self, tree: Operation) -> str:
         first, last = tree.parts[0], tree.parts[-1]
@@ -131,7 +133,7 @@ class Words:
             case Source.SIZE if reading.id in game.pool_ids:
                 return f"the number of {pools_phrase(game, [game.pool(reading.id)]).replace('the dice', 'dice')}"
             case Source.SIZE:
-                return game.dial(reading.id).name
+                return game.parameter(reading.id).name
             case Source.TALLY if reading.id == TOTAL:
                 return f"the sum of the faces{self._among(pools)}"
             case Source.TALLY:

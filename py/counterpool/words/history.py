@@ -2,9 +2,9 @@
 
 from collections.abc import Iterator
 
-from counterpool.play.facts import Changed, Deed, Edit, Marked, Removed, Slid, Value
-from counterpool.play.paths import Group, read_path, track_path, trait_path
-from counterpool.play.things import WHOLE, Thing, Values
+from counterpool.play.facts.entity import WHOLE, Entity, Values
+from counterpool.play.facts.fact import Changed, CorruptionStep, Edit, Marked, Payload, Removed, Value
+from counterpool.play.facts.paths import Group, read_path, track_path, trait_path
 from counterpool.rules.game import Game
 from counterpool.words.numbers import signed
 
@@ -17,19 +17,21 @@ _NAMELESS = {"campaign": "your campaign’s settings", "notes": "some notes"}
 _TRACK_PARTS = {"name": "A track’s name", "size": "Boxes of {}"}
 
 
-def thing_name(thing: Thing) -> str:
-    if thing.kind in _NAMELESS and not thing.value("name"):
-        return _NAMELESS[thing.kind]
-    whole = thing.values.get(WHOLE)
-    name = (whole if isinstance(whole, dict) else thing.values).get("name")
-    return str(name or f"a {thing.kind}")
+def entity_name(entity: Entity) -> str:
+    if entity.kind in _NAMELESS and not entity.value("name"):
+        return _NAMELESS[entity.kind]
+    whole = entity.values.get(WHOLE)
+    name = (whole if isinstance(whole, dict) else entity.values).get("name")
+    return str(name or f"a {entity.kind}")
 
 
 def field_name(path: str, values: Values, game: Game | None) -> str:
     group, name, part = read_path(path)
     match group:
         case Group.POOLS | Group.NUMBERS:
-            return next((dial.name for dial in (game.dials if game else ()) if dial.id == name), name)
+            return next(
+                (parameter.name for parameter in (game.parameters if game else ()) if parameter.id == name), name
+            )
         case Group.STATS:
             return name
         case Group.ROLLS:
@@ -59,21 +61,23 @@ def value_text(path: str, value: Value, values: Values) -> str:
     return ", ".join(names) or str(value.get("setting", "")).capitalize()
 
 
-def deed_lines(deed: Deed, values: Values, game: Game | None) -> Iterator[str]:
+def payload_lines(payload: Payload, values: Values, game: Game | None) -> Iterator[str]:
     """What a fact did. `values` gives the names of traits, those since removed too."""
-    match deed:
+    match payload:
         case Removed():
             yield "Deleted"
-        case Slid() if deed.steps:
-            steps = ", ".join(f"{field_name(path, values, game)} {signed(step)}" for path, step in deed.steps.items())
-            yield f"Paid a roll’s price: {steps}" if deed.roll else f"Slid by hand: {steps}"
+        case CorruptionStep() if payload.steps:
+            steps = ", ".join(
+                f"{field_name(path, values, game)} {signed(step)}" for path, step in payload.steps.items()
+            )
+            yield f"Paid a roll’s price: {steps}" if payload.roll else f"Slid by hand: {steps}"
         case Marked():
-            how = "overruled to" if deed.revises else "from a roll:" if deed.roll else "by hand:"
-            yield f"{deed.track.name} {how} {signed(deed.boxes)}"
-        case Changed() if not deed.edits:
+            how = "overruled to" if payload.revises else "from a roll:" if payload.roll else "by hand:"
+            yield f"{payload.track.name} {how} {signed(payload.boxes)}"
+        case Changed() if not payload.edits:
             yield "Brought back"
         case Changed():
-            yield from (_edit_line(edit, values, game) for edit in _worth_telling(deed.edits))
+            yield from (_edit_line(edit, values, game) for edit in _worth_telling(payload.edits))
 
 
 def _worth_telling(edits: tuple[Edit, ...]) -> Iterator[Edit]:

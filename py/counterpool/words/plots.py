@@ -5,7 +5,7 @@ from fractions import Fraction
 
 from counterpool.chances.totals import Totals
 from counterpool.lab.charts import TOO_RARE_TO_DRAW, Plot, Series, tone
-from counterpool.play.setup import Setup
+from counterpool.play.table.setup import Setup
 from counterpool.words.numbers import plain_number, signed
 from counterpool.words.setups import outcome_name
 

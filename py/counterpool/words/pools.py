@@ -2,9 +2,9 @@
 
 from collections.abc import Iterable
 
-from counterpool.rules.errors import series
 from counterpool.rules.game import Game
 from counterpool.rules.pools import Pool
+from counterpool.validation.errors import series
 from counterpool.words.numbers import count
 
 
@@ -12,7 +12,7 @@ def is_just_dice(pool: Pool) -> bool:
     return pool.name.lower() == "dice"
 
 
-def pools_phrase(game: Game, pools: Iterable[Pool], joiner: str = "and") -> str:
+def pools_phrase(game: Game, pools: Iterable[Pool], participant: str = "and") -> str:
     def name(pool: Pool) -> str:
         if not is_just_dice(pool):
             return pool.name
@@ -20,7 +20,7 @@ def pools_phrase(game: Game, pools: Iterable[Pool], joiner: str = "and") -> str:
             return "the dice"
         return f"the {pool.side}’s dice" if len(game.side(pool.side)) == 1 else "the ordinary dice"
 
-    return series(map(name, pools), joiner)
+    return series(map(name, pools), participant)
 
 
 def dice_of(pool: Pool, number: int) -> str:

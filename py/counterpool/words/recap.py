@@ -7,12 +7,12 @@ from itertools import groupby
 from typing import NamedTuple
 
 from counterpool.lab.charts import Cell, Grid
-from counterpool.play import rounds
-from counterpool.play.slide import Step, Way
-from counterpool.rules.errors import series
-from counterpool.words.beats import Beat
+from counterpool.play.campaign import rounds
+from counterpool.play.campaign.corruption_history import Step, Way
+from counterpool.validation.errors import series
 from counterpool.words.documents import Block, Document, Heading, Items, Paragraph
 from counterpool.words.numbers import count, percent
+from counterpool.words.story_rolls import StoryRoll
 
 MOST_ROLLS_LISTED = 500  # With more, each scene has a line for each roller.
 MOST_TRIED = 5
@@ -26,7 +26,7 @@ class Slip(NamedTuple):
     who: str
     step: Step
     line: str
-    beat: Beat
+    told_roll: StoryRoll
 
 
 class Stage(NamedTuple):
@@ -42,7 +42,7 @@ class Story(NamedTuple):
     title: str
     game: str
     dates: str
-    beats: list[Beat]  # oldest first
+    rolls: list[StoryRoll]  # oldest first
     slips: list[Slip]
     stages: Mapping[str, Stage]
     is_one_scene: bool  # whose name is the title
@@ -55,43 +55,43 @@ def recap(story: Story, noted: Collection[str]) -> Document:
         blocks += [Heading("Turning points"), Items(turns)]
     slips = defaultdict(list)
     for slip in story.slips:
-        slips[slip.beat.turn.roll].append(slip)
-    for stage, beats in _chapters(story):
+        slips[slip.told_roll.turn.roll].append(slip)
+    for stage, rolls in _chapters(story):
         if not story.is_one_scene:
             blocks.append(Heading(stage.name if stage else BETWEEN_SCENES if story.stages else "The rolls"))
         blocks += _setting(stage)
-        if beats:
-            is_listed = len(story.beats) <= MOST_ROLLS_LISTED
-            blocks.append(_every_roll(beats, is_scene=stage is not None) if is_listed else _each_roller(beats))
-        if events := [line for beat in beats for line in _events(beat, slips[beat.turn.roll], noted)]:
+        if rolls:
+            is_listed = len(story.rolls) <= MOST_ROLLS_LISTED
+            blocks.append(_every_roll(rolls, is_scene=stage is not None) if is_listed else _each_roller(rolls))
+        if events := [line for told_roll in rolls for line in _events(told_roll, slips[told_roll.turn.roll], noted)]:
             blocks.append(Items(events))
     return blocks
 
 
 def _summary(story: Story) -> str:
     when = ", ".join(filter(None, [story.game, story.dates]))
-    if not story.beats:
+    if not story.rolls:
         return f"{when}. Nothing has been rolled yet."
-    successes = sum(bool(beat.succeeded) for beat in story.beats)
-    names = series(dict.fromkeys(beat.who for beat in story.beats))
+    successes = sum(bool(told_roll.succeeded) for told_roll in story.rolls)
+    names = series(dict.fromkeys(told_roll.who for told_roll in story.rolls))
     scenes = f" in {count(len(story.stages), 'scene')}" if len(story.stages) > 1 else ""
-    return f"{when}. {names} made {count(len(story.beats), 'roll')}{scenes}, of which {successes:,} succeeded."
+    return f"{when}. {names} made {count(len(story.rolls), 'roll')}{scenes}, of which {successes:,} succeeded."
 
 
-def _chapters(story: Story) -> list[tuple[Stage | None, list[Beat]]]:
+def _chapters(story: Story) -> list[tuple[Stage | None, list[StoryRoll]]]:
     """Each scene whole, and each run of rolls between scenes."""
-    by_scene: dict[str, list[Beat]] = {scene: [] for scene in story.stages}
-    chapters: list[tuple[int, Stage | None, list[Beat]]] = []
-    for scene, run in groupby(story.beats, lambda beat: beat.scene if beat.scene in by_scene else ""):
-        beats = list(run)
+    by_scene: dict[str, list[StoryRoll]] = {scene: [] for scene in story.stages}
+    chapters: list[tuple[int, Stage | None, list[StoryRoll]]] = []
+    for scene, run in groupby(story.rolls, lambda told_roll: told_roll.scene if told_roll.scene in by_scene else ""):
+        rolls = list(run)
         if scene:
-            by_scene[scene] += beats
+            by_scene[scene] += rolls
         else:
-            chapters.append((beats[0].clock, None, beats))
-    for scene, beats in by_scene.items():
+            chapters.append((rolls[0].clock, None, rolls))
+    for scene, rolls in by_scene.items():
         stage = story.stages[scene]
-        chapters.append((stage.place, stage, sorted(beats, key=lambda beat: beat.turn)))
-    return [(stage, beats) for _, stage, beats in sorted(chapters, key=lambda chapter: chapter[0])]
+        chapters.append((stage.place, stage, sorted(rolls, key=lambda told_roll: told_roll.turn)))
+    return [(stage, rolls) for _, stage, rolls in sorted(chapters, key=lambda chapter: chapter[0])]
 
 
 def _setting(stage: Stage | None) -> Iterator[Block]:
@@ -101,87 +101,89 @@ def _setting(stage: Stage | None) -> Iterator[Block]:
         yield Paragraph(" ".join(f"{line}." for line in stage.standing))
 
 
-def _every_roll(beats: Sequence[Beat], *, is_scene: bool) -> Grid:
-    places = _places(beats) if is_scene else {}
+def _every_roll(rolls: Sequence[StoryRoll], *, is_scene: bool) -> Grid:
+    places = _places(rolls) if is_scene else {}
     if is_scene:
-        beats = sorted(beats, key=lambda beat: places[beat.turn.roll].round)
+        rolls = sorted(rolls, key=lambda told_roll: places[told_roll.turn.roll].round)
     columns: dict[str, list[Cell]] = {
-        "Round": [places[beat.turn.roll].round if is_scene and beat.takes_a_round else None for beat in beats],
-        "Who": [beat.who for beat in beats],
-        "Tried": [beat.what or None for beat in beats],
-        "Result": [_result(beat, places.get(beat.turn.roll)) for beat in beats],
+        "Round": [
+            places[told_roll.turn.roll].round if is_scene and told_roll.takes_a_round else None for told_roll in rolls
+        ],
+        "Who": [told_roll.who for told_roll in rolls],
+        "Tried": [told_roll.what or None for told_roll in rolls],
+        "Result": [_result(told_roll, places.get(told_roll.turn.roll)) for told_roll in rolls],
     }
     used = {name: cells for name, cells in columns.items() if any(cells)}
     return Grid("Who tried what", tuple(used), list(zip(*used.values(), strict=True)))
 
 
-def _places(beats: Sequence[Beat]) -> dict[str, rounds.Place]:
+def _places(rolls: Sequence[StoryRoll]) -> dict[str, rounds.Place]:
     """Other dice, such as damage, are told in the round of the roll before them."""
-    places = rounds.places(beat.turn for beat in beats if beat.takes_a_round)
+    places = rounds.places(told_roll.turn for told_roll in rolls if told_roll.takes_a_round)
     latest = 1
-    for beat in beats:
-        latest = places.setdefault(beat.turn.roll, rounds.Place(latest)).round
+    for told_roll in rolls:
+        latest = places.setdefault(told_roll.turn.roll, rounds.Place(latest)).round
     return places
 
 
-def _result(beat: Beat, place: rounds.Place | None) -> str:
+def _result(told_roll: StoryRoll, place: rounds.Place | None) -> str:
     flag = "Repeat answer" if place and place.is_repeat else ""
-    return ". ".join(filter(None, [beat.result, beat.marks, flag]))
+    return ". ".join(filter(None, [told_roll.result, told_roll.marks, flag]))
 
 
 def _repeats(story: Story) -> set[str]:
     """The rolls that were second answers to a call."""
-    places = (_places(beats) for stage, beats in _chapters(story) if stage)
+    places = (_places(rolls) for stage, rolls in _chapters(story) if stage)
     return {roll for each in places for roll, place in each.items() if place.is_repeat}
 
 
-def _each_roller(beats: Sequence[Beat]) -> Grid:
+def _each_roller(rolls: Sequence[StoryRoll]) -> Grid:
     by_roller = defaultdict(list)
-    for beat in beats:
-        by_roller[beat.who].append(beat)
+    for told_roll in rolls:
+        by_roller[told_roll.who].append(told_roll)
     rows = [
-        (who, _most_tried(theirs), len(theirs), sum(bool(beat.succeeded) for beat in theirs))
+        (who, _most_tried(theirs), len(theirs), sum(bool(told_roll.succeeded) for told_roll in theirs))
         for who, theirs in by_roller.items()
     ]
     return Grid("Who tried what", ("Who", "Tried most", "Rolls", "Successes"), rows)
 
 
-def _most_tried(beats: Sequence[Beat]) -> str | None:
-    tries = Counter(beat.what for beat in beats if beat.what)
+def _most_tried(rolls: Sequence[StoryRoll]) -> str | None:
+    tries = Counter(told_roll.what for told_roll in rolls if told_roll.what)
     return "; ".join(what for what, _ in tries.most_common(MOST_TRIED)) or None
 
 
-def _events(beat: Beat, slips: Sequence[Slip], noted: Collection[str]) -> Iterator[str]:
-    if beat.note and beat.turn.roll in noted:
-        yield f"{_attempt(beat)}: {beat.note}"
-    yield from (f"{beat.who}’s roll filled {track}." for track in beat.filled)
+def _events(told_roll: StoryRoll, slips: Sequence[Slip], noted: Collection[str]) -> Iterator[str]:
+    if told_roll.note and told_roll.turn.roll in noted:
+        yield f"{_attempt(told_roll)}: {told_roll.note}"
+    yield from (f"{told_roll.who}’s roll filled {track}." for track in told_roll.filled)
     for slip in slips:
-        is_its_price = slip.step.roll == beat.turn.roll
-        yield f"{slip.line} It was the price of {beat.what or 'a roll'}." if is_its_price else slip.line
+        is_its_price = slip.step.roll == told_roll.turn.roll
+        yield f"{slip.line} It was the price of {told_roll.what or 'a roll'}." if is_its_price else slip.line
 
 
 def _turning_points(story: Story) -> Iterator[str]:
     repeats = _repeats(story)
-    counting = [beat for beat in story.beats if beat.turn.roll not in repeats]
-    known = [(beat.chance, beat) for beat in counting if beat.chance is not None]
-    long_shots = [(chance, beat) for chance, beat in known if beat.succeeded and chance < 1]
-    upsets = [(1 - chance, beat) for chance, beat in known if beat.succeeded is False and chance > EVEN]
+    counting = [told_roll for told_roll in story.rolls if told_roll.turn.roll not in repeats]
+    known = [(told_roll.chance, told_roll) for told_roll in counting if told_roll.chance is not None]
+    long_shots = [(chance, told_roll) for chance, told_roll in known if told_roll.succeeded and chance < 1]
+    upsets = [(1 - chance, told_roll) for chance, told_roll in known if told_roll.succeeded is False and chance > EVEN]
     for what, among in (("The least likely success", long_shots), ("The least likely failure", upsets)):
         if among:
-            chance, beat = min(among, key=lambda pair: pair[0])
-            yield f"{what}: {_attempt(beat)}{_where(story, beat)}. It had a chance of {percent(chance)}."
+            chance, told_roll = min(among, key=lambda pair: pair[0])
+            yield f"{what}: {_attempt(told_roll)}{_where(story, told_roll)}. It had a chance of {percent(chance)}."
     prices = Counter(slip.who for slip in story.slips if slip.step.way is Way.SLIP)
     if prices:
         yield f"Gave in: {series(f'{who} {_times(times)}' for who, times in prices.items())}."
-    yield from (f"{slip.who} fell{_where(story, slip.beat)}." for slip in story.slips if slip.step.is_a_fall)
+    yield from (f"{slip.who} fell{_where(story, slip.told_roll)}." for slip in story.slips if slip.step.is_a_fall)
 
 
-def _attempt(beat: Beat) -> str:
-    return f"{beat.who} ({beat.what})" if beat.what else beat.who
+def _attempt(told_roll: StoryRoll) -> str:
+    return f"{told_roll.who} ({told_roll.what})" if told_roll.what else told_roll.who
 
 
-def _where(story: Story, beat: Beat) -> str:
-    stage = story.stages.get(beat.scene)
+def _where(story: Story, told_roll: StoryRoll) -> str:
+    stage = story.stages.get(told_roll.scene)
     return f" in {stage.name}" if stage and not story.is_one_scene else ""
 
 

@@ -1,12 +1,12 @@
 """What a set of faces comes to, in words, for the site and the command line alike."""
 
-from counterpool.play.rules import Wording
-from counterpool.rules.errors import series
+from counterpool.notation.adding import Total
+from counterpool.play.table.rules import Wording
 from counterpool.rules.formulas.tree import Source
 from counterpool.rules.game import Flag, Game
-from counterpool.rules.notation.adding import Total
 from counterpool.rules.pools import OPPOSITION, PLAYER, Pool
-from counterpool.rules.scoring import Result, best_first, ranking, spill_of
+from counterpool.rules.scoring import Result, best_first, ranking, readings_of
+from counterpool.validation.errors import series
 from counterpool.words.numbers import count, plain_number, signed
 
 
@@ -37,8 +37,8 @@ def raised(result: Result) -> list[tuple[Flag, str]]:
 
 def _counts(result: Result) -> str:
     """The tallies that the game shows, or else the margin; the numbers that they were set against; and the bonus."""
-    game, spill = result.game, spill_of(result)
-    shown = [(tally.name, spill.value(game.tally_tree(tally))) for tally in game.tallies if tally.is_shown]
+    game, readings = result.game, readings_of(result)
+    shown = [(tally.name, readings.value(game.tally_tree(tally))) for tally in game.tallies if tally.is_shown]
     if not shown and game.has_margin:
         shown = [("Margin", result.margin)]
     deciding = {reading.id for reading in game.readings if reading.source is Source.SIZE}

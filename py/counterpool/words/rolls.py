@@ -1,10 +1,10 @@
 """A roll at the table in words: whole, or as one side of a secret roll knows it."""
 
-from counterpool.play import rethrows
-from counterpool.play.rethrows import Rethrow
-from counterpool.play.roll import Report, Roll, Source, Throw
-from counterpool.rules.errors import series
+from counterpool.play.table import rethrows
+from counterpool.play.table.rethrows import Rethrow
+from counterpool.play.table.roll import Report, Roll, Source, Throw
 from counterpool.rules.game import Game
+from counterpool.validation.errors import series
 from counterpool.words import results
 from counterpool.words.numbers import count
 

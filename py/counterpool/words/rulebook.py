@@ -2,11 +2,11 @@
 
 from collections.abc import Iterator
 
-from counterpool.rules.errors import series
 from counterpool.rules.formulas.tree import Named, Operation, Reading
 from counterpool.rules.game import Flag, Game, Outcome
 from counterpool.rules.pools import OPPOSITION
-from counterpool.rules.scoring import Result, spill_of
+from counterpool.rules.scoring import Result, readings_of
+from counterpool.validation.errors import series
 from counterpool.words import dicebook
 from counterpool.words.conflicts import conflict_rule
 from counterpool.words.formulas import Words, margin_name
@@ -31,13 +31,13 @@ def written_rules(game: Game) -> list[str]:
 
 def why_outcome(result: Result) -> str:
     """How a roll's counts came about, and the tests that it met."""
-    game, spill = result.game, spill_of(result)
-    words, outcome = Words(game, spill), game.ending(result.outcome)
+    game, readings = result.game, readings_of(result)
+    words, outcome = Words(game, readings), game.ending(result.outcome)
     sums = [(tally.name, tally.formula.tree) for tally in game.tallies if tally.formula]
     if game.margin:
         sums.append(("The margin", game.margin.tree))
     sentences = [
-        f"{name} is {signed(spill.value(tree)).lstrip('+')}: {words.phrase(tree)}."
+        f"{name} is {signed(readings.value(tree)).lstrip('+')}: {words.phrase(tree)}."
         for name, tree in sums
         if isinstance(tree, Operation)
     ]

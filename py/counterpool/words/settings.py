@@ -1,7 +1,7 @@
 """The ready-made settings, which rename the founding games' pools."""
 
-from counterpool.play.campaign import Skin
-from counterpool.play.rules import Preset, Setting, Wording
+from counterpool.play.campaign.campaign import Skin
+from counterpool.play.table.rules import Preset, Setting, Wording
 from counterpool.rules.game import Game
 
 PRESET_NAMES = {Preset.PLAIN: "Plain", Preset.NOIR: "Noir", Preset.PULP: "Pulp fantasy", Preset.OWN: "Our own words"}

@@ -2,25 +2,29 @@
 
 from collections.abc import Mapping
 
-from counterpool.play.derive import unnamed_dice
-from counterpool.play.opponent import Opponent, can_be_either, is_difficulty, opposing_dial
-from counterpool.play.setup import Owner, Setup
+from counterpool.play.campaign.opponent import Opponent, can_be_either, is_difficulty, opposing_parameter
+from counterpool.play.table.derive import unnamed_dice
+from counterpool.play.table.setup import Owner, Setup
 from counterpool.rules.game import Game, Outcome
-from counterpool.rules.pools import OPPOSITION, PLAYER, Dial, Pool
+from counterpool.rules.pools import OPPOSITION, PLAYER, Parameter, Pool
 from counterpool.words.numbers import count, plain_number, signed
 from counterpool.words.talents import effect_words
 
-FEW_DIALS = 2
+FEW_PARAMETERS = 2
 
 
 def pools_line(game: Game, sizes: Mapping[str, int], bonus: int = 0, automatic: int = 0) -> str:
     """A roll in a line, such as "Order 3, Stat 3, Chaos 2 against Pain 5". Pools not in `sizes` are left out."""
     has_difficulty = game.difficulty and bonus < automatic
-    mine = [_dial(dial, sizes) for dial in game.dials_of(PLAYER) if _is_worth_saying(game, dial, sizes)]
+    mine = [
+        _parameter(parameter, sizes)
+        for parameter in game.parameters_of(PLAYER)
+        if _is_worth_saying(game, parameter, sizes)
+    ]
     theirs = [
-        _dial(dial, sizes)
-        for dial in game.dials_of(OPPOSITION)
-        if _is_worth_saying(game, dial, sizes) and (sizes[dial.id] or not has_difficulty)
+        _parameter(parameter, sizes)
+        for parameter in game.parameters_of(OPPOSITION)
+        if _is_worth_saying(game, parameter, sizes) and (sizes[parameter.id] or not has_difficulty)
     ]
     if has_difficulty:
         theirs.append(f"difficulty {automatic - bonus}")
@@ -30,16 +34,18 @@ def pools_line(game: Game, sizes: Mapping[str, int], bonus: int = 0, automatic: 
     return " against ".join(", ".join(side) for side in (mine, theirs) if side)
 
 
-def _dial(dial: Dial, sizes: Mapping[str, int]) -> str:
-    return f"{dial.name} {plain_number(sizes[dial.id])}"
+def _parameter(parameter: Parameter, sizes: Mapping[str, int]) -> str:
+    return f"{parameter.name} {plain_number(sizes[parameter.id])}"
 
 
-def _is_worth_saying(game: Game, dial: Dial, sizes: Mapping[str, int]) -> bool:
+def _is_worth_saying(game: Game, parameter: Parameter, sizes: Mapping[str, int]) -> bool:
     """Among many pools and numbers, those that have nothing are passed over."""
-    if dial.id not in sizes:
+    if parameter.id not in sizes:
         return False
-    is_idle = not sizes[dial.id] and not dial.default and not (isinstance(dial, Pool) and dial.empty)
-    return not is_idle or len(game.dials) <= FEW_DIALS or game.is_plain
+    is_idle = (
+        not sizes[parameter.id] and not parameter.default and not (isinstance(parameter, Pool) and parameter.empty)
+    )
+    return not is_idle or len(game.parameters) <= FEW_PARAMETERS or game.is_plain
 
 
 def setup_line(setup: Setup) -> str:
@@ -69,8 +75,8 @@ def opposition_line(setup: Setup) -> str:
 
 def opposition_name(game: Game, fixed: bool = False) -> str:
     """What the game master's number is called."""
-    dial = opposing_dial(game)
-    return "Difficulty" if dial is None or is_difficulty(game, fixed) else dial.name
+    parameter = opposing_parameter(game)
+    return "Difficulty" if parameter is None or is_difficulty(game, fixed) else parameter.name
 
 
 def opponent_number(game: Game, opponent: Opponent) -> str:

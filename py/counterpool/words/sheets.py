@@ -1,8 +1,8 @@
 """A character sheet in words."""
 
-from counterpool.play.character import Character, Trait, TraitKind
-from counterpool.play.corruption import Price
-from counterpool.play.paths import number_path, pool_path, stat_path, track_path, trait_path
+from counterpool.play.campaign.character import Character, Trait, TraitKind
+from counterpool.play.campaign.corruption import Price
+from counterpool.play.facts.paths import number_path, pool_path, stat_path, track_path, trait_path
 from counterpool.rules.game import Game
 from counterpool.words.numbers import plain_number, signed
 from counterpool.words.talents import effect_words

@@ -6,9 +6,9 @@ from functools import lru_cache
 from counterpool.chances.margins import margins
 from counterpool.chances.work import Progress, Work, finish
 from counterpool.lab import soundness
-from counterpool.rules.checks import MAX_DICE
 from counterpool.rules.game import Flag, Game
 from counterpool.rules.pools import OPPOSITION, PLAYER
+from counterpool.validation.checks import MAX_DICE
 from counterpool.words.rulebook import band
 from counterpool.words.setups import pools_line
 

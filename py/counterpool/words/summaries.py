@@ -3,11 +3,11 @@
 from collections.abc import Iterator
 
 from counterpool.lab.charts import Cell, Grid
-from counterpool.play import derive
-from counterpool.play.corruption import price_in
-from counterpool.play.opponent import Opponent
-from counterpool.play.rules import Rules
-from counterpool.play.shared import LatestRounds, Member, SharedParty, SharedScene
+from counterpool.play.campaign.corruption import price_in
+from counterpool.play.campaign.opponent import Opponent
+from counterpool.play.campaign.shared import LatestRounds, Member, SharedParty, SharedScene
+from counterpool.play.table import derive
+from counterpool.play.table.rules import Rules
 from counterpool.rules.game import Game
 from counterpool.words import tracks
 from counterpool.words.numbers import count

@@ -2,8 +2,8 @@
 
 from collections.abc import Iterable
 
-from counterpool.play.consequences import Bearer, Consequence, When
-from counterpool.play.tracks import CLOCK, HARM, Track
+from counterpool.play.campaign.consequences import Bearer, Consequence, When
+from counterpool.play.campaign.tracks import CLOCK, HARM, Track
 from counterpool.rules.game import Game
 from counterpool.words.numbers import signed
 

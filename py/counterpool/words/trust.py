@@ -2,7 +2,7 @@
 
 from typing import NamedTuple
 
-from counterpool.play.witness import Trust
+from counterpool.play.table.witness import Trust
 
 
 class Label(NamedTuple):

@@ -1,5 +1,5 @@
 // What a packed link is, said on the first screen while Python starts. The words are in the page's #arrival.
-import { peek, poolsLine, splitLink } from "./peek.js";
+import { peek, poolsLine, splitLink } from "./link-preview.js";
 
 const PLAYED_AT_THE_TABLE = ["setup", "challenge"];
 const root = document.documentElement;

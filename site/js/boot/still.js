@@ -1,5 +1,5 @@
 // The still card: an embed's name and pools, before Python has started.
-import { peek, poolsLine, splitLink } from "./peek.js";
+import { peek, poolsLine, splitLink } from "./link-preview.js";
 
 const UNNAMED = { result: "A shared result", party: "The party" };
 

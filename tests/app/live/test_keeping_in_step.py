@@ -31,9 +31,9 @@ def test_connecting_turns_into_offline_and_does_not_spin():
 def test_what_was_rolled_while_not_connected_goes_after_a_restart():
     master, ann = table_of("Ann")
     master.network.wait(30)
-    ann = ann.do("live.going.disconnect").roll().reload().roll()
+    ann = ann.do("live.hosting.disconnect").roll().reload().roll()
     assert ann.bar.startswith("Not connected")
-    ann.do("live.going.go_live")
+    ann.do("live.hosting.go_live")
     master.network.wait(3)
     assert len(master.rolls) == 2
     assert_in_step(master, ann)
@@ -95,7 +95,12 @@ def test_the_game_master_moves_to_another_phone_by_backup():
     master.start_scene()
     ann.roll()
     master.close()
-    moved = master.network.phone().restore(backup).do("campaign.choosing.choose", value=ann.app.seat.campaign).go_live()
+    moved = (
+        master.network.phone()
+        .restore(backup)
+        .do("campaign.choosing.choose", value=ann.app.membership.campaign)
+        .go_live()
+    )
     master.network.wait(3)
     moved.start_scene(title="Later")
     assert ann.app.scene.name == "Later"
@@ -107,7 +112,7 @@ def test_the_game_master_moves_to_another_phone_by_backup():
 def test_a_new_invite_shuts_out_the_old_one():
     master, ann, bob = table_of("Ann", "Bob")
     old = master.invite
-    master.do("live.going.renew").do("live.going.use_relays", typed="wss://relay.example.org/mqtt")
+    master.do("live.hosting.renew").do("live.hosting.use_relays", typed="wss://relay.example.org/mqtt")
     assert "This invite was replaced" in bob.bar
     assert "replaced this invite" in bob.open(old).app.error
     person = ann.person
@@ -117,7 +122,7 @@ def test_a_new_invite_shuts_out_the_old_one():
     stranger = master.network.phone().join_table(old, "Eve")
     assert master.rolls == ann.rolls != bob.rolls
     assert stranger.rolls == []
-    assert ann.open(old).app.seat.invite == master.app.seat.invite
+    assert ann.open(old).app.membership.invite == master.app.membership.invite
 
 
 def play_at_random(network, phones, steps):
@@ -154,7 +159,7 @@ def act_as_master(phone, rng, step):
     elif chance < 0.5:
         phone.tap("scenes.calls.begin").tap("scenes.calls.call")
     elif chance < 0.7:
-        phone.tap("parts.tracks.fill", holder=foes[0], track="clock", boxes=rng.choice([-2, 1]))
+        phone.tap("components.tracks.fill", holder=foes[0], track="clock", boxes=rng.choice([-2, 1]))
     elif chance < 0.85:
         phone.tap("shell.undo.undo")
     else:
@@ -163,7 +168,7 @@ def act_as_master(phone, rng, step):
 
 
 def act_as_player(phone, rng, step):
-    chance, character = rng.random(), phone.app.table.seat
+    chance, character = rng.random(), phone.app.table.roller_id
     if chance < 0.6:
         phone.tap("shell.nav.go", view="table").tap("table.rolling.roll")
     elif chance < 0.7:
@@ -192,4 +197,4 @@ def test_six_phones_agree_after_loss_repeats_reordering_and_partitions(seed):
     for phone in phones:
         assert "cannot be trusted" not in phone.bar
         assert "False dice" not in phone.go("campaign").text
-        assert not phone.app.things.unreadable()
+        assert not phone.app.entities.unreadable()

@@ -6,26 +6,38 @@ from dataclasses import replace
 
 import pytest
 
-from counterpool.app.live import witnessing
-from counterpool.app.seats import NOT_YOURS
+from counterpool.app.storage.memberships import NOT_YOURS
+from counterpool.app.sync import witnessing
 from counterpool.formats.facts import write_fact
 from counterpool.formats.live.lines import write_body
-from counterpool.play.facts import Changed, Edit, Fact, Marked, Removed, Retracted, Rolled, Spoke, Struck, Threw, Waived
-from counterpool.play.roll import Throw, Verdict
-from counterpool.play.tracks import new_track
-from counterpool.play.witness import Derived
+from counterpool.play.campaign.tracks import new_track
+from counterpool.play.facts.fact import (
+    Changed,
+    Edit,
+    Fact,
+    Marked,
+    Removed,
+    Retracted,
+    Rolled,
+    Spoke,
+    Struck,
+    Threw,
+    Waived,
+)
+from counterpool.play.table.roll import Throw, Verdict
+from counterpool.play.table.witness import Derived
 from support.live import assert_in_step, signed, table_of
 
 RUN = "c0ffeec0ffee"
 
 
-def letter_from(phone, *facts, number=1, **told):
-    body = write_body(phone.app.seat.campaign, RUN, {"number": number, "facts": list(facts), **told})
-    return signed(phone.app.seat.key, body)
+def batch_from(phone, *facts, number=1, **told):
+    body = write_body(phone.app.membership.campaign, RUN, {"number": number, "facts": list(facts), **told})
+    return signed(phone.app.membership.key, body)
 
 
-def fact_of(deed, fact_id="forged"):
-    return write_fact(Fact(fact_id, "cheat", 1, 5000, "", deed))
+def fact_of(payload, fact_id="forged"):
+    return write_fact(Fact(fact_id, "cheat", 1, 5000, "", payload))
 
 
 def send(phone, message):
@@ -45,8 +57,8 @@ FORGERIES = {
     "another's sheet": lambda master, bob: Changed(bob.character, "character", (Edit("name", "Mine"),)),
     "deleting it": lambda master, bob: Removed(bob.character, 10**6),
     "the scene": lambda master, bob: Changed(master.scene, "scene", (Edit("name", "Mine"),)),
-    "a new scene": lambda master, bob: Changed("mine", "scene", (Edit("campaign", master.app.seat.campaign),)),
-    "the campaign": lambda master, bob: Changed(master.app.seat.campaign, "campaign", (Edit("harm", 9),)),
+    "a new scene": lambda master, bob: Changed("mine", "scene", (Edit("campaign", master.app.membership.campaign),)),
+    "the campaign": lambda master, bob: Changed(master.app.membership.campaign, "campaign", (Edit("harm", 9),)),
     "the clock": lambda master, bob: Marked(master.foe, new_track("Clock", 6), 6),
     "a verdict": lambda master, bob: Spoke(bob.app.roll.id, Verdict("failure")),
     "a waiver": lambda master, bob: Waived(bob.app.roll.id),
@@ -60,7 +72,7 @@ FORGERIES = {
 @pytest.mark.parametrize("forgery", FORGERIES)
 def test_a_player_cannot_change_what_is_not_theirs(table, forgery):
     master, ann, bob = table
-    send(ann, letter_from(ann, fact_of(FORGERIES[forgery](master, bob))))
+    send(ann, batch_from(ann, fact_of(FORGERIES[forgery](master, bob))))
     for phone in (master, bob):
         assert not any("forged" in row["id"] for row in phone.storage.facts)
     assert_in_step(master, ann, bob)
@@ -68,7 +80,7 @@ def test_a_player_cannot_change_what_is_not_theirs(table, forgery):
 
 def test_the_same_letter_is_taken_when_it_is_about_their_own_sheet(table):
     master, ann, _ = table
-    send(ann, letter_from(ann, fact_of(Changed(ann.character, "character", (Edit("name", "Mine", ("Ann’s hero",)),)))))
+    send(ann, batch_from(ann, fact_of(Changed(ann.character, "character", (Edit("name", "Mine", ("Ann’s hero",)),)))))
     assert "Mine" in master.names
 
 
@@ -76,14 +88,14 @@ def test_a_player_cannot_retract_the_game_masters_change_to_their_sheet(table):
     master, ann, _ = table
     master.edit(ann.character).do("characters.sheet.rename", value="Cursed")
     [renaming] = [row for row in master.storage.facts if "Cursed" in row["text"] and row["about"] == [ann.character]]
-    send(ann, letter_from(ann, fact_of(Retracted(renaming["id"], (ann.character,)))))
+    send(ann, batch_from(ann, fact_of(Retracted(renaming["id"], (ann.character,)))))
     assert "Cursed" in master.names
 
 
 def test_a_player_cannot_throw_the_hidden_side_of_their_own_roll(table):
     master, ann, bob = table
     ann.do("table.pools.side", value="player").roll()
-    send(ann, letter_from(ann, fact_of(Threw(ann.app.roll.id, Throw({"pain": (6,)})))))
+    send(ann, batch_from(ann, fact_of(Threw(ann.app.roll.id, Throw({"pain": (6,)})))))
     assert master.rolls[-1].missing
     assert bob.rolls[-1].missing
 
@@ -111,7 +123,7 @@ def test_a_whole_evening_played_again_changes_nothing(table):
 def test_two_stories_under_one_number_are_shown_up_to_everyone(table):
     master, ann, bob = table
     for phone, name in ((master, "One"), (bob, "Two")):
-        phone.hear(message=letter_from(ann, fact_of(Changed(ann.character, "character", (Edit("name", name),)))))
+        phone.hear(message=batch_from(ann, fact_of(Changed(ann.character, "character", (Edit("name", name),)))))
     master.network.wait(20)
     late = master.network.phone().join_table(master.invite, "Cat")
     for phone in (master, bob, late, bob.reload().go("table")):
@@ -120,7 +132,7 @@ def test_two_stories_under_one_number_are_shown_up_to_everyone(table):
 
 def test_a_fact_of_an_unknown_kind_is_kept_and_passed_on(table):
     master, _, _ = table
-    send(master, letter_from(master, fact_of(Removed(master.scene, 0)) | {"kind": "sang", "song": "la"}))
+    send(master, batch_from(master, fact_of(Removed(master.scene, 0)) | {"kind": "sang", "song": "la"}))
     master.set_signal(False)
     late = master.network.phone().join_table(master.invite, "Cat")
     assert any(row["id"] == "forged" and '"song"' in row["text"] for row in late.storage.facts)
@@ -129,7 +141,7 @@ def test_a_fact_of_an_unknown_kind_is_kept_and_passed_on(table):
 
 def test_a_newer_format_is_named(table):
     master, ann, _ = table
-    send(ann, letter_from(ann, format=2))
+    send(ann, batch_from(ann, format=2))
     assert "newer Counterpool" in master.bar
 
 
@@ -157,7 +169,7 @@ def test_no_garbled_line_breaks_a_phone(table):
             if isinstance(changed, dict) and changed.get("run") == body["run"]:
                 changed = changed | {"run": f"{tried:012x}"}
             text = json.dumps(changed).replace('"id": "', f'"id": "{tried:x}', 1)
-            master.hear(message=signed(bob.app.seat.key, text))
+            master.hear(message=signed(bob.app.membership.key, text))
         master.network.wait(1)
     assert tried > 1000
     assert master.go("table").roll().app.roll

@@ -2,7 +2,7 @@
 
 import pytest
 
-from counterpool.play.parts import RolledHere
+from counterpool.play.table.parts import RolledHere
 from support.controls import buttons, press
 from support.live import Network, assert_in_step, table_of
 from support.scenes import LOSE_BY_2, WIN_BY_3, WIN_BY_CHAOS
@@ -46,11 +46,11 @@ def test_a_player_makes_a_character_or_uses_bare_numbers(choice, names):
 
 def test_a_phone_that_has_joined_goes_straight_back_in():
     master, ann = table_of("Ann")
-    ann.do("live.going.disconnect").close()
+    ann.do("live.hosting.disconnect").close()
     back = ann.another_tab(master.invite)
     master.network.wait(2)
     assert back.app.route == "table"
-    assert back.app.table.seat == ann.character
+    assert back.app.table.roller_id == ann.character
     assert "Live with Game master" in back.bar
 
 
@@ -104,22 +104,22 @@ def test_a_price_is_paid_by_its_player_and_waived_only_by_the_game_master():
     master.do("campaign.settings.corruption", value="on")
     ann.type_pools(**WIN_BY_CHAOS)
     assert master.debts == bob.debts == ann.debts != []
-    assert not buttons(ann, "table.debts.waive")
-    assert not buttons(bob, "table.debts.pay")
-    press(ann, "table.debts.pay")
+    assert not buttons(ann, "components.debts.waive")
+    assert not buttons(bob, "components.debts.pay")
+    press(ann, "components.debts.pay")
     assert master.debts == bob.debts == []
     assert_in_step(master, ann, bob)
 
 
 def test_notation_and_second_throws_are_witnessed():
     master, ann = table_of("Ann", game="year-zero")
-    ann.do("table.notation.throw", dice="4d6kh3 + d8!")
+    ann.do("components.notation.throw", dice="4d6kh3 + d8!")
     assert "Witnessed" in master.feed[0]
-    ann.do("table.notation.put_down").do("table.pools.total", pool="base", value="20").roll()
-    press(ann, "table.again.take")
+    ann.do("components.notation.put_down").do("table.pools.total", pool="base", value="20").roll()
+    press(ann, "components.second_throws.take")
     assert "Before Push" in master.feed[0]
     assert "Witnessed" in master.feed[0]
-    assert not buttons(master.do("log.page.reopen", roll=ann.app.roll.id), "table.again.take")
+    assert not buttons(master.do("log.page.reopen", roll=ann.app.roll.id), "components.second_throws.take")
     assert_in_step(master, ann)
 
 
@@ -136,7 +136,7 @@ def test_house_rules_reach_those_at_the_table_and_those_who_come_later():
     master.do("games.editor.change", path="name", value="Our way").do("games.editor.save")
     assert master.app.game.name == "Our way"
     assert ann.app.game == master.app.game
-    assert ann.app.table.seat == ann.character
+    assert ann.app.table.roller_id == ann.character
 
     bob = master.network.phone().join_table(master.invite, "Bob").roll()
     assert bob.app.game == master.app.game
@@ -147,12 +147,12 @@ def test_players_help_and_oppose_from_their_own_phones_for_one_roll():
     master, ann, bob = table_of("Ann", "Bob", game="fringe")
     trait = bob.sheet.terms(bob.app.game)[0]
     picks = {f"pick-{trait.id}": "on", "whose": ann.person}
-    bob.do("table.backing.begin").do("table.backing.offer", role="help", **picks)
+    bob.do("table.assists.begin").do("table.assists.offer", role="help", **picks)
     assert ("Bob’s hero helps", trait.value) in ann.terms
     assert "Witnessed" in ann.roll().feed[0]
     assert ("Bob’s hero helps", trait.value) not in ann.terms
 
-    bob.do("table.backing.begin").do("table.backing.offer", role="oppose", **picks)
+    bob.do("table.assists.begin").do("table.assists.offer", role="oppose", **picks)
     assert ann.roll().app.roll.setup.rival == "Bob’s hero"
     assert_in_step(master, ann, bob)
 
@@ -160,7 +160,7 @@ def test_players_help_and_oppose_from_their_own_phones_for_one_roll():
 def test_hidden_pain_is_rolled_on_the_game_masters_phone_and_stays_there():
     master, ann = table_of("Ann")
     master.start_scene(name="Zorblax", number="17", hidden="on")
-    master.do("parts.tracks.notes", holder=master.foe, value="Fears cheese").call_for()
+    master.do("components.tracks.notes", holder=master.foe, value="Fears cheese").call_for()
     assert ann.app.table.side is RolledHere.PLAYER_ONLY
     ann.roll()
 
@@ -233,7 +233,9 @@ def test_a_prepared_scene_and_other_campaigns_stay_on_the_device():
     network = Network()
     master = network.phone().gather("Elsewhere", game="fringe").roll()
     master.do("campaign.choosing.create", name="Night City", game="order-chaos")
-    master.start_scene(title="The twist", later="on").do("campaign.master.add", name="Saved one", number="3").go_live()
+    master.start_scene(title="The twist", later="on").do(
+        "campaign.opponents.add", name="Saved one", number="3"
+    ).go_live()
     ann = network.phone().join_table(master.invite, "Ann")
     assert ann.app.campaign.name == "Night City"
     for secret in ("Elsewhere", "fringe", "The twist", "Saved one"):
@@ -247,8 +249,8 @@ def test_a_campaign_goes_live_with_its_past_and_a_character_can_be_given():
     master = network.phone().gather("Vera").start_scene().do("scenes.everyone.roll").go_live()
     ann = network.phone().join_table(master.invite, "Ann")
     assert len(ann.rolls) == 1
-    assert "someone else’s" in ann.seat(master.party[0]).app.error
-    master.do("live.going.give", character=master.party[0], person=ann.person)
+    assert "someone else’s" in ann.choose_roller(master.party[0]).app.error
+    master.do("live.hosting.give", character=master.party[0], person=ann.person)
     assert ann.roll().app.roll.setup.who == "Vera"
     ann.edit(master.party[0]).do("characters.sheet.rename", value="Vera Vane")
     assert master.names == ["Vera Vane"]
@@ -269,7 +271,7 @@ def test_a_player_who_had_the_campaign_by_link_gets_the_tables_version():
 def test_leaving_and_coming_back_is_the_same_person():
     master, ann, bob = table_of("Ann", "Bob")
     person = ann.roll().person
-    ann.do("live.joining.leave")
+    ann.do("sharing.joining.leave")
     assert ann.app.live is None
     assert "Bob’s hero" not in ann.names
     master.start_scene()
@@ -282,10 +284,10 @@ def test_without_a_named_relay_the_game_master_types_or_picks_one():
     network.named_relays = []
     master = network.phone().go_live()
     assert "They promise nothing" in master.text
-    assert "WebSocket" in master.do("live.going.use_relays", typed="mqtt://example.org").app.error
-    assert "wss://" in master.do("live.going.use_relays", typed="ws://example.org").app.error
-    master.do("live.going.use_relays", typed=" WSS://a.example/mqtt, wss://b.example ", **{"public-EMQX": "on"})
-    assert master.app.seat.invite.relays == (
+    assert "WebSocket" in master.do("live.hosting.use_relays", typed="mqtt://example.org").app.error
+    assert "wss://" in master.do("live.hosting.use_relays", typed="ws://example.org").app.error
+    master.do("live.hosting.use_relays", typed=" WSS://a.example/mqtt, wss://b.example ", **{"public-EMQX": "on"})
+    assert master.app.membership.invite.relays == (
         "wss://a.example/mqtt",
         "wss://b.example",
         "wss://broker.emqx.io:8084/mqtt",

@@ -2,14 +2,14 @@
 
 import pytest
 
-from counterpool.app.live.session import State, session_of
-from counterpool.formats.seats import MAX_HEEDED
+from counterpool.app.sync.session import State, session_of
+from counterpool.formats.membership import MAX_SEEN_EVENTS
 from support.live import RELAY, assert_in_step, table_of
 from support.scenes import LOSE_BY_2, WIN_BY_3
 
 
 def renew(master):
-    return master.do("live.going.renew").do("live.going.use_relays", typed=RELAY).invite
+    return master.do("live.hosting.renew").do("live.hosting.use_relays", typed=RELAY).invite
 
 
 def test_a_new_invite_does_not_bring_back_a_deleted_character():
@@ -34,27 +34,27 @@ def test_players_are_back_in_a_scene_that_goes_on_after_it_ended(is_called, is_u
     if is_called:
         master.call_for()
     master.show_scene().do("scenes.page.end")
-    assert ann.roll().app.roll.occasion.scene == ""
+    assert ann.roll().app.roll.context.scene == ""
     if is_undone:
         master.undo()
     else:
         master.show_scene().do("scenes.page.begin")
-    assert ann.roll().app.roll.occasion[1:3] == (master.scene, master.foe)
+    assert ann.roll().app.roll.context[1:3] == (master.scene, master.foe)
 
 
 def test_a_gift_is_taken_up_once_however_many_calls_follow():
     master, ann = table_of("Ann")
-    master.do("live.going.give", character=master.add_example("order-chaos", "Vera"), person=ann.person)
-    ann.seat(ann.character)
-    for _ in range(MAX_HEEDED + 1):
+    master.do("live.hosting.give", character=master.add_example("order-chaos", "Vera"), person=ann.person)
+    ann.choose_roller(ann.character)
+    for _ in range(MAX_SEEN_EVENTS + 1):
         master.call_for(number="3")
-    assert ann.app.table.seat == ann.character
+    assert ann.app.table.roller_id == ann.character
 
 
 def test_the_invite_of_a_deleted_campaign_does_not_delete_it_for_the_players():
     master, ann = table_of("Ann")
     invite = master.invite
-    master.do("live.going.disconnect").do("campaign.choosing.delete").open(invite)
+    master.do("live.hosting.disconnect").do("campaign.choosing.delete").open(invite)
     assert "deleted" in master.app.error
     assert ann.app.campaign.name == "Night City"
 
@@ -87,7 +87,7 @@ def test_a_hidden_opponents_dice_do_not_stay_for_the_next_open_roll(action):
 
 def test_deleting_a_saved_opponent_who_is_hidden_does_not_reveal_them():
     master, ann = table_of("Ann")
-    master.do("campaign.master.add", name="Zorblax", number="17", hidden="on")
+    master.do("campaign.opponents.add", name="Zorblax", number="17", hidden="on")
     [foe] = master.app.campaigns.opponents(master.app.game)
     master.do("table.party.face", opponent=foe).do("scenes.opponents.remove", opponent=foe).roll()
     assert ann.rolls[0].setup.sizes["pain"] != 17
@@ -143,7 +143,7 @@ def test_a_players_character_arrives_whole_in_the_game_masters_next_campaign():
 
 def test_no_address_or_set_up_link_has_a_hidden_opponent():
     master, _ = hidden_fight()
-    assert "Reveal" in master.go("table").do("sharing.share.setup").app.error
+    assert "Reveal" in master.go("table").do("components.share.setup").app.error
     assert "Zorblax" not in master.fragment
     assert "17" not in master.fragment
     master = master.reload()
@@ -158,5 +158,5 @@ def test_a_worker_that_has_stopped_is_not_shown_as_live():
     master.network.wait(1)
     assert session_of(ann.app).state is State.BROKEN
     assert ann.tap("table.rolling.roll").app.roll
-    ann.do("live.going.retry").network.wait(10)
+    ann.do("live.hosting.retry").network.wait(10)
     assert len(master.rolls) == 1

@@ -4,7 +4,7 @@ from html.parser import HTMLParser
 
 import pytest
 
-from counterpool.app.screens.parts.posts import LANGUAGES
+from counterpool.app.screens.components.posts import LANGUAGES
 from counterpool.formats.links import packed, plain
 from support.controls import press
 from support.scenes import LOSE_BY_2, WIN_BY_3, WIN_BY_CHAOS, Table
@@ -15,7 +15,7 @@ from support.tab import BASE
 def fallen():
     tab = Table().gather("Ann", "Bo").do("campaign.settings.corruption", value="on").start_scene()
     for order in ("1 1 1", "1 1", "1"):
-        press(tab.throws(tab.party[0], WIN_BY_CHAOS | {"order": order, "chaos": "6 6 6"}), "table.debts.pay")
+        press(tab.throws(tab.party[0], WIN_BY_CHAOS | {"order": order, "chaos": "6 6 6"}), "components.debts.pay")
     return tab
 
 
@@ -26,11 +26,11 @@ def test_rolling_and_looking_make_no_campaign():
             'id="nav-campaign" href="#ui.view=campaign" data-do="shell.nav.go" data-view="campaign" aria-current'
             in (tab.open(f"ui.view={view}").regions["nav"])
         )
-    assert list(tab.app.things.all_raw()) == []
+    assert list(tab.app.entities.all_raw()) == []
 
 
 def test_two_campaigns_of_one_game_keep_all_their_own():
-    tab = Table().gather("Ann").do("campaign.master.add", name="Guard", number="4").go("table").roll()
+    tab = Table().gather("Ann").do("campaign.opponents.add", name="Guard", number="4").go("table").roll()
     tab.do("campaign.choosing.create", name="Mondays", game="order-chaos")
     mondays = tab.app.campaigns.current(tab.app.game)
     tab.do("campaign.settings.setting", value="noir").start_scene().throws(tab.party[0], WIN_BY_3)
@@ -84,8 +84,8 @@ def test_the_recap_tells_the_story():
     tab = fallen()
     noted = tab.throws(tab.party[1], WIN_BY_3).do("table.rolling.note", value="With a crowbar").app.roll.id
     recap = tab.start_scene("The morning after").recap()
-    for told in ("## The docks", "Gave in: Ann 3 times.", "Ann fell in The docks.", "filled Boss’s clock"):
-        assert told in recap
+    for display in ("## The docks", "Gave in: Ann 3 times.", "Ann fell in The docks.", "filled Boss’s clock"):
+        assert display in recap
     assert "The least likely success: " in recap
     assert "crowbar" not in recap
     assert "With a crowbar" in tab.do("campaign.recap.include", roll=noted, value="on").field("post")
@@ -105,22 +105,25 @@ def test_an_evening_ends_with_a_long_pause():
 def test_a_game_masters_notes_go_nowhere():
     tab = fallen()
     for holder in (tab.scene, tab.foe, tab.party[0]):
-        tab.do("parts.tracks.notes", holder=holder, value="The butler did it")
+        tab.do("components.tracks.notes", holder=holder, value="The butler did it")
     assert "The butler did it" in tab.show_scene().text
-    told = [tab.recap(span, language) for span in ("", tab.scene, "campaign") for language in LANGUAGES]
-    shares = ["scenes.posting.scene", *(f"sharing.share.{what}" for what in ("party", "character", "campaign"))]
+    display = [tab.recap(span, language) for span in ("", tab.scene, "campaign") for language in LANGUAGES]
+    shares = ["scenes.posting.scene", *(f"components.share.{what}" for what in ("party", "character", "campaign"))]
     for action in shares:
         link = tab.show_scene().shared(action, character=tab.party[0])
-        told += [tab.regions["dialog"], str(packed.unpack(plain.split(link)[packed.KEY]))]
-        if action != "sharing.share.campaign":
+        display += [tab.regions["dialog"], str(packed.unpack(plain.split(link)[packed.KEY]))]
+        if action != "components.share.campaign":
             tab.do("embeds.builder.shared")
-            told += [tab.do("embeds.builder.shape", value=shape).regions["screen"] for shape in ("table", "picture")]
-    assert [text for text in told if "butler" in text] == []
+            display += [tab.do("embeds.builder.shape", value=shape).regions["screen"] for shape in ("table", "picture")]
+    assert [text for text in display if "butler" in text] == []
 
 
 def test_a_party_and_a_scene_embed_as_cards():
     tab = fallen().show_scene()
-    for action, text in (("scenes.posting.scene", "Boss Pain 5 Clock 6 of 6"), ("sharing.share.party", "Ann Fallen")):
+    for action, text in (
+        ("scenes.posting.scene", "Boss Pain 5 Clock 6 of 6"),
+        ("components.share.party", "Ann Fallen"),
+    ):
         card = Table(tab.shared(action), embedded=True).do("embeds.card.wake")
         assert text in card.text
         assert card.app.roll is None
@@ -156,7 +159,7 @@ def test_users_text_stays_text_in_a_recap(name):
 @pytest.mark.parametrize("language", LANGUAGES)
 def test_a_finding_copies_as_a_post_with_its_table_and_link(language):
     tab = Table("game=fringe&success=4&failure=3&ui.view=lab&lab.q=conflict&lab.clock=6&lab.harm=3")
-    post = tab.do("lab.export.post").do("parts.posts.language", value=language).field("post")
+    post = tab.do("lab.export.post").do("components.posts.language", value=language).field("post")
     assert "60.517" in post
     assert "Mean rounds" in post
     assert f"{BASE}#game=fringe" in post

@@ -36,8 +36,8 @@ def test_talents_and_temporary_dice_count_once():
 
 def test_ending_a_contest_takes_only_the_rivals_terms():
     tab = Tab("game=fringe").do("table.terms.add", name="Alertness", number="2")
-    assert "Al wins 50%" in tab.do("table.joining.join", name="Al", number="3", role="oppose").text
-    assert tab.do("table.joining.end_contest").sizes == (2, 0)
+    assert "Al wins 50%" in tab.do("table.participants.join", name="Al", number="3", role="oppose").text
+    assert tab.do("table.participants.end_contest").sizes == (2, 0)
 
 
 def test_a_talents_hits_are_not_mistaken_for_less_difficulty():
@@ -69,9 +69,11 @@ def test_the_fallen_still_roll_and_can_be_redeemed():
 def test_a_helper_adds_a_term_and_an_opponent_flips_theirs():
     tab = Tab().play_example("fringe")
     rival = tab.character
-    tab.do("characters.page.create", game="fringe", name="Vex").seat(tab.fragment.rpartition("=")[2])
-    tab.do("table.pools.size", pool="failure", value="0").do("table.joining.join", name="Bram", number="2", role="help")
-    tab.do("table.joining.join", character=rival, role="oppose", **{"pick-2": "on", "pick-4": "on"})
+    tab.do("characters.page.create", game="fringe", name="Vex").choose_roller(tab.fragment.rpartition("=")[2])
+    tab.do("table.pools.size", pool="failure", value="0").do(
+        "table.participants.join", name="Bram", number="2", role="help"
+    )
+    tab.do("table.participants.join", character=rival, role="oppose", **{"pick-2": "on", "pick-4": "on"})
     assert tab.terms == [("Bram helps", 2), ("The thief: Strength", 1), ("The thief: Acrobatics", -3)]
     lines = ("456 v 114", "411 v 114", "111 v 114")
     assert [headline(tab.type_dice(line).app.roll) for line in lines] == [
@@ -109,7 +111,7 @@ def test_names_sort_as_people_expect():
     tab = Tab()
     for name in reversed(expected):
         tab.add_example("order-chaos", name)
-        tab.do("campaign.master.add", name=name, number="1")
+        tab.do("campaign.opponents.add", name=name, number="1")
     assert tab.names == expected
     for view in ("table", "characters"):
         assert sorted(expected, key=tab.go(view).text.index) == expected
@@ -117,8 +119,8 @@ def test_names_sort_as_people_expect():
 
 
 def test_a_fixed_difficulty_does_not_look_like_a_pool():
-    tab = Tab("game=burning-wheel").do("campaign.master.add", name="Guard", number="3")
-    tab.do("campaign.master.add", name="Wall", number="3", fixed="on")
+    tab = Tab("game=burning-wheel").do("campaign.opponents.add", name="Guard", number="3")
+    tab.do("campaign.opponents.add", name="Wall", number="3", fixed="on")
     assert "Guard 3 dice Wall difficulty 3" in tab.do("table.party.opponents").text
     assert re.findall('class="hint unit">([a-z]*)', tab.go("master").regions["screen"]) == ["dice", "difficulty"]
     assert "<td>Wall</td><td>difficulty 3</td>" in tab.do("embeds.builder.opponents").field("embed-code-1")

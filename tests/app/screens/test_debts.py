@@ -9,7 +9,7 @@ from support.tab import Tab
 
 CHAOS_DOMINATES = "111/11/6 v 1"
 ORDER_DOMINATES = "6/1/1 v 1"
-PAY, WAIVE = "table.debts.pay", "table.debts.waive"
+PAY, WAIVE = "components.debts.pay", "components.debts.waive"
 
 
 @pytest.fixture
@@ -41,7 +41,7 @@ def test_there_is_no_price_without_the_rule():
         lambda tab: tab.type_dice(ORDER_DOMINATES),
         lambda tab: tab.do("sharing.received.table_game").go("table"),
         lambda tab: tab.do("table.pools.game", value="fringe").do("table.pools.game", value="order-chaos"),
-        lambda tab: tab.seat("").seat(tab.character),
+        lambda tab: tab.choose_roller("").choose_roller(tab.character),
         lambda tab: press(tab, PAY).undo(),
         lambda tab: press(tab, WAIVE).restart().undo(),
     ],
@@ -83,9 +83,11 @@ def test_a_paid_price_keeps_its_place_so_that_a_double_tap_pays_no_other(tab):
 def test_a_copy_is_redeemed_no_further_than_its_original():
     tab = house_rules(lost="2")
     tab.edit(tab.character).do("characters.sheet.give_in").do("characters.sheet.give_in")
-    friend = Tab(tab.shared("sharing.share.character", character=tab.character)).do("sharing.visitors.keep")
+    friend = Tab(tab.shared("components.share.character", character=tab.character)).do(
+        "sharing.imported_characters.keep"
+    )
     tab.do("characters.page.duplicate", character=tab.character)
-    for device in (tab, friend.edit(friend.app.table.seat)):
+    for device in (tab, friend.edit(friend.app.table.roller_id)):
         device.do("characters.sheet.redeem").do("characters.sheet.redeem")
         assert device.app.library.character(device.app.opened).pools["order"] == 3
 
@@ -99,7 +101,7 @@ def test_one_price_paid_in_two_tabs_is_paid_once(tab):
 
 def test_completing_an_earlier_secret_roll_brings_its_price(tab):
     earlier = secret_roll(tab).app.roll.id
-    tab = tab.roll().restart().seat("").go("log")
+    tab = tab.roll().restart().choose_roller("").go("log")
     assert tab.debts == []
     tab.do("log.page.reopen", roll=earlier).do("table.real.complete")
     tab.do("table.real.typed", pool="pain", value="1").do("table.real.use")

@@ -69,7 +69,7 @@ def test_removing_a_pool_mends_what_named_it():
 
 def test_house_rules_keep_the_partys_characters_and_old_results():
     tab = Tab().play_example("order-chaos").do("games.editor.begin", game="order-chaos").do("games.editor.save")
-    tab.seat(tab.character).type_dice("1/3/3 v 1")
+    tab.choose_roller(tab.character).type_dice("1/3/3 v 1")
     ties_to_pain(tab.do("games.editor.begin", game=tab.app.game.id)).do("games.editor.save")
     assert len(tab.app.library.own_games()) == 1
     assert tab.app.game.outcome(0).id == "failure"
@@ -101,14 +101,14 @@ def test_a_custom_game_is_a_full_citizen():
     tab = Tab().upload("games.page.import_file", FILE).do("sharing.received.keep_game").play_example("under-pressure")
     link = (
         tab.go("master")
-        .do("campaign.master.issue", name="Door", number="2", fixed="on")
+        .do("campaign.opponents.issue", name="Door", number="2", fixed="on")
         .field("share-link")
         .partition("#")[2]
     )
     assert "2 hits against difficulty 2" in Tab(link).do("table.pools.who", value="Ann").type_dice("8 / 1").text
-    assert "Nerve 2" in Tab(tab.shared("sharing.share.character", character=tab.character), embedded=True).text.replace(
-        "Grit", "Nerve"
-    )
+    assert "Nerve 2" in Tab(
+        tab.shared("components.share.character", character=tab.character), embedded=True
+    ).text.replace("Grit", "Nerve")
 
 
 def test_starting_points_are_by_id_and_not_on_the_home_screen():

@@ -75,7 +75,7 @@ class Designer:
 
     @property
     def form(self):
-        return self.tab.app.shelf.get(DRAFT, DRAFT.name).form
+        return self.tab.app.device_records.get(DRAFT, DRAFT.name).form
 
     def find(self, action, **data):
         offered = [control for control in controls(self.tab) if control.action.startswith("games.editor.")]
@@ -363,16 +363,20 @@ def test_before_and_after_cover_flags_and_the_second_throw():
 
 
 def test_before_and_after_are_at_the_numbers_tried():
-    designer = Designer("storyteller-20").use("try_size", "1", dial="dice").use("try_size", "9", dial="target")
+    designer = (
+        Designer("storyteller-20").use("try_size", "1", parameter="dice").use("try_size", "9", parameter="target")
+    )
     assert "Success 20.00% 20.00%" in designer.tab.text
-    assert "from 2 to 10" in designer.tab.do("games.editor.try_size", dial="target", value="11").app.error
-    assert "Success 30.00% 30.00%" in designer.fill("numbers.0.to", "8").use("try_size", "8", dial="target").tab.text
+    assert "from 2 to 10" in designer.tab.do("games.editor.try_size", parameter="target", value="11").app.error
+    assert (
+        "Success 30.00% 30.00%" in designer.fill("numbers.0.to", "8").use("try_size", "8", parameter="target").tab.text
+    )
 
 
 def test_odds_that_are_refused_say_why():
     designer = Designer("genesys")
     for pool in GAMES["genesys"].pool_ids:
-        designer.use("try_size", "100", dial=pool)
+        designer.use("try_size", "100", parameter=pool)
     designer.fill("flags.0.when", "advantage * threat > success * failure")
     assert "The odds after cannot all be given." in designer.tab.text
     assert "work limit" in designer.tab.text
@@ -431,4 +435,4 @@ def test_no_use_of_the_controls_crashes_or_spoils_the_draft(name):
         tab.do(control.action, **control.data | typed)
         if rng.random() < 0.2:
             tab.undo()
-    assert not tab.reload().app.shelf.unreadable
+    assert not tab.reload().app.device_records.unreadable

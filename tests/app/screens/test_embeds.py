@@ -16,16 +16,16 @@ def builder(subject):
         .play_example("order-chaos")
         .roll()
         .go("master")
-        .do("campaign.master.add", name=AWKWARD_NAMES[1], number="4")
+        .do("campaign.opponents.add", name=AWKWARD_NAMES[1], number="4")
     )
     if subject == "opponents":
         return tab.do("embeds.builder.opponents")
     if subject == "challenge":
-        tab.do("campaign.master.issue", name=AWKWARD_NAMES[1], number="5")
+        tab.do("campaign.opponents.issue", name=AWKWARD_NAMES[1], number="5")
     elif subject == "heat":
         tab.go("lab").do("lab.page.question", value="heat").do("lab.export.share")
     else:
-        tab.do(f"sharing.share.{subject}", character=tab.character)
+        tab.do(f"components.share.{subject}", character=tab.character)
     return tab.do("embeds.builder.shared")
 
 
@@ -95,7 +95,7 @@ def opened_from(embed):
 @pytest.mark.parametrize("link", ["game=order-chaos&order=3&pain=5", "roll.name=Vinnie&pain=5", "challenge"])
 def test_opening_the_app_brings_the_readers_dice_and_result(link):
     if link == "challenge":
-        link = Tab().go("master").shared("campaign.master.issue", name="Bridge", number="5")
+        link = Tab().go("master").shared("campaign.opponents.issue", name="Bridge", number="5")
     embed = Tab(link, embedded=True).do("table.pools.who", value="Ann").do("embeds.card.roll")
     tab = opened_from(embed.do("table.pools.size", pool="chaos", value="4"))
     for each in (tab, tab.reload()):
@@ -121,12 +121,12 @@ def test_locking_an_opponent_leaves_the_reader_their_own_dice(link, mine, theirs
 
 def test_an_embed_saves_nothing():
     giver = Tab().play_example("fringe")
-    embed = Tab(giver.shared("sharing.share.character", character=giver.character), embedded=True)
+    embed = Tab(giver.shared("components.share.character", character=giver.character), embedded=True)
     embed.do("table.party.recall", name="Climb with rope").do("embeds.card.roll")
     assert embed.app.roll.setup.sizes == {"success": 6, "failure": 2}
     assert embed.storage.is_empty
 
 
 def test_an_embedded_result_is_never_rerolled():
-    embed = Tab(Tab().type_dice("342/163/61 v 21343").shared("sharing.share.result"), embedded=True)
+    embed = Tab(Tab().type_dice("342/163/61 v 21343").shared("components.share.result"), embedded=True)
     assert embed.do("embeds.card.wake").do("embeds.card.roll").app.roll.faces["stat"] == (1, 6, 3)

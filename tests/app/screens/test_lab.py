@@ -7,8 +7,8 @@ from hypothesis import given, settings
 from counterpool import list_games
 from counterpool.formats.links import plain
 from counterpool.lab.query import Question
-from counterpool.play.rules import Rules
-from counterpool.play.setup import Setup
+from counterpool.play.table.rules import Rules
+from counterpool.play.table.setup import Setup
 from support.strategies import games
 from support.tab import Tab
 

@@ -2,7 +2,7 @@
 
 import pytest
 
-from counterpool.play.setup import Owner
+from counterpool.play.table.setup import Owner
 from counterpool.words.rolls import headline
 from support.controls import buttons
 from support.tab import Tab
@@ -21,7 +21,7 @@ class Party:
 
     def join(self, role, character, *traits):
         picks = {f"pick-{trait}": "on" for trait in traits}
-        return self.tab.do("table.joining.join", role=role, character=character, **picks)
+        return self.tab.do("table.participants.join", role=role, character=character, **picks)
 
 
 @pytest.fixture
@@ -34,11 +34,11 @@ def new_fringe_table():
 
 
 def challenge_link(number):
-    return Tab("game=fringe").go("master").shared("campaign.master.issue", name="Cliff", number=number)
+    return Tab("game=fringe").go("master").shared("campaign.opponents.issue", name="Cliff", number=number)
 
 
 def face(tab, name, number):
-    tab.do("campaign.master.add", name=name, number=number)
+    tab.do("campaign.opponents.add", name=name, number=number)
     [key] = [key for key, foe in tab.app.campaigns.opponents(tab.app.game).items() if foe.name == name]
     return tab.do("table.party.face", opponent=key)
 
@@ -48,7 +48,7 @@ def test_nobody_opposes_their_own_roll(party):
     party.join("oppose", party.bo, AGILITY, ACROBATICS)
     assert tab.sizes == (4, 4)
 
-    tab.seat(party.bo).pick(AGILITY, ACROBATICS)
+    tab.choose_roller(party.bo).pick(AGILITY, ACROBATICS)
     assert tab.app.setup.rival == ""
     assert tab.sizes == (4, 0)
 
@@ -59,7 +59,7 @@ def test_nobody_opposes_their_own_roll(party):
 
 def test_nobody_helps_their_own_roll(party):
     assert party.join("help", party.bo, ROPE).terms == [("Bo helps", 2)]
-    assert party.tab.seat(party.bo).terms == []
+    assert party.tab.choose_roller(party.bo).terms == []
 
 
 def test_helping_again_does_not_help_twice(party):
@@ -75,7 +75,7 @@ def test_nobody_helps_and_opposes_at_once(party):
 
 def test_a_new_opponent_replaces_the_old_ones_dice(party):
     tab = party.join("oppose", party.bo, ACROBATICS)
-    assert tab.do("table.joining.join", role="oppose", name="Cy", number="2").terms == [("Cy", -2)]
+    assert tab.do("table.participants.join", role="oppose", name="Cy", number="2").terms == [("Cy", -2)]
     assert face(tab, "Cliff", "4").sizes == (0, 4)
     assert tab.app.setup.rival == ""
     assert party.join("oppose", party.bo, ROPE).sizes == (0, 2)
@@ -91,9 +91,9 @@ def test_a_contest_ends_with_its_last_term(party):
 @pytest.mark.parametrize("by_way_of", [[], [NUMBERS_ONLY]], ids=["straight", "by bare numbers"])
 def test_picks_and_one_offs_stay_with_their_character(party, by_way_of):
     tab = party.tab.pick(BAD_KNEE).add_term("Wounded", "-2")
-    for seat in [*by_way_of, party.bo]:
-        assert tab.seat(seat).terms == []
-    assert tab.restart().seat(party.ann).terms == [("Bad knee", -1), ("Wounded", -2)]
+    for roller_id in [*by_way_of, party.bo]:
+        assert tab.choose_roller(roller_id).terms == []
+    assert tab.restart().choose_roller(party.ann).terms == [("Bad knee", -1), ("Wounded", -2)]
 
 
 @pytest.mark.parametrize("by_way_of", [[], [NUMBERS_ONLY]], ids=["straight", "by bare numbers"])
@@ -101,11 +101,11 @@ def test_talents_and_temporary_dice_stay_with_their_character(by_way_of):
     party = Party("order-chaos")
     tab = party.tab.pick(KEEN_EYE, OLD_HAND).do("table.pools.size", pool="chaos", value="4")
     anns = tab.app.setup
-    for seat in [*by_way_of, party.bo]:
-        assert tab.seat(seat).app.setup.bonus == 0
+    for roller_id in [*by_way_of, party.bo]:
+        assert tab.choose_roller(roller_id).app.setup.bonus == 0
     assert tab.app.setup.sizes["stat"] == 2
     assert tab.app.setup.sizes["chaos"] == 0
-    assert tab.seat(party.ann).app.setup == anns
+    assert tab.choose_roller(party.ann).app.setup == anns
 
 
 def test_a_one_off_shows_whose_it_is_and_can_change_hands(party):
@@ -113,7 +113,7 @@ def test_a_one_off_shows_whose_it_is_and_can_change_hands(party):
     assert "Wounded Ann −2" in tab.text
     assert "Dark Circumstances −1" in tab.text
     tab.edit_term("Wounded").do("table.terms.change", name="Smoke", number="-2", belongs=Owner.CIRCUMSTANCES)
-    assert tab.seat(party.bo).terms == [("Dark", -1), ("Smoke", -2)]
+    assert tab.choose_roller(party.bo).terms == [("Dark", -1), ("Smoke", -2)]
 
 
 @pytest.mark.parametrize(
@@ -162,9 +162,11 @@ def test_a_tapped_difficulty_says_which_terms_it_replaces(party):
 def test_an_update_tells_a_stat_from_a_talent_of_the_same_name():
     giver = Tab().play_example("order-chaos")
     giver.edit(giver.character).do("characters.sheet.trait_name", trait=KEEN_EYE, value="Power")
-    taker = Tab(giver.shared("sharing.share.character", character=giver.character)).do("sharing.visitors.keep")
+    taker = Tab(giver.shared("components.share.character", character=giver.character)).do(
+        "sharing.imported_characters.keep"
+    )
     giver.do("characters.sheet.stat", stat="Power", value="5")
-    assert "Power 2 → Power 5" in taker.open(giver.shared("sharing.share.character", character=giver.character)).text
+    assert "Power 2 → Power 5" in taker.open(giver.shared("components.share.character", character=giver.character)).text
 
 
 def test_a_saved_difficulty_leaves_the_rollers_own_disadvantages(party):
@@ -178,32 +180,32 @@ def test_a_challenges_banner_gives_the_challenges_difficulty(party):
 
 
 def test_a_visitors_dice_do_not_answer_my_challenge(party):
-    tab = Tab(party.tab.pick(ACROBATICS).add_term("Wounded", "-2").shared("sharing.share.setup"))
-    tab.do("table.joining.join", role="help", name="Cy", number="1")
+    tab = Tab(party.tab.pick(ACROBATICS).add_term("Wounded", "-2").shared("components.share.setup"))
+    tab.do("table.participants.join", role="help", name="Cy", number="1")
     tab = tab.restart()
     assert ("Wounded", -2) in tab.terms
     assert tab.open(challenge_link("4")).terms == []
 
 
 def test_a_helper_who_came_by_link_does_not_help_themselves_or_twice(party):
-    link = party.join("help", party.bo, ROPE).shared("sharing.share.setup")
+    link = party.join("help", party.bo, ROPE).shared("components.share.setup")
     party.tab.open(link)
     assert party.join("help", party.bo, AGILITY).terms == [("Bo helps", 1)]
-    assert party.tab.open(link).seat(party.bo).terms == []
+    assert party.tab.open(link).choose_roller(party.bo).terms == []
 
 
 def test_undo_does_not_set_anyone_against_themselves(party):
-    tab = party.join("oppose", party.bo, ROPE).do("table.joining.end_contest").seat(party.bo).undo()
+    tab = party.join("oppose", party.bo, ROPE).do("table.participants.end_contest").choose_roller(party.bo).undo()
     assert tab.app.setup.rival == ""
-    assert "is the one rolling" in tab.do("table.joining.join", role="oppose", name="Bo", number="1").app.error
+    assert "is the one rolling" in tab.do("table.participants.join", role="oppose", name="Bo", number="1").app.error
 
 
 def test_a_second_tab_leaves_other_characters_choices_alone(party):
-    other = party.tab.restart().seat(party.bo)
+    other = party.tab.restart().choose_roller(party.bo)
     party.tab.pick(ACROBATICS)
     other.sync().pick(ROPE).roll()
-    assert other.restart().seat(party.ann).terms == [("Acrobatics", 3)]
-    assert other.seat(party.ann).terms == [("Acrobatics", 3)]
+    assert other.restart().choose_roller(party.ann).terms == [("Acrobatics", 3)]
+    assert other.choose_roller(party.ann).terms == [("Acrobatics", 3)]
 
 
 def test_back_neither_forgets_choices_nor_returns_spent_dice():
@@ -226,12 +228,12 @@ def test_deleting_the_opponent_faced_leaves_its_latest_number(party):
 def test_updating_a_character_updates_their_house_rules_too():
     giver = Tab().do("games.editor.begin", game="order-chaos").do("games.editor.save")
     game = giver.app.game.id
-    link = giver.play_example(game).shared("sharing.share.character", character=giver.character)
-    taker = Tab(link).do("sharing.visitors.keep").do("campaign.settings.corruption", value="on")
+    link = giver.play_example(game).shared("components.share.character", character=giver.character)
+    taker = Tab(link).do("sharing.imported_characters.keep").do("campaign.settings.corruption", value="on")
     giver.do("games.editor.begin", game=game).do("games.editor.change", path="pools.0.name", value="Law")
-    taker.open(giver.do("games.editor.save").shared("sharing.share.character", character=giver.character))
+    taker.open(giver.do("games.editor.save").shared("components.share.character", character=giver.character))
     assert "are updated too" in taker.text
-    assert taker.do("sharing.visitors.update").app.library.own_games() == [giver.app.game]
+    assert taker.do("sharing.imported_characters.update").app.library.own_games() == [giver.app.game]
     assert len(taker.type_dice("1/1/6 v 1").debts) == 1
 
 
@@ -261,11 +263,13 @@ def test_renaming_a_pool_keeps_the_characters_values():
 
 def test_a_newer_version_of_a_character_is_an_update_and_not_a_twin():
     giver = Tab().play_example("fringe")
-    taker = Tab(giver.shared("sharing.share.character", character=giver.character)).do("sharing.visitors.keep")
+    taker = Tab(giver.shared("components.share.character", character=giver.character)).do(
+        "sharing.imported_characters.keep"
+    )
     giver.edit(giver.character).do("characters.sheet.rename", value="Vex")
     giver.do("characters.sheet.trait_value", trait=ACROBATICS, value="5")
 
-    taker.open(giver.shared("sharing.share.character", character=giver.character))
-    assert buttons(taker, "sharing.visitors.update")
-    assert taker.do("sharing.visitors.update").names == ["Vex"]
+    taker.open(giver.shared("components.share.character", character=giver.character))
+    assert buttons(taker, "sharing.imported_characters.update")
+    assert taker.do("sharing.imported_characters.update").names == ["Vex"]
     assert taker.pick(ACROBATICS).terms == [("Acrobatics", 5)]

@@ -16,7 +16,7 @@ def player(name, master=None, **options):
     """With a game master, their sheet has been sent."""
     tab = Table(**options).gather(name)
     if master:
-        master.paste("#" + tab.shared("sharing.share.character", character=tab.party[0]))
+        master.paste("#" + tab.shared("components.share.character", character=tab.party[0]))
     return tab
 
 
@@ -52,7 +52,7 @@ def test_only_a_second_answer_to_the_same_call_is_flagged_and_it_fills_nothing(m
 def test_a_reply_brings_the_sheets_changes_once(master):
     ann = player("Ann", master)
     ann.do("characters.sheet.stat", stat="Power", value="5").join(master.call()).do("table.pools.stat", stat="Power")
-    press(ann.type_pools(**WIN_BY_CHAOS), "table.debts.pay")
+    press(ann.type_pools(**WIN_BY_CHAOS), "components.debts.pay")
     first = ann.send()
     master.paste(first).paste(first)
     assert (sheet_of(master, "Ann").pools, sheet_of(master, "Ann").stats["Power"]) == ({"order": 2, "chaos": 1}, 5)
@@ -63,16 +63,16 @@ def test_a_reply_brings_the_sheets_changes_once(master):
 
 def test_a_price_that_both_pay_is_paid_once(master):
     ann = player("Ann", master).join(master.call())
-    press(master.paste(ann.type_pools(**WIN_BY_CHAOS).send()), "table.debts.pay")
-    master.paste(press(ann, "table.debts.pay").send())
+    press(master.paste(ann.type_pools(**WIN_BY_CHAOS).send()), "components.debts.pay")
+    master.paste(press(ann, "components.debts.pay").send())
     assert sheet_of(master, "Ann").pools == sheet_of(ann, "Ann").pools == {"order": 2, "chaos": 1}
 
 
 def test_the_game_masters_next_link_sets_the_players_tracks_and_an_old_one_does_not(master):
     old, ann = master.call(), player("Ann", master)
     master.paste(ann.join(old).type_pools(**LOSE_BY_2).send())
-    press(press(master, "scenes.results.show"), "table.marks.overrule").do("shell.nav.close")
-    master.do("parts.tracks.fill", holder=master.foe, track="clock", boxes=1)
+    press(press(master, "scenes.results.show"), "components.marks.overrule").do("shell.nav.close")
+    master.do("components.tracks.fill", holder=master.foe, track="clock", boxes=1)
     ann.join(master.call()).join(old)
     assert (ann.levels(ann.party[0]), ann.levels(master.foe)) == ({"Harm": 1}, {"Clock": 1})
 
@@ -90,7 +90,7 @@ def test_looking_at_a_scene_saves_nothing_and_a_game_master_is_never_overwritten
     assert visitor.storage.is_empty
     master.do("scenes.page.rename", value="The pier")
     assert master.join(call).app.campaigns.scene(master.scene).name == "The pier"
-    assert "Give your name" in visitor.do("sharing.invitations.join_scene").roll().app.error
+    assert "Give your name" in visitor.do("sharing.campaign_links.join_scene").roll().app.error
     master.paste(visitor.do("table.pools.who", value="Dee").type_pools(**WIN_BY_3, chaos="3 3").send())
     assert master.levels(master.foe) == {"Clock": 3}
 
@@ -112,8 +112,8 @@ def test_what_cannot_be_filed_is_named(master):
 
 def test_a_challenges_replies_reach_the_log():
     master = Table()
-    link = master.shared("campaign.master.issue", name="The bridge", number="4")
-    master.paste(player("Ann").seat("").open(link).do("table.pools.who", value="Dee").roll().send())
+    link = master.shared("campaign.opponents.issue", name="The bridge", number="4")
+    master.paste(player("Ann").choose_roller("").open(link).do("table.pools.who", value="Dee").roll().send())
     assert "Dee · The bridge" in master.go("log").text
 
 
@@ -125,9 +125,9 @@ def test_an_ordinary_rolls_line_fits_in_300_characters(game, is_known):
     master.start_scene("Trouble at the docks", "Vinnie the Knife")
     tab = Table(base=base).gather("Marguerite Vane", game=game)
     if is_known:
-        master.paste("#" + tab.shared("sharing.share.character", character=tab.party[0]))
+        master.paste("#" + tab.shared("components.share.character", character=tab.party[0]))
     for _ in range(3):
-        lines = [tab.join(master.call()).roll().send(), tab.do("sharing.share.result").field("share-line")]
+        lines = [tab.join(master.call()).roll().send(), tab.do("components.share.result").field("share-line")]
         assert max(map(len, lines)) <= LONGEST_LINE == 300
         assert all(line.startswith("🎲 Marguerite Vane") for line in lines)
         assert "1 added" in master.paste(lines[0]).app.toast.text
@@ -175,13 +175,13 @@ def test_a_second_throw_fills_nothing_for_a_roll_that_does_not_count(is_struck):
 def test_a_sheet_that_is_sent_after_a_roll_is_not_harmed_twice(master):
     ann = player("Ann").join(master.call())
     reply = ann.type_pools(**LOSE_BY_2).send()
-    master.paste(reply, "#" + ann.shared("sharing.share.character", character=ann.party[0]))
+    master.paste(reply, "#" + ann.shared("components.share.character", character=ann.party[0]))
     assert sheet_of(master, "Ann").tracks[0].filled == 2
 
 
 def test_a_newcomers_earlier_replies_are_not_counted_twice(master):
     ann = player("Ann")
-    first = press(ann.join(master.call()).type_pools(**WIN_BY_CHAOS), "table.debts.pay").send()
+    first = press(ann.join(master.call()).type_pools(**WIN_BY_CHAOS), "components.debts.pay").send()
     second = ann.join(master.call()).type_pools(**LOSE_BY_2, chaos="3").send()
     third = ann.join(master.call()).type_pools(**WIN_BY_3, chaos="3").send()
     sheet = sheet_of(master.paste(third).paste(first, second), "Ann")
@@ -190,7 +190,7 @@ def test_a_newcomers_earlier_replies_are_not_counted_twice(master):
 
 def test_a_paste_does_not_bring_back_a_deleted_character(master):
     ann = player("Ann")
-    chat = ["#" + ann.shared("sharing.share.character", character=ann.party[0])]
+    chat = ["#" + ann.shared("components.share.character", character=ann.party[0])]
     master.paste(*chat)
     chat.append(ann.join(master.call()).type_pools(**WIN_BY_3).send())
     [copy] = master.paste(*chat).app.library.characters()
@@ -201,7 +201,7 @@ def test_a_paste_does_not_bring_back_a_deleted_character(master):
 
 def test_a_result_that_is_shared_and_not_sent_still_finds_its_round(master):
     ann = player("Ann", master).join(master.call()).type_pools(**LOSE_BY_2)
-    master.paste("#" + ann.shared("sharing.share.result")).paste(ann.do("shell.nav.close").send())
+    master.paste("#" + ann.shared("components.share.result")).paste(ann.do("shell.nav.close").send())
     assert master.grid == {1: ["Failure by 2 Pain Harm +2"]}
     assert sheet_of(master, "Ann").tracks[0].filled == 2
 
@@ -213,7 +213,9 @@ def harm_of(tab, name="Ann"):
 
 def set_harm(tab, filled, size):
     [holder] = tab.app.library.characters()
-    return tab.do("parts.tracks.save", holder=holder, track="harm", name="Harm", size=str(size), filled=str(filled))
+    return tab.do(
+        "components.tracks.save", holder=holder, track="harm", name="Harm", size=str(size), filled=str(filled)
+    )
 
 
 @pytest.fixture
@@ -229,7 +231,7 @@ def test_a_level_that_a_player_types_is_told(master, harmed):
 
 
 def test_a_change_that_is_not_yet_sent_outlasts_the_next_call(master, harmed):
-    harmed.do("parts.tracks.fill", holder=harmed.party[0], track="harm", boxes=-1).join(master.call())
+    harmed.do("components.tracks.fill", holder=harmed.party[0], track="harm", boxes=-1).join(master.call())
     assert harm_of(harmed) == (1, 3)
     assert harm_of(master.paste(harmed.type_pools(**WIN_BY_3).send())) == (1, 3)
     assert harm_of(harmed.join(set_harm(master, 0, 3).call())) == (0, 3)

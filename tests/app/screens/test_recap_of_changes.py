@@ -39,7 +39,7 @@ def test_other_dice_take_no_round(tab):
 def test_a_price_that_stays_paid_is_told_though_its_roll_is_struck(tab):
     ann = tab.party[0]
     roll = tab.throws(ann, LOSE_BY_2).throws(ann, WIN_BY_CHAOS).app.roll.id
-    recap = strike(press(tab, "table.debts.pay"), roll).recap()
+    recap = strike(press(tab, "components.debts.pay"), roll).recap()
     assert "Gave in: Ann once." in recap
     assert "It was the price of" not in recap
 

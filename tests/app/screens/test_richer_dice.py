@@ -25,7 +25,7 @@ def with_talent(effect, value=1, *, once=False):
 
 def choose(tab, pool, *places):
     for place in places:
-        tab.do("table.again.choose", pool=pool, place=place)
+        tab.do("components.second_throws.choose", pool=pool, place=place)
     return tab
 
 
@@ -43,7 +43,7 @@ def test_every_game_is_a_full_citizen(game):
     assert "A worked example" in tab.do("sharing.received.table_game").text
     tab.play_example(game).roll()
     headline = tab.app.roll.outcome.name
-    setup, result = tab.shared("sharing.share.setup"), tab.shared("sharing.share.result")
+    setup, result = tab.shared("components.share.setup"), tab.shared("components.share.result")
     assert Tab(setup).sizes == Tab(setup, embedded=True).sizes == tab.sizes
     assert Tab(result, embedded=True).app.roll.faces == tab.app.roll.faces
     assert f"A shared result {tab.app.roll.setup.who} {headline}" in Tab(result).text
@@ -51,9 +51,9 @@ def test_every_game_is_a_full_citizen(game):
     assert headline in tab.go("log").text
     assert "embed.html#" in tab.go("builder").regions["screen"]
 
-    tab.go("master").do("campaign.master.issue", name="Door", number=3)
+    tab.go("master").do("campaign.opponents.issue", name="Door", number=3)
     player = Tab(tab.field("share-link").partition("#")[2]).do("table.pools.who", value="Ann").roll()
-    tab.do("sharing.filing.paste", chat=f"#{player.shared('sharing.share.result')}")
+    tab.do("sharing.pasting.paste", chat=f"#{player.shared('components.share.result')}")
     assert "1 reply" in tab.text
     assert "Not rolled as set" not in tab.text
     assert Tab().restore(tab.backup()).rolls == tab.rolls
@@ -87,7 +87,7 @@ def test_a_users_own_game_keeps_an_id_that_has_since_been_built_in():
 def test_a_number_of_0_is_not_its_default():
     tab = Tab("game=vampire-5&dice=2").do("table.pools.total", pool="difficulty", value=0)
     assert tab.restart().sizes == Tab(tab.fragment).sizes == (2, 0, 0)
-    assert Tab(tab.do("table.pools.name", value="Easy").shared("sharing.share.setup")).sizes == (2, 0, 0)
+    assert Tab(tab.do("table.pools.name", value="Easy").shared("components.share.setup")).sizes == (2, 0, 0)
     assert "from 2 to 10" in Tab("game=storyteller-20&target=1").app.error
 
 
@@ -105,7 +105,7 @@ def test_a_sheet_has_the_players_numbers():
     tab = Tab().play_example("fate")
     tab.edit(tab.character).do("characters.sheet.number", number="skill", value="−1")
     assert tab.restart().sizes == (4, -1, 2)
-    assert Tab(tab.shared("sharing.share.character", character=tab.character), embedded=True).sizes == (4, -1, 2)
+    assert Tab(tab.shared("components.share.character", character=tab.character), embedded=True).sizes == (4, -1, 2)
 
 
 @pytest.mark.parametrize("talent", ["faces.order", "misses.chaos", "faces.stat,misses.stat", "picks.2"])
@@ -146,14 +146,14 @@ def test_a_push_shows_its_stakes_is_taken_once_and_every_throw_is_kept():
     throw_real(tab, "game", base="1", skill="6", gear="2")
     assert tab.app.roll.faces == {"base": (1, 1), "skill": (6,), "gear": (2,)}
     assert tab.app.roll.result.counts == {"harm": 2}
-    assert "already been thrown" in tab.do("table.again.take", kind="game").app.error
+    assert "already been thrown" in tab.do("components.second_throws.take", kind="game").app.error
 
-    other.do("table.again.take", kind="game").sync()
+    other.do("components.second_throws.take", kind="game").sync()
     assert other.app.roll == tab.sync().app.roll
     assert len(other.app.roll.throws) == 2
-    shared = Tab(tab.shared("sharing.share.result"))
+    shared = Tab(tab.shared("components.share.result"))
     assert "Before Push" in shared.text
-    assert not buttons(shared, "table.again.take")
+    assert not buttons(shared, "components.second_throws.take")
     assert "Before Push" in tab.go("log").text
     assert "1 3 / 1 / 4, then " in tab.do("log.export.download", format="csv").downloads[-1]
 
@@ -171,12 +171,15 @@ def test_a_glitch_stays_as_the_first_throw_left_it():
 
 def test_chosen_dice_are_never_hunger_dice_nor_more_than_three():
     tab = Tab("game=vampire-5&dice=6&hunger=2&difficulty=2").type_dice("1 2 3 7 / 4 5")
-    assert {button.data["pool"] for button in buttons(tab, "table.again.choose")} == {"dice"}
-    assert "Tap the dice" in tab.do("table.again.take", kind="game").app.error
+    assert {button.data["pool"] for button in buttons(tab, "components.second_throws.choose")} == {"dice"}
+    assert "Tap the dice" in tab.do("components.second_throws.take", kind="game").app.error
     assert "Could gain: Success 50%" in choose(tab, "dice", 0).text
     assert "At most 3 dice" in choose(tab, "dice", 1, 2, 3).app.error
-    assert "does not throw" in choose(choose(tab, "dice", 2), "hunger", 0).do("table.again.take", kind="game").app.error
-    faces = choose(tab, "hunger", 0).do("table.again.take", kind="game").app.roll.faces
+    assert (
+        "does not throw"
+        in choose(choose(tab, "dice", 2), "hunger", 0).do("components.second_throws.take", kind="game").app.error
+    )
+    faces = choose(tab, "hunger", 0).do("components.second_throws.take", kind="game").app.roll.faces
     assert (faces["dice"][2:], faces["hunger"]) == ((3, 7), (4, 5))
 
 
@@ -184,14 +187,18 @@ def test_a_flag_bars_a_push_that_would_add_a_die():
     tab = Tab().upload("games.page.import_file", SALVAGE).do("sharing.received.keep_game")
     assert tab.app.game == read_game(SALVAGE)
     assert "Leak bars Dive again" in tab.type_pools(strain="1").text
-    assert not buttons(tab, "table.again.take")
-    pushed = tab.type_pools(strain="2").do("table.again.take", kind="game").app.roll
+    assert not buttons(tab, "components.second_throws.take")
+    pushed = tab.type_pools(strain="2").do("components.second_throws.take", kind="game").app.roll
     assert len(pushed.faces["strain"]) == 2
-    assert Tab(tab.shared("sharing.share.result")).app.error == ""
+    assert Tab(tab.shared("components.share.result")).app.error == ""
 
 
 def test_an_embed_takes_a_second_throw():
-    tab = Tab("game=year-zero&skill=9", embedded=True).do("embeds.card.wake").do("table.again.take", kind="game")
+    tab = (
+        Tab("game=year-zero&skill=9", embedded=True)
+        .do("embeds.card.wake")
+        .do("components.second_throws.take", kind="game")
+    )
     assert "Before Push" in tab.text
 
 
@@ -199,7 +206,7 @@ def test_one_more_face_hits():
     tab = with_talent("faces.stat").type_dice("3 3 3 / 3 4 / vs 4 4 4 4 4")
     assert tab.app.roll.result.hits == {"order": 0, "stat": 1, "chaos": 0, "pain": 0}
     assert Tab(tab.fragment).app.setup.success == tab.app.setup.success
-    assert "1 hit against 0" in Tab(tab.shared("sharing.share.result")).text
+    assert "1 hit against 0" in Tab(tab.shared("components.share.result")).text
 
 
 def test_misses_are_thrown_again_by_themselves_unless_the_dice_are_real():
@@ -220,8 +227,8 @@ def test_throwing_chosen_dice_again_can_escape_a_price_but_not_one_that_is_paid(
     assert not throw_real(tab, "picks", chaos="2").debts
     assert not tab.restart().debts
 
-    tab.type_dice("1 1 1 / 3 3 / 6 vs 4 3 3 3 3").do("table.debts.pay", roll=tab.app.roll.id)
-    assert not buttons(tab, "table.again.choose")
+    tab.type_dice("1 1 1 / 3 3 / 6 vs 4 3 3 3 3").do("components.debts.pay", roll=tab.app.roll.id)
+    assert not buttons(tab, "components.second_throws.choose")
 
 
 def test_a_talent_that_is_once_a_scene_is_spent_until_the_next():
@@ -237,21 +244,21 @@ def test_a_talent_that_is_once_a_scene_is_spent_until_the_next():
 def test_chosen_dice_spend_their_talent_only_when_they_are_thrown():
     tab = with_talent("picks", once=True)
     earlier = tab.roll().app.roll.id
-    choose(tab.roll(), "order", 0).do("table.again.take", kind="picks")
-    assert not buttons(tab.roll(), "table.again.choose")
-    assert not buttons(tab.do("log.page.reopen", roll=earlier), "table.again.choose")
+    choose(tab.roll(), "order", 0).do("components.second_throws.take", kind="picks")
+    assert not buttons(tab.roll(), "components.second_throws.choose")
+    assert not buttons(tab.do("log.page.reopen", roll=earlier), "components.second_throws.choose")
 
 
 def test_notation_is_rolled_logged_shared_and_put_down():
-    tab = Tab().do("table.notation.throw", dice="4D6 kh3")
+    tab = Tab().do("components.notation.throw", dice="4D6 kh3")
     total = tab.app.roll.result.total
     assert f"4d6kh3 comes to {total}." in tab.said
-    assert "25/108" in tab.do("table.notation.target", value=15).text
+    assert "25/108" in tab.do("components.notation.target", value=15).text
     assert tab.restart().roll().app.roll.game.id == "4d6kh3"
-    assert f"A total of {total} or more" in Tab(tab.shared("sharing.share.result")).text
-    assert Tab(tab.shared("sharing.share.setup"), embedded=True).do("embeds.card.wake").app.roll.game.id == "4d6kh3"
+    assert f"A total of {total} or more" in Tab(tab.shared("components.share.result")).text
+    assert Tab(tab.shared("components.share.setup"), embedded=True).do("embeds.card.wake").app.roll.game.id == "4d6kh3"
     assert tab.type_dice("1 5 3 5").app.roll.result.total == 13
-    assert tab.do("table.notation.put_down").sizes == (3, 3, 2, 5)
+    assert tab.do("components.notation.put_down").sizes == (3, 3, 2, 5)
     assert "4d6kh3" in tab.go("log").do("log.export.download", format="csv").downloads[-1]
     assert "Too few rolls" in tab.go("luck").text
 
@@ -266,24 +273,24 @@ def test_notation_in_a_plain_link(written, notation):
 
 
 def test_a_mistake_in_notation_is_marked_and_nothing_is_rolled():
-    tab = Tab().do("table.notation.throw", dice="2d6 + <b>")
+    tab = Tab().do("components.notation.throw", dice="2d6 + <b>")
     assert "2d6 + <mark>&lt;</mark>b&gt;" in tab.regions["screen"]
-    assert "for ever" in tab.do("table.notation.throw", dice="d1!").app.error
+    assert "for ever" in tab.do("components.notation.throw", dice="d1!").app.error
     assert not tab.rolls
 
 
 def test_notation_typed_key_by_key_is_left_as_typed_and_half_of_it_is_never_rolled():
     tab, typed = Tab("roll.dice=d4"), "2D6 k + 3"
     for length in range(len(typed) + 1):
-        assert tab.do("table.notation.change", value=typed[:length]).app.error == ""
+        assert tab.do("components.notation.change", value=typed[:length]).app.error == ""
         assert f'value="{typed[:length]}"' in tab.regions["screen"]
-    assert "At the end" in tab.do("table.notation.change", value="2d8+").roll().app.error
+    assert "At the end" in tab.do("components.notation.change", value="2d8+").roll().app.error
     assert not tab.rolls
-    assert tab.do("table.notation.change", value="2d8+1").roll().app.roll.game.id == "2d8+1"
+    assert tab.do("components.notation.change", value="2d8+1").roll().app.roll.game.id == "2d8+1"
 
 
 def test_notation_without_exact_totals_still_rolls():
-    tab = Tab().do("table.notation.throw", dice="d6 - d6!")
+    tab = Tab().do("components.notation.throw", dice="d6 - d6!")
     assert "exploding die is subtracted" in tab.text
     assert "embed.html#" in tab.go("builder").regions["screen"]
     assert len(tab.rolls) == 1
@@ -294,14 +301,14 @@ def test_saved_notation_leaves_the_choices_for_the_games_dice_alone():
     tab.edit(tab.character).do("characters.sheet.add_notation", name="Damage", dice="2d6 + 3").go("table")
     made = tab.do("table.party.recall", name="Damage").roll().app.roll
     assert (made.setup.who, made.setup.name, made.game.id) == ("The thief", "Damage", "2d6+3")
-    assert tab.do("table.notation.put_down").sizes == (6, 2)
+    assert tab.do("components.notation.put_down").sizes == (6, 2)
 
 
 def test_a_saved_roll_keeps_its_dice_while_saved_notation_is_thrown():
     tab = Tab().play_example("blades").do("table.pools.total", pool="dice", value=4)
     tab.do("table.party.save_roll", name="Prowl").edit(tab.character)
     tab.do("characters.sheet.add_notation", name="Coin", dice="d6").go("table")
-    assert tab.do("table.party.recall", name="Coin").roll().do("table.notation.put_down").sizes == (4,)
+    assert tab.do("table.party.recall", name="Coin").roll().do("components.notation.put_down").sizes == (4,)
 
 
 def test_odds_past_the_limit_say_so_and_the_roll_is_still_logged():
@@ -342,17 +349,19 @@ def test_a_spent_talent_is_spent_in_every_tab_and_at_every_table():
     tab = with_talent("picks", once=True)
     made = tab.roll().app.roll.id
     choose(tab.do("table.pools.game", value="fringe").do("log.page.reopen", roll=made), "order", 0)
-    tab.do("table.again.take", kind="picks").do("table.pools.game", value="order-chaos")
-    assert not buttons(tab.roll(), "table.again.choose")
+    tab.do("components.second_throws.take", kind="picks").do("table.pools.game", value="order-chaos")
+    assert not buttons(tab.roll(), "components.second_throws.choose")
 
 
 def test_a_reply_that_is_pushed_is_one_answer_in_either_order():
-    master = Tab("game=year-zero").go("master").do("campaign.master.issue", name="Door", number=0)
+    master = Tab("game=year-zero").go("master").do("campaign.opponents.issue", name="Door", number=0)
     player = Tab(master.field("share-link").partition("#")[2]).do("table.pools.who", value="Ann")
-    first = player.type_pools(base="2 3 4").shared("sharing.share.result")
-    pushed = player.do("table.again.take", kind="game").shared("sharing.share.result")
+    first = player.type_pools(base="2 3 4").shared("components.share.result")
+    pushed = player.do("components.second_throws.take", kind="game").shared("components.share.result")
     text = (
-        master.do("sharing.filing.paste", chat=f"#{first} #{pushed}").do("sharing.filing.paste", chat=f"#{first}").text
+        master.do("sharing.pasting.paste", chat=f"#{first} #{pushed}")
+        .do("sharing.pasting.paste", chat=f"#{first}")
+        .text
     )
     assert "1 reply" in text
     assert "Before Push" in text
@@ -368,7 +377,7 @@ def test_a_number_set_at_the_table_does_not_add_to_a_change_of_the_sheet():
     [("fate", {"number": -2}, (4, 3, -2)), ("shadowrun-5", {"number": 2, "with-threshold": 3}, (6, 2, 0, 3))],
 )
 def test_a_challenge_sets_all_of_the_opposition(game, fields, sizes):
-    master = Tab(f"game={game}").go("master").do("campaign.master.issue", name="Door", **fields)
+    master = Tab(f"game={game}").go("master").do("campaign.opponents.issue", name="Door", **fields)
     assert Tab(master.field("share-link").partition("#")[2]).sizes == sizes
 
 

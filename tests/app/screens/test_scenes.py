@@ -2,7 +2,7 @@
 
 import pytest
 
-from counterpool.play.scenes import MAX_FOES
+from counterpool.play.campaign.scenes import MAX_FOES
 from support.controls import buttons, press
 from support.scenes import LOSE_BY_2, WIN_BY_3, WIN_BY_CHAOS, Table
 
@@ -36,10 +36,10 @@ def test_a_mark_can_be_undone_overruled_and_reset_long_after(tab):
     tab.throws(ann, WIN_BY_3)
     again = Table(storage=tab.storage).do("scenes.page.show", scene=tab.scene).do("scenes.results.show", roll=first)
     fewer, more, undo = range(3)
-    assert press(again, "table.marks.overrule", fewer).levels(tab.foe) == {"Clock": 5}
-    assert press(again, "table.marks.overrule", undo).levels(tab.foe) == {"Clock": 6}
-    assert press(again, "table.marks.overrule", undo).levels(tab.foe) == {"Clock": 3}
-    assert press(again, "table.marks.overrule", more).undo().levels(tab.foe) == {"Clock": 3}
+    assert press(again, "components.marks.overrule", fewer).levels(tab.foe) == {"Clock": 5}
+    assert press(again, "components.marks.overrule", undo).levels(tab.foe) == {"Clock": 6}
+    assert press(again, "components.marks.overrule", undo).levels(tab.foe) == {"Clock": 3}
+    assert press(again, "components.marks.overrule", more).undo().levels(tab.foe) == {"Clock": 3}
 
 
 def test_a_struck_roll_leaves_the_story_and_stays_in_the_log(tab):
@@ -51,15 +51,17 @@ def test_a_struck_roll_leaves_the_story_and_stays_in_the_log(tab):
 
 
 def test_any_track_can_be_changed_by_hand(tab):
-    tab.do("parts.tracks.add", holder=tab.scene, name="Alarm", number="4")
+    tab.do("components.tracks.add", holder=tab.scene, name="Alarm", number="4")
     [alarm] = tab.app.marking.tracks(tab.scene)
-    assert tab.do("parts.tracks.fill", holder=tab.scene, track=alarm.id, boxes=-1).levels(tab.scene) == {"Alarm": 0}
-    tab.do("parts.tracks.save", holder=tab.scene, track=alarm.id, name="Noise", size="2", filled="2")
+    assert tab.do("components.tracks.fill", holder=tab.scene, track=alarm.id, boxes=-1).levels(tab.scene) == {
+        "Alarm": 0
+    }
+    tab.do("components.tracks.save", holder=tab.scene, track=alarm.id, name="Noise", size="2", filled="2")
     assert (tab.levels(tab.scene), tab.app.toast.text) == ({"Noise": 2}, "The docks’s Noise is full.")
-    assert "1 to 24" in tab.do("parts.tracks.add", holder=tab.scene, name="Doom", number="25").app.error
-    assert "already" in tab.do("parts.tracks.add", holder=tab.scene, name="noise", number="2").app.error
-    assert tab.do("parts.tracks.add", holder=tab.scene, name="Alarm", number="3").levels(tab.scene)["Noise"] == 2
-    assert tab.do("parts.tracks.remove", holder=tab.scene, track=alarm.id).levels(tab.scene) == {"Alarm": 0}
+    assert "1 to 24" in tab.do("components.tracks.add", holder=tab.scene, name="Doom", number="25").app.error
+    assert "already" in tab.do("components.tracks.add", holder=tab.scene, name="noise", number="2").app.error
+    assert tab.do("components.tracks.add", holder=tab.scene, name="Alarm", number="3").levels(tab.scene)["Noise"] == 2
+    assert tab.do("components.tracks.remove", holder=tab.scene, track=alarm.id).levels(tab.scene) == {"Alarm": 0}
 
 
 def test_a_consequence_is_offered_until_it_is_taken_or_waived(tab):
@@ -68,9 +70,9 @@ def test_a_consequence_is_offered_until_it_is_taken_or_waived(tab):
     assert "Consequence" not in tab.throws(ann, WIN_BY_3).text
     assert "Consequence: Ann’s Heat +1" in tab.throws(ann, LOSE_BY_2).throws(ann, LOSE_BY_2).restart().text
     assert "Heat" not in tab.levels(ann)
-    press(press(tab, "table.marks.take"), "table.marks.waive")
-    assert (tab.levels(ann)["Heat"], tab.app.ledger.world.dues) == (1, {})
-    assert buttons(tab.undo(), "table.marks.take")
+    press(press(tab, "components.marks.take"), "components.marks.waive")
+    assert (tab.levels(ann)["Heat"], tab.app.ledger.world.pending_consequences) == (1, {})
+    assert buttons(tab.undo(), "components.marks.take")
 
 
 def test_a_flag_has_consequences_and_a_second_throw_revises_the_clock():
@@ -114,16 +116,18 @@ def test_the_chances_are_those_of_the_rules(tab):
 def test_a_prepared_scene_shows_its_odds_and_takes_no_rolls_until_it_begins():
     tab = Table().gather("Ann").start_scene(later="on")
     assert "Alone, wins" in tab.text
-    assert tab.go("table").roll().app.roll.occasion.scene == ""
+    assert tab.go("table").roll().app.roll.context.scene == ""
     assert "The docks" not in tab.recap("campaign")
     tab.show_scene().do("scenes.everyone.roll")
     assert list(tab.grid) == [1]
 
 
 def test_a_saved_opponent_comes_fresh_to_each_scene():
-    tab = Table().gather("Ann").do("campaign.master.add", name="Guard", number="5", clock="4")
+    tab = Table().gather("Ann").do("campaign.opponents.add", name="Guard", number="5", clock="4")
     [guard] = tab.app.campaigns.opponent_ids(tab.app.game)
-    tab.do("parts.tracks.notes", holder=guard, value="Bribable").start_scene(name="", number="", clock="", saved=guard)
+    tab.do("components.tracks.notes", holder=guard, value="Bribable").start_scene(
+        name="", number="", clock="", saved=guard
+    )
     assert "Bribable" in tab.text
     tab.throws(tab.party[0], WIN_BY_3).show_scene().do("scenes.opponents.bring", opponent=guard)
     assert [(foe.name, foe.clock.filled) for foe in tab.app.campaigns.foes(tab.scene).values()] == [
@@ -139,7 +143,7 @@ def test_a_saved_opponent_comes_fresh_to_each_scene():
 def test_an_ended_scene_takes_no_more_rolls_even_in_another_tab(tab):
     other = Table(storage=tab.storage)
     tab.do("scenes.page.end")
-    assert other.sync().roll().app.roll.occasion.scene == ""
+    assert other.sync().roll().app.roll.context.scene == ""
     assert other.levels(tab.foe) == {"Clock": 0}
 
 

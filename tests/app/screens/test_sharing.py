@@ -21,15 +21,15 @@ def typed_text(data, key=""):
 
 
 def test_a_campaign_with_default_settings_still_brings_its_game():
-    tab = Tab(Tab("game=fringe").shared("sharing.share.campaign"))
+    tab = Tab(Tab("game=fringe").shared("components.share.campaign"))
     assert "Joined." not in tab.text
-    assert press(tab, "sharing.invitations.join").restart().app.game.id == "fringe"
+    assert press(tab, "sharing.campaign_links.join").restart().app.game.id == "fringe"
 
 
 def test_a_note_goes_only_when_asked():
     tab = Tab().roll().do("table.rolling.note", value="He is lying")
-    assert "He is lying" not in Tab(tab.shared("sharing.share.result")).text
-    assert "He is lying" in Tab(tab.shared("sharing.share.note", value="on")).text
+    assert "He is lying" not in Tab(tab.shared("components.share.result")).text
+    assert "He is lying" in Tab(tab.shared("components.share.note", value="on")).text
 
 
 @pytest.mark.parametrize("game", ["fringe", "order-chaos"])
@@ -38,8 +38,10 @@ def test_the_dialog_shows_all_that_the_link_holds(game, what):
     tab = Tab().play_example(game, "Vex").pick("1").do("table.pools.name", value="The heist")
     tab.do("campaign.settings.pool_meaning", pool=tab.app.game.pool_ids[0], value="By the book")
     tab.do("campaign.settings.campaign_name", value="Night shift").do("table.pools.stat", stat="Wits")
-    tab.do("table.joining.join", role="oppose", name="Al", number="2").roll().do("table.rolling.note", value="Lies")
-    link = tab.shared(f"sharing.share.{what}", character=tab.character, value="on")
+    tab.do("table.participants.join", role="oppose", name="Al", number="2").roll().do(
+        "table.rolling.note", value="Lies"
+    )
+    link = tab.shared(f"components.share.{what}", character=tab.character, value="on")
     shown = html.unescape(re.sub("<[^>]*>", "", tab.regions["dialog"]))
     unpack = brief.unpack if what in ("result", "note") else packed.unpack
     held = list(typed_text(unpack(plain.split(link)[packed.KEY])))
@@ -54,28 +56,28 @@ def test_keeping_a_challenges_house_rule_keeps_the_challenge(has_a_namesake):
 
     master = with_house_rule("8").go("master")
     player = with_house_rule("10") if has_a_namesake else Tab()
-    player.open(master.shared("campaign.master.issue", name="Cliff", number="3"))
+    player.open(master.shared("campaign.opponents.issue", name="Cliff", number="3"))
     player.do("sharing.received.table_game").do("sharing.received.keep_game")
-    reply = player.restart().do("table.pools.who", value="Ann").roll().do("sharing.share.result").field("share-line")
-    assert "1 added" in master.do("shell.nav.close").do("sharing.filing.paste", chat=reply).text
+    reply = player.restart().do("table.pools.who", value="Ann").roll().do("components.share.result").field("share-line")
+    assert "1 added" in master.do("shell.nav.close").do("sharing.pasting.paste", chat=reply).text
     assert "Not rolled as set" not in master.text
 
 
 def test_an_opponent_has_one_challenge_until_they_change():
-    tab = Tab().do("campaign.master.add", name="Guard", number="4")
+    tab = Tab().do("campaign.opponents.add", name="Guard", number="4")
     [guard] = tab.app.campaigns.opponents(tab.app.game)
-    first = tab.shared("campaign.master.challenge", opponent=guard)
-    assert tab.restart().shared("campaign.master.challenge", opponent=guard) == first
+    first = tab.shared("campaign.opponents.challenge", opponent=guard)
+    assert tab.restart().shared("campaign.opponents.challenge", opponent=guard) == first
     tab.do("scenes.opponents.renumber", opponent=guard, value="5")
-    assert tab.shared("campaign.master.challenge", opponent=guard) != first
+    assert tab.shared("campaign.opponents.challenge", opponent=guard) != first
 
 
 def test_replies_show_their_times_in_the_readers_zone():
     master = Tab(zone=60).go("master")
-    player = Tab(master.shared("campaign.master.issue", name="Cliff", number="3"))
+    player = Tab(master.shared("campaign.opponents.issue", name="Cliff", number="3"))
     player.app.now = lambda: "2026-01-31T14:15:00-05:00"
-    reply = player.do("table.pools.who", value="Ann").roll().do("sharing.share.result").field("share-line")
-    assert "2026-01-31 20:15" in master.do("sharing.filing.paste", chat=reply).text
+    reply = player.do("table.pools.who", value="Ann").roll().do("components.share.result").field("share-line")
+    assert "2026-01-31 20:15" in master.do("sharing.pasting.paste", chat=reply).text
 
 
 @pytest.mark.parametrize(

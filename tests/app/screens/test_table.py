@@ -1,7 +1,7 @@
 import pytest
 
 from counterpool.app.runtime.jobs import REMEMBERED
-from counterpool.play.roll import Source
+from counterpool.play.table.roll import Source
 from support.tab import Tab, event
 
 
@@ -75,7 +75,7 @@ def test_a_result_stays_as_it_was_when_controls_change():
 
 
 def test_hiding_the_odds_hides_every_chance():
-    tab = Tab().roll().do("settings.device.odds", value="")
+    tab = Tab().roll().do("components.preferences.odds", value="")
     assert "%" not in tab.text
     assert "%" not in tab.go("log").text
 

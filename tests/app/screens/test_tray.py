@@ -10,7 +10,7 @@ from hypothesis import strategies as st
 from counterpool.app.runtime.effects import Effect
 from counterpool.app.shell.addresses import page_effects
 from counterpool.formats.catalog import built_in
-from counterpool.play.facts import Retracted, Struck, subjects
+from counterpool.play.facts.fact import Retracted, Struck, subjects
 from counterpool.rules.scoring import deciding_dice
 from counterpool.words.numbers import parts, percent
 from support.controls import buttons, press
@@ -44,7 +44,7 @@ def test_the_die_that_decided_dominance_is_marked():
 
 
 def test_each_die_has_its_own_shape():
-    tab = Tab().do("table.notation.throw", dice="d4+d6+d8+d10+d12+d20")
+    tab = Tab().do("components.notation.throw", dice="d4+d6+d8+d10+d12+d20")
     assert re.findall(r'class="die (\w+)', in_the_tray(tab)) == ["d4", "d6", "d8", "d10", "d12", "d20"]
 
 
@@ -143,7 +143,7 @@ def test_the_last_few_rolls_are_those_of_the_campaign_in_play():
 
 
 def test_the_last_few_rolls_include_notation_and_those_of_a_second_tab():
-    tab = Tab().do("table.notation.throw", dice="2d6")
+    tab = Tab().do("components.notation.throw", dice="2d6")
     tab.restart().roll()
     assert within_reach(tab.sync().roll()) == [roll.id for roll in tab.rolls[1::-1]]
 
@@ -153,7 +153,7 @@ def test_a_struck_roll_is_out_of_reach_until_that_is_undone():
     first = tab.rolls[0].id
     fact = tab.app.ledger.record(Struck(first))
     assert within_reach(tab.do("shell.nav.dismiss")) == []
-    tab.app.ledger.record(Retracted(fact.id, subjects(fact.deed)))
+    tab.app.ledger.record(Retracted(fact.id, subjects(fact.payload)))
     assert within_reach(tab.do("shell.nav.dismiss")) == [first]
 
 
@@ -191,7 +191,7 @@ def test_a_difficulty_is_said_to_add_to_the_opponents_hits():
 )
 def test_what_is_shared_wears_its_own_skin(choice, value, share):
     tab = Tab().play_example("order-chaos").do(f"campaign.settings.{choice}", value=value).roll()
-    link = tab.shared(f"sharing.share.{share}")
+    link = tab.shared(f"components.share.{share}")
     assert page_effects(Tab(link).go("table").app)[Effect.SKIN] == {"skin": "felt"}
     for opened in (Tab(link), Tab(link, embedded=True)):
         assert page_effects(opened.app)[Effect.SKIN] == {"skin": value}

@@ -47,9 +47,9 @@ def test_a_deleted_character_comes_back(tab, meanwhile):
 
 def test_undoing_one_characters_step_leaves_anothers_picks(tab):
     first, second = tab.character, tab.add_example("fringe", "Bo")
-    tab.go("table").pick("8").do("table.pools.clear").seat(second).pick("1").undo()
+    tab.go("table").pick("8").do("table.pools.clear").choose_roller(second).pick("1").undo()
     assert tab.terms == [("Agility", 1)]
-    assert tab.seat(first).terms == [("Rope", 2)]
+    assert tab.choose_roller(first).terms == [("Rope", 2)]
 
 
 def test_a_copy_that_has_been_worked_on_is_not_undone_away(tab):
@@ -65,11 +65,11 @@ def test_a_game_that_has_characters_is_not_undone_away():
 
 
 def test_an_edit_made_on_top_of_an_undone_one_has_no_rival(tab):
-    link = tab.shared("sharing.share.character", character=tab.character)
-    tab.do("characters.sheet.trait_value", trait="4", value="4").open(link).do("sharing.visitors.update")
+    link = tab.shared("components.share.character", character=tab.character)
+    tab.do("characters.sheet.trait_value", trait="4", value="4").open(link).do("sharing.imported_characters.update")
     tab.edit(tab.character).do("characters.sheet.trait_value", trait="4", value="5").undo()
     assert tab.sheet.traits[3].value == 5
-    assert tab.app.things.contested() == []
+    assert tab.app.entities.contested() == []
 
 
 def test_undoing_a_copy_leaves_its_sheet(tab):

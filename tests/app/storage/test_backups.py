@@ -5,7 +5,7 @@ from hypothesis import given
 
 from benchmarks.fixtures import campaign_of_scenes
 from counterpool.app.runtime.routes import TITLES
-from counterpool.formats.things import KINDS
+from counterpool.formats.entities import KINDS
 from support.samples import BACKUP_1, CAMPAIGN_BACKUP, SAMPLES
 from support.strategies import mutated, trials
 from support.tab import PART_BYTES, Tab, part_of
@@ -23,7 +23,12 @@ def test_the_frozen_format_1_backup_opens_whole():
     tab = Tab().restore(BACKUP_1).restart()
     assert "cannot be read" not in tab.text
     assert tab.names == ["=Zoë <b>混沌</b>", "The thief"]
-    assert {thing.kind for _, thing in tab.app.things.all_raw()} == set(KINDS) - {"scene", "notes", "board", "player"}
+    assert {entity.kind for _, entity in tab.app.entities.all_raw()} == set(KINDS) - {
+        "scene",
+        "notes",
+        "board",
+        "player",
+    }
     assert tab.app.prefs.theme == "dark"
     for roll, entry in zip(tab.rolls, sorted(frozen["log"], key=lambda entry: entry["id"]), strict=True):
         assert roll.id == entry["id"]
@@ -97,7 +102,7 @@ def test_a_setting_reaches_a_phone_where_it_was_only_touched(source):
     campaign = phone.app.library.campaign(phone.app.game)
     assert campaign.setting.preset == "noir"
     assert campaign.corruption
-    assert phone.app.things.contested() == []
+    assert phone.app.entities.contested() == []
     assert not phone.do("campaign.settings.corruption", value="").app.library.campaign(phone.app.game).corruption
 
 
@@ -114,8 +119,8 @@ def test_two_devices_versions_of_a_game_can_both_be_kept():
         return Tab().do("games.editor.begin", game="fringe").do("games.editor.die", value=faces).do("games.editor.save")
 
     tab = with_die("8").restore(with_die("10").backup())
-    [game] = tab.app.things.contested()
-    [path] = tab.app.things.raw(game).rivals
+    [game] = tab.app.entities.contested()
+    [path] = tab.app.entities.raw(game).rivals
     tab.do("characters.history.show", subject=game).do("characters.history.keep_both", path=path)
     games = tab.app.library.own_games()
     assert sorted(game.die for game in games) == [8, 10]

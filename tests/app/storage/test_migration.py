@@ -22,14 +22,14 @@ def old_thief(storage):
     return next(record for record in storage.earlier["records"] if record["data"].get("name") == "The thief")
 
 
-def things(tab):
-    return {key: thing.values for key, thing in tab.app.things.all_raw()}
+def entities(tab):
+    return {key: entity.values for key, entity in tab.app.entities.all_raw()}
 
 
 def test_everything_comes_across_and_the_originals_stay(storage):
     tab, restored = Tab("", storage), Tab().restore(BACKUP_1)
     assert tab.names == ["=Zoë <b>混沌</b>", "The thief"]
-    assert things(tab) == things(restored)
+    assert entities(tab) == entities(restored)
     assert tab.rolls == restored.rolls
     assert tab.app.prefs.theme == "dark"
     assert storage.earlier == saves_of_format_1()
@@ -66,7 +66,7 @@ def test_closing_the_tab_part_way_leaves_all_or_nothing(storage, answers):
     for _ in range(answers):
         events = tab.answers_to(tab.exchange(*events))
     assert len(storage.log) in (0, 3)
-    assert things(tab.restart()) == things(Tab().restore(BACKUP_1))
+    assert entities(tab.restart()) == entities(Tab().restore(BACKUP_1))
 
 
 def test_what_an_old_tab_does_later_comes_across_too(storage):
@@ -78,7 +78,7 @@ def test_what_an_old_tab_does_later_comes_across_too(storage):
 
     tab.tell("shell.news.format_1_changed")
     assert "Vex" in tab.names
-    assert tab.app.things.contested() == []
+    assert tab.app.entities.contested() == []
     assert tab.rolls[0].note == "Written in the old tab"
     assert len(tab.rolls) == 3
 
@@ -87,7 +87,7 @@ def test_an_old_tab_overwrites_nothing(storage):
     tab, thief = Tab("", storage), old_thief(storage)
     tab.edit(thief["id"]).do("characters.sheet.rename", value="Ann")
     thief["data"]["name"] = "Bob"
-    assert set(tab.restart().app.things.raw(thief["id"]).standing["name"]) == {"Ann", "Bob"}
+    assert set(tab.restart().app.entities.raw(thief["id"]).standing["name"]) == {"Ann", "Bob"}
 
 
 @pytest.mark.parametrize(("is_changed_here", "characters"), [(False, 1), (True, 2)])

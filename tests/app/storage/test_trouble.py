@@ -50,9 +50,9 @@ def test_a_roll_is_stored_before_it_is_shown():
 
 @pytest.mark.parametrize("next_thing", [Tab.roll, Tab.sync, lambda tab: tab.go("log")], ids=["roll", "wake", "log"])
 def test_cleared_storage_is_noticed_and_filled_again(next_thing):
-    tab = Tab().do("campaign.settings.corruption", value="on").do("settings.device.theme", value="dark")
+    tab = Tab().do("campaign.settings.corruption", value="on").do("components.preferences.theme", value="dark")
     tab.play_example("order-chaos").type_dice("111/11/6 v 1").type_dice("111/11/6 v 1")
-    tab.do("table.debts.pay", roll=tab.debts[0])
+    tab.do("components.debts.pay", roll=tab.debts[0])
     before = tab.rolls
     tab.storage.clear()
     assert "The browser cleared Counterpool’s storage" in next_thing(tab).text
@@ -69,7 +69,7 @@ def test_a_backup_from_before_the_clearing_takes_back_no_later_work():
     tab = Tab().do("campaign.settings.corruption", value="on")
     gone = tab.add_example("fringe")
     backup = tab.play_example("order-chaos").type_dice("111/11/6 v 1").backup()
-    tab.do("table.debts.pay", roll=tab.debts[0]).do("characters.page.delete", character=gone)
+    tab.do("components.debts.pay", roll=tab.debts[0]).do("characters.page.delete", character=gone)
     tab.edit(tab.character).do("characters.sheet.remove_trait", trait="1")
     for number in range(40):
         tab.do("characters.sheet.rename", value=f"Ann {number}")
@@ -81,7 +81,7 @@ def test_a_backup_from_before_the_clearing_takes_back_no_later_work():
     assert later.sheet == sheet
     assert later.names == ["Ann 39"]
     assert later.debts == []
-    assert later.app.things.contested() == []
+    assert later.app.entities.contested() == []
     assert len(later.rolls) == 1
 
 
@@ -93,7 +93,7 @@ def test_damaged_and_newer_records_are_kept_and_can_be_downloaded():
         "c": {"id": "c", "kind": "spaceship", "format": 2},
     }
     before = copy.deepcopy(storage.records)
-    tab = Tab("", storage).do("settings.device.theme", value="dark")
+    tab = Tab("", storage).do("components.preferences.theme", value="dark")
     assert "3 saved items cannot be read" in tab.text
     assert tab.app.prefs.theme == "dark"
     assert storage.records == before

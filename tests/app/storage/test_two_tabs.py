@@ -19,7 +19,7 @@ def rename(tab, name):
 
 
 def every_name(tab):
-    return set(tab.app.things.raw(tab.character).standing["name"])
+    return set(tab.app.entities.raw(tab.character).standing["name"])
 
 
 def test_changes_to_different_fields_both_stand(tabs):
@@ -29,7 +29,7 @@ def test_changes_to_different_fields_both_stand(tabs):
     later = first.restart()
     assert later.sheet.name == "Ann"
     assert later.sheet.traits[3].value == 5
-    assert later.app.things.contested() == []
+    assert later.app.entities.contested() == []
 
 
 def test_changes_to_one_field_are_both_kept_until_one_is_chosen(tabs):

@@ -8,8 +8,8 @@ from functools import cached_property
 from typing import Any, NamedTuple, NewType, TypeVar
 
 from counterpool.app.runtime.files import Upload
-from counterpool.rules import checks
-from counterpool.rules.fields import Data
+from counterpool.validation import checks
+from counterpool.validation.fields import Data
 
 F = TypeVar("F", bound=Callable[..., None])
 LARGEST_NUMBER = 10**15

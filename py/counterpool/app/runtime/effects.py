@@ -2,7 +2,7 @@
 
 from enum import StrEnum
 
-from counterpool.rules.fields import Data
+from counterpool.validation.fields import Data
 
 
 class Effect(StrEnum):

@@ -8,8 +8,8 @@ from typing import NamedTuple
 
 from counterpool.app.runtime.jobs import Ask, Task
 from counterpool.formats.ids import new_id
-from counterpool.rules import checks
-from counterpool.rules.errors import CounterpoolError
+from counterpool.validation import checks
+from counterpool.validation.errors import CounterpoolError
 
 LINES_IN_A_PART = 500
 

@@ -9,8 +9,8 @@ from typing import Any, Generic, NamedTuple, TypeVar, cast
 
 from counterpool.app.runtime.effects import Effects
 from counterpool.chances.work import Progress
-from counterpool.rules.errors import CounterpoolError
-from counterpool.rules.fields import Data
+from counterpool.validation.errors import CounterpoolError
+from counterpool.validation.fields import Data
 
 T = TypeVar("T")
 SLICE_SECONDS = 0.012
@@ -52,7 +52,7 @@ class Jobs:
         self._effects = effects
         self._tickets = count(1)
         self._wanted: dict[Hashable, Job[Any]] = {}
-        self._errands: dict[str, Job[Any]] = {}
+        self._background: dict[str, Job[Any]] = {}
         self._asked: set[Hashable] = set()
         self._finished: OrderedDict[Hashable, Job[Any]] = OrderedDict()
 
@@ -73,22 +73,22 @@ class Jobs:
         self._asked = set()
 
     def begin(self, name: str, task: Task[None], *, can_wait: bool = False) -> Job[None]:
-        job = self._errands[name] = Job(task, can_wait=can_wait)
+        job = self._background[name] = Job(task, can_wait=can_wait)
         return job
 
     def keep_going(self, name: str, task: Callable[[], Task[None]], *, is_due: bool, can_wait: bool = False) -> None:
         """Give an errand a slice now, and begin it anew if it is due and not under way."""
-        if job := self.errand(name):
+        if job := self.in_background(name):
             self.advance(job)
-        if is_due and not self.errand(name):
+        if is_due and not self.in_background(name):
             self.advance(self.begin(name, task(), can_wait=can_wait))
 
     def cancel(self, name: str) -> None:
-        self._errands.pop(name, None)
+        self._background.pop(name, None)
 
-    def errand(self, name: str) -> Job[Any] | None:
+    def in_background(self, name: str) -> Job[Any] | None:
         """The errand of this name, while it lasts."""
-        job = self._errands.get(name)
+        job = self._background.get(name)
         return job if job and not job.done else None
 
     def answered(self, ticket: int, answer: Data) -> None:
@@ -108,7 +108,7 @@ class Jobs:
         return runnable[0]
 
     def collect_errors(self) -> list[str]:
-        done = [self._errands.pop(name) for name, job in list(self._errands.items()) if job.done]
+        done = [self._background.pop(name) for name, job in list(self._background.items()) if job.done]
         return [job.error for job in done if job.error]
 
     def advance(self, job: Job[T]) -> None:
@@ -135,4 +135,4 @@ class Jobs:
                 job.value = cast(T, step.so_far)
 
     def _all(self) -> list[Job[Any]]:
-        return [*self._errands.values(), *self._wanted.values()]
+        return [*self._background.values(), *self._wanted.values()]

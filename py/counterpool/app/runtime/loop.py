@@ -8,7 +8,7 @@ from typing import Protocol
 from counterpool.app.runtime.actions import Action, Event
 from counterpool.app.runtime.effects import Effect, Effects
 from counterpool.app.runtime.jobs import Jobs
-from counterpool.rules.errors import CounterpoolError
+from counterpool.validation.errors import CounterpoolError
 
 REPAINT_SECONDS = 0.15
 APOLOGY = "Counterpool made a mistake and could not do that. Your saved work is safe."

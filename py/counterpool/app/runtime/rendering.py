@@ -9,7 +9,7 @@ from typing import Any, ClassVar
 import jinja2
 from markupsafe import Markup
 
-from counterpool.rules.errors import series
+from counterpool.validation.errors import series
 from counterpool.words import cells, numbers, rulebook
 
 _ROOT = os.path.abspath(os.path.join(os.path.dirname(__file__), "../../.."))

@@ -2,20 +2,20 @@
 
 from contextlib import suppress
 
-from counterpool.app import arrivals
 from counterpool.app.runtime.effects import Effect
 from counterpool.app.runtime.routes import TITLES, Route
+from counterpool.app.services import opening_links
 from counterpool.app.shell.screens import screen_for
 from counterpool.app.state import App
 from counterpool.formats.ids import check_id
 from counterpool.formats.links import packed, plain
 from counterpool.formats.rolls import result_from_data, result_to_data
 from counterpool.formats.tables import table_to_data
-from counterpool.play import derive, seating
-from counterpool.play.setup import Setup
-from counterpool.rules import checks
-from counterpool.rules.errors import CounterpoolError
-from counterpool.rules.fields import Data, Fields, filled
+from counterpool.play.table import derive, editing
+from counterpool.play.table.setup import Setup
+from counterpool.validation import checks
+from counterpool.validation.errors import CounterpoolError
+from counterpool.validation.fields import Data, Fields, filled
 
 NOT_PRERENDERED = "saved.table=1"
 
@@ -35,7 +35,7 @@ def visit(app: App, fragment: str, place: object = None, *, starting: bool = Fal
     else:
         route = Route(checks.choice(params.get("ui.view", Route.TABLE), "screen", TITLES))
         if plain.has_setup(params) and not is_restored and route is not Route.LAB:
-            arrivals.lay_out_plain(app, params)
+            opening_links.lay_out_plain(app, params)
         enter(app, route, params)
         app.route, app.opened, app.dialog = route, params.get("ui.id", ""), None
     if known and starting:
@@ -68,7 +68,7 @@ def _restore(app: App, place: Fields | None) -> bool:
     if place is None:
         return False
     try:
-        has_changed = arrivals.return_to(app, place.data.get("table"), place.text("lineage", ""))
+        has_changed = opening_links.return_to(app, place.data.get("table"), place.text("lineage", ""))
     except CounterpoolError:
         return False  # Left by another version: the link alone will do.
     if has_changed:
@@ -80,7 +80,7 @@ def _restore_roll(app: App, place: Fields) -> None:
     with suppress(CounterpoolError):
         if app.device.embedded:
             app.guest_roll = place.read("roll", result_from_data)
-        elif arrivals.RESULT not in place.text("fragment", "", packed.MAX_LENGTH):
+        elif opening_links.RESULT not in place.text("fragment", "", packed.MAX_LENGTH):
             app.show_roll(place.table("roll", "").read("id", check_id, ""))
 
 
@@ -100,7 +100,7 @@ def _fragment(app: App) -> str:
 def _open_setup(app: App) -> Setup:
     """An address gets copied and seen, so a hidden opponent is not in it."""
     if app.library.is_hidden(app.table.opposition.foe):
-        return derive.setup_of(seating.unlabelled(app.table, app.library), app.library)
+        return derive.setup_of(editing.unlabelled(app.table, app.library), app.library)
     return app.setup
 
 

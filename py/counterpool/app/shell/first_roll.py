@@ -4,7 +4,7 @@ import json
 
 from counterpool.app.shell import program
 from counterpool.formats.catalog import founding_games
-from counterpool.rules.fields import Data
+from counterpool.validation.fields import Data
 
 # All that a new visitor can do at the table before the rest of the app has arrived.
 ACTIONS = (

@@ -9,8 +9,8 @@ from counterpool.app.runtime.rendering import View
 from counterpool.app.runtime.routes import TABS, TITLES, Route, tab_of
 from counterpool.app.state import App, Toast
 from counterpool.app.storage.database import Trouble
-from counterpool.formats.things import BOARD, PLAYER
-from counterpool.words.history import thing_name
+from counterpool.formats.entities import LIVE_SETTINGS, PLAYER
+from counterpool.words.history import entity_name
 from counterpool.words.numbers import count
 
 STEPS_BEFORE_REMINDER = 40
@@ -34,7 +34,7 @@ class Notice(NamedTuple):
 
 
 @dataclass
-class Hushed:
+class Dismissed:
     notices: set[str] = field(default_factory=set)
 
 
@@ -66,32 +66,35 @@ def navigation(app: App) -> NavigationView:
 
 def messages(app: App) -> MessagesView:
     notices = [] if app.device.embedded else list(_notices(app))
-    hushed = app.memory(Hushed).notices
-    hushed &= {notice.id for notice in notices} | {"backup", "unreadable"}  # A trouble that comes back is news again.
-    shown = [notice for notice in notices if notice.id not in hushed]
+    dismissed = app.memory(Dismissed).notices
+    dismissed &= {notice.id for notice in notices} | {
+        "backup",
+        "unreadable",
+    }  # A trouble that comes back is news again.
+    shown = [notice for notice in notices if notice.id not in dismissed]
     return MessagesView(shown, "" if app.dialog else app.error, app.toast)
 
 
 def live_bar(app: App) -> str:
-    if app.device.embedded or not (app.live or app.seat):
+    if app.device.embedded or not (app.live or app.membership):
         return ""
-    from counterpool.app.screens.live import status
+    from counterpool.app.screens.components import live_status
 
-    return status.bar(app).html()
+    return live_status.bar(app).html()
 
 
 def busy(app: App) -> BusyView | None:
     """What the page is waiting for, if it is more than a moment."""
-    errands = {"migration": "Moving your saves to the new version…", "sync": "Going through your saves…"}
-    for name, text in errands.items():
-        if (job := app.jobs.errand(name)) and job.share:
+    background = {"migration": "Moving your saves to the new version…", "sync": "Going through your saves…"}
+    for name, text in background.items():
+        if (job := app.jobs.in_background(name)) and job.share:
             return BusyView(text, round(job.share, 2))
     return None
 
 
 @action
-def hush(app: App, notice: str) -> None:
-    app.memory(Hushed).notices.add(notice)
+def dismiss_notice(app: App, notice: str) -> None:
+    app.memory(Dismissed).notices.add(notice)
 
 
 def _notices(app: App) -> Iterator[Notice]:
@@ -101,7 +104,7 @@ def _notices(app: App) -> Iterator[Notice]:
         yield Notice(f"trouble-{trouble}", text, "Download a backup", "settings.saves.backup")
     elif store.was_cleared:
         yield Notice(f"cleared-{store.database.epoch}", CLEARED, "Backups", "settings.saves.show")
-    unreadable = len(app.shelf.unreadable) + len(app.things.unreadable())
+    unreadable = len(app.device_records.unreadable) + len(app.entities.unreadable())
     if unreadable and app.route is not Route.SAVES:
         text = f"{count(unreadable, 'saved item')} cannot be read, and will be kept untouched."
         yield Notice("unreadable", text, "See why", "settings.saves.show")
@@ -117,10 +120,12 @@ def _notices(app: App) -> Iterator[Notice]:
 
 
 def _contested(app: App) -> Iterator[Notice]:
-    is_for_people = (key for key in app.things.contested() if app.things.raw(key).kind not in (BOARD.name, PLAYER.name))
-    if not (contested := list(filter(app.seats.may_change, is_for_people))):
+    is_for_people = (
+        key for key in app.entities.contested() if app.entities.raw(key).kind not in (LIVE_SETTINGS.name, PLAYER.name)
+    )
+    if not (contested := list(filter(app.memberships.may_change, is_for_people))):
         return
     first = contested[0]
     more = f" So {'was' if len(contested) == 2 else 'were'} {len(contested) - 1} more." if len(contested) > 1 else ""
-    text = f"Two tabs or devices changed {thing_name(app.things.raw(first))}, and both versions are kept.{more}"
+    text = f"Two tabs or devices changed {entity_name(app.entities.raw(first))}, and both versions are kept.{more}"
     yield Notice(f"contested-{first}", text, "Compare", "characters.history.show", first)

@@ -8,9 +8,9 @@ from counterpool.app.runtime.jobs import Task
 from counterpool.app.runtime.routes import Route
 from counterpool.app.shell import addresses
 from counterpool.app.state import App
-from counterpool.formats.links import packed, parcels
-from counterpool.play.character import Character
-from counterpool.rules.errors import CounterpoolError, NewerVersionError
+from counterpool.formats.links import link_content, packed
+from counterpool.play.campaign.character import Character
+from counterpool.validation.errors import CounterpoolError, NewerVersionError
 
 _PLAIN_LINK = r"""(?x)
     \#(?=[^\s#=]+=)(
@@ -40,7 +40,7 @@ def arrive(app: App, fragment: str, place: object = None) -> None:
 def paste(app: App, link: str) -> None:
     """Open a link from among whatever was copied with it."""
     text = link.strip()
-    if tokens := parcels.find_tokens(text):
+    if tokens := link_content.find_tokens(text):
         fragment = f"{packed.KEY}={tokens[0]}"
     elif found := re.search(_PLAIN_LINK, text):
         fragment = found[1]
@@ -81,11 +81,11 @@ def _open(app: App, fragment: str, place: object, *, starting: bool) -> None:
 
 def _check_everything(app: App) -> Task[None]:
     """Read all that was not needed for the start, so that what is damaged can be reported."""
-    for record_id in list(app.shelf.records):
-        app.shelf.check(record_id)
+    for record_id in list(app.device_records.records):
+        app.device_records.check(record_id)
         yield None
-    for thing_id in [thing_id for thing_id, _ in app.things.all_raw()]:
-        app.things.check(thing_id)
+    for entity_id in [entity_id for entity_id, _ in app.entities.all_raw()]:
+        app.entities.check(entity_id)
         yield None
 
 

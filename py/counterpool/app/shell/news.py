@@ -6,7 +6,7 @@ from counterpool.app.state import App
 from counterpool.app.storage.database import StorageError, Trouble, ask_format_1
 from counterpool.app.storage.store import MIGRATED
 from counterpool.formats.ids import id_of
-from counterpool.rules.fields import Data
+from counterpool.validation.fields import Data
 
 
 @action
@@ -38,7 +38,7 @@ def live(app: App, news: Data) -> None:
 @action
 def format_1_changed(app: App) -> None:
     """A tab of the earlier release may have saved something."""
-    if not app.jobs.errand("migration"):
+    if not app.jobs.in_background("migration"):
         app.jobs.begin("migration", _follow_format_1(app))
 
 

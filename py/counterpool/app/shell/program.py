@@ -7,7 +7,7 @@ from counterpool.app.runtime.loop import Loop, Regions
 from counterpool.app.shell import addresses, frame, nav, news, undo
 from counterpool.app.shell.screens import find_action, screen_for
 from counterpool.app.state import App, Toast
-from counterpool.rules.fields import Data
+from counterpool.validation.fields import Data
 
 TUMBLE_SECONDS = 0.6  # a little longer than the dice take to land
 
@@ -73,15 +73,15 @@ class Program:
     def _sit_where_wanted(self) -> None:
         """The user may have gone live, left or taken a new invite, in this tab or another."""
         app = self.app
-        seat = None if app.device.embedded else app.seats.at(app.recent.live)
-        if app.live and not app.live.is_for(seat):
+        membership = None if app.device.embedded else app.memberships.at(app.recent.live)
+        if app.live and not app.live.is_for(membership):
             app.live.close()
             app.live = None
             app.store.sync.has_news = True
-        if seat and not app.live:
-            from counterpool.app.live.session import Session
+        if membership and not app.live:
+            from counterpool.app.sync.session import Session
 
-            app.live = Session(app, seat)
+            app.live = Session(app, membership)
 
     def wants_painting(self) -> bool:
         has_changed, self._seen = self.app.device != self._seen, self.app.device

@@ -10,15 +10,15 @@ from counterpool.app.runtime.routes import tab_of
 from counterpool.app.state import App
 from counterpool.formats import tables
 from counterpool.formats.drafting.draft import Draft
+from counterpool.formats.entities import CAMPAIGN, GAME
 from counterpool.formats.ids import new_id
 from counterpool.formats.records import DRAFT, STEPS, Made, Step, Swap
-from counterpool.formats.things import CAMPAIGN, GAME
-from counterpool.play.facts import Changed, Fact, Retracted, subjects
-from counterpool.play.parts import Table
-from counterpool.play.things import Thing
-from counterpool.play.undo import take_back
-from counterpool.rules.errors import CounterpoolError
-from counterpool.rules.fields import Data
+from counterpool.play.facts.entity import Entity
+from counterpool.play.facts.fact import Changed, Fact, Retracted, subjects
+from counterpool.play.table.parts import Table
+from counterpool.play.table.undo import take_back
+from counterpool.validation.errors import CounterpoolError
+from counterpool.validation.fields import Data
 
 STEPS_KEPT = 20
 OVERTAKEN = "That has been changed since, and undoing it now would lose the newer work."
@@ -28,13 +28,13 @@ UNCHANGED = Swap(None, None)
 class _Before(NamedTuple):
     table: Table
     draft: Data | None
-    things: dict[str, Thing]
+    entities: dict[str, Entity]
 
 
 @contextmanager
 def noting_step(app: App) -> Iterator[None]:
     """Watch one action, and keep it as a step if it says that it can be undone."""
-    before = _Before(app.table, _draft(app), dict(app.ledger.world.things))
+    before = _Before(app.table, _draft(app), dict(app.ledger.world.entities))
     app.ledger.made = []
     app.hand.displaced, app.hand.was_set = None, False
     yield
@@ -43,7 +43,7 @@ def noting_step(app: App) -> Iterator[None]:
         app.say(f"{app.toast.text} This set-up takes the place of the named terms that you had.".strip(), undo=True)
     if app.toast.can_undo:
         step = _step(app, before)
-        app.shelf.put(STEPS, STEPS.name, (*_steps(app), step)[-STEPS_KEPT:])
+        app.device_records.put(STEPS, STEPS.name, (*_steps(app), step)[-STEPS_KEPT:])
         app.toast = app.toast._replace(step=step.id)
     if app.ledger.made:
         _count_work(app)
@@ -56,9 +56,9 @@ def undo(app: App, step: str = "") -> None:
     chosen = next((each for each in reversed(steps) if step in ("", each.id)), None)
     if chosen is None:
         raise CounterpoolError("There is nothing to undo.")
-    app.shelf.put(STEPS, STEPS.name, tuple(each for each in steps if each is not chosen))
+    app.device_records.put(STEPS, STEPS.name, tuple(each for each in steps if each is not chosen))
     created = {made.subjects[0] for made in chosen.facts if made.created}
-    if any(_is_built_upon(app, thing_id, chosen) for thing_id in created):
+    if any(_is_built_upon(app, entity_id, chosen) for entity_id in created):
         raise CounterpoolError(OVERTAKEN)
 
     took_table, took_draft = _take_back_table(app, chosen), _take_back_draft(app, chosen.draft)
@@ -71,34 +71,34 @@ def undo(app: App, step: str = "") -> None:
     app.say(f"Undone: {chosen.label}")
 
 
-def _is_built_upon(app: App, thing_id: str, step: Step) -> bool:
+def _is_built_upon(app: App, entity_id: str, step: Step) -> bool:
     """Whether something that a step made has been changed since or has had things made for it."""
     own_facts = {made.fact for made in step.facts}
 
-    def is_later_work(thing: Thing) -> bool:
-        return thing.changed is not None and thing.changed.id not in own_facts
+    def is_later_work(entity: Entity) -> bool:
+        return entity.changed is not None and entity.changed.id not in own_facts
 
-    def is_made_for_it(thing: Thing) -> bool:
-        return thing_id in (GAME.key(str(thing.value("game"))), thing.value("campaign"), thing.value("scene"))
+    def is_made_for_it(entity: Entity) -> bool:
+        return entity_id in (GAME.key(str(entity.value("game"))), entity.value("campaign"), entity.value("scene"))
 
-    made_for_it = [thing for _, thing in app.things.all_raw() if is_made_for_it(thing)]
-    return any(map(is_later_work, [app.things.raw(thing_id), *made_for_it]))
+    made_for_it = [entity for _, entity in app.entities.all_raw() if is_made_for_it(entity)]
+    return any(map(is_later_work, [app.entities.raw(entity_id), *made_for_it]))
 
 
 def _steps(app: App) -> tuple[Step, ...]:
-    return app.shelf.get(STEPS, STEPS.name) or ()
+    return app.device_records.get(STEPS, STEPS.name) or ()
 
 
 def _draft(app: App) -> Data | None:
-    return app.shelf.records.get(DRAFT.name, {}).get("data")
+    return app.device_records.records.get(DRAFT.name, {}).get("data")
 
 
 def _step(app: App, before: _Before) -> Step:
     def made(fact: Fact) -> Made:
         # A game's first campaign is there without being made, and so has no making to be taken away.
-        is_making = isinstance(fact.deed, Changed) and not fact.deed.thing.startswith(CAMPAIGN.key(""))
-        about = subjects(fact.deed)
-        return Made(fact.id, about, created=is_making and not before.things.get(about[0], Thing()).exists)
+        is_making = isinstance(fact.payload, Changed) and not fact.payload.entity.startswith(CAMPAIGN.key(""))
+        about = subjects(fact.payload)
+        return Made(fact.id, about, created=is_making and not before.entities.get(about[0], Entity()).exists)
 
     game = Swap(before.table.game.id, app.game.id)
     parts = Swap(tables.write_parts(before.table), tables.write_parts(app.table))
@@ -131,9 +131,9 @@ def _take_back_draft(app: App, swap: Swap) -> bool:
         return False
     earlier = take_back(*drafts)
     if earlier is None:
-        app.shelf.write(DRAFT.name, None)
+        app.device_records.write(DRAFT.name, None)
     else:
-        app.shelf.put(DRAFT, DRAFT.name, Draft.from_data(earlier))
+        app.device_records.put(DRAFT, DRAFT.name, Draft.from_data(earlier))
     return bool(earlier != now)
 
 

@@ -10,14 +10,14 @@ from counterpool.chances.work import Progress
 from counterpool.formats import backup
 from counterpool.formats.facts import Row, data_in, read_fact
 from counterpool.formats.records import LAB, RECENT, STEPS, original
-from counterpool.rules.errors import CounterpoolError
+from counterpool.validation.errors import CounterpoolError
 
 STAYS_ON_ITS_DEVICE = (RECENT.name, LAB.name, STEPS.name)
 
 
 def gather(store: Store, time: str, file: Download) -> Task[bool]:
     """Write a backup, and say whether storage gave all that it has. What is unreadable is carried untouched."""
-    shelf, writer = store.shelf, backup.Writer()
+    device_records, writer = store.device_records, backup.Writer()
     seen: set[str] = set()
     unreadable: list[object] = []
 
@@ -29,7 +29,7 @@ def gather(store: Store, time: str, file: Download) -> Task[bool]:
             seen.add(row["id"])
             data = data_in(row)
             try:
-                read_fact(data, shelf.find_rules)
+                read_fact(data, device_records.find_rules)
             except CounterpoolError:
                 unreadable.append(data)
             else:
@@ -39,10 +39,10 @@ def gather(store: Store, time: str, file: Download) -> Task[bool]:
 
     yield from file.write([writer.start(time)])
     is_whole = yield from _every_row(store, write)
-    for record_id in list(shelf.records):
-        shelf.check(record_id)
-    records = [record for record in shelf.records.values() if record["kind"] not in STAYS_ON_ITS_DEVICE]
-    unreadable[:0] = [original(record) for record, _ in shelf.unreadable.values()]
+    for record_id in list(device_records.records):
+        device_records.check(record_id)
+    records = [record for record in device_records.records.values() if record["kind"] not in STAYS_ON_ITS_DEVICE]
+    unreadable[:0] = [original(record) for record, _ in device_records.unreadable.values()]
     yield from file.write([writer.end(records, unreadable)])
     yield from file.finish()
     return is_whole

@@ -7,8 +7,8 @@ from itertools import count
 
 from counterpool.app.runtime.jobs import Ask, Task
 from counterpool.formats.facts import Row
-from counterpool.rules.errors import CounterpoolError
-from counterpool.rules.fields import Data
+from counterpool.validation.errors import CounterpoolError
+from counterpool.validation.fields import Data
 
 PAGE = 250
 PATIENCE_MILLISECONDS = 6000  # The page may be waiting, so only a large write is given as long as it takes.
@@ -29,7 +29,7 @@ class StorageError(CounterpoolError):
 
 
 @dataclass
-class Batch:
+class StorageWrite:
     """What is written in one transaction. None removes a record. `notes` are the checkpoint and the like."""
 
     rows: dict[str, Row] = field(default_factory=dict)
@@ -39,8 +39,8 @@ class Batch:
     def __bool__(self) -> bool:
         return bool(self.rows or self.records or self.notes)
 
-    def __or__(self, later: "Batch") -> "Batch":
-        return Batch(self.rows | later.rows, self.records | later.records, self.notes | later.notes)
+    def __or__(self, later: "StorageWrite") -> "StorageWrite":
+        return StorageWrite(self.rows | later.rows, self.records | later.records, self.notes | later.notes)
 
 
 class Database:
@@ -52,7 +52,7 @@ class Database:
         self.awaited: set[str] = set()  # facts that must be stored before the page shows them
         self._on_cleared = on_cleared
         self._stagings = count()
-        self._new, self._sent, self._failed = Batch(), Batch(), Batch()
+        self._new, self._sent, self._failed = StorageWrite(), StorageWrite(), StorageWrite()
 
     @property
     def is_blocked(self) -> bool:
@@ -63,7 +63,7 @@ class Database:
         return bool(self._new) and not self.is_blocked
 
     @property
-    def unsaved(self) -> Batch:
+    def unsaved(self) -> StorageWrite:
         return self._failed | self._sent | self._new
 
     def add_row(self, row: Row) -> None:
@@ -72,12 +72,12 @@ class Database:
     def put_record(self, record_id: str, record: Data | None) -> None:
         self._new.records[record_id] = record
 
-    def add(self, batch: Batch) -> None:
+    def add(self, batch: StorageWrite) -> None:
         self._new |= batch
 
     def save(self) -> Task[None]:
         """Write all that is new, along with whatever failed before. After a failure, the next change tries again."""
-        self._sent, self._failed, self._new = self._failed | self._new, Batch(), Batch()
+        self._sent, self._failed, self._new = self._failed | self._new, StorageWrite(), StorageWrite()
         try:
             yield from self.write(self._sent)
         except StorageError as error:
@@ -89,9 +89,9 @@ class Database:
             self.trouble = Trouble.NONE
             self.awaited -= self._sent.rows.keys()
         finally:
-            self._sent = Batch()
+            self._sent = StorageWrite()
 
-    def write(self, batch: Batch) -> Task[None]:
+    def write(self, batch: StorageWrite) -> Task[None]:
         """All of a batch or none of it. A fact that is there already stays as it is."""
         rows, staging = list(batch.rows.values()), next(self._stagings)
         while len(rows) > PAGE and not self.is_blocked:

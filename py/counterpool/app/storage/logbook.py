@@ -9,8 +9,8 @@ from counterpool.app.storage.database import PAGE
 from counterpool.app.storage.store import Store
 from counterpool.chances.work import Progress
 from counterpool.formats.facts import Row, data_in, facts_in, subject_at
-from counterpool.play.entries import Entry, fold_entry
-from counterpool.play.facts import Fact, roll_in, roll_subject, scene_heading
+from counterpool.play.campaign.log_entry import LogEntry, fold_entry
+from counterpool.play.facts.fact import Fact, roll_in, roll_subject, scene_heading
 
 FIRST_PAGE = 32  # Most who ask want only the latest few.
 
@@ -22,7 +22,7 @@ class Scanned(NamedTuple):
 
 def scan(
     store: Store,
-    visit: Callable[[str, Entry], bool | None],
+    visit: Callable[[str, LogEntry], bool | None],
     before: str = "",
     worth_reading: Callable[[list[Row]], bool] = bool,
     *,
@@ -48,7 +48,7 @@ def scan(
         for place in places:
             subject = subject_at(place)
             if subject not in visited and worth_reading(histories[subject]):
-                entry = fold_entry(facts_in(histories[subject], store.shelf.find_rules))
+                entry = fold_entry(facts_in(histories[subject], store.device_records.find_rules))
                 if entry is None:
                     unreadable += 1
                 elif visit(place, entry):
@@ -59,12 +59,12 @@ def scan(
             return Scanned(total, unreadable)
 
 
-def entries(store: Store, roll_ids: Iterable[str]) -> Task[dict[str, Entry]]:
+def entries(store: Store, roll_ids: Iterable[str]) -> Task[dict[str, LogEntry]]:
     """Those of these rolls that are here."""
     histories = yield from store.database.rows_about(map(roll_subject, roll_ids))
     found = {}
     for rows in histories.values():
-        if entry := fold_entry(facts_in(rows, store.shelf.find_rules)):
+        if entry := fold_entry(facts_in(rows, store.device_records.find_rules)):
             found[entry.roll.id] = entry
         yield None
     return found
@@ -75,10 +75,10 @@ class SceneRolls:
     """One scene's rolls as they were last read. Reading again folds only those that have new facts."""
 
     scene: str = ""
-    entries: dict[str, Entry] = field(default_factory=dict)
+    entries: dict[str, LogEntry] = field(default_factory=dict)
     _facts: dict[str, int] = field(default_factory=dict)  # how many each roll had
 
-    def read(self, store: Store, scene_id: str) -> Task[dict[str, Entry]]:
+    def read(self, store: Store, scene_id: str) -> Task[dict[str, LogEntry]]:
         heading = scene_heading(scene_id)
         filed = yield from store.database.rows_about([heading])
         histories = yield from store.database.rows_about(row["about"][0] for row in filed[heading])
@@ -89,7 +89,7 @@ class SceneRolls:
             if counts.get(subject) == len(rows) and roll_id in known:
                 found[roll_id] = known[roll_id]
                 continue
-            if entry := fold_entry(facts_in(rows, store.shelf.find_rules)):
+            if entry := fold_entry(facts_in(rows, store.device_records.find_rules)):
                 found[roll_id] = entry
             yield Progress(number / len(histories))
         self.scene, self.entries = scene_id, dict(sorted(found.items()))
@@ -97,13 +97,13 @@ class SceneRolls:
         return self.entries
 
 
-def facts_about(store: Store, thing_id: str, *, but_marks: bool = False) -> Task[list[Fact]]:
+def facts_about(store: Store, entity_id: str, *, but_marks: bool = False) -> Task[list[Fact]]:
     """A sheet's marks are most of its facts, and may be left unread."""
-    rows = yield from store.database.rows_about([thing_id])
+    rows = yield from store.database.rows_about([entity_id])
     facts = []
-    for row in rows[thing_id]:
+    for row in rows[entity_id]:
         data = data_in(row)
         if not (but_marks and isinstance(data, dict) and data.get("kind") == "marked"):
-            facts += facts_in([row], store.shelf.find_rules)
+            facts += facts_in([row], store.device_records.find_rules)
         yield None
     return facts

@@ -9,21 +9,21 @@ from dataclasses import dataclass, field, replace
 
 from counterpool.app.runtime.jobs import Task
 from counterpool.app.storage import logbook
-from counterpool.app.storage.database import PAGE, Batch, StorageError, ask_format_1
+from counterpool.app.storage.database import PAGE, StorageError, StorageWrite, ask_format_1
 from counterpool.app.storage.store import MIGRATED, Store
 from counterpool.chances.work import Progress
-from counterpool.formats import format_1
 from counterpool.formats.facts import Row, read_fact, row_of, write_fact
 from counterpool.formats.ids import id_of
+from counterpool.formats.legacy import format_1
 from counterpool.formats.records import set_aside
-from counterpool.play.character import Character
-from counterpool.play.corruption import price_struck
-from counterpool.play.entries import Entry, fold_entry
-from counterpool.play.facts import Changed, Deed, Edit, Noted, Removed
-from counterpool.play.roll import Roll
-from counterpool.play.things import Values, differences
-from counterpool.rules.errors import CounterpoolError
-from counterpool.rules.fields import Data
+from counterpool.play.campaign.character import Character
+from counterpool.play.campaign.corruption import price_struck
+from counterpool.play.campaign.log_entry import LogEntry, fold_entry
+from counterpool.play.facts.entity import Values, differences
+from counterpool.play.facts.fact import Changed, Edit, Noted, Payload, Removed
+from counterpool.play.table.roll import Roll
+from counterpool.validation.errors import CounterpoolError
+from counterpool.validation.fields import Data
 
 SEEN = "migrated-items"
 
@@ -32,7 +32,7 @@ SEEN = "migrated-items"
 class Seen:
     """Format 1's saves as they were last read, each by its id."""
 
-    things: dict[str, Values] = field(default_factory=dict)
+    entities: dict[str, Values] = field(default_factory=dict)
     records: dict[str, str] = field(default_factory=dict)  # a digest of each
     rolls: dict[str, str] = field(default_factory=dict)  # the same
     notes: dict[str, str] = field(default_factory=dict)
@@ -41,7 +41,7 @@ class Seen:
 def carry_over_debts(store: Store, owing: dict[str, list[Character]]) -> Task[None]:
     """Format 1 knew only who owed a price, and only in an open tab. Pin each debt on their latest roll that struck."""
 
-    def claim(place: str, entry: Entry) -> bool:
+    def claim(place: str, entry: LogEntry) -> bool:
         roll = entry.roll
         for character_id, debts in owing.items():
             staked = replace(roll, character=character_id, stakes=True)
@@ -80,13 +80,13 @@ class _Move:
     """One look at the old saves. Without a look `before` it, it is a snapshot; with one, it is what has changed."""
 
     def __init__(self, store: Store, before: Seen | None) -> None:
-        self.batch = Batch()
+        self.batch = StorageWrite()
         self.seen = Seen()
         self._store = store
         self._before = before
         self._snapshot = format_1.Snapshot()
         self._seconds = int(time.time())
-        self._changes: list[Deed] = []
+        self._changes: list[Payload] = []
 
     def add_records(self, items: list[Data]) -> None:
         for item in items:
@@ -99,12 +99,12 @@ class _Move:
             self.seen.records[record_id] = id_of(record)
             if not self._before or self._before.records.get(record_id) != id_of(record):
                 self.batch.records[record_id] = record
-        for thing_id, (kind, values) in self._snapshot.things.items():
-            self.seen.things[thing_id] = values
+        for entity_id, (kind, values) in self._snapshot.entities.items():
+            self.seen.entities[entity_id] = values
             if not self._before:
-                self.batch.rows |= self._rows([format_1.making(thing_id, kind, values)])
-            elif thing_id not in self._before.things or self._before.things[thing_id] != values:
-                self._changes.append(_change(thing_id, kind, self._before.things.get(thing_id, {}), values))
+                self.batch.rows |= self._rows([format_1.making(entity_id, kind, values)])
+            elif entity_id not in self._before.entities or self._before.entities[entity_id] != values:
+                self._changes.append(_change(entity_id, kind, self._before.entities.get(entity_id, {}), values))
         self._note_removals({str(item.get("id")) for item in items})
 
     def add_entry(self, item: Data) -> None:
@@ -125,8 +125,8 @@ class _Move:
 
     def record_changes(self) -> None:
         self._store.adopt(self.batch)
-        for deed in self._changes:
-            self._store.ledger.record(deed, is_retold=True)
+        for payload in self._changes:
+            self._store.ledger.record(payload, is_retold=True)
 
     def _add_checked(self, roll: Roll) -> None:
         """Add a roll's facts, once they have been read back and found to give the same roll."""
@@ -137,36 +137,36 @@ class _Move:
             raise CounterpoolError("This roll would not have been the same after moving it.")
         self.batch.rows |= rows
 
-    def _rows(self, deeds: list[Deed]) -> dict[str, Row]:
-        facts = (format_1.stamped(deed, self._seconds) for deed in deeds)
+    def _rows(self, payloads: list[Payload]) -> dict[str, Row]:
+        facts = (format_1.stamped(payload, self._seconds) for payload in payloads)
         return {fact.id: row_of(write_fact(fact)) for fact in facts}
 
     def _note_removals(self, present: set[str]) -> None:
         """A deletion there yields to any change made here."""
         if not self._before:
             return
-        for thing_id in self._before.things.keys() - present:
-            thing = self._store.ledger.world.things.get(thing_id)
-            if thing and thing.changed and thing.values == self._before.things[thing_id]:
-                self._changes.append(Removed(thing_id, thing.changed.clock))
+        for entity_id in self._before.entities.keys() - present:
+            entity = self._store.ledger.world.entities.get(entity_id)
+            if entity and entity.changed and entity.values == self._before.entities[entity_id]:
+                self._changes.append(Removed(entity_id, entity.changed.clock))
 
     def _set_aside(self, item: Data, error: CounterpoolError) -> None:
         kept = set_aside(item, error)
         self.batch.records[kept["id"]] = kept
 
 
-def _change(thing_id: str, kind: str, before: Values, after: Values) -> Changed:
+def _change(entity_id: str, kind: str, before: Values, after: Values) -> Changed:
     """It replaces only what the old tab had, so a change made here meanwhile stays beside it."""
     changes = differences(before, after).items()
     edits = (Edit(path, value, (before[path],) if path in before else ()) for path, value in changes)
-    return Changed(thing_id, kind, tuple(edits))
+    return Changed(entity_id, kind, tuple(edits))
 
 
-def _amendments(roll: Roll, old_note: str) -> list[Deed]:
-    deeds: list[Deed] = [deed for deed in format_1.telling(roll) if not isinstance(deed, Noted)]
+def _amendments(roll: Roll, old_note: str) -> list[Payload]:
+    payloads: list[Payload] = [payload for payload in format_1.telling(roll) if not isinstance(payload, Noted)]
     if roll.note != old_note:
-        deeds.append(Noted(roll.id, roll.note, replaces=(old_note,) if old_note else ()))
-    return deeds
+        payloads.append(Noted(roll.id, roll.note, replaces=(old_note,) if old_note else ()))
+    return payloads
 
 
 def _read_all(name: str) -> Task[list[Data]]:

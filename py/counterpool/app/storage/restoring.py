@@ -7,17 +7,17 @@ from itertools import islice
 
 from counterpool.app.runtime.jobs import Task
 from counterpool.app.storage.backups import STAYS_ON_ITS_DEVICE
-from counterpool.app.storage.database import PAGE, Batch, StorageError, Trouble
+from counterpool.app.storage.database import PAGE, StorageError, StorageWrite, Trouble
 from counterpool.app.storage.store import Store
 from counterpool.chances.work import Progress
 from counterpool.formats import backup
 from counterpool.formats.facts import FindRules, Row, facts_in
-from counterpool.formats.records import RULES, SEAT
-from counterpool.play.entries import fold_entry
-from counterpool.play.facts import is_heading, roll_in
-from counterpool.play.things import Thing, fold_thing
-from counterpool.rules.errors import CounterpoolError, NewerVersionError
-from counterpool.rules.fields import Data
+from counterpool.formats.records import MEMBERSHIP, RULES
+from counterpool.play.campaign.log_entry import fold_entry
+from counterpool.play.facts.entity import Entity, fold_entity
+from counterpool.play.facts.fact import is_heading, roll_in
+from counterpool.validation.errors import CounterpoolError, NewerVersionError
+from counterpool.validation.fields import Data
 
 ROLL = "roll"
 
@@ -28,13 +28,13 @@ class Plan:
 
     time: str
     unreadable: int
-    batch: Batch = field(default_factory=Batch)
+    batch: StorageWrite = field(default_factory=StorageWrite)
     added: Counter[str] = field(default_factory=Counter)  # by kind
     amended_rolls: int = 0
-    updated: dict[str, Thing] = field(default_factory=dict)
-    contested: dict[str, Thing] = field(default_factory=dict)
-    removed: dict[str, Thing] = field(default_factory=dict)
-    deleted_here: dict[str, Thing] = field(default_factory=dict)
+    updated: dict[str, Entity] = field(default_factory=dict)
+    contested: dict[str, Entity] = field(default_factory=dict)
+    removed: dict[str, Entity] = field(default_factory=dict)
+    deleted_here: dict[str, Entity] = field(default_factory=dict)
     same: int = 0
 
 
@@ -42,7 +42,7 @@ def plan_restore(store: Store, file: BytesIO) -> Task[Plan]:
     incoming = yield from backup.read_backup(file)
     plan = Plan(incoming.time, incoming.unreadable)
     for record_id, record in incoming.records.items():
-        if _lacks(store, record_id, record["kind"]) or _is_a_better_seat(store, record):
+        if _lacks(store, record_id, record["kind"]) or _is_a_better_membership(store, record):
             plan.batch.records[record_id] = record
 
     theirs = defaultdict(list)
@@ -50,7 +50,9 @@ def plan_restore(store: Store, file: BytesIO) -> Task[Plan]:
         folded = [subject for subject in row["about"] if not is_heading(subject)]
         for subject in folded or row["about"][:1]:
             theirs[subject].append(row)
-    comparison = _Comparison(plan, lambda rules_id: incoming.rules.get(rules_id) or store.shelf.find_rules(rules_id))
+    comparison = _Comparison(
+        plan, lambda rules_id: incoming.rules.get(rules_id) or store.device_records.find_rules(rules_id)
+    )
     subjects = iter(theirs)
     done = 0
     while page := list(islice(subjects, PAGE)):
@@ -64,18 +66,18 @@ def plan_restore(store: Store, file: BytesIO) -> Task[Plan]:
 
 def _lacks(store: Store, record_id: str, kind: str) -> bool:
     """A device keeps its own preferences, draft and tables, and takes those that it has none of."""
-    shelf = store.shelf
-    shelf.check(record_id)
-    if record_id in shelf.unreadable:
-        return kind == RULES.name and not isinstance(shelf.unreadable[record_id][1], NewerVersionError)
-    return record_id not in shelf.records and kind not in STAYS_ON_ITS_DEVICE
+    device_records = store.device_records
+    device_records.check(record_id)
+    if record_id in device_records.unreadable:
+        return kind == RULES.name and not isinstance(device_records.unreadable[record_id][1], NewerVersionError)
+    return record_id not in device_records.records and kind not in STAYS_ON_ITS_DEVICE
 
 
-def _is_a_better_seat(store: Store, record: Data) -> bool:
+def _is_a_better_membership(store: Store, record: Data) -> bool:
     """The game master's seat takes the place of a player's, and a later invite that of an earlier one."""
-    if record["kind"] != SEAT.name or (mine := store.shelf.get(SEAT, record["id"])) is None:
+    if record["kind"] != MEMBERSHIP.name or (mine := store.device_records.get(MEMBERSHIP, record["id"])) is None:
         return False
-    theirs = SEAT.read(record["data"])
+    theirs = MEMBERSHIP.read(record["data"])
     if theirs.person == mine.person:
         return theirs.invite.edition > mine.invite.edition
     return theirs.is_master and theirs.invite.master == mine.invite.master
@@ -93,7 +95,7 @@ class _Comparison:
         if roll_in(subject):
             self._add_roll(ours, new)
         elif not is_heading(subject):
-            self._add_thing(subject, ours, theirs)
+            self._add_entity(subject, ours, theirs)
 
     def _add_roll(self, ours: list[Row], new: list[Row]) -> None:
         if not ours:
@@ -103,41 +105,41 @@ class _Comparison:
         else:
             self.plan.same += 1
 
-    def _add_thing(self, thing_id: str, ours: list[Row], theirs: list[Row]) -> None:
+    def _add_entity(self, entity_id: str, ours: list[Row], theirs: list[Row]) -> None:
         plan = self.plan
-        before, after = self._thing(ours), self._thing(ours + theirs)
+        before, after = self._entity(ours), self._entity(ours + theirs)
         if after.exists and not before.exists:
             plan.added[after.kind] += 1
         elif before.exists and not after.exists:
-            plan.removed[thing_id] = before
+            plan.removed[entity_id] = before
         elif not after.exists:
-            if after.gone and self._thing(theirs).exists:
-                plan.deleted_here[thing_id] = after
+            if after.gone and self._entity(theirs).exists:
+                plan.deleted_here[entity_id] = after
         elif after.rivals and after.rivals != before.rivals:
-            plan.contested[thing_id] = after
+            plan.contested[entity_id] = after
         elif after.values != before.values:
-            plan.updated[thing_id] = after
+            plan.updated[entity_id] = after
         else:
             plan.same += 1
 
     def _entry(self, rows: list[Row]) -> object:
         return fold_entry(facts_in(rows, self.find_rules))
 
-    def _thing(self, rows: list[Row]) -> Thing:
-        return fold_thing(facts_in(rows, self.find_rules))
+    def _entity(self, rows: list[Row]) -> Entity:
+        return fold_entity(facts_in(rows, self.find_rules))
 
 
 def restore(store: Store, plan: Plan) -> Task[None]:
     """Memory changes only once storage has taken the whole of it."""
-    mending = {key: record for key, record in plan.batch.records.items() if key in store.shelf.unreadable}
+    mending = {key: record for key, record in plan.batch.records.items() if key in store.device_records.unreadable}
     if store.database.is_blocked:
         store.adopt(plan.batch)
         return
     records = {key: record for key, record in plan.batch.records.items() if key not in mending}
     try:
-        yield from store.database.write(Batch(plan.batch.rows, records))
+        yield from store.database.write(StorageWrite(plan.batch.rows, records))
     except StorageError as error:
         cause = "Storage is full" if error.trouble is Trouble.FULL else "Storage refused it"
         raise CounterpoolError(f"{cause}, so nothing was restored. Make room, and try again.") from None
-    store.adopt(Batch(records=mending))
+    store.adopt(StorageWrite(records=mending))
     store.sync.look(records=True, urgently=True)

@@ -3,12 +3,12 @@
 from collections.abc import Callable
 
 from counterpool.app.runtime.jobs import Jobs, Task
-from counterpool.app.storage.database import Batch, Database, Trouble
+from counterpool.app.storage.database import Database, StorageWrite, Trouble
+from counterpool.app.storage.device_records import DeviceRecords
 from counterpool.app.storage.ledger import Ledger
-from counterpool.app.storage.shelf import Shelf
 from counterpool.app.storage.sync import Sync
 from counterpool.formats.records import STEPS
-from counterpool.rules.fields import Data
+from counterpool.validation.fields import Data
 
 MIGRATED = "migrated"  # the note that says what format 1's saves were like when they were last read
 
@@ -16,9 +16,9 @@ MIGRATED = "migrated"  # the note that says what format 1's saves were like when
 class Store:
     def __init__(self, jobs: Jobs, now: Callable[[], str]) -> None:
         self.database = Database(self._save_everything_again)
-        self.shelf = Shelf(self.database)
-        self.ledger = Ledger(self.database, self.shelf, now)
-        self.sync = Sync(self.database, self.shelf, self.ledger)
+        self.device_records = DeviceRecords(self.database)
+        self.ledger = Ledger(self.database, self.device_records, now)
+        self.sync = Sync(self.database, self.device_records, self.ledger)
         self.was_cleared = False
         self.is_migrating = False  # for the first time, so that there is nothing to show yet
         self._jobs = jobs
@@ -26,7 +26,7 @@ class Store:
 
     def open(self, trouble: Trouble, epoch: str, records: list[Data]) -> None:
         self.database.trouble, self.database.epoch = trouble, epoch
-        self.shelf.load(records)
+        self.device_records.load(records)
         self.sync.resume()
 
     def settle(self) -> bool:
@@ -43,11 +43,11 @@ class Store:
         self.sync.has_news, self._trouble_shown = False, self.database.trouble
         return has_news
 
-    def adopt(self, batch: Batch) -> None:
+    def adopt(self, batch: StorageWrite) -> None:
         """Take facts and records that storage may not be able to, and hold them in memory until it can."""
         for record_id, record in batch.records.items():
-            self.shelf.write(record_id, record)
-        self.database.add(Batch(batch.rows, notes=batch.notes))
+            self.device_records.write(record_id, record)
+        self.database.add(StorageWrite(batch.rows, notes=batch.notes))
         for row in batch.rows.values():
             self.ledger.take_in(row)
         self.sync.has_news = True
@@ -59,6 +59,6 @@ class Store:
 
     def _save_everything_again(self) -> None:
         self.was_cleared = self.sync.has_news = True
-        self.shelf.write(STEPS.name, None)  # The facts that they would retract are gone.
-        self.shelf.save_again()
+        self.device_records.write(STEPS.name, None)  # The facts that they would retract are gone.
+        self.device_records.save_again()
         self.ledger.save_again()

@@ -3,9 +3,9 @@
 from itertools import islice
 
 from counterpool.app.runtime.jobs import Task
-from counterpool.app.storage.database import PAGE, Batch, Database, StorageError
+from counterpool.app.storage.database import PAGE, Database, StorageError, StorageWrite
+from counterpool.app.storage.device_records import DeviceRecords
 from counterpool.app.storage.ledger import Ledger
-from counterpool.app.storage.shelf import Shelf
 from counterpool.chances.work import Progress
 from counterpool.formats import checkpoint
 
@@ -15,11 +15,11 @@ CHECKPOINT_EVERY = 32  # facts
 class Sync:
     """`is_behind` means that the world is known to lack facts, so that nothing should be done with it yet."""
 
-    def __init__(self, database: Database, shelf: Shelf, ledger: Ledger) -> None:
+    def __init__(self, database: Database, device_records: DeviceRecords, ledger: Ledger) -> None:
         self.is_behind = False
         self.has_news = False
         self._database = database
-        self._shelf = shelf
+        self._device_records = device_records
         self._ledger = ledger
         self._look_for_checkpoint = False
         self._look_for_facts = False
@@ -53,7 +53,7 @@ class Sync:
                     yield from self._catch_up()
                 if self._look_for_records:
                     self._look_for_records = False
-                    self.has_news |= yield from self._shelf.reload()
+                    self.has_news |= yield from self._device_records.reload()
                 yield from self._refold_stale()
         except StorageError:
             self._put_off |= self._ledger.stale
@@ -101,4 +101,6 @@ class Sync:
         """Only when storage has every fact that the world does, or the checkpoint could not be rebuilt."""
         if self._unchecked >= CHECKPOINT_EVERY and not self._database.unsaved.rows and not self._put_off:
             self._unchecked = 0
-            self._database.add(Batch(notes={checkpoint.KEY: checkpoint.write_checkpoint(self._ledger.checkpoint())}))
+            self._database.add(
+                StorageWrite(notes={checkpoint.KEY: checkpoint.write_checkpoint(self._ledger.checkpoint())})
+            )

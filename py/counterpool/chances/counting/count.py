@@ -15,7 +15,7 @@ from counterpool.chances.counting.gauges import Gauge, Hand
 from counterpool.chances.counting.hands import Hands
 from counterpool.chances.counting.lots import Throwing
 from counterpool.chances.counting.lowering import Lowering
-from counterpool.chances.counting.steps import Board, Step, Steps, one_die
+from counterpool.chances.counting.steps import LiveSettings, Step, Steps, one_die
 from counterpool.chances.counting.terms import Term
 from counterpool.chances.packing import slot_bits, unpack
 from counterpool.chances.work import TOO_MANY, Work, admit
@@ -41,19 +41,19 @@ class Count:
         if rule:
             gauges.append(Hand(rule, throwing.lots))
             self._terms.append(gauges[-1])
-        self._board = board = Board(gauges)
+        self._live_settings = live_settings = LiveSettings(gauges)
 
         lots = [lot for lot in throwing.lots if any(gauge.levels(lot) for gauge in gauges)]
         self._large: list[Cancelling | Hands] = []
         for pool in throwing.game.pools:
             if pool.cancels and any(lot.pool.id in (pool.id, pool.cancels) for lot in lots):
                 ours, theirs = ([lot for lot in throwing.lots if lot.pool.id == end] for end in (pool.cancels, pool.id))
-                self._large.append(Cancelling(board, ours, theirs))
+                self._large.append(Cancelling(live_settings, ours, theirs))
                 lots = [lot for lot in lots if lot.pool.id not in (pool.id, pool.cancels)]
         self.work = admit(sum(planning.explosion_work(gauges, lot) for lot in lots), TOO_MANY)
-        dice = [(lot, one_die(board, lot)) for lot in lots]
+        dice = [(lot, one_die(live_settings, lot)) for lot in lots]
         if rule and (vying := [(lot, steps) for lot, steps in dice if lot.pool.id in rule.pools]):
-            self._large.append(Hands(board, rule.pools, vying))
+            self._large.append(Hands(live_settings, rule.pools, vying))
             dice = [(lot, steps) for lot, steps in dice if lot.pool.id not in rule.pools]
         self._dice = [(lot.number, steps) for lot, steps in dice]
         self._packed, work = planning.plan(gauges, self._dice, self._large)
@@ -68,9 +68,9 @@ class Count:
         strides = {}
         for place in self._packed:
             strides[place] = slot
-            slot *= (self._board.gauges[place].span or 0) + 1
-        keyed = [place for place in range(len(self._board.gauges)) if place not in strides]
-        keys = Board([self._board.gauges[place] for place in keyed])
+            slot *= (self._live_settings.gauges[place].span or 0) + 1
+        keyed = [place for place in range(len(self._live_settings.gauges)) if place not in strides]
+        keys = LiveSettings([self._live_settings.gauges[place] for place in keyed])
 
         standing = {keys.zero: 1}
         split = [(number, _split(steps, keyed, strides)) for number, steps in dice]
@@ -82,14 +82,14 @@ class Count:
             standing = yield from _with_dice(keys, standing, number, moves)
         cells = list(standing.items())
         for place in reversed(self._packed):
-            cells = list(_unpacked(cells, self._board.gauges[place], strides[place]))
+            cells = list(_unpacked(cells, self._live_settings.gauges[place], strides[place]))
             yield None
         return self._read(cells, [*keyed, *reversed(self._packed)])
 
     def _read(self, cells: list[tuple[Step, int]], places: list[int]) -> Ways:
         columns = zip(*(levels for levels, _ in cells), strict=True)
         for place, levels in zip(places, columns, strict=True):
-            gauge = self._board.gauges[place]
+            gauge = self._live_settings.gauges[place]
             gauge.known = list(map(gauge.values.__getitem__, levels))
         ways: Ways = defaultdict(int)
         cases = zip(*(term.column(len(cells)) for term in self._terms), strict=True)
@@ -127,7 +127,7 @@ def _split(steps: Steps, keyed: list[int], strides: dict[int, int]) -> Moves:
     return moves
 
 
-def _with_dice(keys: Board, standing: Steps, number: int, moves: Moves) -> Work[Steps]:
+def _with_dice(keys: LiveSettings, standing: Steps, number: int, moves: Moves) -> Work[Steps]:
     onward: dict[Step, list[tuple[Step, int, int]]] = {}
     for _ in range(number):
         after: Steps = defaultdict(int)

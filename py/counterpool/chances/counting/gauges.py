@@ -5,9 +5,9 @@ from collections.abc import Callable, Sequence
 
 from counterpool.chances.counting.lots import Lot
 from counterpool.chances.counting.terms import ENDLESS, Term
-from counterpool.rules.errors import WorkLimitError
 from counterpool.rules.faces import ByFace
 from counterpool.rules.game import Dominance
+from counterpool.validation.errors import WorkLimitError
 
 BOTH_WAYS = "Dice explode both for and against the roll, so it has no exact odds here. Rolls still work."
 NO_END = "These rules tell apart every number of explosions, so they have no exact odds here. Rolls still work."

@@ -8,7 +8,7 @@ from counterpool.rules.again import Handful
 from counterpool.rules.faces import FaceTable, face_table
 from counterpool.rules.game import Game
 from counterpool.rules.pools import Keep, Pool, Sizes
-from counterpool.rules.scoring import Result, spill_of
+from counterpool.rules.scoring import Result, readings_of
 from counterpool.rules.sizes import fitted, picked_up
 
 
@@ -48,12 +48,12 @@ def fresh(game: Game, sizes: Sizes, bonus: int, *, again: bool = False) -> Throw
 
 def from_the_table(result: Result, handful: Handful, *, is_pushed: bool) -> Throwing:
     """The dice that are lying there, with some of them thrown again."""
-    spill = spill_of(result)
+    readings = readings_of(result)
 
     def lots(pool: Pool) -> Iterator[Lot]:
-        table, gone = spill.tables[pool.id], set(handful.places.get(pool.id, ()))
+        table, gone = readings.tables[pool.id], set(handful.places.get(pool.id, ()))
         if pool.empty:
-            gone |= spill.idle[pool.id]
+            gone |= readings.idle[pool.id]
         staying = Counter(face for place, face in enumerate(result.dice[pool.id]) if place not in gone)
         for face, number in staying.items():
             yield Lot(pool, table._replace(ways={face: 1}, exploding=frozenset()), number)
@@ -61,7 +61,7 @@ def from_the_table(result: Result, handful: Handful, *, is_pushed: bool) -> Thro
             yield Lot(pool, table, number)
 
     every = [lot for pool in result.game.pools for lot in lots(pool)]
-    return Throwing(result.game, spill.sizes, result.bonus, every, is_pushed)
+    return Throwing(result.game, readings.sizes, result.bonus, every, is_pushed)
 
 
 def _empty(pool: Pool, table: FaceTable, dice: int, keep: Keep) -> Lot:

@@ -13,7 +13,7 @@ Step = tuple[int, ...]  # a level for each gauge
 Steps = dict[Step, int]  # the ways for each
 
 
-class Board:
+class LiveSettings:
     """Some gauges, and the arithmetic of their levels."""
 
     def __init__(self, gauges: list[Gauge], caps: list[int] | None = None) -> None:
@@ -42,9 +42,9 @@ class Board:
         return dict(zip(faces, zip(*columns, strict=True), strict=True)) if columns else dict.fromkeys(faces, ())
 
 
-def one_die(board: Board, lot: Lot) -> Steps:
+def one_die(live_settings: LiveSettings, lot: Lot) -> Steps:
     """A die is any run of exploding faces, and then a face that it ends on. Only that face can be thrown again."""
-    table, shown = lot.table, board.by_face(lot)
+    table, shown = lot.table, live_settings.by_face(lot)
     if not (table.exploding or lot.goes_again or lot.retries):
         once: Steps = {}
         for face, step in shown.items():
@@ -52,16 +52,16 @@ def one_die(board: Board, lot: Lot) -> Steps:
         return _reduced(once)
     endings = {face: {step: 1} for face, step in shown.items() if face not in table.exploding}
     if lot.goes_again:
-        later, earlier = board.by_face(lot, first=False), board.by_face(lot, final=False)
-        second = _thrown(board, lot, later, {face: {later[face]: 1} for face in endings})
-        endings |= {face: board.times({earlier[face]: 1}, second) for face in endings if face not in table.kept}
-    die = _thrown(board, lot, shown, endings)
+        later, earlier = live_settings.by_face(lot, first=False), live_settings.by_face(lot, final=False)
+        second = _thrown(live_settings, lot, later, {face: {later[face]: 1} for face in endings})
+        endings |= {face: live_settings.times({earlier[face]: 1}, second) for face in endings if face not in table.kept}
+    die = _thrown(live_settings, lot, shown, endings)
     if lot.retries:
-        return _thrown(board, lot, shown, endings | {face: die for face in endings if table.is_miss(face)})
+        return _thrown(live_settings, lot, shown, endings | {face: die for face in endings if table.is_miss(face)})
     return die
 
 
-def _thrown(board: Board, lot: Lot, steps: dict[int, Step], endings: dict[int, Steps]) -> Steps:
+def _thrown(live_settings: LiveSettings, lot: Lot, steps: dict[int, Step], endings: dict[int, Steps]) -> Steps:
     """`endings` has what follows from each face that a die can end on."""
     scale = lcm(*(sum(ending.values()) for ending in endings.values()))
     mixed: Steps = defaultdict(int)
@@ -70,7 +70,7 @@ def _thrown(board: Board, lot: Lot, steps: dict[int, Step], endings: dict[int, S
         for step, ways in ending.items():
             mixed[step] += weight * ways
     if lot.table.exploding:
-        mixed = board.times(_explosions(board, lot, steps), mixed)
+        mixed = live_settings.times(_explosions(live_settings, lot, steps), mixed)
     return _reduced(mixed)
 
 
@@ -79,14 +79,14 @@ def _reduced(steps: Steps) -> Steps:
     return {step: ways // common for step, ways in steps.items()}
 
 
-def _explosions(board: Board, lot: Lot, steps: dict[int, Step]) -> Steps:
+def _explosions(live_settings: LiveSettings, lot: Lot, steps: dict[int, Step]) -> Steps:
     """Where a run of exploding faces stops. Once a face moves no gauge further, its repeats are a geometric series."""
     ways, exploding = lot.table.ways, lot.table.exploding
-    reaching = {board.zero: Fraction(1)}
-    waiting = [board.zero]  # Levels only rise, so the least has been reached by every way that there is.
+    reaching = {live_settings.zero: Fraction(1)}
+    waiting = [live_settings.zero]  # Levels only rise, so the least has been reached by every way that there is.
     while waiting:
         level = heappop(waiting)
-        onward = {face: after for face in exploding if (after := board.join(level, steps[face])) != level}
+        onward = {face: after for face in exploding if (after := live_settings.join(level, steps[face])) != level}
         leaving = sum(number for face, number in ways.items() if face in onward or face not in exploding)
         reaching[level] /= leaving
         for face, after in onward.items():

@@ -17,11 +17,11 @@ from counterpool.formats.gamedata.reading import game_from_data
 from counterpool.formats.gamedata.writing import game_to_data
 from counterpool.formats.ids import new_id
 from counterpool.formats.rules import read_game, write_game
-from counterpool.rules import checks
-from counterpool.rules.errors import CounterpoolError
-from counterpool.rules.fields import Data, Fields
 from counterpool.rules.game import Game, name_for
 from counterpool.rules.pools import COLOURS, HITS, OPPOSITION, PLAYER
+from counterpool.validation import checks
+from counterpool.validation.errors import CounterpoolError
+from counterpool.validation.fields import Data, Fields
 
 _SWITCHES = ("difficulty", "terms", "success", "shown", "first", "good")
 _FORMULAS = ("margin", "is", "when", "count")

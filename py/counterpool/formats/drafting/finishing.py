@@ -4,9 +4,9 @@ import copy
 
 from counterpool.formats.drafting.shape import FOLLOWS, KEY, Part, added_to, face_rules, items
 from counterpool.formats.drafting.written import list_data, numbers_on, rule_data
-from counterpool.rules.fields import Data, filled
 from counterpool.rules.game import Game, name_for
 from counterpool.rules.pools import HITS, PLAYER
+from counterpool.validation.fields import Data, filled
 
 
 def players_pools(form: Data) -> list[str]:

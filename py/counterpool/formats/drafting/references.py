@@ -9,9 +9,9 @@ from counterpool.formats.drafting.shape import NAMED_IN_FORMULAS, Part, Rule, di
 from counterpool.formats.drafting.written import is_formula
 from counterpool.formats.gamedata.formulas import RESERVED
 from counterpool.formats.gamedata.naming import slug
-from counterpool.rules.fields import Data
 from counterpool.rules.game import NO_OUTCOME
 from counterpool.rules.pools import HITS, SIDES
+from counterpool.validation.fields import Data
 
 _FORMULA_KEYS = {Part.TALLIES: ("is",), Part.OUTCOMES: ("when",), Part.FLAGS: ("when", "count")}
 _RESTING_ON_POOLS = {Rule.CORRUPTION: ("trigger", "loses", "gains"), Rule.STATS: ("pool",)}
@@ -99,8 +99,8 @@ def id_from_name(form: Data, part: Part, item: Data) -> str:
 
 
 def _linkable(form: Data, part: Part) -> list[str]:
-    is_a_dial = part in (Part.POOLS, Part.NUMBERS)
-    return list(names(form, Part.POOLS, Part.NUMBERS) if is_a_dial else names(form, part))
+    is_a_parameter = part in (Part.POOLS, Part.NUMBERS)
+    return list(names(form, Part.POOLS, Part.NUMBERS) if is_a_parameter else names(form, part))
 
 
 def _links(form: Data, part: Part) -> Iterator[Slot]:

@@ -4,8 +4,8 @@ from collections.abc import Iterator
 from enum import StrEnum
 
 from counterpool.formats.gamedata.faces import MAX_DIE
-from counterpool.rules.fields import Data
 from counterpool.rules.pools import HITS
+from counterpool.validation.fields import Data
 
 # An item that the draft added has a KEY, which never changes. While it FOLLOWS, its id is made from its name.
 KEY, FOLLOWS = "key", "follows"

@@ -4,8 +4,8 @@ import re
 from contextlib import suppress
 
 from counterpool.formats.gamedata.faces import numbered, read_die, read_sides
-from counterpool.rules.errors import CounterpoolError
-from counterpool.rules.fields import Data
+from counterpool.validation.errors import CounterpoolError
+from counterpool.validation.fields import Data
 
 NO_FACES = "none"
 

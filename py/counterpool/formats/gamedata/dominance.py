@@ -1,9 +1,9 @@
 """Reading dominance, and what rests on it and on the player's pools: corruption and stats."""
 
-from counterpool.rules import checks
-from counterpool.rules.fields import Fields
 from counterpool.rules.game import Corruption, Dominance, Stat, Stats
 from counterpool.rules.pools import Pool
+from counterpool.validation import checks
+from counterpool.validation.fields import Fields
 
 
 def read_dominance(game: Fields, pools: tuple[Pool, ...]) -> Dominance:

@@ -4,10 +4,10 @@ import re
 from collections.abc import Sequence
 
 from counterpool.formats.gamedata.formulas import formula
-from counterpool.rules import checks
-from counterpool.rules.errors import CounterpoolError, quote, series
 from counterpool.rules.formulas.reader import Names
 from counterpool.rules.pools import FaceRule
+from counterpool.validation import checks
+from counterpool.validation.errors import CounterpoolError, quote, series
 
 MAX_DIE = 100
 MAX_AMOUNT = 100

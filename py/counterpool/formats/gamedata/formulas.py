@@ -3,13 +3,13 @@
 from functools import partial
 
 from counterpool.formats.gamedata.naming import id_and_name, prose
-from counterpool.rules import checks
-from counterpool.rules.errors import CounterpoolError, quote
-from counterpool.rules.fields import Fields
 from counterpool.rules.formulas.reader import KEYWORDS, Names, read_formula
 from counterpool.rules.formulas.tree import Formula, Named, Reading, Source, Tree
 from counterpool.rules.game import MARGIN, Tally, counted
 from counterpool.rules.pools import HITS, PLAYER, SIDES, TOTAL, Number, Pool
+from counterpool.validation import checks
+from counterpool.validation.errors import CounterpoolError, quote
+from counterpool.validation.fields import Fields
 
 MAX_NUMBERS = 8
 MAX_TALLIES = 16
@@ -42,11 +42,11 @@ def listed_tallies(game: Fields) -> list[Fields]:
     return game.tables("tallies", "id name letter shape is shown", MAX_TALLIES)
 
 
-def describe_tallies(game: Fields, dial_ids: list[str]) -> list[Tally]:
+def describe_tallies(game: Fields, parameter_ids: list[str]) -> list[Tally]:
     """All but their formulas, which can be read only once the pools are known."""
     tallies: list[Tally] = []
     for place, fields in enumerate(listed_tallies(game), 1):
-        taken = [*RESERVED, *dial_ids, *(tally.id for tally in tallies)]
+        taken = [*RESERVED, *parameter_ids, *(tally.id for tally in tallies)]
         tally_id, name = id_and_name(fields, f"tally-{place}", taken)
         letter = fields.read("letter", _letter, "")
         if letter and letter in (tally.letter for tally in tallies):
@@ -57,23 +57,25 @@ def describe_tallies(game: Fields, dial_ids: list[str]) -> list[Tally]:
     return tallies
 
 
-def names_of_faces(dial_ids: list[str]) -> Names:
+def names_of_faces(parameter_ids: list[str]) -> Names:
     """What a formula about one face may name."""
-    values = {dial: Reading(Source.SIZE, dial) for dial in dial_ids} | {"face": Reading(Source.FACE)}
-    return Names(values, refused=_unclear(dial_ids, ["face"]))
+    values = {parameter: Reading(Source.SIZE, parameter) for parameter in parameter_ids} | {
+        "face": Reading(Source.FACE)
+    }
+    return Names(values, refused=_unclear(parameter_ids, ["face"]))
 
 
-def _unclear(dial_ids: list[str], words: list[str]) -> dict[str, str]:
+def _unclear(parameter_ids: list[str], words: list[str]) -> dict[str, str]:
     """A pool may have one of the language's own words as its id, but then no formula can use that word."""
     return {
         word: f"A pool has the id “{word}” too, so this is unclear. Give it another id."
         for word in words
-        if word in dial_ids
+        if word in parameter_ids
     }
 
 
 def read_tallies(
-    game: Fields, described: list[Tally], pools: tuple[Pool, ...], dial_ids: list[str]
+    game: Fields, described: list[Tally], pools: tuple[Pool, ...], parameter_ids: list[str]
 ) -> tuple[tuple[Tally, ...], Names]:
     """The tallies with their formulas, each of which may name those before it. Also gives all the names so far."""
     groups = {side: tuple(pool.id for pool in pools if pool.side == side) for side in SIDES}
@@ -81,13 +83,13 @@ def read_tallies(
     added = [tally for pool in pools for tally, _ in (*pool.adds, *(pool.empty.adds if pool.empty else ()))]
     on_faces = dict.fromkeys([HITS, TOTAL, *added, *(tally.id for tally in described if tally.letter)])
 
-    values: dict[str, Tree] = {dial: Reading(Source.SIZE, dial) for dial in dial_ids}
+    values: dict[str, Tree] = {parameter: Reading(Source.SIZE, parameter) for parameter in parameter_ids}
     values["pushed"] = Reading(Source.PUSHED)
     for tally_id in on_faces:
         values[tally_id] = counted(pools, tally_id)
         values |= {f"{name}.{tally_id}": Reading(Source.TALLY, tally_id, group) for name, group in groups.items()}
 
-    refused = _unclear(dial_ids, [HITS, TOTAL, MARGIN, "pushed"])
+    refused = _unclear(parameter_ids, [HITS, TOTAL, MARGIN, "pushed"])
     names, tallies = Names(values, groups, refused), []
     for tally, fields in zip(described, listed_tallies(game), strict=True):
         worked_out = fields.optional("is", partial(formula, names=names))

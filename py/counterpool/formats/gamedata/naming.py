@@ -4,10 +4,10 @@ import re
 import unicodedata
 
 from counterpool.formats.ids import id_of
-from counterpool.rules import checks
-from counterpool.rules.errors import CounterpoolError, quote
-from counterpool.rules.fields import Fields
 from counterpool.rules.game import name_for
+from counterpool.validation import checks
+from counterpool.validation.errors import CounterpoolError, quote
+from counterpool.validation.fields import Fields
 from counterpool.words.names import folded, unaccented
 
 MAX_ID = 40

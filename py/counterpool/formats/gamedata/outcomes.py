@@ -5,12 +5,12 @@ from itertools import pairwise
 
 from counterpool.formats.gamedata.formulas import formula
 from counterpool.formats.gamedata.naming import id_and_name, prose
-from counterpool.rules import checks
-from counterpool.rules.errors import FieldError
-from counterpool.rules.fields import Fields
 from counterpool.rules.formulas.reader import Names
 from counterpool.rules.game import NO_OUTCOME, Flag, Outcome, SecondThrow, rising
 from counterpool.rules.pools import PLAYER, Pool
+from counterpool.validation import checks
+from counterpool.validation.errors import FieldError
+from counterpool.validation.fields import Fields
 
 MAX_OUTCOMES = 12
 MAX_FLAGS = 12

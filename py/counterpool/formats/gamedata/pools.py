@@ -7,12 +7,12 @@ from typing import NamedTuple
 from counterpool.formats.gamedata.faces import numbered, read_die, read_face_rule, read_sides
 from counterpool.formats.gamedata.formulas import MAX_TALLIES, RESERVED
 from counterpool.formats.gamedata.naming import id_and_name, identifier, prose
-from counterpool.rules import checks
-from counterpool.rules.errors import FieldError
-from counterpool.rules.fields import Fields
 from counterpool.rules.formulas.reader import Names
 from counterpool.rules.formulas.tree import Formula
 from counterpool.rules.pools import COLOURS, HITS, PLAYER, SIDES, Adds, Empty, FaceRule, Keep, Pool
+from counterpool.validation import checks
+from counterpool.validation.errors import FieldError
+from counterpool.validation.fields import Fields
 
 MAX_EMPTY_DICE = 10
 _KEYS = (

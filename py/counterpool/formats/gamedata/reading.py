@@ -10,12 +10,12 @@ from counterpool.formats.gamedata.naming import game_id_for, identifier, prose
 from counterpool.formats.gamedata.outcomes import read_again, read_flags, read_outcomes
 from counterpool.formats.gamedata.pools import Context, pool_names, read_pools
 from counterpool.formats.gamedata.writing import FORMAT, game_to_data
-from counterpool.rules import checks
-from counterpool.rules.errors import CounterpoolError, FieldError
 from counterpool.rules.faces import face_table
-from counterpool.rules.fields import Fields
 from counterpool.rules.game import MARGIN, Game, margin_of
 from counterpool.rules.pools import OPPOSITION, PLAYER, SIDES
+from counterpool.validation import checks
+from counterpool.validation.errors import CounterpoolError, FieldError
+from counterpool.validation.fields import Fields
 
 MAX_SIZE = 9000
 _KEYS = (
@@ -40,12 +40,12 @@ def _game(fields: Fields) -> Game:
     name, die = fields.text("name"), fields.optional("die", read_die)
     pool_ids = list(pool_names(fields))
     numbers = read_numbers(fields, pool_ids)
-    dial_ids = [*pool_ids, *(number.id for number in numbers)]
-    described = describe_tallies(fields, dial_ids)
+    parameter_ids = [*pool_ids, *(number.id for number in numbers)]
+    described = describe_tallies(fields, parameter_ids)
     letters = [tally.letter for tally in described if tally.letter]
-    pools = read_pools(fields, Context(die, names_of_faces(dial_ids), letters, _needs_hits(fields)))
+    pools = read_pools(fields, Context(die, names_of_faces(parameter_ids), letters, _needs_hits(fields)))
 
-    tallies, names = read_tallies(fields, described, pools, dial_ids)
+    tallies, names = read_tallies(fields, described, pools, parameter_ids)
     margin = fields.optional("margin", partial(formula, names=names))
     names = names._replace(values={**names.values, MARGIN: margin_of(pools, margin)})
     flags = read_flags(fields, names)

@@ -2,10 +2,10 @@
 
 from itertools import groupby
 
-from counterpool.rules.fields import Data, filled
 from counterpool.rules.formulas.tree import Formula
 from counterpool.rules.game import Flag, Game, Outcome, SecondThrow, Tally
 from counterpool.rules.pools import HITS, Adds, FaceRule, Keep, Number, Pool
+from counterpool.validation.fields import Data, filled
 
 FORMAT = 2
 _FORMAT_1_POOL = {"id", "name", "side", "colour", "hits", "meaning", "start"}

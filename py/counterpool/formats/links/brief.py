@@ -10,9 +10,9 @@ from datetime import datetime, timedelta, timezone
 from counterpool.formats.links import packed
 from counterpool.formats.rules import read_game
 from counterpool.formats.setups import read_setup
-from counterpool.play.rules import Rules
-from counterpool.rules.errors import CounterpoolError
-from counterpool.rules.fields import Data, Fields, filled
+from counterpool.play.table.rules import Rules
+from counterpool.validation.errors import CounterpoolError
+from counterpool.validation.fields import Data, Fields, filled
 
 VERSION = 3
 _IDS = ("id", "challenge", "scene", "foe", "origin")

@@ -5,14 +5,14 @@ from counterpool.formats.ids import check_id, check_own_id
 from counterpool.formats.rules import read_real_game, write_game
 from counterpool.formats.scenes import read_opposing_number
 from counterpool.formats.tracks import read_tracks, write_tracks
-from counterpool.play.campaign import MAX_PARTY
-from counterpool.play.opponent import Opponent
-from counterpool.play.scenes import MAX_FOES, MAX_ROUND, Scene
-from counterpool.play.shared import LatestRounds, Member, SharedCampaign, SharedParty, SharedScene
-from counterpool.play.slide import Levels
-from counterpool.rules import checks
-from counterpool.rules.fields import Data, Fields, filled
+from counterpool.play.campaign.campaign import MAX_PARTY
+from counterpool.play.campaign.corruption_history import Levels
+from counterpool.play.campaign.opponent import Opponent
+from counterpool.play.campaign.scenes import MAX_FOES, MAX_ROUND, Scene
+from counterpool.play.campaign.shared import LatestRounds, Member, SharedCampaign, SharedParty, SharedScene
 from counterpool.rules.game import Game
+from counterpool.validation import checks
+from counterpool.validation.fields import Data, Fields, filled
 
 MAX_STAMP = 10**9  # A device that hears a clock takes it up, and must have room to go on from there.
 ROUNDS_IN_A_LINK = 6

@@ -1,14 +1,14 @@
 """One line for a chat, which reads well without opening the link and pings nobody."""
 
-from counterpool.formats.links.parcels import Challenge, Parcel, SharedCharacter
+from counterpool.formats.links.link_content import Challenge, LinkContent, SharedCharacter
 from counterpool.formats.links.replies import Reply
 from counterpool.formats.typed import write_throws
-from counterpool.play.roll import Roll
-from counterpool.play.seats import Invite
-from counterpool.play.setup import Setup
-from counterpool.play.shared import SharedCampaign, SharedParty, SharedScene
-from counterpool.rules.errors import series
+from counterpool.play.campaign.membership import Invite
+from counterpool.play.campaign.shared import SharedCampaign, SharedParty, SharedScene
+from counterpool.play.table.roll import Roll
+from counterpool.play.table.setup import Setup
 from counterpool.rules.game import Game
+from counterpool.validation.errors import series
 from counterpool.words import rolls, summaries
 from counterpool.words.setups import opposition_line, setup_line, terms_line
 
@@ -18,11 +18,11 @@ LONGEST_LINE = 300  # for a roll, with its link
 _LOOK_ALIKES = str.maketrans("@#*_~`|<>[]\\", "＠＃∗＿∼ˋ∣‹›［］＼")
 
 
-def fitted(parcel: Parcel, link: str) -> str:
+def fitted(content: LinkContent, link: str) -> str:
     """The parcel's line or, for a roll, the fullest that leaves room for its link."""
-    roll = parcel.roll if isinstance(parcel, Reply) else parcel
+    roll = content.roll if isinstance(content, Reply) else content
     if not isinstance(roll, Roll):
-        return describe(parcel)[1]
+        return describe(content)[1]
     verdict = ". ".join(filter(None, [rolls.headline(roll), rolls.dominance(roll)]))
     who = roll.setup.who or roll.game.name
     shortest = f"{who}: {rolls.headline(roll)}."
@@ -40,33 +40,33 @@ def inert(text: str) -> str:
     return "🎲 " + text.translate(_LOOK_ALIKES).replace("://", ":∕∕")
 
 
-def describe(parcel: Parcel) -> tuple[str, str]:
+def describe(content: LinkContent) -> tuple[str, str]:
     """What a parcel is, in a word or two, and its line."""
-    match parcel:
+    match content:
         case Setup():
-            return "set-up", _labelled(parcel, f"{setup_line(parcel)}{_terms(parcel)}")
+            return "set-up", _labelled(content, f"{setup_line(content)}{_terms(content)}")
         case Challenge(setup):
             return "challenge", f"Challenge: {setup.name}, {opposition_line(setup)} ({setup.game.name})."
         case Roll():
-            dice = write_throws(parcel)
-            return "result", _labelled(parcel.setup, f"{rolls.sentence(parcel)} Dice: {dice}")
+            dice = write_throws(content)
+            return "result", _labelled(content.setup, f"{rolls.sentence(content)} Dice: {dice}")
         case Reply():
-            return describe(parcel.roll)
+            return describe(content.roll)
         case SharedScene():
-            foes = series(foe.name for _, foe in parcel.foes)
-            asked = summaries.call_line(parcel) or (f"Against {foes}." if parcel.foes else "")
-            return "call" if parcel.call else "scene", f"Scene: {parcel.scene.name}. {asked}".strip()
+            foes = series(foe.name for _, foe in content.foes)
+            asked = summaries.call_line(content) or (f"Against {foes}." if content.foes else "")
+            return "call" if content.call else "scene", f"Scene: {content.scene.name}. {asked}".strip()
         case SharedParty():
-            return "party", f"{summaries.party_name(parcel)}: {series(member.name for member in parcel.members)}."
+            return "party", f"{summaries.party_name(content)}: {series(member.name for member in content.members)}."
         case SharedCharacter(rules, character):
             return "character", f"{character.name}, a character for {rules.game.name}."
         case SharedCampaign(game, settings):
             name = settings.name or "our campaign"
             return "campaign", f"Join {name}: we play {game.name}. Open this before the first game."
         case Invite():
-            return "invite", f"Come to the live table of {parcel.name or 'our campaign'}."
+            return "invite", f"Come to the live table of {content.name or 'our campaign'}."
         case Game():
-            return "game", f"{parcel.name}: rules to roll and to read."
+            return "game", f"{content.name}: rules to roll and to read."
 
 
 def _terms(setup: Setup) -> str:

@@ -6,11 +6,11 @@ from counterpool.formats.links import plain
 from counterpool.formats.talents import read_talent_word, talent_word
 from counterpool.lab.query import FIRST, OTHERS, Query, Question, checked_target
 from counterpool.lab.varying import is_in_the_numbers
-from counterpool.play.derive import notation_setup
-from counterpool.play.rules import Rules
-from counterpool.play.setup import Setup
-from counterpool.rules import checks
-from counterpool.rules.errors import CounterpoolError, quote
+from counterpool.play.table.derive import notation_setup
+from counterpool.play.table.rules import Rules
+from counterpool.play.table.setup import Setup
+from counterpool.validation import checks
+from counterpool.validation.errors import CounterpoolError, quote
 
 PREFIX = "lab."
 AGAIN, WITH, TOTAL, MEAN = "again", "with", "total", "mean"
@@ -56,7 +56,7 @@ def address_of(target: Setup | Query | str) -> str:
 
 def _setup_token(setup: Setup) -> str:
     """A set-up as one word of a link: its game, sizes and any bonus with dots between, and then what else it uses."""
-    numbers = [setup.sizes[dial.id] for dial in setup.game.dials]
+    numbers = [setup.sizes[parameter.id] for parameter in setup.game.parameters]
     if setup.bonus:
         numbers.append(setup.bonus)
     words = [".".join([plain.game_token(setup.rules.game), *map(str, numbers)]), *map(talent_word, setup.talents)]
@@ -67,10 +67,12 @@ def _read_setup_token(token: str) -> Setup:
     first, *extras = token.split(",")
     name, *numbers = first.split(".")
     game = plain.read_game_token(name)
-    dials = [dial.id for dial in game.dials]
-    if not 0 <= len(numbers) - len(dials) <= 1:
+    parameters = [parameter.id for parameter in game.parameters]
+    if not 0 <= len(numbers) - len(parameters) <= 1:
         what = "pools and numbers" if game.numbers else "pools"
-        raise CounterpoolError(f"{quote(token)} needs a size for each of the {len(dials)} {what} of {game.name}.")
-    bonus = checks.bonus(numbers[-1]) if len(numbers) > len(dials) else 0
-    setup = Setup(Rules(game), game.sizes(dict(zip(dials, numbers, strict=False))), bonus=bonus, again=AGAIN in extras)
+        raise CounterpoolError(f"{quote(token)} needs a size for each of the {len(parameters)} {what} of {game.name}.")
+    bonus = checks.bonus(numbers[-1]) if len(numbers) > len(parameters) else 0
+    setup = Setup(
+        Rules(game), game.sizes(dict(zip(parameters, numbers, strict=False))), bonus=bonus, again=AGAIN in extras
+    )
     return setup.using(read_talent_word(word, game) for word in extras if word != AGAIN).checked().numbers

@@ -8,8 +8,8 @@ import json
 import string
 import zlib
 
-from counterpool.rules import checks
-from counterpool.rules.errors import CounterpoolError
+from counterpool.validation import checks
+from counterpool.validation.errors import CounterpoolError
 
 KEY = "cp.link"
 FORMAT = 3

@@ -11,13 +11,13 @@ from counterpool.formats.gamedata.reading import game_from_data
 from counterpool.formats.gamedata.writing import game_to_data
 from counterpool.formats.links import packed
 from counterpool.formats.talents import read_talent_word, talent_word
-from counterpool.play.derive import notation_setup
-from counterpool.play.rules import Rules
-from counterpool.play.setup import Setup
-from counterpool.rules import checks
-from counterpool.rules.errors import CounterpoolError, quote, suggest
+from counterpool.play.table.derive import notation_setup
+from counterpool.play.table.rules import Rules
+from counterpool.play.table.setup import Setup
 from counterpool.rules.game import Game
 from counterpool.rules.pools import PLAYER
+from counterpool.validation import checks
+from counterpool.validation.errors import CounterpoolError, quote, suggest
 
 Params = dict[str, str]
 TRAILING = ".,;:!?)]}>\"'”’»…*_~` \t\r\n"
@@ -91,7 +91,7 @@ def read_setup(params: Params, known: list[Game]) -> Setup:
         games = {game.id: game for game in reversed(known)}
         game = games[checks.choice(params["game"], "game", reversed(games))]
     else:
-        game = max(known, key=lambda game: len(sizes.keys() & {dial.id for dial in game.dials}))
+        game = max(known, key=lambda game: len(sizes.keys() & {parameter.id for parameter in game.parameters}))
     talents = tuple(read_talent_word(word, game) for word in params.get("roll.talents", "").split(",") if word)
     setup = Setup(Rules(game), game.sizes(sizes), bonus=checks.bonus(params.get("roll.bonus", 0)), name=name, stat=stat)
     return setup.using(talents).checked()
@@ -100,7 +100,7 @@ def read_setup(params: Params, known: list[Game]) -> Setup:
 def setup_params(setup: Setup) -> dict[str, object]:
     game = setup.rules.game
     params: dict[str, object] = {NOTATION: game.id} if setup.is_notation else {"game": game.id}
-    params |= {dial.id: setup.sizes[dial.id] for dial in game.dials}
+    params |= {parameter.id: setup.sizes[parameter.id] for parameter in game.parameters}
     if setup.talents:
         params["roll.talents"] = ",".join(map(talent_word, setup.talents))
     if setup.bonus:
@@ -114,7 +114,7 @@ def setup_params(setup: Setup) -> dict[str, object]:
 
 def opponent_params(setup: Setup) -> dict[str, object]:
     """Without the player's pools, so that whoever opens it brings their own."""
-    mine = [dial.id for dial in setup.game.dials_of(PLAYER)]
+    mine = [parameter.id for parameter in setup.game.parameters_of(PLAYER)]
     return {key: value for key, value in setup_params(setup).items() if key not in mine}
 
 

@@ -3,16 +3,16 @@
 from collections.abc import Mapping
 from dataclasses import dataclass, field, replace
 
-from counterpool.formats.facts import read_deed, write_deed
+from counterpool.formats.facts import read_payload, write_payload
 from counterpool.formats.ids import MAX_CLOCK, check_id
 from counterpool.formats.rolls import result_from_data, result_to_data
-from counterpool.play.facts import Changed, Marked, Slid, Value, roll_subject
-from counterpool.play.roll import Roll
-from counterpool.play.scenes import MAX_ROUND, Occasion
-from counterpool.play.tidings import STAYS_HERE, Tiding, Undone
-from counterpool.rules.fields import Data, Fields, filled
+from counterpool.play.campaign.scenes import MAX_ROUND, RollContext
+from counterpool.play.campaign.sheet_changes import STAYS_HERE, SheetChange, Undone
+from counterpool.play.facts.fact import Changed, CorruptionStep, Marked, Value, roll_subject
+from counterpool.play.table.roll import Roll
+from counterpool.validation.fields import Data, Fields, filled
 
-MAX_TIDINGS = 500
+MAX_CHANGES = 500
 _KEYS = ("scene", "foe", "call", "origin", "stamp", "numbers", "before", "after")
 _THIS_ROLL = True  # in place of its id
 
@@ -26,23 +26,23 @@ class Reply:
 
     roll: Roll
     origin: str = ""
-    before: tuple[Tiding, ...] = ()
-    after: tuple[Tiding, ...] = ()
+    before: tuple[SheetChange, ...] = ()
+    after: tuple[SheetChange, ...] = ()
     numbers: Mapping[str, Value] = field(default_factory=dict)
     stamp: int = 0
 
 
 def reply_to_data(reply: Reply) -> Data:
-    occasion = reply.roll.occasion
+    context = reply.roll.context
     told = {
-        "scene": occasion.scene,
-        "foe": occasion.foe,
-        "call": occasion.call,
+        "scene": context.scene,
+        "foe": context.foe,
+        "call": context.call,
         "origin": reply.origin,
         "stamp": reply.stamp,
         "numbers": dict(reply.numbers),
-        "before": [_write_tiding(tiding, reply.roll.id) for tiding in reply.before],
-        "after": [_write_tiding(tiding, reply.roll.id) for tiding in reply.after],
+        "before": [_write_change(change, reply.roll.id) for change in reply.before],
+        "after": [_write_change(change, reply.roll.id) for change in reply.after],
     }
     return result_to_data(reply.roll) | filled(told)
 
@@ -54,34 +54,36 @@ def reply_from_data(data: object) -> Reply | Roll:
     if fields.data.keys().isdisjoint(_KEYS):
         return roll
     scene, foe, origin = (fields.read(key, check_id, "") for key in ("scene", "foe", "origin"))
-    occasion = Occasion(scene=scene, foe=foe, call=fields.whole("call", 0, MAX_ROUND, 0))
+    context = RollContext(scene=scene, foe=foe, call=fields.whole("call", 0, MAX_ROUND, 0))
     before, after = (
-        tuple(_read_tiding(tiding, roll.id) for tiding in fields.tables(key, "", MAX_TIDINGS))
+        tuple(_read_change(change, roll.id) for change in fields.tables(key, "", MAX_CHANGES))
         for key in ("before", "after")
     )
     numbers = {path: value for path, value in fields.table("numbers", "").data.items() if path not in STAYS_HERE}
     stamp = fields.whole("stamp", 0, MAX_CLOCK, 0)
-    return Reply(replace(roll, occasion=occasion), origin, before, after, numbers, stamp)
+    return Reply(replace(roll, context=context), origin, before, after, numbers, stamp)
 
 
-def _write_tiding(tiding: Tiding, roll_id: str) -> Data:
-    deed = tiding.deed
-    if isinstance(deed, Undone):
-        return {"clock": tiding.clock, "undone": deed.clock}
-    about = "" if isinstance(deed, Changed) else deed.roll
-    return {"clock": tiding.clock} | write_deed(deed) | filled({"roll": _THIS_ROLL if about == roll_id else about})
+def _write_change(change: SheetChange, roll_id: str) -> Data:
+    payload = change.payload
+    if isinstance(payload, Undone):
+        return {"clock": change.clock, "undone": payload.clock}
+    about = "" if isinstance(payload, Changed) else payload.roll
+    return (
+        {"clock": change.clock} | write_payload(payload) | filled({"roll": _THIS_ROLL if about == roll_id else about})
+    )
 
 
-def _read_tiding(fields: Fields, roll_id: str) -> Tiding:
+def _read_change(fields: Fields, roll_id: str) -> SheetChange:
     """Whoever files it says which sheet it is about."""
     clock = fields.whole("clock", 1, MAX_CLOCK)
     if "undone" in fields:
-        return Tiding(clock, Undone(fields.whole("undone", 1, MAX_CLOCK)))
+        return SheetChange(clock, Undone(fields.whole("undone", 1, MAX_CLOCK)))
     about = roll_id if fields.data.get("roll") is _THIS_ROLL else fields.read("roll", check_id, "")
     fields.choice("kind", "kind of change", ("changed", "slid", "marked"))
-    deed = read_deed(fields, ("", roll_subject(about)), lambda _: None)
-    if isinstance(deed, Changed):
-        deed = Changed("", deed.kind, tuple(edit for edit in deed.edits if edit.path not in STAYS_HERE))
-    if not isinstance(deed, Changed | Slid | Marked):
+    payload = read_payload(fields, ("", roll_subject(about)), lambda _: None)
+    if isinstance(payload, Changed):
+        payload = Changed("", payload.kind, tuple(edit for edit in payload.edits if edit.path not in STAYS_HERE))
+    if not isinstance(payload, Changed | CorruptionStep | Marked):
         raise fields.error("kind", "This is not a change to a sheet.")
-    return Tiding(clock, deed)
+    return SheetChange(clock, payload)

@@ -9,11 +9,11 @@ from hashlib import sha256
 from typing import NamedTuple
 
 from counterpool.formats.ids import MAX_CLOCK
-from counterpool.formats.seats import hex_of
-from counterpool.play.seats import PERSON_LENGTH
-from counterpool.rules import checks
-from counterpool.rules.errors import CounterpoolError
-from counterpool.rules.fields import Data, Fields
+from counterpool.formats.membership import hex_of
+from counterpool.play.campaign.membership import PERSON_LENGTH
+from counterpool.validation import checks
+from counterpool.validation.errors import CounterpoolError
+from counterpool.validation.fields import Data, Fields
 
 FORMAT = 1
 RUN_LENGTH = 12
@@ -33,7 +33,7 @@ class Line(NamedTuple):
     fields: Fields
 
 
-class Letter(NamedTuple):
+class SignedBatch(NamedTuple):
     """One step of an author's facts. They are numbered from 1, with no gaps."""
 
     line: Line
@@ -46,9 +46,9 @@ class Letter(NamedTuple):
     def author(self) -> str:
         return self.line.author
 
-    def contradicts(self, other: "Letter") -> bool:
+    def contradicts(self, other: "SignedBatch") -> bool:
         """Whether the two show that their author has told two stories under one number."""
-        earlier, later = sorted((self, other), key=lambda letter: letter.number)
+        earlier, later = sorted((self, other), key=lambda batch: batch.number)
         if earlier.author != later.author or later.number > earlier.number + 1:
             return False
         return earlier.hash != (later.hash if later.number == earlier.number else later.previous)
@@ -79,24 +79,26 @@ def read_line(text: str, campaign_id: str) -> Line:
     return Line(text, person, author_id(person, fields.read("run", hex_of(RUN_LENGTH))), fields)
 
 
-def is_a_letter(line: Line) -> bool:
+def is_a_batch(line: Line) -> bool:
     return "number" in line.fields
 
 
-def letter_in(line: Line) -> Letter:
+def batch_in(line: Line) -> SignedBatch:
     fields = line.fields
     facts = fields.each("facts", MAX_FACTS, lambda fact: Fields(fact, None).data)
     line_hash = sha256(line.text.encode()).hexdigest()[:HASH_LENGTH]
-    return Letter(line, fields.whole("number", 1, MAX_CLOCK), line_hash, str(fields.data.get("previous", "")), facts)
+    return SignedBatch(
+        line, fields.whole("number", 1, MAX_CLOCK), line_hash, str(fields.data.get("previous", "")), facts
+    )
 
 
-def read_letters(section: list[str], campaign_id: str) -> list[Letter]:
+def read_batches(section: list[str], campaign_id: str) -> list[SignedBatch]:
     """All of a section, if each letter is the one that the next names."""
-    letters = [letter_in(read_line(text, campaign_id)) for text in section]
-    for letter, following in zip(letters, letters[1:], strict=False):  # noqa: RUF007 (It reads as the rule does.)
-        if (following.author, following.number, following.previous) != (letter.author, letter.number + 1, letter.hash):
+    batches = [batch_in(read_line(text, campaign_id)) for text in section]
+    for batch, following in zip(batches, batches[1:], strict=False):  # noqa: RUF007 (It reads as the rule does.)
+        if (following.author, following.number, following.previous) != (batch.author, batch.number + 1, batch.hash):
             raise CounterpoolError("These letters do not follow one another.")
-    return letters
+    return batches
 
 
 def write_body(campaign_id: str, run: str, content: Data) -> str:

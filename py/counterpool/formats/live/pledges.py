@@ -8,15 +8,15 @@ from counterpool.formats.ids import check_id
 from counterpool.formats.live.lines import person_in
 from counterpool.formats.rolls import MAX_THROWS, read_throw, write_throw
 from counterpool.formats.rules import rules_id
-from counterpool.formats.scenes import read_occasion, write_occasion
+from counterpool.formats.scenes import read_context, write_context
 from counterpool.formats.setups import read_setup, write_setup
-from counterpool.play.rethrows import offer_of
-from counterpool.play.roll import Roll, Throw, unthrown
-from counterpool.play.throwing import Intent, SecondIntent
-from counterpool.play.witness import Pledge
-from counterpool.rules import checks
-from counterpool.rules.errors import CounterpoolError
-from counterpool.rules.fields import Data, Fields, filled
+from counterpool.play.table.rethrows import offer_of
+from counterpool.play.table.roll import Roll, Throw, unthrown
+from counterpool.play.table.throwing import Intent, SecondIntent
+from counterpool.play.table.witness import Pledge
+from counterpool.validation import checks
+from counterpool.validation.errors import CounterpoolError
+from counterpool.validation.fields import Data, Fields, filled
 
 PLEDGED, ANSWERED, SHOWN = "pledged", "answered", "shown"
 
@@ -66,7 +66,7 @@ def _write_intent(intent: Intent | SecondIntent) -> Data:
     roll = intent.roll
     if isinstance(intent, SecondIntent):
         return {"after": len(roll.throws)} | write_throw(Throw({}, again=intent.handful.places, by=intent.offer.kind))
-    extras = filled({"character": roll.character, "stakes": roll.stakes}) | write_occasion(roll.occasion)
+    extras = filled({"character": roll.character, "stakes": roll.stakes}) | write_context(roll.context)
     pools = [pool.id for pool in intent.pools]
     return {"rules": rules_id(roll.setup.rules), "pools": pools} | write_setup(roll.setup) | extras
 
@@ -87,7 +87,7 @@ def _read_first(fields: Fields, roll: Roll) -> Intent | None:
     setup, character = read_setup(fields, roll.setup.rules), fields.read("character", check_id, "")
     planned = unthrown(roll.id, roll.time, setup, character, stakes=fields.flag("stakes"))
     pool_ids = () if setup.is_notation else fields.each("pools", checks.MAX_POOLS, check_id)
-    return Intent(replace(planned, occasion=read_occasion(fields)), [setup.game.pool(pool) for pool in pool_ids])
+    return Intent(replace(planned, context=read_context(fields)), [setup.game.pool(pool) for pool in pool_ids])
 
 
 def _read_second(fields: Fields, roll: Roll) -> SecondIntent | None:

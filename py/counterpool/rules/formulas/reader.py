@@ -5,10 +5,10 @@ from collections.abc import Callable, Mapping
 from itertools import islice, pairwise
 from typing import NamedTuple, TypeVar
 
-from counterpool.rules import checks
-from counterpool.rules.errors import CounterpoolError, quote, suggest
 from counterpool.rules.formulas.tree import COMPARISONS, Formula, Operation, Reading, Source, Tree, walk
 from counterpool.rules.tokens import Token, TokenReader
+from counterpool.validation import checks
+from counterpool.validation.errors import CounterpoolError, quote, suggest
 
 T = TypeVar("T")
 MAX_LENGTH = 300

@@ -7,9 +7,9 @@ from typing import NamedTuple
 
 from counterpool.lab.charts import Grid, Heat, Plot, Series
 from counterpool.lab.query import Choice, Number, Query
-from counterpool.play.setup import Setup
+from counterpool.play.table.setup import Setup
 from counterpool.rules.game import Game
-from counterpool.rules.pools import Dial, Pool
+from counterpool.rules.pools import Parameter, Pool
 from counterpool.words.numbers import points
 from counterpool.words.setups import pools_line, setup_line
 
@@ -44,11 +44,11 @@ def dice_line(setup: Setup, varied: Collection[str] = ()) -> str:
     return ": ".join(filter(None, [setup.game.name, pools_line(setup.game, held, setup.bonus)])) + extras
 
 
-def unit(dial: Dial) -> str:
+def unit(parameter: Parameter) -> str:
     """What there can be one more of: a Chaos die, a point of Skill or, of a pool called Dice, a die."""
-    if not isinstance(dial, Pool):
-        return f"point of {dial.name}"
-    return "die" if dial.name.lower() == "dice" else f"{dial.name} die"
+    if not isinstance(parameter, Pool):
+        return f"point of {parameter.name}"
+    return "die" if parameter.name.lower() == "dice" else f"{parameter.name} die"
 
 
 def in_points(change: Fraction) -> str:
@@ -71,7 +71,9 @@ def number_control(number: Number, label: str) -> Control:
 
 
 def pool_control(choice: Choice, label: str, game: Game) -> Control:
-    return Control(choice.key, label, choice.value, {dial: game.dial(dial).name for dial in choice.allowed})
+    return Control(
+        choice.key, label, choice.value, {parameter: game.parameter(parameter).name for parameter in choice.allowed}
+    )
 
 
 def no_controls(query: Query) -> list[Control]:

@@ -11,8 +11,8 @@ from counterpool.lab.charts import SERIES_COLOURS, TOO_RARE_TO_DRAW, Cell, Grid,
 from counterpool.lab.compare import Column, Finding
 from counterpool.lab.longrun import SPARE
 from counterpool.lab.query import Query
-from counterpool.play.setup import Setup
-from counterpool.rules.errors import series
+from counterpool.play.table.setup import Setup
+from counterpool.validation.errors import series
 from counterpool.words.findings.answers import Answer, Control, Note
 from counterpool.words.findings.longrun import FALLEN, spare_control
 from counterpool.words.numbers import percent, plain_number, signed

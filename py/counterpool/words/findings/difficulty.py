@@ -4,7 +4,7 @@ from counterpool.lab import difficulty
 from counterpool.lab.charts import Cell, Grid, Link, Plot, Series
 from counterpool.lab.difficulty import Finding, Match, SetBy
 from counterpool.lab.query import Query
-from counterpool.play.opponent import can_be_either, can_be_opposed, opposing_dial
+from counterpool.play.campaign.opponent import can_be_either, can_be_opposed, opposing_parameter
 from counterpool.rules.pools import OPPOSITION, PLAYER
 from counterpool.words.findings.answers import Answer, Control, dice_line, number_control
 from counterpool.words.numbers import count, percent, plain_number
@@ -28,16 +28,20 @@ def controls(query: Query) -> list[Control]:
         label = f"{game.side(OPPOSITION)[0].name} dice besides the difficulty"
         found.append(number_control(chosen.besides, label))
     if chosen.by:
-        names = {way: dial.name if dial else "" for way, dial in difficulty.ways_to_oppose(game).items()}
+        names = {way: parameter.name if parameter else "" for way, parameter in difficulty.ways_to_oppose(game).items()}
         found.append(Control(chosen.by.key, "Set", chosen.by.value, names | SET_BY if can_be_either(game) else names))
     return found
 
 
 def tell(found: Finding) -> Answer:
     best, game = found.best, found.best.setup.game
-    what = best.dial.name if best.dial and best.dial != opposing_dial(game) else opposition_name(game, best.fixed)
+    what = (
+        best.parameter.name
+        if best.parameter and best.parameter != opposing_parameter(game)
+        else opposition_name(game, best.fixed)
+    )
     levels = best.neighbours
-    mine = {dial.id: best.setup.sizes[dial.id] for dial in game.dials_of(PLAYER)}
+    mine = {parameter.id: best.setup.sizes[parameter.id] for parameter in game.parameters_of(PLAYER)}
     roller = pools_line(game, mine, best.setup.bonus, best.setup.automatic)
     plot = Plot(
         f"Chance of success by {what}" + (f", for {roller}" if roller else ""),
@@ -53,7 +57,7 @@ def tell(found: Finding) -> Answer:
     if found.party:
         head = ("Character", what, "Chance", "One easier", "One harder")
         grids.insert(0, Grid("For each saved character", head, list(map(_row, found.party))))
-    dice = dice_line(best.setup, [dial.id for dial in difficulty.replaced(game, best.dial)])
+    dice = dice_line(best.setup, [parameter.id for parameter in difficulty.replaced(game, best.parameter)])
     if best.setup.terms:
         dice += f", with {count(best.besides, 'die', 'dice')} against besides the difficulty"
     return Answer(_sentence(best, what), [plot], grids, dice=dice)

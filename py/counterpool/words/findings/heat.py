@@ -25,7 +25,7 @@ def controls(query: Query) -> list[Control]:
 def tell(found: Finding) -> Answer:
     chart, table = _map(found) if len(found.axes) > 1 else _lines(found)
     sentence = _sentence(found) if len(found.chances) == len(found.cells) else "Working out the map…"
-    return Answer(sentence, [chart], [table], dice=dice_line(found.setup, [axis.dial.id for axis in found.axes]))
+    return Answer(sentence, [chart], [table], dice=dice_line(found.setup, [axis.parameter.id for axis in found.axes]))
 
 
 def _cell(found: Finding, chances: heat.Map, *cell: int) -> Cell:
@@ -34,12 +34,16 @@ def _cell(found: Finding, chances: heat.Map, *cell: int) -> Cell:
 
 def _map(found: Finding) -> tuple[Heat, Grid]:
     setup, (across, down) = found.setup, found.axes
-    held = {dial: size for dial, size in setup.sizes.items() if dial not in (across.dial.id, down.dial.id)}
+    held = {
+        parameter: size
+        for parameter, size in setup.sizes.items()
+        if parameter not in (across.parameter.id, down.parameter.id)
+    }
     title = f"Chance of “{_name(found.measure)}”"
     if held_line := pools_line(setup.game, held, setup.bonus):
         title += f", with {held_line}"
     body = [(row, *(_cell(found, found.chances, column, row) for column in across.values)) for row in down.values]
-    x_title, y_title = across.dial.name, down.dial.name
+    x_title, y_title = across.parameter.name, down.parameter.name
     chart = Heat(title, x_title, y_title, Grid(title, (y_title, *map(plain_number, across.values)), body))
     return chart, Grid(title, (y_title, *(f"{x_title} {column}" for column in across.values)), body)
 
@@ -52,15 +56,15 @@ def _lines(found: Finding) -> tuple[Plot, Grid]:
         Series(_name(measure), colour, [chances.get((value,)) for value in axis.values])
         for (measure, chances), colour in zip(maps.items(), SERIES_COLOURS, strict=False)
     ]
-    title, steps = f"Each chance by {axis.dial.name}", list(map(plain_number, axis.values))
+    title, steps = f"Each chance by {axis.parameter.name}", list(map(plain_number, axis.values))
     rows = [(value, *(_cell(found, chances, value) for chances in maps.values())) for value in axis.values]
-    plot = Plot(title, axis.dial.name, "Chance", steps, lines, lines=True, numeric=True)
-    return plot, Grid(title, (axis.dial.name, *map(_name, maps)), rows)
+    plot = Plot(title, axis.parameter.name, "Chance", steps, lines, lines=True, numeric=True)
+    return plot, Grid(title, (axis.parameter.name, *map(_name, maps)), rows)
 
 
 def _sentence(found: Finding) -> str:
     def where(cell: tuple[int, ...]) -> str:
-        sizes = (f"{axis.dial.name} {plain_number(value)}" for axis, value in zip(found.axes, cell, strict=True))
+        sizes = (f"{axis.parameter.name} {plain_number(value)}" for axis, value in zip(found.axes, cell, strict=True))
         return f"{percent(found.chances[cell], 1)} at {', '.join(sizes)}"
 
     lowest = min(found.chances, key=found.chances.__getitem__)

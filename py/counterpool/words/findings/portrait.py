@@ -7,9 +7,9 @@ from counterpool.lab.portrait import BIGGER_BY, Finding
 from counterpool.lab.query import OTHERS, Query, Question
 from counterpool.lab.survey import Odds
 from counterpool.lab.varying import growing
-from counterpool.play.setup import Setup
-from counterpool.rules.errors import series
-from counterpool.rules.pools import OPPOSITION, Dial, Pool
+from counterpool.play.table.setup import Setup
+from counterpool.rules.pools import OPPOSITION, Parameter, Pool
+from counterpool.validation.errors import series
 from counterpool.words.findings.answers import Answer, Note, changes_plot, dice_line, in_points, unit
 from counterpool.words.findings.push import other_effects, second_throw
 from counterpool.words.findings.roll import flags_sentence
@@ -20,7 +20,9 @@ from counterpool.words.setups import setup_line
 def tell(found: Finding) -> Answer:
     setup, odds = found.setup, found.odds
     rows = [("Success", odds.success)]
-    rows += [(f"Success with one more {unit(dial)}", more.success) for dial, more in found.with_one_more.items()]
+    rows += [
+        (f"Success with one more {unit(parameter)}", more.success) for parameter, more in found.with_one_more.items()
+    ]
     rows += [(flag.name, odds.flags[flag.id]) for flag in setup.game.flags]
     if found.tie is not None:
         rows.append(("Tie", found.tie))
@@ -36,7 +38,7 @@ def tell(found: Finding) -> Answer:
 
 
 def _plot(found: Finding) -> Plot:
-    changes = [(dial.name, more.success - found.odds.success) for dial, more in found.with_one_more.items()]
+    changes = [(parameter.name, more.success - found.odds.success) for parameter, more in found.with_one_more.items()]
     if found.setup.game.numbers:
         return changes_plot("What one more is worth", "Pool or number", changes, "success")
     return changes_plot("What one more die is worth", "Pool", changes, "success")
@@ -44,15 +46,17 @@ def _plot(found: Finding) -> Plot:
 
 def _one_more(found: Finding) -> Iterator[Note]:
     """Pools whose dice are worth the same share a sentence."""
-    alike: dict[tuple[str, str], list[Dial]] = {}
-    for dial, more in found.with_one_more.items():
-        alike.setdefault((_effect(found, more), "" if isinstance(dial, Pool) else dial.id), []).append(dial)
-    for (effect, number), dials in alike.items():
-        last, now = dials[-1], found.setup.sizes[dials[-1].id]
+    alike: dict[tuple[str, str], list[Parameter]] = {}
+    for parameter, more in found.with_one_more.items():
+        alike.setdefault((_effect(found, more), "" if isinstance(parameter, Pool) else parameter.id), []).append(
+            parameter
+        )
+    for (effect, number), parameters in alike.items():
+        last, now = parameters[-1], found.setup.sizes[parameters[-1].id]
         if number:
             change = f"{last.name} {plain_number(now + 1)} in place of {plain_number(now)}"
-        elif len(dials) > 1:
-            change = f"One more {series((dial.name for dial in dials), 'or')} die"
+        elif len(parameters) > 1:
+            change = f"One more {series((parameter.name for parameter in parameters), 'or')} die"
         else:
             change = f"One more {unit(last)}"
         yield Note(f"{change} {effect}.", _chart(found.setup, last))
@@ -67,12 +71,12 @@ def _effect(found: Finding, more: Odds) -> str:
     return f"adds {series([f'{in_points(change)} to success', *others])}"
 
 
-def _chart(setup: Setup, dial: Dial) -> Query:
-    if dial in growing(setup.game):
-        return Query(Question.PUSH, setup, {"pool": dial.id})
-    if dial.side == OPPOSITION and (setup.game.is_plain or len(setup.game.dials_of(OPPOSITION)) == 1):
+def _chart(setup: Setup, parameter: Parameter) -> Query:
+    if parameter in growing(setup.game):
+        return Query(Question.PUSH, setup, {"pool": parameter.id})
+    if parameter.side == OPPOSITION and (setup.game.is_plain or len(setup.game.parameters_of(OPPOSITION)) == 1):
         return Query(Question.DIFFICULTY, setup)
-    return Query(Question.HEAT, setup, {"y": dial.id} if len(setup.game.dials) > 1 else {})
+    return Query(Question.HEAT, setup, {"y": parameter.id} if len(setup.game.parameters) > 1 else {})
 
 
 def _results(found: Finding) -> Iterator[Note]:

@@ -7,9 +7,9 @@ from counterpool.lab.charts import Cell, Grid, Plot, Series
 from counterpool.lab.push import Finding
 from counterpool.lab.query import Query
 from counterpool.lab.survey import Odds
-from counterpool.rules.errors import series
 from counterpool.rules.game import Game
 from counterpool.rules.pools import Pool
+from counterpool.validation.errors import series
 from counterpool.words.findings.answers import Answer, Control, Note, dice_line, in_points, pool_control, unit
 from counterpool.words.numbers import percent, plain_number
 

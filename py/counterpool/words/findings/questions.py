@@ -7,7 +7,7 @@ from typing import Any, Generic, TypeVar
 from counterpool.chances.work import Work
 from counterpool.lab import compare, conflict, difficulty, heat, longrun, portrait, push, roll, talents
 from counterpool.lab.query import Query, Question
-from counterpool.rules.errors import CounterpoolError
+from counterpool.validation.errors import CounterpoolError
 from counterpool.words.findings import compare as compare_words
 from counterpool.words.findings import conflict as conflict_words
 from counterpool.words.findings import difficulty as difficulty_words

@@ -9,8 +9,8 @@ from counterpool.lab import roll
 from counterpool.lab.charts import Cell, Grid, Plot, Series, tone
 from counterpool.lab.query import Query
 from counterpool.lab.roll import Finding, Reading
-from counterpool.play.setup import Setup
-from counterpool.rules.errors import series
+from counterpool.play.table.setup import Setup
+from counterpool.validation.errors import series
 from counterpool.words.findings.answers import Answer, Control, Note, dice_line
 from counterpool.words.numbers import percent
 from counterpool.words.plots import margin_plot

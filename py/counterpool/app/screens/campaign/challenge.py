@@ -8,15 +8,15 @@ from counterpool.app.runtime.actions import action
 from counterpool.app.runtime.jobs import Job
 from counterpool.app.runtime.rendering import View
 from counterpool.app.runtime.routes import Route
-from counterpool.app.screens.parts import handing
-from counterpool.app.screens.parts.dice import Told, tell
-from counterpool.app.screens.sharing.filing import ERRAND
+from counterpool.app.screens.components import share_payload
+from counterpool.app.screens.components.dice import RollDisplay, display_of
+from counterpool.app.screens.sharing.pasting import JOB
 from counterpool.app.state import App, Screen
-from counterpool.formats.links.parcels import Challenge
-from counterpool.formats.things import CHALLENGE, REPLY
-from counterpool.play.challenges import Departure, departure
-from counterpool.play.roll import Roll
-from counterpool.play.setup import Setup
+from counterpool.formats.entities import CHALLENGE, REPLY
+from counterpool.formats.links.link_content import Challenge
+from counterpool.play.campaign.requests import Departure, departure
+from counterpool.play.table.roll import Roll
+from counterpool.play.table.setup import Setup
 from counterpool.words.names import folded, sort_key
 from counterpool.words.setups import opposition_line, setup_line
 from counterpool.words.times import when
@@ -25,7 +25,7 @@ from counterpool.words.times import when
 class Reply(NamedTuple):
     id: str
     who: str
-    told: Told
+    display: RollDisplay
     flags: list[str]
     line: str
 
@@ -38,11 +38,11 @@ class ChallengeView(View):
     line: str
     replies: list[Reply]
     filing: Job[None] | None = None
-    shareable: handing.Ready | None = None
+    shareable: share_payload.Ready | None = None
 
 
 def view(app: App) -> ChallengeView:
-    if (setup := app.things.get(CHALLENGE, app.opened)) is None:
+    if (setup := app.entities.get(CHALLENGE, app.opened)) is None:
         return ChallengeView(app.opened, "", "", [])
     rolls = _replies(app, setup)
     answers = Counter(folded(roll.setup.who) for roll in rolls.values())
@@ -55,15 +55,15 @@ def view(app: App) -> ChallengeView:
         if answers[who] > 1:
             flags.insert(0, f"Repeat answer: {so_far[who]} of {answers[who]}")
         line = f"{setup_line(roll.setup)} · {when(roll.time, app.device.zone)}"
-        replies.append(Reply(key, roll.setup.who, tell(roll), flags, line))
+        replies.append(Reply(key, roll.setup.who, display_of(roll), flags, line))
     about = f"{setup.game.name}, {opposition_line(setup)}"
     return ChallengeView(
-        app.opened, setup.name, about, replies, app.jobs.errand(ERRAND), handing.ready(app, Challenge(setup))
+        app.opened, setup.name, about, replies, app.jobs.in_background(JOB), share_payload.ready(app, Challenge(setup))
     )
 
 
 def _replies(app: App, setup: Setup) -> dict[str, Roll]:
-    found = [(key, roll) for key, roll in app.things.items(REPLY).items() if roll.setup.challenge == setup.challenge]
+    found = [(key, roll) for key, roll in app.entities.items(REPLY).items() if roll.setup.challenge == setup.challenge]
     return dict(sorted(found, key=lambda item: (sort_key(item[1].setup.who), item[1].id)))
 
 
@@ -83,16 +83,16 @@ def select(app: App, challenge: str) -> None:
 
 @action
 def remove_reply(app: App, reply: str) -> None:
-    gone = app.things.need(REPLY, reply)
-    app.things.remove(reply)
+    gone = app.entities.need(REPLY, reply)
+    app.entities.remove(reply)
     app.say(f"Removed {gone.setup.who}’s reply.", undo=True)
 
 
 @action
 def delete(app: App) -> None:
-    setup = app.things.need(CHALLENGE, app.opened)
-    for thing_id in (app.opened, *_replies(app, setup)):
-        app.things.remove(thing_id)
+    setup = app.entities.need(CHALLENGE, app.opened)
+    for entity_id in (app.opened, *_replies(app, setup)):
+        app.entities.remove(entity_id)
     app.go(Route.MASTER)
     app.say(f"Deleted {setup.name}.", undo=True)
 

@@ -4,19 +4,19 @@ from dataclasses import dataclass
 from itertools import chain
 from typing import NamedTuple
 
-from counterpool.app import staging
 from counterpool.app.runtime.actions import action
 from counterpool.app.runtime.rendering import View
 from counterpool.app.runtime.routes import Route
-from counterpool.app.screens.parts.choices import campaign_name, game_names, numbered
+from counterpool.app.screens.components.choices import campaign_name, game_names, numbered
 from counterpool.app.screens.table import picker
+from counterpool.app.services import scenes
 from counterpool.app.state import App
+from counterpool.formats.entities import CAMPAIGN, CHARACTER, OPPONENT
 from counterpool.formats.records import MAX_STEP_FACTS
-from counterpool.formats.things import CAMPAIGN, CHARACTER, OPPONENT
-from counterpool.play.campaign import Campaign
-from counterpool.rules import checks
-from counterpool.rules.errors import CounterpoolError
+from counterpool.play.campaign.campaign import Campaign
 from counterpool.rules.game import Game
+from counterpool.validation import checks
+from counterpool.validation.errors import CounterpoolError
 from counterpool.words.names import sort_key
 
 PAGES = {Route.CAMPAIGN: "Scenes", Route.MASTER: "Opponents", Route.SETTINGS: "Settings", Route.RECAP: "Recap"}
@@ -47,7 +47,7 @@ class NewDialog:
 
 def head(app: App) -> Head:
     current, name = app.campaigns.current(app.game), campaign_name(app.campaign, app.game)
-    is_a_player = app.seats.as_player(current) is not None
+    is_a_player = app.memberships.as_player(current) is not None
     pages = {route: text for route, text in PAGES.items() if not (is_a_player and route is Route.MASTER)}
     return Head(name, current, _choices(app), pages, app.route, is_a_player)
 
@@ -55,7 +55,7 @@ def head(app: App) -> Head:
 def _choices(app: App) -> dict[str, str]:
     """Those that were made, and the first campaign of each game that is in use."""
     founded = app.campaigns.founded()
-    in_use = chain(*(app.things.ids_by(kind, "game") for kind in (CHARACTER, OPPONENT)))
+    in_use = chain(*(app.entities.ids_by(kind, "game") for kind in (CHARACTER, OPPONENT)))
     found = map(app.library.find, {*in_use, *(campaign.game for campaign in founded.values())})
     games = {game.id: game for game in (*filter(None, found), *picker.at_hand(app))}
     ids = {key: games[campaign.game] for key, campaign in founded.items() if campaign.game in games}
@@ -100,11 +100,11 @@ def delete(app: App) -> None:
     campaign_id = app.campaigns.current(app.game)
     if app.recent.live == campaign_id:
         raise CounterpoolError("This campaign is live, so it would go from every phone. Go offline first.")
-    name = campaign_name(app.things.need(CAMPAIGN, campaign_id), app.game)
-    in_scenes = (staging.everything_in(app, scene_id) for scene_id in app.campaigns.scene_ids(campaign_id))
+    name = campaign_name(app.entities.need(CAMPAIGN, campaign_id), app.game)
+    in_scenes = (scenes.everything_in(app, scene_id) for scene_id in app.campaigns.scene_ids(campaign_id))
     gone = [campaign_id, *chain.from_iterable(in_scenes)]
-    for thing_id in gone:
-        app.things.remove(thing_id)
+    for entity_id in gone:
+        app.entities.remove(entity_id)
     app.go(Route.CAMPAIGN)
     message = f"Deleted {name} and its scenes. Its characters, saved opponents and rolls are still here."
     app.say(message, undo=len(gone) <= MAX_STEP_FACTS)

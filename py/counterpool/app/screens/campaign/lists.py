@@ -7,9 +7,9 @@ from counterpool.app.runtime.actions import action
 from counterpool.app.runtime.rendering import View
 from counterpool.app.screens.scenes.opponents import number_name
 from counterpool.app.state import App
+from counterpool.formats.entities import OPPONENT
 from counterpool.formats.roster import Roster, read_roster
-from counterpool.formats.things import OPPONENT
-from counterpool.play.opponent import Opponent, is_difficulty
+from counterpool.play.campaign.opponent import Opponent, is_difficulty
 from counterpool.words.numbers import count
 from counterpool.words.setups import opponent_number
 
@@ -80,7 +80,7 @@ def add(app: App) -> None:
     new = [line for line in dialog.lines(app) if not line.remark]
     for line in new:
         opponent = Opponent(line.name, game.id, line.number, dialog.fixed, campaign=app.campaigns.label(game))
-        app.library.save_notes(app.things.add(OPPONENT, opponent), line.notes)
+        app.library.save_notes(app.entities.add(OPPONENT, opponent), line.notes)
     app.dialog = None
     app.memory(Pasted).text = ""
     app.say(f"Added {count(len(new), 'opponent')}.", undo=bool(new))

@@ -8,8 +8,8 @@ from counterpool.app.runtime.rendering import View
 from counterpool.app.runtime.routes import Route
 from counterpool.app.screens.campaign import choosing
 from counterpool.app.screens.campaign.story import WHOLE_CAMPAIGN, Gathered, evening_in, gather
-from counterpool.app.screens.parts import posts
-from counterpool.app.screens.parts.choices import Option
+from counterpool.app.screens.components import posts
+from counterpool.app.screens.components.choices import Option
 from counterpool.app.state import App, Screen
 from counterpool.formats.links.plain import Params
 from counterpool.words.recap import recap
@@ -51,9 +51,9 @@ def view(app: App) -> RecapView:
     story, included = job.value.story, app.memory(Included).rolls
     document = recap(story, included)
     notes = [
-        Option(beat.turn.roll, f"{beat.who}: {beat.note}", beat.turn.roll in included)
-        for beat in story.beats
-        if beat.note
+        Option(told_roll.turn.roll, f"{told_roll.who}: {told_roll.note}", told_roll.turn.roll in included)
+        for told_roll in story.rolls
+        if told_roll.note
     ]
     return RecapView(head, spans, span, job, notes, posts.post(app, document), list(map(posts.drawn, document)))
 
@@ -64,7 +64,7 @@ def _spans(app: App, span: str, *, has_earlier: bool) -> dict[str, str]:
         spans[f"evening-{number}"] = "The evening before" if number == 2 else f"{number - 1} evenings before"
     spans[WHOLE_CAMPAIGN] = "The whole campaign"
     for scene_id in reversed(app.campaigns.scene_ids(app.campaigns.current(app.game))):
-        if app.things.raw(scene_id).value("begun") or scene_id == span:
+        if app.entities.raw(scene_id).value("begun") or scene_id == span:
             spans[scene_id] = f"Scene: {app.marking.name(scene_id)}"
     return spans
 

@@ -6,20 +6,19 @@ from typing import NamedTuple
 from counterpool.app.runtime.actions import action
 from counterpool.app.runtime.rendering import View
 from counterpool.app.screens.campaign import choosing
-from counterpool.app.screens.parts.choices import Option
-from counterpool.app.screens.parts.handing import Ready
-from counterpool.app.screens.parts.tracks import read_boxes
-from counterpool.app.screens.settings import device
-from counterpool.app.screens.sharing import share
+from counterpool.app.screens.components import preferences, share
+from counterpool.app.screens.components.choices import Option
+from counterpool.app.screens.components.share_payload import Ready
+from counterpool.app.screens.components.tracks import read_boxes
 from counterpool.app.state import App, Screen
 from counterpool.formats.ids import new_id
-from counterpool.play.campaign import Campaign, Skin
-from counterpool.play.consequences import MAX_CONSEQUENCES, Bearer, Consequence, When
-from counterpool.play.rules import Preset, Setting, Wording
-from counterpool.rules import checks
-from counterpool.rules.errors import CounterpoolError
+from counterpool.play.campaign.campaign import Campaign, Skin
+from counterpool.play.campaign.consequences import MAX_CONSEQUENCES, Bearer, Consequence, When
+from counterpool.play.table.rules import Preset, Setting, Wording
 from counterpool.rules.game import Game
 from counterpool.rules.pools import Pool
+from counterpool.validation import checks
+from counterpool.validation.errors import CounterpoolError
 from counterpool.words import tracks
 from counterpool.words.conflicts import conflict_rule
 from counterpool.words.rulebook import corruption_rule
@@ -46,7 +45,7 @@ class SettingsView(View):
     triggers: dict[str, str]
     whens: dict[When, str]
     bearers: dict[Bearer, str]
-    device: device.Choices
+    device: preferences.Choices
     skins: dict[Skin, str]
     shareable: Ready | None
 
@@ -66,7 +65,7 @@ def view(app: App) -> SettingsView:
         triggers=_triggers(shown),
         whens=tracks.WHEN,
         bearers=tracks.BEARERS,
-        device=device.choices(app),
+        device=preferences.choices(app),
         skins=SKIN_NAMES,
         shareable=share.campaign_ready(app),
     )

@@ -9,12 +9,12 @@ from counterpool.app.runtime.rendering import View
 from counterpool.app.runtime.routes import Route
 from counterpool.app.state import App, Screen
 from counterpool.app.storage import logbook
+from counterpool.formats.entities import CHARACTER, GAME, OPPONENT
 from counterpool.formats.ids import id_of
-from counterpool.formats.things import CHARACTER, GAME, OPPONENT
-from counterpool.play.facts import Changed, Value, in_force
-from counterpool.play.things import Thing, Values
-from counterpool.rules.errors import CounterpoolError
+from counterpool.play.facts.entity import Entity, Values
+from counterpool.play.facts.fact import Changed, Value, in_force
 from counterpool.rules.game import Game
+from counterpool.validation.errors import CounterpoolError
 from counterpool.words import history
 from counterpool.words.numbers import count
 from counterpool.words.times import when
@@ -53,16 +53,16 @@ class HistoryView(View):
 
 
 def view(app: App) -> HistoryView:
-    thing_id, thing = app.opened, app.things.raw(app.opened)
-    game = _game(app, thing)
-    job = app.jobs.want(("history", thing_id, app.ledger.version), lambda: _changes(app, thing_id, game))
+    entity_id, entity = app.opened, app.entities.raw(app.opened)
+    game = _game(app, entity)
+    job = app.jobs.want(("history", entity_id, app.ledger.version), lambda: _changes(app, entity_id, game))
     return HistoryView(
-        name=history.thing_name(thing) if thing.kind else "",
-        back=BACK_TO.get(thing.kind, Route.CAMPAIGN),
-        sheet=thing_id if app.library.character(thing_id) else "",
-        is_gone=thing.gone,
-        clashes=[_clash(thing, path, game) for path in thing.rivals],
-        can_keep_both=thing.kind == GAME.name,
+        name=history.entity_name(entity) if entity.kind else "",
+        back=BACK_TO.get(entity.kind, Route.CAMPAIGN),
+        sheet=entity_id if app.library.character(entity_id) else "",
+        is_gone=entity.gone,
+        clashes=[_clash(entity, path, game) for path in entity.rivals],
+        can_keep_both=entity.kind == GAME.name,
         job=job,
     )
 
@@ -74,58 +74,58 @@ def show(app: App, subject: str) -> None:
 
 @action
 def choose(app: App, path: str, version: str) -> None:
-    thing = app.things.raw(app.opened)
-    value = _version(thing, path, version)
-    app.things.settle(app.opened, path, value)
-    label = history.field_name(path, thing.values, _game(app, thing))
-    app.say(f"{label}: {history.value_text(path, value, thing.values)}.", undo=True)
+    entity = app.entities.raw(app.opened)
+    value = _version(entity, path, version)
+    app.entities.settle(app.opened, path, value)
+    label = history.field_name(path, entity.values, _game(app, entity))
+    app.say(f"{label}: {history.value_text(path, value, entity.values)}.", undo=True)
 
 
 @action
 def keep_both(app: App, path: str) -> None:
     """Make a game's other versions games of their own."""
-    thing = app.things.raw(app.opened)
-    kept = [app.library.keep(GAME.read({path: rival})) for rival in thing.rivals.get(path, ())]
+    entity = app.entities.raw(app.opened)
+    kept = [app.library.keep(GAME.read({path: rival})) for rival in entity.rivals.get(path, ())]
     if kept:
-        app.things.settle(app.opened, path, thing.values[path])
+        app.entities.settle(app.opened, path, entity.values[path])
         app.say(f"Kept {kept[0].name} beside it.", undo=True)
 
 
 @action
 def bring_back(app: App) -> None:
-    if app.things.raw(app.opened).gone:
-        app.things.bring_back(app.opened)
+    if app.entities.raw(app.opened).gone:
+        app.entities.bring_back(app.opened)
 
 
-def _game(app: App, thing: Thing) -> Game | None:
-    game = app.library.find(str(thing.values.get("game")))
+def _game(app: App, entity: Entity) -> Game | None:
+    game = app.library.find(str(entity.values.get("game")))
     return app.library.rules(game).shown if game else None
 
 
-def _clash(thing: Thing, path: str, game: Game | None) -> Clash:
-    standing = thing.versions(path)
+def _clash(entity: Entity, path: str, game: Game | None) -> Clash:
+    standing = entity.versions(path)
     versions = [
-        Version(id_of(value), history.value_text(path, value, thing.values), value is standing[-1])
+        Version(id_of(value), history.value_text(path, value, entity.values), value is standing[-1])
         for value in reversed(standing)
     ]
-    return Clash(path, history.field_name(path, thing.values, game), versions)
+    return Clash(path, history.field_name(path, entity.values, game), versions)
 
 
-def _version(thing: Thing, path: str, key: str) -> Value:
-    for value in thing.standing.get(path, ()):
+def _version(entity: Entity, path: str, key: str) -> Value:
+    for value in entity.standing.get(path, ()):
         if id_of(value) == key:
             return value
     raise CounterpoolError("That has just been changed again. Choose among the versions that are there now.")
 
 
-def _changes(app: App, thing_id: str, game: Game | None) -> Task[list[Change]]:
-    facts = in_force((yield from logbook.facts_about(app.store, thing_id)))
+def _changes(app: App, entity_id: str, game: Game | None) -> Task[list[Change]]:
+    facts = in_force((yield from logbook.facts_about(app.store, entity_id)))
     names: Values = {}
     changes = []
     for fact in facts:
-        if isinstance(fact.deed, Changed):
-            names |= {edit.path: edit.value for edit in fact.deed.edits if edit.value is not None}
-        if lines := list(history.deed_lines(fact.deed, names, game)):
+        if isinstance(fact.payload, Changed):
+            names |= {edit.path: edit.value for edit in fact.payload.edits if edit.value is not None}
+        if lines := list(history.payload_lines(fact.payload, names, game)):
             changes.append(Change(when(fact.time, app.device.zone) or "From an earlier version", lines))
         yield None
     if len(changes) > CHANGES_SHOWN:

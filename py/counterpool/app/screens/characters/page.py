@@ -6,15 +6,15 @@ from typing import NamedTuple
 from counterpool.app.runtime.actions import action
 from counterpool.app.runtime.rendering import View
 from counterpool.app.runtime.routes import Route
-from counterpool.app.screens.parts.choices import game_names
+from counterpool.app.screens.components.choices import game_names
 from counterpool.app.screens.table import picker
 from counterpool.app.state import App, Screen
-from counterpool.formats.things import CHARACTER
-from counterpool.play import examples
-from counterpool.play.character import Character
-from counterpool.play.corruption import has_fallen
-from counterpool.rules import checks
+from counterpool.formats.entities import CHARACTER
+from counterpool.play.campaign import examples
+from counterpool.play.campaign.character import Character
+from counterpool.play.campaign.corruption import has_fallen
 from counterpool.rules.game import Game
+from counterpool.validation import checks
 from counterpool.words.sheets import summary
 
 VALUES_ON_A_CARD = 8
@@ -42,7 +42,7 @@ class CharactersView(View):
 def view(app: App) -> CharactersView:
     games = {game.id: app.library.rules(game).shown for game in app.library.all_games()}
     cards = [_card(key, sheet, games.get(sheet.game)) for key, sheet in app.library.characters().items()]
-    cards = [card._replace(is_ours=app.seats.may_change(card.id)) for card in cards]
+    cards = [card._replace(is_ours=app.memberships.may_change(card.id)) for card in cards]
     return CharactersView(cards, game_names([*games.values(), app.game]), app.game.id, game_names(picker.at_hand(app)))
 
 
@@ -77,7 +77,7 @@ def edit(app: App, character: str) -> None:
 
 @action
 def duplicate(app: App, character: str) -> None:
-    original = app.things.need(CHARACTER, character)
+    original = app.entities.need(CHARACTER, character)
     copy = replace(original, name=f"{original.name[: checks.MAX_NAME - 7]} (copy)", origin="")
     app.go(Route.SHEET, app.library.add_character(copy))
     app.library.save_notes(app.opened, app.library.notes(character))
@@ -86,8 +86,8 @@ def duplicate(app: App, character: str) -> None:
 
 @action
 def delete(app: App, character: str) -> None:
-    gone = app.things.need(CHARACTER, character)
-    app.things.remove(character)
+    gone = app.entities.need(CHARACTER, character)
+    app.entities.remove(character)
     app.go(Route.CHARACTERS)
     app.say(f"Deleted {gone.name}.", undo=True)
 

@@ -4,32 +4,30 @@ from collections.abc import Callable
 from dataclasses import dataclass, replace
 from typing import NamedTuple
 
-from counterpool.app import falls
 from counterpool.app.runtime.actions import action
 from counterpool.app.runtime.rendering import View
 from counterpool.app.runtime.routes import Route
-from counterpool.app.screens.characters import slide
-from counterpool.app.screens.characters.slide import Slide
-from counterpool.app.screens.parts import boxes, handing
-from counterpool.app.screens.parts.choices import Option, campaign_name
-from counterpool.app.screens.sharing import share
-from counterpool.app.screens.table import debts
+from counterpool.app.screens.characters import corruption_history
+from counterpool.app.screens.characters.corruption_history import CorruptionPanel
+from counterpool.app.screens.components import debts, notation_fields, share, share_payload
+from counterpool.app.screens.components.choices import Option, campaign_name
+from counterpool.app.services import fallen
 from counterpool.app.state import App, Screen
+from counterpool.formats.entities import CHARACTER
 from counterpool.formats.ids import new_id
 from counterpool.formats.talents import read_talent_word, talent_word
-from counterpool.formats.things import CHARACTER
-from counterpool.play import corruption
-from counterpool.play.campaign import NO_PARTY
-from counterpool.play.character import MAX_TRAITS, TERM_KINDS, Character, SavedRoll, Trait, TraitKind
-from counterpool.play.corruption import Price
-from counterpool.play.examples import sheet_numbers, sheet_pools
-from counterpool.play.facts import Slid
-from counterpool.play.rules import Rules, belongs
-from counterpool.play.tracks import Tracks
-from counterpool.rules import checks
-from counterpool.rules.errors import CounterpoolError
+from counterpool.play.campaign import corruption
+from counterpool.play.campaign.campaign import NO_PARTY
+from counterpool.play.campaign.character import MAX_TRAITS, TERM_KINDS, Character, SavedRoll, Trait, TraitKind
+from counterpool.play.campaign.corruption import Price
+from counterpool.play.campaign.examples import sheet_numbers, sheet_pools
+from counterpool.play.campaign.tracks import Tracks
+from counterpool.play.facts.fact import CorruptionStep
+from counterpool.play.table.rules import Rules, belongs
 from counterpool.rules.game import Game, checked
 from counterpool.rules.talents import Effect, Talent, possible_talents
+from counterpool.validation import checks
+from counterpool.validation.errors import CounterpoolError
 from counterpool.words import sheets
 from counterpool.words.numbers import plain_number
 from counterpool.words.talents import kind_name
@@ -81,13 +79,13 @@ class SheetView(View):
     party: str
     tracks: Tracks
     notes: str
-    slide: Slide | None
+    slide: CorruptionPanel | None
     owed: debts.Owed
     sections: list[Section]
     saved_rolls: list[Option]
-    mistake: boxes.Mistake | None
+    mistake: notation_fields.Mistake | None
     is_ours: bool
-    shareable: handing.Ready | None
+    shareable: share_payload.Ready | None
 
 
 def view(app: App) -> SheetView | AbsentView:
@@ -113,13 +111,13 @@ def view(app: App) -> SheetView | AbsentView:
         party=sheet.campaign,
         tracks=sheet.tracks,
         notes=app.library.notes(app.opened),
-        slide=slide.shown(app, app.opened, sheet, game),
+        slide=corruption_history.shown(app, app.opened, sheet, game),
         owed=debts.owed(app, lambda debt: debt.character == app.opened, DEBTS_ON_A_SHEET),
         sections=[_section(sheet, game, kind) for kind in (*(TERM_KINDS if game.terms else ()), TraitKind.TALENT)],
         saved_rolls=[Option(saved.name, saved.name, note=_choices(sheet, saved, game)) for saved in sheet.rolls],
-        mistake=boxes.refused(app, NEW_NOTATION),
-        shareable=handing.ready(app, share.shared_character(app, app.opened)),
-        is_ours=app.seats.may_change(app.opened),
+        mistake=notation_fields.refused(app, NEW_NOTATION),
+        shareable=share_payload.ready(app, share.shared_character(app, app.opened)),
+        is_ours=app.memberships.may_change(app.opened),
     )
 
 
@@ -156,7 +154,11 @@ def _with_effect(trait: Trait, key: str, game: Game) -> Trait:
 
 def _choices(sheet: Character, saved: SavedRoll, game: Game) -> str:
     names = [saved.notation, saved.stat, *(trait.name for trait in sheet.traits if trait.id in saved.picks)]
-    names += [f"{game.sized[dial].name} {plain_number(value)}" for dial, value in saved.dice if dial in game.sized]
+    names += [
+        f"{game.sized[parameter].name} {plain_number(value)}"
+        for parameter, value in saved.dice
+        if parameter in game.sized
+    ]
     return ", ".join(name for name in names if name)
 
 
@@ -181,7 +183,7 @@ def pool(app: App, pool: str, value: str) -> None:
 
 @action
 def number(app: App, number: str, value: str) -> None:
-    sheet, chosen = _sheet(app), _game(app).dial(number)
+    sheet, chosen = _sheet(app), _game(app).parameter(number)
     _save(app, replace(sheet, numbers=sheet.numbers | {chosen.id: checked(chosen, value)}))
 
 
@@ -198,7 +200,7 @@ def give_in(app: App) -> None:
         debts.pay(app, owed[0].roll)
     else:
         _slide_by(app, corruption.giving_in, "gives in")
-        falls.proclaim(app, app.opened)
+        fallen.proclaim(app, app.opened)
 
 
 @action
@@ -243,7 +245,7 @@ def trait_once(app: App, trait: str, value: bool) -> None:
 
 @action
 def add_notation(app: App, name: str, dice: str) -> None:
-    tidy = boxes.wanted(boxes.type_in(app, NEW_NOTATION, dice))
+    tidy = notation_fields.wanted(notation_fields.type_in(app, NEW_NOTATION, dice))
     saved = SavedRoll(checks.text(name, "The roll’s name") or tidy[: checks.MAX_NAME], notation=tidy)
     _save(app, _sheet(app).with_roll(saved))
     app.say(f"Saved “{saved.name}”.", undo=True)
@@ -264,7 +266,7 @@ def remove_roll(app: App, name: str) -> None:
 
 
 def _sheet(app: App) -> Character:
-    return app.things.need(CHARACTER, app.opened)
+    return app.entities.need(CHARACTER, app.opened)
 
 
 def _game(app: App) -> Game:
@@ -286,7 +288,7 @@ def _value(kind: TraitKind, value: str, name: str) -> int:
 
 
 def _save(app: App, sheet: Character) -> None:
-    app.things.put(CHARACTER, app.opened, sheet)
+    app.entities.put(CHARACTER, app.opened, sheet)
 
 
 def _save_trait(app: App, changed: Trait) -> None:
@@ -298,7 +300,7 @@ def _slide_by(app: App, steps: Callable[[Character, Price], dict[str, int]], wha
     game = _game(app)
     if (price := corruption.price_in(game)) is None:
         raise CounterpoolError(f"{game.name} has no rule for giving in.")
-    app.ledger.record(Slid(app.opened, steps(_sheet(app), price)))
+    app.ledger.record(CorruptionStep(app.opened, steps(_sheet(app), price)))
     app.say(sheets.standing(_sheet(app), price, what), undo=True)
 
 

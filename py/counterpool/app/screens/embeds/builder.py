@@ -5,27 +5,27 @@ from dataclasses import dataclass
 from counterpool.app.runtime.actions import action
 from counterpool.app.runtime.rendering import View
 from counterpool.app.runtime.routes import Route
+from counterpool.app.screens.components import pictures
+from counterpool.app.screens.components.pictures import PictureFormat
+from counterpool.app.screens.components.preferences import THEMES
+from counterpool.app.screens.components.share import ShareDialog
+from counterpool.app.screens.components.tables import Tabulated, tabulate
 from counterpool.app.screens.embeds.card import Show
 from counterpool.app.screens.embeds.contents import AllOpponents, Content, Subject, content_of, opponent_setup
 from counterpool.app.screens.embeds.options import Options, Shape, address, enter
-from counterpool.app.screens.parts import pictures
-from counterpool.app.screens.parts.pictures import PictureFormat
-from counterpool.app.screens.parts.tables import Tabulated, tabulate
-from counterpool.app.screens.settings.device import THEMES
-from counterpool.app.screens.sharing.share import ShareDialog
 from counterpool.app.state import App, Screen
+from counterpool.formats.entities import OPPONENT
 from counterpool.formats.ids import id_of
 from counterpool.formats.links import plain
-from counterpool.formats.links.parcels import Challenge, SharedCharacter
+from counterpool.formats.links.link_content import Challenge, SharedCharacter
 from counterpool.formats.markup.languages import MARKUPS
 from counterpool.formats.markup.wikis import WIKIS, Wiki, frame_code
 from counterpool.formats.records import Theme
-from counterpool.formats.things import OPPONENT
 from counterpool.lab.charts import Grid, Link
 from counterpool.lab.query import Query
-from counterpool.play.setup import Setup
-from counterpool.play.shared import SharedScene
-from counterpool.rules import checks
+from counterpool.play.campaign.shared import SharedScene
+from counterpool.play.table.setup import Setup
+from counterpool.validation import checks
 
 HEIGHT, TALL_HEIGHT = 680, 860
 
@@ -140,7 +140,7 @@ def shared(app: App) -> None:
 
 @action
 def opponent(app: App, opponent: str) -> None:
-    _build(app, opponent_setup(app, app.things.need(OPPONENT, opponent)))
+    _build(app, opponent_setup(app, app.entities.need(OPPONENT, opponent)))
 
 
 @action

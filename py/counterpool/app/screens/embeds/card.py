@@ -4,32 +4,32 @@ from dataclasses import dataclass, field, replace
 from enum import Enum, StrEnum, auto
 from typing import TYPE_CHECKING
 
-from counterpool.app import arrivals
 from counterpool.app.runtime.actions import rolling_action
 from counterpool.app.runtime.rendering import View
 from counterpool.app.runtime.routes import Route
-from counterpool.app.screens.parts import glances
-from counterpool.app.screens.parts.dice import Told, tell
-from counterpool.app.screens.parts.skins import skin_of
-from counterpool.app.screens.table import again, controls, notation, rolling
+from counterpool.app.screens.components import notation, pool_controls, second_throws, summary_cards
+from counterpool.app.screens.components.dice import RollDisplay, display_of
+from counterpool.app.screens.components.skins import skin_of
+from counterpool.app.screens.table import rolling
+from counterpool.app.services import opening_links
 from counterpool.app.state import App, Screen
-from counterpool.formats.links import packed, parcels, plain
-from counterpool.formats.links.parcels import Challenge, SharedCharacter
+from counterpool.formats.entities import CHARACTER
+from counterpool.formats.links import link_content, packed, plain
+from counterpool.formats.links.link_content import Challenge, SharedCharacter
 from counterpool.formats.links.replies import Reply
 from counterpool.formats.records import Theme
-from counterpool.formats.things import CHARACTER
-from counterpool.play.parts import BARE_NUMBERS, Table
-from counterpool.play.roll import Roll
-from counterpool.play.rules import Rules
-from counterpool.play.setup import Setup
-from counterpool.play.shared import SharedCampaign, SharedParty, SharedScene
-from counterpool.rules import checks
+from counterpool.notation.expression import Notation
+from counterpool.play.campaign.shared import SharedCampaign, SharedParty, SharedScene
+from counterpool.play.table.parts import BARE_NUMBERS, Table
+from counterpool.play.table.roll import Roll
+from counterpool.play.table.rules import Rules
+from counterpool.play.table.setup import Setup
 from counterpool.rules.game import Game
-from counterpool.rules.notation.expression import Notation
+from counterpool.validation import checks
 from counterpool.words.summaries import party_name
 
 if TYPE_CHECKING:
-    from counterpool.app.screens.lab.answers import Shown
+    from counterpool.app.screens.components.lab_answers import Shown
 
 GUEST = "guest"
 EMBED_KEYS = ("ui.show", "ui.lock", "ui.theme")
@@ -46,7 +46,7 @@ class Kind(Enum):
     ODDS = auto()
     RESULT = auto()
     FINDING = auto()
-    GLANCE = auto()  # at a party or a scene
+    SUMMARY = auto()  # at a party or a scene
 
 
 @dataclass
@@ -67,15 +67,15 @@ class CardView(View):
     full_address: str
 
     answer: "Shown | None" = None
-    shared: Told | None = None
-    pools: controls.Pools | None = None
+    shared: RollDisplay | None = None
+    pools: pool_controls.Pools | None = None
     is_locked: bool = False
     can_roll: bool = False
-    notation: "notation.InHand | None" = None
-    rolled: again.Again | None = None
+    notation: "notation.NotationPanel | None" = None
+    rolled: second_throws.Again | None = None
     reply: str = ""
-    scene: glances.SceneCard | None = None
-    party: list[glances.Glance] | None = None
+    scene: summary_cards.SceneCard | None = None
+    party: list[summary_cards.MemberSummary] | None = None
 
 
 def enter(app: App, params: plain.Params) -> None:
@@ -87,20 +87,20 @@ def enter(app: App, params: plain.Params) -> None:
     checks.choice(params.get("ui.theme", Theme.AUTO), "theme", Theme)
     card.is_locked = params.get("ui.lock", "0").lower() not in ("0", "false", "no") or show is Show.ODDS
     if params.get("ui.view", "").lower() == Route.LAB:
-        from counterpool.app.screens.lab import bench
+        from counterpool.app.screens.components import lab_query
 
-        bench.enter(app, params)
+        lab_query.enter(app, params)
         card.kind = Kind.FINDING
         return
     if packed.KEY in params:
-        parcel = parcels.open_parcel(params[packed.KEY])
-        app.guest_skin = skin_of(parcel)
-        if isinstance(parcel, SharedParty | SharedScene):
-            card.kind, card.glimpsed = Kind.GLANCE, parcel
+        content = link_content.open_link(params[packed.KEY])
+        app.guest_skin = skin_of(content)
+        if isinstance(content, SharedParty | SharedScene):
+            card.kind, card.glimpsed = Kind.SUMMARY, content
             return
-        _unpack(app, parcel)
+        _unpack(app, content)
     elif plain.has_setup(params):
-        arrivals.lay_out_plain(app, params)
+        opening_links.lay_out_plain(app, params)
     card.as_linked = app.setup
     if app.guest_roll:
         card.kind = Kind.RESULT
@@ -108,26 +108,26 @@ def enter(app: App, params: plain.Params) -> None:
         card.kind = Kind.ODDS if show is Show.ODDS else Kind.ROLLER
 
 
-def _unpack(app: App, parcel: parcels.Parcel) -> None:
-    def table_for(rules: Rules, seat: str = BARE_NUMBERS) -> Table:
-        return Table(rules, seat, linked_game=True, linked_setting=True)
+def _unpack(app: App, content: link_content.LinkContent) -> None:
+    def table_for(rules: Rules, roller_id: str = BARE_NUMBERS) -> Table:
+        return Table(rules, roller_id, linked_game=True, linked_setting=True)
 
-    match parcel:
+    match content:
         case Setup():
-            arrivals.lay_out(app, parcel)
+            opening_links.lay_out(app, content)
         case Challenge(setup):
-            arrivals.lay_out(app, setup)
+            opening_links.lay_out(app, setup)
         case Roll():
-            app.guest_roll = parcel
+            app.guest_roll = content
         case SharedCharacter(rules, sheet):
-            app.things.put(CHARACTER, GUEST, replace(sheet, game=rules.game.id))
+            app.entities.put(CHARACTER, GUEST, replace(sheet, game=rules.game.id))
             app.hand.show(table_for(rules, GUEST))
         case SharedCampaign(game, settings):
             app.hand.show(table_for(Rules(game, settings.setting)))
         case Reply():
-            app.guest_roll = parcel.roll
+            app.guest_roll = content.roll
         case Game():
-            app.hand.show(table_for(Rules(parcel)))
+            app.hand.show(table_for(Rules(content)))
 
 
 def address(app: App) -> dict[str, object]:
@@ -140,35 +140,35 @@ def view(app: App) -> CardView:
     if card.kind is Kind.BROKEN:
         return blank
     if card.kind is Kind.FINDING:
-        from counterpool.app.screens.lab import answers, bench
+        from counterpool.app.screens.components import lab_answers, lab_query
 
-        return replace(blank, title=bench.current(app).game.name, answer=answers.shown(app, compact=True))
-    if card.kind is Kind.GLANCE and isinstance(shared := card.glimpsed, SharedScene):
-        party = glances.party_card(shared.party) or None
-        return replace(blank, title=shared.scene.name, scene=glances.scene_card(shared), party=party)
-    if card.kind is Kind.GLANCE and isinstance(card.glimpsed, SharedParty):
-        return replace(blank, title=party_name(card.glimpsed), party=glances.party_card(card.glimpsed))
+        return replace(blank, title=lab_query.current(app).game.name, answer=lab_answers.shown(app, compact=True))
+    if card.kind is Kind.SUMMARY and isinstance(shared := card.glimpsed, SharedScene):
+        party = summary_cards.party_card(shared.party) or None
+        return replace(blank, title=shared.scene.name, scene=summary_cards.scene_card(shared), party=party)
+    if card.kind is Kind.SUMMARY and isinstance(card.glimpsed, SharedParty):
+        return replace(blank, title=party_name(card.glimpsed), party=summary_cards.party_card(card.glimpsed))
     if card.kind is Kind.RESULT and roll:
-        return replace(blank, title=roll.game.name, shared=tell(roll))
+        return replace(blank, title=roll.game.name, shared=display_of(roll))
     setup = app.setup
     is_faced = bool(app.table.opposition.name) and card.kind is Kind.ROLLER  # The reader brings their own dice.
     return replace(
         blank,
         title=setup.name or setup.who or setup.game.name,
-        pools=controls.pools(app, locks_opposition=card.is_locked),
+        pools=pool_controls.pools(app, locks_opposition=card.is_locked),
         is_locked=card.is_locked and not is_faced,
         can_roll=card.kind is Kind.ROLLER,
         notation=notation.in_hand(app, setup.game) if isinstance(setup.game, Notation) else None,
-        rolled=again.shown(app, roll) if roll else None,
-        reply=app.address(parcels.fragment(roll)) if roll and roll.setup.challenge else "",
+        rolled=second_throws.shown(app, roll) if roll else None,
+        reply=app.address(link_content.fragment(roll)) if roll and roll.setup.challenge else "",
     )
 
 
 def _full_fragment(app: App, card: Card) -> str:
     """The card's own link or, once the reader has used the card, their dice and their result."""
     if card.kind is Kind.ROLLER and (app.roll or app.setup != card.as_linked):
-        shown = f"&{arrivals.RESULT}={parcels.token(app.roll)}" if app.roll else ""
-        return parcels.fragment(app.setup) + shown
+        shown = f"&{opening_links.RESULT}={link_content.token(app.roll)}" if app.roll else ""
+        return link_content.fragment(app.setup) + shown
     kept = {key: value for key, value in card.params.items() if key not in EMBED_KEYS}
     return plain.join(kept) if kept else app.held_link
 

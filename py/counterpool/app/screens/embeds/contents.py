@@ -3,28 +3,27 @@
 from collections.abc import Callable, Sequence
 from typing import NamedTuple
 
-from counterpool.app.screens.lab import bench
-from counterpool.app.screens.parts import pictures
-from counterpool.app.screens.parts.totals import spread
-from counterpool.app.screens.sharing.share import Embeddable
+from counterpool.app.screens.components import lab_query, pictures
+from counterpool.app.screens.components.share import Embeddable
+from counterpool.app.screens.components.totals import spread
 from counterpool.app.state import App
 from counterpool.chances.totals import totals
 from counterpool.chances.work import finish
-from counterpool.formats.links import parcels, plain
+from counterpool.formats.links import link_content, plain
 from counterpool.formats.links.lab import query_params
-from counterpool.formats.links.parcels import Challenge, SharedCharacter
+from counterpool.formats.links.link_content import Challenge, SharedCharacter
 from counterpool.formats.typed import write_pool, write_throws
 from counterpool.lab.charts import Cell, Grid, Heat, Link, Plot, Series
 from counterpool.lab.query import Query
-from counterpool.play import derive
-from counterpool.play.opponent import Opponent
-from counterpool.play.roll import Roll
-from counterpool.play.setup import Setup
-from counterpool.play.shared import SharedParty, SharedScene
-from counterpool.rules.errors import CounterpoolError
+from counterpool.notation.expression import Notation
+from counterpool.play.campaign.opponent import Opponent
+from counterpool.play.campaign.shared import SharedParty, SharedScene
+from counterpool.play.table import derive
+from counterpool.play.table.roll import Roll
+from counterpool.play.table.setup import Setup
 from counterpool.rules.game import Game
-from counterpool.rules.notation.expression import Notation
-from counterpool.rules.pools import PLAYER, Dial, Pool
+from counterpool.rules.pools import PLAYER, Parameter, Pool
+from counterpool.validation.errors import CounterpoolError
 from counterpool.words import results, rolls, summaries
 from counterpool.words.findings.questions import TOPICS
 from counterpool.words.numbers import percent
@@ -65,18 +64,18 @@ class Content(NamedTuple):
 def content_of(app: App, subject: Subject) -> Content:
     match subject:
         case Setup() if subject.is_opponent:
-            return _against_anyone(subject, parcels.setup_fragment(subject))
+            return _against_anyone(subject, link_content.setup_fragment(subject))
         case Setup():
-            return _or_without_odds(subject, parcels.setup_fragment(subject), _setup)
+            return _or_without_odds(subject, link_content.setup_fragment(subject), _setup)
         case Challenge(setup):
-            return _against_anyone(setup, parcels.fragment(subject))
+            return _against_anyone(setup, link_content.fragment(subject))
         case Roll():
             return _result(subject)
         case SharedCharacter():
             return _character(subject)
         case SharedParty():
             grid = summaries.party_grid(subject)
-            return Content(grid.title, parcels.fragment(subject), grid, _members(subject))
+            return Content(grid.title, link_content.fragment(subject), grid, _members(subject))
         case SharedScene():
             return _scene(subject)
         case Query():
@@ -103,7 +102,7 @@ def _setup(setup: Setup) -> Content:
     line = setup_line(setup)
     title = setup.name or setup.who or line
     if isinstance(setup.game, Notation):
-        return _totals(setup.game, title, parcels.setup_fragment(setup))
+        return _totals(setup.game, title, link_content.setup_fragment(setup))
     game, shares = setup.game, outcome_shares(setup.game, setup.outcomes)
     chances = {outcome: shares[outcome] for outcome in setup.outcomes}
     rows = [(outcome_name(setup, game.ending(outcome)), chance) for outcome, chance in chances.items()]
@@ -119,7 +118,7 @@ def _setup(setup: Setup) -> Content:
     rows += [(flag.name, setup.flags[flag.id]) for flag in game.flags]
     odds = ", ".join(f"{name} {percent(chance)}" for name, chance in rows)
     grid = Grid(title, (line, "Chance"), rows)
-    return Content(title, parcels.setup_fragment(setup), grid, [f"{line}.", f"{odds}."], [plot])
+    return Content(title, link_content.setup_fragment(setup), grid, [f"{line}.", f"{odds}."], [plot])
 
 
 def _totals(notation: Notation, title: str, fragment: str) -> Content:
@@ -141,7 +140,7 @@ def _result(roll: Roll) -> Content:
         grid = Grid(
             ", ".join([title, *(name for _, name in results.raised(roll.result))]), ("Pool", "Dice", "Hits"), rows
         )
-    return Content(title, parcels.fragment(roll), grid, sentences)
+    return Content(title, link_content.fragment(roll), grid, sentences)
 
 
 def _every_throw(roll: Roll, pool: Pool) -> str:
@@ -152,7 +151,7 @@ def _every_throw(roll: Roll, pool: Pool) -> str:
 def _character(shared: SharedCharacter) -> Content:
     name, values = shared.character.name, summary(shared.character, shared.rules.shown)
     sentence = ", ".join(f"{trait} {value}" for trait, value in values)
-    return Content(name, parcels.fragment(shared), Grid(name, ("Trait", "Value"), values), [sentence])
+    return Content(name, link_content.fragment(shared), Grid(name, ("Trait", "Value"), values), [sentence])
 
 
 def _members(party: SharedParty) -> list[str]:
@@ -163,11 +162,11 @@ def _scene(shared: SharedScene) -> Content:
     foes = [f"Against {summaries.foe_line(foe, shared.campaign.rules)}." for _, foe in shared.foes]
     sentences = list(filter(None, [shared.scene.about, *foes, levels(shared.scene.tracks), *_members(shared.party)]))
     more = [grid for grid in (summaries.rounds_grid(shared.rounds), summaries.party_grid(shared.party)) if grid.rows]
-    return Content(shared.scene.name, parcels.fragment(shared), summaries.scene_grid(shared), sentences, (), more)
+    return Content(shared.scene.name, link_content.fragment(shared), summaries.scene_grid(shared), sentences, (), more)
 
 
 def _finding(app: App, query: Query) -> Content:
-    job, fragment = bench.job_for(app, query), plain.join(query_params(query))
+    job, fragment = lab_query.job_for(app, query), plain.join(query_params(query))
     if job.value is None or job.error:
         return Content(job.error or "Working out the map…", fragment, Grid("", (), ()), [])
     answer = TOPICS[query.question].tell(job.value)
@@ -187,19 +186,19 @@ def _against_anyone(setup: Setup, fragment: str) -> Content:
 
 
 def _with_player(setup: Setup, dice: int) -> Setup:
-    dial = _main_dial(setup.game)
-    return setup.with_dice({dial.id: min(max(dice, dial.low), dial.high)}) if dial else setup
+    parameter = _main_parameter(setup.game)
+    return setup.with_dice({parameter.id: min(max(dice, parameter.low), parameter.high)}) if parameter else setup
 
 
-def _main_dial(game: Game) -> Dial | None:
+def _main_parameter(game: Game) -> Parameter | None:
     """The first of the player's pools and numbers that a new table has anything in."""
-    dials = game.dials_of(PLAYER)
-    return next(iter([dial for dial in dials if dial.start] + dials), None)
+    parameters = game.parameters_of(PLAYER)
+    return next(iter([parameter for parameter in parameters if parameter.start] + parameters), None)
 
 
 def _players_share(game: Game) -> str:
-    dial = _main_dial(game)
-    return dial.name if dial and not game.is_plain else "Player’s dice"
+    parameter = _main_parameter(game)
+    return parameter.name if parameter and not game.is_plain else "Player’s dice"
 
 
 def _opponents(app: App) -> Content:

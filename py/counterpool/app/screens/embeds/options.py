@@ -3,18 +3,18 @@
 from dataclasses import dataclass
 from enum import StrEnum
 
+from counterpool.app.screens.components import lab_query
+from counterpool.app.screens.components.share import Embeddable
 from counterpool.app.screens.embeds.card import Show
 from counterpool.app.screens.embeds.contents import AllOpponents, Subject
-from counterpool.app.screens.lab import bench
-from counterpool.app.screens.sharing.share import Embeddable
 from counterpool.app.state import App
-from counterpool.formats.links import parcels, plain
+from counterpool.formats.links import link_content, plain
 from counterpool.formats.links.lab import query_params
 from counterpool.formats.markup.wikis import WIKIS
 from counterpool.formats.records import Theme
 from counterpool.lab.query import Query
-from counterpool.rules import checks
-from counterpool.rules.errors import CounterpoolError
+from counterpool.validation import checks
+from counterpool.validation.errors import CounterpoolError
 
 SUBJECT, FINDING, OPPONENTS = "embed.of", "embed.lab", "opponents"
 
@@ -64,17 +64,17 @@ def _write_subject(subject: Subject | None) -> dict[str, object]:
             return {SUBJECT: OPPONENTS}
         case Query():
             return {FINDING: plain.join(query_params(subject))}
-    return {SUBJECT: parcels.token(subject)}
+    return {SUBJECT: link_content.token(subject)}
 
 
 def _read_subject(app: App, params: plain.Params) -> Subject | None:
     if FINDING in params:
-        return bench.query_in(app, plain.split(params[FINDING]))
+        return lab_query.query_in(app, plain.split(params[FINDING]))
     if SUBJECT not in params:
         return None
     if params[SUBJECT] == OPPONENTS:
         return AllOpponents()
-    parcel = parcels.open_parcel(params[SUBJECT])
-    if not isinstance(parcel, Embeddable):
+    content = link_content.open_link(params[SUBJECT])
+    if not isinstance(content, Embeddable):
         raise CounterpoolError("That cannot be embedded.")
-    return parcel
+    return content

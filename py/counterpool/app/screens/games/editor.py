@@ -7,12 +7,12 @@ from dataclasses import dataclass, replace
 from counterpool.app.runtime.actions import action
 from counterpool.app.runtime.rendering import View
 from counterpool.app.runtime.routes import Route
+from counterpool.app.screens.components import lab_query
 from counterpool.app.screens.games import problems
 from counterpool.app.screens.games.effect import Effect, effect_of
 from counterpool.app.screens.games.folding import Form, Unfolded, folds_around, item_fold, section_fold, shown_form
 from counterpool.app.screens.games.form import group_key, sections_of
 from counterpool.app.screens.games.trial import Trial
-from counterpool.app.screens.lab import bench
 from counterpool.app.state import App, Screen
 from counterpool.formats.drafting.draft import Draft, Removal
 from counterpool.formats.drafting.finishing import has_corruption
@@ -20,11 +20,11 @@ from counterpool.formats.drafting.shape import Part, Rule, fits, names
 from counterpool.formats.gamedata.naming import game_id_for
 from counterpool.formats.records import DRAFT
 from counterpool.lab.query import OTHERS, Query, Question
-from counterpool.play import seating
-from counterpool.rules import checks
-from counterpool.rules.errors import CounterpoolError, series
+from counterpool.play.table import editing
 from counterpool.rules.game import Game, checked
 from counterpool.rules.pools import HITS
+from counterpool.validation import checks
+from counterpool.validation.errors import CounterpoolError, series
 
 RULE_NAMES = {Rule.AGAIN: "the second throw", Rule.STATS: "the stats"}
 
@@ -72,7 +72,7 @@ def new(app: App) -> None:
 
 def _start(app: App, draft: Draft) -> None:
     unfinished = _unfinished(app)
-    app.shelf.put(DRAFT, DRAFT.name, draft)
+    app.device_records.put(DRAFT, DRAFT.name, draft)
     app.memory(Trial).sizes.clear()
     app.memory(Unfolded).keys.clear()
     app.go(Route.EDITOR)
@@ -175,8 +175,8 @@ def show_mistake(app: App) -> None:
 
 
 @action
-def try_size(app: App, dial: str, value: str) -> None:
-    chosen = _finished(app, _draft(app)).dial(dial)
+def try_size(app: App, parameter: str, value: str) -> None:
+    chosen = _finished(app, _draft(app)).parameter(parameter)
     app.memory(Trial).sizes[chosen.id] = checked(chosen, value)
 
 
@@ -184,7 +184,7 @@ def try_size(app: App, dial: str, value: str) -> None:
 def compare(app: App) -> None:
     draft = _draft(app)
     before, after = app.memory(Trial).setups(draft.before, _finished(app, draft))
-    bench.show(app, Query(Question.COMPARE, before, others={OTHERS[0]: after}))
+    lab_query.show(app, Query(Question.COMPARE, before, others={OTHERS[0]: after}))
 
 
 @action
@@ -197,7 +197,7 @@ def save(app: App) -> None:
     else:
         game = app.library.keep(game)
         _carry_on(app, draft.before, game)
-    app.shelf.write(DRAFT.name, None)
+    app.device_records.write(DRAFT.name, None)
     app.show_roll("")
     app.go(Route.TABLE)
     app.say(f"Saved {game.name}.", undo=True)
@@ -210,24 +210,24 @@ def _carry_on(app: App, original: Game, game: Game) -> None:
         return
     table = app.table if app.game == original else app.hand.saved_for(original)
     app.campaigns.carry_over(original, game)
-    app.set_table(seating.under_other_rules(table, game, app.library))
+    app.set_table(editing.under_other_rules(table, game, app.library))
 
 
 @action
 def discard(app: App) -> None:
-    app.shelf.write(DRAFT.name, None)
+    app.device_records.write(DRAFT.name, None)
     app.go(Route.GAMES)
     app.say("Discarded the draft.", undo=True)
 
 
 def _draft(app: App) -> Draft:
-    saved = app.shelf.get(DRAFT, DRAFT.name)
+    saved = app.device_records.get(DRAFT, DRAFT.name)
     return saved.copy() if saved else _draft_of(app, app.game)
 
 
 def _unfinished(app: App) -> Draft | None:
     """The stored draft, unless it is still as it began."""
-    draft = app.shelf.get(DRAFT, DRAFT.name)
+    draft = app.device_records.get(DRAFT, DRAFT.name)
     if draft is None:
         return None
     beginnings = _draft_of(app, draft.before), Draft.blank(draft.before.name)
@@ -250,7 +250,7 @@ def _editing(app: App) -> Iterator[Draft]:
     yield draft
     if not fits(draft.form):  # It could not be read back.
         raise CounterpoolError("That cannot be left empty.")
-    app.shelf.put(DRAFT, DRAFT.name, draft)
+    app.device_records.put(DRAFT, DRAFT.name, draft)
 
 
 def _is_from_nothing(app: App, original: Game) -> bool:

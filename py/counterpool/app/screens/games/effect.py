@@ -4,11 +4,11 @@ from functools import partial
 from typing import NamedTuple
 
 from counterpool.app.runtime.jobs import Jobs
+from counterpool.app.screens.components.tables import Tabulated, tabulate
 from counterpool.app.screens.games.trial import Comparison
-from counterpool.app.screens.parts.tables import Tabulated, tabulate
 from counterpool.chances.work import WORK_LIMIT
-from counterpool.play.setup import Setup
-from counterpool.rules.pools import Dial
+from counterpool.play.table.setup import Setup
+from counterpool.rules.pools import Parameter
 from counterpool.words import rulebook, slips
 from counterpool.words.cells import cell_text
 
@@ -17,7 +17,7 @@ class Effect(NamedTuple):
     """The headline ends with `figure`, which stands out."""
 
     title: str
-    sizes: list[tuple[Dial, int]]
+    sizes: list[tuple[Parameter, int]]
     tables: list[Tabulated]
     notes: list[str]
     headline: str
@@ -36,7 +36,7 @@ def effect_of(jobs: Jobs, before: Setup | None, after: Setup, left_idle: list[st
     headline, figure = _headline(comparison, warnings)
     return Effect(
         title="Before and after" if before else "The odds",
-        sizes=[(dial, after.sizes[dial.id]) for dial in game.dials],
+        sizes=[(parameter, after.sizes[parameter.id]) for parameter in game.parameters],
         tables=list(map(tabulate, comparison.grids())),
         notes=notes,
         headline=headline,

@@ -4,11 +4,11 @@ from collections.abc import Sequence
 from enum import StrEnum, auto
 from typing import NamedTuple
 
+from counterpool.app.screens.components.choices import Option
 from counterpool.app.screens.games.glossary import Scope
-from counterpool.app.screens.parts.choices import Option
 from counterpool.formats.drafting.shape import Part, Rule
 from counterpool.formats.drafting.written import list_text, rule_text
-from counterpool.rules.fields import Data
+from counterpool.validation.fields import Data
 
 
 class Kind(StrEnum):

@@ -4,7 +4,7 @@ from dataclasses import dataclass, field
 from typing import NamedTuple
 
 from counterpool.app.screens.games.fields import Field, Group, Item, Section
-from counterpool.app.screens.games.glossary import Entry, glossary
+from counterpool.app.screens.games.glossary import LogEntry, glossary
 from counterpool.formats.drafting.draft import Draft
 from counterpool.formats.drafting.shape import Part
 from counterpool.rules.game import Game
@@ -30,7 +30,7 @@ class ShownField(NamedTuple):
     field: Field
     is_wrong: bool
     help: Fold | None
-    glossary: list[Entry]
+    glossary: list[LogEntry]
 
 
 class ShownGroup(NamedTuple):

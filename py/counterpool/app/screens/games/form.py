@@ -2,10 +2,10 @@
 
 from collections.abc import Callable, Iterator
 
+from counterpool.app.screens.components.choices import Option
 from counterpool.app.screens.games.fields import Field, Group, Item, Kind, Section, Table, Width
 from counterpool.app.screens.games.gists import gist
 from counterpool.app.screens.games.glossary import Scope
-from counterpool.app.screens.parts.choices import Option
 from counterpool.formats.catalog import is_built_in
 from counterpool.formats.drafting.draft import Draft
 from counterpool.formats.drafting.references import formulas
@@ -13,9 +13,9 @@ from counterpool.formats.drafting.shape import KEY, NAMED_IN_FORMULAS, Part, Rul
 from counterpool.formats.drafting.written import numbers_on
 from counterpool.formats.gamedata.faces import MAX_DIE
 from counterpool.formats.gamedata.formulas import SHAPES
-from counterpool.rules.fields import Data
 from counterpool.rules.game import Game
 from counterpool.rules.pools import COLOURS, HITS, OPPOSITION, PLAYER
+from counterpool.validation.fields import Data
 
 MOST_TAPS = 20
 NONE = {"": "None"}
@@ -107,7 +107,7 @@ def _game(draft: Draft, games: list[Game]) -> Iterator[Field]:
     if isinstance(base := form.get("based-on"), str):
         bases.setdefault(base, "A game that is not on this device")
     dice = {str(faces): f"d{faces}" for faces in range(2, MAX_DIE + 1)}
-    dials = {"": "The opposition’s first pool or number"} | names(form, Part.POOLS, Part.NUMBERS)
+    parameters = {"": "The opposition’s first pool or number"} | names(form, Part.POOLS, Part.NUMBERS)
     yield game.text("name", "Name", Width.SHARED)
     is_die_used = any("faces" not in pool and "die" not in pool for pool in form["pools"])
     yield game.select("die", "Die", dice, Width.SHORT)._replace(kind=Kind.DIE, is_idle=not is_die_used)
@@ -116,7 +116,7 @@ def _game(draft: Draft, games: list[Game]) -> Iterator[Field]:
     yield game.formula("margin", "The margin", Scope.MARGIN, "hits - opposition.hits").rare()
     yield game.select("based-on", "Also takes the characters of", {"": "No other game"} | bases, Width.LONG).rare()
     yield game.select("push", "The pool that players push with", NONE | names(form, Part.POOLS), Width.LONG).rare()
-    yield game.select("against", "What an opponent’s number sets", dials, Width.LONG).rare()
+    yield game.select("against", "What an opponent’s number sets", parameters, Width.LONG).rare()
     yield game.switch("difficulty", "Rolls can take a fixed difficulty").rare()
     yield game.switch("terms", "Pools are built from named terms").rare()
 

@@ -2,8 +2,8 @@
 
 from counterpool.formats.drafting.shape import Part
 from counterpool.formats.drafting.written import list_text, rule_text
-from counterpool.rules.fields import Data
 from counterpool.rules.pools import HITS
+from counterpool.validation.fields import Data
 
 
 def gist(form: Data, part: Part, item: Data) -> str:

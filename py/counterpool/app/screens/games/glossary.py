@@ -4,8 +4,8 @@ from enum import Enum, auto
 from typing import NamedTuple
 
 from counterpool.formats.drafting.shape import Part, items, names
-from counterpool.rules.fields import Data
 from counterpool.rules.pools import HITS
+from counterpool.validation.fields import Data
 
 
 class Scope(Enum):
@@ -15,43 +15,43 @@ class Scope(Enum):
     RESULT = auto()
 
 
-class Entry(NamedTuple):
+class LogEntry(NamedTuple):
     words: list[str]
     meaning: str
 
 
 _WAYS_TO_GIVE_FACES = [
-    Entry(["1, 3-4", "8+", "none"], "faces that each count once"),
-    Entry(["8-9, 10=2, 1=-1"], "faces with what they count for"),
-    Entry(["face >= 4"], "a formula, which must name face: the number that a die shows"),
+    LogEntry(["1, 3-4", "8+", "none"], "faces that each count once"),
+    LogEntry(["8-9, 10=2, 1=-1"], "faces with what they count for"),
+    LogEntry(["face >= 4"], "a formula, which must name face: the number that a die shows"),
 ]
 _SIGNS = [
-    Entry(["=", "!=", "<", "<=", ">", ">=", "and", "or", "not"], "tests, worth 1 if met and 0 if not"),
-    Entry(["+", "-", "*", "/", "%", "( )"], "sums: / rounds down, and % is what is left over"),
-    Entry(["min(a, b)", "max(a, b)", "abs(a)", "if(test, a, b)"], "the least, the most, without its sign, a choice"),
+    LogEntry(["=", "!=", "<", "<=", ">", ">=", "and", "or", "not"], "tests, worth 1 if met and 0 if not"),
+    LogEntry(["+", "-", "*", "/", "%", "( )"], "sums: / rounds down, and % is what is left over"),
+    LogEntry(["min(a, b)", "max(a, b)", "abs(a)", "if(test, a, b)"], "the least, the most, without its sign, a choice"),
 ]
 
 
-def glossary(form: Data, scope: Scope, path: str) -> list[Entry]:
+def glossary(form: Data, scope: Scope, path: str) -> list[LogEntry]:
     pools = list(names(form, Part.POOLS))
-    dials = [Entry(pools, "how many dice a pool has")]
-    dials += [Entry([number], name) for number, name in names(form, Part.NUMBERS).items()]
+    parameters = [LogEntry(pools, "how many dice a pool has")]
+    parameters += [LogEntry([number], name) for number, name in names(form, Part.NUMBERS).items()]
     if scope is Scope.FACE:
-        return [*_WAYS_TO_GIVE_FACES, *dials, *_SIGNS]
+        return [*_WAYS_TO_GIVE_FACES, *parameters, *_SIGNS]
     tallies = [tally for tally in _in_reach(form, scope, path) if tally["id"] != HITS]
     on_faces = [HITS, "total", *(tally["id"] for tally in tallies if "is" not in tally)]
     first = pools[0] if pools else "player"
-    entries = [Entry([HITS, "total"], "the player’s hits, and the sum of their faces")]
-    entries += [Entry([tally["id"]], tally["name"]) for tally in tallies]
+    entries = [LogEntry([HITS, "total"], "the player’s hits, and the sum of their faces")]
+    entries += [LogEntry([tally["id"]], tally["name"]) for tally in tallies]
     if scope is Scope.RESULT:
-        entries.append(Entry(["margin"], "the margin, with any bonus"))
+        entries.append(LogEntry(["margin"], "the margin, with any bonus"))
     entries += [
-        Entry([*(f"{first}.{tally}" for tally in on_faces), "opposition.hits"], "in just one pool, or one side"),
-        Entry([f"highest({first})", f"lowest({first})"], "the highest or lowest face in one or more pools"),
-        *dials,
+        LogEntry([*(f"{first}.{tally}" for tally in on_faces), "opposition.hits"], "in just one pool, or one side"),
+        LogEntry([f"highest({first})", f"lowest({first})"], "the highest or lowest face in one or more pools"),
+        *parameters,
     ]
     if "again" in form:
-        entries.append(Entry(["pushed"], "whether the second throw was taken"))
+        entries.append(LogEntry(["pushed"], "whether the second throw was taken"))
     return [*entries, *_SIGNS]
 
 

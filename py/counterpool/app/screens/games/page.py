@@ -5,13 +5,13 @@ from dataclasses import dataclass
 from counterpool.app.runtime.actions import action
 from counterpool.app.runtime.files import Upload
 from counterpool.app.runtime.rendering import View
-from counterpool.app.screens.parts import handing
+from counterpool.app.screens.components import share_payload
 from counterpool.app.screens.sharing import received
 from counterpool.app.state import App, Screen
 from counterpool.formats import gamefile
 from counterpool.formats.catalog import built_in, list_games
+from counterpool.formats.entities import GAME
 from counterpool.formats.records import DRAFT
-from counterpool.formats.things import GAME
 from counterpool.rules.game import Game
 
 
@@ -22,13 +22,13 @@ class GamesView(View):
     built_in: list[Game]
     has_draft: bool
     limit: int
-    shareable: dict[str, handing.Ready | None]
+    shareable: dict[str, share_payload.Ready | None]
 
 
 def view(app: App) -> GamesView:
-    has_draft = app.shelf.get(DRAFT, DRAFT.name) is not None
+    has_draft = app.device_records.get(DRAFT, DRAFT.name) is not None
     own = app.library.own_games()
-    shareable = {game.id: handing.ready(app, game) for game in own}
+    shareable = {game.id: share_payload.ready(app, game) for game in own}
     return GamesView(own, list(map(built_in, list_games())), has_draft, gamefile.MAX_BYTES, shareable)
 
 
@@ -53,7 +53,7 @@ def delete(app: App, game: str) -> None:
     gone = app.library.need(game)
     if app.game == gone:
         app.play(built_in(list_games()[0]))
-    app.things.remove(GAME.key(gone.id))
+    app.entities.remove(GAME.key(gone.id))
     app.say(f"Deleted {gone.name}. Its characters and logged rolls are still here.", undo=True)
 
 

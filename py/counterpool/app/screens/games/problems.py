@@ -4,15 +4,15 @@ import re
 from collections.abc import Iterator
 from typing import NamedTuple
 
-from counterpool.app.library import Library
 from counterpool.app.screens.games.fields import Section
+from counterpool.app.storage.library import Library
 from counterpool.formats.drafting.draft import Draft
 from counterpool.formats.drafting.finishing import has_corruption, has_stats, players_pools
 from counterpool.formats.drafting.shape import Part, items, names
-from counterpool.rules.errors import CounterpoolError, FieldError, PositionError
-from counterpool.rules.fields import Data
 from counterpool.rules.game import Game
 from counterpool.rules.pools import OPPOSITION, PLAYER
+from counterpool.validation.errors import CounterpoolError, FieldError, PositionError
+from counterpool.validation.fields import Data
 
 _FILE_WORDS = {
     "Leave out the “from”": "Clear the From",
@@ -78,22 +78,22 @@ def left_idle(form: Data) -> Iterator[str]:
 def _with_pools_named(form: Data) -> Iterator[tuple[str, str]]:
     """The reader would tell of these by ids."""
     called, mine = names(form, Part.POOLS, Part.NUMBERS), players_pools(form)
-    dials = {dial["id"]: dial for dial in (*form["pools"], *items(form, Part.NUMBERS))}
+    parameters = {parameter["id"]: parameter for parameter in (*form["pools"], *items(form, Part.NUMBERS))}
 
-    def unfit(dial: str, side: str, so: str) -> str:
-        why = "has a fixed size" if dials[dial]["side"] == side else f"is not the {side}’s"
-        return f"{called[dial]} {why}, so {so}. Choose another."
+    def unfit(parameter: str, side: str, so: str) -> str:
+        why = "has a fixed size" if parameters[parameter]["side"] == side else f"is not the {side}’s"
+        return f"{called[parameter]} {why}, so {so}. Choose another."
 
     if not any(pool["side"] == PLAYER for pool in form["pools"]):
         yield "pools", "A game needs at least one pool on the player’s side. Add one."
-    if (pushed := form.get("push", "")) in dials and pushed not in mine:
+    if (pushed := form.get("push", "")) in parameters and pushed not in mine:
         yield "push", unfit(pushed, PLAYER, "players cannot push with it")
-    if (against := dials.get(form.get("against"))) and (against["side"] != OPPOSITION or "size" in against):
+    if (against := parameters.get(form.get("against"))) and (against["side"] != OPPOSITION or "size" in against):
         yield "against", unfit(against["id"], OPPOSITION, "an opponent cannot set it")
     if not has_corruption(form):
         return
     trigger, loses, gains = (form["corruption"][key] for key in ("trigger", "loses", "gains"))
-    if not {trigger, loses, gains} <= dials.keys():
+    if not {trigger, loses, gains} <= parameters.keys():
         return
     if trigger not in form["dominance"]["pools"]:
         yield "corruption.trigger", f"{called[trigger]} takes no part in dominance. Choose another pool."

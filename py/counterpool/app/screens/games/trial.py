@@ -6,12 +6,12 @@ from functools import partial
 from typing import NamedTuple, TypeVar
 
 from counterpool.app.runtime.jobs import Job, Jobs
-from counterpool.app.screens.parts.forecast import dominant_chances, flag_chances, outcome_chances
+from counterpool.app.screens.components.forecast import dominant_chances, flag_chances, outcome_chances
 from counterpool.chances.outlook import success_in
 from counterpool.lab.charts import Grid
 from counterpool.lab.longrun import fall_chance
-from counterpool.play.rules import Rules
-from counterpool.play.setup import Setup
+from counterpool.play.table.rules import Rules
+from counterpool.play.table.setup import Setup
 from counterpool.rules.game import Game
 from counterpool.rules.pools import Sizes
 from counterpool.words.findings.longrun import FALLEN
@@ -33,7 +33,13 @@ class Trial:
         sizes = before.starting | after.starting | self.sizes
 
         def setup(game: Game) -> Setup:
-            return Setup(Rules(game), {dial.id: min(max(sizes[dial.id], dial.low), dial.high) for dial in game.dials})
+            return Setup(
+                Rules(game),
+                {
+                    parameter.id: min(max(sizes[parameter.id], parameter.low), parameter.high)
+                    for parameter in game.parameters
+                },
+            )
 
         return setup(before), setup(after)
 

@@ -7,20 +7,19 @@ from typing import Any
 from counterpool.app.runtime.actions import action
 from counterpool.app.runtime.jobs import Job, Task
 from counterpool.app.runtime.rendering import View
-from counterpool.app.screens.lab import bench
-from counterpool.app.screens.parts import pictures, posts
-from counterpool.app.screens.parts.handing import Ready
-from counterpool.app.screens.parts.pictures import PictureFormat
-from counterpool.app.screens.sharing.share import ShareDialog, follow_up
+from counterpool.app.screens.components import lab_query, pictures, posts
+from counterpool.app.screens.components.pictures import PictureFormat
+from counterpool.app.screens.components.share import ShareDialog, follow_up
+from counterpool.app.screens.components.share_payload import Ready
 from counterpool.app.state import App
 from counterpool.formats.links import chat, plain
-from counterpool.formats.links.contents import rules_held
+from counterpool.formats.links.disclosure import rules_held
 from counterpool.formats.links.lab import query_params
 from counterpool.formats.markup.spreadsheet import to_csv
 from counterpool.lab.charts import Grid, Link
 from counterpool.lab.query import Query, Question
-from counterpool.play.rules import Rules
-from counterpool.rules.errors import CounterpoolError
+from counterpool.play.table.rules import Rules
+from counterpool.validation.errors import CounterpoolError
 from counterpool.words.documents import Document, Heading, Items, Paragraph
 from counterpool.words.findings.answers import Answer
 from counterpool.words.findings.questions import TOPICS, work_on
@@ -36,8 +35,8 @@ class PostView(View):
 
 class PostDialog:
     def view(self, app: App) -> PostView:
-        query = bench.with_party(app)
-        job = bench.job_for(app, query)
+        query = lab_query.with_party(app)
+        job = lab_query.job_for(app, query)
         if not job.done or job.value is None or job.error:
             return PostView(job, None)
         return PostView(job, posts.post(app, _as_post(app, query, TOPICS[query.question].tell(job.value))))
@@ -51,7 +50,7 @@ def _as_post(app: App, query: Query, answer: Answer) -> Document:
         document.append(Items([note.text for note in answer.notes]))
     for grid in answer.grids:
         document += [Paragraph(grid.title), grid.without_links()]
-    return [*document, Link("Open in Counterpool", app.address(plain.join(query_params(bench.current(app)))))]
+    return [*document, Link("Open in Counterpool", app.address(plain.join(query_params(lab_query.current(app)))))]
 
 
 @action
@@ -73,8 +72,8 @@ def ready(app: App) -> Ready | None:
 
 
 def _share_dialog(app: App) -> ShareDialog:
-    query = bench.current(app)
-    topic, job = TOPICS[query.question], bench.job_for(app, bench.with_party(app))
+    query = lab_query.current(app)
+    topic, job = TOPICS[query.question], lab_query.job_for(app, lab_query.with_party(app))
     is_answered = job.done and job.value is not None and not job.error
     line = f"{topic.title}: {setup_line(query.setup)}."
     if is_answered:
@@ -122,8 +121,8 @@ def _with_dice(answer: Answer) -> list[Grid]:
 
 def _export(app: App, kind: str, write: Callable[[Query, Answer], None]) -> None:
     """Export the whole answer, even if the screen has only part of it yet."""
-    query = bench.with_party(app)
-    topic, job = TOPICS[query.question], bench.job_for(app, query)
+    query = lab_query.with_party(app)
+    topic, job = TOPICS[query.question], lab_query.job_for(app, query)
 
     def task() -> Task[None]:
         is_answered = job.done and job.value is not None and not job.error

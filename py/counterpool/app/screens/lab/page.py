@@ -6,20 +6,20 @@ from typing import NamedTuple
 
 from counterpool.app.runtime.actions import action
 from counterpool.app.runtime.rendering import View
-from counterpool.app.screens.lab import answers, bench, export
-from counterpool.app.screens.parts import boxes
-from counterpool.app.screens.parts.choices import game_names
-from counterpool.app.screens.parts.handing import Ready
+from counterpool.app.screens.components import lab_answers, lab_query, notation_fields
+from counterpool.app.screens.components.choices import game_names
+from counterpool.app.screens.components.share_payload import Ready
+from counterpool.app.screens.lab import export
 from counterpool.app.state import App, Screen
 from counterpool.lab import difficulty, heat, longrun, seeding, varying
 from counterpool.lab.query import FIRST, OTHERS, Query, Question, checked_target
-from counterpool.play.derive import notation_setup
-from counterpool.play.setup import Setup
-from counterpool.rules import checks
-from counterpool.rules.errors import CounterpoolError, FieldError
+from counterpool.play.table.derive import notation_setup
+from counterpool.play.table.setup import Setup
 from counterpool.rules.game import checked
-from counterpool.rules.pools import SIDES, Dial
+from counterpool.rules.pools import SIDES, Parameter
 from counterpool.rules.talents import Talent
+from counterpool.validation import checks
+from counterpool.validation.errors import CounterpoolError, FieldError
 from counterpool.words.findings.answers import Control
 from counterpool.words.findings.questions import TOPICS, controls_for
 from counterpool.words.setups import setup_line
@@ -34,12 +34,12 @@ class Slot(NamedTuple):
     id: str
     letter: str
     game_id: str
-    rows: list[list[tuple[Dial, int]]]
+    rows: list[list[tuple[Parameter, int]]]
     bonus: int | None  # None where the game has none, or the question has a field of its own for it
     talents: list[str]
     again_name: str  # of a second throw that can always be taken
     again: bool
-    notation: boxes.Box | None
+    notation: notation_fields.Box | None
     target: int | None
     can_remove: bool
 
@@ -57,13 +57,13 @@ class LabView(View):
     is_comparison: bool
     can_add: bool
     exact: bool
-    answer: answers.Shown
+    answer: lab_answers.Shown
     asked: str
     shareable: Ready | None
 
 
 def view(app: App) -> LabView:
-    query, memory = bench.current(app), bench.note(app)
+    query, memory = lab_query.current(app), lab_query.note(app)
     controls: list[Control] = []
     varied: list[str] = []
     with suppress(CounterpoolError):  # The work fails the same way, and its message is the one shown.
@@ -84,7 +84,7 @@ def view(app: App) -> LabView:
         is_comparison=query.question is Question.COMPARE,
         can_add=len(query.others) < len(OTHERS),
         exact=memory.exact,
-        answer=answers.shown(app),
+        answer=lab_answers.shown(app),
         asked=f"{len(setups)} set-ups" if len(setups) > 1 else setup_line(query.setup),
         shareable=export.ready(app),
     )
@@ -93,20 +93,22 @@ def view(app: App) -> LabView:
 def _slot(app: App, query: Query, key: str, varied: list[str]) -> Slot:
     setup = query.setups[key]
     game = setup.game
-    sizes = [(dial, setup.sizes[dial.id]) for dial in game.dials if dial.id not in varied]
-    by_side = [[(dial, size) for dial, size in sizes if dial.side == side] for side in SIDES]
-    named = bench.seated_talents(app, query) if key == FIRST and app.memory(bench.Bench).is_from_table else ()
+    sizes = [(parameter, setup.sizes[parameter.id]) for parameter in game.parameters if parameter.id not in varied]
+    by_side = [[(parameter, size) for parameter, size in sizes if parameter.side == side] for side in SIDES]
+    named = lab_query.rollers_talents(app, query) if key == FIRST and app.memory(lab_query.Bench).is_from_table else ()
     names = {talent._replace(name=""): f"{talent.name}: " for talent in reversed(named) if talent.name}
     return Slot(
         id=key,
         letter=key.upper(),
         game_id=NOTATION if setup.is_notation else game.id,
-        rows=list(filter(None, by_side)) if sum(len(dial.name) for dial, _ in sizes) > ROW_LETTERS else [sizes],
+        rows=list(filter(None, by_side))
+        if sum(len(parameter.name) for parameter, _ in sizes) > ROW_LETTERS
+        else [sizes],
         bonus=setup.bonus if game.has_margin and query.question is not Question.DIFFICULTY else None,
         talents=[names.get(talent, "") + effect_words(talent, game) for talent in _talents(query, key)],
         again_name=game.again.name if game.again and varying.can_always_throw_again(game) else "",
         again=setup.again,
-        notation=boxes.box(app, f"lab {key}", game.id) if setup.is_notation else None,
+        notation=notation_fields.box(app, f"lab {key}", game.id) if setup.is_notation else None,
         target=query.targets.get(key),
         can_remove=key != FIRST,
     )
@@ -119,27 +121,27 @@ def _talents(query: Query, slot: str) -> tuple[Talent, ...]:
 def _varied(query: Query) -> list[str]:
     """The pools and numbers that the question itself runs through."""
     if query.question is Question.HEAT:
-        return [axis.dial.id for axis in heat.axes_of(query)]
+        return [axis.parameter.id for axis in heat.axes_of(query)]
     if query.question is Question.LONG_RUN:
         return [longrun.pushed_pool(query.game).id]
     if query.question is Question.DIFFICULTY:
-        return [dial.id for dial in difficulty.replaced(query.game, difficulty.sought(query))]
+        return [parameter.id for parameter in difficulty.replaced(query.game, difficulty.sought(query))]
     return []
 
 
 @action
 def question(app: App, value: Question) -> None:
-    bench.ask(app, bench.asked_instead(app, value))
+    lab_query.ask(app, lab_query.asked_instead(app, value))
 
 
 @action
 def param(app: App, param: str, value: str) -> None:
-    query = bench.current(app)
+    query = lab_query.current(app)
     # Where an axis starts may not suit another pool or number.
     stale = [f"{axis}0" for axis in heat.AXES if param in heat.AXES and query.game.numbers]
     kept = {key: text for key, text in query.params.items() if key not in stale}
     try:
-        bench.ask(app, replace(query, params={**kept, param: value}))
+        lab_query.ask(app, replace(query, params={**kept, param: value}))
     except FieldError as error:
         labels = {control.key: control.label for control in controls_for(query)}
         raise CounterpoolError(f"{labels.get(param, param)}: {error.cause}") from None
@@ -152,33 +154,33 @@ def game(app: App, slot: str, value: str) -> None:
     else:
         setup = Setup.starting(app.library.rules(app.library.need(value)))
     query = _aiming(_with(app, slot, setup), slot, None)
-    bench.ask(app, replace(query, params={}, included=()) if slot == FIRST else query, is_other_dice=slot == FIRST)
+    lab_query.ask(app, replace(query, params={}, included=()) if slot == FIRST else query, is_other_dice=slot == FIRST)
 
 
 @action
 def size(app: App, slot: str, pool: str, value: str) -> None:
     setup = _setup(app, slot)
-    dial = setup.game.dial(pool)
-    bench.ask(app, _with(app, slot, setup.with_dice({dial.id: checked(dial, value)})))
+    parameter = setup.game.parameter(pool)
+    lab_query.ask(app, _with(app, slot, setup.with_dice({parameter.id: checked(parameter, value)})))
 
 
 @action
 def bonus(app: App, slot: str, value: str) -> None:
     setup = _setup(app, slot)
-    bench.ask(app, _with(app, slot, replace(setup, bonus=setup.game.check_bonus(value or 0))))
+    lab_query.ask(app, _with(app, slot, replace(setup, bonus=setup.game.check_bonus(value or 0))))
 
 
 @action
 def again(app: App, slot: str, value: bool) -> None:
-    bench.ask(app, _with(app, slot, replace(_setup(app, slot), again=value).checked()))
+    lab_query.ask(app, _with(app, slot, replace(_setup(app, slot), again=value).checked()))
 
 
 @action
 def drop_talent(app: App, slot: str, place: int) -> None:
-    query, setup = bench.current(app), _setup(app, slot)
+    query, setup = lab_query.current(app), _setup(app, slot)
     for talent in _talents(query, slot)[place : place + 1]:
         is_first = slot == FIRST
-        bench.ask(
+        lab_query.ask(
             app, seeding.without_talent(query, talent) if is_first else _with(app, slot, varying.without(setup, talent))
         )
 
@@ -186,48 +188,48 @@ def drop_talent(app: App, slot: str, place: int) -> None:
 @action
 def notation(app: App, slot: str, value: str) -> None:
     if (setup := _setup(app, slot)).is_notation:
-        typed = boxes.type_in(app, f"lab {slot}", value, setup.game.id)
-        bench.ask(app, _with(app, slot, notation_setup(typed.standing)))
+        typed = notation_fields.type_in(app, f"lab {slot}", value, setup.game.id)
+        lab_query.ask(app, _with(app, slot, notation_setup(typed.standing)))
 
 
 @action
 def target(app: App, slot: str, value: str) -> None:
     if _setup(app, slot).is_notation:
-        bench.ask(app, _aiming(bench.current(app), slot, checked_target(value) if value.strip() else None))
+        lab_query.ask(app, _aiming(lab_query.current(app), slot, checked_target(value) if value.strip() else None))
 
 
 @action
 def add(app: App) -> None:
-    query = bench.current(app)
+    query = lab_query.current(app)
     if free := [slot for slot in OTHERS if slot not in query.others]:
         last = list(query.setups.values())[-1]
-        bench.ask(app, _with(app, free[0], varying.one_more_each(last)))
+        lab_query.ask(app, _with(app, free[0], varying.one_more_each(last)))
 
 
 @action
 def remove(app: App, slot: str) -> None:
-    query = bench.current(app)
+    query = lab_query.current(app)
     others = {key: setup for key, setup in query.others.items() if key != slot}
-    bench.ask(app, _aiming(replace(query, others=others), slot, None))
+    lab_query.ask(app, _aiming(replace(query, others=others), slot, None))
 
 
 @action
 def exact(app: App, value: bool) -> None:
-    bench.keep(app, bench.note(app)._replace(exact=value))
+    lab_query.keep(app, lab_query.note(app)._replace(exact=value))
 
 
 @action
 def party(app: App, value: bool) -> None:
-    bench.keep(app, bench.note(app)._replace(party=value))
+    lab_query.keep(app, lab_query.note(app)._replace(party=value))
 
 
 def _setup(app: App, slot: str) -> Setup:
-    setups = bench.current(app).setups
+    setups = lab_query.current(app).setups
     return setups[checks.choice(slot, "set-up", setups)]
 
 
 def _with(app: App, slot: str, setup: Setup) -> Query:
-    query = bench.current(app)
+    query = lab_query.current(app)
     return replace(query, setup=setup) if slot == FIRST else replace(query, others={**query.others, slot: setup})
 
 
@@ -236,4 +238,4 @@ def _aiming(query: Query, slot: str, total: int | None) -> Query:
     return replace(query, targets=targets if total is None else targets | {slot: total})
 
 
-SCREEN = Screen(view, bench.enter, bench.address)
+SCREEN = Screen(view, lab_query.enter, lab_query.address)

@@ -1,24 +1,24 @@
 """The game master's hidden dice: throwing those that wait for a word, and showing them to the table."""
 
-from counterpool.app.live import duties
-from counterpool.app.live.session import Session, session_of
 from counterpool.app.runtime.actions import action
 from counterpool.app.state import App
-from counterpool.play import derive
-from counterpool.play.facts import Threw, roll_subject
-from counterpool.play.roll import Roll
-from counterpool.rules import checks
-from counterpool.rules.errors import CounterpoolError, series
+from counterpool.app.sync import host_tasks
+from counterpool.app.sync.session import Session, session_of
+from counterpool.play.facts.fact import Threw, roll_subject
+from counterpool.play.table import derive
+from counterpool.play.table.roll import Roll
+from counterpool.validation import checks
+from counterpool.validation.errors import CounterpoolError, series
 
 
 @action
 def throw(app: App, roll: str, number: str = "") -> None:
     session, waiting = _at_hand(app, roll)
-    if not duties.awaits_hidden_dice(waiting):
+    if not host_tasks.awaits_hidden_dice(waiting):
         raise CounterpoolError("That roll has its verdict already.")
-    foe = duties.foe_of(app, waiting, session.seat)
+    foe = host_tasks.foe_of(app, waiting, session.membership)
     size = foe.number if foe else checks.whole(number, series(pool.name for pool in waiting.missing))
-    duties.throw_hidden_dice(app, session.seat, waiting, derive.numbered(waiting.game, size).dice or {})
+    host_tasks.throw_hidden_dice(app, session.membership, waiting, derive.numbered(waiting.game, size).dice or {})
 
 
 @action
@@ -31,7 +31,7 @@ def reveal(app: App, roll: str) -> None:
 
 def _at_hand(app: App, roll_id: str) -> tuple[Session, Roll]:
     session = session_of(app)
-    if session and session.seat.is_master and (item := session.feed.items.get(roll_id)):
+    if session and session.membership.is_master and (item := session.feed.items.get(roll_id)):
         subject = roll_subject(roll_id)
         app.ledger.recall(subject, [row for row in item.rows.values() if subject in row["about"]])
         if entry := app.ledger.entry(roll_id):

@@ -13,7 +13,7 @@ from counterpool.formats.markup.languages import MARKUPS
 from counterpool.formats.markup.spreadsheet import UTF_8_MARK, head_line, row_line
 from counterpool.formats.typed import write_throws
 from counterpool.lab.charts import Cell, Grid
-from counterpool.play.roll import Roll
+from counterpool.play.table.roll import Roll
 from counterpool.words import results, rolls
 from counterpool.words.numbers import count
 from counterpool.words.setups import outcome_name, setup_line

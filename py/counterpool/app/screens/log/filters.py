@@ -9,8 +9,8 @@ from counterpool.app.runtime.jobs import Task
 from counterpool.app.storage import logbook
 from counterpool.app.storage.store import Store
 from counterpool.formats.facts import Row, data_in
-from counterpool.play.entries import Entry
-from counterpool.play.roll import Roll, Source
+from counterpool.play.campaign.log_entry import LogEntry
+from counterpool.play.table.roll import Roll, Source
 from counterpool.words.names import unaccented
 
 _SEARCHED = ("who", "name", "stat", "rival")
@@ -71,7 +71,7 @@ class Browsing:
 def each_roll(
     store: Store, wanted: Filter, visit: Callable[[str, Roll], bool | None], before: str = ""
 ) -> Task[logbook.Scanned]:
-    def look(place: str, entry: Entry) -> bool | None:
+    def look(place: str, entry: LogEntry) -> bool | None:
         return visit(place, entry.roll) if wanted.matches(entry.roll) else None
 
     return logbook.scan(store, look, before, wanted.may_match)

@@ -5,9 +5,9 @@ from typing import NamedTuple
 
 from counterpool.app.runtime.jobs import Job, Task
 from counterpool.app.runtime.rendering import View
+from counterpool.app.screens.components.drawing import Drawing, draw
+from counterpool.app.screens.components.tables import Tabulated, tabulate
 from counterpool.app.screens.log.filters import Browsing, Dice, Filter, each_roll
-from counterpool.app.screens.parts.drawing import Drawing, draw
-from counterpool.app.screens.parts.tables import Tabulated, tabulate
 from counterpool.app.state import App, Screen
 from counterpool.lab.charts import Grid, Plot, Series
 from counterpool.lab.luck import Luck

@@ -8,14 +8,14 @@ from counterpool.app.runtime.actions import action
 from counterpool.app.runtime.jobs import Job, Task
 from counterpool.app.runtime.rendering import View
 from counterpool.app.runtime.routes import Route
+from counterpool.app.screens.components.choices import game_names
+from counterpool.app.screens.components.dice import RollDisplay, display_of
 from counterpool.app.screens.log.filters import Browsing, Dice, Ending, Filter, each_roll
-from counterpool.app.screens.parts.choices import game_names
-from counterpool.app.screens.parts.dice import Told, tell
 from counterpool.app.state import App, Screen
 from counterpool.app.storage.logbook import Scanned
 from counterpool.formats.links.plain import Params
-from counterpool.play.roll import Roll
-from counterpool.rules import checks
+from counterpool.play.table.roll import Roll
+from counterpool.validation import checks
 from counterpool.words.numbers import count
 from counterpool.words.rolls import SOURCES
 from counterpool.words.times import when
@@ -32,7 +32,7 @@ class Page(NamedTuple):
 
 
 class Line(NamedTuple):
-    told: Told
+    display: RollDisplay
     time: str
     when: str
     about: str
@@ -78,7 +78,7 @@ def view(app: App) -> LogView:
         endings=ENDINGS,
         sources=DICE,
         job=job,
-        export=app.jobs.errand("export"),
+        export=app.jobs.in_background("export"),
         summary=_summary(app, page, wanted) if page else "",
         unreadable=page.scanned.unreadable if page else 0,
         lines=[_line(app, roll) for roll in page.rolls.values()] if page else [],
@@ -120,12 +120,12 @@ def _count_matches(app: App, wanted: Filter) -> Task[int]:
 
 
 def _line(app: App, roll: Roll) -> Line:
-    told = tell(roll)
+    display = display_of(roll)
     return Line(
-        told=told,
+        display=display,
         time=roll.time,
         when=when(roll.time, app.device.zone),
-        about=" · ".join(filter(None, [told.caption, roll.game.name])),
+        about=" · ".join(filter(None, [display.caption, roll.game.name])),
         source=SOURCES[roll.source],
         chance=roll.setup.quick_success if app.prefs.odds and not roll.missing else None,
         notes=roll.notes[::-1],

@@ -2,27 +2,27 @@
 
 from dataclasses import dataclass
 
-from counterpool.app import staging
-from counterpool.app.campaigns import ID_LENGTH
 from counterpool.app.runtime.actions import action
 from counterpool.app.runtime.jobs import Task
 from counterpool.app.runtime.rendering import View
 from counterpool.app.runtime.routes import Route
-from counterpool.app.screens.parts.choices import Option
+from counterpool.app.screens.components.choices import Option
 from counterpool.app.screens.scenes import everyone, opponents, rounds
+from counterpool.app.services import scenes
 from counterpool.app.state import App
+from counterpool.app.storage.campaigns import ID_LENGTH
+from counterpool.formats.entities import LIVE_SETTINGS, OPPONENT
 from counterpool.formats.ids import new_id
 from counterpool.formats.setups import write_setup
-from counterpool.formats.things import BOARD, OPPONENT
-from counterpool.play import derive
-from counterpool.play.campaign import NO_PARTY
-from counterpool.play.opponent import Opponent
-from counterpool.play.permits import board_id
-from counterpool.play.scenes import MAX_ROUND
-from counterpool.play.seats import EVERYONE, Call, Seat
-from counterpool.rules import checks
-from counterpool.rules.errors import CounterpoolError
-from counterpool.rules.fields import Data
+from counterpool.play.campaign.campaign import NO_PARTY
+from counterpool.play.campaign.membership import EVERYONE, Call, Membership
+from counterpool.play.campaign.opponent import Opponent
+from counterpool.play.campaign.permissions import live_settings_id
+from counterpool.play.campaign.scenes import MAX_ROUND
+from counterpool.play.table import derive
+from counterpool.validation import checks
+from counterpool.validation.errors import CounterpoolError
+from counterpool.validation.fields import Data
 from counterpool.words.setups import opponent_number
 
 
@@ -42,7 +42,7 @@ class CallDialog:
     who: str = EVERYONE
 
     def view(self, app: App) -> CallView:
-        players = app.seats.players(_seat(app).campaign)
+        players = app.memberships.players(_membership(app).campaign)
         names = {EVERYONE: "Everyone"} | {person: player.name for person, player in players.items()}
         foes = [
             Option(key, foe.name, key == self.foe, "hidden" if foe.is_hidden else opponent_number(app.game, foe))
@@ -77,37 +77,38 @@ def choose_foe(app: App, value: str) -> None:
 
 @action
 def call(app: App, name: str = "", number: str = "", fixed: bool = False, hidden: bool = False) -> None:
-    dialog, seat = app.open_dialog(CallDialog), _seat(app)
-    who = checks.choice(dialog.who, "player", [EVERYONE, *app.seats.players(seat.campaign)])
+    dialog, membership = app.open_dialog(CallDialog), _membership(app)
+    who = checks.choice(dialog.who, "player", [EVERYONE, *app.memberships.players(membership.campaign)])
     foe_id = dialog.foe
     if foe_id:
-        foe = app.things.need(OPPONENT, foe_id)
+        foe = app.entities.need(OPPONENT, foe_id)
     else:
         foe = opponents.read_for_scene(app, name, number, fixed, "")._replace(is_hidden=hidden)
     if foe.is_hidden and (foe.fixed or not _can_be_hidden(app)):
         raise CounterpoolError(f"In {app.game.name} players roll against dice that they see. Reveal {foe.name} first.")
 
     if foe.is_hidden and not foe_id:
-        foe_id = app.things.put(OPPONENT, new_id(ID_LENGTH), foe._replace(campaign=NO_PARTY))
+        foe_id = app.entities.put(OPPONENT, new_id(ID_LENGTH), foe._replace(campaign=NO_PARTY))
     if dialog.scene:
-        staging.enter(app, dialog.scene, dialog.foe)
+        scenes.enter(app, dialog.scene, dialog.foe)
     unnumbered = Call(0, app.now(), dialog.scene, foe_id, against=_as_faced(app, foe))
-    app.jobs.begin(f"call {who}", _put_up(app, seat, who, unnumbered))
+    app.jobs.begin(f"call {who}", _put_up(app, membership, who, unnumbered))
     app.dialog = None
-    app.say(f"Called on {'everyone' if who == EVERYONE else app.seats.name_of(who, seat)} to roll against {foe.name}.")
+    called = "everyone" if who == EVERYONE else app.memberships.name_of(who, membership)
+    app.say(f"Called on {called} to roll against {foe.name}.")
 
 
-def _put_up(app: App, seat: Seat, who: str, unnumbered: Call) -> Task[None]:
-    number = yield from _round_for(app, seat, unnumbered.scene, who)
-    board = app.seats.board(seat.campaign)
-    calls = {**board.calls, who: unnumbered._replace(clock=app.ledger.clock + 1, round=number)}
-    app.things.put(BOARD, board_id(seat.campaign), board._replace(calls=calls))
+def _put_up(app: App, membership: Membership, who: str, unnumbered: Call) -> Task[None]:
+    number = yield from _round_for(app, membership, unnumbered.scene, who)
+    live_settings = app.memberships.live_settings(membership.campaign)
+    calls = {**live_settings.calls, who: unnumbered._replace(clock=app.ledger.clock + 1, round=number)}
+    app.entities.put(LIVE_SETTINGS, live_settings_id(membership.campaign), live_settings._replace(calls=calls))
 
 
-def _seat(app: App) -> Seat:
-    if (seat := app.seat) is None or not seat.is_master:
+def _membership(app: App) -> Membership:
+    if (membership := app.membership) is None or not membership.is_master:
         raise CounterpoolError("Only the game master of a live table calls for rolls.")
-    return seat
+    return membership
 
 
 def _can_be_hidden(app: App) -> bool:
@@ -121,7 +122,7 @@ def _as_faced(app: App, foe: Opponent) -> Data:
     return write_setup(derive.opposition_alone(app.table.rules, opposition).checked())
 
 
-def _round_for(app: App, seat: Seat, scene_id: str, who: str) -> Task[int]:
+def _round_for(app: App, membership: Membership, scene_id: str, who: str) -> Task[int]:
     """The first in which nobody who is called has rolled."""
     if not scene_id:
         return 1
@@ -130,6 +131,7 @@ def _round_for(app: App, seat: Seat, scene_id: str, who: str) -> Task[int]:
         number
         for number, rolled in played.by_number.items()
         for round_rolls in rolled.values()
-        if who == EVERYONE or any(app.seats.permit(seat, who).has(each.entry.roll.id) for each in round_rolls)
+        if who == EVERYONE
+        or any(app.memberships.permissions(membership, who).has(each.entry.roll.id) for each in round_rolls)
     ]
     return min(MAX_ROUND, max(max(taken, default=0) + 1, played.latest))

@@ -4,29 +4,30 @@ from dataclasses import dataclass
 from fractions import Fraction
 from typing import NamedTuple
 
-from counterpool.app import staging
 from counterpool.app.runtime.actions import action, rolling_action
-from counterpool.app.screens.parts.forecast import outcome_chances
+from counterpool.app.screens.components import marks, pool_controls
+from counterpool.app.screens.components.forecast import outcome_chances
 from counterpool.app.screens.scenes import rounds
 from counterpool.app.screens.scenes.opponents import Considered
-from counterpool.app.screens.table import controls, marks, rolling
+from counterpool.app.screens.table import rolling
+from counterpool.app.services import scenes
 from counterpool.app.state import App, Toast
 from counterpool.chances import outlook
 from counterpool.chances.conflict import Together, conflict, together
+from counterpool.formats.entities import SCENE
 from counterpool.formats.links.lab import address_of
-from counterpool.formats.things import SCENE
 from counterpool.lab.query import Query, Question
-from counterpool.play import derive, seating
-from counterpool.play.campaign import MAX_PARTY
-from counterpool.play.character import Character
-from counterpool.play.opponent import Opponent
-from counterpool.play.parts import Table
-from counterpool.play.roll import Roll
-from counterpool.play.scenes import MAX_ROUND
-from counterpool.play.setup import Setup
-from counterpool.play.tracks import Track
-from counterpool.rules.errors import CounterpoolError
+from counterpool.play.campaign.campaign import MAX_PARTY
+from counterpool.play.campaign.character import Character
+from counterpool.play.campaign.opponent import Opponent
+from counterpool.play.campaign.scenes import MAX_ROUND
+from counterpool.play.campaign.tracks import Track
+from counterpool.play.table import derive, editing
+from counterpool.play.table.parts import Table
+from counterpool.play.table.roll import Roll
+from counterpool.play.table.setup import Setup
 from counterpool.rules.pools import PLAYER
+from counterpool.validation.errors import CounterpoolError
 from counterpool.words import rolls
 from counterpool.words.conflicts import length
 from counterpool.words.setups import setup_line
@@ -49,7 +50,7 @@ class Roller(NamedTuple):
     problem: str
     harm: Track | None
     duel: Duel | None
-    choices: controls.Pools | None  # while they are being changed
+    choices: pool_controls.Pools | None  # while they are being changed
 
 
 class Everyone(NamedTuple):
@@ -64,7 +65,7 @@ class Changing:
 
 
 def table_for(app: App, scene_id: str) -> Table:
-    return staging.table_in(app, scene_id, "" if app.table.scene == scene_id else app.memory(Considered).foe)
+    return scenes.table_in(app, scene_id, "" if app.table.scene == scene_id else app.memory(Considered).foe)
 
 
 def party(app: App) -> dict[str, Character]:
@@ -80,10 +81,10 @@ def shown(app: App, scene_id: str) -> Everyone:
 
 
 def _roller(app: App, table: Table, character_id: str, sheet: Character) -> Roller:
-    theirs = seating.among_everyone(table, character_id, app.library)
+    theirs = editing.among_everyone(table, character_id, app.library)
     setup, foe = derive.setup_of(theirs, app.library), app.library.opponent(table.opposition.foe)
     harm = app.marking.harm_of(character_id, app.campaigns.current(app.game))
-    is_changing = app.memory(Changing).character == character_id == app.table.seat
+    is_changing = app.memory(Changing).character == character_id == app.table.roller_id
     chance, problem = _chance(app, setup)
     return Roller(
         id=character_id,
@@ -125,9 +126,9 @@ def _duel(app: App, setup: Setup, foe: Opponent, harm: Track) -> Duel | None:
     return Duel(job.value.win, length(job.value), address_of(query))
 
 
-def _choices(app: App, *, is_in_scene: bool) -> controls.Pools:
+def _choices(app: App, *, is_in_scene: bool) -> pool_controls.Pools:
     """The table's own controls, for the player's side."""
-    pools = controls.pools(app)
+    pools = pool_controls.pools(app)
     rows = [row if is_in_scene else row._replace(push=None) for row in pools.rows if row.pool.side == PLAYER]
     return pools._replace(rows=rows, given=())
 
@@ -135,9 +136,9 @@ def _choices(app: App, *, is_in_scene: bool) -> controls.Pools:
 @action
 def change(app: App, character: str) -> None:
     changing = app.memory(Changing)
-    is_open = changing.character == character == app.table.seat
+    is_open = changing.character == character == app.table.roller_id
     changing.character = "" if is_open else character
-    app.set_table(seating.ready(app.table, character, app.library))
+    app.set_table(editing.ready(app.table, character, app.library))
 
 
 @action
@@ -150,10 +151,10 @@ def take_part(app: App, character: str, value: bool) -> None:
 @rolling_action
 def roll(app: App) -> None:
     table = table_for(app, app.opened)
-    seats = [key for key in list(party(app))[:MAX_PARTY] if key not in table.resting]
-    if not seats:
+    memberships = [key for key in list(party(app))[:MAX_PARTY] if key not in table.resting]
+    if not memberships:
         raise CounterpoolError("Nobody is there to roll. Tick a character first.")
-    _roll(app, seats, _next_round(app, seats))
+    _roll(app, memberships, _next_round(app, memberships))
 
 
 @rolling_action
@@ -161,34 +162,37 @@ def roll_one(app: App, character: str) -> None:
     _roll(app, [character], call=0)
 
 
-def _next_round(app: App, seats: list[str]) -> int:
+def _next_round(app: App, memberships: list[str]) -> int:
     """The one in which they can all stand. Where that is not yet known, each takes their own next."""
     played = rounds.if_current(app, app.opened)
-    return min(MAX_ROUND, 1 + max(map(played.latest_of, seats))) if played else 0
+    return min(MAX_ROUND, 1 + max(map(played.latest_of, memberships))) if played else 0
 
 
 def _enter(app: App) -> Table:
-    app.things.need(SCENE, app.opened)
-    staging.enter(app, app.opened, table_for(app, app.opened).opposition.foe)
+    app.entities.need(SCENE, app.opened)
+    scenes.enter(app, app.opened, table_for(app, app.opened).opposition.foe)
     return app.table
 
 
-def _roll(app: App, seats: list[str], call: int) -> None:
+def _roll(app: App, memberships: list[str], call: int) -> None:
     """They all roll at once, so each is in the conflict even if the first of them ends it."""
-    for seat in seats:
-        setup = derive.setup_of(seating.among_everyone(table_for(app, app.opened), seat, app.library), app.library)
+    for roller_id in memberships:
+        setup = derive.setup_of(editing.among_everyone(table_for(app, app.opened), roller_id, app.library), app.library)
         if problem := setup.problem():
             raise CounterpoolError(f"{setup.who}: {problem} Nobody has rolled.")
     before = _enter(app)
-    occasion = app.marking.occasion(before.game, before.scene, before.opposition.foe, call)
-    intents = [rolling.intend(app, seating.among_everyone(before, seat, app.library), occasion) for seat in seats]
+    context = app.marking.context(before.game, before.scene, before.opposition.foe, call)
+    intents = [
+        rolling.intend(app, editing.among_everyone(before, roller_id, app.library), context)
+        for roller_id in memberships
+    ]
     rolling.cast(app, intents, {}, lambda made: _land(app, made))
 
 
 def _land(app: App, made: list[Roll]) -> None:
     before, entries = app.table, []
     for each in made:
-        app.set_table(seating.among_everyone(app.table, each.character, app.library))
+        app.set_table(editing.among_everyone(app.table, each.character, app.library))
         entries.append(rolling.land(app, each))
     app.set_table(before._replace(rollers=app.table.rollers))
     app.memory(rounds.Read).rolls.entries |= {entry.roll.id: entry for entry in entries}

@@ -3,21 +3,28 @@
 from dataclasses import dataclass
 from typing import NamedTuple
 
-from counterpool.app import staging
 from counterpool.app.runtime.actions import action
 from counterpool.app.runtime.rendering import View
-from counterpool.app.screens.parts.choices import Option
-from counterpool.app.screens.parts.tracks import read_boxes
+from counterpool.app.screens.components.choices import Option
+from counterpool.app.screens.components.tracks import read_boxes
+from counterpool.app.services import scenes
 from counterpool.app.state import App
+from counterpool.formats.entities import OPPONENT, SCENE
 from counterpool.formats.roster import read_size
-from counterpool.formats.things import OPPONENT, SCENE
-from counterpool.play import seating
-from counterpool.play.opponent import Opponent, can_be_either, can_be_opposed, is_difficulty, is_fixed, opposing_dial
-from counterpool.play.tracks import new_track
-from counterpool.rules import checks
-from counterpool.rules.errors import CounterpoolError
+from counterpool.play.campaign.opponent import (
+    Opponent,
+    can_be_either,
+    can_be_opposed,
+    is_difficulty,
+    is_fixed,
+    opposing_parameter,
+)
+from counterpool.play.campaign.tracks import new_track
+from counterpool.play.table import editing
 from counterpool.rules.game import checked
 from counterpool.rules.pools import Number
+from counterpool.validation import checks
+from counterpool.validation.errors import CounterpoolError
 from counterpool.words.setups import opponent_number, opposition_name
 
 
@@ -51,12 +58,12 @@ class OpponentDialog:
 
 def _is_known(app: App, foe: Opponent) -> bool:
     scene = app.campaigns.scene(foe.scene)
-    return bool(scene and scene.begun and app.seats.at(scene.campaign)) and not foe.is_hidden
+    return bool(scene and scene.begun and app.memberships.at(scene.campaign)) and not foe.is_hidden
 
 
 def blank(app: App) -> Blank:
     what = number_name(app, fixed=False) if can_be_opposed(app.game) else ""
-    return Blank(what, can_be_either(app.game), can_be_hidden=app.seat is not None)
+    return Blank(what, can_be_either(app.game), can_be_hidden=app.membership is not None)
 
 
 def saved(app: App) -> list[Option]:
@@ -69,9 +76,9 @@ def number_name(app: App, fixed: bool) -> str:
 
 
 def read_number(app: App, typed: str, fixed: bool) -> int:
-    dial = opposing_dial(app.game)
-    if isinstance(dial, Number) and not is_fixed(app.game, fixed):
-        return checked(dial, typed)
+    parameter = opposing_parameter(app.game)
+    if isinstance(parameter, Number) and not is_fixed(app.game, fixed):
+        return checked(parameter, typed)
     return read_size(typed, number_name(app, fixed), signed=is_difficulty(app.game, fixed))
 
 
@@ -89,15 +96,15 @@ def read_for_scene(app: App, name: str, number: str, fixed: bool, clock: str) ->
 
 @action
 def add(app: App, name: str = "", number: str = "", fixed: bool = False, clock: str = "", hidden: bool = False) -> None:
-    app.things.need(SCENE, app.opened)
+    app.entities.need(SCENE, app.opened)
     foe = read_for_scene(app, name, number, fixed, clock)._replace(is_hidden=hidden)
-    _added(app, staging.add_foe(app, app.opened, foe))
+    _added(app, scenes.add_foe(app, app.opened, foe))
 
 
 @action
 def bring(app: App, opponent: str) -> None:
-    app.things.need(SCENE, app.opened)
-    _added(app, staging.bring(app, app.opened, opponent))
+    app.entities.need(SCENE, app.opened)
+    _added(app, scenes.bring(app, app.opened, opponent))
 
 
 def _added(app: App, foe_id: str) -> None:
@@ -114,10 +121,10 @@ class Considered:
 
 @action
 def face(app: App, opponent: str) -> None:
-    foe = app.things.need(OPPONENT, opponent)
+    foe = app.entities.need(OPPONENT, opponent)
     app.memory(Considered).foe = opponent
     if foe.scene == app.table.scene:
-        app.set_table(seating.facing(app.table, opponent, foe))
+        app.set_table(editing.facing(app.table, opponent, foe))
 
 
 @action
@@ -127,33 +134,33 @@ def edit(app: App, opponent: str) -> None:
 
 @action
 def rename(app: App, opponent: str, value: str) -> None:
-    old = app.things.need(OPPONENT, opponent)
-    app.things.put(OPPONENT, opponent, old._replace(name=checks.text(value, "The name", required=True)))
+    old = app.entities.need(OPPONENT, opponent)
+    app.entities.put(OPPONENT, opponent, old._replace(name=checks.text(value, "The name", required=True)))
 
 
 @action
 def renumber(app: App, opponent: str, value: str) -> None:
-    old = app.things.need(OPPONENT, opponent)
-    app.things.put(OPPONENT, opponent, old._replace(number=read_number(app, value, old.fixed)))
+    old = app.entities.need(OPPONENT, opponent)
+    app.entities.put(OPPONENT, opponent, old._replace(number=read_number(app, value, old.fixed)))
     if old.scene and app.table.opposition.foe == opponent:
         face(app, opponent)
 
 
 @action
 def hide(app: App, opponent: str, value: bool = False) -> None:
-    foe = app.things.need(OPPONENT, opponent)
+    foe = app.entities.need(OPPONENT, opponent)
     if value and _is_known(app, foe):
         raise CounterpoolError(f"The players’ phones have {foe.name} already.")
-    app.things.put(OPPONENT, opponent, foe._replace(is_hidden=value))
+    app.entities.put(OPPONENT, opponent, foe._replace(is_hidden=value))
 
 
 @action
 def remove(app: App, opponent: str) -> None:
-    gone, table = app.things.need(OPPONENT, opponent), app.table
+    gone, table = app.entities.need(OPPONENT, opponent), app.table
     if gone.scene and table.opposition.foe == opponent:
-        app.set_table(seating.unlabelled(table, app.library))
+        app.set_table(editing.unlabelled(table, app.library))
     elif table.opposition.opponent == opponent:
-        app.set_table(table.against(seating.by_hand(table, app.library)))
-    app.things.remove(opponent)
+        app.set_table(table.against(editing.by_hand(table, app.library)))
+    app.entities.remove(opponent)
     app.dialog = None
     app.say(f"Deleted {gone.name}.", undo=True)

@@ -4,21 +4,21 @@ from dataclasses import dataclass
 from enum import StrEnum
 from typing import NamedTuple
 
-from counterpool.app import staging
 from counterpool.app.runtime.actions import action
 from counterpool.app.runtime.jobs import Job
 from counterpool.app.runtime.rendering import View
 from counterpool.app.runtime.routes import Route
-from counterpool.app.screens.parts.choices import Option
-from counterpool.app.screens.parts.handing import Ready
+from counterpool.app.screens.components.choices import Option
+from counterpool.app.screens.components.share_payload import Ready
 from counterpool.app.screens.scenes import everyone, opponents, posting, results, rounds
 from counterpool.app.screens.scenes.everyone import Everyone
-from counterpool.app.screens.sharing.filing import ERRAND
+from counterpool.app.screens.sharing.pasting import JOB
+from counterpool.app.services import scenes
 from counterpool.app.state import App, Screen
-from counterpool.formats.things import SCENE
-from counterpool.play.scenes import Scene
-from counterpool.play.tracks import Tracks
-from counterpool.rules import checks
+from counterpool.formats.entities import SCENE
+from counterpool.play.campaign.scenes import Scene
+from counterpool.play.campaign.tracks import Tracks
+from counterpool.validation import checks
 from counterpool.words.summaries import strength
 
 
@@ -102,22 +102,22 @@ def view(app: App) -> SceneView | ElsewhereView:
         fought={foe.id: foe for foe in foes if foe.id in fought},
         grid=results.grid(app, scene_id, played) if played else None,
         next_call=posting.next_call(app, scene, played) if played else 0,
-        filing=app.jobs.errand(ERRAND),
+        filing=app.jobs.in_background(JOB),
         notes=app.library.notes(scene_id),
         shareable=posting.ready(app) if played and not scene.is_anothers else None,
-        is_live=app.seat is not None,
+        is_live=app.membership is not None,
     )
 
 
 @action
 def show(app: App, scene: str) -> None:
-    app.play_campaign(app.things.need(SCENE, scene).campaign)
+    app.play_campaign(app.entities.need(SCENE, scene).campaign)
     app.go(Route.SCENE, scene)
 
 
 @action
 def begin(app: App) -> None:
-    staging.enter(app, app.opened, everyone.table_for(app, app.opened).opposition.foe)
+    scenes.enter(app, app.opened, everyone.table_for(app, app.opened).opposition.foe)
     app.effects.announce("Rolls now go into this scene.")
 
 
@@ -129,8 +129,8 @@ def at_the_table(app: App) -> None:
 
 @action
 def end(app: App) -> None:
-    scene = app.things.need(SCENE, app.opened)
-    app.things.put(SCENE, app.opened, scene._replace(ended=app.ledger.clock + 1))
+    scene = app.entities.need(SCENE, app.opened)
+    app.entities.put(SCENE, app.opened, scene._replace(ended=app.ledger.clock + 1))
     app.go(Route.CAMPAIGN)
     app.say(f"{scene.name} is over.", undo=True)
 
@@ -138,20 +138,20 @@ def end(app: App) -> None:
 @action
 def rename(app: App, value: str) -> None:
     name = checks.text(value, "The scene’s name", required=True)
-    app.things.put(SCENE, app.opened, app.things.need(SCENE, app.opened)._replace(name=name))
+    app.entities.put(SCENE, app.opened, app.entities.need(SCENE, app.opened)._replace(name=name))
 
 
 @action
 def describe(app: App, value: str) -> None:
     about = checks.text(value, "The description", checks.MAX_PROSE)
-    app.things.put(SCENE, app.opened, app.things.need(SCENE, app.opened)._replace(about=about))
+    app.entities.put(SCENE, app.opened, app.entities.need(SCENE, app.opened)._replace(about=about))
 
 
 @action
 def delete(app: App) -> None:
-    gone = app.things.need(SCENE, app.opened)
-    for thing_id in staging.everything_in(app, app.opened):
-        app.things.remove(thing_id)
+    gone = app.entities.need(SCENE, app.opened)
+    for entity_id in scenes.everything_in(app, app.opened):
+        app.entities.remove(entity_id)
     app.go(Route.CAMPAIGN)
     app.say(f"Deleted {gone.name}. Its rolls stay in the log.", undo=True)
 

@@ -5,14 +5,15 @@ from typing import NamedTuple
 
 from counterpool.app.runtime.actions import action
 from counterpool.app.runtime.rendering import View
-from counterpool.app.screens.parts.dice import Told, tell
+from counterpool.app.screens.components import debts, marks
+from counterpool.app.screens.components.dice import RollDisplay, display_of
+from counterpool.app.screens.components.marks import ConsequenceOffer, Mark
 from counterpool.app.screens.scenes import rounds
 from counterpool.app.screens.scenes.rounds import RoundRoll, Rounds
-from counterpool.app.screens.table import debts, marks, rolling
-from counterpool.app.screens.table.marks import DueOffer, Mark
+from counterpool.app.screens.table import rolling
 from counterpool.app.state import App
-from counterpool.play.entries import Entry
-from counterpool.play.facts import Struck
+from counterpool.play.campaign.log_entry import LogEntry
+from counterpool.play.facts.fact import Struck
 from counterpool.words import rolls
 from counterpool.words.numbers import signed
 from counterpool.words.setups import setup_line
@@ -44,14 +45,14 @@ class Grid(NamedTuple):
 
 
 class Result(NamedTuple):
-    told: Told
+    display: RollDisplay
     who: str
     foe: str  # the id of the opponent that it faced
     filled: str
     warnings: list[str]
     marks: list[Mark]
     price: debts.PriceOffer | None
-    dues: list[DueOffer]
+    pending_consequences: list[ConsequenceOffer]
 
 
 @dataclass
@@ -73,8 +74,8 @@ class RollDialog:
     def view(self, app: App) -> RollView:
         if (entry := app.ledger.shown) is None:
             return RollView(None)
-        roll, scene = entry.roll, app.campaigns.scene(entry.roll.occasion.scene)
-        source = "came by link" if roll.occasion.is_posted else rolls.SOURCES[roll.source]
+        roll, scene = entry.roll, app.campaigns.scene(entry.roll.context.scene)
+        source = "came by link" if roll.context.is_posted else rolls.SOURCES[roll.source]
         line = f"{setup_line(roll.setup)} · {when(roll.time, app.device.zone)} · {source}"
         can_strike = scene is not None and not scene.is_anothers and not entry.is_struck
         return RollView(_result(app, RoundRoll(entry, is_repeat=False)), line, roll.note, can_strike)
@@ -105,12 +106,12 @@ def _cell(app: App, round_roll: RoundRoll) -> Cell:
     )
 
 
-def _filled(entry: Entry) -> str:
+def _filled(entry: LogEntry) -> str:
     """Such as "Clock +2, Heat +1"."""
     return ", ".join(f"{mark.track.name} {signed(mark.boxes)}" for mark in entry.marks.values() if mark.boxes)
 
 
-def _other(app: App, entry: Entry) -> Cell:
+def _other(app: App, entry: LogEntry) -> Cell:
     cell, setup = _cell(app, RoundRoll(entry, is_repeat=False)), entry.roll.setup
     return cell._replace(marks=", ".join(filter(None, [setup.who, setup.name or setup.game.name])))
 
@@ -123,14 +124,14 @@ def latest(app: App, played: Rounds) -> list[Result]:
 def _result(app: App, round_roll: RoundRoll) -> Result:
     roll = round_roll.entry.roll
     return Result(
-        told=tell(roll),
+        display=display_of(roll),
         who=roll.setup.who,
-        foe=roll.occasion.foe,
+        foe=roll.context.foe,
         filled=_filled(round_roll.entry),
         warnings=rounds.warnings(app, round_roll),
         marks=marks.marks_of(app, round_roll.entry),
         price=debts.offer_for(app, roll.id),
-        dues=marks.offers_for(app, roll.id),
+        pending_consequences=marks.offers_for(app, roll.id),
     )
 
 

@@ -6,17 +6,17 @@ from typing import NamedTuple
 from counterpool.app.runtime.jobs import Task
 from counterpool.app.state import App
 from counterpool.app.storage.logbook import SceneRolls
-from counterpool.play import derive
-from counterpool.play.challenges import Departure, departure
-from counterpool.play.entries import Entry
-from counterpool.play.rounds import places, turn_of
-from counterpool.play.rules import Rules
-from counterpool.play.seats import maker_of
+from counterpool.play.campaign.log_entry import LogEntry
+from counterpool.play.campaign.membership import maker_of
+from counterpool.play.campaign.requests import Departure, departure
+from counterpool.play.campaign.rounds import places, turn_of
+from counterpool.play.table import derive
+from counterpool.play.table.rules import Rules
 from counterpool.words.setups import opposition_line
 
 
 class RoundRoll(NamedTuple):
-    entry: Entry
+    entry: LogEntry
     is_repeat: bool
 
 
@@ -28,7 +28,7 @@ class Rounds(NamedTuple):
 
     names: dict[str, str]
     by_number: dict[int, Round]
-    others: list[Entry]
+    others: list[LogEntry]
 
     @property
     def latest(self) -> int:
@@ -48,7 +48,7 @@ def of_scene(app: App, scene_id: str) -> Rounds | None:
     """As they were last read, while they are read again. None before the first time."""
     memory, version = app.memory(Read), app.ledger.version
 
-    def read() -> Task[dict[str, Entry]]:
+    def read() -> Task[dict[str, LogEntry]]:
         return (yield from memory.rolls.read(app.store, scene_id))
 
     job = app.jobs.want(("scene", scene_id, version), read)
@@ -71,7 +71,7 @@ def if_current(app: App, scene_id: str) -> Rounds | None:
     return last_read(app, scene_id) if app.memory(Read).version == app.ledger.version else None
 
 
-def _arranged(app: App, entries: list[Entry]) -> Rounds:
+def _arranged(app: App, entries: list[LogEntry]) -> Rounds:
     counting = [entry for entry in entries if not entry.is_struck]
     turns = [(turn_of(entry.roll), entry) for entry in counting if not entry.roll.setup.is_notation]
     placed = places(turn for turn, _ in turns)
@@ -87,11 +87,11 @@ def warnings(app: App, round_roll: RoundRoll) -> list[str]:
     """Only a roll from another device can have faced something other than what the scene has."""
     roll = round_roll.entry.roll
     found = ["Repeat answer"] if round_roll.is_repeat else []
-    seat = app.seats.at(roll.occasion.campaign)
-    is_a_players = seat is not None and maker_of(roll.id) not in ("", seat.invite.master)
-    is_from_elsewhere = (roll.occasion.is_posted or is_a_players) and not roll.missing
-    if is_from_elsewhere and (foe := app.library.opponent(roll.occasion.foe)):
-        as_set = derive.opposition_alone(Rules(app.game), derive.opposed_by(app.game, roll.occasion.foe, foe))
+    membership = app.memberships.at(roll.context.campaign)
+    is_a_players = membership is not None and maker_of(roll.id) not in ("", membership.invite.master)
+    is_from_elsewhere = (roll.context.is_posted or is_a_players) and not roll.missing
+    if is_from_elsewhere and (foe := app.library.opponent(roll.context.foe)):
+        as_set = derive.opposition_alone(Rules(app.game), derive.opposed_by(app.game, roll.context.foe, foe))
         match departure(roll.setup, as_set):
             case Departure.RULES:
                 found.append("Other rules")

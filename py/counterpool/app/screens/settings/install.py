@@ -5,9 +5,9 @@ from dataclasses import dataclass
 from counterpool.app.runtime.actions import action
 from counterpool.app.runtime.effects import Effect
 from counterpool.app.runtime.rendering import View
-from counterpool.app.screens.parts.readiness import Readiness, readiness
+from counterpool.app.screens.components.readiness import Readiness, readiness
 from counterpool.app.state import App, Screen
-from counterpool.rules.errors import CounterpoolError
+from counterpool.validation.errors import CounterpoolError
 
 
 @dataclass(frozen=True)

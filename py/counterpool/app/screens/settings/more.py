@@ -4,7 +4,7 @@ from dataclasses import dataclass
 
 from counterpool.app.runtime.rendering import View
 from counterpool.app.runtime.routes import TITLES, Route
-from counterpool.app.screens.parts.choices import Option
+from counterpool.app.screens.components.choices import Option
 from counterpool.app.state import App, Screen
 from counterpool.formats.records import STEPS
 
@@ -25,7 +25,7 @@ class MoreView(View):
 
 
 def view(app: App) -> MoreView:
-    steps = app.shelf.get(STEPS, STEPS.name)
+    steps = app.device_records.get(STEPS, STEPS.name)
     menu = [Option(route, TITLES[route], note=about) for route, about in MENU.items()]
     return MoreView(menu, Option(steps[-1].id, steps[-1].label) if steps else None)
 

@@ -14,11 +14,11 @@ from counterpool.app.state import App, Screen
 from counterpool.app.storage import backups, restoring
 from counterpool.app.storage.restoring import ROLL, Plan
 from counterpool.formats.backup import MAX_BYTES, WHAT
-from counterpool.formats.records import SEAT, original
-from counterpool.formats.things import CAMPAIGN, CHALLENGE, CHARACTER, GAME, KINDS, NOTES, OPPONENT, REPLY, SCENE
-from counterpool.play.things import Thing
-from counterpool.rules.errors import series
-from counterpool.words.history import thing_name
+from counterpool.formats.entities import CAMPAIGN, CHALLENGE, CHARACTER, GAME, KINDS, NOTES, OPPONENT, REPLY, SCENE
+from counterpool.formats.records import MEMBERSHIP, original
+from counterpool.play.facts.entity import Entity
+from counterpool.validation.errors import series
+from counterpool.words.history import entity_name
 from counterpool.words.numbers import count
 
 NAMES_SHOWN = 20
@@ -62,13 +62,13 @@ class RestoreDialog:
 
 
 def view(app: App) -> SavesView:
-    errors = [*(error for _, error in app.shelf.unreadable.values()), *app.things.unreadable().values()]
+    errors = [*(error for _, error in app.device_records.unreadable.values()), *app.entities.unreadable().values()]
     return SavesView(
-        held=_counted({name: len(app.things.ids(kind)) for name, kind in KINDS.items()}),
-        holds_keys=bool(app.seats.campaign_ids()),
+        held=_counted({name: len(app.entities.ids(kind)) for name, kind in KINDS.items()}),
+        holds_keys=bool(app.memberships.campaign_ids()),
         is_persistent=app.device.persistent,
         limit=MAX_BYTES,
-        job=app.jobs.errand("backup") or app.jobs.errand("restore"),
+        job=app.jobs.in_background("backup") or app.jobs.in_background("restore"),
         unreadable=list(map(str, errors)),
     )
 
@@ -84,7 +84,7 @@ def backup(app: App) -> None:
         file = Download(f"counterpool-backup-{app.now()[:10]}.json", "application/json")
         is_whole = yield from backups.gather(app.store, app.now(), file)
         message = "Backup downloaded. Keep it somewhere other than this device."
-        if app.seats.campaign_ids():
+        if app.memberships.campaign_ids():
             message += " It holds your keys to live tables, so keep it to yourself."
         if is_whole:
             app.remember(app.recent._replace(unsaved_steps=0))
@@ -111,8 +111,8 @@ def restore(app: App, revive: bool = False) -> None:
 
     def merge() -> Task[None]:
         yield from restoring.restore(app.store, plan)
-        for thing_id in plan.deleted_here if revive else ():
-            app.things.bring_back(thing_id)
+        for entity_id in plan.deleted_here if revive else ():
+            app.entities.bring_back(entity_id)
         app.remember(app.recent._replace(unsaved_steps=0))
         app.effects.add(Effect.PERSIST)
         app.say("Restored, but only until this tab closes." if app.store.database.is_blocked else "Restored.")
@@ -122,10 +122,10 @@ def restore(app: App, revive: bool = False) -> None:
 
 @action
 def rescue(app: App) -> None:
-    items = [original(record) for record, _ in app.shelf.unreadable.values()]
-    for thing_id in app.things.unreadable():
-        thing = app.things.raw(thing_id)
-        items.append({"id": thing_id, "kind": thing.kind, "fields": thing.values})
+    items = [original(record) for record, _ in app.device_records.unreadable.values()]
+    for entity_id in app.entities.unreadable():
+        entity = app.entities.raw(entity_id)
+        items.append({"id": entity_id, "kind": entity.kind, "fields": entity.values})
     app.effects.download("counterpool-unreadable.json", "application/json", json.dumps(items, indent=1))
 
 
@@ -140,7 +140,7 @@ def _preview(plan: Plan) -> Iterator[str]:
         yield "It adds only settings."
     elif not (plan.updated or plan.contested or plan.removed or plan.amended_rolls):
         yield "It adds nothing new."
-    if any(record and record["kind"] == SEAT.name for record in plan.batch.records.values()):
+    if any(record and record["kind"] == MEMBERSHIP.name for record in plan.batch.records.values()):
         yield "It has keys to a live table, where this device can then act as the person who made it."
     if plan.updated:
         yield f"It has later changes to {_names(plan.updated)}."
@@ -163,8 +163,8 @@ def _counted(counts: Mapping[str, int]) -> str:
     return series(found) if found else ""
 
 
-def _names(things: Mapping[str, Thing]) -> str:
-    names = [thing_name(thing) for thing in things.values()]
+def _names(entities: Mapping[str, Entity]) -> str:
+    names = [entity_name(entity) for entity in entities.values()]
     if len(names) > NAMES_SHOWN:
         names[NAMES_SHOWN:] = [f"{len(names) - NAMES_SHOWN:,} more"]
     return series(names) if names else ""

@@ -2,31 +2,31 @@
 
 from dataclasses import dataclass, replace
 
-from counterpool.app import arrivals
 from counterpool.app.runtime.actions import action
 from counterpool.app.runtime.rendering import View
 from counterpool.app.runtime.routes import Route
-from counterpool.app.screens.parts.dice import Explanation, Hand, Told, special_dice, tell
-from counterpool.app.screens.parts.example import Example, worked_example
-from counterpool.app.screens.parts.faces import Symbol, key_to
-from counterpool.app.screens.parts.skins import skin_of
-from counterpool.app.screens.sharing import filing, invitations
+from counterpool.app.screens.components.dice import Explanation, Hand, RollDisplay, display_of, special_dice
+from counterpool.app.screens.components.example import Example, worked_example
+from counterpool.app.screens.components.faces import Symbol, key_to
+from counterpool.app.screens.components.skins import skin_of
+from counterpool.app.screens.sharing import campaign_links, pasting
+from counterpool.app.screens.sharing.imported_characters import character_view
 from counterpool.app.screens.sharing.inbox import Inbox, received
-from counterpool.app.screens.sharing.visitors import character_view
 from counterpool.app.screens.table.result import explanation_of
+from counterpool.app.services import opening_links
 from counterpool.app.state import App, Screen
 from counterpool.formats.catalog import is_built_in
-from counterpool.formats.links import packed, parcels
-from counterpool.formats.links.parcels import Challenge, SharedCharacter
+from counterpool.formats.entities import CHALLENGE
+from counterpool.formats.links import link_content, packed
+from counterpool.formats.links.link_content import Challenge, SharedCharacter
 from counterpool.formats.links.plain import Params
 from counterpool.formats.links.replies import Reply
-from counterpool.formats.things import CHALLENGE
-from counterpool.play.roll import Roll
-from counterpool.play.seats import Invite
-from counterpool.play.setup import Setup
-from counterpool.play.shared import SharedCampaign, SharedParty, SharedScene
-from counterpool.rules.errors import CounterpoolError
+from counterpool.play.campaign.membership import Invite
+from counterpool.play.campaign.shared import SharedCampaign, SharedParty, SharedScene
+from counterpool.play.table.roll import Roll
+from counterpool.play.table.setup import Setup
 from counterpool.rules.game import Game
+from counterpool.validation.errors import CounterpoolError
 from counterpool.words import rulebook, slips
 from counterpool.words.times import when
 
@@ -34,7 +34,7 @@ from counterpool.words.times import when
 @dataclass(frozen=True)
 class ResultView(View):
     template = "screens/sharing/result.html"
-    told: Told
+    display: RollDisplay
     explanation: Explanation | None
     note: str
     about: str
@@ -56,20 +56,20 @@ class GameView(View):
 
 
 def enter(app: App, params: Params) -> None:
-    parcel = parcels.open_parcel(params.get(packed.KEY, ""))
-    if isinstance(parcel, Setup | Challenge):
-        shown = arrivals.result_in(params)
-        arrivals.lay_out(app, parcel.setup if isinstance(parcel, Challenge) else parcel)
+    content = link_content.open_link(params.get(packed.KEY, ""))
+    if isinstance(content, Setup | Challenge):
+        shown = opening_links.result_in(params)
+        opening_links.lay_out(app, content.setup if isinstance(content, Challenge) else content)
         app.route, app.guest_roll = Route.TABLE, shown
-    elif not (isinstance(parcel, Invite) and _comes_back(app, parcel)):
+    elif not (isinstance(content, Invite) and _comes_back(app, content)):
         inbox = app.memory(Inbox)
-        inbox.parcel, inbox.token = parcel, params[packed.KEY]
-        app.route, app.guest_skin = Route.RECEIVED, skin_of(parcel)
+        inbox.content, inbox.token = content, params[packed.KEY]
+        app.route, app.guest_skin = Route.RECEIVED, skin_of(content)
     app.dialog = None
 
 
 def _comes_back(app: App, invite: Invite) -> bool:
-    from counterpool.app.screens.live import joining
+    from counterpool.app.screens.sharing import joining
 
     return joining.come_back(app, invite)
 
@@ -79,31 +79,31 @@ def address(app: App) -> dict[str, object]:
 
 
 def view(app: App) -> View:
-    match parcel := app.memory(Inbox).parcel:
+    match content := app.memory(Inbox).content:
         case Roll():
-            return _result_view(app, parcel)
+            return _result_view(app, content)
         case Reply():
-            return _result_view(app, parcel.roll)
+            return _result_view(app, content.roll)
         case SharedParty():
-            return invitations.party_view(parcel)
+            return campaign_links.party_view(content)
         case SharedScene():
-            return invitations.scene_view(app, parcel)
+            return campaign_links.scene_view(app, content)
         case SharedCharacter():
-            return character_view(app, parcel)
+            return character_view(app, content)
         case SharedCampaign():
-            return invitations.campaign_view(app, parcel)
+            return campaign_links.campaign_view(app, content)
         case Invite():
-            from counterpool.app.screens.live import joining
+            from counterpool.app.screens.sharing import joining
 
-            return joining.view(app, parcel)
+            return joining.view(app, content)
     return _game_view(app, received(app, Game))
 
 
 def _result_view(app: App, roll: Roll) -> ResultView:
-    scene = app.campaigns.scene(roll.occasion.scene)
-    mine = scene if scene and not scene.is_anothers else app.things.get(CHALLENGE, roll.setup.challenge)
+    scene = app.campaigns.scene(roll.context.scene)
+    mine = scene if scene and not scene.is_anothers else app.entities.get(CHALLENGE, roll.setup.challenge)
     about = f"{roll.game.name}, {when(roll.time, app.device.zone)}"
-    return ResultView(tell(roll), explanation_of(app, roll), roll.note, about, mine.name if mine else "")
+    return ResultView(display_of(roll), explanation_of(app, roll), roll.note, about, mine.name if mine else "")
 
 
 def _game_view(app: App, game: Game) -> GameView:
@@ -122,7 +122,7 @@ def _game_view(app: App, game: Game) -> GameView:
 
 
 def show_game(app: App, game: Game) -> None:
-    enter(app, {packed.KEY: parcels.token(game)})
+    enter(app, {packed.KEY: link_content.token(game)})
     app.go(Route.RECEIVED)
 
 
@@ -134,12 +134,12 @@ def table_game(app: App) -> None:
 
 @action
 def file_reply(app: App) -> None:
-    parcel = app.memory(Inbox).parcel
-    roll = parcel.roll if isinstance(parcel, Reply) else received(app, Roll)
-    filing.begin(app, [app.memory(Inbox).token])
-    if scene := app.campaigns.scene(roll.occasion.scene):
+    content = app.memory(Inbox).content
+    roll = content.roll if isinstance(content, Reply) else received(app, Roll)
+    pasting.begin(app, [app.memory(Inbox).token])
+    if scene := app.campaigns.scene(roll.context.scene):
         app.play_campaign(scene.campaign)
-        app.go(Route.SCENE, roll.occasion.scene)
+        app.go(Route.SCENE, roll.context.scene)
     else:
         app.go(Route.CHALLENGE, roll.setup.challenge)
 

@@ -2,9 +2,9 @@
 
 from typing import NamedTuple
 
-from counterpool.app.screens.parts.glances import End
+from counterpool.app.screens.components.summary_cards import End
 from counterpool.app.state import App
-from counterpool.play.corruption import price_in
+from counterpool.play.campaign.corruption import price_in
 
 MOST_DRAWN = 24
 
@@ -36,4 +36,4 @@ def shown(app: App) -> Balance | None:
     if sheet is None:
         return Balance(kept, lost)
     borrowed = (app.table.roller.dice or {}).get(price.gains.pool, 0)
-    return Balance(kept, lost, borrowed, price.has_felled(sheet), len(app.ledger.world.debts_of(app.table.seat)))
+    return Balance(kept, lost, borrowed, price.has_felled(sheet), len(app.ledger.world.debts_of(app.table.roller_id)))

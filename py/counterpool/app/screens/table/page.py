@@ -6,22 +6,30 @@ from typing import NamedTuple
 
 from markupsafe import Markup
 
-from counterpool.app import arrivals
 from counterpool.app.runtime.rendering import View
-from counterpool.app.screens.parts import boxes, glances, handing
-from counterpool.app.screens.parts.choices import Option, game_names
-from counterpool.app.screens.parts.readiness import Readiness, readiness
-from counterpool.app.screens.table import balance, controls, debts, marks, notation, picker, result, scene, tray
+from counterpool.app.screens.components import (
+    debts,
+    marks,
+    notation,
+    notation_fields,
+    pool_controls,
+    share_payload,
+    summary_cards,
+)
+from counterpool.app.screens.components.choices import Option, game_names
+from counterpool.app.screens.components.readiness import Readiness, readiness
+from counterpool.app.screens.table import balance, picker, result, scene, tray
+from counterpool.app.services import opening_links
 from counterpool.app.state import App, Screen
 from counterpool.formats.catalog import founding_games
-from counterpool.formats.links import packed, parcels, plain
-from counterpool.formats.things import OPPONENT
-from counterpool.play import derive, terms
-from counterpool.play.opponent import can_be_opposed
-from counterpool.play.parts import BARE_NUMBERS, RolledHere, Table
-from counterpool.play.setup import Setup
-from counterpool.rules.errors import CounterpoolError
-from counterpool.rules.notation.expression import Notation
+from counterpool.formats.entities import OPPONENT
+from counterpool.formats.links import link_content, packed, plain
+from counterpool.notation.expression import Notation
+from counterpool.play.campaign.opponent import can_be_opposed
+from counterpool.play.table import derive, terms
+from counterpool.play.table.parts import BARE_NUMBERS, RolledHere, Table
+from counterpool.play.table.setup import Setup
+from counterpool.validation.errors import CounterpoolError
 from counterpool.words import primer
 from counterpool.words.names import sort_key
 from counterpool.words.setups import opposition_line, owner_name
@@ -85,12 +93,12 @@ class TableView(View):
     title: str
     party: list[Option]
     has_more_party: bool
-    pools: controls.Pools
-    mistake: boxes.Mistake | None
-    notation: notation.InHand | None
+    pools: pool_controls.Pools
+    mistake: notation_fields.Mistake | None
+    notation: notation.NotationPanel | None
     price: debts.PriceOffer | None  # of the roll on show
     owed: debts.Owed
-    dues: list[marks.DueOffer]
+    pending_consequences: list[marks.ConsequenceOffer]
     result: result.Result | None
     extras: Extras
     readiness: Readiness
@@ -98,10 +106,10 @@ class TableView(View):
     die_size: int
     latest: list[tray.Recent]
     balance: balance.Balance | None
-    shareable: handing.Ready | None
-    is_seated: bool
+    shareable: share_payload.Ready | None
+    has_character: bool
     faces_a_foe: bool
-    glances: list[glances.Glance]  # for a wide screen
+    glances: list[summary_cards.MemberSummary]  # for a wide screen
     is_wide: bool
     is_called: bool
     feed: Markup
@@ -117,15 +125,15 @@ def view(app: App) -> TableView:
     banner = None if setup.is_notation else _banner(app, table, setup)
     games = game_names(picker.at_hand(app))
     latest, in_scene = tray.latest(app), scene.shown(app)
-    pools, rolled = controls.pools(app), result.shown(app)
+    pools, rolled = pool_controls.pools(app), result.shown(app)
     picked_up = [] if rolled else tray.in_hand(app)
     return TableView(
         picked_up=picked_up,
-        die_size=tray.size_of_dice(rolled.again.told if rolled else None, picked_up, pools),
+        die_size=tray.size_of_dice(rolled.again.display if rolled else None, picked_up, pools),
         latest=latest,
         balance=balance.shown(app),
         shareable=_shareable(app, setup),
-        is_seated=table.seat != BARE_NUMBERS and bool(party),
+        has_character=table.roller_id != BARE_NUMBERS and bool(party),
         faces_a_foe=bool(in_scene and in_scene.against),
         glances=_glances(app) if app.device.wide else [],
         is_wide=app.device.wide,
@@ -135,14 +143,16 @@ def view(app: App) -> TableView:
         games={game_id: games.pop(game_id) for game_id in founding_games()},
         other_games=games,
         notation=notation.in_hand(app, setup.game) if isinstance(setup.game, Notation) else None,
-        mistake=boxes.refused(app, notation.OTHER_DICE),
+        mistake=notation_fields.refused(app, notation.OTHER_DICE),
         rules_page=f"rules-{game.id}.html" if game.id in founding_games() and not is_guest else "",
         is_guest=is_guest,
-        can_face=bool(app.things.ids(OPPONENT)) and can_be_opposed(game) and not (setup.challenge or setup.is_notation),
+        can_face=bool(app.entities.ids(OPPONENT))
+        and can_be_opposed(game)
+        and not (setup.challenge or setup.is_notation),
         in_scene=in_scene,
         banner=banner,
         title="" if banner or setup.challenge or table.scene else _title(table),
-        dues=marks.offers(app, lambda due: due.roll != shown),
+        pending_consequences=marks.offers(app, lambda due: due.roll != shown),
         party=party,
         has_more_party=bool(party) and len(character_ids) > AT_THE_TABLE,
         pools=pools,
@@ -151,40 +161,43 @@ def view(app: App) -> TableView:
         result=rolled,
         extras=_extras(app, table, setup),
         readiness=readiness(app.device),
-        is_called=bool(table.opposition.call and app.seat),
+        is_called=bool(table.opposition.call and app.membership),
         feed=_feed(app),
     )
 
 
-def _shareable(app: App, setup: Setup) -> handing.Ready | None:
+def _shareable(app: App, setup: Setup) -> share_payload.Ready | None:
     try:
         checked = replace(setup.checked(), challenge="")
     except CounterpoolError:
         return None
-    return None if app.library.is_hidden(app.table.opposition.foe) else handing.ready(app, checked)
+    return None if app.library.is_hidden(app.table.opposition.foe) else share_payload.ready(app, checked)
 
 
-def _glances(app: App) -> list[glances.Glance]:
+def _glances(app: App) -> list[summary_cards.MemberSummary]:
     game, sheets = app.table.rules.shown, app.campaigns.sheets(app.campaigns.party_ids(app.game)[:AT_THE_TABLE])
-    return [glances.glance(glances.member_of(app, key, sheet, game), game) for key, sheet in sheets.items()]
+    return [
+        summary_cards.member_summary(summary_cards.member_of(app, key, sheet, game), game)
+        for key, sheet in sheets.items()
+    ]
 
 
 def _feed(app: App) -> Markup:
     if app.live is None:
         return Markup()
-    from counterpool.app.screens.live import feed
+    from counterpool.app.screens.components import live_feed
 
-    return feed.at_the_table(app)
+    return live_feed.at_the_table(app)
 
 
 def enter(app: App, params: plain.Params) -> None:
     tray.come_back(app)
-    if shown := arrivals.result_in(params):
+    if shown := opening_links.result_in(params):
         app.guest_roll = shown
 
 
 def address(app: App) -> dict[str, object]:
-    shown = {arrivals.RESULT: parcels.token(app.guest_roll)} if app.guest_roll else {}
+    shown = {opening_links.RESULT: link_content.token(app.guest_roll)} if app.guest_roll else {}
     return _challenge_address(app) | shown
 
 
@@ -194,30 +207,30 @@ def _challenge_address(app: App) -> dict[str, object]:
     if not table.opposition.challenge or table.roller.notation:
         return {}
     issued = derive.opposition_alone(table.rules, table.opposition._replace(rival=None))
-    return plain.setup_params(app.setup) | {packed.KEY: parcels.token(parcels.Challenge(issued))}
+    return plain.setup_params(app.setup) | {packed.KEY: link_content.token(link_content.Challenge(issued))}
 
 
 def _party(app: App, character_ids: list[str]) -> list[Option]:
     """The characters last played, by name, so that their buttons stay where they are."""
-    seat = app.table.seat
+    roller_id = app.table.roller_id
     played = [key for key in app.recent.characters if key in character_ids]
-    likely = dict.fromkeys([*filter(None, [seat]), *played, *character_ids[:AT_THE_TABLE]])
+    likely = dict.fromkeys([*filter(None, [roller_id]), *played, *character_ids[:AT_THE_TABLE]])
     party = [
-        Option(key, sheet.name, key == seat)
+        Option(key, sheet.name, key == roller_id)
         for key in islice(likely, AT_THE_TABLE)
         if (sheet := app.library.character(key))
     ]
     if not party:
         return []
     party.sort(key=lambda option: sort_key(option.text))
-    return [*party, Option(BARE_NUMBERS, "Numbers only", seat == BARE_NUMBERS)]
+    return [*party, Option(BARE_NUMBERS, "Numbers only", roller_id == BARE_NUMBERS)]
 
 
 def _banner(app: App, table: Table, setup: Setup) -> Banner | None:
     opposition = derive.opposition_of(table, app.library)
     if setup.rival:
         pieces = Piece("Contest: "), _name(setup.who or "you"), Piece(" against "), _name(setup.rival), Piece(".")
-        return Banner(pieces, "table.joining.end_contest", "End the contest")
+        return Banner(pieces, "table.participants.end_contest", "End the contest")
     if setup.challenge or table.scene:
         return None
     if opposition.is_hidden:
@@ -226,9 +239,9 @@ def _banner(app: App, table: Table, setup: Setup) -> Banner | None:
         line = opposition_line(derive.opposition_alone(table.rules, opposition))
         facing = Piece("Against "), _name(opposition.name), Piece(f", {line}.")
         return Banner(facing, "table.party.leave", f"Leave {opposition.name}")
-    if table.seat == BARE_NUMBERS and setup.who and setup.game.terms:
+    if table.roller_id == BARE_NUMBERS and setup.who and setup.game.terms:
         attempt = f" is about to try: {setup.name}." if setup.name else " is about to try."
-        return Banner((_name(setup.who), Piece(attempt)), "table.joining.begin", "Join in", closes=False)
+        return Banner((_name(setup.who), Piece(attempt)), "table.participants.begin", "Join in", closes=False)
     return None
 
 
@@ -237,7 +250,7 @@ def _name(text: str) -> Piece:
 
 
 def _title(table: Table) -> str:
-    who = table.roller.name if table.seat == BARE_NUMBERS else ""
+    who = table.roller.name if table.roller_id == BARE_NUMBERS else ""
     return ": ".join(name for name in (who, table.roller.notation_name or table.circumstances.name) if name)
 
 
@@ -246,18 +259,18 @@ def _extras(app: App, table: Table, setup: Setup) -> Extras:
     can_be_secret = derive.can_be_secret(setup)
     has_bonus = game.has_margin and (table.roller.bonus or not (game.difficulty or setup.challenge))
     owners = []
-    if game.terms and table.seat != BARE_NUMBERS:
+    if game.terms and table.roller_id != BARE_NUMBERS:
         usual = terms.usual_owner(table, 0)
         owners = [Option(owner, owner_name(owner, setup.who), owner is usual) for owner in terms.possible_owners(table)]
     return Extras(
-        stats=_stat_grid(setup) if has_roller and table.seat == BARE_NUMBERS else None,
+        stats=_stat_grid(setup) if has_roller and table.roller_id == BARE_NUMBERS else None,
         owners=owners,
         has_terms=game.terms,
         sides=SIDES if can_be_secret or table.side is not RolledHere.BOTH else {},
         side=table.side,
         name=None if setup.challenge else table.circumstances.name,
         bonus=table.roller.bonus if has_bonus and has_roller else None,
-        saves_for=table.seat if has_roller else "",
+        saves_for=table.roller_id if has_roller else "",
         shows_odds=app.prefs.odds,
     )
 

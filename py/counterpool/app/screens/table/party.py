@@ -2,23 +2,23 @@
 
 from dataclasses import dataclass
 
-from counterpool.app import staging
 from counterpool.app.runtime.actions import action
 from counterpool.app.runtime.rendering import View
 from counterpool.app.runtime.routes import Route
-from counterpool.app.screens.parts import boxes
-from counterpool.app.screens.parts.choices import Option
-from counterpool.app.screens.table.rolling import IN_HAND
+from counterpool.app.screens.components import notation_fields
+from counterpool.app.screens.components.choices import Option
+from counterpool.app.screens.table.rolling import CURRENT_NOTATION
+from counterpool.app.services import scenes
 from counterpool.app.state import App
-from counterpool.formats.things import CHARACTER, OPPONENT
-from counterpool.play import derive, seating
-from counterpool.play.campaign import NO_PARTY
-from counterpool.play.character import Character, SavedRoll
-from counterpool.play.opponent import Opponent
-from counterpool.play.parts import BARE_NUMBERS
-from counterpool.play.rules import belongs
-from counterpool.rules import checks
-from counterpool.rules.errors import CounterpoolError
+from counterpool.formats.entities import CHARACTER, OPPONENT
+from counterpool.play.campaign.campaign import NO_PARTY
+from counterpool.play.campaign.character import Character, SavedRoll
+from counterpool.play.campaign.opponent import Opponent
+from counterpool.play.table import derive, editing
+from counterpool.play.table.parts import BARE_NUMBERS
+from counterpool.play.table.rules import belongs
+from counterpool.validation import checks
+from counterpool.validation.errors import CounterpoolError
 from counterpool.words.setups import opponent_number
 
 RECENT_CHARACTERS = 24
@@ -41,10 +41,10 @@ class OpponentsDialog:
         return OpponentsView(app.game.name, options)
 
 
-def seat(app: App, character_id: str) -> None:
+def choose_roller(app: App, character_id: str) -> None:
     """Put a character at the table, facing whatever was there, in a game that suits their sheet."""
-    sheet = app.things.need(CHARACTER, character_id)
-    if not app.seats.may_change(character_id):
+    sheet = app.entities.need(CHARACTER, character_id)
+    if not app.memberships.may_change(character_id):
         raise CounterpoolError(f"{sheet.name} is someone else’s to play.")
     if not belongs(sheet.game, app.game):
         app.play(app.library.need(sheet.game))
@@ -52,7 +52,7 @@ def seat(app: App, character_id: str) -> None:
     if is_from_elsewhere and not (app.table.scene or app.table.opposition.challenge):
         app.play_campaign(app.campaigns.or_first(sheet.campaign, app.game))
     rival = app.setup.rival
-    app.set_table(seating.seated(app.table, character_id, app.library))
+    app.set_table(editing.with_roller_id(app.table, character_id, app.library))
     if rival and not app.setup.rival:
         app.say(f"{sheet.name} is rolling now, so the contest against them is over.")
     others = [key for key in app.recent.characters if key != character_id]
@@ -62,41 +62,41 @@ def seat(app: App, character_id: str) -> None:
 @action
 def choose(app: App, value: str) -> None:
     if value == BARE_NUMBERS:
-        app.set_table(seating.seated(app.table, BARE_NUMBERS, app.library))
+        app.set_table(editing.with_roller_id(app.table, BARE_NUMBERS, app.library))
     else:
-        seat(app, value)
+        choose_roller(app, value)
 
 
 @action
 def play(app: App, character: str) -> None:
-    seat(app, character)
+    choose_roller(app, character)
     app.go(Route.TABLE)
 
 
 @action
 def pick(app: App, trait: str, value: bool) -> None:
-    app.set_table(seating.with_pick(app.table, trait, value))
+    app.set_table(editing.with_pick(app.table, trait, value))
 
 
 @action
 def recall(app: App, name: str) -> None:
-    for saved in app.things.need(CHARACTER, app.table.seat).rolls:
+    for saved in app.entities.need(CHARACTER, app.table.roller_id).rolls:
         if saved.name == name:
-            boxes.forget(app, IN_HAND)
-            app.set_table(seating.recalled(app.table, saved))
+            notation_fields.forget(app, CURRENT_NOTATION)
+            app.set_table(editing.recalled(app.table, saved))
 
 
 @action
 def save_roll(app: App, name: str) -> None:
     table, name = app.table, checks.text(name, "The roll’s name", required=True)
-    sheet = app.things.need(CHARACTER, table.seat)
+    sheet = app.entities.need(CHARACTER, table.roller_id)
     picks = tuple(trait.id for trait in sheet.traits if trait.id in table.roller.picks)
     saved = SavedRoll(name, picks, table.roller.stat, _own_dice(app, sheet))
     if table.roller.notation:
         saved = SavedRoll(name, notation=table.roller.notation)
-    app.things.put(CHARACTER, table.seat, sheet.with_roll(saved))
+    app.entities.put(CHARACTER, table.roller_id, sheet.with_roll(saved))
     if saved.dice or saved.notation:
-        app.set_table(seating.recalled(table, saved))
+        app.set_table(editing.recalled(table, saved))
     app.say(f"Saved “{name}” on {sheet.name}’s sheet.", undo=True)
 
 
@@ -104,12 +104,12 @@ def _own_dice(app: App, sheet: Character) -> tuple[tuple[str, int], ...]:
     """Where the pools and numbers at the table differ from the sheet's, leaving talents' dice aside."""
     roller = app.table.roller
     on_the_sheet, here = sheet.dice(app.game, roller.stat), derive.sheets_dice(roller, sheet, app.game)
-    return tuple((dial, value) for dial, value in here.items() if value != on_the_sheet[dial])
+    return tuple((parameter, value) for parameter, value in here.items() if value != on_the_sheet[parameter])
 
 
 @action
 def new_scene(app: App) -> None:
-    staging.give_talents_back(app)
+    scenes.give_talents_back(app)
     app.say("A new scene: everyone has their talents back.", undo=True)
 
 
@@ -120,10 +120,10 @@ def opponents(app: App) -> None:
 
 @action
 def face(app: App, opponent: str) -> None:
-    before, faced = app.table.opposition, app.things.need(OPPONENT, opponent)
+    before, faced = app.table.opposition, app.entities.need(OPPONENT, opponent)
     if app.scene and faced.scene != app.table.scene:
         opponent = _in_the_scene(app, opponent, faced)
-    app.set_table(seating.facing(app.table, opponent, app.things.need(OPPONENT, opponent)))
+    app.set_table(editing.facing(app.table, opponent, app.entities.need(OPPONENT, opponent)))
     app.dialog = None
     if before.modifiers or before.rival or before.challenge:
         app.say(f"{faced.name} takes the place of the opposition that you had.", undo=True)
@@ -134,15 +134,15 @@ def face(app: App, opponent: str) -> None:
 def _in_the_scene(app: App, saved_id: str, saved: Opponent) -> str:
     """A saved opponent joins the user's own scene. Someone else's scene is left for them."""
     if app.scene and app.scene.is_anothers:
-        app.set_table(seating.in_scene(app.table, "", app.library))
+        app.set_table(editing.in_scene(app.table, "", app.library))
         return saved_id
     namesakes = [key for key, foe in app.campaigns.foes(app.table.scene).items() if foe.name == saved.name]
-    return namesakes[0] if namesakes else staging.bring(app, app.table.scene, saved_id)
+    return namesakes[0] if namesakes else scenes.bring(app, app.table.scene, saved_id)
 
 
 @action
 def leave(app: App) -> None:
     """Stop facing a challenge or a named opponent."""
     name = app.table.opposition.name
-    app.set_table(seating.unlabelled(app.table, app.library)._replace(linked_setting=False))
+    app.set_table(editing.unlabelled(app.table, app.library)._replace(linked_setting=False))
     app.say(f"Left {name}.", undo=True)

@@ -5,11 +5,11 @@ from itertools import islice
 
 from counterpool.app.runtime.actions import action
 from counterpool.app.runtime.rendering import View
-from counterpool.app.screens.parts.choices import Option, game_names
+from counterpool.app.screens.components.choices import Option, game_names
 from counterpool.app.state import App
 from counterpool.formats.catalog import built_in, founding_games
-from counterpool.rules import checks
 from counterpool.rules.game import Game
+from counterpool.validation import checks
 from counterpool.words.names import sort_key, unaccented
 
 AT_THE_TABLE = 3  # besides the founding games

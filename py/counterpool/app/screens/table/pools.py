@@ -3,12 +3,12 @@
 from counterpool.app.runtime.actions import action
 from counterpool.app.runtime.routes import Route
 from counterpool.app.state import App
-from counterpool.play import seating
-from counterpool.play.parts import BARE_NUMBERS, RolledHere
-from counterpool.rules import checks
-from counterpool.rules.errors import series
+from counterpool.play.table import editing
+from counterpool.play.table.parts import BARE_NUMBERS, RolledHere
 from counterpool.rules.game import checked
-from counterpool.rules.pools import Dial
+from counterpool.rules.pools import Parameter
+from counterpool.validation import checks
+from counterpool.validation.errors import series
 
 
 @action
@@ -16,7 +16,7 @@ def game(app: App, value: str) -> None:
     if value != app.game.id:
         app.play(app.library.need(value))
     if app.table.roller.notation:
-        app.set_table(seating.with_notation(app.table, ""))
+        app.set_table(editing.with_notation(app.table, ""))
     app.effects.reveal("result")
 
 
@@ -29,19 +29,19 @@ def play(app: App, game: str) -> None:
 @action
 def size(app: App, pool: str, value: str) -> None:
     """What a pool has by hand: for a character, their temporary dice."""
-    dial = _dial(app, pool)
-    app.set_table(seating.with_size(app.table, dial, checked(dial, value), app.library))
+    parameter = _parameter(app, pool)
+    app.set_table(editing.with_size(app.table, parameter, checked(parameter, value), app.library))
 
 
 @action
 def total(app: App, pool: str, value: str) -> None:
-    dial = _dial(app, pool)
-    app.set_table(seating.with_total(app.table, dial, checked(dial, value), app.library))
+    parameter = _parameter(app, pool)
+    app.set_table(editing.with_total(app.table, parameter, checked(parameter, value), app.library))
 
 
-def _dial(app: App, dial_id: str) -> Dial:
-    dials = {dial.id: dial for dial in app.table.rules.shown.dials}
-    return dials[checks.choice(dial_id, f"{app.game.name} pool", dials)]
+def _parameter(app: App, parameter_id: str) -> Parameter:
+    parameters = {parameter.id: parameter for parameter in app.table.rules.shown.parameters}
+    return parameters[checks.choice(parameter_id, f"{app.game.name} pool", parameters)]
 
 
 @action
@@ -65,7 +65,7 @@ def difficulty(app: App, value: str) -> None:
 
 def _set_difficulty(app: App, number: int, *, fixed: bool) -> None:
     before = app.table.opposition.modifiers
-    app.set_table(seating.with_difficulty(app.table, number, app.library, fixed=fixed))
+    app.set_table(editing.with_difficulty(app.table, number, app.library, fixed=fixed))
     if before and not app.table.opposition.modifiers:
         names = series(modifier.name or "a term" for modifier in before)
         app.say(f"Difficulty {number} takes the place of {names}.", undo=True)
@@ -75,7 +75,7 @@ def _set_difficulty(app: App, number: int, *, fixed: bool) -> None:
 def stat(app: App, stat: str) -> None:
     """Name the stat. With bare numbers, naming the same one again takes the name away."""
     table, name = app.table, checks.text(stat, "The stat")
-    if table.seat == BARE_NUMBERS and name == table.roller.stat:
+    if table.roller_id == BARE_NUMBERS and name == table.roller.stat:
         name = ""
     app.set_table(table.with_roller(table.roller._replace(stat=name)))
 
@@ -87,7 +87,7 @@ def bonus(app: App, value: str) -> None:
 
 @action
 def name(app: App, value: str) -> None:
-    app.set_table(seating.named(app.table, checks.text(value, "The roll’s name")))
+    app.set_table(editing.named(app.table, checks.text(value, "The roll’s name")))
 
 
 @action
@@ -102,5 +102,5 @@ def side(app: App, value: RolledHere) -> None:
 
 @action
 def clear(app: App) -> None:
-    app.set_table(seating.cleared(app.table))
+    app.set_table(editing.cleared(app.table))
     app.say("Cleared the pools.", undo=True)

@@ -6,25 +6,26 @@ from typing import NamedTuple
 
 from counterpool.app.runtime.actions import Form, action
 from counterpool.app.runtime.rendering import View
-from counterpool.app.screens.parts.faces import Face, Symbol, face_of, key_to
-from counterpool.app.screens.table import again, rolling, secret
+from counterpool.app.screens.components import second_throws
+from counterpool.app.screens.components.faces import Face, Symbol, face_of, key_to
+from counterpool.app.screens.table import rolling, secret
 from counterpool.app.state import App
 from counterpool.formats.typed import read_dice, read_pool, read_throws, write_dice, write_pool
-from counterpool.play import derive
-from counterpool.play.facts import Threw
-from counterpool.play.rethrows import Rethrow
-from counterpool.play.roll import Roll, Throw
-from counterpool.play.setup import Setup
-from counterpool.rules import checks
-from counterpool.rules.errors import CounterpoolError
+from counterpool.notation.adding import THROWS
+from counterpool.notation.expression import Notation
+from counterpool.play.facts.fact import Threw
+from counterpool.play.table import derive
+from counterpool.play.table.rethrows import Rethrow
+from counterpool.play.table.roll import Roll, Throw
+from counterpool.play.table.setup import Setup
 from counterpool.rules.faces import face_table
 from counterpool.rules.game import Game
-from counterpool.rules.notation.adding import THROWS
-from counterpool.rules.notation.expression import Notation
 from counterpool.rules.pools import Pool, Sizes
 from counterpool.rules.rolling import roll_faces
 from counterpool.rules.scoring import Dice
 from counterpool.rules.sizes import dice_behind, picked_up
+from counterpool.validation import checks
+from counterpool.validation.errors import CounterpoolError
 from counterpool.words.faces import typed_face
 from counterpool.words.numbers import count
 
@@ -111,7 +112,7 @@ def begin(app: App) -> None:
 
 @action
 def second(app: App, kind: Rethrow) -> None:
-    roll, (offer, handful) = rolling.current(app), again.picked_up(app, kind)
+    roll, (offer, handful) = rolling.current(app), second_throws.picked_up(app, kind)
     pools = [pool for pool in roll.game.pools if pool.id in handful.dice]
     app.dialog = RealDialog(
         roll.setup, pools, handful.dice, second=(kind, roll.throws), title=f"{offer.name}: the new faces"
@@ -150,7 +151,7 @@ def use(app: App, form: Form, line: str = "") -> None:
         kind, throws = dialog.second
         if rolling.current(app).throws != throws:
             raise CounterpoolError("Those dice have been thrown again since, in another tab.")
-        again.throw(app, kind, real)
+        second_throws.throw(app, kind, real)
     elif real:
         planned = app.setup
         rolling.throw(app, real)

@@ -3,15 +3,15 @@
 from dataclasses import replace
 from typing import NamedTuple
 
-from counterpool.app.screens.parts import handing
-from counterpool.app.screens.parts.dice import Explanation, explain
-from counterpool.app.screens.parts.totals import explain_total
-from counterpool.app.screens.table import again, marks, sending
-from counterpool.app.screens.table.marks import DueOffer, Mark
+from counterpool.app.screens.components import marks, second_throws, share_payload
+from counterpool.app.screens.components.dice import Explanation, explain
+from counterpool.app.screens.components.marks import ConsequenceOffer, Mark
+from counterpool.app.screens.components.totals import explain_total
+from counterpool.app.screens.table import sending
 from counterpool.app.screens.table.sending import Sending
 from counterpool.app.state import App
-from counterpool.play.roll import Roll
-from counterpool.rules.notation.expression import Notation
+from counterpool.notation.expression import Notation
+from counterpool.play.table.roll import Roll
 
 
 class Next(NamedTuple):
@@ -23,15 +23,15 @@ class Next(NamedTuple):
 
 
 class Result(NamedTuple):
-    again: again.Again
+    again: second_throws.Again
     next: list[Next]
     explanation: Explanation | None
     note: str | None  # None for a roll that is in no log
     other_notes: tuple[str, ...]
     can_share: bool
-    shareable: handing.Ready | None
+    shareable: share_payload.Ready | None
     marks: list[Mark]
-    dues: list[DueOffer]
+    pending_consequences: list[ConsequenceOffer]
     sending: Sending | None
     is_waiting: bool  # for the game master's phone
 
@@ -41,25 +41,25 @@ def shown(app: App) -> Result | None:
         return None
     explanation = explanation_of(app, roll)
     entry = None if app.guest_roll else app.ledger.shown
-    is_a_players = app.seats.as_player(roll.occasion.campaign) is not None
+    is_a_players = app.memberships.as_player(roll.context.campaign) is not None
     return Result(
         is_waiting=is_a_players and bool(roll.missing) and not (roll.spoken or roll.is_game_masters),
         marks=marks.marks_of(app, entry) if entry else [],
-        dues=marks.offers_for(app, roll.id),
+        pending_consequences=marks.offers_for(app, roll.id),
         sending=sending.shown(app, entry) if entry and not app.device.embedded else None,
-        again=_without_prompt(again.shown(app, roll)) if is_a_players else again.shown(app, roll),
+        again=_without_prompt(second_throws.shown(app, roll)) if is_a_players else second_throws.shown(app, roll),
         next=[] if is_a_players else _next(roll),
         explanation=explanation,
         note=None if app.guest_roll else roll.note,
         other_notes=roll.notes[:-1],
         can_share=not roll.missing,
-        shareable=None if roll.missing else handing.ready(app, replace(roll, notes=()) if roll.notes else roll),
+        shareable=None if roll.missing else share_payload.ready(app, replace(roll, notes=()) if roll.notes else roll),
     )
 
 
-def _without_prompt(shown: again.Again) -> again.Again:
+def _without_prompt(shown: second_throws.Again) -> second_throws.Again:
     """At a live table there is nothing to say aloud."""
-    return shown._replace(told=shown.told._replace(prompt=""))
+    return shown._replace(display=shown.display._replace(prompt=""))
 
 
 def explanation_of(app: App, roll: Roll) -> Explanation | None:

@@ -3,11 +3,11 @@
 from typing import NamedTuple
 
 from counterpool.app.runtime.actions import action
-from counterpool.app.screens.parts.choices import Option
+from counterpool.app.screens.components.choices import Option
 from counterpool.app.state import App
-from counterpool.play import derive, seating
-from counterpool.play.parts import BARE_NUMBERS
-from counterpool.play.tracks import Track
+from counterpool.play.campaign.tracks import Track
+from counterpool.play.table import derive, editing
+from counterpool.play.table.parts import BARE_NUMBERS
 from counterpool.words.setups import opposition_line
 
 FOES_AT_THE_TABLE = 6
@@ -36,16 +36,18 @@ def shown(app: App) -> InScene | None:
         id=table.scene,
         name=scene.name,
         call=opposition.call,
-        against=faced.name if faced else opposition.name if app.seat else "",
+        against=faced.name if faced else opposition.name if app.membership else "",
         strength=opposition_line(derive.opposition_alone(table.rules, opposition)) if faced else "",
         clock=faced.clock if faced else None,
         foes=options if has_a_choice else [],
-        who=table.roller.name if table.seat == BARE_NUMBERS and not app.seats.as_player(scene.campaign) else None,
+        who=table.roller.name
+        if table.roller_id == BARE_NUMBERS and not app.memberships.as_player(scene.campaign)
+        else None,
     )
 
 
 @action
 def leave(app: App) -> None:
     if scene := app.scene:
-        app.set_table(seating.in_scene(app.table, "", app.library))
+        app.set_table(editing.in_scene(app.table, "", app.library))
         app.say(f"Rolls no longer go into {scene.name}.", undo=True)

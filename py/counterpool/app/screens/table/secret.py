@@ -4,13 +4,13 @@ from dataclasses import dataclass
 
 from counterpool.app.runtime.actions import action
 from counterpool.app.runtime.rendering import View
-from counterpool.app.screens.parts.choices import Option
+from counterpool.app.screens.components.choices import Option
 from counterpool.app.screens.table import rolling
 from counterpool.app.state import App
 from counterpool.formats import spoken
-from counterpool.play.facts import Spoke
-from counterpool.play.roll import Report, Roll, Verdict
-from counterpool.rules.errors import CounterpoolError
+from counterpool.play.facts.fact import Spoke
+from counterpool.play.table.roll import Report, Roll, Verdict
+from counterpool.validation.errors import CounterpoolError
 from counterpool.words.rolls import said
 from counterpool.words.setups import outcome_name
 

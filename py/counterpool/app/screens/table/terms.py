@@ -4,14 +4,14 @@ from dataclasses import dataclass
 
 from counterpool.app.runtime.actions import action
 from counterpool.app.runtime.rendering import View
-from counterpool.app.screens.parts.choices import Option
+from counterpool.app.screens.components.choices import Option
 from counterpool.app.state import App
 from counterpool.formats.ids import new_id
-from counterpool.play import derive, terms
-from counterpool.play.parts import Modifier
-from counterpool.play.setup import Owner, Term
-from counterpool.rules import checks
-from counterpool.rules.errors import CounterpoolError, series
+from counterpool.play.table import derive, terms
+from counterpool.play.table.parts import Modifier
+from counterpool.play.table.setup import Owner, Term
+from counterpool.validation import checks
+from counterpool.validation.errors import CounterpoolError, series
 from counterpool.words.numbers import signed
 from counterpool.words.setups import owner_name, setup_line
 

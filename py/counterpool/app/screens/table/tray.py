@@ -5,16 +5,16 @@ from typing import NamedTuple
 
 from counterpool.app.runtime.actions import action
 from counterpool.app.runtime.jobs import Task
-from counterpool.app.screens.parts.dice import Told, tell
-from counterpool.app.screens.parts.faces import shape_of
-from counterpool.app.screens.parts.sizing import ROOM, die_size
-from counterpool.app.screens.table.controls import Pools
+from counterpool.app.screens.components.dice import RollDisplay, display_of
+from counterpool.app.screens.components.faces import shape_of
+from counterpool.app.screens.components.pool_controls import Pools
+from counterpool.app.screens.components.sizing import ROOM, die_size
 from counterpool.app.state import App
 from counterpool.app.storage import logbook
-from counterpool.play import derive
-from counterpool.play.entries import Entry
-from counterpool.play.roll import Roll
-from counterpool.rules.notation.expression import Notation, dice_in
+from counterpool.notation.expression import Notation, dice_in
+from counterpool.play.campaign.log_entry import LogEntry
+from counterpool.play.table import derive
+from counterpool.play.table.roll import Roll
 from counterpool.rules.sizes import picked_up
 from counterpool.words import rolls
 
@@ -31,12 +31,12 @@ class Handful(NamedTuple):
 
 
 class Recent(NamedTuple):
-    told: Told
+    display: RollDisplay
     brief: str
 
 
 class Kept(NamedTuple):
-    entry: Entry
+    entry: LogEntry
     recent: Recent
 
 
@@ -64,14 +64,14 @@ def in_hand(app: App) -> list[Handful]:
     return [handful for handful in handfuls if handful.dice]
 
 
-def size_of_dice(told: Told | None, handfuls: list[Handful], pools: Pools) -> int:
+def size_of_dice(display: RollDisplay | None, handfuls: list[Handful], pools: Pools) -> int:
     """They grow into the room that a game with few controls leaves."""
     rows = len(pools.rows) + 2 * bool(pools.columns) + (pools.difficulty is not None)
     is_plain = not (pools.sheet or pools.challenge or pools.is_compact)
     room = ROOM + (ROW_HEIGHT * min(2, max(0, USUAL_ROWS - rows)) if is_plain else 0)
-    if told is None:
+    if display is None:
         return die_size([handful.dice for handful in handfuls], room - INSTRUCTIONS_HEIGHT)
-    return die_size([len(hand.faces) for hand in told.hands], room)
+    return die_size([len(hand.faces) for hand in display.hands], room)
 
 
 def come_back(app: App) -> None:
@@ -94,39 +94,41 @@ def latest(app: App) -> list[Recent]:
 
 def _notice_changes(app: App, memory: Lately) -> None:
     campaign, shown = app.campaigns.current(app.game), app.ledger.shown
-    stirred, app.ledger.stirred = app.ledger.stirred, set()
+    changed_rolls, app.ledger.changed_rolls = app.ledger.changed_rolls, set()
     if shown and not shown.is_struck:
-        stirred.discard(shown.roll.id)
-    if campaign != memory.campaign or any(app.seats.has_rolled(roll_id, campaign) for roll_id in stirred):
+        changed_rolls.discard(shown.roll.id)
+    if campaign != memory.campaign or any(app.memberships.has_rolled(roll_id, campaign) for roll_id in changed_rolls):
         memory.campaign = campaign
         memory.doubt()
 
 
-def _is_wanted(app: App, entry: Entry) -> bool:
+def _is_wanted(app: App, entry: LogEntry) -> bool:
     roll, campaigns = entry.roll, app.campaigns
     campaign = campaigns.current(app.game)
-    if roll.setup.is_notation and not roll.occasion.campaign:  # It names no game.
+    if roll.setup.is_notation and not roll.context.campaign:  # It names no game.
         is_here = campaign == campaigns.first(app.game)
     else:
         is_here = campaigns.has_roll(roll, app.game)
-    return is_here and not entry.is_struck and app.seats.has_rolled(roll.id, campaign)
+    return is_here and not entry.is_struck and app.memberships.has_rolled(roll.id, campaign)
 
 
-def _kept(memory: Lately, entry: Entry) -> Kept:
+def _kept(memory: Lately, entry: LogEntry) -> Kept:
     known, roll = memory.rolls.get(entry.roll.id), entry.roll
-    return Kept(entry, known.recent if known and known.entry.roll is roll else Recent(tell(roll), rolls.brief(roll)))
+    return Kept(
+        entry, known.recent if known and known.entry.roll is roll else Recent(display_of(roll), rolls.brief(roll))
+    )
 
 
-def told_of(app: App, roll: Roll) -> Told:
+def display_for(app: App, roll: Roll) -> RollDisplay:
     """The roll on show is drawn at every tap, and worked out only once."""
     known = app.memory(Lately).rolls.get(roll.id)
-    return known.recent.told if known and known.entry.roll is roll else tell(roll)
+    return known.recent.display if known and known.entry.roll is roll else display_of(roll)
 
 
-def _from_the_log(app: App) -> Task[list[Entry]]:
-    found: list[Entry] = []
+def _from_the_log(app: App) -> Task[list[LogEntry]]:
+    found: list[LogEntry] = []
 
-    def take(place: str, entry: Entry) -> bool:
+    def take(place: str, entry: LogEntry) -> bool:
         if _is_wanted(app, entry):
             found.append(entry)
         return len(found) == LATEST

@@ -1,0 +1,70 @@
+"""A character's slide: where they stand, and every slip and redemption with the roll that caused it."""
+
+from typing import NamedTuple
+
+from counterpool.app.runtime.jobs import Task
+from counterpool.app.screens.components.drawing import Drawing, draw
+from counterpool.app.screens.components.last_answer import last_answer
+from counterpool.app.screens.components.summary_cards import End
+from counterpool.app.state import App
+from counterpool.app.storage import logbook
+from counterpool.play.campaign import corruption_history
+from counterpool.play.campaign.character import Character
+from counterpool.play.campaign.corruption import Price, price_in
+from counterpool.play.campaign.log_entry import LogEntry
+from counterpool.rules.game import Game
+from counterpool.words.corruption_history import corruption_plot, step_line
+from counterpool.words.story_rolls import outcome_line
+from counterpool.words.times import when
+
+STEPS_CHARTED = 40
+
+
+class Line(NamedTuple):
+    text: str
+    time: str
+    roll: str
+    cause: str
+
+
+class Past(NamedTuple):
+    chart: Drawing
+    lines: list[Line]  # the latest first
+
+
+class CorruptionPanel(NamedTuple):
+    kept: End
+    lost: End
+    has_fallen: bool
+    past: Past | None
+
+
+def shown(app: App, character_id: str, sheet: Character, game: Game) -> CorruptionPanel | None:
+    if (price := price_in(game)) is None:
+        return None
+    kept, lost = (End(end.name, game.pool(end.pool).colour, end.level(sheet)) for end in price)
+    past = last_answer(app, "slide", (character_id, game), lambda: _past(app, character_id, game, price))
+    return CorruptionPanel(kept, lost, price.has_felled(sheet), past)
+
+
+def _past(app: App, character_id: str, game: Game, price: Price) -> Task[Past | None]:
+    steps = corruption_history.steps((yield from logbook.facts_about(app.store, character_id, but_marks=True)), price)
+    if not steps:
+        return None
+    causes = yield from logbook.entries(app.store, [step.roll for step in steps if step.roll])
+    name, charted = app.marking.name(character_id), steps[-STEPS_CHARTED:]
+    lines = [
+        Line(
+            text=step_line(name, step, price),
+            time=when(step.time, app.device.zone),
+            roll=step.roll if step.roll in causes else "",
+            cause=_cause(app, causes[step.roll]) if step.roll in causes else "",
+        )
+        for step in reversed(steps)
+    ]
+    return Past(draw(corruption_plot(charted, game, skipped=len(steps) - len(charted))), lines)
+
+
+def _cause(app: App, entry: LogEntry) -> str:
+    where = ", ".join(filter(None, [app.marking.name(entry.roll.context.scene), entry.roll.setup.name]))
+    return ": ".join(filter(None, [where, outcome_line(entry)]))

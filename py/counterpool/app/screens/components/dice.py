@@ -1,0 +1,233 @@
+"""A roll, ready to be drawn."""
+
+from collections.abc import Collection
+from contextlib import suppress
+from fractions import Fraction
+from typing import NamedTuple
+
+from counterpool.app.screens.components.faces import Face, Sway, Symbol, face_of, key_to, notation_faces
+from counterpool.app.screens.components.sizing import die_size
+from counterpool.notation.adding import Total
+from counterpool.notation.expression import Notation, dice_in
+from counterpool.play.table.roll import Roll, Throw
+from counterpool.rules.again import Spot
+from counterpool.rules.faces import face_table
+from counterpool.rules.formulas.tree import Reading, Source, readings_in
+from counterpool.rules.game import Game, is_stat_pool
+from counterpool.rules.pools import TOTAL, Pool
+from counterpool.rules.scoring import Dice, DiceReadings, deciding_dice, readings_of
+from counterpool.validation.errors import WorkLimitError
+from counterpool.words import primer, results, rolls
+from counterpool.words.rulebook import why_outcome
+from counterpool.words.shares import outcome_shares
+
+
+class Hand(NamedTuple):
+    name: str
+    colour: str
+    faces: list[Face]
+    hits: int | None = None  # None where the dice do not hit
+    real: bool = False
+    dominant: bool = False
+    pool: str = ""
+
+
+class Earlier(NamedTuple):
+    """How the dice lay before a second throw, with those that it took struck out."""
+
+    title: str
+    hands: list[Hand]
+
+
+class Raised(NamedTuple):
+    name: str
+    tone: str
+
+
+class RollDisplay(NamedTuple):
+    id: str
+    throws: int
+    caption: str
+    prompt: str
+    headline: str
+    tone: str
+    detail: str
+    hands: list[Hand]
+    earlier: list[Earlier]
+    flags: list[Raised]
+    key: list[Symbol]
+    gloss: str  # what the outcome and the flags mean
+    dominance: str
+    meaning: str
+    colour: str
+    legend: str
+    size: int  # of its dice, in a tray
+
+
+class Explanation(NamedTuple):
+    why: str
+    subject: str  # of the sentence that gives its chance
+    chance: Fraction | None
+
+
+def display_of(roll: Roll) -> RollDisplay:
+    dominant, outcome = roll.dominant, roll.outcome
+    tone = "total" if roll.setup.is_notation else "aloud"
+    if outcome:
+        tone = "good" if outcome.success else "bad"
+    raised = results.raised(roll.result)
+    hands = _terms(roll) if roll.setup.is_notation else _hands(roll)
+    return RollDisplay(
+        legend="" if roll.setup.is_notation else primer.legend(roll.game),
+        size=die_size([len(hand.faces) for hand in hands]),
+        id=roll.id,
+        throws=len(roll.second_throws),
+        caption=" · ".join(name for name in (roll.setup.who, roll.setup.name) if name),
+        prompt=rolls.prompt(roll),
+        headline=rolls.headline(roll),
+        tone=tone,
+        detail=rolls.detail(roll),
+        hands=hands,
+        earlier=[_earlier(roll, before, throw) for before, throw in roll.second_throws],
+        flags=[Raised(name, "good" if flag.is_good else "bad") for flag, name in raised],
+        key=key_to(roll.game, _letters(roll)),
+        gloss=" ".join(filter(None, [outcome and outcome.meaning, *(flag.meaning for flag, _ in raised)])),
+        dominance=rolls.dominance(roll),
+        meaning=rolls.meaning(roll),
+        colour=dominant.colour if dominant else "",
+    )
+
+
+def special_dice(game: Game) -> list[Hand]:
+    """Every side of each die that is not numbered from 1."""
+
+    def sides(pool: Pool) -> list[Face]:
+        table = face_table(game, pool, game.starting | {pool.id: 1})
+        return [face_of(game, pool, table, face) for face in pool.faces]
+
+    return [Hand(pool.name, pool.colour, sides(pool)) for pool in game.pools if not pool.is_numbered]
+
+
+def _letters(roll: Roll) -> str:
+    pools = [pool for pool in roll.game.pools if pool.symbols]
+    return "".join(pool.symbols[face - 1] for pool in pools for face in roll.faces.get(pool.id, ()))
+
+
+def with_choices(display: RollDisplay, free: Collection[Spot], chosen: Collection[Spot]) -> RollDisplay:
+    """With some of the dice there to be tapped."""
+
+    def marked(hand: Hand) -> Hand:
+        spots = [((hand.pool, face.place), face) for face in hand.faces]
+        return hand._replace(
+            faces=[face._replace(is_chosen=spot in chosen) if spot in free else face for spot, face in spots]
+        )
+
+    return display._replace(hands=list(map(marked, display.hands)))
+
+
+def explain(roll: Roll, *, odds: bool) -> Explanation | None:
+    """The chance is of the roll as it was set up, so it is not given once the player has chosen a second throw."""
+    if roll.missing or not roll.outcome:
+        return None
+    why, setup = results.why_dominant(roll.result), roll.setup
+    if roll.result.flags or not roll.game.is_plain:
+        why = f"{why_outcome(roll.result)} {why}".strip()
+    if odds and roll.unchosen is roll.result and setup.quick_success is not None:
+        if not roll.game.is_plain:
+            with suppress(WorkLimitError):
+                return Explanation(
+                    why, f"“{roll.outcome.name}”", outcome_shares(roll.game, setup.outcomes)[roll.outcome.id]
+                )
+        elif roll.outcome.success:
+            return Explanation(why, "A result at least this good", setup.margins.at_least(roll.result.margin))
+        else:
+            return Explanation(why, "A result at least this bad", setup.margins.at_most(roll.result.margin))
+    return Explanation(why, "", None)
+
+
+def _hands(roll: Roll) -> list[Hand]:
+    game, readings = roll.game, readings_of(roll.result)
+    deciding, in_dominance = _deciding(roll, readings), _parts_in_dominance(roll)
+
+    def face(pool: Pool, place: int, number: int) -> Face:
+        drawn = face_of(game, pool, readings.tables[pool.id], number)
+        if place in readings.idle[pool.id]:
+            drawn = drawn.idle("dropped" if pool.empty else "cancelled")
+        elif (pool.id, number) in deciding and not pool.has_hits:
+            drawn = drawn._replace(hit=True, said="counts")
+        return drawn._replace(place=place, part=in_dominance.get((pool.id, place), Sway.NONE))
+
+    return [
+        Hand(
+            _pool_name(roll, pool),
+            pool.colour,
+            [face(pool, place, number) for place, number in enumerate(roll.faces[pool.id])],
+            hits=roll.result.hits[pool.id] if game.is_plain or (pool.has_hits and not game.names_its_hits) else None,
+            real=pool.id in roll.real,
+            dominant=pool == roll.dominant,
+            pool=pool.id,
+        )
+        for pool in game.pools
+        if roll.faces.get(pool.id)
+    ]
+
+
+def _parts_in_dominance(roll: Roll) -> dict[Spot, Sway]:
+    """Unknown while some of the dice are elsewhere."""
+    compared = {} if roll.missing else deciding_dice(roll.game, roll.faces)
+    found = {(pool, place): Sway.LEVEL for pool, places in compared.items() for place in places}
+    for (pool, places), part in zip(compared.items(), (Sway.DECIDES, Sway.BEATEN), strict=False):
+        if len(places) == max(map(len, compared.values())):
+            found[pool, places[-1]] = part
+    return found
+
+
+def _deciding(roll: Roll, readings: DiceReadings) -> set[tuple[str, int]]:
+    """The faces that the outcomes read for themselves, by pool: a highest or a lowest, or those that are added up."""
+    game = roll.game
+    if game.is_plain:
+        return set()
+    trees = [game.margin_tree, *(outcome.when.tree for outcome in game.outcomes if outcome.when)]
+    deciding_readings: set[Reading] = {reading for tree in trees for reading in readings_in(tree)}
+    faces = set()
+    for reading in deciding_readings:
+        if reading.source in (Source.HIGHEST, Source.LOWEST):
+            faces |= {(pool, readings.read(reading)) for pool in reading.pools}
+        elif reading.source is Source.TALLY and reading.id == TOTAL:
+            faces |= {(pool, face) for pool in reading.pools for face in roll.faces.get(pool, ()) if face > 0}
+    return faces
+
+
+def _pool_name(roll: Roll, pool: Pool) -> str:
+    return f"{pool.name} ({roll.setup.stat})" if roll.setup.stat and is_stat_pool(roll.game, pool.id) else pool.name
+
+
+def _earlier(roll: Roll, before: Dice, throw: Throw) -> Earlier:
+    tables = readings_of(roll.result).tables
+
+    def face(pool: Pool, place: int, number: int) -> Face:
+        drawn = face_of(roll.game, pool, tables[pool.id], number)
+        return drawn.idle(said="thrown again") if place in throw.again.get(pool.id, ()) else drawn._replace(note="")
+
+    hands = [
+        Hand(pool.name, pool.colour, [face(pool, place, number) for place, number in enumerate(before[pool.id])])
+        for pool in roll.game.pools
+        if before.get(pool.id) and pool.id in throw.faces
+    ]
+    return Earlier(f"Before {rolls.rethrow_name(roll, throw)}", hands)
+
+
+def _terms(roll: Roll) -> list[Hand]:
+    game, total = roll.game, roll.result
+    assert isinstance(game, Notation)
+    assert isinstance(total, Total)
+    return [
+        Hand(
+            f"{dice.number}d{'F' if dice.is_fudge else len(dice.faces)}",
+            ("blue", "amber", "purple", "teal")[place % 4],
+            [face for die in thrown for face in notation_faces(dice, die)],
+            real=bool(roll.real),
+        )
+        for place, (dice, thrown) in enumerate(zip(dice_in(game.expression), total.terms, strict=True))
+        if thrown
+    ]

@@ -1,0 +1,155 @@
+"""The odds shown before a roll. Each part is a job of its own, and for a usual roll is done in its first slice."""
+
+from dataclasses import replace
+from fractions import Fraction
+from typing import NamedTuple
+
+from counterpool.app.runtime.jobs import Job, Jobs
+from counterpool.app.screens.components.drawing import Drawing, draw
+from counterpool.chances import dominance, outlook
+from counterpool.chances.outlook import Chances
+from counterpool.lab.charts import tone
+from counterpool.play.table.setup import Setup
+from counterpool.validation import checks
+from counterpool.words.numbers import parts, signed
+from counterpool.words.plots import margin_plot
+from counterpool.words.setups import outcome_name
+from counterpool.words.shares import outcome_shares
+
+
+class Chance(NamedTuple):
+    name: str
+    colour: str
+    chance: Fraction
+
+
+class Band(NamedTuple):
+    """An outcome's stretch of the odds bar, in percent of its width."""
+
+    colour: str
+    start: float
+    width: float
+
+
+class Push(NamedTuple):
+    """The chances of success, and that the pool dominates, without one more die and with it."""
+
+    success: tuple[Fraction, Fraction]
+    risk: tuple[Fraction, Fraction] | None  # None until it is known, or where the pool cannot dominate
+
+
+class Forecast(NamedTuple):
+    """`again` has the chances of success and of each flag, for always taking the second throw of that name."""
+
+    success: Fraction | None  # None in a game that counts no outcome as one
+    outcomes: list[Chance]
+    bands: list[Band]
+    key: list[Chance]
+    flags: list[Chance]
+    again_name: str
+    again: list[Chance]
+    margins: list[Chance]
+    chart: Drawing | None
+    dominant: list[Chance]
+    notes: list[str]
+    push: Push | None
+
+
+def forecast(jobs: Jobs, setup: Setup) -> Forecast | None:
+    """None until the outcomes are known. `outcome_chances` then says why."""
+    game, chances = setup.game, outcome_chances(jobs, setup).value
+    if chances is None:
+        return None
+    shares = [(game.ending(outcome), share) for outcome, share in outcome_shares(game, chances).items()]
+    outcomes = [Chance(outcome_name(setup, outcome), tone(game, outcome), share) for outcome, share in shares]
+    success = outlook.success_in(game, chances)
+    can_succeed = any(outcome.success for outcome in game.outcomes)
+    dominant, flags = dominant_chances(jobs, setup), flag_chances(jobs, setup)
+    known = dominant.value or {}
+    pools = [pool for pool in game.pools if pool.id in game.contenders and pool.id in known]
+    margins = (
+        jobs.want(("margins", setup.key), lambda: outlook.margins_of(game, setup.sizes, setup.bonus)).value
+        if game.has_margin
+        else None
+    )
+    exactly = margins.chances() if margins else {}
+    by_margin = dict(zip(exactly, parts(exactly.values()), strict=True))
+    notes = [dominant.error if dominant.done else "Working out who will dominate…"]
+    notes.append(flags.error if flags.done else "Working out the flags…")
+    return Forecast(
+        success=success if can_succeed else None,
+        outcomes=outcomes,
+        bands=_bands(outcomes),
+        key=[outcome for outcome in outcomes if outcome.chance or game.is_plain]
+        if len(outcomes) > 2 or not can_succeed
+        else [],
+        flags=_flags(setup, flags.value),
+        again_name=game.again.name if game.again else "",
+        again=_always_again(jobs, setup),
+        margins=[Chance(signed(margin), "", chance) for margin, chance in by_margin.items()],
+        chart=draw(margin_plot(setup, by_margin)) if by_margin else None,
+        dominant=_as_one_whole([Chance(pool.name, pool.colour, known[pool.id]) for pool in pools]),
+        notes=list(filter(None, notes)),
+        push=_push(jobs, setup, success),
+    )
+
+
+def _as_one_whole(rows: list[Chance]) -> list[Chance]:
+    return [row._replace(chance=part) for row, part in zip(rows, parts(row.chance for row in rows), strict=True)]
+
+
+def outcome_chances(jobs: Jobs, setup: Setup) -> Job[Chances]:
+    return jobs.want(("outcomes", setup.key), lambda: outlook.outcomes(setup.game, setup.sizes, setup.bonus))
+
+
+def flag_chances(jobs: Jobs, setup: Setup) -> Job[Chances]:
+    return jobs.want(("flags", setup.key), lambda: outlook.flags(setup.game, setup.sizes, setup.bonus))
+
+
+def dominant_chances(jobs: Jobs, setup: Setup) -> Job[Chances]:
+    return jobs.want(("dominant", setup.key), lambda: dominance.dominant(setup.game, setup.sizes, setup.bonus))
+
+
+def _flags(setup: Setup, chances: Chances | None) -> list[Chance]:
+    if not chances:
+        return []
+    return [Chance(flag.name, "teal" if flag.is_good else "red", chances[flag.id]) for flag in setup.game.flags]
+
+
+def _always_again(jobs: Jobs, setup: Setup) -> list[Chance]:
+    if setup.game.again is None or setup.game.again.picks:
+        return []
+    pushed = replace(setup, again=True)
+    outcomes, before, after = (
+        outcome_chances(jobs, pushed).value,
+        flag_chances(jobs, setup).value,
+        flag_chances(jobs, pushed).value,
+    )
+    if outcomes is None:
+        return []
+    unchanged = _flags(setup, before)
+    flags = [flag for flag in _flags(setup, after) if flag not in unchanged]
+    return [Chance("Success", "teal", outlook.success_in(setup.game, outcomes)), *flags]
+
+
+def _bands(outcomes: list[Chance]) -> list[Band]:
+    bands, start = [], 0.0
+    for outcome in outcomes:
+        width = float(outcome.chance) * 100
+        bands.append(Band(outcome.colour, round(start, 2), round(width, 2)))
+        start += width
+    return bands
+
+
+def _push(jobs: Jobs, setup: Setup, success: Fraction) -> Push | None:
+    game, pool = setup.game, setup.game.push
+    if not pool or setup.sizes[pool] >= checks.MAX_DICE:
+        return None
+    pushed = setup.with_dice({pool: setup.dice.get(pool, 0) + 1})
+    if (with_one_more := outcome_chances(jobs, pushed).value) is None:
+        return None
+    before, after = dominant_chances(jobs, setup).value, dominant_chances(jobs, pushed).value
+    risk = None
+    if after and before is not None and pool in game.contenders:
+        risk = before.get(pool, Fraction()), after[pool]
+    return Push((success, outlook.success_in(game, with_one_more)), risk)

@@ -1,0 +1,60 @@
+"""A question's answer, ready to be drawn, for the lab and for an embed."""
+
+from typing import Any, NamedTuple
+
+from counterpool.app.runtime.jobs import Job
+from counterpool.app.screens.components import lab_query
+from counterpool.app.screens.components.drawing import Drawing, draw
+from counterpool.app.screens.components.tables import Tabulated, tabulate
+from counterpool.app.state import App
+from counterpool.formats.links.lab import address_of
+from counterpool.lab.charts import Grid
+from counterpool.words.findings.questions import TOPICS
+
+SHORT_TABLE = 14
+
+
+class Note(NamedTuple):
+    text: str
+    address: str
+
+
+class Folded(NamedTuple):
+    """A long table is left out until the work is done, since drawing it would slow that."""
+
+    id: str
+    title: str
+    is_open: bool
+    table: Tabulated | None
+
+
+class Shown(NamedTuple):
+    job: Job[Any]
+    finding: str
+    notes: list[Note]
+    charts: list[Drawing]
+    tables: list[Folded]
+    leads_with_chart: bool = False
+
+
+def shown(app: App, *, compact: bool = False) -> Shown:
+    query = lab_query.with_party(app)
+    job = lab_query.job_for(app, query)
+    if job.value is None or job.error:
+        return Shown(job, "", [], [], [])
+    answer, exact = TOPICS[query.question].tell(job.value), lab_query.note(app).exact
+
+    def folded(number: int, grid: Grid) -> Folded:
+        is_short = len(grid.rows) < SHORT_TABLE
+        table = tabulate(grid, fractions=exact) if job.done or is_short else None
+        is_open = number == 1 and is_short and not compact
+        return Folded(f"grid-{number}-{len(grid.head)}", grid.title, is_open, table)
+
+    return Shown(
+        job=job,
+        finding=answer.finding,
+        notes=[Note(note.text, address_of(note.chart) if note.chart else "") for note in answer.notes],
+        charts=[draw(chart, app.device.wide and not compact) for chart in answer.charts],
+        tables=[folded(number, grid) for number, grid in enumerate(answer.grids, 1)],
+        leads_with_chart=answer.leads_with_chart,
+    )

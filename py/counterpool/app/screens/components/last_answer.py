@@ -1,0 +1,25 @@
+"""Work that is done again after every change, while what it last gave stays on screen so that nothing jumps."""
+
+from collections.abc import Callable, Hashable
+from dataclasses import dataclass, field
+from typing import Any, TypeVar, cast
+
+from counterpool.app.runtime.jobs import Task
+from counterpool.app.state import App
+
+T = TypeVar("T")
+
+
+@dataclass
+class Latest:
+    by_name: dict[str, tuple[Hashable, Any]] = field(default_factory=dict)
+
+
+def last_answer(app: App, name: str, subject: Hashable, start: Callable[[], Task[T]]) -> T | None:
+    """None until it has first been done for this subject."""
+    latest = app.memory(Latest).by_name
+    job = app.jobs.want((name, subject, app.ledger.version), start)
+    if job.done:
+        latest[name] = subject, job.value
+    was_for, value = latest.get(name, (None, None))
+    return cast(T, value) if was_for == subject else None

@@ -1,0 +1,146 @@
+"""The feed: each roll as it lands, with its dice and how far they can be trusted."""
+
+from dataclasses import dataclass, field
+
+from markupsafe import Markup
+
+from counterpool.app.runtime.rendering import View
+from counterpool.app.screens.components.dice import RollDisplay, display_of
+from counterpool.app.state import App
+from counterpool.app.sync import host_tasks
+from counterpool.app.sync.feed import Landed
+from counterpool.app.sync.session import Session, session_of
+from counterpool.play.campaign.log_entry import LogEntry
+from counterpool.play.table.witness import Trust
+from counterpool.validation.errors import series
+from counterpool.words import rolls
+from counterpool.words.numbers import signed
+from counterpool.words.trust import LABELS, Label
+
+AT_THE_TABLE = 8
+
+
+@dataclass(frozen=True)
+class ItemView(View):
+    """A roll that was never shown has no `display`. `missing` names the dice that the game master can still throw.
+
+    The page keeps an item until its `version` or `is_public` changes, even from one screen to the next.
+    """
+
+    template = "screens/live/item.html"
+    id: str
+    version: str
+    is_public: bool
+    who: str
+    player: str
+    what: str
+    label: Label
+    witnesses: str
+    display: RollDisplay | None = None
+    filled: str = ""
+    state: str = ""
+    missing: str = ""
+    knows_the_size: bool = False
+    can_reveal: bool = False
+
+
+@dataclass(frozen=True)
+class FeedView(View):
+    template = "screens/live/feed.html"
+    items: list[Markup]
+    can_call: bool
+    can_back: bool
+
+
+@dataclass(frozen=True)
+class Drawn:
+    version: str
+    html: Markup
+    line: str  # the same in a few words
+    has_secrets: bool = False
+
+
+@dataclass
+class Drawings:
+    """Checking a roll's dice and drawing them is done once, and again only when it has a new fact."""
+
+    by_roll: dict[tuple[str, bool], Drawn] = field(default_factory=dict)
+
+
+def at_the_table(app: App, most: int = AT_THE_TABLE) -> Markup:
+    if (session := session_of(app)) is None:
+        return Markup()
+    membership, items = session.membership, [each.html for each in latest(app, session, most)]
+    can_back = not membership.is_master and app.game.terms and len(app.memberships.players(membership.campaign)) > 1
+    return Markup(FeedView(items, membership.is_master, can_back).html())
+
+
+def for_all_to_see(app: App, session: Session, most: int) -> Markup:
+    items = [each.html for each in latest(app, session, most, is_public=True)]
+    return Markup(FeedView(items, can_call=False, can_back=False).html())
+
+
+def latest_line(app: App, session: Session) -> str:
+    """For the bar, which anyone may be looking at."""
+    newest = latest(app, session, 1)
+    if any(drawn.has_secrets for drawn in newest):
+        newest = latest(app, session, 1, is_public=True)
+    return "".join(drawn.line for drawn in newest)
+
+
+def latest(app: App, session: Session, most: int, *, is_public: bool = False) -> list[Drawn]:
+    memory = app.memory(Drawings)
+    memory.by_roll = {key: drawn for key, drawn in memory.by_roll.items() if key[0] in session.feed.items}
+    found: list[Drawn] = []
+    for roll_id in session.feed.latest():
+        if len(found) == most:
+            break
+        version, drawn = session.feed.version_of(roll_id), memory.by_roll.get((roll_id, is_public))
+        if drawn is None or drawn.version != version:
+            drawn = memory.by_roll[roll_id, is_public] = _draw(app, session, roll_id, version, is_public=is_public)
+        if drawn.html:
+            found.append(drawn)
+    return found
+
+
+def _draw(app: App, session: Session, roll_id: str, version: str, *, is_public: bool) -> Drawn:
+    if (landed := session.feed.landed(roll_id, is_public=is_public)) is None:
+        return Drawn(version, Markup(), "")
+    membership, entry = session.membership, landed.entry
+    player = app.memberships.name_of(landed.roller, membership)
+    witnesses = [app.memberships.name_of(person, membership) for person in landed.witnesses]
+    seen_by = series(witnesses) if landed.trust is Trust.WITNESSED else ""
+    if entry is None:
+        item = ItemView(roll_id, version, is_public, player, "", landed.attempt, LABELS[landed.trust], seen_by)
+        return Drawn(version, Markup(item.html()), f"{player}: a roll that was never shown")
+
+    roll, is_run_here = entry.roll, membership.is_master and not is_public
+    who, is_waiting = roll.setup.who or player, host_tasks.awaits_hidden_dice(roll)
+    item = ItemView(
+        id=roll_id,
+        version=version,
+        is_public=is_public,
+        who=who,
+        player="" if player == who else player,
+        what=roll.setup.name or (roll.game.name if roll.setup.is_notation else ""),
+        label=LABELS[landed.trust],
+        witnesses=seen_by,
+        display=display_of(roll),
+        filled=", ".join(f"{mark.track.name} {signed(mark.boxes)}" for mark in entry.marks.values() if mark.boxes),
+        state=_state(entry, landed),
+        missing=series(pool.name for pool in roll.missing) if is_waiting and is_run_here else "",
+        knows_the_size=host_tasks.foe_of(app, roll, membership) is not None,
+        can_reveal=is_run_here and landed.has_hidden_dice,
+    )
+    line = " · ".join(filter(None, [f"{who}: {rolls.headline(roll)}", rolls.dominance(roll)]))
+    return Drawn(version, Markup(item.html()), line, landed.has_secrets)
+
+
+def _state(entry: LogEntry, landed: Landed) -> str:
+    if entry.is_struck:
+        return "Struck out."
+    if landed.is_private:
+        return "Only on this phone."
+    if host_tasks.awaits_hidden_dice(entry.roll):
+        return "Waiting for the game master’s hidden dice."
+    return "The game master’s dice are hidden, and have no witness." if entry.roll.missing else ""

@@ -1,0 +1,90 @@
+"""The state of the connection, in a bar on every screen, and who is at the table."""
+
+from dataclasses import dataclass
+from typing import NamedTuple
+
+from counterpool.app.runtime.rendering import View
+from counterpool.app.runtime.routes import Route
+from counterpool.app.screens.components import live_feed
+from counterpool.app.state import App
+from counterpool.app.sync.session import Session, State, session_of
+from counterpool.play.campaign.membership import Membership
+from counterpool.validation.errors import series
+
+NEWER = "Someone here has a newer Counterpool. Update to see all that they do."
+
+
+class Button(NamedTuple):
+    text: str
+    do: str
+    value: str = ""
+
+
+class Person(NamedTuple):
+    name: str
+    is_here: bool
+    is_you: bool
+
+
+@dataclass(frozen=True)
+class BarView(View):
+    template = "screens/live/bar.html"
+    tone: str
+    state: str
+    detail: str
+    button: Button | None = None
+    latest: str = ""
+    warnings: tuple[str, ...] = ()
+
+
+def bar(app: App) -> BarView:
+    if not isinstance(session := app.live, Session):
+        return _not_connected(app.membership)
+    button = None
+    if session_of(app) is None and app.library.find(app.campaigns.get(session.membership.campaign).game):
+        button = Button("Back to it", "campaign.choosing.choose", session.membership.campaign)
+    match session.state:
+        case State.BROKEN:
+            return BarView(
+                "bad",
+                "Not connected",
+                "Its connection failed to start, or stopped.",
+                Button("Try again", "live.hosting.retry"),
+            )
+        case State.CONNECTING:
+            return BarView("waiting", "Connecting…", "", button)
+        case State.OFFLINE:
+            return BarView("bad", "Offline", "No relay answers. Your rolls are sent later.", button)
+    if button:
+        return BarView("waiting", "Live in another campaign", "", button)
+    latest = "" if app.route is Route.STREAM else live_feed.latest_line(app, session)
+    state = "Catching up…" if session.exchange.is_catching_up else "Live"
+    return BarView("good", state, _presence(app, session), None, latest, _warnings(app, session))
+
+
+def people(app: App, membership: Membership, session: Session | None) -> list[Person]:
+    here = {membership.person, *session.presence.people()} if session and session.relays_up else set()
+    everyone = [membership.invite.master, *app.memberships.players(membership.campaign)]
+    return [
+        Person(app.memberships.name_of(person, membership), person in here, person == membership.person)
+        for person in everyone
+    ]
+
+
+def _not_connected(membership: Membership | None) -> BarView:
+    if membership and membership.is_shut_out:
+        return BarView("bad", "Not connected", "This invite was replaced. Ask for the new one.")
+    return BarView("plain", "Not connected", "Your rolls are sent later.", Button("Reconnect", "live.hosting.go_live"))
+
+
+def _presence(app: App, session: Session) -> str:
+    others = [
+        person.name for person in people(app, session.membership, session) if person.is_here and not person.is_you
+    ]
+    return f"with {series(others)}" if others else "· nobody else is here"
+
+
+def _warnings(app: App, session: Session) -> tuple[str, ...]:
+    names = (app.memberships.name_of(person, session.membership) for person in session.archive.contradictions)
+    found = [f"{name}’s phone sent different things under one number, so it cannot be trusted." for name in names]
+    return (*found, NEWER) if session.exchange.has_newer_peers else tuple(found)

@@ -1,0 +1,67 @@
+"""Boxes for notation. One keeps its text as it was typed, and marks a mistake in place.
+
+A box may be sent in a pause in typing, so a mistake is not yet an error. It becomes one when the dice are wanted.
+"""
+
+from dataclasses import dataclass, field
+from typing import NamedTuple
+
+from counterpool.app.state import App
+from counterpool.notation.reader import read_notation
+from counterpool.validation.errors import CounterpoolError, PositionError
+
+
+class Mistake(NamedTuple):
+    """The text as it was typed, cut round the character at fault."""
+
+    before: str
+    at: str
+    after: str
+    cause: str
+
+
+class Box(NamedTuple):
+    """`standing` is the notation in force: that of its text or, after a mistake, what was in force before."""
+
+    text: str
+    standing: str
+    mistake: Mistake | None = None
+    error: str = ""
+
+
+@dataclass
+class Boxes:
+    by_name: dict[str, Box] = field(default_factory=dict)
+
+
+def box(app: App, name: str, standing: str) -> Box:
+    """As it was typed, unless the notation has since been changed some other way."""
+    typed = app.memory(Boxes).by_name.get(name)
+    return typed if typed and typed.standing == standing else Box(standing, standing)
+
+
+def type_in(app: App, name: str, text: str, standing: str = "") -> Box:
+    try:
+        typed = Box(text, read_notation(text).id)
+    except PositionError as error:
+        place = error.position
+        mistake = Mistake(text[:place], text[place : place + 1].strip() or "…", text[place + 1 :], error.cause)
+        typed = Box(text, standing, mistake, str(error))
+    app.memory(Boxes).by_name[name] = typed
+    return typed
+
+
+def forget(app: App, name: str) -> None:
+    app.memory(Boxes).by_name.pop(name, None)
+
+
+def wanted(typed: Box) -> str:
+    if typed.error:
+        raise CounterpoolError(typed.error)
+    return typed.standing
+
+
+def refused(app: App, name: str) -> Mistake | None:
+    """For a box in a form: its mistake, for as long as that is the error on show."""
+    typed = box(app, name, "")
+    return typed.mistake if typed.error == app.error else None

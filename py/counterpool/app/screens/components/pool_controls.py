@@ -1,0 +1,240 @@
+"""The controls that set a roll up, for the table and for an embed."""
+
+from collections.abc import Sequence
+from typing import NamedTuple
+
+from counterpool.app.screens.components.choices import Option
+from counterpool.app.screens.components.faces import shape_of
+from counterpool.app.screens.components.forecast import Forecast, Push, forecast, outcome_chances
+from counterpool.app.state import App
+from counterpool.play.campaign.character import Character, stat_behind
+from counterpool.play.table import derive, editing, terms
+from counterpool.play.table.parts import RolledHere, Table
+from counterpool.play.table.setup import Setup, Term
+from counterpool.rules.game import Game, is_stat_pool
+from counterpool.rules.pools import OPPOSITION, PLAYER, SIDES, Number, Parameter, Pool
+from counterpool.words.numbers import signed
+from counterpool.words.setups import opposition_line, owner_name, setup_line
+from counterpool.words.sheets import worth
+from counterpool.words.talents import effect_words
+
+TAPS = 6  # as many 44 px targets as fit beside a pool's name on a narrow phone
+MOST_ROWS = 4
+
+
+class Given(NamedTuple):
+    """Dice that come from a sheet or a challenge, and are not set here."""
+
+    name: str
+    colour: str
+    size: int
+
+
+class Row(NamedTuple):
+    pool: Parameter
+    label: str
+    size: int
+    taps: range
+    do: str = "table.pools.size"
+    push: Push | None = None
+
+    @property
+    def shape(self) -> str:
+        """Empty for a number, which is no dice."""
+        return shape_of(self.pool.die) if isinstance(self.pool, Pool) else ""
+
+    @property
+    def is_a_switch(self) -> bool:
+        return isinstance(self.pool, Number) and self.taps == range(2)
+
+
+class TermLine(NamedTuple):
+    """With an `id`, a tap opens it."""
+
+    name: str
+    value: str
+    owner: str = ""
+    id: str = ""
+
+
+class Column(NamedTuple):
+    pool: Pool
+    size: int
+    is_locked: bool
+    lines: list[TermLine]
+
+    @property
+    def shape(self) -> str:
+        return shape_of(self.pool.die)
+
+
+class Stat(NamedTuple):
+    """A tap chooses it. Each tap after that gives it the `next` of its names."""
+
+    name: str
+    value: int
+    is_chosen: bool
+    other_names: tuple[str, ...]
+    next: str
+
+
+class SheetChoices(NamedTuple):
+    saved_rolls: list[Option]
+    stats: list[Stat]
+    stat_colour: str
+    traits: list[Option]
+    spent: list[str]
+
+
+class Challenge(NamedTuple):
+    name: str
+    line: str
+    who: str | None  # None when a sheet gives the name
+
+
+class Pools(NamedTuple):
+    """A game of terms has `columns`, and any other has `given` and `rows`."""
+
+    line: str
+    challenge: Challenge | None = None
+    sheet: SheetChoices | None = None
+    given: Sequence[Given] = ()
+    rows: Sequence[Row] = ()
+    columns: Sequence[Column] = ()
+    against: Row | None = None  # a game of terms' difficulty, by taps
+    difficulty: int | None = None  # a fixed one
+    problem: str = ""
+    odds: Forecast | None = None
+    odds_note: str = ""
+    talents: str = ""  # of a roller who has no sheet
+    is_compact: bool = False  # as there are too many rows for each to have its usual sizes
+
+
+def pools(app: App, *, locks_opposition: bool = False) -> Pools:
+    table, sheet = app.table, app.sheet
+    if table.roller.notation:
+        saved = _sheet_choices(sheet, table, app.setup)._replace(stats=[], traits=[], spent=[]) if sheet else None
+        return Pools(setup_line(app.setup), sheet=saved)
+    is_given = locks_opposition or bool(table.opposition.challenge)
+    setup, here = derive.setup_here(table, app.library), derive.pools_here(table)
+    game, problem = setup.game, setup.problem()
+    has_odds = app.prefs.odds and table.side is RolledHere.BOTH and not problem
+    odds = forecast(app.jobs, setup) if has_odds else None
+    given, rows = ([], []) if game.terms else _rows(app, setup, odds, is_given)
+    sets_difficulty = game.difficulty and not is_given and table.side is not RolledHere.OPPOSITION_ONLY
+    if locks_opposition and game.difficulty and setup.opposing_bonus < 0:
+        given = [dice for dice in given if dice.size]
+        given.append(Given("Difficulty", "grey", -setup.opposing_bonus))
+    return Pools(
+        line=setup_line(setup),
+        challenge=_challenge(table, setup, sheet),
+        sheet=_sheet_choices(sheet, table, setup) if sheet and table.side is not RolledHere.OPPOSITION_ONLY else None,
+        given=given,
+        rows=rows,
+        columns=[_column(table, setup, pool, is_given) for pool in here] if game.terms else [],
+        against=_against(setup, here) if game.terms and sheet and not is_given else None,
+        difficulty=max(0, -setup.opposing_bonus) if sets_difficulty else None,
+        problem=problem,
+        odds=odds,
+        odds_note=_why_no_odds(app, setup) if has_odds and not odds else "",
+        talents="" if sheet else ", ".join(effect_words(talent, game) for talent in setup.talents),
+        is_compact=len(rows) > MOST_ROWS and not game.is_plain,
+    )
+
+
+def _why_no_odds(app: App, setup: Setup) -> str:
+    return outcome_chances(app.jobs, setup).error or "Working out the odds…"
+
+
+def _challenge(table: Table, setup: Setup, sheet: Character | None) -> Challenge | None:
+    if not setup.challenge:
+        return None
+    return Challenge(setup.name, opposition_line(setup), None if sheet else table.roller.name)
+
+
+def _sheet_choices(sheet: Character, table: Table, setup: Setup) -> SheetChoices:
+    game, roller = table.rules.shown, table.roller
+    spent = [trait for trait in sheet.usable(game) if trait.is_spent]
+    recalled, kinds = derive.saved_roll_of(roller, sheet), game.stats.kinds if game.stats else ()
+    in_use = stat_behind(game, roller.stat)
+
+    def stat(name: str, aspects: tuple[str, ...]) -> Stat:
+        names = [name, *aspects]
+        shown = roller.stat if name == in_use and roller.stat in names else name
+        following = names[(names.index(shown) + 1) % len(names)] if name == in_use else name
+        others = tuple(each for each in names if each != shown)
+        return Stat(shown, sheet.stats.get(name, 0), name == in_use, others, following)
+
+    return SheetChoices(
+        saved_rolls=[Option(saved.name, saved.name, saved.name == recalled) for saved in sheet.rolls],
+        stats=[stat(kind.name, kind.aspects) for kind in kinds],
+        stat_colour=game.pool(game.stats.pool).colour if game.stats else "",
+        traits=[
+            Option(trait.id, trait.name, trait.id in roller.picks, worth(trait, game))
+            for trait in sheet.usable(game)
+            if trait not in spent
+        ],
+        spent=[trait.name for trait in spent],
+    )
+
+
+def _rows(app: App, setup: Setup, odds: Forecast | None, is_given: bool) -> tuple[list[Given], list[Row]]:
+    game, table, has_sheet = setup.game, app.table, app.sheet is not None
+    given, rows = [], []
+    sides = [side for side in SIDES if table.side in (RolledHere.BOTH, side)]
+    for parameter in (parameter for side in sides for parameter in game.parameters_of(side)):
+        is_stat = setup.stat and is_stat_pool(game, parameter.id)
+        name = setup.stat if is_stat else parameter.name
+        size, by_hand = setup.sizes[parameter.id], editing.set_by_hand(table, parameter.side, app.library)[parameter.id]
+        push = odds.push if odds and parameter.id == game.push else None
+        if parameter.side == OPPOSITION and is_given:
+            if size or game.is_plain:
+                given.append(Given(name, parameter.colour, size))
+        elif (
+            parameter.side == OPPOSITION
+            or not has_sheet
+            or editing.sets_all_dice(game)
+            or isinstance(parameter, Number)
+        ):
+            rows.append(Row(parameter, name, size, _usual_sizes(game, parameter), "table.pools.total", push))
+        elif parameter.id == game.push:
+            given.append(Given(name, parameter.colour, size - by_hand))
+            rows.append(Row(parameter, f"Temporary {parameter.name}", by_hand, range(TAPS), push=push))
+        else:
+            given.append(Given(name, parameter.colour, size))
+    return given, rows
+
+
+def _usual_sizes(game: Game, parameter: Parameter) -> range:
+    if game.is_plain and isinstance(parameter, Pool) and parameter.side == OPPOSITION:
+        first = 0 if game.difficulty else 1
+        return range(first, first + 2 * TAPS)
+    first = 0 if parameter.id == game.push else parameter.start - 2
+    if not game.is_plain and parameter.start < TAPS - 1:
+        first = max(first, 0) if isinstance(parameter, Number) and parameter.low < 0 else 0
+    first = max(parameter.low, min(first, parameter.high + 1 - TAPS))
+    return range(first, min(first + TAPS, parameter.high + 1))
+
+
+def _against(setup: Setup, here: list[Pool]) -> Row | None:
+    pool = setup.game.side(OPPOSITION)[0]
+    if all(other.id != pool.id for other in here):
+        return None
+    return Row(pool, "Difficulty", setup.difficulty_dice, range(TAPS))
+
+
+def _column(table: Table, setup: Setup, pool: Pool, is_given: bool) -> Column:
+    def line(term: Term) -> TermLine:
+        is_fixed = terms.is_set_by_challenge(table, term)
+        owner = owner_name(term.owner, setup.who)
+        return TermLine(term.name or "Unnamed", signed(term.value), owner, "" if is_fixed else term.id)
+
+    in_pool = [term for term in setup.terms if term.side == pool.side]
+    lines = [line(term) for term in in_pool if not term.is_picked]
+    if picked := [term for term in in_pool if term.is_picked]:
+        names = ", ".join(term.name for term in picked)
+        lines.insert(0, TermLine(names, signed(sum(term.value for term in picked)), setup.who))
+    if unnamed := setup.dice[pool.id]:
+        lines.append(TermLine("Unnamed dice" if pool.side == PLAYER else "Difficulty", signed(unnamed * pool.sign)))
+    is_locked = is_given and pool.side == OPPOSITION
+    return Column(pool, setup.sizes[pool.id], is_locked, lines)

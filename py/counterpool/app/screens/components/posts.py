@@ -1,0 +1,70 @@
+"""A document, to read on the page and to copy for a wiki or a forum."""
+
+from dataclasses import dataclass
+from typing import NamedTuple
+
+from counterpool.app.runtime.actions import action
+from counterpool.app.screens.components.tables import Tabulated, tabulate
+from counterpool.app.state import App
+from counterpool.formats.markup.languages import MARKUPS
+from counterpool.lab.charts import Grid
+from counterpool.validation import checks
+from counterpool.words.documents import Block, Document, Heading, Items, Paragraph
+
+LANGUAGES = {key: MARKUPS[key].name for key in ("markdown", "wikitext", "dokuwiki", "bbcode", "html")}
+LANGUAGES["bbcode-list"] = "BBCode without tables"
+
+
+@dataclass
+class Chosen:
+    language: str = "markdown"
+
+
+class Post(NamedTuple):
+    languages: dict[str, str]
+    language: str
+    text: str
+
+
+class LabelledGrid(NamedTuple):
+    """A phone draws each row as a few lines of text, where a bare number needs its column's name beside it."""
+
+    grid: Tabulated
+    labels: list[str]  # for each column; empty where it holds words
+
+
+class Drawn(NamedTuple):
+    """One block, which has just one of these."""
+
+    heading: Heading | None = None
+    paragraph: str = ""
+    items: tuple[str, ...] = ()
+    table: LabelledGrid | None = None
+
+
+def post(app: App, document: Document) -> Post:
+    chosen = app.memory(Chosen).language
+    return Post(LANGUAGES, chosen, MARKUPS[chosen].document(document))
+
+
+def drawn(block: Block) -> Drawn:
+    match block:
+        case Heading():
+            return Drawn(heading=block)
+        case Paragraph():
+            return Drawn(paragraph=block.text)
+        case Items():
+            return Drawn(items=tuple(block.texts))
+        case Grid():
+            return Drawn(table=LabelledGrid(tabulate(block), _labels(block)))
+    return Drawn(paragraph=str(block.value))
+
+
+def _labels(grid: Grid) -> list[str]:
+    numeric = {column for row in grid.rows for column, cell in enumerate(row) if isinstance(cell, int)}
+    return [name if column in numeric else "" for column, name in enumerate(grid.head)]
+
+
+@action
+def language(app: App, value: str) -> None:
+    app.memory(Chosen).language = checks.choice(value, "markup", LANGUAGES)

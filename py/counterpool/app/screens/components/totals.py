@@ -1,0 +1,60 @@
+"""The odds of notation: its totals, and the chance of one of them or more."""
+
+from fractions import Fraction
+from typing import NamedTuple
+
+from counterpool.app.runtime.jobs import Job, Jobs
+from counterpool.app.screens.components.dice import Explanation
+from counterpool.app.screens.components.drawing import Drawing, draw
+from counterpool.chances.totals import Totals, totals
+from counterpool.notation.expression import Notation
+from counterpool.words.numbers import decimal, parts, plain_number
+from counterpool.words.plots import totals_plot
+
+MOST_ROWS = 60
+
+
+class Row(NamedTuple):
+    total: str
+    exactly: Fraction
+    at_least: Fraction
+
+
+class Spread(NamedTuple):
+    """`chance` is of `target` or more, and is None for a target too high to have been worked out."""
+
+    mean: str
+    target: int
+    chance: Fraction | None
+    chart: Drawing
+    rows: list[Row]
+
+
+def totals_job(jobs: Jobs, notation: Notation) -> Job[Totals]:
+    return jobs.want(("totals", notation.id), lambda: totals(notation.expression))
+
+
+def spread(found: Totals, target: int | None) -> Spread:
+    """Without a target, it is the mean, rounded."""
+    mean, likely = found.mean, found.likely()
+    if target is None:
+        target = round(mean)
+    shown = [total for total in likely if total in found.ways]
+    listed = shown[:: len(shown) // MOST_ROWS + 1]
+    chances = parts(Fraction(found.ways[total], found.all_ways) for total in listed)
+    rows = [Row(plain_number(each), chance, found.at_least(each)) for each, chance in zip(listed, chances, strict=True)]
+    is_known = not found.beyond or target <= max(found.ways) + 1
+    return Spread(
+        decimal(float(mean)),
+        target,
+        found.at_least(target) if is_known else None,
+        draw(totals_plot(found, target)),
+        rows,
+    )
+
+
+def explain_total(jobs: Jobs, notation: Notation, total: int) -> Explanation | None:
+    found = totals_job(jobs, notation).value
+    if found is None or total not in found.ways:
+        return None
+    return Explanation("", f"A total of {plain_number(total)} or more", found.at_least(total))

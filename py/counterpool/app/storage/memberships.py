@@ -1,0 +1,147 @@
+"""This device's seats at live tables, and what they keep it from changing, connected or not."""
+
+from collections.abc import Iterator
+from contextlib import contextmanager
+
+from counterpool.app.storage.entities import Entities
+from counterpool.app.storage.store import Store
+from counterpool.formats.entities import CAMPAIGN, GAME, LIVE_SETTINGS, OPPONENT, PLAYER
+from counterpool.formats.facts import act_in
+from counterpool.formats.ids import new_id
+from counterpool.formats.records import MEMBERSHIP
+from counterpool.play.campaign.membership import LiveSettings, Membership, Player, maker_of, owned, player_id
+from counterpool.play.campaign.permissions import Permissions, live_settings_id
+from counterpool.play.facts.fact import roll_in
+from counterpool.validation.errors import CounterpoolError
+from counterpool.validation.fields import Data
+
+NOT_YOURS = "At a live table you change only your own characters and rolls. The rest is for the game master."
+
+
+class Memberships:
+    def __init__(self, store: Store, entities: Entities) -> None:
+        self._device_records = store.device_records
+        self._ledger = store.ledger
+        self._entities = entities
+        self._is_guarding = True
+        store.ledger.guard = self._guard
+
+    def kept(self, campaign_id: str) -> Membership | None:
+        """Even one that was left, so that someone who comes back is the same person."""
+        return self._device_records.get(MEMBERSHIP, MEMBERSHIP.key(campaign_id))
+
+    def at(self, campaign_id: str) -> Membership | None:
+        membership = self.kept(campaign_id)
+        return None if membership is None or membership.has_left else membership
+
+    def as_player(self, campaign_id: str) -> Membership | None:
+        membership = self.at(campaign_id)
+        return None if membership is None or membership.is_master else membership
+
+    def save(self, membership: Membership) -> None:
+        self._device_records.put(MEMBERSHIP, MEMBERSHIP.key(membership.campaign), membership)
+
+    def campaign_ids(self) -> list[str]:
+        start = MEMBERSHIP.key("")
+        return [key.removeprefix(start) for key in self._device_records.records if key.startswith(start)]
+
+    def live_settings(self, campaign_id: str) -> LiveSettings:
+        return self._entities.get(LIVE_SETTINGS, live_settings_id(campaign_id)) or LiveSettings()
+
+    def players(self, campaign_id: str) -> dict[str, Player]:
+        """By person."""
+        ids = self._entities.ids_by(PLAYER, "campaign").get(campaign_id, [])
+        found = ((maker_of(key), self._entities.get(PLAYER, player_id(maker_of(key)))) for key in ids)
+        return {person: player for person, player in found if player}
+
+    def assist_ids(self, campaign_id: str) -> list[str]:
+        """The ids of the parts that players have offered in each other's rolls."""
+        return [player.assist.participant.id for player in self.players(campaign_id).values() if player.assist]
+
+    def name_of(self, person: str, membership: Membership) -> str:
+        if person == membership.invite.master:
+            return "Game master"
+        player = self._entities.get(PLAYER, player_id(person))
+        return player.name if player else "Someone"
+
+    def permissions(self, membership: Membership, person: str = "") -> Permissions:
+        return Permissions(
+            membership.campaign,
+            membership.invite.master,
+            person or membership.person,
+            self.live_settings(membership.campaign).gifts,
+        )
+
+    def new_id(self, campaign_id: str, start: str = "") -> str:
+        """For a character or a roll in a campaign."""
+        membership = self.at(campaign_id)
+        return owned(start or new_id(8), membership.person) if membership else start or new_id()
+
+    def may_change(self, entity_id: str) -> bool:
+        membership = self.as_player(self._table_of(entity_id))
+        return membership is None or self.permissions(membership).has(entity_id)
+
+    def runs(self, entity_id: str) -> bool:
+        """Whether this person has the game master's say over a thing, as anyone has outside a live table."""
+        return self.as_player(self.campaign_of(entity_id)) is None
+
+    def has_rolled(self, roll_id: str, campaign_id: str) -> bool:
+        """Whether a roll was made by this person, as any is outside a live table."""
+        membership = self.at(campaign_id)
+        return membership is None or (maker_of(roll_id) or membership.invite.master) == membership.person
+
+    def campaign_of(self, entity_id: str) -> str:
+        """A saved opponent is the device's own, whichever campaign it is for."""
+        entity = self._entities.raw(entity_id)
+        if entity.kind in (CAMPAIGN.name, LIVE_SETTINGS.name):
+            return entity_id.removeprefix(live_settings_id(""))
+        if entity.kind == OPPONENT.name:
+            entity = self._entities.raw(str(entity.value("scene")))
+        return str(entity.value("campaign") or "")
+
+    def _table_of(self, entity_id: str) -> str:
+        """A character who is out of the party may come back, so they stay the business of their maker's table."""
+        if maker := maker_of(entity_id):
+            for membership in filter(None, map(self.as_player, self.campaign_ids())):
+                plays_there = self._entities.raw(player_id(maker)).value("campaign") == membership.campaign
+                is_there = plays_there or maker == membership.invite.master
+                if is_there and not self.permissions(membership).has(entity_id):
+                    return membership.campaign
+        return self.campaign_of(entity_id)
+
+    @contextmanager
+    def unguarded(self) -> Iterator[None]:
+        """For bringing this device's copy in line with the game master's."""
+        self._is_guarding = False
+        try:
+            yield
+        finally:
+            self._is_guarding = True
+
+    def _guard(self, data: Data) -> None:
+        """A change that no other phone would take must not be made on this one."""
+        memberships = list(filter(None, map(self.as_player, self.campaign_ids())))
+        if not (memberships and self._is_guarding) or data["kind"] == "noted":
+            return
+        touched = set(self._campaigns_in(data))
+        for membership in memberships:
+            is_its_game = data["about"][0] == GAME.key(str(self._entities.raw(membership.campaign).value("game")))
+            if (is_its_game or membership.campaign in touched) and not self.permissions(membership).allows(
+                act_in(data)
+            ):
+                raise CounterpoolError(NOT_YOURS)
+
+    def _campaigns_in(self, data: Data) -> Iterator[str]:
+        subject = data["about"][0]
+        if data["kind"] == "rolled":
+            yield data["roll"].get("campaign", "")
+        elif roll_id := roll_in(subject):
+            entry = self._ledger.entry(roll_id)
+            yield entry.roll.context.campaign if entry else ""
+        else:
+            yield self._table_of(subject)
+            edits = {path: value for path, value, *_ in data.get("edits", ())}
+            if data.get("thing") == OPPONENT.name:
+                yield self.campaign_of(edits.get("scene") or "")
+            else:
+                yield edits.get("campaign") or ""

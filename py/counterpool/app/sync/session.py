@@ -1,0 +1,258 @@
+"""One tab's stay at a live table."""
+
+import json
+from collections.abc import Callable, Sequence
+from contextlib import suppress
+from enum import Enum, auto
+
+from counterpool.app.runtime.jobs import Task
+from counterpool.app.state import App
+from counterpool.app.storage.database import PAGE, StorageError
+from counterpool.app.sync.archive import BATCHES, CONTRADICTION, Archive
+from counterpool.app.sync.cursor import SyncCursor
+from counterpool.app.sync.exchange import Exchange, Says
+from counterpool.app.sync.feed import Feed
+from counterpool.app.sync.following import Following
+from counterpool.app.sync.host_tasks import HostTasks, say_what_is_full
+from counterpool.app.sync.outbox import Outbox
+from counterpool.app.sync.presence import Presence
+from counterpool.app.sync.wire import Wire
+from counterpool.app.sync.witnessing import Witnessing
+from counterpool.formats.facts import SENDER, Row, data_in, facts_in, read_stamp
+from counterpool.formats.live.lines import SignedBatch, person_in
+from counterpool.play.campaign.membership import Membership
+from counterpool.play.facts.fact import Marked, roll_in
+from counterpool.play.table.throwing import Intent, SecondIntent
+from counterpool.rules.rolling import Chance
+from counterpool.validation.errors import CounterpoolError
+from counterpool.validation.fields import Data, Fields
+
+TICK = 2.0  # seconds
+CONNECTING = 6.0  # after which the table is said to be offline, though it keeps trying
+BETWEEN_PAINTS = 0.25
+_BACKGROUND = ("live-open", "live-send", "live-read", "live-answer", "live-feed", "live-duties")
+
+
+class State(Enum):
+    CONNECTING = auto()
+    LIVE = auto()
+    OFFLINE = auto()
+    BROKEN = auto()
+
+
+class Session:
+    """It hears each fact that this device gains, hands it to the parts, and gives each of them its turns."""
+
+    def __init__(self, app: App, membership: Membership) -> None:
+        self.membership = membership
+        self.relays_up = 0
+        self.wire = Wire(app.effects, membership)
+        self.archive = Archive(app.store, membership.campaign)
+        self.presence = Presence(app.seconds)
+        self.feed = Feed(app, membership)
+        self._app = app
+        self._outbox = Outbox(app, membership, self.wire, self.archive)
+        self._witnessing = Witnessing(app, membership, self.wire, self.presence)
+        self._host_tasks = HostTasks(app, membership)
+        self._following = Following(app, membership)
+        self.exchange = Exchange(app, membership, self.wire, self.archive, self.presence, self._on_batch)
+        self._epoch = app.store.database.epoch
+        self._is_open = self._is_broken = self._has_news = False
+        self._began_at = app.seconds()
+        self._alarm_at = self._painted_at = 0.0
+        self._shown: object = None
+        self._cursor = SyncCursor(app, membership, self.archive, self._outbox, self.feed)
+        self._outbox.shared()
+        app.ledger.listener = self._consider
+        app.jobs.begin("live-open", self._open())
+
+    @property
+    def state(self) -> State:
+        if self._is_broken:
+            return State.BROKEN
+        if self.relays_up:
+            return State.LIVE
+        return State.CONNECTING if self._app.seconds() < self._began_at + CONNECTING else State.OFFLINE
+
+    @property
+    def is_waiting(self) -> bool:
+        return self._witnessing.wait is not None
+
+    def is_for(self, membership: Membership | None) -> bool:
+        """After storage has been cleared, a new session fetches the letters again."""
+        is_the_same = membership is not None and (membership.invite, membership.key) == (
+            self.membership.invite,
+            self.membership.key,
+        )
+        return is_the_same and self._epoch == self._app.store.database.epoch
+
+    def witness(self, intents: Sequence[Intent | SecondIntent], then: Callable[[Sequence[Chance]], None]) -> None:
+        self._witnessing.ask(intents, then)
+
+    def hear(self, news: Data) -> None:
+        if news.get("run") != self.wire.run:
+            return
+        if "message" in news:
+            self.exchange.deliver(news["message"])
+        elif "relays" in news:
+            if news["relays"] > self.relays_up:
+                self.exchange.beat_soon()
+            elif not news["relays"]:
+                self.presence.clear()
+            self.relays_up = news["relays"]
+        elif "stopped" in news:
+            self._is_open, self._is_broken, self.relays_up = False, True, 0
+            self.presence.clear()
+        else:
+            self._alarm_at = 0.0
+
+    def keep_going(self) -> None:
+        app, exchange, jobs = self._app, self.exchange, self._app.jobs
+        jobs.keep_going("live-open", self._open, is_due=False)
+        if self._is_open:
+            jobs.keep_going("live-read", exchange.read, is_due=exchange.has_unread, can_wait=True)
+        self._witnessing.finish_if_due()
+        if self._is_open:
+            is_whole = not app.store.sync.is_behind and all(map(roll_in, app.ledger.stale))
+            jobs.keep_going("live-send", self._send, is_due=is_whole and self._outbox.is_due)
+            jobs.keep_going("live-answer", exchange.answer, is_due=exchange.has_requests, can_wait=True)
+            jobs.keep_going("live-feed", self._read_feed, is_due=self.feed.has_unread and not exchange.has_unread)
+            jobs.keep_going("live-duties", self._host_tasks.carry_out, is_due=self._has_host_tasks, can_wait=True)
+        if self.relays_up:
+            exchange.speak_up()
+        self._set_alarm()
+
+    @property
+    def _has_host_tasks(self) -> bool:
+        return bool(self._host_tasks.rolls) and not self.exchange.is_catching_up
+
+    def react(self) -> None:
+        app = self._app
+        if self.exchange.is_shut_out:
+            membership = app.memberships.kept(self.membership.campaign) or self.membership
+            app.memberships.save(membership._replace(is_shut_out=True))
+            app.remember(app.recent._replace(live=""))
+            app.say("The game master has made a new invite. Open it to come back to the table.")
+            self.exchange.is_shut_out, self._is_open = False, False
+            self.wire.wake_in(0)
+        elif self._is_open and not (self.is_waiting or self.exchange.is_catching_up):
+            self._following.follow()
+            if not self._host_tasks.rolls:
+                self._cursor.move_up()
+
+    def take_news(self) -> bool:
+        """However fast others talk, the page is painted for them only so often."""
+        now, shown = self._app.seconds(), self._what_screens_show()
+        self._has_news |= shown != self._shown
+        self._shown = shown
+        if not self._has_news:
+            return False
+        if now < self._painted_at + BETWEEN_PAINTS:
+            self._wake_by(self._painted_at + BETWEEN_PAINTS)
+            return False
+        self._has_news, self._painted_at = False, now
+        return True
+
+    def _what_screens_show(self) -> list[object]:
+        return [
+            self.state,
+            self.relays_up,
+            self.presence.people(),
+            self.exchange.is_catching_up,
+            self.exchange.has_newer_peers,
+            len(self.archive.contradictions),
+            self.feed.overdue(),
+            self._app.ledger.version,
+        ]
+
+    def shut_out_the_old_invite(self) -> None:
+        self.exchange.say(Says.CLOSES, edition=self.membership.invite.edition + 1)
+
+    def close(self) -> None:
+        self._witnessing.finish_if_due(at_once=True)
+        self._app.ledger.listener = None
+        for name in _BACKGROUND:
+            self._app.jobs.cancel(name)
+        if self.relays_up:
+            self.exchange.say(Says.GONE)
+        self.wire.disconnect()
+
+    def _on_batch(self, batch: SignedBatch) -> None:
+        self._witnessing.answer(batch)
+        filling = [Row(id="", about=[], place="", text=json.dumps(fact)) for fact in batch.facts if fact.get("fills")]
+        payloads = (fact.payload for fact in facts_in(filling, self._app.device_records.find_rules))
+        say_what_is_full(self._app, [payload for payload in payloads if isinstance(payload, Marked)])
+
+    def _consider(self, row: Row, data: Data, *, is_fresh: bool = True) -> None:
+        if data.get("kind") not in (BATCHES, CONTRADICTION):
+            self.feed.consider(row, data, is_fresh=is_fresh)
+            self._outbox.consider(row, data, is_fresh=is_fresh)
+            self._host_tasks.consider(row, data)
+            if SENDER in data:
+                self._witnessing.consider(data)
+        elif data.get("table") == self.membership.campaign:
+            self.archive.consider(data)
+            if person_in(row["about"][0].removeprefix("in:")) == self.membership.person:
+                self._outbox.consider_own_batches(data)
+
+    def _open(self) -> Task[None]:
+        database = self._app.store.database
+        unsaved = list(database.unsaved.rows.values())
+        with suppress(StorageError):  # Then all that this device lacks comes from the others.
+            position = yield from self._cursor.resume()
+            while True:
+                rows, position = yield from database.rows_after(position)
+                yield from self._go_through(rows)
+                if len(rows) < PAGE:
+                    break
+        yield from self._go_through(unsaved)
+        self._began_at = self._app.seconds()
+        try:
+            yield from self.wire.connect()
+        except CounterpoolError:
+            self._is_broken = True
+        else:
+            self._is_open = True
+
+    def _go_through(self, rows: list[Row]) -> Task[None]:
+        for row in rows:
+            with suppress(CounterpoolError):
+                fields = Fields(data_in(row), None)
+                read_stamp(fields)
+                self._consider(row, fields.data, is_fresh=False)
+            yield None
+
+    def _send(self) -> Task[None]:
+        try:
+            yield from self._outbox.send()
+        except CounterpoolError:
+            self._is_open, self._is_broken = False, True
+        if self._outbox.has_unannounced:
+            self._outbox.has_unannounced = False
+            self.exchange.beat_soon()
+
+    def _read_feed(self) -> Task[None]:
+        with suppress(StorageError):
+            has_more = yield from self.feed.read()
+            self._has_news |= has_more
+
+    def _set_alarm(self) -> None:
+        due = [self._app.seconds() + TICK]
+        if self.relays_up:
+            due.append(self.exchange.next_beat)
+        if wait := self._witnessing.wait:
+            due.append(wait.until)
+        self._wake_by(min(due))
+
+    def _wake_by(self, moment: float) -> None:
+        if not self._alarm_at or moment < self._alarm_at:
+            self._alarm_at = moment
+            self.wire.wake_in(max(0.01, moment - self._app.seconds()))
+
+
+def session_of(app: App) -> Session | None:
+    """The session, if it is for the campaign that is being played."""
+    live, membership = app.live, app.membership
+    return (
+        live if isinstance(live, Session) and membership and membership.campaign == live.membership.campaign else None
+    )

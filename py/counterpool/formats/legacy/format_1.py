@@ -1,0 +1,140 @@
+"""Saves and backups of format 1, turned into facts and records.
+
+Format 1 kept only how things stood. So each look at it is a snapshot, whose facts have the clock 0 and come before
+all that has happened since; among themselves, later snapshots come later. Their ids follow from their content, so
+reading one twice adds nothing.
+"""
+
+from dataclasses import dataclass, field, replace
+from typing import Any
+
+from counterpool.formats import entities, records
+from counterpool.formats.campaigns import CAMPAIGN_KEYS, read_campaign
+from counterpool.formats.characters import character_from_data
+from counterpool.formats.facts import write_payload
+from counterpool.formats.ids import check_id, id_of
+from counterpool.formats.rolls import RESULT_KEYS, read_result
+from counterpool.formats.rules import rules_id
+from counterpool.formats.setups import setup_from_data
+from counterpool.play.campaign.character import MAX_TRAITS, Character
+from counterpool.play.facts.entity import WHOLE, Entity, Values
+from counterpool.play.facts.fact import Changed, Edit, Fact, Noted, Payload, Rolled, Spoke, subjects
+from counterpool.play.table import from_link
+from counterpool.play.table.parts import BARE_NUMBERS, RolledHere, Table
+from counterpool.play.table.roll import Roll
+from counterpool.play.table.rules import Rules
+from counterpool.play.table.setup import Owner, Setup
+from counterpool.validation import checks
+from counterpool.validation.errors import CounterpoolError
+from counterpool.validation.fields import Data, Fields
+
+AUTHOR = "format-1"
+
+
+@dataclass
+class Snapshot:
+    """What some records and log entries of format 1 hold. Records go in first, since entries name their rules."""
+
+    entities: dict[str, tuple[str, Values]] = field(default_factory=dict)  # by id: its kind, and its fields
+    records: dict[str, Data] = field(default_factory=dict)
+    _rules: dict[str, Rules] = field(default_factory=dict)
+    _tables: dict[str, Fields] = field(default_factory=dict)
+
+    def add_record(self, item: object) -> None:
+        fields = _versioned(item, "id kind format rev data")
+        record_id, data = fields.read("id", check_id), fields.data.get("data")
+        kind = fields.choice("kind", "kind of record", [*entities.KINDS, *records.RECORD_KINDS])
+        if kind in entities.KINDS:
+            self.entities[record_id] = kind, _values(record_id, kind, data)
+        elif kind == records.RULES.name:
+            rules = self._rules[record_id] = records.RULES.read(data)
+            self.records[rules_id(rules)] = records.RULES.record(rules_id(rules), rules)
+        elif kind == records.TABLE.name:
+            table = Fields(data, "setup character picks side")
+            _table(table, None)
+            self._tables[record_id] = table
+        else:
+            record_kind = records.RECORD_KINDS[kind]
+            self.records[record_id] = record_kind.record(record_id, record_kind.read(data))
+
+    def finish_records(self) -> None:
+        """Tables come last, since what their names mean depends on the sheets."""
+        for record_id, fields in self._tables.items():
+            kind, values = self.entities.get(str(fields.data.get("character")), ("", {}))
+            sheet = entities.CHARACTER.read(values) if kind == entities.CHARACTER.name else None
+            table = _table(fields, sheet)
+            is_kept = entities.GAME.key(table.game.id) in self.entities or isinstance(fields.data["setup"]["game"], str)
+            has_settings = entities.CAMPAIGN.key(table.game.id) in self.entities
+            is_worded = bool(table.rules.setting.words)
+            table = table._replace(linked_game=not is_kept, linked_setting=is_worded and not has_settings)
+            self.records[record_id] = records.TABLE.record(record_id, table)
+
+    def read_entry(self, item: object) -> Roll:
+        fields = _versioned(item, f"format rules margin odds {RESULT_KEYS}")
+        if (rules := self._rules.get(fields.read("rules", check_id))) is None:
+            raise CounterpoolError("The rules that this roll was made under are missing.")
+        return read_result(fields, rules)
+
+
+def making(entity_id: str, kind: str, values: Values) -> Changed:
+    return Changed(entity_id, kind, tuple(Edit(path, value) for path, value in values.items()))
+
+
+def telling(roll: Roll) -> list[Payload]:
+    """A log entry as the things that happened to it."""
+    payloads: list[Payload] = [Rolled(replace(roll, spoken=None, notes=()))]
+    if roll.spoken:
+        payloads.append(Spoke(roll.id, roll.spoken))
+    if roll.note:
+        payloads.append(Noted(roll.id, roll.note))
+    return payloads
+
+
+def stamped(payload: Payload, seconds: int) -> Fact:
+    """A fact of the snapshot taken at this time. A roll is the same in every snapshot."""
+    number = 0 if isinstance(payload, Rolled) else seconds
+    return Fact(id_of([subjects(payload), write_payload(payload), number]), AUTHOR, number, 0, "", payload)
+
+
+def _versioned(item: object, keys: str) -> Fields:
+    if isinstance(item, dict) and item.get("kind") == records.KEPT:
+        raise CounterpoolError("This was found damaged, and set aside.")
+    if isinstance(item, dict):
+        checks.version(item.get("format"), "this data", 1)
+    return Fields(item, keys)
+
+
+def _values(entity_id: str, kind: str, data: Any) -> Values:
+    """A record's data as fields, once it has been read both ways and found the same."""
+    value: object
+    if kind == entities.CHARACTER.name:
+        value = character_from_data(data)
+    elif kind == entities.CAMPAIGN.name:
+        value = read_campaign(Fields(data, CAMPAIGN_KEYS))
+    elif kind == entities.OPPONENT.name:
+        value = entities.OPPONENT.read(data)
+    else:
+        value = entities.KINDS[kind].read({WHOLE: data})
+    values = entities.KINDS[kind].write(value)
+    again = entities.read_entity(entity_id, Entity(kind, {path: (field,) for path, field in values.items()}))
+    if entities.KINDS[kind].write(again) != values:
+        raise CounterpoolError("This would not have been the same after moving it.")
+    return values
+
+
+def _table(fields: Fields, sheet: Character | None) -> Table:
+    """Format 1 had one set-up for all. Its player's dice and its terms came on top of a seated character's."""
+    setup = fields.read("setup", setup_from_data)
+    roller_id = fields.read("character", check_id, BARE_NUMBERS)
+    picks = fields.each("picks", MAX_TRAITS, check_id)
+    side = fields.member("side", "side", RolledHere, RolledHere.BOTH)
+    if sheet is None:
+        is_untouched = setup == Setup.starting(setup.rules)
+        table = Table(setup.rules) if is_untouched else from_link.laid_out(Table(setup.rules), setup)
+        return table._replace(side=side)
+
+    terms = (term._replace(owner=Owner.ROLLER) if term.owner is Owner.DIFFICULTY else term for term in setup.terms)
+    saved = setup.name if not setup.challenge and any(saved.name == setup.name for saved in sheet.rolls) else ""
+    table = from_link.laid_out(Table(setup.rules), replace(setup, terms=tuple(terms), name="" if saved else setup.name))
+    roller = table.roller._replace(name="", picks=picks, saved_roll=saved)
+    return table._replace(roller_id=roller_id, rollers={roller_id: roller}, side=side)

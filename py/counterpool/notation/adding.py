@@ -1,0 +1,109 @@
+"""What an expression comes to. One function serves rolled, typed and enumerated faces alike."""
+
+from collections.abc import Callable, Iterable
+from dataclasses import dataclass
+from typing import Any, NamedTuple
+
+from counterpool.notation.expression import Expression, Extreme, LikeDice, Multiple, Notation, Sum
+from counterpool.rules.scoring import Result
+from counterpool.validation import checks
+from counterpool.validation.errors import CounterpoolError
+
+THROWS = "dice"  # the one key of a result's `dice`, under which its faces stand in the order that they were thrown
+_AS_ON_A_REAL_DIE = {("+", 1): 1, ("-", 1): -1, ("0", 10): 10, ("00", 100): 100}  # by what is typed, and the top face
+Throw = Callable[[range], int]
+
+
+class Die(NamedTuple):
+    """`faces` has more than one where it exploded."""
+
+    faces: tuple[int, ...]
+    replaced: int | None = None
+    is_kept: bool = True
+
+    @property
+    def value(self) -> int:
+        return sum(self.faces)
+
+
+@dataclass(frozen=True)
+class Total(Result):
+    """A roll of notation. `terms` has the dice of each term, from left to right."""
+
+    terms: tuple[tuple[Die, ...], ...] = ()
+
+    @property
+    def total(self) -> int:
+        return self.margin
+
+    def to_dict(self) -> dict[str, Any]:
+        return {
+            "game": self.game.id,
+            "dice": {THROWS: list(self.dice[THROWS])},
+            "bonus": self.bonus,
+            "total": self.total,
+            "flags": [],
+        }
+
+
+def add_up(notation: Notation, throw: Throw, bonus: int = 0) -> Total:
+    thrown: list[int] = []
+    terms: list[tuple[Die, ...]] = []
+
+    def noted_throw(faces: range) -> int:
+        thrown.append(throw(faces))
+        return thrown[-1]
+
+    def value_of(expression: Expression) -> int:
+        match expression:
+            case int():
+                return expression
+            case LikeDice():
+                terms.append(
+                    _with_kept_marked(expression, [_die(expression, noted_throw) for _ in range(expression.number)])
+                )
+                return sum(expression.worth(die.value) for die in terms[-1] if die.is_kept)
+            case Multiple(factor, part):
+                return factor * value_of(part)
+            case Sum(parts):
+                return sum(map(value_of, parts))
+            case Extreme(highest, parts):
+                return max(map(value_of, parts)) if highest else min(map(value_of, parts))
+
+    total = value_of(notation.expression) + bonus
+    return Total(notation, {THROWS: tuple(thrown)}, {}, bonus, total, "", None, False, terms=tuple(terms))
+
+
+def add_up_faces(notation: Notation, faces: Iterable[object], bonus: int = 0) -> Total:
+    """The same for real dice, each followed by its reroll and its explosions."""
+    waiting = list(faces)[::-1]
+    given = len(waiting)
+
+    def next_face(possible: range) -> int:
+        if not waiting:
+            raise CounterpoolError(f"{notation.name} needs more faces than the {given} given.")
+        written = waiting.pop()
+        face = _AS_ON_A_REAL_DIE.get((written, possible[-1]), written) if isinstance(written, str) else written
+        return checks.whole(face, f"Face {given - len(waiting)}", possible[0], possible[-1])
+
+    total = add_up(notation, next_face, bonus)
+    if waiting:
+        raise CounterpoolError(f"{notation.name} takes only {given - len(waiting)} of the {given} faces given.")
+    return total
+
+
+def _die(dice: LikeDice, throw: Throw) -> Die:
+    faces, replaced = [throw(dice.faces)], None
+    if faces[0] == dice.reroll:
+        faces, replaced = [throw(dice.faces)], faces[0]
+    while dice.explodes and faces[-1] == dice.faces[-1]:
+        faces.append(throw(dice.faces))
+    return Die(tuple(faces), replaced)
+
+
+def _with_kept_marked(dice: LikeDice, thrown: list[Die]) -> tuple[Die, ...]:
+    if dice.keep is None:
+        return tuple(thrown)
+    best_first = sorted(range(len(thrown)), key=lambda place: thrown[place].value, reverse=dice.keep.highest)
+    kept = set(best_first[: dice.keep.number])
+    return tuple(die._replace(is_kept=place in kept) for place, die in enumerate(thrown))

@@ -1,0 +1,120 @@
+"""The parts of an expression, and the totals that each can come to."""
+
+import math
+import operator
+from dataclasses import dataclass
+from typing import NamedTuple
+
+from counterpool.rules.game import Game
+from counterpool.validation.errors import CounterpoolError
+
+MAX_SIDES = 1000
+FUDGE_FACES = range(-1, 2)
+COMPARISONS = {">=": operator.ge, "<=": operator.le, ">": operator.gt, "<": operator.lt, "=": operator.eq}
+
+
+class Keep(NamedTuple):
+    number: int
+    highest: bool
+
+
+class Condition(NamedTuple):
+    comparison: str
+    number: int
+
+    def is_met_by(self, value: int) -> bool:
+        return bool(COMPARISONS[self.comparison](value, self.number))
+
+
+class LikeDice(NamedTuple):
+    """Like dice. Each is rerolled, and then explodes; then some are kept; and then they are added or counted."""
+
+    number: int
+    faces: range
+    reroll: int | None = None  # the face that is thrown again, once
+    explodes: bool = False
+    keep: Keep | None = None
+    counts: Condition | None = None
+
+    @property
+    def is_fudge(self) -> bool:
+        return self.faces == FUDGE_FACES
+
+    @property
+    def kept(self) -> int:
+        return self.keep.number if self.keep else self.number
+
+    def worth(self, value: int) -> int:
+        """What one kept die adds."""
+        return int(self.counts.is_met_by(value)) if self.counts else value
+
+
+class Sum(NamedTuple):
+    parts: tuple["Expression", ...]
+
+
+class Multiple(NamedTuple):
+    """A part that is subtracted has the factor −1."""
+
+    factor: int
+    part: "Expression"
+
+
+class Extreme(NamedTuple):
+    highest: bool
+    parts: tuple["Expression", ...]
+
+
+Expression = int | LikeDice | Sum | Multiple | Extreme
+
+
+@dataclass(frozen=True)
+class Notation(Game):
+    """An expression, standing where a game does. It has no pools and no outcomes, and its id is its text."""
+
+    expression: Expression = 0
+
+
+def check_no_pools(notation: Notation, sizes: object) -> None:
+    if sizes:
+        raise CounterpoolError(f"{notation.name} has no pools. Write all of its dice in the notation.")
+
+
+def parts_of(expression: Expression) -> tuple[Expression, ...]:
+    if isinstance(expression, Multiple):
+        return (expression.part,)
+    return expression.parts if isinstance(expression, Sum | Extreme) else ()
+
+
+def dice_in(expression: Expression) -> list[LikeDice]:
+    """From left to right."""
+    return (
+        [expression]
+        if isinstance(expression, LikeDice)
+        else [dice for part in parts_of(expression) for dice in dice_in(part)]
+    )
+
+
+class Bounds(NamedTuple):
+    """No total lies outside these. An end is infinite where a die explodes."""
+
+    low: float
+    high: float
+
+
+def bounds(expression: Expression) -> Bounds:
+    match expression:
+        case int():
+            return Bounds(expression, expression)
+        case LikeDice():
+            worths = [expression.worth(face) for face in expression.faces]
+            most = math.inf if expression.explodes and expression.kept else expression.kept * max(worths)
+            return Bounds(expression.kept * min(worths), most)
+        case Multiple(factor, part):
+            return Bounds(*sorted(factor * end if factor else 0 for end in bounds(part)))
+        case Sum(parts):
+            lows, highs = zip(*map(bounds, parts), strict=True)
+            return Bounds(sum(lows), sum(highs))
+        case Extreme(highest, parts):
+            lows, highs = zip(*map(bounds, parts), strict=True)
+            return Bounds(max(lows), max(highs)) if highest else Bounds(min(lows), min(highs))

@@ -1,0 +1,1 @@
+"""Sheets, scenes, tracks, roll requests, settlement, the public view and permissions."""

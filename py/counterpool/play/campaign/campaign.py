@@ -1,0 +1,41 @@
+"""One group's story in one game. Its party, opponents and scenes each say that they are its own."""
+
+from enum import StrEnum
+from typing import NamedTuple
+
+from counterpool.play.campaign.consequences import Consequence
+from counterpool.play.table.rules import Preset, Setting
+
+MAX_CAMPAIGNS = 200
+MAX_PARTY = 24  # who roll together, or go into one link
+USUAL_HARM = 3
+NO_PARTY = "none"  # in place of a campaign's id, for a character who is in none
+
+
+class Skin(StrEnum):
+    AUTO = "auto"
+    FELT = "felt"
+    NOIR = "noir"
+    PULP = "pulp"
+
+    def in_setting(self, setting: Setting) -> "Skin":
+        if self is not Skin.AUTO:
+            return self
+        return {Preset.NOIR: Skin.NOIR, Preset.PULP: Skin.PULP}.get(setting.preset, Skin.FELT)
+
+
+class Campaign(NamedTuple):
+    """`harm` is the size of the track that a character is given when they first need one."""
+
+    setting: Setting = Setting()
+    corruption: bool = False
+    name: str = ""
+    game: str = ""  # empty in the one that a game has without being asked
+    harm: int = USUAL_HARM
+    consequences: tuple[Consequence, ...] = ()
+    skin: Skin = Skin.AUTO
+
+    @property
+    def choices(self) -> "Campaign":
+        """All that its group has chosen, whichever device it is on."""
+        return self._replace(game="")

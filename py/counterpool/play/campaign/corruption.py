@@ -1,0 +1,109 @@
+"""Giving in and being redeemed, and the debts that follow from rolls."""
+
+from collections.abc import Iterable, Mapping
+from typing import NamedTuple
+
+from counterpool.play.campaign.campaign import Campaign
+from counterpool.play.campaign.character import Character
+from counterpool.play.facts.paths import pool_path, stat_path
+from counterpool.play.table.roll import Roll
+from counterpool.rules.game import Game, is_stat_pool
+from counterpool.validation import checks
+from counterpool.validation.errors import CounterpoolError
+
+
+class End(NamedTuple):
+    """One end of the slide. Where the pool is filled by the stats, each of them moves."""
+
+    pool: str
+    name: str
+    dice: int
+    is_stats: bool
+
+    def on(self, sheet: Character) -> dict[str, int]:
+        """The sheet's numbers for it, by their paths."""
+        if self.is_stats:
+            return {stat_path(stat): value for stat, value in sheet.stats.items()}
+        return {pool_path(self.pool): sheet.pools[self.pool]} if self.pool in sheet.pools else {}
+
+    def level_in(self, values: Mapping[str, object]) -> int:
+        """The same as `level`, from a sheet's fields."""
+        paths = [path for path in values if path.startswith(stat_path(""))] if self.is_stats else [pool_path(self.pool)]
+        return max([0, *(value for path in paths if isinstance(value := values.get(path), int))])
+
+    def level(self, sheet: Character) -> int:
+        return max(self.on(sheet).values(), default=0)
+
+
+class Price(NamedTuple):
+    loses: End
+    gains: End
+
+    def can_be_paid_by(self, sheet: Character) -> bool:
+        return self.loses.level(sheet) > 0
+
+    def has_felled(self, sheet: Character) -> bool:
+        return bool(self.loses.on(sheet)) and self.loses.level(sheet) == 0
+
+
+class Debt(NamedTuple):
+    """A price that a roll has brought, and that has been neither paid nor waived."""
+
+    roll: str
+    character: str
+    price: Price
+    clock: int
+    name: str  # the roll's, and its time
+    time: str
+
+
+def oldest_first(debts: Iterable[Debt]) -> list[Debt]:
+    return sorted(debts, key=lambda debt: (debt.clock, debt.roll))
+
+
+def price_in(game: Game) -> Price | None:
+    if (rule := game.corruption) is None:
+        return None
+
+    def end(pool_id: str, dice: int) -> End:
+        return End(pool_id, game.pool(pool_id).name, dice, is_stat_pool(game, pool_id))
+
+    return Price(end(rule.loses, rule.lost), end(rule.gains, rule.gained))
+
+
+def has_fallen(sheet: Character, game: Game) -> bool:
+    price = price_in(game)
+    return price is not None and price.has_felled(sheet)
+
+
+def is_at_stake(sheet: Character | None, game: Game, settings: Campaign) -> bool:
+    """Whether a roll made now can bring a price."""
+    if sheet is None or game.corruption is None:
+        return False
+    return settings.corruption and not has_fallen(sheet, game)
+
+
+def price_struck(roll: Roll) -> Price | None:
+    rule = roll.game.corruption
+    if not (roll.stakes and rule and roll.outcome and roll.dominant):
+        return None
+    return price_in(roll.game) if rule.strikes(roll.dominant.id, roll.outcome.success) else None
+
+
+def giving_in(sheet: Character, price: Price) -> dict[str, int]:
+    """How far each number moves. A loss may run below 0 unseen, so that redeeming gives back only what was had."""
+    if not price.can_be_paid_by(sheet):
+        raise CounterpoolError(f"{sheet.name} has already fallen: there is no {price.loses.name} left to lose.")
+    checks.whole(price.gains.level(sheet) + price.gains.dice, price.gains.name)
+    return _steps(sheet, price.loses, -price.loses.dice) | _steps(sheet, price.gains, price.gains.dice)
+
+
+def redeeming(sheet: Character, price: Price) -> dict[str, int]:
+    if price.gains.level(sheet) < price.gains.dice:
+        raise CounterpoolError(f"{sheet.name} has too little permanent {price.gains.name} to redeem.")
+    checks.whole(price.loses.level(sheet) + price.loses.dice, price.loses.name)
+    return _steps(sheet, price.loses, price.loses.dice) | _steps(sheet, price.gains, -price.gains.dice)
+
+
+def _steps(sheet: Character, end: End, step: int) -> dict[str, int]:
+    return dict.fromkeys(end.on(sheet) or [pool_path(end.pool)], step)

@@ -1,0 +1,57 @@
+"""A character's slide: every slip and redemption, from the facts about their sheet."""
+
+from collections.abc import Iterable
+from enum import Enum, auto
+from typing import NamedTuple
+
+from counterpool.play.campaign.corruption import Price
+from counterpool.play.facts.entity import Entity
+from counterpool.play.facts.fact import Changed, CorruptionStep, Fact, in_force
+
+
+class Way(Enum):
+    SLIP = auto()
+    REDEMPTION = auto()
+    BY_HAND = auto()  # the numbers were typed, or came with a link
+
+
+class Levels(NamedTuple):
+    kept: int
+    lost: int
+
+
+class Step(NamedTuple):
+    way: Way
+    before: Levels
+    after: Levels
+    roll: str  # that caused it, if any
+    clock: int
+    time: str
+
+    @property
+    def is_a_fall(self) -> bool:
+        return self.before.kept > 0 == self.after.kept
+
+
+def steps(facts: Iterable[Fact], price: Price) -> list[Step]:
+    """What was typed before the first slip or redemption is only the making of the character."""
+    found: list[Step] = []
+    sheet, levels = Entity(), Levels(0, 0)
+    for fact in in_force(facts):
+        payload = fact.payload
+        if not isinstance(payload, Changed | CorruptionStep):
+            continue
+        sheet = sheet.after(fact)
+        before, levels = levels, Levels(*(end.level_in(sheet.values) for end in price))
+        if levels == before:
+            continue
+        if isinstance(payload, CorruptionStep):
+            is_a_slip = levels.kept < before.kept or levels.lost > before.lost
+            found.append(Step(Way.SLIP if is_a_slip else Way.REDEMPTION, before, levels, payload.roll, *_when(fact)))
+        elif found:
+            found.append(Step(Way.BY_HAND, before, levels, "", *_when(fact)))
+    return found
+
+
+def _when(fact: Fact) -> tuple[int, str]:
+    return fact.clock, fact.time

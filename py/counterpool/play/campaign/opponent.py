@@ -1,0 +1,53 @@
+"""The game master's named opponents and difficulties."""
+
+from typing import NamedTuple
+
+from counterpool.play.campaign.tracks import Track, Tracks
+from counterpool.rules.game import Game
+from counterpool.rules.pools import OPPOSITION, Parameter
+
+
+class Opponent(NamedTuple):
+    """One that is in a `scene` is that scene's own copy, and has its `place` there."""
+
+    name: str
+    game: str
+    number: int
+    fixed: bool = False  # a fixed difficulty rather than a pool, in games that have both
+    tracks: Tracks = ()
+    campaign: str = ""  # if not its game's first
+    scene: str = ""
+    place: int = 0
+    is_hidden: bool = False  # from the players: nothing of it goes to a live table, or into a link or a recap
+
+    @property
+    def clock(self) -> Track | None:
+        return self.tracks[0] if self.tracks else None
+
+    @property
+    def is_in_conflict(self) -> bool:
+        return self.clock is not None and not self.clock.is_full
+
+
+def opposing_parameter(game: Game) -> Parameter | None:
+    """The pool or the number that an opponent's one number sets."""
+    return game.parameter(game.against) if game.against else next(iter(game.parameters_of(OPPOSITION)), None)
+
+
+def can_be_opposed(game: Game) -> bool:
+    return game.has_margin or opposing_parameter(game) is not None
+
+
+def can_be_either(game: Game) -> bool:
+    """Whether a game has both opposing pools and fixed difficulties."""
+    return game.difficulty and opposing_parameter(game) is not None
+
+
+def is_fixed(game: Game, fixed: bool) -> bool:
+    """Whether a number of the game master's comes off the margin, rather than being rolled."""
+    return opposing_parameter(game) is None or (fixed and game.difficulty)
+
+
+def is_difficulty(game: Game, fixed: bool) -> bool:
+    """Whether such a number is thought of as a difficulty, which people often write as negative."""
+    return game.terms or is_fixed(game, fixed)

@@ -1,0 +1,77 @@
+"""Who may do what at a live table. A phone asks this of its own facts, and again of every fact that it receives.
+
+A permit is never taken back, so phones that hear the same facts in any order let in the same ones.
+"""
+
+from collections.abc import Collection
+from typing import NamedTuple
+
+from counterpool.play.campaign.membership import maker_of
+from counterpool.play.facts.fact import is_heading, roll_in
+
+_WITNESSED = "in:seen:"
+_OF_THE_GAME_MASTER = ("spoke", "waived", "struck", "noted")
+_PLAYERS_ENTITIES = ("character", "player")
+
+
+class Act(NamedTuple):
+    """As much of a fact as says whose business it is."""
+
+    kind: str
+    subjects: tuple[str, ...]
+    entity: str = ""  # the kind of thing that it changes
+    character: str = ""  # who rolled
+    campaign: str = ""  # that a roll is in
+    is_second_throw: bool = False
+
+
+class Permissions(NamedTuple):
+    campaign: str
+    master: str
+    person: str
+    gifts: Collection[tuple[str, str]] = ()
+
+    def has(self, made_id: str) -> bool:
+        return maker_of(made_id) == self.person or (made_id, self.person) in self.gifts
+
+    def allows(self, act: Act) -> bool:
+        first = act.subjects[0]
+        if roll_id := witnessed_in(first):
+            return len(act.subjects) == 1 and (act.kind == "answered" or self.has(roll_id))
+        if not all(map(self._is_a_tables, act.subjects)) or (act.kind == "rolled" and act.campaign != self.campaign):
+            return False
+        return self.person == self.master or self._allows_a_player(act)
+
+    def _is_a_tables(self, subject: str) -> bool:
+        """Any other id with a colon names something of the device's own, such as a game or notes."""
+        if is_heading(subject):
+            return ":" not in subject.removeprefix("in:")
+        return ":" not in (roll_in(subject) or subject) or subject == live_settings_id(self.campaign)
+
+    def _allows_a_player(self, act: Act) -> bool:
+        first, *others = act.subjects
+        if act.kind in _OF_THE_GAME_MASTER or is_heading(first) or not self.has(roll_in(first) or first):
+            return False
+        match act.kind:
+            case "changed":
+                return act.entity in _PLAYERS_ENTITIES and not others
+            case "rolled":
+                return all(map(is_heading, others)) and (not act.character or self.has(act.character))
+            case "slid" | "marked" | "retracted":
+                return not roll_in(first) and len(others) <= 1 and all(map(roll_in, others))
+            case "threw":
+                return act.is_second_throw and not others  # The other side's dice are the game master's to throw.
+        return not others
+
+
+def live_settings_id(campaign_id: str) -> str:
+    return f"board:{campaign_id}"
+
+
+def witness_heading(roll_id: str) -> str:
+    """What a roll's pledges, answers and seeds are filed under."""
+    return _WITNESSED + roll_id
+
+
+def witnessed_in(subject: str) -> str:
+    return subject.removeprefix(_WITNESSED) if subject.startswith(_WITNESSED) else ""

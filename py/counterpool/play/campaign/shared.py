@@ -1,0 +1,67 @@
+"""What a link tells of a campaign: its rules, its party, or one of its scenes. None has a place for notes."""
+
+from dataclasses import dataclass
+from typing import NamedTuple
+
+from counterpool.play.campaign.campaign import Campaign
+from counterpool.play.campaign.corruption_history import Levels
+from counterpool.play.campaign.opponent import Opponent
+from counterpool.play.campaign.scenes import Scene
+from counterpool.play.campaign.tracks import Tracks
+from counterpool.play.table.rules import Rules
+from counterpool.rules.game import Game
+
+
+@dataclass(frozen=True)
+class SharedCampaign:
+    game: Game
+    settings: Campaign
+    id: str = ""  # which links of format 1 lack
+
+    @property
+    def rules(self) -> Rules:
+        return Rules(self.game, self.settings.setting)
+
+
+class Member(NamedTuple):
+    """A character at a glance. `levels` are the ends of their slide, in a game that has one."""
+
+    origin: str
+    name: str
+    tracks: Tracks = ()
+    levels: Levels | None = None
+    owes: int = 0
+
+    @property
+    def has_fallen(self) -> bool:
+        return self.levels is not None and not self.levels.kept
+
+
+@dataclass(frozen=True)
+class SharedParty:
+    campaign: SharedCampaign
+    members: tuple[Member, ...]
+
+
+class LatestRounds(NamedTuple):
+    """The latest of a scene's rounds. Each row is a round's number, and what came of it for each of the `names`."""
+
+    names: tuple[str, ...] = ()
+    rows: tuple[tuple[int, tuple[str, ...]], ...] = ()
+
+
+@dataclass(frozen=True)
+class SharedScene:
+    """With a `call`, it asks everyone for that round's roll against the foe that it is `facing`."""
+
+    party: SharedParty
+    id: str
+    scene: Scene
+    foes: tuple[tuple[str, Opponent], ...]
+    rounds: LatestRounds
+    facing: str = ""
+    call: int = 0
+
+    @property
+    def campaign(self) -> SharedCampaign:
+        return self.party.campaign

@@ -1,0 +1,71 @@
+"""The fold: any facts, in any order and with any repeats, give one world.
+
+Each subject is folded from its own facts alone. So a world can be kept up to date without its history, by
+adding a fact that comes last or, failing that, by folding that one subject again.
+"""
+
+from collections import defaultdict
+from collections.abc import Iterable
+from dataclasses import dataclass, field
+
+from counterpool.play.campaign.corruption import Debt, oldest_first
+from counterpool.play.campaign.log_entry import LogEntry, fold_entry
+from counterpool.play.campaign.pending_consequences import PendingConsequence
+from counterpool.play.facts.entity import Entity, fold_entity
+from counterpool.play.facts.fact import Fact, Payload, Retracted, is_heading, roll_in, subjects
+
+
+@dataclass
+class World:
+    """All that play needs at hand. The rolls themselves stay in the log, but for what they leave owing."""
+
+    entities: dict[str, Entity] = field(default_factory=dict)
+    debts: dict[str, Debt] = field(default_factory=dict)  # by roll id
+    pending_consequences: dict[str, tuple[PendingConsequence, ...]] = field(default_factory=dict)  # the same
+
+    def is_owed(self, roll_id: str) -> bool:
+        return roll_id in self.debts or roll_id in self.pending_consequences
+
+    def debts_of(self, character_id: str) -> list[Debt]:
+        return oldest_first(debt for debt in self.debts.values() if debt.character == character_id)
+
+    def refold(self, subject: str, facts: Iterable[Fact]) -> LogEntry | None:
+        """Take a subject anew from all of its facts. For a roll, gives its entry."""
+        if not (roll_id := roll_in(subject)):
+            self.entities[subject] = fold_entity(facts)
+            return None
+        entry = fold_entry(facts)
+        self.debts.pop(roll_id, None)
+        self.pending_consequences.pop(roll_id, None)
+        if entry and (debt := entry.debt):
+            self.debts[roll_id] = debt
+        if entry and (pending_consequences := entry.pending_consequences):
+            self.pending_consequences[roll_id] = pending_consequences
+        return entry
+
+    def extend(self, entity_id: str, fact: Fact) -> bool:
+        """Add a fact to a thing. False if that takes its history: the fact is late, or retracts another."""
+        entity = self.entities.get(entity_id, Entity())
+        if isinstance(fact.payload, Retracted) or (entity.last and fact.order <= entity.last):
+            return False
+        self.entities[entity_id] = entity.after(fact)
+        return True
+
+
+def folded_subjects(payload: Payload) -> list[str]:
+    return [subject for subject in subjects(payload) if not is_heading(subject)]
+
+
+def by_subject(facts: Iterable[Fact]) -> dict[str, list[Fact]]:
+    grouped = defaultdict(list)
+    for fact in facts:
+        for subject in folded_subjects(fact.payload):
+            grouped[subject].append(fact)
+    return grouped
+
+
+def fold(facts: Iterable[Fact]) -> World:
+    world = World()
+    for subject, history in by_subject(facts).items():
+        world.refold(subject, history)
+    return world

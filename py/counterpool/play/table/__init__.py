@@ -1,0 +1,1 @@
+"""Set-ups, rolls and second throws."""

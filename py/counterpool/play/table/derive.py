@@ -1,0 +1,254 @@
+"""From parts to dice. The table, the lab, links and the game master's screens all ask here, and so agree."""
+
+from collections.abc import Iterable
+from typing import NamedTuple
+
+from counterpool.notation.reader import read_notation
+from counterpool.play.campaign.character import Character, SavedRoll, stat_behind
+from counterpool.play.campaign.opponent import Opponent, is_fixed, opposing_parameter
+from counterpool.play.table.parts import (
+    BARE_NUMBERS,
+    Lookup,
+    Modifier,
+    Nobody,
+    Opposition,
+    Participant,
+    RolledHere,
+    Roller,
+    Table,
+)
+from counterpool.play.table.rules import Rules, belongs
+from counterpool.play.table.setup import Owner, Setup, Term
+from counterpool.rules.game import Game
+from counterpool.rules.pools import OPPOSITION, PLAYER, Number, Pool, Sizes
+from counterpool.rules.talents import Effect, Talent
+from counterpool.validation import checks
+
+_HELPS = " helps"
+
+
+class Share(NamedTuple):
+    """What one part brings."""
+
+    dice: Sizes
+    terms: list[Term]
+    hits: int = 0
+    talents: tuple[Talent, ...] = ()
+
+
+def setup_of(table: Table, lookup: Lookup) -> Setup:
+    """What Roll would roll: the game's dice, unless the roller has notation in hand."""
+    if not table.roller.notation:
+        return games_setup(table, lookup)
+    sheet = sheet_of(table.roller_id, table.game, lookup)
+    name = saved_roll_of(table.roller, sheet) or table.circumstances.name
+    return notation_setup(table.roller.notation, name, sheet.name if sheet else table.roller.name)
+
+
+def notation_setup(notation: str, name: str = "", who: str = "") -> Setup:
+    return Setup(Rules(read_notation(notation)), name=name, who=who)
+
+
+def games_setup(table: Table, lookup: Lookup) -> Setup:
+    game = table.game
+    sheet = sheet_of(table.roller_id, game, lookup)
+    opposition = opposition_of(table, lookup)
+    mine = _roller_share(table, sheet)
+    theirs = _opposition_share(opposition, game, lookup)
+    helping = [term for helper in table.helpers for term in _helper_terms(helper, game, lookup)]
+    around = _terms(table.circumstances.modifiers, Owner.CIRCUMSTANCES)
+    terms = (*mine.terms, *helping, *theirs.terms, *around)
+    is_contest = game.terms and any(term.owner is Owner.RIVAL for term in terms)
+    return Setup(
+        table.rules,
+        dice=mine.dice | theirs.dice,
+        terms=terms if game.terms else (),
+        bonus=mine.hits + theirs.hits if game.has_margin else 0,
+        automatic=mine.hits if game.has_margin else 0,
+        name=_roll_name(table, opposition, sheet),
+        who=sheet.name if sheet else table.roller.name,
+        rival=name_of(opposition.rival, game, lookup) if opposition.rival and is_contest else "",
+        stat=table.roller.stat or (stat_behind(game, "") if sheet else ""),
+        challenge=opposition.challenge,
+        talents=mine.talents,
+    )
+
+
+def setup_here(table: Table, lookup: Lookup) -> Setup:
+    """What this device rolls. In a secret roll the game master's phone has nothing of the player's.
+
+    Nor has it any bonus or fixed difficulty, since the hits that the player calls out already allow for those.
+    """
+    if table.side is RolledHere.OPPOSITION_ONLY and not table.roller.notation:
+        table = table._replace(roller_id=BARE_NUMBERS, rollers={BARE_NUMBERS: Roller(dice={})}, helpers=())
+        table = table.against(opposition_of(table, lookup)._replace(opponent="", bonus=0))
+    return setup_of(table, lookup)
+
+
+def opposition_alone(rules: Rules, opposition: Opposition) -> Setup:
+    """What a challenge or an opponent brings, whoever faces it."""
+    table = Table(rules, rollers={BARE_NUMBERS: Roller(dice={})}, opposition=opposition)
+    return setup_of(table, Nobody())
+
+
+def pools_here(table: Table) -> list[Pool]:
+    return [pool for pool in table.rules.shown.pools if table.side in (RolledHere.BOTH, pool.side)]
+
+
+def sheet_of(character_id: str, game: Game, lookup: Lookup) -> Character | None:
+    sheet = lookup.character(character_id) if character_id else None
+    return sheet if sheet and belongs(sheet.game, game) else None
+
+
+def name_of(participant: Participant, game: Game, lookup: Lookup) -> str:
+    sheet = sheet_of(participant.character, game, lookup)
+    return sheet.name if sheet else participant.name
+
+
+def numbered(game: Game, number: int, fixed: bool = False) -> Opposition:
+    """So much opposition: in the pool or number that the game opposes with, or as a fixed difficulty."""
+    parameter = opposing_parameter(game)
+    if parameter is None or is_fixed(game, fixed):
+        return Opposition(dice={}, bonus=-number if game.has_margin else 0)
+    return Opposition(dice={parameter.id: number if isinstance(parameter, Number) else max(0, number)})
+
+
+def opposition_of(table: Table, lookup: Lookup) -> Opposition:
+    """The opposition as it is now: a saved opponent may have been changed since it was faced."""
+    faced = table.opposition
+    opponent = lookup.opponent(faced.opponent) if faced.opponent else None
+    if opponent is None:
+        return faced
+    return opposed_by(table.game, faced.opponent, opponent)._replace(call=faced.call)
+
+
+def opposed_by(game: Game, opponent_id: str, opponent: Opponent) -> Opposition:
+    opposition = numbered(game, opponent.number, opponent.fixed)
+    return opposition._replace(name=opponent.name, opponent=opponent_id, foe=opponent_id)
+
+
+def unnamed_dice(dice: Sizes | None, game: Game, side: str) -> Sizes:
+    """A part's dice in each pool of its side, and its numbers."""
+    return {
+        parameter.id: parameter.start if dice is None else dice.get(parameter.id, parameter.default)
+        for parameter in game.parameters_of(side)
+    }
+
+
+def sheets_dice(roller: Roller, sheet: Character, game: Game) -> Sizes:
+    """A sheet's pools and numbers, but for those that a saved roll or this one roll has in their place."""
+    dice, saved = sheet.dice(game, roller.stat), recalled_roll(roller, sheet)
+    instead = dict(saved.dice if saved else ()) | dict(roller.instead)
+    return {parameter: instead.get(parameter, value) for parameter, value in dice.items()}
+
+
+def talents_of(roller: Roller, sheet: Character, game: Game) -> list[Talent]:
+    return [trait.talent for trait in sheet.picked(game, roller.picks) if trait.is_talent]
+
+
+def added_by(talents: list[Talent], effect: Effect, pool: str = "") -> int:
+    return sum(talent.value for talent in talents if talent.effect is effect and talent.pool == pool)
+
+
+def _roller_share(table: Table, sheet: Character | None) -> Share:
+    game, roller = table.game, table.roller
+    one_offs = _terms(roller.modifiers, Owner.ROLLER)
+    if sheet is None:
+        talents = tuple(talent for talent in roller.talents if talent.fits(game))
+        return Share(unnamed_dice(roller.dice, game, PLAYER), one_offs, roller.bonus, talents)
+
+    dice, temporary, used = sheets_dice(roller, sheet, game), roller.dice or {}, talents_of(roller, sheet, game)
+    for pool in game.side(PLAYER):
+        if pool.size is None:
+            dice[pool.id] = max(0, dice[pool.id] + temporary.get(pool.id, 0) + added_by(used, Effect.DICE, pool.id))
+    terms = [Term(trait.name, trait.value) for trait in sheet.picked(game, roller.picks) if not trait.is_talent]
+    hits = roller.bonus + added_by(used, Effect.HITS)
+    others = tuple(talent for talent in used if talent.effect not in (Effect.DICE, Effect.HITS))
+    return Share(dice, terms + one_offs, hits, others)
+
+
+def _opposition_share(opposition: Opposition, game: Game, lookup: Lookup) -> Share:
+    terms = _terms(opposition.modifiers, Owner.DIFFICULTY)
+    if opposition.rival:
+        terms += _rival_terms(opposition.rival, game, lookup)
+    return Share(unnamed_dice(opposition.dice, game, OPPOSITION), terms, opposition.bonus)
+
+
+def _helper_terms(helper: Participant, game: Game, lookup: Lookup) -> list[Term]:
+    """A helper adds one named term."""
+    if (sheet := sheet_of(helper.character, game, lookup)) is None:
+        return _terms(helper.modifiers, Owner.HELPER)
+    traits = [trait for trait in sheet.terms(game) if trait.id in helper.picks]
+    if not traits:
+        return []
+    return [Term(_helping(sheet.name), sum(trait.value for trait in traits), Owner.HELPER, helper.id)]
+
+
+def _rival_terms(rival: Participant, game: Game, lookup: Lookup) -> list[Term]:
+    """A rival's terms join with their signs flipped."""
+    if (sheet := sheet_of(rival.character, game, lookup)) is None:
+        return _terms(rival.modifiers, Owner.RIVAL)
+    return [
+        Term(_short(f"{sheet.name}: {trait.name}"), -trait.value, Owner.RIVAL, picked_term_id(rival, trait.id))
+        for trait in sheet.terms(game)
+        if trait.id in rival.picks
+    ]
+
+
+def bare_helper(participant_id: str, name: str, dice: int) -> Participant:
+    """A helper who has no sheet here."""
+    return Participant(participant_id, name, modifiers=(Modifier(participant_id, _helping(name), dice),))
+
+
+def bare_rival(participant_id: str, name: str, dice: int) -> Participant:
+    return Participant(participant_id, name, modifiers=(Modifier(participant_id, name, -dice),))
+
+
+def can_be_secret(setup: Setup) -> bool:
+    """Hiding the opposition's dice leaves something to find out only where a pool dominates."""
+    game = setup.game
+    can_be_said = game.is_plain and not game.flags  # in a count of hits and one pool's faces
+    return bool(game.dominance and game.side(OPPOSITION)) and can_be_said and not setup.challenge
+
+
+def helper_in(term_name: str) -> str:
+    """A link has only a helper's term, which is named after them."""
+    return term_name.removesuffix(_HELPS)
+
+
+def _helping(name: str) -> str:
+    return _short(name + _HELPS)
+
+
+def picked_term_id(participant: Participant, trait_id: str) -> str:
+    return f"{participant.id}:{trait_id}"
+
+
+def _terms(modifiers: Iterable[Modifier], owner: Owner) -> list[Term]:
+    return [Term(modifier.name, modifier.value, owner, modifier.id) for modifier in modifiers]
+
+
+def recalled_roll(roller: Roller, sheet: Character | None) -> SavedRoll | None:
+    """The saved roll that was last recalled, whatever has been chosen since."""
+    return next((saved for saved in sheet.rolls if saved.name == roller.saved_roll), None) if sheet else None
+
+
+def saved_roll_of(roller: Roller, sheet: Character | None) -> str:
+    """Its name, for as long as the choices are still that roll's."""
+    if roller.notation:
+        return roller.notation_name
+    saved = recalled_roll(roller, sheet)
+    return saved.name if saved and set(saved.picks) == set(roller.picks) and saved.stat == roller.stat else ""
+
+
+def _roll_name(table: Table, opposition: Opposition, sheet: Character | None) -> str:
+    if opposition.challenge:
+        return opposition.name
+    if table.circumstances.name:
+        return table.circumstances.name
+    names = saved_roll_of(table.roller, sheet), opposition.name
+    return _short(": ".join(name for name in names if name))
+
+
+def _short(name: str) -> str:
+    return name[: checks.MAX_NAME].rstrip()

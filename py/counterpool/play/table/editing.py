@@ -1,0 +1,231 @@
+"""Changing who rolls, with whose help, and against what. Each change replaces one part and leaves the rest."""
+
+from collections.abc import Collection, Mapping
+
+from counterpool.play.campaign.character import SavedRoll
+from counterpool.play.campaign.opponent import Opponent
+from counterpool.play.table import derive
+from counterpool.play.table.parts import (
+    BARE_NUMBERS,
+    Circumstances,
+    Lookup,
+    Opposition,
+    Participant,
+    RolledHere,
+    Roller,
+    Table,
+)
+from counterpool.play.table.rules import Rules
+from counterpool.rules.game import Game
+from counterpool.rules.pools import OPPOSITION, PLAYER, Parameter, Sizes
+from counterpool.rules.talents import Effect
+from counterpool.validation.errors import CounterpoolError
+
+NO_OPPOSITION = Opposition(dice={})
+
+
+def with_roller_id(table: Table, roller_id: str, lookup: Lookup) -> Table:
+    """With another roller, who has the choices that they last had. Nobody helps or opposes their own roll."""
+    has_participants = table.helpers or table.opposition.rival
+    if has_participants and (sheet := derive.sheet_of(roller_id, table.game, lookup)):
+        table = _without(table, Participant("", sheet.name, roller_id))
+    return table._replace(roller_id=roller_id)
+
+
+def _without(table: Table, someone: Participant) -> Table:
+    """With someone no longer helping or opposing. Those who joined without a sheet are known by their names."""
+
+    def is_them(participant: Participant) -> bool:
+        if participant.character and someone.character:
+            return participant.character == someone.character
+        return participant.name == someone.name
+
+    rival = table.opposition.rival
+    if rival and is_them(rival):
+        table = without_rival(table)
+    return table._replace(helpers=tuple(helper for helper in table.helpers if not is_them(helper)))
+
+
+def beside(saved: Table, before: Table, after: Table) -> Table:
+    """A changed table, with everyone whom the change did not touch as another tab may since have saved them."""
+    touched = {
+        roller_id: roller for roller_id, roller in after.rollers.items() if roller != before.rollers.get(roller_id)
+    }
+    if after.roller_id == before.roller_id:
+        touched[after.roller_id] = after.roller
+    return after._replace(rollers={**after.rollers, **saved.rollers, **touched})
+
+
+def with_pick(table: Table, trait_id: str, picked: bool) -> Table:
+    picks = [pick for pick in table.roller.picks if pick != trait_id]
+    if picked:
+        picks.append(trait_id)
+    return table.with_roller(table.roller._replace(picks=tuple(picks)))
+
+
+def recalled(table: Table, saved: SavedRoll) -> Table:
+    """Notation is only picked up, so the choices for the game's dice are still there when it is put down."""
+    if saved.notation:
+        return named(with_notation(table, saved.notation, saved.name), "")
+    roller = with_notation(table, "").roller
+    roller = roller._replace(picks=saved.picks, stat=saved.stat, saved_roll=saved.name, instead={})
+    return named(table.with_roller(roller), "")
+
+
+def with_notation(table: Table, notation: str, saved_as: str = "") -> Table:
+    """With notation in hand or, with none, the game's own dice again."""
+    return table.with_roller(table.roller._replace(notation=notation, notation_name=saved_as))
+
+
+def sets_all_dice(game: Game) -> bool:
+    """Whether a character's pools change from roll to roll by hand, for want of stats, terms or a pool to push with."""
+    return not (game.stats or game.terms or game.push)
+
+
+def without_picks(table: Table, picks: Mapping[str, list[str]]) -> Table:
+    """With some traits no longer picked, by whose they are."""
+
+    def without(roller_id: str, roller: Roller) -> Roller:
+        return roller._replace(picks=tuple(pick for pick in roller.picks if pick not in picks.get(roller_id, ())))
+
+    return table._replace(
+        rollers={roller_id: without(roller_id, roller) for roller_id, roller in table.rollers.items()}
+    )
+
+
+def named(table: Table, name: str) -> Table:
+    return table._replace(circumstances=table.circumstances._replace(name=name))
+
+
+def facing(table: Table, opponent_id: str, opponent: Opponent) -> Table:
+    return named(with_notation(table, ""), "").against(derive.opposed_by(table.game, opponent_id, opponent))
+
+
+def in_scene(table: Table, scene_id: str, lookup: Lookup) -> Table:
+    """In another scene, or in none. A scene's opponents stay behind, as does a challenge."""
+    if scene_id == table.scene:
+        return table
+    if table.scene or scene_id:
+        table = unlabelled(table, lookup)
+    return table._replace(scene=scene_id, resting=())
+
+
+def ready(table: Table, roller_id: str, lookup: Lookup) -> Table:
+    """With a character seated for the game's dice. One who has chosen nothing yet takes their first saved roll."""
+    table = with_notation(with_roller_id(table, roller_id, lookup), "")
+    sheet = derive.sheet_of(roller_id, table.game, lookup)
+    saved = [saved for saved in sheet.rolls if not saved.notation] if sheet else []
+    if saved and table.roller == Roller():
+        return recalled(table, saved[0])._replace(circumstances=table.circumstances)
+    return table
+
+
+def among_everyone(table: Table, roller_id: str, lookup: Lookup) -> Table:
+    """A character's part when everyone rolls: nobody is free to help or oppose, and no dice are secret."""
+    return ready(without_rival(table)._replace(helpers=(), side=RolledHere.BOTH), roller_id, lookup)
+
+
+def helped(table: Table, helper: Participant) -> Table:
+    """Someone who joins in again changes their part, and does not play it twice."""
+    table = _without(table, helper)
+    return table._replace(helpers=(*table.helpers, helper))
+
+
+def opposed(table: Table, rival: Participant) -> Table:
+    """A rival takes the place of the opposition, unless that is a challenge, which only its maker can change."""
+    kept = table.opposition if table.opposition.challenge else NO_OPPOSITION
+    return _without(table, rival).against(kept._replace(rival=rival))
+
+
+def without_rival(table: Table) -> Table:
+    return table.against(table.opposition._replace(rival=None))
+
+
+def unlabelled(table: Table, lookup: Lookup) -> Table:
+    """The same opposing dice, no longer as a challenge or a named opponent. Hidden ones go with their opponent."""
+    opposition, foe = derive.opposition_of(table, lookup), lookup.opponent(table.opposition.foe)
+    if opposition.is_hidden or (foe and foe.is_hidden):
+        return table.against(Opposition())
+    bonus = opposition.bonus if table.game.difficulty else 0  # Without a control of its own, it could never be unset.
+    return table.against(opposition._replace(name="", opponent="", challenge="", foe="", call=0, bonus=bonus))
+
+
+def under_other_rules(table: Table, game: Game, lookup: Lookup) -> Table:
+    """The same table under a house rule. A challenge was set under the old rules, so only its dice stay."""
+    if table.opposition.challenge:
+        table = unlabelled(table, lookup)
+    return with_notation(table, "")._replace(rules=Rules(game), linked_game=False, linked_setting=False)
+
+
+def with_total(table: Table, parameter: Parameter, value: int, lookup: Lookup) -> Table:
+    """Set a pool or a number by hand. For a character, that stands in for their sheet's for one roll."""
+    sheet, roller = derive.sheet_of(table.roller_id, table.game, lookup), table.roller
+    if sheet is None or parameter.side == OPPOSITION:
+        return with_size(table, parameter, value, lookup)
+    value -= derive.added_by(derive.talents_of(roller, sheet, table.game), Effect.DICE, parameter.id)
+    temporary = roller.dice and {**roller.dice, parameter.id: 0}
+    return table.with_roller(roller._replace(dice=temporary, instead={**roller.instead, parameter.id: value}))
+
+
+def set_by_hand(table: Table, side: str, lookup: Lookup) -> Sizes:
+    """One side's dice and numbers that were set by hand, or are the starting ones."""
+    if side == OPPOSITION:
+        return derive.unnamed_dice(derive.opposition_of(table, lookup).dice, table.game, side)
+    if table.roller_id == BARE_NUMBERS:
+        return derive.unnamed_dice(table.roller.dice, table.game, side)
+    return {
+        parameter.id: (table.roller.dice or {}).get(parameter.id, 0) for parameter in table.game.parameters_of(side)
+    }
+
+
+def with_size(table: Table, pool: Parameter, size: int, lookup: Lookup) -> Table:
+    """Set what a pool or a number has by hand."""
+    dice = set_by_hand(table, pool.side, lookup) | {pool.id: size}
+    if pool.side == PLAYER:
+        return table.with_roller(table.roller._replace(dice=dice))
+    opposition = by_hand(table, lookup)
+    stands_for_the_difficulty = table.game.difficulty and size and pool.id in table.game.pool_ids
+    bonus = 0 if stands_for_the_difficulty else opposition.bonus
+    return table.against(opposition._replace(dice=dice, bonus=bonus))
+
+
+def with_difficulty(table: Table, number: int, lookup: Lookup, *, fixed: bool) -> Table:
+    """Set the difficulty by hand, in place of all that the difficulty was."""
+    opposition = by_hand(table, lookup)
+    if fixed and not number:
+        return table.against(opposition._replace(bonus=0))
+    wanted = derive.numbered(table.game, number, fixed)
+    return table.against(opposition._replace(dice=wanted.dice, bonus=wanted.bonus, modifiers=()))
+
+
+def by_hand(table: Table, lookup: Lookup) -> Opposition:
+    """The opposition, ready to be changed. It keeps a saved opponent's name, but no longer follows their number."""
+    if table.opposition.challenge:
+        raise CounterpoolError("The game master set this challenge. Leave it to change the opposition.")
+    return derive.opposition_of(table, lookup)._replace(opponent="")
+
+
+def cleared(table: Table) -> Table:
+    """With no dice but the seated sheet's own, and those of a challenge or a scene's opponent."""
+    is_set = table.opposition.challenge or (table.scene and table.opposition.foe)
+    opposition = table.opposition._replace(rival=None) if is_set else NO_OPPOSITION
+    name = table.roller.name if is_set else ""
+    table = table.with_roller(Roller(dice={}, name=name))
+    return table._replace(helpers=(), opposition=opposition, circumstances=Circumstances())
+
+
+def after_roll(table: Table) -> Table:
+    """A character's temporary dice, and what stood in for their sheet's, last for one roll."""
+    roller = table.roller
+    if table.roller_id == BARE_NUMBERS or roller.notation:
+        return table
+    return table.with_roller(roller._replace(dice=roller.dice if table.game.terms else None, instead={}))
+
+
+def answered(table: Table, assist_ids: Collection[str]) -> Table:
+    """At a live table a call is for one roll, and so is the part of those who joined in from their own phones."""
+    rival = table.opposition.rival
+    if rival and rival.id in assist_ids:
+        table = without_rival(table)
+    helpers = tuple(helper for helper in table.helpers if helper.id not in assist_ids)
+    return table._replace(helpers=helpers).against(table.opposition._replace(call=0))

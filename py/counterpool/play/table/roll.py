@@ -1,0 +1,247 @@
+"""A roll that has happened: its set-up, and its throws in order. It keeps its own rules, so nothing can change it."""
+
+from collections.abc import Mapping
+from dataclasses import dataclass, replace
+from enum import Enum
+from functools import cached_property
+from typing import NamedTuple
+
+from counterpool.notation.adding import THROWS, Total, add_up_faces
+from counterpool.notation.expression import Notation
+from counterpool.play.campaign.scenes import RollContext
+from counterpool.play.table import rethrows
+from counterpool.play.table.rethrows import Offer, Rethrow
+from counterpool.play.table.setup import Setup
+from counterpool.rules.again import landed
+from counterpool.rules.game import Game, Outcome
+from counterpool.rules.pools import PLAYER, Pool
+from counterpool.rules.scoring import Dice, Result, check_faces, ranking, score
+from counterpool.rules.sizes import dice_behind, sizes_behind
+from counterpool.validation.errors import CounterpoolError
+
+
+class Throw(NamedTuple):
+    """Dice that hit the table together. `real` names the pools that were typed in.
+
+    In a second throw, which is `by` some rule, `again` is the choice of which dice these faces replace. Any more faces
+    are dice that were added or that explosions brought.
+    """
+
+    faces: Dice
+    real: tuple[str, ...] = ()
+    again: Mapping[str, tuple[int, ...]] = {}
+    by: Rethrow | None = None
+
+
+class Verdict(NamedTuple):
+    """What the game master announced, to a player who has not seen the other side's dice."""
+
+    outcome: str
+    dominant: str = ""
+
+
+class Report(NamedTuple):
+    """What the player says in a secret roll: their hits, bonus included, and their best pool with its faces."""
+
+    hits: int
+    pool: str = ""
+    faces: tuple[int, ...] = ()
+
+
+class Source(Enum):
+    ROLLED = "rolled"
+    TYPED = "typed"
+    MIXED = "mixed"
+
+
+@dataclass(frozen=True)
+class Roll:
+    """`character` is the sheet that rolled. With `stakes`, corruption was in play for them."""
+
+    id: str
+    time: str
+    setup: Setup
+    throws: tuple[Throw, ...]
+    character: str = ""
+    stakes: bool = False
+    spoken: Verdict | Report | None = None
+    notes: tuple[str, ...] = ()  # the last is the note; any others were written on another device
+    context: RollContext = RollContext()  # noqa: RUF009 (A named tuple cannot change.)
+
+    @property
+    def game(self) -> Game:
+        return self.setup.game
+
+    @cached_property
+    def _states(self) -> list[Dice]:
+        """How the dice lay after each throw. A side that has not been rolled here is left out."""
+        states: list[Dice] = [{}]
+        for throw in self.throws:
+            lying = landed(states[-1], throw.again, throw.faces)
+            states.append({pool: lying[pool] for pool in self.game.pool_ids if pool in lying})
+        return states
+
+    @property
+    def faces(self) -> Dice:
+        """The dice as they finally lie."""
+        return self._states[-1]
+
+    @property
+    def second_throws(self) -> list[tuple[Dice, Throw]]:
+        """Each with the dice as they lay before it."""
+        return [(before, throw) for before, throw in zip(self._states, self.throws, strict=False) if throw.by]
+
+    @property
+    def offers(self) -> list[Offer]:
+        if self.spoken or self.is_game_masters:
+            return []
+        return rethrows.offers(self.result, self.setup.talents, [throw.by for throw in self.throws if throw.by])
+
+    @property
+    def real(self) -> tuple[str, ...]:
+        return tuple(dict.fromkeys(pool for throw in self.throws for pool in throw.real))
+
+    @property
+    def note(self) -> str:
+        return self.notes[-1] if self.notes else ""
+
+    @property
+    def missing(self) -> list[Pool]:
+        return [pool for pool in self.game.pools if pool.id not in self.faces]
+
+    @property
+    def is_game_masters(self) -> bool:
+        """Whether this is the secret half of a roll: the player's dice are elsewhere."""
+        return any(pool.side == PLAYER for pool in self.missing)
+
+    @property
+    def source(self) -> Source:
+        if not self.real:
+            return Source.ROLLED
+        some_rolled = any(
+            faces and pool not in throw.real for throw in self.throws for pool, faces in throw.faces.items()
+        )
+        return Source.MIXED if some_rolled else Source.TYPED
+
+    @cached_property
+    def result(self) -> Result:
+        """The score of the dice that are here, which is the verdict only when none are missing."""
+        first = next((before for before, throw in self.second_throws if throw.by is Rethrow.GAME), None)
+        return score(self.game, self.faces, self.setup.sizes, self.setup.bonus, first)
+
+    @property
+    def unchosen(self) -> Result:
+        """The score before any throw that the player chose to take, which is what the set-up's odds are for."""
+        chosen = [before for before, throw in self.second_throws if throw.by is not Rethrow.MISSES]
+        return score(self.game, self.faces | chosen[0], self.setup.sizes, self.setup.bonus) if chosen else self.result
+
+    @property
+    def report(self) -> Report:
+        """What the player says across the table."""
+        best = ranking(self.game, self.faces)
+        if not best:
+            return Report(self.result.margin)
+        return Report(self.result.margin, best[0], self.faces[best[0]])
+
+    @property
+    def margin(self) -> int | None:
+        if not self.missing:
+            return self.result.margin
+        if isinstance(self.spoken, Report):
+            return self.spoken.hits + self.result.margin
+        return None
+
+    @property
+    def outcome(self) -> Outcome | None:
+        if not self.missing:
+            return self.game.ending(self.result.outcome)
+        if self.margin is not None:
+            return self.game.outcome(self.margin)
+        if isinstance(self.spoken, Verdict):
+            return next(outcome for outcome in self.game.outcomes if outcome.id == self.spoken.outcome)
+        return None
+
+    @property
+    def dominant(self) -> Pool | None:
+        if not self.missing:
+            pool = self.result.dominant
+        elif isinstance(self.spoken, Report):
+            said = {self.spoken.pool: self.spoken.faces} if self.spoken.pool else {}
+            pool = next(iter(ranking(self.game, said | self.faces)), None)
+        else:
+            pool = self.spoken.dominant if self.spoken else None
+        return self.game.pool(pool) if pool else None
+
+    def after(self, throw: Throw) -> "Roll":
+        """With one more throw, if it fits the dice that are lying there."""
+        game = self.game
+        for pool_id, faces in throw.faces.items():
+            check_faces(game, game.pool(pool_id), faces)
+        if not throw.faces.keys() <= set(game.pool_ids):
+            raise CounterpoolError("Those are not this game’s pools.")
+        if throw.by:
+            self._check_second(throw, rethrows.offer_of(throw.by, self.offers))
+        elif throw.again or throw.faces.keys() & self.faces.keys():
+            raise CounterpoolError("Those dice have already been thrown.")
+        sizes = self.setup.sizes if throw.by else sizes_behind(game, self.setup.sizes, throw.faces)
+        return replace(self, setup=self.setup.resized(sizes), throws=(*self.throws, throw))
+
+    def _check_second(self, throw: Throw, offer: Offer) -> None:
+        wanted = offer.handful(throw.again).dice
+        given = dice_behind(self.game, self.setup.sizes, throw.faces)
+        for pool in self.game.pools:
+            if (number := wanted.get(pool.id, 0)) != given.get(pool.id, 0):
+                more = " Each that explodes needs one more." if pool.explodes else ""
+                faces = len(throw.faces.get(pool.id, ()))
+                raise CounterpoolError(f"This throws {number} of {pool.name}, and you gave {faces} faces.{more}")
+
+    def hearing(self, spoken: Verdict | Report) -> "Roll":
+        """With what the other side said, in place of anything that they said before."""
+        game = self.game
+        if not self.missing:
+            raise CounterpoolError("This roll is finished: all of its dice are here.")
+        if isinstance(spoken, Verdict):
+            if spoken.outcome not in (outcome.id for outcome in game.outcomes):
+                raise CounterpoolError("Choose the outcome that was announced.")
+            if spoken.dominant and spoken.dominant not in game.pool_ids:
+                raise CounterpoolError("Choose the pool that was announced.")
+        elif not self.is_game_masters or (spoken.pool and game.pool(spoken.pool).side != PLAYER):
+            raise CounterpoolError("The best pool must be one of the player’s.")
+        elif spoken.pool:
+            check_faces(game, game.pool(spoken.pool), spoken.faces)
+        return replace(self, spoken=spoken)
+
+    @property
+    def could_dominate(self) -> list[Pool]:
+        """Only this side's best pool can, or one of those not seen."""
+        best = ranking(self.game, self.faces)[:1]
+        return [self.game.pool(pool) for pool in self.game.contenders if pool in best or pool not in self.faces]
+
+
+class NotationRoll(Roll):
+    """It has one throw, and a total in place of an outcome."""
+
+    @property
+    def faces(self) -> Dice:
+        return self.throws[0].faces
+
+    @cached_property
+    def result(self) -> Total:
+        assert isinstance(self.game, Notation)
+        return add_up_faces(self.game, self.faces.get(THROWS, ()))
+
+    @property
+    def outcome(self) -> None:
+        return None
+
+    def after(self, throw: Throw) -> Roll:
+        if self.throws or throw.by or list(throw.faces) != [THROWS]:
+            raise CounterpoolError("Those dice have already been thrown.")
+        thrown = replace(self, throws=(throw,))
+        thrown.result  # noqa: B018 (Adding the faces up is what checks them.)
+        return thrown
+
+
+def unthrown(roll_id: str, time: str, setup: Setup, character: str = "", *, stakes: bool = False) -> Roll:
+    kind = NotationRoll if setup.is_notation else Roll
+    return kind(roll_id, time, setup, (), character, stakes)

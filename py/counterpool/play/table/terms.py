@@ -1,0 +1,133 @@
+"""One-off terms, for games that build their two pools from them. Each is kept in the part that owns it."""
+
+from collections.abc import Callable
+
+from counterpool.play.table import derive, editing
+from counterpool.play.table.parts import BARE_NUMBERS, Lookup, Modifier, Participant, Table
+from counterpool.play.table.setup import Owner, Term
+from counterpool.rules.pools import Pool
+from counterpool.validation.errors import CounterpoolError
+
+
+def possible_owners(table: Table) -> list[Owner]:
+    """Whom a term typed at the table can be given to."""
+    if table.opposition.challenge:
+        return [Owner.ROLLER, Owner.CIRCUMSTANCES]
+    return [Owner.ROLLER, Owner.DIFFICULTY, Owner.CIRCUMSTANCES]
+
+
+def is_set_by_challenge(table: Table, term: Term) -> bool:
+    return bool(table.opposition.challenge) and term.owner is Owner.DIFFICULTY
+
+
+def usual_owner(table: Table, value: int) -> Owner:
+    """A term is the roller's. But with bare numbers and nobody to face, a negative one is the difficulty."""
+    faces_someone = table.opposition.name or table.opposition.rival
+    if value < 0 and table.roller_id == BARE_NUMBERS and not faces_someone:
+        return Owner.DIFFICULTY
+    return Owner.ROLLER
+
+
+def added(table: Table, modifier: Modifier, owner: Owner, lookup: Lookup) -> Table:
+    match owner:
+        case Owner.ROLLER:
+            return table.with_roller(table.roller._replace(modifiers=(*table.roller.modifiers, modifier)))
+        case Owner.DIFFICULTY:
+            opposition = editing.by_hand(table, lookup)
+            return table.against(opposition._replace(modifiers=(*opposition.modifiers, modifier)))
+        case Owner.CIRCUMSTANCES:
+            modifiers = (*table.circumstances.modifiers, modifier)
+            return table._replace(circumstances=table.circumstances._replace(modifiers=modifiers))
+    raise CounterpoolError("A helper or an opponent joins through “Help or oppose”.")
+
+
+def without_starting_dice(table: Table, owner: Owner) -> Table:
+    """The starting dice only stand in for terms, so those that nobody has touched give way to the first."""
+    is_bare = table.roller_id == BARE_NUMBERS
+    if is_bare and table.roller.dice is None:
+        table = table.with_roller(table.roller._replace(dice={}))
+    if table.opposition.dice is None and (is_bare or owner is Owner.DIFFICULTY):
+        table = table.against(table.opposition._replace(dice={}))
+    return table
+
+
+def changed(table: Table, modifier: Modifier) -> Table:
+    return _edited(table, modifier.id, lambda _: (modifier,))
+
+
+def removed(table: Table, term_id: str) -> Table:
+    """Without a term. A helper leaves with theirs, and a contest ends with its last."""
+    table = _edited(table, term_id, lambda _: ())
+    helpers = (helper for helper in table.helpers if helper.id != term_id and _brings_anything(helper))
+    table = table._replace(helpers=tuple(helpers))
+    if rival := table.opposition.rival:
+        picks = tuple(pick for pick in rival.picks if derive.picked_term_id(rival, pick) != term_id)
+        rival = rival._replace(picks=picks)
+        table = table.against(table.opposition._replace(rival=rival if _brings_anything(rival) else None))
+    return table
+
+
+def one_offs(table: Table) -> set[str]:
+    """The ids of the terms that were typed in, and so can be changed here. The others follow a sheet."""
+    participants = [*table.helpers, *filter(None, [table.opposition.rival])]
+    groups = [
+        table.roller.modifiers,
+        table.circumstances.modifiers,
+        *(participant.modifiers for participant in participants),
+    ]
+    if not table.opposition.challenge:
+        groups.append(table.opposition.modifiers)
+    return {modifier.id for modifiers in groups for modifier in modifiers}
+
+
+def with_total(table: Table, pool: Pool, total: int, lookup: Lookup) -> tuple[Table, list[Term]]:
+    """Set a pool's size. Unnamed dice go first, and then one-off terms from the last. Also gives those that shrank."""
+    setup = derive.setup_of(table, lookup)
+    changeable = one_offs(table)
+    terms = [term for term in setup.terms if term.side == pool.side and term.id in changeable]
+    in_terms = sum(abs(term.value) for term in terms)
+    from_sheets = setup.sizes[pool.id] - in_terms - unnamed_in(table, pool, lookup)
+    if total < from_sheets:
+        raise CounterpoolError(f"Characters’ sheets put {from_sheets} in {pool.name}. Take a trait away for fewer.")
+
+    excess = from_sheets + in_terms - total
+    table = editing.with_size(table, pool, max(0, -excess), lookup)
+    shrunk = []
+    while excess > 0:
+        term = terms.pop()
+        left = max(0, abs(term.value) - excess)
+        excess -= abs(term.value) - left
+        table = changed(table, Modifier(term.id, term.name, left * pool.sign)) if left else removed(table, term.id)
+        shrunk.append(term)
+    return table, shrunk
+
+
+def unnamed_in(table: Table, pool: Pool, lookup: Lookup) -> int:
+    """The dice in a pool that were set by hand, or are the starting ones."""
+    return editing.set_by_hand(table, pool.side, lookup)[pool.id]
+
+
+def _brings_anything(participant: Participant) -> bool:
+    return bool(participant.picks or participant.modifiers)
+
+
+def _edited(table: Table, term_id: str, edit: Callable[[Modifier], tuple[Modifier, ...]]) -> Table:
+    """With one modifier swapped for what `edit` gives, in whichever part holds it."""
+
+    def swapped(modifiers: tuple[Modifier, ...]) -> tuple[Modifier, ...]:
+        kept: list[Modifier] = []
+        for modifier in modifiers:
+            kept += edit(modifier) if modifier.id == term_id else [modifier]
+        return tuple(kept)
+
+    def rejoined(participant: Participant) -> Participant:
+        return participant._replace(modifiers=swapped(participant.modifiers))
+
+    opposition, circumstances = table.opposition, table.circumstances
+    rival = rejoined(opposition.rival) if opposition.rival else None
+    table = table.with_roller(table.roller._replace(modifiers=swapped(table.roller.modifiers)))
+    return table._replace(
+        helpers=tuple(map(rejoined, table.helpers)),
+        opposition=opposition._replace(modifiers=swapped(opposition.modifiers), rival=rival),
+        circumstances=circumstances._replace(modifiers=swapped(circumstances.modifiers)),
+    )

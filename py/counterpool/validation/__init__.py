@@ -1,0 +1,1 @@
+"""Checking untrusted input, and declaring the fields of what is stored."""

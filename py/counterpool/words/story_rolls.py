@@ -1,0 +1,77 @@
+"""A roll as a story tells it, in little memory: a recap may read thousands."""
+
+from collections.abc import Callable
+from fractions import Fraction
+from typing import NamedTuple
+
+from counterpool.play.campaign.log_entry import LogEntry
+from counterpool.play.campaign.rounds import Turn, turn_of
+from counterpool.play.facts.fact import Marked
+from counterpool.words import results, rolls
+from counterpool.words.numbers import signed
+from counterpool.words.setups import outcome_name
+from counterpool.words.tracks import whose
+
+
+class StoryRoll(NamedTuple):
+    """`chance` is that of success, where it is known. `filled` has the tracks that it left full."""
+
+    turn: Turn
+    clock: int
+    time: str
+    scene: str
+    who: str
+    what: str
+    result: str
+    succeeded: bool | None
+    chance: Fraction | None
+    marks: str
+    filled: tuple[str, ...]
+    note: str
+    takes_a_round: bool  # as other dice, such as damage, do not
+
+
+def story_roll(
+    entry: LogEntry, name_of: Callable[[str], str], has_filled: Callable[[Marked], bool] | None = None
+) -> StoryRoll:
+    """`name_of` gives the name of whatever has a track. `has_filled` knows better than a mark what it did."""
+    roll, setup = entry.roll, entry.roll.setup
+    is_as_set_up = not roll.missing and roll.unchosen is roll.result
+    marks = [mark for mark in entry.marks.values() if mark.boxes]
+
+    def track(mark: Marked) -> str:
+        is_the_scenes = mark.entity == roll.context.scene
+        return mark.track.name if is_the_scenes else whose(name_of(mark.entity), mark.track)
+
+    return StoryRoll(
+        turn=turn_of(roll),
+        clock=entry.clock,
+        time=entry.time,
+        scene=roll.context.scene,
+        who=name_of(roll.character) or setup.who or "Someone",
+        what=setup.name or (setup.game.name if setup.is_notation else setup.stat),
+        result=outcome_line(entry),
+        succeeded=roll.outcome.success if roll.outcome else None,
+        chance=setup.quick_success if is_as_set_up else None,
+        marks=", ".join(f"{track(mark)} {signed(mark.boxes)}" for mark in marks),
+        filled=tuple(track(mark) for mark in marks if (has_filled(mark) if has_filled else mark.fills)),
+        note=roll.note,
+        takes_a_round=not setup.is_notation,
+    )
+
+
+def outcome_line(entry: LogEntry) -> str:
+    """It never gives the dice of a secret roll."""
+    roll = entry.roll
+    if roll.missing and not roll.outcome:
+        return "Rolled in secret"
+    flags = [] if roll.missing else [name for _, name in results.raised(roll.result)]
+    return ", ".join(filter(None, [rolls.headline(roll), *flags, rolls.dominance(roll)]))
+
+
+def verdict_line(entry: LogEntry) -> str:
+    """No more than the game master tells of hidden dice."""
+    roll = entry.roll
+    if roll.outcome is None:
+        return outcome_line(entry)
+    return ", ".join(filter(None, [outcome_name(roll.setup, roll.outcome), rolls.dominance(roll)]))
