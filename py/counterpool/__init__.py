@@ -5,12 +5,26 @@
 Fraction(191, 256)
 """
 
+from counterpool.api import roll, score
 from counterpool.chances.odds import Odds, odds
 from counterpool.formats.catalog import list_games, load_game
+from counterpool.notation.adding import Total
+from counterpool.notation.expression import Notation
 from counterpool.rules.game import Game
-from counterpool.rules.public import roll, score
 from counterpool.rules.scoring import Result
 from counterpool.validation.errors import CounterpoolError
 
 __version__ = "1.0.0"
-__all__ = ["CounterpoolError", "Game", "Odds", "Result", "list_games", "load_game", "odds", "roll", "score"]
+__all__ = [
+    "CounterpoolError",
+    "Game",
+    "Notation",
+    "Odds",
+    "Result",
+    "Total",
+    "list_games",
+    "load_game",
+    "odds",
+    "roll",
+    "score",
+]

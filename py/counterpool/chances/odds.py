@@ -9,7 +9,7 @@ from typing import Any
 
 from counterpool.chances import dominance, outlook
 from counterpool.chances.work import finish
-from counterpool.notation.expression import Notation, check_no_pools
+from counterpool.notation.expression import Notation
 from counterpool.rules.again import without_choice
 from counterpool.rules.game import Game
 from counterpool.rules.pools import Sizes
@@ -61,14 +61,14 @@ class NotationOdds(Odds):
         return {"totals": _as_text(self.totals), "beyond": _spelled(self.beyond), "flags": {}}
 
 
-def odds(game: Game, sizes: Mapping[str, int], bonus: int = 0, again: bool = False) -> Odds:
+def odds(game: Game | Notation, sizes: Mapping[str, int], bonus: int = 0, again: bool = False) -> Odds:
     """The exact odds of a roll. A pool left out has no dice. With `again`, the second throw is taken unless barred."""
+    if isinstance(game, Notation):
+        game.refuse_game_options(sizes, again=again)
+        return _notation_odds(game, checks.bonus(bonus))
     if again:
         without_choice(game)
         game = replace(game, always_again=True)
-    if isinstance(game, Notation):
-        check_no_pools(game, sizes)
-        return _notation_odds(game, checks.bonus(bonus))
     checked, bonus = game.sizes(sizes), game.check_bonus(bonus)
     outcomes, flags = finish(outlook.outcomes(game, checked, bonus)), finish(outlook.flags(game, checked, bonus))
     found = Odds(outcomes, {}, {}, {}, flags=flags)

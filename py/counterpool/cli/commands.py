@@ -129,11 +129,12 @@ def _stated(game: Game, words: list[str]) -> Sizes:
     return sizes
 
 
-def _game_and_sizes(args: argparse.Namespace) -> tuple[Game, Sizes]:
-    """Notation that was typed without quotes comes as several words."""
-    if is_notation(args.game):
-        return counterpool.load_game(" ".join([args.game, *args.words])), {}
-    game = counterpool.load_game(args.game)
+def _game_and_sizes(args: argparse.Namespace) -> tuple[Game | Notation, Sizes]:
+    """Read the game and its pool sizes from the arguments. Notation typed without quotes arrives as several words."""
+    name = " ".join([args.game, *args.words]) if is_notation(args.game) else args.game
+    game = counterpool.load_game(name)
+    if isinstance(game, Notation):
+        return game, {}
     return game, game.sizes(_stated(game, args.words))
 
 
@@ -155,15 +156,15 @@ def _roll(args: argparse.Namespace) -> None:
 def _score(args: argparse.Namespace) -> None:
     game = counterpool.load_game(args.game)
     line = " ".join(args.words)
-    stated, typed = (
-        _stated(game, _SETTING.findall(line)) if game.pools else {},
-        _SETTING.sub("", line) if game.pools else line,
-    )
-    dice = {THROWS: read_throws(game, typed)} if isinstance(game, Notation) else read_dice(game, typed)
+    if isinstance(game, Notation):
+        stated, dice = {}, {THROWS: read_throws(game, line)}
+    else:
+        stated = _stated(game, _SETTING.findall(line))
+        dice = read_dice(game, _SETTING.sub("", line))
     _print_result(counterpool.score(game, dice, checks.bonus(args.bonus), stated), args.json)
 
 
-def _print_result(result: counterpool.Result, as_json: bool) -> None:
+def _print_result(result: counterpool.Result | counterpool.Total, as_json: bool) -> None:
     print(json.dumps(result.to_dict()) if as_json else reports.result(result))
 
 

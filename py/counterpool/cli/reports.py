@@ -22,8 +22,9 @@ LONGEST_FRACTION = 30
 RAREST_MARGIN = Fraction(1, 10_000)
 
 
-def odds(game: Game, sizes: Sizes, bonus: int, chances: Odds, *, again: bool) -> str:
-    if isinstance(chances, NotationOdds):
+def odds(game: Game | Notation, sizes: Sizes, bonus: int, chances: Odds, *, again: bool) -> str:
+    if isinstance(game, Notation):
+        assert isinstance(chances, NotationOdds)
         return _totals(_with_bonus(game, bonus), chances)
     likely = [(signed(margin), p) for margin, p in chances.margins.items() if p >= RAREST_MARGIN]
     title = f"{game.name}: {pools_line(game, sizes, bonus)}"
@@ -42,10 +43,10 @@ def odds(game: Game, sizes: Sizes, bonus: int, chances: Odds, *, again: bool) ->
     return "\n\n".join([*blocks, *filter(None, [chances.omitted])])
 
 
-def result(rolled: Result) -> str:
+def result(rolled: Result | Total) -> str:
     if isinstance(rolled, Total):
         terms = ["  ".join(map(_die, dice)) for dice in rolled.terms]
-        return "\n".join([*terms, "", f"{_with_bonus(rolled.game, rolled.bonus)}: {rolled.total}"]).lstrip()
+        return "\n".join([*terms, "", f"{_with_bonus(rolled.notation, rolled.bonus)}: {rolled.total}"]).lstrip()
     game, lines = rolled.game, _pools(rolled)
     if rolled.first is not None and game.again:
         lines = [
@@ -89,13 +90,13 @@ def games() -> str:
     )
 
 
-def game_file(game: Game) -> str:
+def game_file(game: Game | Notation) -> str:
     if isinstance(game, Notation):
         raise CounterpoolError(f"{game.name} is notation, and has no game file.")
     return write_game(game).rstrip()
 
 
-def _with_bonus(notation: Game, bonus: int) -> str:
+def _with_bonus(notation: Notation, bonus: int) -> str:
     return f"{notation.name}, bonus {signed(bonus)}" if bonus else notation.name
 
 

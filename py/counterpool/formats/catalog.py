@@ -6,6 +6,7 @@ from functools import cache
 from typing import Any
 
 from counterpool.formats import gamefile
+from counterpool.notation.expression import Notation
 from counterpool.rules.game import Game
 from counterpool.validation.errors import CounterpoolError, quote, suggest
 
@@ -52,7 +53,7 @@ def is_notation(name: str) -> bool:
     return not names_a_game and looks_like_notation(name)
 
 
-def load_game(game: str | os.PathLike[str]) -> Game:
+def load_game(game: str | os.PathLike[str]) -> Game | Notation:
     """A built-in game by its id, the game in a TOML file, or else dice notation."""
 
     if not isinstance(game, str | os.PathLike):

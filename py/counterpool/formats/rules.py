@@ -8,7 +8,7 @@ from counterpool.formats.gamedata.writing import game_to_data
 from counterpool.formats.ids import id_of
 from counterpool.notation.expression import Notation
 from counterpool.notation.reader import read_notation
-from counterpool.play.table.rules import Preset, Rules, Setting, Wording
+from counterpool.play.table.rules import NO_GAME, Preset, Rules, Setting, Wording
 from counterpool.rules.game import Game
 from counterpool.validation import checks
 from counterpool.validation.errors import CounterpoolError
@@ -19,24 +19,30 @@ RULES_KEYS = "game setting words"
 
 
 def read_game(data: object) -> Game:
-    """A built-in game's id, or a game written out, or notation in its place."""
-    if isinstance(data, dict) and list(data) == ["notation"]:
-        return read_notation(Fields(data, None).text("notation", limit=checks.MAX_PROSE))
+    """Read a built-in game's id, or a game written out. Notation in its place gives `NO_GAME`."""
+    if _read_notation(data):
+        return NO_GAME
     return built_in(data) if isinstance(data, str) else game_from_data(data)
 
 
+def _read_notation(data: object) -> Notation | None:
+    if isinstance(data, dict) and list(data) == ["notation"]:
+        return read_notation(Fields(data, None).text("notation", limit=checks.MAX_PROSE))
+    return None
+
+
 def read_real_game(data: object) -> Game:
-    if isinstance(game := read_game(data), Notation):
+    if (game := read_game(data)) is NO_GAME:
         raise CounterpoolError("Notation is not a game.")
     return game
 
 
 def write_game(game: Game) -> Data | str:
-    return game.id if is_built_in(game) else _spelled_out(game)
+    return game.id if is_built_in(game) else game_to_data(game)
 
 
 def game_fits_format_1(game: Game) -> bool:
-    return _spelled_out(game).get("format") == 1
+    return game_to_data(game).get("format") == 1
 
 
 def rules_fit_format_1(rules: Rules) -> bool:
@@ -44,23 +50,23 @@ def rules_fit_format_1(rules: Rules) -> bool:
     return game_fits_format_1(rules.game) and not any(wording.failure_meaning for wording in spelled_words)
 
 
-def _spelled_out(game: Game) -> Data:
-    return {"notation": game.id} if isinstance(game, Notation) else game_to_data(game)
-
-
 def read_rules(fields: Fields) -> Rules:
     """From the `game`, `setting` and `words` keys of a larger table."""
+    if notation := fields.read("game", _read_notation):
+        return Rules.of_notation(notation)
     game = fields.read("game", read_game)
     return Rules(game, read_setting(fields, game))
 
 
 def write_rules(rules: Rules) -> Data:
-    return {"game": write_game(rules.game)} | write_setting(rules.setting)
+    game = {"notation": rules.id} if rules.notation else write_game(rules.game)
+    return {"game": game} | write_setting(rules.setting)
 
 
 def freeze_rules(rules: Rules) -> Data:
     """With even what is built in spelled out, so that no later release can change it."""
-    return {"game": _spelled_out(rules.game)} | write_setting(rules.setting, spelled=True)
+    game = {"notation": rules.id} if rules.notation else game_to_data(rules.game)
+    return {"game": game} | write_setting(rules.setting, spelled=True)
 
 
 @lru_cache(maxsize=32)

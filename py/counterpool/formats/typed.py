@@ -4,7 +4,7 @@ import re
 from collections.abc import Iterable
 from dataclasses import replace
 
-from counterpool.notation.adding import THROWS, add_up_faces
+from counterpool.notation.adding import add_up_faces
 from counterpool.notation.expression import Notation
 from counterpool.play.table.roll import Roll
 from counterpool.rules.game import Game
@@ -85,13 +85,11 @@ def _named_faces(pool: Pool, typed: str) -> list[int]:
 def read_throws(notation: Notation, typed: str) -> tuple[int, ...]:
     """The faces for notation, which may be large or negative, and so need spaces or commas between them."""
     words = _DECORATION.sub(" ", _tidy(typed)).split()
-    return add_up_faces(notation, words).dice[THROWS]
+    return add_up_faces(notation, words).faces
 
 
 def write_dice(game: Game, dice: Dice) -> str:
     """The form that `read_dice` reads back."""
-    if isinstance(game, Notation):
-        return " ".join(map(str, dice[THROWS]))
     sides = (game.side(PLAYER), game.side(OPPOSITION))
     return " against ".join(
         " / ".join(write_pool(pool, dice.get(pool.id, ())) or "none" for pool in pools) for pools in sides if pools
@@ -104,6 +102,8 @@ def write_pool(pool: Pool, faces: Iterable[int]) -> str:
 
 def write_throws(roll: Roll) -> str:
     """The dice as they lay before each second throw, and at the end."""
+    if roll.total:
+        return " ".join(map(str, roll.total.faces))
     seen = replace(roll.game, pools=tuple(pool for pool in roll.game.pools if pool.id in roll.faces))
     states = [*(before for before, _ in roll.second_throws), roll.faces]
     return ", then ".join(write_dice(seen, dice) for dice in states)

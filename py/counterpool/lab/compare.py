@@ -44,8 +44,8 @@ def find(query: Query) -> Work[Finding]:
     spent = yield from survey.admitted(setup for setup in query.setups.values() if not setup.is_notation)
     columns = {}
     for slot, setup in query.setups.items():
-        if isinstance(setup.game, Notation):
-            columns[slot] = yield from _totals(slot, setup, setup.game, query.targets.get(slot))
+        if setup.notation:
+            columns[slot] = yield from _totals(slot, setup, setup.notation, query.targets.get(slot))
         else:
             columns[slot] = Column(setup, (yield from survey.odds_of(setup)))
         yield None

@@ -67,7 +67,8 @@ class Query:
         rules = self.setup.rules
         setups = {FIRST: self.setup}
         for slot, setup in sorted(self.others.items()):
-            setups[slot] = replace(setup, rules=rules) if setup.rules.game == rules.game else setup
+            is_same_game = setup.rules.game == rules.game and not setup.is_notation
+            setups[slot] = replace(setup, rules=rules) if is_same_game else setup
         return setups
 
     def number(self, key: str, default: int, low: int = 0, high: int = checks.MAX_DICE) -> Number:

@@ -5,7 +5,6 @@ from dataclasses import dataclass
 from typing import Any, NamedTuple
 
 from counterpool.notation.expression import Expression, Extreme, LikeDice, Multiple, Notation, Sum
-from counterpool.rules.scoring import Result
 from counterpool.validation import checks
 from counterpool.validation.errors import CounterpoolError
 
@@ -27,19 +26,24 @@ class Die(NamedTuple):
 
 
 @dataclass(frozen=True)
-class Total(Result):
-    """A roll of notation. `terms` has the dice of each term, from left to right."""
+class Total:
+    """A roll of notation. `faces` are in the order thrown, and `terms` has the dice of each term, left to right."""
 
-    terms: tuple[tuple[Die, ...], ...] = ()
+    notation: Notation
+    faces: tuple[int, ...]
+    terms: tuple[tuple[Die, ...], ...]
+    bonus: int
+    total: int
 
     @property
-    def total(self) -> int:
-        return self.margin
+    def dice(self) -> dict[str, tuple[int, ...]]:
+        """The faces in the form that `score` takes."""
+        return {THROWS: self.faces}
 
     def to_dict(self) -> dict[str, Any]:
         return {
-            "game": self.game.id,
-            "dice": {THROWS: list(self.dice[THROWS])},
+            "game": self.notation.id,
+            "dice": {THROWS: list(self.faces)},
             "bonus": self.bonus,
             "total": self.total,
             "flags": [],
@@ -71,7 +75,7 @@ def add_up(notation: Notation, throw: Throw, bonus: int = 0) -> Total:
                 return max(map(value_of, parts)) if highest else min(map(value_of, parts))
 
     total = value_of(notation.expression) + bonus
-    return Total(notation, {THROWS: tuple(thrown)}, {}, bonus, total, "", None, False, terms=tuple(terms))
+    return Total(notation, tuple(thrown), tuple(terms), bonus, total)
 
 
 def add_up_faces(notation: Notation, faces: Iterable[object], bonus: int = 0) -> Total:

@@ -5,7 +5,6 @@ import operator
 from dataclasses import dataclass
 from typing import NamedTuple
 
-from counterpool.rules.game import Game
 from counterpool.validation.errors import CounterpoolError
 
 MAX_SIDES = 1000
@@ -69,15 +68,22 @@ Expression = int | LikeDice | Sum | Multiple | Extreme
 
 
 @dataclass(frozen=True)
-class Notation(Game):
-    """An expression, standing where a game does. It has no pools and no outcomes, and its id is its text."""
+class Notation:
+    """A dice expression, such as `2d6+3`. Its `id` is its text, tidied. Get one from `load_game`."""
 
-    expression: Expression = 0
+    id: str
+    expression: Expression
 
+    @property
+    def name(self) -> str:
+        return self.id
 
-def check_no_pools(notation: Notation, sizes: object) -> None:
-    if sizes:
-        raise CounterpoolError(f"{notation.name} has no pools. Write all of its dice in the notation.")
+    def refuse_game_options(self, sizes: object, *, again: bool = False) -> None:
+        """Raise an error if the caller gave pool sizes or asked for a second throw, which only games have."""
+        if again:
+            raise CounterpoolError(f"{self.name} has no second throw.")
+        if sizes:
+            raise CounterpoolError(f"{self.name} has no pools. Write all of its dice in the notation.")
 
 
 def parts_of(expression: Expression) -> tuple[Expression, ...]:

@@ -55,7 +55,7 @@ def read_notation(text: str) -> Notation:
     tidy = "".join(token.text for token in reader.tokens).replace("df", "dF")
     if len(tidy) > MAX_LENGTH:
         raise CounterpoolError(f"Written in full that has {len(tidy)} characters, and the limit is {MAX_LENGTH}.")
-    return Notation(id=tidy, name=tidy, die=0, pools=(), outcomes=(), expression=expression)
+    return Notation(tidy, expression)
 
 
 def _tokens(text: str) -> list[Token]:

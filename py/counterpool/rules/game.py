@@ -208,7 +208,8 @@ class Game:
     @cached_property
     def endings(self) -> tuple[Outcome, ...]:
         """The outcomes, and one for a roll that meets none of their tests, if there could be such a roll."""
-        is_covered = self.is_banded or any(not outcome.when and not outcome.has_band for outcome in self.outcomes)
+        has_catch_all = any(not outcome.when and not outcome.has_band for outcome in self.outcomes)
+        is_covered = has_catch_all or (self.is_banded and self.has_margin)
         return self.outcomes if is_covered else (*self.outcomes, NO_OUTCOME)
 
     @property

@@ -1,6 +1,5 @@
 """What a set of faces comes to, in words, for the site and the command line alike."""
 
-from counterpool.notation.adding import Total
 from counterpool.play.table.rules import Wording
 from counterpool.rules.formulas.tree import Source
 from counterpool.rules.game import Flag, Game
@@ -22,8 +21,6 @@ def headline(game: Game, margin: int) -> str:
 
 def verdict(result: Result) -> str:
     game = result.game
-    if isinstance(result, Total):
-        return plain_number(result.total)
     return headline(game, result.margin) if game.is_plain else game.ending(result.outcome).name
 
 
@@ -51,8 +48,6 @@ def _counts(result: Result) -> str:
 def tally(result: Result, automatic: int = 0) -> str:
     """How the margin came about, such as "3 hits against 2". So much of the bonus is `automatic` hits."""
     game = result.game
-    if isinstance(result, Total):
-        return game.name
     if not game.is_plain:
         return _counts(result)
     mine, theirs = (sum(result.hits[pool.id] for pool in game.side(side)) for side in (PLAYER, OPPOSITION))

@@ -6,12 +6,14 @@ from counterpool.play.table.roll import Report, Roll, Source, Throw
 from counterpool.rules.game import Game
 from counterpool.validation.errors import series
 from counterpool.words import results
-from counterpool.words.numbers import count
+from counterpool.words.numbers import count, plain_number
 
 SOURCES = {Source.ROLLED: "rolled here", Source.TYPED: "typed in", Source.MIXED: "partly typed in"}
 
 
 def headline(roll: Roll) -> str:
+    if roll.total:
+        return plain_number(roll.total.total)
     margin, setup = roll.margin, roll.setup
     if margin is None:
         if roll.outcome:
@@ -58,6 +60,8 @@ def prompt(roll: Roll) -> str:
 
 def detail(roll: Roll) -> str:
     """How the headline came about. It never gives the dice of a game master who rolled in secret."""
+    if roll.setup.notation:
+        return roll.setup.notation.name
     if not roll.missing:
         return results.tally(roll.result, roll.setup.automatic)
     if isinstance(roll.spoken, Report):

@@ -50,8 +50,8 @@ def _is_worth_saying(game: Game, parameter: Parameter, sizes: Mapping[str, int])
 
 def setup_line(setup: Setup) -> str:
     game = setup.game
-    if setup.is_notation:
-        return game.name
+    if setup.notation:
+        return setup.notation.name
     line = pools_line(game, setup.sizes, setup.bonus, setup.automatic) or game.name
     extras = [effect_words(talent, game) for talent in setup.talents]
     if setup.again and game.again:

@@ -49,7 +49,7 @@ def story_roll(
         time=entry.time,
         scene=roll.context.scene,
         who=name_of(roll.character) or setup.who or "Someone",
-        what=setup.name or (setup.game.name if setup.is_notation else setup.stat),
+        what=setup.name or (setup.notation.name if setup.notation else setup.stat),
         result=outcome_line(entry),
         succeeded=roll.outcome.success if roll.outcome else None,
         chance=setup.quick_success if is_as_set_up else None,

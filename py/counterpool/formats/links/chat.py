@@ -24,7 +24,7 @@ def fitted(content: LinkContent, link: str) -> str:
     if not isinstance(roll, Roll):
         return describe(content)[1]
     verdict = ". ".join(filter(None, [rolls.headline(roll), rolls.dominance(roll)]))
-    who = roll.setup.who or roll.game.name
+    who = roll.setup.who or roll.setup.rules.name
     shortest = f"{who}: {rolls.headline(roll)}."
     lines = describe(roll)[1], _labelled(roll.setup, rolls.sentence(roll)[:-1]), _labelled(roll.setup, verdict)
     fitting = (line for line in (*lines, f"{who}: {verdict}.", shortest) if _length(line, link) <= LONGEST_LINE)
@@ -76,4 +76,4 @@ def _terms(setup: Setup) -> str:
 
 def _labelled(setup: Setup, text: str) -> str:
     label = ", ".join(name for name in (setup.who, setup.name) if name)
-    return f"{label or setup.game.name}: {text}."
+    return f"{label or setup.rules.name}: {text}."

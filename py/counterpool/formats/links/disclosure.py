@@ -6,7 +6,6 @@ from counterpool.formats.catalog import is_built_in
 from counterpool.formats.links.link_content import Challenge, LinkContent, SharedCharacter
 from counterpool.formats.links.replies import Reply
 from counterpool.formats.typed import write_throws
-from counterpool.notation.expression import Notation
 from counterpool.play.campaign.character import Character
 from counterpool.play.campaign.membership import Invite
 from counterpool.play.campaign.shared import SharedCampaign, SharedParty, SharedScene
@@ -57,8 +56,8 @@ def contents(content: LinkContent) -> list[str]:
 
 
 def rules_held(rules: Rules) -> Iterator[str]:
-    game, setting = rules
-    if isinstance(game, Notation):
+    game, setting = rules.game, rules.setting
+    if rules.notation:
         return
     if is_built_in(game):
         yield f"The game, {game.name}"

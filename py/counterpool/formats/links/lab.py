@@ -43,7 +43,7 @@ def query_params(query: Query) -> dict[str, object]:
         keys[TOTAL] = query.targets[FIRST]
     for slot, setup in query.others.items():
         # The target always ends the word, since a last ! or bracket would be taken for a sentence's.
-        keys[slot] = f"{setup.game.id}:{query.targets.get(slot, MEAN)}" if setup.is_notation else _setup_token(setup)
+        keys[slot] = f"{setup.rules.id}:{query.targets.get(slot, MEAN)}" if setup.is_notation else _setup_token(setup)
     return plain.setup_params(query.setup) | {"ui.view": "lab"} | {PREFIX + key: value for key, value in keys.items()}
 
 

@@ -99,7 +99,7 @@ def read_setup(params: Params, known: list[Game]) -> Setup:
 
 def setup_params(setup: Setup) -> dict[str, object]:
     game = setup.rules.game
-    params: dict[str, object] = {NOTATION: game.id} if setup.is_notation else {"game": game.id}
+    params: dict[str, object] = {NOTATION: setup.notation.id} if setup.notation else {"game": game.id}
     params |= {parameter.id: setup.sizes[parameter.id] for parameter in game.parameters}
     if setup.talents:
         params["roll.talents"] = ",".join(map(talent_word, setup.talents))

@@ -46,7 +46,7 @@ def setup_of(table: Table, lookup: Lookup) -> Setup:
 
 
 def notation_setup(notation: str, name: str = "", who: str = "") -> Setup:
-    return Setup(Rules(read_notation(notation)), name=name, who=who)
+    return Setup(Rules.of_notation(read_notation(notation)), name=name, who=who)
 
 
 def games_setup(table: Table, lookup: Lookup) -> Setup:

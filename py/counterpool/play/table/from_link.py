@@ -18,8 +18,8 @@ from counterpool.rules.pools import OPPOSITION, PLAYER, Sizes
 
 def laid_out(mine: Table, setup: Setup) -> Table:
     """The whole set-up, with its roller as bare numbers."""
-    if setup.is_notation:
-        return editing.with_notation(mine, setup.game.id, setup.name)
+    if setup.notation:
+        return editing.with_notation(mine, setup.notation.id, setup.name)
     opposition = opposition_in(setup)
     difficulty = min(opposition.bonus, 0) if setup.game.difficulty else 0
     roller = Roller(

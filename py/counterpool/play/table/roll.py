@@ -7,7 +7,6 @@ from functools import cached_property
 from typing import NamedTuple
 
 from counterpool.notation.adding import THROWS, Total, add_up_faces
-from counterpool.notation.expression import Notation
 from counterpool.play.campaign.scenes import RollContext
 from counterpool.play.table import rethrows
 from counterpool.play.table.rethrows import Offer, Rethrow
@@ -129,6 +128,12 @@ class Roll:
         first = next((before for before, throw in self.second_throws if throw.by is Rethrow.GAME), None)
         return score(self.game, self.faces, self.setup.sizes, self.setup.bonus, first)
 
+    @cached_property
+    def total(self) -> Total | None:
+        """What the dice add up to, in a roll of notation."""
+        notation = self.setup.notation
+        return add_up_faces(notation, self.faces.get(THROWS, ())) if notation else None
+
     @property
     def unchosen(self) -> Result:
         """The score before any throw that the player chose to take, which is what the set-up's odds are for."""
@@ -219,16 +224,15 @@ class Roll:
 
 
 class NotationRoll(Roll):
-    """It has one throw, and a total in place of an outcome."""
+    """A roll of dice notation. It has one throw and a `total`. It has no outcome, and its `result` is empty."""
 
     @property
     def faces(self) -> Dice:
         return self.throws[0].faces
 
-    @cached_property
-    def result(self) -> Total:
-        assert isinstance(self.game, Notation)
-        return add_up_faces(self.game, self.faces.get(THROWS, ()))
+    @property
+    def margin(self) -> int | None:
+        return self.total.total if self.total else None
 
     @property
     def outcome(self) -> None:
@@ -238,7 +242,7 @@ class NotationRoll(Roll):
         if self.throws or throw.by or list(throw.faces) != [THROWS]:
             raise CounterpoolError("Those dice have already been thrown.")
         thrown = replace(self, throws=(throw,))
-        thrown.result  # noqa: B018 (Adding the faces up is what checks them.)
+        thrown.total  # noqa: B018 (Adding the faces up is what checks them.)
         return thrown
 
 

@@ -5,8 +5,12 @@ from enum import StrEnum
 from functools import lru_cache
 from typing import NamedTuple
 
+from counterpool.notation.expression import Notation
 from counterpool.rules.game import Game
 from counterpool.rules.pools import Pool
+
+# The game of a roll that is made in dice notation. No real game can have its id.
+NO_GAME = Game("no game", "", die=0, pools=(), outcomes=())
 
 
 class Preset(StrEnum):
@@ -31,8 +35,25 @@ class Setting(NamedTuple):
 
 
 class Rules(NamedTuple):
+    """What a roll is made under: a game in a setting's words, or else dice notation with `NO_GAME`."""
+
     game: Game
     setting: Setting = Setting()
+    notation: Notation | None = None
+
+    @classmethod
+    def of_notation(cls, notation: Notation) -> "Rules":
+        return cls(NO_GAME, notation=notation)
+
+    @property
+    def id(self) -> str:
+        """The game's id, or the notation's text."""
+        return (self.notation or self.game).id
+
+    @property
+    def name(self) -> str:
+        """The game's name, or the notation's text."""
+        return (self.notation or self.game).name
 
     @property
     def shown(self) -> Game:

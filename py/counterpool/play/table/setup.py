@@ -85,8 +85,12 @@ class Setup:
         return replace(game, always_again=True) if self.again else game
 
     @property
+    def notation(self) -> Notation | None:
+        return self.rules.notation
+
+    @property
     def is_notation(self) -> bool:
-        return isinstance(self.rules.game, Notation)
+        return self.notation is not None
 
     @cached_property
     def sizes(self) -> Sizes:
@@ -139,7 +143,7 @@ class Setup:
     def is_opponent(self) -> bool:
         """Whether this is only something named to roll against, leaving the player's side to whoever opens it."""
         game = self.rules.game
-        can_be_opposed = bool(game.parameters_of(OPPOSITION)) or (game.has_margin and not self.is_notation)
+        can_be_opposed = bool(game.parameters_of(OPPOSITION)) or game.has_margin
         return bool(self.name) and can_be_opposed and not self.has_roller
 
     @property

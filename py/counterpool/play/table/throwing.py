@@ -4,7 +4,6 @@ from dataclasses import replace
 from typing import NamedTuple
 
 from counterpool.notation.adding import add_up
-from counterpool.notation.expression import Notation
 from counterpool.play.table.rethrows import Offer, Rethrow
 from counterpool.play.table.roll import Roll, Throw
 from counterpool.play.table.setup import Setup
@@ -39,8 +38,8 @@ class SecondIntent(NamedTuple):
 def first_throw(setup: Setup, pools: list[Pool], real: Dice, rng: Chance) -> tuple[Setup, Throw]:
     """Throw these pools, but for those whose real dice are given. Gives the set-up too, as the dice have left it."""
     game = setup.game
-    if isinstance(game, Notation):
-        thrown = real or add_up(game, lambda faces: faces[rng.randrange(len(faces))]).dice
+    if setup.notation:
+        thrown = real or add_up(setup.notation, lambda faces: faces[rng.randrange(len(faces))]).dice
         return setup, Throw(thrown, tuple(real))
     planned = picked_up(game, setup.sizes)
     for pool_id, given in dice_behind(game, setup.sizes, real).items():

@@ -41,7 +41,7 @@ def dice_line(setup: Setup, varied: Collection[str] = ()) -> str:
     """The game and the dice, less the pools that a question runs through."""
     held = {pool: size for pool, size in setup.sizes.items() if pool not in varied}
     extras = setup_line(setup).removeprefix(setup_line(replace(setup, talents=(), again=False)))
-    return ": ".join(filter(None, [setup.game.name, pools_line(setup.game, held, setup.bonus)])) + extras
+    return ": ".join(filter(None, [setup.rules.name, pools_line(setup.game, held, setup.bonus)])) + extras
 
 
 def unit(parameter: Parameter) -> str:

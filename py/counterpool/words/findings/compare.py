@@ -60,7 +60,7 @@ def tell(found: Finding) -> Answer:
         if column.refusal:
             notes.append(Note(f"{letter}: {column.refusal}"))
         elif margins and letter not in margins:
-            notes.append(Note(f"{letter}: {column.setup.game.name} has no margin to chart."))
+            notes.append(Note(f"{letter}: {column.setup.rules.name} has no margin to chart."))
     return Answer(_sentence(columns, figures), charts, grids, notes)
 
 
@@ -71,7 +71,7 @@ def _labels(columns: dict[str, Column]) -> dict[str, str]:
         line = setup_line(column.setup)
         if column.target is not None:
             return f"{line}, {plain_number(column.target)} or more"
-        return line if is_one_game else f"{column.setup.game.name}, {line}"
+        return line if is_one_game else f"{column.setup.rules.name}, {line}"
 
     return {letter: f"{letter}: {label(column)}" for letter, column in columns.items()}
 
@@ -170,7 +170,7 @@ def _called(columns: dict[str, Column]) -> dict[str, str]:
     names, families = {}, set()
     for letter, column in columns.items():
         setup, game = column.setup, column.setup.rules.game
-        names[letter] = setup_line(setup) if setup.is_notation else game.name
+        names[letter] = setup.rules.name
         families.add(names[letter] if setup.is_notation else game.based_on or game.id)
     if len(families) == 1 or len(set(names.values())) == 1:
         return {letter: letter for letter in columns}

@@ -8,7 +8,7 @@ from typing import NamedTuple
 from counterpool.app.screens.components.faces import Face, Sway, Symbol, face_of, key_to, notation_faces
 from counterpool.app.screens.components.sizing import die_size
 from counterpool.notation.adding import Total
-from counterpool.notation.expression import Notation, dice_in
+from counterpool.notation.expression import dice_in
 from counterpool.play.table.roll import Roll, Throw
 from counterpool.rules.again import Spot
 from counterpool.rules.faces import face_table
@@ -76,7 +76,7 @@ def display_of(roll: Roll) -> RollDisplay:
     if outcome:
         tone = "good" if outcome.success else "bad"
     raised = results.raised(roll.result)
-    hands = _terms(roll) if roll.setup.is_notation else _hands(roll)
+    hands = _terms(roll, roll.total) if roll.total else _hands(roll)
     return RollDisplay(
         legend="" if roll.setup.is_notation else primer.legend(roll.game),
         size=die_size([len(hand.faces) for hand in hands]),
@@ -217,10 +217,7 @@ def _earlier(roll: Roll, before: Dice, throw: Throw) -> Earlier:
     return Earlier(f"Before {rolls.rethrow_name(roll, throw)}", hands)
 
 
-def _terms(roll: Roll) -> list[Hand]:
-    game, total = roll.game, roll.result
-    assert isinstance(game, Notation)
-    assert isinstance(total, Total)
+def _terms(roll: Roll, total: Total) -> list[Hand]:
     return [
         Hand(
             f"{dice.number}d{'F' if dice.is_fudge else len(dice.faces)}",
@@ -228,6 +225,6 @@ def _terms(roll: Roll) -> list[Hand]:
             [face for die in thrown for face in notation_faces(dice, die)],
             real=bool(roll.real),
         )
-        for place, (dice, thrown) in enumerate(zip(dice_in(game.expression), total.terms, strict=True))
+        for place, (dice, thrown) in enumerate(zip(dice_in(total.notation.expression), total.terms, strict=True))
         if thrown
     ]

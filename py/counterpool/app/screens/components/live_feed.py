@@ -122,7 +122,7 @@ def _draw(app: App, session: Session, roll_id: str, version: str, *, is_public: 
         is_public=is_public,
         who=who,
         player="" if player == who else player,
-        what=roll.setup.name or (roll.game.name if roll.setup.is_notation else ""),
+        what=roll.setup.name or (roll.setup.notation.name if roll.setup.notation else ""),
         label=LABELS[landed.trust],
         witnesses=seen_by,
         display=display_of(roll),

@@ -18,7 +18,6 @@ from counterpool.formats.links import link_content, packed, plain
 from counterpool.formats.links.link_content import Challenge, SharedCharacter
 from counterpool.formats.links.replies import Reply
 from counterpool.formats.records import Theme
-from counterpool.notation.expression import Notation
 from counterpool.play.campaign.shared import SharedCampaign, SharedParty, SharedScene
 from counterpool.play.table.parts import BARE_NUMBERS, Table
 from counterpool.play.table.roll import Roll
@@ -142,23 +141,23 @@ def view(app: App) -> CardView:
     if card.kind is Kind.FINDING:
         from counterpool.app.screens.components import lab_answers, lab_query
 
-        return replace(blank, title=lab_query.current(app).game.name, answer=lab_answers.shown(app, compact=True))
+        return replace(blank, title=lab_query.current(app).setup.rules.name, answer=lab_answers.shown(app, compact=True))
     if card.kind is Kind.SUMMARY and isinstance(shared := card.glimpsed, SharedScene):
         party = summary_cards.party_card(shared.party) or None
         return replace(blank, title=shared.scene.name, scene=summary_cards.scene_card(shared), party=party)
     if card.kind is Kind.SUMMARY and isinstance(card.glimpsed, SharedParty):
         return replace(blank, title=party_name(card.glimpsed), party=summary_cards.party_card(card.glimpsed))
     if card.kind is Kind.RESULT and roll:
-        return replace(blank, title=roll.game.name, shared=display_of(roll))
+        return replace(blank, title=roll.setup.rules.name, shared=display_of(roll))
     setup = app.setup
     is_faced = bool(app.table.opposition.name) and card.kind is Kind.ROLLER  # The reader brings their own dice.
     return replace(
         blank,
-        title=setup.name or setup.who or setup.game.name,
+        title=setup.name or setup.who or setup.rules.name,
         pools=pool_controls.pools(app, locks_opposition=card.is_locked),
         is_locked=card.is_locked and not is_faced,
         can_roll=card.kind is Kind.ROLLER,
-        notation=notation.in_hand(app, setup.game) if isinstance(setup.game, Notation) else None,
+        notation=notation.in_hand(app, setup.notation) if setup.notation else None,
         rolled=second_throws.shown(app, roll) if roll else None,
         reply=app.address(link_content.fragment(roll)) if roll and roll.setup.challenge else "",
     )

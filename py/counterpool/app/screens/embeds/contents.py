@@ -101,8 +101,8 @@ def _or_without_odds(setup: Setup, fragment: str, make: Callable[[Setup], Conten
 def _setup(setup: Setup) -> Content:
     line = setup_line(setup)
     title = setup.name or setup.who or line
-    if isinstance(setup.game, Notation):
-        return _totals(setup.game, title, link_content.setup_fragment(setup))
+    if setup.notation:
+        return _totals(setup.notation, title, link_content.setup_fragment(setup))
     game, shares = setup.game, outcome_shares(setup.game, setup.outcomes)
     chances = {outcome: shares[outcome] for outcome in setup.outcomes}
     rows = [(outcome_name(setup, game.ending(outcome)), chance) for outcome, chance in chances.items()]
@@ -131,7 +131,7 @@ def _totals(notation: Notation, title: str, fragment: str) -> Content:
 def _result(roll: Roll) -> Content:
     title = ": ".join(filter(None, [roll.setup.who, rolls.headline(roll)]))
     sentences = [rolls.sentence(roll), write_throws(roll)]
-    grid = Grid(title, ("Dice", "Faces"), [(roll.game.name, write_throws(roll))])
+    grid = Grid(title, ("Dice", "Faces"), [(roll.setup.rules.name, write_throws(roll))])
     if roll.game.pools:
         rows = [
             (pool.name, _every_throw(roll, pool), roll.result.hits[pool.id] if pool.has_hits else None)
@@ -182,7 +182,7 @@ def _against_anyone(setup: Setup, fragment: str) -> Content:
     plot = Plot(
         "Chance of success", _players_share(setup.game), "Chance", list(map(str, USUAL_DICE)), series, numeric=True
     )
-    return Content(title, fragment, grid, [setup.game.name], [plot])
+    return Content(title, fragment, grid, [setup.rules.name], [plot])
 
 
 def _with_player(setup: Setup, dice: int) -> Setup:

@@ -108,7 +108,7 @@ def _slot(app: App, query: Query, key: str, varied: list[str]) -> Slot:
         talents=[names.get(talent, "") + effect_words(talent, game) for talent in _talents(query, key)],
         again_name=game.again.name if game.again and varying.can_always_throw_again(game) else "",
         again=setup.again,
-        notation=notation_fields.box(app, f"lab {key}", game.id) if setup.is_notation else None,
+        notation=notation_fields.box(app, f"lab {key}", setup.notation.id) if setup.notation else None,
         target=query.targets.get(key),
         can_remove=key != FIRST,
     )
@@ -188,7 +188,7 @@ def drop_talent(app: App, slot: str, place: int) -> None:
 @action
 def notation(app: App, slot: str, value: str) -> None:
     if (setup := _setup(app, slot)).is_notation:
-        typed = notation_fields.type_in(app, f"lab {slot}", value, setup.game.id)
+        typed = notation_fields.type_in(app, f"lab {slot}", value, setup.rules.id)
         lab_query.ask(app, _with(app, slot, notation_setup(typed.standing)))
 
 

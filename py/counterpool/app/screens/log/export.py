@@ -81,7 +81,7 @@ def _row(roll: Roll) -> list[Cell]:
     setup, is_whole = roll.setup, not roll.missing
     return [
         roll.time,
-        roll.game.name,
+        roll.setup.rules.name,
         setup.who,
         setup.name,
         setup_line(setup) if is_whole else rolls.detail(roll),

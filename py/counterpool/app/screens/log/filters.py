@@ -49,7 +49,7 @@ class Filter(NamedTuple):
         words = [getattr(roll.setup, key) for key in _SEARCHED]
         return (
             self._is_found_in([*filter(None, words), *roll.notes])
-            and self.game in ("", roll.game.id)
+            and self.game in ("", roll.setup.rules.id)
             and self.ending in (Ending.ANY, _ending(roll))
             and self.dice in (Dice.ANY, Dice.ROLLED if roll.source is Source.ROLLED else Dice.TYPED)
         )

@@ -125,7 +125,7 @@ def _line(app: App, roll: Roll) -> Line:
         display=display,
         time=roll.time,
         when=when(roll.time, app.device.zone),
-        about=" · ".join(filter(None, [display.caption, roll.game.name])),
+        about=" · ".join(filter(None, [display.caption, roll.setup.rules.name])),
         source=SOURCES[roll.source],
         chance=roll.setup.quick_success if app.prefs.odds and not roll.missing else None,
         notes=roll.notes[::-1],

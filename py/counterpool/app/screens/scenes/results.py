@@ -113,7 +113,7 @@ def _filled(entry: LogEntry) -> str:
 
 def _other(app: App, entry: LogEntry) -> Cell:
     cell, setup = _cell(app, RoundRoll(entry, is_repeat=False)), entry.roll.setup
-    return cell._replace(marks=", ".join(filter(None, [setup.who, setup.name or setup.game.name])))
+    return cell._replace(marks=", ".join(filter(None, [setup.who, setup.name or setup.rules.name])))
 
 
 def latest(app: App, played: Rounds) -> list[Result]:

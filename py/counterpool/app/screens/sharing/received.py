@@ -102,7 +102,7 @@ def view(app: App) -> View:
 def _result_view(app: App, roll: Roll) -> ResultView:
     scene = app.campaigns.scene(roll.context.scene)
     mine = scene if scene and not scene.is_anothers else app.entities.get(CHALLENGE, roll.setup.challenge)
-    about = f"{roll.game.name}, {when(roll.time, app.device.zone)}"
+    about = f"{roll.setup.rules.name}, {when(roll.time, app.device.zone)}"
     return ResultView(display_of(roll), explanation_of(app, roll), roll.note, about, mine.name if mine else "")
 
 

@@ -24,7 +24,6 @@ from counterpool.app.state import App, Screen
 from counterpool.formats.catalog import founding_games
 from counterpool.formats.entities import OPPONENT
 from counterpool.formats.links import link_content, packed, plain
-from counterpool.notation.expression import Notation
 from counterpool.play.campaign.opponent import can_be_opposed
 from counterpool.play.table import derive, terms
 from counterpool.play.table.parts import BARE_NUMBERS, RolledHere, Table
@@ -139,10 +138,10 @@ def view(app: App) -> TableView:
         is_wide=app.device.wide,
         game_id=game.id,
         game_name=game.name,
-        about="" if isinstance(setup.game, Notation) else primer.aim(setup.game),
+        about="" if setup.is_notation else primer.aim(setup.game),
         games={game_id: games.pop(game_id) for game_id in founding_games()},
         other_games=games,
-        notation=notation.in_hand(app, setup.game) if isinstance(setup.game, Notation) else None,
+        notation=notation.in_hand(app, setup.notation) if setup.notation else None,
         mistake=notation_fields.refused(app, notation.OTHER_DICE),
         rules_page=f"rules-{game.id}.html" if game.id in founding_games() and not is_guest else "",
         is_guest=is_guest,

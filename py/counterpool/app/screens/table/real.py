@@ -12,7 +12,6 @@ from counterpool.app.screens.table import rolling, secret
 from counterpool.app.state import App
 from counterpool.formats.typed import read_dice, read_pool, read_throws, write_dice, write_pool
 from counterpool.notation.adding import THROWS
-from counterpool.notation.expression import Notation
 from counterpool.play.facts.fact import Threw
 from counterpool.play.table import derive
 from counterpool.play.table.rethrows import Rethrow
@@ -69,8 +68,8 @@ class RealDialog:
 
     def view(self, app: App) -> RealView:
         game = self.game
-        if self.setup.is_notation:
-            advice = f"The faces for {game.name} go in the order thrown: each die, then its reroll and explosions."
+        if notation := self.setup.notation:
+            advice = f"The faces for {notation.name} go in the order thrown: each die, then its reroll and explosions."
             return RealView(self.title, "3 4 2", advice, [], asks_sizes=False)
         has_every_pool = len(self.pools) == len(game.pools) and not self.second
         is_players_dice = self.completing is not None and self.completing.is_game_masters
@@ -175,8 +174,8 @@ def _point_out_other_sizes(app: App, planned: Setup, real: Dice) -> None:
 
 def _read(dialog: RealDialog, line: str) -> Dice:
     game = dialog.game
-    if isinstance(game, Notation):
-        return {THROWS: read_throws(game, line)}
+    if notation := dialog.setup.notation:
+        return {THROWS: read_throws(notation, line)}
     texts = {pool: text for pool, text in dialog.texts.items() if text.strip()}
     if not line.strip():
         return {pool: read_pool(game, game.pool(pool), text) for pool, text in texts.items()}

@@ -10,7 +10,6 @@ from counterpool.app.screens.components.totals import explain_total
 from counterpool.app.screens.table import sending
 from counterpool.app.screens.table.sending import Sending
 from counterpool.app.state import App
-from counterpool.notation.expression import Notation
 from counterpool.play.table.roll import Roll
 
 
@@ -63,8 +62,8 @@ def _without_prompt(shown: second_throws.Again) -> second_throws.Again:
 
 
 def explanation_of(app: App, roll: Roll) -> Explanation | None:
-    if isinstance(roll.game, Notation) and app.prefs.odds:
-        return explain_total(app.jobs, roll.game, roll.result.margin)
+    if roll.total and app.prefs.odds:
+        return explain_total(app.jobs, roll.total.notation, roll.total.total)
     return explain(roll, odds=app.prefs.odds)
 
 

@@ -11,7 +11,7 @@ from counterpool.app.screens.components.pool_controls import Pools
 from counterpool.app.screens.components.sizing import ROOM, die_size
 from counterpool.app.state import App
 from counterpool.app.storage import logbook
-from counterpool.notation.expression import Notation, dice_in
+from counterpool.notation.expression import dice_in
 from counterpool.play.campaign.log_entry import LogEntry
 from counterpool.play.table import derive
 from counterpool.play.table.roll import Roll
@@ -55,8 +55,8 @@ class Lately:
 
 def in_hand(app: App) -> list[Handful]:
     setup, game = app.setup, app.setup.game
-    if isinstance(game, Notation):
-        terms = dice_in(game.expression)
+    if setup.notation:
+        terms = dice_in(setup.notation.expression)
         handfuls = [Handful(f"d{len(dice.faces)}", "blue", shape_of(len(dice.faces)), dice.number) for dice in terms]
     else:
         sizes, here = picked_up(game, setup.sizes), derive.pools_here(app.table)
@@ -67,8 +67,8 @@ def in_hand(app: App) -> list[Handful]:
 def size_of_dice(display: RollDisplay | None, handfuls: list[Handful], pools: Pools) -> int:
     """They grow into the room that a game with few controls leaves."""
     rows = len(pools.rows) + 2 * bool(pools.columns) + (pools.difficulty is not None)
-    is_plain = not (pools.sheet or pools.challenge or pools.is_compact)
-    room = ROOM + (ROW_HEIGHT * min(2, max(0, USUAL_ROWS - rows)) if is_plain else 0)
+    has_few_controls = not (pools.sheet or pools.challenge or pools.is_compact)
+    room = ROOM + (ROW_HEIGHT * min(2, max(0, USUAL_ROWS - rows)) if has_few_controls else 0)
     if display is None:
         return die_size([handful.dice for handful in handfuls], room - INSTRUCTIONS_HEIGHT)
     return die_size([len(hand.faces) for hand in display.hands], room)

@@ -1,10 +1,10 @@
-"""Rolling and scoring as the public interface has them: for a game, or for notation in a game's place."""
+"""The public `roll` and `score`, which check their input and take either a game or dice notation."""
 
 import random
 from collections.abc import Iterable, Mapping, Sequence
 
-from counterpool.notation.adding import THROWS, add_up, add_up_faces
-from counterpool.notation.expression import Notation, check_no_pools
+from counterpool.notation.adding import THROWS, Total, add_up, add_up_faces
+from counterpool.notation.expression import Notation
 from counterpool.rules import scoring
 from counterpool.rules.again import barring, landed, not_kept, without_choice
 from counterpool.rules.game import Game
@@ -16,18 +16,22 @@ from counterpool.validation.errors import CounterpoolError
 
 
 def roll(
-    game: Game, sizes: Mapping[str, int], rng: random.Random | None = None, bonus: int = 0, again: bool = False
-) -> Result:
+    game: Game | Notation,
+    sizes: Mapping[str, int],
+    rng: random.Random | None = None,
+    bonus: int = 0,
+    again: bool = False,
+) -> Result | Total:
     """Roll and score. Faces come from the system's secure source unless `rng` is given.
 
     With `again`, the game's second throw is taken unless a flag bars it.
     """
     source = rng or random.SystemRandom()
+    if isinstance(game, Notation):
+        game.refuse_game_options(sizes, again=again)
+        return add_up(game, source.choice, checks.bonus(bonus))
     if again:
         without_choice(game)
-    if isinstance(game, Notation):
-        check_no_pools(game, sizes)
-        return add_up(game, source.choice, checks.bonus(bonus))
     checked, bonus = game.sizes(sizes), game.check_bonus(bonus)
     first = scoring.score(game, roll_faces(game, picked_up(game, checked), checked, source), checked, bonus)
     if not again or barring(first):
@@ -37,13 +41,15 @@ def roll(
     return scoring.score(game, dice, checked, bonus, first.dice)
 
 
-def score(game: Game, dice: Mapping[str, Sequence[int] | int], bonus: int = 0, sizes: Mapping[str, int] = {}) -> Result:
+def score(
+    game: Game | Notation, dice: Mapping[str, Sequence[int] | int], bonus: int = 0, sizes: Mapping[str, int] = {}
+) -> Result | Total:
     """Score the faces of each pool. A pool left out has no dice. A game's numbers go in `sizes`, or beside the faces.
 
     A pool's size follows from its faces. Give it in `sizes` only if it is 0, for a pool that then still rolls.
     """
     if isinstance(game, Notation):
-        check_no_pools(game, sizes)
+        game.refuse_game_options(sizes)
         return _add_up_given(game, dice, bonus)
     given, stated = game.by_id(dice), game.by_id(sizes)
     faces = {pool.id: check_faces(game, pool, given.pop(pool.id, ())) for pool in game.pools}
@@ -60,7 +66,7 @@ def score(game: Game, dice: Mapping[str, Sequence[int] | int], bonus: int = 0, s
     return scoring.score(game, faces, found, game.check_bonus(bonus))
 
 
-def _add_up_given(notation: Notation, dice: object, bonus: int) -> Result:
+def _add_up_given(notation: Notation, dice: object, bonus: int) -> Total:
     faces = dice.get(THROWS) if isinstance(dice, Mapping) and len(dice) == 1 else None
     if not isinstance(faces, Iterable) or isinstance(faces, str):
         raise CounterpoolError(f'Give the faces for {notation.name} in the order thrown, as {{"{THROWS}": [3, 4]}}.')

@@ -1,5 +1,3 @@
-import contextlib
-
 import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
@@ -102,10 +100,12 @@ PIECES = [*"dddd0123669+-*()!,%F ", "kh", "dl", "r1", ">=", "max(", "min(", "20"
 @settings(max_examples=600)
 @given(st.lists(st.sampled_from(PIECES), max_size=9).map("".join) | st.text(max_size=30))
 def test_any_text_gives_a_result_or_our_own_error(text):
-    with contextlib.suppress(CounterpoolError):
+    try:
         notation = read_notation(text)
-        rolled = roll(notation, {})
-        assert score(notation, rolled.dice) == rolled
-        assert read_notation(notation.id) == notation
-        found = odds(notation, {})
-        assert found.omitted or found.beyond or rolled.total in found.totals
+    except CounterpoolError:
+        return
+    rolled = roll(notation, {})
+    assert score(notation, rolled.dice) == rolled
+    assert read_notation(notation.id) == notation
+    found = odds(notation, {})
+    assert found.omitted or found.beyond or rolled.total in found.totals
