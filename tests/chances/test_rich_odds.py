@@ -11,6 +11,7 @@ import pytest
 
 from counterpool import CounterpoolError, list_games, load_game, odds, roll
 from counterpool.chances import dominance, outlook
+from counterpool.chances.margins import is_plain
 from counterpool.chances.work import finish
 from counterpool.formats.gamedata.reading import game_from_data
 from counterpool.formats.gamedata.writing import game_to_data
@@ -159,8 +160,8 @@ def test_the_race_and_the_hands_agree(talents, sizes, monkeypatch):
     game = load_game("order-chaos")
     setup = Setup(Rules(game), dict(zip(game.pool_ids, sizes, strict=True))).using(talents)
     by_hands = replace(setup.game, margin=_the_usual_margin())
-    assert setup.game.is_plain
-    assert not by_hands.is_plain
+    assert is_plain(setup.game)
+    assert not is_plain(by_hands)
     expected = finish(dominance.joint(by_hands, setup.sizes, setup.bonus)).chances()
     assert finish(dominance.joint(setup.game, setup.sizes, setup.bonus)).chances() == expected
     monkeypatch.setattr(dominance, "LONG_BITS", 0)

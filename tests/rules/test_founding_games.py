@@ -40,7 +40,7 @@ def test_the_thief_climbs_the_cliff():
 )
 def test_fringe_outcomes_show_their_degree(margin, outcome, shown):
     assert score(FRINGE, {}, bonus=margin).outcome == outcome
-    assert results.headline(FRINGE, margin) == shown
+    assert results.headline(FRINGE.outcome(margin), margin) == shown
 
 
 def test_without_success_dice_fringe_still_tells_how_badly():

@@ -7,7 +7,7 @@ from math import gcd
 from typing import NamedTuple
 
 from counterpool.chances.counting.count import Measure
-from counterpool.chances.margins import margins
+from counterpool.chances.margins import is_plain, margins
 from counterpool.chances.outlook import Question, outcome_measure
 from counterpool.chances.work import Work, admit
 from counterpool.rules.conflict import Blow, blow
@@ -36,8 +36,9 @@ class Together(NamedTuple):
 
 def blows(game: Game, sizes: Sizes, bonus: int, most: Blow) -> Work[Blows]:
     """Blows larger than `most` fill no more than it does, and so are counted with it."""
-    if game.is_plain:
-        ways = {(game.outcome(margin), margin): rolls for margin, rolls in margins(game, sizes, bonus).ways.items()}
+    if is_plain(game):
+        by_margin = margins(game, sizes, bonus).ways
+        ways = {(game.outcome(margin, sizes), margin): rolls for margin, rolls in by_margin.items()}
     else:
         counted = yield from _question(game, sizes, bonus, most).ways()
         ways = {(game.endings[place], margin): rolls for (place, margin), rolls in counted.items()}
@@ -50,7 +51,7 @@ def blows(game: Game, sizes: Sizes, bonus: int, most: Blow) -> Work[Blows]:
 
 
 def blows_work(game: Game, sizes: Sizes, bonus: int, most: Blow) -> float:
-    return 0 if game.is_plain else _question(game, sizes, bonus, most).work
+    return 0 if is_plain(game) else _question(game, sizes, bonus, most).work
 
 
 def _question(game: Game, sizes: Sizes, bonus: int, most: Blow) -> Question:

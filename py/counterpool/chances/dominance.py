@@ -13,7 +13,7 @@ from operator import mul
 from typing import NamedTuple
 
 from counterpool.chances.counting.count import Measure
-from counterpool.chances.margins import face_weights, helps, lowest_margin
+from counterpool.chances.margins import face_weights, helps, is_plain, lowest_margin
 from counterpool.chances.outlook import Question, by_contender, outcome_measure
 from counterpool.chances.packing import slot_bits, unpack
 from counterpool.chances.race import Factors, Race
@@ -59,7 +59,7 @@ def joint(game: Game, sizes: Sizes, bonus: int = 0) -> Work[Joint]:
     """The joint table of margin and dominant pool. It is empty where nothing can dominate."""
     if not can_dominate(game, sizes):
         return Joint({}, 1)
-    if not game.is_plain:
+    if not is_plain(game):
         return (yield from _joint_by_hands(game, sizes, bonus))
     dice = sum(sizes[pool.id] for pool in game.pools)
     weights = {pool.id: face_weights(pool) for pool in game.pools}
@@ -116,7 +116,7 @@ def dominant(game: Game, sizes: Sizes, bonus: int = 0) -> Work[dict[str, Fractio
     if not can_dominate(game, sizes):
         return {}
     chances = dict.fromkeys(game.pool_ids, Fraction())
-    if not game.is_plain:
+    if not is_plain(game):
         return chances | by_contender(game, (yield from Question(game, sizes, bonus, [], dominant=True).ways()))
     racing = [pool for pool in game.contenders if sizes[pool]]
     largest = max(racing, key=sizes.__getitem__)
@@ -132,7 +132,7 @@ def dominant_grid(
     """One pool's chance to dominate for every combination of the sizes in `axes`, from a single race."""
     cells = list(product(*axes.values()))
     sized = [{**sizes, **dict(zip(axes, cell, strict=True))} for cell in cells]
-    if not game.is_plain:
+    if not is_plain(game):
         admit(dominant_work(game, sized[-1]) * len(sized) / 2, TOO_MANY)
         counted = {}
         for cell, roll in zip(cells, sized, strict=True):
@@ -215,7 +215,7 @@ def _race_but_for_the_largest(counts: list[int]) -> Race:
 def joint_work(game: Game, sizes: Sizes) -> float:
     if not can_dominate(game, sizes):
         return 0
-    if not game.is_plain:
+    if not is_plain(game):
         return _joint_question(game, sizes, 0).work
     bits = sum(sizes[pool] for pool in game.pool_ids) * _slot(game, sizes, game.pool_ids)
     return _work(_race_for(game, sizes), game, bits, instalments=bits > LONG_BITS)
@@ -224,9 +224,14 @@ def joint_work(game: Game, sizes: Sizes) -> float:
 def dominant_work(game: Game, sizes: Sizes) -> float:
     if not can_dominate(game, sizes):
         return 0
-    if not game.is_plain:
+    if not is_plain(game):
         return Question(game, sizes, 0, [], dominant=True).work
     return _work(_race_for(game, sizes), game, _slot(game, sizes, game.contenders), instalments=False)
+
+
+def shares_grid_work(game: Game) -> bool:
+    """Whether `dominant_grid` fills every cell from one race, which it admits itself, and not cell by cell."""
+    return is_plain(game)
 
 
 def _race_for(game: Game, sizes: Sizes) -> Race:

@@ -1,4 +1,4 @@
-"""The exact distribution of the margin. In a plain game it is a product of binomials."""
+"""The exact distribution of the margin. In a game that `is_plain` it is a product of binomials."""
 
 from collections import Counter
 from fractions import Fraction
@@ -28,18 +28,26 @@ class Margins(NamedTuple):
     def at_most(self, margin: int) -> Fraction:
         return Fraction(sum(ways for other, ways in self.ways.items() if other <= margin), self.total)
 
-    def outcomes(self, game: Game) -> dict[str, Fraction]:
-        """In a plain game."""
-        return {
-            outcome.id: Fraction(sum(ways for margin, ways in self.ways.items() if outcome.covers(margin)), self.total)
-            for outcome in game.outcomes
-        }
+    def outcomes(self, game: Game, sizes: Sizes) -> dict[str, Fraction]:
+        """The chance of each outcome, by id, in a game whose margin decides the outcome."""
+        by_outcome: Counter[str] = Counter()
+        for margin, ways in self.ways.items():
+            by_outcome[game.outcome(margin, sizes).id] += ways
+        return {outcome.id: Fraction(by_outcome[outcome.id], self.total) for outcome in game.outcomes}
 
     def mean(self) -> Fraction:
         return Fraction(sum(margin * ways for margin, ways in self.ways.items()), self.total)
 
     def variance(self) -> Fraction:
         return Fraction(sum(margin**2 * ways for margin, ways in self.ways.items()), self.total) - self.mean() ** 2
+
+
+def is_plain(game: Game) -> bool:
+    """Whether binomials and the race give a game's odds. Any other game needs the slower method in `counting/`.
+
+    The race's table knows only margins, so with dominance the outcomes must have no tests.
+    """
+    return game.compares_hits and (game.is_banded or not game.dominance)
 
 
 def helps(pool: Pool, face: int) -> bool:

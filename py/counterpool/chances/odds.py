@@ -8,6 +8,7 @@ from fractions import Fraction
 from typing import Any
 
 from counterpool.chances import dominance, outlook
+from counterpool.chances.margins import is_plain
 from counterpool.chances.work import finish
 from counterpool.notation.expression import Notation
 from counterpool.rules.again import without_choice
@@ -85,7 +86,7 @@ def _with_dominance(found: Odds, game: Game, sizes: Sizes, bonus: int) -> Odds:
         table = finish(dominance.joint(game, sizes, bonus))
     except WorkLimitError as error:
         found = replace(found, dominant=None, joint=None, omitted=found.omitted or str(error))
-        if game.is_plain:
+        if is_plain(game):
             return found
         with suppress(WorkLimitError):  # Here the margin may be all that stands in the way.
             return replace(found, dominant=finish(dominance.dominant(game, sizes, bonus)))

@@ -9,7 +9,7 @@ from counterpool.chances.counting.count import Count, Measure, Ways, bounds
 from counterpool.chances.counting.gauges import NO_END
 from counterpool.chances.counting.lots import Throwing, fresh, from_the_table
 from counterpool.chances.counting.terms import ENDLESS
-from counterpool.chances.margins import Margins, margins
+from counterpool.chances.margins import Margins, is_plain, margins
 from counterpool.chances.work import NEGLIGIBLE, TOO_MANY, Work, admit
 from counterpool.rules.again import Handful
 from counterpool.rules.formulas.tree import Operation, Tree
@@ -70,14 +70,14 @@ def flag_measure(flag: Flag) -> Measure:
 
 def outcomes(game: Game, sizes: Sizes, bonus: int = 0) -> Work[Chances]:
     """By id. The want of any outcome is listed only if it can happen."""
-    if game.is_plain:
-        return margins(game, sizes, bonus).outcomes(game)
+    if is_plain(game):
+        return margins(game, sizes, bonus).outcomes(game, sizes)
     return _by_outcome(game, (yield from Question(game, sizes, bonus, [outcome_measure(game)]).ways()))
 
 
 def outcome_work(game: Game, sizes: Sizes, bonus: int = 0) -> float:
     """For a question that asks for many rolls' outcomes, to add up before it starts."""
-    return 0 if game.is_plain else Question(game, sizes, bonus, [outcome_measure(game)]).work
+    return 0 if is_plain(game) else Question(game, sizes, bonus, [outcome_measure(game)]).work
 
 
 def success_in(game: Game, chances: Mapping[str, Fraction]) -> Fraction:
@@ -100,7 +100,7 @@ def flag_work(game: Game, sizes: Sizes, bonus: int = 0) -> float:
 
 def margins_of(game: Game, sizes: Sizes, bonus: int = 0) -> Work[Margins]:
     """Where dice explode, margins are listed until the chance of the rest is negligible."""
-    if game.is_plain:
+    if is_plain(game):
         return margins(game, sizes, bonus)
     listings, spent = _listings(game, sizes, bonus), 0.0
     while True:
@@ -114,7 +114,7 @@ def margins_of(game: Game, sizes: Sizes, bonus: int = 0) -> Work[Margins]:
 
 def margin_work(game: Game, sizes: Sizes, bonus: int = 0) -> float:
     """Margins without an end are priced for a first listing, and any further one is admitted as it starts."""
-    if game.is_plain:
+    if is_plain(game):
         return 0
     question, _ = next(_listings(game, sizes, bonus))
     return question.work

@@ -78,7 +78,7 @@ def _pools(rolled: Result) -> list[str]:
     width, lines = max(len(pool.name) for pool in game.pools), []
     for pool in game.pools:
         faces = " ".join(die(pool, place, face) for place, face in enumerate(rolled.dice[pool.id]))
-        hits = f"  {count(rolled.hits[pool.id], 'hit')}" if pool.has_hits or game.is_plain else ""
+        hits = f"  {count(rolled.hits[pool.id], 'hit')}" if pool.has_hits or game.compares_hits else ""
         lines.append(f"{pool.name:<{width}}  {faces + hits if faces else 'no dice'}".rstrip())
     return lines
 

@@ -28,9 +28,9 @@ def read_dice(game: Game, typed: str) -> Dice:
     players, opposition = game.side(PLAYER), game.side(OPPOSITION)
     if len(sides) > 2:
         raise CounterpoolError(f"“Against” (or “vs”) appears {len(sides) - 1} times. {_pattern(game)}")
-    if len(sides) == 1 and opposition and len(_SLASHES.split(sides[0])) == len(game.pools) and not game.is_plain:
+    if len(sides) == 1 and opposition and len(_SLASHES.split(sides[0])) == len(game.pools) and not game.compares_hits:
         return _read_side(game, [*players, *opposition], sides[0])
-    if len(sides) == 1 and opposition and not game.difficulty and game.is_plain:
+    if len(sides) == 1 and opposition and not game.difficulty and game.compares_hits:
         for part in _SLASHES.split(sides[0]):
             _groups(part, "the dice")
         raise CounterpoolError(f"There is no “against” or “vs”, so the sides can't be told apart. {_pattern(game)}")

@@ -78,7 +78,7 @@ class Heat(NamedTuple):
 def tone(game: Game, outcome: Outcome) -> str:
     """Successes are cool and failures warm, and neighbours differ in lightness as well as hue."""
     alike = [other for other in game.endings if other.success == outcome.success]
-    if game.is_plain:
+    if game.compares_hits:
         alike = sorted(alike, key=_distance_from_tie)[::-1]
     else:  # A simple success or failure has the usual colour.
         alike.sort(key=lambda other: other.id not in ("success", "failure"))

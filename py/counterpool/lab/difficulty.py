@@ -117,7 +117,7 @@ def ways_to_oppose(game: Game) -> dict[str, Parameter | None]:
     return ways | {
         f"with.{parameter.id}": parameter
         for parameter in game.parameters_of(OPPOSITION)
-        if parameter != main and not game.is_plain
+        if parameter != main and not game.compares_hits
     }
 
 
@@ -128,7 +128,7 @@ def sought(query: Query) -> Parameter | None:
 
 def replaced(game: Game, parameter: Parameter | None) -> list[Parameter]:
     """What the opposition that is sought takes the place of. The rest of the opposition stays as it is."""
-    return [parameter] if parameter and not game.is_plain else game.parameters_of(OPPOSITION)
+    return [parameter] if parameter and not game.compares_hits else game.parameters_of(OPPOSITION)
 
 
 def find(query: Query) -> Work[Finding]:

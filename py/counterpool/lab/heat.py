@@ -65,7 +65,10 @@ def measures(game: Game) -> dict[str, Measure]:
 
 def measure_of(query: Query) -> Choice:
     game = query.game
-    return query.choice("of", measures(game), f"outcome.{game.outcomes[0].id}" if game.is_plain else "success")
+    if not game.compares_hits:
+        return query.choice("of", measures(game), "success")
+    first = next(outcome for outcome in game.outcomes if not outcome.when)
+    return query.choice("of", measures(game), f"outcome.{first.id}")
 
 
 def axes_of(query: Query) -> list[Axis]:
@@ -77,7 +80,7 @@ def axes_of(query: Query) -> list[Axis]:
     if others := [parameter for parameter in game.parameters if parameter.id != across.value]:
         usual = ([parameter for parameter in others if isinstance(parameter, Pool)] or others)[-1]
         opposing = opposing_parameter(game)
-        if opposing and opposing in others and not game.is_plain:
+        if opposing and opposing in others and not game.compares_hits:
             usual = opposing
         down = query.choice(DOWN, ids, usual.id)
         axes.append(_axis(query, down._replace(value=usual.id) if down.value == across.value else down, ROWS, 1))
@@ -100,7 +103,7 @@ def find(query: Query) -> Work[Finding]:
     measure = measures(game)[measure_of(query).value]
     wanted = [measure] if len(axes) > 1 else measures(game).values()
     finding = Finding(setup, measure, axes, {each: {} for each in wanted})
-    if isinstance(measure, Pool) and game.is_plain and len(axes) > 1:
+    if isinstance(measure, Pool) and dominance.shares_grid_work(game) and len(axes) > 1:
         yield Progress(0.01, finding)
         sizes = {axis.parameter.id: axis.values for axis in axes}
         finding.chances.update((yield from dominance.dominant_grid(game, setup.sizes, measure.id, sizes)))

@@ -70,7 +70,7 @@ def find(query: Query) -> Work[Finding]:
     odds = yield from survey.odds_of(setup)
     with_one_more = yield from survey.odds_of_each(more, 0.2)
     finding = Finding(setup, odds, with_one_more, (yield from survey.odds_of_each(throws, 0.3)))
-    if game.is_plain:
+    if game.compares_hits:
         finding.tie = setup.margins.chances().get(0, Fraction())
         finding.overtakings = list(_overtakings(setup))
     for bet in bigger:
@@ -126,7 +126,7 @@ def _overtakings(setup: Setup) -> Iterator[Overtaking]:
     if len(game.side(PLAYER)) != 1 or len(game.side(OPPOSITION)) != 1:
         return
     evens = {size: replace(setup.with_dice(dict.fromkeys(game.pool_ids, size)), bonus=0) for size in EVEN_POOLS}
-    chances = {size: even.margins.outcomes(game) for size, even in evens.items()}
+    chances = {size: even.outcomes for size, even in evens.items()}
     failures = [outcome for outcome in rising(game.outcomes) if not outcome.success]
     for worse, milder in combinations(failures, 2):
         not_yet = [size for size in EVEN_POOLS if chances[size][worse.id] <= chances[size][milder.id]]

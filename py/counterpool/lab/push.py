@@ -59,8 +59,7 @@ def find(query: Query) -> Work[Finding]:
     contends = pool.id in game.contenders
 
     def work(roll: Setup) -> float:
-        """A plain game's sizes share one race, which is admitted as it starts."""
-        is_counted = contends and not game.is_plain
+        is_counted = contends and not dominance.shares_grid_work(game)
         return survey.odds_work(roll) + (dominance.dominant_work(roll.game, roll.sizes) if is_counted else 0)
 
     yield from survey.admitted([*setups.values(), *throws.values()], work)

@@ -24,7 +24,7 @@ class Soundness(NamedTuple):
 
 def check(game: Game, most_work: float) -> Work[Soundness]:
     """Nothing is called unseen unless every roll could be tried."""
-    outcomes = [] if game.is_plain else list(game.outcomes)
+    outcomes = [] if game.compares_hits and game.is_banded else list(game.outcomes)
     flags = list(game.flags)
     undecided, spent, tried_all = None, 0.0, True
     for variant, sizes, bonus in _trials(game):

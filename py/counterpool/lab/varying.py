@@ -11,7 +11,7 @@ from counterpool.rules.talents import Effect, Talent
 
 def main_parameter(game: Game, parameters: Sequence[Parameter]) -> Parameter:
     """The first that a new table has anything in."""
-    return next((parameter for parameter in parameters if parameter.start or game.is_plain), parameters[0])
+    return next((parameter for parameter in parameters if parameter.start or game.compares_hits), parameters[0])
 
 
 def changeable_pools(game: Game, side: str) -> list[Parameter]:
@@ -34,7 +34,7 @@ def one_more_each(setup: Setup) -> Setup:
     game = setup.game
     sides = filter(None, [growing(game), changeable_pools(game, OPPOSITION)])
     return with_more(
-        setup, [parameters[-1] if game.is_plain else main_parameter(game, parameters) for parameters in sides]
+        setup, [parameters[-1] if game.compares_hits else main_parameter(game, parameters) for parameters in sides]
     )
 
 

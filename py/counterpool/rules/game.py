@@ -5,7 +5,17 @@ from dataclasses import dataclass
 from functools import cached_property
 from typing import NamedTuple
 
-from counterpool.rules.formulas.tree import Formula, Named, Operation, Reading, Source, Tree, readings_in, walk
+from counterpool.rules.formulas.tree import (
+    Formula,
+    Named,
+    Operation,
+    Reading,
+    Source,
+    Tree,
+    readings_in,
+    value_of,
+    walk,
+)
 from counterpool.rules.pools import HITS, OPPOSITION, PLAYER, TOTAL, Number, Parameter, Pool, Sizes
 from counterpool.validation import checks
 from counterpool.validation.errors import CounterpoolError, quote
@@ -171,7 +181,7 @@ class Game:
 
     @cached_property
     def is_banded(self) -> bool:
-        """Whether the margin alone decides the outcome."""
+        """Whether every outcome is a range of margins, with no test."""
         return not any(outcome.when for outcome in self.outcomes)
 
     @cached_property
@@ -195,15 +205,26 @@ class Game:
         ]
 
     @cached_property
-    def is_plain(self) -> bool:
-        """Whether all of its dice are alike but for which faces hit, and those hits alone decide the outcome."""
+    def has_ordinary_dice(self) -> bool:
+        """Whether every pool throws the game's numbered die once, and has no rule but which faces hit."""
 
-        def is_plain(pool: Pool) -> bool:
+        def is_ordinary(pool: Pool) -> bool:
             has_a_rule = pool.explodes or pool.size or pool.replaces or pool.cancels or pool.empty
             return pool.is_numbered and pool.die == self.die and not has_a_rule and HITS not in dict(pool.adds)
 
-        counts_hits = self.has_margin and self.is_banded and not self.margin
-        return counts_hits and not self.always_again and all(map(is_plain, self.pools))
+        return not self.always_again and all(map(is_ordinary, self.pools))
+
+    @cached_property
+    def margin_decides_outcome(self) -> bool:
+        """Whether the dice matter to the outcome only through the margin. A test may still read the roll's sizes."""
+        tests = [outcome.when.tree for outcome in self.outcomes if outcome.when]
+        reads_only_sizes = all(reading.source is Source.SIZE for test in tests for reading in readings_in(test))
+        return self.has_margin and reads_only_sizes and NO_OUTCOME not in self.endings
+
+    @cached_property
+    def compares_hits(self) -> bool:
+        """Whether a roll comes down to the player's hits against the opposition's, on ordinary dice."""
+        return self.has_ordinary_dice and self.margin_decides_outcome and not self.margin
 
     @cached_property
     def endings(self) -> tuple[Outcome, ...]:
@@ -236,9 +257,13 @@ class Game:
     def parameters_of(self, side: str) -> list[Parameter]:
         return [parameter for parameter in self.parameters if parameter.side == side]
 
-    def outcome(self, margin: int) -> Outcome:
-        """In a game that `is_banded`."""
-        return next(outcome for outcome in self.outcomes if outcome.covers(margin))
+    def outcome(self, margin: int, sizes: Mapping[str, int] = {}) -> Outcome:
+        """The outcome of a margin, where `margin_decides_outcome`. A game that `is_banded` needs no sizes."""
+
+        def is_met(test: Formula | None) -> bool:
+            return test is None or bool(value_of(test.tree, lambda size: sizes[size.id]))
+
+        return next(outcome for outcome in self.outcomes if outcome.covers(margin) and is_met(outcome.when))
 
     def ending(self, outcome_id: str) -> Outcome:
         return next(outcome for outcome in self.endings if outcome.id == outcome_id)

@@ -41,7 +41,7 @@ def dice(game: Game) -> Iterator[str]:
 
 def faces(game: Game) -> Iterator[str]:
     def clauses(pool: Pool) -> Iterator[str]:
-        if pool.hits or game.is_plain:
+        if pool.hits or game.compares_hits:
             yield f"{some_faces(pool, list(pool.hits))} {_adds_one(game, HITS)}"
         unspoken = [tally for tally, _ in pool.adds if counted_faces(game, tally, game.pools)]
         yield from _adding(game, pool, tuple((tally, rule) for tally, rule in pool.adds if tally not in unspoken))

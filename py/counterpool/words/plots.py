@@ -39,14 +39,14 @@ def margin_plot(
     if len(shown) > MOST_MARGINS:
         shown = likely[:: len(likely) // MOST_MARGINS + 1]
     heights = heights or chances
-    tones = {outcome.id: tone(game, outcome) for outcome in game.outcomes} if game.is_banded else {}
+    tones = {outcome.id: tone(game, outcome) for outcome in game.outcomes} if game.margin_decides_outcome else {}
     return Plot(
         title,
         "Margin",
         "Chance",
         [signed(margin) for margin in shown],
         [Series("Chance", "blue", [heights.get(margin, Fraction()) for margin in shown])],
-        tints=[tones[game.outcome(margin).id] for margin in shown if tones],
+        tints=[tones[game.outcome(margin, setup.sizes).id] for margin in shown if tones],
         key=[(outcome_name(setup, outcome), tones[outcome.id]) for outcome in game.outcomes if tones],
         numeric=True,
     )

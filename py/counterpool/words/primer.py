@@ -11,13 +11,21 @@ def aim(game: Game) -> str:
         (outcome.low for outcome in game.outcomes if outcome.success and outcome.low is not None), default=None
     )
     faces = _hitting_faces(game)
-    if not (game.is_plain and faces) or lowest not in (0, 1):
+    if not (game.compares_hits and faces) or lowest is None or lowest not in (0, 1):
         return "".join(game.about.partition(". ")[:2]).strip()
     others = [f"the {pool.name} dice" for pool in game.side(OPPOSITION)] + ["the difficulty"] * game.difficulty
     if not others:
         return f"{faces[0].upper()}{faces[1:]} is a hit."
-    enough = "more hits than" if lowest else "at least as many hits as"
-    return f"{faces[0].upper()}{faces[1:]} is a hit. You succeed with {enough} {' plus '.join(others)}."
+    return f"{faces[0].upper()}{faces[1:]} is a hit. You succeed with {_enough(game, lowest, others)}."
+
+
+def _enough(game: Game, lowest_success: int, others: list[str]) -> str:
+    if lowest_success:
+        return f"more hits than {' plus '.join(others)}"
+    opposed, unopposed = dict.fromkeys(game.sized, 1), dict.fromkeys(game.sized, 0)
+    if game.difficulty and game.outcome(0, unopposed).success and not game.outcome(0, opposed).success:
+        return f"more hits than {' plus '.join(others[:-1])}, or by meeting a difficulty"
+    return f"at least as many hits as {' plus '.join(others)}"
 
 
 def legend(game: Game) -> str:

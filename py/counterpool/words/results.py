@@ -2,26 +2,25 @@
 
 from counterpool.play.table.rules import Wording
 from counterpool.rules.formulas.tree import Source
-from counterpool.rules.game import Flag, Game
+from counterpool.rules.game import Flag, Game, Outcome
 from counterpool.rules.pools import OPPOSITION, PLAYER, Pool
 from counterpool.rules.scoring import Result, best_first, ranking, readings_of
 from counterpool.validation.errors import series
 from counterpool.words.numbers import count, plain_number, signed
 
 
-def headline(game: Game, margin: int) -> str:
+def headline(outcome: Outcome, margin: int) -> str:
     """The outcome with its degree, such as "Success by 2"."""
-    outcome = game.outcome(margin)
     if margin == 0:
-        return f"{outcome.name} on a tie"
+        return outcome.name if outcome.id == "tie" else f"{outcome.name} on a tie"
     if outcome.success == (margin > 0) and "," not in outcome.name:
         return f"{outcome.name} by {abs(margin)}"
     return f"{outcome.name} (margin {signed(margin)})"
 
 
 def verdict(result: Result) -> str:
-    game = result.game
-    return headline(game, result.margin) if game.is_plain else game.ending(result.outcome).name
+    outcome = result.game.ending(result.outcome)
+    return headline(outcome, result.margin) if result.game.compares_hits else outcome.name
 
 
 def raised(result: Result) -> list[tuple[Flag, str]]:
@@ -48,7 +47,7 @@ def _counts(result: Result) -> str:
 def tally(result: Result, automatic: int = 0) -> str:
     """How the margin came about, such as "3 hits against 2". So much of the bonus is `automatic` hits."""
     game = result.game
-    if not game.is_plain:
+    if not game.compares_hits:
         return _counts(result)
     mine, theirs = (sum(result.hits[pool.id] for pool in game.side(side)) for side in (PLAYER, OPPOSITION))
     if game.difficulty and result.bonus < automatic:

@@ -19,10 +19,10 @@ def headline(roll: Roll) -> str:
         if roll.outcome:
             return roll.outcome.name
         return "Waiting for the player’s hits" if roll.is_game_masters else said(roll.game, roll.report)
-    if not roll.missing and not roll.game.is_plain:
+    if not roll.missing and not roll.game.compares_hits:
         return results.verdict(roll.result)
     if not setup.rival:
-        return results.headline(roll.game, margin)
+        return results.headline(roll.game.outcome(margin, setup.sizes), margin)
     if margin == 0:
         return "Stalemate"
     winner = (setup.who or "The player") if margin > 0 else setup.rival
@@ -36,7 +36,7 @@ def brief(roll: Roll) -> str:
     if roll.outcome is None:
         return "?"
     mark = "✓" if roll.outcome.success else "✗"
-    return f"{mark} {abs(roll.margin)}" if roll.margin is not None and roll.game.is_plain else mark
+    return f"{mark} {abs(roll.margin)}" if roll.margin is not None and roll.game.compares_hits else mark
 
 
 def said(game: Game, report: Report) -> str:

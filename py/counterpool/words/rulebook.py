@@ -86,18 +86,19 @@ def _counts(game: Game) -> Iterator[str]:
 
 def _outcomes(game: Game) -> Iterator[str]:
     words = Words(game)
+    is_a_list_of_margins = game.compares_hits and game.is_banded
     if not game.is_banded:
         yield "Of these outcomes, the first that applies wins."
     for outcome in game.outcomes:
         tests = _tests(words, outcome)
-        if game.is_plain:
+        if is_a_list_of_margins:
             verb = "works" if outcome.success else "fails"
             rule = f"A margin of {band(outcome)} is “{outcome.name}”: the action {verb}."
         else:
             rule = f"“{outcome.name}” if {', and '.join(tests)}." if tests else f"“{outcome.name}” otherwise."
         yield f"{rule} {outcome.meaning}".strip()
     successes = [f"“{outcome.name}”" for outcome in game.outcomes if outcome.success]
-    if not game.is_plain and successes and successes != ["“Success”"]:
+    if not is_a_list_of_margins and successes and successes != ["“Success”"]:
         yield f"What counts as succeeding is {series(successes, 'or')}."
     yield from (_flag(words, flag) for flag in game.flags)
     if any((outcome.fills, outcome.harms) != (None, None) for outcome in game.outcomes):

@@ -45,7 +45,7 @@ def _is_worth_saying(game: Game, parameter: Parameter, sizes: Mapping[str, int])
     is_idle = (
         not sizes[parameter.id] and not parameter.default and not (isinstance(parameter, Pool) and parameter.empty)
     )
-    return not is_idle or len(game.parameters) <= FEW_PARAMETERS or game.is_plain
+    return not is_idle or len(game.parameters) <= FEW_PARAMETERS or game.compares_hits
 
 
 def setup_line(setup: Setup) -> str:
@@ -88,7 +88,7 @@ def opponent_number(game: Game, opponent: Opponent) -> str:
 
 def outcome_name(setup: Setup, outcome: Outcome) -> str:
     """In a contest, an outcome that is simply a win, a tie or a loss is called that."""
-    if not setup.rival or not setup.game.is_plain:
+    if not setup.rival or not setup.game.compares_hits:
         return outcome.name
     names: dict[tuple[int | None, int | None], str] = {
         (1, None): f"{setup.who or 'The player'} wins",

@@ -23,7 +23,7 @@ def warnings(game: Game) -> list[str]:
 
 def find(game: Game, most_work: float) -> Work[list[str]]:
     found = [*_hits(game), *_twins(game)]
-    if game.is_plain:
+    if game.compares_hits and game.is_banded:
         found += _unreachable_bands(game)
     yield Progress(0, list(found))
     found += _unsound(game, (yield from soundness.check(game, most_work)))
@@ -36,7 +36,7 @@ def find(game: Game, most_work: float) -> Work[list[str]]:
 
 def _hits(game: Game) -> Iterator[str]:
     for pool in game.pools:
-        if game.is_plain and not pool.hits and not pool.adds:
+        if game.compares_hits and not pool.hits and not pool.adds:
             yield f"{pool.name} can never hit: it has no hit faces."
         elif len(pool.hits) == pool.die:
             yield f"Every face of {pool.name} hits, so its dice are just a fixed number."
@@ -51,7 +51,7 @@ def _twins(game: Game) -> Iterator[str]:
 
 def _unreachable_bands(game: Game) -> Iterator[str]:
     most = {side: MAX_DICE * sum(bool(pool.hits) for pool in game.side(side)) for side in (PLAYER, OPPOSITION)}
-    at_start = margins(game, game.starting).outcomes(game)
+    at_start = margins(game, game.starting).outcomes(game, game.starting)
     for outcome in game.outcomes:
         too_high = outcome.low is not None and outcome.low > most[PLAYER]
         too_low = outcome.high is not None and outcome.high < -most[OPPOSITION] and not game.difficulty

@@ -21,11 +21,11 @@ def read_setup(app: App, params: plain.Params) -> Setup:
 
 
 def _games_for(app: App, params: plain.Params) -> list[Game]:
-    """Most links name their game, and then no other need be read. Otherwise those of the plainest dice come first."""
+    """The games that a plain link may mean: the one it names, or else all, with those that compare hits first."""
     if plain.NOTATION in params or "game.rules" in params:
         return []
     named = app.library.find(params["game"]) if "game" in params else None
-    return [named] if named else sorted(app.library.all_games(), key=lambda game: not game.is_plain)
+    return [named] if named else sorted(app.library.all_games(), key=lambda game: not game.compares_hits)
 
 
 def _table_for(app: App, setup: Setup) -> Table:

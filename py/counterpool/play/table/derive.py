@@ -207,7 +207,7 @@ def bare_rival(participant_id: str, name: str, dice: int) -> Participant:
 def can_be_secret(setup: Setup) -> bool:
     """Hiding the opposition's dice leaves something to find out only where a pool dominates."""
     game = setup.game
-    can_be_said = game.is_plain and not game.flags  # in a count of hits and one pool's faces
+    can_be_said = game.compares_hits and game.is_banded and not game.flags  # in a count of hits and one pool's faces
     return bool(game.dominance and game.side(OPPOSITION)) and can_be_said and not setup.challenge
 
 

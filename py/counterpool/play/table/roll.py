@@ -161,7 +161,7 @@ class Roll:
         if not self.missing:
             return self.game.ending(self.result.outcome)
         if self.margin is not None:
-            return self.game.outcome(self.margin)
+            return self.game.outcome(self.margin, self.setup.sizes)
         if isinstance(self.spoken, Verdict):
             return next(outcome for outcome in self.game.outcomes if outcome.id == self.spoken.outcome)
         return None

@@ -74,7 +74,7 @@ def _effect(found: Finding, more: Odds) -> str:
 def _chart(setup: Setup, parameter: Parameter) -> Query:
     if parameter in growing(setup.game):
         return Query(Question.PUSH, setup, {"pool": parameter.id})
-    if parameter.side == OPPOSITION and (setup.game.is_plain or len(setup.game.parameters_of(OPPOSITION)) == 1):
+    if parameter.side == OPPOSITION and (setup.game.compares_hits or len(setup.game.parameters_of(OPPOSITION)) == 1):
         return Query(Question.DIFFICULTY, setup)
     return Query(Question.HEAT, setup, {"y": parameter.id} if len(setup.game.parameters) > 1 else {})
 
@@ -86,7 +86,8 @@ def _results(found: Finding) -> Iterator[Note]:
         usual = game.ending(max(odds.outcomes, key=odds.outcomes.__getitem__))
         yield Note(f"The likeliest outcome is “{usual.name}”, at {percent(odds.outcomes[usual.id], 1)}.", chart)
     else:
-        yield Note(f"Ties come up {percent(found.tie, 1)} of the time, and each is “{game.outcome(0).name}”.", chart)
+        tie = game.outcome(0, setup.sizes)
+        yield Note(f"Ties come up {percent(found.tie, 1)} of the time, and each is “{tie.name}”.", chart)
     if odds.flags:
         yield Note(flags_sentence(setup, odds.flags), chart)
     if game.again:

@@ -84,7 +84,7 @@ def _other_curves(found: Finding) -> list[tuple[str, dict[int, Fraction]]]:
     game, by_size = found.setup.game, found.odds.items()
     flags = [(flag.name, {size: odds.flags[flag.id] for size, odds in by_size}) for flag in game.flags]
     curves = [(name, chances) for name, chances in flags if any(chances.values())]
-    if _varies(found.success) or game.is_plain:
+    if _varies(found.success) or game.compares_hits:
         return curves
     outcomes = [
         (f"Outcome: {outcome.name}", {size: odds.outcomes[outcome.id] for size, odds in by_size})

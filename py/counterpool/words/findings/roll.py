@@ -29,7 +29,7 @@ def tell(found: Finding) -> Answer:
     sentence = f"{setup_line(setup)} succeeds {percent(odds.success, 1)} of the time"
     outcomes = [(game.ending(outcome).name, chance) for outcome, chance in odds.outcomes.items()]
     grids = [Grid("Outcomes", ("Outcome", "Chance"), outcomes)]
-    charts = [] if game.is_banded and found.margins else [_outcomes(found)]
+    charts = [] if game.margin_decides_outcome and found.margins else [_outcomes(found)]
     notes = [Note(found.refusal)] if found.refusal else []
     if odds.flags:
         grids.append(Grid("Flags", ("Flag", "Chance"), [(flag.name, odds.flags[flag.id]) for flag in game.flags]))

@@ -130,10 +130,10 @@ def explain(roll: Roll, *, odds: bool) -> Explanation | None:
     if roll.missing or not roll.outcome:
         return None
     why, setup = results.why_dominant(roll.result), roll.setup
-    if roll.result.flags or not roll.game.is_plain:
+    if roll.result.flags or not roll.game.compares_hits:
         why = f"{why_outcome(roll.result)} {why}".strip()
     if odds and roll.unchosen is roll.result and setup.quick_success is not None:
-        if not roll.game.is_plain:
+        if not roll.game.compares_hits:
             with suppress(WorkLimitError):
                 return Explanation(
                     why, f"“{roll.outcome.name}”", outcome_shares(roll.game, setup.outcomes)[roll.outcome.id]
@@ -162,7 +162,9 @@ def _hands(roll: Roll) -> list[Hand]:
             _pool_name(roll, pool),
             pool.colour,
             [face(pool, place, number) for place, number in enumerate(roll.faces[pool.id])],
-            hits=roll.result.hits[pool.id] if game.is_plain or (pool.has_hits and not game.names_its_hits) else None,
+            hits=roll.result.hits[pool.id]
+            if game.compares_hits or (pool.has_hits and not game.names_its_hits)
+            else None,
             real=pool.id in roll.real,
             dominant=pool == roll.dominant,
             pool=pool.id,
@@ -185,7 +187,7 @@ def _parts_in_dominance(roll: Roll) -> dict[Spot, Sway]:
 def _deciding(roll: Roll, readings: DiceReadings) -> set[tuple[str, int]]:
     """The faces that the outcomes read for themselves, by pool: a highest or a lowest, or those that are added up."""
     game = roll.game
-    if game.is_plain:
+    if game.compares_hits:
         return set()
     trees = [game.margin_tree, *(outcome.when.tree for outcome in game.outcomes if outcome.when)]
     deciding_readings: set[Reading] = {reading for tree in trees for reading in readings_in(tree)}

@@ -80,7 +80,7 @@ def forecast(jobs: Jobs, setup: Setup) -> Forecast | None:
         success=success if can_succeed else None,
         outcomes=outcomes,
         bands=_bands(outcomes),
-        key=[outcome for outcome in outcomes if outcome.chance or game.is_plain]
+        key=[outcome for outcome in outcomes if outcome.chance or game.compares_hits]
         if len(outcomes) > 2 or not can_succeed
         else [],
         flags=_flags(setup, flags.value),

@@ -138,7 +138,7 @@ def pools(app: App, *, locks_opposition: bool = False) -> Pools:
         odds=odds,
         odds_note=_why_no_odds(app, setup) if has_odds and not odds else "",
         talents="" if sheet else ", ".join(effect_words(talent, game) for talent in setup.talents),
-        is_compact=len(rows) > MOST_ROWS and not game.is_plain,
+        is_compact=len(rows) > MOST_ROWS and not game.compares_hits,
     )
 
 
@@ -188,7 +188,7 @@ def _rows(app: App, setup: Setup, odds: Forecast | None, is_given: bool) -> tupl
         size, by_hand = setup.sizes[parameter.id], editing.set_by_hand(table, parameter.side, app.library)[parameter.id]
         push = odds.push if odds and parameter.id == game.push else None
         if parameter.side == OPPOSITION and is_given:
-            if size or game.is_plain:
+            if size or game.compares_hits:
                 given.append(Given(name, parameter.colour, size))
         elif (
             parameter.side == OPPOSITION
@@ -206,11 +206,11 @@ def _rows(app: App, setup: Setup, odds: Forecast | None, is_given: bool) -> tupl
 
 
 def _usual_sizes(game: Game, parameter: Parameter) -> range:
-    if game.is_plain and isinstance(parameter, Pool) and parameter.side == OPPOSITION:
+    if game.compares_hits and isinstance(parameter, Pool) and parameter.side == OPPOSITION:
         first = 0 if game.difficulty else 1
         return range(first, first + 2 * TAPS)
     first = 0 if parameter.id == game.push else parameter.start - 2
-    if not game.is_plain and parameter.start < TAPS - 1:
+    if not game.compares_hits and parameter.start < TAPS - 1:
         first = max(first, 0) if isinstance(parameter, Number) and parameter.low < 0 else 0
     first = max(parameter.low, min(first, parameter.high + 1 - TAPS))
     return range(first, min(first + TAPS, parameter.high + 1))

@@ -141,7 +141,9 @@ def view(app: App) -> CardView:
     if card.kind is Kind.FINDING:
         from counterpool.app.screens.components import lab_answers, lab_query
 
-        return replace(blank, title=lab_query.current(app).setup.rules.name, answer=lab_answers.shown(app, compact=True))
+        return replace(
+            blank, title=lab_query.current(app).setup.rules.name, answer=lab_answers.shown(app, compact=True)
+        )
     if card.kind is Kind.SUMMARY and isinstance(shared := card.glimpsed, SharedScene):
         party = summary_cards.party_card(shared.party) or None
         return replace(blank, title=shared.scene.name, scene=summary_cards.scene_card(shared), party=party)

@@ -113,7 +113,7 @@ def _setup(setup: Setup) -> Content:
         [name for name, _ in rows],
         [Series("Chance", "blue", list(chances.values()))],
     )
-    if game.is_plain:
+    if game.compares_hits:
         plot = margin_plot(setup, setup.margins.chances())
     rows += [(flag.name, setup.flags[flag.id]) for flag in game.flags]
     odds = ", ".join(f"{name} {percent(chance)}" for name, chance in rows)
@@ -198,7 +198,7 @@ def _main_parameter(game: Game) -> Parameter | None:
 
 def _players_share(game: Game) -> str:
     parameter = _main_parameter(game)
-    return parameter.name if parameter and not game.is_plain else "Player’s dice"
+    return parameter.name if parameter and not game.compares_hits else "Player’s dice"
 
 
 def _opponents(app: App) -> Content:
@@ -211,7 +211,7 @@ def _opponents(app: App) -> Content:
         link = Link("Roll", app.address(plain.join(plain.opponent_params(faced))))
         rows.append([opponent.name, opponent_number(game, opponent), *chances, link])
         sentences.append(f"{opponent.name}: {opposition_line(faced)}")
-    unit = "dice" if game.is_plain else _players_share(game)
+    unit = "dice" if game.compares_hits else _players_share(game)
     against = "Against" if game.difficulty else opposition_name(game)
     head = ("Opponent", against, *(f"Success with {dice} {unit}" for dice in USUAL_DICE), "Link")
     return Content(f"Opponents for {game.name}", "", Grid("Opponents", head, rows), sentences)
