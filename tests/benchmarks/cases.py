@@ -36,7 +36,7 @@ def our_margins(sizes):
 def our_whole_table(game, sizes):
     """The outcome together with every flag. That is more than the app ever asks, but it is what the peer gives."""
     measures = [outlook.outcome_measure(game), *map(outlook.flag_measure, game.flags)]
-    ways = finish(outlook.Question(game, dict(zip(game.sized, sizes, strict=True)), 0, measures).ways())
+    ways = finish(outlook.FormulaOdds(game, dict(zip(game.sized, sizes, strict=True)), 0, measures).ways())
     return {(game.endings[outcome].id, *map(bool, flags)): count for (outcome, *flags), count in ways.items()}
 
 

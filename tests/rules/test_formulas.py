@@ -6,11 +6,11 @@ import pytest
 
 from counterpool import CounterpoolError
 from counterpool.rules.formulas.reader import Names, read_formula
-from counterpool.rules.formulas.tree import Named, Reading, Source, value_of
+from counterpool.rules.formulas.tree import Named, Reading, ReadingSource, value_of
 from counterpool.validation.errors import PositionError
 
 VALUES = {"hits": 5, "ones": 2, "gear-damage": 3, "gear": 10, "gear.ones": 1}
-NAMES = Names({name: Reading(Source.SIZE, name) for name in VALUES}, {"gear": ("gear",)})
+NAMES = Names({name: Reading(ReadingSource.SIZE, name) for name in VALUES}, {"gear": ("gear",)})
 
 
 def worth(text):

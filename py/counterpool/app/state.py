@@ -29,7 +29,7 @@ from counterpool.play.table.roll import Roll
 from counterpool.play.table.setup import Setup
 from counterpool.play.table.throwing import Intent, SecondIntent
 from counterpool.rules.game import Game
-from counterpool.rules.rolling import Chance
+from counterpool.rules.rolling import RandomSource
 from counterpool.validation.errors import CounterpoolError
 from counterpool.validation.fields import Data
 
@@ -58,7 +58,9 @@ class LiveTable(Protocol):
     def is_waiting(self) -> bool:
         """Whether a roll is waiting for its witness."""
 
-    def witness(self, intents: Sequence[Intent | SecondIntent], then: Callable[[Sequence[Chance]], None]) -> None: ...
+    def witness(
+        self, intents: Sequence[Intent | SecondIntent], then: Callable[[Sequence[RandomSource]], None]
+    ) -> None: ...
 
     def hear(self, news: Data) -> None: ...
 

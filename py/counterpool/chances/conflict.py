@@ -8,7 +8,7 @@ from typing import NamedTuple
 
 from counterpool.chances.counting.count import Measure
 from counterpool.chances.margins import is_plain, margins
-from counterpool.chances.outlook import Question, outcome_measure
+from counterpool.chances.outlook import FormulaOdds, outcome_measure
 from counterpool.chances.work import Work, admit
 from counterpool.rules.conflict import Blow, blow
 from counterpool.rules.formulas.tree import Operation
@@ -22,7 +22,7 @@ Blows = dict[Blow, int]  # the ways for a roll to deal each
 
 
 class Prospects(NamedTuple):
-    """`rounds` is the mean number of rolls, or None where no roll can fill anything."""
+    """The chance of winning a conflict, and its mean number of rolls, which is None where no roll fills anything."""
 
     win: Fraction
     rounds: Fraction | None
@@ -35,7 +35,10 @@ class Together(NamedTuple):
 
 
 def blows(game: Game, sizes: Sizes, bonus: int, most: Blow) -> Work[Blows]:
-    """Blows larger than `most` fill no more than it does, and so are counted with it."""
+    """Count the ways for a roll to deal each blow.
+
+    A blow larger than `most` fills no more, and so is counted as that.
+    """
     if is_plain(game):
         by_margin = margins(game, sizes, bonus).ways
         ways = {(game.outcome(margin, sizes), margin): rolls for margin, rolls in by_margin.items()}
@@ -54,9 +57,9 @@ def blows_work(game: Game, sizes: Sizes, bonus: int, most: Blow) -> float:
     return 0 if is_plain(game) else _question(game, sizes, bonus, most).work
 
 
-def _question(game: Game, sizes: Sizes, bonus: int, most: Blow) -> Question:
+def _question(game: Game, sizes: Sizes, bonus: int, most: Blow) -> FormulaOdds:
     margin = Operation("max", (-most.harm, Operation("min", (most.clock, game.margin_tree)))) if game.has_margin else 0
-    return Question(game, sizes, bonus, [outcome_measure(game), Measure(margin)])
+    return FormulaOdds(game, sizes, bonus, [outcome_measure(game), Measure(margin)])
 
 
 def prospects(dealt: Blows, clock: int, harm: int) -> Work[dict[int, Prospects]]:
@@ -106,7 +109,7 @@ def conflict(game: Game, sizes: Sizes, bonus: int, clock: int, harm: int) -> Wor
 
 
 def together(chances: Iterable[Fraction]) -> Together:
-    """Each rolls against their own throw of the opposition's dice, so the rolls are independent.
+    """The chances that all, half or any of a party succeed. Each faces their own throw, so the rolls are independent.
 
     >>> [str(chance) for chance in together([Fraction(1, 2)] * 3)]
     ['1/8', '1/2', '7/8']

@@ -1,7 +1,7 @@
 """Exact odds of dominance: alone, across a grid of sizes, or jointly with the margin.
 
 In a plain game each sets up the factors for the same race, and in any other the hands are counted. Ask only for what
-you need: the joint table is far the dearest.
+you need: the joint table costs by far the most.
 """
 
 from collections import Counter
@@ -14,7 +14,7 @@ from typing import NamedTuple
 
 from counterpool.chances.counting.count import Measure
 from counterpool.chances.margins import face_weights, helps, is_plain, lowest_margin
-from counterpool.chances.outlook import Question, by_contender, outcome_measure
+from counterpool.chances.outlook import FormulaOdds, by_contender, outcome_measure
 from counterpool.chances.packing import slot_bits, unpack
 from counterpool.chances.race import Factors, Race
 from counterpool.chances.work import Work, admit
@@ -95,9 +95,9 @@ def joint(game: Game, sizes: Sizes, bonus: int = 0) -> Work[Joint]:
     )
 
 
-def _joint_question(game: Game, sizes: Sizes, bonus: int) -> Question:
+def _joint_question(game: Game, sizes: Sizes, bonus: int) -> FormulaOdds:
     margin = Measure(game.margin_tree if game.has_margin else 0)
-    return Question(game, sizes, bonus, [margin, outcome_measure(game)], dominant=True)
+    return FormulaOdds(game, sizes, bonus, [margin, outcome_measure(game)], dominant=True)
 
 
 def _joint_by_hands(game: Game, sizes: Sizes, bonus: int) -> Work[Joint]:
@@ -117,7 +117,7 @@ def dominant(game: Game, sizes: Sizes, bonus: int = 0) -> Work[dict[str, Fractio
         return {}
     chances = dict.fromkeys(game.pool_ids, Fraction())
     if not is_plain(game):
-        return chances | by_contender(game, (yield from Question(game, sizes, bonus, [], dominant=True).ways()))
+        return chances | by_contender(game, (yield from FormulaOdds(game, sizes, bonus, [], dominant=True).ways()))
     racing = [pool for pool in game.contenders if sizes[pool]]
     largest = max(racing, key=sizes.__getitem__)
     won = yield from _count(game, {pool: [sizes[pool]] for pool in racing}, set(racing) - {largest})
@@ -207,7 +207,7 @@ def _margin_factors(
 
 
 def _race_but_for_the_largest(counts: list[int]) -> Race:
-    """The largest pool would cost the most, and it wins whatever the others don't."""
+    """A race that counts the wins of every pool but the largest, which would cost the most and wins the rest."""
     everyone = (1 << len(counts)) - 1
     return Race(counts, wanted=everyone ^ 1 << counts.index(max(counts)))
 
@@ -225,7 +225,7 @@ def dominant_work(game: Game, sizes: Sizes) -> float:
     if not can_dominate(game, sizes):
         return 0
     if not is_plain(game):
-        return Question(game, sizes, 0, [], dominant=True).work
+        return FormulaOdds(game, sizes, 0, [], dominant=True).work
     return _work(_race_for(game, sizes), game, _slot(game, sizes, game.contenders), instalments=False)
 
 

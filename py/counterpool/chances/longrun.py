@@ -15,14 +15,14 @@ CHAIN_BITS_A_UNIT = 1_000_000  # squared bits, fitted to the time that reducing 
 TOO_LONG = "The long run with this many dice would take {}. Use smaller pools or fewer conflicts."
 
 
-class Standing(NamedTuple):
-    """Where things stand after some conflicts. A fallen character fights no more."""
+class LongRunState(NamedTuple):
+    """A character's state after some conflicts. One who has fallen fights no more."""
 
     fallen: Fraction
     successes: Fraction
 
 
-def long_run(game: Game, sizes: Sizes, bonus: int, conflicts: int, spare: int = 0) -> Work[list[Standing]]:
+def long_run(game: Game, sizes: Sizes, bonus: int, conflicts: int, spare: int = 0) -> Work[list[LongRunState]]:
     """The standing after 0, 1, 2… conflicts. The fall comes when only `spare` dice are left in the pool that loses."""
     admit(long_run_work(game, sizes, conflicts, spare), TOO_LONG)
     steps_to_fall = _steps_to_fall(game, sizes, spare)
@@ -35,7 +35,7 @@ def long_run(game: Game, sizes: Sizes, bonus: int, conflicts: int, spare: int = 
     weights = [(int(success * scale), int(slip * scale)) for success, slip in stages]
     ways = [1] + [0] * steps_to_fall
     total, successes = 1, 0
-    standings = [Standing(Fraction(ways[-1]), Fraction())]
+    standings = [LongRunState(Fraction(ways[-1]), Fraction())]
     for _ in range(conflicts):
         after = [count * scale for count in ways]
         total, successes = total * scale, successes * scale
@@ -45,13 +45,13 @@ def long_run(game: Game, sizes: Sizes, bonus: int, conflicts: int, spare: int = 
             after[step + 1] += slipped
             successes += ways[step] * success
         ways = after
-        standings.append(Standing(Fraction(ways[-1], total), Fraction(successes, total)))
+        standings.append(LongRunState(Fraction(ways[-1], total), Fraction(successes, total)))
         yield None
     return standings
 
 
 def long_run_work(game: Game, sizes: Sizes, conflicts: int, spare: int = 0) -> float:
-    """A race for each stage, and then the chain, whose numbers grow by one roll's bits with each conflict."""
+    """The work of `long_run`: a race for each stage, and then the chain, whose numbers grow with each conflict."""
     stages = _stages(game, sizes, conflicts, spare)
     race_work = dominance.dominant_work if corruption_rule(game).when == "always" else dominance.joint_work
     throws = {pool: 1 + pool.retries + game.always_again for pool in game.pools}

@@ -112,7 +112,7 @@ def _as_text(chances: Mapping[Any, Fraction]) -> dict[str, str]:
 
 
 def _spelled(chance: Fraction | None) -> str:
-    """As `str` gives it, but by way of decimals, which Python will print however many digits they have."""
+    """Write a fraction as `str` does, but by way of decimals, which Python will print however many digits they have."""
     if chance is None or chance.denominator == 1:
         return str(chance)
     return f"{Decimal(chance.numerator)}/{Decimal(chance.denominator)}"

@@ -22,8 +22,8 @@ Chances = dict[str, Fraction]
 FIRST_REACH = 16  # above the lowest margin, in listing margins that have no end
 
 
-class Question:
-    """Some formulas about a roll that is yet to be made, with the second throw if the game `always_again` takes it."""
+class FormulaOdds:
+    """Counts the values of some formulas for a roll, with the second throw if the game `always_again` takes it."""
 
     def __init__(
         self, game: Game, sizes: Sizes, bonus: int, measures: Sequence[Measure], *, dominant: bool = False
@@ -56,7 +56,7 @@ class Question:
 
 
 def outcome_measure(game: Game) -> Measure:
-    """The place among the game's endings of the first that applies."""
+    """A formula for the index of a roll's outcome among the game's endings."""
     *earlier, _ = game.endings
     tree: Tree = len(earlier)
     for place, outcome in reversed(list(enumerate(earlier))):
@@ -69,15 +69,15 @@ def flag_measure(flag: Flag) -> Measure:
 
 
 def outcomes(game: Game, sizes: Sizes, bonus: int = 0) -> Work[Chances]:
-    """By id. The want of any outcome is listed only if it can happen."""
+    """The chance of each outcome, by id. `no-outcome` is listed only if it can happen."""
     if is_plain(game):
         return margins(game, sizes, bonus).outcomes(game, sizes)
-    return _by_outcome(game, (yield from Question(game, sizes, bonus, [outcome_measure(game)]).ways()))
+    return _by_outcome(game, (yield from FormulaOdds(game, sizes, bonus, [outcome_measure(game)]).ways()))
 
 
 def outcome_work(game: Game, sizes: Sizes, bonus: int = 0) -> float:
-    """For a question that asks for many rolls' outcomes, to add up before it starts."""
-    return 0 if is_plain(game) else Question(game, sizes, bonus, [outcome_measure(game)]).work
+    """The work of `outcomes`, so that a caller can add it up for many rolls before it starts."""
+    return 0 if is_plain(game) else FormulaOdds(game, sizes, bonus, [outcome_measure(game)]).work
 
 
 def success_in(game: Game, chances: Mapping[str, Fraction]) -> Fraction:
@@ -85,8 +85,8 @@ def success_in(game: Game, chances: Mapping[str, Fraction]) -> Fraction:
 
 
 def flags(game: Game, sizes: Sizes, bonus: int = 0) -> Work[Chances]:
-    """Each flag is counted by itself, which is far less work than all of them together."""
-    questions = {flag.id: Question(game, sizes, bonus, [flag_measure(flag)]) for flag in game.flags}
+    """The chance of each flag, by id. Each is counted by itself, which is far less work than all of them together."""
+    questions = {flag.id: FormulaOdds(game, sizes, bonus, [flag_measure(flag)]) for flag in game.flags}
     admit(sum(question.work for question in questions.values()), TOO_MANY)
     chances = {}
     for flag_id, question in questions.items():
@@ -95,11 +95,11 @@ def flags(game: Game, sizes: Sizes, bonus: int = 0) -> Work[Chances]:
 
 
 def flag_work(game: Game, sizes: Sizes, bonus: int = 0) -> float:
-    return sum(Question(game, sizes, bonus, [flag_measure(flag)]).work for flag in game.flags)
+    return sum(FormulaOdds(game, sizes, bonus, [flag_measure(flag)]).work for flag in game.flags)
 
 
 def margins_of(game: Game, sizes: Sizes, bonus: int = 0) -> Work[Margins]:
-    """Where dice explode, margins are listed until the chance of the rest is negligible."""
+    """The distribution of the margin. Where dice explode, margins are listed until the rest are negligible."""
     if is_plain(game):
         return margins(game, sizes, bonus)
     listings, spent = _listings(game, sizes, bonus), 0.0
@@ -113,30 +113,30 @@ def margins_of(game: Game, sizes: Sizes, bonus: int = 0) -> Work[Margins]:
 
 
 def margin_work(game: Game, sizes: Sizes, bonus: int = 0) -> float:
-    """Margins without an end are priced for a first listing, and any further one is admitted as it starts."""
+    """The work of `margins_of`. Endless margins are priced for a first listing, and later ones are admitted in turn."""
     if is_plain(game):
         return 0
     question, _ = next(_listings(game, sizes, bonus))
     return question.work
 
 
-def _listings(game: Game, sizes: Sizes, bonus: int) -> Iterator[tuple[Question, int | None]]:
+def _listings(game: Game, sizes: Sizes, bonus: int) -> Iterator[tuple[FormulaOdds, int | None]]:
     """Ever longer lists of margins, each with the margin that stands for all the rest. One is enough if they end."""
     low, high = bounds(fresh(game, sizes, bonus, again=game.always_again), game.margin_tree)
     if low < -(ENDLESS**0.5):
         raise WorkLimitError(NO_END)
     if high <= ENDLESS**0.5:
-        yield Question(game, sizes, bonus, [Measure(game.margin_tree)]), None
+        yield FormulaOdds(game, sizes, bonus, [Measure(game.margin_tree)]), None
         return
     reach = FIRST_REACH + sum(sizes[pool] for pool in game.pool_ids) // 2
     while True:
         cut = low + reach
-        yield Question(game, sizes, bonus, [Measure(Operation("min", (game.margin_tree, cut)))]), cut
+        yield FormulaOdds(game, sizes, bonus, [Measure(Operation("min", (game.margin_tree, cut)))]), cut
         reach += reach // 2
 
 
 class Prospect(NamedTuple):
-    """`higher` and `lower` are the chances that the margin will be."""
+    """The odds after throwing some dice again. `higher` and `lower` are the chances that the margin rises and falls."""
 
     outcomes: Chances
     flags: Chances

@@ -1,4 +1,4 @@
-"""The race for dominance: the one clever piece.
+"""Counting the rolls that each pool dominates, as a race down the faces.
 
 Comparing sorted hands is the same as comparing the number of sixes, then of fives, and so on. So we walk the
 faces from the best down, and remember only which pools are still *level* and how many dice each has *used*,
@@ -25,7 +25,7 @@ class Factors(NamedTuple):
     `leave[n]` is the worth of leaving with `n` dice that show this face or a better one, and each die that shows
     this face moves the count up by `shift` bits and multiplies it by `weight`.
 
-    Multiplying by a long polynomial is dear, so the free dice may be paid for in instalments (Horner's rule):
+    Multiplying by a long polynomial is costly, so the free dice may be paid for in instalments (Horner's rule):
     one `step` for each further die that the leaders show, up to `steps` dice, and then what is still `owed`
     in one product at the end of the face.
     """

@@ -9,8 +9,8 @@ from counterpool.chances.packing import pack, product, slot_bits, unpack
 from counterpool.chances.work import Work
 
 
-class Spread(NamedTuple):
-    """`ways[0]` is for the number `low`, and each of the others for one more."""
+class Distribution(NamedTuple):
+    """A distribution over consecutive whole numbers. `ways[0]` is for the number `low`."""
 
     low: int
     ways: list[int]
@@ -23,51 +23,54 @@ class Spread(NamedTuple):
     def all_ways(self) -> int:
         return sum(self.ways)
 
-    def capped(self, cap: int) -> "Spread":
-        """With every number above the cap counted as the cap."""
+    def capped(self, cap: int) -> "Distribution":
+        """The same distribution, with every number above the cap counted as the cap."""
         if cap >= self.high:
             return self
         below = self.ways[: max(0, cap - self.low)]
-        return Spread(min(self.low, cap), [*below, self.all_ways - sum(below)])
+        return Distribution(min(self.low, cap), [*below, self.all_ways - sum(below)])
 
-    def times(self, factor: int) -> "Spread":
+    def times(self, factor: int) -> "Distribution":
         if factor == 0:
-            return Spread(0, [self.all_ways])
+            return Distribution(0, [self.all_ways])
         ways = [0] * ((len(self.ways) - 1) * abs(factor) + 1)
         ways[::factor] = self.ways
-        return Spread(min(self.low * factor, self.high * factor), ways)
+        return Distribution(min(self.low * factor, self.high * factor), ways)
 
-    def plus(self, other: "Spread") -> Work["Spread"]:
+    def plus(self, other: "Distribution") -> Work["Distribution"]:
         slot = slot_bits(self.all_ways * other.all_ways)
         packed = yield from product(pack(self.ways, slot), pack(other.ways, slot))
-        return Spread(self.low + other.low, unpack(packed, slot, len(self.ways) + len(other.ways) - 1))
+        return Distribution(self.low + other.low, unpack(packed, slot, len(self.ways) + len(other.ways) - 1))
 
 
-def spread_of(weighted: Iterable[tuple[int, int]]) -> Spread:
-    """From numbers and their ways."""
+def spread_of(weighted: Iterable[tuple[int, int]]) -> Distribution:
+    """Build a distribution from pairs of a number and its ways."""
     pairs = list(weighted)
     low, high = min(pairs)[0], max(pairs)[0]
     ways = [0] * (high - low + 1)
     for number, count in pairs:
         ways[number - low] += count
-    return Spread(low, ways)
+    return Distribution(low, ways)
 
 
-def highest_of(spreads: Sequence[Spread]) -> Spread:
-    """The highest is at most some number exactly when each of them is."""
+def highest_of(spreads: Sequence[Distribution]) -> Distribution:
+    """The distribution of the highest of independent numbers.
+
+    It is at most some number exactly when each of them is.
+    """
     low, high = max(spread.low for spread in spreads), max(spread.high for spread in spreads)
     running = [(spread, list(accumulate(spread.ways))) for spread in spreads]
     at_most = [
         prod(sums[min(number, spread.high) - spread.low] for spread, sums in running) for number in range(low, high + 1)
     ]
-    return Spread(low, [ways - fewer for ways, fewer in zip(at_most, [0, *at_most], strict=False)])
+    return Distribution(low, [ways - fewer for ways, fewer in zip(at_most, [0, *at_most], strict=False)])
 
 
-def lowest_of(spreads: Sequence[Spread]) -> Spread:
+def lowest_of(spreads: Sequence[Distribution]) -> Distribution:
     return highest_of([spread.times(-1) for spread in spreads]).times(-1)
 
 
-def fair_dice(number: int, faces: range) -> Spread:
+def fair_dice(number: int, faces: range) -> Distribution:
     """The sum of fair dice, each total from three earlier ones.
 
     Their polynomial is P = ((1 − xˢ) / (1 − x))ⁿ. Its logarithmic derivative gives the recurrence, and it is
@@ -86,4 +89,4 @@ def fair_dice(number: int, faces: range) -> Spread:
         ways.append((from_last - from_a_die_back + from_one_further) // step)
     rising = ways[sides:]
     falling = rising[: span + 1 - len(rising)][::-1]
-    return Spread(number * faces[0], rising + falling)
+    return Distribution(number * faces[0], rising + falling)

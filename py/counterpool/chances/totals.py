@@ -15,7 +15,7 @@ from itertools import accumulate
 from math import comb
 
 from counterpool.chances.packing import pack, product, slot_bits, unpack
-from counterpool.chances.spreads import Spread, fair_dice, highest_of, lowest_of, spread_of
+from counterpool.chances.spreads import Distribution, fair_dice, highest_of, lowest_of, spread_of
 from counterpool.chances.work import NEGLIGIBLE, Work, admit
 from counterpool.notation.expression import Expression, Extreme, LikeDice, Multiple, Sum, bounds, parts_of
 from counterpool.validation.errors import WorkLimitError
@@ -39,7 +39,7 @@ class Totals:
 
     @cached_property
     def mean(self) -> Fraction:
-        """Of the totals that are listed."""
+        """The mean of the totals that are listed."""
         return Fraction(sum(total * ways for total, ways in self.ways.items()), self._fewer[-1])
 
     def at_least(self, total: int) -> Fraction:
@@ -50,7 +50,7 @@ class Totals:
         return self._fewer[bisect_left(self._totals, total)]
 
     def likely(self) -> range:
-        """All but the ends that are too rare to draw."""
+        """The range of totals, less the ends that are too rare to draw."""
         rare = self.all_ways // 2000
         first, last = bisect_right(self._fewer, rare) - 1, bisect_left(self._fewer, self._fewer[-1] - rare) - 1
         return range(self._totals[first], self._totals[last] + 1)
@@ -65,7 +65,7 @@ class Totals:
 
 
 def totals(expression: Expression) -> Work[Totals]:
-    """Raises `WorkLimitError`, with the reason, where they cannot be given."""
+    """The distribution of an expression's total. Raises `WorkLimitError`, with the reason, where it cannot be given."""
     if _subtracts_an_explosion(expression):
         raise WorkLimitError(SUBTRACTED)
     adder, (low, high) = _Adder(), bounds(expression)
@@ -80,15 +80,15 @@ def totals(expression: Expression) -> Work[Totals]:
         reach += reach // 2
 
 
-def _listed(spread: Spread) -> dict[int, int]:
+def _listed(spread: Distribution) -> dict[int, int]:
     return {total: ways for total, ways in enumerate(spread.ways, spread.low) if ways}
 
 
-def _trimmed(spread: Spread) -> Totals:
-    """With as few totals listed as leave the rest negligible."""
+def _trimmed(spread: Distribution) -> Totals:
+    """List a distribution's totals, leaving out as many of the highest as are negligible together."""
     allowed = NEGLIGIBLE * spread.all_ways
     tails = [ways for ways in accumulate(reversed(spread.ways)) if ways < allowed]
-    return Totals(_listed(Spread(spread.low, spread.ways[: -len(tails)])), tails[-1])
+    return Totals(_listed(Distribution(spread.low, spread.ways[: -len(tails)])), tails[-1])
 
 
 def _subtracts_an_explosion(expression: Expression) -> bool:
@@ -118,12 +118,12 @@ class _Adder:
     def __init__(self) -> None:
         self._spent = 0.0
 
-    def spread(self, expression: Expression, cap: int) -> Work[Spread]:
+    def spread(self, expression: Expression, cap: int) -> Work[Distribution]:
         """The ways for each total below the cap, and at the cap for all the rest."""
         low, high = bounds(expression)
         cap = int(min(cap, high))
         if cap <= low:
-            return Spread(cap, [1])
+            return Distribution(cap, [1])
         if cap - low > MOST_TOTALS:
             raise WorkLimitError(TOO_WIDE)
         self._spend(cap - low)
@@ -147,25 +147,25 @@ class _Adder:
                 self._spend((cap - low) * len(spreads) * (1 + _product_work(bits, bits) / len(spreads)))
                 found = highest_of(spreads) if highest else lowest_of(spreads)
             case int():
-                found = Spread(expression, [1])
+                found = Distribution(expression, [1])
         return found.capped(cap)
 
-    def _sum(self, parts: tuple[Expression, ...], cap: int) -> Work[Spread]:
+    def _sum(self, parts: tuple[Expression, ...], cap: int) -> Work[Distribution]:
         lows = [int(bounds(part).low) for part in parts]
         room = cap - sum(lows)
-        found = Spread(0, [1])
+        found = Distribution(0, [1])
         for part, low in zip(parts, lows, strict=True):
             spread = yield from self.spread(part, low + room)
             found = yield from self._plus(found, spread, room)
         return found
 
-    def _plus(self, one: Spread, other: Spread, room: int) -> Work[Spread]:
-        """Their sum, capped so far above its lowest."""
+    def _plus(self, one: Distribution, other: Distribution, room: int) -> Work[Distribution]:
+        """The distribution of a sum, capped at `room` above its lowest."""
         slot = one.all_ways.bit_length() + other.all_ways.bit_length()
         self._spend(_product_work(len(one.ways) * slot, len(other.ways) * slot) + len(one.ways) + len(other.ways))
         return (yield from one.plus(other)).capped(one.low + other.low + room)
 
-    def _dice(self, dice: LikeDice, cap: int) -> Work[Spread]:
+    def _dice(self, dice: LikeDice, cap: int) -> Work[Distribution]:
         room = cap - int(bounds(dice).low)
         is_added_whole = dice.kept == dice.number and dice.reroll is None and dice.counts is None
         if is_added_whole and dice.explodes:
@@ -177,7 +177,7 @@ class _Adder:
         if dice.keep and dice.kept < dice.number:
             return (yield from self._kept(dice, values[::-1] if dice.keep.highest else values))
         one = spread_of((dice.worth(value), ways) for value, ways in values)
-        found = Spread(0, [1])
+        found = Distribution(0, [1])
         for digit in f"{dice.number:b}":
             found = yield from self._plus(found, found, room)
             if digit == "1":
@@ -185,17 +185,20 @@ class _Adder:
             yield None
         return found
 
-    def _explosions(self, dice: LikeDice, room: int) -> Spread:
+    def _explosions(self, dice: LikeDice, room: int) -> Distribution:
         """What all the top faces add. The number of them is negative binomial."""
         number, sides = dice.number, len(dice.faces)
         most = math.ceil(room / sides)
         self._spend(most * (1 + most * math.log2(sides) / 300))
         ending = (sides - 1) ** number
         ways = [comb(number + count - 1, count) * ending * sides ** (most - count) for count in range(most)]
-        return Spread(0, [*ways, sides ** (number + most) - sum(ways)]).times(sides)
+        return Distribution(0, [*ways, sides ** (number + most) - sum(ways)]).times(sides)
 
-    def _kept(self, dice: LikeDice, best_first: list[tuple[int, int]]) -> Work[Spread]:
-        """Go by the value of the last die kept. Fewer than `kept` dice beat it, and it fills the other places."""
+    def _kept(self, dice: LikeDice, best_first: list[tuple[int, int]]) -> Work[Distribution]:
+        """The distribution of the sum of the dice that are kept.
+
+        It goes by the value of the last die kept: fewer than `kept` dice beat it, and it fills the other places.
+        """
         number, kept = dice.number, dice.kept
         worths = [dice.worth(value) for value, _ in best_first]
         weights = [ways for _, ways in best_first]
@@ -216,7 +219,7 @@ class _Adder:
                 hands = (yield from product(hands, better)) + (ways << (worth - floor) * (kept - beating) * slot)
             found += hands << (floor - least) * kept * slot
             yield None
-        return Spread(kept * least, unpack(found, slot, kept * span + 1))
+        return Distribution(kept * least, unpack(found, slot, kept * span + 1))
 
     def _spend(self, work: float) -> None:
         self._spent = admit(self._spent + work, TOO_MUCH)
@@ -258,6 +261,6 @@ def _placing_work(number: int, kept: int, slot: int) -> float:
 
 
 def _product_work(bits: float, other_bits: float) -> float:
-    """Multiplying two numbers of these lengths, by Karatsuba's method."""
+    """The work of multiplying two numbers of these lengths, by Karatsuba's method."""
     short, long = sorted([max(30, bits), max(30, other_bits)])
     return float(long / short * (short / 30) ** 1.585 / 100)

@@ -66,7 +66,7 @@ def result(rolled: Result | Total) -> str:
 
 
 def _pools(rolled: Result) -> list[str]:
-    """A hit is in square brackets, and a die that counts for nothing in round ones."""
+    """A line for each pool. A hit is in square brackets, and a die that counts for nothing in round ones."""
     game, readings = rolled.game, readings_of(rolled)
 
     def die(pool: Pool, place: int, face: int) -> str:
@@ -101,7 +101,7 @@ def _with_bonus(notation: Notation, bonus: int) -> str:
 
 
 def _totals(title: str, chances: NotationOdds) -> str:
-    """Each likely total, and then the chance of that or more. A wide spread is given in steps."""
+    """Chart each likely total, and then the chance of that or more. A wide spread is given in steps."""
     if chances.totals is None:
         return f"{title}\n\n{chances.omitted}"
     at_least, left = {}, Fraction(1)
@@ -119,7 +119,7 @@ def _totals(title: str, chances: NotationOdds) -> str:
 
 
 def _die(die: Die) -> str:
-    """A dropped die is in brackets."""
+    """Write one die of notation, with its reroll and explosions. A dropped die is in brackets."""
     text = "+".join(map(str, die.faces))
     if die.replaced is not None:
         text = f"{die.replaced}→{text}"

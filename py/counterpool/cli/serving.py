@@ -55,7 +55,10 @@ class SiteHandler(SimpleHTTPRequestHandler):
             super().do_GET()
 
     def _hand_to_the_relay(self) -> None:
-        """With one port, an invite still works after a restart, and a firewall has one thing to allow."""
+        """Forward this connection to the relay.
+
+        With one port, invites survive a restart and a firewall needs one rule.
+        """
         head = [self.requestline, *(f"{name}: {value}" for name, value in self.headers.items()), "", ""]
         with socket.create_connection((LOOPBACK, self.server.relay_port)) as relay:
             relay.sendall("\r\n".join(head).encode("latin-1"))
@@ -67,7 +70,7 @@ class SiteHandler(SimpleHTTPRequestHandler):
         super().end_headers()
 
     def log_message(self, format: str, *args: Any) -> None:
-        """Requests are not worth a line each."""
+        """Log nothing, as requests are not worth a line each."""
 
 
 def _carry_between(one: socket.socket, other: socket.socket) -> None:
@@ -83,7 +86,10 @@ def _carry_between(one: socket.socket, other: socket.socket) -> None:
 
 
 def serve(site: Path, port: int, lan: str | None = None) -> None:
-    """With `lan`, others on the network can come too: at that address or, if it is empty, this computer's usual one."""
+    """Serve the site and its relay until interrupted.
+
+    With `lan`, others on the network can connect: at that address or, if it is empty, this computer's usual one.
+    """
     host = LOOPBACK if lan is None else _checked_address(lan) if lan else _usual_address()
     with _listen(site, LOOPBACK if lan is None else "0.0.0.0", port) as server:
         shared = f"http://{host}:{server.server_port}/"
@@ -133,7 +139,7 @@ def _checked_address(typed: str) -> str:
 
 
 def _usual_address() -> str:
-    """The one that the system would send from. Asking sends nothing."""
+    """This computer's address on its network: the one that the system would send from. Asking sends nothing."""
     with socket.socket(type=socket.SOCK_DGRAM) as probe:
         try:
             probe.connect(("192.0.2.1", 9))  # reserved for examples

@@ -21,22 +21,24 @@ class Link(NamedTuple):
     target: Setup | Query | str
 
 
-class Change(NamedTuple):
+class ChanceChange(NamedTuple):
     """One chance less another, which is shown in points."""
 
     value: Fraction
 
 
-Cell = str | int | float | Fraction | Change | Link | None  # A Fraction is a chance; None is not known, or not yet.
+Cell = (
+    str | int | float | Fraction | ChanceChange | Link | None
+)  # A Fraction is a chance; None is not known, or not yet.
 
 
-class Grid(NamedTuple):
+class DataTable(NamedTuple):
     title: str
     head: Sequence[str]
     rows: Sequence[Sequence[Cell]]
     has_long_names: bool = False  # in its first column
 
-    def without_links(self) -> "Grid":
+    def without_links(self) -> "DataTable":
         rows = [[cell.value if isinstance(cell, Link) else cell for cell in row] for row in self.rows]
         return self._replace(rows=rows)
 
@@ -72,11 +74,14 @@ class Heat(NamedTuple):
     title: str
     x_title: str
     y_title: str
-    grid: Grid
+    grid: DataTable
 
 
 def tone(game: Game, outcome: Outcome) -> str:
-    """Successes are cool and failures warm, and neighbours differ in lightness as well as hue."""
+    """The colour of an outcome.
+
+    Successes are cool and failures warm, and neighbours differ in lightness as well as hue.
+    """
     alike = [other for other in game.endings if other.success == outcome.success]
     if game.compares_hits:
         alike = sorted(alike, key=_distance_from_tie)[::-1]

@@ -11,18 +11,18 @@ from counterpool.chances.totals import totals
 from counterpool.chances.work import TOO_MANY, Progress, Work, admit
 from counterpool.lab import longrun, survey
 from counterpool.lab.query import Query
-from counterpool.lab.survey import Odds
+from counterpool.lab.survey import SetupOdds
 from counterpool.notation.expression import Notation
 from counterpool.play.table.setup import Setup
 from counterpool.validation.errors import CounterpoolError, WorkLimitError
 
 
 @dataclass
-class Column:
-    """One set-up, and the dearer figures once they are known. Notation's margin is its total less its `target`."""
+class ComparedSetup:
+    """One set-up's figures, the costlier of which arrive later. Notation's margin is its total less its `target`."""
 
     setup: Setup
-    odds: Odds
+    odds: SetupOdds
     target: int | None = None
     margins: Margins | None = None
     mean: Fraction | None = None
@@ -32,22 +32,22 @@ class Column:
     refusal: str = ""
 
     def take(self, margins: Margins) -> None:
-        """The mean and the spread are of the margins that are listed."""
+        """Store the margins, with the mean and the spread of those that are listed."""
         listed = margins._replace(total=sum(margins.ways.values()))
         self.margins, self.mean, self.spread = margins, listed.mean(), math.sqrt(listed.variance())
 
 
-Finding = dict[str, Column]  # by letter
+CompareFinding = dict[str, ComparedSetup]  # by letter
 
 
-def find(query: Query) -> Work[Finding]:
+def find(query: Query) -> Work[CompareFinding]:
     spent = yield from survey.admitted(setup for setup in query.setups.values() if not setup.is_notation)
     columns = {}
     for slot, setup in query.setups.items():
         if setup.notation:
             columns[slot] = yield from _totals(slot, setup, setup.notation, query.targets.get(slot))
         else:
-            columns[slot] = Column(setup, (yield from survey.odds_of(setup)))
+            columns[slot] = ComparedSetup(setup, (yield from survey.odds_of(setup)))
         yield None
     for done, column in enumerate(columns.values(), 1):
         setup = column.setup
@@ -72,8 +72,8 @@ def find(query: Query) -> Work[Finding]:
     return columns
 
 
-def _totals(slot: str, setup: Setup, notation: Notation, target: int | None) -> Work[Column]:
-    """Without a target it is the mean, rounded, as at the table."""
+def _totals(slot: str, setup: Setup, notation: Notation, target: int | None) -> Work[ComparedSetup]:
+    """The column for notation. Without a target it uses the mean, rounded, as the table does."""
     try:
         found = yield from totals(notation.expression)
     except WorkLimitError as error:
@@ -82,7 +82,7 @@ def _totals(slot: str, setup: Setup, notation: Notation, target: int | None) -> 
         target = round(found.mean)
     if found.beyond and target > max(found.ways) + 1:
         raise WorkLimitError(f"{slot.upper()}: a total of {target:,} is too rare to work out. Use a lower target.")
-    column = Column(setup, Odds(found.at_least(target), {}, {}), target)
+    column = ComparedSetup(setup, SetupOdds(found.at_least(target), {}, {}), target)
     yield None
     column.take(Margins({total - target: ways for total, ways in found.ways.items()}, found.all_ways))
     return column

@@ -8,7 +8,7 @@ from typing import NamedTuple
 from counterpool.chances import conflict
 from counterpool.chances.conflict import Prospects
 from counterpool.chances.work import Progress, Work, admit
-from counterpool.lab.query import Number, Query
+from counterpool.lab.query import NumberOption, Query
 from counterpool.play.campaign.opponent import opposing_parameter
 from counterpool.play.table.setup import Setup
 from counterpool.rules.conflict import Blow
@@ -20,17 +20,17 @@ USUAL_CLOCK, USUAL_HARM = 6, 3
 NEIGHBOURS = 3
 
 
-class Options(NamedTuple):
-    clock: Number
-    harm: Number
-    percent: Number
+class ConflictOptions(NamedTuple):
+    clock: NumberOption
+    harm: NumberOption
+    percent: NumberOption
 
 
-class Finding(NamedTuple):
-    """`by_opposition` has the levels around the one that comes closest to the wanted chance."""
+class ConflictFinding(NamedTuple):
+    """A conflict's odds for each clock, and for the levels of opposition nearest to the wanted chance."""
 
     setup: Setup
-    options: Options
+    options: ConflictOptions
     by_clock: dict[int, Prospects]
     by_opposition: Mapping[int, Prospects] = {}
     refusal: str = ""
@@ -44,19 +44,19 @@ class Finding(NamedTuple):
         return min(among, key=lambda level: abs(among[level].win - wanted))
 
 
-def options(query: Query) -> Options:
-    return Options(
+def options(query: Query) -> ConflictOptions:
+    return ConflictOptions(
         clock=query.number(CLOCK, USUAL_CLOCK, 1, MAX_BOXES),
         harm=query.number(HARM, USUAL_HARM, 1, MAX_BOXES),
         percent=query.number("target", 60, 0, 100),
     )
 
 
-def find(query: Query) -> Work[Finding]:
-    """The search for an opposition is dearer than the rest, which stands even if it is refused."""
+def find(query: Query) -> Work[ConflictFinding]:
+    """Work out a conflict's odds. The search for an opposition costs most, and the rest stands if that is refused."""
     setup, chosen = query.setup, options(query)
     dealt = yield from conflict.blows(setup.game, setup.sizes, setup.bonus, Blow(MAX_BOXES, chosen.harm.value))
-    finding = Finding(setup, chosen, (yield from conflict.prospects(dealt, MAX_BOXES, chosen.harm.value)))
+    finding = ConflictFinding(setup, chosen, (yield from conflict.prospects(dealt, MAX_BOXES, chosen.harm.value)))
     yield Progress(0.4, finding)
     try:
         return finding._replace(by_opposition=(yield from _Search(finding).run()))
@@ -77,9 +77,12 @@ def against(setup: Setup, level: int) -> Setup:
 
 
 class _Search:
-    """In strides that double from the weakest opposition, and then by halves, so that large pools are seldom tried."""
+    """Searches for the opposition that gives the wanted chance.
 
-    def __init__(self, finding: Finding) -> None:
+    It doubles its stride from the weakest, and then bisects, so that large pools are seldom tried.
+    """
+
+    def __init__(self, finding: ConflictFinding) -> None:
         self._finding = finding
         self._levels = levels_of(finding.setup)
         self._tried: dict[int, Prospects] = {}
@@ -106,7 +109,7 @@ class _Search:
         return {level: self._tried[level] for level in near}
 
     def _is_easier(self, level: int) -> Work[bool]:
-        """Whether it is won more often than is wanted."""
+        """Whether the conflict is won more often than is wanted, against this level."""
         clock, harm, percent = (number.value for number in self._finding.options)
         if level not in self._tried:
             setup = against(self._finding.setup, level)

@@ -8,7 +8,7 @@ from typing import NamedTuple
 
 from counterpool.chances.work import TOO_MANY, WORK_LIMIT, Progress, Work, admit
 from counterpool.lab import survey
-from counterpool.lab.query import Choice, Number, Query
+from counterpool.lab.query import ChoiceOption, NumberOption, Query
 from counterpool.play.campaign.character import Character, SavedRoll, TraitKind
 from counterpool.play.campaign.opponent import can_be_either, can_be_opposed, is_fixed, opposing_parameter
 from counterpool.play.table import derive, editing
@@ -32,13 +32,13 @@ class SetBy(StrEnum):
     POOL = "pool"
 
 
-class Options(NamedTuple):
-    percent: Number
-    bonus: Number  # for everyone
-    own: Number  # the roller's automatic hits, which nobody else gets
-    lent: Number  # the player's dice that only the present opposition gives them
-    by: Choice | None  # only where a game has several ways
-    besides: Number | None  # only in a game of terms, where disadvantages add to the difficulty's dice
+class DifficultyOptions(NamedTuple):
+    percent: NumberOption
+    bonus: NumberOption  # for everyone
+    own: NumberOption  # the roller's automatic hits, which nobody else gets
+    lent: NumberOption  # the player's dice that only the present opposition gives them
+    by: ChoiceOption | None  # only where a game has several ways
+    besides: NumberOption | None  # only in a game of terms, where disadvantages add to the difficulty's dice
 
 
 class Match(NamedTuple):
@@ -86,14 +86,14 @@ class Match(NamedTuple):
         return abs(self.chance - self.target) <= NEAR
 
 
-class Finding(NamedTuple):
+class DifficultyFinding(NamedTuple):
     best: Match
     party: list[Match]
 
 
-def options(query: Query) -> Options:
+def options(query: Query) -> DifficultyOptions:
     game, most = query.game, checks.MAX_BONUS
-    return Options(
+    return DifficultyOptions(
         percent=query.number("target", 60, 0, 100),
         bonus=query.number(BONUS, usual_bonus(query.setup), -most, most),
         own=query.number(OWN, 0, -most, most),
@@ -104,12 +104,12 @@ def options(query: Query) -> Options:
 
 
 def usual_bonus(setup: Setup) -> int:
-    """In a game with fixed difficulties a negative bonus is one, and so is the very thing being sought."""
+    """The bonus to start from. Where a negative bonus is a fixed difficulty it is dropped, as that is being sought."""
     return max(0, setup.bonus) if is_fixed(setup.game, fixed=True) else setup.bonus
 
 
 def ways_to_oppose(game: Game) -> dict[str, Parameter | None]:
-    """By their names in a link, the usual one first. None is a number that comes off the margin."""
+    """The ways to set the opposition, by their names in a link, the usual one first. None is a fixed difficulty."""
     main = opposing_parameter(game)
     ways: dict[str, Parameter | None] = {SetBy.DIFFICULTY: None} if main is None or can_be_either(game) else {}
     if main:
@@ -131,7 +131,7 @@ def replaced(game: Game, parameter: Parameter | None) -> list[Parameter]:
     return [parameter] if parameter and not game.compares_hits else game.parameters_of(OPPOSITION)
 
 
-def find(query: Query) -> Work[Finding]:
+def find(query: Query) -> Work[DifficultyFinding]:
     game, chosen = query.game, options(query)
     if not can_be_opposed(game):
         raise CounterpoolError(
@@ -148,19 +148,19 @@ def find(query: Query) -> Work[Finding]:
     found = []
     for match, levels in zip(matches, reaches, strict=True):
         found.append((yield from _closest(match, levels)))
-        yield Progress(len(found) / len(matches), Finding(found[0], found[1:]))
-    return Finding(found[0], found[1:])
+        yield Progress(len(found) / len(matches), DifficultyFinding(found[0], found[1:]))
+    return DifficultyFinding(found[0], found[1:])
 
 
 def _can_be_halved(match: Match) -> bool:
-    """Success moves one way as the opposition grows, so a search by halves does; unless a game's outcomes are odd."""
+    """Whether bisection works: there are many levels, and success moves one way as the opposition grows."""
     game = match.setup.game
     successes = [outcome.success for outcome in rising(game.outcomes)]
     return len(match.levels) > MOST_TRIES and (successes == sorted(successes) or not game.is_banded)
 
 
 def _within_reach(match: Match, searches: int) -> Work[range]:
-    """The levels to search. The highest are dear, so they are left out wherever the answer lies below them."""
+    """The levels to search. The highest are costly, so they are left out wherever the answer lies below them."""
 
     def work(levels: range) -> float:
         tries = MOST_TRIES if _can_be_halved(match) else len(levels)
@@ -206,7 +206,7 @@ def _tried(match: Match, level: int) -> Work[Fraction]:
     return match.chances[level]
 
 
-def _roller(numbers: Setup, chosen: Options) -> Setup:
+def _roller(numbers: Setup, chosen: DifficultyOptions) -> Setup:
     hits, first = chosen.bonus.value + chosen.own.value, numbers.game.side(PLAYER)[0].id
     against_anyway = (Term("", -chosen.besides.value),) if chosen.besides and chosen.besides.value else ()
     kept = numbers.with_dice({first: max(0, numbers.sizes[first] - chosen.lent.value)})

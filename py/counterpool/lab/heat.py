@@ -7,7 +7,7 @@ from typing import NamedTuple
 from counterpool.chances import dominance, outlook
 from counterpool.chances.work import Progress, Work
 from counterpool.lab import survey
-from counterpool.lab.query import Choice, Number, Query
+from counterpool.lab.query import ChoiceOption, NumberOption, Query
 from counterpool.lab.varying import main_parameter
 from counterpool.play.campaign.opponent import opposing_parameter
 from counterpool.play.table.setup import Setup
@@ -29,13 +29,13 @@ Map = dict[tuple[int, ...], Fraction]  # by (column, row)
 
 class Axis(NamedTuple):
     parameter: Parameter
-    choice: Choice
-    first: Number | None  # None where all of its values fit
+    choice: ChoiceOption
+    first: NumberOption | None  # None where all of its values fit
     values: range
 
 
-class Finding(NamedTuple):
-    """`maps` fill in as the work goes on. With one axis there is one for every measure."""
+class HeatFinding(NamedTuple):
+    """A heat map's chances. `maps` fill in as the work goes on, and with one axis there is one for every measure."""
 
     setup: Setup
     measure: Measure
@@ -48,7 +48,7 @@ class Finding(NamedTuple):
 
     @property
     def cells(self) -> list[tuple[int, ...]]:
-        """Row by row."""
+        """The coordinates of every cell, row by row."""
         return [cell[::-1] for cell in product(*(axis.values for axis in reversed(self.axes)))]
 
     def at(self, *cell: int) -> Setup:
@@ -63,7 +63,7 @@ def measures(game: Game) -> dict[str, Measure]:
     return found | {f"dominant.{pool}": game.pool(pool) for pool in game.contenders}
 
 
-def measure_of(query: Query) -> Choice:
+def measure_of(query: Query) -> ChoiceOption:
     game = query.game
     if not game.compares_hits:
         return query.choice("of", measures(game), "success")
@@ -87,7 +87,7 @@ def axes_of(query: Query) -> list[Axis]:
     return axes
 
 
-def _axis(query: Query, choice: Choice, length: int, usual_first: int) -> Axis:
+def _axis(query: Query, choice: ChoiceOption, length: int, usual_first: int) -> Axis:
     parameter = query.game.parameter(choice.value)
     last_first = parameter.high + 1 - length
     if last_first <= parameter.low:
@@ -98,11 +98,11 @@ def _axis(query: Query, choice: Choice, length: int, usual_first: int) -> Axis:
     return Axis(parameter, choice, first, range(first.value, first.value + length))
 
 
-def find(query: Query) -> Work[Finding]:
+def find(query: Query) -> Work[HeatFinding]:
     setup, game, axes = query.setup, query.game, axes_of(query)
     measure = measures(game)[measure_of(query).value]
     wanted = [measure] if len(axes) > 1 else measures(game).values()
-    finding = Finding(setup, measure, axes, {each: {} for each in wanted})
+    finding = HeatFinding(setup, measure, axes, {each: {} for each in wanted})
     if isinstance(measure, Pool) and dominance.shares_grid_work(game) and len(axes) > 1:
         yield Progress(0.01, finding)
         sizes = {axis.parameter.id: axis.values for axis in axes}
@@ -118,8 +118,8 @@ def find(query: Query) -> Work[Finding]:
     return finding
 
 
-def _raising(setup: Setup, flag: Flag) -> outlook.Question:
-    return outlook.Question(setup.game, setup.sizes, setup.bonus, [outlook.flag_measure(flag)])
+def _raising(setup: Setup, flag: Flag) -> outlook.FormulaOdds:
+    return outlook.FormulaOdds(setup.game, setup.sizes, setup.bonus, [outlook.flag_measure(flag)])
 
 
 def _work(setup: Setup, measure: Measure) -> float:

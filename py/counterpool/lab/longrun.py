@@ -3,9 +3,9 @@
 from fractions import Fraction
 from typing import NamedTuple
 
-from counterpool.chances.longrun import MAX_CONFLICTS, TOO_LONG, Standing, corruption_rule, long_run, long_run_work
+from counterpool.chances.longrun import MAX_CONFLICTS, TOO_LONG, LongRunState, corruption_rule, long_run, long_run_work
 from counterpool.chances.work import Progress, Work, admit
-from counterpool.lab.query import Number, Query
+from counterpool.lab.query import NumberOption, Query
 from counterpool.play.table.setup import Setup
 from counterpool.rules.game import Game
 from counterpool.rules.pools import Pool
@@ -15,20 +15,20 @@ HABITS = 4
 USUAL_CONFLICTS = 20
 
 
-class Options(NamedTuple):
-    conflicts: Number
-    permanent: Number
-    least: Number
-    spare: Number  # dice in the pool that loses which a talent gives, and which so do not put off the fall
+class LongRunOptions(NamedTuple):
+    conflicts: NumberOption
+    permanent: NumberOption
+    least: NumberOption
+    spare: NumberOption  # dice in the pool that loses which a talent gives, and which so do not put off the fall
 
 
-class Finding(NamedTuple):
-    """`runs` are by habit: the number of temporary dice that are always taken."""
+class LongRunFinding(NamedTuple):
+    """The long run for each habit, which is the number of temporary dice that are always taken."""
 
     setup: Setup
     pool: Pool
-    options: Options
-    runs: dict[int, list[Standing]]
+    options: LongRunOptions
+    runs: dict[int, list[LongRunState]]
 
 
 def fall_chance(setup: Setup, spare: int = 0) -> Work[Fraction | None]:
@@ -52,12 +52,12 @@ def losing_pool(game: Game) -> Pool:
     return game.pool(corruption_rule(game).loses)
 
 
-def spare(query: Query) -> Number:
+def spare(query: Query) -> NumberOption:
     return query.number(SPARE, 0)
 
 
-def options(query: Query) -> Options:
-    return Options(
+def options(query: Query) -> LongRunOptions:
+    return LongRunOptions(
         conflicts=query.number("conflicts", USUAL_CONFLICTS, 1, MAX_CONFLICTS),
         permanent=query.number(PERMANENT, 0),
         spare=spare(query),
@@ -65,9 +65,9 @@ def options(query: Query) -> Options:
     )
 
 
-def find(query: Query) -> Work[Finding]:
+def find(query: Query) -> Work[LongRunFinding]:
     setup, game, chosen = query.setup, query.game, options(query)
-    finding = Finding(setup, pushed_pool(game), chosen, {})
+    finding = LongRunFinding(setup, pushed_pool(game), chosen, {})
     conflicts, spare = chosen.conflicts.value, chosen.spare.value
     habits = {
         habit: game.sizes(setup.sizes | {finding.pool.id: chosen.permanent.value + habit})

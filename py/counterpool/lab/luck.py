@@ -27,7 +27,10 @@ class Luck:
     variance: float = 0.0
 
     def add(self, roll: Roll, *, only_real: bool = False) -> None:
-        """With `only_real`, pools rolled here count for nothing, nor does an outcome that they had a part in."""
+        """Count a roll's faces and outcome.
+
+        With `only_real`, count only typed dice, and outcomes that they alone decided.
+        """
         for throw in roll.throws:
             for pool in roll.game.pools:
                 if pool.is_numbered and (pool.id in throw.real or not only_real):

@@ -10,7 +10,7 @@ from counterpool.chances import dominance
 from counterpool.chances.work import Progress, Work, admit
 from counterpool.lab import survey
 from counterpool.lab.query import Query
-from counterpool.lab.survey import Odds
+from counterpool.lab.survey import SetupOdds
 from counterpool.lab.varying import changeable_pools, either_way, main_parameter, with_more
 from counterpool.play.table.setup import Setup
 from counterpool.rules.game import Outcome, rising
@@ -22,7 +22,7 @@ BIGGER_BY = 3
 
 
 class Overtaking(NamedTuple):
-    """From these even pools upward, a worse failure is likelier than a milder one."""
+    """The size of even pools from which a worse failure is likelier than a milder one."""
 
     setup: Setup
     size: int
@@ -31,7 +31,7 @@ class Overtaking(NamedTuple):
 
 
 class Surprise(NamedTuple):
-    """The player succeeds more often when an opposing pool dominates than when their own first pool does."""
+    """An opposing pool whose dominance goes with more success than that of the player's own first pool."""
 
     foe: Pool
     with_foe: Fraction
@@ -45,11 +45,11 @@ class Bet(NamedTuple):
 
 
 @dataclass
-class Finding:
+class PortraitFinding:
     setup: Setup
-    odds: Odds
-    with_one_more: dict[Parameter, Odds]
-    again: dict[bool, Odds]  # by whether the second throw is taken
+    odds: SetupOdds
+    with_one_more: dict[Parameter, SetupOdds]
+    again: dict[bool, SetupOdds]  # by whether the second throw is taken
     tie: Fraction | None = None  # only where the two sides' hits alone decide
     overtakings: list[Overtaking] = field(default_factory=list)
     bigger: Bet | None = None  # more dice on each side, where that changes the chance
@@ -58,7 +58,7 @@ class Finding:
     refusal: str = ""
 
 
-def find(query: Query) -> Work[Finding]:
+def find(query: Query) -> Work[PortraitFinding]:
     setup, game = query.setup, query.game
     more = {
         parameter: with_more(setup, [parameter])
@@ -69,7 +69,7 @@ def find(query: Query) -> Work[Finding]:
     spent = yield from survey.admitted([setup, *more.values(), *throws.values(), *bigger])
     odds = yield from survey.odds_of(setup)
     with_one_more = yield from survey.odds_of_each(more, 0.2)
-    finding = Finding(setup, odds, with_one_more, (yield from survey.odds_of_each(throws, 0.3)))
+    finding = PortraitFinding(setup, odds, with_one_more, (yield from survey.odds_of_each(throws, 0.3)))
     if game.compares_hits:
         finding.tie = setup.margins.chances().get(0, Fraction())
         finding.overtakings = list(_overtakings(setup))
@@ -136,7 +136,7 @@ def _overtakings(setup: Setup) -> Iterator[Overtaking]:
 
 
 def _bigger_bets(setup: Setup) -> list[Setup]:
-    """The same with more dice on each side, if both sides have room for them."""
+    """The set-up with more dice on each side, if both sides have room for them."""
     game = setup.game
     sides = [changeable_pools(game, side) for side in SIDES]
     pools = [main_parameter(game, side) for side in sides if side]

@@ -6,8 +6,8 @@ from typing import NamedTuple
 from counterpool.chances import dominance
 from counterpool.chances.work import Work
 from counterpool.lab import survey
-from counterpool.lab.query import Choice, Query
-from counterpool.lab.survey import Odds
+from counterpool.lab.query import ChoiceOption, Query
+from counterpool.lab.survey import SetupOdds
 from counterpool.lab.varying import either_way, growing, main_parameter
 from counterpool.play.table.setup import Setup
 from counterpool.rules.game import Game
@@ -17,7 +17,7 @@ from counterpool.validation.errors import CounterpoolError
 FURTHER = 6
 
 
-class Finding(NamedTuple):
+class PushFinding(NamedTuple):
     """Chances by the pool's size. `dominates` is empty for a pool that cannot.
 
     `again` is by whether the second throw is taken, where that needs no choice.
@@ -25,16 +25,16 @@ class Finding(NamedTuple):
 
     setup: Setup
     pool: Parameter
-    odds: dict[int, Odds]
+    odds: dict[int, SetupOdds]
     dominates: dict[int, Fraction]
-    again: dict[bool, Odds]
+    again: dict[bool, SetupOdds]
 
     @property
     def success(self) -> dict[int, Fraction]:
         return {size: odds.success for size, odds in self.odds.items()}
 
 
-def pushed_pool(query: Query) -> Choice:
+def pushed_pool(query: Query) -> ChoiceOption:
     game = query.game
     if not (parameters := growing(game)):
         raise CounterpoolError(f"In {game.name} the player’s dice never change, so there is nothing to push with.")
@@ -47,7 +47,7 @@ def is_risky(game: Game, pool: Parameter) -> bool:
     return pool.id == (game.corruption.trigger if game.corruption else game.push)
 
 
-def find(query: Query) -> Work[Finding]:
+def find(query: Query) -> Work[PushFinding]:
     game, setup = query.game, query.setup
     pool = game.parameter(pushed_pool(query).value)
     now = setup.sizes[pool.id]
@@ -68,4 +68,4 @@ def find(query: Query) -> Work[Finding]:
         grid = yield from dominance.dominant_grid(game, setup.sizes, pool.id, {pool.id: sizes})
         dominates = {size: grid[(size,)] for size in sizes}
     odds = yield from survey.odds_of_each(setups, 0.9)
-    return Finding(setup, pool, odds, dominates, (yield from survey.odds_of_each(throws, 1)))
+    return PushFinding(setup, pool, odds, dominates, (yield from survey.odds_of_each(throws, 1)))

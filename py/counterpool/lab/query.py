@@ -28,12 +28,12 @@ class Question(StrEnum):
     PORTRAIT = "portrait"
 
 
-class Number(NamedTuple):
+class NumberOption(NamedTuple):
     key: str
     value: int
 
 
-class Choice(NamedTuple):
+class ChoiceOption(NamedTuple):
     key: str
     value: str
     allowed: tuple[str, ...]
@@ -58,12 +58,12 @@ class Query:
 
     @property
     def talents(self) -> tuple[Talent, ...]:
-        """All that the first set-up uses."""
+        """Every talent that the first set-up uses."""
         return self.included + self.setup.talents
 
     @property
     def setups(self) -> dict[str, Setup]:
-        """By letter. Those of the first one's game share its setting."""
+        """Every set-up, by letter. Those of the first one's game share its setting."""
         rules = self.setup.rules
         setups = {FIRST: self.setup}
         for slot, setup in sorted(self.others.items()):
@@ -71,12 +71,12 @@ class Query:
             setups[slot] = replace(setup, rules=rules) if is_same_game else setup
         return setups
 
-    def number(self, key: str, default: int, low: int = 0, high: int = checks.MAX_DICE) -> Number:
-        return Number(key, self._fields().whole(key, low, high, default))
+    def number(self, key: str, default: int, low: int = 0, high: int = checks.MAX_DICE) -> NumberOption:
+        return NumberOption(key, self._fields().whole(key, low, high, default))
 
-    def choice(self, key: str, allowed: Iterable[str], default: str) -> Choice:
+    def choice(self, key: str, allowed: Iterable[str], default: str) -> ChoiceOption:
         allowed = tuple(allowed)
-        return Choice(key, self._fields().choice(key, "choice", allowed, default), allowed)
+        return ChoiceOption(key, self._fields().choice(key, "choice", allowed, default), allowed)
 
     def _fields(self) -> Fields:
         return Fields(dict(self.params), None, "lab")

@@ -9,36 +9,36 @@ from counterpool.chances import dominance
 from counterpool.chances.margins import Margins
 from counterpool.chances.work import TOO_MANY, Progress, Work, admit
 from counterpool.lab import survey
-from counterpool.lab.query import Choice, Query
-from counterpool.lab.survey import Odds
+from counterpool.lab.query import ChoiceOption, Query
+from counterpool.lab.survey import SetupOdds
 from counterpool.play.table.setup import Setup
 from counterpool.validation.errors import WorkLimitError
 
 
-class Reading(StrEnum):
+class MarginMode(StrEnum):
     EXACTLY = "exactly"
     AT_LEAST = "at-least"
     AT_MOST = "at-most"
 
 
-class Finding(NamedTuple):
+class RollFinding(NamedTuple):
     setup: Setup
-    reading: Reading
-    odds: Odds
+    reading: MarginMode
+    odds: SetupOdds
     margins: Margins | None = None
     joint: dominance.Joint | None = None
     refusal: str = ""
 
 
-def reading(query: Query) -> Choice:
-    return query.choice("read", Reading, Reading.EXACTLY)
+def reading(query: Query) -> ChoiceOption:
+    return query.choice("read", MarginMode, MarginMode.EXACTLY)
 
 
-def find(query: Query) -> Work[Finding]:
-    """The margins and the joint table are dearer than the rest, which stands even if they are refused."""
+def find(query: Query) -> Work[RollFinding]:
+    """Work out one roll's odds. The margins and the joint table cost most, and the rest stands if they are refused."""
     setup, game = query.setup, query.game
     spent = yield from survey.admitted([setup])
-    finding = Finding(setup, Reading(reading(query).value), (yield from survey.odds_of(setup)))
+    finding = RollFinding(setup, MarginMode(reading(query).value), (yield from survey.odds_of(setup)))
     try:
         if game.has_margin:
             spent = admit(spent + survey.margin_work(setup), TOO_MANY)
@@ -52,8 +52,8 @@ def find(query: Query) -> Work[Finding]:
     return finding
 
 
-def readings(margins: Margins) -> dict[Reading, dict[int, Fraction]]:
+def readings(margins: Margins) -> dict[MarginMode, dict[int, Fraction]]:
     exactly = margins.chances()
     at_most = dict(zip(exactly, accumulate(exactly.values()), strict=True))
     at_least = {margin: 1 - at_most[margin] + chance for margin, chance in exactly.items()}
-    return {Reading.EXACTLY: exactly, Reading.AT_LEAST: at_least, Reading.AT_MOST: at_most}
+    return {MarginMode.EXACTLY: exactly, MarginMode.AT_LEAST: at_least, MarginMode.AT_MOST: at_most}

@@ -27,7 +27,7 @@ def about_numbers(question: Question, numbers: Setup, included: tuple[Talent, ..
 
 
 def about_the_table(question: Question, table: Table, cast: Lookup) -> Query:
-    """About the game's own dice, even with notation in hand."""
+    """Build a query from the table's set-up. It is about the game's own dice, even while notation is selected."""
     picked = _in_the_numbers(table, cast).values()
     return about_the_roller(question, derive.games_setup(table, cast).checked().numbers, tuple(picked), table, cast)
 
@@ -51,7 +51,7 @@ def about_the_roller(
 
 
 def without_talent(query: Query, talent: Talent) -> Query:
-    """Its dice or hits also leave whichever options counted them."""
+    """Remove a talent from a query, and its dice or hits from whichever options counted them."""
     game, counted = query.game, []
     if talent.effect is Effect.HITS:
         counted.append(difficulty.OWN)

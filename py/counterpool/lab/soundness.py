@@ -23,7 +23,10 @@ class Soundness(NamedTuple):
 
 
 def check(game: Game, most_work: float) -> Work[Soundness]:
-    """Nothing is called unseen unless every roll could be tried."""
+    """Try rolls to find outcomes and flags that never occur.
+
+    None is reported unless every trial roll was affordable.
+    """
     outcomes = [] if game.compares_hits and game.is_banded else list(game.outcomes)
     flags = list(game.flags)
     undecided, spent, tried_all = None, 0.0, True
@@ -36,7 +39,7 @@ def check(game: Game, most_work: float) -> Work[Soundness]:
             measures.append(outlook.outcome_measure(game))
         yield None
         try:
-            questions = [outlook.Question(variant, sizes, bonus, [measure]) for measure in measures]
+            questions = [outlook.FormulaOdds(variant, sizes, bonus, [measure]) for measure in measures]
             work = sum(question.work for question in questions)
             if spent + work > most_work:
                 tried_all = False

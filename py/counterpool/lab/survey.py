@@ -13,7 +13,7 @@ from counterpool.play.table.setup import Setup
 K = TypeVar("K")
 
 
-class Odds(NamedTuple):
+class SetupOdds(NamedTuple):
     success: Fraction
     outcomes: Chances
     flags: Chances
@@ -32,7 +32,7 @@ def margin_work(setup: Setup) -> float:
 
 
 def admitted(setups: Iterable[Setup], work: Callable[[Setup], float] = odds_work) -> Work[float]:
-    """The work for all of them, or else a refusal. Pricing takes a little time too."""
+    """Add up the work for some set-ups, and refuse it if it is too much. It pauses, as pricing takes time too."""
     total = 0.0
     for setup in setups:
         if price := work(setup):
@@ -53,14 +53,14 @@ def margins_of(setup: Setup) -> Work[Margins]:
     return outlook.margins_of(setup.game, setup.sizes, setup.bonus)
 
 
-def odds_of(setup: Setup) -> Work[Odds]:
+def odds_of(setup: Setup) -> Work[SetupOdds]:
     outcomes = yield from outcomes_of(setup)
     flags = yield from outlook.flags(setup.game, setup.sizes, setup.bonus)
-    return Odds(outlook.success_in(setup.game, outcomes), outcomes, flags)
+    return SetupOdds(outlook.success_in(setup.game, outcomes), outcomes, flags)
 
 
-def odds_of_each(setups: Mapping[K, Setup], share: float = 0.5) -> Work[dict[K, Odds]]:
-    """`share` is how much of the question's work this is."""
+def odds_of_each(setups: Mapping[K, Setup], share: float = 0.5) -> Work[dict[K, SetupOdds]]:
+    """The odds of each set-up, with progress. `share` is how much of the question's work this is."""
     found = {}
     for key, setup in setups.items():
         found[key] = yield from odds_of(setup)

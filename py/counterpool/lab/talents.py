@@ -7,8 +7,8 @@ from typing import NamedTuple
 from counterpool.chances.longrun import slip_chance
 from counterpool.chances.work import Progress, Work
 from counterpool.lab import longrun, survey
-from counterpool.lab.query import Number, Query
-from counterpool.lab.survey import Odds
+from counterpool.lab.query import NumberOption, Query
+from counterpool.lab.survey import SetupOdds
 from counterpool.lab.varying import less, without
 from counterpool.play.table.setup import Setup
 from counterpool.rules.talents import Effect, Talent, possible_talents
@@ -18,8 +18,8 @@ from counterpool.validation.errors import CounterpoolError
 MOST_VALUE = 10
 
 
-class Trial(NamedTuple):
-    """`other_way` is the roll without a talent that is in use, or with one that is not."""
+class TalentTrial(NamedTuple):
+    """A talent to assess. `other_way` is the roll without it if it is in use, and otherwise the roll with it."""
 
     talent: Talent
     is_in_use: bool
@@ -27,9 +27,12 @@ class Trial(NamedTuple):
 
 
 class Stakes(NamedTuple):
-    """`slip` is the chance that corruption strikes on one roll. Both it and `fallen` need a rule of corruption."""
+    """A roll's odds and risks.
 
-    odds: Odds
+    `slip` is the chance that corruption strikes on one roll, and `fallen` that of a fall.
+    """
+
+    odds: SetupOdds
     slip: Fraction
     fallen: Fraction | None
 
@@ -49,27 +52,29 @@ class Worth(NamedTuple):
         return self.after.slip - self.before.slip
 
 
-class Finding(NamedTuple):
+class TalentsFinding(NamedTuple):
     setup: Setup
     now: Stakes
     own: list[Worth]
     kinds: list[Worth]
 
 
-def value(query: Query) -> Number:
+def value(query: Query) -> NumberOption:
     return query.number("value", 1, 1, MOST_VALUE)
 
 
-def find(query: Query) -> Work[Finding]:
+def find(query: Query) -> Work[TalentsFinding]:
     setup, game = query.setup, query.game
     kinds = (talent._replace(value=value(query).value) for talent in possible_talents(game))
     own = list(_own_trials(query))
-    trials = own + [Trial(talent, False, setup.using([talent])) for talent in kinds if _can_be_added(setup, talent)]
+    trials = own + [
+        TalentTrial(talent, False, setup.using([talent])) for talent in kinds if _can_be_added(setup, talent)
+    ]
     if not trials:
         raise CounterpoolError(f"This roll has no room for a talent: no more dice, hits or faces fit {game.name} here.")
 
     def spare(other: Setup) -> int:
-        """A talent's dice do not put off the fall."""
+        """The dice in the losing pool that come from talents, and so do not put off the fall."""
         loses = game.corruption.loses if game.corruption else ""
         return max(0, longrun.spare(query).value + other.sizes.get(loses, 0) - setup.sizes.get(loses, 0))
 
@@ -90,18 +95,18 @@ def find(query: Query) -> Work[Finding]:
         Worth(talent, True, other, now) if is_in_use else Worth(talent, False, now, other)
         for (talent, is_in_use, _), other in zip(trials, others, strict=True)
     ]
-    return Finding(setup, now, worths[: len(own)], worths[len(own) :])
+    return TalentsFinding(setup, now, worths[: len(own)], worths[len(own) :])
 
 
-def _own_trials(query: Query) -> Iterator[Trial]:
+def _own_trials(query: Query) -> Iterator[TalentTrial]:
     unclaimed = query.talents
     for talent in query.named:
         nameless = talent._replace(name="")
         if nameless in unclaimed and talent.effect is not Effect.PICKS:
             unclaimed = less(unclaimed, nameless)
-            yield Trial(talent, True, without(query.setup, nameless))
+            yield TalentTrial(talent, True, without(query.setup, nameless))
         elif _can_be_added(query.setup, talent):
-            yield Trial(talent, False, query.setup.using([nameless]))
+            yield TalentTrial(talent, False, query.setup.using([nameless]))
 
 
 def _can_be_added(setup: Setup, talent: Talent) -> bool:

@@ -10,7 +10,7 @@ from counterpool.rules.talents import Effect, Talent
 
 
 def main_parameter(game: Game, parameters: Sequence[Parameter]) -> Parameter:
-    """The first that a new table has anything in."""
+    """The pool or number that stands for a side: the first that a new table has anything in."""
     return next((parameter for parameter in parameters if parameter.start or game.compares_hits), parameters[0])
 
 
@@ -43,7 +43,7 @@ def can_always_throw_again(game: Game) -> bool:
 
 
 def either_way(setup: Setup) -> dict[bool, Setup]:
-    """By whether the second throw is always taken. Empty where it cannot be."""
+    """The set-up without and with the second throw always taken. Empty where it cannot be."""
     return {again: replace(setup, again=again) for again in (False, True) if can_always_throw_again(setup.game)}
 
 
@@ -52,7 +52,7 @@ def is_in_the_numbers(talent: Talent) -> bool:
 
 
 def without(setup: Setup, talent: Talent) -> Setup:
-    """Without a talent that it has."""
+    """Remove a talent that the set-up has."""
     if talent.effect is Effect.DICE:
         return setup.with_dice({talent.pool: max(0, setup.sizes[talent.pool] - talent.value)})
     if talent.effect is Effect.HITS:
@@ -61,6 +61,6 @@ def without(setup: Setup, talent: Talent) -> Setup:
 
 
 def less(talents: tuple[Talent, ...], talent: Talent) -> tuple[Talent, ...]:
-    """Of two that are alike, one stays."""
+    """Remove one copy of a talent."""
     place = talents.index(talent) if talent in talents else len(talents)
     return talents[:place] + talents[place + 1 :]

@@ -14,7 +14,7 @@ Throw = Callable[[range], int]
 
 
 class Die(NamedTuple):
-    """`faces` has more than one where it exploded."""
+    """One thrown die. It has more than one face if it exploded, and `replaced` is the face that was rerolled."""
 
     faces: tuple[int, ...]
     replaced: int | None = None
@@ -79,7 +79,7 @@ def add_up(notation: Notation, throw: Throw, bonus: int = 0) -> Total:
 
 
 def add_up_faces(notation: Notation, faces: Iterable[object], bonus: int = 0) -> Total:
-    """The same for real dice, each followed by its reroll and its explosions."""
+    """Add up the faces of real dice, each of which is followed by its reroll and its explosions."""
     waiting = list(faces)[::-1]
     given = len(waiting)
 

@@ -12,7 +12,7 @@ FUDGE_FACES = range(-1, 2)
 COMPARISONS = {">=": operator.ge, "<=": operator.le, ">": operator.gt, "<": operator.lt, "=": operator.eq}
 
 
-class Keep(NamedTuple):
+class KeptDice(NamedTuple):
     number: int
     highest: bool
 
@@ -26,13 +26,13 @@ class Condition(NamedTuple):
 
 
 class LikeDice(NamedTuple):
-    """Like dice. Each is rerolled, and then explodes; then some are kept; and then they are added or counted."""
+    """A term such as `4d6kh3`. Each die is rerolled, and then explodes; then some are kept, and added or counted."""
 
     number: int
     faces: range
     reroll: int | None = None  # the face that is thrown again, once
     explodes: bool = False
-    keep: Keep | None = None
+    keep: KeptDice | None = None
     counts: Condition | None = None
 
     @property
@@ -53,7 +53,7 @@ class Sum(NamedTuple):
 
 
 class Multiple(NamedTuple):
-    """A part that is subtracted has the factor −1."""
+    """A part times a whole number. A part that is subtracted has the factor −1."""
 
     factor: int
     part: "Expression"
@@ -93,7 +93,7 @@ def parts_of(expression: Expression) -> tuple[Expression, ...]:
 
 
 def dice_in(expression: Expression) -> list[LikeDice]:
-    """From left to right."""
+    """The dice terms of an expression, from left to right."""
     return (
         [expression]
         if isinstance(expression, LikeDice)
@@ -102,7 +102,7 @@ def dice_in(expression: Expression) -> list[LikeDice]:
 
 
 class Bounds(NamedTuple):
-    """No total lies outside these. An end is infinite where a die explodes."""
+    """A lower and an upper limit on an expression's total. An end is infinite where a die explodes."""
 
     low: float
     high: float

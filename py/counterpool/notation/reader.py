@@ -10,7 +10,7 @@ from counterpool.notation.expression import (
     Condition,
     Expression,
     Extreme,
-    Keep,
+    KeptDice,
     LikeDice,
     Multiple,
     Notation,
@@ -50,7 +50,7 @@ def looks_like_notation(text: str) -> bool:
 def read_notation(text: str) -> Notation:
     if len(text) > MAX_LENGTH:
         raise CounterpoolError(f"That expression has {len(text):,} characters, and the limit is {MAX_LENGTH}.")
-    reader = _Reader(text)
+    reader = _NotationReader(text)
     expression = reader.whole()
     tidy = "".join(token.text for token in reader.tokens).replace("df", "dF")
     if len(tidy) > MAX_LENGTH:
@@ -66,8 +66,8 @@ def _tokens(text: str) -> list[Token]:
     return tokens
 
 
-class _Reader(TokenReader):
-    """Each method reads one level of the grammar, from the loosest to the tightest."""
+class _NotationReader(TokenReader):
+    """A recursive-descent parser. Each method reads one level of the grammar, from the loosest to the tightest."""
 
     def __init__(self, text: str) -> None:
         super().__init__(text, _tokens(text))
@@ -186,7 +186,7 @@ class _Reader(TokenReader):
         is_keeping, is_highest = rule.text[0] == "k", rule.text[1] == "h"
         what = "The number to keep" if is_keeping else "The number to drop"
         count = self._number(what, 0, dice.number) if self._has_number else min(1, dice.number)
-        keep = Keep(count, is_highest) if is_keeping else Keep(dice.number - count, not is_highest)
+        keep = KeptDice(count, is_highest) if is_keeping else KeptDice(dice.number - count, not is_highest)
         return dice._replace(keep=keep)
 
     def _signed_number(self, what: str) -> int:

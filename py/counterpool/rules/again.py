@@ -36,7 +36,7 @@ def by_pool(spots: Iterable[Spot]) -> Places:
 
 
 def without_choice(game: Game) -> SecondThrow:
-    """The game's second throw, if it can be taken without a word from the player."""
+    """Return the game's second throw. Raise an error if it has none, or if the player must choose its dice."""
     if game.again is None:
         raise CounterpoolError(f"{game.name} has no second throw.")
     if game.again.picks:
@@ -53,7 +53,7 @@ def barring(result: Result) -> list[Flag]:
 
 
 def not_kept(result: Result) -> Handful:
-    """All that the game's second throw may take."""
+    """The dice that the game's second throw may take: all but the faces that each pool keeps."""
     tables, again = readings_of(result).tables, result.game.again
     places = {
         pool: tuple(place for place, face in enumerate(faces) if face not in tables[pool].kept)
@@ -63,7 +63,7 @@ def not_kept(result: Result) -> Handful:
 
 
 def misses(result: Result) -> Handful:
-    """What a talent throws again, in the pools that have one."""
+    """The missed dice that a talent throws again."""
     tables = readings_of(result).tables
     places = {
         pool.id: tuple(place for place, face in enumerate(result.dice[pool.id]) if tables[pool.id].is_miss(face))
@@ -74,7 +74,7 @@ def misses(result: Result) -> Handful:
 
 
 def players_dice(result: Result) -> Handful:
-    """What a talent may choose among. A die that exploded has had its effect, and stays."""
+    """The dice among which a talent may choose. A die that exploded has had its effect, and is left out."""
     tables = readings_of(result).tables
     places = {
         pool.id: tuple(
@@ -87,7 +87,7 @@ def players_dice(result: Result) -> Handful:
 
 
 def landed(lying: Dice, places: Places, faces: Dice) -> Dice:
-    """The new faces take the places given, and any more lie after the rest."""
+    """The dice after a throw. New faces take the places given, and any more are added at the end."""
     after = dict(lying)
     for pool, new in faces.items():
         taken, row = places.get(pool, ()), list(lying.get(pool, ()))

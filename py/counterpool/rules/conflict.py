@@ -11,7 +11,10 @@ class Blow(NamedTuple):
 
 
 def blow(game: Game, outcome: Outcome, margin: int | None) -> Blow:
-    """The margin is None where it was never heard, as in a secret roll. A success or a failure then counts for 1."""
+    """The boxes of clock and of harm that a roll fills.
+
+    Where the margin is unknown, as in a secret roll, it is 1 box.
+    """
     if margin is None or not game.has_margin:
         usual = Blow(1, 0) if outcome.success else Blow(0, 1)
     else:

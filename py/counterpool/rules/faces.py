@@ -2,7 +2,7 @@
 
 from typing import NamedTuple
 
-from counterpool.rules.formulas.tree import Formula, Reading, Source, value_of
+from counterpool.rules.formulas.tree import Formula, Reading, ReadingSource, value_of
 from counterpool.rules.game import Game
 from counterpool.rules.pools import HITS, TOTAL, FaceRule, Pool, Sizes
 from counterpool.validation.errors import CounterpoolError
@@ -50,7 +50,7 @@ def face_table(game: Game, pool: Pool, sizes: Sizes) -> FaceTable:
 
 
 def next_to_hit(pool: Pool, hits: ByFace, number: int) -> list[int]:
-    """So many more faces, the nearest to its hits first. Of two as near, it is the one towards the hits' end."""
+    """The `number` missing faces that are nearest to a pool's hits. A tie goes to the end of the die that hits."""
     if not number:
         return []
     hitting = [face for face in pool.faces if hits.get(face, 0) > 0]
@@ -66,7 +66,7 @@ def _amounts(rule: FaceRule, pool: Pool, sizes: Sizes) -> ByFace:
 
     def amount(face: int) -> int:
         def read(reading: Reading) -> int:
-            return face if reading.source is Source.FACE else sizes[reading.id]
+            return face if reading.source is ReadingSource.FACE else sizes[reading.id]
 
         return value_of(tree, read)
 
@@ -78,7 +78,7 @@ def _added(one: ByFace, other: ByFace) -> ByFace:
 
 
 def _symbols(game: Game, pool: Pool) -> dict[str, ByFace]:
-    """Each symbol adds one to its tally."""
+    """What each face of a symbol die adds to each tally: one for each symbol."""
     if not pool.symbols:
         return {}
     return {

@@ -10,7 +10,7 @@ from counterpool.rules.formulas.tree import (
     Named,
     Operation,
     Reading,
-    Source,
+    ReadingSource,
     Tree,
     readings_in,
     value_of,
@@ -35,7 +35,10 @@ class Tally(NamedTuple):
 
 
 class Outcome(NamedTuple):
-    """It applies where the margin is in its band and its test is met. An end that is None is open."""
+    """One way that a roll can end. It applies when the margin is from `low` to `high` and its test is met.
+
+    An end that is None is open.
+    """
 
     id: str
     name: str
@@ -59,7 +62,7 @@ NO_OUTCOME = Outcome("no-outcome", "No outcome", None, None, success=False)
 
 
 def rising(outcomes: Iterable[Outcome]) -> list[Outcome]:
-    """Bands, from the lowest margins to the highest."""
+    """Sort outcomes from the lowest margins to the highest."""
     return sorted(outcomes, key=lambda outcome: (outcome.low is not None, outcome.low))
 
 
@@ -76,7 +79,7 @@ class Flag(NamedTuple):
 
 
 class SecondThrow(NamedTuple):
-    """Of all but the kept faces of its `pools` or, with `picks`, of up to so many that the player chooses."""
+    """A game's rule for throwing again: all but the kept faces of its `pools`, or up to `picks` chosen dice."""
 
     name: str
     pools: tuple[str, ...]
@@ -96,7 +99,7 @@ class Dominance(NamedTuple):
 
 
 class Corruption(NamedTuple):
-    """When `trigger` dominates, one pool loses dice for good and another gains them."""
+    """A rule by which one pool loses dice for good, and another gains them, when `trigger` dominates."""
 
     trigger: str
     when: str
@@ -153,7 +156,7 @@ class Game:
     always_again: bool = False  # for odds in which the second throw is always taken; never from a file
 
     def __hash__(self) -> int:
-        """Games are the keys of many caches, and hashing all of their rules would be a large share of a tap."""
+        """Hash only the game's identity. Games are the keys of many caches, and hashing all of their rules is slow."""
         return hash((self.id, self.name, self.always_again))
 
     @property
@@ -162,12 +165,12 @@ class Game:
 
     @cached_property
     def sized(self) -> dict[str, Parameter]:
-        """All that a roll's sizes have, by id: the pools, and then the numbers."""
+        """Every pool and then every number, by id. These are the keys of a roll's sizes."""
         return {pool.id: pool for pool in self.pools} | {number.id: number for number in self.numbers}
 
     @cached_property
     def parameters(self) -> list[Parameter]:
-        """Those of them that can be set, which a pool of a fixed size cannot."""
+        """The pools and numbers that can be set for a roll. A pool of a fixed size is not one."""
         return [parameter for parameter in self.sized.values() if not (isinstance(parameter, Pool) and parameter.size)]
 
     @property
@@ -218,7 +221,7 @@ class Game:
     def margin_decides_outcome(self) -> bool:
         """Whether the dice matter to the outcome only through the margin. A test may still read the roll's sizes."""
         tests = [outcome.when.tree for outcome in self.outcomes if outcome.when]
-        reads_only_sizes = all(reading.source is Source.SIZE for test in tests for reading in readings_in(test))
+        reads_only_sizes = all(reading.source is ReadingSource.SIZE for test in tests for reading in readings_in(test))
         return self.has_margin and reads_only_sizes and NO_OUTCOME not in self.endings
 
     @cached_property
@@ -247,7 +250,7 @@ class Game:
         return self.pool(checks.choice(pool_id, f"{self.name} pool", self.pool_ids))
 
     def parameter(self, parameter_id: object) -> Parameter:
-        """A pool or a number."""
+        """Find a pool or a number by its id."""
         what = "pool or number" if self.numbers else "pool"
         return self.sized[checks.choice(parameter_id, f"{self.name} {what}", self.sized)]
 
@@ -269,7 +272,7 @@ class Game:
         return next(outcome for outcome in self.endings if outcome.id == outcome_id)
 
     def tally(self, tally_id: str) -> Tally:
-        """A tally that the game does not describe is named after its id."""
+        """Find a tally by its id. One that the game does not describe is named after its id."""
         described = (tally for tally in self.tallies if tally.id == tally_id)
         return next(described, None) or Tally(tally_id, name_for(tally_id))
 
@@ -324,18 +327,18 @@ def counted(pools: tuple[Pool, ...], tally_id: str) -> Reading:
     """What a tally's bare name means: the player's hits or total, and any other tally over every pool."""
     is_the_players = tally_id in (HITS, TOTAL)
     return Reading(
-        Source.TALLY, tally_id, tuple(pool.id for pool in pools if pool.side == PLAYER or not is_the_players)
+        ReadingSource.TALLY, tally_id, tuple(pool.id for pool in pools if pool.side == PLAYER or not is_the_players)
     )
 
 
 def margin_of(pools: tuple[Pool, ...], formula: Formula | None) -> Named:
-    """Whatever the margin is, the bonus adds to it."""
+    """The formula for the margin, bonus included. By default it is the player's hits less the opposition's."""
     mine, theirs = (
-        Reading(Source.TALLY, HITS, tuple(pool.id for pool in pools if pool.side == side))
+        Reading(ReadingSource.TALLY, HITS, tuple(pool.id for pool in pools if pool.side == side))
         for side in (PLAYER, OPPOSITION)
     )
     tree: Tree = formula.tree if formula else Operation("-", (mine, theirs))
-    return Named(MARGIN, Operation("+", (tree, Reading(Source.BONUS))))
+    return Named(MARGIN, Operation("+", (tree, Reading(ReadingSource.BONUS))))
 
 
 def is_stat_pool(game: Game, pool_id: str) -> bool:

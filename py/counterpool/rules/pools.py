@@ -31,7 +31,10 @@ class Empty(NamedTuple):
 
 
 class Pool(NamedTuple):
-    """`faces` has the number on each side of its die. Hits that are more than a set of faces are in `adds`."""
+    """A named group of like dice. `faces` has the number on each side of its die.
+
+    Hits that are more than a set of faces are in `adds`.
+    """
 
     id: str
     name: str
@@ -89,7 +92,10 @@ class Pool(NamedTuple):
 
 
 class Number(NamedTuple):
-    """Set for each roll, such as a target. Left out it is its `default`, and a new table has its `start`."""
+    """A value that is set for each roll, such as a target.
+
+    Left out it is its `default`, and a new table has its `start`.
+    """
 
     id: str
     name: str

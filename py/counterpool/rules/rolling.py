@@ -9,11 +9,11 @@ from counterpool.rules.pools import Sizes
 from counterpool.rules.scoring import Dice
 
 
-class Chance(Protocol):
+class RandomSource(Protocol):
     def randrange(self, stop: int, /) -> int: ...
 
 
-def roll_faces(game: Game, dice: Mapping[str, int], sizes: Sizes, rng: Chance) -> Dice:
+def roll_faces(game: Game, dice: Mapping[str, int], sizes: Sizes, rng: RandomSource) -> Dice:
     """Throw so many dice of each pool. A die that explodes is followed by the die that it brings."""
     thrown = {}
     for pool_id, number in dice.items():

@@ -8,7 +8,7 @@ from operator import eq
 from typing import Any
 
 from counterpool.rules.faces import face_table
-from counterpool.rules.formulas.tree import Formula, Reading, Source, Tree, value_of
+from counterpool.rules.formulas.tree import Formula, Reading, ReadingSource, Tree, value_of
 from counterpool.rules.game import Flag, Game
 from counterpool.rules.pools import HITS, Keep, Pool, Sizes
 from counterpool.rules.sizes import fitted
@@ -41,14 +41,14 @@ class DiceReadings:
 
     def read(self, reading: Reading) -> int:
         match reading.source:
-            case Source.TALLY:
+            case ReadingSource.TALLY:
                 return sum(self.tally(reading.id, pool) for pool in reading.pools)
-            case Source.HIGHEST | Source.LOWEST:
-                best = max if reading.source is Source.HIGHEST else min
+            case ReadingSource.HIGHEST | ReadingSource.LOWEST:
+                best = max if reading.source is ReadingSource.HIGHEST else min
                 return best((face for pool in reading.pools for face in self._counting[pool]), default=0)
-            case Source.BONUS:
+            case ReadingSource.BONUS:
                 return self._bonus
-            case Source.PUSHED:
+            case ReadingSource.PUSHED:
                 return int(self._is_pushed)
         return self.sizes[reading.id]
 

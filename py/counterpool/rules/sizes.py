@@ -9,7 +9,7 @@ from counterpool.validation.errors import CounterpoolError
 
 
 def fitted(game: Game, sizes: Sizes) -> Sizes:
-    """With each pool that replaces another's dice no larger than what there is to replace."""
+    """Cap the size of each pool that replaces another's dice at the number of dice there are to replace."""
     sizes = dict(sizes)
     for pool in game.pools:
         if pool.replaces:
@@ -47,7 +47,7 @@ def unfinished(pool: Pool) -> CounterpoolError:
 
 
 def sizes_behind(game: Game, planned: Sizes, faces: Mapping[str, Sequence[int]]) -> Sizes:
-    """The planned sizes if they give these dice, or else the sizes that do. A pool without faces stays as planned."""
+    """The sizes that give these faces. The planned ones stay where they fit, and for a pool without faces."""
     expected, found = picked_up(game, planned), dice_behind(game, planned, faces)
     wrong = {pool for pool, dice in found.items() if dice != expected[pool]}
     if not wrong:

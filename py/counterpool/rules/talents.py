@@ -30,7 +30,7 @@ class Talent(NamedTuple):
     name: str = ""
 
     def fits(self, game: Game) -> bool:
-        """Whether it means something in a game."""
+        """Whether the talent can be used in a game."""
         if not self.effect.has_pool:
             return game.has_margin or self.effect is Effect.PICKS
         pool = next((pool for pool in game.side(PLAYER) if pool.id == self.pool), None)

@@ -11,7 +11,7 @@ class Token(NamedTuple):
 
 
 class TokenReader:
-    """It adds an empty token at the end of the text, and never moves past that."""
+    """Steps through a list of tokens. It adds an empty token at the end of the text, and never moves past that."""
 
     def __init__(self, text: str, tokens: list[Token]) -> None:
         self.tokens = [*tokens, Token("", len(text))]

@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 from fractions import Fraction
 
-from counterpool.lab.charts import Cell, Change, Grid, Link
+from counterpool.lab.charts import Cell, ChanceChange, DataTable, Link
 from counterpool.words.numbers import Portion, decimal, parts, percent, points
 
 _LATEST_START = 24  # of a whole, in its row or column
@@ -14,7 +14,7 @@ def cell_text(cell: Cell, places: int = 1) -> str:
     match cell:
         case Link(value):
             return cell_text(value, places)
-        case Change(value):
+        case ChanceChange(value):
             return points(value) if value else "0"
         case Fraction():
             return percent(cell, places)
@@ -27,7 +27,7 @@ def cell_text(cell: Cell, places: int = 1) -> str:
     return cell
 
 
-def added_up(grid: Grid) -> Grid:
+def added_up(grid: DataTable) -> DataTable:
     """With each run of chances that makes a whole, down a column or else along a row, rounded to 100% together."""
     if len({len(row) for row in grid.rows}) != 1:
         return grid
@@ -58,7 +58,7 @@ def _whole_from(cells: Sequence[Cell]) -> list[Fraction]:
 
 
 def exact(cell: Cell) -> str:
-    value = cell.value if isinstance(cell, Link | Change) else cell
+    value = cell.value if isinstance(cell, Link | ChanceChange) else cell
     if not isinstance(value, Fraction):
         return ""
     return str(value) if value.denominator.bit_length() < _LONGEST_EXACT_BITS else "(too long to print)"

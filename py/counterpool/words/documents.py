@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 from typing import NamedTuple
 
-from counterpool.lab.charts import Grid, Link
+from counterpool.lab.charts import DataTable, Link
 
 
 class Heading(NamedTuple):
@@ -19,5 +19,5 @@ class Items(NamedTuple):
     texts: Sequence[str]
 
 
-Block = Heading | Paragraph | Items | Grid | Link
+Block = Heading | Paragraph | Items | DataTable | Link
 Document = list[Block]

@@ -2,7 +2,16 @@
 
 from dataclasses import dataclass
 
-from counterpool.rules.formulas.tree import COMPARISONS, Formula, Named, Operation, Reading, Source, Tree, is_test
+from counterpool.rules.formulas.tree import (
+    COMPARISONS,
+    Formula,
+    Named,
+    Operation,
+    Reading,
+    ReadingSource,
+    Tree,
+    is_test,
+)
 from counterpool.rules.game import MARGIN, Game, counted
 from counterpool.rules.pools import HITS, OPPOSITION, TOTAL, Pool
 from counterpool.rules.scoring import DiceReadings
@@ -46,11 +55,13 @@ class Words:
 
     def clause(self, tree: Tree) -> str:
         """Such as "there are 2 or more 10s"."""
-        if isinstance(tree, Reading) and tree.source is Source.PUSHED:
+        if isinstance(tree, Reading) and tree.source is ReadingSource.PUSHED:
             return f"{self.game.again.name if self.game.again else 'a second throw'} has been taken"
         if not isinstance(tree, Operation) or not is_test(tree):
             is_a_switch = (
-                isinstance(tree, Reading) and tree.source is Source.SIZE and self.game.parameter(tree.id).high == 1
+                isinstance(tree, Reading)
+                and tree.source is ReadingSource.SIZE
+                and self.game.parameter(tree.id).high == 1
             )
             return f"{self.phrase(tree)} {'is on' if is_a_switch else 'is not 0'}"
         if tree.sign in COMPARISONS:
@@ -100,7 +111,7 @@ class Words:
 
     def _there_are(self, left: Tree, sign: str, right: Tree) -> str:
         """A count of faces against a number, or nothing for any other comparison."""
-        if not (isinstance(left, Reading) and left.source is Source.TALLY and isinstance(right, int)):
+        if not (isinstance(left, Reading) and left.source is ReadingSource.TALLY and isinstance(right, int)):
             return ""
         one, many, where = self._counted(left)
         fewest = {">=": right, ">": right + 1}.get(sign, 0)
@@ -128,18 +139,18 @@ class Words:
         game = self.game
         pools = list(map(game.pool, reading.pools))
         match reading.source:
-            case Source.HIGHEST | Source.LOWEST:
+            case ReadingSource.HIGHEST | ReadingSource.LOWEST:
                 return f"the {reading.source} die{self._among(pools)}"
-            case Source.SIZE if reading.id in game.pool_ids:
+            case ReadingSource.SIZE if reading.id in game.pool_ids:
                 return f"the number of {pools_phrase(game, [game.pool(reading.id)]).replace('the dice', 'dice')}"
-            case Source.SIZE:
+            case ReadingSource.SIZE:
                 return game.parameter(reading.id).name
-            case Source.TALLY if reading.id == TOTAL:
+            case ReadingSource.TALLY if reading.id == TOTAL:
                 return f"the sum of the faces{self._among(pools)}"
-            case Source.TALLY:
+            case ReadingSource.TALLY:
                 _, many, where = self._counted(reading)
                 return f"the number of {many}{where}" if many else game.tally(reading.id).name + where
-        return "its face" if reading.source is Source.FACE else "the bonus"
+        return "its face" if reading.source is ReadingSource.FACE else "the bonus"
 
     def _inner_clause(self, tree: Tree) -> str:
         words = self.clause(tree)

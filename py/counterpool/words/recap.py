@@ -6,7 +6,7 @@ from fractions import Fraction
 from itertools import groupby
 from typing import NamedTuple
 
-from counterpool.lab.charts import Cell, Grid
+from counterpool.lab.charts import Cell, DataTable
 from counterpool.play.campaign import rounds
 from counterpool.play.campaign.corruption_history import Step, Way
 from counterpool.validation.errors import series
@@ -101,7 +101,7 @@ def _setting(stage: Stage | None) -> Iterator[Block]:
         yield Paragraph(" ".join(f"{line}." for line in stage.standing))
 
 
-def _every_roll(rolls: Sequence[StoryRoll], *, is_scene: bool) -> Grid:
+def _every_roll(rolls: Sequence[StoryRoll], *, is_scene: bool) -> DataTable:
     places = _places(rolls) if is_scene else {}
     if is_scene:
         rolls = sorted(rolls, key=lambda told_roll: places[told_roll.turn.roll].round)
@@ -114,7 +114,7 @@ def _every_roll(rolls: Sequence[StoryRoll], *, is_scene: bool) -> Grid:
         "Result": [_result(told_roll, places.get(told_roll.turn.roll)) for told_roll in rolls],
     }
     used = {name: cells for name, cells in columns.items() if any(cells)}
-    return Grid("Who tried what", tuple(used), list(zip(*used.values(), strict=True)))
+    return DataTable("Who tried what", tuple(used), list(zip(*used.values(), strict=True)))
 
 
 def _places(rolls: Sequence[StoryRoll]) -> dict[str, rounds.Place]:
@@ -137,7 +137,7 @@ def _repeats(story: Story) -> set[str]:
     return {roll for each in places for roll, place in each.items() if place.is_repeat}
 
 
-def _each_roller(rolls: Sequence[StoryRoll]) -> Grid:
+def _each_roller(rolls: Sequence[StoryRoll]) -> DataTable:
     by_roller = defaultdict(list)
     for told_roll in rolls:
         by_roller[told_roll.who].append(told_roll)
@@ -145,7 +145,7 @@ def _each_roller(rolls: Sequence[StoryRoll]) -> Grid:
         (who, _most_tried(theirs), len(theirs), sum(bool(told_roll.succeeded) for told_roll in theirs))
         for who, theirs in by_roller.items()
     ]
-    return Grid("Who tried what", ("Who", "Tried most", "Rolls", "Successes"), rows)
+    return DataTable("Who tried what", ("Who", "Tried most", "Rolls", "Successes"), rows)
 
 
 def _most_tried(rolls: Sequence[StoryRoll]) -> str | None:

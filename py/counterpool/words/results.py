@@ -1,7 +1,7 @@
 """What a set of faces comes to, in words, for the site and the command line alike."""
 
 from counterpool.play.table.rules import Wording
-from counterpool.rules.formulas.tree import Source
+from counterpool.rules.formulas.tree import ReadingSource
 from counterpool.rules.game import Flag, Game, Outcome
 from counterpool.rules.pools import OPPOSITION, PLAYER, Pool
 from counterpool.rules.scoring import Result, best_first, ranking, readings_of
@@ -37,7 +37,7 @@ def _counts(result: Result) -> str:
     shown = [(tally.name, readings.value(game.tally_tree(tally))) for tally in game.tallies if tally.is_shown]
     if not shown and game.has_margin:
         shown = [("Margin", result.margin)]
-    deciding = {reading.id for reading in game.readings if reading.source is Source.SIZE}
+    deciding = {reading.id for reading in game.readings if reading.source is ReadingSource.SIZE}
     numbers = [number for number in game.numbers if number.id in deciding and result.sizes[number.id]]
     shown += [(number.name, result.sizes[number.id]) for number in numbers]
     parts = [f"{name} {plain_number(value)}" for name, value in shown]

@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator
 
-from counterpool.lab.charts import Cell, Grid
+from counterpool.lab.charts import Cell, DataTable
 from counterpool.play.campaign.corruption import price_in
 from counterpool.play.campaign.opponent import Opponent
 from counterpool.play.campaign.shared import LatestRounds, Member, SharedParty, SharedScene
@@ -48,25 +48,25 @@ def _standing(member: Member, game: Game) -> Iterator[str]:
         yield f"owes {count(member.owes, 'price')}"
 
 
-def party_grid(party: SharedParty) -> Grid:
+def party_grid(party: SharedParty) -> DataTable:
     game = party.campaign.rules.shown
     rows = [
         (each.name, ", ".join(_standing(each, game)) or None, tracks.levels(each.tracks) or None)
         for each in party.members
     ]
-    return Grid(party_name(party), ("Character", "Standing", "Tracks"), rows)
+    return DataTable(party_name(party), ("Character", "Standing", "Tracks"), rows)
 
 
-def scene_grid(shared: SharedScene) -> Grid:
+def scene_grid(shared: SharedScene) -> DataTable:
     rules = shared.campaign.rules
     rows: list[tuple[Cell, ...]] = [
         (foe.name, strength(foe, rules), tracks.levels(foe.tracks) or None) for _, foe in shared.foes
     ]
     if shared.scene.tracks:
         rows.append(("The scene", None, tracks.levels(shared.scene.tracks)))
-    return Grid(shared.scene.name, ("Opposition", "Against", "Tracks"), rows)
+    return DataTable(shared.scene.name, ("Opposition", "Against", "Tracks"), rows)
 
 
-def rounds_grid(rounds: LatestRounds) -> Grid:
+def rounds_grid(rounds: LatestRounds) -> DataTable:
     rows = [(number, *(result or None for result in results)) for number, results in rounds.rows]
-    return Grid("The latest rounds", ("Round", *rounds.names), rows)
+    return DataTable("The latest rounds", ("Round", *rounds.names), rows)

@@ -23,7 +23,7 @@ from counterpool.formats.live.lines import SignedBatch, person_in
 from counterpool.play.campaign.membership import Membership
 from counterpool.play.facts.fact import Marked, roll_in
 from counterpool.play.table.throwing import Intent, SecondIntent
-from counterpool.rules.rolling import Chance
+from counterpool.rules.rolling import RandomSource
 from counterpool.validation.errors import CounterpoolError
 from counterpool.validation.fields import Data, Fields
 
@@ -86,7 +86,7 @@ class Session:
         )
         return is_the_same and self._epoch == self._app.store.database.epoch
 
-    def witness(self, intents: Sequence[Intent | SecondIntent], then: Callable[[Sequence[Chance]], None]) -> None:
+    def witness(self, intents: Sequence[Intent | SecondIntent], then: Callable[[Sequence[RandomSource]], None]) -> None:
         self._witnessing.ask(intents, then)
 
     def hear(self, news: Data) -> None:

@@ -15,7 +15,7 @@ from counterpool.play.campaign.membership import Membership
 from counterpool.play.campaign.permissions import witness_heading, witnessed_in
 from counterpool.play.table.throwing import Intent, SecondIntent
 from counterpool.play.table.witness import Derived, promise_of
-from counterpool.rules.rolling import Chance
+from counterpool.rules.rolling import RandomSource
 from counterpool.validation.errors import CounterpoolError
 from counterpool.validation.fields import Data
 
@@ -33,7 +33,7 @@ class Wait(NamedTuple):
     until: float
     pledged: dict[str, Pledged]  # by promise
     answers: dict[str, str]  # the same
-    then: Callable[[Sequence[Chance]], None]
+    then: Callable[[Sequence[RandomSource]], None]
 
 
 class Witnessing:
@@ -44,7 +44,7 @@ class Witnessing:
         self._wire = wire
         self._presence = presence
 
-    def ask(self, intents: Sequence[Intent | SecondIntent], then: Callable[[Sequence[Chance]], None]) -> None:
+    def ask(self, intents: Sequence[Intent | SecondIntent], then: Callable[[Sequence[RandomSource]], None]) -> None:
         witness = self._presence.witness_for(self._membership.person, self._membership.invite.master)
         if not witness:
             then([self._app.rng] * len(intents))
@@ -74,7 +74,7 @@ class Witnessing:
         self.wait = None
         if not is_answered and (peer := self._presence.peer(wait.witness)):
             peer.is_slow = True
-        chances: list[Chance] = []
+        chances: list[RandomSource] = []
         for promise, (roll_id, seed) in wait.pledged.items():
             chances.append(Derived(seed, wait.answers[promise]) if is_answered else self._app.rng)
             if is_answered:

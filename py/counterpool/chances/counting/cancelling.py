@@ -14,7 +14,7 @@ from math import factorial
 from typing import NamedTuple
 
 from counterpool.chances.counting.lots import Lot
-from counterpool.chances.counting.steps import LiveSettings, Step, Steps
+from counterpool.chances.counting.steps import GaugeSet, Step, Steps
 from counterpool.chances.counting.terms import ENDLESS
 from counterpool.chances.packing import slot_bits, unpack
 from counterpool.chances.work import TOO_MANY, Work, admit
@@ -25,7 +25,7 @@ TANGLED = "Dice that cancel and are also thrown again have no exact odds here un
 
 
 class _Side(NamedTuple):
-    """`number` dice with these `ways` are still to land, beside those that are `lying` there."""
+    """One of two cancelling pools: `number` dice with these `ways` still to land, and those already `lying` there."""
 
     number: int
     ways: ByFace
@@ -52,16 +52,16 @@ class _Run(NamedTuple):
 
 
 class Cancelling:
-    def __init__(self, live_settings: LiveSettings, ours: list[Lot], theirs: list[Lot]) -> None:
+    def __init__(self, gauge_set: GaugeSet, ours: list[Lot], theirs: list[Lot]) -> None:
         lots = [*ours, *theirs]
-        reads_the_first = any(gauge.is_first and gauge.levels(lot) for gauge in live_settings.gauges for lot in lots)
+        reads_the_first = any(gauge.is_first and gauge.levels(lot) for gauge in gauge_set.gauges for lot in lots)
         if reads_the_first and any(lot.goes_again for lot in lots):
             raise WorkLimitError(TANGLED)
-        self._live_settings = live_settings
+        self._gauge_set = gauge_set
         # A cancelled die must move nothing, so here faces add their true amounts. Those that can fall have no cap.
-        self._lift = tuple(-sum(lot.number * gauge.least(lot) for lot in lots) for gauge in live_settings.gauges)
-        caps = [ENDLESS if lift else cap for lift, cap in zip(self._lift, live_settings.caps, strict=True)]
-        self._true = LiveSettings(live_settings.gauges, caps)
+        self._lift = tuple(-sum(lot.number * gauge.least(lot) for lot in lots) for gauge in gauge_set.gauges)
+        caps = [ENDLESS if lift else cap for lift, cap in zip(self._lift, gauge_set.caps, strict=True)]
+        self._true = GaugeSet(gauge_set.gauges, caps)
         self._ours, self._theirs = self._side(ours), self._side(theirs)
         self._slot = slot_bits(self._ours.largest_slot * self._theirs.largest_slot)
         self._row = self._slot * (self._theirs.number + 1)
@@ -91,7 +91,7 @@ class Cancelling:
             settled[level] += packed & (1 << slot) - 1
         steps: Steps = defaultdict(int)
         for level, ways in settled.items():
-            steps[self._live_settings.join(level, self._lift)] += ways
+            steps[self._gauge_set.join(level, self._lift)] += ways
         return {step: ways for step, ways in steps.items() if ways}
 
     def _side(self, lots: list[Lot]) -> _Side:
@@ -99,7 +99,7 @@ class Cancelling:
         steps: dict[int, Step] = {}
         loose = []
         for lot in lots:
-            moves = [(gauge.levels(lot), gauge.least(lot)) for gauge in self._live_settings.gauges]
+            moves = [(gauge.levels(lot), gauge.least(lot)) for gauge in self._gauge_set.gauges]
             steps |= {face: tuple(levels.get(face, 0) + least for levels, least in moves) for face in lot.table.ways}
             if len(lot.table.ways) == 1:
                 lying.update(dict.fromkeys(lot.table.ways, lot.number))
@@ -111,17 +111,17 @@ class Cancelling:
 
     def _planned(self) -> dict[int, dict[Step, list[_Run]]]:
         """For each face from the top, where it can take each level that is not yet settled. This prices the walk."""
-        ours, theirs, live_settings = self._ours, self._theirs, self._true
+        ours, theirs, gauge_set = self._ours, self._theirs, self._true
         one_move = 1 + self._row * (ours.number + 1) / 6500 * (1 + ours.number / 25)
-        plan, levels = {}, {live_settings.zero}
+        plan, levels = {}, {gauge_set.zero}
         for face in sorted(ours.steps | theirs.steps, reverse=True):
             later = {step for side in (ours, theirs) for other, step in side.steps.items() if other <= face}
-            live = [level for level in levels if any(live_settings.join(level, step) != level for step in later)]
+            live = [level for level in levels if any(gauge_set.join(level, step) != level for step in later)]
             runs = self._runs(face) if live else []
             moves = len(live) * (theirs.number + 1 + len(runs) * (ours.number + 1) / 2)
             self.work = admit(self.work + moves * one_move + len(levels) * 50, TOO_MANY)
             self.kinds += len(levels) - len(live)
-            plan[face] = {level: _merged(live_settings, level, runs) for level in live}
+            plan[face] = {level: _merged(gauge_set, level, runs) for level in live}
             levels = {run.level for runs in plan[face].values() for run in runs}
         self.kinds += len(levels)
         return plan
@@ -151,9 +151,9 @@ class Cancelling:
                     yield level, (fewer_than[last + 1] - fewer_than[first] >> shown * self._row) // orders * weight
 
 
-def _merged(live_settings: LiveSettings, level: Step, runs: list[_Run]) -> list[_Run]:
-    """The runs as they are from some level, with neighbours that lead to the same one made one."""
-    groups = [(after, list(group)) for after, group in groupby(runs, lambda run: live_settings.join(level, run.level))]
+def _merged(gauge_set: GaugeSet, level: Step, runs: list[_Run]) -> list[_Run]:
+    """Move the runs on from a level, and merge neighbours that then lead to the same level."""
+    groups = [(after, list(group)) for after, group in groupby(runs, lambda run: gauge_set.join(level, run.level))]
     return [_Run(after, group[0].least, group[-1].most) for after, group in groups]
 
 

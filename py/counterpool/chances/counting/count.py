@@ -11,12 +11,12 @@ from typing import NamedTuple
 
 from counterpool.chances.counting import planning
 from counterpool.chances.counting.cancelling import Cancelling
-from counterpool.chances.counting.gauges import Gauge, Hand
+from counterpool.chances.counting.gauges import Gauge, HandGauge
 from counterpool.chances.counting.hands import Hands
 from counterpool.chances.counting.lots import Throwing
 from counterpool.chances.counting.lowering import Lowering
-from counterpool.chances.counting.steps import LiveSettings, Step, Steps, one_die
-from counterpool.chances.counting.terms import Term
+from counterpool.chances.counting.steps import GaugeSet, Step, Steps, one_die
+from counterpool.chances.counting.terms import CountedTerm
 from counterpool.chances.packing import slot_bits, unpack
 from counterpool.chances.work import TOO_MANY, Work, admit
 from counterpool.rules.formulas.tree import Tree
@@ -30,7 +30,7 @@ class Measure(NamedTuple):
 
 
 class Count:
-    """It is planned at once, so that its `work` is known before it runs.
+    """Counts the ways for each combination of some formulas' values. Its `work` is known before it runs.
 
     With `dominant`, each combination ends in the dominant pool's place in the dead-heat order, from 1, or 0 for none.
     """
@@ -39,21 +39,21 @@ class Count:
         self._terms, gauges = _lowered(throwing, measures)
         rule = throwing.game.dominance if dominant else None
         if rule:
-            gauges.append(Hand(rule, throwing.lots))
+            gauges.append(HandGauge(rule, throwing.lots))
             self._terms.append(gauges[-1])
-        self._live_settings = live_settings = LiveSettings(gauges)
+        self._gauge_set = gauge_set = GaugeSet(gauges)
 
         lots = [lot for lot in throwing.lots if any(gauge.levels(lot) for gauge in gauges)]
         self._large: list[Cancelling | Hands] = []
         for pool in throwing.game.pools:
             if pool.cancels and any(lot.pool.id in (pool.id, pool.cancels) for lot in lots):
                 ours, theirs = ([lot for lot in throwing.lots if lot.pool.id == end] for end in (pool.cancels, pool.id))
-                self._large.append(Cancelling(live_settings, ours, theirs))
+                self._large.append(Cancelling(gauge_set, ours, theirs))
                 lots = [lot for lot in lots if lot.pool.id not in (pool.id, pool.cancels)]
         self.work = admit(sum(planning.explosion_work(gauges, lot) for lot in lots), TOO_MANY)
-        dice = [(lot, one_die(live_settings, lot)) for lot in lots]
+        dice = [(lot, one_die(gauge_set, lot)) for lot in lots]
         if rule and (vying := [(lot, steps) for lot, steps in dice if lot.pool.id in rule.pools]):
-            self._large.append(Hands(live_settings, rule.pools, vying))
+            self._large.append(Hands(gauge_set, rule.pools, vying))
             dice = [(lot, steps) for lot, steps in dice if lot.pool.id not in rule.pools]
         self._dice = [(lot.number, steps) for lot, steps in dice]
         self._packed, work = planning.plan(gauges, self._dice, self._large)
@@ -68,9 +68,9 @@ class Count:
         strides = {}
         for place in self._packed:
             strides[place] = slot
-            slot *= (self._live_settings.gauges[place].span or 0) + 1
-        keyed = [place for place in range(len(self._live_settings.gauges)) if place not in strides]
-        keys = LiveSettings([self._live_settings.gauges[place] for place in keyed])
+            slot *= (self._gauge_set.gauges[place].span or 0) + 1
+        keyed = [place for place in range(len(self._gauge_set.gauges)) if place not in strides]
+        keys = GaugeSet([self._gauge_set.gauges[place] for place in keyed])
 
         standing = {keys.zero: 1}
         split = [(number, _split(steps, keyed, strides)) for number, steps in dice]
@@ -82,14 +82,14 @@ class Count:
             standing = yield from _with_dice(keys, standing, number, moves)
         cells = list(standing.items())
         for place in reversed(self._packed):
-            cells = list(_unpacked(cells, self._live_settings.gauges[place], strides[place]))
+            cells = list(_unpacked(cells, self._gauge_set.gauges[place], strides[place]))
             yield None
         return self._read(cells, [*keyed, *reversed(self._packed)])
 
     def _read(self, cells: list[tuple[Step, int]], places: list[int]) -> Ways:
         columns = zip(*(levels for levels, _ in cells), strict=True)
         for place, levels in zip(places, columns, strict=True):
-            gauge = self._live_settings.gauges[place]
+            gauge = self._gauge_set.gauges[place]
             gauge.known = list(map(gauge.values.__getitem__, levels))
         ways: Ways = defaultdict(int)
         cases = zip(*(term.column(len(cells)) for term in self._terms), strict=True)
@@ -99,12 +99,12 @@ class Count:
 
 
 def bounds(throwing: Throwing, tree: Tree) -> tuple[int, int]:
-    """No value of a formula lies outside these."""
+    """A lower and an upper limit on a formula's value."""
     term = Lowering(throwing, is_first=False).term(tree)
     return term.low, term.high
 
 
-def _lowered(throwing: Throwing, measures: Sequence[Measure]) -> tuple[list[Term], list[Gauge]]:
+def _lowered(throwing: Throwing, measures: Sequence[Measure]) -> tuple[list[CountedTerm], list[Gauge]]:
     final = Lowering(throwing, is_first=False)
     first = Lowering(throwing, is_first=True) if throwing.is_pushed else final
     terms = [(first if measure.is_first else final).term(measure.tree) for measure in measures]
@@ -127,7 +127,7 @@ def _split(steps: Steps, keyed: list[int], strides: dict[int, int]) -> Moves:
     return moves
 
 
-def _with_dice(keys: LiveSettings, standing: Steps, number: int, moves: Moves) -> Work[Steps]:
+def _with_dice(keys: GaugeSet, standing: Steps, number: int, moves: Moves) -> Work[Steps]:
     onward: dict[Step, list[tuple[Step, int, int]]] = {}
     for _ in range(number):
         after: Steps = defaultdict(int)

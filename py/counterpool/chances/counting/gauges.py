@@ -4,7 +4,7 @@ import operator
 from collections.abc import Callable, Sequence
 
 from counterpool.chances.counting.lots import Lot
-from counterpool.chances.counting.terms import ENDLESS, Term
+from counterpool.chances.counting.terms import ENDLESS, CountedTerm
 from counterpool.rules.faces import ByFace
 from counterpool.rules.game import Dominance
 from counterpool.validation.errors import WorkLimitError
@@ -14,8 +14,11 @@ NO_END = "These rules tell apart every number of explosions, so they have no exa
 MORE_THAN_A_POOL = 2048
 
 
-class Gauge(Term):
-    """Levels up to `floor` are alike. Without its cap the level could go up to `span`, or None if without end."""
+class Gauge(CountedTerm):
+    """One quantity that is tracked as dice are added up.
+
+    Levels up to `floor` are alike. Without its cap the level could go up to `span`, or None if without end.
+    """
 
     combine: Callable[[int, int], int] = operator.add
     is_first = False  # whether it reads the dice as the first throw left them
@@ -39,7 +42,7 @@ class Gauge(Term):
         return lot.is_first or not self.is_first
 
 
-class Total(Gauge):
+class TotalGauge(Gauge):
     """A sum of what faces add, such as successes less failures."""
 
     def __init__(self, amounts: dict[str, ByFace], lots: list[Lot], cancelling: set[str], *, is_first: bool) -> None:
@@ -59,7 +62,7 @@ class Total(Gauge):
         super().__init__(-ENDLESS if self._falls else self._lowest, ENDLESS if self._rises else self._highest)
 
     def settle(self) -> None:
-        """Count from whichever end is nearer the window."""
+        """Choose the levels, counting from whichever end is nearer the window."""
         if self._rises and self._falls:
             raise WorkLimitError(BOTH_WAYS)
         low, high = self.window or (0, 0)
@@ -124,7 +127,7 @@ class Best(Gauge):
         return self._levels if lot.pool.id in self._pools and self.reads(lot) else {}
 
 
-class Hand(Gauge):
+class HandGauge(Gauge):
     """A pool's hand as one number, with a digit for the count of each face, so that a stronger hand is a larger one.
 
     Once the hands have been compared, it holds the dominant pool's place in the dead-heat order, from 1.

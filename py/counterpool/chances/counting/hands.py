@@ -10,15 +10,15 @@ from itertools import groupby
 from math import comb, prod
 
 from counterpool.chances.counting.lots import Lot
-from counterpool.chances.counting.steps import LiveSettings, Step, Steps
+from counterpool.chances.counting.steps import GaugeSet, Step, Steps
 from counterpool.chances.work import Work
 
 
 class Hands:
-    """The board's last gauge is the `Hand`. `dice` are each lot's steps."""
+    """The contending pools as one large die. The last of the gauges is the `Hand`, and `dice` are each lot's steps."""
 
-    def __init__(self, live_settings: LiveSettings, order: tuple[str, ...], dice: list[tuple[Lot, Steps]]) -> None:
-        self._live_settings = live_settings
+    def __init__(self, gauge_set: GaugeSet, order: tuple[str, ...], dice: list[tuple[Lot, Steps]]) -> None:
+        self._gauge_set = gauge_set
         self._pools = {
             place: mine
             for place, pool in enumerate(order, 1)
@@ -26,7 +26,7 @@ class Hands:
         }
         hands = [prod(comb(number + len(steps) - 1, number) for number, steps in lots) for lots in self._pools.values()]
         others = list(zip(*(step[:-1] for _, steps in dice for step in steps), strict=True))
-        levels = prod(cap + 1 for cap, column in zip(live_settings.caps, others, strict=False) if any(column))
+        levels = prod(cap + 1 for cap, column in zip(gauge_set.caps, others, strict=False) if any(column))
         levels = min(
             levels, prod(comb(lot.number + len({step[:-1] for step in steps}) - 1, lot.number) for lot, steps in dice)
         )
@@ -37,13 +37,13 @@ class Hands:
         self.work = 2 * building + turns * len(hands) * (levels**2 / 8 + 2)
 
     def steps(self) -> Work[Steps]:
-        live_settings = self._live_settings
+        gauge_set = self._gauge_set
         weakest_first: list[tuple[int, int, Step, int]] = []
         for place, lots in self._pools.items():
-            hands = {live_settings.zero: 1}
+            hands = {gauge_set.zero: 1}
             for number, die in lots:
                 for _ in range(number):
-                    hands = live_settings.times(hands, die)
+                    hands = gauge_set.times(hands, die)
                     yield None
             weakest_first += [(step[-1], -place, step[:-1], ways) for step, ways in hands.items()]
         weakest_first.sort()
@@ -56,7 +56,7 @@ class Hands:
                 winning[*rest, -negated] += ways
                 passed[-negated][*rest, 0] += ways
             rivals = [seen for place, seen in passed.items() if place != -negated]
-            for step, ways in reduce(live_settings.times, rivals, winning).items():
+            for step, ways in reduce(gauge_set.times, rivals, winning).items():
                 steps[step] += ways
             yield None
         return steps

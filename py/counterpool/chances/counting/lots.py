@@ -13,7 +13,7 @@ from counterpool.rules.sizes import fitted, picked_up
 
 
 class Lot(NamedTuple):
-    """A die that is lying there is a lot with one face."""
+    """A number of identical dice. A die that has already landed is a lot with one face."""
 
     pool: Pool
     table: FaceTable
@@ -65,7 +65,7 @@ def from_the_table(result: Result, handful: Handful, *, is_pushed: bool) -> Thro
 
 
 def _empty(pool: Pool, table: FaceTable, dice: int, keep: Keep) -> Lot:
-    """Keeping one of several dice is one die with uneven faces."""
+    """The lot that a pool rolls when its size is 0. Keeping one of several dice is one die with uneven faces."""
     if keep is Keep.ALL:
         return Lot(pool, table, dice, is_first=True)
     ways, left = {}, pool.die

@@ -14,13 +14,13 @@ BITS_A_SUM = 4000  # Adding to a number this long takes twice as long as to a sh
 TO_START = 200
 
 
-class Plan(NamedTuple):
+class PackingPlan(NamedTuple):
     packed: list[int]  # the places of those gauges, from the innermost
     work: float
 
 
 class _Kind(NamedTuple):
-    """So many dice, each with so many steps, of which so many differ in the keys. They move these gauges."""
+    """Like dice, for pricing: their number, their steps, the steps that differ in the keys, and the gauges moved."""
 
     number: int
     steps: int
@@ -28,8 +28,8 @@ class _Kind(NamedTuple):
     moved: set[int]
 
 
-def plan(gauges: list[Gauge], dice: list[tuple[int, Steps]], large: Sequence[Cancelling | Hands]) -> Plan:
-    """Pack a gauge where the longer numbers cost less than more keys would."""
+def plan(gauges: list[Gauge], dice: list[tuple[int, Steps]], large: Sequence[Cancelling | Hands]) -> PackingPlan:
+    """Choose which gauges to pack into big integers: those where longer numbers cost less than more keys would."""
     widths = [(number, (sum(steps.values()) - 1).bit_length()) for number, steps in dice]
     bits = 8 + sum(number * width for number, width in widths) + sum(die.bits for die in large)
     spans = {place: gauge.span + 1 for place, gauge in enumerate(gauges) if gauge.span}
@@ -45,11 +45,11 @@ def plan(gauges: list[Gauge], dice: list[tuple[int, Steps]], large: Sequence[Can
     widest = max((width for _, width in widths), default=0)
     keys, work = _adding(kinds, levels, a_sum=0.15 * (1 + _capped(bits) * (1 + widest / 90) / BITS_A_SUM))
     cases = keys * _capped(prod(gauges[place].cap - gauges[place].floor + 1 for place in packed))
-    return Plan(packed, TO_START + work + 2 * cases + sum(die.work for die in large))
+    return PackingPlan(packed, TO_START + work + 2 * cases + sum(die.work for die in large))
 
 
 def explosion_work(gauges: list[Gauge], lot: Lot) -> float:
-    """For making one exploding die's steps, which must be done before the rest can be planned."""
+    """The work of making one exploding die's steps, which must be done before the rest can be planned."""
     exploding = lot.table.exploding
     if not exploding:
         return 0

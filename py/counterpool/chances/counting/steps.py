@@ -13,7 +13,7 @@ Step = tuple[int, ...]  # a level for each gauge
 Steps = dict[Step, int]  # the ways for each
 
 
-class LiveSettings:
+class GaugeSet:
     """Some gauges, and the arithmetic of their levels."""
 
     def __init__(self, gauges: list[Gauge], caps: list[int] | None = None) -> None:
@@ -42,9 +42,12 @@ class LiveSettings:
         return dict(zip(faces, zip(*columns, strict=True), strict=True)) if columns else dict.fromkeys(faces, ())
 
 
-def one_die(live_settings: LiveSettings, lot: Lot) -> Steps:
-    """A die is any run of exploding faces, and then a face that it ends on. Only that face can be thrown again."""
-    table, shown = lot.table, live_settings.by_face(lot)
+def one_die(gauge_set: GaugeSet, lot: Lot) -> Steps:
+    """The ways for one die to make each step.
+
+    A die is any run of exploding faces, and then a face that it ends on. Only that face can be thrown again.
+    """
+    table, shown = lot.table, gauge_set.by_face(lot)
     if not (table.exploding or lot.goes_again or lot.retries):
         once: Steps = {}
         for face, step in shown.items():
@@ -52,17 +55,17 @@ def one_die(live_settings: LiveSettings, lot: Lot) -> Steps:
         return _reduced(once)
     endings = {face: {step: 1} for face, step in shown.items() if face not in table.exploding}
     if lot.goes_again:
-        later, earlier = live_settings.by_face(lot, first=False), live_settings.by_face(lot, final=False)
-        second = _thrown(live_settings, lot, later, {face: {later[face]: 1} for face in endings})
-        endings |= {face: live_settings.times({earlier[face]: 1}, second) for face in endings if face not in table.kept}
-    die = _thrown(live_settings, lot, shown, endings)
+        later, earlier = gauge_set.by_face(lot, first=False), gauge_set.by_face(lot, final=False)
+        second = _thrown(gauge_set, lot, later, {face: {later[face]: 1} for face in endings})
+        endings |= {face: gauge_set.times({earlier[face]: 1}, second) for face in endings if face not in table.kept}
+    die = _thrown(gauge_set, lot, shown, endings)
     if lot.retries:
-        return _thrown(live_settings, lot, shown, endings | {face: die for face in endings if table.is_miss(face)})
+        return _thrown(gauge_set, lot, shown, endings | {face: die for face in endings if table.is_miss(face)})
     return die
 
 
-def _thrown(live_settings: LiveSettings, lot: Lot, steps: dict[int, Step], endings: dict[int, Steps]) -> Steps:
-    """`endings` has what follows from each face that a die can end on."""
+def _thrown(gauge_set: GaugeSet, lot: Lot, steps: dict[int, Step], endings: dict[int, Steps]) -> Steps:
+    """The ways for one throw of a die to make each step, given what follows from each face that it can end on."""
     scale = lcm(*(sum(ending.values()) for ending in endings.values()))
     mixed: Steps = defaultdict(int)
     for face, ending in endings.items():
@@ -70,7 +73,7 @@ def _thrown(live_settings: LiveSettings, lot: Lot, steps: dict[int, Step], endin
         for step, ways in ending.items():
             mixed[step] += weight * ways
     if lot.table.exploding:
-        mixed = live_settings.times(_explosions(live_settings, lot, steps), mixed)
+        mixed = gauge_set.times(_explosions(gauge_set, lot, steps), mixed)
     return _reduced(mixed)
 
 
@@ -79,14 +82,14 @@ def _reduced(steps: Steps) -> Steps:
     return {step: ways // common for step, ways in steps.items()}
 
 
-def _explosions(live_settings: LiveSettings, lot: Lot, steps: dict[int, Step]) -> Steps:
+def _explosions(gauge_set: GaugeSet, lot: Lot, steps: dict[int, Step]) -> Steps:
     """Where a run of exploding faces stops. Once a face moves no gauge further, its repeats are a geometric series."""
     ways, exploding = lot.table.ways, lot.table.exploding
-    reaching = {live_settings.zero: Fraction(1)}
-    waiting = [live_settings.zero]  # Levels only rise, so the least has been reached by every way that there is.
+    reaching = {gauge_set.zero: Fraction(1)}
+    waiting = [gauge_set.zero]  # Levels only rise, so the least has been reached by every way that there is.
     while waiting:
         level = heappop(waiting)
-        onward = {face: after for face in exploding if (after := live_settings.join(level, steps[face])) != level}
+        onward = {face: after for face in exploding if (after := gauge_set.join(level, steps[face])) != level}
         leaving = sum(number for face, number in ways.items() if face in onward or face not in exploding)
         reaching[level] /= leaving
         for face, after in onward.items():

@@ -13,7 +13,7 @@ ENDLESS = 10**30  # stands for the end that an exploding die does not have
 Column = list[int]
 
 
-class Term:
+class CountedTerm:
     def __init__(self, low: int, high: int) -> None:
         self.low = low
         self.high = high
@@ -38,20 +38,20 @@ class Term:
         return self.known
 
     def _pass_on(self, low: int, high: int) -> None:
-        """A term without parts has nobody to tell."""
+        """Tell each part which range of its values matters. A term without parts does nothing."""
 
     def _values(self, cases: int) -> Iterator[int]:
         return repeat(self.low, cases)
 
 
-def constant(value: int) -> Term:
-    return Term(value, value)
+def constant(value: int) -> CountedTerm:
+    return CountedTerm(value, value)
 
 
-class Sum(Term):
-    """Parts, each times its factor, and a number."""
+class SumTerm(CountedTerm):
+    """A sum of parts, each times its factor, and a constant."""
 
-    def __init__(self, parts: dict[Term, int], number: int) -> None:
+    def __init__(self, parts: dict[CountedTerm, int], number: int) -> None:
         self._parts = parts
         self._number = number
         self._ends = {part: sorted((factor * part.low, factor * part.high)) for part, factor in parts.items()}
@@ -74,10 +74,10 @@ class Sum(Term):
         return sums
 
 
-class Within(Term):
+class Within(CountedTerm):
     """Whether a part is from `least` to `most`."""
 
-    def __init__(self, part: Term, least: int, most: int) -> None:
+    def __init__(self, part: CountedTerm, least: int, most: int) -> None:
         self._part = part
         self._range = range(max(least, part.low), min(most, part.high) + 1)
         super().__init__(int(least <= part.low and part.high <= most), int(self._range.start < self._range.stop))
@@ -91,10 +91,10 @@ class Within(Term):
         return iter([1 if first <= value < stop else 0 for value in self._part.column(cases)])
 
 
-class Extreme(Term):
+class ExtremeTerm(CountedTerm):
     """The highest or the lowest part. Of tests, those are "or" and "and"."""
 
-    def __init__(self, parts: list[Term], *, highest: bool) -> None:
+    def __init__(self, parts: list[CountedTerm], *, highest: bool) -> None:
         self._parts = parts
         self._best = max if highest else min
         super().__init__(self._best(part.low for part in parts), self._best(part.high for part in parts))
@@ -107,8 +107,8 @@ class Extreme(Term):
         return map(self._best, zip(*(part.column(cases) for part in self._parts), strict=True))
 
 
-class Choice(Term):
-    def __init__(self, test: Term, then: Term, otherwise: Term) -> None:
+class IfTerm(CountedTerm):
+    def __init__(self, test: CountedTerm, then: CountedTerm, otherwise: CountedTerm) -> None:
         self._test = test
         self._branches = then, otherwise
         super().__init__(min(then.low, otherwise.low), max(then.high, otherwise.high))
@@ -123,10 +123,10 @@ class Choice(Term):
         return iter([then if test else otherwise for test, then, otherwise in zip(*columns, strict=True)])
 
 
-class Arithmetic(Term):
+class Arithmetic(CountedTerm):
     """A product, a quotient or a remainder."""
 
-    def __init__(self, sign: str, left: Term, right: Term) -> None:
+    def __init__(self, sign: str, left: CountedTerm, right: CountedTerm) -> None:
         self._operation = OPERATIONS[sign]
         self._left = left
         self._right = right

@@ -4,7 +4,7 @@ from functools import partial
 
 from counterpool.formats.gamedata.naming import id_and_name, prose
 from counterpool.rules.formulas.reader import KEYWORDS, Names, read_formula
-from counterpool.rules.formulas.tree import Formula, Named, Reading, Source, Tree
+from counterpool.rules.formulas.tree import Formula, Named, Reading, ReadingSource, Tree
 from counterpool.rules.game import MARGIN, Tally, counted
 from counterpool.rules.pools import HITS, PLAYER, SIDES, TOTAL, Number, Pool
 from counterpool.validation import checks
@@ -59,8 +59,8 @@ def describe_tallies(game: Fields, parameter_ids: list[str]) -> list[Tally]:
 
 def names_of_faces(parameter_ids: list[str]) -> Names:
     """What a formula about one face may name."""
-    values = {parameter: Reading(Source.SIZE, parameter) for parameter in parameter_ids} | {
-        "face": Reading(Source.FACE)
+    values = {parameter: Reading(ReadingSource.SIZE, parameter) for parameter in parameter_ids} | {
+        "face": Reading(ReadingSource.FACE)
     }
     return Names(values, refused=_unclear(parameter_ids, ["face"]))
 
@@ -83,11 +83,13 @@ def read_tallies(
     added = [tally for pool in pools for tally, _ in (*pool.adds, *(pool.empty.adds if pool.empty else ()))]
     on_faces = dict.fromkeys([HITS, TOTAL, *added, *(tally.id for tally in described if tally.letter)])
 
-    values: dict[str, Tree] = {parameter: Reading(Source.SIZE, parameter) for parameter in parameter_ids}
-    values["pushed"] = Reading(Source.PUSHED)
+    values: dict[str, Tree] = {parameter: Reading(ReadingSource.SIZE, parameter) for parameter in parameter_ids}
+    values["pushed"] = Reading(ReadingSource.PUSHED)
     for tally_id in on_faces:
         values[tally_id] = counted(pools, tally_id)
-        values |= {f"{name}.{tally_id}": Reading(Source.TALLY, tally_id, group) for name, group in groups.items()}
+        values |= {
+            f"{name}.{tally_id}": Reading(ReadingSource.TALLY, tally_id, group) for name, group in groups.items()
+        }
 
     refused = _unclear(parameter_ids, [HITS, TOTAL, MARGIN, "pushed"])
     names, tallies = Names(values, groups, refused), []

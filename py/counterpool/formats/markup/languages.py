@@ -5,7 +5,7 @@ import re
 from collections.abc import Callable, Sequence
 from typing import NamedTuple
 
-from counterpool.lab.charts import Cell, Grid, Link
+from counterpool.lab.charts import Cell, DataTable, Link
 from counterpool.words.cells import added_up, cell_text
 from counterpool.words.documents import Block, Document, Heading, Items, Paragraph
 
@@ -41,7 +41,7 @@ class Markup(NamedTuple):
                 opening, item, closing = self.items
                 lines = [opening, *(item.format(self.text(text)) for text in block.texts), closing]
                 return "\n".join(filter(None, lines))
-            case Grid():
+            case DataTable():
                 return self.table(added_up(block))
         return self.paragraph.format(self.cell(block))
 
@@ -52,7 +52,7 @@ class Markup(NamedTuple):
             return text or " "
         return self.link.format(text=text, address=self.address(str(cell.target)))
 
-    def table(self, grid: Grid) -> str:
+    def table(self, grid: DataTable) -> str:
         if self.listed:
             items = [_line(self.row, self.labelled(grid, row)) for row in grid.rows]
             return "\n".join([self.frame[0], *items, self.frame[1]])
@@ -64,7 +64,7 @@ class Markup(NamedTuple):
     def table_row(self, row: Sequence[Cell]) -> str:
         return _line(self.row, [self.cell(cell) for cell in row])
 
-    def labelled(self, grid: Grid, row: Sequence[Cell]) -> list[str]:
+    def labelled(self, grid: DataTable, row: Sequence[Cell]) -> list[str]:
         return [
             self.cell(cell) if isinstance(cell, Link) else f"{self.cell(name)}: {self.cell(cell)}"
             for name, cell in zip(grid.head, row, strict=True)

@@ -5,7 +5,7 @@ import io
 from collections.abc import Container, Sequence
 from fractions import Fraction
 
-from counterpool.lab.charts import Cell, Change, Grid, Link
+from counterpool.lab.charts import Cell, ChanceChange, DataTable, Link
 from counterpool.words.cells import exact
 
 _FORMULA_MARKS = tuple("=+-@\t\r＝＋－＠")
@@ -14,7 +14,7 @@ UTF_8_MARK = "\ufeff"  # Spreadsheets need it to know the encoding.
 Field = str | int | float
 
 
-def to_csv(grids: Sequence[Grid]) -> str:
+def to_csv(grids: Sequence[DataTable]) -> str:
     lines = [UTF_8_MARK]
     for number, grid in enumerate(grids):
         if number:
@@ -59,7 +59,7 @@ def _fraction(cell: Cell) -> str:
 
 def _field(cell: Cell) -> Field:
     match cell:
-        case Link(value) | Change(value):
+        case Link(value) | ChanceChange(value):
             return _field(value)
         case Fraction():
             return float(cell)

@@ -9,7 +9,7 @@ from counterpool.play.table.roll import Roll, Throw
 from counterpool.play.table.setup import Setup
 from counterpool.rules.again import Handful
 from counterpool.rules.pools import OPPOSITION, SIDES, Pool
-from counterpool.rules.rolling import Chance, roll_faces
+from counterpool.rules.rolling import RandomSource, roll_faces
 from counterpool.rules.scoring import Dice
 from counterpool.rules.sizes import dice_behind, picked_up, sizes_behind, unfinished
 from counterpool.validation.errors import CounterpoolError
@@ -21,7 +21,7 @@ class Intent(NamedTuple):
     roll: Roll
     pools: list[Pool]
 
-    def thrown(self, real: Dice, rng: Chance) -> Roll:
+    def thrown(self, real: Dice, rng: RandomSource) -> Roll:
         setup, first = first_throw(self.roll.setup, self.pools, real, rng)
         return with_misses_thrown(replace(self.roll, setup=setup).after(first), rng)
 
@@ -31,11 +31,11 @@ class SecondIntent(NamedTuple):
     offer: Offer
     handful: Handful
 
-    def thrown(self, real: Dice, rng: Chance) -> Roll:
+    def thrown(self, real: Dice, rng: RandomSource) -> Roll:
         return self.roll.after(second_throw(self.roll, self.offer, self.handful, real, rng))
 
 
-def first_throw(setup: Setup, pools: list[Pool], real: Dice, rng: Chance) -> tuple[Setup, Throw]:
+def first_throw(setup: Setup, pools: list[Pool], real: Dice, rng: RandomSource) -> tuple[Setup, Throw]:
     """Throw these pools, but for those whose real dice are given. Gives the set-up too, as the dice have left it."""
     game = setup.game
     if setup.notation:
@@ -60,13 +60,13 @@ def first_throw(setup: Setup, pools: list[Pool], real: Dice, rng: Chance) -> tup
     return setup.resized(sizes), Throw(faces, tuple(real))
 
 
-def second_throw(roll: Roll, offer: Offer, handful: Handful, real: Dice, rng: Chance) -> Throw:
+def second_throw(roll: Roll, offer: Offer, handful: Handful, real: Dice, rng: RandomSource) -> Throw:
     dice = {pool: number for pool, number in handful.dice.items() if pool not in real}
     faces = roll_faces(roll.game, dice, roll.setup.sizes, rng) | real
     return Throw(faces, tuple(real), handful.places, offer.kind)
 
 
-def with_misses_thrown(roll: Roll, rng: Chance) -> Roll:
+def with_misses_thrown(roll: Roll, rng: RandomSource) -> Roll:
     """A talent's throw of the misses needs no word from the player, unless they hold those dice in their hand."""
     for offer in roll.offers:
         if offer.kind is Rethrow.MISSES and not offer.free.dice.keys() & set(roll.real):

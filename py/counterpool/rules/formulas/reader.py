@@ -5,7 +5,7 @@ from collections.abc import Callable, Mapping
 from itertools import islice, pairwise
 from typing import NamedTuple, TypeVar
 
-from counterpool.rules.formulas.tree import COMPARISONS, Formula, Operation, Reading, Source, Tree, walk
+from counterpool.rules.formulas.tree import COMPARISONS, Formula, Operation, Reading, ReadingSource, Tree, walk
 from counterpool.rules.tokens import Token, TokenReader
 from counterpool.validation import checks
 from counterpool.validation.errors import CounterpoolError, quote, suggest
@@ -39,14 +39,17 @@ class Names(NamedTuple):
 def read_formula(text: str, names: Names) -> Formula:
     if len(text) > MAX_LENGTH:
         raise CounterpoolError(f"That formula has {len(text):,} characters, and the limit is {MAX_LENGTH}.")
-    tree = _Reader(text, names).whole()
+    tree = _FormulaReader(text, names).whole()
     if any(True for _ in islice(walk(tree), MAX_PARTS, None)):
         raise CounterpoolError(f"With the tallies that it names, {quote(text)} has over {MAX_PARTS} parts. Shorten it.")
     return Formula(text, tree)
 
 
 def _tokens(text: str, names: Names) -> list[Token]:
-    """A hyphen is part of a name where that makes a known one, and is otherwise a minus."""
+    """Split a formula into tokens.
+
+    A hyphen is part of a name where that makes a known one, and is otherwise a minus.
+    """
     plain, tokens, place = checks.plain_in_place(text), [], 0
 
     def is_known(word: str) -> bool:
@@ -62,8 +65,8 @@ def _tokens(text: str, names: Names) -> list[Token]:
     return tokens
 
 
-class _Reader(TokenReader):
-    """Each method reads one level of the grammar, from the loosest to the tightest."""
+class _FormulaReader(TokenReader):
+    """A recursive-descent parser. Each method reads one level of the grammar, from the loosest to the tightest."""
 
     def __init__(self, text: str, names: Names) -> None:
         super().__init__(text, _tokens(text, names))
@@ -86,7 +89,7 @@ class _Reader(TokenReader):
         return Operation("not", (self._negated(),)) if self._skip("not") else self._compared()
 
     def _compared(self) -> Tree:
-        """A chain such as 4 <= x <= 5 is all of its links."""
+        """Read a comparison. A chain such as 4 <= x <= 5 holds when each of its links does."""
         sides, signs = [self._sum()], []
         while self._next.text in COMPARISONS:
             signs.append(self._take().text)
@@ -119,7 +122,7 @@ class _Reader(TokenReader):
         word = token.text
         if word in ("highest", "lowest") and self._names.pools:
             groups = self._bracketed(self._pools)
-            return Reading(Source(word), pools=tuple(dict.fromkeys(pool for group in groups for pool in group)))
+            return Reading(ReadingSource(word), pools=tuple(dict.fromkeys(pool for group in groups for pool in group)))
         if word in ARGUMENTS:
             parts = self._bracketed(self._either)
             if len(parts) not in ARGUMENTS[word]:

@@ -7,7 +7,7 @@ from enum import StrEnum
 from typing import NamedTuple
 
 
-class Source(StrEnum):
+class ReadingSource(StrEnum):
     SIZE = "size"  # of a pool, or the value of a number
     TALLY = "tally"
     HIGHEST = "highest"
@@ -20,7 +20,7 @@ class Source(StrEnum):
 class Reading(NamedTuple):
     """Something that a formula reads from a roll."""
 
-    source: Source
+    source: ReadingSource
     id: str = ""
     pools: tuple[str, ...] = ()
 
@@ -81,9 +81,9 @@ def value_of(tree: Tree, read: Callable[[Reading], int]) -> int:
 
 
 def is_test(tree: Tree) -> bool:
-    """Whether it can only be 1 or 0."""
+    """Whether a formula's value can only be 1 or 0."""
     if isinstance(tree, Reading):
-        return tree.source is Source.PUSHED
+        return tree.source is ReadingSource.PUSHED
     if isinstance(tree, Named):
         return is_test(tree.tree)
     return isinstance(tree, Operation) and tree.sign in (*COMPARISONS, "and", "or", "not")

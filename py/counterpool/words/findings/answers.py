@@ -5,8 +5,8 @@ from dataclasses import replace
 from fractions import Fraction
 from typing import NamedTuple
 
-from counterpool.lab.charts import Grid, Heat, Plot, Series
-from counterpool.lab.query import Choice, Number, Query
+from counterpool.lab.charts import DataTable, Heat, Plot, Series
+from counterpool.lab.query import ChoiceOption, NumberOption, Query
 from counterpool.play.table.setup import Setup
 from counterpool.rules.game import Game
 from counterpool.rules.pools import Parameter, Pool
@@ -23,7 +23,7 @@ class Control(NamedTuple):
     options: Mapping[str, str] | None = None
 
 
-class Note(NamedTuple):
+class AnswerNote(NamedTuple):
     text: str
     chart: Query | None = None
 
@@ -31,8 +31,8 @@ class Note(NamedTuple):
 class Answer(NamedTuple):
     finding: str
     charts: Sequence[Plot | Heat] = ()
-    grids: Sequence[Grid] = ()
-    notes: Sequence[Note] = ()
+    grids: Sequence[DataTable] = ()
+    notes: Sequence[AnswerNote] = ()
     dice: str = ""  # that it is for, which an export must say
     leads_with_chart: bool = False
 
@@ -58,7 +58,7 @@ def in_points(change: Fraction) -> str:
 def changes_plot(
     title: str, x_title: str, changes: Sequence[tuple[str, Fraction]], what: str, *, is_good: bool = True
 ) -> Plot:
-    """Each bar is as high as its change is large, and its colour says which way that goes."""
+    """A bar chart of changes in a chance. A bar's height is the size of its change, and its colour the direction."""
     up, down = ("teal", "red") if is_good else ("red", "teal")
     tints = [up if change > 0 else down if change else "grey" for _, change in changes]
     key = [(f"{verb} {what}", tint) for verb, tint in (("Raises", up), ("Lowers", down)) if tint in tints]
@@ -66,11 +66,11 @@ def changes_plot(
     return Plot(title, x_title, "Size of the change", [name for name, _ in changes], [series], tints=tints, key=key)
 
 
-def number_control(number: Number, label: str) -> Control:
+def number_control(number: NumberOption, label: str) -> Control:
     return Control(number.key, label, number.value)
 
 
-def pool_control(choice: Choice, label: str, game: Game) -> Control:
+def pool_control(choice: ChoiceOption, label: str, game: Game) -> Control:
     return Control(
         choice.key, label, choice.value, {parameter: game.parameter(parameter).name for parameter in choice.allowed}
     )

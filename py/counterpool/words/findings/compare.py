@@ -7,13 +7,13 @@ from fractions import Fraction
 from typing import NamedTuple
 
 from counterpool.chances.margins import Margins
-from counterpool.lab.charts import SERIES_COLOURS, TOO_RARE_TO_DRAW, Cell, Grid, Plot, Series
-from counterpool.lab.compare import Column, Finding
+from counterpool.lab.charts import SERIES_COLOURS, TOO_RARE_TO_DRAW, Cell, DataTable, Plot, Series
+from counterpool.lab.compare import ComparedSetup, CompareFinding
 from counterpool.lab.longrun import SPARE
 from counterpool.lab.query import Query
 from counterpool.play.table.setup import Setup
 from counterpool.validation.errors import series
-from counterpool.words.findings.answers import Answer, Control, Note
+from counterpool.words.findings.answers import Answer, AnswerNote, Control
 from counterpool.words.findings.longrun import FALLEN, spare_control
 from counterpool.words.numbers import percent, plain_number, signed
 from counterpool.words.plots import MOST_MARGINS
@@ -23,21 +23,21 @@ from counterpool.words.setups import setup_line
 MOST_ROWS = 2000
 
 
-class Measure(NamedTuple):
+class ComparisonRow(NamedTuple):
     """A row of the table. Set-ups of different games share the rows that have the same name."""
 
     name: str
     label: str = "{}"
 
 
-Figures = dict[Measure, dict[str, Fraction | float]]  # each by its set-up's letter
+Figures = dict[ComparisonRow, dict[str, Fraction | float]]  # each by its set-up's letter
 
 
 def controls(query: Query) -> list[Control]:
     return [spare_control(query)] if SPARE in query.params else []
 
 
-def tell(found: Finding) -> Answer:
+def tell(found: CompareFinding) -> Answer:
     columns = {slot.upper(): column for slot, column in found.items()}
     setups = {letter: column.setup for letter, column in columns.items()}
     figures = _figures(columns)
@@ -45,29 +45,29 @@ def tell(found: Finding) -> Answer:
     margins = {letter: column.margins for letter, column in columns.items() if column.margins}
 
     summary = [(measure.label.format(measure.name), *map(row.get, setups)) for measure, row in figures.items()]
-    grids = [Grid("Side by side", ("Measure", *setups), summary)]
+    grids = [DataTable("Side by side", ("Measure", *setups), summary)]
     charts = []
     if margins:
         grids.append(_margins_grid(margins))
         charts.append(_margins_plot(margins, labels))
     if len(margins) < len(columns):
         charts.insert(0, _success_plot(columns, labels))
-    grids.append(Grid("Set-ups", ("Set-up",), [(label,) for label in labels.values()]))
+    grids.append(DataTable("Set-ups", ("Set-up",), [(label,) for label in labels.values()]))
     notes = list(_rule_changes(setups))
     if any(setup.is_notation for setup in setups.values()):
-        notes.append(Note("Notation’s margin is its total less its target, so it succeeds from 0 up."))
+        notes.append(AnswerNote("Notation’s margin is its total less its target, so it succeeds from 0 up."))
     for letter, column in columns.items():
         if column.refusal:
-            notes.append(Note(f"{letter}: {column.refusal}"))
+            notes.append(AnswerNote(f"{letter}: {column.refusal}"))
         elif margins and letter not in margins:
-            notes.append(Note(f"{letter}: {column.setup.rules.name} has no margin to chart."))
+            notes.append(AnswerNote(f"{letter}: {column.setup.rules.name} has no margin to chart."))
     return Answer(_sentence(columns, figures), charts, grids, notes)
 
 
-def _labels(columns: dict[str, Column]) -> dict[str, str]:
+def _labels(columns: dict[str, ComparedSetup]) -> dict[str, str]:
     is_one_game = len({column.setup.rules.game for column in columns.values()}) == 1
 
-    def label(column: Column) -> str:
+    def label(column: ComparedSetup) -> str:
         line = setup_line(column.setup)
         if column.target is not None:
             return f"{line}, {plain_number(column.target)} or more"
@@ -76,7 +76,7 @@ def _labels(columns: dict[str, Column]) -> dict[str, str]:
     return {letter: f"{letter}: {label(column)}" for letter, column in columns.items()}
 
 
-def _success_plot(columns: dict[str, Column], labels: dict[str, str]) -> Plot:
+def _success_plot(columns: dict[str, ComparedSetup], labels: dict[str, str]) -> Plot:
     bars = Series("Success", "blue", [column.odds.success for column in columns.values()])
     key = list(zip(labels.values(), SERIES_COLOURS, strict=False))
     return Plot("Chance of success", "Set-up", "Chance", list(columns), [bars], tints=SERIES_COLOURS, key=key)
@@ -90,17 +90,17 @@ def _runs(margins: Margins, step: int) -> dict[int, Fraction]:
     return Margins(runs, margins.total).chances()
 
 
-def _margins_grid(margins: dict[str, Margins]) -> Grid:
+def _margins_grid(margins: dict[str, Margins]) -> DataTable:
     listed = {margin for column in margins.values() for margin in column.ways}
     step = 1 if len(listed) <= MOST_ROWS else (max(listed) - min(listed)) // MOST_MARGINS + 1
     runs = [_runs(column, step) for column in margins.values()]
     starts = sorted({start for column in runs for start in column})
     rows: list[list[Cell]] = [[start, *(column.get(start, Fraction()) for column in runs)] for start in starts]
-    return Grid("Margins" if step == 1 else f"Margins, in runs of {step:,}", ("Margin", *margins), rows)
+    return DataTable("Margins" if step == 1 else f"Margins, in runs of {step:,}", ("Margin", *margins), rows)
 
 
 def _likely(margins: Margins) -> list[int]:
-    """Where every margin is rare, those that are not far rarer than the likeliest."""
+    """The margins that are likely enough to draw. Where all are rare, those not far rarer than the likeliest."""
     least = math.ceil(min(margins.total * TOO_RARE_TO_DRAW, Fraction(max(margins.ways.values()), 50)))
     return [margin for margin, ways in margins.ways.items() if ways >= least]
 
@@ -120,7 +120,7 @@ def _margins_plot(margins: dict[str, Margins], labels: dict[str, str]) -> Plot:
     return Plot(title, "Margin", "Chance", list(map(signed, shown)), lines, len(shown) > 1, key=key, numeric=True)
 
 
-def _figures(columns: dict[str, Column]) -> Figures:
+def _figures(columns: dict[str, ComparedSetup]) -> Figures:
     figures: Figures = {}
     for measures in (_outcomes, _shape, _dominance):
         for letter, column in columns.items():
@@ -129,44 +129,44 @@ def _figures(columns: dict[str, Column]) -> Figures:
     return figures
 
 
-def _outcomes(column: Column) -> Iterator[tuple[Measure, Fraction | float]]:
+def _outcomes(column: ComparedSetup) -> Iterator[tuple[ComparisonRow, Fraction | float]]:
     game, odds = column.setup.game, column.odds
-    yield Measure("Succeeds"), odds.success
+    yield ComparisonRow("Succeeds"), odds.success
     for outcome, chance in odds.outcomes.items():
-        yield Measure(game.ending(outcome).name, "Outcome: {}"), chance
+        yield ComparisonRow(game.ending(outcome).name, "Outcome: {}"), chance
     for flag in game.flags:
-        yield Measure(flag.name, "Flag: {}"), odds.flags[flag.id]
+        yield ComparisonRow(flag.name, "Flag: {}"), odds.flags[flag.id]
 
 
-def _shape(column: Column) -> Iterator[tuple[Measure, Fraction | float]]:
+def _shape(column: ComparedSetup) -> Iterator[tuple[ComparisonRow, Fraction | float]]:
     if column.mean is None:
         return
-    yield Measure("Mean margin"), float(column.mean)
-    yield Measure("Spread"), column.spread
+    yield ComparisonRow("Mean margin"), float(column.mean)
+    yield ComparisonRow("Spread"), column.spread
     if column.target is not None:
-        yield Measure("Mean total"), float(column.mean + column.target)
+        yield ComparisonRow("Mean total"), float(column.mean + column.target)
 
 
-def _dominance(column: Column) -> Iterator[tuple[Measure, Fraction | float]]:
+def _dominance(column: ComparedSetup) -> Iterator[tuple[ComparisonRow, Fraction | float]]:
     for pool, chance in column.dominant.items():
-        yield Measure(f"{column.setup.game.pool(pool).name} dominates"), chance
+        yield ComparisonRow(f"{column.setup.game.pool(pool).name} dominates"), chance
     if column.fallen is not None:
-        yield Measure(FALLEN), column.fallen
+        yield ComparisonRow(FALLEN), column.fallen
 
 
-def _rule_changes(setups: dict[str, Setup]) -> Iterator[Note]:
-    """Where a house rule stands beside the game it came from, what was changed."""
+def _rule_changes(setups: dict[str, Setup]) -> Iterator[AnswerNote]:
+    """A note for each rule in which a house rule differs from the related game in the first column."""
     first = setups["A"].rules.game
     family = {first.id, first.based_on or first.id}
     for letter, setup in setups.items():
         game = setup.rules.game
         if family & {game.id, game.based_on} and game != first:
             changed = [rule for rule in written_rules(game) if rule not in written_rules(first)]
-            yield from (Note(f"{letter} ({game.name}) differs from A: {rule}") for rule in changed)
+            yield from (AnswerNote(f"{letter} ({game.name}) differs from A: {rule}") for rule in changed)
 
 
-def _called(columns: dict[str, Column]) -> dict[str, str]:
-    """Each letter, with its game or notation where those differ. A house rule counts as the game it came from."""
+def _called(columns: dict[str, ComparedSetup]) -> dict[str, str]:
+    """A label for each letter, with its game or notation where those differ. A house rule counts as its base game."""
     names, families = {}, set()
     for letter, column in columns.items():
         setup, game = column.setup, column.setup.rules.game
@@ -177,7 +177,7 @@ def _called(columns: dict[str, Column]) -> dict[str, str]:
     return {letter: f"{letter} ({name})" for letter, name in names.items()}
 
 
-def _sentence(columns: dict[str, Column], figures: Figures) -> str:
+def _sentence(columns: dict[str, ComparedSetup], figures: Figures) -> str:
     ranked = sorted(columns, key=lambda letter: columns[letter].odds.success, reverse=True)
     best, worst = ranked[0], ranked[-1]
     high, low = columns[best].odds.success, columns[worst].odds.success

@@ -4,11 +4,11 @@ from collections.abc import Mapping
 
 from counterpool.chances.conflict import Prospects
 from counterpool.lab import conflict
-from counterpool.lab.charts import Grid, Plot, Series
-from counterpool.lab.conflict import Finding
+from counterpool.lab.charts import DataTable, Plot, Series
+from counterpool.lab.conflict import ConflictFinding
 from counterpool.lab.query import Query
 from counterpool.words.conflicts import conflict_rule, length
-from counterpool.words.findings.answers import Answer, Control, Note, dice_line, number_control
+from counterpool.words.findings.answers import Answer, AnswerNote, Control, dice_line, number_control
 from counterpool.words.numbers import percent, plain_number
 from counterpool.words.setups import opposition_name
 
@@ -22,7 +22,7 @@ def controls(query: Query) -> list[Control]:
     ]
 
 
-def tell(found: Finding) -> Answer:
+def tell(found: ConflictFinding) -> Answer:
     clock, harm, _ = (number.value for number in found.options)
     tracks = f"a clock of {clock} and harm of {harm}"
     sentence = f"With {tracks}, the chance of winning is {percent(found.asked.win, 3)}. It lasts {length(found.asked)}."
@@ -34,19 +34,19 @@ def tell(found: Finding) -> Answer:
         sentence,
         [_plot(found, name, among) for name, among in ranges],
         [_grid(name, among) for name, among in ranges],
-        [Note(text) for text in (*notes, found.refusal, conflict_rule(found.setup.game)) if text],
+        [AnswerNote(text) for text in (*notes, found.refusal, conflict_rule(found.setup.game)) if text],
         f"{dice_line(found.setup)}, with harm of {harm}",
     )
 
 
-def _suggestion(found: Finding, name: str, among: Mapping[int, Prospects]) -> str:
+def _suggestion(found: ConflictFinding, name: str, among: Mapping[int, Prospects]) -> str:
     best, wanted = found.closest(among), found.options.percent.value
     held = "with these dice" if among is found.by_clock else f"with a clock of {found.options.clock.value}"
     chance = f"{percent(among[best].win, 1)}, lasting {length(among[best])}"
     return f"Closest to {wanted}% {held} is {name} {plain_number(best)}: {chance}."
 
 
-def _plot(found: Finding, name: str, among: Mapping[int, Prospects]) -> Plot:
+def _plot(found: ConflictFinding, name: str, among: Mapping[int, Prospects]) -> Plot:
     best = found.closest(among)
     return Plot(
         f"Chance of winning, by {name}",
@@ -60,6 +60,6 @@ def _plot(found: Finding, name: str, among: Mapping[int, Prospects]) -> Plot:
     )
 
 
-def _grid(name: str, among: Mapping[int, Prospects]) -> Grid:
+def _grid(name: str, among: Mapping[int, Prospects]) -> DataTable:
     rows = [(level, each.win, None if each.rounds is None else float(each.rounds)) for level, each in among.items()]
-    return Grid(f"Chance of winning, by {name}", (name, "Win", "Mean rounds"), rows)
+    return DataTable(f"Chance of winning, by {name}", (name, "Win", "Mean rounds"), rows)

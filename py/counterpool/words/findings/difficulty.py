@@ -1,8 +1,8 @@
 """How hard should it be?"""
 
 from counterpool.lab import difficulty
-from counterpool.lab.charts import Cell, Grid, Link, Plot, Series
-from counterpool.lab.difficulty import Finding, Match, SetBy
+from counterpool.lab.charts import Cell, DataTable, Link, Plot, Series
+from counterpool.lab.difficulty import DifficultyFinding, Match, SetBy
 from counterpool.lab.query import Query
 from counterpool.play.campaign.opponent import can_be_either, can_be_opposed, opposing_parameter
 from counterpool.rules.pools import OPPOSITION, PLAYER
@@ -33,7 +33,7 @@ def controls(query: Query) -> list[Control]:
     return found
 
 
-def tell(found: Finding) -> Answer:
+def tell(found: DifficultyFinding) -> Answer:
     best, game = found.best, found.best.setup.game
     what = (
         best.parameter.name
@@ -53,10 +53,10 @@ def tell(found: Finding) -> Answer:
         key=[("Closest", "teal"), ("Its neighbours", "grey")],
         numeric=True,
     )
-    grids = [Grid(plot.title, (what, "Chance of success"), [(number, _cell(best, number)) for number in levels])]
+    grids = [DataTable(plot.title, (what, "Chance of success"), [(number, _cell(best, number)) for number in levels])]
     if found.party:
         head = ("Character", what, "Chance", "One easier", "One harder")
-        grids.insert(0, Grid("For each saved character", head, list(map(_row, found.party))))
+        grids.insert(0, DataTable("For each saved character", head, list(map(_row, found.party))))
     dice = dice_line(best.setup, [parameter.id for parameter in difficulty.replaced(game, best.parameter)])
     if best.setup.terms:
         dice += f", with {count(best.besides, 'die', 'dice')} against besides the difficulty"

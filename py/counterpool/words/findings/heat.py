@@ -1,8 +1,8 @@
 """The whole game."""
 
 from counterpool.lab import heat
-from counterpool.lab.charts import SERIES_COLOURS, Cell, Grid, Heat, Link, Plot, Series
-from counterpool.lab.heat import Finding
+from counterpool.lab.charts import SERIES_COLOURS, Cell, DataTable, Heat, Link, Plot, Series
+from counterpool.lab.heat import HeatFinding
 from counterpool.lab.query import Query
 from counterpool.rules.pools import Pool
 from counterpool.words.findings.answers import Answer, Control, dice_line, number_control, pool_control
@@ -22,17 +22,17 @@ def controls(query: Query) -> list[Control]:
     return found
 
 
-def tell(found: Finding) -> Answer:
+def tell(found: HeatFinding) -> Answer:
     chart, table = _map(found) if len(found.axes) > 1 else _lines(found)
     sentence = _sentence(found) if len(found.chances) == len(found.cells) else "Working out the map…"
     return Answer(sentence, [chart], [table], dice=dice_line(found.setup, [axis.parameter.id for axis in found.axes]))
 
 
-def _cell(found: Finding, chances: heat.Map, *cell: int) -> Cell:
+def _cell(found: HeatFinding, chances: heat.Map, *cell: int) -> Cell:
     return Link(chances[cell], found.at(*cell)) if cell in chances else None
 
 
-def _map(found: Finding) -> tuple[Heat, Grid]:
+def _map(found: HeatFinding) -> tuple[Heat, DataTable]:
     setup, (across, down) = found.setup, found.axes
     held = {
         parameter: size
@@ -44,12 +44,12 @@ def _map(found: Finding) -> tuple[Heat, Grid]:
         title += f", with {held_line}"
     body = [(row, *(_cell(found, found.chances, column, row) for column in across.values)) for row in down.values]
     x_title, y_title = across.parameter.name, down.parameter.name
-    chart = Heat(title, x_title, y_title, Grid(title, (y_title, *map(plain_number, across.values)), body))
-    return chart, Grid(title, (y_title, *(f"{x_title} {column}" for column in across.values)), body)
+    chart = Heat(title, x_title, y_title, DataTable(title, (y_title, *map(plain_number, across.values)), body))
+    return chart, DataTable(title, (y_title, *(f"{x_title} {column}" for column in across.values)), body)
 
 
-def _lines(found: Finding) -> tuple[Plot, Grid]:
-    """The chosen measure comes first, since a chart has room for only so many."""
+def _lines(found: HeatFinding) -> tuple[Plot, DataTable]:
+    """A line chart and a table for a map with one axis. The chosen measure comes first, as a chart has limited room."""
     [axis] = found.axes
     maps = {found.measure: found.chances} | found.maps
     lines = [
@@ -59,10 +59,10 @@ def _lines(found: Finding) -> tuple[Plot, Grid]:
     title, steps = f"Each chance by {axis.parameter.name}", list(map(plain_number, axis.values))
     rows = [(value, *(_cell(found, chances, value) for chances in maps.values())) for value in axis.values]
     plot = Plot(title, axis.parameter.name, "Chance", steps, lines, lines=True, numeric=True)
-    return plot, Grid(title, (axis.parameter.name, *map(_name, maps)), rows)
+    return plot, DataTable(title, (axis.parameter.name, *map(_name, maps)), rows)
 
 
-def _sentence(found: Finding) -> str:
+def _sentence(found: HeatFinding) -> str:
     def where(cell: tuple[int, ...]) -> str:
         sizes = (f"{axis.parameter.name} {plain_number(value)}" for axis, value in zip(found.axes, cell, strict=True))
         return f"{percent(found.chances[cell], 1)} at {', '.join(sizes)}"

@@ -1,10 +1,10 @@
 """The long run."""
 
 from counterpool.lab import longrun
-from counterpool.lab.charts import SERIES_COLOURS, Grid, Plot, Series
-from counterpool.lab.longrun import HABITS, USUAL_CONFLICTS, Finding
+from counterpool.lab.charts import SERIES_COLOURS, DataTable, Plot, Series
+from counterpool.lab.longrun import HABITS, USUAL_CONFLICTS, LongRunFinding
 from counterpool.lab.query import Query
-from counterpool.words.findings.answers import Answer, Control, Note, dice_line, number_control
+from counterpool.words.findings.answers import Answer, AnswerNote, Control, dice_line, number_control
 from counterpool.words.numbers import count, percent
 from counterpool.words.rulebook import corruption_rule
 
@@ -25,7 +25,7 @@ def spare_control(query: Query) -> Control:
     return number_control(longrun.spare(query), f"{longrun.losing_pool(query.game).name} dice from talents")
 
 
-def tell(found: Finding) -> Answer:
+def tell(found: LongRunFinding) -> Answer:
     steps = range(found.options.conflicts.value + 1)
     fallen, won = [], []
     for (habit, run), colour in zip(found.runs.items(), SERIES_COLOURS, strict=False):
@@ -35,17 +35,17 @@ def tell(found: Finding) -> Answer:
     def plot(title: str, y_title: str, series: list[Series]) -> Plot:
         return Plot(title, "Conflicts", y_title, list(map(str, steps)), series, lines=True, numeric=True)
 
-    def grid(chart: Plot) -> Grid:
+    def grid(chart: Plot) -> DataTable:
         rows = [(step, *(series.values[step] for series in chart.series)) for step in steps[1:]]
-        return Grid(chart.title, ("Conflicts", *(series.name for series in chart.series)), rows)
+        return DataTable(chart.title, ("Conflicts", *(series.name for series in chart.series)), rows)
 
     plots = [plot("Chance of having fallen", "Chance", fallen), plot("Successes before falling", "Mean successes", won)]
     key = f"“Take 1” always takes 1 temporary {found.pool.name} die. The rule: {corruption_rule(found.setup.game)}"
     sentence = _sentence(found) if len(found.runs) == HABITS else "Working out each habit…"
-    return Answer(sentence, plots, list(map(grid, plots)), [Note(key)], _dice(found))
+    return Answer(sentence, plots, list(map(grid, plots)), [AnswerNote(key)], _dice(found))
 
 
-def _dice(found: Finding) -> str:
+def _dice(found: LongRunFinding) -> str:
     permanent = f"permanent {found.pool.name} {found.options.permanent.value}"
     line = f"{dice_line(found.setup, [found.pool.id])}, with {permanent}"
     if spare := found.options.spare.value:
@@ -53,7 +53,7 @@ def _dice(found: Finding) -> str:
     return line
 
 
-def _sentence(found: Finding) -> str:
+def _sentence(found: LongRunFinding) -> str:
     mild_habit = found.options.least.value + 1
     mild, bold = found.runs[mild_habit][-1], found.runs[mild_habit + 1][-1]
     dice = count(mild_habit, f"temporary {found.pool.name} die", f"temporary {found.pool.name} dice")

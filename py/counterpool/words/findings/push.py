@@ -3,14 +3,14 @@
 from fractions import Fraction
 
 from counterpool.lab import push
-from counterpool.lab.charts import Cell, Grid, Plot, Series
-from counterpool.lab.push import Finding
+from counterpool.lab.charts import Cell, DataTable, Plot, Series
+from counterpool.lab.push import PushFinding
 from counterpool.lab.query import Query
-from counterpool.lab.survey import Odds
+from counterpool.lab.survey import SetupOdds
 from counterpool.rules.game import Game
 from counterpool.rules.pools import Pool
 from counterpool.validation.errors import series
-from counterpool.words.findings.answers import Answer, Control, Note, dice_line, in_points, pool_control, unit
+from counterpool.words.findings.answers import Answer, AnswerNote, Control, dice_line, in_points, pool_control, unit
 from counterpool.words.numbers import percent, plain_number
 
 TITLE = "Pushing, die by die"
@@ -23,7 +23,7 @@ def controls(query: Query) -> list[Control]:
     return [pool_control(pushed, label, query.game)]
 
 
-def tell(found: Finding) -> Answer:
+def tell(found: PushFinding) -> Answer:
     pool, game, sizes = found.pool, found.setup.game, list(found.odds)
     curves = [("Success", found.success)]
     if found.dominates:
@@ -42,26 +42,26 @@ def tell(found: Finding) -> Answer:
         head += [name, f"{name}: added"]
         for size, row in zip(sizes, rows, strict=True):
             row += [chances[size], _added(chances, size) if size - 1 in chances else None]
-    grid = Grid(title, head, rows)
+    grid = DataTable(title, head, rows)
     if game.again and found.again:
         return _led_by_the_throw(game.again.name, found, plot, grid)
-    notes = [Note(second_throw(game, found.again))] if game.again else []
+    notes = [AnswerNote(second_throw(game, found.again))] if game.again else []
     return Answer(_sentence(found), [plot], [grid], notes, dice_line(found.setup, [pool.id]))
 
 
-def _led_by_the_throw(name: str, found: Finding, by_size: Plot, sizes: Grid) -> Answer:
-    """Where a game has a second throw, that is what its players mean by pushing."""
+def _led_by_the_throw(name: str, found: PushFinding, by_size: Plot, sizes: DataTable) -> Answer:
+    """An answer that starts with the game's second throw, since that is what its players mean by pushing."""
     game = found.setup.game
     rows = _either_way(game, found.again)
     labels, never, always = zip(*rows, strict=True)
     bars = [Series("Never", "grey", never), Series("Always", "blue", always)]
     plots = [Plot(f"Taking {name}", "Chance of", "Chance", labels, bars), by_size]
-    grids = [Grid(name, ("Chance of", "Never", "Always"), rows), sizes]
-    notes = [Note(_sentence(found))]
+    grids = [DataTable(name, ("Chance of", "Never", "Always"), rows), sizes]
+    notes = [AnswerNote(_sentence(found))]
     return Answer(second_throw(game, found.again), plots, grids, notes, dice_line(found.setup), leads_with_chart=True)
 
 
-def second_throw(game: Game, odds: dict[bool, Odds]) -> str:
+def second_throw(game: Game, odds: dict[bool, SetupOdds]) -> str:
     name = game.again.name if game.again else ""
     if not odds:
         return f"{name} depends on which dice the player chooses, so it gets its odds at the table, after the roll."
@@ -73,13 +73,13 @@ def second_throw(game: Game, odds: dict[bool, Odds]) -> str:
     return f"Always taking {name} moves {series(changes)}." if changes else f"{name} changes nothing with these dice."
 
 
-def _either_way(game: Game, odds: dict[bool, Odds]) -> list[tuple[str, Fraction, Fraction]]:
+def _either_way(game: Game, odds: dict[bool, SetupOdds]) -> list[tuple[str, Fraction, Fraction]]:
     never, always = odds[False], odds[True]
     flags = [(flag.name, never.flags[flag.id], always.flags[flag.id]) for flag in game.flags]
     return [("Success", never.success, always.success), *flags]
 
 
-def _other_curves(found: Finding) -> list[tuple[str, dict[int, Fraction]]]:
+def _other_curves(found: PushFinding) -> list[tuple[str, dict[int, Fraction]]]:
     """The flags that can come up and, where dice do nothing for success, the outcomes that they do move."""
     game, by_size = found.setup.game, found.odds.items()
     flags = [(flag.name, {size: odds.flags[flag.id] for size, odds in by_size}) for flag in game.flags]
@@ -97,7 +97,7 @@ def _varies(chances: dict[int, Fraction]) -> bool:
     return len(set(chances.values())) > 1
 
 
-def other_effects(game: Game, before: Odds, after: Odds) -> list[str]:
+def other_effects(game: Game, before: SetupOdds, after: SetupOdds) -> list[str]:
     """What is added to each flag and, if success stays as it is, to the outcomes that become likelier."""
     changes = [(flag.name, after.flags[flag.id] - before.flags[flag.id]) for flag in game.flags]
     if before.success == after.success:
@@ -107,7 +107,7 @@ def other_effects(game: Game, before: Odds, after: Odds) -> list[str]:
     return [f"{in_points(change)} to “{name}”" for name, change in changes if change]
 
 
-def _sentence(found: Finding) -> str:
+def _sentence(found: PushFinding) -> str:
     pool = found.pool
     now = found.setup.sizes[pool.id]
     gain = _added(found.success, now + 1)

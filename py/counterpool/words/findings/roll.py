@@ -6,17 +6,21 @@ from fractions import Fraction
 
 from counterpool.chances.dominance import Joint
 from counterpool.lab import roll
-from counterpool.lab.charts import Cell, Grid, Plot, Series, tone
+from counterpool.lab.charts import Cell, DataTable, Plot, Series, tone
 from counterpool.lab.query import Query
-from counterpool.lab.roll import Finding, Reading
+from counterpool.lab.roll import MarginMode, RollFinding
 from counterpool.play.table.setup import Setup
 from counterpool.validation.errors import series
-from counterpool.words.findings.answers import Answer, Control, Note, dice_line
+from counterpool.words.findings.answers import Answer, AnswerNote, Control, dice_line
 from counterpool.words.numbers import percent
 from counterpool.words.plots import margin_plot
 from counterpool.words.setups import setup_line
 
-READINGS: dict[str, str] = {Reading.EXACTLY: "Exactly", Reading.AT_LEAST: "At least", Reading.AT_MOST: "At most"}
+READINGS: dict[str, str] = {
+    MarginMode.EXACTLY: "Exactly",
+    MarginMode.AT_LEAST: "At least",
+    MarginMode.AT_MOST: "At most",
+}
 
 
 def controls(query: Query) -> list[Control]:
@@ -24,25 +28,25 @@ def controls(query: Query) -> list[Control]:
     return [Control(reading.key, "Chart the margin", reading.value, READINGS)] if query.game.has_margin else []
 
 
-def tell(found: Finding) -> Answer:
+def tell(found: RollFinding) -> Answer:
     setup, game, odds = found.setup, found.setup.game, found.odds
     sentence = f"{setup_line(setup)} succeeds {percent(odds.success, 1)} of the time"
     outcomes = [(game.ending(outcome).name, chance) for outcome, chance in odds.outcomes.items()]
-    grids = [Grid("Outcomes", ("Outcome", "Chance"), outcomes)]
+    grids = [DataTable("Outcomes", ("Outcome", "Chance"), outcomes)]
     charts = [] if game.margin_decides_outcome and found.margins else [_outcomes(found)]
-    notes = [Note(found.refusal)] if found.refusal else []
+    notes = [AnswerNote(found.refusal)] if found.refusal else []
     if odds.flags:
-        grids.append(Grid("Flags", ("Flag", "Chance"), [(flag.name, odds.flags[flag.id]) for flag in game.flags]))
-        notes.insert(0, Note(flags_sentence(setup, odds.flags)))
+        grids.append(DataTable("Flags", ("Flag", "Chance"), [(flag.name, odds.flags[flag.id]) for flag in game.flags]))
+        notes.insert(0, AnswerNote(flags_sentence(setup, odds.flags)))
     if margins := found.margins:
         mean = f"{float(margins.mean()):+.2f}".replace("-", "−")
         spread = math.sqrt(margins.variance())
         sentence += f", with a mean margin of {mean} and a spread (standard deviation) of {spread:.2f}"
         read = roll.readings(margins)
         title = f"Chance of {READINGS[found.reading].lower()} each margin"
-        charts.append(margin_plot(setup, read[Reading.EXACTLY], read[found.reading], title))
-        rows: list[list[Cell]] = [[margin, *(read[way][margin] for way in Reading)] for margin in margins.ways]
-        grids.append(Grid("Margins", ("Margin", *READINGS.values()), rows))
+        charts.append(margin_plot(setup, read[MarginMode.EXACTLY], read[found.reading], title))
+        rows: list[list[Cell]] = [[margin, *(read[way][margin] for way in MarginMode)] for margin in margins.ways]
+        grids.append(DataTable("Margins", ("Margin", *READINGS.values()), rows))
     if found.joint and found.joint.ways:
         plot, tables = _dominance(found, found.joint)
         charts.append(plot)
@@ -57,7 +61,7 @@ def flags_sentence(setup: Setup, chances: Mapping[str, Fraction]) -> str:
     return f"Beside the outcome{when}: {listed}."
 
 
-def _outcomes(found: Finding) -> Plot:
+def _outcomes(found: RollFinding) -> Plot:
     game, chances = found.setup.game, found.odds.outcomes
     shown = [outcome for outcome in game.best_first if outcome.id in chances]
     names, tints = [outcome.name for outcome in shown], [tone(game, outcome) for outcome in shown]
@@ -66,7 +70,7 @@ def _outcomes(found: Finding) -> Plot:
     return Plot("Chance of each outcome", "Outcome", "Chance", names, [bars], tints=tints, key=key)
 
 
-def _dominance(found: Finding, joint: Joint) -> tuple[Plot, list[Grid]]:
+def _dominance(found: RollFinding, joint: Joint) -> tuple[Plot, list[DataTable]]:
     game = found.setup.game
     dominates = {pool: chance for pool in game.pools if (chance := joint.chance(game, pool.id))}
     given = {pool: joint.chance(game, pool.id, success=True) / chance for pool, chance in dominates.items()}
@@ -81,10 +85,10 @@ def _dominance(found: Finding, joint: Joint) -> tuple[Plot, list[Grid]]:
     )
     cells = joint.chances()
     by_pool = [(pool.name, dominates[pool], given[pool]) for pool in dominates]
-    grids = [Grid("Dominance", ("Pool", "Dominates", "Success, if it does"), by_pool)]
+    grids = [DataTable("Dominance", ("Pool", "Dominates", "Success, if it does"), by_pool)]
     if found.margins:
         by_margin: list[list[Cell]] = [
             [margin, *(cells.get((margin, pool.id), Fraction()) for pool in dominates)] for margin in found.margins.ways
         ]
-        grids.append(Grid("Margin and dominant pool together", ("Margin", *names), by_margin))
+        grids.append(DataTable("Margin and dominant pool together", ("Margin", *names), by_margin))
     return plot, grids

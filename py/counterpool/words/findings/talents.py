@@ -3,13 +3,13 @@
 from fractions import Fraction
 
 from counterpool.lab import talents
-from counterpool.lab.charts import Cell, Change, Grid, Plot, Series
+from counterpool.lab.charts import Cell, ChanceChange, DataTable, Plot, Series
 from counterpool.lab.longrun import SPARE, USUAL_CONFLICTS
 from counterpool.lab.query import Query
-from counterpool.lab.talents import Finding, Stakes, Worth
+from counterpool.lab.talents import Stakes, TalentsFinding, Worth
 from counterpool.rules.game import Game
 from counterpool.rules.talents import Talent
-from counterpool.words.findings.answers import Answer, Control, Note, dice_line, in_points, number_control
+from counterpool.words.findings.answers import Answer, AnswerNote, Control, dice_line, in_points, number_control
 from counterpool.words.findings.longrun import spare_control
 from counterpool.words.talents import effect_words
 
@@ -25,7 +25,7 @@ def controls(query: Query) -> list[Control]:
     return [value, spare_control(query)] if SPARE in query.params else [value]
 
 
-def tell(found: Finding) -> Answer:
+def tell(found: TalentsFinding) -> Answer:
     game = found.setup.game
     worths = _rows(found)
     now = _figures(game, found.now)
@@ -33,27 +33,27 @@ def tell(found: Finding) -> Answer:
     chances: list[list[Cell]] = [["As it is", *now.values()]]
     for name, worth in worths:
         before, after = _figures(game, worth.before), _figures(game, worth.after)
-        changes.append([name, *(Change(after[key] - before[key]) for key in now)])
+        changes.append([name, *(ChanceChange(after[key] - before[key]) for key in now)])
         chances.append([name, *after.values()])
     head = ("Talent", *(name for _, name in now))
     grids = [
-        Grid("What each talent adds, in points", head, changes, has_long_names=True),
-        Grid("The chances with each talent", head, chances, has_long_names=True),
+        DataTable("What each talent adds, in points", head, changes, has_long_names=True),
+        DataTable("The chances with each talent", head, chances, has_long_names=True),
     ]
 
     bars = [Series("Success gained", "teal", [worth.gain for _, worth in worths])]
-    notes = [Note(CHOSEN_DICE)]
+    notes = [AnswerNote(CHOSEN_DICE)]
     if game.corruption:
         bars.append(Series("Corruption risked", "red", [worth.risk for _, worth in worths]))
-        notes.insert(0, Note(CORRUPTION))
+        notes.insert(0, AnswerNote(CORRUPTION))
     if any(worth.is_in_use for worth in found.own):
-        notes.insert(0, Note("A talent in use is set against this roll without it. The others are added to it."))
+        notes.insert(0, AnswerNote("A talent in use is set against this roll without it. The others are added to it."))
     plot = Plot("Each talent’s worth, in points", "", "", [name for name, _ in worths], bars, sideways=True)
     return Answer(_sentence(found), [plot], grids, notes, dice_line(found.setup), leads_with_chart=True)
 
 
-def _rows(found: Finding) -> list[tuple[str, Worth]]:
-    """By name, the greatest gain first. Talents that do the same thing share a row."""
+def _rows(found: TalentsFinding) -> list[tuple[str, Worth]]:
+    """The table's named rows, the greatest gain first. Talents that do the same thing share a row."""
     alike: dict[tuple[Talent, bool], list[Worth]] = {}
     for worth in found.own + found.kinds:
         alike.setdefault((worth.talent._replace(name=""), worth.is_in_use), []).append(worth)
@@ -62,7 +62,7 @@ def _rows(found: Finding) -> list[tuple[str, Worth]]:
 
 
 def _figures(game: Game, stakes: Stakes) -> dict[tuple[str, str], Fraction]:
-    """By a flag's id, if it is one, and by name."""
+    """The chances to compare, each keyed by its flag's id, if it has one, and its name."""
     figures = {("", "Success"): stakes.odds.success}
     if stakes.fallen is not None:
         figures |= {("", "Corruption"): stakes.slip, ("", "Fall"): stakes.fallen}
@@ -75,8 +75,8 @@ def _name(alike: list[Worth], game: Game) -> str:
     return f"{names} ({effect})" if names else effect
 
 
-def _sentence(found: Finding) -> str:
-    """It may be shared, so it has none of a character's names."""
+def _sentence(found: TalentsFinding) -> str:
+    """The answer in one sentence. It may be shared, so it has none of a character's names."""
     game, worths = found.setup.game, found.kinds or found.own
 
     def quoted(worth: Worth) -> str:

@@ -12,7 +12,7 @@ from counterpool.notation.expression import dice_in
 from counterpool.play.table.roll import Roll, Throw
 from counterpool.rules.again import Spot
 from counterpool.rules.faces import face_table
-from counterpool.rules.formulas.tree import Reading, Source, readings_in
+from counterpool.rules.formulas.tree import Reading, ReadingSource, readings_in
 from counterpool.rules.game import Game, is_stat_pool
 from counterpool.rules.pools import TOTAL, Pool
 from counterpool.rules.scoring import Dice, DiceReadings, deciding_dice, readings_of
@@ -193,9 +193,9 @@ def _deciding(roll: Roll, readings: DiceReadings) -> set[tuple[str, int]]:
     deciding_readings: set[Reading] = {reading for tree in trees for reading in readings_in(tree)}
     faces = set()
     for reading in deciding_readings:
-        if reading.source in (Source.HIGHEST, Source.LOWEST):
+        if reading.source in (ReadingSource.HIGHEST, ReadingSource.LOWEST):
             faces |= {(pool, readings.read(reading)) for pool in reading.pools}
-        elif reading.source is Source.TALLY and reading.id == TOTAL:
+        elif reading.source is ReadingSource.TALLY and reading.id == TOTAL:
             faces |= {(pool, face) for pool in reading.pools for face in roll.faces.get(pool, ()) if face > 0}
     return faces
 

@@ -7,7 +7,7 @@ from fractions import Fraction
 from typing import NamedTuple
 
 from counterpool.formats.links.lab import address_of
-from counterpool.lab.charts import Cell, Change, Heat, Link, Plot
+from counterpool.lab.charts import Cell, ChanceChange, Heat, Link, Plot
 from counterpool.words.cells import cell_text, clipped
 from counterpool.words.numbers import percent
 
@@ -195,7 +195,7 @@ def _draw_sideways(plot: Plot, width: int) -> Drawing:
         top = PLOT_TOP + row * ROW
         drawing.rules.append(Box(0, top, width, 1))
         drawing.labels.append(Label(2, top + 14, clipped(name, int(width / 6.5)), "start"))
-        figures = (cell_text(Change(changes[row])) for changes in columns)
+        figures = (cell_text(ChanceChange(changes[row])) for changes in columns)
         reading = ", ".join(f"{series.name} {figure}" for series, figure in zip(plot.series, figures, strict=True))
         drawing.spots.append(Spot(Box(0, top, width, ROW), f"{name}: {reading}"))
     return drawing
@@ -207,7 +207,7 @@ def _draw_change(drawing: Drawing, change: Fraction, whole: Box) -> None:
     drawing.bars.append(whole._replace(x=round(whole.x + min(0, length), 1), width=abs(length)))
     drawing.bars.append(Box(whole.x - 0.5, whole.y - 2, 1, whole.height + 4, "grey"))
     drawing.labels.append(
-        Label(round(whole.x + max(0, length) + 4, 1), whole.y + 10, cell_text(Change(change)), "start")
+        Label(round(whole.x + max(0, length) + 4, 1), whole.y + 10, cell_text(ChanceChange(change)), "start")
     )
 
 

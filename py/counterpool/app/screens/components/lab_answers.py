@@ -8,7 +8,7 @@ from counterpool.app.screens.components.drawing import Drawing, draw
 from counterpool.app.screens.components.tables import Tabulated, tabulate
 from counterpool.app.state import App
 from counterpool.formats.links.lab import address_of
-from counterpool.lab.charts import Grid
+from counterpool.lab.charts import DataTable
 from counterpool.words.findings.questions import TOPICS
 
 SHORT_TABLE = 14
@@ -44,7 +44,7 @@ def shown(app: App, *, compact: bool = False) -> Shown:
         return Shown(job, "", [], [], [])
     answer, exact = TOPICS[query.question].tell(job.value), lab_query.note(app).exact
 
-    def folded(number: int, grid: Grid) -> Folded:
+    def folded(number: int, grid: DataTable) -> Folded:
         is_short = len(grid.rows) < SHORT_TABLE
         table = tabulate(grid, fractions=exact) if job.done or is_short else None
         is_open = number == 1 and is_short and not compact

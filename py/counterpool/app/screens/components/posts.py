@@ -7,7 +7,7 @@ from counterpool.app.runtime.actions import action
 from counterpool.app.screens.components.tables import Tabulated, tabulate
 from counterpool.app.state import App
 from counterpool.formats.markup.languages import MARKUPS
-from counterpool.lab.charts import Grid
+from counterpool.lab.charts import DataTable
 from counterpool.validation import checks
 from counterpool.words.documents import Block, Document, Heading, Items, Paragraph
 
@@ -55,12 +55,12 @@ def drawn(block: Block) -> Drawn:
             return Drawn(paragraph=block.text)
         case Items():
             return Drawn(items=tuple(block.texts))
-        case Grid():
+        case DataTable():
             return Drawn(table=LabelledGrid(tabulate(block), _labels(block)))
     return Drawn(paragraph=str(block.value))
 
 
-def _labels(grid: Grid) -> list[str]:
+def _labels(grid: DataTable) -> list[str]:
     numeric = {column for row in grid.rows for column, cell in enumerate(row) if isinstance(cell, int)}
     return [name if column in numeric else "" for column, name in enumerate(grid.head)]
 

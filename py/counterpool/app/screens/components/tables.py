@@ -3,7 +3,7 @@
 from typing import NamedTuple
 
 from counterpool.formats.links.lab import address_of
-from counterpool.lab.charts import Cell, Grid, Link
+from counterpool.lab.charts import Cell, DataTable, Link
 from counterpool.words.cells import added_up, cell_text, exact
 
 
@@ -25,7 +25,7 @@ class Tabulated(NamedTuple):
     has_long_names: bool
 
 
-def tabulate(grid: Grid, *, fractions: bool = False) -> Tabulated:
+def tabulate(grid: DataTable, *, fractions: bool = False) -> Tabulated:
     def entry(cell: Cell) -> LogEntry:
         address = address_of(cell.target) if isinstance(cell, Link) else ""
         return LogEntry(cell_text(cell, 2), exact(cell) if fractions else "", address)

@@ -21,7 +21,7 @@ from counterpool.formats.links.link_content import Challenge, SharedCharacter
 from counterpool.formats.markup.languages import MARKUPS
 from counterpool.formats.markup.wikis import WIKIS, Wiki, frame_code
 from counterpool.formats.records import Theme
-from counterpool.lab.charts import Grid, Link
+from counterpool.lab.charts import DataTable, Link
 from counterpool.lab.query import Query
 from counterpool.play.campaign.shared import SharedScene
 from counterpool.play.table.setup import Setup
@@ -107,7 +107,7 @@ def _lock_label(subject: Subject) -> str:
     return "Lock the opponent" if subject.is_opponent else "Lock the pools"
 
 
-def _as_list(grid: Grid) -> list[str]:
+def _as_list(grid: DataTable) -> list[str]:
     plainly = MARKUPS["bbcode-list"]._replace(text=str, link="{text}")
     return ["; ".join(plainly.labelled(grid, row)) for row in grid.rows]
 

@@ -13,7 +13,7 @@ from counterpool.formats.links import link_content, plain
 from counterpool.formats.links.lab import query_params
 from counterpool.formats.links.link_content import Challenge, SharedCharacter
 from counterpool.formats.typed import write_pool, write_throws
-from counterpool.lab.charts import Cell, Grid, Heat, Link, Plot, Series
+from counterpool.lab.charts import Cell, DataTable, Heat, Link, Plot, Series
 from counterpool.lab.query import Query
 from counterpool.notation.expression import Notation
 from counterpool.play.campaign.opponent import Opponent
@@ -48,13 +48,13 @@ class Content(NamedTuple):
 
     title: str
     fragment: str
-    grid: Grid
+    grid: DataTable
     sentences: list[str]
     plots: Sequence[Plot | Heat] = ()
-    more_grids: Sequence[Grid] = ()
+    more_grids: Sequence[DataTable] = ()
 
     @property
-    def grids(self) -> list[Grid]:
+    def grids(self) -> list[DataTable]:
         return [self.grid, *self.more_grids]
 
     def card(self) -> str:
@@ -95,7 +95,9 @@ def _or_without_odds(setup: Setup, fragment: str, make: Callable[[Setup], Conten
         return make(setup)
     except CounterpoolError as error:
         line = setup_line(setup)
-        return Content(setup.name or line, fragment, Grid(line, (line,), [(str(error),)]), [f"{line}.", str(error)])
+        return Content(
+            setup.name or line, fragment, DataTable(line, (line,), [(str(error),)]), [f"{line}.", str(error)]
+        )
 
 
 def _setup(setup: Setup) -> Content:
@@ -117,27 +119,27 @@ def _setup(setup: Setup) -> Content:
         plot = margin_plot(setup, setup.margins.chances())
     rows += [(flag.name, setup.flags[flag.id]) for flag in game.flags]
     odds = ", ".join(f"{name} {percent(chance)}" for name, chance in rows)
-    grid = Grid(title, (line, "Chance"), rows)
+    grid = DataTable(title, (line, "Chance"), rows)
     return Content(title, link_content.setup_fragment(setup), grid, [f"{line}.", f"{odds}."], [plot])
 
 
 def _totals(notation: Notation, title: str, fragment: str) -> Content:
     found = finish(totals(notation.expression))
     odds = spread(found, None)
-    grid = Grid(title, (notation.name, "Chance", "That or more"), odds.rows)
+    grid = DataTable(title, (notation.name, "Chance", "That or more"), odds.rows)
     return Content(title, fragment, grid, [f"{notation.name} has a mean of {odds.mean}."], [totals_plot(found)])
 
 
 def _result(roll: Roll) -> Content:
     title = ": ".join(filter(None, [roll.setup.who, rolls.headline(roll)]))
     sentences = [rolls.sentence(roll), write_throws(roll)]
-    grid = Grid(title, ("Dice", "Faces"), [(roll.setup.rules.name, write_throws(roll))])
+    grid = DataTable(title, ("Dice", "Faces"), [(roll.setup.rules.name, write_throws(roll))])
     if roll.game.pools:
         rows = [
             (pool.name, _every_throw(roll, pool), roll.result.hits[pool.id] if pool.has_hits else None)
             for pool in roll.game.pools
         ]
-        grid = Grid(
+        grid = DataTable(
             ", ".join([title, *(name for _, name in results.raised(roll.result))]), ("Pool", "Dice", "Hits"), rows
         )
     return Content(title, link_content.fragment(roll), grid, sentences)
@@ -151,7 +153,7 @@ def _every_throw(roll: Roll, pool: Pool) -> str:
 def _character(shared: SharedCharacter) -> Content:
     name, values = shared.character.name, summary(shared.character, shared.rules.shown)
     sentence = ", ".join(f"{trait} {value}" for trait, value in values)
-    return Content(name, link_content.fragment(shared), Grid(name, ("Trait", "Value"), values), [sentence])
+    return Content(name, link_content.fragment(shared), DataTable(name, ("Trait", "Value"), values), [sentence])
 
 
 def _members(party: SharedParty) -> list[str]:
@@ -168,7 +170,7 @@ def _scene(shared: SharedScene) -> Content:
 def _finding(app: App, query: Query) -> Content:
     job, fragment = lab_query.job_for(app, query), plain.join(query_params(query))
     if job.value is None or job.error:
-        return Content(job.error or "Working out the map…", fragment, Grid("", (), ()), [])
+        return Content(job.error or "Working out the map…", fragment, DataTable("", (), ()), [])
     answer = TOPICS[query.question].tell(job.value)
     grid = answer.grids[0]
     return Content(grid.title, fragment, grid.without_links(), [answer.finding], answer.charts)
@@ -177,7 +179,9 @@ def _finding(app: App, query: Query) -> Content:
 def _against_anyone(setup: Setup, fragment: str) -> Content:
     title = f"{setup.name}, {opposition_line(setup)}"
     chances = [_with_player(setup, dice).quick_success for dice in USUAL_DICE]
-    grid = Grid(title, (_players_share(setup.game), "Chance of success"), list(zip(USUAL_DICE, chances, strict=True)))
+    grid = DataTable(
+        title, (_players_share(setup.game), "Chance of success"), list(zip(USUAL_DICE, chances, strict=True))
+    )
     series = [Series("Success", "teal", chances)]
     plot = Plot(
         "Chance of success", _players_share(setup.game), "Chance", list(map(str, USUAL_DICE)), series, numeric=True
@@ -214,4 +218,4 @@ def _opponents(app: App) -> Content:
     unit = "dice" if game.compares_hits else _players_share(game)
     against = "Against" if game.difficulty else opposition_name(game)
     head = ("Opponent", against, *(f"Success with {dice} {unit}" for dice in USUAL_DICE), "Link")
-    return Content(f"Opponents for {game.name}", "", Grid("Opponents", head, rows), sentences)
+    return Content(f"Opponents for {game.name}", "", DataTable("Opponents", head, rows), sentences)

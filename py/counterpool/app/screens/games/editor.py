@@ -9,8 +9,8 @@ from counterpool.app.runtime.rendering import View
 from counterpool.app.runtime.routes import Route
 from counterpool.app.screens.components import lab_query
 from counterpool.app.screens.games import problems
-from counterpool.app.screens.games.effect import Effect, effect_of
-from counterpool.app.screens.games.folding import Form, Unfolded, folds_around, item_fold, section_fold, shown_form
+from counterpool.app.screens.games.effect import DraftEffect, effect_of
+from counterpool.app.screens.games.folding import Form, OpenFolds, folds_around, item_fold, section_fold, shown_form
 from counterpool.app.screens.games.form import group_key, sections_of
 from counterpool.app.screens.games.trial import Trial
 from counterpool.app.state import App, Screen
@@ -34,7 +34,7 @@ class EditorView(View):
     template = "screens/games/editor.html"
     form: Form
     can_name_hits: bool
-    effect: Effect | None
+    effect: DraftEffect | None
     problem: problems.Problem | None
 
 
@@ -46,12 +46,12 @@ def view(app: App) -> EditorView:
         game = problems.whole_game(draft, app.library)
     except CounterpoolError as error:
         problem = problems.locate(error, sections)
-        app.memory(Unfolded).keys |= folds_around(sections, problem.path)  # They stay open as it is mended.
+        app.memory(OpenFolds).keys |= folds_around(sections, problem.path)  # They stay open as it is mended.
     else:
         before, after = app.memory(Trial).setups(draft.before, game)
         is_new = _is_from_nothing(app, draft.before)
         effect = effect_of(app.jobs, None if is_new else before, after, list(problems.left_idle(draft.form)))
-    form = shown_form(sections, draft, app.memory(Unfolded).keys, problem.path if problem else None)
+    form = shown_form(sections, draft, app.memory(OpenFolds).keys, problem.path if problem else None)
     return EditorView(form, HITS not in names(draft.form, Part.TALLIES), effect, problem)
 
 
@@ -74,7 +74,7 @@ def _start(app: App, draft: Draft) -> None:
     unfinished = _unfinished(app)
     app.device_records.put(DRAFT, DRAFT.name, draft)
     app.memory(Trial).sizes.clear()
-    app.memory(Unfolded).keys.clear()
+    app.memory(OpenFolds).keys.clear()
     app.go(Route.EDITOR)
     if unfinished:
         app.say(f"This takes the place of your unfinished draft, {unfinished.form['name']}.", undo=True)
@@ -123,7 +123,7 @@ def add(app: App, part: Part) -> None:
     with _editing(app) as draft:
         item = draft.add(part)
     if part is Part.TALLIES:  # Else its fields would fold away while one of them is being typed in.
-        app.memory(Unfolded).keys.add(group_key(part, item))
+        app.memory(OpenFolds).keys.add(group_key(part, item))
     _open(app, group_key(part, item))
 
 
@@ -135,7 +135,7 @@ def name_hits(app: App) -> None:
 
 
 def _open(app: App, group: str) -> None:
-    app.memory(Unfolded).keys.add(item_fold(group))
+    app.memory(OpenFolds).keys.add(item_fold(group))
     app.effects.reveal(f"edit-{group}")
 
 
@@ -152,7 +152,7 @@ def switch(app: App, rule: Rule, value: bool) -> None:
         ends_corruption = rule is Rule.DOMINANCE and has_corruption(draft.form)
         draft.switch(rule, value)
     if value:
-        app.memory(Unfolded).keys.add(section_fold(rule))
+        app.memory(OpenFolds).keys.add(section_fold(rule))
         app.effects.reveal(f"edit-section-{rule}")
     else:
         _say_removed(app, Removal(RULE_NAMES.get(rule, rule), ["corruption"] if ends_corruption else [], []))
@@ -166,7 +166,7 @@ def _say_removed(app: App, removal: Removal) -> None:
 
 @action
 def fold(app: App, key: str) -> None:
-    app.memory(Unfolded).keys ^= {key}
+    app.memory(OpenFolds).keys ^= {key}
 
 
 @action
@@ -204,7 +204,7 @@ def save(app: App) -> None:
 
 
 def _carry_on(app: App, original: Game, game: Game) -> None:
-    """A house rule takes over the campaign's setting and optional rules, and the table as it stands."""
+    """Start playing a saved game. A house rule takes over the campaign's setting, its optional rules and the table."""
     if _is_from_nothing(app, original):
         app.play(game)
         return
@@ -264,7 +264,7 @@ def _is_an_edit(app: App, draft: Draft) -> bool:
 
 
 def _finished(app: App, draft: Draft) -> Game:
-    """One of the user's own games keeps its id; any other gets a new one from its name."""
+    """Turn a draft into a game. One of the user's own games keeps its id, and any other gets one from its name."""
     try:
         game = problems.whole_game(draft, app.library)
     except CounterpoolError as error:

@@ -13,8 +13,8 @@ from counterpool.words import rulebook, slips
 from counterpool.words.cells import cell_text
 
 
-class Effect(NamedTuple):
-    """The headline ends with `figure`, which stands out."""
+class DraftEffect(NamedTuple):
+    """What a draft does to the odds, as it is shown. The headline ends with `figure`, which stands out."""
 
     title: str
     sizes: list[tuple[Parameter, int]]
@@ -26,7 +26,7 @@ class Effect(NamedTuple):
     warnings: list[str]
 
 
-def effect_of(jobs: Jobs, before: Setup | None, after: Setup, left_idle: list[str]) -> Effect:
+def effect_of(jobs: Jobs, before: Setup | None, after: Setup, left_idle: list[str]) -> DraftEffect:
     game, comparison = after.rules.game, Comparison(jobs, before, after)
     found = jobs.want(("slips", game), partial(slips.find, game, WORK_LIMIT))
     notes = list(comparison.refusals)
@@ -34,7 +34,7 @@ def effect_of(jobs: Jobs, before: Setup | None, after: Setup, left_idle: list[st
         notes.append(f"The player picks the dice for {game.again.name}, so its odds are given at the table.")
     warnings = [*left_idle, *(found.value or [])]
     headline, figure = _headline(comparison, warnings)
-    return Effect(
+    return DraftEffect(
         title="Before and after" if before else "The odds",
         sizes=[(parameter, after.sizes[parameter.id]) for parameter in game.parameters],
         tables=list(map(tabulate, comparison.grids())),

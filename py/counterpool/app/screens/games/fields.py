@@ -11,7 +11,7 @@ from counterpool.formats.drafting.written import list_text, rule_text
 from counterpool.validation.fields import Data
 
 
-class Kind(StrEnum):
+class FieldKind(StrEnum):
     TEXT = auto()
     CODE = auto()  # text that a phone must not correct
     PROSE = auto()
@@ -26,7 +26,7 @@ class Kind(StrEnum):
 
 
 class Width(StrEnum):
-    """Each is a class in the style sheet."""
+    """How wide a field is. Each value is a class in the style sheet."""
 
     LETTER = "letter"
     SHORT = "short"
@@ -39,7 +39,7 @@ class Width(StrEnum):
 class Field(NamedTuple):
     """One value at its path in the draft. `hint` stands in an empty field, and `scope` is what a formula may name."""
 
-    kind: Kind
+    kind: FieldKind
     path: str
     label: str
     value: object
@@ -51,14 +51,14 @@ class Field(NamedTuple):
     is_idle: bool = False  # and so folded away
 
     def rare(self, is_rare: bool = True) -> "Field":
-        """Folded away while it holds nothing."""
+        """Mark the field as rarely used, so that it is folded away while it is empty."""
         return self._replace(is_idle=is_rare and not self.value and type(self.value) is not int)
 
     def folded(self) -> "Field":
         return self._replace(is_idle=True)
 
 
-class Item(NamedTuple):
+class ListItem(NamedTuple):
     """What a group stands for, where that is one of a list."""
 
     part: Part
@@ -67,59 +67,62 @@ class Item(NamedTuple):
     place: int
     code: str  # its name in formulas, where that is worth showing
     colour: str
-    gist: str
+    summary: str
 
     @property
     def title(self) -> str:
         return f"{self.part.noun.capitalize()} {self.place + 1}"
 
 
-class Group(NamedTuple):
+class FieldGroup(NamedTuple):
     key: str
     fields: list[Field]
-    item: Item | None = None
+    item: ListItem | None = None
 
 
-class Section(NamedTuple):
-    """A list that can be added to has a `part`, and a rule that can be turned off a `rule`."""
+class FormSection(NamedTuple):
+    """A titled part of the form.
+
+    A list that can be added to has a `part`, and a rule that can be turned off a `rule`.
+    """
 
     key: str
     title: str
     hint: str
-    groups: list[Group]
+    groups: list[FieldGroup]
     part: Part | None = None
     rule: Rule | None = None
     is_folded: bool = False  # as a whole
 
 
-class Table(NamedTuple):
+class DraftTable(NamedTuple):
     """One table of the draft, which makes the fields for its keys."""
 
     data: Data
     path: str = ""
 
-    def inner(self, key: str) -> "Table":
-        return Table(self.data.get(key, {}), f"{self.path}{key}.")
+    def inner(self, key: str) -> "DraftTable":
+        return DraftTable(self.data.get(key, {}), f"{self.path}{key}.")
 
-    def field(self, kind: Kind, key: str, label: str, width: Width = Width.FULL, hint: str = "") -> Field:
+    def field(self, kind: FieldKind, key: str, label: str, width: Width = Width.FULL, hint: str = "") -> Field:
         return Field(kind, self.path + key, label, self.data.get(key, ""), width, hint)
 
     def text(self, key: str, label: str, width: Width = Width.FULL, hint: str = "") -> Field:
-        return self.field(Kind.TEXT, key, label, width, hint)._replace(value=list_text(self.data.get(key, "")))
+        return self.field(FieldKind.TEXT, key, label, width, hint)._replace(value=list_text(self.data.get(key, "")))
 
     def code(self, key: str, label: str, width: Width = Width.FULL, hint: str = "") -> Field:
-        return self.text(key, label, width, hint)._replace(kind=Kind.CODE)
+        return self.text(key, label, width, hint)._replace(kind=FieldKind.CODE)
 
     def number(self, key: str, label: str, hint: object = "", width: Width = Width.SHORT) -> Field:
-        return self.field(Kind.NUMBER, key, label, width, str(hint))
+        return self.field(FieldKind.NUMBER, key, label, width, str(hint))
 
     def switch(self, key: str, label: str) -> Field:
-        return self.field(Kind.SWITCH, key, label)
+        return self.field(FieldKind.SWITCH, key, label)
 
     def select(self, key: str, label: str, options: dict[str, str], width: Width = Width.SHARED) -> Field:
-        return self.field(Kind.SELECT, key, label, width)._replace(options=options)
+        return self.field(FieldKind.SELECT, key, label, width)._replace(options=options)
 
-    def ticks(self, key: str, label: str, options: dict[str, str], kind: Kind = Kind.TICKS) -> Field:
+    def ticks(self, key: str, label: str, options: dict[str, str], kind: FieldKind = FieldKind.TICKS) -> Field:
         chosen = self.data.get(key, [])
         ticks = [Option(value, text, value in chosen) for value, text in options.items()]
         return self.field(kind, key, label)._replace(ticks=ticks)

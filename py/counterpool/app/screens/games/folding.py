@@ -3,8 +3,8 @@
 from dataclasses import dataclass, field
 from typing import NamedTuple
 
-from counterpool.app.screens.games.fields import Field, Group, Item, Section
-from counterpool.app.screens.games.glossary import LogEntry, glossary
+from counterpool.app.screens.games.fields import Field, FieldGroup, FormSection, ListItem
+from counterpool.app.screens.games.glossary import GlossaryEntry, glossary
 from counterpool.formats.drafting.draft import Draft
 from counterpool.formats.drafting.shape import Part
 from counterpool.rules.game import Game
@@ -15,7 +15,7 @@ _ALWAYS_THERE = (Part.POOLS, Part.OUTCOMES)
 
 
 @dataclass
-class Unfolded:
+class OpenFolds:
     """The keys of the folds that are open."""
 
     keys: set[str] = field(default_factory=set)
@@ -30,14 +30,14 @@ class ShownField(NamedTuple):
     field: Field
     is_wrong: bool
     help: Fold | None
-    glossary: list[LogEntry]
+    glossary: list[GlossaryEntry]
 
 
 class ShownGroup(NamedTuple):
-    """In a large game, an item folds away as a `whole`."""
+    """A group of fields as it is shown. In a large game, an item folds away as a `whole`."""
 
     key: str
-    item: Item | None
+    item: ListItem | None
     fields: list[ShownField]
     fold: Fold | None
     can_rise: bool
@@ -45,7 +45,7 @@ class ShownGroup(NamedTuple):
 
 
 class ShownSection(NamedTuple):
-    section: Section
+    section: FormSection
     groups: list[ShownGroup]
     fold: Fold | None
     is_wrong: bool  # as a whole, and not in any one field
@@ -53,7 +53,7 @@ class ShownSection(NamedTuple):
 
 class Form(NamedTuple):
     sections: list[ShownSection]
-    unused: list[Section]
+    unused: list[FormSection]
     fold: Fold  # of those
 
 
@@ -65,8 +65,8 @@ def item_fold(key: str) -> str:
     return f"item-{key}"
 
 
-def folds_around(sections: list[Section], path: str) -> set[str]:
-    """Those of the items that have a field at this path."""
+def folds_around(sections: list[FormSection], path: str) -> set[str]:
+    """The keys of the folds that hold the field at this path."""
     groups = [group for section in sections for group in section.groups]
     return {item_fold(group.key) for group in groups if any(each.path == path for each in group.fields)}
 
@@ -75,8 +75,8 @@ def is_large(game: Game) -> bool:
     return sum(map(len, (game.pools, game.numbers, game.tallies, game.outcomes, game.flags))) > _MOST_OPEN_ITEMS
 
 
-def shown_form(sections: list[Section], draft: Draft, unfolded: set[str], wrong: str | None) -> Form:
-    """`wrong` is the path of the field or section that holds a mistake."""
+def shown_form(sections: list[FormSection], draft: Draft, unfolded: set[str], wrong: str | None) -> Form:
+    """Decide which fields are shown and which are folded away. `wrong` is the path of the one that holds a mistake."""
     folds_items = is_large(draft.before)  # As it began, so that adding an item never folds the others away.
 
     def fold(key: str) -> Fold:
@@ -87,7 +87,7 @@ def shown_form(sections: list[Section], draft: Draft, unfolded: set[str], wrong:
         entries = glossary(draft.form, each.scope, each.path) if each.scope and each.path in unfolded else []
         return ShownField(each, each.path == wrong, help_fold, entries)
 
-    def shown_group(group: Group) -> ShownGroup:
+    def shown_group(group: FieldGroup) -> ShownGroup:
         item, is_open = group.item, group.key in unfolded
         fields = [shown_field(each) for each in group.fields if is_open or not each.is_idle or each.path == wrong]
         has_more = any(each.is_idle for each in group.fields)
@@ -95,7 +95,7 @@ def shown_form(sections: list[Section], draft: Draft, unfolded: set[str], wrong:
         whole = fold(item_fold(group.key)) if folds_items and item and item.part is not Part.KINDS else None
         return ShownGroup(group.key, item, fields, fold(group.key) if has_more else None, can_rise, whole)
 
-    def shown_section(section: Section) -> ShownSection:
+    def shown_section(section: FormSection) -> ShownSection:
         is_wrong = wrong is not None and wrong.partition(".")[0] == section.key
         whole = fold(section_fold(section.key)) if section.is_folded and not is_wrong else None
         groups = [] if whole and not whole.is_open else list(map(shown_group, section.groups))

@@ -3,9 +3,9 @@
 from collections.abc import Callable, Iterator
 
 from counterpool.app.screens.components.choices import Option
-from counterpool.app.screens.games.fields import Field, Group, Item, Kind, Section, Table, Width
-from counterpool.app.screens.games.gists import gist
+from counterpool.app.screens.games.fields import DraftTable, Field, FieldGroup, FieldKind, FormSection, ListItem, Width
 from counterpool.app.screens.games.glossary import Scope
+from counterpool.app.screens.games.item_summary import summary
 from counterpool.formats.catalog import is_built_in
 from counterpool.formats.drafting.draft import Draft
 from counterpool.formats.drafting.references import formulas
@@ -40,11 +40,11 @@ _HEADINGS: dict[Part | Rule, tuple[str, str]] = {
     Rule.CORRUPTION: ("The price of corruption", "When one pool dominates, a character changes for good."),
     Rule.STATS: ("Stats", "A character has several values, and each roll fills a pool with one of them."),
 }
-FieldsOf = Callable[[Table, Data], Iterator[Field]]
+FieldsOf = Callable[[DraftTable, Data], Iterator[Field]]
 
 
-def sections_of(draft: Draft, games: list[Game]) -> list[Section]:
-    """One that the game does not use has no groups."""
+def sections_of(draft: Draft, games: list[Game]) -> list[FormSection]:
+    """Lay a draft out as the form's sections. A section that the game does not use has no groups."""
     form = draft.form
     outcomes = _list(form, Part.OUTCOMES, _outcome)
     if not _has_tests(form):
@@ -52,7 +52,7 @@ def sections_of(draft: Draft, games: list[Game]) -> list[Section]:
     stats = _rule(form, Rule.STATS, _stats)
     stats.groups.extend(_groups(form, Part.KINDS, _kind))
     return [
-        Section("game", "The game", "", [Group("game", list(_game(draft, games)))]),
+        FormSection("game", "The game", "", [FieldGroup("game", list(_game(draft, games)))]),
         _list(form, Part.POOLS, _pool),
         _list(form, Part.NUMBERS, _number),
         _list(form, Part.TALLIES, _tally),
@@ -69,28 +69,28 @@ def group_key(part: Part, item: Data) -> str:
     return f"{part}-{item.get(KEY, item['id'])}"
 
 
-def _list(form: Data, part: Part, fields_of: FieldsOf) -> Section:
-    return Section(part, *_HEADINGS[part], list(_groups(form, part, fields_of)), part=part)
+def _list(form: Data, part: Part, fields_of: FieldsOf) -> FormSection:
+    return FormSection(part, *_HEADINGS[part], list(_groups(form, part, fields_of)), part=part)
 
 
-def _rule(form: Data, rule: Rule, fields_of: FieldsOf) -> Section:
-    groups = [Group(rule, list(fields_of(Table(form).inner(rule), form)))] if rule in form else []
-    return Section(rule, *_HEADINGS[rule], groups, rule=rule)
+def _rule(form: Data, rule: Rule, fields_of: FieldsOf) -> FormSection:
+    groups = [FieldGroup(rule, list(fields_of(DraftTable(form).inner(rule), form)))] if rule in form else []
+    return FormSection(rule, *_HEADINGS[rule], groups, rule=rule)
 
 
-def _groups(form: Data, part: Part, fields_of: FieldsOf) -> Iterator[Group]:
+def _groups(form: Data, part: Part, fields_of: FieldsOf) -> Iterator[FieldGroup]:
     is_named = part in NAMED_IN_FORMULAS
     shows_id = is_named and (part is not Part.POOLS or bool(formulas(form)))
     name_width = Width.LEADING if part is Part.POOLS else Width.SHARED
     for place, item in enumerate(items(form, part)):
-        table = Table(item, f"{part.path}.{place}.")
+        table = DraftTable(item, f"{part.path}.{place}.")
         fields = [table.text("name", "Name", name_width), *fields_of(table, form)]
         # Sheets and links name a saved pool or number by its id, so that stays.
         if is_named and item["id"] != HITS and (KEY in item or part is Part.TALLIES):
             fields.append(table.code("id", "Its name in formulas").folded())
         code, colour = item["id"] if shows_id else "", item.get("colour", "")
-        about = Item(part, item["id"], item["name"], place, code, colour, gist(form, part, item))
-        yield Group(group_key(part, item), fields, about)
+        about = ListItem(part, item["id"], item["name"], place, code, colour, summary(form, part, item))
+        yield FieldGroup(group_key(part, item), fields, about)
 
 
 def _has_tests(form: Data) -> bool:
@@ -102,7 +102,7 @@ def _capitalised(options: tuple[str, ...]) -> dict[str, str]:
 
 
 def _game(draft: Draft, games: list[Game]) -> Iterator[Field]:
-    form, game = draft.form, Table(draft.form)
+    form, game = draft.form, DraftTable(draft.form)
     bases = {other.id: other.name for other in games if other.id != draft.before.id or is_built_in(other)}
     if isinstance(base := form.get("based-on"), str):
         bases.setdefault(base, "A game that is not on this device")
@@ -110,9 +110,9 @@ def _game(draft: Draft, games: list[Game]) -> Iterator[Field]:
     parameters = {"": "The opposition’s first pool or number"} | names(form, Part.POOLS, Part.NUMBERS)
     yield game.text("name", "Name", Width.SHARED)
     is_die_used = any("faces" not in pool and "die" not in pool for pool in form["pools"])
-    yield game.select("die", "Die", dice, Width.SHORT)._replace(kind=Kind.DIE, is_idle=not is_die_used)
-    yield game.field(Kind.PROSE, "about", "What it is about")
-    yield game.field(Kind.PROSE, "credit", "Credit")
+    yield game.select("die", "Die", dice, Width.SHORT)._replace(kind=FieldKind.DIE, is_idle=not is_die_used)
+    yield game.field(FieldKind.PROSE, "about", "What it is about")
+    yield game.field(FieldKind.PROSE, "credit", "Credit")
     yield game.formula("margin", "The margin", Scope.MARGIN, "hits - opposition.hits").rare()
     yield game.select("based-on", "Also takes the characters of", {"": "No other game"} | bases, Width.LONG).rare()
     yield game.select("push", "The pool that players push with", NONE | names(form, Part.POOLS), Width.LONG).rare()
@@ -121,7 +121,7 @@ def _game(draft: Draft, games: list[Game]) -> Iterator[Field]:
     yield game.switch("terms", "Pools are built from named terms").rare()
 
 
-def _pool(pool: Table, form: Data) -> Iterator[Field]:
+def _pool(pool: DraftTable, form: Data) -> Iterator[Field]:
     data = pool.data
     others = NONE | {other: name for other, name in names(form, Part.POOLS).items() if other != data["id"]}
     if "size" not in data:
@@ -145,21 +145,21 @@ def _pool(pool: Table, form: Data) -> Iterator[Field]:
         yield pool.text("failure-meaning", "What it means on a failure, if that differs").rare()
 
 
-def _hits(pool: Table, die: int) -> Iterator[Field]:
+def _hits(pool: DraftTable, die: int) -> Iterator[Field]:
     faces, rule = numbers_on(pool.data, die), pool.data.get(HITS, [])
     is_typed, can_tap = not isinstance(rule, list), 0 < len(faces) <= MOST_TAPS
     tapped = [] if is_typed else [face for face in faces if face in rule]
     if can_tap and not is_typed:
         taps = [Option(str(face), str(face), face in tapped) for face in faces]
-        yield pool.field(Kind.HITS, HITS, "Faces that hit")._replace(ticks=taps)
+        yield pool.field(FieldKind.HITS, HITS, "Faces that hit")._replace(ticks=taps)
     else:
-        shown = Table({HITS: rule if is_typed else tapped or ""}, pool.path)
+        shown = DraftTable({HITS: rule if is_typed else tapped or ""}, pool.path)
         yield shown.faces(HITS, "Faces that hit").rare(not faces)
     if can_tap:
-        yield Field(Kind.TYPING, f"{pool.path}typed", "Type the hits instead", is_typed).folded()
+        yield Field(FieldKind.TYPING, f"{pool.path}typed", "Type the hits instead", is_typed).folded()
 
 
-def _empty(empty: Table, form: Data) -> Iterator[Field]:
+def _empty(empty: DraftTable, form: Data) -> Iterator[Field]:
     yield empty.number("dice", "With no dice, roll", "none", Width.SHARED).rare()
     if "dice" not in empty.data:
         return
@@ -172,11 +172,11 @@ def _empty(empty: Table, form: Data) -> Iterator[Field]:
 
 
 def _adding(field: Field, tally: Data) -> list[Field]:
-    """Faces cannot add to a tally that has a formula."""
+    """The field for what faces add to a tally. It is left out where it is empty and the tally has a formula."""
     return [field] if field.value or "is" not in tally else []
 
 
-def _number(number: Table, form: Data) -> Iterator[Field]:
+def _number(number: DraftTable, form: Data) -> Iterator[Field]:
     yield number.select("side", "Set by", SIDES)
     yield number.number("from", "Lowest", 0, Width.SHARED)
     yield number.number("to", "Highest", 100, Width.SHARED)
@@ -184,10 +184,10 @@ def _number(number: Table, form: Data) -> Iterator[Field]:
     yield number.number("start", "Starts at", "as if left out", Width.SHARED)
 
 
-def _tally(tally: Table, form: Data) -> Iterator[Field]:
+def _tally(tally: DraftTable, form: Data) -> Iterator[Field]:
     data = tally.data
     is_hits = data["id"] == HITS
-    adders = [Table(pool, f"pools.{place}.") for place, pool in enumerate(form["pools"])]
+    adders = [DraftTable(pool, f"pools.{place}.") for place, pool in enumerate(form["pools"])]
     faces = [pool.inner("adds").faces(data["id"], f"Faces of {pool.data['name']} that add to it") for pool in adders]
     is_settled = is_hits or "letter" in data or "is" in data or any(field.value for field in faces)
     yield tally.code("letter", "Letter", Width.LETTER).rare(is_settled)
@@ -200,7 +200,7 @@ def _tally(tally: Table, form: Data) -> Iterator[Field]:
     yield tally.switch("shown", "Shown")
 
 
-def _outcome(outcome: Table, form: Data) -> Iterator[Field]:
+def _outcome(outcome: DraftTable, form: Data) -> Iterator[Field]:
     has_tests = _has_tests(form)
     yield outcome.number("from", "From", "any").rare(has_tests)
     yield outcome.number("to", "To", "any").rare(has_tests)
@@ -211,7 +211,7 @@ def _outcome(outcome: Table, form: Data) -> Iterator[Field]:
     yield outcome.switch("success", "A success")
 
 
-def _flag(flag: Table, form: Data) -> Iterator[Field]:
+def _flag(flag: DraftTable, form: Data) -> Iterator[Field]:
     yield flag.formula("when", "Its test", Scope.RESULT, "such as hits = 0")
     yield flag.formula("count", "How many, by a formula", Scope.RESULT, "not counted").rare()
     yield flag.text("meaning", "What it means").rare()
@@ -219,7 +219,7 @@ def _flag(flag: Table, form: Data) -> Iterator[Field]:
     yield flag.switch("good", "Good news")
 
 
-def _again(again: Table, form: Data) -> Iterator[Field]:
+def _again(again: DraftTable, form: Data) -> Iterator[Field]:
     pools = names(form, Part.POOLS)
     yield again.text("name", "Name", Width.SHARED, "Second throw")
     yield again.number("picks", "Dice the player picks", "all not kept", Width.SHARED)
@@ -230,13 +230,13 @@ def _again(again: Table, form: Data) -> Iterator[Field]:
         yield again.ticks("unless", "Flags that bar it", flags)
 
 
-def _dominance(rule: Table, form: Data) -> Iterator[Field]:
+def _dominance(rule: DraftTable, form: Data) -> Iterator[Field]:
     ranked = dict.fromkeys(rule.data["pools"], "") | names(form, Part.POOLS)
     yield rule.select("by", "Decided by", DECIDED_BY)
-    yield rule.ticks("pools", "Pools that take part, first to win a dead heat at the top", ranked, Kind.RANKING)
+    yield rule.ticks("pools", "Pools that take part, first to win a dead heat at the top", ranked, FieldKind.RANKING)
 
 
-def _corruption(rule: Table, form: Data) -> Iterator[Field]:
+def _corruption(rule: DraftTable, form: Data) -> Iterator[Field]:
     pools = names(form, Part.POOLS)
     yield rule.select("trigger", "When this dominates", pools)
     yield rule.select("when", "On", WHEN)
@@ -246,10 +246,10 @@ def _corruption(rule: Table, form: Data) -> Iterator[Field]:
     yield rule.number("gained", "Dice gained", 1)
 
 
-def _stats(stats: Table, form: Data) -> Iterator[Field]:
+def _stats(stats: DraftTable, form: Data) -> Iterator[Field]:
     yield stats.select("pool", "The pool that they fill", names(form, Part.POOLS))
     yield stats.text("spheres", "Spheres, with commas between", hint="such as Physical, Mental")
 
 
-def _kind(kind: Table, form: Data) -> Iterator[Field]:
+def _kind(kind: DraftTable, form: Data) -> Iterator[Field]:
     yield kind.text("aspects", "Its name in each sphere, with commas between").rare(not form["stats"].get("spheres"))

@@ -15,48 +15,52 @@ class Scope(Enum):
     RESULT = auto()
 
 
-class LogEntry(NamedTuple):
+class GlossaryEntry(NamedTuple):
     words: list[str]
     meaning: str
 
 
 _WAYS_TO_GIVE_FACES = [
-    LogEntry(["1, 3-4", "8+", "none"], "faces that each count once"),
-    LogEntry(["8-9, 10=2, 1=-1"], "faces with what they count for"),
-    LogEntry(["face >= 4"], "a formula, which must name face: the number that a die shows"),
+    GlossaryEntry(["1, 3-4", "8+", "none"], "faces that each count once"),
+    GlossaryEntry(["8-9, 10=2, 1=-1"], "faces with what they count for"),
+    GlossaryEntry(["face >= 4"], "a formula, which must name face: the number that a die shows"),
 ]
 _SIGNS = [
-    LogEntry(["=", "!=", "<", "<=", ">", ">=", "and", "or", "not"], "tests, worth 1 if met and 0 if not"),
-    LogEntry(["+", "-", "*", "/", "%", "( )"], "sums: / rounds down, and % is what is left over"),
-    LogEntry(["min(a, b)", "max(a, b)", "abs(a)", "if(test, a, b)"], "the least, the most, without its sign, a choice"),
+    GlossaryEntry(["=", "!=", "<", "<=", ">", ">=", "and", "or", "not"], "tests, worth 1 if met and 0 if not"),
+    GlossaryEntry(["+", "-", "*", "/", "%", "( )"], "sums: / rounds down, and % is what is left over"),
+    GlossaryEntry(
+        ["min(a, b)", "max(a, b)", "abs(a)", "if(test, a, b)"], "the least, the most, without its sign, a choice"
+    ),
 ]
 
 
-def glossary(form: Data, scope: Scope, path: str) -> list[LogEntry]:
+def glossary(form: Data, scope: Scope, path: str) -> list[GlossaryEntry]:
     pools = list(names(form, Part.POOLS))
-    parameters = [LogEntry(pools, "how many dice a pool has")]
-    parameters += [LogEntry([number], name) for number, name in names(form, Part.NUMBERS).items()]
+    parameters = [GlossaryEntry(pools, "how many dice a pool has")]
+    parameters += [GlossaryEntry([number], name) for number, name in names(form, Part.NUMBERS).items()]
     if scope is Scope.FACE:
         return [*_WAYS_TO_GIVE_FACES, *parameters, *_SIGNS]
     tallies = [tally for tally in _in_reach(form, scope, path) if tally["id"] != HITS]
     on_faces = [HITS, "total", *(tally["id"] for tally in tallies if "is" not in tally)]
     first = pools[0] if pools else "player"
-    entries = [LogEntry([HITS, "total"], "the player’s hits, and the sum of their faces")]
-    entries += [LogEntry([tally["id"]], tally["name"]) for tally in tallies]
+    entries = [GlossaryEntry([HITS, "total"], "the player’s hits, and the sum of their faces")]
+    entries += [GlossaryEntry([tally["id"]], tally["name"]) for tally in tallies]
     if scope is Scope.RESULT:
-        entries.append(LogEntry(["margin"], "the margin, with any bonus"))
+        entries.append(GlossaryEntry(["margin"], "the margin, with any bonus"))
     entries += [
-        LogEntry([*(f"{first}.{tally}" for tally in on_faces), "opposition.hits"], "in just one pool, or one side"),
-        LogEntry([f"highest({first})", f"lowest({first})"], "the highest or lowest face in one or more pools"),
+        GlossaryEntry(
+            [*(f"{first}.{tally}" for tally in on_faces), "opposition.hits"], "in just one pool, or one side"
+        ),
+        GlossaryEntry([f"highest({first})", f"lowest({first})"], "the highest or lowest face in one or more pools"),
         *parameters,
     ]
     if "again" in form:
-        entries.append(LogEntry(["pushed"], "whether the second throw was taken"))
+        entries.append(GlossaryEntry(["pushed"], "whether the second throw was taken"))
     return [*entries, *_SIGNS]
 
 
 def _in_reach(form: Data, scope: Scope, path: str) -> list[Data]:
-    """A tally's formula may name only those formulas that come before it."""
+    """The tallies that a formula may name. A tally's own formula cannot name the formulas that come after it."""
     tallies = items(form, Part.TALLIES)
     place = int(path.split(".")[1]) if scope is Scope.TALLY else len(tallies)
     return [tally for number, tally in enumerate(tallies) if number < place or (number > place and "is" not in tally)]

@@ -4,7 +4,7 @@ import re
 from collections.abc import Iterator
 from typing import NamedTuple
 
-from counterpool.app.screens.games.fields import Section
+from counterpool.app.screens.games.fields import FormSection
 from counterpool.app.storage.library import Library
 from counterpool.formats.drafting.draft import Draft
 from counterpool.formats.drafting.finishing import has_corruption, has_stats, players_pools
@@ -24,7 +24,10 @@ _FILE_WORDS = {
 
 
 class Problem(NamedTuple):
-    """`path` is of a field or a section. In a formula, `marked` is the text before, at and after the mistake."""
+    """A mistake in a draft, at the `path` of a field or a section.
+
+    In a formula, `marked` is the text before, at and after the mistake.
+    """
 
     path: str
     place: str
@@ -46,7 +49,7 @@ def whole_game(draft: Draft, library: Library) -> Game:
     return game
 
 
-def locate(error: CounterpoolError, sections: list[Section]) -> Problem:
+def locate(error: CounterpoolError, sections: list[FormSection]) -> Problem:
     if not isinstance(error, FieldError):
         return Problem("", "", str(error))
     path = re.sub(r"\[(\d+)\]", lambda place: f".{int(place[1]) - 1}", error.path)
@@ -76,7 +79,7 @@ def left_idle(form: Data) -> Iterator[str]:
 
 
 def _with_pools_named(form: Data) -> Iterator[tuple[str, str]]:
-    """The reader would tell of these by ids."""
+    """Find mistakes in references to pools, and word them with names, where the file reader would use ids."""
     called, mine = names(form, Part.POOLS, Part.NUMBERS), players_pools(form)
     parameters = {parameter["id"]: parameter for parameter in (*form["pools"], *items(form, Part.NUMBERS))}
 

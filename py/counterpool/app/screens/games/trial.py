@@ -8,7 +8,7 @@ from typing import NamedTuple, TypeVar
 from counterpool.app.runtime.jobs import Job, Jobs
 from counterpool.app.screens.components.forecast import dominant_chances, flag_chances, outcome_chances
 from counterpool.chances.outlook import success_in
-from counterpool.lab.charts import Grid
+from counterpool.lab.charts import DataTable
 from counterpool.lab.longrun import fall_chance
 from counterpool.play.table.rules import Rules
 from counterpool.play.table.setup import Setup
@@ -29,7 +29,10 @@ class Trial:
     sizes: Sizes = field(default_factory=dict)
 
     def setups(self, before: Game, after: Game) -> tuple[Setup, Setup]:
-        """What both have is the same in both, as far as the limits of each allow."""
+        """The set-ups to compare.
+
+        Pools and numbers that both games have are equal, as far as the limits of each allow.
+        """
         sizes = before.starting | after.starting | self.sizes
 
         def setup(game: Game) -> Setup:
@@ -49,7 +52,7 @@ class Figure(NamedTuple):
     chance: Fraction
 
 
-class Change(NamedTuple):
+class OddsChange(NamedTuple):
     name: str
     before: Fraction | None
     after: Fraction | None
@@ -75,28 +78,30 @@ class Comparison:
         self.again = self._changes(again=True)
         self.again_name = next((game.again.name for game in reversed(games) if game.again), "")
 
-    def largest(self) -> Change | None:
+    def largest(self) -> OddsChange | None:
         pushed = [change._replace(name=f"{change.name} with {self.again_name}") for change in self.again]
         moved = [change for change in (*self.once, *pushed) if change.size]
         in_both = [change for change in moved if change.before is not None and change.after is not None]
         return max(in_both or moved, key=lambda change: change.size, default=None)
 
-    def grids(self) -> list[Grid]:
+    def grids(self) -> list[DataTable]:
         titled = (("Odds" if self.is_new else "Odds before and after", "Result", self.once),)
         always = f"Always taking {self.again_name}"
         return [self._grid(*each) for each in (*titled, (always, always, self.again)) if each[-1]]
 
-    def _grid(self, title: str, corner: str, changes: list[Change]) -> Grid:
+    def _grid(self, title: str, corner: str, changes: list[OddsChange]) -> DataTable:
         if self.is_new:
-            return Grid(title, (corner, "Chance"), [(change.name, change.after) for change in changes])
-        return Grid(title, (corner, "Before", "After", "Points"), [(*change, _moved(change)) for change in changes])
+            return DataTable(title, (corner, "Chance"), [(change.name, change.after) for change in changes])
+        return DataTable(
+            title, (corner, "Before", "After", "Points"), [(*change, _moved(change)) for change in changes]
+        )
 
-    def _changes(self, *, again: bool) -> list[Change]:
+    def _changes(self, *, again: bool) -> list[OddsChange]:
         old, new = (self._figures(setup, whose, again=again) for whose, setup in self._setups.items())
         changes = []
         for key in sorted(new | old, key=lambda key: key[0]):
             was, becomes = (figures[key].chance if key in figures else None for figures in (old, new))
-            changes.append(Change((old | new)[key].name, was, becomes))
+            changes.append(OddsChange((old | new)[key].name, was, becomes))
         return changes
 
     def _figures(self, setup: Setup | None, whose: str, *, again: bool) -> dict[Key, Figure]:
@@ -128,5 +133,5 @@ class Comparison:
         return job.value if job.done else None
 
 
-def _moved(change: Change) -> str | None:
+def _moved(change: OddsChange) -> str | None:
     return None if change.before is None or change.after is None else points(change.after - change.before)

@@ -16,7 +16,7 @@ from counterpool.formats.links import chat, plain
 from counterpool.formats.links.disclosure import rules_held
 from counterpool.formats.links.lab import query_params
 from counterpool.formats.markup.spreadsheet import to_csv
-from counterpool.lab.charts import Grid, Link
+from counterpool.lab.charts import DataTable, Link
 from counterpool.lab.query import Query, Question
 from counterpool.play.table.rules import Rules
 from counterpool.validation.errors import CounterpoolError
@@ -43,7 +43,7 @@ class PostDialog:
 
 
 def _as_post(app: App, query: Query, answer: Answer) -> Document:
-    """Only the last link is kept: one in every cell would make a post too long for a forum."""
+    """The answer as a forum post. Only the last link is kept, as one in every cell would make it too long."""
     document: Document = [Heading(f"{query.game.name}: {TOPICS[query.question].title}")]
     document.append(Paragraph(" ".join(_sentences(answer))))
     if answer.notes:
@@ -112,11 +112,13 @@ def _sentences(answer: Answer) -> list[str]:
     return [f"{answer.dice}.", answer.finding] if answer.dice else [answer.finding]
 
 
-def _with_dice(answer: Answer) -> list[Grid]:
-    """The dice go in a last column, which leaves the others where programs expect them."""
+def _with_dice(answer: Answer) -> list[DataTable]:
+    """The answer's tables, with the dice in a last column, which leaves the others where programs expect them."""
     if not answer.dice:
         return list(answer.grids)
-    return [Grid(grid.title, (*grid.head, "Dice"), [(*row, answer.dice) for row in grid.rows]) for grid in answer.grids]
+    return [
+        DataTable(grid.title, (*grid.head, "Dice"), [(*row, answer.dice) for row in grid.rows]) for grid in answer.grids
+    ]
 
 
 def _export(app: App, kind: str, write: Callable[[Query, Answer], None]) -> None:

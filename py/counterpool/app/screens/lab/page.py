@@ -30,7 +30,7 @@ USUAL_NOTATION = "2d6"
 ROW_LETTERS = 22  # of names that fit one row on a phone. With more, each side has its own.
 
 
-class Slot(NamedTuple):
+class SetupSlot(NamedTuple):
     id: str
     letter: str
     game_id: str
@@ -51,7 +51,7 @@ class LabView(View):
     questions: dict[Question, str]
     question: Question
     games: dict[str, str]
-    slots: list[Slot]
+    slots: list[SetupSlot]
     controls: list[Control]
     party: bool | None  # None where there is no such choice
     is_comparison: bool
@@ -90,14 +90,14 @@ def view(app: App) -> LabView:
     )
 
 
-def _slot(app: App, query: Query, key: str, varied: list[str]) -> Slot:
+def _slot(app: App, query: Query, key: str, varied: list[str]) -> SetupSlot:
     setup = query.setups[key]
     game = setup.game
     sizes = [(parameter, setup.sizes[parameter.id]) for parameter in game.parameters if parameter.id not in varied]
     by_side = [[(parameter, size) for parameter, size in sizes if parameter.side == side] for side in SIDES]
     named = lab_query.rollers_talents(app, query) if key == FIRST and app.memory(lab_query.Bench).is_from_table else ()
     names = {talent._replace(name=""): f"{talent.name}: " for talent in reversed(named) if talent.name}
-    return Slot(
+    return SetupSlot(
         id=key,
         letter=key.upper(),
         game_id=NOTATION if setup.is_notation else game.id,

@@ -12,7 +12,7 @@ from counterpool.app.state import App
 from counterpool.formats.markup.languages import MARKUPS
 from counterpool.formats.markup.spreadsheet import UTF_8_MARK, head_line, row_line
 from counterpool.formats.typed import write_throws
-from counterpool.lab.charts import Cell, Grid
+from counterpool.lab.charts import Cell, DataTable
 from counterpool.play.table.roll import Roll
 from counterpool.words import results, rolls
 from counterpool.words.numbers import count
@@ -73,7 +73,7 @@ def _layout(kind: LogFormat) -> _Layout:
     if kind is LogFormat.CSV:
         return _Layout("text/csv", UTF_8_MARK + head_line(COLUMNS, CHANCES), lambda row: row_line(row, CHANCES))
     markdown = MARKUPS["markdown"]
-    head = markdown.table(Grid("Roll log", COLUMNS, [])) + "\n"
+    head = markdown.table(DataTable("Roll log", COLUMNS, [])) + "\n"
     return _Layout("text/markdown", head, lambda row: markdown.table_row(row) + "\n")
 
 

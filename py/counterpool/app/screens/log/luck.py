@@ -9,7 +9,7 @@ from counterpool.app.screens.components.drawing import Drawing, draw
 from counterpool.app.screens.components.tables import Tabulated, tabulate
 from counterpool.app.screens.log.filters import Browsing, Dice, Filter, each_roll
 from counterpool.app.state import App, Screen
-from counterpool.lab.charts import Grid, Plot, Series
+from counterpool.lab.charts import DataTable, Plot, Series
 from counterpool.lab.luck import Luck
 from counterpool.words.luck import OMENS, how_usual
 
@@ -70,7 +70,7 @@ def _faces(app: App, luck: Luck, die: int) -> Faces:
     ]
     title = f"Faces of {seen.total():,} d{die}s"
     plot = Plot(title, "Face", "Times", list(map(str, faces)), series, numeric=True)
-    grid = Grid(title, ("Face", "Seen", "Expected"), [(face, seen[face], expected) for face in faces])
+    grid = DataTable(title, ("Face", "Seen", "Expected"), [(face, seen[face], expected) for face in faces])
     return Faces(draw(plot, app.device.wide), tabulate(grid), how_usual(luck.faces_chance(die)))
 
 

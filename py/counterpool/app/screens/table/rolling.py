@@ -24,7 +24,7 @@ from counterpool.play.table.parts import BARE_NUMBERS, RolledHere, Table
 from counterpool.play.table.roll import Roll, unthrown
 from counterpool.play.table.throwing import Intent, SecondIntent
 from counterpool.rules.pools import PLAYER
-from counterpool.rules.rolling import Chance
+from counterpool.rules.rolling import RandomSource
 from counterpool.rules.scoring import Dice
 from counterpool.rules.talents import Effect
 from counterpool.validation import checks
@@ -91,7 +91,7 @@ def _as_a_player(app: App, table: Table) -> Table:
 def cast(app: App, intents: Sequence[Intent | SecondIntent], real: Dice, then: Callable[[list[Roll]], object]) -> None:
     """Throw the dice: at once or, at a live table, when a witness has answered. No tap is heard in between."""
 
-    def throw_from(chances: Sequence[Chance]) -> None:
+    def throw_from(chances: Sequence[RandomSource]) -> None:
         then([intent.thrown(real, chance) for intent, chance in zip(intents, chances, strict=True)])
 
     if app.live and not real and _is_for_the_table(app, intents[0], app.live.membership.campaign):

@@ -6,7 +6,7 @@ from counterpool.rules.pools import HITS
 from counterpool.validation.fields import Data
 
 
-def gist(form: Data, part: Part, item: Data) -> str:
+def summary(form: Data, part: Part, item: Data) -> str:
     if part is Part.POOLS:
         return _pool(item)
     if part is Part.NUMBERS:
