@@ -22,7 +22,7 @@ console.log(JSON.stringify(await Promise.all(links.map((link) => peek(splitLink(
 def card_in_python(link):
     app = Tab(link, embedded=True).app
     setup = app.roll.setup if app.roll else app.setup
-    card = {"name": setup.name or setup.who or setup.game.name}
+    card = {"name": setup.name or setup.who or setup.rules.name}
     for side in SIDES:
         pools = [pool for pool in setup.game.parameters_of(side) if setup.sizes[pool.id]]
         card[side] = [{"name": pool.name, "size": setup.sizes[pool.id]} for pool in pools]

@@ -24,7 +24,7 @@ def asked(link):
 def found(link):
     query = asked(link)
     finding = finish(work_on(query))
-    assert TOPICS[query.question].display_of(finding).finding
+    assert TOPICS[query.question].tell(finding).finding
     return finding
 
 

@@ -251,13 +251,16 @@ def test_chosen_dice_spend_their_talent_only_when_they_are_thrown():
 
 def test_notation_is_rolled_logged_shared_and_put_down():
     tab = Tab().do("components.notation.throw", dice="4D6 kh3")
-    total = tab.app.roll.result.total
+    total = tab.app.roll.total.total
     assert f"4d6kh3 comes to {total}." in tab.said
     assert "25/108" in tab.do("components.notation.target", value=15).text
-    assert tab.restart().roll().app.roll.game.id == "4d6kh3"
+    assert tab.restart().roll().app.roll.setup.notation.id == "4d6kh3"
     assert f"A total of {total} or more" in Tab(tab.shared("components.share.result")).text
-    assert Tab(tab.shared("components.share.setup"), embedded=True).do("embeds.card.wake").app.roll.game.id == "4d6kh3"
-    assert tab.type_dice("1 5 3 5").app.roll.result.total == 13
+    assert (
+        Tab(tab.shared("components.share.setup"), embedded=True).do("embeds.card.wake").app.roll.setup.notation.id
+        == "4d6kh3"
+    )
+    assert tab.type_dice("1 5 3 5").app.roll.total.total == 13
     assert tab.do("components.notation.put_down").sizes == (3, 3, 2, 5)
     assert "4d6kh3" in tab.go("log").do("log.export.download", format="csv").downloads[-1]
     assert "Too few rolls" in tab.go("luck").text
@@ -269,7 +272,7 @@ def test_notation_is_rolled_logged_shared_and_put_down():
 )
 def test_notation_in_a_plain_link(written, notation):
     tab = Tab(f"roll.dice={written}")
-    assert tab.roll().app.roll.game.id == Tab(tab.fragment).app.setup.game.id == notation
+    assert tab.roll().app.roll.setup.notation.id == Tab(tab.fragment).app.setup.notation.id == notation
 
 
 def test_a_mistake_in_notation_is_marked_and_nothing_is_rolled():
@@ -286,7 +289,7 @@ def test_notation_typed_key_by_key_is_left_as_typed_and_half_of_it_is_never_roll
         assert f'value="{typed[:length]}"' in tab.regions["screen"]
     assert "At the end" in tab.do("components.notation.change", value="2d8+").roll().app.error
     assert not tab.rolls
-    assert tab.do("components.notation.change", value="2d8+1").roll().app.roll.game.id == "2d8+1"
+    assert tab.do("components.notation.change", value="2d8+1").roll().app.roll.setup.notation.id == "2d8+1"
 
 
 def test_notation_without_exact_totals_still_rolls():
@@ -300,7 +303,7 @@ def test_saved_notation_leaves_the_choices_for_the_games_dice_alone():
     tab = Tab().play_example("fringe").do("table.party.recall", name="Climb with rope")
     tab.edit(tab.character).do("characters.sheet.add_notation", name="Damage", dice="2d6 + 3").go("table")
     made = tab.do("table.party.recall", name="Damage").roll().app.roll
-    assert (made.setup.who, made.setup.name, made.game.id) == ("The thief", "Damage", "2d6+3")
+    assert (made.setup.who, made.setup.name, made.setup.notation.id) == ("The thief", "Damage", "2d6+3")
     assert tab.do("components.notation.put_down").sizes == (6, 2)
 
 
@@ -389,7 +392,7 @@ def test_a_link_to_notation_leaves_the_character_seated_and_asking_for_the_game_
 
 @pytest.mark.parametrize(("notation", "typed", "total"), [("4dF", "+ − 0 +", 1), ("d%+2d10", "00 0 5", 115)])
 def test_real_faces_for_notation_are_typed_as_the_dice_show_them(notation, typed, total):
-    assert Tab(f"roll.dice={notation}").type_dice(typed).app.roll.result.total == total
+    assert Tab(f"roll.dice={notation}").type_dice(typed).app.roll.total.total == total
 
 
 def test_a_number_that_makes_too_many_faces_explode_is_refused():

@@ -181,8 +181,10 @@ def test_the_chance_beside_roll_is_the_one_in_the_log(game):
         assert f"{percent(tab.app.setup.quick_success)} to succeed" in tab.text
 
 
-def test_a_difficulty_is_said_to_add_to_the_opponents_hits():
-    assert "as many hits as the Opponent dice plus the difficulty." in Tab("game=ubiquity").text
+def test_an_opponent_must_be_beaten_and_a_difficulty_only_met():
+    tab = Tab("game=ubiquity")
+    assert "more hits than the Opponent dice, or by meeting a difficulty." in tab.text
+    assert tab.type_dice("2 1 vs 4 3").app.roll.outcome.id == "tie"
 
 
 @pytest.mark.parametrize(
