@@ -4,6 +4,7 @@ from dataclasses import replace
 from datetime import datetime
 
 from counterpool.formats.ids import check_id
+from counterpool.formats.legacy.ties import with_original_rules
 from counterpool.formats.rules import RULES_KEYS, freeze_rules, read_rules, write_rules
 from counterpool.formats.scenes import read_context, write_context
 from counterpool.formats.setups import SETUP_KEYS, read_setup, write_setup
@@ -113,6 +114,7 @@ def _thrown(roll: Roll, throws: list[Throw], fields: Fields) -> Roll:
         roll = roll.after(throw)
     if roll.setup.sizes != sizes:
         raise fields.error("faces", "The dice do not match the sizes of the pools.")
+    roll = with_original_rules(roll, fields.data.get("outcome"))
     if not roll.missing and fields.data.get("outcome") != _proof(roll):
         raise fields.error("outcome", "This does not match the dice.")
     return roll
@@ -120,7 +122,9 @@ def _thrown(roll: Roll, throws: list[Throw], fields: Fields) -> Roll:
 
 def _proof(roll: Roll) -> str:
     """The outcome follows from the dice, and is written down only so that damage to them shows."""
-    return "" if roll.missing else roll.result.outcome or str(roll.result.margin)
+    if roll.total:
+        return str(roll.total.total)
+    return "" if roll.missing else roll.result.outcome
 
 
 def _write_faces(faces: Dice) -> Data:

@@ -25,7 +25,7 @@ def game_to_data(game: Game) -> Data:
         "again": _again(game.again) if game.again else None,
     }
     fits_format_1 = (
-        game.is_plain
+        game.compares_hits
         and not any(newer.values())
         and game.die <= _FORMAT_1_DIE
         and len(pools) <= _FORMAT_1_POOLS
