@@ -4,9 +4,10 @@ import io
 import json
 import re
 import unicodedata
-from collections.abc import Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator
+from typing import Any
 
-from counterpool.validation.errors import CounterpoolError, NewerVersionError, quote, suggest
+from counterpool.validation.errors import CounterpoolError, FieldError, NewerVersionError, quote, suggest
 
 MAX_DICE = 100
 MAX_POOLS = 8
@@ -15,6 +16,8 @@ MAX_BONUS = 1000
 MAX_BOXES = 24  # of a track
 MAX_NAME = 120
 MAX_PROSE = 1000
+MAX_CLOCK = 10**12
+MERGED_ROOM = 10  # times a limit: devices may each fill a list to it, and their merged work must still open
 
 _DASHES = str.maketrans(dict.fromkeys("−‐‑‒–—―", "-"))
 _UNPRINTABLE = "[\x00-\x1f\x7f-\x9f\u2028\u2029\ud800-\udfff\ufffe\uffff]"  # dear to compile, and seldom needed
@@ -46,6 +49,11 @@ def whole(value: object, what: str, low: int = 0, high: int = MAX_DICE) -> int:
     raise CounterpoolError(f"{what} must be a whole number from {low} to {high}{found}.")
 
 
+def between(low: int, high: int) -> Callable[[object], int]:
+    """A check for a whole number within these limits."""
+    return lambda value: whole(value, "This", low, high)
+
+
 def bonus(value: object) -> int:
     return whole(value, "The bonus", -MAX_BONUS, MAX_BONUS)
 
@@ -69,6 +77,11 @@ def text(value: object, what: str, limit: int = MAX_NAME, *, required: bool = Fa
     return value
 
 
+def up_to(limit: int, *, required: bool = False) -> Callable[[object], str]:
+    """A check for one line of at most so many characters."""
+    return lambda value: text(value, "This", limit, required=required)
+
+
 def lines(value: object, what: str, limit: int) -> str:
     """A user's text that may have line breaks and tabs."""
     typed = re.sub(r"\r\n?", "\n", value).strip() if isinstance(value, str) else value
@@ -82,6 +95,26 @@ def choice(value: object, what: str, options: Iterable[str]) -> str:
     if isinstance(value, str) and (word := value.strip().lower()) in known:
         return known[word]
     raise CounterpoolError(f"There is no {what} {quote(value)}. {suggest(value, known.values())}")
+
+
+def flag(value: object) -> bool:
+    if not isinstance(value, bool):
+        raise CounterpoolError(f"This must be true or false, without quotes, not {quote(value)}.")
+    return value
+
+
+def items(value: object, limit: int) -> list[Any]:
+    if not isinstance(value, list):
+        raise CounterpoolError(f"Expected a list, not {quote(value)}.")
+    if len(value) > limit:
+        raise CounterpoolError(f"There are {len(value):,} of these, and the limit is {limit:,}.")
+    return value
+
+
+def table(value: object, path: str = "") -> dict[str, Any]:
+    if not isinstance(value, dict):
+        raise FieldError(path, f"Expected a table of keys and values, not {quote(value)}.")
+    return value
 
 
 def version(value: object, what: str, newest: int) -> int:

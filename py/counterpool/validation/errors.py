@@ -44,13 +44,14 @@ def quote(value: object) -> str:
     return f"“{text[:40]}…”" if len(text) > 40 else f"“{text}”"
 
 
-def series(words: Iterable[str], participant: str = "and") -> str:
-    """
+def series(words: Iterable[str], conjunction: str = "and") -> str:
+    """Words as a list in a sentence.
+
     >>> series(["Order", "Stat", "Chaos"])
     'Order, Stat and Chaos'
     """
     *first, last = list(words) or ["none"]
-    return f"{', '.join(first)} {participant} {last}" if first else last
+    return f"{', '.join(first)} {conjunction} {last}" if first else last
 
 
 def suggest(wrong: object, known: Iterable[str]) -> str:

@@ -20,15 +20,13 @@ class Fields:
     """
 
     def __init__(self, data: object, keys: str | Iterable[str] | None, path: str = "") -> None:
-        if not isinstance(data, dict):
-            raise FieldError(path, f"Expected a table of keys and values, not {quote(data)}.")
         self.path = path
-        self.data: Data = data
-        self._strict = keys is not None
+        self.data = checks.table(data, path)
+        self.is_strict = keys is not None
         if keys is None:
             return
         known = keys.split() if isinstance(keys, str) else list(keys)
-        for key in data:
+        for key in self.data:
             if key not in known:
                 raise FieldError(path, f"Unknown key {quote(key)}. {suggest(key, known)}")
 
@@ -57,10 +55,10 @@ class Fields:
         return self.read(key, check) if key in self.data else None
 
     def text(self, key: str, default: str | None = None, limit: int = checks.MAX_NAME) -> str:
-        return self.read(key, lambda value: checks.text(value, "This", limit, required=default is None), default)
+        return self.read(key, checks.up_to(limit, required=default is None), default)
 
     def whole(self, key: str, low: int = 0, high: int = checks.MAX_DICE, default: int | None = None) -> int:
-        return self.read(key, lambda value: checks.whole(value, "This", low, high), default)
+        return self.read(key, checks.between(low, high), default)
 
     def choice(self, key: str, what: str, options: Iterable[str], default: str | None = None) -> str:
         return self.read(key, lambda value: checks.choice(value, what, options), default)
@@ -69,33 +67,25 @@ class Fields:
         return options(self.choice(key, what, options, default))
 
     def flag(self, key: str, default: bool = False) -> bool:
-        value = self.data.get(key, default)
-        if not isinstance(value, bool):
-            raise self.error(key, f"This must be true or false, without quotes, not {quote(value)}.")
-        return value
+        return self.read(key, checks.flag, default)
 
     def table(self, key: str, keys: str | Iterable[str]) -> "Fields":
-        return Fields(self.data.get(key, {}), keys if self._strict else None, self.at(key))
+        return Fields(self.data.get(key, {}), keys if self.is_strict else None, self.at(key))
 
     def each(self, key: str, limit: int, check: Callable[[Any], T]) -> tuple[T, ...]:
         """Every item of a list, which may be left out."""
-        items = self.data.get(key, [])
-        if not isinstance(items, list):
-            raise self.error(key, f"Expected a list, not {quote(items)}.")
-        if len(items) > limit:
-            raise self.error(key, f"There are {len(items):,} of these, and the limit is {limit:,}.")
-        return self.read(key, lambda _: tuple(map(check, items)), ())
+        return self.read(key, lambda items: tuple(map(check, checks.items(items, limit))), ())
 
     def one_or_each(self, key: str, limit: int, check: Callable[[Any], T]) -> tuple[T, ...]:
-        """The same, where one word may stand for a list of one."""
+        """Every item of a list, where one word may stand for a list of one."""
         return (self.read(key, check),) if isinstance(self.data.get(key), str) else self.each(key, limit, check)
 
-    def tables(self, key: str, keys: str, limit: int) -> list["Fields"]:
+    def tables(self, key: str, keys: str | Iterable[str], limit: int) -> list["Fields"]:
         items = self.each(key, limit, lambda item: item)
-        allowed = keys if self._strict else None
+        allowed = keys if self.is_strict else None
         return [Fields(item, allowed, f"{self.at(key)}[{number}]") for number, item in enumerate(items, 1)]
 
 
 def filled(data: Data) -> Data:
-    """The same table without the keys that hold nothing, which reading restores as defaults."""
+    """A table without the keys that hold nothing, which reading restores as defaults."""
     return {key: value for key, value in data.items() if value}
