@@ -84,7 +84,7 @@ def test_a_cut_or_garbled_link_says_so(content, data):
 
 @trials(300)
 @given(
-    st.sampled_from([link for link in FROZEN if link.startswith(("cp.link=1", "cp.link=2"))]).flatmap(
+    st.sampled_from([link for link in FROZEN if link.startswith(("cp.link=1", "cp.link=2", "cp.link=4"))]).flatmap(
         lambda link: mutated(packed.unpack(link[8:]))
     ),
     st.booleans(),
@@ -93,7 +93,12 @@ def test_any_contents_open_or_give_our_own_error(data, embedded):
     """`Tab` fails on any error that is not one of ours."""
     tab = Tab(f"cp.link={packed.pack(data)}", embedded=embedded)
     tab.do("embeds.card.wake" if embedded else "table.rolling.roll")
-    for way_to_keep in ("received.keep_game", "invitations.join", "invitations.join_scene", "visitors.keep"):
+    for way_to_keep in (
+        "received.keep_game",
+        "campaign_links.join",
+        "campaign_links.join_scene",
+        "imported_characters.keep",
+    ):
         assert tab.do(f"sharing.{way_to_keep}").text
 
 
@@ -104,7 +109,7 @@ def test_a_roll_is_the_same_from_its_short_link(roll):
 
 @trials(200)
 @given(
-    st.sampled_from([link for link in FROZEN if link.startswith("cp.link=3")]).flatmap(
+    st.sampled_from([link for link in FROZEN if link.startswith(("cp.link=3", "cp.link=5"))]).flatmap(
         lambda link: mutated(brief.unpack(link[8:]))
     )
 )
@@ -185,9 +190,9 @@ def test_huge_and_newer_links_are_refused():
     bomb = zlib.compress(b" " * 10**7, wbits=-15)
     assert "unpacks to more" in Tab("cp.link=1" + packed._spell(zlib.crc32(bomb).to_bytes(4) + bomb)).app.error
     assert "limit is 16,000" in Tab("cp.link=1" + "a" * 20_000).app.error
-    newer = Tab("cp.link=4abc")
+    newer = Tab("cp.link=6abc")
     assert "Update Counterpool" in newer.app.error
-    assert newer.fragment == "cp.link=4abc"
+    assert newer.fragment == "cp.link=6abc"
 
 
 @pytest.mark.parametrize("name", [*AWKWARD_NAMES, "<@123> <!channel> #general https://example.org"])
@@ -242,7 +247,7 @@ def test_a_campaign_link_carries_the_setting_and_optional_rules():
         .do("campaign.settings.corruption", value="on")
         .shared("components.share.campaign")
     )
-    tab = Tab(link).do("sharing.campaign_links.join").display_of("shell.news.device", changes={"offline": "ready"})
+    tab = Tab(link).do("sharing.campaign_links.join").tell("shell.news.device", changes={"offline": "ready"})
     assert "Joined." in tab.text
     assert "Ready offline." in tab.text
     assert setup_line(tab.restart().app.setup) == "Law 3, Prowess 3, Chaos 2 against Doom 5"

@@ -1,10 +1,12 @@
 """The still card reads links in JavaScript, before Python has started. One set of cases holds both readers to it."""
 
 import json
+import re
 import subprocess
 
 import pytest
 
+from counterpool.formats.links import packed
 from counterpool.rules.pools import SIDES
 from sitebuild.pages import still_card_games
 from sitebuild.tools import ROOT, node
@@ -36,8 +38,14 @@ def test_python_reads_each_case(case):
     assert {key: card[key] for key in case["card"]} == case["card"]
 
 
-def test_javascript_reads_each_case():
-    given = [(ROOT / "site/js/boot/link-preview.js").as_uri(), still_card_games(), [case["link"] for case in CASES]]
+def in_version_4(link):
+    return re.sub(r"(?<=cp\.link=)[12]", str(packed.VERSION), link)
+
+
+@pytest.mark.parametrize("written", [str, in_version_4])
+def test_javascript_reads_each_case(written):
+    links = [written(case["link"]) for case in CASES]
+    given = [(ROOT / "site/js/boot/link-preview.js").as_uri(), still_card_games(), links]
     command = [node(), "--input-type=module", "--eval", PEEK, json.dumps(given)]
     cards = json.loads(subprocess.run(command, stdout=subprocess.PIPE, check=True).stdout)
     for case, card in zip(CASES, cards, strict=True):

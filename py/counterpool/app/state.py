@@ -18,7 +18,7 @@ from counterpool.app.storage.library import Library
 from counterpool.app.storage.memberships import Memberships
 from counterpool.app.storage.store import Store
 from counterpool.formats.links.plain import Params
-from counterpool.formats.records import PREFS, RECENT, Prefs, Recent
+from counterpool.formats.records import PREFS, RECENT, LastUsed, Prefs
 from counterpool.play.campaign.campaign import Campaign, Skin
 from counterpool.play.campaign.character import Character
 from counterpool.play.campaign.membership import Membership
@@ -135,10 +135,10 @@ class App:
         return self.device_records.get(PREFS, PREFS.name) or Prefs()
 
     @property
-    def recent(self) -> Recent:
-        return self.device_records.get(RECENT, RECENT.name) or Recent()
+    def recent(self) -> LastUsed:
+        return self.device_records.get(RECENT, RECENT.name) or LastUsed()
 
-    def remember(self, recent: Recent) -> None:
+    def remember(self, recent: LastUsed) -> None:
         self.device_records.put(RECENT, RECENT.name, recent)
 
     @property

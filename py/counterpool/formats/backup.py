@@ -9,7 +9,7 @@ from io import BytesIO
 from itertools import chain
 
 from counterpool.chances.work import Progress, Work
-from counterpool.formats.facts import Row, read_fact, row_of, write_fact
+from counterpool.formats.facts import FactRow, read_fact, row_of, write_fact
 from counterpool.formats.legacy import format_1
 from counterpool.formats.records import RULES, read_record
 from counterpool.play.facts.fact import Payload
@@ -29,7 +29,7 @@ STORY_STARTS = ('"facts": [\n', '"log": [\n')
 class Backup:
     time: str
     records: dict[str, Data] = field(default_factory=dict)
-    rows: dict[str, Row] = field(default_factory=dict)
+    rows: dict[str, FactRow] = field(default_factory=dict)
     rules: dict[str, Rules] = field(default_factory=dict)
     unreadable: int = 0
 

@@ -2,11 +2,12 @@
 
 import binascii
 import json
-from typing import Any, NamedTuple
+from enum import EnumType
+from functools import cache
+from typing import Any, NamedTuple, get_type_hints
 
-from counterpool.formats.facts import Row
-from counterpool.play.campaign.consequences import Bearer, Consequence, When
-from counterpool.play.campaign.corruption import Debt, End, Price
+from counterpool.formats.facts import FactRow
+from counterpool.play.campaign.corruption import Debt
 from counterpool.play.campaign.pending_consequences import PendingConsequence
 from counterpool.play.campaign.world import World
 from counterpool.play.facts.entity import Entity
@@ -14,18 +15,17 @@ from counterpool.play.facts.fact import Order
 
 # A release that folds differently, or knows more kinds of fact, keeps its checkpoint under another key.
 KEY = "checkpoint:2"
-
-
 _FIELDS = ("kind", "standing", "drift", "paid", "gone", "changed", "last", "marks")
+_field_types = cache(get_type_hints)
 
 
 class Checkpoint(NamedTuple):
-    """It has every fact stored up to `through`. `rolls` are the facts behind what is owed, by subject."""
+    """The fold of every fact stored up to `through`. `rolls` are the facts behind what is owed, by subject."""
 
     world: World
     clock: int
     through: int
-    rolls: dict[str, list[Row]]
+    rolls: dict[str, list[FactRow]]
 
 
 def write_checkpoint(checkpoint: Checkpoint) -> str:
@@ -42,11 +42,11 @@ def read_checkpoint(stored: object) -> Checkpoint | None:
     checksum, _, text = str(stored).partition(" ")
     if not text.isascii() or checksum != _checksum(text):
         return None
-    entities, debts, pending_consequences, clock, through, rolls = json.loads(text)
+    entities, debts, pending, clock, through, rolls = json.loads(text)
     world = World(
         {entity_id: _entity(*entity) for entity_id, entity in entities.items()},
-        {debt.roll: debt for debt in (_debt(*debt) for debt in debts)},
-        {roll: tuple(_pending(*pending) for pending in owed) for roll, owed in pending_consequences.items()},
+        {debt.roll: debt for debt in (_rebuilt(Debt, debt) for debt in debts)},
+        {roll: tuple(_rebuilt(PendingConsequence, each) for each in owed) for roll, owed in pending.items()},
     )
     return Checkpoint(world, clock, through, rolls)
 
@@ -56,18 +56,15 @@ def _entity(kind: str, standing: Any, drift: Any, paid: Any, gone: bool, changed
     return Entity(kind, standing, drift, tuple(paid), gone, _order(changed), _order(last), marks)
 
 
-def _pending(roll: str, rule: Any, *rest: Any) -> PendingConsequence:
-    read = Consequence(*rule)
-    return PendingConsequence(roll, read._replace(bearer=Bearer(read.bearer), when=When(read.when)), *rest)
+def _rebuilt(kind: Any, stored: Any) -> Any:
+    """A value of its declared type again, after JSON has made lists of named tuples and text of enums."""
+    if isinstance(kind, EnumType):
+        return kind(stored)
+    return kind(*map(_rebuilt, _field_types(kind).values(), stored)) if hasattr(kind, "_fields") else stored
 
 
 def _order(order: Any) -> Order | None:
     return Order(*order) if order else None
-
-
-def _debt(roll: str, character: str, price: Any, clock: int, name: str, time: str) -> Debt:
-    loses, gains = price
-    return Debt(roll, character, Price(End(*loses), End(*gains)), clock, name, time)
 
 
 def _checksum(text: str) -> str:

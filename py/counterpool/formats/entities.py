@@ -1,60 +1,92 @@
-"""Each kind of thing that facts can change, and how it is split into fields that merge one by one."""
+"""Each kind of entity that facts can change, and how it is split into fields that merge one by one."""
 
 from collections.abc import Callable
-from dataclasses import dataclass
-from typing import Any, Generic, TypeVar
+from dataclasses import dataclass, replace
+from functools import partial
+from typing import Any, Generic, NamedTuple, TypeVar
 
-from counterpool.formats.campaigns import campaign_from_values, campaign_to_values
-from counterpool.formats.characters import character_from_values, character_to_values
 from counterpool.formats.gamedata.reading import game_from_data
 from counterpool.formats.gamedata.writing import game_to_data
-from counterpool.formats.membership import board_from_values, board_to_values, player_from_values, player_to_values
 from counterpool.formats.rolls import result_from_data, result_to_data
-from counterpool.formats.scenes import opponent_from_values, opponent_to_values, scene_from_values, scene_to_values
+from counterpool.formats.rules import read_setting, write_setting
 from counterpool.formats.setups import setup_from_data, setup_to_data
+from counterpool.play.campaign.campaign import Campaign
+from counterpool.play.campaign.character import Character
+from counterpool.play.campaign.membership import LiveSettings, Player
+from counterpool.play.campaign.opponent import Opponent
+from counterpool.play.campaign.scenes import Scene
+from counterpool.play.campaign.tracks import Tracks
 from counterpool.play.facts.entity import WHOLE, Entity, Values
+from counterpool.play.facts.paths import Group
 from counterpool.rules.game import Game
 from counterpool.validation import checks
 from counterpool.validation.errors import CounterpoolError, NewerVersionError
-from counterpool.validation.fields import Data, filled
+from counterpool.validation.fields import Data, Fields, filled
+from counterpool.validation.flattening import from_values, to_values
 
 MAX_NOTES = 5000
+_LEVELS = (f"{Group.POOLS}/", f"{Group.STATS}/")
 
 T = TypeVar("T")
 
 
 @dataclass(frozen=True)
-class Kind(Generic[T]):
+class EntityKind(Generic[T]):
     name: str
     read: Callable[[Values], T]
     write: Callable[[T], Values]
 
     def key(self, owner_id: str) -> str:
-        """The id of this kind's thing for a game or another thing, where that has just one."""
+        """The id of this kind's entity for a game or another entity, where that has just one."""
         return f"{self.name}:{owner_id}"
 
 
-def _in_one_field(name: str, read: Callable[[object], T], write: Callable[[T], Data]) -> Kind[T]:
-    return Kind(name, lambda values: read(values.get(WHOLE)), lambda value: {WHOLE: write(value)})
+def _declared(name: str, kind: type[T]) -> EntityKind[T]:
+    return EntityKind(name, partial(from_values, kind), to_values)
+
+
+def _in_one_field(name: str, read: Callable[[object], T], write: Callable[[T], Data]) -> EntityKind[T]:
+    return EntityKind(name, lambda values: read(values.get(WHOLE)), lambda value: {WHOLE: write(value)})
 
 
 def _read_notes(values: Values) -> str:
     return checks.lines(values.get("text", ""), "The notes", MAX_NOTES)
 
 
-CHARACTER = Kind("character", character_from_values, character_to_values)
-OPPONENT = Kind("opponent", opponent_from_values, opponent_to_values)
-CAMPAIGN = Kind("campaign", campaign_from_values, campaign_to_values)
-SCENE = Kind("scene", scene_from_values, scene_to_values)
+def _read_character(values: Values) -> Character:
+    """A sheet from its values. A pool or stat that corruption took below 0 reads as 0, and as overdrawn."""
+    levels = {path: value for path, value in values.items() if path.startswith(_LEVELS) and isinstance(value, int)}
+    in_range = {path: min(max(value, 0), checks.MAX_DICE) for path, value in levels.items()}
+    overdrawn = {path: min(-value, checks.MAX_DICE) for path, value in levels.items() if value < 0}
+    return from_values(Character, values | in_range, overdrawn=overdrawn)
+
+
+def _write_character(sheet: Character) -> Values:
+    values = to_values(replace(sheet, overdrawn={}))
+    return values | {path: -depth for path, depth in sheet.overdrawn.items() if values.get(path) == 0}
+
+
+def _read_campaign(values: Values) -> Campaign:
+    return from_values(Campaign, values, setting=read_setting(Fields(values, None).table("setting", "")))
+
+
+def _write_campaign(campaign: Campaign) -> Values:
+    return filled({"setting": write_setting(campaign.setting)}) | to_values(campaign)
+
+
+CHARACTER = EntityKind("character", _read_character, _write_character)
+OPPONENT = _declared("opponent", Opponent)
+CAMPAIGN = EntityKind("campaign", _read_campaign, _write_campaign)
+SCENE = _declared("scene", Scene)
 # Notes are kept apart from what they are about, so that nothing which shares that can carry them along.
-NOTES = Kind("notes", _read_notes, lambda text: filled({"text": text}))
-LIVE_SETTINGS = Kind("board", board_from_values, board_to_values)
-PLAYER = Kind("player", player_from_values, player_to_values)
+NOTES = EntityKind("notes", _read_notes, lambda text: filled({"text": text}))
+LIVE_SETTINGS = _declared("board", LiveSettings)
+PLAYER = _declared("player", Player)
 GAME = _in_one_field("game", game_from_data, game_to_data)
 CHALLENGE = _in_one_field("challenge", setup_from_data, setup_to_data)
 REPLY = _in_one_field("reply", result_from_data, lambda roll: result_to_data(roll, frozen=True))
 
-_ALL: tuple[Kind[Any], ...] = (
+_ALL: tuple[EntityKind[Any], ...] = (
     CHARACTER,
     OPPONENT,
     CAMPAIGN,
@@ -70,10 +102,23 @@ KINDS = {kind.name: kind for kind in _ALL}
 
 
 def read_entity(entity_id: str, entity: Entity) -> Any:
-    """A thing's value, or an error if it is damaged or too new."""
+    """An entity's value, or an error if it is damaged or too new."""
     if entity.kind not in KINDS:
         raise NewerVersionError("A newer Counterpool made this. Update Counterpool to open it.")
     value = KINDS[entity.kind].read(entity.values)
     if isinstance(value, Game) and entity_id != GAME.key(value.id):
         raise CounterpoolError("This game is stored under another game’s id.")
     return value
+
+
+class _TrackHolder(NamedTuple):
+    tracks: Tracks = ()
+
+
+def tracks_to_values(tracks: Tracks) -> Values:
+    return to_values(_TrackHolder(tracks))
+
+
+def tracks_from_values(values: Values) -> Tracks:
+    """The tracks of an entity of any kind."""
+    return from_values(_TrackHolder, values).tracks

@@ -2,46 +2,29 @@
 
 import json
 from collections.abc import Callable
-from typing import TypedDict
+from typing import Any, TypedDict
 
-from counterpool.formats.ids import MAX_CLOCK, check_id
-from counterpool.formats.rolls import read_roll, read_spoken, read_throw, write_roll, write_spoken, write_throw
+from counterpool.formats.rolls import read_roll, read_spoken, write_roll
 from counterpool.formats.rules import rules_id
-from counterpool.formats.tracks import TRACK_KEYS, read_track, write_track
 from counterpool.play.campaign.permissions import Act
 from counterpool.play.campaign.tracks import CLOCK, HARM
-from counterpool.play.facts.fact import (
-    Changed,
-    CorruptionStep,
-    Edit,
-    Fact,
-    Marked,
-    Noted,
-    Payload,
-    Removed,
-    Retracted,
-    Rolled,
-    Spoke,
-    Struck,
-    Threw,
-    Unknown,
-    Waived,
-    roll_in,
-    subjects,
-)
+from counterpool.play.facts.fact import PAYLOAD_KINDS, Fact, Payload, Rolled, Spoke, Unknown, roll_in, subjects
 from counterpool.play.table.rules import Rules
-from counterpool.validation import checks
-from counterpool.validation.errors import CounterpoolError, FieldError
-from counterpool.validation.fields import Data, Fields, filled
+from counterpool.validation import schema
+from counterpool.validation.checks import MAX_CLOCK
+from counterpool.validation.errors import CounterpoolError
+from counterpool.validation.fields import Data, Fields
+from counterpool.validation.identifiers import check_id
+from counterpool.validation.schema import Medium
 
 MAX_SUBJECTS = 100
-MAX_EDITS = 100_000
 SENDER = "sender"  # the key that marks a stored fact as another person's
+_KIND_NAMES = {kind: name for name, kind in PAYLOAD_KINDS.items()}
 
 FindRules = Callable[[str], Rules | None]
 
 
-class Row(TypedDict):
+class FactRow(TypedDict):
     """A fact as storage holds it. `place` is empty but for a roll, which it gives its place in the log."""
 
     id: str
@@ -60,7 +43,7 @@ def write_stamp(fact: Fact) -> Data:
 
 
 def act_in(data: Data) -> Act:
-    """For a fact that has its stamp. Whatever else is wrong with it shows when it is folded."""
+    """What a stamped fact does, as permissions see it. Whatever else is wrong with it shows when it is folded."""
     roll = data["roll"] if isinstance(data.get("roll"), dict) else {}
     return Act(
         kind=str(data.get("kind")),
@@ -73,38 +56,14 @@ def act_in(data: Data) -> Act:
 
 
 def write_payload(payload: Payload) -> Data:
-    match payload:
-        case Changed():
-            edits = [[edit.path, edit.value, *edit.replaces] for edit in payload.edits]
-            return {"kind": "changed", "thing": payload.kind, "edits": edits, **filled({"whole": payload.is_whole})}
-        case Removed():
-            return {"kind": "removed", "seen": payload.seen}
-        case CorruptionStep():
-            return {"kind": "slid", "steps": dict(payload.steps)}
-        case Marked():
-            flags = {
-                "cause": payload.cause,
-                "revises": payload.revises,
-                "by-hand": payload.by_hand,
-                "fills": payload.fills,
-            }
-            return {"kind": "marked", "track": write_track(payload.track), "boxes": payload.boxes, **filled(flags)}
-        case Rolled():
-            return {"kind": "rolled", "rules": rules_id(payload.roll.setup.rules), "roll": write_roll(payload.roll)}
-        case Threw():
-            return {"kind": "threw", **write_throw(payload.throw), **filled({"hidden": payload.is_hidden})}
-        case Spoke():
-            return {"kind": "spoke", **write_spoken(payload.spoken)}
-        case Noted():
-            return {"kind": "noted", "note": payload.note, **filled({"replaces": list(payload.replaces)})}
-        case Waived():
-            return {"kind": "waived", **filled({"cause": payload.cause})}
-        case Struck():
-            return {"kind": "struck"}
-        case Retracted():
-            return {"kind": "retracted", "fact": payload.fact}
-        case Unknown():
-            raise ValueError("A fact that cannot be read is passed on as it came, and never written anew.")
+    if isinstance(payload, Unknown):
+        raise ValueError("A fact that cannot be read is passed on as it came, and never written anew.")
+    data = {"kind": _KIND_NAMES[type(payload)]} | schema.write(payload, Medium.FACT)
+    if isinstance(payload, Rolled):
+        data |= {"rules": rules_id(payload.roll.setup.rules), "roll": write_roll(payload.roll)}
+    elif isinstance(payload, Spoke):
+        data |= schema.write(payload.spoken, Medium.FACT)
+    return data
 
 
 def read_fact(data: object, find_rules: FindRules) -> Fact:
@@ -121,7 +80,7 @@ def read_stamp(fields: Fields) -> Fact:
     """What every fact has, whatever its kind."""
     about = fields.each("about", MAX_SUBJECTS, check_id)
     if not about:
-        raise fields.error("about", "A fact is about at least one thing.")
+        raise fields.error("about", "A fact is about at least one subject.")
     return Fact(
         id=fields.read("id", check_id),
         author=fields.read("author", check_id),
@@ -132,26 +91,26 @@ def read_stamp(fields: Fields) -> Fact:
     )
 
 
-def row_of(data: Data) -> Row:
-    """For a fact that has been read or written, and so has its stamp."""
+def row_of(data: Data) -> FactRow:
+    """The row that stores a fact, which must have its stamp."""
     is_roll = data.get("kind") == "rolled"
     place = f"{int(data['clock']):013} {data['about'][0]}" if is_roll else ""
     text = json.dumps(data, separators=(",", ":"))
-    return Row(id=data["id"], about=data["about"], place=place, text=text)
+    return FactRow(id=data["id"], about=data["about"], place=place, text=text)
 
 
 def subject_at(place: str) -> str:
     return place.partition(" ")[2]
 
 
-def data_in(row: Row) -> object:
+def data_in(row: FactRow) -> object:
     try:
         return json.loads(row["text"])
     except (ValueError, KeyError, TypeError, RecursionError):
         return row.get("text")
 
 
-def facts_in(rows: list[Row], find_rules: FindRules) -> list[Fact]:
+def facts_in(rows: list[FactRow], find_rules: FindRules) -> list[Fact]:
     """The stored facts that can be read. The others stay in storage, and go into backups."""
     facts = []
     for row in rows:
@@ -163,52 +122,22 @@ def facts_in(rows: list[Row], find_rules: FindRules) -> list[Fact]:
 
 
 def can_bring_debt(data: Data) -> bool:
-    """A quick look that spares reading most rolls: nothing is owed for a note or a blow, or with nothing at stake."""
+    """Whether a fact could affect what is owed. This quick look spares reading most rolls."""
     if data.get("kind") == "rolled":
         return isinstance(roll := data.get("roll"), dict) and bool(roll.get("stakes") or roll.get("consequences"))
     return data.get("kind") != "noted" and data.get("cause") not in (CLOCK, HARM)
 
 
 def read_payload(fields: Fields, about: tuple[str, ...], find_rules: FindRules) -> Payload:
-    first, roll_id = about[0], roll_in(about[-1])
-    match fields.data.get("kind"):
-        case "changed":
-            edits = fields.each("edits", MAX_EDITS, _read_edit)
-            return Changed(first, fields.read("thing", check_id), edits, fields.flag("whole"))
-        case "removed":
-            return Removed(first, fields.whole("seen", 0, MAX_CLOCK))
-        case "slid":
-            steps = fields.table("steps", "")
-            return CorruptionStep(first, {path: steps.whole(path, -checks.MAX_DICE) for path in steps.data}, roll_id)
-        case "marked":
-            track, boxes = read_track(fields.table("track", TRACK_KEYS)), fields.whole("boxes", -checks.MAX_DICE)
-            flags = map(fields.flag, ("revises", "by-hand", "fills"))
-            return Marked(first, track, boxes, roll_id, fields.read("cause", check_id, ""), *flags)
-        case "rolled":
-            if (rules := find_rules(fields.read("rules", check_id))) is None:
-                raise fields.error("rules", "The rules that this roll was made under are missing.")
-            return Rolled(read_roll(fields.table("roll", ""), rules))
-        case "threw":
-            return Threw(roll_id, read_throw(fields), fields.flag("hidden"))
-        case "spoke":
-            return Spoke(roll_id, read_spoken(fields))
-        case "noted":
-            return Noted(roll_id, fields.read("note", _note), fields.each("replaces", MAX_SUBJECTS, _note))
-        case "waived":
-            return Waived(roll_id, fields.read("cause", check_id, ""))
-        case "struck":
-            return Struck(roll_id)
-        case "retracted":
-            return Retracted(fields.read("fact", check_id), about)
-    return Unknown(about)
-
-
-def _read_edit(data: object) -> Edit:
-    match data:
-        case [str(path), value, *replaces]:
-            return Edit(path, value, tuple(replaces))
-    raise FieldError("edits", "An edit is a field, its new value, and the values that it replaces.")
-
-
-def _note(value: object) -> str:
-    return checks.text(value, "A note", checks.MAX_PROSE)
+    kind: Any = PAYLOAD_KINDS.get(str(fields.data.get("kind")))
+    if kind is None:
+        return Unknown(about)
+    if kind is Rolled:
+        if (rules := find_rules(fields.read("rules", check_id))) is None:
+            raise fields.error("rules", "The rules that this roll was made under are missing.")
+        return Rolled(read_roll(fields.table("roll", ""), rules))
+    known: Data = {"entity": about[0], "roll": roll_in(about[-1]), "subjects": about}
+    if kind is Spoke:
+        known["spoken"] = read_spoken(fields)
+    payload: Payload = schema.read_part(kind, fields, **{name: known[name] for name in kind._fields if name in known})
+    return payload

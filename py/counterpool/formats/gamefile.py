@@ -41,7 +41,7 @@ def read_game(data: bytes) -> Game:
 
 
 def _repaired(text: str) -> str:
-    """With the slips mended that people make outside quotes. A line that starts inside quotes is the author's text."""
+    """The text with common slips mended. A line that starts inside quotes is the author's, and is left alone."""
     # Blanking the line ends inside strings leaves only those that TOML itself sees.
     outline = _STRING_OR_COMMENT.sub(lambda quoted: quoted[0].replace("\n", " "), text)
     lines, start = [], 0

@@ -3,24 +3,28 @@
 from collections.abc import Callable
 from dataclasses import dataclass
 from enum import StrEnum
-from typing import Any, Generic, NamedTuple, TypeVar
+from typing import Annotated, Any, Generic, NamedTuple, TypeVar
 
 from counterpool.formats.drafting.draft import Draft
-from counterpool.formats.ids import MAX_CLOCK, check_id, id_of
-from counterpool.formats.membership import membership_from_data, membership_to_data
+from counterpool.formats.ids import id_of
 from counterpool.formats.rules import RULES_KEYS, freeze_rules, read_rules
 from counterpool.formats.tables import table_from_data, table_to_data
-from counterpool.validation import checks
+from counterpool.play.campaign.membership import Membership
+from counterpool.validation import checks, schema
+from counterpool.validation.aliases import Id, Text
+from counterpool.validation.checks import MAX_CLOCK, between
 from counterpool.validation.errors import CounterpoolError
-from counterpool.validation.fields import Data, Fields, filled
+from counterpool.validation.fields import Data, Fields
+from counterpool.validation.identifiers import check_id
+from counterpool.validation.schema import Medium, Stored
 
 FORMAT = 2
 KEPT = "kept"
 MAX_STEP_FACTS = 10_000
-T = TypeVar("T")
-
-
 MAX_LAB_LINK = 100_000
+
+T = TypeVar("T")
+_RecentIds = Annotated[tuple[Id, ...], Stored(limit=100)]
 
 
 class Theme(StrEnum):
@@ -38,21 +42,21 @@ class Prefs(NamedTuple):
     vibration: bool = False
 
 
-class Recent(NamedTuple):
+class LastUsed(NamedTuple):
     """Where the user left off."""
 
-    game: str = ""
-    characters: tuple[str, ...] = ()
-    unsaved_steps: int = 0  # since the last backup
-    games: tuple[str, ...] = ()  # those played besides the founding ones, the latest first
-    live: str = ""  # the campaign whose live table this device is at
+    game: Text = ""
+    characters: _RecentIds = ()
+    unsaved_steps: Annotated[int, between(0, 10**9), Stored(key="steps")] = 0  # since the last backup
+    games: _RecentIds = ()  # those played besides the founding ones, the latest first
+    live: Id = ""  # the campaign whose live table this device is at
 
 
 class LabNote(NamedTuple):
     """The lab's last question, a digest of the table as it then was, and the lab's switches."""
 
-    link: str = ""
-    table: str = ""
+    link: Annotated[str, checks.up_to(MAX_LAB_LINK)] = ""
+    table: Text = ""
     is_from_table: bool = True
     party: bool = False
     exact: bool = False
@@ -72,10 +76,10 @@ class Post(NamedTuple):
 
 
 class Made(NamedTuple):
-    """A fact that a step made. If it `created` its thing, retracting it would take later work along."""
+    """A fact that a step made. If it `created` its entity, retracting it would take later work along."""
 
-    fact: str
-    subjects: tuple[str, ...]
+    fact: Id
+    subjects: Annotated[tuple[Id, ...], Stored(limit=2)]
     created: bool
 
 
@@ -86,15 +90,19 @@ class Swap(NamedTuple):
     after: Any
 
 
-class Step(NamedTuple):
-    """One thing that the user did, and can undo."""
+class UndoStep(NamedTuple):
+    """One action that the user took, and can undo."""
 
-    id: str
-    label: str
-    facts: tuple[Made, ...]
+    id: Id
+    label: Annotated[str, checks.up_to(10 * checks.MAX_PROSE)]
+    facts: Annotated[tuple[Made, ...], Stored(limit=MAX_STEP_FACTS)]
     game: Swap
     parts: Swap
     draft: Swap
+
+
+class _UndoSteps(NamedTuple):
+    steps: Annotated[tuple[UndoStep, ...], Stored(limit=100, always=True)] = ()
 
 
 @dataclass(frozen=True)
@@ -111,35 +119,16 @@ class RecordKind(Generic[T]):
         return {"id": record_id, "kind": self.name, "format": FORMAT, "data": self.write(value)}
 
 
-def _read_prefs(data: object) -> Prefs:
-    fields, usual = Fields(data, Prefs._fields), Prefs()
-    return Prefs(
-        theme=fields.member("theme", "theme", Theme, usual.theme),
-        odds=fields.flag("odds", usual.odds),
-        shortcuts=fields.flag("shortcuts", usual.shortcuts),
-        awake=fields.flag("awake", usual.awake),
-        sound=fields.flag("sound"),
-        vibration=fields.flag("vibration"),
-    )
+def _declared(name: str, kind: type[T]) -> RecordKind[T]:
+    return RecordKind(name, lambda data: schema.read(kind, data, Medium.RECORD), _write)
 
 
-def _read_recent(data: object) -> Recent:
-    fields = Fields(data, "game characters steps games live")
-    characters, games = fields.each("characters", 100, check_id), fields.each("games", 100, check_id)
-    steps, live = fields.whole("steps", 0, 10**9, 0), fields.read("live", check_id, "")
-    return Recent(fields.text("game", ""), characters, steps, games, live)
+def _write(value: object) -> Data:
+    return schema.write(value, Medium.RECORD)
 
 
-def _write_recent(recent: Recent) -> Data:
-    lists = {"characters": list(recent.characters), "games": list(recent.games)}
-    return {"game": recent.game, "steps": recent.unsaved_steps} | lists | filled({"live": recent.live})
-
-
-def _read_lab_note(data: object) -> LabNote:
-    fields = Fields(data, " ".join(LabNote._fields))
-    link = fields.text("link", "", MAX_LAB_LINK)
-    flags = map(fields.flag, ("is_from_table", "party", "exact"))
-    return LabNote(link, fields.text("table", ""), *flags)
+def _read_steps(data: object) -> tuple[UndoStep, ...]:
+    return schema.read(_UndoSteps, data, Medium.RECORD).steps
 
 
 def _read_post(data: object) -> Post:
@@ -147,39 +136,12 @@ def _read_post(data: object) -> Post:
     return Post(fields.text("roll", ""), *(fields.whole(key, 0, MAX_CLOCK, 0) for key in ("since", "through", "heard")))
 
 
-def _read_steps(data: object) -> tuple[Step, ...]:
-    return tuple(map(_read_step, Fields(data, "steps").tables("steps", " ".join(Step._fields), 100)))
-
-
-def _read_step(fields: Fields) -> Step:
-    facts = tuple(
-        Made(made.read("fact", check_id), made.each("subjects", 2, check_id), made.flag("created"))
-        for made in fields.tables("facts", " ".join(Made._fields), MAX_STEP_FACTS)
-    )
-
-    def swap(key: str) -> Swap:
-        pair = fields.table(key, Swap._fields).data
-        return Swap(pair.get("before"), pair.get("after"))
-
-    label = fields.text("label", "", 10 * checks.MAX_PROSE)
-    return Step(fields.read("id", check_id), label, facts, swap("game"), swap("parts"), swap("draft"))
-
-
-def _write_steps(steps: tuple[Step, ...]) -> Data:
-    def written(step: Step) -> Data:
-        facts = [made._asdict() | {"subjects": list(made.subjects)} for made in step.facts]
-        swaps = {"game": step.game._asdict(), "parts": step.parts._asdict(), "draft": step.draft._asdict()}
-        return {"id": step.id, "label": step.label, "facts": facts, **swaps}
-
-    return {"steps": [written(step) for step in steps]}
-
-
-PREFS = RecordKind("prefs", _read_prefs, Prefs._asdict)
-RECENT = RecordKind("recent", _read_recent, _write_recent)
-LAB = RecordKind("lab", _read_lab_note, LabNote._asdict)
+PREFS = _declared("prefs", Prefs)
+RECENT = _declared("recent", LastUsed)
+LAB = _declared("lab", LabNote)
 POST = RecordKind("post", _read_post, Post._asdict)
-MEMBERSHIP = RecordKind("seat", membership_from_data, membership_to_data)
-STEPS = RecordKind("steps", _read_steps, _write_steps)
+MEMBERSHIP = _declared("seat", Membership)
+STEPS = RecordKind("steps", _read_steps, lambda steps: _write(_UndoSteps(steps)))
 DRAFT = RecordKind("draft", Draft.from_data, Draft.to_data)
 TABLE = RecordKind("table", table_from_data, table_to_data)
 RULES = RecordKind("rules", lambda data: read_rules(Fields(data, RULES_KEYS)), freeze_rules)

@@ -6,22 +6,11 @@ from collections.abc import Iterable
 
 from counterpool.play.campaign.membership import MAX_RELAYS
 from counterpool.validation import checks
-from counterpool.validation.errors import CounterpoolError, quote
+from counterpool.validation.errors import CounterpoolError
+from counterpool.validation.identifiers import check_relay
 
 FILE = "relays.json"
-LONGEST = 200
-_ADDRESS = r"(?P<scheme>wss?)://(?:[^\s/@]+@)?(?P<host>[\w.-]+|\[[0-9a-f:]+\])(?::(?P<port>\d{1,5}))?(?:[/?][^\s#]*)?"
 _LOOPBACK = r"localhost|127\.[\d.]+|\[::1\]"
-
-
-def check_relay(value: object) -> str:
-    typed = checks.text(value, "A relay’s address", LONGEST, required=True)
-    found = re.fullmatch(_ADDRESS, typed, re.I | re.A)
-    if not found or int(found["port"] or 0) >= 2**16:
-        raise CounterpoolError(
-            f"{quote(typed)} is not a relay’s address. Browsers reach one by WebSocket, as in wss://example.org/mqtt."
-        )
-    return found["scheme"].lower() + typed[found.end("scheme") :]
 
 
 def check_relays(values: Iterable[object]) -> tuple[str, ...]:
@@ -36,7 +25,7 @@ def split_relays(text: str) -> list[str]:
 
 
 def write_file(relays: Iterable[str], site: str = "") -> bytes:
-    """`site` is the address for invites, where the game master's own will not do for others."""
+    """A site's list of relays. `site` is the address for invites, if the game master's own will not do."""
     return json.dumps({"format": 1, "relays": list(relays), "site": site}).encode()
 
 

@@ -23,16 +23,16 @@ _NOTE_HEADS = ("note", "notes", "comment", "comments", "description", "remarks")
 _NUMBER_HEADS = ("pain", "difficulty", "number", "dice", "rank", "value", "pool", "level")
 
 
-class Listed(NamedTuple):
+class RosterEntry(NamedTuple):
     name: str
     number: int
     notes: str = ""
 
 
 class Roster(NamedTuple):
-    """`left_out` are the lines that were taken for a heading or a total, for the user to check."""
+    """The opponents in a pasted list. `left_out` are lines taken for a heading or a total, for the user to check."""
 
-    entries: list[Listed]
+    entries: list[RosterEntry]
     left_out: list[str]
 
 
@@ -71,7 +71,7 @@ def read_roster(text: str, what: str, *, signed: bool = False) -> Roster:
                     roster.left_out.append(row.text)
                 else:
                     checked_name = checks.text(name, "The name", required=True)
-                    roster.entries.append(Listed(checked_name, read_size(number, what, signed=signed), notes))
+                    roster.entries.append(RosterEntry(checked_name, read_size(number, what, signed=signed), notes))
         except CounterpoolError as error:
             raise CounterpoolError(f"Line {row.line}, {quote(row.text)}: {error} Nothing was added.") from None
     if not roster.entries:

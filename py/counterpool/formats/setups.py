@@ -1,67 +1,39 @@
 """A set-up to and from plain data."""
 
-from counterpool.formats.ids import check_id
-from counterpool.formats.rules import RULES_KEYS, read_rules, rules_fit_format_1, write_rules
-from counterpool.formats.talents import read_talents, write_talents
+from counterpool.formats.rules import RULES_KEYS, read_rules, write_rules
 from counterpool.play.table.rules import Rules
 from counterpool.play.table.setup import MAX_TERMS, Owner, Setup, Term
-from counterpool.validation import checks
+from counterpool.validation import checks, schema
 from counterpool.validation.fields import Data, Fields, filled
+from counterpool.validation.schema import Medium
 
-SETUP_KEYS = "name who rival stat dice terms bonus automatic challenge talents"
+
+def setup_keys() -> list[str]:
+    return [*schema.keys(Setup), "dice", "terms"]
 
 
 def read_setup(fields: Fields, rules: Rules) -> Setup:
     game, who = rules.game, fields.text("who", "")
-    terms = fields.tables("terms", "name value rival owner", MAX_TERMS if game.terms else 0)
-    return Setup(
-        rules,
-        dice=game.sizes(fields.data.get("dice", {})),
-        terms=tuple(_read_term(term, who) for term in terms),
-        bonus=fields.read("bonus", checks.bonus, 0),
-        name=fields.text("name", ""),
-        who=who,
-        rival=fields.text("rival", ""),
-        stat=fields.text("stat", ""),
-        automatic=fields.read("automatic", checks.bonus, 0),
-        challenge=fields.read("challenge", check_id, ""),
-        talents=read_talents(fields),
-    ).checked()
+    listed = fields.tables("terms", "name value rival owner", MAX_TERMS if game.terms else 0)
+    terms = tuple(_read_term(term, who) for term in listed)
+    return schema.read_part(Setup, fields, rules=rules, dice=game.sizes(fields.data.get("dice", {})), terms=terms)
 
 
-def write_setup(setup: Setup) -> Data:
-    """All but the rules."""
+def write_setup(setup: Setup, medium: Medium = Medium.FACT) -> Data:
+    """A set-up as plain data, without its rules."""
     defaults = {parameter.id: parameter.default for parameter in setup.rules.game.parameters}
-    return filled(
-        {
-            "name": setup.name,
-            "who": setup.who,
-            "rival": setup.rival,
-            "stat": setup.stat,
-            "dice": {
-                parameter: value for parameter, value in setup.dice.items() if value != defaults.get(parameter, value)
-            },
-            "terms": [_write_term(term, setup.who) for term in setup.terms],
-            "bonus": setup.bonus,
-            "automatic": setup.automatic,
-            "challenge": setup.challenge,
-            "talents": write_talents(setup.talents),
-        }
-    )
+    dice = {parameter: value for parameter, value in setup.dice.items() if value != defaults.get(parameter, value)}
+    terms = [_write_term(term, setup.who) for term in setup.terms]
+    return schema.write(setup, medium) | filled({"dice": dice, "terms": terms})
 
 
 def setup_from_data(data: object) -> Setup:
-    fields = Fields(data, f"{RULES_KEYS} {SETUP_KEYS}")
+    fields = Fields(data, [*RULES_KEYS.split(), *setup_keys()])
     return read_setup(fields, read_rules(fields))
 
 
 def setup_to_data(setup: Setup) -> Data:
-    return write_rules(setup.rules) | write_setup(setup)
-
-
-def fits_format_1(setup: Setup) -> bool:
-    has_owners = any("owner" in _write_term(term, setup.who) for term in setup.terms)
-    return rules_fit_format_1(setup.rules) and setup.automatic >= 0 and not (has_owners or setup.talents)
+    return write_rules(setup.rules) | write_setup(setup, Medium.LINK)
 
 
 def _likely_owner(value: int, who: str) -> Owner:

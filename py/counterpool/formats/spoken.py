@@ -2,9 +2,8 @@
 
 import re
 
-from counterpool.formats.rolls import MAX_HITS
 from counterpool.formats.typed import MAX_LENGTH, read_pool
-from counterpool.play.table.roll import Report
+from counterpool.play.table.roll import MAX_HITS, Report
 from counterpool.play.table.rules import Rules
 from counterpool.rules.pools import PLAYER, Pool
 from counterpool.validation import checks
@@ -31,7 +30,7 @@ def read_report(rules: Rules, line: str) -> Report:
 
 
 def report_of(rules: Rules, hits: str, pool_id: str, faces: str) -> Report:
-    """The same from three fields."""
+    """What a player says in a secret roll, from the three fields of a form."""
     number, game = read_hits(hits), rules.shown
     if not contenders(rules):
         return Report(number)

@@ -1,32 +1,13 @@
-"""Talents to and from plain data, and as words of a link."""
+"""Talents as words of a link."""
 
 from counterpool.rules.game import Game
 from counterpool.rules.talents import Effect, Talent
 from counterpool.validation import checks
 from counterpool.validation.errors import CounterpoolError, quote
-from counterpool.validation.fields import Data, Fields, filled
-
-MAX_TALENTS = 200
-
-
-def read_talents(fields: Fields) -> tuple[Talent, ...]:
-    return tuple(
-        Talent(
-            Effect(talent.choice("effect", "kind of talent", Effect)),
-            talent.text("pool", ""),
-            talent.whole("value", default=0),
-            talent.text("name", ""),
-        )
-        for talent in fields.tables("talents", " ".join(Talent._fields), MAX_TALENTS)
-    )
-
-
-def write_talents(talents: tuple[Talent, ...]) -> list[Data]:
-    return [filled(talent._asdict() | {"effect": talent.effect.value}) for talent in talents]
 
 
 def talent_word(talent: Talent) -> str:
-    """Its kind, its pool if it has one, and its value unless that is 1: `faces.stat`, `hits.2`."""
+    """A talent as one word of its kind, any pool, and its value unless that is 1: `faces.stat`, `hits.2`."""
     return ".".join(filter(None, [talent.effect.value, talent.pool, "" if talent.value == 1 else str(talent.value)]))
 
 

@@ -3,7 +3,7 @@
 import pytest
 
 from counterpool.app.sync.session import State, session_of
-from counterpool.formats.membership import MAX_SEEN_EVENTS
+from counterpool.play.campaign.membership import MAX_SEEN_EVENTS
 from support.live import RELAY, assert_in_step, table_of
 from support.scenes import LOSE_BY_2, WIN_BY_3
 

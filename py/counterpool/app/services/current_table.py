@@ -4,7 +4,7 @@ from counterpool.app.storage.device_records import DeviceRecords
 from counterpool.app.storage.library import Library
 from counterpool.formats.catalog import built_in, founding_games
 from counterpool.formats.ids import new_id
-from counterpool.formats.records import RECENT, TABLE, Recent
+from counterpool.formats.records import RECENT, TABLE, LastUsed
 from counterpool.play.campaign.campaign import Campaign
 from counterpool.play.table import derive, editing, terms
 from counterpool.play.table.parts import BARE_NUMBERS, Opposition, Table
@@ -104,5 +104,5 @@ class Hand:
         has_settings = self._library.campaign(saved.game).choices != Campaign()
         return self.up_to_date(saved._replace(linked_setting=saved.linked_setting and not has_settings))
 
-    def _recent(self) -> Recent:
-        return self._device_records.get(RECENT, RECENT.name) or Recent()
+    def _recent(self) -> LastUsed:
+        return self._device_records.get(RECENT, RECENT.name) or LastUsed()

@@ -7,7 +7,6 @@ from counterpool.app.runtime.routes import TITLES, Route
 from counterpool.app.services import opening_links
 from counterpool.app.shell.screens import screen_for
 from counterpool.app.state import App
-from counterpool.formats.ids import check_id
 from counterpool.formats.links import packed, plain
 from counterpool.formats.rolls import result_from_data, result_to_data
 from counterpool.formats.tables import table_to_data
@@ -16,6 +15,7 @@ from counterpool.play.table.setup import Setup
 from counterpool.validation import checks
 from counterpool.validation.errors import CounterpoolError
 from counterpool.validation.fields import Data, Fields, filled
+from counterpool.validation.identifiers import check_id
 
 NOT_PRERENDERED = "saved.table=1"
 

@@ -12,7 +12,7 @@ from counterpool.formats import tables
 from counterpool.formats.drafting.draft import Draft
 from counterpool.formats.entities import CAMPAIGN, GAME
 from counterpool.formats.ids import new_id
-from counterpool.formats.records import DRAFT, STEPS, Made, Step, Swap
+from counterpool.formats.records import DRAFT, STEPS, Made, Swap, UndoStep
 from counterpool.play.facts.entity import Entity
 from counterpool.play.facts.fact import Changed, Fact, Retracted, subjects
 from counterpool.play.table.parts import Table
@@ -71,7 +71,7 @@ def undo(app: App, step: str = "") -> None:
     app.say(f"Undone: {chosen.label}")
 
 
-def _is_built_upon(app: App, entity_id: str, step: Step) -> bool:
+def _is_built_upon(app: App, entity_id: str, step: UndoStep) -> bool:
     """Whether something that a step made has been changed since or has had things made for it."""
     own_facts = {made.fact for made in step.facts}
 
@@ -85,7 +85,7 @@ def _is_built_upon(app: App, entity_id: str, step: Step) -> bool:
     return any(map(is_later_work, [app.entities.raw(entity_id), *made_for_it]))
 
 
-def _steps(app: App) -> tuple[Step, ...]:
+def _steps(app: App) -> tuple[UndoStep, ...]:
     return app.device_records.get(STEPS, STEPS.name) or ()
 
 
@@ -93,7 +93,7 @@ def _draft(app: App) -> Data | None:
     return app.device_records.records.get(DRAFT.name, {}).get("data")
 
 
-def _step(app: App, before: _Before) -> Step:
+def _step(app: App, before: _Before) -> UndoStep:
     def made(fact: Fact) -> Made:
         # A game's first campaign is there without being made, and so has no making to be taken away.
         is_making = isinstance(fact.payload, Changed) and not fact.payload.entity.startswith(CAMPAIGN.key(""))
@@ -105,10 +105,10 @@ def _step(app: App, before: _Before) -> Step:
     if game.before != game.after or parts.before == parts.after or not app.hand.was_set:
         parts = UNCHANGED
     draft = UNCHANGED if before.draft == _draft(app) else Swap(before.draft, _draft(app))
-    return Step(new_id(8), app.toast.text, tuple(map(made, app.ledger.made)), game, parts, draft)
+    return UndoStep(new_id(8), app.toast.text, tuple(map(made, app.ledger.made)), game, parts, draft)
 
 
-def _take_back_table(app: App, step: Step) -> bool:
+def _take_back_table(app: App, step: UndoStep) -> bool:
     if step.game.before != step.game.after:
         return app.game.id == step.game.after and app.hand.return_to(step.game.before)
     if step.parts == UNCHANGED:

@@ -8,7 +8,7 @@ from counterpool.app.storage.database import PAGE, StorageError
 from counterpool.app.storage.store import Store
 from counterpool.chances.work import Progress
 from counterpool.formats import backup
-from counterpool.formats.facts import Row, data_in, read_fact
+from counterpool.formats.facts import FactRow, data_in, read_fact
 from counterpool.formats.records import LAB, RECENT, STEPS, original
 from counterpool.validation.errors import CounterpoolError
 
@@ -21,7 +21,7 @@ def gather(store: Store, time: str, file: Download) -> Task[bool]:
     seen: set[str] = set()
     unreadable: list[object] = []
 
-    def write(rows: Iterable[Row], share: float) -> Task[None]:
+    def write(rows: Iterable[FactRow], share: float) -> Task[None]:
         lines = []
         for row in rows:
             if row["id"] in seen:
@@ -48,7 +48,7 @@ def gather(store: Store, time: str, file: Download) -> Task[bool]:
     return is_whole
 
 
-def _every_row(store: Store, take: Callable[[Iterable[Row], float], Task[None]]) -> Task[bool]:
+def _every_row(store: Store, take: Callable[[Iterable[FactRow], float], Task[None]]) -> Task[bool]:
     """Hand over the rows a page at a time, with the share that is done. Some may come twice."""
     database = store.database
     yield from take(database.unsaved.rows.values(), 0)

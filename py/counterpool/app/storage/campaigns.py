@@ -9,7 +9,7 @@ from typing import Any
 
 from counterpool.app.storage.entities import Entities
 from counterpool.app.storage.memberships import Memberships
-from counterpool.formats.entities import CAMPAIGN, CHARACTER, OPPONENT, SCENE, Kind
+from counterpool.formats.entities import CAMPAIGN, CHARACTER, OPPONENT, SCENE, EntityKind
 from counterpool.formats.ids import new_id
 from counterpool.play.campaign.campaign import MAX_CAMPAIGNS, NO_PARTY, Campaign
 from counterpool.play.campaign.character import Character
@@ -125,7 +125,7 @@ class Campaigns:
         found = [(key, foe) for key in self.opponent_ids(game) if (foe := self._entities.get(OPPONENT, key))]
         return dict(sorted(found, key=lambda item: sort_key(item[1].name)))
 
-    def _ids(self, kind: Kind[Any], game: Game) -> list[str]:
+    def _ids(self, kind: EntityKind[Any], game: Game) -> list[str]:
         current, first = self.current(game), self.first(game)
         if kind is CHARACTER and self.memberships.at(first):
             first = ""
@@ -137,7 +137,7 @@ class Campaigns:
         }
         return [entity_id for entity_id in self._for_game(kind, game) if entity_id in here]
 
-    def _for_game(self, kind: Kind[Any], game: Game) -> list[str]:
+    def _for_game(self, kind: EntityKind[Any], game: Game) -> list[str]:
         by_game = self._entities.ids_by(kind, "game").items()
         return [entity_id for game_id, ids in by_game if belongs(game_id, game) for entity_id in ids]
 

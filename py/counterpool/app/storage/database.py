@@ -6,7 +6,7 @@ from enum import StrEnum
 from itertools import count
 
 from counterpool.app.runtime.jobs import Ask, Task
-from counterpool.formats.facts import Row
+from counterpool.formats.facts import FactRow
 from counterpool.validation.errors import CounterpoolError
 from counterpool.validation.fields import Data
 
@@ -32,7 +32,7 @@ class StorageError(CounterpoolError):
 class StorageWrite:
     """What is written in one transaction. None removes a record. `notes` are the checkpoint and the like."""
 
-    rows: dict[str, Row] = field(default_factory=dict)
+    rows: dict[str, FactRow] = field(default_factory=dict)
     records: dict[str, Data | None] = field(default_factory=dict)
     notes: dict[str, str] = field(default_factory=dict)
 
@@ -66,7 +66,7 @@ class Database:
     def unsaved(self) -> StorageWrite:
         return self._failed | self._sent | self._new
 
-    def add_row(self, row: Row) -> None:
+    def add_row(self, row: FactRow) -> None:
         self._new.rows[row["id"]] = row
 
     def put_record(self, record_id: str, record: Data | None) -> None:
@@ -107,14 +107,14 @@ class Database:
             patience=PATIENCE_MILLISECONDS if len(batch.rows) < PAGE else 0,
         )
 
-    def rows_after(self, position: int) -> Task[tuple[list[Row], int]]:
+    def rows_after(self, position: int) -> Task[tuple[list[FactRow], int]]:
         """The next facts in the order that they came to this device, and the position of the last."""
         answer = yield from self._ask("rowsAfter", position=position, limit=PAGE)
         return answer.get("rows", []), answer.get("position", position)
 
-    def rows_about(self, subjects: Iterable[str]) -> Task[dict[str, list[Row]]]:
+    def rows_about(self, subjects: Iterable[str]) -> Task[dict[str, list[FactRow]]]:
         """Every fact about these subjects, saved or not."""
-        found: dict[str, dict[str, Row]] = {subject: {} for subject in subjects}
+        found: dict[str, dict[str, FactRow]] = {subject: {} for subject in subjects}
         unsaved = list(self.unsaved.rows.values())
         answer = yield from self._ask("rowsAbout", subjects=list(found))
         for row in (*answer.get("rows", []), *unsaved, *self.unsaved.rows.values()):

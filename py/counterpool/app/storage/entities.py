@@ -5,7 +5,7 @@ from dataclasses import dataclass, field
 from typing import Any, NamedTuple, TypeVar, cast
 
 from counterpool.app.storage.ledger import Ledger
-from counterpool.formats.entities import KINDS, Kind, read_entity
+from counterpool.formats.entities import KINDS, EntityKind, read_entity
 from counterpool.formats.ids import new_id
 from counterpool.play.facts.entity import Entity, Values, differences, edits_for
 from counterpool.play.facts.fact import Changed, Edit, Removed, Value
@@ -44,10 +44,10 @@ class Entities:
     def all_raw(self) -> Iterator[tuple[str, Entity]]:
         return ((entity_id, entity) for entity_id, entity in self._ledger.world.entities.items() if entity.exists)
 
-    def ids(self, kind: Kind[Any]) -> list[str]:
+    def ids(self, kind: EntityKind[Any]) -> list[str]:
         return self._index().ids.get(kind.name, [])
 
-    def ids_by(self, kind: Kind[Any], path: str) -> dict[str, list[str]]:
+    def ids_by(self, kind: EntityKind[Any], path: str) -> dict[str, list[str]]:
         """By their value for one field, found without reading any of them."""
         index = self._index()
         if (kind.name, path) not in index.grouped:
@@ -67,22 +67,22 @@ class Entities:
                     index.contested.append(entity_id)
         return self._indexed
 
-    def get(self, kind: Kind[T], entity_id: str) -> T | None:
+    def get(self, kind: EntityKind[T], entity_id: str) -> T | None:
         entity = self._ledger.world.entities.get(entity_id)
         if entity is None or not entity.exists or entity.kind != kind.name:
             return None
         return cast(T | None, self.check(entity_id).value)
 
-    def need(self, kind: Kind[T], entity_id: str) -> T:
+    def need(self, kind: EntityKind[T], entity_id: str) -> T:
         if (value := self.get(kind, entity_id)) is None:
             raise CounterpoolError(f"That {kind.name} is no longer here. It may have been deleted in another tab.")
         return value
 
-    def items(self, kind: Kind[T]) -> dict[str, T]:
+    def items(self, kind: EntityKind[T]) -> dict[str, T]:
         values = {entity_id: self.get(kind, entity_id) for entity_id in self.ids(kind)}
         return {entity_id: value for entity_id, value in values.items() if value is not None}
 
-    def put(self, kind: Kind[T], entity_id: str, value: T) -> str:
+    def put(self, kind: EntityKind[T], entity_id: str, value: T) -> str:
         """Record the fields that differ, and no others."""
         entity, old = self.raw(entity_id), self.get(kind, entity_id)
         values = kind.write(value)
@@ -101,7 +101,7 @@ class Entities:
         self._ledger.record(Changed(entity_id, kind, edits_for(self.raw(entity_id), changes, written)))
         written |= changes
 
-    def add(self, kind: Kind[T], value: T) -> str:
+    def add(self, kind: EntityKind[T], value: T) -> str:
         return self.put(kind, new_id(), value)
 
     def remove(self, entity_id: str) -> None:

@@ -6,7 +6,7 @@ from counterpool.app.storage.database import Database, StorageWrite
 from counterpool.app.storage.device_records import DeviceRecords
 from counterpool.formats.checkpoint import Checkpoint
 from counterpool.formats.facts import (
-    Row,
+    FactRow,
     can_bring_debt,
     data_in,
     facts_in,
@@ -43,14 +43,14 @@ class Ledger:
         self.changed_rolls: set[str] = set()  # rolls that have had a new fact since the tray last looked
         self.made: list[Fact] = []  # by the step in hand
         self.guard: Callable[[Data], None] = lambda data: None  # may refuse a new fact
-        self.listener: Callable[[Row, Data], None] | None = None  # hears each fact as it comes
+        self.listener: Callable[[FactRow, Data], None] | None = None  # hears each fact as it comes
         self._database = database
         self._device_records = device_records
         self._now = now
         self._number = 0
         self._watched = ""
         self._ours: set[str] = set()  # facts of our own that storage has yet to hand back
-        self._roll_rows: dict[str, dict[str, Row]] = {}  # every fact of the rolls made, shown or owed for here
+        self._roll_rows: dict[str, dict[str, FactRow]] = {}  # every fact of the rolls made, shown or owed for here
 
     def record(self, payload: Payload, *, is_retold: bool = False, fact_id: str = "") -> Fact:
         """Make a fact. A roll that `is_retold` may have facts in storage already."""
@@ -86,7 +86,7 @@ class Ledger:
         self.clock += 1
         return Fact(fact_id or new_id(), self.author, self._number, self.clock, self._now(), payload)
 
-    def _keep(self, data: Data) -> Row:
+    def _keep(self, data: Data) -> FactRow:
         row = row_of(data)
         self._database.add_row(row)
         self._ours.add(row["id"])
@@ -94,7 +94,7 @@ class Ledger:
             self.listener(row, data)
         return row
 
-    def take_in(self, row: Row) -> bool:
+    def take_in(self, row: FactRow) -> bool:
         """Fold in a fact from storage. Says whether it is news."""
         if row["id"] in self._ours:
             self._ours.remove(row["id"])
@@ -109,7 +109,7 @@ class Ledger:
         self._fold_in(row, fields.data, stamp)
         return True
 
-    def _fold_in(self, row: Row, data: Data, stamp: Fact) -> None:
+    def _fold_in(self, row: FactRow, data: Data, stamp: Fact) -> None:
         self.clock = max(self.clock, stamp.clock)
         for subject in folded_subjects(stamp.payload):
             self.version += 1
@@ -123,7 +123,7 @@ class Ledger:
         if roll_id := roll_in(subject):
             self.changed_rolls.add(roll_id)
 
-    def refold(self, subject: str, rows: list[Row]) -> None:
+    def refold(self, subject: str, rows: list[FactRow]) -> None:
         """Fold a subject from these facts and, for a roll, those that are remembered."""
         known = self._roll_rows.get(subject, {}) | {row["id"]: row for row in rows}
         facts = facts_in(list(known.values()), self._device_records.find_rules)
@@ -135,7 +135,7 @@ class Ledger:
             self._roll_rows[subject] = known
             self._forget_an_old_roll()
 
-    def recall(self, subject: str, rows: list[Row]) -> None:
+    def recall(self, subject: str, rows: list[FactRow]) -> None:
         """Have a roll at hand, from all of its stored facts."""
         self._roll_rows.setdefault(subject, {})
         self.refold(subject, rows)
@@ -171,7 +171,7 @@ class Ledger:
         self.world, self.clock, self.through = checkpoint.world, checkpoint.clock, checkpoint.through
         self._roll_rows = {subject: {row["id"]: row for row in rows} for subject, rows in checkpoint.rolls.items()}
 
-    def in_memory(self) -> dict[str, Row]:
+    def in_memory(self) -> dict[str, FactRow]:
         """All that is known without storage, as facts: the rolls remembered, and each thing as it now stands."""
         rows = {row["id"]: row for history in self._roll_rows.values() for row in history.values()}
         for entity_id, entity in self.world.entities.items():
@@ -191,7 +191,7 @@ class Ledger:
         self.through = 0
         self._database.add(StorageWrite(self.in_memory()))
 
-    def _extend(self, entity_id: str, row: Row) -> None:
+    def _extend(self, entity_id: str, row: FactRow) -> None:
         for fact in facts_in([row], self._device_records.find_rules):
             if entity_id not in self.stale and not self.world.extend(entity_id, fact):
                 self.stale.add(entity_id)

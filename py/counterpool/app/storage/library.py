@@ -8,7 +8,6 @@ from counterpool.app.storage.entities import Entities
 from counterpool.app.storage.memberships import Memberships
 from counterpool.formats.catalog import built_in, is_built_in, list_games
 from counterpool.formats.entities import CAMPAIGN, CHARACTER, GAME, NOTES, OPPONENT, REPLY
-from counterpool.formats.gamedata.naming import slug
 from counterpool.formats.ids import id_of
 from counterpool.play.campaign.campaign import Campaign
 from counterpool.play.campaign.character import Character
@@ -18,6 +17,7 @@ from counterpool.play.table.rules import Rules, belongs
 from counterpool.rules.game import Game
 from counterpool.validation import checks
 from counterpool.validation.errors import CounterpoolError, quote
+from counterpool.validation.identifiers import slug
 from counterpool.words.names import folded, sort_key
 
 

@@ -8,7 +8,7 @@ from counterpool.app.runtime.jobs import Task
 from counterpool.app.storage.database import PAGE
 from counterpool.app.storage.store import Store
 from counterpool.chances.work import Progress
-from counterpool.formats.facts import Row, data_in, facts_in, subject_at
+from counterpool.formats.facts import FactRow, data_in, facts_in, subject_at
 from counterpool.play.campaign.log_entry import LogEntry, fold_entry
 from counterpool.play.facts.fact import Fact, roll_in, roll_subject, scene_heading
 
@@ -24,7 +24,7 @@ def scan(
     store: Store,
     visit: Callable[[str, LogEntry], bool | None],
     before: str = "",
-    worth_reading: Callable[[list[Row]], bool] = bool,
+    worth_reading: Callable[[list[FactRow]], bool] = bool,
     *,
     most: int | None = None,
 ) -> Task[Scanned]:

@@ -12,7 +12,7 @@ from counterpool.app.storage import logbook
 from counterpool.app.storage.database import PAGE, StorageError, StorageWrite, ask_format_1
 from counterpool.app.storage.store import MIGRATED, Store
 from counterpool.chances.work import Progress
-from counterpool.formats.facts import Row, read_fact, row_of, write_fact
+from counterpool.formats.facts import FactRow, read_fact, row_of, write_fact
 from counterpool.formats.ids import id_of
 from counterpool.formats.legacy import format_1
 from counterpool.formats.records import set_aside
@@ -137,7 +137,7 @@ class _Move:
             raise CounterpoolError("This roll would not have been the same after moving it.")
         self.batch.rows |= rows
 
-    def _rows(self, payloads: list[Payload]) -> dict[str, Row]:
+    def _rows(self, payloads: list[Payload]) -> dict[str, FactRow]:
         facts = (format_1.stamped(payload, self._seconds) for payload in payloads)
         return {fact.id: row_of(write_fact(fact)) for fact in facts}
 

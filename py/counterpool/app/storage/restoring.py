@@ -11,7 +11,7 @@ from counterpool.app.storage.database import PAGE, StorageError, StorageWrite, T
 from counterpool.app.storage.store import Store
 from counterpool.chances.work import Progress
 from counterpool.formats import backup
-from counterpool.formats.facts import FindRules, Row, facts_in
+from counterpool.formats.facts import FactRow, FindRules, facts_in
 from counterpool.formats.records import MEMBERSHIP, RULES
 from counterpool.play.campaign.log_entry import fold_entry
 from counterpool.play.facts.entity import Entity, fold_entity
@@ -88,7 +88,7 @@ class _Comparison:
     plan: Plan
     find_rules: FindRules
 
-    def add(self, subject: str, ours: list[Row], theirs: list[Row]) -> None:
+    def add(self, subject: str, ours: list[FactRow], theirs: list[FactRow]) -> None:
         known = {row["id"] for row in ours}
         new = [row for row in theirs if row["id"] not in known]
         self.plan.batch.rows |= {row["id"]: row for row in new}
@@ -97,7 +97,7 @@ class _Comparison:
         elif not is_heading(subject):
             self._add_entity(subject, ours, theirs)
 
-    def _add_roll(self, ours: list[Row], new: list[Row]) -> None:
+    def _add_roll(self, ours: list[FactRow], new: list[FactRow]) -> None:
         if not ours:
             self.plan.added[ROLL] += any(row["place"] for row in new)
         elif new and self._entry(ours) != self._entry(ours + new):
@@ -105,7 +105,7 @@ class _Comparison:
         else:
             self.plan.same += 1
 
-    def _add_entity(self, entity_id: str, ours: list[Row], theirs: list[Row]) -> None:
+    def _add_entity(self, entity_id: str, ours: list[FactRow], theirs: list[FactRow]) -> None:
         plan = self.plan
         before, after = self._entity(ours), self._entity(ours + theirs)
         if after.exists and not before.exists:
@@ -122,10 +122,10 @@ class _Comparison:
         else:
             plan.same += 1
 
-    def _entry(self, rows: list[Row]) -> object:
+    def _entry(self, rows: list[FactRow]) -> object:
         return fold_entry(facts_in(rows, self.find_rules))
 
-    def _entity(self, rows: list[Row]) -> Entity:
+    def _entity(self, rows: list[FactRow]) -> Entity:
         return fold_entity(facts_in(rows, self.find_rules))
 
 

@@ -15,10 +15,10 @@ from counterpool.app.sync.archive import Archive
 from counterpool.app.sync.intake import Intake, Taken
 from counterpool.app.sync.presence import MOST_PEERS, Presence
 from counterpool.app.sync.wire import Wire
-from counterpool.formats.ids import MAX_CLOCK
 from counterpool.formats.live import lines
-from counterpool.formats.live.lines import Line, SignedBatch
+from counterpool.formats.live.lines import SignedBatch, SignedLine
 from counterpool.play.campaign.membership import Membership
+from counterpool.validation.checks import MAX_CLOCK
 from counterpool.validation.errors import CounterpoolError, NewerVersionError
 from counterpool.validation.fields import Data, Fields
 
@@ -153,7 +153,7 @@ class Exchange:
         elif taken is Taken.EARLY and (peer := self._presence.peer(batch.author)):
             peer.differs = True
 
-    def _hear(self, note: Line) -> bool:
+    def _hear(self, note: SignedLine) -> bool:
         """Says whether the rest of the message is worth reading."""
         fields, presence = note.fields, self._presence
         says = fields.text("says")
@@ -175,7 +175,7 @@ class Exchange:
             self._wants[note.author] = [*self._wants.get(note.author, [])[-MOST_PEERS:], fields]
         return True
 
-    def _compare(self, note: Line) -> None:
+    def _compare(self, note: SignedLine) -> None:
         said, peer = note.fields.data, self._presence.peer(note.author)
         if peer is None:
             return

@@ -5,7 +5,7 @@ from typing import NamedTuple
 
 from counterpool.app.runtime.jobs import Task
 from counterpool.app.state import App
-from counterpool.formats.facts import SENDER, Row, act_in, data_in, facts_in
+from counterpool.formats.facts import SENDER, FactRow, act_in, data_in, facts_in
 from counterpool.formats.live import pledges
 from counterpool.play.campaign.log_entry import LogEntry, fold_entry
 from counterpool.play.campaign.membership import Membership, maker_of, player_id
@@ -21,7 +21,7 @@ GRACE = 3.0  # seconds that a roller has to show an answered throw
 @dataclass
 class Item:
     clock: int
-    rows: dict[str, Row] = field(default_factory=dict)
+    rows: dict[str, FactRow] = field(default_factory=dict)
     is_read: bool = False  # from storage, which may have had facts about it before it was in the feed
     unshown: dict[str, float] = field(default_factory=dict)  # when each promise was heard, until its seed comes
 
@@ -52,7 +52,7 @@ class Feed:
     def latest(self) -> list[str]:
         return sorted(self.items, key=lambda roll_id: (self.items[roll_id].clock, roll_id), reverse=True)
 
-    def consider(self, row: Row, data: Data, *, is_fresh: bool) -> None:
+    def consider(self, row: FactRow, data: Data, *, is_fresh: bool) -> None:
         roll_id = witnessed_in(row["about"][0]) or next(filter(None, map(roll_in, row["about"])), "")
         is_pledge = data.get("kind") == pledges.PLEDGED and data.get("table") == self._membership.campaign
         is_roll = bool(row["place"]) and act_in(data).campaign == self._membership.campaign

@@ -9,9 +9,8 @@ from counterpool.app.state import App
 from counterpool.formats.entities import CHARACTER, GAME, LIVE_SETTINGS
 from counterpool.formats.gamedata.reading import game_from_data
 from counterpool.formats.gamedata.writing import game_to_data
-from counterpool.formats.membership import MAX_SEEN_EVENTS
 from counterpool.formats.setups import read_setup
-from counterpool.play.campaign.membership import EVERYONE, Assist, Call, Membership
+from counterpool.play.campaign.membership import EVERYONE, MAX_SEEN_EVENTS, Assist, Call, Membership
 from counterpool.play.campaign.permissions import live_settings_id
 from counterpool.play.table import editing, from_link
 from counterpool.play.table.parts import BARE_NUMBERS, HIDDEN, Opposition, RolledHere, Table

@@ -7,7 +7,7 @@ from dataclasses import replace
 
 from counterpool.app.runtime.jobs import Task
 from counterpool.app.state import App, Toast
-from counterpool.formats.facts import SENDER, Row
+from counterpool.formats.facts import SENDER, FactRow
 from counterpool.play.campaign.log_entry import LogEntry
 from counterpool.play.campaign.membership import Membership
 from counterpool.play.campaign.opponent import Opponent
@@ -30,7 +30,7 @@ class HostTasks:
         self._app = app
         self._membership = membership
 
-    def consider(self, row: Row, data: Data) -> None:
+    def consider(self, row: FactRow, data: Data) -> None:
         if not (self._membership.is_master and SENDER in data and (roll_id := roll_in(row["about"][0]))):
             return
         roll = data.get("roll")

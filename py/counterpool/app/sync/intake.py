@@ -6,15 +6,15 @@ from counterpool.app.runtime.jobs import Task
 from counterpool.app.state import App
 from counterpool.app.sync.archive import Archive, Head
 from counterpool.formats.facts import SENDER, act_in, read_stamp, write_stamp
-from counterpool.formats.ids import check_id
 from counterpool.formats.live.lines import SignedBatch, read_batches
 from counterpool.formats.records import RULES, read_record
-from counterpool.formats.rules import rules_id
+from counterpool.formats.rules import is_rules_id
 from counterpool.play.campaign.membership import Membership, maker_of
 from counterpool.play.campaign.permissions import Permissions
 from counterpool.play.facts.fact import Fact, roll_in
 from counterpool.validation.errors import CounterpoolError, NewerVersionError
 from counterpool.validation.fields import Data, Fields
+from counterpool.validation.identifiers import check_id
 
 LONGEST_LEAP = 10**7  # of the logical clock, so that nobody can use it up
 MOST_AUTHORS = 20_000
@@ -59,7 +59,7 @@ class Intake:
             yield None
         if not allowed:
             return Taken.REFUSED
-        # The letters and their facts are stored in one write, so neither is ever here without the other.
+        # The batches and their facts are stored in one write, so neither is ever here without the other.
         self._archive.keep(allowed)
         for data, stamp in facts[: sum(len(batch.facts) for batch in allowed)]:
             self._app.ledger.receive(data, stamp)
@@ -97,7 +97,7 @@ class Intake:
             fields = Fields(record, None)
             is_named_so = (fields.data.get("id"), fields.data.get("kind")) == (record_id, RULES.name)
             try:
-                is_genuine = is_named_so and rules_id(read_record(record)) == record_id
+                is_genuine = is_named_so and is_rules_id(record_id, read_record(record))
             except NewerVersionError:
                 is_genuine = record_id.startswith(RULES.key(""))
             if not is_genuine:

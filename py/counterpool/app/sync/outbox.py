@@ -14,7 +14,7 @@ from counterpool.app.storage.database import PAGE
 from counterpool.app.sync.archive import Archive
 from counterpool.app.sync.wire import Wire
 from counterpool.formats.entities import CHARACTER, OPPONENT, SCENE
-from counterpool.formats.facts import SENDER, Row, act_in, data_in, facts_in
+from counterpool.formats.facts import SENDER, FactRow, act_in, data_in, facts_in
 from counterpool.formats.live import lines
 from counterpool.play.campaign.membership import Membership, player_id
 from counterpool.play.campaign.permissions import live_settings_id, witnessed_in
@@ -80,7 +80,7 @@ class Outbox:
     def _is_hidden(self, foe_id: str) -> bool:
         return any(self._app.entities.raw(foe_id).standing.get("hidden", ()))
 
-    def consider(self, row: Row, data: Data, *, is_fresh: bool) -> None:
+    def consider(self, row: FactRow, data: Data, *, is_fresh: bool) -> None:
         """A fact that `is_fresh` may be another tab's to send."""
         if SENDER in data or data["id"] in self._carried or not self._could_go(data):
             return
@@ -136,7 +136,7 @@ class Outbox:
             self.introduced.update(new)
         self.introduced &= self.shared()
 
-    def _restate_if_from_elsewhere(self, entity_id: str, history: list[Row]) -> None:
+    def _restate_if_from_elsewhere(self, entity_id: str, history: list[FactRow]) -> None:
         """What others did to a character at another table cannot go to this one, so its sum goes instead."""
         if entity_id in self._archive.entities:
             return

@@ -18,7 +18,7 @@ from counterpool.app.sync.outbox import Outbox
 from counterpool.app.sync.presence import Presence
 from counterpool.app.sync.wire import Wire
 from counterpool.app.sync.witnessing import Witnessing
-from counterpool.formats.facts import SENDER, Row, data_in, facts_in, read_stamp
+from counterpool.formats.facts import SENDER, FactRow, data_in, facts_in, read_stamp
 from counterpool.formats.live.lines import SignedBatch, person_in
 from counterpool.play.campaign.membership import Membership
 from counterpool.play.facts.fact import Marked, roll_in
@@ -179,11 +179,13 @@ class Session:
 
     def _on_batch(self, batch: SignedBatch) -> None:
         self._witnessing.answer(batch)
-        filling = [Row(id="", about=[], place="", text=json.dumps(fact)) for fact in batch.facts if fact.get("fills")]
+        filling = [
+            FactRow(id="", about=[], place="", text=json.dumps(fact)) for fact in batch.facts if fact.get("fills")
+        ]
         payloads = (fact.payload for fact in facts_in(filling, self._app.device_records.find_rules))
         say_what_is_full(self._app, [payload for payload in payloads if isinstance(payload, Marked)])
 
-    def _consider(self, row: Row, data: Data, *, is_fresh: bool = True) -> None:
+    def _consider(self, row: FactRow, data: Data, *, is_fresh: bool = True) -> None:
         if data.get("kind") not in (BATCHES, CONTRADICTION):
             self.feed.consider(row, data, is_fresh=is_fresh)
             self._outbox.consider(row, data, is_fresh=is_fresh)
@@ -214,7 +216,7 @@ class Session:
         else:
             self._is_open = True
 
-    def _go_through(self, rows: list[Row]) -> Task[None]:
+    def _go_through(self, rows: list[FactRow]) -> Task[None]:
         for row in rows:
             with suppress(CounterpoolError):
                 fields = Fields(data_in(row), None)

@@ -10,7 +10,6 @@ from counterpool.formats.facts import SENDER
 from counterpool.formats.ids import new_id
 from counterpool.formats.live import pledges
 from counterpool.formats.live.lines import SignedBatch, person_in
-from counterpool.formats.membership import hex_of
 from counterpool.play.campaign.membership import Membership
 from counterpool.play.campaign.permissions import witness_heading, witnessed_in
 from counterpool.play.table.throwing import Intent, SecondIntent
@@ -18,6 +17,7 @@ from counterpool.play.table.witness import Derived, promise_of
 from counterpool.rules.rolling import Chance
 from counterpool.validation.errors import CounterpoolError
 from counterpool.validation.fields import Data
+from counterpool.validation.identifiers import hex_of
 
 PATIENCE = 0.9  # seconds, which leaves time to roll within one
 NUMBER_LENGTH = 32

@@ -11,10 +11,10 @@ from counterpool.formats.drafting.shape import FOLLOWS, KEY, Part, Rule, added_t
 from counterpool.formats.drafting.written import is_formula, numbers_on, rule_text, unbroken
 from counterpool.formats.gamedata.faces import MAX_DIE, read_faces
 from counterpool.formats.gamedata.formulas import MAX_NUMBERS, MAX_TALLIES
-from counterpool.formats.gamedata.naming import identifier, prose
+from counterpool.formats.gamedata.naming import prose
 from counterpool.formats.gamedata.outcomes import MAX_FLAGS, MAX_OUTCOMES
 from counterpool.formats.gamedata.reading import game_from_data
-from counterpool.formats.gamedata.writing import game_to_data
+from counterpool.formats.gamedata.writing import FORMAT, game_to_data
 from counterpool.formats.ids import new_id
 from counterpool.formats.rules import read_game, write_game
 from counterpool.rules.game import Game, name_for
@@ -22,6 +22,7 @@ from counterpool.rules.pools import COLOURS, HITS, OPPOSITION, PLAYER
 from counterpool.validation import checks
 from counterpool.validation.errors import CounterpoolError
 from counterpool.validation.fields import Data, Fields
+from counterpool.validation.identifiers import identifier
 
 _SWITCHES = ("difficulty", "terms", "success", "shown", "first", "good")
 _FORMULAS = ("margin", "is", "when", "count")
@@ -112,7 +113,7 @@ class Draft:
         self.form["die"] = checks.whole(value, "The die", 2, MAX_DIE)
 
     def set_hit(self, path: str, face: int, hits: bool) -> None:
-        """Of the pool at a path."""
+        """Choose whether a face is a hit in the pool at a path."""
         pool = self._at(path)
         tapped = pool[HITS] if isinstance(pool.get(HITS), list) else []
         faces = [other for other in tapped if isinstance(other, int) and other != face]
@@ -159,7 +160,7 @@ class Draft:
         return item
 
     def describe_hits(self) -> Data:
-        """Every game counts hits. As one of its tallies, they can be named and shown."""
+        """Make hits one of the game's tallies, so that they can be named and shown."""
         if HITS not in names(self.form, Part.TALLIES):
             self.add(Part.TALLIES).update({"id": HITS, "name": "Hits", "shown": True, FOLLOWS: False})
         return next(tally for tally in items(self.form, Part.TALLIES) if tally["id"] == HITS)
@@ -230,13 +231,14 @@ class Draft:
         references.change_id(self.form, part, item, chosen)
 
     def _follow_name(self, part: Part, item: Data) -> None:
-        """Something new takes its id from its name, until a formula uses that id or the game is saved."""
+        """Give something new the id of its name, until a formula uses that id or the game is saved."""
         if item.get(FOLLOWS) and not references.formulas_naming(self.form, part, item["id"]):
             references.change_id(self.form, part, item, references.id_from_name(self.form, part, item))
 
     def _completed(self) -> "Draft":
-        """With what a file leaves unsaid, an earlier editor left for later, or an undo left dangling."""
+        """Fill in what a file leaves unsaid, an earlier editor left for later, or an undo left dangling."""
         form, before = self.form, self.before
+        form["format"] = FORMAT
         for tally in dict.fromkeys(added_to(form)):
             if tally not in names(form, Part.TALLIES):
                 form.setdefault("tallies", []).append({"id": tally, "name": name_for(tally)})

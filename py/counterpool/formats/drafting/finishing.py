@@ -10,7 +10,7 @@ from counterpool.validation.fields import Data, filled
 
 
 def players_pools(form: Data) -> list[str]:
-    """Those whose size the player sets."""
+    """The ids of the pools whose size the player sets."""
     return [pool["id"] for pool in form["pools"] if pool["side"] == PLAYER and "size" not in pool]
 
 
@@ -56,7 +56,7 @@ def _finish_pool(pool: Data, die: int) -> None:
 
 
 def _says_more(tally: Data) -> bool:
-    """Than its id does, so that the game must describe it."""
+    """Whether a tally says more than its id does, so that the game must describe it."""
     described = filled({key: value for key, value in tally.items() if key != "shape"})
     return described != {"id": tally["id"], "name": name_for(tally["id"])}
 

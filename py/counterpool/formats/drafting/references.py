@@ -8,16 +8,16 @@ from typing import NamedTuple
 from counterpool.formats.drafting.shape import NAMED_IN_FORMULAS, Part, Rule, dice_tables, face_rules, items, names
 from counterpool.formats.drafting.written import is_formula
 from counterpool.formats.gamedata.formulas import RESERVED
-from counterpool.formats.gamedata.naming import slug
 from counterpool.rules.game import NO_OUTCOME
 from counterpool.rules.pools import HITS, SIDES
 from counterpool.validation.fields import Data
+from counterpool.validation.identifiers import slug
 
 _FORMULA_KEYS = {Part.TALLIES: ("is",), Part.OUTCOMES: ("when",), Part.FLAGS: ("when", "count")}
 _RESTING_ON_POOLS = {Rule.CORRUPTION: ("trigger", "loses", "gains"), Rule.STATS: ("pool",)}
 
 
-class Slot(NamedTuple):
+class FormPlace(NamedTuple):
     """A place in the form, and what a message calls it."""
 
     table: Data
@@ -25,23 +25,23 @@ class Slot(NamedTuple):
     called: str
 
 
-def formulas(form: Data) -> list[Slot]:
-    slots = [Slot(form, "margin", "the margin")]
+def formulas(form: Data) -> list[FormPlace]:
+    slots = [FormPlace(form, "margin", "the margin")]
     for pool in form["pools"]:
-        slots += [Slot(table, key, pool["name"]) for table, key in face_rules(pool) if is_formula(table[key])]
+        slots += [FormPlace(table, key, pool["name"]) for table, key in face_rules(pool) if is_formula(table[key])]
     for part, keys in _FORMULA_KEYS.items():
-        slots += [Slot(item, key, item["name"]) for item in items(form, part) for key in keys]
+        slots += [FormPlace(item, key, item["name"]) for item in items(form, part) for key in keys]
     return [slot for slot in slots if isinstance(slot.table.get(slot.key), str)]
 
 
-def formulas_naming(form: Data, part: Part, item_id: str) -> list[Slot]:
+def formulas_naming(form: Data, part: Part, item_id: str) -> list[FormPlace]:
     if part not in NAMED_IN_FORMULAS or item_id == HITS:
         return []
     return [slot for slot in formulas(form) if _reworded(form, slot, part, item_id, "") != slot.table[slot.key]]
 
 
 def change_id(form: Data, part: Part, item: Data, new_id: str) -> None:
-    """Everything that named the item goes on meaning it."""
+    """Give an item a new id, and change everything that names it."""
     old_id = item["id"]
     for slot in formulas_naming(form, part, old_id):
         slot.table[slot.key] = _reworded(form, slot, part, old_id, new_id)
@@ -103,27 +103,27 @@ def _linkable(form: Data, part: Part) -> list[str]:
     return list(names(form, Part.POOLS, Part.NUMBERS) if is_a_parameter else names(form, part))
 
 
-def _links(form: Data, part: Part) -> Iterator[Slot]:
+def _links(form: Data, part: Part) -> Iterator[FormPlace]:
     """The ids, lists of ids and tables by id that name things of a part. Those not worth a word have no name."""
     again = form.get("again", {})
     if part in (Part.POOLS, Part.NUMBERS):
-        yield Slot(form, "against", "what an opponent’s number sets")
+        yield FormPlace(form, "against", "what an opponent’s number sets")
     if part is Part.POOLS:
-        yield Slot(form, "push", "pushing")
-        yield Slot(form.get("dominance", {}), "pools", "")
-        yield Slot(again, "pools", "")
-        yield Slot(again, "adds", "the dice that the second throw adds to it")
+        yield FormPlace(form, "push", "pushing")
+        yield FormPlace(form.get("dominance", {}), "pools", "")
+        yield FormPlace(again, "pools", "")
+        yield FormPlace(again, "adds", "the dice that the second throw adds to it")
         for pool in form["pools"]:
-            yield Slot(pool, "replaces", f"the rule that {pool['name']} replaces its dice")
-            yield Slot(pool, "cancels", f"the rule that {pool['name']} cancels its dice")
+            yield FormPlace(pool, "replaces", f"the rule that {pool['name']} replaces its dice")
+            yield FormPlace(pool, "cancels", f"the rule that {pool['name']} cancels its dice")
     if part is Part.TALLIES:
-        yield from (Slot(table, "adds", "") for pool in form["pools"] for table in dice_tables(pool))
+        yield from (FormPlace(table, "adds", "") for pool in form["pools"] for table in dice_tables(pool))
     if part is Part.FLAGS:
-        yield Slot(again, "unless", "its bar on the second throw")
+        yield FormPlace(again, "unless", "its bar on the second throw")
 
 
-def _reworded(form: Data, slot: Slot, part: Part, old_id: str, new_id: str) -> str:
-    """As in the formula reader, the longest name wins: `gear` is no part of `gear-damage`."""
+def _reworded(form: Data, slot: FormPlace, part: Part, old_id: str, new_id: str) -> str:
+    """A formula with one id changed. As in its reader, the longest name wins: `gear` is no part of `gear-damage`."""
     known = sorted({old_id, *names(form, *NAMED_IN_FORMULAS)}, key=len, reverse=True)
 
     def reword(found: re.Match[str]) -> str:

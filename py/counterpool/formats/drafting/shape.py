@@ -79,7 +79,7 @@ def items(form: Data, part: Part) -> list[Data]:
 
 
 def names(form: Data, *parts: Part) -> dict[str, str]:
-    """By id."""
+    """The names of the items in these parts, by id."""
     return {item["id"]: item["name"] or item["id"] for part in parts for item in items(form, part)}
 
 

@@ -15,7 +15,7 @@ def is_formula(rule: object) -> bool:
 
 
 def unbroken(formula: str) -> str:
-    r"""Enter adds nothing to a formula, unless it stands for the space beside a joining word.
+    r"""A formula on one line. A line break is dropped, unless it stands for the space beside a joining word.
 
     >>> unbroken("hi\nts >\n= 1 and\nones")
     'hits >= 1 and ones'
@@ -29,7 +29,8 @@ def unbroken(formula: str) -> str:
 
 
 def rule_text(rule: object) -> str:
-    """
+    """A rule about faces, as one line.
+
     >>> rule_text([1, 4, 5, 6]), rule_text({"8-9": 1, "10": 2}), rule_text([])
     ('1, 4-6', '8-9, 10=2', 'none')
     """
@@ -47,7 +48,7 @@ def rule_text(rule: object) -> str:
 
 
 def rule_data(rule: object) -> object:
-    """As a game file has it.
+    """A rule about faces, as a game file has it.
 
     >>> rule_data("8-9, 10=2"), rule_data("4+"), rule_data("None")
     ({'8-9': '1', ' 10': '2'}, '4+', [])

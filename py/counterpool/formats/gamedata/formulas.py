@@ -43,7 +43,7 @@ def listed_tallies(game: Fields) -> list[Fields]:
 
 
 def describe_tallies(game: Fields, parameter_ids: list[str]) -> list[Tally]:
-    """All but their formulas, which can be read only once the pools are known."""
+    """The tallies without their formulas, which can be read only once the pools are known."""
     tallies: list[Tally] = []
     for place, fields in enumerate(listed_tallies(game), 1):
         taken = [*RESERVED, *parameter_ids, *(tally.id for tally in tallies)]
@@ -66,7 +66,7 @@ def names_of_faces(parameter_ids: list[str]) -> Names:
 
 
 def _unclear(parameter_ids: list[str], words: list[str]) -> dict[str, str]:
-    """A pool may have one of the language's own words as its id, but then no formula can use that word."""
+    """The ids that no formula can use, because they are also words of the formula language."""
     return {
         word: f"A pool has the id “{word}” too, so this is unclear. Give it another id."
         for word in words

@@ -1,30 +1,17 @@
 """The ids, names and descriptions of a game and its parts."""
 
-import re
 import unicodedata
 
 from counterpool.formats.ids import id_of
 from counterpool.rules.game import name_for
 from counterpool.validation import checks
-from counterpool.validation.errors import CounterpoolError, quote
 from counterpool.validation.fields import Fields
+from counterpool.validation.identifiers import MAX_ID, identifier, slug
 from counterpool.words.names import folded, unaccented
-
-MAX_ID = 40
-
-
-def slug(name: str, fallback: str) -> str:
-    """
-    >>> slug("Yes, but…", "outcome"), slug("混沌", "pool")
-    ('yes-but', 'pool')
-    """
-    composed = unicodedata.normalize("NFC", name)
-    words = re.sub(r"[^a-z0-9]+", "-", composed.lower().replace("'", "")).lstrip("-0123456789")
-    return words[: MAX_ID - 8].strip("-") or fallback
 
 
 def game_id_for(name: str) -> str:
-    """A name that an id cannot spell gets a digest of itself, so that no two share one.
+    """A game's id, from its name. A name that an id cannot spell gets a digest, so that no two share one.
 
     >>> game_id_for("Night Shift"), game_id_for("Café noir")[:-8], game_id_for("Тени")[:-8]
     ('night-shift', 'cafe-noir-', 'game-')
@@ -37,16 +24,6 @@ def game_id_for(name: str) -> str:
     return f"{stem}-{id_of(folded(name))[:8]}"
 
 
-def identifier(value: object) -> str:
-    word = checks.text(value, "An id", MAX_ID, required=True).lower()
-    if not re.fullmatch(r"[a-z][a-z0-9-]*", word):
-        raise CounterpoolError(
-            f"{quote(value)} cannot be an id: use letters a–z, digits and hyphens, starting with a letter. "
-            f"Did you mean “{slug(word, 'my-id')}”?"
-        )
-    return word
-
-
 def prose(value: object) -> str:
     """A description, which a file may wrap over several lines."""
     if isinstance(value, str):
@@ -55,7 +32,7 @@ def prose(value: object) -> str:
 
 
 def id_and_name(fields: Fields, fallback: str, taken: list[str]) -> tuple[str, str]:
-    """Either may be left out, and is then made from the other."""
+    """Read an item's id and name. Either may be left out, and is then made from the other."""
     if "id" in fields:
         item_id = fields.read("id", identifier)
         name = fields.text("name") if "name" in fields else name_for(item_id)

@@ -78,7 +78,7 @@ def read_again(game: Fields, pools: tuple[Pool, ...], flags: tuple[Flag, ...]) -
 
 
 def _coverage_fault(outcomes: list[Outcome]) -> str | None:
-    """Every margin must have exactly one outcome."""
+    """What is wrong, if some margin does not have exactly one outcome."""
     if not outcomes:
         return "A game needs at least one outcome. Add one."
     bands = rising(outcomes)

@@ -6,13 +6,14 @@ from typing import NamedTuple
 
 from counterpool.formats.gamedata.faces import numbered, read_die, read_face_rule, read_sides
 from counterpool.formats.gamedata.formulas import MAX_TALLIES, RESERVED
-from counterpool.formats.gamedata.naming import id_and_name, identifier, prose
+from counterpool.formats.gamedata.naming import id_and_name, prose
 from counterpool.rules.formulas.reader import Names
 from counterpool.rules.formulas.tree import Formula
 from counterpool.rules.pools import COLOURS, HITS, PLAYER, SIDES, Adds, Empty, FaceRule, Keep, Pool
 from counterpool.validation import checks
 from counterpool.validation.errors import FieldError
 from counterpool.validation.fields import Fields
+from counterpool.validation.identifiers import identifier
 
 MAX_EMPTY_DICE = 10
 _KEYS = (
@@ -103,7 +104,7 @@ def _die(fields: Fields, context: Context) -> tuple[tuple[int, ...], tuple[str, 
 
 
 def _adds(fields: Fields, read_rule: Callable[[object], FaceRule], context: Context) -> Adds:
-    """`hits` is the short form of one of these."""
+    """Read what a pool's faces add to each tally. The key `hits` is the short form of one such rule."""
     table = Fields(fields.data.get("adds", {}), None, fields.at("adds"))
     if len(table.data) > MAX_TALLIES:
         raise fields.error("adds", f"There are {len(table.data):,} tallies here, and the limit is {MAX_TALLIES}.")

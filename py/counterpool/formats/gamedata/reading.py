@@ -6,7 +6,7 @@ from functools import partial
 from counterpool.formats.gamedata.dominance import read_corruption, read_dominance, read_stats
 from counterpool.formats.gamedata.faces import read_die
 from counterpool.formats.gamedata.formulas import describe_tallies, formula, names_of_faces, read_numbers, read_tallies
-from counterpool.formats.gamedata.naming import game_id_for, identifier, prose
+from counterpool.formats.gamedata.naming import game_id_for, prose
 from counterpool.formats.gamedata.outcomes import read_again, read_flags, read_outcomes
 from counterpool.formats.gamedata.pools import Context, pool_names, read_pools
 from counterpool.formats.gamedata.writing import FORMAT, game_to_data
@@ -16,6 +16,7 @@ from counterpool.rules.pools import OPPOSITION, PLAYER, SIDES
 from counterpool.validation import checks
 from counterpool.validation.errors import CounterpoolError, FieldError
 from counterpool.validation.fields import Fields
+from counterpool.validation.identifiers import identifier
 
 MAX_SIZE = 9000
 _KEYS = (

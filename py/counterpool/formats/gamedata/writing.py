@@ -1,4 +1,4 @@
-"""A game as plain data, in the oldest format that can hold it."""
+"""A game as plain data."""
 
 from itertools import groupby
 
@@ -8,34 +8,29 @@ from counterpool.rules.pools import HITS, Adds, FaceRule, Keep, Number, Pool
 from counterpool.validation.fields import Data, filled
 
 FORMAT = 2
-_FORMAT_1_POOL = {"id", "name", "side", "colour", "hits", "meaning", "start"}
-_FORMAT_1_OUTCOME = {"id", "name", "success", "from", "to"}
-_FORMAT_1_DIE, _FORMAT_1_POOLS = 20, 6
 
 
 def game_to_data(game: Game) -> Data:
-    pools = [_pool(game, pool) for pool in game.pools]
-    outcomes = list(map(_outcome, game.outcomes))
-    newer = {
-        "against": game.against,
-        "margin": _text(game.margin),
+    data: Data = {
+        "format": FORMAT,
+        "id": game.id,
+        "name": game.name,
+        "based-on": game.based_on,
+        "about": game.about,
+        "credit": game.credit,
+        "die": game.die,
+        "difficulty": game.difficulty,
+        "terms": game.terms,
+        "push": game.push,
+        "pools": [_pool(game, pool) for pool in game.pools],
         "numbers": list(map(_number, game.numbers)),
         "tallies": list(map(_tally, game.tallies)),
+        "outcomes": list(map(_outcome, game.outcomes)),
+        "against": game.against,
+        "margin": _text(game.margin),
         "flags": list(map(_flag, game.flags)),
         "again": _again(game.again) if game.again else None,
     }
-    fits_format_1 = (
-        game.is_plain
-        and not any(newer.values())
-        and game.die <= _FORMAT_1_DIE
-        and len(pools) <= _FORMAT_1_POOLS
-        and all(pool.keys() <= _FORMAT_1_POOL for pool in pools)
-        and all(outcome.keys() <= _FORMAT_1_OUTCOME for outcome in outcomes)
-    )
-    data: Data = {"format": 1 if fits_format_1 else FORMAT, "id": game.id, "name": game.name, "based-on": game.based_on}
-    data |= {"about": game.about, "credit": game.credit, "die": game.die}
-    data |= {"difficulty": game.difficulty, "terms": game.terms, "push": game.push}
-    data |= {"pools": pools, "numbers": None, "tallies": None, "outcomes": outcomes} | newer
     if game.dominance:
         data["dominance"] = {"by": game.dominance.by, "pools": list(game.dominance.pools)}
     if game.corruption:
@@ -86,7 +81,7 @@ def _rule(rule: FaceRule) -> object:
 
 
 def _run_key(place: int, face: int, amount: int) -> tuple[float, int]:
-    """The same for neighbouring faces that add the same. A negative face stands alone, as -2-1 would not read well."""
+    """A key shared by neighbouring faces that add the same. A negative face stands alone, as -2-1 reads badly."""
     return face - place if face >= 0 else face - 0.5, amount
 
 

@@ -9,12 +9,11 @@ from dataclasses import dataclass, field, replace
 from typing import Any
 
 from counterpool.formats import entities, records
-from counterpool.formats.campaigns import CAMPAIGN_KEYS, read_campaign
-from counterpool.formats.characters import character_from_data
 from counterpool.formats.facts import write_payload
-from counterpool.formats.ids import check_id, id_of
-from counterpool.formats.rolls import RESULT_KEYS, read_result
-from counterpool.formats.rules import rules_id
+from counterpool.formats.ids import id_of
+from counterpool.formats.links.cards import campaign_keys, read_campaign
+from counterpool.formats.rolls import read_result, result_keys
+from counterpool.formats.rules import rules_id, with_game_format
 from counterpool.formats.setups import setup_from_data
 from counterpool.play.campaign.character import MAX_TRAITS, Character
 from counterpool.play.facts.entity import WHOLE, Entity, Values
@@ -24,9 +23,11 @@ from counterpool.play.table.parts import BARE_NUMBERS, RolledHere, Table
 from counterpool.play.table.roll import Roll
 from counterpool.play.table.rules import Rules
 from counterpool.play.table.setup import Owner, Setup
-from counterpool.validation import checks
+from counterpool.validation import checks, schema
 from counterpool.validation.errors import CounterpoolError
 from counterpool.validation.fields import Data, Fields
+from counterpool.validation.identifiers import check_id
+from counterpool.validation.schema import Medium
 
 AUTHOR = "format-1"
 
@@ -70,7 +71,7 @@ class Snapshot:
             self.records[record_id] = records.TABLE.record(record_id, table)
 
     def read_entry(self, item: object) -> Roll:
-        fields = _versioned(item, f"format rules margin odds {RESULT_KEYS}")
+        fields = _versioned(item, result_keys("format rules margin odds"))
         if (rules := self._rules.get(fields.read("rules", check_id))) is None:
             raise CounterpoolError("The rules that this roll was made under are missing.")
         return read_result(fields, rules)
@@ -96,7 +97,7 @@ def stamped(payload: Payload, seconds: int) -> Fact:
     return Fact(id_of([subjects(payload), write_payload(payload), number]), AUTHOR, number, 0, "", payload)
 
 
-def _versioned(item: object, keys: str) -> Fields:
+def _versioned(item: object, keys: str | list[str]) -> Fields:
     if isinstance(item, dict) and item.get("kind") == records.KEPT:
         raise CounterpoolError("This was found damaged, and set aside.")
     if isinstance(item, dict):
@@ -108,9 +109,9 @@ def _values(entity_id: str, kind: str, data: Any) -> Values:
     """A record's data as fields, once it has been read both ways and found the same."""
     value: object
     if kind == entities.CHARACTER.name:
-        value = character_from_data(data)
+        value = schema.read(Character, data, Medium.LINK)
     elif kind == entities.CAMPAIGN.name:
-        value = read_campaign(Fields(data, CAMPAIGN_KEYS))
+        value = read_campaign(Fields(data, campaign_keys()))
     elif kind == entities.OPPONENT.name:
         value = entities.OPPONENT.read(data)
     else:
@@ -119,7 +120,14 @@ def _values(entity_id: str, kind: str, data: Any) -> Values:
     again = entities.read_entity(entity_id, Entity(kind, {path: (field,) for path, field in values.items()}))
     if entities.KINDS[kind].write(again) != values:
         raise CounterpoolError("This would not have been the same after moving it.")
-    return values
+    return _in_format_1(kind, values)
+
+
+def _in_format_1(kind: str, values: Values) -> Values:
+    """The values with any game in them marked as format 1, as it was when these facts first got their ids."""
+    if kind == entities.GAME.name:
+        return {WHOLE: values[WHOLE] | {"format": 1}}
+    return {WHOLE: with_game_format(values[WHOLE], 1)} if WHOLE in values else values
 
 
 def _table(fields: Fields, sheet: Character | None) -> Table:

@@ -14,7 +14,8 @@ from counterpool.play.table.rules import Rules
 from counterpool.validation.errors import CounterpoolError
 from counterpool.validation.fields import Data, Fields, filled
 
-VERSION = 3
+VERSION = 5
+VERSIONS = ("3", "5")  # that are read
 _IDS = ("id", "challenge", "scene", "foe", "origin")
 _LONGEST = 255  # half-bytes in one field
 _DAY = 24 * 60  # minutes, which keep a time zone above 0
@@ -93,7 +94,7 @@ def _time(seconds: str, zone_and_stamp: str) -> Data:
 
 
 def _take_faces(rest: Data) -> list[str]:
-    """One field for each pool, if every pool is there and each face fits a half-byte."""
+    """Move the faces into one field for each pool, if every pool is there and each face fits a half-byte."""
     pools, faces = read_game(rest["game"]).pool_ids, rest.get("faces", {})
     fits = all(len(dice) <= _LONGEST and all(0 <= face < 16 for face in dice) for dice in faces.values())
     if not pools or list(faces) != pools or not fits:

@@ -1,33 +1,28 @@
 """What a packed link can carry."""
 
 import re
+from collections.abc import Callable
 from dataclasses import dataclass
+from functools import partial
+from typing import Annotated, Any, NamedTuple
 
-from counterpool.formats.characters import character_from_data, character_to_data
 from counterpool.formats.links import brief, cards, packed, plain
 from counterpool.formats.links.replies import Reply, reply_from_data, reply_to_data
-from counterpool.formats.membership import invite_from_data, invite_to_data
 from counterpool.formats.rolls import result_from_data, result_to_data
-from counterpool.formats.rules import (
-    RULES_KEYS,
-    game_fits_format_1,
-    read_real_game,
-    read_rules,
-    rules_fit_format_1,
-    write_game,
-    write_rules,
-)
-from counterpool.formats.setups import fits_format_1, setup_from_data, setup_to_data
+from counterpool.formats.rules import RULES_KEYS, read_real_game, read_rules, write_game, write_rules
+from counterpool.formats.setups import setup_from_data, setup_to_data
 from counterpool.play.campaign.character import Character
 from counterpool.play.campaign.membership import Invite
-from counterpool.play.campaign.shared import SharedCampaign, SharedParty, SharedScene
+from counterpool.play.campaign.shared import MAX_STAMP, SharedCampaign, SharedParty, SharedScene
 from counterpool.play.table.roll import Roll
 from counterpool.play.table.rules import Rules
 from counterpool.play.table.setup import Setup
 from counterpool.rules.game import Game
-from counterpool.validation import checks
+from counterpool.validation import checks, schema
+from counterpool.validation.checks import between
 from counterpool.validation.errors import CounterpoolError, FieldError
-from counterpool.validation.fields import Data, Fields, filled
+from counterpool.validation.fields import Data, Fields
+from counterpool.validation.schema import BY_HAND, Medium, Stored
 
 MAX_CHAT = 1_000_000
 
@@ -39,9 +34,10 @@ class Challenge:
 
 @dataclass(frozen=True)
 class SharedCharacter:
-    rules: Rules
-    character: Character
-    stamp: int = 0  # the sender's logical clock, which tells the changes in their replies that it already has
+    rules: Annotated[Rules, BY_HAND]
+    character: Annotated[Character, Stored(key="sheet")]
+    # The sender's logical clock tells which of the changes in their replies the sheet already has.
+    stamp: Annotated[int, between(0, MAX_STAMP)] = 0
 
 
 _OfACampaign = SharedCampaign | SharedParty | SharedScene | Invite
@@ -51,7 +47,7 @@ LinkContent = Setup | Challenge | Roll | Reply | SharedCharacter | _OfACampaign 
 def token(content: LinkContent) -> str:
     if isinstance(content, Reply):
         return brief.pack(reply_to_data(content))
-    return packed.pack(_to_data(content), 1 if _fits_format_1(content) else 2)
+    return packed.pack(_to_data(content))
 
 
 def fragment(content: LinkContent) -> str:
@@ -59,14 +55,14 @@ def fragment(content: LinkContent) -> str:
 
 
 def chat_fragment(content: LinkContent) -> str:
-    """The shortest. An embed takes the longer form of a roll, which its still card can read."""
+    """The shortest fragment for some content. An embed takes the longer form of a roll, for its still card."""
     if isinstance(content, Roll):
         return f"{packed.KEY}={brief.pack(result_to_data(content))}"
     return setup_fragment(content) if isinstance(content, Setup) else fragment(content)
 
 
 def setup_fragment(setup: Setup) -> str:
-    """Bare numbers travel as a plain link, and anything with words packed."""
+    """A set-up's fragment: plain for bare numbers, and packed for anything with words."""
     has_words = setup.terms or setup.who or setup.name or setup.stat or setup.rival or setup.rules.setting.words
     could_be_garbled = setup.is_notation or setup.talents  # A chat acts on the signs that they would need.
     return fragment(setup) if has_words or could_be_garbled else plain.join(plain.setup_params(setup))
@@ -74,7 +70,7 @@ def setup_fragment(setup: Setup) -> str:
 
 def open_link(token: str) -> LinkContent:
     try:
-        if token.lstrip("-").startswith(str(brief.VERSION)):
+        if token.lstrip("-").startswith(brief.VERSIONS):
             return reply_from_data(brief.unpack(token))
         return _from_data(packed.unpack(token))
     except FieldError as error:
@@ -88,66 +84,54 @@ def find_tokens(chat: str) -> list[str]:
     return re.findall(r"cp\.link(?:=|%3D)([A-Za-z0-9-]*)", checks.plain(chat), flags=re.I | re.A)
 
 
-def _fits_format_1(content: LinkContent) -> bool:
-    match content:
-        case Setup():
-            return fits_format_1(content)
-        case Challenge() | Roll():
-            return fits_format_1(content.setup)
-        case SharedCharacter(rules, sheet, stamp):
-            return not (sheet.origin or sheet.tracks or stamp) and rules_fit_format_1(rules)
-        case SharedCampaign():
-            is_simple = cards.campaign_to_data(content).keys() <= {"game", "setting", "words", "corruption", "name"}
-            return is_simple and rules_fit_format_1(content.rules)
-    return isinstance(content, Game) and game_fits_format_1(content)
+def _read_character(data: object) -> SharedCharacter:
+    fields = Fields(data, [*RULES_KEYS.split(), *schema.keys(SharedCharacter)])
+    fields.read("game", read_real_game)
+    return schema.read_part(SharedCharacter, fields, rules=read_rules(fields))
+
+
+def _write_character(shared: SharedCharacter) -> Data:
+    return write_rules(shared.rules) | schema.write(shared, Medium.LINK)
+
+
+def _read_game(data: object) -> Game:
+    return Fields(data, "game").read("game", read_real_game)
+
+
+class _LinkKind(NamedTuple):
+    content: type
+    read: Callable[[object], LinkContent]
+    write: Callable[[Any], Data]
+
+
+def _declared(content: type[LinkContent]) -> _LinkKind:
+    return _LinkKind(
+        content, lambda data: schema.read(content, data, Medium.LINK), partial(schema.write, medium=Medium.LINK)
+    )
+
+
+_KINDS = {
+    "setup": _LinkKind(Setup, setup_from_data, setup_to_data),
+    "challenge": _LinkKind(
+        Challenge, lambda data: Challenge(setup_from_data(data)), lambda it: setup_to_data(it.setup)
+    ),
+    "result": _LinkKind(Roll, result_from_data, result_to_data),
+    "character": _LinkKind(SharedCharacter, _read_character, _write_character),
+    "campaign": _LinkKind(SharedCampaign, cards.campaign_from_data, cards.campaign_to_data),
+    "party": _LinkKind(SharedParty, cards.party_from_data, cards.party_to_data),
+    "scene": _LinkKind(SharedScene, cards.scene_from_data, cards.scene_to_data),
+    "invite": _declared(Invite),
+    "game": _LinkKind(Game, _read_game, lambda game: {"game": write_game(game)}),
+}
 
 
 def _to_data(content: LinkContent) -> Data:
-    match content:
-        case Setup():
-            return {"setup": setup_to_data(content)}
-        case Challenge(setup):
-            return {"challenge": setup_to_data(setup)}
-        case Roll():
-            return {"result": result_to_data(content)}
-        case SharedCharacter(rules, character, stamp):
-            return {
-                "character": write_rules(rules) | {"sheet": character_to_data(character)} | filled({"stamp": stamp})
-            }
-        case SharedCampaign():
-            return {"campaign": cards.campaign_to_data(content)}
-        case SharedParty():
-            return {"party": cards.party_to_data(content)}
-        case SharedScene():
-            return {"scene": cards.scene_to_data(content)}
-        case Invite():
-            return {"invite": invite_to_data(content)}
-    assert isinstance(content, Game)
-    return {"game": {"game": write_game(content)}}
+    return {key: kind.write(content) for key, kind in _KINDS.items() if isinstance(content, kind.content)}
 
 
 def _from_data(data: object) -> LinkContent:
-    fields = Fields(data, "setup challenge result character campaign party scene invite game")
-    match list(fields.data):
-        case ["setup"]:
-            return fields.read("setup", setup_from_data)
-        case ["challenge"]:
-            return Challenge(fields.read("challenge", setup_from_data))
-        case ["result"]:
-            return fields.read("result", result_from_data)
-        case ["character"]:
-            shared = fields.table("character", f"{RULES_KEYS} sheet stamp")
-            shared.read("game", read_real_game)
-            stamp = shared.whole("stamp", 0, cards.MAX_STAMP, 0)
-            return SharedCharacter(read_rules(shared), shared.read("sheet", character_from_data), stamp)
-        case ["campaign"]:
-            return fields.read("campaign", cards.campaign_from_data)
-        case ["party"]:
-            return fields.read("party", cards.party_from_data)
-        case ["scene"]:
-            return fields.read("scene", cards.scene_from_data)
-        case ["invite"]:
-            return fields.read("invite", invite_from_data)
-        case ["game"]:
-            return fields.table("game", "game").read("game", read_real_game)
-    raise FieldError("", "A link carries exactly one thing.")
+    fields = Fields(data, _KINDS)
+    if len(fields.data) != 1:
+        raise FieldError("", "A link carries exactly one thing.")
+    (key,) = fields.data
+    return fields.read(key, _KINDS[key].read)

@@ -12,7 +12,8 @@ from counterpool.validation import checks
 from counterpool.validation.errors import CounterpoolError
 
 KEY = "cp.link"
-FORMAT = 3
+VERSION = 4  # of a link that is JSON throughout. Versions 1 and 2 are read in the same way.
+NEWEST = 5  # of any link
 GARBLED = "This link is cut short or garbled. Ask for it again, and copy all of it."
 _TOO_LARGE = "This is too large for a link, which holds {:,} characters. Send a backup."
 MAX_LENGTH = 16_000
@@ -22,9 +23,8 @@ _DIGITS = string.digits + string.ascii_uppercase + string.ascii_lowercase
 _WIDTHS = (0, 2, 3, 5, 6, 7, 9, 10, 11)  # characters for a block of 0 to 8 bytes
 
 
-def pack(data: object, version: int = 1) -> str:
-    """`version` is the oldest format that can hold the data, so that as many phones as possible can open it."""
-    return seal(deflate(data), version)
+def pack(data: object) -> str:
+    return seal(deflate(data), VERSION)
 
 
 def unpack(packed: str) -> object:
@@ -60,7 +60,7 @@ def unseal(packed: str) -> bytes:
     packed = packed.replace("-", "")
     if len(packed) < 2 or not (packed.isascii() and packed.isalnum() and packed[0] in "123456789"):
         raise CounterpoolError(GARBLED)
-    checks.version(packed[0], "this link", FORMAT)
+    checks.version(packed[0], "this link", NEWEST)
     try:
         data = _unspell(packed[1:])
     except (ValueError, OverflowError):

@@ -4,13 +4,14 @@ from collections.abc import Mapping
 from dataclasses import dataclass, field, replace
 
 from counterpool.formats.facts import read_payload, write_payload
-from counterpool.formats.ids import MAX_CLOCK, check_id
 from counterpool.formats.rolls import result_from_data, result_to_data
 from counterpool.play.campaign.scenes import MAX_ROUND, RollContext
 from counterpool.play.campaign.sheet_changes import STAYS_HERE, SheetChange, Undone
 from counterpool.play.facts.fact import Changed, CorruptionStep, Marked, Value, roll_subject
 from counterpool.play.table.roll import Roll
+from counterpool.validation.checks import MAX_CLOCK
 from counterpool.validation.fields import Data, Fields, filled
+from counterpool.validation.identifiers import check_id
 
 MAX_CHANGES = 500
 _KEYS = ("scene", "foe", "call", "origin", "stamp", "numbers", "before", "after")

@@ -1,6 +1,6 @@
 """A message, once the bridge has opened it: sections of signed lines, each a key, a signature and a body of JSON.
 
-The bridge has checked the signature of each section's last line. A letter names the hash of the line before it, so
+The bridge has checked the signature of each section's last line. A batch names the hash of the line before it, so
 that one check vouches for the whole section.
 """
 
@@ -8,24 +8,24 @@ import json
 from hashlib import sha256
 from typing import NamedTuple
 
-from counterpool.formats.ids import MAX_CLOCK
-from counterpool.formats.membership import hex_of
 from counterpool.play.campaign.membership import PERSON_LENGTH
 from counterpool.validation import checks
+from counterpool.validation.checks import MAX_CLOCK
 from counterpool.validation.errors import CounterpoolError
 from counterpool.validation.fields import Data, Fields
+from counterpool.validation.identifiers import hex_of
 
 FORMAT = 1
 RUN_LENGTH = 12
 HASH_LENGTH = 32
-MAX_FACTS = 2000  # in a letter
+MAX_FACTS = 2000  # in a batch
 MAX_BYTES = 250_000  # of a message
 USUAL_BYTES = 48_000
 MAX_SECTIONS = 16
 
 
-class Line(NamedTuple):
-    """Its `author` is one run of the app, for which its `person` vouches."""
+class SignedLine(NamedTuple):
+    """One signed line of a message. Its `author` is one run of the app, for which its `person` vouches."""
 
     text: str
     person: str
@@ -36,7 +36,7 @@ class Line(NamedTuple):
 class SignedBatch(NamedTuple):
     """One step of an author's facts. They are numbered from 1, with no gaps."""
 
-    line: Line
+    line: SignedLine
     number: int
     hash: str
     previous: str
@@ -66,7 +66,7 @@ def sections_in(message: str) -> list[list[str]]:
     return [section.split("\n") for section in message.split("\n\n")]
 
 
-def read_line(text: str, campaign_id: str) -> Line:
+def read_line(text: str, campaign_id: str) -> SignedLine:
     try:
         key, _, body = text.split(" ", 2)
         fields = Fields(json.loads(body), None)
@@ -76,14 +76,14 @@ def read_line(text: str, campaign_id: str) -> Line:
     if fields.data.get("table") != campaign_id or not text.isascii():
         raise CounterpoolError("This is not a line of this table.")
     person = hex_of(PERSON_LENGTH)(key[:PERSON_LENGTH])
-    return Line(text, person, author_id(person, fields.read("run", hex_of(RUN_LENGTH))), fields)
+    return SignedLine(text, person, author_id(person, fields.read("run", hex_of(RUN_LENGTH))), fields)
 
 
-def is_a_batch(line: Line) -> bool:
+def is_a_batch(line: SignedLine) -> bool:
     return "number" in line.fields
 
 
-def batch_in(line: Line) -> SignedBatch:
+def batch_in(line: SignedLine) -> SignedBatch:
     fields = line.fields
     facts = fields.each("facts", MAX_FACTS, lambda fact: Fields(fact, None).data)
     line_hash = sha256(line.text.encode()).hexdigest()[:HASH_LENGTH]
@@ -93,11 +93,11 @@ def batch_in(line: Line) -> SignedBatch:
 
 
 def read_batches(section: list[str], campaign_id: str) -> list[SignedBatch]:
-    """All of a section, if each letter is the one that the next names."""
+    """Read a section's batches, each of which must be the one that the next names."""
     batches = [batch_in(read_line(text, campaign_id)) for text in section]
     for batch, following in zip(batches, batches[1:], strict=False):  # noqa: RUF007 (It reads as the rule does.)
         if (following.author, following.number, following.previous) != (batch.author, batch.number + 1, batch.hash):
-            raise CounterpoolError("These letters do not follow one another.")
+            raise CounterpoolError("These batches do not follow one another.")
     return batches
 
 

@@ -4,25 +4,26 @@ from collections.abc import Iterable
 from contextlib import suppress
 from dataclasses import replace
 
-from counterpool.formats.ids import check_id
 from counterpool.formats.live.lines import person_in
-from counterpool.formats.rolls import MAX_THROWS, read_throw, write_throw
-from counterpool.formats.rules import rules_id
-from counterpool.formats.scenes import read_context, write_context
+from counterpool.formats.rolls import MAX_THROWS
+from counterpool.formats.rules import is_rules_id, rules_id
 from counterpool.formats.setups import read_setup, write_setup
+from counterpool.play.campaign.scenes import RollContext
 from counterpool.play.table.rethrows import offer_of
 from counterpool.play.table.roll import Roll, Throw, unthrown
 from counterpool.play.table.throwing import Intent, SecondIntent
 from counterpool.play.table.witness import Pledge
-from counterpool.validation import checks
+from counterpool.validation import checks, schema
 from counterpool.validation.errors import CounterpoolError
 from counterpool.validation.fields import Data, Fields, filled
+from counterpool.validation.identifiers import check_id
+from counterpool.validation.schema import Medium
 
 PLEDGED, ANSWERED, SHOWN = "pledged", "answered", "shown"
 
 
 def write_pledge(intent: Intent | SecondIntent, promise: str, witness: str) -> Data:
-    """The `witness` is one author, so that the roller cannot choose among several answers."""
+    """A pledge to throw. Its `witness` is one author, so that the roller cannot choose among several answers."""
     return {"kind": PLEDGED, "promise": promise, "witness": witness, "intent": _write_intent(intent)}
 
 
@@ -35,7 +36,7 @@ def write_seed(promise: str, seed: str) -> Data:
 
 
 def read_pledges(told: Iterable[tuple[str, Data]], roll: Roll | None) -> list[Pledge]:
-    """Those that were answered, from facts and the people who made them."""
+    """The pledges that were answered, from facts and the people who made them."""
     facts = [(person, data, str(data.get("promise"))) for person, data in told]
     seeds = {promise: _word(data, "seed") for _, data, promise in facts if data.get("kind") == SHOWN}
     found = {}
@@ -65,8 +66,9 @@ def _word(data: Data, key: str) -> str:
 def _write_intent(intent: Intent | SecondIntent) -> Data:
     roll = intent.roll
     if isinstance(intent, SecondIntent):
-        return {"after": len(roll.throws)} | write_throw(Throw({}, again=intent.handful.places, by=intent.offer.kind))
-    extras = filled({"character": roll.character, "stakes": roll.stakes}) | write_context(roll.context)
+        choice = Throw({}, again=intent.handful.places, by=intent.offer.kind)
+        return {"after": len(roll.throws)} | schema.write(choice, Medium.FACT)
+    extras = filled({"character": roll.character, "stakes": roll.stakes}) | schema.write(roll.context, Medium.FACT)
     pools = [pool.id for pool in intent.pools]
     return {"rules": rules_id(roll.setup.rules), "pools": pools} | write_setup(roll.setup) | extras
 
@@ -82,16 +84,18 @@ def _read_intent(data: object, roll: Roll | None) -> Intent | SecondIntent | Non
 
 
 def _read_first(fields: Fields, roll: Roll) -> Intent | None:
-    if fields.data.get("rules") != rules_id(roll.setup.rules):
+    if not is_rules_id(fields.data.get("rules"), roll.setup.rules):
         return None
     setup, character = read_setup(fields, roll.setup.rules), fields.read("character", check_id, "")
     planned = unthrown(roll.id, roll.time, setup, character, stakes=fields.flag("stakes"))
     pool_ids = () if setup.is_notation else fields.each("pools", checks.MAX_POOLS, check_id)
-    return Intent(replace(planned, context=read_context(fields)), [setup.game.pool(pool) for pool in pool_ids])
+    context = schema.read_part(RollContext, fields)
+    return Intent(replace(planned, context=context), [setup.game.pool(pool) for pool in pool_ids])
 
 
 def _read_second(fields: Fields, roll: Roll) -> SecondIntent | None:
-    before, choice = replace(roll, throws=roll.throws[: fields.whole("after", 1, MAX_THROWS)]), read_throw(fields)
+    before = replace(roll, throws=roll.throws[: fields.whole("after", 1, MAX_THROWS)])
+    choice = schema.read_part(Throw, fields)
     if choice.by is None:
         return None
     offer = offer_of(choice.by, before.offers)

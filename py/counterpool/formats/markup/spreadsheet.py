@@ -27,7 +27,7 @@ def to_csv(grids: Sequence[Grid]) -> str:
 
 
 def head_line(names: Sequence[str], chances: Container[int]) -> str:
-    """Each column of `chances` becomes two: a decimal to calculate with, and the exact fraction."""
+    """The CSV header. Each column of `chances` becomes two: a decimal to calculate with, and the exact fraction."""
     fields = []
     for column, name in enumerate(names):
         fields.append(_field(name))
@@ -52,7 +52,7 @@ def _line(fields: list[Field]) -> str:
 
 
 def _fraction(cell: Cell) -> str:
-    """Excel would read 1/2 as a date. After a space it stays text, and programs pass over the space."""
+    """A fraction after a space, which keeps Excel from reading 1/2 as a date. Programs pass over the space."""
     text = exact(cell)
     return f" {text}" if text else ""
 

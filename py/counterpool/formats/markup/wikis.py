@@ -9,7 +9,7 @@ from counterpool.lab.charts import Link
 
 
 class Wiki(NamedTuple):
-    """`frame` is the kind of live embed that it takes, if any; `how` says what to do with one."""
+    """A kind of wiki. `frame` is the kind of live embed that it takes, if any; `how` says what to do with one."""
 
     name: str
     markup: str

@@ -1,10 +1,13 @@
 """One group's story in one game. Its party, opponents and scenes each say that they are its own."""
 
 from enum import StrEnum
-from typing import NamedTuple
+from typing import Annotated, NamedTuple
 
-from counterpool.play.campaign.consequences import Consequence
+from counterpool.play.campaign.consequences import Consequences
+from counterpool.play.campaign.tracks import TrackSize
 from counterpool.play.table.rules import Preset, Setting
+from counterpool.validation.aliases import GameId, Text
+from counterpool.validation.schema import BY_HAND, NOT_IN_LINKS
 
 MAX_CAMPAIGNS = 200
 MAX_PARTY = 24  # who roll together, or go into one link
@@ -27,12 +30,12 @@ class Skin(StrEnum):
 class Campaign(NamedTuple):
     """`harm` is the size of the track that a character is given when they first need one."""
 
-    setting: Setting = Setting()
+    setting: Annotated[Setting, BY_HAND] = Setting()
     corruption: bool = False
-    name: str = ""
-    game: str = ""  # empty in the one that a game has without being asked
-    harm: int = USUAL_HARM
-    consequences: tuple[Consequence, ...] = ()
+    name: Text = ""
+    game: Annotated[GameId, NOT_IN_LINKS] = ""  # empty in the one that a game has without being asked
+    harm: TrackSize = USUAL_HARM
+    consequences: Consequences = ()
     skin: Skin = Skin.AUTO
 
     @property

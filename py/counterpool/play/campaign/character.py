@@ -3,16 +3,26 @@
 from collections.abc import Collection
 from dataclasses import dataclass, field, replace
 from enum import StrEnum
-from typing import NamedTuple
+from typing import Annotated, NamedTuple
 
+from counterpool.notation.reader import read_notation
 from counterpool.play.campaign.tracks import Tracks
 from counterpool.rules.game import Game
 from counterpool.rules.pools import PLAYER, Sizes
 from counterpool.rules.talents import Effect, Talent
-from counterpool.validation.errors import CounterpoolError
+from counterpool.validation import schema
+from counterpool.validation.aliases import Count, Counts, GameId, Id, Name, Numbers, Prose, SignedCount, Text
+from counterpool.validation.checks import MERGED_ROOM
+from counterpool.validation.errors import CounterpoolError, FieldError
+from counterpool.validation.schema import NOT_IN_LINKS, Codec, Split, Stored
 
 MAX_TRAITS = 200
 MAX_SAVED_ROLLS = 100
+
+
+Picks = Annotated[tuple[Id, ...], Stored(limit=MAX_TRAITS * MERGED_ROOM)]  # the ids of traits
+NotationText = Annotated[Prose, lambda text: read_notation(text).id]
+_Pairs = Annotated[tuple[tuple[str, int], ...], Codec(lambda data: tuple(schema.read_as(Numbers, data).items()), dict)]
 
 
 class TraitKind(StrEnum):
@@ -30,11 +40,11 @@ TERM_KINDS = tuple(kind for kind in TraitKind if kind is not TraitKind.TALENT)
 class Trait(NamedTuple):
     """A named number: a talent, or else a term. A talent with no `effect` adds dice to its `pool`, or else hits."""
 
-    id: str
+    id: Id
     kind: TraitKind
-    name: str
-    value: int
-    pool: str = ""
+    name: Name
+    value: Annotated[SignedCount, Stored(missing=0, always_set=True)]
+    pool: Annotated[Text, Stored(always_set=True)] = ""
     effect: Effect | None = None
     once: bool = False  # in a scene
     spent: bool = False
@@ -60,32 +70,55 @@ class Trait(NamedTuple):
             return game.terms
         return self.talent.fits(game)
 
+    def checked(self) -> "Trait":
+        if self.is_talent and self.value < 0:
+            raise FieldError("value", "A talent’s value cannot be negative.")
+        return self.with_effect(self.effect, self.pool) if self.effect else self
+
 
 class SavedRoll(NamedTuple):
     """It names traits rather than numbers, so it follows the sheet, but for its own `dice`. Or it is `notation`."""
 
-    name: str
-    picks: tuple[str, ...] = ()
-    stat: str = ""
-    dice: tuple[tuple[str, int], ...] = ()  # the pools and numbers in which it differs from the sheet
-    notation: str = ""
+    name: Name
+    picks: Picks = ()
+    stat: Text = ""
+    dice: _Pairs = ()  # the pools and numbers in which it differs from the sheet
+    notation: NotationText = ""
+
+
+def _with_distinct_ids(traits: tuple[Trait, ...]) -> tuple[Trait, ...]:
+    if len({trait.id for trait in traits}) < len(traits):
+        raise CounterpoolError("Two traits have the same id.")
+    return traits
+
+
+_Traits = Annotated[
+    tuple[Trait, ...],
+    Stored(limit=MAX_TRAITS, merged_limit=MAX_TRAITS * MERGED_ROOM, split=Split.PARTS),
+    _with_distinct_ids,
+]
+_SavedRolls = Annotated[
+    tuple[SavedRoll, ...],
+    Stored(limit=MAX_SAVED_ROLLS, merged_limit=MAX_SAVED_ROLLS * MERGED_ROOM, split=Split.NAMES),
+    lambda rolls: tuple({saved.name: saved for saved in rolls}.values()),
+]
 
 
 @dataclass(frozen=True)
 class Character:
     """`origin` is the same on every copy that has travelled by link, so that a newer one can be told from a twin."""
 
-    name: str
-    game: str
-    pools: Sizes = field(default_factory=dict)
-    stats: dict[str, int] = field(default_factory=dict)
-    traits: tuple[Trait, ...] = ()
-    rolls: tuple[SavedRoll, ...] = ()
-    origin: str = ""
-    overdrawn: dict[str, int] = field(default_factory=dict)  # how far below 0 corruption took a number, by its path
-    numbers: Sizes = field(default_factory=dict)  # the game's own, such as Ruin
+    name: Name
+    game: GameId
+    pools: Annotated[Counts, Stored(split=Split.KEYS)] = field(default_factory=dict)
+    stats: Annotated[Counts, Stored(split=Split.KEYS)] = field(default_factory=dict)
+    traits: _Traits = ()
+    rolls: _SavedRolls = ()
+    origin: Id = ""
+    overdrawn: dict[str, Count] = field(default_factory=dict)  # how far below 0 corruption took a number, by its path
+    numbers: Annotated[Numbers, Stored(split=Split.KEYS)] = field(default_factory=dict)  # the game's own, such as Ruin
     tracks: Tracks = ()
-    campaign: str = ""  # whose party they are in, if not their game's first. It never travels.
+    campaign: Annotated[Id, NOT_IN_LINKS] = ""  # whose party they are in, if not their game's first
 
     def with_roll(self, saved: SavedRoll) -> "Character":
         """It takes the place of a saved roll of the same name."""

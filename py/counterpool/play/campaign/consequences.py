@@ -1,7 +1,14 @@
 """What a campaign says follows from a dominant pool or a flag, such as 1 Heat whenever Pain dominates."""
 
 from enum import StrEnum
-from typing import NamedTuple
+from typing import Annotated, NamedTuple
+
+from counterpool.play.campaign.tracks import TrackSize
+from counterpool.validation import checks
+from counterpool.validation.aliases import Id, Name
+from counterpool.validation.checks import MAX_BOXES, between
+from counterpool.validation.fields import Data
+from counterpool.validation.schema import Codec, Split, Stored
 
 MAX_CONSEQUENCES = 12
 
@@ -21,11 +28,32 @@ class When(StrEnum):
 class Consequence(NamedTuple):
     """`trigger` is a pool's id or a flag's. The bearer is given a `track` of this `size` if they have none."""
 
-    id: str
-    trigger: str
-    track: str
-    boxes: int = 1
-    size: int = 6
+    id: Id
+    trigger: Annotated[Id, Stored(key="pool")]
+    track: Name
+    boxes: Annotated[int, between(-MAX_BOXES, MAX_BOXES), Stored(required=True)] = 1
+    size: Annotated[TrackSize, Stored(required=True)] = 6
     bearer: Bearer = Bearer.ROLLER
     when: When = When.ALWAYS
     is_flag: bool = False
+
+
+def _from_stored(stored: object) -> Data:
+    """Work out `is_flag` from whether the trigger is stored under `flag` or `pool`."""
+    data = checks.table(stored) | {"is_flag": False}
+    if "flag" in data:
+        data["pool"] = data.pop("flag")
+        data["is_flag"] = True
+    return data
+
+
+def _to_stored(data: Data) -> Data:
+    if data.pop("is_flag", False):
+        data["flag"] = data.pop("pool")
+    return data
+
+
+Consequences = Annotated[
+    tuple[Annotated[Consequence, Stored(respelled=Codec(_from_stored, _to_stored))], ...],
+    Stored(limit=MAX_CONSEQUENCES * checks.MERGED_ROOM, split=Split.IDS),
+]

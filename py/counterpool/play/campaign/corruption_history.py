@@ -7,6 +7,7 @@ from typing import NamedTuple
 from counterpool.play.campaign.corruption import Price
 from counterpool.play.facts.entity import Entity
 from counterpool.play.facts.fact import Changed, CorruptionStep, Fact, in_force
+from counterpool.validation.aliases import Count
 
 
 class Way(Enum):
@@ -16,8 +17,8 @@ class Way(Enum):
 
 
 class Levels(NamedTuple):
-    kept: int
-    lost: int
+    kept: Count
+    lost: Count
 
 
 class Step(NamedTuple):

@@ -4,36 +4,55 @@ A person is the start of a public key. What they make has an id that ends with i
 """
 
 from collections.abc import Mapping
-from typing import NamedTuple
+from typing import Annotated, NamedTuple
 
+from counterpool.play.campaign.scenes import RoundNumber
 from counterpool.play.facts.fact import Value
 from counterpool.play.table.parts import Participant
+from counterpool.validation import checks
+from counterpool.validation.aliases import Clock, GameId, Id, Name, OwnId, Prose, Text
+from counterpool.validation.checks import between
+from counterpool.validation.errors import FieldError
+from counterpool.validation.identifiers import check_relay, hex_of
+from counterpool.validation.schema import Codec, Split, Stored
 
 PERSON_LENGTH = 16
+SECRET_LENGTH = 32
+KEY_LENGTH = 64
 MAX_RELAYS = 3
+MAX_SEEN_EVENTS = 40
+_MAX_GAMES = 2  # a house rule, and the user's own game that it changes
 EVERYONE = "all"  # in place of a person
+
+
+Person = Annotated[str, hex_of(PERSON_LENGTH)]
 
 
 class Invite(NamedTuple):
     """Whoever has the `secret` can read the table. Each new invite has a higher `edition`."""
 
-    campaign: str
-    master: str
-    secret: str
-    relays: tuple[str, ...]
-    game: str
-    name: str = ""
-    edition: int = 1
+    campaign: OwnId
+    master: Person
+    secret: Annotated[str, hex_of(SECRET_LENGTH)]
+    relays: Annotated[tuple[Annotated[str, check_relay], ...], Stored(limit=MAX_RELAYS)]
+    game: GameId
+    name: Text = ""
+    edition: Annotated[int, between(1, checks.MAX_CLOCK), Stored(required=True)] = 1
+
+    def checked(self) -> "Invite":
+        if not self.relays:
+            raise FieldError("relays", "An invite names at least one relay.")
+        return self
 
 
 class Membership(NamedTuple):
     """`key` is this person's private one. `seen_events` are the latest calls and offers that the table has taken up."""
 
     invite: Invite
-    key: str
-    person: str
-    site: str = ""  # the address that others reach this site at, if it is not this device's
-    seen_events: tuple[str, ...] = ()
+    key: Annotated[str, hex_of(KEY_LENGTH)]
+    person: Person
+    site: Prose = ""  # the address that others reach this site at, if it is not this device's
+    seen_events: Annotated[tuple[Id, ...], Stored(key="heeded", limit=MAX_SEEN_EVENTS)] = ()
     is_shut_out: bool = False
     has_left: bool = False
 
@@ -49,34 +68,44 @@ class Membership(NamedTuple):
 class Call(NamedTuple):
     """The game master asks for a roll. `against` is the opposition as plain data, and is empty if that is hidden."""
 
-    clock: int
-    time: str
-    scene: str = ""
-    foe: str = ""
-    round: int = 0
+    clock: Clock
+    time: Annotated[Text, Stored(missing="")]
+    scene: OwnId = ""
+    foe: OwnId = ""
+    round: RoundNumber = 0
     against: Mapping[str, Value] = {}
+
+
+_Gifts = Annotated[
+    frozenset[tuple[str, str]],
+    Stored(split=Split.KEYS),
+    Codec(
+        lambda paths: frozenset(tuple(path.split("/")) for path in paths if path.count("/") == 1),
+        lambda gifts: {"/".join(gift): True for gift in sorted(gifts)},
+    ),
+]
 
 
 class LiveSettings(NamedTuple):
     """What the game master has put up for a live table, beside the campaign itself."""
 
-    games: tuple[Value, ...] = ()  # the house rules that it needs, as plain data
-    calls: Mapping[str, Call] = {}  # by person
-    gifts: frozenset[tuple[str, str]] = frozenset()  # a character, and a person who plays them
+    games: Annotated[tuple[Value, ...], Stored(limit=_MAX_GAMES)] = ()  # the house rules it needs, as plain data
+    calls: Annotated[Mapping[str, Call], Stored(split=Split.KEYS)] = {}  # by person
+    gifts: _Gifts = frozenset()  # a character, and a person who plays them
 
 
 class Assist(NamedTuple):
     """One player's part in another's roll."""
 
-    to: str
-    participant: Participant
+    to: Id
+    participant: Annotated[Participant, Stored(key="joiner")]
     opposes: bool = False
 
 
 class Player(NamedTuple):
-    name: str
-    campaign: str
-    assist: Assist | None = None
+    name: Name
+    campaign: Id
+    assist: Annotated[Assist | None, Stored(key="backing")] = None
 
 
 def owned(made_id: str, person: str) -> str:

@@ -1,24 +1,29 @@
 """The game master's named opponents and difficulties."""
 
-from typing import NamedTuple
+from typing import Annotated, NamedTuple
 
 from counterpool.play.campaign.tracks import Track, Tracks
 from counterpool.rules.game import Game
 from counterpool.rules.pools import OPPOSITION, Parameter
+from counterpool.validation import checks
+from counterpool.validation.aliases import Clock, GameId, Id, Name
+from counterpool.validation.checks import between
+from counterpool.validation.schema import NOT_IN_LINKS, Stored
 
 
 class Opponent(NamedTuple):
     """One that is in a `scene` is that scene's own copy, and has its `place` there."""
 
-    name: str
-    game: str
-    number: int
-    fixed: bool = False  # a fixed difficulty rather than a pool, in games that have both
+    name: Name
+    game: Annotated[GameId, NOT_IN_LINKS]
+    number: Annotated[int, between(-checks.MAX_SETTING, checks.MAX_SETTING)]
+    fixed: Annotated[bool, Stored(always_set=True)] = False  # a difficulty and not a pool, in games that have both
     tracks: Tracks = ()
-    campaign: str = ""  # if not its game's first
-    scene: str = ""
-    place: int = 0
-    is_hidden: bool = False  # from the players: nothing of it goes to a live table, or into a link or a recap
+    campaign: Annotated[Id, NOT_IN_LINKS] = ""  # if not its game's first
+    scene: Annotated[Id, NOT_IN_LINKS] = ""
+    place: Annotated[Clock, NOT_IN_LINKS] = 0
+    # Hidden from the players: nothing of it goes to a live table, or into a link or a recap.
+    is_hidden: Annotated[bool, Stored(key="hidden"), NOT_IN_LINKS] = False
 
     @property
     def clock(self) -> Track | None:

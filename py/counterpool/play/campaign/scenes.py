@@ -1,13 +1,20 @@
 """A scene, and where in a campaign a roll was made."""
 
-from typing import NamedTuple
+from typing import Annotated, NamedTuple
 
-from counterpool.play.campaign.consequences import Consequence
+from counterpool.play.campaign.campaign import MAX_PARTY
+from counterpool.play.campaign.consequences import Consequences
 from counterpool.play.campaign.tracks import Tracks
+from counterpool.validation.aliases import Clock, Id, Name, Prose
+from counterpool.validation.checks import between
+from counterpool.validation.schema import NOT_IN_LINKS, Stored
 
 MAX_SCENES = 2000  # in a campaign
 MAX_FOES = 50  # in a scene
 MAX_ROUND = 10_000
+
+
+RoundNumber = Annotated[int, between(0, MAX_ROUND)]
 
 
 class Scene(NamedTuple):
@@ -17,16 +24,16 @@ class Scene(NamedTuple):
     whose sheets they have.
     """
 
-    name: str
-    campaign: str
-    made: int = 0
-    begun: int = 0
-    ended: int = 0
-    about: str = ""
-    called: int = 0  # the last round that everyone was asked to roll
+    name: Name
+    campaign: Annotated[Id, NOT_IN_LINKS]
+    made: Annotated[Clock, NOT_IN_LINKS] = 0
+    begun: Annotated[Clock, NOT_IN_LINKS] = 0
+    ended: Annotated[Clock, NOT_IN_LINKS] = 0
+    about: Prose = ""
+    called: Annotated[RoundNumber, NOT_IN_LINKS] = 0  # the last round that everyone was asked to roll
     tracks: Tracks = ()
-    stamp: int = 0
-    knows: tuple[str, ...] = ()
+    stamp: Clock = 0
+    knows: Annotated[tuple[Id, ...], Stored(limit=MAX_PARTY), NOT_IN_LINKS] = ()
 
     @property
     def is_anothers(self) -> bool:
@@ -40,10 +47,10 @@ class Scene(NamedTuple):
 class RollContext(NamedTuple):
     """What was at stake beside the dice. `call` is the round that was asked for, if the roll answers a call."""
 
-    campaign: str = ""
-    scene: str = ""
-    foe: str = ""
-    call: int = 0
-    is_conflict: bool = False  # the foe had a clock that was not yet full
-    consequences: tuple[Consequence, ...] = ()
-    is_posted: bool = False  # it was rolled on another device, and came by link
+    campaign: Id = ""
+    scene: Id = ""
+    foe: Id = ""
+    call: RoundNumber = 0
+    is_conflict: Annotated[bool, Stored(key="conflict")] = False  # the foe had a clock that was not yet full
+    consequences: Consequences = ()
+    is_posted: Annotated[bool, Stored(key="posted")] = False  # it was rolled on another device, and came by link

@@ -1,15 +1,20 @@
 """What a link tells of a campaign: its rules, its party, or one of its scenes. None has a place for notes."""
 
 from dataclasses import dataclass
-from typing import NamedTuple
+from typing import Annotated, NamedTuple
 
-from counterpool.play.campaign.campaign import Campaign
+from counterpool.play.campaign.campaign import MAX_PARTY, Campaign
 from counterpool.play.campaign.corruption_history import Levels
 from counterpool.play.campaign.opponent import Opponent
 from counterpool.play.campaign.scenes import Scene
 from counterpool.play.campaign.tracks import Tracks
 from counterpool.play.table.rules import Rules
 from counterpool.rules.game import Game
+from counterpool.validation.aliases import Id, Name
+from counterpool.validation.checks import between
+from counterpool.validation.schema import BY_HAND, Stored
+
+MAX_STAMP = 10**9  # A device that hears a clock takes it up, and must have room to go on from there.
 
 
 @dataclass(frozen=True)
@@ -26,11 +31,11 @@ class SharedCampaign:
 class Member(NamedTuple):
     """A character at a glance. `levels` are the ends of their slide, in a game that has one."""
 
-    origin: str
-    name: str
+    origin: Id
+    name: Name
     tracks: Tracks = ()
-    levels: Levels | None = None
-    owes: int = 0
+    levels: Annotated[Levels | None, Stored(inline=True)] = None
+    owes: Annotated[int, between(0, MAX_STAMP)] = 0
 
     @property
     def has_fallen(self) -> bool:
@@ -39,8 +44,8 @@ class Member(NamedTuple):
 
 @dataclass(frozen=True)
 class SharedParty:
-    campaign: SharedCampaign
-    members: tuple[Member, ...]
+    campaign: Annotated[SharedCampaign, BY_HAND]
+    members: Annotated[tuple[Member, ...], Stored(limit=MAX_PARTY, missing=())]
 
 
 class LatestRounds(NamedTuple):

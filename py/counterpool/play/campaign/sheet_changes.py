@@ -3,10 +3,12 @@
 from collections.abc import Iterable
 from typing import NamedTuple
 
+from counterpool.play.campaign.character import Character
 from counterpool.play.campaign.tracks import CLOCK, HARM
 from counterpool.play.facts.fact import Changed, CorruptionStep, Edit, Fact, Marked, Retracted, in_order
+from counterpool.validation.schema import keys_not_in_links
 
-STAYS_HERE = ("game", "origin", "campaign")
+STAYS_HERE = ("game", "origin", *keys_not_in_links(Character))
 FROM_THE_MASTER = "told-"  # starts the id of a fact that the game master's link made, which is no news to them
 
 

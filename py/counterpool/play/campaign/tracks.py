@@ -1,18 +1,27 @@
 """Tracks: named rows of boxes on a character, an opponent or a scene."""
 
+import sys
 from binascii import crc32
 from collections.abc import Sequence
-from typing import NamedTuple
+from typing import Annotated, NamedTuple
+
+from counterpool.validation.aliases import Id, Name
+from counterpool.validation.checks import MAX_BOXES, between
+from counterpool.validation.schema import Split, Stored
 
 MAX_TRACKS = 12
+MOST_READ = 200  # Consequences, rollers without sheets and other devices can all add tracks past the usual limit.
 HARM, CLOCK = "harm", "clock"  # the ids of the tracks of those names
 
 
+TrackSize = Annotated[int, between(1, MAX_BOXES)]
+
+
 class Track(NamedTuple):
-    id: str
-    name: str
-    size: int
-    filled: int = 0
+    id: Id
+    name: Name
+    size: TrackSize
+    filled: Annotated[int, between(0, MAX_BOXES), Stored(always_set=True)] = 0
 
     @property
     def room(self) -> int:
@@ -22,8 +31,15 @@ class Track(NamedTuple):
     def is_full(self) -> bool:
         return not self.room
 
+    def checked(self) -> "Track":
+        return self._replace(filled=self.size) if self.filled > self.size else self
 
-Tracks = tuple[Track, ...]
+
+Tracks = Annotated[
+    tuple[Track, ...],
+    Stored(limit=MOST_READ, merged_limit=sys.maxsize, split=Split.PARTS),
+    lambda tracks: tuple({track.id: track for track in tracks}.values()),
+]
 
 
 def new_track(name: str, size: int) -> Track:

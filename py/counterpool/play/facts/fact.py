@@ -1,12 +1,19 @@
 """What happened, as facts. A fact is small and never changes, so any two sets of them merge by union."""
 
 from collections.abc import Iterable, Mapping
-from typing import Any, NamedTuple
+from typing import Annotated, Any, NamedTuple
 
 from counterpool.play.campaign.tracks import Track
 from counterpool.play.table.roll import Report, Roll, Throw, Verdict
+from counterpool.validation.aliases import Clock, Id, Prose, SignedCount
+from counterpool.validation.errors import CounterpoolError
+from counterpool.validation.schema import BY_HAND, Codec, Stored
+
+MAX_EDITS = 100_000
+MAX_REPLACED_NOTES = 100
 
 Value = Any  # anything that JSON can hold
+Subject = Annotated[str, BY_HAND]  # a payload's `entity` or `roll`, which is stored among what its fact is about
 
 
 class Edit(NamedTuple):
@@ -17,93 +24,103 @@ class Edit(NamedTuple):
     replaces: tuple[Value, ...] = ()
 
 
+def _read_edit(data: object) -> Edit:
+    match data:
+        case [str(path), value, *replaces]:
+            return Edit(path, value, tuple(replaces))
+    raise CounterpoolError("An edit is a field, its new value, and the values that it replaces.")
+
+
+_StoredEdit = Annotated[Edit, Codec(_read_edit, lambda edit: [edit.path, edit.value, *edit.replaces])]
+
+
 class Changed(NamedTuple):
-    """A thing was made or changed: a campaign, a scene, a sheet, an opponent, notes, a game, a challenge or a reply.
+    """An entity was made or changed, such as a campaign, a scene, a sheet, an opponent, notes or a game.
 
     Where it `is_whole`, nothing from before it stands.
     """
 
-    entity: str
-    kind: str
-    edits: tuple[Edit, ...] = ()
-    is_whole: bool = False
+    entity: Subject
+    kind: Annotated[Id, Stored(key="thing")]
+    edits: Annotated[tuple[_StoredEdit, ...], Stored(limit=MAX_EDITS, always=True)] = ()
+    is_whole: Annotated[bool, Stored(key="whole")] = False
 
 
 class Removed(NamedTuple):
-    """A thing was deleted, by someone who had seen its changes up to the clock `seen`."""
+    """An entity was deleted, by someone who had seen its changes up to the clock `seen`."""
 
-    entity: str
-    seen: int
+    entity: Subject
+    seen: Clock
 
 
 class CorruptionStep(NamedTuple):
     """A character gave in or was redeemed. With a `roll`, this paid that roll's price."""
 
-    entity: str
-    steps: Mapping[str, int]
-    roll: str = ""
+    entity: Subject
+    steps: Annotated[Mapping[str, SignedCount], Stored(missing={}, always=True)]
+    roll: Subject = ""
 
 
 class Marked(NamedTuple):
-    """Boxes of a track were filled or, if negative, cleared. A thing that lacks the track gains it.
+    """Boxes of a track were filled or, if negative, cleared. An entity that lacks the track gains it.
 
     Each roll marks once for each `cause`, which is the clock, harm or a consequence's id, and may later `revise` that.
     `fills` says that it left the track full.
     """
 
-    entity: str
+    entity: Subject
     track: Track
-    boxes: int
-    roll: str = ""
-    cause: str = ""
+    boxes: SignedCount
+    roll: Subject = ""
+    cause: Id = ""
     revises: bool = False
-    by_hand: bool = False
+    by_hand: Annotated[bool, Stored(key="by-hand")] = False
     fills: bool = False
 
 
 class Rolled(NamedTuple):
-    roll: Roll
+    roll: Annotated[Roll, BY_HAND]
 
 
 class Threw(NamedTuple):
     """A throw that `is_hidden` is the game master's, and stays on their device."""
 
-    roll: str
-    throw: Throw
-    is_hidden: bool = False
+    roll: Subject
+    throw: Annotated[Throw, Stored(inline=True)]
+    is_hidden: Annotated[bool, Stored(key="hidden")] = False
 
 
 class Spoke(NamedTuple):
     """The other side of a secret roll was heard. A later word corrects an earlier one."""
 
-    roll: str
-    spoken: Verdict | Report
+    roll: Subject
+    spoken: Annotated[Verdict | Report, BY_HAND]
 
 
 class Noted(NamedTuple):
-    roll: str
-    note: str
-    replaces: tuple[str, ...] = ()
+    roll: Subject
+    note: Prose
+    replaces: Annotated[tuple[Prose, ...], Stored(limit=MAX_REPLACED_NOTES)] = ()
 
 
 class Waived(NamedTuple):
     """A roll's price was let off or, with a `cause`, that consequence."""
 
-    roll: str
-    cause: str = ""
+    roll: Subject
+    cause: Id = ""
 
 
 class Struck(NamedTuple):
     """A roll does not count in the story. It stays in the log."""
 
-    roll: str
+    roll: Subject
 
 
 class Retracted(NamedTuple):
     """Undo: one other fact no longer counts."""
 
-    fact: str
-    subjects: tuple[str, ...]
+    fact: Id
+    subjects: Annotated[tuple[str, ...], BY_HAND]
 
 
 class Unknown(NamedTuple):
@@ -115,6 +132,20 @@ class Unknown(NamedTuple):
 Payload = (
     Changed | Removed | CorruptionStep | Marked | Rolled | Threw | Spoke | Noted | Waived | Struck | Retracted | Unknown
 )
+
+PAYLOAD_KINDS: dict[str, type[Payload]] = {
+    "changed": Changed,
+    "removed": Removed,
+    "slid": CorruptionStep,
+    "marked": Marked,
+    "rolled": Rolled,
+    "threw": Threw,
+    "spoke": Spoke,
+    "noted": Noted,
+    "waived": Waived,
+    "struck": Struck,
+    "retracted": Retracted,
+}
 
 
 class Order(NamedTuple):
@@ -160,19 +191,15 @@ def is_heading(subject: str) -> bool:
 
 
 def subjects(payload: Payload) -> tuple[str, ...]:
-    """The things and rolls that a deed is about. Each is folded from its own facts alone."""
-    match payload:
-        case Changed() | Removed():
-            return (payload.entity,)
-        case CorruptionStep() | Marked():
-            return (payload.entity, roll_subject(payload.roll)) if payload.roll else (payload.entity,)
-        case Rolled():
-            subject, scene = roll_subject(payload.roll.id), payload.roll.context.scene
-            return (subject, scene_heading(scene)) if scene else (subject,)
-        case Threw() | Spoke() | Noted() | Waived() | Struck():
-            return (roll_subject(payload.roll),)
-        case Retracted() | Unknown():
-            return payload.subjects
+    """The entities and rolls that a payload is about. Each is folded from its own facts alone."""
+    if isinstance(payload, Retracted | Unknown):
+        return payload.subjects
+    if isinstance(payload, Rolled):
+        subject, scene = roll_subject(payload.roll.id), payload.roll.context.scene
+        return (subject, scene_heading(scene)) if scene else (subject,)
+    entity_id, roll_id = getattr(payload, "entity", None), getattr(payload, "roll", "")
+    entities = () if entity_id is None else (entity_id,)
+    return (*entities, roll_subject(roll_id)) if roll_id else entities
 
 
 def in_order(facts: Iterable[Fact]) -> list[Fact]:

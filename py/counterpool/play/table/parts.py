@@ -2,25 +2,37 @@
 
 from collections.abc import Mapping
 from enum import StrEnum
-from typing import NamedTuple, Protocol
+from typing import Annotated, NamedTuple, Protocol
 
-from counterpool.play.campaign.character import Character
+from counterpool.play.campaign.character import Character, NotationText, Picks
 from counterpool.play.campaign.opponent import Opponent
+from counterpool.play.campaign.scenes import RoundNumber
 from counterpool.play.table.rules import Rules
+from counterpool.play.table.setup import MAX_TERMS
 from counterpool.rules.game import Game
-from counterpool.rules.pools import OPPOSITION, PLAYER, Sizes
-from counterpool.rules.talents import Talent
+from counterpool.rules.pools import OPPOSITION, PLAYER
+from counterpool.rules.talents import Talents
+from counterpool.validation import checks
+from counterpool.validation.aliases import MAX_NUMBERS, Bonus, Id, Number, Numbers, SignedCount, Text
+from counterpool.validation.fields import Data, Fields
+from counterpool.validation.identifiers import check_id
+from counterpool.validation.schema import BY_HAND, Codec, Stored
 
-BARE_NUMBERS = ""  # the seat of a roller who has no sheet
+MAX_ROLLERS = 10_000
+BARE_NUMBERS = ""  # the id of a roller who has no sheet
+_STORED_BARE_NUMBERS = "bare"
 HIDDEN = "Something hidden"  # the name of an opposition that only the game master's phone knows
 
 
 class Modifier(NamedTuple):
     """A one-off term, typed at the table."""
 
-    id: str
-    name: str
-    value: int
+    id: Id
+    name: Annotated[Text, Stored(missing="", always=True)]
+    value: SignedCount
+
+
+Modifiers = Annotated[tuple[Modifier, ...], Stored(limit=MAX_TERMS)]
 
 
 class Roller(NamedTuple):
@@ -30,42 +42,42 @@ class Roller(NamedTuple):
     for one roll. Without, `dice` are the roller's whole pools and numbers, and None stands for the starting ones.
     """
 
-    dice: Sizes | None = None
-    name: str = ""  # of a roller without a sheet
-    stat: str = ""
-    picks: tuple[str, ...] = ()
-    saved_roll: str = ""
-    modifiers: tuple[Modifier, ...] = ()
-    bonus: int = 0
-    came_by_link: bool = False  # someone else, whose set-up came by link
-    talents: tuple[Talent, ...] = ()  # of a roller without a sheet
-    instead: Mapping[str, int] = {}
-    notation: str = ""  # that is in hand in place of the game's dice
-    notation_name: str = ""  # of the saved roll that it is
+    dice: Numbers | None = None
+    name: Text = ""  # of a roller without a sheet
+    stat: Text = ""
+    picks: Picks = ()
+    saved_roll: Annotated[Text, Stored(key="saved")] = ""
+    modifiers: Modifiers = ()
+    bonus: Bonus = 0
+    came_by_link: Annotated[bool, Stored(key="visitor")] = False  # someone else, whose set-up came by link
+    talents: Talents = ()  # of a roller without a sheet
+    instead: Annotated[Mapping[Text, Number], Stored(limit=MAX_NUMBERS)] = {}
+    notation: NotationText = ""  # that is in hand in place of the game's dice
+    notation_name: Annotated[Text, Stored(key="notation-name")] = ""  # of the saved roll that it is
 
 
 class Participant(NamedTuple):
     """A helper or a rival: a character's picked traits, or else terms just as they stand in the roll."""
 
-    id: str
-    name: str
-    character: str = ""
-    picks: tuple[str, ...] = ()
-    modifiers: tuple[Modifier, ...] = ()
+    id: Id
+    name: Annotated[Text, Stored(missing="")]
+    character: Id = ""
+    picks: Picks = ()
+    modifiers: Modifiers = ()
 
 
 class Opposition(NamedTuple):
     """A difficulty, a saved opponent, a challenge or a rival. None for `dice` stands for the game's starting dice."""
 
-    dice: Sizes | None = None
-    bonus: int = 0  # negative for a fixed difficulty
-    modifiers: tuple[Modifier, ...] = ()
-    name: str = ""
-    opponent: str = ""  # the saved opponent that this follows, while there is one
-    challenge: str = ""
+    dice: Numbers | None = None
+    bonus: Bonus = 0  # negative for a fixed difficulty
+    modifiers: Modifiers = ()
+    name: Text = ""
+    opponent: Id = ""  # the saved opponent that this follows, while there is one
+    challenge: Id = ""
     rival: Participant | None = None
-    foe: str = ""  # the opponent whose clock is at stake, even once their dice have been changed by hand
-    call: int = 0  # the round that the game master has asked for against them
+    foe: Id = ""  # the opponent whose clock is at stake, even once their dice have been changed by hand
+    call: RoundNumber = 0  # the round that the game master has asked for against them
 
     @property
     def is_hidden(self) -> bool:
@@ -75,8 +87,8 @@ class Opposition(NamedTuple):
 class Circumstances(NamedTuple):
     """What holds whoever rolls, against whatever."""
 
-    name: str = ""
-    modifiers: tuple[Modifier, ...] = ()
+    name: Text = ""
+    modifiers: Modifiers = ()
 
 
 class RolledHere(StrEnum):
@@ -87,21 +99,38 @@ class RolledHere(StrEnum):
     OPPOSITION_ONLY = OPPOSITION
 
 
+def _rollers_by_id(stored: object) -> Data:
+    rollers = {}
+    for item in checks.items(stored, MAX_ROLLERS):
+        roller_id = Fields(item, None).read("id", check_id)
+        choices = {key: value for key, value in item.items() if key != "id"}
+        rollers[BARE_NUMBERS if roller_id == _STORED_BARE_NUMBERS else roller_id] = choices
+    return rollers
+
+
+def _rollers_as_list(rollers: Data) -> list[Data]:
+    return [{"id": roller_id or _STORED_BARE_NUMBERS} | roller for roller_id, roller in rollers.items()]
+
+
+_AS_LIST = Stored(respelled=Codec(_rollers_by_id, _rollers_as_list))
+_PART = Stored(always=True)  # even when it is empty, so that an undo can tell what a step did to it
+
+
 class Table(NamedTuple):
     """The parts in hand. `rollers` has the choices of everyone who has sat here, by their seat."""
 
-    rules: Rules
-    roller_id: str = BARE_NUMBERS  # or a character's id
-    rollers: Mapping[str, Roller] = {}
-    helpers: tuple[Participant, ...] = ()
-    opposition: Opposition = Opposition()
-    circumstances: Circumstances = Circumstances()
-    side: RolledHere = RolledHere.BOTH
-    linked_game: bool = False  # the game came with a link, and is not the one of that id on this device
-    linked_setting: bool = False
-    campaign: str = ""  # if not the game's first
-    scene: str = ""
-    resting: tuple[str, ...] = ()  # the characters who are left out when everyone rolls
+    rules: Annotated[Rules, BY_HAND]
+    roller_id: Annotated[Id, Stored(key="seat")] = BARE_NUMBERS  # or a character's id
+    rollers: Annotated[Mapping[str, Roller], _AS_LIST, _PART] = {}
+    helpers: Annotated[tuple[Participant, ...], Stored(limit=MAX_TERMS), _PART] = ()
+    opposition: Annotated[Opposition, _PART] = Opposition()
+    circumstances: Annotated[Circumstances, _PART] = Circumstances()
+    side: Annotated[RolledHere, _PART] = RolledHere.BOTH
+    linked_game: Annotated[bool, BY_HAND] = False  # it came with a link, and is not this device's of that id
+    linked_setting: Annotated[bool, BY_HAND] = False
+    campaign: Id = ""  # if not the game's first
+    scene: Id = ""
+    resting: Annotated[tuple[Id, ...], Stored(limit=MAX_ROLLERS)] = ()  # who are left out when everyone rolls
 
     @property
     def game(self) -> Game:
