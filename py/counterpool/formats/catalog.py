@@ -45,7 +45,7 @@ def _shipped(name: str) -> bytes:
 
 
 def is_notation(name: str) -> bool:
-    """A game's id or path wins over notation that is spelled the same."""
+    """Whether some text is dice notation. A game's id or path wins over notation that is spelled the same."""
     from counterpool.notation.reader import looks_like_notation
 
     names_a_game = name.lower() in list_games() or name.lower().endswith(".toml") or os.path.isfile(name)

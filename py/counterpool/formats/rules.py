@@ -35,21 +35,12 @@ def write_game(game: Game) -> Data | str:
     return game.id if is_built_in(game) else _spelled_out(game)
 
 
-def game_fits_format_1(game: Game) -> bool:
-    return _spelled_out(game).get("format") == 1
-
-
-def rules_fit_format_1(rules: Rules) -> bool:
-    spelled_words = rules.setting.words if rules.setting.preset is Preset.OWN else ()
-    return game_fits_format_1(rules.game) and not any(wording.failure_meaning for wording in spelled_words)
-
-
 def _spelled_out(game: Game) -> Data:
     return {"notation": game.id} if isinstance(game, Notation) else game_to_data(game)
 
 
 def read_rules(fields: Fields) -> Rules:
-    """From the `game`, `setting` and `words` keys of a larger table."""
+    """Read rules from the `game`, `setting` and `words` keys of a larger table."""
     game = fields.read("game", read_game)
     return Rules(game, read_setting(fields, game))
 
@@ -59,14 +50,30 @@ def write_rules(rules: Rules) -> Data:
 
 
 def freeze_rules(rules: Rules) -> Data:
-    """With even what is built in spelled out, so that no later release can change it."""
+    """Rules as data, with even what is built in spelled out, so that no later release can change it."""
     return {"game": _spelled_out(rules.game)} | write_setting(rules.setting, spelled=True)
 
 
 @lru_cache(maxsize=32)
 def rules_id(rules: Rules) -> str:
     """Frozen rules are stored once, under this id, and shared by every roll made under them."""
-    return f"rules:{id_of(freeze_rules(rules))}"
+    return _id_in_format(rules, 1)
+
+
+def is_rules_id(named: object, rules: Rules) -> bool:
+    """Whether an id names these rules. Earlier releases hashed a game that needed format 2 with that number."""
+    return named == rules_id(rules) or named == _id_in_format(rules, 2)
+
+
+def _id_in_format(rules: Rules, number: int) -> str:
+    """The hash of rules with a fixed number for their game's format, so that a new format changes no id."""
+    return f"rules:{id_of(with_game_format(freeze_rules(rules), number))}"
+
+
+def with_game_format(data: Data, number: int) -> Data:
+    """Data whose `game`, if that is written out, claims to be of this format."""
+    game = data["game"]
+    return data | {"game": game | {"format": number}} if isinstance(game, dict) and "format" in game else data
 
 
 def read_setting(fields: Fields, game: Game | None = None) -> Setting:

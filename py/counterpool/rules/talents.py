@@ -4,11 +4,13 @@ from collections.abc import Iterable
 from dataclasses import replace
 from enum import StrEnum
 from functools import lru_cache
-from typing import NamedTuple
+from typing import Annotated, NamedTuple
 
 from counterpool.rules.faces import next_to_hit
 from counterpool.rules.game import Game
 from counterpool.rules.pools import PLAYER, Pool
+from counterpool.validation.aliases import Count, Text
+from counterpool.validation.schema import Stored
 
 
 class Effect(StrEnum):
@@ -25,9 +27,9 @@ class Effect(StrEnum):
 
 class Talent(NamedTuple):
     effect: Effect
-    pool: str = ""
-    value: int = 1
-    name: str = ""
+    pool: Text = ""
+    value: Annotated[Count, Stored(missing=0)] = 1
+    name: Text = ""
 
     def fits(self, game: Game) -> bool:
         """Whether it means something in a game."""
@@ -35,6 +37,9 @@ class Talent(NamedTuple):
             return game.has_margin or self.effect is Effect.PICKS
         pool = next((pool for pool in game.side(PLAYER) if pool.id == self.pool), None)
         return pool is not None and (pool.size is None if self.effect is Effect.DICE else pool.has_hits)
+
+
+Talents = Annotated[tuple[Talent, ...], Stored(limit=200)]
 
 
 def possible_talents(game: Game) -> list[Talent]:

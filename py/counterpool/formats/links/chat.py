@@ -19,7 +19,7 @@ _LOOK_ALIKES = str.maketrans("@#*_~`|<>[]\\", "＠＃∗＿∼ˋ∣‹›［］�
 
 
 def fitted(content: LinkContent, link: str) -> str:
-    """The parcel's line or, for a roll, the fullest that leaves room for its link."""
+    """The chat line for a link's content or, for a roll, the fullest that leaves room for its link."""
     roll = content.roll if isinstance(content, Reply) else content
     if not isinstance(roll, Roll):
         return describe(content)[1]
@@ -32,7 +32,7 @@ def fitted(content: LinkContent, link: str) -> str:
 
 
 def _length(line: str, link: str) -> int:
-    """As chat apps count it, with two for each emoji."""
+    """A line's length as chat apps count it, with two for each emoji."""
     return len(f"{inert(line)} {link}".encode("utf-16-le")) // 2
 
 
@@ -41,7 +41,7 @@ def inert(text: str) -> str:
 
 
 def describe(content: LinkContent) -> tuple[str, str]:
-    """What a parcel is, in a word or two, and its line."""
+    """What a link's content is, in a word or two, and its line."""
     match content:
         case Setup():
             return "set-up", _labelled(content, f"{setup_line(content)}{_terms(content)}")

@@ -54,7 +54,7 @@ def split(link: str) -> Params:
 
 
 def _notation_in(written: str) -> str:
-    """Here + is a plus, and a last ! or a bracket that closes one is the notation's own."""
+    """The notation in a link, where + is a plus, and a last ! or a bracket that closes one is its own."""
     notation = unquote(written).strip()
     while notation[-1:] in set(TRAILING) - {"!"}:
         if notation[-1] == ")" and notation.count(")") <= notation.count("("):
@@ -113,7 +113,7 @@ def setup_params(setup: Setup) -> dict[str, object]:
 
 
 def opponent_params(setup: Setup) -> dict[str, object]:
-    """Without the player's pools, so that whoever opens it brings their own."""
+    """A link's keys and values without the player's pools, so that whoever opens it brings their own."""
     mine = [parameter.id for parameter in setup.game.parameters_of(PLAYER)]
     return {key: value for key, value in setup_params(setup).items() if key not in mine}
 

@@ -4,10 +4,10 @@ from collections.abc import Mapping
 from dataclasses import dataclass, replace
 from enum import Enum
 from functools import cached_property
-from typing import NamedTuple
+from typing import Annotated, NamedTuple
 
 from counterpool.notation.adding import THROWS, Total, add_up_faces
-from counterpool.notation.expression import Notation
+from counterpool.notation.expression import MAX_SIDES, Notation
 from counterpool.play.campaign.scenes import RollContext
 from counterpool.play.table import rethrows
 from counterpool.play.table.rethrows import Offer, Rethrow
@@ -17,7 +17,17 @@ from counterpool.rules.game import Game, Outcome
 from counterpool.rules.pools import PLAYER, Pool
 from counterpool.rules.scoring import Dice, Result, check_faces, ranking, score
 from counterpool.rules.sizes import dice_behind, sizes_behind
+from counterpool.validation import checks
+from counterpool.validation.aliases import Id
+from counterpool.validation.checks import between
 from counterpool.validation.errors import CounterpoolError
+from counterpool.validation.schema import Stored
+
+MAX_HITS = checks.MAX_BONUS + checks.MAX_POOLS * checks.MAX_DICE
+MAX_THROWN = 20_000  # faces of one pool in one throw. Notation has just one, for all of its terms.
+
+_Face = Annotated[int, between(-MAX_SIDES, MAX_SIDES)]
+_Thrown = Annotated[tuple[_Face, ...], Stored(limit=MAX_THROWN)]
 
 
 class Throw(NamedTuple):
@@ -27,25 +37,25 @@ class Throw(NamedTuple):
     are dice that were added or that explosions brought.
     """
 
-    faces: Dice
-    real: tuple[str, ...] = ()
-    again: Mapping[str, tuple[int, ...]] = {}
+    faces: dict[Id, _Thrown]
+    real: Annotated[tuple[Id, ...], Stored(limit=checks.MAX_POOLS)] = ()
+    again: Mapping[Id, _Thrown] = {}
     by: Rethrow | None = None
 
 
 class Verdict(NamedTuple):
     """What the game master announced, to a player who has not seen the other side's dice."""
 
-    outcome: str
-    dominant: str = ""
+    outcome: Id
+    dominant: Id = ""
 
 
 class Report(NamedTuple):
     """What the player says in a secret roll: their hits, bonus included, and their best pool with its faces."""
 
-    hits: int
-    pool: str = ""
-    faces: tuple[int, ...] = ()
+    hits: Annotated[int, between(-MAX_HITS, MAX_HITS)]
+    pool: Id = ""
+    faces: Annotated[tuple[_Face, ...], Stored(limit=checks.MAX_DICE)] = ()
 
 
 class Source(Enum):

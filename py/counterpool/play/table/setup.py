@@ -5,7 +5,7 @@ from dataclasses import dataclass, field, replace
 from enum import StrEnum
 from fractions import Fraction
 from functools import cached_property, lru_cache
-from typing import NamedTuple
+from typing import Annotated, NamedTuple
 
 from counterpool.chances import outlook
 from counterpool.chances.margins import Margins
@@ -17,9 +17,11 @@ from counterpool.rules.again import without_choice
 from counterpool.rules.faces import face_table
 from counterpool.rules.game import Game, checked
 from counterpool.rules.pools import OPPOSITION, PLAYER, Pool, Sizes
-from counterpool.rules.talents import Effect, Talent, with_talents
+from counterpool.rules.talents import Effect, Talent, Talents, with_talents
 from counterpool.validation import checks
+from counterpool.validation.aliases import Bonus, Id, Text
 from counterpool.validation.errors import CounterpoolError
+from counterpool.validation.schema import BY_HAND
 
 MAX_TERMS = 200
 QUICK_WORK = 20_000
@@ -61,18 +63,18 @@ class Setup:
     other. Talents that add dice or hits are in those and in the bonus, and only the other kinds are in `talents`.
     """
 
-    rules: Rules
-    dice: Sizes = field(default_factory=dict)
-    terms: tuple[Term, ...] = ()
-    bonus: int = 0
-    name: str = ""
-    who: str = ""
-    rival: str = ""
-    stat: str = ""
-    challenge: str = ""
-    automatic: int = 0  # the roller's share of the bonus; the rest is the opposition's
-    talents: tuple[Talent, ...] = ()
-    again: bool = False  # for the lab: the odds are for always taking the game's second throw
+    rules: Annotated[Rules, BY_HAND]
+    dice: Annotated[Sizes, BY_HAND] = field(default_factory=dict)
+    terms: Annotated[tuple[Term, ...], BY_HAND] = ()
+    bonus: Bonus = 0
+    name: Text = ""
+    who: Text = ""
+    rival: Text = ""
+    stat: Text = ""
+    challenge: Id = ""
+    automatic: Bonus = 0  # the roller's share of the bonus; the rest is the opposition's
+    talents: Talents = ()
+    again: Annotated[bool, BY_HAND] = False  # for the lab: the odds are for always taking the game's second throw
 
     @classmethod
     def starting(cls, rules: Rules) -> "Setup":

@@ -10,13 +10,12 @@ from counterpool.app.screens.table import rolling
 from counterpool.app.state import App
 from counterpool.formats.entities import CHALLENGE, CHARACTER
 from counterpool.formats.links import chat
-from counterpool.formats.links.cards import MAX_STAMP
 from counterpool.formats.links.disclosure import contents
 from counterpool.formats.links.link_content import Challenge, LinkContent, SharedCharacter
 from counterpool.formats.records import POST, Post
 from counterpool.lab.query import Query
 from counterpool.play.campaign.campaign import MAX_PARTY
-from counterpool.play.campaign.shared import SharedCampaign, SharedParty, SharedScene
+from counterpool.play.campaign.shared import MAX_STAMP, SharedCampaign, SharedParty, SharedScene
 from counterpool.play.table.roll import Roll
 from counterpool.play.table.setup import Setup
 from counterpool.validation.errors import CounterpoolError

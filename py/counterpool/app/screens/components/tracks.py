@@ -5,8 +5,7 @@ from dataclasses import dataclass
 from counterpool.app.runtime.actions import action
 from counterpool.app.runtime.rendering import View
 from counterpool.app.state import App
-from counterpool.formats.entities import MAX_NOTES
-from counterpool.formats.tracks import tracks_to_values
+from counterpool.formats.entities import MAX_NOTES, tracks_to_values
 from counterpool.play.campaign.tracks import MAX_TRACKS, Track, new_track, with_id
 from counterpool.play.facts.fact import Marked
 from counterpool.play.facts.paths import track_path

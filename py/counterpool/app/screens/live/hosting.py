@@ -10,9 +10,8 @@ from counterpool.app.sync import wire
 from counterpool.app.sync.session import session_of
 from counterpool.formats.entities import LIVE_SETTINGS
 from counterpool.formats.ids import new_id
-from counterpool.formats.membership import SECRET_LENGTH
 from counterpool.formats.relays import check_relays, is_barred, split_relays
-from counterpool.play.campaign.membership import MAX_RELAYS, Invite, Membership
+from counterpool.play.campaign.membership import MAX_RELAYS, SECRET_LENGTH, Invite, Membership
 from counterpool.play.campaign.permissions import live_settings_id
 from counterpool.validation import checks
 from counterpool.validation.errors import CounterpoolError, quote

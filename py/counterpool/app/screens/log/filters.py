@@ -8,7 +8,7 @@ from typing import NamedTuple
 from counterpool.app.runtime.jobs import Task
 from counterpool.app.storage import logbook
 from counterpool.app.storage.store import Store
-from counterpool.formats.facts import Row, data_in
+from counterpool.formats.facts import FactRow, data_in
 from counterpool.play.campaign.log_entry import LogEntry
 from counterpool.play.table.roll import Roll, Source
 from counterpool.words.names import unaccented
@@ -34,7 +34,7 @@ class Filter(NamedTuple):
     ending: Ending = Ending.ANY
     dice: Dice = Dice.ANY
 
-    def may_match(self, rows: list[Row]) -> bool:
+    def may_match(self, rows: list[FactRow]) -> bool:
         """A quick look at a roll's facts, which spares reading most of a long log."""
         if not self.text:
             return True

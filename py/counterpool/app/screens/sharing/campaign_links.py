@@ -14,7 +14,7 @@ from counterpool.app.screens.sharing.inbox import Inbox, received
 from counterpool.app.services import scenes
 from counterpool.app.state import App
 from counterpool.app.storage.campaigns import BY_LINK
-from counterpool.formats.entities import CAMPAIGN, OPPONENT, SCENE, Kind
+from counterpool.formats.entities import CAMPAIGN, OPPONENT, SCENE, EntityKind
 from counterpool.play.campaign.campaign import Campaign
 from counterpool.play.campaign.shared import SharedCampaign, SharedParty, SharedScene
 from counterpool.play.table import editing
@@ -166,7 +166,7 @@ def _last_link(app: App, campaign_id: str) -> int:
     return max((change.clock for change in changes if change), default=0)
 
 
-def _check_free(app: App, kind: Kind[Any], entity_id: str, scene: str | None = None) -> None:
+def _check_free(app: App, kind: EntityKind[Any], entity_id: str, scene: str | None = None) -> None:
     entity = app.entities.raw(entity_id)
     if entity.kind and (entity.kind != kind.name or entity.value("scene") != scene):
         raise CounterpoolError("This link would replace something else of yours, so it was not used.")

@@ -6,13 +6,12 @@ from counterpool.app.runtime.jobs import Task
 from counterpool.app.screens.sharing.imported_characters import with_origin
 from counterpool.app.state import App
 from counterpool.app.storage import logbook
-from counterpool.formats.entities import CHARACTER
+from counterpool.formats.entities import CHARACTER, tracks_to_values
 from counterpool.formats.ids import new_id
 from counterpool.formats.records import POST, Post
-from counterpool.formats.tracks import MOST_READ, tracks_to_values
 from counterpool.play.campaign.shared import Member
 from counterpool.play.campaign.sheet_changes import FROM_THE_MASTER, SheetChange, sheet_changes
-from counterpool.play.campaign.tracks import Tracks
+from counterpool.play.campaign.tracks import MOST_READ, Tracks
 from counterpool.play.facts.entity import differences, edits_for
 from counterpool.play.facts.fact import Changed, Marked
 from counterpool.play.facts.paths import Group, read_path
