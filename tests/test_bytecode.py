@@ -30,24 +30,24 @@ tab = Tab().restore(open("/job/backup-1.json").read().encode("utf-16"))
 tab.upload("games.page.import_file", open("/job/game-1.toml", "rb").read()).do("sharing.received.keep_game").roll()
 for view in TITLES:
     tab.go(view)
-assert "Did you mean" in tab.open("game=frigne").app.error
-assert "Line 1" in tab.upload("games.page.import_file", b"a = b").app.error
+assert "Did you mean" in tab.open("game=frigne").app.ui.error
+assert "Line 1" in tab.upload("games.page.import_file", b"a = b").app.ui.error
 for encoding in ("utf-16-le", "utf-16-be", "utf-32", "utf-32-le", "utf-32-be"):
-    assert not tab.upload("games.page.import_file", open("/job/game-1.toml").read().encode(encoding)).app.error
+    assert not tab.upload("games.page.import_file", open("/job/game-1.toml").read().encode(encoding)).app.ui.error
 tab.do("campaign.lists.read", list="Guard;4").do("campaign.lists.add")
 tab.do("log.export.download", format="csv").do("settings.saves.backup")
 tab.open("game=order-chaos&order=30&stat=30&chaos=9&pain=40&ui.view=lab")
 for question in Question:
     tab.do("lab.page.question", value=question).do("lab.export.csv").do("lab.export.picture", format="svg")
 tab.do("lab.page.question", value="longrun").do("lab.page.param", param="conflicts", value="100").do("lab.export.csv")
-assert len(tab.downloads) == 21, tab.app.error
+assert len(tab.downloads) == 21, tab.app.ui.error
 
 def reported(event):
     effects = json.loads(tab.loop.handle(json.dumps([event])))["effects"]
     return next(effect["text"] for effect in effects if effect["do"] == "report")
 
 assert "KeyError" in reported({"do": "table.pools.nonsense", "args": {}})
-tab.app.device = type("Broken", (), {"embedded": False})()
+tab.app.ui.device = type("Broken", (), {"embedded": False})()
 assert "has no attribute" in reported({"do": "shell.nav.go", "args": {"view": "install"}})
 print("done")
 """
@@ -61,12 +61,12 @@ from support.tab import Tab
 
 for game in list_games():
     tab = Tab(f"game={game}").roll()
-    for pool in tab.app.setup.game.pools:
+    for pool in tab.app.current.setup.game.pools:
         if not pool.size:
             tab.do("table.pools.size", pool=pool.id, value="2")
-    assert tab.roll().app.roll and not tab.app.error, game
+    assert tab.roll().app.current.roll and not tab.app.ui.error, game
 for game in founding_games():
-    assert Tab().do("table.pools.game", value=game).roll().app.roll, game
+    assert Tab().do("table.pools.game", value=game).roll().app.current.roll, game
 print("done")
 """
 

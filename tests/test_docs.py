@@ -50,9 +50,9 @@ def test_game_file_examples():
 
 def test_link_examples():
     for link in "".join(examples("link")).split():
-        assert Tab(link[1:]).app.error == ""
+        assert Tab(link[1:]).app.ui.error == ""
     [link] = re.findall('#([^"]*)"', "".join(examples("html")))
-    assert "Vinnie" in Tab(html.unescape(link), embedded=True).do("embeds.card.wake").app.roll.setup.name
+    assert "Vinnie" in Tab(html.unescape(link), embedded=True).do("embeds.card.wake").app.current.roll.setup.name
 
 
 def test_typed_examples():

@@ -6,8 +6,8 @@ from counterpool.app.runtime import rendering
 from counterpool.app.runtime.jobs import Jobs
 from counterpool.app.screens.components.dice import display_of, explain
 from counterpool.app.screens.components.forecast import forecast
+from counterpool.app.shell.app import App
 from counterpool.app.shell.program import Program
-from counterpool.app.state import App
 from counterpool.formats.catalog import built_in, founding_games, list_games
 from counterpool.formats.links import plain
 from counterpool.formats.typed import read_dice
@@ -49,10 +49,10 @@ def _settle(jobs: Jobs) -> None:
 
 def _table(game_id: str) -> dict[str, str]:
     app = App()
-    app.hand.show(app.hand.saved_for(built_in(game_id)))
+    app.current.show(app.current.saved_for(built_in(game_id)))
     program = Program(app)
     program.page()  # This starts the work on the odds.
-    _settle(app.jobs)
+    _settle(app.ui.jobs)
     return program.page()
 
 

@@ -5,7 +5,7 @@ import { showLinkEarly } from "./boot/prerender.js";
 import { startPython } from "./boot/python.js";
 import { Bridge } from "./bridge/bridge.js";
 import { deviceEffects, deviceFacts, watchDevice } from "./device/device.js";
-import { format1Effects, hasFormat1, watchFormat1 } from "./device/format-1.js";
+import { format1Effects, hasFormat1 } from "./device/format-1.js";
 import { liveEffects } from "./device/live.js";
 import { offlineEffects, storeForOffline } from "./device/offline.js";
 import { Store } from "./device/store.js";
@@ -24,7 +24,6 @@ const python = startPython({ worker: globalThis.origin !== "null" });
 const store = new Store(() => bridge.tell("shell.news.stored"));
 const bridge = new Bridge({ ...deviceEffects, ...offlineEffects, ...format1Effects, ...liveEffects, ...store.effects });
 watchDevice(bridge);
-watchFormat1(() => bridge.tell("shell.news.format_1_changed"));
 
 async function surroundings() {
   const [opened, hasEarlierSaves] = await Promise.all([store.open(), hasFormat1()]);

@@ -138,7 +138,7 @@ class Evening(RuleBasedStateMachine):
         scene, character = self.scene, self.party[FRINGE][roller_id]
         self.tab.do("table.participants.join", role=role, character=character, **{f"pick-{trait}": "on"})
         if character == scene.roller_id:
-            assert "is the one rolling" in self.tab.app.error
+            assert "is the one rolling" in self.tab.app.ui.error
         elif role == "help":
             scene.helpers[character] = trait
             scene.rival = () if character in scene.rival else scene.rival
@@ -166,7 +166,7 @@ class Evening(RuleBasedStateMachine):
     def roll(self, times):
         for _ in range(times):
             sizes, scene = self.expected_sizes(), self.scene
-            roll = self.tab.roll().app.roll
+            roll = self.tab.roll().app.current.roll
             assert tuple(map(len, roll.faces.values())) == sizes
             self.rolled.append(roll.id)
             scene.mine.pushed = 0
@@ -175,14 +175,17 @@ class Evening(RuleBasedStateMachine):
 
     @rule(restarts=st.booleans())
     def throw_other_dice_and_put_them_down(self, restarts):
-        self.rolled.append(self.tab.do("components.notation.throw", dice="2d6+3").app.roll.id)
+        self.rolled.append(self.tab.do("components.notation.throw", dice="2d6+3").app.current.roll.id)
         self.tab = (self.tab.restart() if restarts else self.tab).do("components.notation.put_down")
 
     @rule(dice=st.integers(1, 5))
     def push_a_roll_in_another_game(self, dice):
         self.tab.do("table.picker.choose", game="shadowrun-5").do("table.pools.total", pool="dice", value=dice)
-        self.rolled.append(self.tab.type_pools(dice="1" * dice).app.roll.id)
-        assert self.tab.do("components.second_throws.take", kind="game").app.roll.result.first["dice"] == (1,) * dice
+        self.rolled.append(self.tab.type_pools(dice="1" * dice).app.current.roll.id)
+        assert (
+            self.tab.do("components.second_throws.take", kind="game").app.current.roll.result.first["dice"]
+            == (1,) * dice
+        )
         self.change_game(self.game)
 
     @rule(roller_id=memberships)
@@ -200,14 +203,14 @@ class Evening(RuleBasedStateMachine):
         tab = self.other.sync() if is_in_the_other_tab else self.tab
         tab.do("components.debts.pay" if pays else "components.debts.waive", roll=roll)
         (self.paid if pays else self.waived).add(roll)
-        self.steps[tab.app.toast.step] = roll
+        self.steps[tab.app.ui.toast.step] = roll
         self.tab.sync()
 
     @precondition(lambda self: self.steps)
     @rule()
     def undo_a_settlement_late(self):
         step, roll = self.steps.popitem()
-        if self.tab.do("shell.undo.undo", step=step).app.error != "There is nothing to undo.":
+        if self.tab.do("shell.undo.undo", step=step).app.ui.error != "There is nothing to undo.":
             self.paid.discard(roll)
             self.waived.discard(roll)
 
@@ -246,7 +249,7 @@ class Evening(RuleBasedStateMachine):
     @invariant()
     def the_dice_are_those_of_the_parts_chosen(self):
         assert self.tab.sizes == self.expected_sizes()
-        assert self.tab.app.setup.bonus == (self.game == ORDER_CHAOS and EXTRA_HIT in self.scene.mine.picks)
+        assert self.tab.app.current.setup.bonus == (self.game == ORDER_CHAOS and EXTRA_HIT in self.scene.mine.picks)
 
     @invariant()
     def debts_are_strikes_less_payments(self):
@@ -254,7 +257,7 @@ class Evening(RuleBasedStateMachine):
 
     def teardown(self):
         assert [roll.id for roll in self.tab.rolls] == self.rolled
-        assert self.other.sync().app.ledger.world == self.tab.app.ledger.world
+        assert self.other.sync().app.library.world == self.tab.app.library.world
         check_that_any_order_gives_one_world(self.tab)
 
 

@@ -94,13 +94,13 @@ class Scenes(RuleBasedStateMachine):
             self.tab.go("table").choose_roller(roller).roll()
         else:
             self.on_the_scene().do("scenes.everyone.roll_one", character=roller)
-        self.tally(self.tab.app.roll, roller, self.paper.rounds[roller] + 1, is_a_conflict)
+        self.tally(self.tab.app.current.roll, roller, self.paper.rounds[roller] + 1, is_a_conflict)
 
     @rule(answers_twice=st.booleans())
     def call_a_round_and_paste_the_whole_chat(self, answers_twice):
         tab, is_a_conflict = self.on_the_scene(), self.is_a_conflict
         self.player.join(tab.call()).roll()
-        self.tally(self.player.app.roll, self.remote, self.player.app.roll.context.call, is_a_conflict)
+        self.tally(self.player.app.current.roll, self.remote, self.player.app.current.roll.context.call, is_a_conflict)
         self.chat.append(self.player.send())
         if answers_twice:
             self.chat.append(self.player.roll().send())
@@ -159,7 +159,7 @@ class Scenes(RuleBasedStateMachine):
             tab = self.on_the_scene().do("scenes.results.earlier")
             assert max(tab.grid, default=0) == max(paper.rounds.values(), default=0)
             assert tab.regions["screen"].count('class="cell"') == paper.cells
-        assert self.other.sync().app.ledger.world == self.tab.app.ledger.world
+        assert self.other.sync().app.library.world == self.tab.app.library.world
         check_that_any_order_gives_one_world(self.tab)
 
 

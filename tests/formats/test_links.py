@@ -117,7 +117,7 @@ def test_any_reply_is_filed_or_gives_our_own_error(data):
     tab = Tab().restore(CAMPAIGN_BACKUP)
     token = packed.seal(bytes.fromhex("07" + "00" * 7) + packed.deflate(data), brief.VERSION)
     tab.do("sharing.pasting.paste", chat=f"cp.link={token}")
-    assert tab.go("campaign").app.entities.unreadable() == {}
+    assert tab.go("campaign").app.library.entities.unreadable() == {}
 
 
 @given(setups())
@@ -152,9 +152,9 @@ def test_plain_links_are_forgiving(link):
 def test_frozen_links_still_open_and_save_nothing(link):
     tab = Tab(link)
     assert FROZEN[link] in tab.text
-    assert tab.app.error == ""
+    assert tab.app.ui.error == ""
     assert tab.storage.is_empty
-    assert Tab(link, embedded=True).app.error == ""
+    assert Tab(link, embedded=True).app.ui.error == ""
 
 
 def test_links_are_short():
@@ -188,10 +188,10 @@ def test_links_are_short():
 
 def test_huge_and_newer_links_are_refused():
     bomb = zlib.compress(b" " * 10**7, wbits=-15)
-    assert "unpacks to more" in Tab("cp.link=1" + packed._spell(zlib.crc32(bomb).to_bytes(4) + bomb)).app.error
-    assert "limit is 16,000" in Tab("cp.link=1" + "a" * 20_000).app.error
+    assert "unpacks to more" in Tab("cp.link=1" + packed._spell(zlib.crc32(bomb).to_bytes(4) + bomb)).app.ui.error
+    assert "limit is 16,000" in Tab("cp.link=1" + "a" * 20_000).app.ui.error
     newer = Tab("cp.link=6abc")
-    assert "Update Counterpool" in newer.app.error
+    assert "Update Counterpool" in newer.app.ui.error
     assert newer.fragment == "cp.link=6abc"
 
 
@@ -206,9 +206,11 @@ def test_a_challenge_collects_the_party_from_a_pasted_chat():
     link, messages = master.field("share-link").partition("#")[2], [master.field("share-line")]
     challenge = link_content.open_link(plain.split(link)[packed.KEY]).setup
     easier = link_content.fragment(link_content.Challenge(challenge.with_dice({"pain": 1})))
-    assert "Leave it to change" in Tab(link).do("table.pools.size", pool="pain", value="1").app.error
-    assert "Give your name" in Tab(link).roll().app.error
-    assert "This challenge has Pain 5" in Tab(link).do("table.pools.who", value="Cy").type_dice("1/1/1 v 6").app.error
+    assert "Leave it to change" in Tab(link).do("table.pools.size", pool="pain", value="1").app.ui.error
+    assert "Give your name" in Tab(link).roll().app.ui.error
+    assert (
+        "This challenge has Pain 5" in Tab(link).do("table.pools.who", value="Cy").type_dice("1/1/1 v 6").app.ui.error
+    )
     for who, dice in (("Ann", "342/163/61 v 21343"), ("Bob", "6/6/6 v 11111"), ("ann", "1/1/1 v 6")):
         player = Tab(Tab(link if who != "ann" else easier).fragment)
         messages.append(
@@ -227,8 +229,8 @@ def test_a_challenge_collects_the_party_from_a_pasted_chat():
 
 def test_a_pasted_link_is_found_among_other_words():
     line = Tab().play_example("fringe").do("components.share.setup").field("share-line")
-    assert Tab().do("shell.nav.paste", link=f"{line}, see you there").app.setup.who == "The thief"
-    assert "not a Counterpool link" in Tab().do("shell.nav.paste", link="https://example.org/?a=b").app.error
+    assert Tab().do("shell.nav.paste", link=f"{line}, see you there").app.current.setup.who == "The thief"
+    assert "not a Counterpool link" in Tab().do("shell.nav.paste", link="https://example.org/?a=b").app.ui.error
 
 
 def test_a_received_character_is_saved_once_and_only_when_asked():
@@ -250,5 +252,5 @@ def test_a_campaign_link_carries_the_setting_and_optional_rules():
     tab = Tab(link).do("sharing.campaign_links.join").tell("shell.news.device", changes={"offline": "ready"})
     assert "Joined." in tab.text
     assert "Ready offline." in tab.text
-    assert setup_line(tab.restart().app.setup) == "Law 3, Prowess 3, Chaos 2 against Doom 5"
-    assert tab.app.library.campaign(ORDER_CHAOS).corruption
+    assert setup_line(tab.restart().app.current.setup) == "Law 3, Prowess 3, Chaos 2 against Doom 5"
+    assert tab.app.current.campaign.corruption

@@ -23,7 +23,7 @@ console.log(JSON.stringify(await Promise.all(links.map((link) => peek(splitLink(
 
 def card_in_python(link):
     app = Tab(link, embedded=True).app
-    setup = app.roll.setup if app.roll else app.setup
+    setup = app.current.roll.setup if app.current.roll else app.current.setup
     card = {"name": setup.name or setup.who or setup.rules.name}
     for side in SIDES:
         pools = [pool for pool in setup.game.parameters_of(side) if setup.sizes[pool.id]]

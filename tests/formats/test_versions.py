@@ -63,7 +63,7 @@ def test_a_batch_with_a_released_id_is_taken(monkeypatch):
         monkeypatch.setattr(f"counterpool.{module}.rules_id", lambda rules: f"rules:{id_of(freeze_rules(rules))}")
     master, player = table_of("Ann", game="blades")
     player.roll().network.wait(5)
-    assert RELEASED_IDS["blades"] in master.app.device_records.records
+    assert RELEASED_IDS["blades"] in master.app.library.records.records
     assert_in_step(master, player)
 
 

@@ -29,10 +29,10 @@ def finding(tab, question, **params):
 
 
 def face(tab, match):
-    name = f"Foe {len(tab.app.campaigns.opponents(tab.app.game))}"
+    name = f"Foe {len(tab.app.current.saved_opponents)}"
     tab.do("campaign.opponents.add", name=name, number=match.number, fixed=match.fixed)
-    [key] = [key for key, foe in tab.app.campaigns.opponents(tab.app.game).items() if foe.name == name]
-    return tab.do("table.party.face", opponent=key).app.setup.success
+    [key] = [key for key, foe in tab.app.current.saved_opponents.items() if foe.name == name]
+    return tab.do("table.party.face", opponent=key).app.current.setup.success
 
 
 @st.composite
@@ -41,15 +41,17 @@ def tables(draw):
     game, tab = draw(st.sampled_from(list_games()) | games(most_pools=4)), Tab()
     if not isinstance(game, str):
         game = (
-            tab.upload("games.page.import_file", write_game(game).encode()).do("sharing.received.keep_game").app.game.id
+            tab.upload("games.page.import_file", write_game(game).encode())
+            .do("sharing.received.keep_game")
+            .app.current.game.id
         )
     tab.play_example(game, "Ann").edit(tab.character)
     for pool in tab.sheet.pools:
         tab.do("characters.sheet.pool", pool=pool, value=draw(st.integers(1, 4)))
     tab.go("table").pick(*(trait.id for trait in tab.sheet.traits if draw(st.booleans())))
-    if tab.app.game.terms:
+    if tab.app.current.game.terms:
         tab.add_term("Dark", draw(st.integers(-2, 2)), draw(st.sampled_from(["roller", "circumstances", "difficulty"])))
-    elif can_be_opposed(tab.app.game) and is_difficulty(tab.app.game, fixed=True):
+    elif can_be_opposed(tab.app.current.game) and is_difficulty(tab.app.current.game, fixed=True):
         tab.do("table.pools.difficulty", value=draw(st.integers(0, 3)))
     return tab
 
@@ -57,11 +59,11 @@ def tables(draw):
 @trials(60)
 @given(tables(), st.integers(10, 90))
 def test_the_lab_gives_the_figure_that_the_table_then_shows(tab, target):
-    at_table = tab.app.setup
+    at_table = tab.app.current.setup
     assert finding(tab, "roll").odds == (at_table.success, at_table.outcomes, at_table.flags)
     pushed = finding(tab, "push")
     assert pushed.success[at_table.sizes[pushed.pool.id]] == at_table.success
-    if not can_be_opposed(tab.app.game):
+    if not can_be_opposed(tab.app.current.game):
         return
 
     found = finding(tab.go("lab").do("lab.page.party", value="on"), "difficulty", target=target)
@@ -72,7 +74,7 @@ def test_the_lab_gives_the_figure_that_the_table_then_shows(tab, target):
         tab.do("table.pools.clear")
         if match.setup.name in saved_rolls:
             tab.do("table.party.recall", name=match.setup.name)
-        elif tab.app.game.stats:
+        elif tab.app.current.game.stats:
             tab.do("table.pools.stat", stat=match.setup.name)
         else:
             tab.pick(*(trait.id for trait in tab.sheet.traits if trait.name in match.setup.name.split(" + ")))
@@ -137,11 +139,11 @@ def test_someone_elses_link_gets_nothing_of_my_character(corrupted):
 
 def test_the_lab_does_not_resume_with_rules_that_have_been_edited():
     tab = Tab().do("games.editor.begin", game="order-chaos").do("games.editor.save")
-    game = tab.app.game.id
+    game = tab.app.current.game.id
     tab.do("table.pools.game", value="fringe").go("lab").do("lab.page.game", slot="a", value=game)
     tab.do("games.editor.begin", game=game).do("games.editor.die", value="10").do("games.editor.save")
     tab.do("table.pools.game", value="fringe").go("lab")
-    assert tab.app.library.has(lab_query.current(tab.app).setup.rules.game)
+    assert tab.app.library.games.has(lab_query.current_query(tab.app).setup.rules.game)
 
 
 def test_the_long_run_starts_from_the_characters_permanent_chaos(corrupted):
@@ -153,10 +155,10 @@ def test_the_long_run_starts_from_the_characters_permanent_chaos(corrupted):
 
 def test_a_talents_die_does_not_put_off_the_fall(corrupted):
     tab = corrupted.edit(corrupted.character).do("characters.sheet.trait_effect", trait="1", value="dice.order")
-    sizes = tab.go("table").pick("1").app.setup.sizes
+    sizes = tab.go("table").pick("1").app.current.setup.sizes
     assert sizes["order"] == 2
-    in_one_step = tab.app.game.corruption._replace(lost=2)
-    game = replace(tab.app.game, corruption=in_one_step)
+    in_one_step = tab.app.current.game.corruption._replace(lost=2)
+    game = replace(tab.app.current.game, corruption=in_one_step)
     expected = finish(long_run(game, sizes, 0, 20))
     assert finding(tab, "longrun").runs[0] == expected
     assert finding(tab, "compare")["a"].fallen == expected[-1].fallen
@@ -218,7 +220,7 @@ def test_the_question_is_remembered_and_follows_the_table(meanwhile):
 def test_the_work_limit_covers_a_whole_question_and_its_export(link):
     tab = Tab().without_working(event("shell.nav.arrive", fragment=link))
     assert "times the work limit" in tab.text
-    assert "times the work limit" in tab.do("lab.export.csv").app.error
+    assert "times the work limit" in tab.do("lab.export.csv").app.ui.error
 
 
 def test_lab_work_never_comes_before_a_backup():
@@ -228,4 +230,4 @@ def test_lab_work_never_comes_before_a_backup():
     while not tab.downloads:
         events = tab.answers_to(tab.exchange(*events))
     assert tab.downloads[0].startswith('{"counterpool": "backup"')
-    assert tab.app.jobs.runnable
+    assert tab.app.ui.jobs.runnable

@@ -10,8 +10,8 @@ from support.tab import Tab
 
 
 def check_that_any_order_gives_one_world(played):
-    world, storage = played.app.ledger.world, played.storage
-    assert fold(facts_in(storage.facts, played.app.device_records.find_rules)) == world
+    world, storage = played.app.library.world, played.storage
+    assert fold(facts_in(storage.facts, played.app.library.records.find_rules)) == world
 
     elsewhere = Storage()
     elsewhere.records = copy.deepcopy(storage.records)
@@ -20,4 +20,4 @@ def check_that_any_order_gives_one_world(played):
         elsewhere.add(row)
         if place % 5 == 0:
             tab.sync()
-    assert tab.sync().app.ledger.world == world
+    assert tab.sync().app.library.world == world

@@ -174,7 +174,7 @@ class Phone(Table):
         token = re.search('data-token="(.*?)"', self.regions["screen"])[1]
         self.do("sharing.joining.join", token=token, name=name, character=character)
         self.network.wait(2)
-        self.character = self.app.table.roller_id
+        self.character = self.app.current.table.roller_id
         return self
 
     def call_for(self, who="all", **against):
@@ -185,7 +185,7 @@ class Phone(Table):
 
     @property
     def person(self):
-        return self.app.membership.person
+        return self.app.current.membership.person
 
     @property
     def feed(self):
@@ -202,10 +202,10 @@ class Phone(Table):
         app = self.app
         entities = {
             key: entity.values
-            for key, entity in app.entities.all_raw()
-            if app.memberships.campaign_of(key) == campaign_id and not entity.value("hidden")
+            for key, entity in app.library.entities.all_raw()
+            if app.library.memberships.campaign_of(key) == campaign_id and not entity.value("hidden")
         }
-        histories = by_subject(facts_in(self.storage.facts, app.device_records.find_rules))
+        histories = by_subject(facts_in(self.storage.facts, app.library.records.find_rules))
         entries = (fold_entry(facts) for subject, facts in histories.items() if roll_in(subject))
         rolls = {
             entry.roll.id: (entry.roll, entry.is_paid, {cause: mark.boxes for cause, mark in entry.marks.items()})
@@ -227,7 +227,7 @@ def table_of(*names, game="order-chaos", network=None):
 
 
 def assert_in_step(master, *others):
-    campaign_id = master.app.membership.campaign
+    campaign_id = master.app.current.membership.campaign
     entities, rolls = master.shared_state(campaign_id)
     for phone in others:
         their_entities, their_rolls = phone.shared_state(campaign_id)

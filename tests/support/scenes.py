@@ -22,8 +22,8 @@ class Table(Tab):
 
     def start_scene(self, title="The docks", name="Boss", number="5", clock="6", **options):
         self.do("campaign.page.add_scene", title=title, name=name, number=number, clock=clock, **options)
-        self.scene = self.app.opened
-        self.foe = next(iter(self.app.campaigns.foes(self.scene)), "")
+        self.scene = self.app.ui.opened
+        self.foe = next(iter(self.app.library.campaigns.foes(self.scene)), "")
         return self
 
     def show_scene(self):
@@ -33,7 +33,7 @@ class Table(Tab):
         return self.go("table").choose_roller(character).type_pools(**faces)
 
     def levels(self, holder):
-        return {track.name: track.filled for track in self.app.marking.tracks(holder)}
+        return {track.name: track.filled for track in self.app.library.tracks(holder)}
 
     def call(self):
         link = press(self.show_scene(), "scenes.posting.call").field("share-link").partition("#")[2]

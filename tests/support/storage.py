@@ -1,7 +1,5 @@
 """The browser's storage, held in memory. Like the real one it only puts and gets, and knows no rule of the app's."""
 
-import json
-
 
 class Storage:
     """`trouble` makes writes fail, and `unreadable` reads too. `earlier` is format 1's database, if there is one."""
@@ -89,8 +87,6 @@ class Storage:
     def _from_earlier(self, effect):
         if self.earlier is None or self.unreadable:
             return {"trouble": "failed"}
-        if effect["request"] == "fingerprint":
-            return {"fingerprint": json.dumps(self.earlier)}
         items = sorted(self.earlier[effect["store"]], key=lambda item: item["id"])
         later = [item for item in items if effect["after"] is None or item["id"] > effect["after"]]
         return {"items": later[: effect["limit"]]}

@@ -7,7 +7,7 @@ import random
 import re
 
 from counterpool.app.shell import program
-from counterpool.app.state import App
+from counterpool.app.shell.app import App
 from counterpool.formats.facts import facts_in
 from counterpool.play.campaign.log_entry import fold_entry
 from counterpool.play.campaign.world import by_subject
@@ -145,7 +145,7 @@ class Tab:
 
     def restore(self, data, **options):
         self.upload("settings.saves.preview", data)
-        return self if self.app.error else self.do("settings.saves.restore", **options)
+        return self if self.app.ui.error else self.do("settings.saves.restore", **options)
 
     def type_dice(self, line):
         return self.do("table.real.begin").do("table.real.use", line=line)
@@ -161,7 +161,7 @@ class Tab:
         self.do("characters.page.example", game=game)
         if name:
             self.do("characters.sheet.rename", value=name)
-        return self.app.opened
+        return self.app.ui.opened
 
     def play_example(self, game, name=""):
         self.character = self.add_example(game, name)
@@ -177,7 +177,7 @@ class Tab:
         return self.do("table.terms.add", name=name, number=number, owner=owner)
 
     def edit_term(self, name):
-        [term] = [term for term in self.app.setup.terms if term.name == name]
+        [term] = [term for term in self.app.current.setup.terms if term.name == name]
         return self.do("table.terms.edit", term=term.id)
 
     def pick(self, *traits):
@@ -199,11 +199,11 @@ class Tab:
 
     @property
     def sizes(self):
-        return tuple(self.app.setup.sizes.values())
+        return tuple(self.app.current.setup.sizes.values())
 
     @property
     def terms(self):
-        return [(term.name, term.value) for term in self.app.setup.terms]
+        return [(term.name, term.value) for term in self.app.current.setup.terms]
 
     @property
     def names(self):
@@ -218,12 +218,12 @@ class Tab:
     @property
     def rolls(self):
         """All that storage has, oldest first, as their facts give them."""
-        facts = by_subject(facts_in(self.storage.facts, self.app.device_records.find_rules))
+        facts = by_subject(facts_in(self.storage.facts, self.app.library.records.find_rules))
         return [fold_entry(facts[subject]).roll for subject in sorted(self.storage.log, key=self.storage.log.get)]
 
     @property
     def debts(self):
-        return list(self.app.ledger.world.debts)
+        return list(self.app.library.world.debts)
 
 
 def part_of(data, start):

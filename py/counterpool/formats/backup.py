@@ -11,14 +11,16 @@ from itertools import chain
 from counterpool.chances.work import Progress, Work
 from counterpool.formats.facts import FactRow, read_fact, row_of, write_fact
 from counterpool.formats.legacy import format_1
+from counterpool.formats.legacy.format_2 import Migration, OldSaves
 from counterpool.formats.records import RULES, read_record
+from counterpool.play.facts.entity import Entity
 from counterpool.play.facts.fact import Payload
 from counterpool.play.table.rules import Rules
 from counterpool.validation import checks
 from counterpool.validation.errors import CounterpoolError, NewerVersionError
 from counterpool.validation.fields import Data, Fields
 
-FORMAT = 2
+FORMAT = 3
 MAX_BYTES = 100_000_000
 MAX_ITEMS = 1_000_000
 WHAT = "a backup"
@@ -55,14 +57,15 @@ class Writer:
         return f"\n],\n{listed('records', records)},\n{listed('unreadable', unreadable)}}}\n"
 
 
-def read_backup(file: BytesIO) -> Work[Backup]:
-    """All of it, or an error. Only what its own writer could not read is allowed to stay unread."""
+def read_backup(file: BytesIO, here: Callable[[str], Entity] = lambda entity_id: Entity()) -> Work[Backup]:
+    """Read all of a backup, for a device whose entities `here` gives. Only what its writer could not read is left."""
     text, set_aside = yield from _without_the_story(checks.file_lines(file, WHAT))
     parsed = _parse(text)
-    is_format_1 = checks.version(parsed.get("format"), "this backup", FORMAT) == 1
+    version = checks.version(parsed.get("format"), "this backup", FORMAT)
+    is_format_1 = version == 1
     story = "log" if is_format_1 else "facts"
     fields = Fields(parsed, f"counterpool format time records {story} unreadable")
-    reader = _Reader(Backup(fields.text("time", "")))
+    reader = _BackupReader(Backup(fields.text("time", "")), version)
 
     def items(key: str) -> tuple[object, ...]:
         return fields.each(key, MAX_ITEMS, lambda item: item)
@@ -76,11 +79,14 @@ def read_backup(file: BytesIO) -> Work[Backup]:
     what, read = ("Roll", reader.old_entry) if is_format_1 else ("Fact", reader.fact)
     yield from _each(told, total, what, read)
     reader.backup.unreadable = sum(not reader.tried(item, reader.old_entry, reader.fact) for item in doubtful)
+    reader.migrate(here)
     return reader.backup
 
 
-class _Reader:
-    def __init__(self, backup: Backup) -> None:
+class _BackupReader:
+    def __init__(self, backup: Backup, version: int) -> None:
+        self._is_old = version < FORMAT
+        self._old_saves = OldSaves()
         self.backup = backup
         self._snapshot = format_1.Snapshot()
         self._seconds = _seconds(backup.time)
@@ -94,6 +100,8 @@ class _Reader:
     def fact(self, item: object) -> None:
         fact = read_fact(item, self.backup.rules.get)
         self.backup.rows[fact.id] = row_of(Fields(item, None).data)
+        if self._is_old:
+            self._old_saves.add(item)
 
     def old_record(self, item: object) -> None:
         self._snapshot.add_record(item)
@@ -118,9 +126,16 @@ class _Reader:
             return True
         return False
 
+    def migrate(self, here: Callable[[str], Entity]) -> None:
+        migration = Migration(self._old_saves, self.backup.records, here)
+        for record in migration.records.values():
+            self.record(record)
+        self.backup.rows |= {fact.id: row_of(write_fact(fact)) for fact in migration.facts}
+
     def _add(self, payload: Payload) -> None:
-        fact = format_1.stamped(payload, self._seconds)
-        self.backup.rows[fact.id] = row_of(write_fact(fact))
+        data = write_fact(format_1.stamped(payload, self._seconds))
+        self.backup.rows[data["id"]] = row_of(data)
+        self._old_saves.add(data)
 
 
 def _without_the_story(lines: Iterable[str]) -> Work[tuple[str, deque[str]]]:

@@ -8,14 +8,14 @@ from typing import Any, NamedTuple, get_type_hints
 
 from counterpool.formats.facts import FactRow
 from counterpool.play.campaign.corruption import Debt
-from counterpool.play.campaign.pending_consequences import PendingConsequence
+from counterpool.play.campaign.settlement import PendingConsequence
 from counterpool.play.campaign.world import World
 from counterpool.play.facts.entity import Entity
 from counterpool.play.facts.fact import Order
 
 # A release that folds differently, or knows more kinds of fact, keeps its checkpoint under another key.
-KEY = "checkpoint:2"
-_FIELDS = ("kind", "standing", "drift", "paid", "gone", "changed", "last", "marks")
+KEY = "checkpoint:3"
+_FIELDS = ("kind", "standing", "drift", "paid", "gone", "changed", "last", "marks", "restated")
 _field_types = cache(get_type_hints)
 
 
@@ -51,9 +51,9 @@ def read_checkpoint(stored: object) -> Checkpoint | None:
     return Checkpoint(world, clock, through, rolls)
 
 
-def _entity(kind: str, standing: Any, drift: Any, paid: Any, gone: bool, changed: Any, last: Any, marks: Any) -> Entity:
-    standing = {path: tuple(values) for path, values in standing.items()}
-    return Entity(kind, standing, drift, tuple(paid), gone, _order(changed), _order(last), marks)
+def _entity(kind: str, choices: Any, drift: Any, paid: Any, gone: bool, changed: Any, last: Any, *rest: Any) -> Entity:
+    choices = {path: tuple(values) for path, values in choices.items()}
+    return Entity(kind, choices, drift, paid, gone, _order(changed), _order(last), *rest)
 
 
 def _rebuilt(kind: Any, stored: Any) -> Any:

@@ -7,13 +7,13 @@ from typing import Any, Generic, NamedTuple, TypeVar
 
 from counterpool.formats.gamedata.reading import game_from_data
 from counterpool.formats.gamedata.writing import game_to_data
-from counterpool.formats.rolls import result_from_data, result_to_data
 from counterpool.formats.rules import read_setting, write_setting
 from counterpool.formats.setups import setup_from_data, setup_to_data
 from counterpool.play.campaign.campaign import Campaign
 from counterpool.play.campaign.character import Character
 from counterpool.play.campaign.membership import LiveSettings, Player
 from counterpool.play.campaign.opponent import Opponent
+from counterpool.play.campaign.requests import RollRequest
 from counterpool.play.campaign.scenes import Scene
 from counterpool.play.campaign.tracks import Tracks
 from counterpool.play.facts.entity import WHOLE, Entity, Values
@@ -74,6 +74,14 @@ def _write_campaign(campaign: Campaign) -> Values:
     return filled({"setting": write_setting(campaign.setting)}) | to_values(campaign)
 
 
+def _read_request(values: Values) -> RollRequest:
+    return from_values(RollRequest, values, setup=setup_from_data(values.get(WHOLE)))
+
+
+def _write_request(request: RollRequest) -> Values:
+    return {WHOLE: setup_to_data(request.setup)} | to_values(request)
+
+
 CHARACTER = EntityKind("character", _read_character, _write_character)
 OPPONENT = _declared("opponent", Opponent)
 CAMPAIGN = EntityKind("campaign", _read_campaign, _write_campaign)
@@ -83,8 +91,8 @@ NOTES = EntityKind("notes", _read_notes, lambda text: filled({"text": text}))
 LIVE_SETTINGS = _declared("board", LiveSettings)
 PLAYER = _declared("player", Player)
 GAME = _in_one_field("game", game_from_data, game_to_data)
-CHALLENGE = _in_one_field("challenge", setup_from_data, setup_to_data)
-REPLY = _in_one_field("reply", result_from_data, lambda roll: result_to_data(roll, frozen=True))
+
+REQUEST = EntityKind("challenge", _read_request, _write_request)
 
 _ALL: tuple[EntityKind[Any], ...] = (
     CHARACTER,
@@ -95,8 +103,7 @@ _ALL: tuple[EntityKind[Any], ...] = (
     LIVE_SETTINGS,
     PLAYER,
     GAME,
-    CHALLENGE,
-    REPLY,
+    REQUEST,
 )
 KINDS = {kind.name: kind for kind in _ALL}
 

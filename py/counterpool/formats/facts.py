@@ -8,7 +8,7 @@ from counterpool.formats.rolls import read_roll, read_spoken, write_roll
 from counterpool.formats.rules import rules_id
 from counterpool.play.campaign.permissions import Act
 from counterpool.play.campaign.tracks import CLOCK, HARM
-from counterpool.play.facts.fact import PAYLOAD_KINDS, Fact, Payload, Rolled, Spoke, Unknown, roll_in, subjects
+from counterpool.play.facts.fact import PAYLOAD_KINDS, Check, Fact, Payload, Rolled, Spoke, Unknown, roll_in, subjects
 from counterpool.play.table.rules import Rules
 from counterpool.validation import schema
 from counterpool.validation.checks import MAX_CLOCK
@@ -50,9 +50,15 @@ def act_in(data: Data) -> Act:
         subjects=tuple(data["about"]),
         entity=str(data.get("thing") or ""),
         character=str(roll.get("character") or ""),
-        campaign=str(roll.get("campaign") or ""),
+        campaign=campaign_in(data),
+        check=str(data.get("check")),
         is_second_throw=bool(data.get("by")),
     )
+
+
+def campaign_in(data: Data) -> str:
+    """The campaign that a fact's roll was made in, if it is a roll."""
+    return str(roll.get("campaign") or "") if isinstance(roll := data.get("roll"), dict) else ""
 
 
 def write_payload(payload: Payload) -> Data:
@@ -125,7 +131,8 @@ def can_bring_debt(data: Data) -> bool:
     """Whether a fact could affect what is owed. This quick look spares reading most rolls."""
     if data.get("kind") == "rolled":
         return isinstance(roll := data.get("roll"), dict) and bool(roll.get("stakes") or roll.get("consequences"))
-    return data.get("kind") != "noted" and data.get("cause") not in (CLOCK, HARM)
+    is_harmless = data.get("kind") in ("noted", "assigned") or data.get("check") == Check.AS_ASKED
+    return not is_harmless and data.get("cause") not in (CLOCK, HARM)
 
 
 def read_payload(fields: Fields, about: tuple[str, ...], find_rules: FindRules) -> Payload:
@@ -136,7 +143,7 @@ def read_payload(fields: Fields, about: tuple[str, ...], find_rules: FindRules) 
         if (rules := find_rules(fields.read("rules", check_id))) is None:
             raise fields.error("rules", "The rules that this roll was made under are missing.")
         return Rolled(read_roll(fields.table("roll", ""), rules))
-    known: Data = {"entity": about[0], "roll": roll_in(about[-1]), "subjects": about}
+    known: Data = {"entity": about[0], "roll": roll_in(about[-1]) or roll_in(about[0]), "subjects": about}
     if kind is Spoke:
         known["spoken"] = read_spoken(fields)
     payload: Payload = schema.read_part(kind, fields, **{name: known[name] for name in kind._fields if name in known})

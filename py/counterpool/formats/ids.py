@@ -4,6 +4,8 @@ import binascii
 import json
 import os
 
+SHORT_ID = 10  # the length of a campaign's, a scene's or an opponent's, which a reply's short link must hold
+
 
 def new_id(length: int = 16) -> str:
     return os.urandom(length // 2).hex()

@@ -10,15 +10,16 @@ from counterpool.formats.ids import id_of
 from counterpool.formats.rules import RULES_KEYS, freeze_rules, read_rules
 from counterpool.formats.tables import table_from_data, table_to_data
 from counterpool.play.campaign.membership import Membership
+from counterpool.play.campaign.rulings import Rulings
 from counterpool.validation import checks, schema
-from counterpool.validation.aliases import Id, Text
-from counterpool.validation.checks import MAX_CLOCK, between
+from counterpool.validation.aliases import Clock, Id, Text
+from counterpool.validation.checks import between
 from counterpool.validation.errors import CounterpoolError
 from counterpool.validation.fields import Data, Fields
 from counterpool.validation.identifiers import check_id
 from counterpool.validation.schema import Medium, Stored
 
-FORMAT = 2
+FORMAT = 3
 KEPT = "kept"
 MAX_STEP_FACTS = 10_000
 MAX_LAB_LINK = 100_000
@@ -62,25 +63,25 @@ class LabNote(NamedTuple):
     exact: bool = False
 
 
-class Post(NamedTuple):
-    """How far a sheet's changes have gone by link, in logical clocks.
+class LinkProgress(NamedTuple):
+    """How far a sheet and its copy on another device have heard of each other by link, in logical clocks."""
 
-    The last reply, to `roll`, told those after `since` and up to `through`. A whole sheet that came from another
-    device had all of that device's changes up to `heard`.
-    """
+    # The other device has all of this one's changes up to this clock of ours.
+    acknowledged: Annotated[Clock, Stored(key="through")] = 0
+    # The sheet came from the other device, with all of its changes up to this clock of theirs.
+    copied_at: Annotated[Clock, Stored(key="heard")] = 0
+    seen: Clock = 0  # the game master's clock in the latest link that was opened here
+    is_partial: bool = False  # The sheet came with a reply, and so has only its numbers and tracks.
+    rulings: Rulings = ()  # that the player has yet to hear of
 
-    roll: str = ""
-    since: int = 0
-    through: int = 0
-    heard: int = 0
 
-
-class Made(NamedTuple):
-    """A fact that a step made. If it `created` its entity, retracting it would take later work along."""
+class MadeFact(NamedTuple):
+    """A fact that a step made. If it `is_guarded`, retracting it would take later work on its entity along."""
 
     fact: Id
     subjects: Annotated[tuple[Id, ...], Stored(limit=2)]
-    created: bool
+    is_guarded: Annotated[bool, Stored(key="created")]
+    clock: Clock = 0
 
 
 class Swap(NamedTuple):
@@ -95,10 +96,12 @@ class UndoStep(NamedTuple):
 
     id: Id
     label: Annotated[str, checks.up_to(10 * checks.MAX_PROSE)]
-    facts: Annotated[tuple[Made, ...], Stored(limit=MAX_STEP_FACTS)]
+    facts: Annotated[tuple[MadeFact, ...], Stored(limit=MAX_STEP_FACTS)]
     game: Swap
     parts: Swap
     draft: Swap
+    is_undone: bool = False
+    retractions: Annotated[tuple[MadeFact, ...], Stored(limit=MAX_STEP_FACTS)] = ()  # that undid it
 
 
 class _UndoSteps(NamedTuple):
@@ -131,22 +134,18 @@ def _read_steps(data: object) -> tuple[UndoStep, ...]:
     return schema.read(_UndoSteps, data, Medium.RECORD).steps
 
 
-def _read_post(data: object) -> Post:
-    fields = Fields(data, Post._fields)
-    return Post(fields.text("roll", ""), *(fields.whole(key, 0, MAX_CLOCK, 0) for key in ("since", "through", "heard")))
-
-
 PREFS = _declared("prefs", Prefs)
 RECENT = _declared("recent", LastUsed)
 LAB = _declared("lab", LabNote)
-POST = RecordKind("post", _read_post, Post._asdict)
+# Format 2 had more keys here, which are passed over.
+LINK_PROGRESS = RecordKind("post", lambda data: schema.read(LinkProgress, data, Medium.FACT), _write)
 MEMBERSHIP = _declared("seat", Membership)
 STEPS = RecordKind("steps", _read_steps, lambda steps: _write(_UndoSteps(steps)))
 DRAFT = RecordKind("draft", Draft.from_data, Draft.to_data)
 TABLE = RecordKind("table", table_from_data, table_to_data)
 RULES = RecordKind("rules", lambda data: read_rules(Fields(data, RULES_KEYS)), freeze_rules)
 
-_ALL: tuple[RecordKind[Any], ...] = (PREFS, RECENT, LAB, POST, MEMBERSHIP, STEPS, DRAFT, TABLE, RULES)
+_ALL: tuple[RecordKind[Any], ...] = (PREFS, RECENT, LAB, LINK_PROGRESS, MEMBERSHIP, STEPS, DRAFT, TABLE, RULES)
 RECORD_KINDS = {kind.name: kind for kind in _ALL}
 
 

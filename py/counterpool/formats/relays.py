@@ -6,7 +6,7 @@ from collections.abc import Iterable
 
 from counterpool.play.campaign.membership import MAX_RELAYS
 from counterpool.validation import checks
-from counterpool.validation.errors import CounterpoolError
+from counterpool.validation.errors import CounterpoolError, quote
 from counterpool.validation.identifiers import check_relay
 
 FILE = "relays.json"
@@ -36,3 +36,8 @@ def is_on_loopback(address: str) -> bool:
 def is_barred(relay: str, site: str) -> bool:
     """Whether a browser would refuse it: a page that came over HTTPS opens no plain socket to another machine."""
     return site.startswith("https:") and relay.startswith("ws:") and not is_on_loopback(relay)
+
+
+def check_reachable(relays: Iterable[str], site: str) -> None:
+    if barred := [relay for relay in relays if is_barred(relay, site)]:
+        raise CounterpoolError(f"This site uses HTTPS, so browsers refuse {quote(barred[0])}. It needs wss://.")

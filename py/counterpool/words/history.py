@@ -3,7 +3,7 @@
 from collections.abc import Iterator
 
 from counterpool.play.facts.entity import WHOLE, Entity, Values
-from counterpool.play.facts.fact import Changed, CorruptionStep, Edit, Marked, Payload, Removed, Value
+from counterpool.play.facts.fact import Changed, CorruptionStep, Edit, Marked, Payload, Refunded, Removed, Value
 from counterpool.play.facts.paths import Group, read_path, track_path, trait_path
 from counterpool.rules.game import Game
 from counterpool.words.numbers import signed
@@ -11,8 +11,8 @@ from counterpool.words.numbers import signed
 _TRAIT_PARTS = {"name": "A trait’s name", "kind": "Kind of {}", "pool": "Pool of {}"}
 _TRAIT_PARTS |= {"effect": "Effect of {}", "once": "{}, once a scene", "spent": "{}, used this scene"}
 _FIELDS = {WHOLE: "Version", "fixed": "Fixed difficulty"}
-_FIELDS |= {"text": "Notes", "campaign": "Party"}
-_UNSPOKEN = ("game", "origin", "campaign", "scene", "place")
+_FIELDS |= {"text": "Notes", "campaign": "Party", "heard": "Replies heard"}
+_UNSPOKEN = ("game", "origin", "campaign", "scene", "place", "heard")
 _NAMELESS = {"campaign": "your campaign’s settings", "notes": "some notes"}
 _TRACK_PARTS = {"name": "A track’s name", "size": "Boxes of {}"}
 
@@ -74,6 +74,10 @@ def payload_lines(payload: Payload, values: Values, game: Game | None) -> Iterat
         case Marked():
             how = "overruled to" if payload.revises else "from a roll:" if payload.roll else "by hand:"
             yield f"{payload.track.name} {how} {signed(payload.boxes)}"
+        case Refunded():
+            yield "Was given a roll’s price back"
+        case Changed() if payload.is_whole:
+            return
         case Changed() if not payload.edits:
             yield "Brought back"
         case Changed():

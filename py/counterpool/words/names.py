@@ -3,6 +3,9 @@
 import re
 import unicodedata
 
+from counterpool.play.campaign.campaign import Campaign
+from counterpool.rules.game import Game
+
 _PLAIN_LETTERS = str.maketrans({"æ": "ae", "œ": "oe", "ø": "o", "ł": "l", "đ": "d", "ð": "d", "þ": "th", "ı": "i"})
 
 
@@ -28,3 +31,7 @@ def sort_key(name: str) -> tuple[list[str | int], str]:
     """
     pieces = re.split(r"(\d+)", unaccented(name).lstrip("\"'“‘«„(["))
     return [int(piece) if place % 2 else piece for place, piece in enumerate(pieces)], folded(name)
+
+
+def campaign_name(campaign: Campaign, game: Game) -> str:
+    return campaign.name or f"Our {game.name} campaign"

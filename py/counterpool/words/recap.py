@@ -12,6 +12,7 @@ from counterpool.play.campaign.corruption_history import Step, Way
 from counterpool.validation.errors import series
 from counterpool.words.documents import Block, Document, Heading, Items, Paragraph
 from counterpool.words.numbers import count, percent
+from counterpool.words.rolls import OBJECTIONS
 from counterpool.words.story_rolls import StoryRoll
 
 MOST_ROLLS_LISTED = 500  # With more, each scene has a line for each roller.
@@ -111,7 +112,7 @@ def _every_roll(rolls: Sequence[StoryRoll], *, is_scene: bool) -> DataTable:
         ],
         "Who": [told_roll.who for told_roll in rolls],
         "Tried": [told_roll.what or None for told_roll in rolls],
-        "Result": [_result(told_roll, places.get(told_roll.turn.roll)) for told_roll in rolls],
+        "Result": [_result(told_roll) for told_roll in rolls],
     }
     used = {name: cells for name, cells in columns.items() if any(cells)}
     return DataTable("Who tried what", tuple(used), list(zip(*used.values(), strict=True)))
@@ -126,15 +127,9 @@ def _places(rolls: Sequence[StoryRoll]) -> dict[str, rounds.Place]:
     return places
 
 
-def _result(told_roll: StoryRoll, place: rounds.Place | None) -> str:
-    flag = "Repeat answer" if place and place.is_repeat else ""
+def _result(told_roll: StoryRoll) -> str:
+    flag = f"Not counted: {OBJECTIONS[told_roll.objection].lower()}" if told_roll.objection else ""
     return ". ".join(filter(None, [told_roll.result, told_roll.marks, flag]))
-
-
-def _repeats(story: Story) -> set[str]:
-    """The rolls that were second answers to a call."""
-    places = (_places(rolls) for stage, rolls in _chapters(story) if stage)
-    return {roll for each in places for roll, place in each.items() if place.is_repeat}
 
 
 def _each_roller(rolls: Sequence[StoryRoll]) -> DataTable:
@@ -163,8 +158,7 @@ def _events(told_roll: StoryRoll, slips: Sequence[Slip], noted: Collection[str])
 
 
 def _turning_points(story: Story) -> Iterator[str]:
-    repeats = _repeats(story)
-    counting = [told_roll for told_roll in story.rolls if told_roll.turn.roll not in repeats]
+    counting = [told_roll for told_roll in story.rolls if not told_roll.objection]
     known = [(told_roll.chance, told_roll) for told_roll in counting if told_roll.chance is not None]
     long_shots = [(chance, told_roll) for chance, told_roll in known if told_roll.succeeded and chance < 1]
     upsets = [(1 - chance, told_roll) for chance, told_roll in known if told_roll.succeeded is False and chance > EVEN]

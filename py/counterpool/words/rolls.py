@@ -1,5 +1,6 @@
 """A roll at the table in words: whole, or as one side of a secret roll knows it."""
 
+from counterpool.play.campaign.settlement import Objection
 from counterpool.play.table import rethrows
 from counterpool.play.table.rethrows import Rethrow
 from counterpool.play.table.roll import Report, Roll, Source, Throw
@@ -8,6 +9,19 @@ from counterpool.validation.errors import series
 from counterpool.words import results
 from counterpool.words.numbers import count, plain_number
 
+HIDDEN_NAME = "Something hidden"
+OBJECTIONS = {
+    Objection.STRUCK: "Struck out",
+    Objection.SECOND_ANSWER: "Repeat answer",
+    Objection.OTHER_DICE: "Other dice than were asked for",
+    Objection.OTHER_RULES: "Other rules",
+}
+_UNTIL_ACCEPTED = "so it does not count unless the game master accepts it."
+WARNINGS_TO_THE_ROLLER = {
+    Objection.SECOND_ANSWER: f"This is a second answer, {_UNTIL_ACCEPTED}",
+    Objection.OTHER_DICE: f"These are not the dice that were asked for, {_UNTIL_ACCEPTED}",
+    Objection.OTHER_RULES: f"These are not the campaign’s rules, {_UNTIL_ACCEPTED}",
+}
 SOURCES = {Source.ROLLED: "rolled here", Source.TYPED: "typed in", Source.MIXED: "partly typed in"}
 
 

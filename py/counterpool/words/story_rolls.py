@@ -6,10 +6,11 @@ from typing import NamedTuple
 
 from counterpool.play.campaign.log_entry import LogEntry
 from counterpool.play.campaign.rounds import Turn, turn_of
+from counterpool.play.campaign.settlement import Objection, objection_to
+from counterpool.play.campaign.visibility import PublicEntry
 from counterpool.play.facts.fact import Marked
 from counterpool.words import results, rolls
 from counterpool.words.numbers import signed
-from counterpool.words.setups import outcome_name
 from counterpool.words.tracks import whose
 
 
@@ -28,11 +29,12 @@ class StoryRoll(NamedTuple):
     marks: str
     filled: tuple[str, ...]
     note: str
+    objection: Objection | None  # why it does not count
     takes_a_round: bool  # as other dice, such as damage, do not
 
 
 def story_roll(
-    entry: LogEntry, name_of: Callable[[str], str], has_filled: Callable[[Marked], bool] | None = None
+    entry: PublicEntry, name_of: Callable[[str], str], has_filled: Callable[[Marked], bool] | None = None
 ) -> StoryRoll:
     """`name_of` gives the name of whatever has a track. `has_filled` knows better than a mark what it did."""
     roll, setup = entry.roll, entry.roll.setup
@@ -56,6 +58,7 @@ def story_roll(
         marks=", ".join(f"{track(mark)} {signed(mark.boxes)}" for mark in marks),
         filled=tuple(track(mark) for mark in marks if (has_filled(mark) if has_filled else mark.fills)),
         note=roll.note,
+        objection=objection_to(entry),
         takes_a_round=not setup.is_notation,
     )
 
@@ -67,11 +70,3 @@ def outcome_line(entry: LogEntry) -> str:
         return "Rolled in secret"
     flags = [] if roll.missing else [name for _, name in results.raised(roll.result)]
     return ", ".join(filter(None, [rolls.headline(roll), *flags, rolls.dominance(roll)]))
-
-
-def verdict_line(entry: LogEntry) -> str:
-    """No more than the game master tells of hidden dice."""
-    roll = entry.roll
-    if roll.outcome is None:
-        return outcome_line(entry)
-    return ", ".join(filter(None, [outcome_name(roll.setup, roll.outcome), rolls.dominance(roll)]))

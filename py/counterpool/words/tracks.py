@@ -8,6 +8,7 @@ from counterpool.rules.game import Game
 from counterpool.words.numbers import signed
 
 BEARERS = {Bearer.ROLLER: "The roller", Bearer.OPPONENT: "The opponent", Bearer.SCENE: "The scene"}
+HARM_NAME, CLOCK_NAME = "Harm", "Clock"
 WHEN = {When.ALWAYS: "Any outcome", When.SUCCESS: "A success", When.FAILURE: "A failure"}
 
 

@@ -5,7 +5,7 @@ const WIDTHS = [0, 2, 3, 5, 6, 7, 9, 10, 11]; // characters for a block of 0 to 
 const CHECKSUM_BYTES = 4;
 const TRAILING = /[.,;:!?)\]}>"'”’»…*_~`\s]+$/; // what a sentence leaves on the end of a link
 const TRAILING_BUT_BRACKETS = /[.,;:!?\]}>"'”’»…*_~`\s]+$/;
-const BRIEF = "3"; // the version of a roll's short link, which only Python reads
+const BRIEF = /^[35]/; // the versions of a roll's short link, which only Python reads
 const NO_POOLS = { pools: [] };
 const MAX_LINK = 16_000;
 const MAX_UNPACKED = 100_000;
@@ -55,7 +55,7 @@ export function poolsLine({ player, opposition, difficulty }) {
 
 async function packedSetup(link) {
   const token = link.get("cp.link");
-  if (token.startsWith(BRIEF)) return { kind: "result", game: NO_POOLS };
+  if (BRIEF.test(token)) return { kind: "result", game: NO_POOLS };
   const [[kind, parcel]] = Object.entries(await unpack(token));
   if (parcel.campaign) return { kind, name: parcel.name ?? parcel.campaign.name, game: NO_POOLS };
   if (parcel.sheet)

@@ -3,6 +3,7 @@ import { tryAgain } from "../boot/retry.js";
 import { shakeTheDice } from "../boot/waiting.js";
 import { listenToCharts } from "./charts.js";
 import { staysOnThePage } from "./dialog-history.js";
+import { ignoreDoubleTaps } from "./double-tap.js";
 import { isUnsent, markSent, markUnsent, showSize } from "./fields.js";
 import { upload } from "./files.js";
 import { copy, handOver, share } from "./sharing.js";
@@ -13,6 +14,7 @@ const TAKES_KEYS = "textarea, select, dialog, input:not([type=radio], [type=chec
 const PAUSE_IN_TYPING = 600;
 
 export function listen(bridge) {
+  ignoreDoubleTaps();
   listenToTaps(bridge);
   listenToFields(bridge);
   listenToForms(bridge);
@@ -134,7 +136,7 @@ function listenToShortcuts(bridge) {
     const key = event.key.toLowerCase();
     if (digit) step(bridge, document.querySelectorAll("[data-size]")[digit - 1], event.shiftKey ? -1 : 1);
     else if (key === "r" && !event.repeat) document.getElementById("roll")?.click();
-    else if (key === "u" && !event.repeat) bridge.send("shell.undo.undo");
+    else if (key === "u" && !event.repeat) bridge.send(event.shiftKey ? "shell.undo.redo" : "shell.undo.undo");
   });
 }
 

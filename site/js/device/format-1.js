@@ -1,10 +1,9 @@
-// The database of format 1's saves. It is only ever read, since a tab of that release may still be using it.
+// The database of format 1's saves. It is only ever read.
 import { realIndexedDB } from "../boot/inert-storage.js";
 import { resultOf, within } from "./requests.js";
 
 const NAME = "counterpool";
 const PATIENCE = 8000;
-const PAGE = 250;
 
 /** The database, or null where there has never been one. */
 function connect() {
@@ -32,38 +31,11 @@ export async function hasFormat1() {
   }
 }
 
-export function watchFormat1(onChange) {
-  new BroadcastChannel(NAME).onmessage = onChange;
-}
-
-function itemsAfter(store, after, limit) {
-  const range = after === null ? null : IDBKeyRange.lowerBound(after, true);
-  return resultOf(store.getAll(range, limit));
-}
-
-const READERS = {
-  /** Every save there gives some record a new revision, but for a note on a roll. */
-  async fingerprint(transaction) {
-    const records = await resultOf(transaction.objectStore("records").getAll());
-    const marks = records.map((record) => record.rev);
-    const log = transaction.objectStore("log");
-    let entries = await itemsAfter(log, null, PAGE);
-    while (entries.length) {
-      marks.push(entries.length, ...entries.filter((entry) => entry.note).map((entry) => entry.id + entry.note));
-      entries = await itemsAfter(log, entries.at(-1).id, PAGE);
-    }
-    return { fingerprint: JSON.stringify(marks) };
-  },
-
-  async items(transaction, { store, after, limit }) {
-    return { items: await itemsAfter(transaction.objectStore(store), after, limit) };
-  },
-};
-
-async function read(effect) {
+async function read({ store, after, limit }) {
   const database = await within(PATIENCE, connect());
   try {
-    return await READERS[effect.request](database.transaction(["records", "log"]), effect);
+    const range = after === null ? null : IDBKeyRange.lowerBound(after, true);
+    return { items: await resultOf(database.transaction(store).objectStore(store).getAll(range, limit)) };
   } finally {
     database?.close();
   }

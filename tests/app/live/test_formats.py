@@ -12,7 +12,7 @@ LIVE = json.loads((SAMPLES / "live-1.json").read_bytes())
 
 
 def assert_has_the_evening(phone):
-    assert phone.app.campaign.name == "Night City"
+    assert phone.app.current.campaign.name == "Night City"
     assert "Ann’s hero" in phone.names
     assert ["Witnessed" in item for item in phone.go("campaign").feed] == [True, True]
 
@@ -29,7 +29,7 @@ def test_a_frozen_invite_and_its_messages_give_the_evening():
 def test_a_frozen_backup_makes_a_game_master_who_can_tell_it_all():
     network = Network()
     master = network.phone().restore((SAMPLES / "backup-2-live.json").read_bytes()).open(LIVE["invite"])
-    assert master.app.membership.is_master
+    assert master.app.current.membership.is_master
     assert_has_the_evening(network.phone().join_table(LIVE["invite"], "Bob"))
 
 

@@ -69,7 +69,7 @@ def test_a_latecomer_has_everything_from_a_player_while_the_game_master_is_away(
     ann.roll()
     master.set_signal(False)
     bob = master.network.phone().join_table(invite, "Bob")
-    assert bob.app.scene.name == "The docks"
+    assert bob.app.current.scene.name == "The docks"
     assert bob.rolls == ann.rolls
     master.network.wait(30)
     assert "Witnessed" in bob.roll().feed[0]
@@ -98,12 +98,12 @@ def test_the_game_master_moves_to_another_phone_by_backup():
     moved = (
         master.network.phone()
         .restore(backup)
-        .do("campaign.choosing.choose", value=ann.app.membership.campaign)
+        .do("campaign.choosing.choose", value=ann.app.current.membership.campaign)
         .go_live()
     )
     master.network.wait(3)
     moved.start_scene(title="Later")
-    assert ann.app.scene.name == "Later"
+    assert ann.app.current.scene.name == "Later"
     assert len(moved.rolls) == 1
     assert "cannot be trusted" not in ann.bar
     assert_in_step(moved, ann)
@@ -114,7 +114,7 @@ def test_a_new_invite_shuts_out_the_old_one():
     old = master.invite
     master.do("live.hosting.renew").do("live.hosting.use_relays", typed="wss://relay.example.org/mqtt")
     assert "This invite was replaced" in bob.bar
-    assert "replaced this invite" in bob.open(old).app.error
+    assert "replaced this invite" in bob.open(old).app.ui.error
     person = ann.person
     assert ann.join_table(master.invite, "Ann").person == person
     ann.roll()
@@ -122,7 +122,7 @@ def test_a_new_invite_shuts_out_the_old_one():
     stranger = master.network.phone().join_table(old, "Eve")
     assert master.rolls == ann.rolls != bob.rolls
     assert stranger.rolls == []
-    assert ann.open(old).app.membership.invite == master.app.membership.invite
+    assert ann.open(old).app.current.membership.invite == master.app.current.membership.invite
 
 
 def play_at_random(network, phones, steps):
@@ -148,12 +148,12 @@ def play_at_random(network, phones, steps):
         elif chance < 0.3:
             (act_as_master if place == 0 else act_as_player)(phone, rng, step)
         network.wait(0.2 * rng.random())
-        shown |= {phone.app.roll.id for phone in phones if phone.app.roll}
+        shown |= {phone.app.current.roll.id for phone in phones if phone.app.current.roll}
     return shown
 
 
 def act_as_master(phone, rng, step):
-    chance, foes = rng.random(), list(phone.app.campaigns.foes(phone.app.table.scene))
+    chance, foes = rng.random(), list(phone.app.library.campaigns.foes(phone.app.current.table.scene))
     if chance < 0.15 or not foes:
         phone.tap("campaign.page.add_scene", title=f"Scene {step}", name="Boss", number="4", clock="8")
     elif chance < 0.5:
@@ -163,12 +163,12 @@ def act_as_master(phone, rng, step):
     elif chance < 0.85:
         phone.tap("shell.undo.undo")
     else:
-        character = rng.choice(phone.app.campaigns.party_ids(phone.app.game))
+        character = rng.choice(phone.app.current.party_ids)
         phone.tap("characters.page.edit", character=character).tap("characters.sheet.rename", value=f"Name {step}")
 
 
 def act_as_player(phone, rng, step):
-    chance, character = rng.random(), phone.app.table.roller_id
+    chance, character = rng.random(), phone.app.current.table.roller_id
     if chance < 0.6:
         phone.tap("shell.nav.go", view="table").tap("table.rolling.roll")
     elif chance < 0.7:
@@ -197,4 +197,4 @@ def test_six_phones_agree_after_loss_repeats_reordering_and_partitions(seed):
     for phone in phones:
         assert "cannot be trusted" not in phone.bar
         assert "False dice" not in phone.go("campaign").text
-        assert not phone.app.entities.unreadable()
+        assert not phone.app.library.entities.unreadable()

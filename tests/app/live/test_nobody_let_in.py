@@ -32,8 +32,8 @@ RUN = "c0ffeec0ffee"
 
 
 def batch_from(phone, *facts, number=1, **told):
-    body = write_body(phone.app.membership.campaign, RUN, {"number": number, "facts": list(facts), **told})
-    return signed(phone.app.membership.key, body)
+    body = write_body(phone.app.current.membership.campaign, RUN, {"number": number, "facts": list(facts), **told})
+    return signed(phone.app.current.membership.key, body)
 
 
 def fact_of(payload, fact_id="forged"):
@@ -57,13 +57,15 @@ FORGERIES = {
     "another's sheet": lambda master, bob: Changed(bob.character, "character", (Edit("name", "Mine"),)),
     "deleting it": lambda master, bob: Removed(bob.character, 10**6),
     "the scene": lambda master, bob: Changed(master.scene, "scene", (Edit("name", "Mine"),)),
-    "a new scene": lambda master, bob: Changed("mine", "scene", (Edit("campaign", master.app.membership.campaign),)),
-    "the campaign": lambda master, bob: Changed(master.app.membership.campaign, "campaign", (Edit("harm", 9),)),
+    "a new scene": lambda master, bob: Changed(
+        "mine", "scene", (Edit("campaign", master.app.current.membership.campaign),)
+    ),
+    "the campaign": lambda master, bob: Changed(master.app.current.membership.campaign, "campaign", (Edit("harm", 9),)),
     "the clock": lambda master, bob: Marked(master.foe, new_track("Clock", 6), 6),
-    "a verdict": lambda master, bob: Spoke(bob.app.roll.id, Verdict("failure")),
-    "a waiver": lambda master, bob: Waived(bob.app.roll.id),
-    "striking a roll": lambda master, bob: Struck(bob.app.roll.id),
-    "another's roll": lambda master, bob: Rolled(replace(bob.app.roll, id=f"1-{bob.person}")),
+    "a verdict": lambda master, bob: Spoke(bob.app.current.roll.id, Verdict("failure")),
+    "a waiver": lambda master, bob: Waived(bob.app.current.roll.id),
+    "striking a roll": lambda master, bob: Struck(bob.app.current.roll.id),
+    "another's roll": lambda master, bob: Rolled(replace(bob.app.current.roll, id=f"1-{bob.person}")),
     "notes": lambda master, bob: Changed(f"notes:{master.foe}", "notes", (Edit("text", "Mine"),)),
     "a game": lambda master, bob: Changed("game:fringe", "game", (Edit("whole", {}),)),
 }
@@ -95,16 +97,16 @@ def test_a_player_cannot_retract_the_game_masters_change_to_their_sheet(table):
 def test_a_player_cannot_throw_the_hidden_side_of_their_own_roll(table):
     master, ann, bob = table
     ann.do("table.pools.side", value="player").roll()
-    send(ann, batch_from(ann, fact_of(Threw(ann.app.roll.id, Throw({"pain": (6,)})))))
+    send(ann, batch_from(ann, fact_of(Threw(ann.app.current.roll.id, Throw({"pain": (6,)})))))
     assert master.rolls[-1].missing
     assert bob.rolls[-1].missing
 
 
 def test_a_players_own_phone_refuses_too(table):
     master, ann, bob = table
-    assert ann.edit(bob.character).do("characters.sheet.rename", value="Mine").app.error == NOT_YOURS
-    assert ann.do("campaign.page.add_scene", title="Mine").app.error == NOT_YOURS
-    assert ann.do("campaign.settings.harm", value="9").app.error == NOT_YOURS
+    assert ann.edit(bob.character).do("characters.sheet.rename", value="Mine").app.ui.error == NOT_YOURS
+    assert ann.do("campaign.page.add_scene", title="Mine").app.ui.error == NOT_YOURS
+    assert ann.do("campaign.settings.harm", value="9").app.ui.error == NOT_YOURS
     assert_in_step(master, ann, bob)
 
 
@@ -136,7 +138,7 @@ def test_a_fact_of_an_unknown_kind_is_kept_and_passed_on(table):
     master.set_signal(False)
     late = master.network.phone().join_table(master.invite, "Cat")
     assert any(row["id"] == "forged" and '"song"' in row["text"] for row in late.storage.facts)
-    assert late.app.scene
+    assert late.app.current.scene
 
 
 def test_a_newer_format_is_named(table):
@@ -169,18 +171,18 @@ def test_no_garbled_line_breaks_a_phone(table):
             if isinstance(changed, dict) and changed.get("run") == body["run"]:
                 changed = changed | {"run": f"{tried:012x}"}
             text = json.dumps(changed).replace('"id": "', f'"id": "{tried:x}', 1)
-            master.hear(message=signed(bob.app.membership.key, text))
+            master.hear(message=signed(bob.app.current.membership.key, text))
         master.network.wait(1)
     assert tried > 1000
-    assert master.go("table").roll().app.roll
+    assert master.go("table").roll().app.current.roll
     for view in ("campaign", "stream", "log", "characters", "recap"):
-        assert not master.go(view).app.error
+        assert not master.go(view).app.ui.error
 
 
 def test_a_roller_who_withholds_a_bad_roll_is_seen():
     master, ann, bob = table_of("Ann", "Bob")
     ann.tap("table.rolling.roll")
-    ann.app.live._witnessing.wait = None  # It has the answer, works the dice out, and never shows them.
+    ann.app.connection.session._witnessing.wait = None  # It has the answer, works the dice out, and never shows them.
     master.network.wait(6)
     ann.roll()
     for phone in (master, bob):
@@ -190,7 +192,7 @@ def test_a_roller_who_withholds_a_bad_roll_is_seen():
 
 def test_a_roller_who_ignores_the_answer_and_rolls_alone_is_seen(monkeypatch):
     master, ann = table_of("Ann")
-    monkeypatch.setattr(ann.app.live._witnessing, "consider", lambda data: None)
+    monkeypatch.setattr(ann.app.connection.session._witnessing, "consider", lambda data: None)
     ann.roll()
     master.network.wait(6)
     assert "Replaced, not witnessed" in master.feed[0]

@@ -31,7 +31,7 @@ def test_nothing_connects_before_join_and_the_relays_are_named():
 def test_an_embed_never_connects():
     master, ann = table_of("Ann")
     embed = master.network.phone(master.invite, storage=ann.storage, embedded=True)
-    assert embed.app.live is None
+    assert embed.app.connection.session is None
     assert not embed.secret
 
 
@@ -49,8 +49,8 @@ def test_a_phone_that_has_joined_goes_straight_back_in():
     ann.do("live.hosting.disconnect").close()
     back = ann.another_tab(master.invite)
     master.network.wait(2)
-    assert back.app.route == "table"
-    assert back.app.table.roller_id == ann.character
+    assert back.app.ui.route == "table"
+    assert back.app.current.table.roller_id == ann.character
     assert "Live with Game master" in back.bar
 
 
@@ -60,14 +60,14 @@ def test_with_nobody_to_answer_roll_still_rolls_within_a_second():
     ann.tap("table.rolling.roll")
     assert ann.is_waiting
     master.network.wait(0.95)
-    assert ann.app.roll
+    assert ann.app.current.roll
     master.network.wait(4)
     assert "Not witnessed" in ann.feed[0]
 
 
 def test_alone_at_the_table_there_is_no_wait():
     [master] = table_of()
-    assert master.go("table").tap("table.rolling.roll").app.roll
+    assert master.go("table").tap("table.rolling.roll").app.current.roll
 
 
 def test_a_call_is_set_up_on_the_players_tables_and_fills_the_clock():
@@ -76,8 +76,8 @@ def test_a_call_is_set_up_on_the_players_tables_and_fills_the_clock():
     bob.go("log")
     master.call_for()
     for player in (ann, bob):
-        assert player.app.route == "table"
-        assert player.app.setup.sizes["pain"] == 5
+        assert player.app.ui.route == "table"
+        assert player.app.current.setup.sizes["pain"] == 5
         assert "The game master calls for a roll" in player.text
     ann.type_pools(**WIN_BY_3)
     bob.type_pools(**LOSE_BY_2)
@@ -94,8 +94,8 @@ def test_a_call_to_one_player_leaves_the_others_alone():
     master, ann, bob = table_of("Ann", "Bob")
     before = bob.sizes
     master.call_for(ann.person, name="The wall", number="9")
-    assert ann.app.table.opposition.name == "The wall"
-    assert ann.app.setup.sizes["pain"] == 9
+    assert ann.app.current.table.opposition.name == "The wall"
+    assert ann.app.current.setup.sizes["pain"] == 9
     assert bob.sizes == before
 
 
@@ -119,7 +119,7 @@ def test_notation_and_second_throws_are_witnessed():
     press(ann, "components.second_throws.take")
     assert "Before Push" in master.feed[0]
     assert "Witnessed" in master.feed[0]
-    assert not buttons(master.do("log.page.reopen", roll=ann.app.roll.id), "components.second_throws.take")
+    assert not buttons(master.do("log.page.reopen", roll=ann.app.current.roll.id), "components.second_throws.take")
     assert_in_step(master, ann)
 
 
@@ -134,18 +134,18 @@ def test_house_rules_reach_those_at_the_table_and_those_who_come_later():
     master, ann = table_of("Ann")
     master.do("games.editor.begin", game="order-chaos")
     master.do("games.editor.change", path="name", value="Our way").do("games.editor.save")
-    assert master.app.game.name == "Our way"
-    assert ann.app.game == master.app.game
-    assert ann.app.table.roller_id == ann.character
+    assert master.app.current.game.name == "Our way"
+    assert ann.app.current.game == master.app.current.game
+    assert ann.app.current.table.roller_id == ann.character
 
     bob = master.network.phone().join_table(master.invite, "Bob").roll()
-    assert bob.app.game == master.app.game
+    assert bob.app.current.game == master.app.current.game
     assert_in_step(master, ann.roll(), bob)
 
 
 def test_players_help_and_oppose_from_their_own_phones_for_one_roll():
     master, ann, bob = table_of("Ann", "Bob", game="fringe")
-    trait = bob.sheet.terms(bob.app.game)[0]
+    trait = bob.sheet.terms(bob.app.current.game)[0]
     picks = {f"pick-{trait.id}": "on", "whose": ann.person}
     bob.do("table.assists.begin").do("table.assists.offer", role="help", **picks)
     assert ("Bob’s hero helps", trait.value) in ann.terms
@@ -153,7 +153,7 @@ def test_players_help_and_oppose_from_their_own_phones_for_one_roll():
     assert ("Bob’s hero helps", trait.value) not in ann.terms
 
     bob.do("table.assists.begin").do("table.assists.offer", role="oppose", **picks)
-    assert ann.roll().app.roll.setup.rival == "Bob’s hero"
+    assert ann.roll().app.current.roll.setup.rival == "Bob’s hero"
     assert_in_step(master, ann, bob)
 
 
@@ -161,7 +161,7 @@ def test_hidden_pain_is_rolled_on_the_game_masters_phone_and_stays_there():
     master, ann = table_of("Ann")
     master.start_scene(name="Zorblax", number="17", hidden="on")
     master.do("components.tracks.notes", holder=master.foe, value="Fears cheese").call_for()
-    assert ann.app.table.side is RolledHere.PLAYER_ONLY
+    assert ann.app.current.table.side is RolledHere.PLAYER_ONLY
     ann.roll()
 
     [whole], [half] = master.rolls, ann.rolls
@@ -176,8 +176,8 @@ def test_hidden_pain_is_rolled_on_the_game_masters_phone_and_stays_there():
     assert ann.rolls[0].faces == whole.faces
     assert "Witnessed" in ann.feed[0]
     master.do("scenes.opponents.hide", opponent=master.foe)
-    assert ann.app.table.opposition.name == "Zorblax"
-    assert ann.app.table.side is RolledHere.BOTH
+    assert ann.app.current.table.opposition.name == "Zorblax"
+    assert ann.app.current.table.side is RolledHere.BOTH
     assert "cheese" not in "".join(master.network.traffic)
     assert_in_step(master, ann)
 
@@ -185,16 +185,16 @@ def test_hidden_pain_is_rolled_on_the_game_masters_phone_and_stays_there():
 def test_hidden_pain_can_be_called_on_the_spot():
     master, ann = table_of("Ann")
     master.call_for(name="The trap", number="4", hidden="on")
-    assert ann.roll().app.roll.outcome == master.rolls[0].outcome
+    assert ann.roll().app.current.roll.outcome == master.rolls[0].outcome
     assert "The trap" not in "".join(master.network.traffic)
-    assert master.app.campaigns.opponents(master.app.game) == {}
-    assert ann.do("table.party.leave").app.table.side is RolledHere.BOTH
+    assert master.app.current.saved_opponents == {}
+    assert ann.do("table.party.leave").app.current.table.side is RolledHere.BOTH
 
 
 def test_a_player_cannot_roll_the_hidden_side_themselves():
     master, ann = table_of("Ann")
     master.call_for(number="4", hidden="on")
-    assert "hidden dice" in ann.do("table.pools.side", value="both").roll().app.error
+    assert "hidden dice" in ann.do("table.pools.side", value="both").roll().app.ui.error
     assert ann.rolls == []
 
 
@@ -203,15 +203,15 @@ def test_a_quick_second_call_is_for_the_next_round():
     master.start_scene().call_for().go("campaign")
     ann.roll()
     master.run(event("scenes.calls.begin"), event("scenes.calls.call")).network.wait(1)
-    assert ann.app.table.opposition.call == 2
+    assert ann.app.current.table.opposition.call == 2
 
 
 def test_the_game_master_throws_pain_for_a_roll_that_nobody_called():
     master, ann = table_of("Ann")
     ann.do("table.pools.side", value="player").roll()
     assert "The verdict comes from the game master’s phone" in ann.text
-    master.do("live.hidden.throw", roll=ann.app.roll.id, number="3")
-    assert ann.app.roll.outcome == master.rolls[0].outcome
+    master.do("live.hidden.throw", roll=ann.app.current.roll.id, number="3")
+    assert ann.app.current.roll.outcome == master.rolls[0].outcome
 
 
 def test_the_big_screen_shows_nothing_hidden_even_on_the_game_masters_device():
@@ -225,7 +225,7 @@ def test_the_big_screen_shows_nothing_hidden_even_on_the_game_masters_device():
     assert "Guard" in screen.text
     assert "Ann’s hero" in screen.text
     assert "Zorblax" not in screen.text
-    assert screen.regions["screen"].count('class="die') == sum(map(len, ann.app.roll.faces.values()))
+    assert screen.regions["screen"].count('class="die') == sum(map(len, ann.app.current.roll.faces.values()))
     assert "Zorblax" not in "".join(master.network.traffic)
 
 
@@ -237,11 +237,11 @@ def test_a_prepared_scene_and_other_campaigns_stay_on_the_device():
         "campaign.opponents.add", name="Saved one", number="3"
     ).go_live()
     ann = network.phone().join_table(master.invite, "Ann")
-    assert ann.app.campaign.name == "Night City"
+    assert ann.app.current.campaign.name == "Night City"
     for secret in ("Elsewhere", "fringe", "The twist", "Saved one"):
         assert secret not in "".join(network.traffic)
     master.show_scene().do("scenes.page.begin")
-    assert ann.app.scene.name == "The twist"
+    assert ann.app.current.scene.name == "The twist"
 
 
 def test_a_campaign_goes_live_with_its_past_and_a_character_can_be_given():
@@ -249,9 +249,9 @@ def test_a_campaign_goes_live_with_its_past_and_a_character_can_be_given():
     master = network.phone().gather("Vera").start_scene().do("scenes.everyone.roll").go_live()
     ann = network.phone().join_table(master.invite, "Ann")
     assert len(ann.rolls) == 1
-    assert "someone else’s" in ann.choose_roller(master.party[0]).app.error
+    assert "someone else’s" in ann.choose_roller(master.party[0]).app.ui.error
     master.do("live.hosting.give", character=master.party[0], person=ann.person)
-    assert ann.roll().app.roll.setup.who == "Vera"
+    assert ann.roll().app.current.roll.setup.who == "Vera"
     ann.edit(master.party[0]).do("characters.sheet.rename", value="Vera Vane")
     assert master.names == ["Vera Vane"]
     assert_in_step(master, ann)
@@ -261,10 +261,10 @@ def test_a_player_who_had_the_campaign_by_link_gets_the_tables_version():
     network = Network()
     master = network.phone().gather("Vera").start_scene()
     ann = network.phone().gather("Ann’s hero").join(master.call())
-    assert "came by link" in ann.go_live().app.error
+    assert "came by link" in ann.go_live().app.ui.error
     master.show_scene().do("scenes.page.rename", value="The pier").do("campaign.settings.harm", value="5").go_live()
     ann.join_table(master.invite, "Ann", ann.party[0])
-    assert ann.app.scene.name == "The pier"
+    assert ann.app.current.scene.name == "The pier"
     assert_in_step(master, ann.roll())
 
 
@@ -272,7 +272,7 @@ def test_leaving_and_coming_back_is_the_same_person():
     master, ann, bob = table_of("Ann", "Bob")
     person = ann.roll().person
     ann.do("sharing.joining.leave")
-    assert ann.app.live is None
+    assert ann.app.connection.session is None
     assert "Bob’s hero" not in ann.names
     master.start_scene()
     assert ann.join_table(master.invite, "Ann").person == person
@@ -284,10 +284,10 @@ def test_without_a_named_relay_the_game_master_types_or_picks_one():
     network.named_relays = []
     master = network.phone().go_live()
     assert "They promise nothing" in master.text
-    assert "WebSocket" in master.do("live.hosting.use_relays", typed="mqtt://example.org").app.error
-    assert "wss://" in master.do("live.hosting.use_relays", typed="ws://example.org").app.error
+    assert "WebSocket" in master.do("live.hosting.use_relays", typed="mqtt://example.org").app.ui.error
+    assert "wss://" in master.do("live.hosting.use_relays", typed="ws://example.org").app.ui.error
     master.do("live.hosting.use_relays", typed=" WSS://a.example/mqtt, wss://b.example ", **{"public-EMQX": "on"})
-    assert master.app.membership.invite.relays == (
+    assert master.app.current.membership.invite.relays == (
         "wss://a.example/mqtt",
         "wss://b.example",
         "wss://broker.emqx.io:8084/mqtt",

@@ -23,7 +23,7 @@ def test_a_new_invite_does_not_repeat_a_call_that_was_answered():
     master, ann = table_of("Ann")
     master.start_scene().call_for()
     ann.roll().join_table(renew(master), "Ann")
-    assert ann.app.table.opposition.call == 0
+    assert ann.app.current.table.opposition.call == 0
 
 
 @pytest.mark.parametrize("is_called", [False, True])
@@ -34,12 +34,12 @@ def test_players_are_back_in_a_scene_that_goes_on_after_it_ended(is_called, is_u
     if is_called:
         master.call_for()
     master.show_scene().do("scenes.page.end")
-    assert ann.roll().app.roll.context.scene == ""
+    assert ann.roll().app.current.roll.context.scene == ""
     if is_undone:
         master.undo()
     else:
         master.show_scene().do("scenes.page.begin")
-    assert ann.roll().app.roll.context[1:3] == (master.scene, master.foe)
+    assert ann.roll().app.current.roll.context[1:3] == (master.scene, master.foe)
 
 
 def test_a_gift_is_taken_up_once_however_many_calls_follow():
@@ -48,21 +48,21 @@ def test_a_gift_is_taken_up_once_however_many_calls_follow():
     ann.choose_roller(ann.character)
     for _ in range(MAX_SEEN_EVENTS + 1):
         master.call_for(number="3")
-    assert ann.app.table.roller_id == ann.character
+    assert ann.app.current.table.roller_id == ann.character
 
 
 def test_the_invite_of_a_deleted_campaign_does_not_delete_it_for_the_players():
     master, ann = table_of("Ann")
     invite = master.invite
     master.do("live.hosting.disconnect").do("campaign.choosing.delete").open(invite)
-    assert "deleted" in master.app.error
-    assert ann.app.campaign.name == "Night City"
+    assert "deleted" in master.app.ui.error
+    assert ann.app.current.campaign.name == "Night City"
 
 
 def test_a_character_who_is_out_of_the_party_is_still_not_another_players_to_change():
     master, ann, bob = table_of("Ann", "Bob")
     ann.edit(ann.character).do("characters.sheet.party", value="none")
-    assert "only your own" in bob.do("characters.page.delete", character=ann.character).app.error
+    assert "only your own" in bob.do("characters.page.delete", character=ann.character).app.ui.error
     ann.do("campaign.page.enlist", character=ann.character)
     assert_in_step(master, ann, bob)
 
@@ -88,7 +88,7 @@ def test_a_hidden_opponents_dice_do_not_stay_for_the_next_open_roll(action):
 def test_deleting_a_saved_opponent_who_is_hidden_does_not_reveal_them():
     master, ann = table_of("Ann")
     master.do("campaign.opponents.add", name="Zorblax", number="17", hidden="on")
-    [foe] = master.app.campaigns.opponents(master.app.game)
+    [foe] = master.app.current.saved_opponents
     master.do("table.party.face", opponent=foe).do("scenes.opponents.remove", opponent=foe).roll()
     assert ann.rolls[0].setup.sizes["pain"] != 17
     assert "Zorblax" not in "".join(master.network.traffic)
@@ -143,13 +143,13 @@ def test_a_players_character_arrives_whole_in_the_game_masters_next_campaign():
 
 def test_no_address_or_set_up_link_has_a_hidden_opponent():
     master, _ = hidden_fight()
-    assert "Reveal" in master.go("table").do("components.share.setup").app.error
+    assert "Reveal" in master.go("table").do("components.share.setup").app.ui.error
     assert "Zorblax" not in master.fragment
     assert "17" not in master.fragment
     master = master.reload()
-    assert master.app.setup.sizes["pain"] == 17
+    assert master.app.current.setup.sizes["pain"] == 17
     assert master.go("stream").fragment == "ui.view=stream"
-    assert master.reload().app.table.opposition.name == "Zorblax"
+    assert master.reload().app.current.table.opposition.name == "Zorblax"
 
 
 def test_a_worker_that_has_stopped_is_not_shown_as_live():
@@ -157,6 +157,6 @@ def test_a_worker_that_has_stopped_is_not_shown_as_live():
     ann.hear(stopped=True)
     master.network.wait(1)
     assert session_of(ann.app).state is State.BROKEN
-    assert ann.tap("table.rolling.roll").app.roll
+    assert ann.tap("table.rolling.roll").app.current.roll
     ann.do("live.hosting.retry").network.wait(10)
     assert len(master.rolls) == 1

@@ -26,16 +26,20 @@ def test_rolling_and_looking_make_no_campaign():
             'id="nav-campaign" href="#ui.view=campaign" data-do="shell.nav.go" data-view="campaign" aria-current'
             in (tab.open(f"ui.view={view}").regions["nav"])
         )
-    assert list(tab.app.entities.all_raw()) == []
+    assert list(tab.app.library.entities.all_raw()) == []
 
 
 def test_two_campaigns_of_one_game_keep_all_their_own():
     tab = Table().gather("Ann").do("campaign.opponents.add", name="Guard", number="4").go("table").roll()
     tab.do("campaign.choosing.create", name="Mondays", game="order-chaos")
-    mondays = tab.app.campaigns.current(tab.app.game)
+    mondays = tab.app.current.campaign_id
     tab.do("campaign.settings.setting", value="noir").start_scene().throws(tab.party[0], WIN_BY_3)
     tab.do("campaign.choosing.create", name="Fridays", game="order-chaos").gather("Zed")
-    assert (tab.app.table.scene, tab.app.game.pool("order").name, tab.app.setup.game.pool("order").name) == (
+    assert (
+        tab.app.current.table.scene,
+        tab.app.current.game.pool("order").name,
+        tab.app.current.setup.game.pool("order").name,
+    ) == (
         "",
         "Order",
         "Order",
@@ -43,9 +47,9 @@ def test_two_campaigns_of_one_game_keep_all_their_own():
     assert "Ann" not in tab.go("table").text
     assert "Guard" not in tab.go("master").text
     assert "Nothing has been rolled yet" in tab.recap("campaign")
-    assert tab.restart().app.campaign.name == "Fridays"
+    assert tab.restart().app.current.campaign.name == "Fridays"
     tab.do("campaign.choosing.choose", value=mondays)
-    assert [sheet.name for sheet in tab.app.campaigns.party(tab.app.game).values()] == ["Ann"]
+    assert [sheet.name for sheet in tab.app.current.party.values()] == ["Ann"]
     assert "made 2 rolls" in tab.recap("campaign")
     assert "Good cop" in tab.go("table").text
 
@@ -59,7 +63,7 @@ def test_a_deleted_campaign_leaves_its_characters_and_comes_back_whole():
 
 def test_a_house_rule_takes_the_campaign_along():
     tab = fallen().do("games.editor.begin", game="order-chaos").do("games.editor.save")
-    assert tab.app.game.based_on == "order-chaos"
+    assert tab.app.current.game.based_on == "order-chaos"
     assert "The docks" in tab.go("campaign").text
     assert "Ann fell in The docks." in tab.recap("campaign")
 
@@ -77,12 +81,12 @@ def test_a_sheet_has_each_step_of_its_slide_with_its_roll():
     assert sorted(lines, key=tab.text.index) == lines
     assert "The docks, Boss: Success by 1, Chaos dominates" in tab.text
     assert "The slide so far" in tab.text
-    assert press(tab, "log.page.reopen").app.roll == tab.rolls[-1]
+    assert press(tab, "log.page.reopen").app.current.roll == tab.rolls[-1]
 
 
 def test_the_recap_tells_the_story():
     tab = fallen()
-    noted = tab.throws(tab.party[1], WIN_BY_3).do("table.rolling.note", value="With a crowbar").app.roll.id
+    noted = tab.throws(tab.party[1], WIN_BY_3).do("table.rolling.note", value="With a crowbar").app.current.roll.id
     recap = tab.start_scene("The morning after").recap()
     for display in ("## The docks", "Gave in: Ann 3 times.", "Ann fell in The docks.", "filled Boss’s clock"):
         assert display in recap
@@ -96,7 +100,7 @@ def test_the_recap_tells_the_story():
 def test_an_evening_ends_with_a_long_pause():
     tab = Table().gather("Ann")
     for time in ("2026-03-01T20:00", "2026-03-02T01:00", "2026-03-08T20:00"):
-        tab.app.ledger._now = lambda time=time: f"{time}:00+00:00"
+        tab.app.library.store.ledger._now = lambda time=time: f"{time}:00+00:00"
         tab.throws(tab.party[0], WIN_BY_3)
     assert "2026-03-08. Ann made 1 roll" in tab.recap()
     assert "2026-03-01 to 2026-03-02. Ann made 2 rolls" in tab.recap("evening-2")
@@ -126,7 +130,7 @@ def test_a_party_and_a_scene_embed_as_cards():
     ):
         card = Table(tab.shared(action), embedded=True).do("embeds.card.wake")
         assert text in card.text
-        assert card.app.roll is None
+        assert card.app.current.roll is None
     assert "embed.html#cp.link=" in tab.do("embeds.builder.shared").regions["screen"]
     assert "Order 0, Chaos 3, fallen" in tab.do("embeds.builder.shape", value="table").reload().field("embed-code-1")
 

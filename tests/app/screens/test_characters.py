@@ -29,8 +29,8 @@ def test_talents_and_temporary_dice_count_once():
         .do("table.pools.size", pool="chaos", value="2")
     )
     tab.do("table.party.pick", trait="1", value="1").do("table.party.pick", trait="2", value="2").roll()
-    assert tuple(tab.app.roll.setup.sizes.values()) == (3, 4, 2, 5)
-    assert tab.app.roll.setup.bonus == 1
+    assert tuple(tab.app.current.roll.setup.sizes.values()) == (3, 4, 2, 5)
+    assert tab.app.current.roll.setup.bonus == 1
     assert tab.sizes == (3, 4, 0, 5)
 
 
@@ -47,7 +47,7 @@ def test_a_talents_hits_are_not_mistaken_for_less_difficulty():
         .do("table.pools.difficulty", value="3")
         .do("table.party.pick", trait="2", value="on")
     )
-    assert sentence(tab.type_dice("456").app.roll) == "Success by 1. 4 hits against difficulty 3."
+    assert sentence(tab.type_dice("456").app.current.roll) == "Success by 1. 4 hits against difficulty 3."
 
 
 @pytest.mark.parametrize("link", ["roll.name=Vinnie&pain=6", "game=order-chaos&pain=6&roll.name=Vinnie"])
@@ -58,10 +58,10 @@ def test_an_opponents_link_is_faced_with_ones_own_character(link):
 def test_the_fallen_still_roll_and_can_be_redeemed():
     tab = Tab().play_example("order-chaos")
     tab.edit(tab.character)
-    assert "too little permanent Chaos" in tab.do("characters.sheet.redeem").app.error
+    assert "too little permanent Chaos" in tab.do("characters.sheet.redeem").app.ui.error
     for _ in range(4):
         tab.do("characters.sheet.give_in")
-    assert "already fallen" in tab.app.error
+    assert "already fallen" in tab.app.ui.error
     assert "Order 0 Fallen Chaos 3" in tab.go("table").roll().text
     assert tab.edit(tab.character).do("characters.sheet.redeem").sheet.pools == {"order": 1, "chaos": 2}
 
@@ -76,7 +76,7 @@ def test_a_helper_adds_a_term_and_an_opponent_flips_theirs():
     tab.do("table.participants.join", character=rival, role="oppose", **{"pick-2": "on", "pick-4": "on"})
     assert tab.terms == [("Bram helps", 2), ("The thief: Strength", 1), ("The thief: Acrobatics", -3)]
     lines = ("456 v 114", "411 v 114", "111 v 114")
-    assert [headline(tab.type_dice(line).app.roll) for line in lines] == [
+    assert [headline(tab.type_dice(line).app.current.roll) for line in lines] == [
         "Vex wins by 2",
         "Stalemate",
         "The thief wins by 1",
@@ -95,7 +95,7 @@ def test_a_pasted_difficulty_is_two_taps_from_the_table():
     tab = Tab("game=fringe&success=4").go("master")
     for pasted in ("Cliff\t−3", "Cliff,3"):
         tab.do("campaign.lists.read", list=pasted).do("campaign.lists.add")
-    [key] = tab.app.campaigns.opponents(tab.app.game)
+    [key] = tab.app.current.saved_opponents
     assert tab.do("table.party.face", opponent=key).fragment == "game=fringe&success=4&failure=3&roll.name=Cliff"
 
 
@@ -103,7 +103,7 @@ def test_a_list_is_shown_as_read_before_it_is_added():
     tab = Tab().go("master").do("campaign.lists.read", list="Old Tom, TBD\nThug 4, Sniper 6")
     assert "Left out as a heading or a total: Old Tom, TBD Name Pain Thug 4 Sniper 6" in tab.text
     assert tab.do("shell.nav.close").field("opponent-list") == "Old Tom, TBD\nThug 4, Sniper 6"
-    assert tab.app.campaigns.opponents(tab.app.game) == {}
+    assert tab.app.current.saved_opponents == {}
 
 
 def test_names_sort_as_people_expect():
@@ -115,7 +115,7 @@ def test_names_sort_as_people_expect():
     assert tab.names == expected
     for view in ("table", "characters"):
         assert sorted(expected, key=tab.go(view).text.index) == expected
-    assert [foe.name for foe in tab.app.campaigns.opponents(tab.app.game).values()] == expected
+    assert [foe.name for foe in tab.app.current.saved_opponents.values()] == expected
 
 
 def test_a_fixed_difficulty_does_not_look_like_a_pool():
@@ -128,4 +128,4 @@ def test_a_fixed_difficulty_does_not_look_like_a_pool():
 
 def test_going_back_does_not_undo_a_setting():
     tab = Tab().go("settings").do("campaign.settings.setting", value="noir").back()
-    assert setup_line(tab.app.setup).startswith("Good cop 3")
+    assert setup_line(tab.app.current.setup).startswith("Good cop 3")

@@ -22,7 +22,7 @@ def house_rules(**changes):
     for field, value in changes.items():
         tab.do("games.editor.change", path=f"corruption.{field}", value=value)
     tab.do("games.editor.save").do("campaign.settings.corruption", value="on")
-    return tab.play_example(tab.app.game.id)
+    return tab.play_example(tab.app.current.game.id)
 
 
 def secret_roll(tab):
@@ -87,9 +87,9 @@ def test_a_copy_is_redeemed_no_further_than_its_original():
         "sharing.imported_characters.keep"
     )
     tab.do("characters.page.duplicate", character=tab.character)
-    for device in (tab, friend.edit(friend.app.table.roller_id)):
+    for device in (tab, friend.edit(friend.app.current.table.roller_id)):
         device.do("characters.sheet.redeem").do("characters.sheet.redeem")
-        assert device.app.library.character(device.app.opened).pools["order"] == 3
+        assert device.app.library.character(device.app.ui.opened).pools["order"] == 3
 
 
 def test_one_price_paid_in_two_tabs_is_paid_once(tab):
@@ -100,7 +100,7 @@ def test_one_price_paid_in_two_tabs_is_paid_once(tab):
 
 
 def test_completing_an_earlier_secret_roll_brings_its_price(tab):
-    earlier = secret_roll(tab).app.roll.id
+    earlier = secret_roll(tab).app.current.roll.id
     tab = tab.roll().restart().choose_roller("").go("log")
     assert tab.debts == []
     tab.do("log.page.reopen", roll=earlier).do("table.real.complete")

@@ -47,7 +47,7 @@ def test_every_option_reaches_the_saved_game():
         tab.do("games.editor.tick", path="dominance.pools", item="stat", value="")
         .do("games.editor.move_up", path="dominance.pools", item="luck")
         .do("games.editor.save")
-        .app.game
+        .app.current.game
     )
     assert game.id == "mine"
     assert game.based_on == "order-chaos"
@@ -61,7 +61,7 @@ def test_every_option_reaches_the_saved_game():
 
 
 def test_removing_a_pool_mends_what_named_it():
-    game = editing().do("games.editor.remove", part="pools", item="chaos").do("games.editor.save").app.game
+    game = editing().do("games.editor.remove", part="pools", item="chaos").do("games.editor.save").app.current.game
     assert game.contenders == ("order", "stat", "pain")
     assert game.corruption is None
     assert game.push == ""
@@ -70,9 +70,9 @@ def test_removing_a_pool_mends_what_named_it():
 def test_house_rules_keep_the_partys_characters_and_old_results():
     tab = Tab().play_example("order-chaos").do("games.editor.begin", game="order-chaos").do("games.editor.save")
     tab.choose_roller(tab.character).type_dice("1/3/3 v 1")
-    ties_to_pain(tab.do("games.editor.begin", game=tab.app.game.id)).do("games.editor.save")
-    assert len(tab.app.library.own_games()) == 1
-    assert tab.app.game.outcome(0).id == "failure"
+    ties_to_pain(tab.do("games.editor.begin", game=tab.app.current.game.id)).do("games.editor.save")
+    assert len(tab.app.library.games.own()) == 1
+    assert tab.app.current.game.outcome(0).id == "failure"
     assert "Success on a tie" in tab.go("log").text
 
 
@@ -81,7 +81,7 @@ def test_a_link_carries_the_rules_and_the_difference():
     assert "A succeeds 81.2% of the time and B 61.3%" in Tab(tab.fragment).text
     friend = Tab(tab.do("games.editor.save").fragment).type_dice("1/3/3 v 1")
     assert "Failure on a tie" in friend.text
-    assert friend.app.library.own_games() == []
+    assert friend.app.library.games.own() == []
 
 
 def test_a_received_game_never_replaces_ones_own_unasked():
@@ -89,12 +89,12 @@ def test_a_received_game_never_replaces_ones_own_unasked():
     changed = FILE.replace(b"die = 8", b"die = 10")
     assert "You already have a different game" in tab.upload("games.page.import_file", changed).text
     tab.do("sharing.received.keep_game").upload("games.page.import_file", changed).do("sharing.received.keep_game")
-    assert [(game.name, game.die) for game in tab.app.library.own_games()] == [
+    assert [(game.name, game.die) for game in tab.app.library.games.own()] == [
         ("Ünder Pressure", 8),
         ("Ünder Pressure (2)", 10),
     ]
     tab.upload("games.page.import_file", FILE.replace(b"die = 8", b"die = 12")).do("sharing.received.replace_game")
-    assert [game.die for game in tab.app.library.own_games()] == [12, 10]
+    assert [game.die for game in tab.app.library.games.own()] == [12, 10]
 
 
 def test_a_custom_game_is_a_full_citizen():
@@ -113,7 +113,7 @@ def test_a_custom_game_is_a_full_citizen():
 
 def test_starting_points_are_by_id_and_not_on_the_home_screen():
     assert "Ubiquity" not in Tab().text
-    assert Tab("game=ubiquity&player=4&roll.bonus=-2").app.game == load_game("ubiquity")
+    assert Tab("game=ubiquity&player=4&roll.bonus=-2").app.current.game == load_game("ubiquity")
 
 
 def test_the_price_of_corruption_shows_in_the_odds_and_the_comparison():
@@ -128,7 +128,7 @@ def test_a_game_too_large_for_a_link_is_refused_in_the_editor():
     tab = editing()
     for pool in range(4):
         tab.do("games.editor.change", path=f"pools.{pool}.meaning", value="混" * 1000)
-    assert "Shorten its text" in tab.do("games.editor.save").app.error
+    assert "Shorten its text" in tab.do("games.editor.save").app.ui.error
 
 
 def change(tab, **values):
@@ -150,10 +150,10 @@ def test_before_and_after_use_the_same_dice():
 
 def test_a_house_rule_keeps_the_setting_the_rules_and_the_table():
     tab = Tab().do("campaign.settings.setting", value="noir").do("campaign.settings.corruption", value="on")
-    before = tab.play_example("order-chaos").pick("2").app.setup
+    before = tab.play_example("order-chaos").pick("2").app.current.setup
     tab = tab.do("games.editor.begin", game="order-chaos").do("games.editor.save").restart()
-    assert tab.app.game.based_on == "order-chaos"
-    assert replace(tab.app.setup, rules=before.rules) == before
+    assert tab.app.current.game.based_on == "order-chaos"
+    assert replace(tab.app.current.setup, rules=before.rules) == before
     assert "Good cop" in tab.text
     assert len(tab.type_dice("1/1/6 v 1").debts) == 1
 
@@ -161,14 +161,16 @@ def test_a_house_rule_keeps_the_setting_the_rules_and_the_table():
 def test_saving_keeps_the_tables_terms():
     tab = Tab("game=fringe").add_term("Rope", "2")
     for die in ("8", "10"):
-        tab.do("games.editor.begin", game=tab.app.game.id).do("games.editor.die", value=die).do("games.editor.save")
-        assert tab.app.game.die == int(die)
+        tab.do("games.editor.begin", game=tab.app.current.game.id).do("games.editor.die", value=die).do(
+            "games.editor.save"
+        )
+        assert tab.app.current.game.die == int(die)
         assert tab.terms == [("Rope", 2)]
 
 
 def test_edit_goes_on_with_an_unfinished_draft():
     tab = editing().do("games.editor.die", value="10").restart().do("games.editor.begin", game="order-chaos")
-    assert tab.do("games.editor.save").app.game.die == 10
+    assert tab.do("games.editor.save").app.current.game.die == 10
 
 
 @pytest.mark.parametrize(
@@ -186,44 +188,47 @@ def test_nothing_goes_without_a_word(action, args, message):
 
 def test_a_new_game_owes_nothing_to_another():
     tab = Tab().play_example("fringe").do("games.editor.new").do("games.editor.save")
-    game = tab.do("games.editor.new").do("games.editor.save").app.game
-    assert [own.name for own in tab.app.library.own_games()] == ["New game", "New game (2)"]
+    game = tab.do("games.editor.new").do("games.editor.save").app.current.game
+    assert [own.name for own in tab.app.library.games.own()] == ["New game", "New game (2)"]
     assert game.credit == game.based_on == ""
     assert tab.app.library.characters(game) == {}
 
 
 def test_a_new_game_does_not_inherit_a_deleted_ones_characters():
     tab = Tab().do("games.editor.new").do("games.editor.save")
-    tab.play_example(tab.app.game.id).do("games.page.delete", game=tab.app.game.id)
-    assert tab.app.library.characters(tab.do("games.editor.new").do("games.editor.save").app.game) == {}
+    tab.play_example(tab.app.current.game.id).do("games.page.delete", game=tab.app.current.game.id)
+    assert tab.app.library.characters(tab.do("games.editor.new").do("games.editor.save").app.current.game) == {}
 
 
 def test_credit_and_characters_can_be_changed():
     tab = Tab().play_example("fringe").do("campaign.settings.campaign_name", value="Ours")
     tab.do("games.editor.begin", game="fringe")
     assert "Based on Fringe." in tab.regions["screen"]
-    game = change(tab, credit="By our table", based_on="").do("games.editor.save").app.game
+    game = change(tab, credit="By our table", based_on="").do("games.editor.save").app.current.game
     assert game.credit == "By our table"
-    assert tab.app.library.campaign(game).name == "Ours"
+    assert tab.app.current.campaign.name == "Ours"
     assert tab.app.library.characters(game) == {}
 
 
 def test_outcomes_can_be_reordered():
     tab = editing("fringe").do("games.editor.move_up", path="outcomes", item="failure")
-    assert [outcome.id for outcome in tab.do("games.editor.save").app.game.outcomes][:2] == ["failure", "success"]
+    assert [outcome.id for outcome in tab.do("games.editor.save").app.current.game.outcomes][:2] == [
+        "failure",
+        "success",
+    ]
 
 
 @pytest.mark.parametrize("name", ["Fringe", "CAFE\u0301"])
 def test_two_games_cannot_share_a_name(name):
     tab = change(editing(), name="Café").do("games.editor.save").do("games.editor.new").do("games.editor.save")
-    change(tab.do("games.editor.begin", game=tab.app.game.id), name=name)
-    assert "You already have a game called" in tab.do("games.editor.save").app.error
+    change(tab.do("games.editor.begin", game=tab.app.current.game.id), name=name)
+    assert "You already have a game called" in tab.do("games.editor.save").app.ui.error
 
 
 def test_games_in_other_scripts_keep_their_own_characters():
     tab = Tab()
     for name in ("Тени", "月影"):
-        game = change(tab.do("games.editor.new"), name=name).do("games.editor.save").app.game
+        game = change(tab.do("games.editor.new"), name=name).do("games.editor.save").app.current.game
         assert tab.app.library.characters(game) == {}
         tab.add_example(game.id)
 
@@ -253,7 +258,7 @@ def test_a_change_of_mind_loses_nothing():
         tab.do("games.editor.die", value="6")
         .do("games.editor.switch", rule="dominance", value="on")
         .do("games.editor.save")
-        .app.game
+        .app.current.game
     )
     assert game.pools[0].hits == (1, 2, 6)
     assert game.corruption.gained == 3

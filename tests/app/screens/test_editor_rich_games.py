@@ -75,7 +75,7 @@ class Designer:
 
     @property
     def form(self):
-        return self.tab.app.device_records.get(DRAFT, DRAFT.name).form
+        return self.tab.app.library.records.get(DRAFT, DRAFT.name).form
 
     def find(self, action, **data):
         offered = [control for control in controls(self.tab) if control.action.startswith("games.editor.")]
@@ -93,7 +93,7 @@ class Designer:
         control = self.find(action, **data)
         assert control.tag != "select" or value in control.values
         self.tab.do(control.action, **control.data | ({} if value is None else {"value": value}))
-        assert not self.tab.app.error
+        assert not self.tab.app.ui.error
         return self
 
     def fill(self, path, value):
@@ -169,7 +169,7 @@ class Designer:
                 self.fill(f"{rule}.{key}", value)
 
     def save(self):
-        return self.use("save").tab.app.game
+        return self.use("save").tab.app.current.game
 
 
 def item_folds(tab, expanded):
@@ -278,7 +278,7 @@ def test_a_new_name_never_captures_part_of_a_formula(name, formula):
 
 def test_an_id_that_is_taken_is_refused():
     tab = Designer("vampire-5").tab.do("games.editor.change", path="tallies.1.id", value="hunger")
-    assert "“hunger” already means something" in tab.app.error
+    assert "“hunger” already means something" in tab.app.ui.error
 
 
 @pytest.mark.parametrize(
@@ -329,7 +329,7 @@ def test_a_mistake_is_shown_at_its_field_and_outlives_a_restart(path, value, pro
     tab = Designer("shadowrun-5").fill(path, value).tab.reload()
     assert problem in tab.text
     assert tab.regions["screen"].count('<p class="warning full" id="edit-mistake">') == 1
-    assert problem in tab.do("games.editor.save").app.error
+    assert problem in tab.do("games.editor.save").app.ui.error
 
 
 def test_a_mistake_in_a_formula_is_marked():
@@ -367,7 +367,7 @@ def test_before_and_after_are_at_the_numbers_tried():
         Designer("storyteller-20").use("try_size", "1", parameter="dice").use("try_size", "9", parameter="target")
     )
     assert "Success 20.00% 20.00%" in designer.tab.text
-    assert "from 2 to 10" in designer.tab.do("games.editor.try_size", parameter="target", value="11").app.error
+    assert "from 2 to 10" in designer.tab.do("games.editor.try_size", parameter="target", value="11").app.ui.error
     assert (
         "Success 30.00% 30.00%" in designer.fill("numbers.0.to", "8").use("try_size", "8", parameter="target").tab.text
     )
@@ -435,4 +435,4 @@ def test_no_use_of_the_controls_crashes_or_spoils_the_draft(name):
         tab.do(control.action, **control.data | typed)
         if rng.random() < 0.2:
             tab.undo()
-    assert not tab.reload().app.device_records.unreadable
+    assert not tab.reload().app.library.records.unreadable

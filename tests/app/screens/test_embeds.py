@@ -67,7 +67,7 @@ def test_the_builders_options_reach_the_embed():
     embed = Tab(address.partition("#")[2], embedded=True)
     assert f'href="{BASE}#game=order-chaos&order=3&stat=3&chaos=2&pain=5"' in html.unescape(embed.regions["screen"])
     embed.do("embeds.card.wake")
-    assert embed.app.roll is not None
+    assert embed.app.current.roll is not None
     assert "data-size" not in embed.regions["screen"]
 
 
@@ -99,8 +99,8 @@ def test_opening_the_app_brings_the_readers_dice_and_result(link):
     embed = Tab(link, embedded=True).do("table.pools.who", value="Ann").do("embeds.card.roll")
     tab = opened_from(embed.do("table.pools.size", pool="chaos", value="4"))
     for each in (tab, tab.reload()):
-        assert each.app.setup == embed.app.setup
-        assert each.app.roll.faces == embed.app.roll.faces
+        assert each.app.current.setup == embed.app.current.setup
+        assert each.app.current.roll.faces == embed.app.current.roll.faces
     assert tab.storage.is_empty
     assert "ui.result" not in tab.roll().fragment
 
@@ -123,10 +123,10 @@ def test_an_embed_saves_nothing():
     giver = Tab().play_example("fringe")
     embed = Tab(giver.shared("components.share.character", character=giver.character), embedded=True)
     embed.do("table.party.recall", name="Climb with rope").do("embeds.card.roll")
-    assert embed.app.roll.setup.sizes == {"success": 6, "failure": 2}
+    assert embed.app.current.roll.setup.sizes == {"success": 6, "failure": 2}
     assert embed.storage.is_empty
 
 
 def test_an_embedded_result_is_never_rerolled():
     embed = Tab(Tab().type_dice("342/163/61 v 21343").shared("components.share.result"), embedded=True)
-    assert embed.do("embeds.card.wake").do("embeds.card.roll").app.roll.faces["stat"] == (1, 6, 3)
+    assert embed.do("embeds.card.wake").do("embeds.card.roll").app.current.roll.faces["stat"] == (1, 6, 3)

@@ -93,5 +93,5 @@ def test_saved_characters_are_answered_for_but_never_linked():
 
 def test_a_bad_value_is_refused_and_the_view_stays():
     tab = Tab(EXAMPLE + "longrun").do("lab.page.param", param="conflicts", value="101")
-    assert "from 1 to 100" in tab.app.error
+    assert "from 1 to 100" in tab.app.ui.error
     assert "Over 20 conflicts" in tab.text

@@ -17,13 +17,13 @@ def test_a_number_is_set_within_its_range():
     tab = Tab("game=fate&ui.view=lab").do("lab.page.size", slot="a", pool="skill", value="-2")
     assert "Skill −2 against Opposition 0 succeeds 6.2%" in tab.text
     tab.open("game=trophy&ui.view=lab").do("lab.page.size", slot="a", pool="ruin", value="7")
-    assert "Ruin must be a whole number from 1 to 6" in tab.app.error
+    assert "Ruin must be a whole number from 1 to 6" in tab.app.ui.error
     assert "Bonus" not in tab.text
 
 
 def test_an_axis_that_changes_forgets_where_it_started():
     tab = Tab("game=storyteller-20&ui.view=lab&lab.q=heat&lab.x0=20").do("lab.page.param", param="x", value="target")
-    assert not tab.app.error
+    assert not tab.app.ui.error
     assert "Target 10, Dice 1" in tab.regions["screen"]
 
 
@@ -61,30 +61,30 @@ def test_picked_talents_are_shown_and_linked_without_their_names(talented):
     assert "Old hand: +1 hit Keen eye: +1 face in Order" in talented.text
     elsewhere = Tab(talented.fragment)
     assert "Talents in this roll +1 hit +1 face in Order" in elsewhere.text
-    assert lab_query.current(elsewhere.app).setup.success == talented.app.setup.success
+    assert lab_query.current_query(elsewhere.app).setup.success == talented.app.current.setup.success
 
 
 @pytest.mark.parametrize("first", ["roll", "difficulty"])
 def test_removing_talents_gives_the_figures_of_never_picking_them(talented, first):
     ask(talented, first).do("lab.page.drop_talent", slot="a", place="1").do("lab.page.drop_talent", slot="a", place="0")
     unpicked = ask(Tab().play_example("order-chaos").go("lab"), first)
-    assert lab_query.job_for(talented.app, lab_query.current(talented.app)).value == (
-        lab_query.job_for(unpicked.app, lab_query.current(unpicked.app)).value
+    assert lab_query.job_for(talented.app, lab_query.current_query(talented.app)).value == (
+        lab_query.job_for(unpicked.app, lab_query.current_query(unpicked.app)).value
     )
     for question in Question:
         assert ask(talented, question).fragment == ask(unpicked, question).fragment
-    assert talented.app.setup.talents
+    assert talented.app.current.setup.talents
 
 
 def test_a_characters_talents_are_weighed_by_name_but_never_shared(talented):
     tab = ask(talented.go("table").do("table.party.pick", trait="1", value="").go("lab"), "talents")
     in_use, unused = lab_query.job_for(tab.app, lab_query.with_party(tab.app)).value.own
     assert "Old hand (+1 hit, in use)" in tab.text
-    assert in_use.after.odds.success == tab.app.setup.success
+    assert in_use.after.odds.success == tab.app.current.setup.success
     shared = tab.do("lab.export.share").regions["dialog"] + tab.fragment
     assert "Old hand" not in shared
     assert "Keen" not in shared
-    assert tab.go("table").pick("1").app.setup.success == unused.after.odds.success
+    assert tab.go("table").pick("1").app.current.setup.success == unused.after.odds.success
 
 
 def test_talents_are_ranked_once_each_in_signed_points():
@@ -145,5 +145,5 @@ def test_refused_odds_break_no_export_or_embed(question):
     link = f"game=neon-city&action=99&danger=99&ui.view=lab&lab.q={question}"
     tab = Tab(link)
     assert "times the work limit" in tab.do("lab.export.share").text
-    assert "times the work limit" in tab.do("lab.export.picture", format="svg").app.error
+    assert "times the work limit" in tab.do("lab.export.picture", format="svg").app.ui.error
     assert "times the work limit" in Tab(link, embedded=True).text

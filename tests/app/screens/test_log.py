@@ -71,13 +71,13 @@ def test_a_search_keeps_its_spaces_and_counts_its_matches():
 
 def test_the_log_reopens_at_a_new_roll():
     tab = press(rolled(30).go("log"), "log.page.older")
-    newest = tab.go("table").roll().app.roll.id
+    newest = tab.go("table").roll().app.current.roll.id
     assert f"entry-{newest}" in tab.go("log").regions["screen"]
 
 
 def test_a_deleted_games_filter_goes_with_it():
     tab = rolled(1).do("games.editor.new").do("games.editor.save")
-    tab.do("log.page.game", value=tab.app.game.id).do("games.page.delete", game=tab.app.game.id)
+    tab.do("log.page.game", value=tab.app.current.game.id).do("games.page.delete", game=tab.app.current.game.id)
     assert 'id="entry-' in tab.go("log").regions["screen"]
     assert "Exported 1 roll." in tab.do("log.export.download", format="md").text
 

@@ -39,7 +39,7 @@ def challenge_link(number):
 
 def face(tab, name, number):
     tab.do("campaign.opponents.add", name=name, number=number)
-    [key] = [key for key, foe in tab.app.campaigns.opponents(tab.app.game).items() if foe.name == name]
+    [key] = [key for key, foe in tab.app.current.saved_opponents.items() if foe.name == name]
     return tab.do("table.party.face", opponent=key)
 
 
@@ -49,12 +49,12 @@ def test_nobody_opposes_their_own_roll(party):
     assert tab.sizes == (4, 4)
 
     tab.choose_roller(party.bo).pick(AGILITY, ACROBATICS)
-    assert tab.app.setup.rival == ""
+    assert tab.app.current.setup.rival == ""
     assert tab.sizes == (4, 0)
 
     party.join("oppose", party.ann, AGILITY, ACROBATICS)
     assert tab.sizes == (4, 4)
-    assert headline(tab.type_dice("4444 v 4441").app.roll) == "Bo wins by 1"
+    assert headline(tab.type_dice("4444 v 4441").app.current.roll) == "Bo wins by 1"
 
 
 def test_nobody_helps_their_own_roll(party):
@@ -77,15 +77,15 @@ def test_a_new_opponent_replaces_the_old_ones_dice(party):
     tab = party.join("oppose", party.bo, ACROBATICS)
     assert tab.do("table.participants.join", role="oppose", name="Cy", number="2").terms == [("Cy", -2)]
     assert face(tab, "Cliff", "4").sizes == (0, 4)
-    assert tab.app.setup.rival == ""
+    assert tab.app.current.setup.rival == ""
     assert party.join("oppose", party.bo, ROPE).sizes == (0, 2)
 
 
 def test_a_contest_ends_with_its_last_term(party):
     tab = party.join("oppose", party.bo, AGILITY, ROPE)
-    assert tab.edit_term("Bo: Rope").do("table.terms.remove").app.setup.rival == "Bo"
-    assert tab.edit_term("Bo: Agility").do("table.terms.remove").app.setup.rival == ""
-    assert headline(tab.type_dice("4 v 1").app.roll) == "Success by 1"
+    assert tab.edit_term("Bo: Rope").do("table.terms.remove").app.current.setup.rival == "Bo"
+    assert tab.edit_term("Bo: Agility").do("table.terms.remove").app.current.setup.rival == ""
+    assert headline(tab.type_dice("4 v 1").app.current.roll) == "Success by 1"
 
 
 @pytest.mark.parametrize("by_way_of", [[], [NUMBERS_ONLY]], ids=["straight", "by bare numbers"])
@@ -100,12 +100,12 @@ def test_picks_and_one_offs_stay_with_their_character(party, by_way_of):
 def test_talents_and_temporary_dice_stay_with_their_character(by_way_of):
     party = Party("order-chaos")
     tab = party.tab.pick(KEEN_EYE, OLD_HAND).do("table.pools.size", pool="chaos", value="4")
-    anns = tab.app.setup
+    anns = tab.app.current.setup
     for roller_id in [*by_way_of, party.bo]:
-        assert tab.choose_roller(roller_id).app.setup.bonus == 0
-    assert tab.app.setup.sizes["stat"] == 2
-    assert tab.app.setup.sizes["chaos"] == 0
-    assert tab.choose_roller(party.ann).app.setup == anns
+        assert tab.choose_roller(roller_id).app.current.setup.bonus == 0
+    assert tab.app.current.setup.sizes["stat"] == 2
+    assert tab.app.current.setup.sizes["chaos"] == 0
+    assert tab.choose_roller(party.ann).app.current.setup == anns
 
 
 def test_a_one_off_shows_whose_it_is_and_can_change_hands(party):
@@ -196,8 +196,8 @@ def test_a_helper_who_came_by_link_does_not_help_themselves_or_twice(party):
 
 def test_undo_does_not_set_anyone_against_themselves(party):
     tab = party.join("oppose", party.bo, ROPE).do("table.participants.end_contest").choose_roller(party.bo).undo()
-    assert tab.app.setup.rival == ""
-    assert "is the one rolling" in tab.do("table.participants.join", role="oppose", name="Bo", number="1").app.error
+    assert tab.app.current.setup.rival == ""
+    assert "is the one rolling" in tab.do("table.participants.join", role="oppose", name="Bo", number="1").app.ui.error
 
 
 def test_a_second_tab_leaves_other_characters_choices_alone(party):
@@ -210,8 +210,8 @@ def test_a_second_tab_leaves_other_characters_choices_alone(party):
 
 def test_back_neither_forgets_choices_nor_returns_spent_dice():
     tab = Tab().play_example("order-chaos").do("table.pools.size", pool="chaos", value="3").go("log").go("table")
-    after = tab.roll().pick(OLD_HAND).app.setup
-    assert tab.back().back().app.setup == after
+    after = tab.roll().pick(OLD_HAND).app.current.setup
+    assert tab.back().back().app.current.setup == after
 
 
 def test_back_undoes_following_a_link(party):
@@ -220,20 +220,20 @@ def test_back_undoes_following_a_link(party):
 
 def test_deleting_the_opponent_faced_leaves_its_latest_number(party):
     tab = face(party.tab, "Wall", "3")
-    wall = tab.app.table.opposition.opponent
+    wall = tab.app.current.table.opposition.opponent
     tab.do("scenes.opponents.renumber", opponent=wall, value="6")
     assert tab.do("scenes.opponents.remove", opponent=wall).sizes == (0, 6)
 
 
 def test_updating_a_character_updates_their_house_rules_too():
     giver = Tab().do("games.editor.begin", game="order-chaos").do("games.editor.save")
-    game = giver.app.game.id
+    game = giver.app.current.game.id
     link = giver.play_example(game).shared("components.share.character", character=giver.character)
     taker = Tab(link).do("sharing.imported_characters.keep").do("campaign.settings.corruption", value="on")
     giver.do("games.editor.begin", game=game).do("games.editor.change", path="pools.0.name", value="Law")
     taker.open(giver.do("games.editor.save").shared("components.share.character", character=giver.character))
     assert "are updated too" in taker.text
-    assert taker.do("sharing.imported_characters.update").app.library.own_games() == [giver.app.game]
+    assert taker.do("sharing.imported_characters.update").app.library.games.own() == [giver.app.current.game]
     assert len(taker.type_dice("1/1/6 v 1").debts) == 1
 
 
@@ -247,17 +247,17 @@ def test_a_new_trait_never_inherits_a_deleted_ones_place(party):
 def test_a_deleted_character_takes_their_dice_away(party):
     tab = party.join("oppose", party.bo, ACROBATICS).pick(BAD_KNEE)
     assert tab.do("characters.page.delete", character=party.bo).terms == [("Bad knee", -1)]
-    assert tab.app.setup.rival == ""
+    assert tab.app.current.setup.rival == ""
     assert tab.do("characters.page.delete", character=party.ann).terms == []
 
 
 def test_renaming_a_pool_keeps_the_characters_values():
     tab = Tab().do("games.editor.begin", game="order-chaos").do("games.editor.save")
-    game = tab.app.game.id
+    game = tab.app.current.game.id
     tab.play_example(game).edit(tab.character).do("characters.sheet.pool", pool="order", value="5")
     tab.do("games.editor.begin", game=game).do("games.editor.change", path="pools.0.name", value="Law")
     tab.do("games.editor.save")
-    assert tab.app.setup.game.pools[0].name == "Law"
+    assert tab.app.current.setup.game.pools[0].name == "Law"
     assert tab.sizes[0] == 5
 
 

@@ -31,11 +31,11 @@ def test_a_chat_is_filed_by_scene_round_and_log_however_often_it_is_pasted(maste
         chat.append(f"GM: https://example.org/#{(call := master.call())}")
         chat += [f"[20:15] {tab.join(call).type_pools(**faces).send()} wish me luck" for tab in (ann, bo)]
     master.paste(*reversed(chat))
-    assert master.app.toast.text == "4 links: 4 added. Bo joined the party. Boss’s clock is full."
+    assert master.app.ui.toast.text == "4 links: 4 added. Bo joined the party. Boss’s clock is full."
     assert master.grid == {1: ["Failure by 2 Pain Harm +2"] * 2, 2: ["Success by 3 Order Clock +3"] * 2}
     assert [sheet_of(master, name).tracks[0].filled for name in ("Ann", "Bo")] == [2, 2]
     facts = len(master.storage.facts)
-    assert Table(storage=master.storage).paste(*chat).app.toast.text == "4 links: 4 here already."
+    assert Table(storage=master.storage).paste(*chat).app.ui.toast.text == "4 links: 4 here already."
     assert (len(master.storage.facts), len(master.rolls)) == (facts, 4)
 
 
@@ -89,8 +89,8 @@ def test_looking_at_a_scene_saves_nothing_and_a_game_master_is_never_overwritten
     assert "Round 1: roll against Boss, Pain 5." in visitor.text
     assert visitor.storage.is_empty
     master.do("scenes.page.rename", value="The pier")
-    assert master.join(call).app.campaigns.scene(master.scene).name == "The pier"
-    assert "Give your name" in visitor.do("sharing.campaign_links.join_scene").roll().app.error
+    assert master.join(call).app.library.campaigns.scene(master.scene).name == "The pier"
+    assert "Give your name" in visitor.do("sharing.campaign_links.join_scene").roll().app.ui.error
     master.paste(visitor.do("table.pools.who", value="Dee").type_pools(**WIN_BY_3, chaos="3 3").send())
     assert master.levels(master.foe) == {"Clock": 3}
 
@@ -103,7 +103,7 @@ def test_a_reply_that_is_opened_is_filed_in_one_tap(master):
 def test_what_cannot_be_filed_is_named(master):
     line = player("Ann").join(master.call()).roll().send()
     stranger = Table().paste(line, line[:-9], "#cp.link=9abc")
-    assert stranger.app.error == (
+    assert stranger.app.ui.error == (
         "3 links: 1 for a scene or a challenge that is not run from this device, 1 from a newer version "
         "and 1 cut short or garbled."
     )
@@ -130,7 +130,7 @@ def test_an_ordinary_rolls_line_fits_in_300_characters(game, is_known):
         lines = [tab.join(master.call()).roll().send(), tab.do("components.share.result").field("share-line")]
         assert max(map(len, lines)) <= LONGEST_LINE == 300
         assert all(line.startswith("🎲 Marguerite Vane") for line in lines)
-        assert "1 added" in master.paste(lines[0]).app.toast.text
+        assert "1 added" in master.paste(lines[0]).app.ui.toast.text
 
 
 def test_the_first_answer_counts_whichever_is_pasted_first(master):
@@ -167,9 +167,9 @@ def test_a_second_throw_fills_nothing_for_a_roll_that_does_not_count(is_struck):
         press(master.show_scene(), "scenes.results.show").do("scenes.results.strike")
     else:
         master.paste(ann.type_pools(dice="2 2 2").send())
-    assert "1 added" in master.paste(throw_again(ann, "6 6 6").send()).app.toast.text
+    assert "1 added" in master.paste(throw_again(ann, "6 6 6").send()).app.ui.toast.text
     assert master.levels(master.foe) == {"Clock": 0}
-    assert ann.levels(master.foe) == {"Clock": ann.app.roll.margin if is_struck else 0}
+    assert ann.levels(master.foe) == {"Clock": ann.app.current.roll.margin if is_struck else 0}
 
 
 def test_a_sheet_that_is_sent_after_a_roll_is_not_harmed_twice(master):
@@ -196,7 +196,7 @@ def test_a_paste_does_not_bring_back_a_deleted_character(master):
     [copy] = master.paste(*chat).app.library.characters()
     master.do("characters.page.delete", character=copy).paste(*chat)
     assert master.names == []
-    assert "1 here already and 1 with a character who was deleted here" in master.app.toast.text
+    assert "1 here already and 1 with a character who was deleted here" in master.app.ui.toast.text
 
 
 def test_a_result_that_is_shared_and_not_sent_still_finds_its_round(master):
@@ -247,4 +247,4 @@ def test_an_earlier_scenes_link_leaves_the_tracks_and_the_rules_of_a_later_one(m
     earlier = master.call()
     set_harm(master, 0, 3).do("campaign.settings.harm", value="5").start_scene("The pier")
     harmed.join(master.call()).join(earlier)
-    assert (harm_of(harmed), harmed.app.campaign.harm) == ((0, 3), 5)
+    assert (harm_of(harmed), harmed.app.current.campaign.harm) == ((0, 3), 5)

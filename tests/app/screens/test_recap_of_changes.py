@@ -21,7 +21,7 @@ def rounds_in(recap):
 
 def test_a_clock_is_filled_by_the_roll_that_now_fills_it(tab):
     ann, bo = tab.party
-    first = tab.throws(ann, WIN_BY_3).app.roll.id
+    first = tab.throws(ann, WIN_BY_3).app.current.roll.id
     assert "Bo’s roll filled" in tab.throws(bo, WIN_BY_3).recap()
     assert "filled" not in strike(tab, first).recap()
     recap = tab.throws(ann, WIN_BY_3).recap()
@@ -30,7 +30,9 @@ def test_a_clock_is_filled_by_the_roll_that_now_fills_it(tab):
 
 def test_other_dice_take_no_round(tab):
     ann = tab.party[0]
-    tab.throws(ann, WIN_BY_3).app.set_table(tab.app.table.with_roller(tab.app.table.roller._replace(notation="2d6")))
+    tab.throws(ann, WIN_BY_3).app.current.set(
+        tab.app.current.table.with_roller(tab.app.current.table.roller._replace(notation="2d6"))
+    )
     tab.roll().show_scene().do("scenes.everyone.roll_one", character=ann)
     assert sorted(tab.grid) == [1, 2]
     assert rounds_in(tab.recap()) == ["1", "–", "2"]
@@ -38,7 +40,7 @@ def test_other_dice_take_no_round(tab):
 
 def test_a_price_that_stays_paid_is_told_though_its_roll_is_struck(tab):
     ann = tab.party[0]
-    roll = tab.throws(ann, LOSE_BY_2).throws(ann, WIN_BY_CHAOS).app.roll.id
+    roll = tab.throws(ann, LOSE_BY_2).throws(ann, WIN_BY_CHAOS).app.current.roll.id
     recap = strike(press(tab, "components.debts.pay"), roll).recap()
     assert "Gave in: Ann once." in recap
     assert "It was the price of" not in recap

@@ -6,6 +6,7 @@ from fractions import Fraction
 import pytest
 
 from counterpool import list_games, load_game
+from counterpool.app.services.games import GameService
 from counterpool.formats.gamefile import read_game
 from support.controls import buttons
 from support.samples import SAMPLES
@@ -42,11 +43,11 @@ def test_every_game_is_a_full_citizen(game):
     assert "to succeed" in tab.text
     assert "A worked example" in tab.do("sharing.received.table_game").text
     tab.play_example(game).roll()
-    headline = tab.app.roll.outcome.name
+    headline = tab.app.current.roll.outcome.name
     setup, result = tab.shared("components.share.setup"), tab.shared("components.share.result")
     assert Tab(setup).sizes == Tab(setup, embedded=True).sizes == tab.sizes
-    assert Tab(result, embedded=True).app.roll.faces == tab.app.roll.faces
-    assert f"A shared result {tab.app.roll.setup.who} {headline}" in Tab(result).text
+    assert Tab(result, embedded=True).app.current.roll.faces == tab.app.current.roll.faces
+    assert f"A shared result {tab.app.current.roll.setup.who} {headline}" in Tab(result).text
     assert Tab(tab.fragment).sizes == tab.sizes
     assert headline in tab.go("log").text
     assert "embed.html#" in tab.go("builder").regions["screen"]
@@ -78,9 +79,9 @@ def test_games_are_found_by_search_and_then_stay_one_tap_away():
 
 def test_a_users_own_game_keeps_an_id_that_has_since_been_built_in():
     tab, own = Tab(), replace(load_game("fringe"), id="fate", name="My Fate")
-    tab.app.library.save_game(own)
+    tab.app.get(GameService).save(own)
     tab = tab.do("table.picker.choose", game="fate").roll().restart()
-    assert tab.app.game == own
+    assert tab.app.current.game == own
     assert tab.open("game=fate&success=4").sizes == (4, 0)
 
 
@@ -88,12 +89,12 @@ def test_a_number_of_0_is_not_its_default():
     tab = Tab("game=vampire-5&dice=2").do("table.pools.total", pool="difficulty", value=0)
     assert tab.restart().sizes == Tab(tab.fragment).sizes == (2, 0, 0)
     assert Tab(tab.do("table.pools.name", value="Easy").shared("components.share.setup")).sizes == (2, 0, 0)
-    assert "from 2 to 10" in Tab("game=storyteller-20&target=1").app.error
+    assert "from 2 to 10" in Tab("game=storyteller-20&target=1").app.ui.error
 
 
 def test_a_characters_pools_change_for_one_roll_and_a_saved_roll_keeps_them():
     tab = Tab().play_example("vampire-5").do("table.pools.total", pool="dice", value=3)
-    assert tuple(map(len, tab.roll().app.roll.faces.values())) == (1, 2)
+    assert tuple(map(len, tab.roll().app.current.roll.faces.values())) == (1, 2)
     assert tab.sizes == (5, 2, 3)
     tab.do("table.pools.total", pool="dice", value=8).do("table.party.save_roll", name="Brawl")
     tab.edit(tab.character).do("characters.sheet.pool", pool="hunger", value=4).go("table")
@@ -134,7 +135,7 @@ def test_symbol_faces_are_tapped_in():
     tab = Tab("game=genesys&proficiency=1&difficulty=2").do("table.real.begin")
     for pool, face in (("proficiency", "sT"), ("difficulty", "-"), ("difficulty", "tt")):
         tab.do("table.real.tap", pool=pool, face=face)
-    result = tab.do("table.real.use").app.roll.result
+    result = tab.do("table.real.use").app.current.roll.result
     assert (result.outcome, result.counts) == ("success", {"threat": 2, "triumph": 1})
     assert tab.said[-1].startswith("Success. Threat 2, Triumph 1.")
 
@@ -144,13 +145,13 @@ def test_a_push_shows_its_stakes_is_taken_once_and_every_throw_is_kept():
     assert "Could gain: Success 42% Could cost: Harm 100% Gear damage 17%" in tab.text
     other = tab.reload()
     throw_real(tab, "game", base="1", skill="6", gear="2")
-    assert tab.app.roll.faces == {"base": (1, 1), "skill": (6,), "gear": (2,)}
-    assert tab.app.roll.result.counts == {"harm": 2}
-    assert "already been thrown" in tab.do("components.second_throws.take", kind="game").app.error
+    assert tab.app.current.roll.faces == {"base": (1, 1), "skill": (6,), "gear": (2,)}
+    assert tab.app.current.roll.result.counts == {"harm": 2}
+    assert "already been thrown" in tab.do("components.second_throws.take", kind="game").app.ui.error
 
     other.do("components.second_throws.take", kind="game").sync()
-    assert other.app.roll == tab.sync().app.roll
-    assert len(other.app.roll.throws) == 2
+    assert other.app.current.roll == tab.sync().app.current.roll
+    assert len(other.app.current.roll.throws) == 2
     shared = Tab(tab.shared("components.share.result"))
     assert "Before Push" in shared.text
     assert not buttons(shared, "components.second_throws.take")
@@ -160,37 +161,40 @@ def test_a_push_shows_its_stakes_is_taken_once_and_every_throw_is_kept():
 
 def test_real_faces_for_a_second_throw_must_be_as_many_as_were_picked_up():
     tab = throw_real(Tab("game=year-zero&base=2").type_pools(base="2 3"), "game", base="6")
-    assert "This throws 2 of Base" in tab.app.error
-    assert len(tab.app.roll.throws) == 1
+    assert "This throws 2 of Base" in tab.app.ui.error
+    assert len(tab.app.current.roll.throws) == 1
 
 
 def test_a_glitch_stays_as_the_first_throw_left_it():
     tab = throw_real(Tab("game=shadowrun-5&dice=3").type_pools(dice="1 1 2"), "game", dice="5 6 3")
-    assert (tab.app.roll.outcome.id, tab.app.roll.result.flags) == ("success", ["glitch", "critical-glitch"])
+    assert (tab.app.current.roll.outcome.id, tab.app.current.roll.result.flags) == (
+        "success",
+        ["glitch", "critical-glitch"],
+    )
 
 
 def test_chosen_dice_are_never_hunger_dice_nor_more_than_three():
     tab = Tab("game=vampire-5&dice=6&hunger=2&difficulty=2").type_dice("1 2 3 7 / 4 5")
     assert {button.data["pool"] for button in buttons(tab, "components.second_throws.choose")} == {"dice"}
-    assert "Tap the dice" in tab.do("components.second_throws.take", kind="game").app.error
+    assert "Tap the dice" in tab.do("components.second_throws.take", kind="game").app.ui.error
     assert "Could gain: Success 50%" in choose(tab, "dice", 0).text
-    assert "At most 3 dice" in choose(tab, "dice", 1, 2, 3).app.error
+    assert "At most 3 dice" in choose(tab, "dice", 1, 2, 3).app.ui.error
     assert (
         "does not throw"
-        in choose(choose(tab, "dice", 2), "hunger", 0).do("components.second_throws.take", kind="game").app.error
+        in choose(choose(tab, "dice", 2), "hunger", 0).do("components.second_throws.take", kind="game").app.ui.error
     )
-    faces = choose(tab, "hunger", 0).do("components.second_throws.take", kind="game").app.roll.faces
+    faces = choose(tab, "hunger", 0).do("components.second_throws.take", kind="game").app.current.roll.faces
     assert (faces["dice"][2:], faces["hunger"]) == ((3, 7), (4, 5))
 
 
 def test_a_flag_bars_a_push_that_would_add_a_die():
     tab = Tab().upload("games.page.import_file", SALVAGE).do("sharing.received.keep_game")
-    assert tab.app.game == read_game(SALVAGE)
+    assert tab.app.current.game == read_game(SALVAGE)
     assert "Leak bars Dive again" in tab.type_pools(strain="1").text
     assert not buttons(tab, "components.second_throws.take")
-    pushed = tab.type_pools(strain="2").do("components.second_throws.take", kind="game").app.roll
+    pushed = tab.type_pools(strain="2").do("components.second_throws.take", kind="game").app.current.roll
     assert len(pushed.faces["strain"]) == 2
-    assert Tab(tab.shared("components.share.result")).app.error == ""
+    assert Tab(tab.shared("components.share.result")).app.ui.error == ""
 
 
 def test_an_embed_takes_a_second_throw():
@@ -204,20 +208,20 @@ def test_an_embed_takes_a_second_throw():
 
 def test_one_more_face_hits():
     tab = with_talent("faces.stat").type_dice("3 3 3 / 3 4 / vs 4 4 4 4 4")
-    assert tab.app.roll.result.hits == {"order": 0, "stat": 1, "chaos": 0, "pain": 0}
-    assert Tab(tab.fragment).app.setup.success == tab.app.setup.success
+    assert tab.app.current.roll.result.hits == {"order": 0, "stat": 1, "chaos": 0, "pain": 0}
+    assert Tab(tab.fragment).app.current.setup.success == tab.app.current.setup.success
     assert "1 hit against 0" in Tab(tab.shared("components.share.result")).text
 
 
 def test_misses_are_thrown_again_by_themselves_unless_the_dice_are_real():
     tab = with_talent("misses.order")
-    rolls = [tab.roll().app.roll for _ in range(8)]
+    rolls = [tab.roll().app.current.roll for _ in range(8)]
     for first, second in (roll.throws for roll in rolls if len(roll.throws) == 2):
         assert second.again == {"order": tuple(place for place, face in enumerate(first.faces["order"]) if face > 2)}
     assert all(len(roll.throws) == 2 or max(roll.faces["order"]) <= 2 for roll in rolls)
 
     throw_real(tab.type_dice("1 5 6 / 3 3 / vs 5 3 3 3 3"), "misses", order="2 3")
-    assert (tab.app.roll.faces["order"], tab.app.roll.dominant.id) == ((1, 2, 3), "pain")
+    assert (tab.app.current.roll.faces["order"], tab.app.current.roll.dominant.id) == ((1, 2, 3), "pain")
 
 
 def test_throwing_chosen_dice_again_can_escape_a_price_but_not_one_that_is_paid():
@@ -227,23 +231,23 @@ def test_throwing_chosen_dice_again_can_escape_a_price_but_not_one_that_is_paid(
     assert not throw_real(tab, "picks", chaos="2").debts
     assert not tab.restart().debts
 
-    tab.type_dice("1 1 1 / 3 3 / 6 vs 4 3 3 3 3").do("components.debts.pay", roll=tab.app.roll.id)
+    tab.type_dice("1 1 1 / 3 3 / 6 vs 4 3 3 3 3").do("components.debts.pay", roll=tab.app.current.roll.id)
     assert not buttons(tab, "components.second_throws.choose")
 
 
 def test_a_talent_that_is_once_a_scene_is_spent_until_the_next():
     tab = with_talent("hits", 2, once=True)
-    assert tab.roll().app.roll.setup.bonus == 2
+    assert tab.roll().app.current.roll.setup.bonus == 2
     tab = tab.do("table.pools.clear").restart()
     assert "Used this scene: Knack" in tab.text
-    assert tab.pick(tab.sheet.traits[-1].id).app.setup.bonus == 0
-    assert tab.do("table.party.new_scene").app.setup.bonus == 0
-    assert tab.pick(tab.sheet.traits[-1].id).app.setup.bonus == 2
+    assert tab.pick(tab.sheet.traits[-1].id).app.current.setup.bonus == 0
+    assert tab.do("table.party.new_scene").app.current.setup.bonus == 0
+    assert tab.pick(tab.sheet.traits[-1].id).app.current.setup.bonus == 2
 
 
 def test_chosen_dice_spend_their_talent_only_when_they_are_thrown():
     tab = with_talent("picks", once=True)
-    earlier = tab.roll().app.roll.id
+    earlier = tab.roll().app.current.roll.id
     choose(tab.roll(), "order", 0).do("components.second_throws.take", kind="picks")
     assert not buttons(tab.roll(), "components.second_throws.choose")
     assert not buttons(tab.do("log.page.reopen", roll=earlier), "components.second_throws.choose")
@@ -251,16 +255,18 @@ def test_chosen_dice_spend_their_talent_only_when_they_are_thrown():
 
 def test_notation_is_rolled_logged_shared_and_put_down():
     tab = Tab().do("components.notation.throw", dice="4D6 kh3")
-    total = tab.app.roll.total.total
+    total = tab.app.current.roll.total.total
     assert f"4d6kh3 comes to {total}." in tab.said
     assert "25/108" in tab.do("components.notation.target", value=15).text
-    assert tab.restart().roll().app.roll.setup.notation.id == "4d6kh3"
+    assert tab.restart().roll().app.current.roll.setup.notation.id == "4d6kh3"
     assert f"A total of {total} or more" in Tab(tab.shared("components.share.result")).text
     assert (
-        Tab(tab.shared("components.share.setup"), embedded=True).do("embeds.card.wake").app.roll.setup.notation.id
+        Tab(tab.shared("components.share.setup"), embedded=True)
+        .do("embeds.card.wake")
+        .app.current.roll.setup.notation.id
         == "4d6kh3"
     )
-    assert tab.type_dice("1 5 3 5").app.roll.total.total == 13
+    assert tab.type_dice("1 5 3 5").app.current.roll.total.total == 13
     assert tab.do("components.notation.put_down").sizes == (3, 3, 2, 5)
     assert "4d6kh3" in tab.go("log").do("log.export.download", format="csv").downloads[-1]
     assert "Too few rolls" in tab.go("luck").text
@@ -272,24 +278,24 @@ def test_notation_is_rolled_logged_shared_and_put_down():
 )
 def test_notation_in_a_plain_link(written, notation):
     tab = Tab(f"roll.dice={written}")
-    assert tab.roll().app.roll.setup.notation.id == Tab(tab.fragment).app.setup.notation.id == notation
+    assert tab.roll().app.current.roll.setup.notation.id == Tab(tab.fragment).app.current.setup.notation.id == notation
 
 
 def test_a_mistake_in_notation_is_marked_and_nothing_is_rolled():
     tab = Tab().do("components.notation.throw", dice="2d6 + <b>")
     assert "2d6 + <mark>&lt;</mark>b&gt;" in tab.regions["screen"]
-    assert "for ever" in tab.do("components.notation.throw", dice="d1!").app.error
+    assert "for ever" in tab.do("components.notation.throw", dice="d1!").app.ui.error
     assert not tab.rolls
 
 
 def test_notation_typed_key_by_key_is_left_as_typed_and_half_of_it_is_never_rolled():
     tab, typed = Tab("roll.dice=d4"), "2D6 k + 3"
     for length in range(len(typed) + 1):
-        assert tab.do("components.notation.change", value=typed[:length]).app.error == ""
+        assert tab.do("components.notation.change", value=typed[:length]).app.ui.error == ""
         assert f'value="{typed[:length]}"' in tab.regions["screen"]
-    assert "At the end" in tab.do("components.notation.change", value="2d8+").roll().app.error
+    assert "At the end" in tab.do("components.notation.change", value="2d8+").roll().app.ui.error
     assert not tab.rolls
-    assert tab.do("components.notation.change", value="2d8+1").roll().app.roll.setup.notation.id == "2d8+1"
+    assert tab.do("components.notation.change", value="2d8+1").roll().app.current.roll.setup.notation.id == "2d8+1"
 
 
 def test_notation_without_exact_totals_still_rolls():
@@ -302,7 +308,7 @@ def test_notation_without_exact_totals_still_rolls():
 def test_saved_notation_leaves_the_choices_for_the_games_dice_alone():
     tab = Tab().play_example("fringe").do("table.party.recall", name="Climb with rope")
     tab.edit(tab.character).do("characters.sheet.add_notation", name="Damage", dice="2d6 + 3").go("table")
-    made = tab.do("table.party.recall", name="Damage").roll().app.roll
+    made = tab.do("table.party.recall", name="Damage").roll().app.current.roll
     assert (made.setup.who, made.setup.name, made.setup.notation.id) == ("The thief", "Damage", "2d6+3")
     assert tab.do("components.notation.put_down").sizes == (6, 2)
 
@@ -317,28 +323,28 @@ def test_a_saved_roll_keeps_its_dice_while_saved_notation_is_thrown():
 def test_odds_past_the_limit_say_so_and_the_roll_is_still_logged():
     tab = Tab("game=neon-city&action=100&danger=100").roll()
     assert "work limit" in tab.text
-    assert tab.app.roll.outcome.name in tab.go("log").text
+    assert tab.app.current.roll.outcome.name in tab.go("log").text
     assert "Faces of 200 d6s" in tab.go("luck").text
     assert "embed.html#" in tab.go("builder").regions["screen"]
 
 
 def test_flags_have_their_odds_before_the_roll():
     tab = Tab("game=trophy&light=2&dark=1&ruin=3")
-    assert tab.app.setup.flags == {"ruined": Fraction(77, 216)}
+    assert tab.app.current.setup.flags == {"ruined": Fraction(77, 216)}
     assert "Ruined 36%" in tab.text
 
 
 def test_notation_that_would_be_too_long_in_full_is_refused_and_the_sheet_stays():
     tab = Tab().play_example("fringe")
     tab.edit(tab.character).do("characters.sheet.add_notation", name="Long", dice="+".join(["2d6k1"] * 29))
-    assert "Written in full" in tab.app.error
+    assert "Written in full" in tab.app.ui.error
     assert tab.restart().names == ["The thief"]
 
 
 @pytest.mark.parametrize(("dice", "typed"), [(1, "10"), (2, "10 10"), (4, "8 9 10 3"), (2, "10 10 3")])
 def test_real_dice_must_include_those_that_explosions_bring(dice, typed):
     tab = Tab(f"game=chronicles&dice={dice}").type_dice(typed)
-    assert "one more face for each" in tab.app.error
+    assert "one more face for each" in tab.app.ui.error
     assert not tab.rolls
 
 
@@ -346,11 +352,11 @@ def test_a_spent_talent_is_spent_in_every_tab_and_at_every_table():
     tab = with_talent("hits", 2, once=True)
     other = tab.reload()
     tab.roll()
-    assert other.sync().do("table.pools.size", pool="pain", value=3).roll().app.roll.setup.bonus == 0
+    assert other.sync().do("table.pools.size", pool="pain", value=3).roll().app.current.roll.setup.bonus == 0
     assert "Used this scene" in tab.do("table.party.new_scene").undo().text
 
     tab = with_talent("picks", once=True)
-    made = tab.roll().app.roll.id
+    made = tab.roll().app.current.roll.id
     choose(tab.do("table.pools.game", value="fringe").do("log.page.reopen", roll=made), "order", 0)
     tab.do("components.second_throws.take", kind="picks").do("table.pools.game", value="order-chaos")
     assert not buttons(tab.roll(), "components.second_throws.choose")
@@ -386,18 +392,18 @@ def test_a_challenge_sets_all_of_the_opposition(game, fields, sizes):
 
 def test_a_link_to_notation_leaves_the_character_seated_and_asking_for_the_game_puts_it_down():
     tab = Tab().play_example("fringe").open("roll.dice=8d10&gt;=8")
-    assert tab.roll().app.roll.setup.who == "The thief"
-    assert tab.do("table.picker.choose", game="fringe").app.setup.game.id == "fringe"
+    assert tab.roll().app.current.roll.setup.who == "The thief"
+    assert tab.do("table.picker.choose", game="fringe").app.current.setup.game.id == "fringe"
 
 
 @pytest.mark.parametrize(("notation", "typed", "total"), [("4dF", "+ − 0 +", 1), ("d%+2d10", "00 0 5", 115)])
 def test_real_faces_for_notation_are_typed_as_the_dice_show_them(notation, typed, total):
-    assert Tab(f"roll.dice={notation}").type_dice(typed).app.roll.total.total == total
+    assert Tab(f"roll.dice={notation}").type_dice(typed).app.current.roll.total.total == total
 
 
 def test_a_number_that_makes_too_many_faces_explode_is_refused():
     file = SALVAGE.replace(b"from = 5", b"from = 1")
     tab = Tab().upload("games.page.import_file", file).do("sharing.received.keep_game")
     assert "More than half" in tab.do("table.pools.total", pool="edge", value=2).text
-    assert "More than half" in tab.do("table.real.begin").app.error
+    assert "More than half" in tab.do("table.real.begin").app.ui.error
     assert "More than half" in tab.go("builder").do("embeds.builder.shape", value="table").text

@@ -30,9 +30,9 @@ def test_a_side_alone_says_only_what_to_say_aloud():
 @pytest.mark.parametrize(("bonus", "hits"), [("2", "5 hits"), ("-2", "1 hit"), ("-4", "−1 hit")])
 def test_what_the_player_says_includes_the_bonus(bonus, hits):
     player = players_half(Tab().do("table.pools.bonus", value=bonus))
-    said = headline(player.app.roll)
+    said = headline(player.app.current.roll)
     assert said == f"{hits}; best pool Stat, 6-3-1"
-    assert hear(game_masters_half(), line=said).app.roll.margin == add_pain(player).app.roll.margin
+    assert hear(game_masters_half(), line=said).app.current.roll.margin == add_pain(player).app.current.roll.margin
 
 
 @pytest.mark.parametrize(
@@ -48,7 +48,7 @@ def test_the_game_master_enters_what_the_player_said(said):
     tab = hear(game_masters_half(), **said).reload()
     assert "Success by 1" in tab.text
     assert "Stat dominates" in tab.text
-    assert tab.app.roll.faces == {"pain": (2, 1, 3, 4, 3)}
+    assert tab.app.current.roll.faces == {"pain": (2, 1, 3, 4, 3)}
 
 
 @pytest.mark.parametrize(
@@ -62,8 +62,8 @@ def test_the_game_master_enters_what_the_player_said(said):
 )
 def test_a_doubtful_report_names_the_cause(line, cause):
     tab = hear(game_masters_half(), line=line)
-    assert cause in tab.app.error
-    assert tab.app.roll.outcome is None
+    assert cause in tab.app.ui.error
+    assert tab.app.current.roll.outcome is None
 
 
 def test_the_game_masters_line_does_not_read_out_pain():
@@ -80,15 +80,15 @@ def test_a_fixed_difficulty_counts_once():
         tab.do("games.editor.change", path="difficulty", value="on").do("games.editor.save")
         return tab.do("table.pools.difficulty", value="2")
 
-    said = headline(players_half(phone()).app.roll)
+    said = headline(players_half(phone()).app.current.roll)
     master = phone().do("table.pools.side", value="opposition").type_pools(pain="6")
-    assert hear(master, line=said).app.roll.margin == 1
+    assert hear(master, line=said).app.current.roll.margin == 1
 
 
 def test_the_players_dice_are_never_invented():
     tab = game_masters_half().do("table.real.complete").do("table.real.use")
-    assert "Give the faces of Order" in tab.app.error
-    assert list(tab.app.roll.faces) == ["pain"]
+    assert "Give the faces of Order" in tab.app.ui.error
+    assert list(tab.app.current.roll.faces) == ["pain"]
 
 
 def test_the_other_sides_dice_complete_the_same_entry():
@@ -103,11 +103,11 @@ def test_an_announced_verdict_can_be_added():
 
 def test_back_never_reopens_a_finished_roll():
     tab = players_half()
-    tab.go("log").do("log.page.reopen", roll=tab.app.roll.id)
+    tab.go("log").do("log.page.reopen", roll=tab.app.current.roll.id)
     add_pain(tab).back().back()
     assert "Success by 1" in tab.text
     assert buttons(tab, "table.real.complete") == []
-    assert "finished" in tab.do("table.secret.ask_verdict").app.error
+    assert "finished" in tab.do("table.secret.ask_verdict").app.ui.error
 
 
 def test_a_stale_tab_cannot_give_a_roll_a_second_ending():
@@ -117,5 +117,5 @@ def test_a_stale_tab_cannot_give_a_roll_a_second_ending():
     add_pain(stale, "11111").do("table.rolling.note", value="Close")
     [roll] = first.rolls
     assert roll.faces["pain"] in [(2, 1, 3, 4, 3), (1, 1, 1, 1, 1)]
-    assert first.sync().app.roll == stale.app.roll == roll
+    assert first.sync().app.current.roll == stale.app.current.roll == roll
     assert roll.note == "Close"

@@ -23,7 +23,7 @@ def typed_text(data, key=""):
 def test_a_campaign_with_default_settings_still_brings_its_game():
     tab = Tab(Tab("game=fringe").shared("components.share.campaign"))
     assert "Joined." not in tab.text
-    assert press(tab, "sharing.campaign_links.join").restart().app.game.id == "fringe"
+    assert press(tab, "sharing.campaign_links.join").restart().app.current.game.id == "fringe"
 
 
 def test_a_note_goes_only_when_asked():
@@ -36,7 +36,7 @@ def test_a_note_goes_only_when_asked():
 @pytest.mark.parametrize("what", ["setup", "result", "note", "character", "campaign"])
 def test_the_dialog_shows_all_that_the_link_holds(game, what):
     tab = Tab().play_example(game, "Vex").pick("1").do("table.pools.name", value="The heist")
-    tab.do("campaign.settings.pool_meaning", pool=tab.app.game.pool_ids[0], value="By the book")
+    tab.do("campaign.settings.pool_meaning", pool=tab.app.current.game.pool_ids[0], value="By the book")
     tab.do("campaign.settings.campaign_name", value="Night shift").do("table.pools.stat", stat="Wits")
     tab.do("table.participants.join", role="oppose", name="Al", number="2").roll().do(
         "table.rolling.note", value="Lies"
@@ -65,7 +65,7 @@ def test_keeping_a_challenges_house_rule_keeps_the_challenge(has_a_namesake):
 
 def test_an_opponent_has_one_challenge_until_they_change():
     tab = Tab().do("campaign.opponents.add", name="Guard", number="4")
-    [guard] = tab.app.campaigns.opponents(tab.app.game)
+    [guard] = tab.app.current.saved_opponents
     first = tab.shared("campaign.opponents.challenge", opponent=guard)
     assert tab.restart().shared("campaign.opponents.challenge", opponent=guard) == first
     tab.do("scenes.opponents.renumber", opponent=guard, value="5")
@@ -75,7 +75,7 @@ def test_an_opponent_has_one_challenge_until_they_change():
 def test_replies_show_their_times_in_the_readers_zone():
     master = Tab(zone=60).go("master")
     player = Tab(master.shared("campaign.opponents.issue", name="Cliff", number="3"))
-    player.app.now = lambda: "2026-01-31T14:15:00-05:00"
+    player.app.ui.now = lambda: "2026-01-31T14:15:00-05:00"
     reply = player.do("table.pools.who", value="Ann").roll().do("components.share.result").field("share-line")
     assert "2026-01-31 20:15" in master.do("sharing.pasting.paste", chat=reply).text
 

@@ -28,7 +28,7 @@ def test_a_term_can_change_sides_and_its_removal_be_undone():
 
 def test_setting_a_size_uses_unnamed_dice_before_it_shrinks_terms():
     tab = fringe(("Agility", "1"), ("Rope", "2"))
-    assert tab.do("table.terms.total", pool="success", value="5").app.setup.dice["success"] == 2
+    assert tab.do("table.terms.total", pool="success", value="5").app.current.setup.dice["success"] == 2
     assert tab.do("table.terms.total", pool="success", value="2").terms == [("Agility", 1), ("Rope", 1)]
     assert "Took dice from Rope" in tab.text
 
@@ -53,13 +53,13 @@ def test_a_bad_link_is_refused_and_the_set_up_stays(link, cause):
     tab = fringe(("Rope", "2")).open(link)
     assert tab.terms == [("Rope", 2)]
     assert tab.fragment == "game=fringe&success=2&failure=0"
-    assert cause in tab.app.error
+    assert cause in tab.app.ui.error
 
 
 def test_terms_cannot_overfill_a_pool():
     tab = fringe(("Giant", "100"), ("Club", "1"))
     assert tab.sizes == (100, 0)
-    assert "101 dice" in tab.app.error
+    assert "101 dice" in tab.app.ui.error
 
 
 def test_the_push_is_put_in_words():
@@ -91,7 +91,7 @@ def test_real_and_rolled_pools_mix():
     tab = Tab().do("table.real.begin")
     for face in ("6", "2", "", "1"):
         tab.do("table.real.tap", pool="stat", face=face)
-    roll = tab.do("table.real.use").app.roll
+    roll = tab.do("table.real.use").app.current.roll
     assert roll.faces["stat"] == (6, 1)
     assert len(roll.faces["pain"]) == 5
     assert roll.source == Source.MIXED
@@ -112,16 +112,16 @@ def test_large_odds_give_way_to_a_roll_and_to_new_inputs():
     assert reply["busy"]
     tab.without_working(*tab.answers_to(reply), event("table.rolling.roll"))
     assert "hits against" in tab.text
-    assert tab.app.jobs.runnable
+    assert tab.app.ui.jobs.runnable
     tab.without_working(*every_pool("0"))
-    assert not tab.app.jobs.runnable
+    assert not tab.app.ui.jobs.runnable
 
 
 def test_remembered_odds_are_bounded():
     tab = Tab("game=order-chaos&order=1")
     for size in range(REMEMBERED):
         tab.do("table.pools.size", pool="pain", value=size)
-    assert len(tab.app.jobs._finished) == REMEMBERED
+    assert len(tab.app.ui.jobs._finished) == REMEMBERED
 
 
 def test_the_first_term_replaces_the_starting_dice():
@@ -135,4 +135,4 @@ def test_named_terms_that_a_link_displaces_can_be_had_back():
 
 def test_a_tap_meant_for_a_bad_link_rolls_nothing():
     tab = Tab().run(event("shell.nav.arrive", fragment="sucess=4"), event("table.rolling.roll"))
-    assert tab.app.roll is None
+    assert tab.app.current.roll is None

@@ -81,8 +81,8 @@ def test_giving_in_moves_the_balance_and_a_fall_can_be_undone():
     tab.edit(tab.character).do("characters.sheet.give_in")
     assert "Order 2 Chaos 1" in tab.go("table").text
     tab.edit(tab.character).do("characters.sheet.give_in").do("characters.sheet.give_in")
-    assert tab.app.toast.fall.who == "The detective"
-    assert tab.undo().app.toast.fall is None
+    assert tab.app.ui.toast.fall.who == "The detective"
+    assert tab.undo().app.ui.toast.fall is None
     assert tab.sheet.pools == {"order": 1, "chaos": 2}
 
 
@@ -93,7 +93,7 @@ def test_a_fall_is_an_event_on_every_phone():
         ann.do("characters.sheet.give_in")
     master.network.wait(2)
     for phone in (master, ann, bob):
-        assert phone.app.toast.fall.who == "Ann’s hero"
+        assert phone.app.ui.toast.fall.who == "Ann’s hero"
 
 
 def fell(phone):
@@ -107,9 +107,9 @@ def test_anothers_fall_is_announced_once_and_does_not_offer_ones_own_undo():
     _, ann, bob = table_of("Ann", "Bob")
     bob.edit(bob.character).do("characters.sheet.give_in")
     fell(ann)
-    assert bob.app.toast.fall.who == "Ann’s hero"
-    assert not bob.app.toast.step
-    assert ann.app.toast.step
+    assert bob.app.ui.toast.fall.who == "Ann’s hero"
+    assert not bob.app.ui.toast.step
+    assert ann.app.ui.toast.step
     assert [sum("has fallen" in said for said in phone.said) for phone in (ann, bob)] == [1, 1]
 
 
@@ -151,9 +151,9 @@ def test_the_last_few_rolls_include_notation_and_those_of_a_second_tab():
 def test_a_struck_roll_is_out_of_reach_until_that_is_undone():
     tab = Tab().roll().roll()
     first = tab.rolls[0].id
-    fact = tab.app.ledger.record(Struck(first))
+    fact = tab.app.library.store.ledger.record(Struck(first))
     assert within_reach(tab.do("shell.nav.dismiss")) == []
-    tab.app.ledger.record(Retracted(fact.id, subjects(fact.payload)))
+    tab.app.library.store.ledger.record(Retracted(fact.id, subjects(fact.payload)))
     assert within_reach(tab.do("shell.nav.dismiss")) == [first]
 
 
@@ -177,14 +177,14 @@ def test_the_successes_add_up_to_the_chance_of_success(weights, successes):
 def test_the_chance_beside_roll_is_the_one_in_the_log(game):
     tab = Tab().do("table.picker.choose", game=game)
     for size in range(1, 7):
-        tab.do("table.pools.size", pool=tab.app.game.pools[0].id, value=str(size))
-        assert f"{percent(tab.app.setup.quick_success)} to succeed" in tab.text
+        tab.do("table.pools.size", pool=tab.app.current.game.pools[0].id, value=str(size))
+        assert f"{percent(tab.app.current.setup.quick_success)} to succeed" in tab.text
 
 
 def test_an_opponent_must_be_beaten_and_a_difficulty_only_met():
     tab = Tab("game=ubiquity")
     assert "more hits than the Opponent dice, or by meeting a difficulty." in tab.text
-    assert tab.type_dice("2 1 vs 4 3").app.roll.outcome.id == "tie"
+    assert tab.type_dice("2 1 vs 4 3").app.current.roll.outcome.id == "tie"
 
 
 @pytest.mark.parametrize(

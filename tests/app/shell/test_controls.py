@@ -77,8 +77,8 @@ def test_any_controls_in_any_order_work_or_give_our_own_error(seed):
     for _ in range(400):
         if rng.random() < 0.05:
             tab = tab.reload().go(rng.choice(list(TITLES)))
-            assert not tab.app.device_records.unreadable
-            assert not tab.app.entities.unreadable()
+            assert not tab.app.library.records.unreadable
+            assert not tab.app.library.entities.unreadable()
         offered = controls(tab)
         for control in offered:
             given = arguments(control, rng)

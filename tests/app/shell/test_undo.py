@@ -54,14 +54,14 @@ def test_undoing_one_characters_step_leaves_anothers_picks(tab):
 
 def test_a_copy_that_has_been_worked_on_is_not_undone_away(tab):
     tab.do("characters.page.duplicate", character=tab.character).do("characters.sheet.rename", value="Vex")
-    assert "would lose the newer work" in tab.undo().app.error
+    assert "would lose the newer work" in tab.undo().app.ui.error
     assert tab.names == ["The thief", "Vex"]
 
 
 def test_a_game_that_has_characters_is_not_undone_away():
     tab = Tab().do("games.editor.begin", game="fringe").do("games.editor.save")
-    assert "would lose the newer work" in tab.play_example(tab.app.game.id).undo().app.error
-    assert len(tab.app.library.own_games()) == 1
+    assert "would lose the newer work" in tab.play_example(tab.app.current.game.id).undo().app.ui.error
+    assert len(tab.app.library.games.own()) == 1
 
 
 def test_an_edit_made_on_top_of_an_undone_one_has_no_rival(tab):
@@ -69,18 +69,18 @@ def test_an_edit_made_on_top_of_an_undone_one_has_no_rival(tab):
     tab.do("characters.sheet.trait_value", trait="4", value="4").open(link).do("sharing.imported_characters.update")
     tab.edit(tab.character).do("characters.sheet.trait_value", trait="4", value="5").undo()
     assert tab.sheet.traits[3].value == 5
-    assert tab.app.entities.contested() == []
+    assert tab.app.library.entities.contested() == []
 
 
 def test_undoing_a_copy_leaves_its_sheet(tab):
     tab.do("characters.page.duplicate", character=tab.character).undo()
     assert tab.names == ["The thief"]
-    assert tab.app.route == "characters"
+    assert tab.app.ui.route == "characters"
 
 
 def test_a_messages_undo_takes_back_that_step_and_not_another_tabs(tab):
     other = tab.restart().edit(tab.character)
-    step = tab.do("characters.sheet.remove_trait", trait="8").app.toast.step
+    step = tab.do("characters.sheet.remove_trait", trait="8").app.ui.toast.step
     other.sync().do("characters.sheet.remove_trait", trait="1")
     names = [trait.name for trait in tab.sync().do("shell.undo.undo", step=step).sheet.traits]
     assert "Rope" in names
@@ -88,4 +88,4 @@ def test_a_messages_undo_takes_back_that_step_and_not_another_tabs(tab):
 
 
 def test_with_nothing_to_undo_it_says_so():
-    assert Tab().roll().undo().app.error == "There is nothing to undo."
+    assert Tab().roll().undo().app.ui.error == "There is nothing to undo."

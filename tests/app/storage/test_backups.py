@@ -23,13 +23,13 @@ def test_the_frozen_format_1_backup_opens_whole():
     tab = Tab().restore(BACKUP_1).restart()
     assert "cannot be read" not in tab.text
     assert tab.names == ["=Zoë <b>混沌</b>", "The thief"]
-    assert {entity.kind for _, entity in tab.app.entities.all_raw()} == set(KINDS) - {
+    assert {entity.kind for _, entity in tab.app.library.entities.all_raw()} == set(KINDS) - {
         "scene",
         "notes",
         "board",
         "player",
     }
-    assert tab.app.prefs.theme == "dark"
+    assert tab.app.library.prefs.theme == "dark"
     for roll, entry in zip(tab.rolls, sorted(frozen["log"], key=lambda entry: entry["id"]), strict=True):
         assert roll.id == entry["id"]
         assert roll.time == entry["time"]
@@ -54,7 +54,7 @@ def test_the_frozen_backup_of_a_campaign_opens_whole():
     again = json.loads(tab.backup())
     assert again["unreadable"] == []
     assert sorted(map(json.dumps, again["facts"])) == sorted(map(json.dumps, json.loads(CAMPAIGN_BACKUP)["facts"]))
-    [scene] = tab.go("campaign").app.campaigns.scene_ids(tab.app.campaigns.current(tab.app.game))
+    [scene] = tab.go("campaign").app.library.campaigns.scene_ids(tab.app.current.campaign_id)
     assert "Owes the mayor" in tab.do("scenes.page.show", scene=scene).text
     assert "Clock 3 of 6" in tab.text
     assert "Ann gave in: Order 2, Chaos 1." in tab.do("campaign.recap.show", span="campaign").text
@@ -99,11 +99,11 @@ def test_a_setting_reaches_a_phone_where_it_was_only_touched(source):
     for value in ("on", ""):
         phone.do("campaign.settings.corruption", value=value)
     phone.restore(BACKUP_1 if source == "format 1" else laptop.backup())
-    campaign = phone.app.library.campaign(phone.app.game)
+    campaign = phone.app.current.campaign
     assert campaign.setting.preset == "noir"
     assert campaign.corruption
-    assert phone.app.entities.contested() == []
-    assert not phone.do("campaign.settings.corruption", value="").app.library.campaign(phone.app.game).corruption
+    assert phone.app.library.entities.contested() == []
+    assert not phone.do("campaign.settings.corruption", value="").app.current.campaign.corruption
 
 
 def test_what_was_deleted_comes_back_only_when_asked():
@@ -119,10 +119,10 @@ def test_two_devices_versions_of_a_game_can_both_be_kept():
         return Tab().do("games.editor.begin", game="fringe").do("games.editor.die", value=faces).do("games.editor.save")
 
     tab = with_die("8").restore(with_die("10").backup())
-    [game] = tab.app.entities.contested()
-    [path] = tab.app.entities.raw(game).rivals
+    [game] = tab.app.library.entities.contested()
+    [path] = tab.app.library.entities.raw(game).rivals
     tab.do("characters.history.show", subject=game).do("characters.history.keep_both", path=path)
-    games = tab.app.library.own_games()
+    games = tab.app.library.games.own()
     assert sorted(game.die for game in games) == [8, 10]
     assert len({game.id for game in games}) == 2
 
@@ -154,7 +154,7 @@ def test_a_backup_opens_as_editors_save_it(backup, encoding):
 )
 def test_a_wrong_backup_names_the_cause_and_changes_nothing(data, cause):
     tab = Tab().upload("settings.saves.preview", data)
-    assert cause in tab.app.error
+    assert cause in tab.app.ui.error
     assert tab.storage.is_empty
 
 
@@ -180,30 +180,30 @@ def test_a_backup_of_many_parts_restores_whole_however_it_is_laid_out(long_backu
 def test_damage_deep_in_a_long_backup_is_found_at_its_line(long_backup):
     lines = long_backup.split(b"\n")
     lines[600] = lines[600].replace(b":", b";", 1)
-    assert "damaged at line 601" in Tab().restore(b"\n".join(lines)).app.error
+    assert "damaged at line 601" in Tab().restore(b"\n".join(lines)).app.ui.error
 
 
 def test_a_long_restore_into_full_storage_changes_nothing(long_backup):
     tab = Tab()
     tab.storage.trouble = "full"
-    assert "nothing was restored" in tab.restore(long_backup).app.error
+    assert "nothing was restored" in tab.restore(long_backup).app.ui.error
     assert tab.storage.is_empty
     assert tab.storage.staged == {}
 
 
 def test_a_file_that_vanishes_while_it_is_read_says_so(long_backup):
     file = {"size": len(long_backup), "base64": part_of(long_backup, 0)}
-    assert "Choose it again" in Tab().do("settings.saves.preview", file=file).app.error
+    assert "Choose it again" in Tab().do("settings.saves.preview", file=file).app.ui.error
 
 
 def test_an_oversized_backup_is_refused_unread():
-    assert "at most 100 MB" in Tab().do("settings.saves.preview", file={"size": 10**9, "base64": ""}).app.error
+    assert "at most 100 MB" in Tab().do("settings.saves.preview", file={"size": 10**9, "base64": ""}).app.ui.error
 
 
 def test_a_restore_into_full_storage_changes_nothing():
     tab = Tab()
     tab.storage.trouble = "full"
-    assert "nothing was restored" in tab.restore(BACKUP_1).app.error
+    assert "nothing was restored" in tab.restore(BACKUP_1).app.ui.error
     assert tab.names == []
 
 
@@ -230,7 +230,7 @@ def test_a_backup_takes_what_it_can_when_storage_is_dead():
     assert rescued.names == ["The thief"]
     assert len(rescued.rolls) == 1
     assert "may lack older work" in tab.text
-    assert "Download a backup first" in tab.do("settings.install.update").app.error
+    assert "Download a backup first" in tab.do("settings.install.update").app.ui.error
 
 
 def test_what_an_older_release_could_not_read_is_restored():
@@ -245,4 +245,4 @@ def test_any_damage_to_a_backup_leaves_every_screen_working(damaged):
     """`Tab` fails on any error that is not one of ours."""
     tab = Tab().restore(json.dumps(damaged).encode()).restart().roll()
     for view in TITLES:
-        assert tab.go(view).app.route == view
+        assert tab.go(view).app.ui.route == view

@@ -23,7 +23,7 @@ def old_thief(storage):
 
 
 def entities(tab):
-    return {key: entity.values for key, entity in tab.app.entities.all_raw()}
+    return {key: entity.values for key, entity in tab.app.library.entities.all_raw()}
 
 
 def test_everything_comes_across_and_the_originals_stay(storage):
@@ -31,7 +31,7 @@ def test_everything_comes_across_and_the_originals_stay(storage):
     assert tab.names == ["=Zoë <b>混沌</b>", "The thief"]
     assert entities(tab) == entities(restored)
     assert tab.rolls == restored.rolls
-    assert tab.app.prefs.theme == "dark"
+    assert tab.app.library.prefs.theme == "dark"
     assert storage.earlier == saves_of_format_1()
 
 
@@ -78,7 +78,7 @@ def test_what_an_old_tab_does_later_comes_across_too(storage):
 
     tab.tell("shell.news.format_1_changed")
     assert "Vex" in tab.names
-    assert tab.app.entities.contested() == []
+    assert tab.app.library.entities.contested() == []
     assert tab.rolls[0].note == "Written in the old tab"
     assert len(tab.rolls) == 3
 
@@ -87,7 +87,7 @@ def test_an_old_tab_overwrites_nothing(storage):
     tab, thief = Tab("", storage), old_thief(storage)
     tab.edit(thief["id"]).do("characters.sheet.rename", value="Ann")
     thief["data"]["name"] = "Bob"
-    assert set(tab.restart().app.entities.raw(thief["id"]).standing["name"]) == {"Ann", "Bob"}
+    assert set(tab.restart().app.library.entities.raw(thief["id"]).choices["name"]) == {"Ann", "Bob"}
 
 
 @pytest.mark.parametrize(("is_changed_here", "characters"), [(False, 1), (True, 2)])
@@ -121,5 +121,5 @@ def test_any_damage_leaves_every_screen_working(damaged):
     earlier = {"records": keyed("records"), "log": keyed("log")}
     tab = Tab("", Storage(copy.deepcopy(earlier))).roll()
     for view in TITLES:
-        assert tab.go(view).app.route == view
+        assert tab.go(view).app.ui.route == view
     assert tab.storage.earlier == earlier

@@ -61,7 +61,7 @@ def test_cleared_storage_is_noticed_and_filled_again(next_thing):
     assert later.sheet.pools == {"order": 2, "chaos": 1}
     assert later.debts == [before[1].id]
     assert later.rolls[:2] == before
-    assert later.app.prefs.theme == "dark"
+    assert later.app.library.prefs.theme == "dark"
     assert "cannot be read" not in later.go("log").text
 
 
@@ -81,7 +81,7 @@ def test_a_backup_from_before_the_clearing_takes_back_no_later_work():
     assert later.sheet == sheet
     assert later.names == ["Ann 39"]
     assert later.debts == []
-    assert later.app.entities.contested() == []
+    assert later.app.library.entities.contested() == []
     assert len(later.rolls) == 1
 
 
@@ -95,7 +95,7 @@ def test_damaged_and_newer_records_are_kept_and_can_be_downloaded():
     before = copy.deepcopy(storage.records)
     tab = Tab("", storage).do("components.preferences.theme", value="dark")
     assert "3 saved items cannot be read" in tab.text
-    assert tab.app.prefs.theme == "dark"
+    assert tab.app.library.prefs.theme == "dark"
     assert storage.records == before
     assert {record["id"]: record for record in json.loads(tab.do("settings.saves.rescue").downloads[0])} == before
     assert len(json.loads(tab.backup())["unreadable"]) == 3
@@ -117,9 +117,9 @@ def test_a_damaged_checkpoint_is_rebuilt_from_the_facts(stored):
     for _ in range(40):
         tab.type_dice("111/11/6 v 1")
     assert checkpoint.KEY in tab.storage.notes
-    assert tab.restart().app.ledger.world == tab.app.ledger.world
+    assert tab.restart().app.library.world == tab.app.library.world
     tab.storage.notes[checkpoint.KEY] = stored
-    assert tab.restart().app.ledger.world == tab.app.ledger.world
+    assert tab.restart().app.library.world == tab.app.library.world
 
 
 @trials(200)
@@ -139,5 +139,5 @@ def test_any_damage_to_storage_leaves_every_screen_working(damaged):
         storage.add(row_of(whole) | {"text": json.dumps(fact)})
     tab = Tab("", storage).roll()
     for view in TITLES:
-        assert tab.go(view).app.route == view
+        assert tab.go(view).app.ui.route == view
     assert json.loads(tab.backup())["counterpool"] == "backup"

@@ -19,7 +19,7 @@ def rename(tab, name):
 
 
 def every_name(tab):
-    return set(tab.app.entities.raw(tab.character).standing["name"])
+    return set(tab.app.library.entities.raw(tab.character).choices["name"])
 
 
 def test_changes_to_different_fields_both_stand(tabs):
@@ -29,7 +29,7 @@ def test_changes_to_different_fields_both_stand(tabs):
     later = first.restart()
     assert later.sheet.name == "Ann"
     assert later.sheet.traits[3].value == 5
-    assert later.app.entities.contested() == []
+    assert later.app.library.entities.contested() == []
 
 
 def test_changes_to_one_field_are_both_kept_until_one_is_chosen(tabs):
@@ -98,7 +98,7 @@ def test_a_wrong_clock_does_not_disorder_the_log(monkeypatch):
     tab = Tab("game=fringe")
     for name, year in [("First", 2026), ("Second", 1999), ("Third", 2071), ("Fourth", 2026)]:
         monkeypatch.setattr("time.time_ns", lambda year=year: (year - 1970) * 31_557_600 * 10**9)
-        monkeypatch.setattr("counterpool.app.state.App.now", lambda _, year=year: f"{year}-01-01T00:00:00+00:00")
+        monkeypatch.setattr("counterpool.app.runtime.ui.Ui.now", lambda _, year=year: f"{year}-01-01T00:00:00+00:00")
         tab = tab.restart().do("table.pools.name", value=name).roll()
     for device in (tab, Tab().restore(tab.backup())):
         text = device.go("log").text

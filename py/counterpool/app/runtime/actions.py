@@ -1,13 +1,12 @@
 """Events from the bridge, and the typed functions that they call."""
 
-import inspect
 from collections.abc import Callable
 from dataclasses import dataclass
 from enum import StrEnum
-from functools import cached_property
 from typing import Any, NamedTuple, NewType, TypeVar
 
 from counterpool.app.runtime.files import Upload
+from counterpool.app.runtime.parts import Parts, parameter_types
 from counterpool.validation import checks
 from counterpool.validation.fields import Data
 
@@ -30,24 +29,20 @@ class Event(NamedTuple):
 
 @dataclass(frozen=True)
 class Action:
-    """A function that the page may call. After the app, each of its parameters takes the argument of that name."""
+    """A function that the page may call. Each parameter takes a part of the app, or else the argument of its name."""
 
     function: Callable[..., None]
     rolls: bool = False
     opens_link: bool = False
 
-    @cached_property
-    def parameters(self) -> list[inspect.Parameter]:
-        return list(inspect.signature(self.function).parameters.values())[1:]
-
-    def call(self, app: object, args: Data) -> None:
-        typed = {}
-        for parameter in self.parameters:
-            if parameter.annotation is Form:
-                typed[parameter.name] = {key: str(value) for key, value in args.items()}
-            elif parameter.name in args:
-                typed[parameter.name] = _converted(args[parameter.name], parameter.annotation, parameter.name)
-        self.function(app, **typed)
+    def call(self, parts: Parts, args: Data) -> None:
+        typed: Data = {}
+        for name, kind in parameter_types(self.function).items():
+            if kind is Form:
+                typed[name] = {key: str(value) for key, value in args.items()}
+            elif name in args and not parts.provides(kind):
+                typed[name] = _converted(args[name], kind, name)
+        parts.call(self.function, **typed)
 
 
 ACTIONS: dict[str, Action] = {}

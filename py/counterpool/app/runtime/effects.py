@@ -5,7 +5,7 @@ from enum import StrEnum
 from counterpool.validation.fields import Data
 
 
-class Effect(StrEnum):
+class PageEffect(StrEnum):
     """Each has a function of the same name in the bridge."""
 
     ADDRESS = "address"
@@ -31,15 +31,15 @@ class Effects:
         self._requests.append(effect)
 
     def announce(self, text: str) -> None:
-        self.add(Effect.ANNOUNCE, text=text)
+        self.add(PageEffect.ANNOUNCE, text=text)
 
     def reveal(self, element_id: str) -> None:
-        self.add(Effect.REVEAL, id=element_id)
+        self.add(PageEffect.REVEAL, id=element_id)
 
     def download(self, name: str, mime: str, text: str) -> None:
-        self.add(Effect.DOWNLOAD, name=name, mime=mime, text=text)
+        self.add(PageEffect.DOWNLOAD, name=name, mime=mime, text=text)
 
-    def add(self, do: Effect, **details: object) -> None:
+    def add(self, do: PageEffect, **details: object) -> None:
         self._with_page.append({"do": do, **details})
 
     def take(self, *, with_page: bool) -> list[Data]:

@@ -6,7 +6,7 @@ from collections import deque
 from typing import Protocol
 
 from counterpool.app.runtime.actions import Action, Event
-from counterpool.app.runtime.effects import Effect, Effects
+from counterpool.app.runtime.effects import Effects, PageEffect
 from counterpool.app.runtime.jobs import Jobs
 from counterpool.validation.errors import CounterpoolError
 
@@ -139,4 +139,4 @@ class Loop:
         import traceback
 
         self._program.refuse(APOLOGY)
-        self._program.effects.add(Effect.REPORT, text=traceback.format_exc())
+        self._program.effects.add(PageEffect.REPORT, text=traceback.format_exc())

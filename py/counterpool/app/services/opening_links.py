@@ -2,7 +2,8 @@
 
 from dataclasses import replace
 
-from counterpool.app.state import App
+from counterpool.app.services.current_table import CurrentTable
+from counterpool.app.storage.library import Library
 from counterpool.formats.links import link_content, plain
 from counterpool.formats.tables import table_from_data
 from counterpool.play.table import derive, from_link
@@ -15,47 +16,47 @@ from counterpool.rules.pools import PLAYER
 RESULT = "ui.result"
 
 
-def read_setup(app: App, params: plain.Params) -> Setup:
-    setup = plain.read_setup(params, _games_for(app, params))
-    return setup if setup.is_notation else replace(setup, rules=app.library.rules(setup.rules.game))
+def read_setup(library: Library, current: CurrentTable, params: plain.Params) -> Setup:
+    setup = plain.read_setup(params, _games_for(library, params))
+    return setup if setup.is_notation else replace(setup, rules=current.rules_for(setup.rules.game))
 
 
-def _games_for(app: App, params: plain.Params) -> list[Game]:
+def _games_for(library: Library, params: plain.Params) -> list[Game]:
     """The games that a plain link may mean: the one it names, or else all, with those that compare hits first."""
     if plain.NOTATION in params or "game.rules" in params:
         return []
-    named = app.library.find(params["game"]) if "game" in params else None
-    return [named] if named else sorted(app.library.all_games(), key=lambda game: not game.compares_hits)
+    named = library.games.find(params["game"]) if "game" in params else None
+    return [named] if named else sorted(library.games.all(), key=lambda game: not game.compares_hits)
 
 
-def _table_for(app: App, setup: Setup) -> Table:
+def _table_for(current: CurrentTable, setup: Setup) -> Table:
     """Notation is picked up at the table of whatever game is being played."""
-    return app.table if setup.is_notation else app.hand.saved_for(setup.rules.game)
+    return current.table if setup.is_notation else current.saved_for(setup.rules.game)
 
 
-def lay_out_plain(app: App, params: plain.Params) -> None:
+def lay_out_plain(library: Library, current: CurrentTable, params: plain.Params) -> None:
     """If a plain link gives the saved set-up's numbers, it is that set-up, and its names come back too."""
-    setup = read_setup(app, params)
-    saved = _table_for(app, setup)
+    setup = read_setup(library, current, params)
+    saved = _table_for(current, setup)
     names_no_player = not any(parameter.id in params for parameter in setup.game.parameters_of(PLAYER))
     if setup.is_opponent and names_no_player:
         table = from_link.faced(saved, setup)
-    elif plain.setup_params(derive.setup_of(saved, app.library)) == plain.setup_params(setup) and not setup.stat:
+    elif plain.setup_params(derive.setup_of(saved, library)) == plain.setup_params(setup) and not setup.stat:
         table = saved
     else:
         table = from_link.laid_out(saved, setup)
-    app.hand.show(table)
-    app.show_roll("")
+    current.show(table)
+    current.show_roll("")
 
 
-def lay_out(app: App, setup: Setup) -> None:
+def lay_out(current: CurrentTable, setup: Setup) -> None:
     """A set-up comes as it is. A challenge or an opponent is faced with what the player has."""
-    mine = _table_for(app, setup)
+    mine = _table_for(current, setup)
     if setup.rules.setting.words:
         mine = mine._replace(rules=setup.rules, linked_setting=True)
     is_to_face = setup.is_opponent or (setup.challenge and not setup.has_roller)
-    app.hand.show(from_link.faced(mine, setup) if is_to_face else from_link.laid_out(mine, setup))
-    app.show_roll("")
+    current.show(from_link.faced(mine, setup) if is_to_face else from_link.laid_out(mine, setup))
+    current.show_roll("")
 
 
 def result_in(params: plain.Params) -> Roll | None:
@@ -64,17 +65,17 @@ def result_in(params: plain.Params) -> Roll | None:
     return content if isinstance(content, Roll) and not content.missing else None
 
 
-def return_to(app: App, data: object, lineage: str) -> bool:
+def return_to(current: CurrentTable, data: object, lineage: str) -> bool:
     """Go to an entry of the browser's history. Says whether its table took the place of the one in hand.
 
     Back undoes following a link or changing the game. It never undoes what the user has chosen or spent since.
     """
     then = table_from_data(data)
-    now = app.hand.saved_for(app.hand.up_to_date(then).game)
-    if lineage != app.hand.lineage:
-        app.hand.show(then._replace(rollers={**then.rollers, **now.rollers, then.roller_id: then.roller}), lineage)
-    elif now.game != app.game:
-        app.hand.show(now, lineage)
+    now = current.saved_for(current.up_to_date(then).game)
+    if lineage != current.lineage:
+        current.show(then._replace(rollers={**then.rollers, **now.rollers, then.roller_id: then.roller}), lineage)
+    elif now.game != current.game:
+        current.show(now, lineage)
     else:
         return False
     return True

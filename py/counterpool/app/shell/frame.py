@@ -7,12 +7,17 @@ from typing import NamedTuple
 from counterpool.app.runtime.actions import action
 from counterpool.app.runtime.rendering import View
 from counterpool.app.runtime.routes import TABS, TITLES, Route, tab_of
-from counterpool.app.state import App, Toast
+from counterpool.app.runtime.ui import Toast, Ui
+from counterpool.app.services.current_table import CurrentTable
+from counterpool.app.services.live_connection import LiveConnection
+from counterpool.app.services.settler import Settler
 from counterpool.app.storage.database import Trouble
-from counterpool.formats.entities import LIVE_SETTINGS, PLAYER
+from counterpool.app.storage.library import Library
+from counterpool.formats.entities import LIVE_SETTINGS, PLAYER, REQUEST
 from counterpool.words.history import entity_name
 from counterpool.words.numbers import count
 
+_KEPT_BY_THE_APP = (LIVE_SETTINGS.name, PLAYER.name, REQUEST.name)  # so that nobody is asked to choose a version
 STEPS_BEFORE_REMINDER = 40
 TROUBLES = {
     Trouble.BLOCKED: "This browser is blocking storage, or it would not open",
@@ -60,72 +65,72 @@ class BusyView(View):
     share: float
 
 
-def navigation(app: App) -> NavigationView:
-    return NavigationView({route: TITLES[route] for route in TABS}, tab_of(app.route))
+def navigation(ui: Ui) -> NavigationView:
+    return NavigationView({route: TITLES[route] for route in TABS}, tab_of(ui.route))
 
 
-def messages(app: App) -> MessagesView:
-    notices = [] if app.device.embedded else list(_notices(app))
-    dismissed = app.memory(Dismissed).notices
+def messages(ui: Ui, library: Library) -> MessagesView:
+    notices = [] if ui.device.embedded else list(_notices(ui, library))
+    dismissed = ui.memory(Dismissed).notices
     dismissed &= {notice.id for notice in notices} | {
         "backup",
         "unreadable",
     }  # A trouble that comes back is news again.
     shown = [notice for notice in notices if notice.id not in dismissed]
-    return MessagesView(shown, "" if app.dialog else app.error, app.toast)
+    return MessagesView(shown, "" if ui.dialog else ui.error, ui.toast)
 
 
-def live_bar(app: App) -> str:
-    if app.device.embedded or not (app.live or app.membership):
+def live_bar(ui: Ui, library: Library, current: CurrentTable, connection: LiveConnection, settler: Settler) -> str:
+    if ui.device.embedded or not (connection.session or current.membership):
         return ""
     from counterpool.app.screens.components import live_status
 
-    return live_status.bar(app).html()
+    return live_status.bar(ui, library, current, connection, settler).html()
 
 
-def busy(app: App) -> BusyView | None:
+def busy(ui: Ui) -> BusyView | None:
     """What the page is waiting for, if it is more than a moment."""
     background = {"migration": "Moving your saves to the new version…", "sync": "Going through your saves…"}
     for name, text in background.items():
-        if (job := app.jobs.in_background(name)) and job.share:
+        if (job := ui.jobs.in_background(name)) and job.share:
             return BusyView(text, round(job.share, 2))
     return None
 
 
 @action
-def dismiss_notice(app: App, notice: str) -> None:
-    app.memory(Dismissed).notices.add(notice)
+def dismiss_notice(ui: Ui, notice: str) -> None:
+    ui.memory(Dismissed).notices.add(notice)
 
 
-def _notices(app: App) -> Iterator[Notice]:
-    store, trouble = app.store, app.store.database.trouble
+def _notices(ui: Ui, library: Library) -> Iterator[Notice]:
+    store, trouble = library.store, library.store.database.trouble
     if trouble:
         text = f"{TROUBLES[trouble]}, so new work will be gone when this tab closes."
         yield Notice(f"trouble-{trouble}", text, "Download a backup", "settings.saves.backup")
     elif store.was_cleared:
         yield Notice(f"cleared-{store.database.epoch}", CLEARED, "Backups", "settings.saves.show")
-    unreadable = len(app.device_records.unreadable) + len(app.entities.unreadable())
-    if unreadable and app.route is not Route.SAVES:
+    unreadable = len(library.records.unreadable) + len(library.entities.unreadable())
+    if unreadable and ui.route is not Route.SAVES:
         text = f"{count(unreadable, 'saved item')} cannot be read, and will be kept untouched."
         yield Notice("unreadable", text, "See why", "settings.saves.show")
-    if app.route is not Route.HISTORY:
-        yield from _contested(app)
-    if app.device.update:
+    if ui.route is not Route.HISTORY:
+        yield from _contested(library)
+    if ui.device.update:
         yield Notice("update", "A new version is ready.", "Update now", "settings.install.update")
     # Never at the table, where it would push the dice about in the middle of a scene.
-    is_good_moment = app.route not in (Route.TABLE, Route.STREAM, Route.SAVES) and not trouble
-    if app.recent.unsaved_steps >= STEPS_BEFORE_REMINDER and is_good_moment:
+    is_good_moment = ui.route not in (Route.TABLE, Route.STREAM, Route.SAVES) and not trouble
+    if library.recent.unsaved_steps >= STEPS_BEFORE_REMINDER and is_good_moment:
         text = "You have work that lives only in this browser."
         yield Notice("backup", text, "Download a backup", "settings.saves.backup")
 
 
-def _contested(app: App) -> Iterator[Notice]:
+def _contested(library: Library) -> Iterator[Notice]:
     is_for_people = (
-        key for key in app.entities.contested() if app.entities.raw(key).kind not in (LIVE_SETTINGS.name, PLAYER.name)
+        key for key in library.entities.contested() if library.entities.raw(key).kind not in _KEPT_BY_THE_APP
     )
-    if not (contested := list(filter(app.memberships.may_change, is_for_people))):
+    if not (contested := list(filter(library.memberships.may_change, is_for_people))):
         return
     first = contested[0]
     more = f" So {'was' if len(contested) == 2 else 'were'} {len(contested) - 1} more." if len(contested) > 1 else ""
-    text = f"Two tabs or devices changed {entity_name(app.entities.raw(first))}, and both versions are kept.{more}"
+    text = f"Two tabs or devices changed {entity_name(library.entities.raw(first))}, and both versions are kept.{more}"
     yield Notice(f"contested-{first}", text, "Compare", "characters.history.show", first)

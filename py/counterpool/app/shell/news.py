@@ -2,68 +2,58 @@
 
 from counterpool.app.runtime.actions import action
 from counterpool.app.runtime.jobs import Task
-from counterpool.app.state import App
-from counterpool.app.storage.database import StorageError, Trouble, ask_format_1
-from counterpool.app.storage.store import MIGRATED
-from counterpool.formats.ids import id_of
+from counterpool.app.runtime.ui import Ui
+from counterpool.app.services.live_connection import LiveConnection
+from counterpool.app.storage.database import StorageError, Trouble
+from counterpool.app.storage.library import Library
+from counterpool.app.storage.store import MIGRATED, UP_TO_DATE, Store
 from counterpool.validation.fields import Data
 
 
 @action
-def opened(app: App, device: Data, storage: Data) -> None:
-    app.device = app.device._replace(**device)
-    app.store.open(Trouble(storage.get("trouble", "")), storage.get("epoch", ""), storage.get("records", []))
-    if storage.get("hasFormat1") and not app.store.database.is_blocked:
-        app.store.is_migrating = True
-        format_1_changed(app)
+def opened(ui: Ui, library: Library, device: Data, storage: Data) -> None:
+    ui.device = ui.device._replace(**device)
+    library.store.open(Trouble(storage.get("trouble", "")), storage.get("epoch", ""), storage.get("records", []))
+    if not library.store.database.is_blocked:
+        library.store.is_migrating = True
+        ui.jobs.begin("migration", _migrate(library.store, has_format_1=bool(storage.get("hasFormat1"))))
 
 
 @action
-def answered(app: App, ticket: int, answer: Data) -> None:
-    app.jobs.answered(ticket, answer)
+def answered(ui: Ui, ticket: int, answer: Data) -> None:
+    ui.jobs.answered(ticket, answer)
 
 
 @action
-def stored(app: App) -> None:
+def stored(library: Library) -> None:
     """Storage may have changed: another tab has saved, or this one has been asleep."""
-    app.store.sync.look(records=True)
+    library.store.catch_up.look(records=True)
 
 
 @action
-def live(app: App, news: Data) -> None:
-    if app.live:
-        app.live.hear(news)
+def live(connection: LiveConnection, news: Data) -> None:
+    if connection.session:
+        connection.session.hear(news)
 
 
 @action
-def format_1_changed(app: App) -> None:
-    """A tab of the earlier release may have saved something."""
-    if not app.jobs.in_background("migration"):
-        app.jobs.begin("migration", _follow_format_1(app))
+def device(ui: Ui, changes: Data) -> None:
+    ui.device = ui.device._replace(**changes)
 
 
-@action
-def device(app: App, changes: Data) -> None:
-    app.device = app.device._replace(**changes)
-
-
-def _follow_format_1(app: App) -> Task[None]:
-    """Compare a fingerprint first, so that a start with nothing to bring across loads none of the code for it."""
-    store = app.store
+def _migrate(store: Store, *, has_format_1: bool) -> Task[None]:
+    """Bring older saves up to date. A start that has none loads none of the code for it."""
+    database = store.database
     try:
-        known = yield from store.database.note(MIGRATED)
-        store.is_migrating = store.is_migrating and not known
-        while (fingerprint := (yield from _fingerprint_of_format_1())) != known:
-            from counterpool.app.storage.migration import bring_across
+        from_format_1 = has_format_1 and not (yield from database.note(MIGRATED))
+        from_format_2 = not (yield from database.note(UP_TO_DATE))
+        if from_format_2 and (yield from database.counts()) == (0, 0):
+            database.notes_for_next_write, from_format_2 = {UP_TO_DATE: "yes"}, False
+        if from_format_1 or from_format_2:
+            from counterpool.app.services.migration import migrate
 
-            known = fingerprint
-            yield from bring_across(store, fingerprint)
+            yield from migrate(store, from_format_1=from_format_1, from_format_2=from_format_2)
     except StorageError:
         return  # The notice about storage says so, and the next start tries again.
     finally:
         store.is_migrating = False
-
-
-def _fingerprint_of_format_1() -> Task[str]:
-    answer = yield from ask_format_1("fingerprint")
-    return id_of(answer["fingerprint"])

@@ -3,15 +3,17 @@
 import math
 
 from counterpool.app.runtime.actions import Action, Event
+from counterpool.app.runtime.effects import PageEffect
 from counterpool.app.runtime.loop import Loop, Regions
+from counterpool.app.runtime.ui import Toast
 from counterpool.app.shell import addresses, frame, nav, news, undo
+from counterpool.app.shell.app import App
 from counterpool.app.shell.screens import find_action, screen_for
-from counterpool.app.state import App, Toast
 from counterpool.validation.fields import Data
 
 TUMBLE_SECONDS = 0.6  # a little longer than the dice take to land
 
-__all__ = ["Program", "nav", "news", "start"]  # Importing those two lists their actions.
+__all__ = ["Program", "nav", "news", "start", "undo"]  # Importing those three lists their actions.
 
 
 def start(app: App | None = None) -> Loop:
@@ -21,9 +23,9 @@ def start(app: App | None = None) -> Loop:
 class Program:
     def __init__(self, app: App) -> None:
         self.app = app
-        self.effects = app.effects
-        self.jobs = app.jobs
-        self._seen = app.device
+        self.effects = app.ui.effects
+        self.jobs = app.ui.jobs
+        self._seen = app.ui.device
         self._sent: dict[str, Data] = {}
         self._tumbling_until = 0.0
         self._has_started = False
@@ -36,80 +38,99 @@ class Program:
         if event.news:
             action.call(app, event.args)
             return
-        if action.rolls and app.seconds() < self._tumbling_until:
+        if action.rolls and app.ui.seconds() < self._tumbling_until:
             return
         self._tumbling_until = 0.0
-        if not (app.dialog and app.toast.fall):  # A fall behind a dialog has yet to be seen.
-            app.toast = Toast()
+        if not (app.ui.dialog and app.ui.toast.fall):  # A fall behind a dialog has yet to be seen.
+            app.ui.toast = Toast()
         if not action.rolls:
-            app.error = ""
+            app.ui.error = ""
         if action.opens_link:
             self._sent = {}
             self._has_started = True
-        roll = app.roll
-        with undo.noting_step(app):
+        roll = app.current.roll
+        with app.undo_service.step() as made:
             action.call(app, event.args)
-        if action.rolls and (app.roll is not roll or (app.live and app.live.is_waiting)):
+        if made:
+            self._count_work()
+        if action.rolls and (
+            app.current.roll is not roll or (app.connection.session and app.connection.session.is_waiting)
+        ):
             self._tumbling_until = math.inf  # The tumble starts once the roll is on the page.
 
     def refuse(self, message: str) -> None:
-        self.app.error = message
+        self.app.ui.error = message
         self.effects.announce(message)
 
     def settle(self) -> bool:
-        app = self.app
-        if app.live:
-            app.live.keep_going()
-        if not app.store.settle():
+        connection = self.app.connection
+        if connection.session:
+            connection.session.keep_going()
+        if not self._settle_storage():
             return False
         if self._has_started:
-            self._sit_where_wanted()
-        if app.live is None:
+            self._connect_as_wanted()
+        if connection.session is None:
             return True
-        app.live.react()
-        app.live.keep_going()
-        return app.store.settle() and not app.live.is_waiting
+        connection.session.react()
+        connection.session.keep_going()
+        return self._settle_storage() and not connection.session.is_waiting
 
-    def _sit_where_wanted(self) -> None:
-        """The user may have gone live, left or taken a new invite, in this tab or another."""
-        app = self.app
-        membership = None if app.device.embedded else app.memberships.at(app.recent.live)
-        if app.live and not app.live.is_for(membership):
-            app.live.close()
-            app.live = None
-            app.store.sync.has_news = True
-        if membership and not app.live:
+    def _settle_storage(self) -> bool:
+        """Settle the rolls that have changed before saving, so that a roll and its marks go in one write."""
+        store, session = self.app.library.store, self.app.connection.session
+        if store.ledger.stale or store.catch_up.is_behind:
+            store.settle()
+        if not (store.ledger.stale or store.catch_up.is_behind):
+            self.app.settler.keep_going(with_received=not (session and session.is_catching_up))
+        return store.settle() and not self.app.settler.holds_up_the_page
+
+    def _count_work(self) -> None:
+        """Note more work that no backup holds, and ask the browser to treat storage as precious."""
+        library, device = self.app.library, self.app.ui.device
+        library.remember(library.recent._replace(unsaved_steps=library.recent.unsaved_steps + 1))
+        if not device.persistent and not device.embedded:
+            self.effects.add(PageEffect.PERSIST)
+
+    def _connect_as_wanted(self) -> None:
+        """Open or close the live session, as the user may have gone live or left, in this tab or another."""
+        library, connection = self.app.library, self.app.connection
+        membership = None if self.app.ui.device.embedded else library.memberships.at(library.recent.live)
+        if connection.session and not connection.session.matches(membership):
+            connection.close()
+            library.store.catch_up.has_news = True
+        if membership and not connection.session:
             from counterpool.app.sync.session import Session
 
-            app.live = Session(app, membership)
+            connection.session = self.app.call(Session, membership=membership)
 
     def wants_painting(self) -> bool:
-        has_changed, self._seen = self.app.device != self._seen, self.app.device
-        has_live_news = self.app.live is not None and self.app.live.take_news()
-        return self.app.store.take_news() or has_changed or has_live_news
+        has_changed, self._seen = self.app.ui.device != self._seen, self.app.ui.device
+        has_live_news = self.app.connection.session is not None and self.app.connection.session.take_news()
+        return self.app.library.store.take_news() or has_changed or has_live_news
 
     def page(self) -> Regions:
         app = self.app
         regions = {
-            "screen": screen_for(app.route).view(app).html(),
-            "dialog": app.dialog.view(app).html(error=app.error) if app.dialog else "",
-            "nav": "" if app.device.embedded else frame.navigation(app).html(),
-            "live": frame.live_bar(app),
-            "notices": frame.messages(app).html(),
+            "screen": app.call(screen_for(app.ui.route).view).html(),
+            "dialog": app.call(app.ui.dialog.view).html(error=app.ui.error) if app.ui.dialog else "",
+            "nav": "" if app.ui.device.embedded else app.call(frame.navigation).html(),
+            "live": app.call(frame.live_bar),
+            "notices": app.call(frame.messages).html(),
         }
-        for name, details in addresses.page_effects(app).items():
+        for name, details in app.call(addresses.page_effects).items():
             if details != self._sent.get(name):
                 self._sent[name] = details
                 self.effects.add(name, **details)
-        app.new_page = False
-        self._tumbling_until = min(self._tumbling_until, app.seconds() + TUMBLE_SECONDS)
+        app.ui.new_page = False
+        self._tumbling_until = min(self._tumbling_until, app.ui.seconds() + TUMBLE_SECONDS)
         return regions
 
     def while_waiting(self) -> Regions:
-        busy = frame.busy(self.app)
+        busy = self.app.call(frame.busy)
         return {"notices": busy.html()} if busy else {}
 
     def after_a_fault(self) -> Regions:
-        self.app.dialog = None
+        self.app.ui.dialog = None
         self._tumbling_until = 0.0
-        return {"notices": frame.MessagesView([], self.app.error, Toast()).html(), "dialog": ""}
+        return {"notices": frame.MessagesView([], self.app.ui.error, Toast()).html(), "dialog": ""}

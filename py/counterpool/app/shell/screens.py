@@ -4,7 +4,7 @@ import importlib
 
 from counterpool.app.runtime.actions import ACTIONS, Action
 from counterpool.app.runtime.routes import Route
-from counterpool.app.state import Screen
+from counterpool.app.runtime.ui import Screen
 
 MODULES = {
     Route.TABLE: "table.page",

@@ -17,7 +17,7 @@ STAYS_ON_ITS_DEVICE = (RECENT.name, LAB.name, STEPS.name)
 
 def gather(store: Store, time: str, file: Download) -> Task[bool]:
     """Write a backup, and say whether storage gave all that it has. What is unreadable is carried untouched."""
-    device_records, writer = store.device_records, backup.Writer()
+    device_records, writer = store.records, backup.Writer()
     seen: set[str] = set()
     unreadable: list[object] = []
 

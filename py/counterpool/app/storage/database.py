@@ -50,6 +50,7 @@ class Database:
         self.epoch = ""
         self.trouble = Trouble.NONE
         self.awaited: set[str] = set()  # facts that must be stored before the page shows them
+        self.notes_for_next_write: dict[str, str] = {}  # that are not worth a write of their own
         self._on_cleared = on_cleared
         self._stagings = count()
         self._new, self._sent, self._failed = StorageWrite(), StorageWrite(), StorageWrite()
@@ -103,9 +104,10 @@ class Database:
             rows=rows,
             records=[record for record in batch.records.values() if record],
             removed=[record_id for record_id, record in batch.records.items() if not record],
-            notes=batch.notes,
+            notes=self.notes_for_next_write | batch.notes,
             patience=PATIENCE_MILLISECONDS if len(batch.rows) < PAGE else 0,
         )
+        self.notes_for_next_write = {}
 
     def rows_after(self, position: int) -> Task[tuple[list[FactRow], int]]:
         """The next facts in the order that they came to this device, and the position of the last."""
@@ -156,9 +158,9 @@ class Database:
         raise StorageError(trouble)
 
 
-def ask_format_1(request: str, **details: object) -> Task[Data]:
-    """The earlier release has a database of its own, which is only ever read."""
-    answer: Data = yield Ask({"do": "format-1", "request": request, **details})
+def ask_format_1(**details: object) -> Task[Data]:
+    """Read a page of the database of format 1's saves."""
+    answer: Data = yield Ask({"do": "format-1", **details})
     if answer.get("trouble"):
         raise CounterpoolError(
             "Your saves from the earlier version could not be read just now. They are untouched: reload to try again."

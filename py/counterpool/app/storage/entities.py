@@ -1,14 +1,15 @@
-"""The things that a user has made, as values: read from the world, and changed by recording facts."""
+"""Reading the entities that a user has made, as values."""
 
 from collections.abc import Iterator
 from dataclasses import dataclass, field
+from functools import reduce
 from typing import Any, NamedTuple, TypeVar, cast
 
 from counterpool.app.storage.ledger import Ledger
 from counterpool.formats.entities import KINDS, EntityKind, read_entity
-from counterpool.formats.ids import new_id
-from counterpool.play.facts.entity import Entity, Values, differences, edits_for
-from counterpool.play.facts.fact import Changed, Edit, Removed, Value
+from counterpool.play.campaign.world import World
+from counterpool.play.facts.entity import Entity
+from counterpool.play.facts.fact import Marked, Payload
 from counterpool.validation.errors import CounterpoolError
 
 T = TypeVar("T")
@@ -22,7 +23,9 @@ class _Read(NamedTuple):
 
 @dataclass
 class _Index:
-    entities: dict[str, Entity] = field(default_factory=dict)  # that it was made from
+    world: World | None = None  # that it was made from
+    revision: int = 0
+    hidden: frozenset[str] = frozenset()
     ids: dict[str, list[str]] = field(default_factory=dict)  # by kind
     grouped: dict[tuple[str, str], dict[str, list[str]]] = field(default_factory=dict)  # by a kind and a field
     contested: list[str] = field(default_factory=list)
@@ -36,10 +39,40 @@ class Entities:
         self._indexed = _Index()
         self._read: dict[str, _Read] = {}
         self._failed: dict[str, _Read] = {}
-        self._written: dict[str, Values] = {}  # what this tab last wrote in each field
+        self._expected: dict[str, list[Marked]] = {}  # by roll
+        self._with_expected: dict[str, tuple[Entity, Entity]] = {}  # an entity as stored, and with those marks
 
     def raw(self, entity_id: str) -> Entity:
-        return self._ledger.world.entities.get(entity_id) or Entity()
+        """An entity's fields unread, with any marks that are expected on its tracks."""
+        entity = self._ledger.world.entities.get(entity_id) or Entity()
+        marks = [mark for key in sorted(self._expected) for mark in self._expected[key] if mark.entity == entity_id]
+        if not marks:
+            return entity
+        if self._with_expected.get(entity_id, [None])[0] is not entity:
+            self._with_expected[entity_id] = entity, reduce(Entity.marked, marks, entity)
+        return self._with_expected[entity_id][1]
+
+    def expect(self, roll_id: str, payloads: list[Payload]) -> None:
+        """Show the marks of a roll that another phone has yet to record, in place of any expected before."""
+        marks = [payload for payload in payloads if isinstance(payload, Marked)]
+        if marks != self._expected.pop(roll_id, []):
+            self._with_expected.clear()
+            self._ledger.version += 1
+        if marks:
+            self._expected[roll_id] = marks
+
+    def is_expecting(self, roll_id: str) -> bool:
+        return roll_id in self._expected
+
+    def hidden(self) -> frozenset[str]:
+        """The ids of hidden opponents. Deleting one does not reveal them, and nor does a change made elsewhere."""
+        return self._index().hidden
+
+    def check_free(self, kind: EntityKind[Any], entity_id: str, scene: str | None = None) -> None:
+        """Refuse an id from a link that something else already has here."""
+        entity = self.raw(entity_id)
+        if entity.kind and (entity.kind != kind.name or entity.value("scene") != scene):
+            raise CounterpoolError("This link would replace something else of yours, so it was not used.")
 
     def all_raw(self) -> Iterator[tuple[str, Entity]]:
         return ((entity_id, entity) for entity_id, entity in self._ledger.world.entities.items() if entity.exists)
@@ -53,13 +86,15 @@ class Entities:
         if (kind.name, path) not in index.grouped:
             groups = index.grouped[kind.name, path] = {}
             for entity_id in index.ids.get(kind.name, []):
-                groups.setdefault(str(index.entities[entity_id].value(path) or ""), []).append(entity_id)
+                groups.setdefault(str(self._ledger.world.entities[entity_id].value(path) or ""), []).append(entity_id)
         return index.grouped[kind.name, path]
 
     def _index(self) -> _Index:
         """Made anew only when a thing has changed, so that a roll costs the same however many there are."""
-        if self._indexed.entities != self._ledger.world.entities:
-            self._indexed = index = _Index(dict(self._ledger.world.entities))
+        world = self._ledger.world
+        if self._indexed.world is not world or self._indexed.revision != world.revision:
+            hidden = frozenset(key for key, entity in world.entities.items() if any(entity.choices.get("hidden", ())))
+            self._indexed = index = _Index(world, world.revision, hidden)
             for entity_id, entity in self.all_raw():
                 index.ids.setdefault(entity.kind, []).append(entity_id)
 
@@ -81,40 +116,6 @@ class Entities:
     def items(self, kind: EntityKind[T]) -> dict[str, T]:
         values = {entity_id: self.get(kind, entity_id) for entity_id in self.ids(kind)}
         return {entity_id: value for entity_id, value in values.items() if value is not None}
-
-    def put(self, kind: EntityKind[T], entity_id: str, value: T) -> str:
-        """Record the fields that differ, and no others."""
-        entity, old = self.raw(entity_id), self.get(kind, entity_id)
-        values = kind.write(value)
-        kind.read(values)  # What could not be read back would be as good as lost.
-        changes = differences(entity.values if old is None else kind.write(old), values)
-        if changes or old is None:
-            self._record(kind.name, entity_id, changes)
-        return entity_id
-
-    def change(self, entity_id: str, changes: Values) -> None:
-        """Record these fields of a thing of any kind."""
-        self._record(self.raw(entity_id).kind, entity_id, changes)
-
-    def _record(self, kind: str, entity_id: str, changes: Values) -> None:
-        written = self._written.setdefault(entity_id, {})
-        self._ledger.record(Changed(entity_id, kind, edits_for(self.raw(entity_id), changes, written)))
-        written |= changes
-
-    def add(self, kind: EntityKind[T], value: T) -> str:
-        return self.put(kind, new_id(), value)
-
-    def remove(self, entity_id: str) -> None:
-        changed = self.raw(entity_id).changed
-        self._ledger.record(Removed(entity_id, changed.clock if changed else 0))
-
-    def bring_back(self, entity_id: str) -> None:
-        self._ledger.record(Changed(entity_id, self.raw(entity_id).kind))
-
-    def settle(self, entity_id: str, path: str, value: Value) -> None:
-        """Choose one of a field's rival values. The others stay in the thing's history."""
-        entity = self.raw(entity_id)
-        self._ledger.record(Changed(entity_id, entity.kind, (Edit(path, value, entity.standing[path]),)))
 
     def check(self, entity_id: str) -> _Read:
         entity = self.raw(entity_id)

@@ -1,154 +1,146 @@
-"""The games that a user can play, built in or their own, and what they have made for each."""
+"""All that the user has stored, for reading. Services change it."""
 
+from collections.abc import Iterable
 from dataclasses import replace
-from itertools import chain, count
 
+from counterpool.app.runtime.parts import Part
 from counterpool.app.storage.campaigns import Campaigns
 from counterpool.app.storage.entities import Entities
+from counterpool.app.storage.games import Games
+from counterpool.app.storage.logbook import Logbook
 from counterpool.app.storage.memberships import Memberships
-from counterpool.formats.catalog import built_in, is_built_in, list_games
-from counterpool.formats.entities import CAMPAIGN, CHARACTER, GAME, NOTES, OPPONENT, REPLY
-from counterpool.formats.ids import id_of
-from counterpool.play.campaign.campaign import Campaign
+from counterpool.app.storage.store import Store
+from counterpool.formats.entities import CHARACTER, NOTES, OPPONENT, REQUEST, tracks_from_values
+from counterpool.formats.records import LINK_PROGRESS, PREFS, RECENT, LastUsed, LinkProgress, Prefs
 from counterpool.play.campaign.character import Character
 from counterpool.play.campaign.opponent import Opponent
-from counterpool.play.table.roll import Roll
-from counterpool.play.table.rules import Rules, belongs
+from counterpool.play.campaign.requests import RollRequest
+from counterpool.play.campaign.tracks import HARM, Track, Tracks, with_id
+from counterpool.play.campaign.visibility import PublicView
+from counterpool.play.campaign.world import World
+from counterpool.play.facts.fact import Marked
+from counterpool.play.table.rules import belongs
 from counterpool.rules.game import Game
-from counterpool.validation import checks
-from counterpool.validation.errors import CounterpoolError, quote
-from counterpool.validation.identifiers import slug
-from counterpool.words.names import folded, sort_key
+from counterpool.words import tracks as words
+from counterpool.words.names import sort_key
+from counterpool.words.rolls import HIDDEN_NAME
 
 
-class Library:
-    def __init__(self, entities: Entities, memberships: Memberships) -> None:
-        self._entities = entities
-        self.campaigns = Campaigns(entities, memberships)
+class Library(Part):
+    def __init__(self, store: Store) -> None:
+        self.store = store
+        self.records = store.records
+        self.entities = Entities(store.ledger)
+        self.games = Games(self.entities)
+        self.memberships = Memberships(store, self.entities)
+        self.campaigns = Campaigns(self.entities, self.games, self.memberships)
+        self.log = Logbook(store)
 
-    def own_games(self) -> list[Game]:
-        return sorted(self._entities.items(GAME).values(), key=lambda game: sort_key(game.name))
+    @property
+    def world(self) -> World:
+        return self.store.ledger.world
 
-    def all_games(self) -> list[Game]:
-        """One of the user's own stands in for a built-in game that has since come with the same id."""
-        own = self.own_games()
-        taken = [game.id for game in own]
-        return [*(built_in(game_id) for game_id in list_games() if game_id not in taken), *own]
+    @property
+    def clock(self) -> int:
+        """The logical clock of the latest fact."""
+        return self.store.ledger.clock
 
-    def find(self, game_id: str) -> Game | None:
-        own = self._entities.get(GAME, GAME.key(game_id))
-        return own or (built_in(game_id) if game_id in list_games() else None)
+    @property
+    def version(self) -> int:
+        """A number that rises with every change."""
+        return self.store.ledger.version
 
-    def need(self, game_id: str) -> Game:
-        if (game := self.find(game_id)) is None:
-            raise CounterpoolError(
-                f"The game {quote(game_id)} is not on this device. Open its link or import its file."
-            )
-        return game
+    @property
+    def public(self) -> PublicView:
+        return PublicView(self.entities.hidden(), HIDDEN_NAME)
 
-    def has(self, game: Game) -> bool:
-        return self.find(game.id) == game
+    @property
+    def prefs(self) -> Prefs:
+        return self.records.get(PREFS, PREFS.name) or Prefs()
 
-    def is_own(self, game: Game) -> bool:
-        return self.has(game) and not is_built_in(game)
+    @property
+    def recent(self) -> LastUsed:
+        return self.records.get(RECENT, RECENT.name) or LastUsed()
 
-    def namesake(self, game: Game) -> Game | None:
-        """A different game that has this one's id or name."""
-        if self.has(game):
-            return None
-        return self.called(game.name) or self.find(game.id)
+    def remember(self, recent: LastUsed) -> None:
+        self.records.put(RECENT, RECENT.name, recent)
 
-    def called(self, name: str) -> Game | None:
-        return next((game for game in reversed(self.all_games()) if folded(game.name) == folded(name)), None)
+    def link_progress(self, character_id: str) -> LinkProgress | None:
+        return self.records.get(LINK_PROGRESS, LINK_PROGRESS.key(character_id))
 
-    def free_name(self, name: str) -> str:
-        numbered = (f"{name} ({number})" for number in count(2))
-        return next(each for each in chain([name], numbered) if not self.called(each))
-
-    def free_id(self, game_id: str) -> str:
-        """A deleted game's id stays taken, since its characters are still here."""
-        numbered = (f"{game_id}-{number}" for number in count(2))
-        ids = (each for each in chain([game_id], numbered) if each not in list_games())
-        return next(each for each in ids if not self._entities.raw(GAME.key(each)).kind)
-
-    def keep(self, game: Game) -> Game:
-        """Have a game on this device. One that clashes with another is kept beside it."""
-        if self.namesake(game):
-            game = self._beside(game)
-        if not self.has(game):
-            self.save_game(game)
-        return game
-
-    def save_game(self, game: Game) -> None:
-        self._entities.put(GAME, GAME.key(game.id), game)
-
-    def _beside(self, game: Game) -> Game:
-        """The game under the first id and name that are free, or that this very game was given before."""
-        family = game.based_on or (game.id if self.find(game.id) else "")
-
-        def copy(number: int, name: str) -> Game:
-            return replace(game, id=f"{slug(game.id, 'game')}-{number}", name=name, based_on=family)
-
-        for number in count(2):
-            for name in (game.name, f"{game.name[: checks.MAX_NAME - 8]} ({number})"):
-                if not self.namesake(copy(number, name)):
-                    return copy(number, name)
-        raise AssertionError
-
-    def campaign(self, game: Game) -> Campaign:
-        """The one that is being played."""
-        return self.campaigns.get(self.campaigns.current(game))
-
-    def save_campaign(self, game: Game, campaign: Campaign) -> None:
-        self._entities.put(CAMPAIGN, self.campaigns.current(game), campaign._replace(game=self.campaign(game).game))
-
-    def rules(self, game: Game) -> Rules:
-        return Rules(game, self.campaign(game).setting)
+    def note_link_progress(self, character_id: str, progress: LinkProgress) -> None:
+        self.records.put(LINK_PROGRESS, LINK_PROGRESS.key(character_id), progress)
 
     def character(self, character_id: str) -> Character | None:
-        return self._entities.get(CHARACTER, character_id)
+        sheet = self.entities.get(CHARACTER, character_id)
+        if sheet and (game_id := self.games.playable(sheet.game)) != sheet.game:
+            return replace(sheet, game=game_id)
+        return sheet
 
-    def add_character(self, sheet: Character) -> str:
-        return self._entities.put(CHARACTER, self.campaigns.memberships.new_id(sheet.campaign), sheet)
+    def need_character(self, character_id: str) -> Character:
+        return self.character(character_id) or self.entities.need(CHARACTER, character_id)
 
-    def enlist(self, character_id: str, label: str) -> str:
-        """Put a character in a party, and give their id there. To another's live table they go as a copy."""
-        sheet, membership = self._entities.need(CHARACTER, character_id), self.campaigns.memberships.as_player(label)
-        if membership is None or self.campaigns.memberships.permissions(membership).has(character_id):
-            return self._entities.put(CHARACTER, character_id, replace(sheet, campaign=label))
-        copy_id = self.add_character(replace(sheet, campaign=label, origin=""))
-        self.save_notes(copy_id, self.notes(character_id))
-        return copy_id
-
-    def opponent(self, opponent_id: str) -> Opponent | None:
-        return self._entities.get(OPPONENT, opponent_id)
-
-    def is_hidden(self, opponent_id: str) -> bool:
-        """Deleting an opponent does not reveal them."""
-        return bool(self._entities.raw(opponent_id).value("hidden"))
-
-    def characters(self, game: Game | None = None) -> dict[str, Character]:
-        """By name, for one game or for all."""
-        sheets = self._entities.items(CHARACTER).items()
-        found = [(key, sheet) for key, sheet in sheets if game is None or belongs(sheet.game, game)]
+    def sheets(self, character_ids: Iterable[str]) -> dict[str, Character]:
+        """These characters, in the order of their names."""
+        found = [(key, sheet) for key in character_ids if (sheet := self.character(key))]
         return dict(sorted(found, key=lambda item: sort_key(item[1].name)))
 
+    def characters(self, game: Game | None = None) -> dict[str, Character]:
+        """The characters of one game or of all, whatever their campaign."""
+        sheets = self.sheets(self.entities.ids(CHARACTER)).items()
+        return {key: sheet for key, sheet in sheets if game is None or belongs(sheet.game, game)}
+
+    def with_origin(self, origin: str) -> str:
+        """The id of the sheet here that has an origin, if there is one."""
+        copies = self.entities.ids_by(CHARACTER, "origin").get(origin, []) if origin else []
+        return next((key for key in (origin, *copies) if self.character(key)), "")
+
+    def version_here(self, sheet: Character) -> str:
+        """The id of this device's version of a sheet that came by link. One of format 1 has only a name to go by."""
+        if sheet.origin:
+            return self.with_origin(sheet.origin)
+        here = self.characters().items()
+        same = [key for key, each in here if each.plays_as(sheet)]
+        namesakes = [key for key, each in here if (each.name, each.game) == (sheet.name, sheet.game)]
+        return next(iter([*same, *namesakes]), "")
+
+    def was_deleted(self, origin: str) -> bool:
+        """Whether a sheet with this origin has been here, and was deleted."""
+        gone = ((key, entity) for key, entity in self.world.entities.items() if entity.gone)
+        return any(entity.kind == CHARACTER.name and origin == (entity.value("origin") or key) for key, entity in gone)
+
+    def opponent(self, opponent_id: str) -> Opponent | None:
+        return self.entities.get(OPPONENT, opponent_id)
+
+    def request(self, request_id: str) -> RollRequest | None:
+        return self.entities.get(REQUEST, request_id)
+
+    def name(self, entity_id: str) -> str:
+        return str(self.entities.raw(entity_id).value("name") or "")
+
     def notes(self, entity_id: str) -> str:
-        return self._entities.get(NOTES, NOTES.key(entity_id)) or ""
+        return self.entities.get(NOTES, NOTES.key(entity_id)) or ""
 
-    def save_notes(self, entity_id: str, text: str) -> None:
-        if text != self.notes(entity_id):
-            self._entities.put(NOTES, NOTES.key(entity_id), text)
+    def is_ours(self, entity_id: str) -> bool:
+        """Whether an entity is here, and is not someone else's at a live table."""
+        return self.entities.raw(entity_id).exists and self.memberships.may_change(entity_id)
 
-    def file_reply(self, roll: Roll) -> bool:
-        """Keep a challenge's reply, unless this very roll is here already. A second throw brings one up to date."""
-        key = id_of([roll.id, roll.throws[0].faces])
-        known = self._entities.get(REPLY, key)
-        if known and len(known.throws) >= len(roll.throws):
-            if known.throws[: len(roll.throws)] == roll.throws or len(roll.throws) == 1:
-                return False
-            key = id_of([roll.id, roll.faces])  # It was thrown again twice, and the game master sees both.
-            if self._entities.get(REPLY, key):
-                return False
-        self._entities.put(REPLY, key, roll)
-        return True
+    def tracks(self, holder: str) -> Tracks:
+        """The tracks of a character, an opponent or a scene."""
+        entity = self.entities.raw(holder)
+        return tracks_from_values(entity.values) if entity.exists and not self.entities.check(holder).error else ()
+
+    def new_harm_track(self, campaign_id: str) -> Track:
+        return Track(HARM, words.HARM_NAME, self.campaigns.get(campaign_id).harm)
+
+    def track_of(self, mark: Marked) -> Track:
+        """The track that a mark is on, as it now stands."""
+        return with_id(self.tracks(mark.entity), mark.track.id) or mark.track
+
+    def can_revise(self, mark: Marked) -> bool:
+        return self.is_ours(mark.entity) and self.entities.raw(mark.entity).can_revise(mark)
+
+    def describe_track(self, mark: Marked) -> str:
+        """Where a mark has left its track, in a sentence."""
+        holder, track = self.name(mark.entity), self.track_of(mark)
+        return words.is_full(holder, track) if track.is_full else f"{words.whose(holder, track)}: {words.level(track)}."

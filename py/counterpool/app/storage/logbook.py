@@ -1,7 +1,6 @@
-"""The roll log, read a page at a time from the newest back."""
+"""Reading the roll log: a page at a time from the newest back, or all the rolls of one scene or request."""
 
 from collections.abc import Callable, Iterable
-from dataclasses import dataclass, field
 from typing import NamedTuple
 
 from counterpool.app.runtime.jobs import Task
@@ -10,9 +9,10 @@ from counterpool.app.storage.store import Store
 from counterpool.chances.work import Progress
 from counterpool.formats.facts import FactRow, data_in, facts_in, subject_at
 from counterpool.play.campaign.log_entry import LogEntry, fold_entry
-from counterpool.play.facts.fact import Fact, roll_in, roll_subject, scene_heading
+from counterpool.play.facts.fact import Fact, heading, roll_in, roll_subject
 
 FIRST_PAGE = 32  # Most who ask want only the latest few.
+GROUPS_REMEMBERED = 4
 
 
 class Scanned(NamedTuple):
@@ -20,90 +20,123 @@ class Scanned(NamedTuple):
     unreadable: int  # among those passed on the way
 
 
-def scan(
-    store: Store,
-    visit: Callable[[str, LogEntry], bool | None],
-    before: str = "",
-    worth_reading: Callable[[list[FactRow]], bool] = bool,
-    *,
-    most: int | None = None,
-) -> Task[Scanned]:
-    """Visit each roll with its place, saved or not, until `visit` gives True or `most` have been passed."""
-    database = store.database
-    unsaved = {row["place"] for row in database.unsaved.rows.values() if row["place"]}
-    _, total = yield from database.counts()
-    total += len(unsaved)
-    waiting = {place for place in unsaved if not before or place < before}
-    visited: set[str] = set()
-    unreadable, page = 0, FIRST_PAGE
-    while True:
-        stored = yield from database.places_before(before, page)
-        before = stored[-1] if len(stored) == page else ""
-        page = PAGE
-        total -= len(unsaved.intersection(stored))
-        due = {place for place in waiting if place >= before}
-        waiting -= due
-        places = sorted(due.union(stored), reverse=True)
-        histories = yield from database.rows_about(map(subject_at, places))
-        for place in places:
-            subject = subject_at(place)
-            if subject not in visited and worth_reading(histories[subject]):
-                entry = fold_entry(facts_in(histories[subject], store.device_records.find_rules))
-                if entry is None:
-                    unreadable += 1
-                elif visit(place, entry):
-                    return Scanned(total, unreadable)
-            visited.add(subject)
-            yield Progress(len(visited) / max(total, len(visited)))
-        if not before or (most is not None and len(visited) >= most):
-            return Scanned(total, unreadable)
+class Logbook:
+    """A group is a scene or a request. The last few that were read are kept, and only their changes are read again."""
 
+    def __init__(self, store: Store) -> None:
+        self._store = store
+        self._database = store.database
+        self._groups: dict[str, dict[str, LogEntry]] = {}
+        self._changed = store.ledger.watch_for_changed_rolls()
 
-def entries(store: Store, roll_ids: Iterable[str]) -> Task[dict[str, LogEntry]]:
-    """Those of these rolls that are here."""
-    histories = yield from store.database.rows_about(map(roll_subject, roll_ids))
-    found = {}
-    for rows in histories.values():
-        if entry := fold_entry(facts_in(rows, store.device_records.find_rules)):
-            found[entry.roll.id] = entry
-        yield None
-    return found
+    def at_hand(self, roll_id: str) -> LogEntry | None:
+        """A roll that is in memory: made, shown, owed for or recalled."""
+        return self._store.ledger.entry(roll_id)
 
+    def recall(self, roll_id: str) -> Task[LogEntry | None]:
+        """Bring a roll into memory, where it is then kept up to date."""
+        subject, ledger = roll_subject(roll_id), self._store.ledger
+        if not ledger.has_all_of(roll_id):
+            ledger.recall(subject, (yield from self._database.rows_about([subject]))[subject])
+        return ledger.entry(roll_id)
 
-@dataclass
-class SceneRolls:
-    """One scene's rolls as they were last read. Reading again folds only those that have new facts."""
+    def scan(
+        self,
+        visit: Callable[[str, LogEntry], bool | None],
+        before: str = "",
+        worth_reading: Callable[[list[FactRow]], bool] = bool,
+        *,
+        most: int | None = None,
+    ) -> Task[Scanned]:
+        """Visit each roll with its place, saved or not, until `visit` gives True or `most` have been passed."""
+        database = self._database
+        unsaved = {row["place"] for row in database.unsaved.rows.values() if row["place"]}
+        _, total = yield from database.counts()
+        total += len(unsaved)
+        waiting = {place for place in unsaved if not before or place < before}
+        visited: set[str] = set()
+        unreadable, page = 0, FIRST_PAGE
+        while True:
+            stored = yield from database.places_before(before, page)
+            before = stored[-1] if len(stored) == page else ""
+            page = PAGE
+            total -= len(unsaved.intersection(stored))
+            due = {place for place in waiting if place >= before}
+            waiting -= due
+            places = sorted(due.union(stored), reverse=True)
+            histories = yield from database.rows_about(map(subject_at, places))
+            for place in places:
+                subject = subject_at(place)
+                if subject not in visited and worth_reading(histories[subject]):
+                    entry = self._fold(histories[subject])
+                    if entry is None:
+                        unreadable += 1
+                    elif entry.is_undone:
+                        total -= 1
+                    elif visit(place, entry):
+                        return Scanned(total, unreadable)
+                visited.add(subject)
+                yield Progress(len(visited) / max(total, len(visited)))
+            if not before or (most is not None and len(visited) >= most):
+                return Scanned(total, unreadable)
 
-    scene: str = ""
-    entries: dict[str, LogEntry] = field(default_factory=dict)
-    _facts: dict[str, int] = field(default_factory=dict)  # how many each roll had
-
-    def read(self, store: Store, scene_id: str) -> Task[dict[str, LogEntry]]:
-        heading = scene_heading(scene_id)
-        filed = yield from store.database.rows_about([heading])
-        histories = yield from store.database.rows_about(row["about"][0] for row in filed[heading])
-        known, counts = (self.entries, self._facts) if scene_id == self.scene else ({}, {})
+    def entries(self, roll_ids: Iterable[str]) -> Task[dict[str, LogEntry]]:
+        """Read those of these rolls that are here."""
+        wanted = list(map(roll_subject, roll_ids))
+        histories = (yield from self._database.rows_about(wanted)) if wanted else {}
         found = {}
-        for number, (subject, rows) in enumerate(histories.items()):
-            roll_id = roll_in(subject)
-            if counts.get(subject) == len(rows) and roll_id in known:
-                found[roll_id] = known[roll_id]
-                continue
-            if entry := fold_entry(facts_in(rows, store.device_records.find_rules)):
-                found[roll_id] = entry
+        for number, rows in enumerate(histories.values()):
+            if entry := self._fold(rows):
+                found[entry.roll.id] = entry
             yield Progress(number / len(histories))
-        self.scene, self.entries = scene_id, dict(sorted(found.items()))
-        self._facts = {subject: len(rows) for subject, rows in histories.items()}
-        return self.entries
+        return found
 
+    def group(self, group_id: str) -> Task[dict[str, LogEntry]]:
+        """Read a group's rolls, by id."""
+        while (found := self.group_if_current(group_id)) is None:
+            if group_id in self._groups:
+                changed = list(self._changed)
+                for roll_id in changed:
+                    yield from self.recall(roll_id)
+            else:
+                yield from self._read_group(group_id)
+        return found
 
-def facts_about(store: Store, entity_id: str, *, but_marks: bool = False) -> Task[list[Fact]]:
-    """A sheet's marks are most of its facts, and may be left unread."""
-    rows = yield from store.database.rows_about([entity_id])
-    facts = []
-    for row in rows[entity_id]:
-        data = data_in(row)
-        if not (but_marks and isinstance(data, dict) and data.get("kind") == "marked"):
-            facts += facts_in([row], store.device_records.find_rules)
-        yield None
-    return facts
+    def group_if_current(self, group_id: str) -> dict[str, LogEntry] | None:
+        """A group's rolls, if they can be had without asking storage."""
+        if len(self._changed) > PAGE or not self._groups:
+            self._groups.clear()
+            self._changed.clear()
+        for roll_id in list(filter(self._store.ledger.has_all_of, self._changed)):
+            self._changed.remove(roll_id)
+            if (entry := self.at_hand(roll_id)) and entry.roll.context.group in self._groups:
+                self._groups[entry.roll.context.group][roll_id] = entry
+        return None if self._changed else self._groups.get(group_id)
+
+    def group_as_last_read(self, group_id: str) -> dict[str, LogEntry] | None:
+        self.group_if_current(group_id)
+        return self._groups.get(group_id)
+
+    def _read_group(self, group_id: str) -> Task[None]:
+        changed_meanwhile = self._store.ledger.watch_for_changed_rolls()
+        try:
+            filed = yield from self._database.rows_about([heading(group_id)])
+            found = yield from self.entries(roll_in(row["about"][0]) for row in filed[heading(group_id)])
+        finally:
+            self._store.ledger.stop_watching(changed_meanwhile)
+        self._groups = dict([*self._groups.items(), (group_id, found)][-GROUPS_REMEMBERED:])
+        self._changed |= changed_meanwhile
+
+    def facts_about(self, subject: str, *, but_marks: bool = False) -> Task[list[Fact]]:
+        """Read an entity's or a roll's facts. A sheet's marks are most of its facts, and may be left unread."""
+        rows = yield from self._database.rows_about([subject])
+        facts = []
+        for row in rows[subject]:
+            data = data_in(row)
+            if not (but_marks and isinstance(data, dict) and data.get("kind") == "marked"):
+                facts += facts_in([row], self._store.records.find_rules)
+            yield None
+        return facts
+
+    def _fold(self, rows: list[FactRow]) -> LogEntry | None:
+        return fold_entry(facts_in(rows, self._store.records.find_rules))

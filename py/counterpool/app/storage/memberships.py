@@ -1,7 +1,6 @@
 """This device's seats at live tables, and what they keep it from changing, connected or not."""
 
 from collections.abc import Iterator
-from contextlib import contextmanager
 
 from counterpool.app.storage.entities import Entities
 from counterpool.app.storage.store import Store
@@ -12,19 +11,14 @@ from counterpool.formats.records import MEMBERSHIP
 from counterpool.play.campaign.membership import LiveSettings, Membership, Player, maker_of, owned, player_id
 from counterpool.play.campaign.permissions import Permissions, live_settings_id
 from counterpool.play.facts.fact import roll_in
-from counterpool.validation.errors import CounterpoolError
 from counterpool.validation.fields import Data
-
-NOT_YOURS = "At a live table you change only your own characters and rolls. The rest is for the game master."
 
 
 class Memberships:
     def __init__(self, store: Store, entities: Entities) -> None:
-        self._device_records = store.device_records
+        self._device_records = store.records
         self._ledger = store.ledger
         self._entities = entities
-        self._is_guarding = True
-        store.ledger.guard = self._guard
 
     def kept(self, campaign_id: str) -> Membership | None:
         """Even one that was left, so that someone who comes back is the same person."""
@@ -109,27 +103,18 @@ class Memberships:
                     return membership.campaign
         return self.campaign_of(entity_id)
 
-    @contextmanager
-    def unguarded(self) -> Iterator[None]:
-        """For bringing this device's copy in line with the game master's."""
-        self._is_guarding = False
-        try:
-            yield
-        finally:
-            self._is_guarding = True
-
-    def _guard(self, data: Data) -> None:
-        """A change that no other phone would take must not be made on this one."""
+    def allows(self, data: Data) -> bool:
+        """Whether the other phones at a live table would take a fact that this one is about to make."""
         memberships = list(filter(None, map(self.as_player, self.campaign_ids())))
-        if not (memberships and self._is_guarding) or data["kind"] == "noted":
-            return
+        if not memberships or data["kind"] == "noted":
+            return True
         touched = set(self._campaigns_in(data))
-        for membership in memberships:
-            is_its_game = data["about"][0] == GAME.key(str(self._entities.raw(membership.campaign).value("game")))
-            if (is_its_game or membership.campaign in touched) and not self.permissions(membership).allows(
-                act_in(data)
-            ):
-                raise CounterpoolError(NOT_YOURS)
+
+        def is_concerned(membership: Membership) -> bool:
+            game_id = str(self._entities.raw(membership.campaign).value("game"))
+            return membership.campaign in touched or data["about"][0] == GAME.key(game_id)
+
+        return all(self.permissions(each).allows(act_in(data)) for each in memberships if is_concerned(each))
 
     def _campaigns_in(self, data: Data) -> Iterator[str]:
         subject = data["about"][0]

@@ -4,6 +4,7 @@ from collections.abc import Iterator
 from typing import NamedTuple
 
 from counterpool.app.runtime.jobs import Task
+from counterpool.app.services.incoming import IncomingService
 from counterpool.app.storage.store import Store
 from counterpool.formats.facts import data_in
 from counterpool.formats.live.lines import SignedBatch, batch_in, person_in, read_line
@@ -32,12 +33,13 @@ class Bundle(NamedTuple):
 class Archive:
     """Two phones have the same `digest` when they have the same letters."""
 
-    def __init__(self, store: Store, campaign_id: str) -> None:
+    def __init__(self, store: Store, incoming: IncomingService, campaign_id: str) -> None:
         self.heads: dict[str, Head] = {}
         self.digest = 0
         self.entities: set[str] = set()  # that any letter is about
         self.contradictions: dict[str, list[str]] = {}  # two lines that show up a person
         self._store = store
+        self._incoming = incoming
         self._campaign_id = campaign_id
         self._early: list[Bundle] = []  # from a backup, ahead of those before them
 
@@ -55,13 +57,13 @@ class Archive:
             "lines": [batch.line.text for batch in batches],
         }
         headings = [_heading(first.author, page) for page in range(first.number // PAGE, last.number // PAGE + 1)]
-        self._store.ledger.file(headings, data, fact_id=f"{BATCHES}-{first.number}-{last.hash}")
+        self._incoming.file(headings, data, fact_id=f"{BATCHES}-{first.number}-{last.hash}")
 
     def keep_contradiction(self, one: SignedBatch, other: SignedBatch) -> None:
         if person_in(one.author) not in self.contradictions:
             lines = [one.line.text, other.line.text]
             data = {"kind": CONTRADICTION, "table": self._campaign_id, "person": one.line.person, "lines": lines}
-            self._store.ledger.file([_heading(one.author, CONTRADICTION)], data)
+            self._incoming.file([_heading(one.author, CONTRADICTION)], data)
 
     def consider(self, data: Data) -> None:
         """Take account of a stored fact of either kind, whichever tab or backup it came from."""

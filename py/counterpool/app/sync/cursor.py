@@ -3,8 +3,9 @@
 import json
 
 from counterpool.app.runtime.jobs import Task
-from counterpool.app.state import App
+from counterpool.app.runtime.ui import Ui
 from counterpool.app.storage.database import StorageWrite
+from counterpool.app.storage.library import Library
 from counterpool.app.sync.archive import Archive
 from counterpool.app.sync.feed import Feed
 from counterpool.app.sync.outbox import Outbox
@@ -15,18 +16,21 @@ BETWEEN_WRITES = 20.0  # seconds
 
 
 class SyncCursor:
-    def __init__(self, app: App, membership: Membership, archive: Archive, outbox: Outbox, feed: Feed) -> None:
-        self._app = app
+    def __init__(
+        self, ui: Ui, library: Library, membership: Membership, archive: Archive, outbox: Outbox, feed: Feed
+    ) -> None:
+        self._ui = ui
+        self._library = library
         self._key = f"live:{membership.campaign}:{membership.person}"
         self._archive = archive
         self._outbox = outbox
         self._feed = feed
         self._written = ""
-        self._written_at = app.seconds()
+        self._written_at = ui.seconds()
 
     def resume(self) -> Task[int]:
         """Gives the position to go on from, which is the start if the bookmark is missing or damaged."""
-        stored = yield from self._app.store.database.note(self._key)
+        stored = yield from self._library.store.database.note(self._key)
         checksum, _, text = stored.partition(" ")
         if checksum != id_of(text):
             return 0
@@ -39,12 +43,12 @@ class SyncCursor:
 
     def move_up(self) -> None:
         """Only when nothing before it has still to be sent or stored."""
-        app, database = self._app, self._app.store.database
-        if app.seconds() < self._written_at + BETWEEN_WRITES or database.unsaved.rows or not self._outbox.is_empty:
+        database = self._library.store.database
+        if self._ui.seconds() < self._written_at + BETWEEN_WRITES or database.unsaved.rows or not self._outbox.is_empty:
             return
-        self._written_at = app.seconds()
+        self._written_at = self._ui.seconds()
         cursor = {
-            "through": app.ledger.through,
+            "through": self._library.store.ledger.through,
             "told": sorted(self._outbox.introduced),
             "feed": {roll_id: item.clock for roll_id, item in self._feed.items.items()},
             "archive": self._archive.to_data(),

@@ -10,7 +10,8 @@ from contextlib import suppress
 from enum import StrEnum
 
 from counterpool.app.runtime.jobs import Task
-from counterpool.app.state import App
+from counterpool.app.runtime.parts import Parts
+from counterpool.app.runtime.ui import Ui
 from counterpool.app.sync.archive import Archive
 from counterpool.app.sync.intake import Intake, Taken
 from counterpool.app.sync.presence import MOST_PEERS, Presence
@@ -46,23 +47,24 @@ class Exchange:
 
     def __init__(
         self,
-        app: App,
+        ui: Ui,
+        parts: Parts,
         membership: Membership,
         wire: Wire,
         archive: Archive,
         presence: Presence,
         on_batch: Callable[[SignedBatch], None],
     ) -> None:
+        self._ui = ui
         self.is_shut_out = False
         self.has_newer_peers = False  # whose messages this version cannot read
         self.is_catching_up = False
-        self._app = app
         self._membership = membership
         self._wire = wire
         self._archive = archive
         self._presence = presence
         self._on_batch = on_batch
-        self._intake = Intake(app, membership, archive)
+        self._intake = parts.call(Intake, membership=membership, archive=archive)
         self._unread: deque[str] = deque(maxlen=MOST_UNREAD)
         self._wants: dict[str, list[Fields]] = {}  # by who asked
         self._count = 0
@@ -85,7 +87,7 @@ class Exchange:
 
     def say(self, says: Says, enclosed: Sequence[str] = (), **details: object) -> None:
         self._count += 1
-        self._said_at, self._owes_a_beat = self._app.seconds(), False
+        self._said_at, self._owes_a_beat = self._ui.seconds(), False
         hears = [author[-lines.RUN_LENGTH :] for author in self._presence.audible()]
         note = {"says": says, "count": self._count, "digest": f"{self._archive.digest:x}", "hears": hears}
         self._wire.send(note | details, enclosed)
@@ -98,7 +100,7 @@ class Exchange:
         return self._said_at + (SOONEST_BEAT if self._owes_a_beat else BEAT)
 
     def speak_up(self) -> None:
-        now = self._app.seconds()
+        now = self._ui.seconds()
         if self._asked and now > self._asked_at + PATIENCE:
             self._asked, self.is_catching_up = "", False
         differing = [author for author, peer in self._presence.present().items() if peer.differs]
@@ -112,7 +114,7 @@ class Exchange:
 
     def _ask(self, author: str) -> None:
         """Say how many letters we have from each author, in as many notes as that takes."""
-        self._asked, self._asked_at, self._digest_when_asked = author, self._app.seconds(), self._archive.digest
+        self._asked, self._asked_at, self._digest_when_asked = author, self._ui.seconds(), self._archive.digest
         self._presence.present()[author].differs = False
         heads = sorted(self._archive.heads.items())
         for start in range(0, len(heads) or 1, HEADS_IN_A_NOTE):
@@ -184,7 +186,7 @@ class Exchange:
             peer.differs = differs
         elif note.author == self._asked and said.get("to") == self._wire.author:
             has_gained = self._archive.digest != self._digest_when_asked
-            self._asked_at, self.is_catching_up = self._app.seconds(), differs and has_gained
+            self._asked_at, self.is_catching_up = self._ui.seconds(), differs and has_gained
             if said.get("last"):
                 self._asked, peer.differs = "", self.is_catching_up
 

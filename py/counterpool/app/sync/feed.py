@@ -4,7 +4,8 @@ from dataclasses import dataclass, field
 from typing import NamedTuple
 
 from counterpool.app.runtime.jobs import Task
-from counterpool.app.state import App
+from counterpool.app.runtime.ui import Ui
+from counterpool.app.storage.library import Library
 from counterpool.formats.facts import SENDER, FactRow, act_in, data_in, facts_in
 from counterpool.formats.live import pledges
 from counterpool.play.campaign.log_entry import LogEntry, fold_entry
@@ -40,9 +41,10 @@ class Landed(NamedTuple):
 
 
 class Feed:
-    def __init__(self, app: App, membership: Membership) -> None:
+    def __init__(self, ui: Ui, library: Library, membership: Membership) -> None:
+        self._ui = ui
+        self._library = library
         self.items: dict[str, Item] = {}  # by roll
-        self._app = app
         self._membership = membership
 
     @property
@@ -61,7 +63,7 @@ class Feed:
         if item := self.items.get(roll_id):
             item.rows[row["id"]] = row
             if is_pledge and is_fresh:
-                item.unshown[str(data.get("promise"))] = self._app.seconds()
+                item.unshown[str(data.get("promise"))] = self._ui.seconds()
             elif data.get("kind") == pledges.SHOWN:
                 item.unshown.pop(str(data.get("promise")), None)
 
@@ -75,7 +77,7 @@ class Feed:
         unread = {roll_id: item for roll_id, item in self.items.items() if not item.is_read}
         for item in unread.values():
             item.is_read = True
-        filed = yield from self._app.store.database.rows_about(
+        filed = yield from self._library.store.database.rows_about(
             subject for roll_id in unread for subject in (roll_subject(roll_id), witness_heading(roll_id))
         )
         before = sum(len(item.rows) for item in unread.values())
@@ -84,7 +86,7 @@ class Feed:
         return before != sum(len(item.rows) for item in unread.values())
 
     def is_in_grace(self, roll_id: str) -> bool:
-        return any(self._app.seconds() < heard_at + GRACE for heard_at in self.items[roll_id].unshown.values())
+        return any(self._ui.seconds() < heard_at + GRACE for heard_at in self.items[roll_id].unshown.values())
 
     def overdue(self) -> list[str]:
         """The rolls whose roller has had time to show what they pledged."""
@@ -92,15 +94,13 @@ class Feed:
 
     def version_of(self, roll_id: str) -> str:
         """It changes whenever what `landed` gives may have."""
-        name = self._app.entities.raw(player_id(maker_of(roll_id))).value("name")
+        name = self._library.entities.raw(player_id(maker_of(roll_id))).value("name")
         return f"{len(self.items[roll_id].rows)} {self.is_in_grace(roll_id)} {name}"
 
     def landed(self, roll_id: str, *, is_public: bool) -> Landed | None:
         """None while there is nothing to show. What `is_public` has only what every phone may know."""
         rows, roller = list(self.items[roll_id].rows.values()), maker_of(roll_id) or self._membership.invite.master
-        facts = facts_in(
-            [row for row in rows if not witnessed_in(row["about"][0])], self._app.device_records.find_rules
-        )
+        facts = facts_in([row for row in rows if not witnessed_in(row["about"][0])], self._library.records.find_rules)
         seen = [fact for fact in facts if not self._is_hidden(fact)]
         witnessed = [data for row in rows if witnessed_in(row["about"][0]) and isinstance(data := data_in(row), dict)]
         entry = fold_entry(facts)
@@ -126,17 +126,9 @@ class Feed:
         return [(str(data.get(SENDER, self._membership.person)), data) for data in witnessed]
 
     def _is_hidden(self, fact: Fact) -> bool:
-        payload, entities = fact.payload, self._app.entities
-        if isinstance(payload, Rolled):
-            is_our_own = self._membership.is_master and self._app.memberships.has_rolled(
-                payload.roll.id, self._membership.campaign
-            )
-            return is_our_own and (
-                payload.roll.is_game_masters or bool(entities.raw(payload.roll.context.foe).value("hidden"))
-            )
-        if isinstance(payload, Threw):
-            return payload.is_hidden
-        return bool(entities.raw(subjects(payload)[0]).value("hidden"))
+        roll_id, library = roll_in(subjects(fact.payload)[0]), self._library
+        is_a_players = not library.memberships.has_rolled(roll_id, self._membership.campaign)
+        return not library.public.shows(fact.payload, is_a_players=is_a_players or not self._membership.is_master)
 
 
 def _is_the_rollers(fact: Fact) -> bool:

@@ -3,8 +3,9 @@
 from enum import Enum, auto
 
 from counterpool.app.runtime.jobs import Task
-from counterpool.app.state import App
+from counterpool.app.storage.library import Library
 from counterpool.app.sync.archive import Archive, Head
+from counterpool.app.sync.receive import Receiver
 from counterpool.formats.facts import SENDER, act_in, read_stamp, write_stamp
 from counterpool.formats.live.lines import SignedBatch, read_batches
 from counterpool.formats.records import RULES, read_record
@@ -29,8 +30,9 @@ class Taken(Enum):
 
 
 class Intake:
-    def __init__(self, app: App, membership: Membership, archive: Archive) -> None:
-        self._app = app
+    def __init__(self, library: Library, receiver: Receiver, membership: Membership, archive: Archive) -> None:
+        self._library = library
+        self._receiver = receiver
         self._membership = membership
         self._archive = archive
 
@@ -48,10 +50,11 @@ class Intake:
         if author not in self._archive.heads and len(self._archive.heads) >= MOST_AUTHORS:
             return Taken.REFUSED
         allowed, facts = [], []
-        permissions = self._app.memberships.permissions(self._membership, batches[0].line.person)
+        permissions = self._library.memberships.permissions(self._membership, batches[0].line.person)
         for batch in new:
             try:
                 facts += [self._as_stored(fact, permissions) for fact in batch.facts]
+                self._receiver.check(batch.facts, permissions)
                 self._keep_rules(batch)
             except CounterpoolError:
                 break
@@ -61,15 +64,14 @@ class Intake:
             return Taken.REFUSED
         # The batches and their facts are stored in one write, so neither is ever here without the other.
         self._archive.keep(allowed)
-        for data, stamp in facts[: sum(len(batch.facts) for batch in allowed)]:
-            self._app.ledger.receive(data, stamp)
+        self._receiver.receive(facts[: sum(len(batch.facts) for batch in allowed)], permissions)
         return Taken.NEW
 
     def _as_stored(self, data: Data, permissions: Permissions) -> tuple[Data, Fact]:
         """Another player's fact has an id of theirs here, so that it can neither displace nor retract anyone else's."""
         stamp = read_stamp(Fields(data, None))
         act = act_in(data)
-        if stamp.clock > self._app.ledger.clock + LONGEST_LEAP or ":" in stamp.id or not permissions.allows(act):
+        if stamp.clock > self._library.clock + LONGEST_LEAP or ":" in stamp.id:
             raise CounterpoolError("Its author may not do this.")
         if permissions.person == self._membership.person:
             return data | write_stamp(stamp), stamp
@@ -83,14 +85,14 @@ class Intake:
 
     def _is_private(self, subject: str) -> bool:
         """Someone who knows an id from another table must not reach it through this one."""
-        if roll_in(subject) or subject in self._archive.entities or not self._app.entities.raw(subject).kind:
+        if roll_in(subject) or subject in self._archive.entities or not self._library.entities.raw(subject).kind:
             return False
-        is_ours = self._app.memberships.campaign_of(subject) == self._membership.campaign
+        is_ours = self._library.memberships.campaign_of(subject) == self._membership.campaign
         return not is_ours and maker_of(subject) != self._membership.person
 
     def _keep_rules(self, batch: SignedBatch) -> None:
         """Rules that only a newer version can read are kept for it."""
-        device_records = self._app.device_records
+        device_records = self._library.records
         for record_id, record in batch.line.fields.table("rules", "").data.items():
             if record_id in device_records.records or record_id in device_records.unreadable:
                 continue

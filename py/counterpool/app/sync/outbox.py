@@ -1,29 +1,33 @@
-"""Which of this person's facts go to the table, and putting them into letters.
+"""Which of this person's facts go to the live table, and putting them into signed batches.
 
-Nothing goes unless it is picked out here. So notes, saved and hidden opponents, hidden dice, scenes that are only
-prepared and all other campaigns stay on the device.
+Nothing goes unless it is picked out here, from the public view. So notes, saved and hidden opponents, hidden dice,
+scenes that are only prepared and all other campaigns stay on the device. An entity that had a past when it became
+public goes as it then stood, and what came before stays here too.
 """
 
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from itertools import chain
 from typing import NamedTuple
 
 from counterpool.app.runtime.jobs import Task
-from counterpool.app.state import App
+from counterpool.app.runtime.ui import Ui
+from counterpool.app.services.incoming import IncomingService
 from counterpool.app.storage.database import PAGE
+from counterpool.app.storage.library import Library
 from counterpool.app.sync.archive import Archive
 from counterpool.app.sync.wire import Wire
-from counterpool.formats.entities import CHARACTER, OPPONENT, SCENE
+from counterpool.formats.entities import CHARACTER, OPPONENT, REQUEST, SCENE
 from counterpool.formats.facts import SENDER, FactRow, act_in, data_in, facts_in
 from counterpool.formats.live import lines
 from counterpool.play.campaign.membership import Membership, player_id
 from counterpool.play.campaign.permissions import live_settings_id, witnessed_in
-from counterpool.play.facts.entity import restated
-from counterpool.play.facts.fact import Rolled, roll_in, scene_heading
+from counterpool.play.facts.entity import has_a_past
+from counterpool.play.facts.fact import Changed, Fact, Rolled, heading, roll_in
 from counterpool.play.table.roll import Roll
 from counterpool.validation.fields import Data, filled
 
 ANOTHER_TABS_TURN = 3.0  # seconds, in which the tab that made a fact can send it itself
+_PUBLISHING = ("campaign", "begun", "hidden")  # the fields that decide whether an entity is public
 TOO_LARGE = "That was too large for the live table, so it is only on this device."
 
 
@@ -34,18 +38,29 @@ class Waiting(NamedTuple):
 
 
 class Outbox:
-    """`introduced` are the things whose whole history has gone, so that each new fact about them can follow."""
+    """`introduced` are the entities that the table has, so that each new fact about them can follow."""
 
-    def __init__(self, app: App, membership: Membership, wire: Wire, archive: Archive) -> None:
+    def __init__(
+        self,
+        ui: Ui,
+        library: Library,
+        incoming_service: IncomingService,
+        membership: Membership,
+        wire: Wire,
+        archive: Archive,
+    ) -> None:
+        self._ui = ui
+        self._library = library
+        self._incoming_service = incoming_service
         self.introduced: set[str] = set()
         self.has_unannounced = False  # letters that were only signed, for others to ask for
-        self._app = app
         self._membership = membership
         self._wire = wire
         self._archive = archive
         self._waiting: dict[str, Waiting] = {}
         self._carried: set[str] = set()  # facts that are in a letter already
         self._is_public: dict[str, bool] = {}  # by roll
+        self._public_from: dict[str, int] = {}  # the clock of each entity's first fact that may go
         self._rules_sent: set[str] = set()
         self._shared: set[str] = set()
         self._shared_at = -1  # version of the ledger
@@ -60,32 +75,32 @@ class Outbox:
 
     def shared(self) -> set[str]:
         """The things that the table should have from this person."""
-        if self._shared_at != self._app.ledger.version:
-            self._shared, self._shared_at = set(self._entities_to_share()), self._app.ledger.version
+        if self._shared_at != self._library.version:
+            self._shared, self._shared_at = set(self._entities_to_share()), self._library.version
         return self._shared
 
     def _entities_to_share(self) -> Iterator[str]:
-        entities, membership = self._app.entities, self._membership
-        party = entities.ids_by(CHARACTER, "campaign").get(membership.campaign, [])
+        library, membership = self._library, self._membership
+        entities, campaign_id = library.entities, membership.campaign
+        party = entities.ids_by(CHARACTER, "campaign").get(campaign_id, [])
         if not membership.is_master:
-            yield from filter(self._app.memberships.permissions(membership).has, [player_id(membership.person), *party])
+            yield from filter(library.memberships.permissions(membership).has, [player_id(membership.person), *party])
             return
-        yield from (membership.campaign, live_settings_id(membership.campaign), *party)
-        foes = entities.ids_by(OPPONENT, "scene")
-        for scene_id in entities.ids_by(SCENE, "campaign").get(membership.campaign, []):
-            if entities.raw(scene_id).value("begun"):
-                yield scene_id
-                yield from (key for key in foes.get(scene_id, []) if not self._is_hidden(key))
+        yield from (campaign_id, live_settings_id(campaign_id), *party)
+        requests = entities.ids_by(REQUEST, "campaign").get(campaign_id, [])
+        yield from (key for key in requests if entities.raw(key).value("who"))
+        scenes = entities.ids_by(SCENE, "campaign").get(campaign_id, [])
+        begun = (key for key in scenes if entities.raw(key).value("begun"))
+        yield from library.public.scenes_and_foes(begun, entities.ids_by(OPPONENT, "scene"))
 
-    def _is_hidden(self, foe_id: str) -> bool:
-        return any(self._app.entities.raw(foe_id).standing.get("hidden", ()))
-
-    def consider(self, row: FactRow, data: Data, *, is_fresh: bool) -> None:
+    def consider(self, row: FactRow, data: Data, *, is_fresh: bool, is_history: bool = False) -> None:
         """A fact that `is_fresh` may be another tab's to send."""
+        if not is_history and _sets_any(data, _PUBLISHING):
+            self.introduced.discard(row["about"][0])
         if SENDER in data or data["id"] in self._carried or not self._could_go(data):
             return
-        is_anothers_turn = is_fresh and data["author"] != self._app.ledger.author
-        not_before = self._app.seconds() + ANOTHER_TABS_TURN if is_anothers_turn else 0.0
+        is_anothers_turn = is_fresh and data["author"] != self._library.store.ledger.author
+        not_before = self._ui.seconds() + ANOTHER_TABS_TURN if is_anothers_turn else 0.0
         self._waiting.setdefault(data["id"], Waiting(data, len(row["text"]), not_before))
 
     def consider_own_batches(self, data: Data) -> None:
@@ -102,11 +117,11 @@ class Outbox:
         if act.kind == "rolled":
             return act.campaign == self._membership.campaign
         if roll_in(subject):
-            return act.kind != "noted" and not data.get("hidden")
+            return act.kind not in ("noted", "assigned") and not data.get("hidden")
         return subject in self._shared or _is_a_parting(data)
 
     def _ready(self) -> Iterator[Waiting]:
-        now = self._app.seconds()
+        now = self._ui.seconds()
         return (waiting for waiting in self._waiting.values() if waiting.not_before <= now)
 
     def send(self) -> Task[None]:
@@ -126,30 +141,40 @@ class Outbox:
             kept_back = yield from self._rolls_against(new)
             for subject in kept_back:
                 self._is_public.pop(subject, None)
-            histories = yield from self._app.store.database.rows_about([*new, *kept_back])
+            histories = yield from self._library.store.database.rows_about([*new, *kept_back])
             for row in chain.from_iterable(histories.values()):
                 if isinstance(data := data_in(row), dict) and {"id", "author", "about"} <= data.keys():
-                    self.consider(row, data, is_fresh=False)
+                    self.consider(row, data, is_fresh=False, is_history=True)
                 yield None
             for entity_id in new:
-                self._restate_if_from_elsewhere(entity_id, histories[entity_id])
+                self._public_from[entity_id] = self._publish(entity_id, histories[entity_id])
             self.introduced.update(new)
         self.introduced &= self.shared()
 
-    def _restate_if_from_elsewhere(self, entity_id: str, history: list[FactRow]) -> None:
-        """What others did to a character at another table cannot go to this one, so its sum goes instead."""
-        if entity_id in self._archive.entities:
-            return
-        if any(_is_anothers(data_in(row)) for row in history):
-            for payload in restated(entity_id, self._app.entities.raw(entity_id)):
-                self._app.ledger.record(payload)
+    def _publish(self, entity_id: str, rows: list[FactRow]) -> int:
+        """Restate an entity if its history would tell too much, and give the clock from which its facts may go.
+
+        What others did to a character at another table cannot go to this one either, so that too is restated.
+        """
+        history = [(fact, data_in(row)) for row in rows for fact in facts_in([row], lambda _: None)]
+        own = [fact for fact, data in history if not _is_anothers(data)]
+        is_known = entity_id in self._archive.entities or any(fact.id in self._carried for fact in own)
+        there = [fact for fact, data in history if is_known and (_is_anothers(data) or fact.id in self._carried)]
+        restated_at = max((fact.clock for fact in there if _is_whole(fact)), default=0)
+        published_at = max((fact.clock for fact, data in history if _sets_any(data, _PUBLISHING)), default=0)
+        unsent = [fact for fact in own if fact.id not in self._carried and fact.clock >= restated_at]
+        is_private = any(fact.clock < published_at or not is_known for fact in unsent)
+        is_from_elsewhere = not is_known and len(own) < len(history)
+        if is_from_elsewhere or (is_private and has_a_past(fact for fact, _ in history)):
+            return self._incoming_service.restate(entity_id).clock
+        return restated_at
 
     def _rolls_against(self, entity_ids: list[str]) -> Task[list[str]]:
         """The subjects of rolls made here against any opponents among these, who may have been hidden until now."""
-        foes = filter(None, map(self._app.library.opponent, entity_ids))
-        if not (headings := {scene_heading(foe.scene) for foe in foes}):
+        foes = filter(None, map(self._library.opponent, entity_ids))
+        if not (headings := {heading(foe.scene) for foe in foes}):
             return []
-        filed = yield from self._app.store.database.rows_about(headings)
+        filed = yield from self._library.store.database.rows_about(headings)
         subjects = []
         for row in chain.from_iterable(filed.values()):
             data = data_in(row)
@@ -161,27 +186,24 @@ class Outbox:
 
     def _judge_rolls(self, ready: list[Waiting]) -> Task[None]:
         """Only a whole roll of this campaign is public, or a player's half, and not one that names a hidden foe."""
-        subjects = {waiting.data["about"][0] for waiting in ready}
+        subjects = {subject for waiting in ready for subject in waiting.data["about"]}
         unknown = [subject for subject in subjects if roll_in(subject) and subject not in self._is_public]
         for subject in unknown:
-            if entry := self._app.ledger.entry(roll_in(subject)):
+            if entry := self._library.log.at_hand(roll_in(subject)):
                 self._is_public[subject] = self._may_be_seen(entry.roll)
         unknown = [subject for subject in unknown if subject not in self._is_public]
         for start in range(0, len(unknown), PAGE):
-            histories = yield from self._app.store.database.rows_about(unknown[start : start + PAGE])
+            histories = yield from self._library.store.database.rows_about(unknown[start : start + PAGE])
             for subject, rows in histories.items():
-                facts = facts_in(rows, self._app.device_records.find_rules)
+                facts = facts_in(rows, self._library.records.find_rules)
                 rolls = [fact.payload.roll for fact in facts if isinstance(fact.payload, Rolled)]
                 self._is_public[subject] = bool(rolls) and all(map(self._may_be_seen, rolls))
                 yield None
 
     def _may_be_seen(self, roll: Roll) -> bool:
-        if roll.context.campaign != self._membership.campaign:
-            return False
-        if not self._app.memberships.has_rolled(roll.id, self._membership.campaign):
-            return True
-        is_against_the_hidden = self._is_hidden(roll.context.foe) and self._membership.is_master
-        return roll.setup.is_notation or not (is_against_the_hidden or (roll.is_game_masters and not roll.character))
+        library, campaign_id = self._library, self._membership.campaign
+        is_anothers = not library.memberships.has_rolled(roll.id, campaign_id)
+        return roll.context.campaign == campaign_id and library.public.shows(Rolled(roll), is_a_players=is_anothers)
 
     def _goes(self, waiting: Waiting) -> bool:
         data = waiting.data
@@ -190,16 +212,19 @@ class Outbox:
             is_for_the_table = self._is_public.get(subject, False)
         else:
             is_leaving = subject in self._archive.entities and _is_a_parting(data)
-            is_for_the_table = bool(witnessed_in(subject)) or subject in self.shared() or is_leaving
+            is_since = data["clock"] >= self._public_from.get(subject, 0) or self._is_public.get(
+                data["about"][-1], False
+            )
+            is_for_the_table = bool(witnessed_in(subject)) or (is_since if subject in self.shared() else is_leaving)
         if not is_for_the_table or data["id"] in self._carried:
             return False
         if waiting.size > lines.MAX_BYTES - lines.USUAL_BYTES:
-            self._app.error = TOO_LARGE
+            self._ui.error = TOO_LARGE
             return False
-        return self._app.memberships.permissions(self._membership).allows(act_in(data))
+        return self._library.memberships.permissions(self._membership).allows(act_in(data))
 
     def _post(self, facts: list[Data], *, and_send: bool) -> Task[None]:
-        head, records = self._archive.head(self._wire.author), self._app.device_records.records
+        head, records = self._archive.head(self._wire.author), self._library.records.records
         needed = {str(fact["rules"]) for fact in facts if fact.get("kind") == "rolled"} - self._rules_sent
         rules = {rules_id: records[rules_id] for rules_id in needed if rules_id in records}
         batch = {"number": head.number + 1, **filled({"previous": head.hash, "rules": rules}), "facts": facts}
@@ -230,3 +255,15 @@ def _in_batches(going: list[Waiting]) -> Iterator[list[Data]]:
         size += waiting.size
     if facts:
         yield facts
+
+
+def _is_whole(fact: Fact) -> bool:
+    return isinstance(fact.payload, Changed) and fact.payload.is_whole
+
+
+def _sets_any(data: object, paths: Iterable[str]) -> bool:
+    """Whether a fact changes any of these fields. Restating an entity changes none."""
+    edits = data.get("edits") if isinstance(data, dict) and not data.get("whole") else None
+    return isinstance(edits, list) and any(
+        isinstance(edit, list) and edit[:1] == [path] for edit in edits for path in paths
+    )

@@ -1,9 +1,11 @@
 """Having this phone's throws witnessed, and witnessing those of others."""
 
 from collections.abc import Callable, Sequence
+from random import Random
 from typing import NamedTuple
 
-from counterpool.app.state import App
+from counterpool.app.runtime.ui import Ui
+from counterpool.app.services.incoming import IncomingService
 from counterpool.app.sync.presence import Presence
 from counterpool.app.sync.wire import Wire
 from counterpool.formats.facts import SENDER
@@ -37,9 +39,19 @@ class Wait(NamedTuple):
 
 
 class Witnessing:
-    def __init__(self, app: App, membership: Membership, wire: Wire, presence: Presence) -> None:
+    def __init__(
+        self,
+        ui: Ui,
+        incoming_service: IncomingService,
+        rng: Random,
+        membership: Membership,
+        wire: Wire,
+        presence: Presence,
+    ) -> None:
+        self._ui = ui
+        self._incoming_service = incoming_service
+        self._rng = rng
         self.wait: Wait | None = None
-        self._app = app
         self._membership = membership
         self._wire = wire
         self._presence = presence
@@ -47,14 +59,14 @@ class Witnessing:
     def ask(self, intents: Sequence[Intent | SecondIntent], then: Callable[[Sequence[RandomSource]], None]) -> None:
         witness = self._presence.witness_for(self._membership.person, self._membership.invite.master)
         if not witness:
-            then([self._app.rng] * len(intents))
+            then([self._rng] * len(intents))
             return
         pledged = {}
         for intent in intents:
             seed = self._number()
             pledged[promise_of(seed)] = Pledged(intent.roll.id, seed)
             self._file(intent.roll.id, pledges.write_pledge(intent, promise_of(seed), witness))
-        self.wait = Wait(witness, self._app.seconds() + PATIENCE, pledged, {}, then)
+        self.wait = Wait(witness, self._ui.seconds() + PATIENCE, pledged, {}, then)
 
     def consider(self, data: Data) -> None:
         wait, promise = self.wait, str(data.get("promise"))
@@ -69,20 +81,20 @@ class Witnessing:
         if (wait := self.wait) is None:
             return
         is_answered = len(wait.answers) == len(wait.pledged)
-        if not (is_answered or at_once or self._app.seconds() >= wait.until):
+        if not (is_answered or at_once or self._ui.seconds() >= wait.until):
             return
         self.wait = None
         if not is_answered and (peer := self._presence.peer(wait.witness)):
             peer.is_slow = True
         chances: list[RandomSource] = []
         for promise, (roll_id, seed) in wait.pledged.items():
-            chances.append(Derived(seed, wait.answers[promise]) if is_answered else self._app.rng)
+            chances.append(Derived(seed, wait.answers[promise]) if is_answered else self._rng)
             if is_answered:
                 self._file(roll_id, pledges.write_seed(promise, seed))
         try:
             wait.then(chances)
         except CounterpoolError as error:
-            self._app.error = str(error)
+            self._ui.error = str(error)
 
     def answer(self, batch: SignedBatch) -> None:
         for fact in batch.facts:
@@ -94,4 +106,4 @@ class Witnessing:
         return new_id(NUMBER_LENGTH)
 
     def _file(self, roll_id: str, data: Data) -> None:
-        self._app.ledger.file([witness_heading(roll_id)], data | {"table": self._membership.campaign})
+        self._incoming_service.file([witness_heading(roll_id)], data | {"table": self._membership.campaign})

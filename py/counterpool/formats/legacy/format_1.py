@@ -12,11 +12,11 @@ from counterpool.formats import entities, records
 from counterpool.formats.facts import write_payload
 from counterpool.formats.ids import id_of
 from counterpool.formats.links.cards import campaign_keys, read_campaign
-from counterpool.formats.rolls import read_result, result_keys
+from counterpool.formats.rolls import read_result, result_from_data, result_keys, result_to_data
 from counterpool.formats.rules import rules_id, with_game_format
 from counterpool.formats.setups import setup_from_data
 from counterpool.play.campaign.character import MAX_TRAITS, Character
-from counterpool.play.facts.entity import WHOLE, Entity, Values
+from counterpool.play.facts.entity import WHOLE, Values
 from counterpool.play.facts.fact import Changed, Edit, Fact, Noted, Payload, Rolled, Spoke, subjects
 from counterpool.play.table import from_link
 from counterpool.play.table.parts import BARE_NUMBERS, RolledHere, Table
@@ -30,6 +30,13 @@ from counterpool.validation.identifiers import check_id
 from counterpool.validation.schema import Medium
 
 AUTHOR = "format-1"
+# Until format 3, a reply to a challenge was an entity.
+REPLY = entities.EntityKind(
+    "reply",
+    lambda values: result_from_data(values.get(WHOLE)),
+    lambda roll: {WHOLE: result_to_data(roll, frozen=True)},
+)
+_KINDS: dict[str, entities.EntityKind[Any]] = entities.KINDS | {REPLY.name: REPLY}
 
 
 @dataclass
@@ -44,8 +51,8 @@ class Snapshot:
     def add_record(self, item: object) -> None:
         fields = _versioned(item, "id kind format rev data")
         record_id, data = fields.read("id", check_id), fields.data.get("data")
-        kind = fields.choice("kind", "kind of record", [*entities.KINDS, *records.RECORD_KINDS])
-        if kind in entities.KINDS:
+        kind = fields.choice("kind", "kind of record", [*_KINDS, *records.RECORD_KINDS])
+        if kind in _KINDS:
             self.entities[record_id] = kind, _values(record_id, kind, data)
         elif kind == records.RULES.name:
             rules = self._rules[record_id] = records.RULES.read(data)
@@ -115,10 +122,11 @@ def _values(entity_id: str, kind: str, data: Any) -> Values:
     elif kind == entities.OPPONENT.name:
         value = entities.OPPONENT.read(data)
     else:
-        value = entities.KINDS[kind].read({WHOLE: data})
-    values = entities.KINDS[kind].write(value)
-    again = entities.read_entity(entity_id, Entity(kind, {path: (field,) for path, field in values.items()}))
-    if entities.KINDS[kind].write(again) != values:
+        value = _KINDS[kind].read({WHOLE: data})
+    values = _KINDS[kind].write(value)
+    if kind == entities.GAME.name and entity_id != entities.GAME.key(str(values[WHOLE].get("id"))):
+        raise CounterpoolError("This game is stored under another game’s id.")
+    if _KINDS[kind].write(_KINDS[kind].read(values)) != values:
         raise CounterpoolError("This would not have been the same after moving it.")
     return _in_format_1(kind, values)
 

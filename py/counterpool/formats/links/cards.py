@@ -4,14 +4,22 @@ from counterpool.formats.rules import read_real_game, read_setting, write_game, 
 from counterpool.play.campaign.campaign import MAX_PARTY, Campaign
 from counterpool.play.campaign.opponent import Opponent
 from counterpool.play.campaign.scenes import MAX_FOES, MAX_ROUND, Scene
-from counterpool.play.campaign.shared import MAX_STAMP, LatestRounds, SharedCampaign, SharedParty, SharedScene
+from counterpool.play.campaign.shared import (
+    MAX_STAMP,
+    LatestRounds,
+    NewsForPlayers,
+    SharedCampaign,
+    SharedParty,
+    SharedScene,
+)
+from counterpool.play.campaign.visibility import PublicOpponent
 from counterpool.validation import checks, schema
 from counterpool.validation.fields import Data, Fields, filled
 from counterpool.validation.identifiers import check_own_id
 from counterpool.validation.schema import Medium
 
 ROUNDS_IN_A_LINK = 6
-_SCENE_KEYS = ("campaign", "id", "ended", "foes", "facing", "call", "names", "rounds")
+_SCENE_KEYS = ("campaign", "id", "ended", "foes", "facing", "call", "names", "rounds", "news")
 
 
 def campaign_keys() -> list[str]:
@@ -51,7 +59,7 @@ def scene_to_data(shared: SharedScene) -> Data:
         "names": list(shared.rounds.names),
         "rounds": [{"round": number, "results": list(results)} for number, results in shared.rounds.rows],
     }
-    return party_to_data(shared.party) | schema.write(shared.scene, Medium.LINK) | filled(told)
+    return party_to_data(shared.party) | schema.write(shared.scene, Medium.LINK) | _news(shared) | filled(told)
 
 
 def scene_from_data(data: object) -> SharedScene:
@@ -64,11 +72,14 @@ def scene_from_data(data: object) -> SharedScene:
     scene = schema.read_part(Scene, fields, campaign=party.campaign.id, ended=ended, knows=knows)
     game_id = party.campaign.game.id
     foes = {
-        foe.read("id", check_own_id): schema.read_part(Opponent, foe, game=game_id, scene=scene_id, place=place)
+        foe.read("id", check_own_id): PublicOpponent(
+            schema.read_part(Opponent, foe, game=game_id, scene=scene_id, place=place)
+        )
         for place, foe in enumerate(fields.tables("foes", ["id", *schema.keys(Opponent)], MAX_FOES), 1)
     }
     facing, call = fields.choice("facing", "opponent", foes, ""), fields.whole("call", 0, MAX_ROUND, 0)
-    return SharedScene(party, scene_id, scene, tuple(foes.items()), _read_rounds(fields), facing, call)
+    news = schema.read_part(NewsForPlayers, fields).news
+    return SharedScene(party, scene_id, scene, tuple(foes.items()), _read_rounds(fields), facing, call, news)
 
 
 def _read_party(fields: Fields) -> SharedParty:
@@ -85,3 +96,7 @@ def _read_rounds(fields: Fields) -> LatestRounds:
     if any(len(results) != len(names) for _, results in rows):
         raise fields.error("rounds", "Each round has a result for each name.")
     return LatestRounds(names, rows)
+
+
+def _news(shared: SharedScene) -> Data:
+    return schema.write(NewsForPlayers(news=shared.news), Medium.LINK)

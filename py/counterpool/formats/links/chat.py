@@ -1,10 +1,10 @@
 """One line for a chat, which reads well without opening the link and pings nobody."""
 
-from counterpool.formats.links.link_content import Challenge, LinkContent, SharedCharacter
+from counterpool.formats.links.link_content import LinkContent, SharedCharacter
 from counterpool.formats.links.replies import Reply
 from counterpool.formats.typed import write_throws
 from counterpool.play.campaign.membership import Invite
-from counterpool.play.campaign.shared import SharedCampaign, SharedParty, SharedScene
+from counterpool.play.campaign.shared import Challenge, SharedCampaign, SharedParty, SharedScene
 from counterpool.play.table.roll import Roll
 from counterpool.play.table.setup import Setup
 from counterpool.rules.game import Game

@@ -3,12 +3,12 @@
 from collections.abc import Iterator
 
 from counterpool.formats.catalog import is_built_in
-from counterpool.formats.links.link_content import Challenge, LinkContent, SharedCharacter
+from counterpool.formats.links.link_content import LinkContent, SharedCharacter
 from counterpool.formats.links.replies import Reply
 from counterpool.formats.typed import write_throws
 from counterpool.play.campaign.character import Character
 from counterpool.play.campaign.membership import Invite
-from counterpool.play.campaign.shared import SharedCampaign, SharedParty, SharedScene
+from counterpool.play.campaign.shared import Challenge, SharedCampaign, SharedParty, SharedScene
 from counterpool.play.table.roll import Roll
 from counterpool.play.table.rules import Preset, Rules
 from counterpool.play.table.setup import Setup

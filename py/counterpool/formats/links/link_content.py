@@ -13,7 +13,15 @@ from counterpool.formats.rules import RULES_KEYS, read_real_game, read_rules, wr
 from counterpool.formats.setups import setup_from_data, setup_to_data
 from counterpool.play.campaign.character import Character
 from counterpool.play.campaign.membership import Invite
-from counterpool.play.campaign.shared import MAX_STAMP, SharedCampaign, SharedParty, SharedScene
+from counterpool.play.campaign.shared import (
+    MAX_STAMP,
+    Challenge,
+    NewsForPlayers,
+    SharedCampaign,
+    SharedParty,
+    SharedScene,
+)
+from counterpool.play.campaign.visibility import PublicRoll, PublicSetup
 from counterpool.play.table.roll import Roll
 from counterpool.play.table.rules import Rules
 from counterpool.play.table.setup import Setup
@@ -28,11 +36,6 @@ MAX_CHAT = 1_000_000
 
 
 @dataclass(frozen=True)
-class Challenge:
-    setup: Setup
-
-
-@dataclass(frozen=True)
 class SharedCharacter:
     rules: Annotated[Rules, BY_HAND]
     character: Annotated[Character, Stored(key="sheet")]
@@ -41,7 +44,7 @@ class SharedCharacter:
 
 
 _OfACampaign = SharedCampaign | SharedParty | SharedScene | Invite
-LinkContent = Setup | Challenge | Roll | Reply | SharedCharacter | _OfACampaign | Game
+LinkContent = PublicSetup | Challenge | PublicRoll | Reply | SharedCharacter | _OfACampaign | Game
 
 
 def token(content: LinkContent) -> str:
@@ -61,7 +64,7 @@ def chat_fragment(content: LinkContent) -> str:
     return setup_fragment(content) if isinstance(content, Setup) else fragment(content)
 
 
-def setup_fragment(setup: Setup) -> str:
+def setup_fragment(setup: PublicSetup) -> str:
     """A set-up's fragment: plain for bare numbers, and packed for anything with words."""
     has_words = setup.terms or setup.who or setup.name or setup.stat or setup.rival or setup.rules.setting.words
     could_be_garbled = setup.is_notation or setup.talents  # A chat acts on the signs that they would need.
@@ -94,6 +97,16 @@ def _write_character(shared: SharedCharacter) -> Data:
     return write_rules(shared.rules) | schema.write(shared, Medium.LINK)
 
 
+def _read_challenge(data: object) -> Challenge:
+    table, news_keys = checks.table(data), schema.keys(NewsForPlayers)
+    setup = setup_from_data({key: value for key, value in table.items() if key not in news_keys})
+    return Challenge(PublicSetup(setup), schema.read_part(NewsForPlayers, Fields(table, table)))
+
+
+def _write_challenge(challenge: Challenge) -> Data:
+    return setup_to_data(challenge.setup) | schema.write(challenge.for_players, Medium.LINK)
+
+
 def _read_game(data: object) -> Game:
     return Fields(data, "game").read("game", read_real_game)
 
@@ -104,18 +117,16 @@ class _LinkKind(NamedTuple):
     write: Callable[[Any], Data]
 
 
-def _declared(content: type[LinkContent]) -> _LinkKind:
+def _declared(content: type[Invite]) -> _LinkKind:
     return _LinkKind(
         content, lambda data: schema.read(content, data, Medium.LINK), partial(schema.write, medium=Medium.LINK)
     )
 
 
 _KINDS = {
-    "setup": _LinkKind(Setup, setup_from_data, setup_to_data),
-    "challenge": _LinkKind(
-        Challenge, lambda data: Challenge(setup_from_data(data)), lambda it: setup_to_data(it.setup)
-    ),
-    "result": _LinkKind(Roll, result_from_data, result_to_data),
+    "setup": _LinkKind(Setup, lambda data: PublicSetup(setup_from_data(data)), setup_to_data),
+    "challenge": _LinkKind(Challenge, _read_challenge, _write_challenge),
+    "result": _LinkKind(Roll, lambda data: PublicRoll(result_from_data(data)), result_to_data),
     "character": _LinkKind(SharedCharacter, _read_character, _write_character),
     "campaign": _LinkKind(SharedCampaign, cards.campaign_from_data, cards.campaign_to_data),
     "party": _LinkKind(SharedParty, cards.party_from_data, cards.party_to_data),

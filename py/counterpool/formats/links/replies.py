@@ -7,30 +7,38 @@ from counterpool.formats.facts import read_payload, write_payload
 from counterpool.formats.rolls import result_from_data, result_to_data
 from counterpool.play.campaign.scenes import MAX_ROUND, RollContext
 from counterpool.play.campaign.sheet_changes import STAYS_HERE, SheetChange, Undone
+from counterpool.play.campaign.visibility import PublicRoll
 from counterpool.play.facts.fact import Changed, CorruptionStep, Marked, Value, roll_subject
-from counterpool.play.table.roll import Roll
+from counterpool.play.facts.paths import Group
+from counterpool.validation import checks
 from counterpool.validation.checks import MAX_CLOCK
 from counterpool.validation.fields import Data, Fields, filled
 from counterpool.validation.identifiers import check_id
 
 MAX_CHANGES = 500
-_KEYS = ("scene", "foe", "call", "origin", "stamp", "numbers", "before", "after")
+_KEYS = ("scene", "foe", "call", "origin", "stamp", "clock", "numbers", "before", "after")
+INTRODUCED = (Group.POOLS, Group.STATS, Group.NUMBERS, Group.TRACKS)  # what `numbers` has of a sheet
 _THIS_ROLL = True  # in place of its id
 
 
 @dataclass(frozen=True)
 class Reply:
-    """The sheet's changes came `before` the roll or `after` it. `numbers` introduce a sheet that may be unknown.
+    """A roll, with the changes to its sheet from `before` it and `after` it. Every clock but `seen` is the sender's."""
 
-    The `stamp` is the sender's logical clock at the roll, which tells whether a sheet has its harm already.
-    """
-
-    roll: Roll
+    roll: PublicRoll
     origin: str = ""
     before: tuple[SheetChange, ...] = ()
     after: tuple[SheetChange, ...] = ()
-    numbers: Mapping[str, Value] = field(default_factory=dict)
-    stamp: int = 0
+    numbers: Mapping[str, Value] = field(default_factory=dict)  # of a sheet that the game master may not have
+    stamp: int = 0  # the clock at the roll
+    since: int = 0  # It has every change after this clock,
+    through: int = 0  # and up to this one, which a link of version 3 lacks.
+    seen: int = 0  # the game master's clock in the latest link that the sender has opened
+
+    @property
+    def numbers_at(self) -> int:
+        """The clock at which the sheet had its `numbers`."""
+        return self.since if self.through else max([0, self.stamp - 1, *(change.clock for change in self.before)])
 
 
 def reply_to_data(reply: Reply) -> Data:
@@ -41,6 +49,7 @@ def reply_to_data(reply: Reply) -> Data:
         "call": context.call,
         "origin": reply.origin,
         "stamp": reply.stamp,
+        "clock": [reply.since, reply.through, reply.seen] if reply.through else None,
         "numbers": dict(reply.numbers),
         "before": [_write_change(change, reply.roll.id) for change in reply.before],
         "after": [_write_change(change, reply.roll.id) for change in reply.after],
@@ -48,12 +57,12 @@ def reply_to_data(reply: Reply) -> Data:
     return result_to_data(reply.roll) | filled(told)
 
 
-def reply_from_data(data: object) -> Reply | Roll:
+def reply_from_data(data: object) -> Reply | PublicRoll:
     """A roll that answers no scene and names no sheet is only that."""
     fields = Fields(data, None)
     roll = result_from_data({key: value for key, value in fields.data.items() if key not in _KEYS})
     if fields.data.keys().isdisjoint(_KEYS):
-        return roll
+        return PublicRoll(roll)
     scene, foe, origin = (fields.read(key, check_id, "") for key in ("scene", "foe", "origin"))
     context = RollContext(scene=scene, foe=foe, call=fields.whole("call", 0, MAX_ROUND, 0))
     before, after = (
@@ -62,7 +71,8 @@ def reply_from_data(data: object) -> Reply | Roll:
     )
     numbers = {path: value for path, value in fields.table("numbers", "").data.items() if path not in STAYS_HERE}
     stamp = fields.whole("stamp", 0, MAX_CLOCK, 0)
-    return Reply(replace(roll, context=context), origin, before, after, numbers, stamp)
+    clocks = fields.each("clock", 3, checks.between(0, MAX_CLOCK))
+    return Reply(PublicRoll(replace(roll, context=context)), origin, before, after, numbers, stamp, *clocks)
 
 
 def _write_change(change: SheetChange, roll_id: str) -> Data:

@@ -15,7 +15,7 @@ from counterpool.validation.errors import CounterpoolError
 from counterpool.validation.fields import Data, Fields
 from counterpool.validation.identifiers import hex_of
 
-FORMAT = 1
+FORMAT = 2
 RUN_LENGTH = 12
 HASH_LENGTH = 32
 MAX_FACTS = 2000  # in a batch

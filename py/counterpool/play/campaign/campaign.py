@@ -7,12 +7,11 @@ from counterpool.play.campaign.consequences import Consequences
 from counterpool.play.campaign.tracks import TrackSize
 from counterpool.play.table.rules import Preset, Setting
 from counterpool.validation.aliases import GameId, Text
-from counterpool.validation.schema import BY_HAND, NOT_IN_LINKS
+from counterpool.validation.schema import BY_HAND, NOT_IN_LINKS, Stored
 
 MAX_CAMPAIGNS = 200
 MAX_PARTY = 24  # who roll together, or go into one link
 USUAL_HARM = 3
-NO_PARTY = "none"  # in place of a campaign's id, for a character who is in none
 
 
 class Skin(StrEnum):
@@ -33,12 +32,13 @@ class Campaign(NamedTuple):
     setting: Annotated[Setting, BY_HAND] = Setting()
     corruption: bool = False
     name: Text = ""
-    game: Annotated[GameId, NOT_IN_LINKS] = ""  # empty in the one that a game has without being asked
+    game: Annotated[GameId, NOT_IN_LINKS] = ""
     harm: TrackSize = USUAL_HARM
     consequences: Consequences = ()
     skin: Skin = Skin.AUTO
+    came_by_link: Annotated[bool, Stored(key="by-link"), NOT_IN_LINKS] = False  # so it is a copy of someone else's
 
     @property
     def choices(self) -> "Campaign":
         """All that its group has chosen, whichever device it is on."""
-        return self._replace(game="")
+        return self._replace(game="", came_by_link=False)

@@ -11,7 +11,7 @@ from counterpool.rules.game import Game
 from counterpool.rules.pools import PLAYER, Sizes
 from counterpool.rules.talents import Effect, Talent
 from counterpool.validation import schema
-from counterpool.validation.aliases import Count, Counts, GameId, Id, Name, Numbers, Prose, SignedCount, Text
+from counterpool.validation.aliases import Clock, Count, Counts, GameId, Id, Name, Numbers, Prose, SignedCount, Text
 from counterpool.validation.checks import MERGED_ROOM
 from counterpool.validation.errors import CounterpoolError, FieldError
 from counterpool.validation.schema import NOT_IN_LINKS, Codec, Split, Stored
@@ -118,7 +118,8 @@ class Character:
     overdrawn: dict[str, Count] = field(default_factory=dict)  # how far below 0 corruption took a number, by its path
     numbers: Annotated[Numbers, Stored(split=Split.KEYS)] = field(default_factory=dict)  # the game's own, such as Ruin
     tracks: Tracks = ()
-    campaign: Annotated[Id, NOT_IN_LINKS] = ""  # whose party they are in, if not their game's first
+    campaign: Annotated[Id, NOT_IN_LINKS] = ""  # whose party they are in, if any
+    heard: Annotated[Clock, NOT_IN_LINKS] = 0  # the player's clock, up to which their replies have been applied here
 
     def with_roll(self, saved: SavedRoll) -> "Character":
         """It takes the place of a saved roll of the same name."""
@@ -126,6 +127,15 @@ class Character:
         if len(others) >= MAX_SAVED_ROLLS:
             raise CounterpoolError(f"A sheet holds at most {MAX_SAVED_ROLLS} saved rolls. Remove one first.")
         return replace(self, rolls=(*others, saved))
+
+    def plays_as(self, other: "Character") -> bool:
+        """Whether two sheets say the same, wherever each is kept."""
+
+        def played(sheet: Character) -> object:
+            lists = map(frozenset, (sheet.traits, sheet.rolls, sheet.tracks))
+            return replace(sheet, origin="", campaign="", heard=0, traits=(), rolls=(), tracks=()), *lists
+
+        return played(self) == played(other)
 
     def usable(self, game: Game) -> list[Trait]:
         return [trait for trait in self.traits if trait.fits(game)]

@@ -6,7 +6,7 @@ from typing import NamedTuple
 
 from counterpool.play.campaign.corruption import Price
 from counterpool.play.facts.entity import Entity
-from counterpool.play.facts.fact import Changed, CorruptionStep, Fact, in_force
+from counterpool.play.facts.fact import Changed, CorruptionStep, Fact, Refunded, in_force
 from counterpool.validation.aliases import Count
 
 
@@ -38,13 +38,13 @@ def steps(facts: Iterable[Fact], price: Price) -> list[Step]:
     """What was typed before the first slip or redemption is only the making of the character."""
     found: list[Step] = []
     sheet, levels = Entity(), Levels(0, 0)
-    for fact in in_force(facts):
+    for fact in _less_refunded(in_force(facts)):
         payload = fact.payload
         if not isinstance(payload, Changed | CorruptionStep):
             continue
         sheet = sheet.after(fact)
         before, levels = levels, Levels(*(end.level_in(sheet.values) for end in price))
-        if levels == before:
+        if levels == before or not sheet.kind:  # A price may come to a live table before its sheet.
             continue
         if isinstance(payload, CorruptionStep):
             is_a_slip = levels.kept < before.kept or levels.lost > before.lost
@@ -56,3 +56,13 @@ def steps(facts: Iterable[Fact], price: Price) -> list[Step]:
 
 def _when(fact: Fact) -> tuple[int, str]:
     return fact.clock, fact.time
+
+
+def _less_refunded(history: list[Fact]) -> list[Fact]:
+    """The facts, without the payments that were given back."""
+    refunds = {fact.payload.roll: fact.order for fact in history if isinstance(fact.payload, Refunded)}
+
+    def is_refunded(fact: Fact) -> bool:
+        return isinstance(fact.payload, CorruptionStep) and fact.order < refunds.get(fact.payload.roll, fact.order)
+
+    return [fact for fact in history if not is_refunded(fact)]

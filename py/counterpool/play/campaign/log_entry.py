@@ -5,102 +5,94 @@ from contextlib import suppress
 from dataclasses import replace
 from typing import NamedTuple
 
-from counterpool.play.campaign.corruption import Debt, price_struck
-from counterpool.play.campaign.pending_consequences import PendingConsequence, consequences_of
 from counterpool.play.campaign.tracks import CLOCK, HARM
-from counterpool.play.facts.fact import (
-    CorruptionStep,
-    Fact,
-    Marked,
-    Noted,
-    Payload,
-    Rolled,
-    Spoke,
-    Struck,
-    Threw,
-    Waived,
-    in_force,
-)
+from counterpool.play.facts import fact as facts
+from counterpool.play.facts.fact import Check, Fact, Marked, Payload, Rolled, in_force, in_order
 from counterpool.play.table.roll import Roll
 from counterpool.validation.errors import CounterpoolError
 
 
 class LogEntry(NamedTuple):
-    """`time` is when it came into the log. `waived` has the causes that were let off, with none for the price."""
-
     roll: Roll
     clock: int = 0
-    time: str = ""
+    time: str = ""  # when it came into the log
     is_paid: bool = False
-    waived: frozenset[str] = frozenset()
+    waived: frozenset[str] = frozenset()  # the ids of consequences, and "" for the price
     marks: Mapping[str, Marked] = {}  # by cause, as they were last revised
     is_struck: bool = False
+    keeps_price: bool = False  # it was struck by a release that gave nothing back
+    is_undone: bool = False  # which strikes it, and hides it from the log too
+    check: Check | None = None
+    is_repeat: bool = False
 
     @property
-    def debt(self) -> Debt | None:
-        roll = self.roll
-        if self.is_paid or "" in self.waived or self.is_struck or (price := price_struck(roll)) is None:
-            return None
-        return Debt(roll.id, roll.character, price, self.clock, roll.setup.name, roll.time)
-
-    @property
-    def pending_consequences(self) -> tuple[PendingConsequence, ...]:
-        brought = [] if self.is_struck else consequences_of(self.roll, self.clock)
-        return tuple(pending for pending in brought if pending.consequence.id not in (*self.waived, *self.marks))
-
-    @property
-    def is_withheld(self) -> bool:
-        """Whether it was made not to count, as a second answer is."""
-        return any(mark.by_hand and not mark.revises for mark in self.marks.values())
+    def taken(self) -> list[str]:
+        """The ids of the consequences that have been taken, and not given back."""
+        causes = (cause for cause in self.marks if cause not in (CLOCK, HARM))
+        return [cause for cause in causes if not _is_given_back(self.marks[cause])]
 
     @property
     def is_final(self) -> bool:
         """Whether something has been settled that another throw could take away."""
-        has_a_consequence = bool(self.marks.keys() - {CLOCK, HARM})
-        return self.is_paid or bool(self.waived) or has_a_consequence or self.is_struck
+        return self.is_paid or bool(self.waived or self.taken) or self.is_struck
 
 
-def fold_entry(facts: Iterable[Fact]) -> LogEntry | None:
-    """None until the roll itself has arrived."""
-    ordered = in_force(facts)
-    tellings = [(fact.payload.roll, fact) for fact in ordered if isinstance(fact.payload, Rolled)]
-    if not tellings:
+def fold_entry(history: Iterable[Fact]) -> LogEntry | None:
+    """Fold a roll's facts into its entry, which is None until the roll itself has arrived."""
+    ordered = in_order(history)
+    counting = in_force(ordered)
+    told = _tellings(counting)
+    if not (tellings := told or _tellings(ordered)):
         return None
     # Saves of format 1 may tell one roll twice, before and after its other half.
     roll = min((roll for roll, _ in tellings), key=lambda roll: (len(roll.missing), not roll.stakes))
-    for fact in ordered:
-        with suppress(CounterpoolError):  # Such as a second ending, from a tab that had not heard of the first.
-            roll = _amended(roll, fact.payload)
-    payloads = [fact.payload for fact in ordered]
     _, first = tellings[0]
-    return LogEntry(
-        roll,
-        first.clock,
-        first.time or roll.time,
-        is_paid=any(isinstance(payload, CorruptionStep) and payload.entity == roll.character for payload in payloads),
-        waived=frozenset(payload.cause for payload in payloads if isinstance(payload, Waived)),
-        marks=_marks(payloads, roll),
-        is_struck=any(isinstance(payload, Struck) for payload in payloads),
-    )
+    entry = LogEntry(roll, first.clock, first.time or roll.time, is_struck=not told, is_undone=not told)
+    for fact in counting:
+        with suppress(CounterpoolError):  # Such as a second ending, from a tab that had not heard of the first.
+            entry = _after(entry, fact.payload)
+    return entry
 
 
-def _marks(payloads: list[Payload], roll: Roll) -> dict[str, Marked]:
-    """A mark on anyone else's track settles nothing for this roll."""
-    holders = roll.character, roll.context.foe, roll.context.scene
-    marks: dict[str, Marked] = {}
-    for payload in payloads:
-        if isinstance(payload, Marked) and payload.entity in holders and (payload.cause in marks) == payload.revises:
-            marks[payload.cause] = payload
-    return marks
+def _tellings(history: list[Fact]) -> list[tuple[Roll, Fact]]:
+    return [(fact.payload.roll, fact) for fact in history if isinstance(fact.payload, Rolled)]
 
 
-def _amended(roll: Roll, payload: Payload) -> Roll:
+def _after(entry: LogEntry, payload: Payload) -> LogEntry:
+    roll = entry.roll
     match payload:
-        case Threw():
-            return roll.after(payload.throw)
-        case Spoke():
-            return roll.hearing(payload.spoken)
-        case Noted():
-            unseen = (note for note in roll.notes if note not in (payload.note, *payload.replaces))
-            return replace(roll, notes=(*unseen, payload.note) if payload.note else tuple(unseen))
-    return roll
+        case facts.Threw():
+            return entry._replace(roll=roll.after(payload.throw))
+        case facts.Spoke():
+            return entry._replace(roll=roll.hearing(payload.spoken))
+        case facts.Noted():
+            unseen = [note for note in roll.notes if note not in (payload.note, *payload.replaces)]
+            return entry._replace(roll=replace(roll, notes=tuple(filter(None, [*unseen, payload.note]))))
+        case facts.Assigned():
+            campaign, request = roll.context.campaign or payload.campaign, roll.context.request or payload.request
+            return entry._replace(roll=replace(roll, context=roll.context._replace(campaign=campaign, request=request)))
+        case facts.CorruptionStep() | facts.Refunded() if payload.entity == roll.character:
+            return entry._replace(is_paid=isinstance(payload, facts.CorruptionStep))
+        case facts.Waived():
+            return entry._replace(waived=entry.waived | {payload.cause})
+        case facts.Struck():
+            return entry._replace(is_struck=True, keeps_price=not payload.refunds)
+        case facts.Checked() if entry.check is not Check.ACCEPTED:
+            return entry._replace(check=payload.check)
+        case facts.Repeated():
+            return entry._replace(is_repeat=payload.is_repeat)
+        case Marked() if _takes_effect(payload, entry):
+            return entry._replace(marks={**entry.marks, payload.cause: payload})
+    return entry
+
+
+def _takes_effect(mark: Marked, entry: LogEntry) -> bool:
+    """Whether a mark is on a track at stake in the roll, and is the first for its cause or revises that."""
+    roll, earlier = entry.roll, entry.marks.get(mark.cause)
+    if mark.entity not in (roll.character, roll.context.foe, roll.context.scene):
+        return False
+    return not mark.revises if earlier is None else mark.revises or _is_given_back(earlier)
+
+
+def _is_given_back(mark: Marked) -> bool:
+    return not (mark.boxes or mark.by_hand)

@@ -3,14 +3,12 @@
 A person is the start of a public key. What they make has an id that ends with it, so nobody can claim another's.
 """
 
-from collections.abc import Mapping
 from typing import Annotated, NamedTuple
 
-from counterpool.play.campaign.scenes import RoundNumber
 from counterpool.play.facts.fact import Value
 from counterpool.play.table.parts import Participant
 from counterpool.validation import checks
-from counterpool.validation.aliases import Clock, GameId, Id, Name, OwnId, Prose, Text
+from counterpool.validation.aliases import GameId, Id, Name, OwnId, Prose, Text
 from counterpool.validation.checks import between
 from counterpool.validation.errors import FieldError
 from counterpool.validation.identifiers import check_relay, hex_of
@@ -65,17 +63,6 @@ class Membership(NamedTuple):
         return self.person == self.invite.master
 
 
-class Call(NamedTuple):
-    """The game master asks for a roll. `against` is the opposition as plain data, and is empty if that is hidden."""
-
-    clock: Clock
-    time: Annotated[Text, Stored(missing="")]
-    scene: OwnId = ""
-    foe: OwnId = ""
-    round: RoundNumber = 0
-    against: Mapping[str, Value] = {}
-
-
 _Gifts = Annotated[
     frozenset[tuple[str, str]],
     Stored(split=Split.KEYS),
@@ -90,7 +77,6 @@ class LiveSettings(NamedTuple):
     """What the game master has put up for a live table, beside the campaign itself."""
 
     games: Annotated[tuple[Value, ...], Stored(limit=_MAX_GAMES)] = ()  # the house rules it needs, as plain data
-    calls: Annotated[Mapping[str, Call], Stored(split=Split.KEYS)] = {}  # by person
     gifts: _Gifts = frozenset()  # a character, and a person who plays them
 
 

@@ -19,11 +19,12 @@ class Opponent(NamedTuple):
     number: Annotated[int, between(-checks.MAX_SETTING, checks.MAX_SETTING)]
     fixed: Annotated[bool, Stored(always_set=True)] = False  # a difficulty and not a pool, in games that have both
     tracks: Tracks = ()
-    campaign: Annotated[Id, NOT_IN_LINKS] = ""  # if not its game's first
+    campaign: Annotated[Id, NOT_IN_LINKS] = ""
     scene: Annotated[Id, NOT_IN_LINKS] = ""
     place: Annotated[Clock, NOT_IN_LINKS] = 0
     # Hidden from the players: nothing of it goes to a live table, or into a link or a recap.
     is_hidden: Annotated[bool, Stored(key="hidden"), NOT_IN_LINKS] = False
+    is_for_one_call: Annotated[bool, Stored(key="one-call"), NOT_IN_LINKS] = False  # and so is in no list
 
     @property
     def clock(self) -> Track | None:

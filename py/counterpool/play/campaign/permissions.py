@@ -1,16 +1,18 @@
-"""Who may do what at a live table. A phone asks this of its own facts, and again of every fact that it receives.
+"""Who may do what, at a live table or by link.
 
-A permit is never taken back, so phones that hear the same facts in any order let in the same ones.
+A phone asks this of its own facts, and again of every fact that it receives.
+A permission is never taken back, so phones that hear the same facts in any order let in the same ones.
 """
 
 from collections.abc import Collection
 from typing import NamedTuple
 
 from counterpool.play.campaign.membership import maker_of
-from counterpool.play.facts.fact import is_heading, roll_in
+from counterpool.play.facts.fact import Check, is_heading, roll_in
 
 _WITNESSED = "in:seen:"
-_OF_THE_GAME_MASTER = ("spoke", "waived", "struck", "noted")
+_OF_THE_GAME_MASTER = ("spoke", "waived", "struck", "noted", "assigned")
+_LINK = "link"  # in place of a person
 _PLAYERS_ENTITIES = ("character", "player")
 
 
@@ -23,6 +25,7 @@ class Act(NamedTuple):
     character: str = ""  # who rolled
     campaign: str = ""  # that a roll is in
     is_second_throw: bool = False
+    check: str = ""
 
 
 class Permissions(NamedTuple):
@@ -57,11 +60,21 @@ class Permissions(NamedTuple):
                 return act.entity in _PLAYERS_ENTITIES and not others
             case "rolled":
                 return all(map(is_heading, others)) and (not act.character or self.has(act.character))
-            case "slid" | "marked" | "retracted":
+            case "checked":  # A player may own up to other dice, and no more.
+                return act.check in (Check.OTHER_DICE, Check.OTHER_RULES) and not others
+            case "slid" | "refunded" | "marked" | "retracted":
                 return not roll_in(first) and len(others) <= 1 and all(map(roll_in, others))
             case "threw":
                 return act.is_second_throw and not others  # The other side's dice are the game master's to throw.
         return not others
+
+
+FROM_GAME_MASTER = Permissions("", master=_LINK, person=_LINK)  # what their link may do on a player's device
+
+
+def by_link(campaign_id: str, *own_ids: str) -> Permissions:
+    """What a reply may do: what a player may at a live table, with this sheet and roll as theirs."""
+    return Permissions(campaign_id, master="", person=_LINK, gifts=[(each, _LINK) for each in own_ids])
 
 
 def live_settings_id(campaign_id: str) -> str:

@@ -1,34 +1,85 @@
-"""Whether a reply answers a challenge as it was set."""
+"""Roll requests: who was asked to roll what. One goes out either in a link or to a live table."""
 
+from collections.abc import Iterable
 from dataclasses import replace
-from enum import Enum, auto
+from typing import Annotated, NamedTuple
 
+from counterpool.play.campaign.membership import EVERYONE, maker_of
+from counterpool.play.campaign.scenes import RoundNumber
+from counterpool.play.facts.fact import Check
+from counterpool.play.table import derive, editing, from_link
+from counterpool.play.table.parts import Lookup, RolledHere, Table
+from counterpool.play.table.roll import Roll
 from counterpool.play.table.setup import Setup
 from counterpool.rules.game import Game
 from counterpool.rules.pools import OPPOSITION
+from counterpool.validation.aliases import Clock, Id, OwnId, Text
+from counterpool.validation.schema import BY_HAND, Stored
 
 
-class Departure(Enum):
-    RULES = auto()
-    OPPOSITION = auto()
+class RollRequest(NamedTuple):
+    """A request that goes by link outside any scene is a challenge, and its set-up has its id."""
+
+    setup: Annotated[Setup, BY_HAND]  # the opposition alone, with no dice if it is hidden
+    campaign: Id = ""
+    scene: OwnId = ""
+    foe: OwnId = ""
+    round: RoundNumber = 0
+    who: Id = ""  # at a live table, a person or everyone
+    is_hidden: Annotated[bool, Stored(key="blind")] = False
+    clock: Clock = 0
+    time: Text = ""
+
+    @property
+    def is_live(self) -> bool:
+        return bool(self.who)
+
+    def asks(self, person: str) -> bool:
+        return self.who in (EVERYONE, person)
+
+    def is_answered_by(self, roll: Roll) -> bool:
+        if self.setup.challenge or roll.setup.challenge:
+            return self.setup.challenge == roll.setup.challenge
+        context = roll.context
+        is_theirs = self.asks(maker_of(roll.id)) if self.is_live else context.is_posted
+        return is_theirs and (self.scene, self.foe, self.round) == (context.scene, context.foe, context.call)
+
+    def entity_id(self) -> str:
+        """Its id. Any but a challenge takes the place of the last one that went to the same people in the same way."""
+        if self.is_live:
+            return f"call-{self.who}-{self.campaign}-live"
+        return self.setup.challenge or f"call-{self.scene}-link"
+
+
+def latest(requests: Iterable[RollRequest]) -> RollRequest | None:
+    return max(requests, key=lambda request: request.clock, default=None)
+
+
+def set_up_for(table: Table, request: RollRequest, lookup: Lookup) -> Table:
+    """A player's table, ready to answer a request in a scene or at a live table."""
+    opposition = from_link.opposition_in(request.setup)
+    opposition = opposition._replace(foe=request.foe, call=request.round, is_hidden=request.is_hidden)
+    if foe := lookup.opponent(request.foe):  # The table then follows any change to their number.
+        opposition = derive.opposed_by(table.game, request.foe, foe)._replace(call=request.round)
+    table = editing.named(editing.with_notation(editing.in_scene(table, request.scene, lookup), ""), "")
+    return table.against(opposition)._replace(side=RolledHere.PLAYER_ONLY if opposition.is_hidden else RolledHere.BOTH)
+
+
+def compare(rolled: Setup, asked: Setup) -> Check:
+    """Whether a roll was made under the rules, and against the dice, that were asked for."""
+    if _unnamed(rolled.rules.game) != _unnamed(asked.rules.game):
+        return Check.OTHER_RULES
+    opposing = asked.game.parameters_of(OPPOSITION)
+    has_the_dice = all(rolled.dice.get(each.id, each.default) == asked.sizes[each.id] for each in opposing)
+    has_the_difficulty = asked.bonus >= 0 or rolled.opposing_bonus == asked.bonus
+    return Check.AS_ASKED if has_the_dice and has_the_difficulty else Check.OTHER_DICE
 
 
 def is_same_challenge(one: Setup, other: Setup) -> bool:
-    """Whatever their ids, and the words of their settings."""
+    """Whether two challenges differ in no more than their ids and the words of their settings."""
     return (one.rules.game, one.name, one.sizes, one.bonus) == (other.rules.game, other.name, other.sizes, other.bonus)
 
 
 def _unnamed(game: Game) -> Game:
-    """A player may have had to keep a game under another name, beside one of their own."""
+    """A game's rules alone. A player may have had to keep it under another name, beside one of their own."""
     return replace(game, id="", name="", based_on="")
-
-
-def departure(reply: Setup, challenge: Setup) -> Departure | None:
-    if _unnamed(reply.rules.game) != _unnamed(challenge.rules.game):
-        return Departure.RULES
-    parameters = challenge.game.parameters_of(OPPOSITION)
-    has_the_dice = all(
-        reply.dice.get(parameter.id, parameter.default) == challenge.sizes[parameter.id] for parameter in parameters
-    )
-    has_the_difficulty = challenge.bonus >= 0 or reply.opposing_bonus == challenge.bonus
-    return None if has_the_dice and has_the_difficulty else Departure.OPPOSITION

@@ -1,35 +1,53 @@
-"""Which round each roll of a scene stands in."""
+"""Which round each roll of a scene stands in, and which round comes next."""
 
 from collections import defaultdict
-from collections.abc import Iterable
+from collections.abc import Collection, Iterable
 from typing import NamedTuple
 
+from counterpool.play.campaign.log_entry import LogEntry
+from counterpool.play.campaign.membership import maker_of
+from counterpool.play.campaign.scenes import MAX_ROUND
 from counterpool.play.table.roll import Roll
 
 
 class Turn(NamedTuple):
-    """A roll's id, which puts it in order, and whose it is."""
+    """A roll's id, which puts it in order, whose it is, and the round that it was asked for, if any."""
 
     roll: str
     roller: str
     call: int = 0
 
-    def repeats(self, other: "Turn") -> bool:
-        """Whether both are one roller's answers to the same call."""
-        return bool(self.call) and (self.roller, self.call) == (other.roller, other.call)
-
 
 class Place(NamedTuple):
     round: int
-    is_repeat: bool = False  # a second answer to the same call
+    is_repeat: bool = False  # a second answer to the same request
+
+
+class Rounds(NamedTuple):
+    """A scene's rolls by round and then by roller. Other dice, such as damage, take no round."""
+
+    by_number: dict[int, dict[str, list[LogEntry]]]
+    rollers: dict[str, Roll]  # each with their latest roll, in the order that they first rolled
+    others: list[LogEntry]
+
+    @property
+    def latest(self) -> int:
+        return max(self.by_number, default=0)
+
+
+def takes_a_round(entry: LogEntry) -> bool:
+    return not (entry.is_struck or entry.roll.setup.is_notation)
 
 
 def turn_of(roll: Roll) -> Turn:
-    return Turn(roll.id, roll.character or roll.setup.who.casefold(), roll.context.call)
+    """Two people may use one name, so a name tells rollers apart only where nothing else does."""
+    context = roll.context
+    roller = roll.character or context.origin or maker_of(roll.id) + roll.setup.who.casefold()
+    return Turn(roll.id, roller, context.call or int(bool(context.request)))
 
 
 def places(turns: Iterable[Turn]) -> dict[str, Place]:
-    """By roll. An answer stands in the round that was called, and any other roll in its roller's next free one.
+    """Each roll's place. An answer stands in the round that was asked for, and any other in its roller's next free one.
 
     >>> turns = [Turn("1", "ann"), Turn("2", "ann"), Turn("3", "ann", call=2), Turn("4", "ann", call=2)]
     >>> [tuple(place) for place in places(turns).values()]
@@ -51,3 +69,25 @@ def places(turns: Iterable[Turn]) -> dict[str, Place]:
             found[roll] = Place(free)
         latest[roller] = max(latest[roller], found[roll].round)
     return found
+
+
+def arranged(entries: Collection[LogEntry]) -> Rounds:
+    """Sort a scene's rolls into rounds, leaving out those that are struck."""
+    in_order = sorted(entries, key=lambda entry: entry.roll.id)
+    turns = [(turn_of(entry.roll), entry) for entry in in_order if takes_a_round(entry)]
+    placed = places(turn for turn, _ in turns)
+    by_number: dict[int, dict[str, list[LogEntry]]] = {}
+    for turn, entry in turns:
+        number, is_repeat = placed[turn.roll]
+        by_number.setdefault(number, {}).setdefault(turn.roller, []).append(entry._replace(is_repeat=is_repeat))
+    others = [entry for entry in in_order if entry.roll.setup.is_notation and not entry.is_struck]
+    return Rounds(dict(sorted(by_number.items())), {turn.roller: entry.roll for turn, entry in turns}, others)
+
+
+def next_round(rounds: Rounds, rollers: Collection[str], asked_through: int = 0) -> int:
+    """The round for these rollers' next roll: the latest if none of them is in it yet, or else the one after.
+
+    It comes after the round `asked_through` too, whose answers may still be on their way.
+    """
+    is_taken = not rounds.by_number.get(rounds.latest, {}).keys().isdisjoint(rollers)
+    return min(MAX_ROUND, max(rounds.latest + is_taken, asked_through + 1))

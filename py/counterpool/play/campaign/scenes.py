@@ -54,3 +54,13 @@ class RollContext(NamedTuple):
     is_conflict: Annotated[bool, Stored(key="conflict")] = False  # the foe had a clock that was not yet full
     consequences: Consequences = ()
     is_posted: Annotated[bool, Stored(key="posted")] = False  # it was rolled on another device, and came by link
+    request: Id = ""  # the challenge that it answers
+    origin: Id = ""  # of the sheet that rolled, if the roll came by link
+    game: Id = ""  # whose table notation was rolled at, outside any campaign
+    # Whether it fails to count as a second answer or against other dice. Rolls in saves of format 2 never did.
+    can_be_held: Annotated[bool, Stored(key="holds")] = False
+
+    @property
+    def group(self) -> str:
+        """The scene or the request among whose rolls this one stands."""
+        return self.scene or self.request

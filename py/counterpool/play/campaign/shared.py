@@ -5,9 +5,10 @@ from typing import Annotated, NamedTuple
 
 from counterpool.play.campaign.campaign import MAX_PARTY, Campaign
 from counterpool.play.campaign.corruption_history import Levels
-from counterpool.play.campaign.opponent import Opponent
+from counterpool.play.campaign.rulings import SheetNews
 from counterpool.play.campaign.scenes import Scene
 from counterpool.play.campaign.tracks import Tracks
+from counterpool.play.campaign.visibility import PublicOpponent, PublicSetup
 from counterpool.play.table.rules import Rules
 from counterpool.rules.game import Game
 from counterpool.validation.aliases import Id, Name
@@ -62,11 +63,27 @@ class SharedScene:
     party: SharedParty
     id: str
     scene: Scene
-    foes: tuple[tuple[str, Opponent], ...]
+    foes: tuple[tuple[str, PublicOpponent], ...]
     rounds: LatestRounds
     facing: str = ""
     call: int = 0
+    news: tuple[SheetNews, ...] = ()
 
     @property
     def campaign(self) -> SharedCampaign:
         return self.party.campaign
+
+
+class NewsForPlayers(NamedTuple):
+    """What a challenge's link tells of the party's sheets, as of the game master's clock `stamp`."""
+
+    stamp: Annotated[int, between(0, MAX_STAMP)] = 0
+    news: Annotated[tuple[SheetNews, ...], Stored(limit=MAX_PARTY)] = ()
+
+
+@dataclass(frozen=True)
+class Challenge:
+    """A roll request outside any scene, as a link has it."""
+
+    setup: PublicSetup
+    for_players: NewsForPlayers = NewsForPlayers()  # noqa: RUF009 (A named tuple cannot change.)

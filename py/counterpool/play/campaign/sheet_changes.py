@@ -1,14 +1,30 @@
-"""What has happened to a sheet, for a reply to bring to the game master."""
+"""What a reply tells of a sheet, and what the game master's copy makes of it.
 
-from collections.abc import Iterable
+A reply tells every change that the game master has not acknowledged, so the latest reply makes up for any that were
+missed. The sender's logical clock tells one change from another.
+"""
+
+from collections.abc import Iterable, Iterator, Sequence
+from itertools import chain, count
 from typing import NamedTuple
 
-from counterpool.play.campaign.character import Character
 from counterpool.play.campaign.tracks import CLOCK, HARM
-from counterpool.play.facts.fact import Changed, CorruptionStep, Edit, Fact, Marked, Retracted, in_order
-from counterpool.validation.schema import keys_not_in_links
+from counterpool.play.facts.entity import Entity, fold_entity
+from counterpool.play.facts.fact import (
+    Changed,
+    CorruptionStep,
+    Edit,
+    Fact,
+    Marked,
+    Payload,
+    Retracted,
+    in_force,
+    in_order,
+    subjects,
+)
+from counterpool.play.facts.paths import track_path
 
-STAYS_HERE = ("game", "origin", *keys_not_in_links(Character))
+STAYS_HERE = ("game", "origin", "campaign", "heard")
 FROM_THE_MASTER = "told-"  # starts the id of a fact that the game master's link made, which is no news to them
 
 
@@ -19,38 +35,140 @@ class Undone(NamedTuple):
 
 
 class SheetChange(NamedTuple):
-    """The sender's logical clock tells one change from another, and puts them in order."""
-
     clock: int
     payload: Changed | CorruptionStep | Marked | Undone
 
 
-def sheet_changes(facts: Iterable[Fact], since: int) -> list[SheetChange]:
-    """The changes after a clock. Of several to one field only the last is told, and none that was undone unsent."""
-    ordered = in_order(facts)
-    clocks = {fact.id: fact.clock for fact in ordered}
-    undone = {fact.payload.fact for fact in ordered if isinstance(fact.payload, Retracted)}
-    told = set(STAYS_HERE)  # the fields that need no more telling
-    found = []
+def sheet_changes(history: Iterable[Fact], since: int, roll_id: str = "") -> list[SheetChange]:
+    """The changes after a clock, with each field's latest value only. `roll_id` is the roll that goes with them."""
+    ordered = in_order(history)
+    by_id, counting = {fact.id: fact for fact in ordered}, {fact.id for fact in in_force(ordered)}
+    told_paths, told_facts, found = set(STAYS_HERE), set(), []
     for fact in reversed(ordered):
-        payload = fact.payload
-        if fact.clock <= since or fact.id in undone or fact.id.startswith(FROM_THE_MASTER):
+        original = _original(fact, by_id)
+        if fact.clock <= since or original.id in told_facts or not _is_worth_telling(original, roll_id):
             continue
-        if isinstance(payload, Changed) and not _is_the_making(payload):
-            edits = [Edit(edit.path, edit.value) for edit in payload.edits if edit.path not in told]
-            told.update(edit.path for edit in edits)
+        told_facts.add(original.id)
+        payload = original.payload
+        if isinstance(payload, Changed):
+            edits = [edit for edit in _edits_at(fact, payload, ordered) if edit.path not in told_paths]
+            told_paths.update(edit.path for edit in edits)
             if edits:
                 found.append(SheetChange(fact.clock, Changed(payload.entity, payload.kind, tuple(edits))))
-        elif isinstance(payload, CorruptionStep) or (
-            isinstance(payload, Marked) and payload.cause not in (CLOCK, HARM)
-        ):
-            found.append(
-                SheetChange(fact.clock, payload)
-            )  # The game master's device works out a roll's harm for itself.
-        elif isinstance(payload, Retracted) and 0 < clocks.get(payload.fact, 0) <= since:
-            found.append(SheetChange(fact.clock, Undone(clocks[payload.fact])))
-    return found[::-1]
+        elif original.id not in counting:
+            found.append(SheetChange(fact.clock, Undone(original.clock)))
+        elif isinstance(payload, CorruptionStep | Marked):
+            found.append(SheetChange(original.clock, payload))
+    return sorted(found, key=lambda change: change.clock)
 
 
-def _is_the_making(payload: Changed) -> bool:
-    return payload.is_whole or any(edit.path == "game" for edit in payload.edits)
+def _original(fact: Fact, by_id: dict[str, Fact]) -> Fact:
+    """The fact that an undo or a redo is about, or else the fact itself."""
+    while isinstance(fact.payload, Retracted) and (target := by_id.get(fact.payload.fact)):
+        if target.order >= fact.order:
+            break
+        fact = target
+    return fact
+
+
+def _is_worth_telling(fact: Fact, roll_id: str) -> bool:
+    """Whether a fact is the player's own change, which the game master's device cannot work out for itself."""
+    if fact.id.startswith(FROM_THE_MASTER):
+        return False
+    match payload := fact.payload:
+        case Changed():
+            return not payload.is_whole and all(edit.path != "game" for edit in payload.edits)
+        case Marked() if payload.cause == HARM:
+            return payload.roll != roll_id
+        case Marked():
+            return payload.cause != CLOCK and (payload.by_hand or bool(payload.boxes))
+    return isinstance(payload, CorruptionStep)
+
+
+def _edits_at(fact: Fact, changed: Changed, ordered: list[Fact]) -> list[Edit]:
+    """The fields of a change as `fact` left them, which may have undone or redone it."""
+    values = {edit.path: edit.value for edit in changed.edits}
+    if isinstance(fact.payload, Retracted):
+        values = fold_entity(each for each in ordered if each.order <= fact.order).values
+    return [Edit(edit.path, values.get(edit.path)) for edit in changed.edits]
+
+
+class SheetCopy(NamedTuple):
+    """The game master's copy of a sheet. A change becomes a fact whose id is `prefix` and its clock."""
+
+    id: str
+    prefix: str
+    history: Sequence[Fact]
+    copied_at: int  # the sender's clock when the sheet came here
+    heard: int  # the same for the latest reply
+
+    def facts_for(self, change: SheetChange, through: int, now: Entity) -> tuple[str, Payload] | None:
+        """The id and payload of the fact that a change calls for, if any.
+
+        `through` is the reply's clock. It is 0 for a released reply, which told only what was new since the last.
+        """
+        if 0 < through <= self.heard:
+            return None
+        payload, made = change.payload, self._made_for(change.clock)
+        if isinstance(payload, Undone):
+            undone = self._counting(self._made_for(payload.clock))
+            return (self._free_id(change.clock), Retracted(undone.id, subjects(undone.payload))) if undone else None
+        if self._counting(made) or (not through and (change.clock <= self.heard or self._sender_undid(made))):
+            return None
+        if isinstance(payload, Changed):
+            edits = self._new_edits(change.clock, payload, now)
+            return (self._free_id(change.clock), Changed(self.id, now.kind, edits)) if edits else None
+        if change.clock <= self.copied_at:
+            if not payload.roll:
+                return None
+            payload = without_effect(payload)
+        return self._free_id(change.clock), payload._replace(entity=self.id)
+
+    def set_after(self, clock: int) -> Iterator[str]:
+        """The fields that replies have set since the sender's clock stood here."""
+        for fact in in_force(self.history):
+            if isinstance(fact.payload, Changed) and self._clock_of(fact) > clock:
+                yield from (edit.path for edit in fact.payload.edits)
+
+    def _new_edits(self, clock: int, changed: Changed, now: Entity) -> tuple[Edit, ...]:
+        if clock <= max(self.copied_at, self.heard):
+            return ()
+        later = set(self.set_after(clock))
+        edits = (edit for edit in changed.edits if edit.path not in later)
+        return tuple(edit._replace(replaces=now.choices.get(edit.path, ())) for edit in edits)
+
+    def _clock_of(self, fact: Fact) -> int:
+        prefix, clock, *_ = (*fact.id.split("-"), "")
+        return int(clock) if prefix == self.prefix and clock.isdecimal() else 0
+
+    def _made_for(self, clock: int) -> list[Fact]:
+        return [fact for fact in self.history if self._clock_of(fact) == clock]
+
+    def _counting(self, made: list[Fact]) -> Fact | None:
+        return next((fact for fact in in_force(self.history) if fact in made), None) if made else None
+
+    def _sender_undid(self, made: list[Fact]) -> bool:
+        undoings = (fact.payload for fact in self.history if self._clock_of(fact))
+        return any(isinstance(each, Retracted) and each.fact in {fact.id for fact in made} for each in undoings)
+
+    def _free_id(self, clock: int) -> str:
+        """The same id on every device, and another after a paste has been undone."""
+        first, taken = f"{self.prefix}-{clock}", {fact.id for fact in self.history}
+        return next(each for each in chain([first], (f"{first}-{number}" for number in count(2))) if each not in taken)
+
+
+def without_effect(payload: CorruptionStep | Marked) -> CorruptionStep | Marked:
+    """A roll's cost as settled, for a sheet that came with the cost already taken."""
+    if isinstance(payload, CorruptionStep):
+        return payload._replace(steps={})
+    return payload._replace(boxes=0, by_hand=True)
+
+
+def paths_changed(changes: Iterable[SheetChange]) -> Iterator[str]:
+    for _, payload in changes:
+        if isinstance(payload, Marked):
+            yield track_path(payload.track.id, "filled")
+        elif isinstance(payload, Changed):
+            yield from (edit.path for edit in payload.edits)
+        elif isinstance(payload, CorruptionStep):
+            yield from payload.steps

@@ -11,7 +11,7 @@ from counterpool.validation.schema import Split, Stored
 
 MAX_TRACKS = 12
 MOST_READ = 200  # Consequences, rollers without sheets and other devices can all add tracks past the usual limit.
-HARM, CLOCK = "harm", "clock"  # the ids of the tracks of those names
+HARM, CLOCK = "harm", "clock"  # the ids of the two tracks that a conflict fills
 
 
 TrackSize = Annotated[int, between(1, MAX_BOXES)]
@@ -43,16 +43,14 @@ Tracks = Annotated[
 
 
 def new_track(name: str, size: int) -> Track:
-    """Its id follows from its name, so that two devices that each make it have made the same one."""
-    word = name.casefold()
-    return Track(word if word in (HARM, CLOCK) else f"{crc32(word.encode()):08x}", name, size)
+    """Make a track whose id follows from its name, so that two devices that each make it have made the same one."""
+    return Track(f"{crc32(name.casefold().encode()):08x}", name, size)
 
 
-def called(tracks: Sequence[Track], name: str, size: int) -> Track:
-    """The track that has this name or was made with it, or else a new one."""
-    new = new_track(name, size)
-    namesakes = [track for track in tracks if track.name.casefold() == name.casefold()]
-    return next(iter(namesakes), None) or with_id(tracks, new.id) or new
+def find_or_add(tracks: Sequence[Track], wanted: Track) -> Track:
+    """The track that has the wanted one's name or its id, or else that one itself."""
+    namesakes = [track for track in tracks if track.name.casefold() == wanted.name.casefold()]
+    return next(iter(namesakes), None) or with_id(tracks, wanted.id) or wanted
 
 
 def with_id(tracks: Sequence[Track], track_id: str) -> Track | None:

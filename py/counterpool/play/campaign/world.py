@@ -10,7 +10,7 @@ from dataclasses import dataclass, field
 
 from counterpool.play.campaign.corruption import Debt, oldest_first
 from counterpool.play.campaign.log_entry import LogEntry, fold_entry
-from counterpool.play.campaign.pending_consequences import PendingConsequence
+from counterpool.play.campaign.settlement import PendingConsequence, debt_of, untaken_consequences
 from counterpool.play.facts.entity import Entity, fold_entity
 from counterpool.play.facts.fact import Fact, Payload, Retracted, is_heading, roll_in, subjects
 
@@ -22,6 +22,7 @@ class World:
     entities: dict[str, Entity] = field(default_factory=dict)
     debts: dict[str, Debt] = field(default_factory=dict)  # by roll id
     pending_consequences: dict[str, tuple[PendingConsequence, ...]] = field(default_factory=dict)  # the same
+    revision: int = field(default=0, compare=False)  # rises whenever an entity changes
 
     def is_owed(self, roll_id: str) -> bool:
         return roll_id in self.debts or roll_id in self.pending_consequences
@@ -33,13 +34,14 @@ class World:
         """Take a subject anew from all of its facts. For a roll, gives its entry."""
         if not (roll_id := roll_in(subject)):
             self.entities[subject] = fold_entity(facts)
+            self.revision += 1
             return None
         entry = fold_entry(facts)
         self.debts.pop(roll_id, None)
         self.pending_consequences.pop(roll_id, None)
-        if entry and (debt := entry.debt):
+        if entry and (debt := debt_of(entry)):
             self.debts[roll_id] = debt
-        if entry and (pending_consequences := entry.pending_consequences):
+        if entry and (pending_consequences := untaken_consequences(entry)):
             self.pending_consequences[roll_id] = pending_consequences
         return entry
 
@@ -49,6 +51,7 @@ class World:
         if isinstance(fact.payload, Retracted) or (entity.last and fact.order <= entity.last):
             return False
         self.entities[entity_id] = entity.after(fact)
+        self.revision += 1
         return True
 
 

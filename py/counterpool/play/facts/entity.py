@@ -1,6 +1,6 @@
 """A thing that people edit, folded from its facts one field at a time."""
 
-from collections.abc import Iterable, Mapping
+from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from functools import cached_property
 from itertools import chain
@@ -12,11 +12,12 @@ from counterpool.play.facts.fact import (
     Fact,
     Marked,
     Order,
-    Payload,
+    Refunded,
     Removed,
     Retracted,
     Value,
     in_order,
+    retracted,
 )
 from counterpool.play.facts.paths import track_path
 
@@ -29,7 +30,7 @@ Marks = Mapping[str, int]  # boxes, in order, by what marked them
 
 @dataclass(frozen=True)
 class Entity:
-    """`standing` has each field's value last, after any that it beat without having seen them.
+    """`choices` has each field's value last, after any that it beat without having seen them.
 
     A value stands twice when two people chose it apart, so that one of them clearing it leaves the other's choice.
 
@@ -38,13 +39,14 @@ class Entity:
     """
 
     kind: str = ""
-    standing: Mapping[str, tuple[Value, ...]] = field(default_factory=dict)
+    choices: Mapping[str, tuple[Value, ...]] = field(default_factory=dict)
     drift: Mapping[str, int] = field(default_factory=dict)
-    paid: tuple[str, ...] = ()  # the rolls whose price this character has paid
+    paid: Mapping[str, Mapping[str, int]] = field(default_factory=dict)  # the steps of each roll's price
     gone: bool = False
     changed: Order | None = None  # its latest change
     last: Order | None = None  # its latest fact of any kind
     marks: Mapping[str, Marks] = field(default_factory=dict)  # by track
+    restated: int = 0  # the clock of its latest whole change, which no earlier fact can alter
 
     @property
     def exists(self) -> bool:
@@ -52,7 +54,7 @@ class Entity:
 
     @cached_property
     def values(self) -> Values:
-        values = {path: standing[-1] for path, standing in self.standing.items()}
+        values = {path: choices[-1] for path, choices in self.choices.items()}
         for path, drift in self.drift.items():
             if isinstance(base := values.get(path, 0), int):
                 values[path] = base + drift
@@ -63,38 +65,47 @@ class Entity:
     @cached_property
     def rivals(self) -> dict[str, tuple[Value, ...]]:
         """The values that lost when two people changed the same field."""
-        losers = {path: self.versions(path)[:-1] for path, standing in self.standing.items() if len(standing) > 1}
+        losers = {path: self.versions(path)[:-1] for path, choices in self.choices.items() if len(choices) > 1}
         return {path: values for path, values in losers.items() if values}
 
     def value(self, path: str) -> Value:
         """One field as it was last set, without working out the rest."""
-        return self.standing[path][-1] if path in self.standing else None
+        return self.choices[path][-1] if path in self.choices else None
 
     def versions(self, path: str) -> tuple[Value, ...]:
         """Each value that stands in a field, once, with the one in use last."""
-        standing = self.standing.get(path, ())
-        return tuple(value for place, value in enumerate(standing) if value not in standing[place + 1 :])
+        choices = self.choices.get(path, ())
+        return tuple(value for place, value in enumerate(choices) if value not in choices[place + 1 :])
 
     def after(self, fact: Fact) -> "Entity":
-        """With one more fact, which comes after all that it has."""
+        """The entity with one more fact, which comes after all that it has."""
         payload, entity = fact.payload, replace(self, last=fact.order)
         match payload:
             case Changed():
                 if payload.is_whole:
-                    entity = replace(entity, standing={}, drift={}, marks={})
-                edited = entity._edited(payload.edits, is_snapshot=fact.clock == 0)
-                return replace(edited, kind=payload.kind, gone=False, changed=fact.order)
+                    entity = replace(entity, choices={}, drift={})
+                entity = entity._edited(payload.edits, is_snapshot=fact.clock == 0)
+                if payload.is_whole:
+                    entity = replace(
+                        entity, marks=payload.marks, paid={**entity.paid, **payload.paid}, restated=fact.clock
+                    )
+                return replace(entity, kind=payload.kind, gone=False, changed=fact.order)
             case Removed():
                 # A deletion yields to work that its author had not seen.
                 is_seen = self.changed is None or self.changed.clock <= payload.seen
                 return replace(entity, gone=self.gone or is_seen)
             case CorruptionStep() if payload.roll not in self.paid:
-                drift = {path: self.drift.get(path, 0) + step for path, step in payload.steps.items()}
-                paid = (*self.paid, payload.roll) if payload.roll else self.paid
-                return replace(entity, drift={**self.drift, **drift}, paid=paid, changed=fact.order)
+                paid = {**self.paid, payload.roll: payload.steps} if payload.roll else self.paid
+                return replace(entity, drift=self._moved(payload.steps, 1), paid=paid, changed=fact.order)
+            case Refunded() if payload.roll in self.paid:
+                paid = {roll: steps for roll, steps in self.paid.items() if roll != payload.roll}
+                return replace(entity, drift=self._moved(self.paid[payload.roll], -1), paid=paid, changed=fact.order)
             case Marked():
                 return replace(entity.marked(payload, fact.id), changed=fact.order)
         return entity
+
+    def _moved(self, steps: Mapping[str, int], sign: int) -> dict[str, int]:
+        return {**self.drift, **{path: self.drift.get(path, 0) + sign * step for path, step in steps.items()}}
 
     def can_revise(self, mark: Marked) -> bool:
         return mark_key(mark) in self.marks.get(mark.track.id, {})
@@ -118,8 +129,8 @@ class Entity:
             return self
         marks[key] = mark.boxes
         made = {track_path(track.id, "name"): (track.name,), track_path(track.id, "size"): (track.size,)}
-        lacking = {path: values for path, values in made.items() if path not in self.standing}
-        entity = replace(self, standing={**self.standing, **lacking})
+        lacking = {path: values for path, values in made.items() if path not in self.choices}
+        entity = replace(self, choices={**self.choices, **lacking})
         drift = dict(self.drift)
         if len(marks) > MARKS_KEPT:
             oldest = marks.pop(next(iter(marks)))
@@ -138,36 +149,43 @@ class Entity:
         value = self.value(track_path(track_id, part))
         return value if isinstance(value, int) else 0
 
-    def _edited(self, edits: Iterable[Edit], *, is_snapshot: bool) -> "Entity":
+    def _edited(self, edits: Sequence[Edit], *, is_snapshot: bool) -> "Entity":
         """A snapshot of format 1 only retells choices, so it makes none stand twice."""
-        standing, drift, marks = dict(self.standing), dict(self.drift), dict(self.marks)
+        choices, drift, marks = dict(self.choices), dict(self.drift), dict(self.marks)
         for edit in edits:
             replaces = (*edit.replaces, edit.value) if is_snapshot else edit.replaces
-            standing[edit.path] = _standing_after(standing.get(edit.path, ()), edit.value, replaces)
+            choices[edit.path] = _choices_after(choices.get(edit.path, ()), edit.value, replaces)
             drift.pop(edit.path, None)
             marks = {track: kept for track, kept in marks.items() if track_path(track, "filled") != edit.path}
-            if not standing[edit.path]:
-                del standing[edit.path]
-        return replace(self, standing=standing, drift=drift, marks=marks)
+            if not choices[edit.path]:
+                del choices[edit.path]
+        return replace(self, choices=choices, drift=drift, marks=marks, paid=self._paid_without(edits))
+
+    def _paid_without(self, edits: Sequence[Edit]) -> Mapping[str, Mapping[str, int]]:
+        """The payments, less their steps in numbers that are set anew, where there is nothing to give back."""
+        paths = {edit.path for edit in edits}
+        if all(map(paths.isdisjoint, self.paid.values())):
+            return self.paid
+        return {roll: {path: steps[path] for path in steps.keys() - paths} for roll, steps in self.paid.items()}
 
 
 def mark_key(mark: Marked) -> str:
     return f"{mark.roll} {mark.cause}" if mark.roll else ""
 
 
-def _standing_after(standing: Iterable[Value], value: Value, replaces: tuple[Value, ...]) -> tuple[Value, ...]:
+def _choices_after(choices: Iterable[Value], value: Value, replaces: tuple[Value, ...]) -> tuple[Value, ...]:
     """The values of one field after an edit. Clearing it takes away only as many choices as its author saw.
 
-    >>> _standing_after(["Ann"], "Bob", replaces=("Ann",))
+    >>> _choices_after(["Ann"], "Bob", replaces=("Ann",))
     ('Bob',)
-    >>> _standing_after(["Bob"], "Cat", replaces=("Ann",))
+    >>> _choices_after(["Bob"], "Cat", replaces=("Ann",))
     ('Bob', 'Cat')
-    >>> _standing_after(["noir", "noir"], None, replaces=("noir",))
+    >>> _choices_after(["noir", "noir"], None, replaces=("noir",))
     ('noir',)
     """
     if value is not None:
-        return (*(old for old in standing if old not in replaces), value)
-    left = list(standing)
+        return (*(old for old in choices if old not in replaces), value)
+    left = list(choices)
     for seen in replaces:
         if seen in left:
             left.remove(seen)
@@ -177,7 +195,7 @@ def _standing_after(standing: Iterable[Value], value: Value, replaces: tuple[Val
 def fold_entity(facts: Iterable[Fact]) -> Entity:
     """An edit made on top of one that is then undone replaces whatever that one had replaced."""
     ordered = in_order(facts)
-    undone = {fact.payload.fact for fact in ordered if isinstance(fact.payload, Retracted)}
+    undone = retracted(ordered)
     entity = Entity()
     retracted_so_far: set[str] = set()
     doomed: dict[str, tuple[Edit, ...]] = {}  # the edits of facts whose retraction is still to come
@@ -206,14 +224,27 @@ def _inheriting(edit: Edit, doomed: Mapping[str, tuple[Edit, ...]]) -> Edit:
     return edit._replace(replaces=replaces)
 
 
-def restated(entity_id: str, entity: Entity) -> list[Payload]:
-    """Deeds that leave a thing as it stands, with or without the facts that first made it so."""
+def restated(entity_id: str, entity: Entity, *, with_rivals: bool = True) -> Changed | Removed:
+    """A payload that leaves an entity as it stands, with or without the facts that first made it so."""
     if entity.gone:
-        return [Removed(entity_id, entity.changed.clock if entity.changed else 0)]
-    rivals = [Edit(path, value) for path, values in entity.rivals.items() for value in values]
-    winners = [Edit(path, value) for path, value in entity.values.items()]
-    payments = [CorruptionStep(entity_id, {}, roll) for roll in entity.paid]
-    return [Changed(entity_id, entity.kind, (*rivals, *winners), is_whole=True), *payments]
+        return Removed(entity_id, entity.changed.clock if entity.changed else 0)
+    rivals = [Edit(path, value) for path, values in entity.rivals.items() for value in values if with_rivals]
+    before_marks = replace(entity, marks={}).values
+    winners = [Edit(path, value) for path, value in before_marks.items()]
+    return Changed(entity_id, entity.kind, (*rivals, *winners), is_whole=True, marks=entity.marks, paid=entity.paid)
+
+
+def has_a_past(history: Iterable[Fact]) -> bool:
+    """Whether an entity's facts tell more than how it now stands: a value was replaced, or a step undone."""
+    set_paths: set[str] = set()
+    for fact in in_order(history):
+        if isinstance(fact.payload, Retracted):
+            return True
+        for edit in fact.payload.edits if isinstance(fact.payload, Changed) else ():
+            if edit.path in set_paths or edit.replaces:
+                return True
+            set_paths.add(edit.path)
+    return False
 
 
 def differences(before: Values, after: Values) -> Values:
@@ -225,13 +256,13 @@ def differences(before: Values, after: Values) -> Values:
 def edits_for(entity: Entity, changes: Values, written: Values) -> tuple[Edit, ...]:
     """The edits that make these changes. `written` is what this author last wrote in each field."""
     return tuple(
-        Edit(path, value, replaced_by(value, entity.standing.get(path, ()), written.get(path)))
+        Edit(path, value, replaced_by(value, entity.choices.get(path, ()), written.get(path)))
         for path, value in changes.items()
     )
 
 
-def replaced_by(value: Value, standing: tuple[Value, ...], last_written: Value) -> tuple[Value, ...]:
+def replaced_by(value: Value, choices: tuple[Value, ...], last_written: Value) -> tuple[Value, ...]:
     """Someone who goes on typing replaces their own earlier words, and never a rival value that arrived meanwhile."""
     if value is None:
-        return standing
-    return (last_written,) if last_written in standing else standing[-1:]
+        return choices
+    return (last_written,) if last_written in choices else choices[-1:]

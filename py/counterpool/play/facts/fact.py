@@ -1,6 +1,7 @@
 """What happened, as facts. A fact is small and never changes, so any two sets of them merge by union."""
 
 from collections.abc import Iterable, Mapping
+from enum import StrEnum
 from typing import Annotated, Any, NamedTuple
 
 from counterpool.play.campaign.tracks import Track
@@ -37,13 +38,15 @@ _StoredEdit = Annotated[Edit, Codec(_read_edit, lambda edit: [edit.path, edit.va
 class Changed(NamedTuple):
     """An entity was made or changed, such as a campaign, a scene, a sheet, an opponent, notes or a game.
 
-    Where it `is_whole`, nothing from before it stands.
+    Where it `is_whole`, nothing from before it stands, and it carries the marks and payments that can still be revised.
     """
 
     entity: Subject
     kind: Annotated[Id, Stored(key="thing")]
     edits: Annotated[tuple[_StoredEdit, ...], Stored(limit=MAX_EDITS, always=True)] = ()
     is_whole: Annotated[bool, Stored(key="whole")] = False
+    marks: Mapping[str, Mapping[str, SignedCount]] = {}
+    paid: Mapping[str, Mapping[str, SignedCount]] = {}
 
 
 class Removed(NamedTuple):
@@ -59,6 +62,13 @@ class CorruptionStep(NamedTuple):
     entity: Subject
     steps: Annotated[Mapping[str, SignedCount], Stored(missing={}, always=True)]
     roll: Subject = ""
+
+
+class Refunded(NamedTuple):
+    """The price that a character paid for a roll was given back, as the roll no longer brings it."""
+
+    entity: Subject
+    roll: Subject
 
 
 class Marked(NamedTuple):
@@ -111,13 +121,45 @@ class Waived(NamedTuple):
 
 
 class Struck(NamedTuple):
-    """A roll does not count in the story. It stays in the log."""
+    """A roll does not count in the story, and stays in the log. Saves of format 2 struck without giving prices back."""
 
     roll: Subject
+    refunds: bool = False
+
+
+class Check(StrEnum):
+    """How a roll from another device compares with what the game master asked for."""
+
+    AS_ASKED = "as-asked"
+    OTHER_DICE = "other-dice"
+    OTHER_RULES = "other-rules"
+    ACCEPTED = "accepted"  # by the game master, whatever was wrong with it
+
+
+class Checked(NamedTuple):
+    """A roll was compared with what was asked for. This is stored, as its opponent may change afterwards."""
+
+    roll: Subject
+    check: Check
+
+
+class Repeated(NamedTuple):
+    """A roll became a second answer to its request, or ceased to be one."""
+
+    roll: Subject
+    is_repeat: bool = False
+
+
+class Assigned(NamedTuple):
+    """A roll that named no campaign, or no request, was given one."""
+
+    roll: Subject
+    campaign: Id = ""
+    request: Id = ""
 
 
 class Retracted(NamedTuple):
-    """Undo: one other fact no longer counts."""
+    """One other fact no longer counts, which is Undo. Retracting a retraction is Redo."""
 
     fact: Id
     subjects: Annotated[tuple[str, ...], BY_HAND]
@@ -129,14 +171,15 @@ class Unknown(NamedTuple):
     subjects: tuple[str, ...]
 
 
-Payload = (
-    Changed | Removed | CorruptionStep | Marked | Rolled | Threw | Spoke | Noted | Waived | Struck | Retracted | Unknown
-)
+_AboutAnEntity = Changed | Removed | CorruptionStep | Refunded | Marked
+_AboutARoll = Rolled | Threw | Spoke | Noted | Waived | Struck | Checked | Repeated | Assigned
+Payload = _AboutAnEntity | _AboutARoll | Retracted | Unknown
 
 PAYLOAD_KINDS: dict[str, type[Payload]] = {
     "changed": Changed,
     "removed": Removed,
     "slid": CorruptionStep,
+    "refunded": Refunded,
     "marked": Marked,
     "rolled": Rolled,
     "threw": Threw,
@@ -144,6 +187,9 @@ PAYLOAD_KINDS: dict[str, type[Payload]] = {
     "noted": Noted,
     "waived": Waived,
     "struck": Struck,
+    "checked": Checked,
+    "repeated": Repeated,
+    "assigned": Assigned,
     "retracted": Retracted,
 }
 
@@ -181,8 +227,9 @@ def roll_in(subject: str) -> str:
     return subject.removeprefix("roll:") if subject.startswith("roll:") else ""
 
 
-def scene_heading(scene_id: str) -> str:
-    return f"in:{scene_id}"
+def heading(group_id: str) -> str:
+    """What the rolls of a scene or a request are filed under."""
+    return f"in:{group_id}"
 
 
 def is_heading(subject: str) -> bool:
@@ -195,11 +242,16 @@ def subjects(payload: Payload) -> tuple[str, ...]:
     if isinstance(payload, Retracted | Unknown):
         return payload.subjects
     if isinstance(payload, Rolled):
-        subject, scene = roll_subject(payload.roll.id), payload.roll.context.scene
-        return (subject, scene_heading(scene)) if scene else (subject,)
+        return _filed(payload.roll.id, payload.roll.context.group)
+    if isinstance(payload, Assigned):
+        return _filed(payload.roll, payload.request)
     entity_id, roll_id = getattr(payload, "entity", None), getattr(payload, "roll", "")
     entities = () if entity_id is None else (entity_id,)
     return (*entities, roll_subject(roll_id)) if roll_id else entities
+
+
+def _filed(roll_id: str, group_id: str) -> tuple[str, ...]:
+    return (roll_subject(roll_id), heading(group_id)) if group_id else (roll_subject(roll_id),)
 
 
 def in_order(facts: Iterable[Fact]) -> list[Fact]:
@@ -208,7 +260,16 @@ def in_order(facts: Iterable[Fact]) -> list[Fact]:
 
 
 def in_force(facts: Iterable[Fact]) -> list[Fact]:
-    """The same, less those that have been retracted."""
+    """The facts that have not been retracted, in order."""
     ordered = in_order(facts)
-    retracted = {fact.payload.fact for fact in ordered if isinstance(fact.payload, Retracted)}
-    return [fact for fact in ordered if fact.id not in retracted]
+    undone = retracted(ordered)
+    return [fact for fact in ordered if fact.id not in undone]
+
+
+def retracted(ordered: list[Fact]) -> set[str]:
+    """The ids of the facts that no longer count. A retraction that was itself retracted has no effect."""
+    undone: set[str] = set()
+    for fact in reversed(ordered):
+        if isinstance(fact.payload, Retracted) and fact.id not in undone:
+            undone.add(fact.payload.fact)
+    return undone

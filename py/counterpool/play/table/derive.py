@@ -24,8 +24,6 @@ from counterpool.rules.pools import OPPOSITION, PLAYER, Number, Pool, Sizes
 from counterpool.rules.talents import Effect, Talent
 from counterpool.validation import checks
 
-_HELPS = " helps"
-
 
 class Share(NamedTuple):
     """What one part brings."""
@@ -181,7 +179,7 @@ def _helper_terms(helper: Participant, game: Game, lookup: Lookup) -> list[Term]
     traits = [trait for trait in sheet.terms(game) if trait.id in helper.picks]
     if not traits:
         return []
-    return [Term(_helping(sheet.name), sum(trait.value for trait in traits), Owner.HELPER, helper.id)]
+    return [Term(helping(sheet.name), sum(trait.value for trait in traits), Owner.HELPER, helper.id)]
 
 
 def _rival_terms(rival: Participant, game: Game, lookup: Lookup) -> list[Term]:
@@ -197,7 +195,7 @@ def _rival_terms(rival: Participant, game: Game, lookup: Lookup) -> list[Term]:
 
 def bare_helper(participant_id: str, name: str, dice: int) -> Participant:
     """A helper who has no sheet here."""
-    return Participant(participant_id, name, modifiers=(Modifier(participant_id, _helping(name), dice),))
+    return Participant(participant_id, name, modifiers=(Modifier(participant_id, helping(name), dice),))
 
 
 def bare_rival(participant_id: str, name: str, dice: int) -> Participant:
@@ -211,13 +209,8 @@ def can_be_secret(setup: Setup) -> bool:
     return bool(game.dominance and game.side(OPPOSITION)) and can_be_said and not setup.challenge
 
 
-def helper_in(term_name: str) -> str:
-    """A link has only a helper's term, which is named after them."""
-    return term_name.removesuffix(_HELPS)
-
-
-def _helping(name: str) -> str:
-    return _short(name + _HELPS)
+def helping(name: str) -> str:
+    return _short(f"{name} helps")
 
 
 def picked_term_id(participant: Participant, trait_id: str) -> str:
@@ -238,7 +231,10 @@ def saved_roll_of(roller: Roller, sheet: Character | None) -> str:
     if roller.notation:
         return roller.notation_name
     saved = recalled_roll(roller, sheet)
-    return saved.name if saved and set(saved.picks) == set(roller.picks) and saved.stat == roller.stat else ""
+    if sheet is None or saved is None:
+        return ""
+    differing = (set(saved.picks) ^ set(roller.picks)) - {trait.id for trait in sheet.traits if trait.once}
+    return "" if differing or saved.stat != roller.stat else saved.name
 
 
 def _roll_name(table: Table, opposition: Opposition, sheet: Character | None) -> str:

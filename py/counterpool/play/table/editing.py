@@ -1,6 +1,6 @@
 """Changing who rolls, with whose help, and against what. Each change replaces one part and leaves the rest."""
 
-from collections.abc import Collection, Mapping
+from collections.abc import Collection
 
 from counterpool.play.campaign.character import SavedRoll
 from counterpool.play.campaign.opponent import Opponent
@@ -38,7 +38,8 @@ def _without(table: Table, someone: Participant) -> Table:
     def is_them(participant: Participant) -> bool:
         if participant.character and someone.character:
             return participant.character == someone.character
-        return participant.name == someone.name
+        # A helper who came by link is known only by their term.
+        return participant.name in (someone.name, derive.helping(someone.name))
 
     rival = table.opposition.rival
     if rival and is_them(rival):
@@ -82,15 +83,15 @@ def sets_all_dice(game: Game) -> bool:
     return not (game.stats or game.terms or game.push)
 
 
-def without_picks(table: Table, picks: Mapping[str, list[str]]) -> Table:
-    """With some traits no longer picked, by whose they are."""
+def without_spent_talents(table: Table, lookup: Lookup) -> Table:
+    """Untick every once-a-scene talent that has been used, so that none is still ticked when it comes back."""
 
-    def without(roller_id: str, roller: Roller) -> Roller:
-        return roller._replace(picks=tuple(pick for pick in roller.picks if pick not in picks.get(roller_id, ())))
+    def unticked(roller_id: str, roller: Roller) -> Roller:
+        sheet = lookup.character(roller_id) if roller.picks else None
+        spent = [trait.id for trait in sheet.traits if trait.is_spent] if sheet else []
+        return roller._replace(picks=tuple(pick for pick in roller.picks if pick not in spent)) if spent else roller
 
-    return table._replace(
-        rollers={roller_id: without(roller_id, roller) for roller_id, roller in table.rollers.items()}
-    )
+    return table._replace(rollers={key: unticked(key, roller) for key, roller in table.rollers.items()})
 
 
 def named(table: Table, name: str) -> Table:
@@ -106,7 +107,7 @@ def in_scene(table: Table, scene_id: str, lookup: Lookup) -> Table:
     if scene_id == table.scene:
         return table
     if table.scene or scene_id:
-        table = unlabelled(table, lookup)
+        table = unlabelled(table._replace(before_contest=None), lookup)
     return table._replace(scene=scene_id, resting=())
 
 
@@ -132,13 +133,19 @@ def helped(table: Table, helper: Participant) -> Table:
 
 
 def opposed(table: Table, rival: Participant) -> Table:
-    """A rival takes the place of the opposition, unless that is a challenge, which only its maker can change."""
-    kept = table.opposition if table.opposition.challenge else NO_OPPOSITION
-    return _without(table, rival).against(kept._replace(rival=rival))
+    """Begin a contest. The rival takes the opposition's place, unless that is a challenge."""
+    table = _without(table, rival)
+    if table.opposition.challenge:
+        return table.against(table.opposition._replace(rival=rival))
+    before = without_rival(table).opposition
+    return table.against(NO_OPPOSITION._replace(rival=rival))._replace(before_contest=before)
 
 
 def without_rival(table: Table) -> Table:
-    return table.against(table.opposition._replace(rival=None))
+    """End a contest. The opposition from before it comes back, unless another has been set since."""
+    left = table.opposition._replace(rival=None)
+    is_empty = not (any((left.dice or {}).values()) or left.bonus or left.modifiers)
+    return table.against(table.before_contest if table.before_contest and is_empty else left)
 
 
 def unlabelled(table: Table, lookup: Lookup) -> Table:
@@ -211,7 +218,7 @@ def cleared(table: Table) -> Table:
     opposition = table.opposition._replace(rival=None) if is_set else NO_OPPOSITION
     name = table.roller.name if is_set else ""
     table = table.with_roller(Roller(dice={}, name=name))
-    return table._replace(helpers=(), opposition=opposition, circumstances=Circumstances())
+    return table._replace(helpers=(), opposition=opposition, circumstances=Circumstances(), before_contest=None)
 
 
 def after_roll(table: Table) -> Table:

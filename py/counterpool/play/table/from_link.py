@@ -1,7 +1,7 @@
 """A set-up that came by link, taken apart again. Its dice go back to their owners, and the user's characters wait."""
 
 from counterpool.play.table import editing
-from counterpool.play.table.derive import helper_in, unnamed_dice
+from counterpool.play.table.derive import unnamed_dice
 from counterpool.play.table.parts import (
     BARE_NUMBERS,
     Circumstances,
@@ -31,9 +31,7 @@ def laid_out(mine: Table, setup: Setup) -> Table:
         came_by_link=bool(setup.who or setup.terms or setup.automatic or setup.talents) and not setup.challenge,
         talents=setup.talents,
     )
-    helpers = (
-        Participant(term.id, helper_in(term.name), modifiers=(term,)) for term in _modifiers(setup, Owner.HELPER)
-    )
+    helpers = (Participant(term.id, term.name, modifiers=(term,)) for term in _modifiers(setup, Owner.HELPER))
     return mine._replace(
         roller_id=BARE_NUMBERS,
         rollers={**mine.rollers, BARE_NUMBERS: roller},
@@ -42,6 +40,7 @@ def laid_out(mine: Table, setup: Setup) -> Table:
         circumstances=Circumstances("" if setup.challenge else setup.name, _modifiers(setup, Owner.CIRCUMSTANCES)),
         side=RolledHere.BOTH,
         scene="",
+        before_contest=None,
     )
 
 
@@ -60,6 +59,7 @@ def faced(mine: Table, setup: Setup) -> Table:
         circumstances=Circumstances(modifiers=_modifiers(setup, Owner.CIRCUMSTANCES)),
         side=RolledHere.BOTH,
         scene="",
+        before_contest=None,
     )
 
 

@@ -21,7 +21,6 @@ from counterpool.validation.schema import BY_HAND, Codec, Stored
 MAX_ROLLERS = 10_000
 BARE_NUMBERS = ""  # the id of a roller who has no sheet
 _STORED_BARE_NUMBERS = "bare"
-HIDDEN = "Something hidden"  # the name of an opposition that only the game master's phone knows
 
 
 class Modifier(NamedTuple):
@@ -78,10 +77,7 @@ class Opposition(NamedTuple):
     rival: Participant | None = None
     foe: Id = ""  # the opponent whose clock is at stake, even once their dice have been changed by hand
     call: RoundNumber = 0  # the round that the game master has asked for against them
-
-    @property
-    def is_hidden(self) -> bool:
-        return self.name == HIDDEN and bool(self.foe) and not self.opponent
+    is_hidden: bool = False  # so that only the game master's phone knows it, and throws its dice
 
 
 class Circumstances(NamedTuple):
@@ -128,9 +124,10 @@ class Table(NamedTuple):
     side: Annotated[RolledHere, _PART] = RolledHere.BOTH
     linked_game: Annotated[bool, BY_HAND] = False  # it came with a link, and is not this device's of that id
     linked_setting: Annotated[bool, BY_HAND] = False
-    campaign: Id = ""  # if not the game's first
+    campaign: Id = ""
     scene: Id = ""
     resting: Annotated[tuple[Id, ...], Stored(limit=MAX_ROLLERS)] = ()  # who are left out when everyone rolls
+    before_contest: Opposition | None = None  # what a rival took the place of
 
     @property
     def game(self) -> Game:
@@ -150,7 +147,8 @@ class Table(NamedTuple):
     def against(self, opposition: Opposition) -> "Table":
         """Only the hidden opposition's dice are rolled elsewhere, so both sides are here again once it has gone."""
         side = RolledHere.BOTH if self.opposition.is_hidden and not opposition.is_hidden else self.side
-        return self._replace(opposition=opposition, side=side)
+        before_contest = self.before_contest if opposition.rival else None
+        return self._replace(opposition=opposition, side=side, before_contest=before_contest)
 
 
 class Lookup(Protocol):

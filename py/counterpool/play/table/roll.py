@@ -120,6 +120,11 @@ class Roll:
         return [pool for pool in self.game.pools if pool.id not in self.faces]
 
     @property
+    def has_both_sides_in_one_throw(self) -> bool:
+        """Whether every pool was thrown on the roller's own device, as in any roll but a secret one."""
+        return bool(self.throws) and self.throws[0].faces.keys() >= set(self.game.pool_ids)
+
+    @property
     def is_game_masters(self) -> bool:
         """Whether this is the secret half of a roll: the player's dice are elsewhere."""
         return any(pool.side == PLAYER for pool in self.missing)

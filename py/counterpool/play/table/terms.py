@@ -63,7 +63,8 @@ def removed(table: Table, term_id: str) -> Table:
     if rival := table.opposition.rival:
         picks = tuple(pick for pick in rival.picks if derive.picked_term_id(rival, pick) != term_id)
         rival = rival._replace(picks=picks)
-        table = table.against(table.opposition._replace(rival=rival if _brings_anything(rival) else None))
+        table = table.against(table.opposition._replace(rival=rival))
+        table = table if _brings_anything(rival) else editing.without_rival(table)
     return table
 
 

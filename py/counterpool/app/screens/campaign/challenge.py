@@ -1,32 +1,33 @@
 """One challenge, with the party's replies side by side."""
 
-from collections import Counter
 from dataclasses import dataclass
 from typing import NamedTuple
 
 from counterpool.app.runtime.actions import action
-from counterpool.app.runtime.jobs import Job
+from counterpool.app.runtime.jobs import Job, Task
 from counterpool.app.runtime.rendering import View
 from counterpool.app.runtime.routes import Route
-from counterpool.app.screens.components import share_payload
+from counterpool.app.runtime.ui import Screen, Ui
+from counterpool.app.screens.components import marks, share, share_payload
 from counterpool.app.screens.components.dice import RollDisplay, display_of
-from counterpool.app.screens.sharing.pasting import JOB
-from counterpool.app.state import App, Screen
-from counterpool.formats.entities import CHALLENGE, REPLY
-from counterpool.formats.links.link_content import Challenge
-from counterpool.play.campaign.requests import Departure, departure
-from counterpool.play.table.roll import Roll
-from counterpool.play.table.setup import Setup
-from counterpool.words.names import folded, sort_key
+from counterpool.app.screens.components.last_answer import last_answer
+from counterpool.app.screens.components.share import PASTE_JOB
+from counterpool.app.services.current_table import CurrentTable
+from counterpool.app.services.requests import RequestService
+from counterpool.app.services.rulings import RulingService
+from counterpool.app.storage.library import Library
+from counterpool.formats.entities import REQUEST
+from counterpool.play.campaign.log_entry import LogEntry
+from counterpool.words.names import sort_key
 from counterpool.words.setups import opposition_line, setup_line
 from counterpool.words.times import when
 
 
-class Reply(NamedTuple):
+class Answer(NamedTuple):
     id: str
     who: str
     display: RollDisplay
-    flags: list[str]
+    held: marks.Held | None
     line: str
 
 
@@ -36,65 +37,52 @@ class ChallengeView(View):
     id: str
     name: str  # empty if the challenge is not on this device
     line: str
-    replies: list[Reply]
+    replies: list[Answer]
     filing: Job[None] | None = None
     shareable: share_payload.Ready | None = None
 
 
-def view(app: App) -> ChallengeView:
-    if (setup := app.entities.get(CHALLENGE, app.opened)) is None:
-        return ChallengeView(app.opened, "", "", [])
-    rolls = _replies(app, setup)
-    answers = Counter(folded(roll.setup.who) for roll in rolls.values())
-    so_far: Counter[str] = Counter()
-    replies = []
-    for key, roll in rolls.items():
-        who = folded(roll.setup.who)
-        so_far[who] += 1
-        flags = _flags(roll, setup)
-        if answers[who] > 1:
-            flags.insert(0, f"Repeat answer: {so_far[who]} of {answers[who]}")
-        line = f"{setup_line(roll.setup)} · {when(roll.time, app.device.zone)}"
-        replies.append(Reply(key, roll.setup.who, display_of(roll), flags, line))
-    about = f"{setup.game.name}, {opposition_line(setup)}"
-    return ChallengeView(
-        app.opened, setup.name, about, replies, app.jobs.in_background(JOB), share_payload.ready(app, Challenge(setup))
-    )
+def view(ui: Ui, library: Library, current: CurrentTable) -> ChallengeView:
+    request_id = ui.opened
+    if (request := library.request(request_id)) is None:
+        return ChallengeView(request_id, "", "", [])
+    entries = last_answer(ui, library, "replies", request_id, lambda: replies_to(library, request_id)) or []
+    about = f"{request.setup.game.name}, {opposition_line(request.setup)}"
+    shareable = share_payload.ready(ui, library, share.shared_challenge(library, current, request_id))
+    answers = [_answer(ui, library, entry) for entry in entries]
+    return ChallengeView(request_id, request.setup.name, about, answers, ui.jobs.in_background(PASTE_JOB), shareable)
 
 
-def _replies(app: App, setup: Setup) -> dict[str, Roll]:
-    found = [(key, roll) for key, roll in app.entities.items(REPLY).items() if roll.setup.challenge == setup.challenge]
-    return dict(sorted(found, key=lambda item: (sort_key(item[1].setup.who), item[1].id)))
+def replies_to(library: Library, request_id: str) -> Task[list[LogEntry]]:
+    """The rolls that answer a challenge and are not struck out, by name."""
+    entries = (yield from library.log.group(request_id)).values()
+    counting = (entry for entry in entries if not entry.is_struck)
+    return sorted(counting, key=lambda entry: (sort_key(entry.roll.setup.who), entry.roll.id))
 
 
-def _flags(roll: Roll, setup: Setup) -> list[str]:
-    match departure(roll.setup, setup):
-        case Departure.RULES:
-            return ["Not rolled as set: the rules differ"]
-        case Departure.OPPOSITION:
-            return [f"Not rolled as set: it faced {opposition_line(roll.setup)}"]
-    return []
+def _answer(ui: Ui, library: Library, entry: LogEntry) -> Answer:
+    roll = entry.roll
+    line = f"{setup_line(roll.setup)} · {when(roll.time, ui.device.zone)}"
+    return Answer(roll.id, roll.setup.who, display_of(roll), marks.held(library, entry), line)
 
 
 @action
-def select(app: App, challenge: str) -> None:
-    app.go(Route.CHALLENGE, challenge)
+def select(ui: Ui, challenge: str) -> None:
+    ui.go(Route.CHALLENGE, challenge)
 
 
 @action
-def remove_reply(app: App, reply: str) -> None:
-    gone = app.entities.need(REPLY, reply)
-    app.entities.remove(reply)
-    app.say(f"Removed {gone.setup.who}’s reply.", undo=True)
+def remove_reply(ui: Ui, ruling_service: RulingService, reply: str) -> None:
+    ruling_service.strike(reply)
+    ui.say("Removed that reply. It stays in the log.", undo=True)
 
 
 @action
-def delete(app: App) -> None:
-    setup = app.entities.need(CHALLENGE, app.opened)
-    for entity_id in (app.opened, *_replies(app, setup)):
-        app.entities.remove(entity_id)
-    app.go(Route.MASTER)
-    app.say(f"Deleted {setup.name}.", undo=True)
+def delete(ui: Ui, library: Library, request_service: RequestService) -> None:
+    gone = library.entities.need(REQUEST, ui.opened)
+    request_service.delete(ui.opened)
+    ui.go(Route.MASTER)
+    ui.say(f"Deleted {gone.setup.name}.", undo=True)
 
 
 SCREEN = Screen(view)

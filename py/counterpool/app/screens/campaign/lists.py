@@ -5,9 +5,11 @@ from typing import NamedTuple
 
 from counterpool.app.runtime.actions import action
 from counterpool.app.runtime.rendering import View
-from counterpool.app.screens.scenes.opponents import number_name
-from counterpool.app.state import App
-from counterpool.formats.entities import OPPONENT
+from counterpool.app.runtime.ui import Ui
+from counterpool.app.screens.components.opponent_form import number_name
+from counterpool.app.services.current_table import CurrentTable
+from counterpool.app.services.games import GameService
+from counterpool.app.services.scenes import SceneService
 from counterpool.formats.roster import Roster, read_roster
 from counterpool.play.campaign.opponent import Opponent, is_difficulty
 from counterpool.words.numbers import count
@@ -44,14 +46,14 @@ class ListDialog:
     roster: Roster
     fixed: bool
 
-    def view(self, app: App) -> ListView:
-        lines = self.lines(app)
+    def view(self, current: CurrentTable) -> ListView:
+        lines = self.lines(current)
         return ListView(
-            number_name(app, self.fixed), lines, self.roster.left_out, sum(not line.remark for line in lines)
+            number_name(current, self.fixed), lines, self.roster.left_out, sum(not line.remark for line in lines)
         )
 
-    def lines(self, app: App) -> list[Line]:
-        here = {(foe.name, foe.number, foe.fixed) for foe in app.campaigns.opponents(app.game).values()}
+    def lines(self, current: CurrentTable) -> list[Line]:
+        here = {(foe.name, foe.number, foe.fixed) for foe in current.saved_opponents.values()}
         lines, listed = [], set()
         for name, number, notes in self.roster.entries:
             remark = ""
@@ -60,27 +62,27 @@ class ListDialog:
             elif (name, number) in listed:
                 remark = "repeated"
             listed.add((name, number))
-            against = opponent_number(app.game, Opponent(name, app.game.id, number, self.fixed))
+            against = opponent_number(current.game, Opponent(name, current.game.id, number, self.fixed))
             lines.append(Line(name, number, against, remark, notes))
         return lines
 
 
 @action
-def read(app: App, list: str, fixed: bool = False) -> None:
-    roster = read_roster(list, number_name(app, fixed), signed=is_difficulty(app.game, fixed))
-    pasted = app.memory(Pasted)
+def read(ui: Ui, current: CurrentTable, list: str, fixed: bool = False) -> None:
+    roster = read_roster(list, number_name(current, fixed), signed=is_difficulty(current.game, fixed))
+    pasted = ui.memory(Pasted)
     pasted.text, pasted.fixed = list, fixed
-    app.dialog = ListDialog(roster, fixed)
+    ui.dialog = ListDialog(roster, fixed)
 
 
 @action
-def add(app: App) -> None:
-    dialog = app.open_dialog(ListDialog)
-    game = app.keep_game()
-    new = [line for line in dialog.lines(app) if not line.remark]
+def add(ui: Ui, current: CurrentTable, game_service: GameService, scene_service: SceneService) -> None:
+    dialog = ui.open_dialog(ListDialog)
+    game = game_service.keep_current()
+    new = [line for line in dialog.lines(current) if not line.remark]
     for line in new:
-        opponent = Opponent(line.name, game.id, line.number, dialog.fixed, campaign=app.campaigns.label(game))
-        app.library.save_notes(app.entities.add(OPPONENT, opponent), line.notes)
-    app.dialog = None
-    app.memory(Pasted).text = ""
-    app.say(f"Added {count(len(new), 'opponent')}.", undo=bool(new))
+        opponent = Opponent(line.name, game.id, line.number, dialog.fixed, campaign=current.campaign_id)
+        scene_service.add_opponent(opponent, line.notes)
+    ui.dialog = None
+    ui.memory(Pasted).text = ""
+    ui.say(f"Added {count(len(new), 'opponent')}.", undo=bool(new))

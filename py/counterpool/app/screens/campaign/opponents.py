@@ -1,24 +1,27 @@
 """Saved opponents, and challenges to the party."""
 
-from collections import Counter
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 from typing import NamedTuple
 
 from counterpool.app.runtime.actions import Form, action
+from counterpool.app.runtime.jobs import Task
 from counterpool.app.runtime.rendering import View
 from counterpool.app.runtime.routes import Route
+from counterpool.app.runtime.ui import Screen, Ui
 from counterpool.app.screens.campaign import choosing
+from counterpool.app.screens.campaign.challenge import replies_to
 from counterpool.app.screens.campaign.lists import Pasted
 from counterpool.app.screens.components import share
-from counterpool.app.screens.scenes.opponents import Blank, blank, number_name, read
-from counterpool.app.state import App, Screen
-from counterpool.formats.entities import CHALLENGE, OPPONENT, REPLY
-from counterpool.formats.ids import new_id
-from counterpool.formats.links.link_content import Challenge
+from counterpool.app.screens.components.last_answer import last_answer
+from counterpool.app.screens.components.opponent_form import OpponentFields, blank, number_name, read
+from counterpool.app.services.current_table import CurrentTable
+from counterpool.app.services.games import GameService
+from counterpool.app.services.requests import RequestService
+from counterpool.app.services.scenes import SceneService
+from counterpool.app.storage.library import Library
+from counterpool.formats.entities import OPPONENT
 from counterpool.play.campaign.opponent import Opponent, can_be_either, opposing_parameter
-from counterpool.play.campaign.requests import is_same_challenge
-from counterpool.play.table import derive
-from counterpool.play.table.setup import Setup
+from counterpool.play.campaign.visibility import PublicSetup, opposition_of
 from counterpool.rules.game import Game, checked
 from counterpool.rules.pools import OPPOSITION, Parameter
 from counterpool.words import tracks
@@ -40,13 +43,14 @@ class Listed(NamedTuple):
     what: str
     unit: str  # where the number could be of either kind
     about: str  # its tracks and notes
+    is_hidden: bool
 
 
 @dataclass(frozen=True)
 class MasterView(View):
     template = "screens/campaign/opponents.html"
     head: choosing.Head
-    blank: Blank
+    blank: OpponentFields
     others: list[Parameter]  # the rest of the opposition, which a challenge can set too
 
     challenges: list[Issued]
@@ -54,68 +58,103 @@ class MasterView(View):
     pasted: Pasted
 
 
-def view(app: App) -> MasterView:
-    game = app.game
-    replies = Counter(reply.setup.challenge for reply in app.entities.items(REPLY).values())
+def view(ui: Ui, library: Library, current: CurrentTable) -> MasterView:
+    game = current.game
+    issued = library.campaigns.challenges(current.campaign_id, game)
+    replies = (
+        last_answer(ui, library, "reply counts", tuple(issued), lambda: _count_replies(library, list(issued))) or {}
+    )
     challenges = [
-        Issued(key, setup.name, opposition_line(setup), replies[setup.challenge])
-        for key, setup in app.entities.items(CHALLENGE).items()
+        Issued(key, each.setup.name, opposition_line(each.setup), replies.get(key, 0)) for key, each in issued.items()
     ]
 
     return MasterView(
-        head=choosing.head(app),
-        blank=blank(app),
-        others=_other_parameters(app),
+        head=choosing.head(ui, library, current),
+        blank=blank(current),
+        others=_other_parameters(current),
         challenges=sorted(challenges, key=lambda issued: sort_key(issued.name)),
-        opponents=[_listed(app, key, foe) for key, foe in app.campaigns.opponents(game).items()],
-        pasted=app.memory(Pasted),
+        opponents=[_listed(library, current, key, foe) for key, foe in current.saved_opponents.items()],
+        pasted=ui.memory(Pasted),
     )
 
 
-def _listed(app: App, opponent_id: str, foe: Opponent) -> Listed:
+def _count_replies(library: Library, request_ids: list[str]) -> Task[dict[str, int]]:
+    counts = {}
+    for request_id in request_ids:
+        counts[request_id] = len((yield from replies_to(library, request_id)))
+    return counts
+
+
+def _listed(library: Library, current: CurrentTable, opponent_id: str, foe: Opponent) -> Listed:
     hidden = "Hidden from the players" if foe.is_hidden else ""
-    about = "\n".join(filter(None, [hidden, tracks.levels(foe.tracks), app.library.notes(opponent_id)]))
-    return Listed(opponent_id, foe.name, foe.number, number_name(app, foe.fixed), _unit(app.game, foe), about)
+    about = "\n".join(filter(None, [hidden, tracks.levels(foe.tracks), library.notes(opponent_id)]))
+    return Listed(
+        opponent_id,
+        foe.name,
+        foe.number,
+        number_name(current, foe.fixed),
+        _unit(current.game, foe),
+        about,
+        foe.is_hidden,
+    )
 
 
 @action
-def add(app: App, name: str, number: str, fixed: bool = False, clock: str = "", hidden: bool = False) -> None:
-    opponent = read(app, name, number, fixed, clock)._replace(is_hidden=hidden)
-    app.entities.add(OPPONENT, opponent)
-    app.effects.announce(f"Added {opponent.name}.")
+def add(
+    ui: Ui,
+    current: CurrentTable,
+    game_service: GameService,
+    scene_service: SceneService,
+    name: str,
+    number: str,
+    fixed: bool = False,
+    clock: str = "",
+    hidden: bool = False,
+) -> None:
+    opponent = read(current, game_service, name, number, fixed, clock)._replace(is_hidden=hidden)
+    scene_service.add_opponent(opponent)
+    ui.effects.announce(f"Added {opponent.name}.")
 
 
 @action
-def issue(app: App, form: Form, name: str, number: str = "0", fixed: bool = False) -> None:
+def issue(
+    ui: Ui,
+    library: Library,
+    current: CurrentTable,
+    game_service: GameService,
+    request_service: RequestService,
+    form: Form,
+    name: str,
+    number: str = "0",
+    fixed: bool = False,
+) -> None:
     others = {
         parameter.id: checked(parameter, form.get(f"with-{parameter.id}") or parameter.default)
-        for parameter in _other_parameters(app)
+        for parameter in _other_parameters(current)
     }
-    _issue(app, _as_challenge(app, read(app, name, number, fixed)).with_dice(others).checked())
+    opposition = _opposition(library, current, read(current, game_service, name, number, fixed))
+    _share(ui, library, current, request_service.challenge(PublicSetup(opposition.with_dice(others))))
 
 
-def _other_parameters(app: App) -> list[Parameter]:
-    game = app.table.rules.shown
+def _other_parameters(current: CurrentTable) -> list[Parameter]:
+    game = current.table.rules.shown
     return [parameter for parameter in game.parameters_of(OPPOSITION) if parameter != opposing_parameter(game)]
 
 
 @action
-def challenge(app: App, opponent: str) -> None:
-    """An opponent has one challenge for as long as they stay the same, so that all its replies meet."""
-    setup = _as_challenge(app, app.entities.need(OPPONENT, opponent))
-    earlier = [issued for issued in app.entities.items(CHALLENGE).values() if is_same_challenge(issued, setup)]
-    _issue(app, replace(setup, challenge=earlier[-1].challenge) if earlier else setup)
+def challenge(ui: Ui, library: Library, current: CurrentTable, request_service: RequestService, opponent: str) -> None:
+    """Challenge everyone with a saved opponent. That stays one challenge for as long as they stay the same."""
+    opposition = _opposition(library, current, library.entities.need(OPPONENT, opponent))
+    _share(ui, library, current, request_service.challenge(opposition, once=True))
 
 
-def _as_challenge(app: App, opponent: Opponent) -> Setup:
-    opposition = derive.numbered(app.game, opponent.number, opponent.fixed)
-    opposition = opposition._replace(name=opponent.name, challenge=new_id(8))
-    return derive.opposition_alone(app.library.rules(app.game), opposition)
+def _opposition(library: Library, current: CurrentTable, opponent: Opponent) -> PublicSetup:
+    return opposition_of(library.public.opponent(opponent), current.rules)
 
 
-def _issue(app: App, setup: Setup) -> None:
-    app.go(Route.CHALLENGE, app.entities.put(CHALLENGE, setup.challenge, setup))
-    share.offer(app, Challenge(setup))
+def _share(ui: Ui, library: Library, current: CurrentTable, request_id: str) -> None:
+    ui.go(Route.CHALLENGE, request_id)
+    share.offer(ui, library, share.shared_challenge(library, current, request_id))
 
 
 def _unit(game: Game, opponent: Opponent) -> str:

@@ -10,17 +10,20 @@ from counterpool.app.runtime.actions import action
 from counterpool.app.runtime.jobs import Job, Task
 from counterpool.app.runtime.rendering import View
 from counterpool.app.runtime.routes import Route
+from counterpool.app.runtime.ui import Screen, Ui
 from counterpool.app.screens.campaign import choosing
-from counterpool.app.screens.components import debts, marks, share, share_payload, summary_cards
+from counterpool.app.screens.components import debts, marks, opponent_form, share, share_payload, summary_cards
 from counterpool.app.screens.components.choices import Option
 from counterpool.app.screens.components.last_answer import last_answer
-from counterpool.app.screens.scenes import opponents
-from counterpool.app.screens.scenes.page import Status, status
-from counterpool.app.screens.sharing.pasting import JOB
-from counterpool.app.services import scenes
-from counterpool.app.state import App, Screen
-from counterpool.app.storage import logbook
-from counterpool.formats.entities import CHARACTER
+from counterpool.app.screens.components.scene_status import Status, status
+from counterpool.app.screens.components.share import PASTE_JOB
+from counterpool.app.services.characters import CharacterService
+from counterpool.app.services.current_table import CurrentTable
+from counterpool.app.services.games import GameService
+from counterpool.app.services.live_connection import LiveConnection
+from counterpool.app.services.scenes import SceneService
+from counterpool.app.services.settler import Settler
+from counterpool.app.storage.library import Library
 from counterpool.play.campaign.campaign import MAX_PARTY
 from counterpool.play.campaign.log_entry import LogEntry
 from counterpool.play.table.rules import belongs
@@ -62,7 +65,7 @@ class CampaignView(View):
     head: choosing.Head
     scenes: list[Listed]
     more_scenes: int
-    blank: opponents.Blank
+    blank: opponent_form.OpponentFields
     saved: dict[str, str]
     party: dict[str, summary_cards.MemberSummary]
     more_party: int
@@ -79,79 +82,86 @@ class CampaignView(View):
     changeable: list[str]  # of the party
 
 
-def view(app: App) -> CampaignView:
-    head, game = choosing.head(app), app.library.rules(app.game).shown
-    scene_ids, party = _scene_ids(app, head.id), app.campaigns.party(app.game)
-    shown = scene_ids[: app.memory(Unfolded).scenes]
-    members = {key: summary_cards.member_of(app, key, party[key], game) for key in list(party)[:MAX_PARTY]}
-    live, feed = _live(app)
-    could_join = {key: sheet for key, sheet in app.library.characters(game).items() if app.memberships.may_change(key)}
+def view(ui: Ui, library: Library, current: CurrentTable, connection: LiveConnection, settler: Settler) -> CampaignView:
+    head, game = choosing.head(ui, library, current), current.rules.shown
+    scene_ids, party = _scene_ids(library, current, head.id), current.party
+    shown = scene_ids[: ui.memory(Unfolded).scenes]
+    members = {key: summary_cards.member_of(library, key, party[key], game) for key in list(party)[:MAX_PARTY]}
+    live, feed = _live(ui, library, current, connection, settler)
+    could_join = {key: sheet for key, sheet in library.characters(game).items() if library.memberships.may_change(key)}
     return CampaignView(
         live=live,
         feed=feed,
-        shareable=share.campaign_ready(app),
-        shareable_party=share_payload.ready(app, share.shared_party(app)) if party else None,
-        is_run_here=app.memberships.as_player(head.id) is None,
-        changeable=list(filter(app.memberships.may_change, members)),
+        shareable=share.campaign_ready(ui, library, current),
+        shareable_party=share_payload.ready(ui, library, share.shared_party(library, current)) if party else None,
+        is_run_here=library.memberships.as_player(head.id) is None,
+        changeable=list(filter(library.memberships.may_change, members)),
         head=head,
-        scenes=list(filter(None, (_listed(app, scene_id) for scene_id in shown))),
+        scenes=list(filter(None, (_listed(library, current, scene_id) for scene_id in shown))),
         more_scenes=len(scene_ids) - len(shown),
-        blank=opponents.blank(app),
-        saved={each.value: f"{each.text}, {each.note}" for each in opponents.saved(app)},
+        blank=opponent_form.blank(current),
+        saved={each.value: f"{each.text}, {each.note}" for each in opponent_form.saved(current)},
         party={key: summary_cards.member_summary(member, game) for key, member in members.items()},
         more_party=len(party) - len(members),
         others=[Option(key, sheet.name) for key, sheet in could_join.items() if key not in party],
-        owed=debts.owed(app, lambda debt: debt.character in party),
-        pending_consequences=marks.offers(app, lambda due: due.holder in party or due.scene in scene_ids),
-        filing=app.jobs.in_background(JOB),
-        history=None if feed else last_answer(app, "lately", head.id, lambda: _lately(app)),
+        owed=debts.owed(ui, library, current, lambda debt: debt.character in party),
+        pending_consequences=marks.offers(ui, library, current),
+        filing=ui.jobs.in_background(PASTE_JOB),
+        history=None if feed else last_answer(ui, library, "lately", head.id, lambda: _lately(ui, library, current)),
     )
 
 
-def _live(app: App) -> tuple[Markup, Markup]:
-    if (membership := app.membership) is None:
+def _live(
+    ui: Ui, library: Library, current: CurrentTable, connection: LiveConnection, settler: Settler
+) -> tuple[Markup, Markup]:
+    if (membership := current.membership) is None:
         return Markup(), Markup()
     from counterpool.app.screens.components import live_panel
 
-    return live_panel.panel(app, membership), live_panel.latest_rolls(app)
+    return live_panel.panel(ui, library, current, connection, membership), live_panel.latest_rolls(
+        ui, library, current, connection, settler
+    )
 
 
-def _scene_ids(app: App, campaign_id: str) -> list[str]:
+def _scene_ids(library: Library, current: CurrentTable, campaign_id: str) -> list[str]:
     """The one in play, then those that are waiting in the order that they were prepared, then the latest first."""
-    ids = app.campaigns.scene_ids(campaign_id)
-    waiting = [key for key in ids if not any(map(app.entities.raw(key).value, ("begun", "ended")))]
-    return list(dict.fromkeys([*filter(None, [app.table.scene]), *waiting, *reversed(ids)]))
+    ids = library.campaigns.scene_ids(campaign_id)
+    waiting = [key for key in ids if not any(map(library.entities.raw(key).value, ("begun", "ended")))]
+    return list(dict.fromkeys([*filter(None, [current.table.scene]), *waiting, *reversed(ids)]))
 
 
-def _listed(app: App, scene_id: str) -> Listed | None:
-    if (scene := app.campaigns.scene(scene_id)) is None:
+def _listed(library: Library, current: CurrentTable, scene_id: str) -> Listed | None:
+    if (scene := library.campaigns.scene(scene_id)) is None:
         return None
-    rules, foes = app.library.rules(app.game), list(app.campaigns.foes(scene_id).values())
+    rules, foes = current.rules, list(library.campaigns.foes(scene_id).values())
     against = foe_line(foes[0], rules) if len(foes) == 1 else ", ".join(foe.name for foe in foes)
-    return Listed(scene_id, scene.name, status(app, scene_id, scene), against)
+    return Listed(scene_id, scene.name, status(current, scene_id, scene), against)
 
 
-def _lately(app: App) -> Task[list[Stretch]]:
+def _lately(ui: Ui, library: Library, current: CurrentTable) -> Task[list[Stretch]]:
     rolls: list[StoryRoll] = []
-    game = app.game
 
     def take(place: str, entry: LogEntry) -> bool:
-        if app.campaigns.has_roll(entry.roll, game) and not entry.is_struck:
-            rolls.append(story_roll(entry, app.marking.name))
+        if current.has_roll(entry.roll) and not entry.is_struck:
+            rolls.append(story_roll(library.public.entry(entry), library.name))
         return len(rolls) >= LATEST_ROLLS
 
-    yield from logbook.scan(app.store, take, most=MOST_SEARCHED)
-    return [_stretch(app, list(run)) for _, run in groupby(rolls, lambda told_roll: told_roll.scene)]
+    yield from library.log.scan(take, most=MOST_SEARCHED)
+    return [_stretch(ui, library, list(run)) for _, run in groupby(rolls, lambda told_roll: told_roll.scene)]
 
 
-def _stretch(app: App, rolls: list[StoryRoll]) -> Stretch:
+def _stretch(ui: Ui, library: Library, rolls: list[StoryRoll]) -> Stretch:
     latest = rolls[0]
-    return Stretch(app.marking.name(latest.scene) or BETWEEN_SCENES, when(latest.time, app.device.zone), rolls)
+    return Stretch(library.name(latest.scene) or BETWEEN_SCENES, when(latest.time, ui.device.zone), rolls)
 
 
 @action
 def add_scene(
-    app: App,
+    ui: Ui,
+    library: Library,
+    current: CurrentTable,
+    game_service: GameService,
+    scene_service: SceneService,
     title: str = "",
     name: str = "",
     number: str = "",
@@ -163,28 +173,31 @@ def add_scene(
 ) -> None:
     title = checks.text(title, "The scene’s name")
     is_typed = any(field.strip() for field in (name, number, clock))
-    foe = opponents.read_for_scene(app, name, number, fixed, clock) if is_typed else None
-    scene_id = scenes.add_scene(app, title)
+    foe = opponent_form.read_for_scene(current, game_service, name, number, fixed, clock) if is_typed else None
+    scene_id = scene_service.add(title)
     if foe:
-        scenes.add_foe(app, scene_id, foe._replace(is_hidden=hidden))
-    if app.library.opponent(saved):
-        scenes.bring(app, scene_id, saved, hidden=hidden)
+        scene_service.add_foe(scene_id, foe._replace(is_hidden=hidden))
+    if library.opponent(saved):
+        scene_service.bring(scene_id, saved, hidden=hidden)
     if not later:
-        scenes.enter(app, scene_id)
-    app.go(Route.SCENE, scene_id)
+        scene_service.enter(scene_id)
+    ui.go(Route.SCENE, scene_id)
 
 
 @action
-def more_scenes(app: App) -> None:
-    app.memory(Unfolded).scenes += MORE_SCENES
+def more_scenes(ui: Ui) -> None:
+    ui.memory(Unfolded).scenes += MORE_SCENES
 
 
 @action
-def enlist(app: App, character: str) -> None:
-    sheet = app.entities.need(CHARACTER, character)
-    if belongs(sheet.game, app.game):
-        app.library.enlist(character, app.campaigns.label(app.game))
-        app.say(f"{sheet.name} is in this party now.", undo=True)
+def enlist(
+    ui: Ui, library: Library, current: CurrentTable, character_service: CharacterService, character: str
+) -> None:
+    sheet = library.need_character(character)
+    if belongs(sheet.game, current.game):
+        character_service.enlist(character, current.campaign_id)
+        is_live = current.membership is not None  # What the other phones have had cannot be taken back.
+        ui.say(f"{sheet.name} is in this party now{', on every phone' * is_live}.", undo=not is_live)
 
 
 SCREEN = Screen(view)

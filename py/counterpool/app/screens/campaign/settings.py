@@ -5,12 +5,15 @@ from typing import NamedTuple
 
 from counterpool.app.runtime.actions import action
 from counterpool.app.runtime.rendering import View
+from counterpool.app.runtime.ui import Screen, Ui
 from counterpool.app.screens.campaign import choosing
 from counterpool.app.screens.components import preferences, share
 from counterpool.app.screens.components.choices import Option
 from counterpool.app.screens.components.share_payload import Ready
 from counterpool.app.screens.components.tracks import read_boxes
-from counterpool.app.state import App, Screen
+from counterpool.app.services.campaigns import CampaignService
+from counterpool.app.services.current_table import CurrentTable
+from counterpool.app.storage.library import Library
 from counterpool.formats.ids import new_id
 from counterpool.play.campaign.campaign import Campaign, Skin
 from counterpool.play.campaign.consequences import MAX_CONSEQUENCES, Bearer, Consequence, When
@@ -50,11 +53,11 @@ class SettingsView(View):
     shareable: Ready | None
 
 
-def view(app: App) -> SettingsView:
-    game, settings, shown = app.game, app.campaign, _shown(app)
+def view(ui: Ui, library: Library, current: CurrentTable) -> SettingsView:
+    game, settings, shown = current.game, current.campaign, _shown(current)
     fitting = [preset for preset in Preset if preset not in PRESETS or len(preset_for(preset, game).words) > 1]
     return SettingsView(
-        head=choosing.head(app),
+        head=choosing.head(ui, library, current),
         settings=settings,
         presets={preset: PRESET_NAMES[preset] for preset in fitting},
         is_reworded=settings.setting.preset is Preset.OWN,
@@ -65,9 +68,9 @@ def view(app: App) -> SettingsView:
         triggers=_triggers(shown),
         whens=tracks.WHEN,
         bearers=tracks.BEARERS,
-        device=preferences.choices(app),
+        device=preferences.choices(ui, library),
         skins=SKIN_NAMES,
-        shareable=share.campaign_ready(app),
+        shareable=share.campaign_ready(ui, library, current),
     )
 
 
@@ -76,53 +79,63 @@ def _triggers(game: Game) -> dict[str, str]:
 
 
 @action
-def setting(app: App, value: Preset) -> None:
-    old = app.campaign
-    chosen = Setting(value, _wordings(app)) if value is Preset.OWN else preset_for(value, app.game)
-    _save(app, old._replace(setting=chosen))
+def setting(ui: Ui, current: CurrentTable, campaign_service: CampaignService, value: Preset) -> None:
+    old = current.campaign
+    chosen = Setting(value, _wordings(current)) if value is Preset.OWN else preset_for(value, current.game)
+    campaign_service.save(old._replace(setting=chosen))
     if old.setting.preset is Preset.OWN:
-        app.say("Replaced your own words.", undo=True)
+        ui.say("Replaced your own words.", undo=True)
 
 
 @action
-def skin(app: App, value: Skin) -> None:
-    _save(app, app.campaign._replace(skin=value))
+def skin(current: CurrentTable, campaign_service: CampaignService, value: Skin) -> None:
+    campaign_service.save(current.campaign._replace(skin=value))
 
 
 @action
-def pool_name(app: App, pool: str, value: str) -> None:
+def pool_name(current: CurrentTable, campaign_service: CampaignService, pool: str, value: str) -> None:
     name = checks.text(value, "A pool’s name", required=True)
-    _reword(app, _wording(app, pool)._replace(name=name))
+    _reword(current, campaign_service, _wording(current, pool)._replace(name=name))
 
 
 @action
-def pool_meaning(app: App, pool: str, value: str) -> None:
-    _reword(app, _wording(app, pool)._replace(meaning=checks.text(value, "The meaning", checks.MAX_PROSE)))
+def pool_meaning(current: CurrentTable, campaign_service: CampaignService, pool: str, value: str) -> None:
+    _reword(
+        current,
+        campaign_service,
+        _wording(current, pool)._replace(meaning=checks.text(value, "The meaning", checks.MAX_PROSE)),
+    )
 
 
 @action
-def failure_meaning(app: App, pool: str, value: str) -> None:
-    _reword(app, _wording(app, pool)._replace(failure_meaning=checks.text(value, "The meaning", checks.MAX_PROSE)))
+def failure_meaning(current: CurrentTable, campaign_service: CampaignService, pool: str, value: str) -> None:
+    _reword(
+        current,
+        campaign_service,
+        _wording(current, pool)._replace(failure_meaning=checks.text(value, "The meaning", checks.MAX_PROSE)),
+    )
 
 
 @action
-def corruption(app: App, value: bool) -> None:
-    _save(app, app.campaign._replace(corruption=value))
+def corruption(current: CurrentTable, campaign_service: CampaignService, value: bool) -> None:
+    campaign_service.save(current.campaign._replace(corruption=value))
 
 
 @action
-def campaign_name(app: App, value: str) -> None:
-    _save(app, app.campaign._replace(name=checks.text(value, "The campaign’s name")))
+def campaign_name(current: CurrentTable, campaign_service: CampaignService, value: str) -> None:
+    campaign_service.save(current.campaign._replace(name=checks.text(value, "The campaign’s name")))
 
 
 @action
-def harm(app: App, value: str) -> None:
-    _save(app, app.campaign._replace(harm=read_boxes(value, "Harm")))
+def harm(current: CurrentTable, campaign_service: CampaignService, value: str) -> None:
+    campaign_service.save(current.campaign._replace(harm=read_boxes(value, "Harm")))
 
 
 @action
 def add_consequence(
-    app: App,
+    ui: Ui,
+    current: CurrentTable,
+    campaign_service: CampaignService,
     trigger: str,
     track: str,
     boxes: str = "1",
@@ -130,46 +143,41 @@ def add_consequence(
     bearer: Bearer = Bearer.ROLLER,
     when: When = When.ALWAYS,
 ) -> None:
-    settings = app.campaign
+    settings = current.campaign
     if len(settings.consequences) >= MAX_CONSEQUENCES:
         raise CounterpoolError(f"A campaign has at most {MAX_CONSEQUENCES} consequences. Remove one first.")
-    kind, _, trigger_id = checks.choice(trigger, "cause", _triggers(_shown(app))).partition(":")
+    kind, _, trigger_id = checks.choice(trigger, "cause", _triggers(_shown(current))).partition(":")
     name = checks.text(track, "The track’s name", required=True)
     if not (filled := checks.whole(boxes, "The number that it fills", -checks.MAX_BOXES, checks.MAX_BOXES)):
         raise CounterpoolError("A consequence fills at least 1 box or, with a minus sign, clears one.")
     added = Consequence(new_id(6), trigger_id, name, filled, read_boxes(size), bearer, when, is_flag=kind == "flag")
-    _save(app, settings._replace(consequences=(*settings.consequences, added)))
-    app.effects.announce(tracks.consequence_rule(added, _shown(app)))
+    campaign_service.save(settings._replace(consequences=(*settings.consequences, added)))
+    ui.effects.announce(tracks.consequence_rule(added, _shown(current)))
 
 
 @action
-def remove_consequence(app: App, consequence: str) -> None:
-    left = tuple(each for each in app.campaign.consequences if each.id != consequence)
-    _save(app, app.campaign._replace(consequences=left))
-    app.say("Removed that consequence.", undo=True)
+def remove_consequence(ui: Ui, current: CurrentTable, campaign_service: CampaignService, consequence: str) -> None:
+    left = tuple(each for each in current.campaign.consequences if each.id != consequence)
+    campaign_service.save(current.campaign._replace(consequences=left))
+    ui.say("Removed that consequence.", undo=True)
 
 
-def _shown(app: App) -> Game:
-    return app.library.rules(app.game).shown
+def _shown(current: CurrentTable) -> Game:
+    return current.rules.shown
 
 
-def _save(app: App, settings: Campaign) -> None:
-    app.library.save_campaign(app.game, settings)
-    app.set_table(app.table._replace(linked_setting=False))
-
-
-def _wording(app: App, pool_id: str) -> Wording:
-    pool = _shown(app).pool(pool_id)
+def _wording(current: CurrentTable, pool_id: str) -> Wording:
+    pool = _shown(current).pool(pool_id)
     return Wording(pool.id, pool.name, pool.meaning, pool.failure_meaning)
 
 
-def _wordings(app: App) -> tuple[Wording, ...]:
-    return tuple(_wording(app, pool_id) for pool_id in app.game.pool_ids)
+def _wordings(current: CurrentTable) -> tuple[Wording, ...]:
+    return tuple(_wording(current, pool_id) for pool_id in current.game.pool_ids)
 
 
-def _reword(app: App, changed: Wording) -> None:
-    words = tuple(changed if wording.pool == changed.pool else wording for wording in _wordings(app))
-    _save(app, app.campaign._replace(setting=Setting(Preset.OWN, words)))
+def _reword(current: CurrentTable, campaign_service: CampaignService, changed: Wording) -> None:
+    words = tuple(changed if wording.pool == changed.pool else wording for wording in _wordings(current))
+    campaign_service.save(current.campaign._replace(setting=Setting(Preset.OWN, words)))
 
 
 SCREEN = Screen(view)

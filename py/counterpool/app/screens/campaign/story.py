@@ -5,19 +5,20 @@ from bisect import bisect_right
 from typing import NamedTuple
 
 from counterpool.app.runtime.jobs import Task
-from counterpool.app.screens.components.choices import campaign_name
-from counterpool.app.state import App
-from counterpool.app.storage import logbook
+from counterpool.app.runtime.ui import Ui
+from counterpool.app.screens.components.choices import current_name
+from counterpool.app.services.current_table import CurrentTable
+from counterpool.app.storage.library import Library
 from counterpool.play.campaign import corruption_history
 from counterpool.play.campaign.corruption import price_in
 from counterpool.play.campaign.corruption_history import Step, Way
 from counterpool.play.campaign.log_entry import LogEntry
 from counterpool.play.campaign.scenes import Scene
-from counterpool.play.table.parts import HIDDEN
+from counterpool.play.facts.fact import Marked
 from counterpool.words import tracks
 from counterpool.words.corruption_history import step_line
 from counterpool.words.recap import Slip, Stage, Story
-from counterpool.words.story_rolls import StoryRoll, story_roll, verdict_line
+from counterpool.words.story_rolls import StoryRoll, story_roll
 from counterpool.words.summaries import foe_line
 from counterpool.words.times import hours_between, when
 
@@ -36,90 +37,89 @@ def evening_in(span: str) -> int:
     return int(found[1]) if found else 0 if span else 1
 
 
-def gather(app: App, span: str) -> Task[Gathered]:
+def gather(ui: Ui, library: Library, current: CurrentTable, span: str) -> Task[Gathered]:
     """A span is an evening, a scene's id or the whole campaign."""
-    scene, has_earlier = app.campaigns.scene(span), False
+    scene, has_earlier = library.campaigns.scene(span), False
     if scene:
-        entries = yield from logbook.SceneRolls().read(app.store, span)
+        entries = yield from library.log.group(span)
         rolls = []
         for entry in sorted(entries.values(), key=lambda entry: entry.clock):
             if not entry.is_struck:
-                rolls.append(_story_roll(app, entry))
+                rolls.append(_story_roll(library, entry))
             yield None
     else:
-        rolls, has_earlier = yield from _from_the_log(app, evening_in(span))
-    slips = yield from _slips(app, rolls, scene, is_whole=span == WHOLE_CAMPAIGN)
-    days = sorted(filter(None, {when(told_roll.time, app.device.zone)[:10] for told_roll in rolls}))
+        rolls, has_earlier = yield from _from_the_log(library, current, evening_in(span))
+    slips = yield from _slips(library, current, rolls, scene, is_whole=span == WHOLE_CAMPAIGN)
+    days = sorted(filter(None, {when(told_roll.time, ui.device.zone)[:10] for told_roll in rolls}))
     story = Story(
-        title=scene.name if scene else campaign_name(app.campaign, app.game),
-        game=app.game.name,
+        title=scene.name if scene else current_name(current),
+        game=current.game.name,
         dates=" to ".join(dict.fromkeys([*days[:1], *days[-1:]])),
         rolls=rolls,
         slips=slips,
-        stages=_stages(app, span, rolls),
+        stages=_stages(library, current, span, rolls),
         is_one_scene=scene is not None,
     )
     return Gathered(story, has_earlier)
 
 
-def _story_roll(app: App, entry: LogEntry) -> StoryRoll:
-    """Of a roll against a hidden opponent, only the verdict and what it did to others."""
-    foe_id = entry.roll.context.foe
-    if not app.library.is_hidden(foe_id):
-        return story_roll(entry, app.marking.name, app.marking.has_filled)
-    marks = {cause: mark for cause, mark in entry.marks.items() if mark.entity != foe_id}
-    told_roll = story_roll(entry._replace(marks=marks), app.marking.name, app.marking.has_filled)
-    what = told_roll.what if told_roll.what.endswith(HIDDEN) else HIDDEN
-    return told_roll._replace(what=what, result=verdict_line(entry), chance=None)
+def _story_roll(library: Library, entry: LogEntry) -> StoryRoll:
+    def has_filled(mark: Marked) -> bool:
+        return library.entities.raw(mark.entity).was_filled_by(mark)
+
+    return story_roll(library.public.entry(entry), library.name, has_filled)
 
 
-def _from_the_log(app: App, wanted: int) -> Task[tuple[list[StoryRoll], bool]]:
+def _from_the_log(library: Library, current: CurrentTable, wanted: int) -> Task[tuple[list[StoryRoll], bool]]:
     """The rolls of one evening, or of them all, and whether there were evenings before."""
-    rolls, game = [], app.game
+    rolls = []
     evening, later = 1, ""
 
     def take(place: str, entry: LogEntry) -> bool:
         nonlocal evening, later
-        if not app.campaigns.has_roll(entry.roll, game) or entry.is_struck:
+        if not current.has_roll(entry.roll) or entry.is_struck:
             return False
         evening += hours_between(entry.time, later) > LONGEST_PAUSE
         later = entry.time
         if wanted in (0, evening):
-            rolls.append(_story_roll(app, entry))
+            rolls.append(_story_roll(library, entry))
         return evening > wanted > 0
 
-    yield from logbook.scan(app.store, take)
+    yield from library.log.scan(take)
     return rolls[::-1], evening > wanted > 0
 
 
-def _stages(app: App, span: str, rolls: list[StoryRoll]) -> dict[str, Stage]:
+def _stages(library: Library, current: CurrentTable, span: str, rolls: list[StoryRoll]) -> dict[str, Stage]:
     """A scene that is only prepared is still a secret."""
-    ids, rules = [span, *(told_roll.scene for told_roll in rolls)], app.library.rules(app.game)
+    ids, rules = [span, *(told_roll.scene for told_roll in rolls)], current.rules
     if span == WHOLE_CAMPAIGN:
-        ids += app.campaigns.scene_ids(app.campaigns.current(app.game))
+        ids += library.campaigns.scene_ids(current.campaign_id)
     stages = {}
     for scene_id in dict.fromkeys(ids):
-        scene = app.campaigns.scene(scene_id)
+        scene = library.campaigns.scene(scene_id)
         if scene and (scene.begun or scene_id == span or any(told_roll.scene == scene_id for told_roll in rolls)):
-            foes = [f"Against {foe_line(foe, rules)}" for foe in app.campaigns.shown_foes(scene_id).values()]
+            foes = [
+                f"Against {foe_line(foe, rules)}"
+                for foe in library.public.opponents(library.campaigns.foes(scene_id)).values()
+            ]
             standing = list(filter(None, [*foes, tracks.levels(scene.tracks)]))
             stages[scene_id] = Stage(scene.name, scene.about, standing, scene.place)
     return stages
 
 
-def _slips(app: App, rolls: list[StoryRoll], scene: Scene | None, *, is_whole: bool) -> Task[list[Slip]]:
-    if not rolls or (price := price_in(app.library.rules(app.game).shown)) is None:
+def _slips(
+    library: Library, current: CurrentTable, rolls: list[StoryRoll], scene: Scene | None, *, is_whole: bool
+) -> Task[list[Slip]]:
+    if not rolls or (price := price_in(current.rules.shown)) is None:
         return []
     by_roll = {told_roll.turn.roll: told_roll for told_roll in rolls}
     slips = []
-    for character_id in dict.fromkeys(
-        [*app.campaigns.party_ids(app.game), *(told_roll.turn.roller for told_roll in rolls)]
-    ):
-        if (sheet := app.library.character(character_id)) is None:
+    for character_id in dict.fromkeys([*current.party_ids, *(told_roll.turn.roller for told_roll in rolls)]):
+        if (sheet := library.character(character_id)) is None:
             continue
-        facts = yield from logbook.facts_about(app.store, character_id, but_marks=True)
+        facts = yield from library.log.facts_about(character_id, but_marks=True)
         steps = corruption_history.steps(facts, price)
-        untold = yield from logbook.entries(app.store, {step.roll for step in steps} - {"", *by_roll})
+        untold = yield from library.log.entries({step.roll for step in steps} - {"", *by_roll})
         for step in steps:
             if step.roll in untold and not untold[step.roll].is_struck:
                 continue  # It belongs with its roll, in another story.

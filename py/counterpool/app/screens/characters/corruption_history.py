@@ -3,11 +3,11 @@
 from typing import NamedTuple
 
 from counterpool.app.runtime.jobs import Task
+from counterpool.app.runtime.ui import Ui
 from counterpool.app.screens.components.drawing import Drawing, draw
 from counterpool.app.screens.components.last_answer import last_answer
 from counterpool.app.screens.components.summary_cards import End
-from counterpool.app.state import App
-from counterpool.app.storage import logbook
+from counterpool.app.storage.library import Library
 from counterpool.play.campaign import corruption_history
 from counterpool.play.campaign.character import Character
 from counterpool.play.campaign.corruption import Price, price_in
@@ -39,32 +39,34 @@ class CorruptionPanel(NamedTuple):
     past: Past | None
 
 
-def shown(app: App, character_id: str, sheet: Character, game: Game) -> CorruptionPanel | None:
+def shown(ui: Ui, library: Library, character_id: str, sheet: Character, game: Game) -> CorruptionPanel | None:
     if (price := price_in(game)) is None:
         return None
     kept, lost = (End(end.name, game.pool(end.pool).colour, end.level(sheet)) for end in price)
-    past = last_answer(app, "slide", (character_id, game), lambda: _past(app, character_id, game, price))
+    past = last_answer(
+        ui, library, "slide", (character_id, game), lambda: _past(ui, library, character_id, game, price)
+    )
     return CorruptionPanel(kept, lost, price.has_felled(sheet), past)
 
 
-def _past(app: App, character_id: str, game: Game, price: Price) -> Task[Past | None]:
-    steps = corruption_history.steps((yield from logbook.facts_about(app.store, character_id, but_marks=True)), price)
+def _past(ui: Ui, library: Library, character_id: str, game: Game, price: Price) -> Task[Past | None]:
+    steps = corruption_history.steps((yield from library.log.facts_about(character_id, but_marks=True)), price)
     if not steps:
         return None
-    causes = yield from logbook.entries(app.store, [step.roll for step in steps if step.roll])
-    name, charted = app.marking.name(character_id), steps[-STEPS_CHARTED:]
+    causes = yield from library.log.entries([step.roll for step in steps if step.roll])
+    name, charted = library.name(character_id), steps[-STEPS_CHARTED:]
     lines = [
         Line(
             text=step_line(name, step, price),
-            time=when(step.time, app.device.zone),
+            time=when(step.time, ui.device.zone),
             roll=step.roll if step.roll in causes else "",
-            cause=_cause(app, causes[step.roll]) if step.roll in causes else "",
+            cause=_cause(library, causes[step.roll]) if step.roll in causes else "",
         )
         for step in reversed(steps)
     ]
     return Past(draw(corruption_plot(charted, game, skipped=len(steps) - len(charted))), lines)
 
 
-def _cause(app: App, entry: LogEntry) -> str:
-    where = ", ".join(filter(None, [app.marking.name(entry.roll.context.scene), entry.roll.setup.name]))
+def _cause(library: Library, entry: LogEntry) -> str:
+    where = ", ".join(filter(None, [library.name(entry.roll.context.scene), entry.roll.setup.name]))
     return ": ".join(filter(None, [where, outcome_line(entry)]))

@@ -7,8 +7,11 @@ from counterpool.app.runtime.actions import action
 from counterpool.app.runtime.jobs import Job, Task
 from counterpool.app.runtime.rendering import View
 from counterpool.app.runtime.routes import Route
-from counterpool.app.state import App, Screen
-from counterpool.app.storage import logbook
+from counterpool.app.runtime.ui import Screen, Ui
+from counterpool.app.services.current_table import CurrentTable
+from counterpool.app.services.entities import EntityService
+from counterpool.app.services.games import GameService
+from counterpool.app.storage.library import Library
 from counterpool.formats.entities import CHARACTER, GAME, OPPONENT
 from counterpool.formats.ids import id_of
 from counterpool.play.facts.entity import Entity, Values
@@ -16,6 +19,7 @@ from counterpool.play.facts.fact import Changed, Value, in_force
 from counterpool.rules.game import Game
 from counterpool.validation.errors import CounterpoolError
 from counterpool.words import history
+from counterpool.words.names import campaign_name
 from counterpool.words.numbers import count
 from counterpool.words.times import when
 
@@ -52,86 +56,97 @@ class HistoryView(View):
     job: Job[list[Change]]
 
 
-def view(app: App) -> HistoryView:
-    entity_id, entity = app.opened, app.entities.raw(app.opened)
-    game = _game(app, entity)
-    job = app.jobs.want(("history", entity_id, app.ledger.version), lambda: _changes(app, entity_id, game))
+def view(ui: Ui, library: Library, current: CurrentTable) -> HistoryView:
+    entity_id, entity = ui.opened, library.entities.raw(ui.opened)
+    game = _game(library, current, entity)
+    job = ui.jobs.want(("history", entity_id, library.version), lambda: _changes(ui, library, entity_id, game))
     return HistoryView(
         name=history.entity_name(entity) if entity.kind else "",
         back=BACK_TO.get(entity.kind, Route.CAMPAIGN),
-        sheet=entity_id if app.library.character(entity_id) else "",
+        sheet=entity_id if library.character(entity_id) else "",
         is_gone=entity.gone,
-        clashes=[_clash(entity, path, game) for path in entity.rivals],
+        clashes=[_clash(library, entity, path, game) for path in entity.rivals],
         can_keep_both=entity.kind == GAME.name,
         job=job,
     )
 
 
 @action
-def show(app: App, subject: str) -> None:
-    app.go(Route.HISTORY, subject)
+def show(ui: Ui, subject: str) -> None:
+    ui.go(Route.HISTORY, subject)
 
 
 @action
-def choose(app: App, path: str, version: str) -> None:
-    entity = app.entities.raw(app.opened)
+def choose(
+    ui: Ui, library: Library, current: CurrentTable, entity_service: EntityService, path: str, version: str
+) -> None:
+    entity = library.entities.raw(ui.opened)
     value = _version(entity, path, version)
-    app.entities.settle(app.opened, path, value)
-    label = history.field_name(path, entity.values, _game(app, entity))
-    app.say(f"{label}: {history.value_text(path, value, entity.values)}.", undo=True)
+    entity_service.choose_version(ui.opened, path, value)
+    label = history.field_name(path, entity.values, _game(library, current, entity))
+    ui.say(f"{label}: {_value_text(library, path, value, entity)}.", undo=True)
 
 
 @action
-def keep_both(app: App, path: str) -> None:
+def keep_both(ui: Ui, library: Library, game_service: GameService, entity_service: EntityService, path: str) -> None:
     """Make a game's other versions games of their own."""
-    entity = app.entities.raw(app.opened)
-    kept = [app.library.keep(GAME.read({path: rival})) for rival in entity.rivals.get(path, ())]
+    entity = library.entities.raw(ui.opened)
+    kept = [game_service.keep(GAME.read({path: rival})) for rival in entity.rivals.get(path, ())]
     if kept:
-        app.entities.settle(app.opened, path, entity.values[path])
-        app.say(f"Kept {kept[0].name} beside it.", undo=True)
+        entity_service.choose_version(ui.opened, path, entity.values[path])
+        ui.say(f"Kept {kept[0].name} beside it.", undo=True)
 
 
 @action
-def bring_back(app: App) -> None:
-    if app.entities.raw(app.opened).gone:
-        app.entities.bring_back(app.opened)
+def bring_back(ui: Ui, library: Library, entity_service: EntityService) -> None:
+    if library.entities.raw(ui.opened).gone:
+        entity_service.bring_back(ui.opened)
 
 
-def _game(app: App, entity: Entity) -> Game | None:
-    game = app.library.find(str(entity.values.get("game")))
-    return app.library.rules(game).shown if game else None
+def _game(library: Library, current: CurrentTable, entity: Entity) -> Game | None:
+    game = library.games.find(str(entity.values.get("game")))
+    return current.rules_for(game).shown if game else None
 
 
-def _clash(entity: Entity, path: str, game: Game | None) -> Clash:
-    standing = entity.versions(path)
+def _clash(library: Library, entity: Entity, path: str, game: Game | None) -> Clash:
+    choices = entity.versions(path)
     versions = [
-        Version(id_of(value), history.value_text(path, value, entity.values), value is standing[-1])
-        for value in reversed(standing)
+        Version(id_of(value), _value_text(library, path, value, entity), value is choices[-1])
+        for value in reversed(choices)
     ]
     return Clash(path, history.field_name(path, entity.values, game), versions)
 
 
 def _version(entity: Entity, path: str, key: str) -> Value:
-    for value in entity.standing.get(path, ()):
+    for value in entity.choices.get(path, ()):
         if id_of(value) == key:
             return value
     raise CounterpoolError("That has just been changed again. Choose among the versions that are there now.")
 
 
-def _changes(app: App, entity_id: str, game: Game | None) -> Task[list[Change]]:
-    facts = in_force((yield from logbook.facts_about(app.store, entity_id)))
+def _changes(ui: Ui, library: Library, entity_id: str, game: Game | None) -> Task[list[Change]]:
+    facts = in_force((yield from library.log.facts_about(entity_id)))
     names: Values = {}
     changes = []
     for fact in facts:
         if isinstance(fact.payload, Changed):
             names |= {edit.path: edit.value for edit in fact.payload.edits if edit.value is not None}
         if lines := list(history.payload_lines(fact.payload, names, game)):
-            changes.append(Change(when(fact.time, app.device.zone) or "From an earlier version", lines))
+            changes.append(Change(when(fact.time, ui.device.zone) or "From an earlier version", lines))
         yield None
     if len(changes) > CHANGES_SHOWN:
         earlier = count(len(changes) - CHANGES_SHOWN, "earlier change")
         changes[:-CHANGES_SHOWN] = [Change("Before that", [f"{earlier}, which a backup holds"])]
     return changes[::-1]
+
+
+def _value_text(library: Library, path: str, value: Value, entity: Entity) -> str:
+    """A field's value in words, with a campaign's name in place of its id."""
+    if path != "campaign":
+        return history.value_text(path, value, entity.values)
+    campaign = library.campaigns.get(str(value))
+    game = library.games.find(campaign.game)
+    return campaign_name(campaign, game) if game else "None"
 
 
 SCREEN = Screen(view)

@@ -6,10 +6,12 @@ from typing import NamedTuple
 from counterpool.app.runtime.actions import action
 from counterpool.app.runtime.rendering import View
 from counterpool.app.runtime.routes import Route
-from counterpool.app.screens.components.choices import game_names
-from counterpool.app.screens.table import picker
-from counterpool.app.state import App, Screen
-from counterpool.formats.entities import CHARACTER
+from counterpool.app.runtime.ui import Screen, Ui
+from counterpool.app.screens.components.choices import game_names, games_at_hand
+from counterpool.app.services.characters import CharacterService
+from counterpool.app.services.current_table import CurrentTable
+from counterpool.app.services.games import GameService
+from counterpool.app.storage.library import Library
 from counterpool.play.campaign import examples
 from counterpool.play.campaign.character import Character
 from counterpool.play.campaign.corruption import has_fallen
@@ -39,11 +41,13 @@ class CharactersView(View):
     examples: dict[str, str]  # the games whose ready-made character has a button of its own
 
 
-def view(app: App) -> CharactersView:
-    games = {game.id: app.library.rules(game).shown for game in app.library.all_games()}
-    cards = [_card(key, sheet, games.get(sheet.game)) for key, sheet in app.library.characters().items()]
-    cards = [card._replace(is_ours=app.memberships.may_change(card.id)) for card in cards]
-    return CharactersView(cards, game_names([*games.values(), app.game]), app.game.id, game_names(picker.at_hand(app)))
+def view(library: Library, current: CurrentTable) -> CharactersView:
+    games = {game.id: current.rules_for(game).shown for game in library.games.all()}
+    cards = [_card(key, sheet, games.get(sheet.game)) for key, sheet in library.characters().items()]
+    cards = [card._replace(is_ours=library.memberships.may_change(card.id)) for card in cards]
+    return CharactersView(
+        cards, game_names([*games.values(), current.game]), current.game.id, game_names(games_at_hand(library, current))
+    )
 
 
 def _card(character_id: str, sheet: Character, game: Game | None) -> Card:
@@ -55,45 +59,61 @@ def _card(character_id: str, sheet: Character, game: Game | None) -> Card:
 
 
 @action
-def create(app: App, game: str, name: str) -> None:
+def create(
+    ui: Ui,
+    library: Library,
+    current: CurrentTable,
+    game_service: GameService,
+    character_service: CharacterService,
+    game: str,
+    name: str,
+) -> None:
     name = checks.text(name, "The character’s name", required=True)
-    _add(app, examples.blank(_game(app, game), name))
+    _add(ui, library, current, character_service, examples.blank(game_service.chosen(game), name))
 
 
 @action
-def example(app: App, game: str) -> None:
-    _add(app, examples.example(_game(app, game)))
+def example(
+    ui: Ui,
+    library: Library,
+    current: CurrentTable,
+    game_service: GameService,
+    character_service: CharacterService,
+    game: str,
+) -> None:
+    _add(ui, library, current, character_service, examples.example(game_service.chosen(game)))
 
 
-def _add(app: App, sheet: Character) -> None:
-    in_the_party = replace(sheet, campaign=app.campaigns.label(app.library.need(sheet.game)))
-    app.go(Route.SHEET, app.library.add_character(in_the_party))
-
-
-@action
-def edit(app: App, character: str) -> None:
-    app.go(Route.SHEET, character)
-
-
-@action
-def duplicate(app: App, character: str) -> None:
-    original = app.entities.need(CHARACTER, character)
-    copy = replace(original, name=f"{original.name[: checks.MAX_NAME - 7]} (copy)", origin="")
-    app.go(Route.SHEET, app.library.add_character(copy))
-    app.library.save_notes(app.opened, app.library.notes(character))
-    app.say(f"Made {copy.name}.", undo=True)
+def _add(
+    ui: Ui, library: Library, current: CurrentTable, character_service: CharacterService, sheet: Character
+) -> None:
+    character_id = character_service.add_here(sheet)
+    ui.go(Route.SHEET, character_id)
+    if current.membership and not library.need_character(character_id).campaign:
+        ui.say(f"The players cannot see {sheet.name}. Choose the party below to show them.")
 
 
 @action
-def delete(app: App, character: str) -> None:
-    gone = app.entities.need(CHARACTER, character)
-    app.entities.remove(character)
-    app.go(Route.CHARACTERS)
-    app.say(f"Deleted {gone.name}.", undo=True)
+def edit(ui: Ui, character: str) -> None:
+    ui.go(Route.SHEET, character)
 
 
-def _game(app: App, game_id: str) -> Game:
-    return app.keep_game() if game_id == app.game.id else app.library.need(game_id)
+@action
+def duplicate(ui: Ui, library: Library, character_service: CharacterService, character: str) -> None:
+    original = library.need_character(character)
+    copy = replace(original, name=f"{original.name[: checks.MAX_NAME - 7]} (copy)", origin="", heard=0)
+    is_live = library.memberships.at(copy.campaign) and library.memberships.runs(character)
+    copy_id = character_service.add(replace(copy, campaign="") if is_live else copy, library.notes(character))
+    ui.go(Route.SHEET, copy_id)
+    ui.say(f"Made {copy.name}.", undo=True)
+
+
+@action
+def delete(ui: Ui, library: Library, character_service: CharacterService, character: str) -> None:
+    gone = library.need_character(character)
+    character_service.delete(character)
+    ui.go(Route.CHARACTERS)
+    ui.say(f"Deleted {gone.name}.", undo=True)
 
 
 SCREEN = Screen(view)

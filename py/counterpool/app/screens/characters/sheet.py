@@ -7,28 +7,30 @@ from typing import NamedTuple
 from counterpool.app.runtime.actions import action
 from counterpool.app.runtime.rendering import View
 from counterpool.app.runtime.routes import Route
+from counterpool.app.runtime.ui import Screen, Ui
 from counterpool.app.screens.characters import corruption_history
 from counterpool.app.screens.characters.corruption_history import CorruptionPanel
 from counterpool.app.screens.components import debts, notation_fields, share, share_payload
-from counterpool.app.screens.components.choices import Option, campaign_name
+from counterpool.app.screens.components.choices import Option, numbered
 from counterpool.app.services import fallen
-from counterpool.app.state import App, Screen
-from counterpool.formats.entities import CHARACTER
+from counterpool.app.services.characters import CharacterService
+from counterpool.app.services.current_table import CurrentTable
+from counterpool.app.services.rulings import RulingService
+from counterpool.app.storage.library import Library
 from counterpool.formats.ids import new_id
 from counterpool.formats.talents import read_talent_word, talent_word
 from counterpool.play.campaign import corruption
-from counterpool.play.campaign.campaign import NO_PARTY
 from counterpool.play.campaign.character import MAX_TRAITS, TERM_KINDS, Character, SavedRoll, Trait, TraitKind
 from counterpool.play.campaign.corruption import Price
 from counterpool.play.campaign.examples import sheet_numbers, sheet_pools
 from counterpool.play.campaign.tracks import Tracks
-from counterpool.play.facts.fact import CorruptionStep
-from counterpool.play.table.rules import Rules, belongs
+from counterpool.play.table.rules import belongs
 from counterpool.rules.game import Game, checked
 from counterpool.rules.talents import Effect, Talent, possible_talents
 from counterpool.validation import checks
 from counterpool.validation.errors import CounterpoolError
 from counterpool.words import sheets
+from counterpool.words.names import campaign_name
 from counterpool.words.numbers import plain_number
 from counterpool.words.talents import kind_name
 
@@ -88,18 +90,18 @@ class SheetView(View):
     shareable: share_payload.Ready | None
 
 
-def view(app: App) -> SheetView | AbsentView:
-    sheet = app.library.character(app.opened)
-    if sheet is None or app.library.find(sheet.game) is None:
-        return AbsentView(app.opened, sheet.name if sheet else "")
-    game = _game(app)
+def view(ui: Ui, library: Library, current: CurrentTable) -> SheetView | AbsentView:
+    sheet = library.character(ui.opened)
+    if sheet is None or library.games.find(sheet.game) is None:
+        return AbsentView(ui.opened, sheet.name if sheet else "")
+    game = _game(ui, library)
     pools = [
         Number(pool.id, f"Permanent {pool.name}" if pool.id == game.push else pool.name, sheet.pools.get(pool.id, 0))
         for pool in sheet_pools(game)
     ]
     stats = game.stats.kinds if game.stats else ()
     return SheetView(
-        id=app.opened,
+        id=ui.opened,
         name=sheet.name,
         pools=pools,
         numbers=[
@@ -107,29 +109,27 @@ def view(app: App) -> SheetView | AbsentView:
             for number in sheet_numbers(game)
         ],
         stats=[Number(stat.name, stat.name, sheet.stats.get(stat.name, 0)) for stat in stats],
-        parties=_parties(app, game),
-        party=sheet.campaign,
+        parties=_parties(library, game),
+        party=library.campaigns.or_none(sheet.campaign),
         tracks=sheet.tracks,
-        notes=app.library.notes(app.opened),
-        slide=corruption_history.shown(app, app.opened, sheet, game),
-        owed=debts.owed(app, lambda debt: debt.character == app.opened, DEBTS_ON_A_SHEET),
+        notes=library.notes(ui.opened),
+        slide=corruption_history.shown(ui, library, ui.opened, sheet, game),
+        owed=debts.owed(ui, library, current, lambda debt: debt.character == ui.opened, DEBTS_ON_A_SHEET),
         sections=[_section(sheet, game, kind) for kind in (*(TERM_KINDS if game.terms else ()), TraitKind.TALENT)],
         saved_rolls=[Option(saved.name, saved.name, note=_choices(sheet, saved, game)) for saved in sheet.rolls],
-        mistake=notation_fields.refused(app, NEW_NOTATION),
-        shareable=share_payload.ready(app, share.shared_character(app, app.opened)),
-        is_ours=app.memberships.may_change(app.opened),
+        mistake=notation_fields.refused(ui, NEW_NOTATION),
+        shareable=share_payload.ready(ui, library, share.shared_character(library, ui.opened)),
+        is_ours=library.memberships.may_change(ui.opened),
     )
 
 
-def _parties(app: App, game: Game) -> dict[str, str]:
-    """The campaigns that a character of this game can be in, by the label that says so."""
-    first = app.campaigns.first(game)
-    parties = {app.campaigns.label_for(first, game): campaign_name(app.campaigns.get(first), game)}
-    for key, campaign in app.campaigns.founded().items():
-        played = app.library.find(campaign.game)
-        if key != first and played and belongs(game.id, played):
-            parties[key] = campaign_name(campaign, played)
-    return parties | {NO_PARTY: "None"}
+def _parties(library: Library, game: Game) -> dict[str, str]:
+    """The campaigns that a character of this game can be in."""
+    played = ((key, each, library.games.find(each.game)) for key, each in library.campaigns.all().items())
+    names = {
+        key: campaign_name(each, its_game) for key, each, its_game in played if its_game and belongs(game.id, its_game)
+    }
+    return numbered(names) | {"": "None"}
 
 
 def _section(sheet: Character, game: Game, kind: TraitKind) -> Section:
@@ -163,121 +163,137 @@ def _choices(sheet: Character, saved: SavedRoll, game: Game) -> str:
 
 
 @action
-def rename(app: App, value: str) -> None:
-    _save(app, replace(_sheet(app), name=checks.text(value, "The character’s name", required=True)))
+def rename(ui: Ui, library: Library, character_service: CharacterService, value: str) -> None:
+    _save(
+        ui,
+        character_service,
+        replace(_sheet(ui, library), name=checks.text(value, "The character’s name", required=True)),
+    )
 
 
 @action
-def party(app: App, value: str) -> None:
-    label = value and checks.choice(value, "party", _parties(app, _game(app)))
-    if (enlisted := app.library.enlist(app.opened, label)) != app.opened:
-        app.go(Route.SHEET, enlisted)
-        app.say("This copy is the one at the live table. Your own stays as it was.")
+def party(ui: Ui, library: Library, character_service: CharacterService, value: str) -> None:
+    label = value and checks.choice(value, "party", _parties(library, _game(ui, library)))
+    if (enlisted := character_service.enlist(ui.opened, label)) != ui.opened:
+        ui.go(Route.SHEET, enlisted)
+        ui.say("This copy is the one at the live table. Your own stays as it was.")
 
 
 @action
-def pool(app: App, pool: str, value: str) -> None:
-    sheet, chosen = _sheet(app), _game(app).pool(pool)
-    _save(app, replace(sheet, pools=sheet.pools | {chosen.id: checks.whole(value, chosen.name)}))
+def pool(ui: Ui, library: Library, character_service: CharacterService, pool: str, value: str) -> None:
+    sheet, chosen = _sheet(ui, library), _game(ui, library).pool(pool)
+    _save(ui, character_service, replace(sheet, pools=sheet.pools | {chosen.id: checks.whole(value, chosen.name)}))
 
 
 @action
-def number(app: App, number: str, value: str) -> None:
-    sheet, chosen = _sheet(app), _game(app).parameter(number)
-    _save(app, replace(sheet, numbers=sheet.numbers | {chosen.id: checked(chosen, value)}))
+def number(ui: Ui, library: Library, character_service: CharacterService, number: str, value: str) -> None:
+    sheet, chosen = _sheet(ui, library), _game(ui, library).parameter(number)
+    _save(ui, character_service, replace(sheet, numbers=sheet.numbers | {chosen.id: checked(chosen, value)}))
 
 
 @action
-def stat(app: App, stat: str, value: str) -> None:
-    sheet = _sheet(app)
-    _save(app, replace(sheet, stats=sheet.stats | {stat: checks.whole(value, stat)}))
+def stat(ui: Ui, library: Library, character_service: CharacterService, stat: str, value: str) -> None:
+    sheet = _sheet(ui, library)
+    _save(ui, character_service, replace(sheet, stats=sheet.stats | {stat: checks.whole(value, stat)}))
 
 
 @action
-def give_in(app: App) -> None:
+def give_in(
+    ui: Ui, library: Library, current: CurrentTable, character_service: CharacterService, ruling_service: RulingService
+) -> None:
     """This pays the oldest price that is owed, if there is one, so that no price is paid twice."""
-    if owed := app.ledger.world.debts_of(app.opened):
-        debts.pay(app, owed[0].roll)
+    if owed := library.world.debts_of(ui.opened):
+        debts.pay(ui, library, current, ruling_service, owed[0].roll)
     else:
-        _slide_by(app, corruption.giving_in, "gives in")
-        fallen.proclaim(app, app.opened)
+        _step_corruption(ui, library, character_service, corruption.giving_in, "gives in")
+        fallen.proclaim(ui, library, ui.opened)
 
 
 @action
-def redeem(app: App) -> None:
-    _slide_by(app, corruption.redeeming, "is redeemed")
+def redeem(ui: Ui, library: Library, character_service: CharacterService) -> None:
+    _step_corruption(ui, library, character_service, corruption.redeeming, "is redeemed")
 
 
 @action
-def add_trait(app: App, kind: TraitKind, name: str, number: str, effect: str = Effect.HITS) -> None:
-    sheet = _sheet(app)
+def add_trait(
+    ui: Ui,
+    library: Library,
+    character_service: CharacterService,
+    kind: TraitKind,
+    name: str,
+    number: str,
+    effect: str = Effect.HITS,
+) -> None:
+    sheet = _sheet(ui, library)
     if len(sheet.traits) >= MAX_TRAITS:
         raise CounterpoolError(f"A sheet holds at most {MAX_TRAITS} traits. Remove one first.")
     name = checks.text(name, f"The {kind}’s name", required=True)
     trait = Trait(new_id(TRAIT_ID_LENGTH), kind, name, _value(kind, number, name))
     if trait.is_talent:
-        trait = _with_effect(trait, effect, _game(app))
-    _save(app, replace(sheet, traits=(*sheet.traits, trait)))
-    app.effects.announce(f"Added {name}. {sheets.hint(trait)}")
+        trait = _with_effect(trait, effect, _game(ui, library))
+    _save(ui, character_service, replace(sheet, traits=(*sheet.traits, trait)))
+    ui.effects.announce(f"Added {name}. {sheets.hint(trait)}")
 
 
 @action
-def trait_name(app: App, trait: str, value: str) -> None:
-    old = _trait(app, trait)
-    _save_trait(app, old._replace(name=checks.text(value, f"The {old.kind}’s name", required=True)))
+def trait_name(ui: Ui, library: Library, character_service: CharacterService, trait: str, value: str) -> None:
+    old = _trait(ui, library, trait)
+    _save_trait(
+        ui, library, character_service, old._replace(name=checks.text(value, f"The {old.kind}’s name", required=True))
+    )
 
 
 @action
-def trait_value(app: App, trait: str, value: str) -> None:
-    old = _trait(app, trait)
-    _save_trait(app, old._replace(value=_value(old.kind, value, old.name)))
+def trait_value(ui: Ui, library: Library, character_service: CharacterService, trait: str, value: str) -> None:
+    old = _trait(ui, library, trait)
+    _save_trait(ui, library, character_service, old._replace(value=_value(old.kind, value, old.name)))
 
 
 @action
-def trait_effect(app: App, trait: str, value: str) -> None:
-    _save_trait(app, _with_effect(_trait(app, trait), value, _game(app)))
+def trait_effect(ui: Ui, library: Library, character_service: CharacterService, trait: str, value: str) -> None:
+    _save_trait(ui, library, character_service, _with_effect(_trait(ui, library, trait), value, _game(ui, library)))
 
 
 @action
-def trait_once(app: App, trait: str, value: bool) -> None:
-    _save_trait(app, _trait(app, trait)._replace(once=value, spent=False))
+def trait_once(ui: Ui, library: Library, character_service: CharacterService, trait: str, value: bool) -> None:
+    _save_trait(ui, library, character_service, _trait(ui, library, trait)._replace(once=value, spent=False))
 
 
 @action
-def add_notation(app: App, name: str, dice: str) -> None:
-    tidy = notation_fields.wanted(notation_fields.type_in(app, NEW_NOTATION, dice))
+def add_notation(ui: Ui, library: Library, character_service: CharacterService, name: str, dice: str) -> None:
+    tidy = notation_fields.wanted(notation_fields.type_in(ui, NEW_NOTATION, dice))
     saved = SavedRoll(checks.text(name, "The roll’s name") or tidy[: checks.MAX_NAME], notation=tidy)
-    _save(app, _sheet(app).with_roll(saved))
-    app.say(f"Saved “{saved.name}”.", undo=True)
+    _save(ui, character_service, _sheet(ui, library).with_roll(saved))
+    ui.say(f"Saved “{saved.name}”.", undo=True)
 
 
 @action
-def remove_trait(app: App, trait: str) -> None:
-    sheet, gone = _sheet(app), _trait(app, trait)
-    _save(app, replace(sheet, traits=tuple(other for other in sheet.traits if other.id != gone.id)))
-    app.say(f"Removed {gone.name}.", undo=True)
+def remove_trait(ui: Ui, library: Library, character_service: CharacterService, trait: str) -> None:
+    sheet, gone = _sheet(ui, library), _trait(ui, library, trait)
+    _save(ui, character_service, replace(sheet, traits=tuple(other for other in sheet.traits if other.id != gone.id)))
+    ui.say(f"Removed {gone.name}.", undo=True)
 
 
 @action
-def remove_roll(app: App, name: str) -> None:
-    sheet = _sheet(app)
-    _save(app, replace(sheet, rolls=tuple(saved for saved in sheet.rolls if saved.name != name)))
-    app.say(f"Removed {name}.", undo=True)
+def remove_roll(ui: Ui, library: Library, character_service: CharacterService, name: str) -> None:
+    sheet = _sheet(ui, library)
+    _save(ui, character_service, replace(sheet, rolls=tuple(saved for saved in sheet.rolls if saved.name != name)))
+    ui.say(f"Removed {name}.", undo=True)
 
 
-def _sheet(app: App) -> Character:
-    return app.entities.need(CHARACTER, app.opened)
+def _sheet(ui: Ui, library: Library) -> Character:
+    return library.need_character(ui.opened)
 
 
-def _game(app: App) -> Game:
+def _game(ui: Ui, library: Library) -> Game:
     """In the words of the character's own campaign."""
-    sheet = _sheet(app)
-    game = app.library.need(sheet.game)
-    return Rules(game, app.campaigns.get(app.campaigns.or_first(sheet.campaign, game)).setting).shown
+    sheet = _sheet(ui, library)
+    game = library.games.need(sheet.game)
+    return library.campaigns.rules(sheet.campaign, game).shown
 
 
-def _trait(app: App, trait_id: str) -> Trait:
-    for trait in _sheet(app).traits:
+def _trait(ui: Ui, library: Library, trait_id: str) -> Trait:
+    for trait in _sheet(ui, library).traits:
         if trait.id == trait_id:
             return trait
     raise CounterpoolError("That trait is no longer on the sheet.")
@@ -287,21 +303,31 @@ def _value(kind: TraitKind, value: str, name: str) -> int:
     return checks.whole(value, name) if kind is TraitKind.TALENT else checks.signed_dice(value, name)
 
 
-def _save(app: App, sheet: Character) -> None:
-    app.entities.put(CHARACTER, app.opened, sheet)
+def _save(ui: Ui, character_service: CharacterService, sheet: Character) -> None:
+    character_service.save(ui.opened, sheet)
 
 
-def _save_trait(app: App, changed: Trait) -> None:
-    sheet = _sheet(app)
-    _save(app, replace(sheet, traits=tuple(changed if trait.id == changed.id else trait for trait in sheet.traits)))
+def _save_trait(ui: Ui, library: Library, character_service: CharacterService, changed: Trait) -> None:
+    sheet = _sheet(ui, library)
+    _save(
+        ui,
+        character_service,
+        replace(sheet, traits=tuple(changed if trait.id == changed.id else trait for trait in sheet.traits)),
+    )
 
 
-def _slide_by(app: App, steps: Callable[[Character, Price], dict[str, int]], what: str) -> None:
-    game = _game(app)
+def _step_corruption(
+    ui: Ui,
+    library: Library,
+    character_service: CharacterService,
+    steps: Callable[[Character, Price], dict[str, int]],
+    what: str,
+) -> None:
+    game = _game(ui, library)
     if (price := corruption.price_in(game)) is None:
         raise CounterpoolError(f"{game.name} has no rule for giving in.")
-    app.ledger.record(CorruptionStep(app.opened, steps(_sheet(app), price)))
-    app.say(sheets.standing(_sheet(app), price, what), undo=True)
+    character_service.step_corruption(ui.opened, steps(_sheet(ui, library), price))
+    ui.say(sheets.standing(_sheet(ui, library), price, what), undo=True)
 
 
 SCREEN = Screen(view)

@@ -2,10 +2,14 @@
 
 from collections import Counter
 from collections.abc import Iterable, Mapping
+from itertools import islice
 from typing import NamedTuple
 
-from counterpool.play.campaign.campaign import Campaign
+from counterpool.app.services.current_table import CurrentTable
+from counterpool.app.storage.library import Library
+from counterpool.formats.catalog import built_in, founding_games
 from counterpool.rules.game import Game
+from counterpool.words.names import campaign_name, sort_key
 
 
 class Option(NamedTuple):
@@ -13,10 +17,6 @@ class Option(NamedTuple):
     text: str
     chosen: bool = False
     note: str = ""
-
-
-def campaign_name(campaign: Campaign, game: Game) -> str:
-    return campaign.name or f"Our {game.name} campaign"
 
 
 def game_names(games: Iterable[Game]) -> dict[str, str]:
@@ -36,3 +36,22 @@ def numbered(names: Mapping[str, str]) -> dict[str, str]:
         seen[name] += 1
         distinct[key] = name if seen[name] == 1 else f"{name} ({seen[name]})"
     return distinct
+
+
+OTHER_GAMES_AT_HAND = 3  # besides the founding games
+
+
+def games_at_hand(library: Library, current: CurrentTable) -> list[Game]:
+    """The founding games, and those last rolled, by name so that their buttons stay where they are."""
+    lately = dict.fromkeys(
+        game_id for game_id in (current.game.id, *library.recent.games) if game_id not in founding_games()
+    )
+    found = (current.game if game_id == current.game.id else library.games.find(game_id) for game_id in lately)
+    others = list(islice(filter(None, found), OTHER_GAMES_AT_HAND))
+    return [*map(built_in, founding_games()), *sorted(others, key=lambda game: sort_key(game.name))]
+
+
+def current_name(current: CurrentTable) -> str:
+    """What the campaign that is being played is called, or the lack of one."""
+    game = current.game
+    return campaign_name(current.campaign, game) if current.campaign_id else f"{game.name}, no campaign"

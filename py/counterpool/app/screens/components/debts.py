@@ -5,11 +5,12 @@ from dataclasses import dataclass, field
 from typing import NamedTuple
 
 from counterpool.app.runtime.actions import action
+from counterpool.app.runtime.ui import Ui
 from counterpool.app.services import fallen
-from counterpool.app.state import App
-from counterpool.formats.entities import CHARACTER
-from counterpool.play.campaign.corruption import Debt, giving_in, oldest_first
-from counterpool.play.facts.fact import CorruptionStep, Waived
+from counterpool.app.services.current_table import CurrentTable
+from counterpool.app.services.rulings import RulingService
+from counterpool.app.storage.library import Library
+from counterpool.play.campaign.corruption import Debt, oldest_first
 from counterpool.validation.errors import CounterpoolError
 from counterpool.words import sheets
 from counterpool.words.times import when
@@ -39,58 +40,59 @@ class Owed(NamedTuple):
     more: int
 
 
-def owed(app: App, is_wanted: Callable[[Debt], bool], most: int = AT_THE_TABLE) -> Owed:
+def owed(
+    ui: Ui, library: Library, current: CurrentTable, is_wanted: Callable[[Debt], bool], most: int = AT_THE_TABLE
+) -> Owed:
     """The newest of the debts wanted, leaving out those of characters who are gone."""
 
     def wanted(debts: Iterable[Debt]) -> list[Debt]:
-        return oldest_first(debt for debt in debts if is_wanted(debt) and app.marking.is_ours(debt.character))
+        return oldest_first(debt for debt in debts if is_wanted(debt) and library.is_ours(debt.character))
 
-    unsettled = wanted(app.ledger.world.debts.values())
-    settled = wanted(debt for debt, _ in _just_settled(app).values())
-    offers = (offer_for(app, debt.roll) for debt in oldest_first({*unsettled[-most:], *settled}))
+    unsettled = wanted(library.world.debts.values())
+    settled = wanted(debt for debt, _ in _just_settled(ui, current).values())
+    offers = (offer_for(ui, library, current, debt.roll) for debt in oldest_first({*unsettled[-most:], *settled}))
     return Owed([offer for offer in offers if offer], max(0, len(unsettled) - most))
 
 
-def offer_for(app: App, roll_id: str) -> PriceOffer | None:
-    debt, how = app.ledger.world.debts.get(roll_id), ""
-    if debt is None and roll_id in _just_settled(app):
-        debt, how = _just_settled(app)[roll_id]
-    if debt is None or (sheet := app.library.character(debt.character)) is None:
+def offer_for(ui: Ui, library: Library, current: CurrentTable, roll_id: str) -> PriceOffer | None:
+    debt, how = library.world.debts.get(roll_id), ""
+    if debt is None and roll_id in _just_settled(ui, current):
+        debt, how = _just_settled(ui, current)[roll_id]
+    if debt is None or (sheet := library.character(debt.character)) is None:
         return None
-    if not app.memberships.may_change(debt.character):
+    if not library.memberships.may_change(debt.character):
         return None
     cost = sheets.cost(debt.price) if debt.price.can_be_paid_by(sheet) else ""
-    about = ", ".join(filter(None, [debt.name, when(debt.time, app.device.zone)]))
-    return PriceOffer(debt.roll, sheet.name, cost, about, how, can_waive=app.memberships.runs(debt.character))
+    about = ", ".join(filter(None, [debt.name, when(debt.time, ui.device.zone)]))
+    return PriceOffer(debt.roll, sheet.name, cost, about, how, can_waive=library.memberships.runs(debt.character))
 
 
-def _just_settled(app: App) -> dict[str, tuple[Debt, str]]:
-    memory, scene = app.memory(JustSettled), (app.route, app.roll.id if app.roll else "")
+def _just_settled(ui: Ui, current: CurrentTable) -> dict[str, tuple[Debt, str]]:
+    memory, scene = ui.memory(JustSettled), (ui.route, current.roll.id if current.roll else "")
     if memory.scene != scene:
         memory.scene, memory.debts = scene, {}
     return memory.debts
 
 
 @action
-def pay(app: App, roll: str) -> None:
-    debt = _need(app, roll)
-    sheet = app.entities.need(CHARACTER, debt.character)
-    app.ledger.record(CorruptionStep(debt.character, giving_in(sheet, debt.price), debt.roll))
-    _just_settled(app)[roll] = debt, "has paid"
-    app.say(sheets.standing(app.entities.need(CHARACTER, debt.character), debt.price, "gives in"), undo=True)
-    fallen.proclaim(app, debt.character)
+def pay(ui: Ui, library: Library, current: CurrentTable, ruling_service: RulingService, roll: str) -> None:
+    debt = _need(library, roll)
+    ruling_service.pay(debt)
+    _just_settled(ui, current)[roll] = debt, "has paid"
+    ui.say(sheets.standing(library.need_character(debt.character), debt.price, "gives in"), undo=True)
+    fallen.proclaim(ui, library, debt.character)
 
 
 @action
-def waive(app: App, roll: str) -> None:
-    debt = _need(app, roll)
-    sheet = app.entities.need(CHARACTER, debt.character)
-    app.ledger.record(Waived(roll))
-    _just_settled(app)[roll] = debt, "was let off"
-    app.say(f"Let {sheet.name} off.", undo=True)
+def waive(ui: Ui, library: Library, current: CurrentTable, ruling_service: RulingService, roll: str) -> None:
+    debt = _need(library, roll)
+    sheet = library.need_character(debt.character)
+    ruling_service.let_off(debt)
+    _just_settled(ui, current)[roll] = debt, "was let off"
+    ui.say(f"Let {sheet.name} off.", undo=True)
 
 
-def _need(app: App, roll_id: str) -> Debt:
-    if (debt := app.ledger.world.debts.get(roll_id)) is None:
+def _need(library: Library, roll_id: str) -> Debt:
+    if (debt := library.world.debts.get(roll_id)) is None:
         raise CounterpoolError("That price has already been paid or waived.")
     return debt

@@ -3,10 +3,12 @@
 from typing import Any, NamedTuple
 
 from counterpool.app.runtime.jobs import Job
+from counterpool.app.runtime.ui import Ui
 from counterpool.app.screens.components import lab_query
 from counterpool.app.screens.components.drawing import Drawing, draw
 from counterpool.app.screens.components.tables import Tabulated, tabulate
-from counterpool.app.state import App
+from counterpool.app.services.current_table import CurrentTable
+from counterpool.app.storage.library import Library
 from counterpool.formats.links.lab import address_of
 from counterpool.lab.charts import DataTable
 from counterpool.words.findings.questions import TOPICS
@@ -37,12 +39,12 @@ class Shown(NamedTuple):
     leads_with_chart: bool = False
 
 
-def shown(app: App, *, compact: bool = False) -> Shown:
-    query = lab_query.with_party(app)
-    job = lab_query.job_for(app, query)
+def shown(ui: Ui, library: Library, current: CurrentTable, *, compact: bool = False) -> Shown:
+    query = lab_query.with_party(ui, library, current)
+    job = lab_query.job_for(ui, query)
     if job.value is None or job.error:
         return Shown(job, "", [], [], [])
-    answer, exact = TOPICS[query.question].tell(job.value), lab_query.note(app).exact
+    answer, exact = TOPICS[query.question].tell(job.value), lab_query.note(library).exact
 
     def folded(number: int, grid: DataTable) -> Folded:
         is_short = len(grid.rows) < SHORT_TABLE
@@ -54,7 +56,7 @@ def shown(app: App, *, compact: bool = False) -> Shown:
         job=job,
         finding=answer.finding,
         notes=[Note(note.text, address_of(note.chart) if note.chart else "") for note in answer.notes],
-        charts=[draw(chart, app.device.wide and not compact) for chart in answer.charts],
+        charts=[draw(chart, ui.device.wide and not compact) for chart in answer.charts],
         tables=[folded(number, grid) for number, grid in enumerate(answer.grids, 1)],
         leads_with_chart=answer.leads_with_chart,
     )

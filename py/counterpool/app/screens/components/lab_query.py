@@ -6,9 +6,11 @@ from typing import Any
 
 from counterpool.app.runtime.jobs import Job
 from counterpool.app.runtime.routes import Route
+from counterpool.app.runtime.ui import Ui
 from counterpool.app.screens.components import notation
 from counterpool.app.services import opening_links
-from counterpool.app.state import App
+from counterpool.app.services.current_table import CurrentTable
+from counterpool.app.storage.library import Library
 from counterpool.formats.ids import id_of
 from counterpool.formats.links import plain
 from counterpool.formats.links.lab import PREFIX, query_params, read_query
@@ -17,6 +19,7 @@ from counterpool.formats.tables import table_to_data
 from counterpool.lab import difficulty, seeding
 from counterpool.lab.query import FIRST, OTHERS, Query, Question
 from counterpool.play.table import derive
+from counterpool.play.table.parts import Table
 from counterpool.play.table.setup import Setup
 from counterpool.rules.talents import Talent
 from counterpool.validation import checks
@@ -33,97 +36,97 @@ class Bench:
     is_from_table: bool = True  # so that its dice are the roller's, however they have been changed
 
 
-def note(app: App) -> LabNote:
-    return app.device_records.get(LAB, LAB.name) or LabNote()
+def note(library: Library) -> LabNote:
+    return library.records.get(LAB, LAB.name) or LabNote()
 
 
-def keep(app: App, changed: LabNote) -> None:
-    app.device_records.put(LAB, LAB.name, changed)
+def keep(library: Library, changed: LabNote) -> None:
+    library.records.put(LAB, LAB.name, changed)
 
 
-def current(app: App) -> Query:
-    return app.memory(Bench).query or _asked_anew(app, None)
+def current_query(ui: Ui, library: Library, current: CurrentTable) -> Query:
+    return ui.memory(Bench).query or _asked_anew(ui, library, current, None)
 
 
-def asked_instead(app: App, question: Question) -> Query:
+def asked_instead(ui: Ui, library: Library, current: CurrentTable, question: Question) -> Query:
     """Another question about the same numbers. Notation gives way to the game that it was compared with."""
-    query = current(app)
+    query = current_query(ui, library, current)
     numbers = next((setup for setup in query.setups.values() if not setup.is_notation), None)
     if query.setup.is_notation and question is Question.COMPARE:
         return replace(query, question=question, params={})
-    if numbers is None or (query.setup.is_notation and _numbers(numbers) == _numbers(_games_dice(app))):
-        return _about_the_table(app, question)
-    if app.memory(Bench).is_from_table and numbers.rules.game == app.game:
-        return seeding.about_the_roller(question, numbers, query.included, app.table, app.library)
+    if numbers is None or (query.setup.is_notation and _numbers(numbers) == _numbers(_games_dice(library, current))):
+        return _about_the_table(library, current, question)
+    if ui.memory(Bench).is_from_table and numbers.rules.game == current.game:
+        return seeding.about_the_roller(question, numbers, query.included, _table(library, current), library)
     return seeding.about_numbers(question, numbers, query.included)
 
 
-def ask(app: App, query: Query, *, is_other_dice: bool = False) -> None:
+def ask(ui: Ui, library: Library, current: CurrentTable, query: Query, *, is_other_dice: bool = False) -> None:
     """Take a query that the user has made, and keep it for their next visit."""
-    bench = app.memory(Bench)
-    _take(app, query, is_from_table=bench.is_from_table and not is_other_dice)
-    keep(app, note(app)._replace(link=_link(query), table=bench.table, is_from_table=bench.is_from_table))
+    bench = ui.memory(Bench)
+    _take(ui, library, current, query, is_from_table=bench.is_from_table and not is_other_dice)
+    keep(library, note(library)._replace(link=_link(query), table=bench.table, is_from_table=bench.is_from_table))
 
 
-def show(app: App, query: Query) -> None:
-    ask(app, query, is_other_dice=True)
-    app.go(Route.LAB)
+def show(ui: Ui, library: Library, current: CurrentTable, query: Query) -> None:
+    ask(ui, library, current, query, is_other_dice=True)
+    ui.go(Route.LAB)
 
 
-def enter(app: App, params: plain.Params) -> None:
-    last = _last(app)
+def enter(ui: Ui, library: Library, current: CurrentTable, params: plain.Params) -> None:
+    last = _last(ui, library, current)
     if plain.has_setup(params):
-        query = query_in(app, params)
+        query = query_in(library, current, params)
         is_the_last = last.query is not None and _link(last.query) == _link(query)
-        is_the_tables = _numbers(query.setup) == _numbers(app.setup)
-        _take(app, query, is_from_table=last.is_from_table if is_the_last else is_the_tables)
+        is_the_tables = _numbers(query.setup) == _numbers(current.public_setup)
+        _take(ui, library, current, query, is_from_table=last.is_from_table if is_the_last else is_the_tables)
     elif any(key.startswith(PREFIX) for key in params):
-        asked = read_query(params, _games_dice(app).checked())
-        seeded = _about_the_table(app, asked.question)
+        asked = read_query(params, _games_dice(library, current).checked())
+        seeded = _about_the_table(library, current, asked.question)
         asked = replace(asked, params={**seeded.params, **asked.params}, included=seeded.included)
-        _take(app, asked, is_from_table=True)
-    elif last.query and last.table == _digest(app):
+        _take(ui, library, current, asked, is_from_table=True)
+    elif last.query and last.table == _digest(library, current):
         setup = last.query.setup
-        in_todays_words = setup if setup.is_notation else replace(setup, rules=app.library.rules(setup.rules.game))
-        _take(app, replace(last.query, setup=in_todays_words), is_from_table=last.is_from_table)
+        in_todays_words = setup if setup.is_notation else replace(setup, rules=current.rules_for(setup.rules.game))
+        _take(ui, library, current, replace(last.query, setup=in_todays_words), is_from_table=last.is_from_table)
     else:
-        _take(app, _asked_anew(app, last.query), is_from_table=True)
+        _take(ui, library, current, _asked_anew(ui, library, current, last.query), is_from_table=True)
 
 
-def query_in(app: App, params: plain.Params) -> Query:
-    return read_query(params, opening_links.read_setup(app, params))
+def query_in(library: Library, current: CurrentTable, params: plain.Params) -> Query:
+    return read_query(params, opening_links.read_setup(library, current, params))
 
 
-def address(app: App) -> dict[str, object]:
-    return query_params(current(app))
+def address(ui: Ui, library: Library, current: CurrentTable) -> dict[str, object]:
+    return query_params(current_query(ui, library, current))
 
 
-def with_party(app: App) -> Query:
+def with_party(ui: Ui, library: Library, current: CurrentTable) -> Query:
     """With what the question wants to know of the user's own characters."""
-    query = current(app)
+    query = current_query(ui, library, current)
     if query.question is Question.TALENTS:
-        return replace(query, named=rollers_talents(app, query))
-    if query.question is not Question.DIFFICULTY or not note(app).party or query.setup.is_notation:
+        return replace(query, named=rollers_talents(library, current, query))
+    if query.question is not Question.DIFFICULTY or not note(library).party or query.setup.is_notation:
         return query
-    sheets = app.library.characters(query.setup.rules.game)
+    sheets = library.characters(query.setup.rules.game)
     bonus = difficulty.options(query).bonus.value
-    return replace(query, party=tuple(difficulty.party_setups(query.setup.rules, sheets, app.library, bonus)))
+    return replace(query, party=tuple(difficulty.party_setups(query.setup.rules, sheets, library, bonus)))
 
 
-def rollers_talents(app: App, query: Query) -> tuple[Talent, ...]:
+def rollers_talents(library: Library, current: CurrentTable, query: Query) -> tuple[Talent, ...]:
     """The picked ones first, so that of two alike it is their name that a talent in use gets."""
-    game, picks = query.setup.rules.game, app.table.roller.picks
-    sheet = derive.sheet_of(app.table.roller_id, game, app.library)
+    game, picks = query.setup.rules.game, current.table.roller.picks
+    sheet = derive.sheet_of(current.table.roller_id, game, library)
     traits = sorted(sheet.usable(game) if sheet else [], key=lambda trait: trait.id not in picks)
     return tuple(trait.talent for trait in traits if trait.is_talent)
 
 
-def job_for(app: App, query: Query) -> Job[Any]:
+def job_for(ui: Ui, query: Query) -> Job[Any]:
     party = tuple((setup.who, setup.name, setup.key) for setup in query.party)
-    return app.jobs.want(("lab", query.setup.rules, _link(query), party, query.named), lambda: work_on(query))
+    return ui.jobs.want(("lab", query.setup.rules, _link(query), party, query.named), lambda: work_on(query))
 
 
-def _take(app: App, query: Query, *, is_from_table: bool) -> None:
+def _take(ui: Ui, library: Library, current: CurrentTable, query: Query, *, is_from_table: bool) -> None:
     """Put a query on the bench, unless one of its own options is wrong."""
     if query.params:
         known = ["q", *(control.key for control in controls_for(query))]
@@ -131,36 +134,36 @@ def _take(app: App, query: Query, *, is_from_table: bool) -> None:
             known += OTHERS
         for key in query.params:
             checks.choice(PREFIX + key, "part of this link called", [PREFIX + name for name in known])
-    bench = app.memory(Bench)
-    bench.query, bench.table, bench.is_from_table = query, _digest(app), is_from_table
+    bench = ui.memory(Bench)
+    bench.query, bench.table, bench.is_from_table = query, _digest(library, current), is_from_table
 
 
-def _games_dice(app: App) -> Setup:
-    return derive.games_setup(app.table, app.library)
+def _games_dice(library: Library, current: CurrentTable) -> Setup:
+    return derive.games_setup(_table(library, current), library)
 
 
-def _about_the_table(app: App, question: Question) -> Query:
-    return seeding.about_the_table(question, app.table, app.library)
+def _about_the_table(library: Library, current: CurrentTable, question: Question) -> Query:
+    return seeding.about_the_table(question, _table(library, current), library)
 
 
-def _about_the_notation(app: App) -> Query:
+def _about_the_notation(ui: Ui, library: Library, current: CurrentTable) -> Query:
     """The notation in hand, with any total that was asked about at the table, beside the game's own dice."""
-    total = notation.asked_total(app)
+    total = notation.asked_total(ui, current)
     targets = {} if total is None else {FIRST: total}
-    others = {OTHERS[0]: _games_dice(app).checked().numbers}
-    return Query(Question.COMPARE, app.setup.numbers, others=others, targets=targets)
+    others = {OTHERS[0]: _games_dice(library, current).checked().numbers}
+    return Query(Question.COMPARE, current.public_setup.numbers, others=others, targets=targets)
 
 
-def _asked_anew(app: App, last: Query | None) -> Query:
+def _asked_anew(ui: Ui, library: Library, current: CurrentTable, last: Query | None) -> Query:
     """The last question for the table as it is now, with whichever of its options still fit."""
-    if app.setup.is_notation:
-        return _about_the_notation(app)
-    fresh = _about_the_table(app, last.question if last else Question.ROLL)
-    if last is None or last.setup.rules.game != app.game:
+    if current.public_setup.is_notation:
+        return _about_the_notation(ui, library, current)
+    fresh = _about_the_table(library, current, last.question if last else Question.ROLL)
+    if last is None or last.setup.rules.game != current.game:
         return fresh
     options = {key: value for key, value in last.params.items() if key not in seeding.FROM_THE_TABLE}
     others = {
-        slot: setup for slot, setup in last.others.items() if setup.is_notation or app.library.has(setup.rules.game)
+        slot: setup for slot, setup in last.others.items() if setup.is_notation or library.games.has(setup.rules.game)
     }
     return replace(
         fresh,
@@ -171,11 +174,11 @@ def _asked_anew(app: App, last: Query | None) -> Query:
     )
 
 
-def _last(app: App) -> Bench:
-    bench, saved = app.memory(Bench), note(app)
+def _last(ui: Ui, library: Library, current: CurrentTable) -> Bench:
+    bench, saved = ui.memory(Bench), note(library)
     if bench.query is None and saved.link:
         with suppress(CounterpoolError):
-            return Bench(query_in(app, plain.split(saved.link)), saved.table, saved.is_from_table)
+            return Bench(query_in(library, current, plain.split(saved.link)), saved.table, saved.is_from_table)
     return bench
 
 
@@ -187,6 +190,13 @@ def _numbers(setup: Setup) -> object:
     return setup.rules.game, setup.sizes, setup.bonus, setup.numbers.talents
 
 
-def _digest(app: App) -> str:
-    games = [plain.game_token(game) for game in app.library.own_games()]
-    return id_of([table_to_data(app.table), app.setup.sizes, app.setup.bonus, games])
+def _digest(library: Library, current: CurrentTable) -> str:
+    games = [plain.game_token(game) for game in library.games.own()]
+    return id_of(
+        [table_to_data(_table(library, current)), current.public_setup.sizes, current.public_setup.bonus, games]
+    )
+
+
+def _table(library: Library, current: CurrentTable) -> Table:
+    """The table without any hidden opponent, since the lab's question is in its address and can be shared."""
+    return library.public.table(current.table, library)

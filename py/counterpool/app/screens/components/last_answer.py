@@ -5,7 +5,8 @@ from dataclasses import dataclass, field
 from typing import Any, TypeVar, cast
 
 from counterpool.app.runtime.jobs import Task
-from counterpool.app.state import App
+from counterpool.app.runtime.ui import Ui
+from counterpool.app.storage.library import Library
 
 T = TypeVar("T")
 
@@ -15,10 +16,10 @@ class Latest:
     by_name: dict[str, tuple[Hashable, Any]] = field(default_factory=dict)
 
 
-def last_answer(app: App, name: str, subject: Hashable, start: Callable[[], Task[T]]) -> T | None:
+def last_answer(ui: Ui, library: Library, name: str, subject: Hashable, start: Callable[[], Task[T]]) -> T | None:
     """None until it has first been done for this subject."""
-    latest = app.memory(Latest).by_name
-    job = app.jobs.want((name, subject, app.ledger.version), start)
+    latest = ui.memory(Latest).by_name
+    job = ui.jobs.want((name, subject, library.version), start)
     if job.done:
         latest[name] = subject, job.value
     was_for, value = latest.get(name, (None, None))

@@ -5,16 +5,20 @@ from dataclasses import dataclass, field
 from markupsafe import Markup
 
 from counterpool.app.runtime.rendering import View
+from counterpool.app.runtime.ui import Ui
+from counterpool.app.screens.components import marks
 from counterpool.app.screens.components.dice import RollDisplay, display_of
-from counterpool.app.state import App
-from counterpool.app.sync import host_tasks
+from counterpool.app.services.current_table import CurrentTable
+from counterpool.app.services.live_connection import LiveConnection
+from counterpool.app.services.settler import Settler
+from counterpool.app.storage.library import Library
 from counterpool.app.sync.feed import Landed
+from counterpool.app.sync.hidden_dice import awaits_hidden_dice
 from counterpool.app.sync.session import Session, session_of
 from counterpool.play.campaign.log_entry import LogEntry
 from counterpool.play.table.witness import Trust
 from counterpool.validation.errors import series
 from counterpool.words import rolls
-from counterpool.words.numbers import signed
 from counterpool.words.trust import LABELS, Label
 
 AT_THE_TABLE = 8
@@ -42,6 +46,7 @@ class ItemView(View):
     missing: str = ""
     knows_the_size: bool = False
     can_reveal: bool = False
+    held: marks.Held | None = None
 
 
 @dataclass(frozen=True)
@@ -67,29 +72,40 @@ class Drawings:
     by_roll: dict[tuple[str, bool], Drawn] = field(default_factory=dict)
 
 
-def at_the_table(app: App, most: int = AT_THE_TABLE) -> Markup:
-    if (session := session_of(app)) is None:
+def at_the_table(
+    ui: Ui,
+    library: Library,
+    current: CurrentTable,
+    connection: LiveConnection,
+    settler: Settler,
+    most: int = AT_THE_TABLE,
+) -> Markup:
+    if (session := session_of(current, connection)) is None:
         return Markup()
-    membership, items = session.membership, [each.html for each in latest(app, session, most)]
-    can_back = not membership.is_master and app.game.terms and len(app.memberships.players(membership.campaign)) > 1
+    membership, items = session.membership, [each.html for each in latest(ui, library, settler, session, most)]
+    can_back = (
+        not membership.is_master and current.game.terms and len(library.memberships.players(membership.campaign)) > 1
+    )
     return Markup(FeedView(items, membership.is_master, can_back).html())
 
 
-def for_all_to_see(app: App, session: Session, most: int) -> Markup:
-    items = [each.html for each in latest(app, session, most, is_public=True)]
+def for_all_to_see(ui: Ui, library: Library, settler: Settler, session: Session, most: int) -> Markup:
+    items = [each.html for each in latest(ui, library, settler, session, most, is_public=True)]
     return Markup(FeedView(items, can_call=False, can_back=False).html())
 
 
-def latest_line(app: App, session: Session) -> str:
+def latest_line(ui: Ui, library: Library, settler: Settler, session: Session) -> str:
     """For the bar, which anyone may be looking at."""
-    newest = latest(app, session, 1)
+    newest = latest(ui, library, settler, session, 1)
     if any(drawn.has_secrets for drawn in newest):
-        newest = latest(app, session, 1, is_public=True)
+        newest = latest(ui, library, settler, session, 1, is_public=True)
     return "".join(drawn.line for drawn in newest)
 
 
-def latest(app: App, session: Session, most: int, *, is_public: bool = False) -> list[Drawn]:
-    memory = app.memory(Drawings)
+def latest(
+    ui: Ui, library: Library, settler: Settler, session: Session, most: int, *, is_public: bool = False
+) -> list[Drawn]:
+    memory = ui.memory(Drawings)
     memory.by_roll = {key: drawn for key, drawn in memory.by_roll.items() if key[0] in session.feed.items}
     found: list[Drawn] = []
     for roll_id in session.feed.latest():
@@ -97,25 +113,29 @@ def latest(app: App, session: Session, most: int, *, is_public: bool = False) ->
             break
         version, drawn = session.feed.version_of(roll_id), memory.by_roll.get((roll_id, is_public))
         if drawn is None or drawn.version != version:
-            drawn = memory.by_roll[roll_id, is_public] = _draw(app, session, roll_id, version, is_public=is_public)
+            drawn = memory.by_roll[roll_id, is_public] = _draw(
+                library, settler, session, roll_id, version, is_public=is_public
+            )
         if drawn.html:
             found.append(drawn)
     return found
 
 
-def _draw(app: App, session: Session, roll_id: str, version: str, *, is_public: bool) -> Drawn:
+def _draw(
+    library: Library, settler: Settler, session: Session, roll_id: str, version: str, *, is_public: bool
+) -> Drawn:
     if (landed := session.feed.landed(roll_id, is_public=is_public)) is None:
         return Drawn(version, Markup(), "")
     membership, entry = session.membership, landed.entry
-    player = app.memberships.name_of(landed.roller, membership)
-    witnesses = [app.memberships.name_of(person, membership) for person in landed.witnesses]
+    player = library.memberships.name_of(landed.roller, membership)
+    witnesses = [library.memberships.name_of(person, membership) for person in landed.witnesses]
     seen_by = series(witnesses) if landed.trust is Trust.WITNESSED else ""
     if entry is None:
         item = ItemView(roll_id, version, is_public, player, "", landed.attempt, LABELS[landed.trust], seen_by)
         return Drawn(version, Markup(item.html()), f"{player}: a roll that was never shown")
 
     roll, is_run_here = entry.roll, membership.is_master and not is_public
-    who, is_waiting = roll.setup.who or player, host_tasks.awaits_hidden_dice(roll)
+    who, is_waiting = roll.setup.who or player, awaits_hidden_dice(roll)
     item = ItemView(
         id=roll_id,
         version=version,
@@ -126,10 +146,11 @@ def _draw(app: App, session: Session, roll_id: str, version: str, *, is_public: 
         label=LABELS[landed.trust],
         witnesses=seen_by,
         display=display_of(roll),
-        filled=", ".join(f"{mark.track.name} {signed(mark.boxes)}" for mark in entry.marks.values() if mark.boxes),
+        filled=marks.filled_by(entry),
+        held=None if is_public else marks.held(library, entry),
         state=_state(entry, landed),
         missing=series(pool.name for pool in roll.missing) if is_waiting and is_run_here else "",
-        knows_the_size=host_tasks.foe_of(app, roll, membership) is not None,
+        knows_the_size=settler.foe_of(roll) is not None,
         can_reveal=is_run_here and landed.has_hidden_dice,
     )
     line = " · ".join(filter(None, [f"{who}: {rolls.headline(roll)}", rolls.dominance(roll)]))
@@ -141,6 +162,6 @@ def _state(entry: LogEntry, landed: Landed) -> str:
         return "Struck out."
     if landed.is_private:
         return "Only on this phone."
-    if host_tasks.awaits_hidden_dice(entry.roll):
+    if awaits_hidden_dice(entry.roll):
         return "Waiting for the game master’s hidden dice."
     return "The game master’s dice are hidden, and have no witness." if entry.roll.missing else ""

@@ -5,8 +5,12 @@ from dataclasses import dataclass
 from markupsafe import Markup
 
 from counterpool.app.runtime.rendering import View
+from counterpool.app.runtime.ui import Ui
 from counterpool.app.screens.components import live_feed, live_status
-from counterpool.app.state import App
+from counterpool.app.services.current_table import CurrentTable
+from counterpool.app.services.live_connection import LiveConnection
+from counterpool.app.services.settler import Settler
+from counterpool.app.storage.library import Library
 from counterpool.app.sync.session import session_of
 from counterpool.formats.links import chat, link_content
 from counterpool.formats.relays import is_on_loopback
@@ -32,24 +36,28 @@ class PanelView(View):
     players: dict[str, str]
 
 
-def panel(app: App, membership: Membership) -> Markup:
-    session, site = session_of(app), membership.site or app.device.base
+def panel(
+    ui: Ui, library: Library, current: CurrentTable, connection: LiveConnection, membership: Membership
+) -> Markup:
+    session, site = session_of(current, connection), membership.site or ui.device.base
     view = PanelView(
         is_master=membership.is_master,
         is_connected=session is not None,
-        name=app.memberships.name_of(membership.person, membership),
-        people=live_status.people(app, membership, session),
+        name=library.memberships.name_of(membership.person, membership),
+        people=live_status.people(library, membership, session),
         link=f"{site}#{link_content.fragment(membership.invite)}",
         line=chat.inert(chat.describe(membership.invite)[1]),
-        can_share=app.device.can_share,
+        can_share=ui.device.can_share,
         is_local=any(map(is_on_loopback, (site, *membership.invite.relays))),
         relays=membership.invite.relays,
         relays_up=session.relays_up if session else 0,
-        characters={key: sheet.name for key, sheet in app.campaigns.party(app.game).items()},
-        players={person: player.name for person, player in app.memberships.players(membership.campaign).items()},
+        characters={key: sheet.name for key, sheet in current.party.items()},
+        players={person: player.name for person, player in library.memberships.players(membership.campaign).items()},
     )
     return Markup(view.html())
 
 
-def latest_rolls(app: App) -> Markup:
-    return live_feed.at_the_table(app, IN_THE_FEED)
+def latest_rolls(
+    ui: Ui, library: Library, current: CurrentTable, connection: LiveConnection, settler: Settler
+) -> Markup:
+    return live_feed.at_the_table(ui, library, current, connection, settler, IN_THE_FEED)

@@ -5,8 +5,12 @@ from typing import NamedTuple
 
 from counterpool.app.runtime.rendering import View
 from counterpool.app.runtime.routes import Route
+from counterpool.app.runtime.ui import Ui
 from counterpool.app.screens.components import live_feed
-from counterpool.app.state import App
+from counterpool.app.services.current_table import CurrentTable
+from counterpool.app.services.live_connection import LiveConnection
+from counterpool.app.services.settler import Settler
+from counterpool.app.storage.library import Library
 from counterpool.app.sync.session import Session, State, session_of
 from counterpool.play.campaign.membership import Membership
 from counterpool.validation.errors import series
@@ -37,11 +41,13 @@ class BarView(View):
     warnings: tuple[str, ...] = ()
 
 
-def bar(app: App) -> BarView:
-    if not isinstance(session := app.live, Session):
-        return _not_connected(app.membership)
+def bar(ui: Ui, library: Library, current: CurrentTable, connection: LiveConnection, settler: Settler) -> BarView:
+    if not isinstance(session := connection.session, Session):
+        return _not_connected(current.membership)
     button = None
-    if session_of(app) is None and app.library.find(app.campaigns.get(session.membership.campaign).game):
+    if session_of(current, connection) is None and library.games.find(
+        library.campaigns.get(session.membership.campaign).game
+    ):
         button = Button("Back to it", "campaign.choosing.choose", session.membership.campaign)
     match session.state:
         case State.BROKEN:
@@ -57,16 +63,16 @@ def bar(app: App) -> BarView:
             return BarView("bad", "Offline", "No relay answers. Your rolls are sent later.", button)
     if button:
         return BarView("waiting", "Live in another campaign", "", button)
-    latest = "" if app.route is Route.STREAM else live_feed.latest_line(app, session)
+    latest = "" if ui.route is Route.STREAM else live_feed.latest_line(ui, library, settler, session)
     state = "Catching up…" if session.exchange.is_catching_up else "Live"
-    return BarView("good", state, _presence(app, session), None, latest, _warnings(app, session))
+    return BarView("good", state, _presence(library, session), None, latest, _warnings(library, session))
 
 
-def people(app: App, membership: Membership, session: Session | None) -> list[Person]:
+def people(library: Library, membership: Membership, session: Session | None) -> list[Person]:
     here = {membership.person, *session.presence.people()} if session and session.relays_up else set()
-    everyone = [membership.invite.master, *app.memberships.players(membership.campaign)]
+    everyone = [membership.invite.master, *library.memberships.players(membership.campaign)]
     return [
-        Person(app.memberships.name_of(person, membership), person in here, person == membership.person)
+        Person(library.memberships.name_of(person, membership), person in here, person == membership.person)
         for person in everyone
     ]
 
@@ -77,14 +83,14 @@ def _not_connected(membership: Membership | None) -> BarView:
     return BarView("plain", "Not connected", "Your rolls are sent later.", Button("Reconnect", "live.hosting.go_live"))
 
 
-def _presence(app: App, session: Session) -> str:
+def _presence(library: Library, session: Session) -> str:
     others = [
-        person.name for person in people(app, session.membership, session) if person.is_here and not person.is_you
+        person.name for person in people(library, session.membership, session) if person.is_here and not person.is_you
     ]
     return f"with {series(others)}" if others else "· nobody else is here"
 
 
-def _warnings(app: App, session: Session) -> tuple[str, ...]:
-    names = (app.memberships.name_of(person, session.membership) for person in session.archive.contradictions)
+def _warnings(library: Library, session: Session) -> tuple[str, ...]:
+    names = (library.memberships.name_of(person, session.membership) for person in session.archive.contradictions)
     found = [f"{name}’s phone sent different things under one number, so it cannot be trusted." for name in names]
     return (*found, NEWER) if session.exchange.has_newer_peers else tuple(found)

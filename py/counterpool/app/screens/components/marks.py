@@ -1,21 +1,22 @@
 """What a roll did to tracks, which can be undone or overruled, and the consequences that it leaves on offer."""
 
-from collections.abc import Callable, Iterable
 from itertools import chain
 from typing import NamedTuple
 
 from counterpool.app.runtime.actions import action
-from counterpool.app.screens.components.tracks import standing
-from counterpool.app.state import App
+from counterpool.app.runtime.ui import Ui
+from counterpool.app.services.current_table import CurrentTable
+from counterpool.app.services.rulings import RulingService
+from counterpool.app.storage.library import Library
 from counterpool.play.campaign.log_entry import LogEntry
-from counterpool.play.campaign.pending_consequences import PendingConsequence
-from counterpool.play.campaign.tracks import CLOCK, HARM, Track
-from counterpool.play.facts.fact import Marked, Waived
-from counterpool.rules.conflict import blow
+from counterpool.play.campaign.settlement import Objection, PendingConsequence, boxes_as_rolled, objection_to
+from counterpool.play.campaign.tracks import Track
 from counterpool.validation import checks
 from counterpool.validation.errors import CounterpoolError
 from counterpool.words import tracks
 from counterpool.words.numbers import signed
+from counterpool.words.rolls import OBJECTIONS
+from counterpool.words.setups import opposition_line
 from counterpool.words.times import when
 
 CONSEQUENCES_SHOWN = 4
@@ -39,86 +40,110 @@ class ConsequenceOffer(NamedTuple):
     can_waive: bool
 
 
-def marks_of(app: App, entry: LogEntry) -> list[Mark]:
-    scene = app.campaigns.scene(entry.roll.context.scene)
-    is_ours = not (scene and scene.is_anothers) and not entry.is_struck
+class Held(NamedTuple):
+    """A roll that does not count until the game master accepts it."""
+
+    roll: str
+    why: str
+    can_accept: bool
+
+
+def marks_of(library: Library, entry: LogEntry) -> list[Mark]:
+    scene = library.campaigns.scene(entry.roll.context.scene)
+    is_ours = not (scene and scene.is_anothers) and not objection_to(entry)
     return [
         Mark(
             roll=mark.roll,
             cause=cause,
-            whose=_whose(app, mark.entity, mark.track, entry.roll.context.scene),
+            whose=_whose(library, mark.entity, mark.track, entry.roll.context.scene),
             boxes=mark.boxes,
-            as_rolled=_as_rolled(entry, cause),
-            track=app.marking.now(mark),
-            can_change=is_ours and app.marking.can_revise(mark),
+            as_rolled=boxes_as_rolled(entry.roll, cause),
+            track=library.track_of(mark),
+            can_change=is_ours and library.can_revise(mark),
         )
         for cause, mark in entry.marks.items()
-        if app.entities.raw(mark.entity).exists
+        if library.entities.raw(mark.entity).exists and (mark.boxes or mark.by_hand)
     ]
 
 
-def _whose(app: App, holder: str, track: Track, scene_id: str) -> str:
-    return track.name if holder == scene_id else tracks.whose(app.marking.name(holder), track)
+def held(library: Library, entry: LogEntry) -> Held | None:
+    roll, objection = entry.roll, objection_to(entry)
+    if objection is None or objection is Objection.STRUCK:
+        return None
+    why = f"Faced {opposition_line(roll.setup)}" if objection is Objection.OTHER_DICE else OBJECTIONS[objection]
+    scene = library.campaigns.scene(roll.context.scene)
+    is_asked_here = not scene.is_anothers if scene else library.request(roll.setup.challenge) is not None
+    membership = library.memberships.at(roll.context.campaign)
+    return Held(roll.id, why, membership.is_master if membership else is_asked_here)
 
 
-def _as_rolled(entry: LogEntry, cause: str) -> int:
-    roll = entry.roll
-    if roll.outcome and cause in (CLOCK, HARM):
-        dealt = blow(roll.game, roll.outcome, roll.margin)
-        return dealt.clock if cause == CLOCK else dealt.harm
-    return next((each.boxes for each in roll.context.consequences if each.id == cause), 0)
+def filled_by(entry: LogEntry) -> str:
+    """What a roll filled, such as "Clock +2, Heat +1"."""
+    return ", ".join(f"{mark.track.name} {signed(mark.boxes)}" for mark in entry.marks.values() if mark.boxes)
 
 
-def offers(
-    app: App, is_wanted: Callable[[PendingConsequence], bool], most: int = CONSEQUENCES_SHOWN
-) -> list[ConsequenceOffer]:
-    """The newest of those wanted."""
-    pending_consequences = chain.from_iterable(app.ledger.world.pending_consequences.values())
-    wanted = [pending for pending in pending_consequences if is_wanted(pending) and app.marking.is_ours(pending.holder)]
-    return [_offer(app, pending) for pending in sorted(wanted, key=lambda pending: pending.clock)[-most:]]
+def _whose(library: Library, holder: str, track: Track, scene_id: str) -> str:
+    return track.name if holder == scene_id else tracks.whose(library.name(holder), track)
 
 
-def offers_for(app: App, roll_id: str) -> list[ConsequenceOffer]:
-    pending_consequences = app.ledger.world.pending_consequences.get(roll_id, ())
-    return [_offer(app, pending) for pending in pending_consequences if app.marking.is_ours(pending.holder)]
+def offers(ui: Ui, library: Library, current: CurrentTable, but_roll: str = "") -> list[ConsequenceOffer]:
+    """The newest consequences that wait in the campaign that is being played."""
+    holders = {*current.playable_ids, current.table.roller_id}
+
+    def is_here(pending: PendingConsequence) -> bool:
+        if pending.holder in holders or pending.holder in current.saved_opponents:
+            return True
+        scene = library.campaigns.scene(pending.scene)
+        return scene is not None and scene.campaign == current.campaign_id
+
+    waiting = chain.from_iterable(library.world.pending_consequences.values())
+    wanted = [each for each in waiting if each.roll != but_roll and is_here(each) and library.is_ours(each.holder)]
+    return [_offer(ui, library, each) for each in sorted(wanted, key=lambda each: each.clock)[-CONSEQUENCES_SHOWN:]]
 
 
-def _offer(app: App, pending: PendingConsequence) -> ConsequenceOffer:
+def offers_for(ui: Ui, library: Library, roll_id: str) -> list[ConsequenceOffer]:
+    pending_consequences = library.world.pending_consequences.get(roll_id, ())
+    return [_offer(ui, library, pending) for pending in pending_consequences if library.is_ours(pending.holder)]
+
+
+def _offer(ui: Ui, library: Library, pending: PendingConsequence) -> ConsequenceOffer:
     rule = pending.consequence
-    whose = _whose(app, pending.holder, Track(rule.id, rule.track, rule.size), pending.scene)
-    about = ", ".join(filter(None, [pending.who, pending.name, when(pending.time, app.device.zone)]))
+    whose = _whose(library, pending.holder, Track(rule.id, rule.track, rule.size), pending.scene)
+    about = ", ".join(filter(None, [pending.who, pending.name, when(pending.time, ui.device.zone)]))
     return ConsequenceOffer(
-        pending.roll, rule.id, f"{whose} {signed(rule.boxes)}", about, app.memberships.runs(pending.holder)
+        pending.roll, rule.id, f"{whose} {signed(rule.boxes)}", about, library.memberships.runs(pending.holder)
     )
 
 
-def full_tracks(app: App, made: Iterable[Marked]) -> str:
-    return " ".join(standing(app, mark) for mark in made if mark.fills)
-
-
 @action
-def overrule(app: App, roll: str, cause: str, boxes: int) -> None:
-    entry = app.ledger.entry(roll)
+def overrule(ui: Ui, library: Library, ruling_service: RulingService, roll: str, cause: str, boxes: int) -> None:
+    entry = library.log.at_hand(roll)
     if entry is None or cause not in entry.marks:
         raise CounterpoolError("That roll is no longer on show. Open it again.")
     boxes = max(-checks.MAX_BOXES, min(checks.MAX_BOXES, boxes))
-    app.say(standing(app, app.marking.overrule(entry.marks[cause], boxes)), undo=True)
+    ui.say(library.describe_track(ruling_service.overrule(entry.marks[cause], boxes)), undo=True)
 
 
 @action
-def take(app: App, roll: str, cause: str) -> None:
-    app.say(standing(app, app.marking.take(_need(app, roll, cause))), undo=True)
+def accept(ui: Ui, ruling_service: RulingService, roll: str) -> None:
+    ruling_service.accept(roll)
+    ui.say("That roll counts now.", undo=True)
 
 
 @action
-def waive(app: App, roll: str, cause: str) -> None:
-    pending = _need(app, roll, cause)
-    app.ledger.record(Waived(roll, cause))
-    app.say(f"Waived: {_offer(app, pending).text}.", undo=True)
+def take(ui: Ui, library: Library, ruling_service: RulingService, roll: str, cause: str) -> None:
+    ui.say(library.describe_track(ruling_service.take(_need(library, roll, cause))), undo=True)
 
 
-def _need(app: App, roll_id: str, cause: str) -> PendingConsequence:
-    for pending in app.ledger.world.pending_consequences.get(roll_id, ()):
-        if pending.consequence.id == cause and app.entities.raw(pending.holder).exists:
+@action
+def waive(ui: Ui, library: Library, ruling_service: RulingService, roll: str, cause: str) -> None:
+    pending = _need(library, roll, cause)
+    ruling_service.waive(pending)
+    ui.say(f"Waived: {_offer(ui, library, pending).text}.", undo=True)
+
+
+def _need(library: Library, roll_id: str, cause: str) -> PendingConsequence:
+    for pending in library.world.pending_consequences.get(roll_id, ()):
+        if pending.consequence.id == cause and library.entities.raw(pending.holder).exists:
             return pending
     raise CounterpoolError("That consequence has already been taken or waived.")

@@ -4,16 +4,19 @@ from dataclasses import dataclass
 from typing import NamedTuple
 
 from counterpool.app.runtime.actions import action
+from counterpool.app.runtime.ui import Ui
 from counterpool.app.screens.components import notation_fields
 from counterpool.app.screens.components.totals import Spread, spread, totals_job
-from counterpool.app.screens.table import rolling
-from counterpool.app.screens.table.rolling import CURRENT_NOTATION
-from counterpool.app.state import App
+from counterpool.app.services.current_table import CurrentTable
+from counterpool.app.services.rolls import RollService
+from counterpool.app.storage.library import Library
 from counterpool.lab.query import LARGEST_TARGET
 from counterpool.notation.expression import Notation
 from counterpool.play.table import editing
+from counterpool.rules.scoring import Dice
 from counterpool.validation import checks
 
+CURRENT_NOTATION = "in hand"  # the field of the notation that Roll rolls
 OTHER_DICE = "other dice"  # the box under the game's own
 
 
@@ -32,46 +35,52 @@ class NotationPanel(NamedTuple):
     note: str = ""
 
 
-def in_hand(app: App, notation: Notation) -> NotationPanel:
-    shown = NotationPanel(notation_fields.box(app, CURRENT_NOTATION, notation.id), app.game.name)
-    if not app.prefs.odds or shown.box.mistake:
+def in_hand(ui: Ui, library: Library, current: CurrentTable, notation: Notation) -> NotationPanel:
+    shown = NotationPanel(notation_fields.box(ui, CURRENT_NOTATION, notation.id), current.game.name)
+    if not library.prefs.odds or shown.box.mistake:
         return shown
-    job = totals_job(app.jobs, notation)
+    job = totals_job(ui.jobs, notation)
     if job.value is None:
         return shown._replace(note=job.error or "Working out the odds…")
-    return shown._replace(odds=spread(job.value, asked_total(app)))
+    return shown._replace(odds=spread(job.value, asked_total(ui, current)))
 
 
-def asked_total(app: App) -> int | None:
-    asked = app.memory(Target)
-    return asked.total if asked.notation == app.table.roller.notation else None
+def asked_total(ui: Ui, current: CurrentTable) -> int | None:
+    asked = ui.memory(Target)
+    return asked.total if asked.notation == current.table.roller.notation else None
 
 
 @action
-def change(app: App, value: str) -> None:
-    if standing := app.table.roller.notation:  # The field may be left only as it is put down.
-        typed = notation_fields.type_in(app, CURRENT_NOTATION, value, standing)
+def change(ui: Ui, current: CurrentTable, value: str) -> None:
+    if standing := current.table.roller.notation:  # The field may be left only as it is put down.
+        typed = notation_fields.type_in(ui, CURRENT_NOTATION, value, standing)
         if typed.standing != standing:
-            app.set_table(editing.with_notation(app.table, typed.standing))
+            current.set(editing.with_notation(current.table, typed.standing))
 
 
 @action
-def throw(app: App, dice: str) -> None:
-    app.set_table(
-        editing.with_notation(app.table, notation_fields.wanted(notation_fields.type_in(app, OTHER_DICE, dice)))
+def throw(ui: Ui, current: CurrentTable, roll_service: RollService, dice: str) -> None:
+    current.set(
+        editing.with_notation(current.table, notation_fields.wanted(notation_fields.type_in(ui, OTHER_DICE, dice)))
     )
-    notation_fields.forget(app, CURRENT_NOTATION)
-    rolling.throw(app, {})
+    notation_fields.forget(ui, CURRENT_NOTATION)
+    roll_service.roll({})
 
 
 @action
-def put_down(app: App) -> None:
-    notation_fields.forget(app, CURRENT_NOTATION)
-    app.set_table(editing.with_notation(app.table, ""))
+def put_down(ui: Ui, current: CurrentTable) -> None:
+    notation_fields.forget(ui, CURRENT_NOTATION)
+    current.set(editing.with_notation(current.table, ""))
 
 
 @action
-def target(app: App, value: str) -> None:
-    asked = app.memory(Target)
+def target(ui: Ui, current: CurrentTable, value: str) -> None:
+    asked = ui.memory(Target)
     asked.total = checks.whole(value, "The total", -LARGEST_TARGET, LARGEST_TARGET)
-    asked.notation = app.table.roller.notation
+    asked.notation = current.table.roller.notation
+
+
+def roll_the_table(ui: Ui, current: CurrentTable, roll_service: RollService, real: Dice) -> None:
+    """Roll what is set up, unless the field of the notation in hand has a mistake."""
+    notation_fields.wanted(notation_fields.box(ui, CURRENT_NOTATION, current.table.roller.notation))
+    roll_service.roll(real)

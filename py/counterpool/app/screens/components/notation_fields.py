@@ -6,7 +6,7 @@ A box may be sent in a pause in typing, so a mistake is not yet an error. It bec
 from dataclasses import dataclass, field
 from typing import NamedTuple
 
-from counterpool.app.state import App
+from counterpool.app.runtime.ui import Ui
 from counterpool.notation.reader import read_notation
 from counterpool.validation.errors import CounterpoolError, PositionError
 
@@ -34,25 +34,25 @@ class Boxes:
     by_name: dict[str, Box] = field(default_factory=dict)
 
 
-def box(app: App, name: str, standing: str) -> Box:
+def box(ui: Ui, name: str, standing: str) -> Box:
     """As it was typed, unless the notation has since been changed some other way."""
-    typed = app.memory(Boxes).by_name.get(name)
+    typed = ui.memory(Boxes).by_name.get(name)
     return typed if typed and typed.standing == standing else Box(standing, standing)
 
 
-def type_in(app: App, name: str, text: str, standing: str = "") -> Box:
+def type_in(ui: Ui, name: str, text: str, standing: str = "") -> Box:
     try:
         typed = Box(text, read_notation(text).id)
     except PositionError as error:
         place = error.position
         mistake = Mistake(text[:place], text[place : place + 1].strip() or "…", text[place + 1 :], error.cause)
         typed = Box(text, standing, mistake, str(error))
-    app.memory(Boxes).by_name[name] = typed
+    ui.memory(Boxes).by_name[name] = typed
     return typed
 
 
-def forget(app: App, name: str) -> None:
-    app.memory(Boxes).by_name.pop(name, None)
+def forget(ui: Ui, name: str) -> None:
+    ui.memory(Boxes).by_name.pop(name, None)
 
 
 def wanted(typed: Box) -> str:
@@ -61,7 +61,7 @@ def wanted(typed: Box) -> str:
     return typed.standing
 
 
-def refused(app: App, name: str) -> Mistake | None:
+def refused(ui: Ui, name: str) -> Mistake | None:
     """For a box in a form: its mistake, for as long as that is the error on show."""
-    typed = box(app, name, "")
-    return typed.mistake if typed.error == app.error else None
+    typed = box(ui, name, "")
+    return typed.mistake if typed.error == ui.error else None

@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from enum import StrEnum
 
-from counterpool.app.runtime.effects import Effect, Effects
+from counterpool.app.runtime.effects import Effects, PageEffect
 from counterpool.app.runtime.rendering import View
 from counterpool.app.screens.components.drawing import Drawing, draw
 from counterpool.lab.charts import Heat, Plot
@@ -40,6 +40,6 @@ def card(title: str, sentences: Sequence[str], plots: Sequence[Plot | Heat]) -> 
 
 def download(effects: Effects, name: str, kind: PictureFormat, svg: str) -> None:
     if kind is PictureFormat.PNG:
-        effects.add(Effect.DOWNLOAD_PNG, name=f"{name}.png", svg=svg)
+        effects.add(PageEffect.DOWNLOAD_PNG, name=f"{name}.png", svg=svg)
     else:
         effects.download(f"{name}.svg", "image/svg+xml", svg)

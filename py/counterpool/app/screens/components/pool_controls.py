@@ -3,10 +3,12 @@
 from collections.abc import Sequence
 from typing import NamedTuple
 
+from counterpool.app.runtime.ui import Ui
 from counterpool.app.screens.components.choices import Option
 from counterpool.app.screens.components.faces import shape_of
 from counterpool.app.screens.components.forecast import Forecast, Push, forecast, outcome_chances
-from counterpool.app.state import App
+from counterpool.app.services.current_table import CurrentTable
+from counterpool.app.storage.library import Library
 from counterpool.play.campaign.character import Character, stat_behind
 from counterpool.play.table import derive, editing, terms
 from counterpool.play.table.parts import RolledHere, Table
@@ -110,17 +112,17 @@ class Pools(NamedTuple):
     is_compact: bool = False  # as there are too many rows for each to have its usual sizes
 
 
-def pools(app: App, *, locks_opposition: bool = False) -> Pools:
-    table, sheet = app.table, app.sheet
+def pools(ui: Ui, library: Library, current: CurrentTable, *, locks_opposition: bool = False) -> Pools:
+    table, sheet = current.table, current.sheet
     if table.roller.notation:
-        saved = _sheet_choices(sheet, table, app.setup)._replace(stats=[], traits=[], spent=[]) if sheet else None
-        return Pools(setup_line(app.setup), sheet=saved)
+        saved = _sheet_choices(sheet, table, current.setup)._replace(stats=[], traits=[], spent=[]) if sheet else None
+        return Pools(setup_line(current.setup), sheet=saved)
     is_given = locks_opposition or bool(table.opposition.challenge)
-    setup, here = derive.setup_here(table, app.library), derive.pools_here(table)
+    setup, here = derive.setup_here(table, library), derive.pools_here(table)
     game, problem = setup.game, setup.problem()
-    has_odds = app.prefs.odds and table.side is RolledHere.BOTH and not problem
-    odds = forecast(app.jobs, setup) if has_odds else None
-    given, rows = ([], []) if game.terms else _rows(app, setup, odds, is_given)
+    has_odds = library.prefs.odds and table.side is RolledHere.BOTH and not problem
+    odds = forecast(ui.jobs, setup) if has_odds else None
+    given, rows = ([], []) if game.terms else _rows(library, current, setup, odds, is_given)
     sets_difficulty = game.difficulty and not is_given and table.side is not RolledHere.OPPOSITION_ONLY
     if locks_opposition and game.difficulty and setup.opposing_bonus < 0:
         given = [dice for dice in given if dice.size]
@@ -136,14 +138,14 @@ def pools(app: App, *, locks_opposition: bool = False) -> Pools:
         difficulty=max(0, -setup.opposing_bonus) if sets_difficulty else None,
         problem=problem,
         odds=odds,
-        odds_note=_why_no_odds(app, setup) if has_odds and not odds else "",
+        odds_note=_why_no_odds(ui, setup) if has_odds and not odds else "",
         talents="" if sheet else ", ".join(effect_words(talent, game) for talent in setup.talents),
         is_compact=len(rows) > MOST_ROWS and not game.compares_hits,
     )
 
 
-def _why_no_odds(app: App, setup: Setup) -> str:
-    return outcome_chances(app.jobs, setup).error or "Working out the odds…"
+def _why_no_odds(ui: Ui, setup: Setup) -> str:
+    return outcome_chances(ui.jobs, setup).error or "Working out the odds…"
 
 
 def _challenge(table: Table, setup: Setup, sheet: Character | None) -> Challenge | None:
@@ -178,14 +180,16 @@ def _sheet_choices(sheet: Character, table: Table, setup: Setup) -> SheetChoices
     )
 
 
-def _rows(app: App, setup: Setup, odds: Forecast | None, is_given: bool) -> tuple[list[Given], list[Row]]:
-    game, table, has_sheet = setup.game, app.table, app.sheet is not None
+def _rows(
+    library: Library, current: CurrentTable, setup: Setup, odds: Forecast | None, is_given: bool
+) -> tuple[list[Given], list[Row]]:
+    game, table, has_sheet = setup.game, current.table, current.sheet is not None
     given, rows = [], []
     sides = [side for side in SIDES if table.side in (RolledHere.BOTH, side)]
     for parameter in (parameter for side in sides for parameter in game.parameters_of(side)):
         is_stat = setup.stat and is_stat_pool(game, parameter.id)
         name = setup.stat if is_stat else parameter.name
-        size, by_hand = setup.sizes[parameter.id], editing.set_by_hand(table, parameter.side, app.library)[parameter.id]
+        size, by_hand = setup.sizes[parameter.id], editing.set_by_hand(table, parameter.side, library)[parameter.id]
         push = odds.push if odds and parameter.id == game.push else None
         if parameter.side == OPPOSITION and is_given:
             if size or game.compares_hits:

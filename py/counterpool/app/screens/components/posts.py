@@ -4,8 +4,8 @@ from dataclasses import dataclass
 from typing import NamedTuple
 
 from counterpool.app.runtime.actions import action
+from counterpool.app.runtime.ui import Ui
 from counterpool.app.screens.components.tables import Tabulated, tabulate
-from counterpool.app.state import App
 from counterpool.formats.markup.languages import MARKUPS
 from counterpool.lab.charts import DataTable
 from counterpool.validation import checks
@@ -42,8 +42,8 @@ class Drawn(NamedTuple):
     table: LabelledGrid | None = None
 
 
-def post(app: App, document: Document) -> Post:
-    chosen = app.memory(Chosen).language
+def post(ui: Ui, document: Document) -> Post:
+    chosen = ui.memory(Chosen).language
     return Post(LANGUAGES, chosen, MARKUPS[chosen].document(document))
 
 
@@ -66,5 +66,5 @@ def _labels(grid: DataTable) -> list[str]:
 
 
 @action
-def language(app: App, value: str) -> None:
-    app.memory(Chosen).language = checks.choice(value, "markup", LANGUAGES)
+def language(ui: Ui, value: str) -> None:
+    ui.memory(Chosen).language = checks.choice(value, "markup", LANGUAGES)

@@ -3,7 +3,8 @@
 from typing import NamedTuple
 
 from counterpool.app.runtime.actions import action
-from counterpool.app.state import App
+from counterpool.app.runtime.ui import Ui
+from counterpool.app.storage.library import Library
 from counterpool.formats.records import PREFS, Prefs, Theme
 
 THEMES = {Theme.AUTO: "Automatic", Theme.LIGHT: "Light", Theme.DARK: "Dark"}
@@ -15,35 +16,35 @@ class Choices(NamedTuple):
     can_stay_awake: bool
 
 
-def choices(app: App) -> Choices:
-    return Choices(THEMES, app.prefs, app.device.can_stay_awake)
+def choices(ui: Ui, library: Library) -> Choices:
+    return Choices(THEMES, library.prefs, ui.device.can_stay_awake)
 
 
 @action
-def theme(app: App, value: Theme) -> None:
-    app.device_records.put(PREFS, PREFS.name, app.prefs._replace(theme=value))
+def theme(library: Library, value: Theme) -> None:
+    library.records.put(PREFS, PREFS.name, library.prefs._replace(theme=value))
 
 
 @action
-def odds(app: App, value: bool) -> None:
-    app.device_records.put(PREFS, PREFS.name, app.prefs._replace(odds=value))
+def odds(library: Library, value: bool) -> None:
+    library.records.put(PREFS, PREFS.name, library.prefs._replace(odds=value))
 
 
 @action
-def shortcuts(app: App, value: bool) -> None:
-    app.device_records.put(PREFS, PREFS.name, app.prefs._replace(shortcuts=value))
+def shortcuts(library: Library, value: bool) -> None:
+    library.records.put(PREFS, PREFS.name, library.prefs._replace(shortcuts=value))
 
 
 @action
-def awake(app: App, value: bool) -> None:
-    app.device_records.put(PREFS, PREFS.name, app.prefs._replace(awake=value))
+def awake(library: Library, value: bool) -> None:
+    library.records.put(PREFS, PREFS.name, library.prefs._replace(awake=value))
 
 
 @action
-def sound(app: App, value: bool) -> None:
-    app.device_records.put(PREFS, PREFS.name, app.prefs._replace(sound=value))
+def sound(library: Library, value: bool) -> None:
+    library.records.put(PREFS, PREFS.name, library.prefs._replace(sound=value))
 
 
 @action
-def vibration(app: App, value: bool) -> None:
-    app.device_records.put(PREFS, PREFS.name, app.prefs._replace(vibration=value))
+def vibration(library: Library, value: bool) -> None:
+    library.records.put(PREFS, PREFS.name, library.prefs._replace(vibration=value))

@@ -4,18 +4,30 @@ from dataclasses import dataclass, replace
 
 from counterpool.app.runtime.actions import action
 from counterpool.app.runtime.rendering import View
+from counterpool.app.runtime.ui import Ui
 from counterpool.app.screens.components import share_payload
 from counterpool.app.screens.components.summary_cards import member_of
-from counterpool.app.screens.table import rolling
-from counterpool.app.state import App
-from counterpool.formats.entities import CHALLENGE, CHARACTER
+from counterpool.app.services.campaigns import CampaignService
+from counterpool.app.services.current_table import CurrentTable
+from counterpool.app.storage.library import Library
+from counterpool.app.sync.player_links import PlayerLinks
+from counterpool.formats.entities import REQUEST
 from counterpool.formats.links import chat
 from counterpool.formats.links.disclosure import contents
-from counterpool.formats.links.link_content import Challenge, LinkContent, SharedCharacter
-from counterpool.formats.records import POST, Post
+from counterpool.formats.links.link_content import LinkContent, SharedCharacter
+from counterpool.formats.records import LinkProgress
 from counterpool.lab.query import Query
 from counterpool.play.campaign.campaign import MAX_PARTY
-from counterpool.play.campaign.shared import MAX_STAMP, SharedCampaign, SharedParty, SharedScene
+from counterpool.play.campaign.rulings import SheetNews
+from counterpool.play.campaign.shared import (
+    MAX_STAMP,
+    Challenge,
+    NewsForPlayers,
+    SharedCampaign,
+    SharedParty,
+    SharedScene,
+)
+from counterpool.play.campaign.visibility import PublicRoll, PublicSetup, SecretError
 from counterpool.play.table.roll import Roll
 from counterpool.play.table.setup import Setup
 from counterpool.validation.errors import CounterpoolError
@@ -27,7 +39,9 @@ LOOPBACK = ("localhost", "127.", "[::1]")
 
 HANDED = {"copied": "Copied this {}, to paste into a chat.", "shared": "Shared this {}.", "cancelled": "Not sent."}
 
-Embeddable = Setup | Challenge | Roll | SharedCharacter | SharedParty | SharedScene | Query
+PASTE_JOB = "paste"
+
+Embeddable = PublicSetup | Challenge | PublicRoll | SharedCharacter | SharedParty | SharedScene | Query
 
 
 @dataclass(frozen=True)
@@ -54,12 +68,12 @@ class ShareDialog:
     contents: list[str]
     with_note: bool | None = None
 
-    def view(self, app: App) -> ShareView:
-        link, line = app.address(self.fragment), chat.inert(self.line)
+    def view(self, ui: Ui) -> ShareView:
+        link, line = ui.address(self.fragment), chat.inert(self.line)
         hints = []
         if len(link) + len(line) >= CHAT_MESSAGE:
             hints.append("This is longer than a Discord message. Send it by mail, or as a file.")
-        if app.device.base.partition("//")[2].startswith(LOOPBACK):
+        if ui.device.base.partition("//")[2].startswith(LOOPBACK):
             hints.append("This address works only on this computer. To share with others, put the site on a host.")
         if isinstance(self.subject, Roll | Challenge):
             hints.append("A link records a roll. It does not prove that the roll was fair.")
@@ -69,7 +83,7 @@ class ShareDialog:
             line=line,
             has_code=len(link) <= LARGEST_QR_CODE,
             code_hint=_code_hint(link),
-            can_share=app.device.can_share,
+            can_share=ui.device.can_share,
             hints=hints,
             can_embed=self.subject is not None,
             contents=self.contents,
@@ -88,104 +102,134 @@ class LastShared:
     dialog: ShareDialog | None = None
 
 
-def offer(app: App, content: LinkContent, handed: str = "", with_note: bool | None = None) -> None:
+def offer(ui: Ui, library: Library, content: LinkContent, handed: str = "", with_note: bool | None = None) -> None:
     noun, _ = chat.describe(content)
-    fragment = share_payload.fragment_for(app, content)
-    line = chat.fitted(content, app.address(fragment))
-    subject = content if isinstance(content, Embeddable) else None
-    follow_up(app, ShareDialog(noun, line, fragment, subject, contents(content), with_note), handed)
+    fragment = share_payload.fragment_for(library, content)
+    line = chat.fitted(content, ui.address(fragment))
+    subject = embeddable(content)
+    follow_up(ui, ShareDialog(noun, line, fragment, subject, contents(content), with_note), handed)
 
 
-def follow_up(app: App, dialog: ShareDialog, handed: str) -> None:
+def embeddable(content: LinkContent) -> Embeddable | None:
+    return (
+        content if isinstance(content, Setup | Challenge | Roll | SharedCharacter | SharedParty | SharedScene) else None
+    )
+
+
+def follow_up(ui: Ui, dialog: ShareDialog, handed: str) -> None:
     """Where nothing could be handed over, the dialog has the link to copy by hand."""
     if handed not in HANDED:
-        app.dialog = dialog
+        ui.dialog = dialog
         return
-    app.memory(LastShared).dialog = dialog
-    app.say(HANDED[handed].format(dialog.noun))
-    app.toast = app.toast._replace(button="QR code and link", do="components.share.more")
+    ui.memory(LastShared).dialog = dialog
+    ui.say(HANDED[handed].format(dialog.noun))
+    ui.toast = ui.toast._replace(button="QR code and link", do="components.share.more")
 
 
 @action
-def more(app: App) -> None:
-    app.dialog = app.memory(LastShared).dialog
+def more(ui: Ui) -> None:
+    ui.dialog = ui.memory(LastShared).dialog
 
 
 @action
-def setup(app: App, handed: str = "") -> None:
-    if app.library.is_hidden(app.table.opposition.foe):
-        raise CounterpoolError("This link would show a hidden opponent. Reveal them first.")
-    offer(app, replace(app.setup.checked(), challenge=""), handed)
+def setup(ui: Ui, library: Library, current: CurrentTable, handed: str = "") -> None:
+    offer(ui, library, share_payload.setup_to_share(current), handed)
 
 
 @action
-def result(app: App, handed: str = "") -> None:
-    _offer_result(app, handed, with_note=False)
+def result(ui: Ui, library: Library, current: CurrentTable, handed: str = "") -> None:
+    _offer_result(ui, library, current, handed, with_note=False)
 
 
 @action
-def note(app: App, value: bool) -> None:
-    _offer_result(app, "", with_note=value)
+def note(ui: Ui, library: Library, current: CurrentTable, value: bool) -> None:
+    _offer_result(ui, library, current, "", with_note=value)
 
 
-def _offer_result(app: App, handed: str, *, with_note: bool) -> None:
+def _offer_result(ui: Ui, library: Library, current: CurrentTable, handed: str, *, with_note: bool) -> None:
     """A note is for the log, and goes only when asked."""
-    roll = rolling.current(app)
+    roll = current.need_roll()
     if roll.missing:
         raise CounterpoolError("A secret roll is not shared by link.")
-    offer(app, roll if with_note else replace(roll, notes=()), handed, with_note if roll.note else None)
+    if library.public.is_secret(roll):
+        raise SecretError
+    offer(
+        ui,
+        library,
+        library.public.roll(roll if with_note else replace(roll, notes=())),
+        handed,
+        with_note if roll.note else None,
+    )
 
 
 @action
-def character(app: App, character: str, handed: str = "") -> None:
-    shared = shared_character(app, character)
-    if app.device_records.get(POST, POST.key(character)) is None:  # From now on, a reply tells what has changed.
-        app.device_records.put(POST, POST.key(character), Post(through=app.ledger.clock))
-    offer(app, shared, handed)
+def character(ui: Ui, library: Library, player_links: PlayerLinks, character: str, handed: str = "") -> None:
+    shared = shared_character(library, character)
+    player_links.note_as_sent(character, library.clock)
+    offer(ui, library, shared, handed)
 
 
-def shared_character(app: App, character_id: str) -> SharedCharacter:
-    sheet = app.entities.need(CHARACTER, character_id)
-    rules = app.library.rules(app.library.need(sheet.game))
-    return SharedCharacter(rules, replace(sheet, origin=sheet.origin or character_id, campaign=""), stamp(app))
-
-
-@action
-def campaign(app: App, handed: str = "") -> None:
-    app.campaigns.found(app.keep_game())
-    offer(app, shared_campaign(app), handed)
-
-
-def campaign_ready(app: App) -> share_payload.Ready | None:
-    """A campaign has no link until it has an id, which sharing it for the first time gives it."""
-    shared = shared_campaign(app)
-    return share_payload.ready(app, shared) if shared.id else None
+def shared_character(library: Library, character_id: str) -> SharedCharacter:
+    sheet = library.need_character(character_id)
+    rules = library.campaigns.rules(sheet.campaign, library.games.need(sheet.game))
+    return SharedCharacter(
+        rules, replace(sheet, origin=sheet.origin or character_id, campaign="", heard=0), stamp(library)
+    )
 
 
 @action
-def party(app: App, handed: str = "") -> None:
-    offer(app, shared_party(app), handed)
+def campaign(
+    ui: Ui, library: Library, current: CurrentTable, campaign_service: CampaignService, handed: str = ""
+) -> None:
+    campaign_service.ensure()
+    offer(ui, library, shared_campaign(current), handed)
 
 
-def shared_campaign(app: App) -> SharedCampaign:
-    campaign_id = app.campaigns.current(app.game)
-    return SharedCampaign(app.game, app.campaign.choices, campaign_id if app.campaigns.is_founded(campaign_id) else "")
-
-
-def shared_party(app: App) -> SharedParty:
-    sheets = list(app.campaigns.party(app.game).items())[:MAX_PARTY]
-    return SharedParty(shared_campaign(app), tuple(member_of(app, key, sheet, app.game) for key, sheet in sheets))
-
-
-def stamp(app: App) -> int:
-    return max(1, min(app.ledger.clock, MAX_STAMP))
+def campaign_ready(ui: Ui, library: Library, current: CurrentTable) -> share_payload.Ready | None:
+    """The campaign's link. With no campaign there is none, and sharing makes one."""
+    shared = shared_campaign(current)
+    return share_payload.ready(ui, library, shared) if shared.id else None
 
 
 @action
-def challenge(app: App, challenge: str, handed: str = "") -> None:
-    offer(app, Challenge(app.entities.need(CHALLENGE, challenge)), handed)
+def party(ui: Ui, library: Library, current: CurrentTable, handed: str = "") -> None:
+    offer(ui, library, shared_party(library, current), handed)
+
+
+def shared_campaign(current: CurrentTable) -> SharedCampaign:
+    return SharedCampaign(current.game, current.campaign.choices, current.campaign_id)
+
+
+def shared_party(library: Library, current: CurrentTable) -> SharedParty:
+    sheets = list(current.party.items())[:MAX_PARTY]
+    return SharedParty(
+        shared_campaign(current), tuple(member_of(library, key, sheet, current.game) for key, sheet in sheets)
+    )
+
+
+def stamp(library: Library) -> int:
+    return max(1, min(library.clock, MAX_STAMP))
+
+
+def shared_challenge(library: Library, current: CurrentTable, request_id: str) -> Challenge:
+    setup, news = library.entities.need(REQUEST, request_id).setup, news_for_players(library, current)
+    return Challenge(PublicSetup(setup), NewsForPlayers(stamp(library) if news else 0, news))
+
+
+def news_for_players(library: Library, current: CurrentTable) -> tuple[SheetNews, ...]:
+    """What a request's link tells each player who has sent a reply."""
+    news = (
+        SheetNews(sheet.origin or key, sheet.heard, (library.link_progress(key) or LinkProgress()).rulings)
+        for key, sheet in current.party.items()
+    )
+    return tuple(each for each in news if each.heard or each.rulings)[:MAX_PARTY]
 
 
 @action
-def game(app: App, game: str, handed: str = "") -> None:
-    offer(app, app.library.need(game), handed)
+def challenge(ui: Ui, library: Library, current: CurrentTable, challenge: str, handed: str = "") -> None:
+    offer(ui, library, shared_challenge(library, current, challenge), handed)
+
+
+@action
+def game(ui: Ui, library: Library, game: str, handed: str = "") -> None:
+    offer(ui, library, library.games.need(game), handed)

@@ -3,7 +3,7 @@
 from typing import NamedTuple
 
 from counterpool.app.screens.components.tables import Tabulated, tabulate
-from counterpool.app.state import App
+from counterpool.app.storage.library import Library
 from counterpool.play.campaign.character import Character
 from counterpool.play.campaign.corruption import price_in
 from counterpool.play.campaign.corruption_history import Levels
@@ -38,10 +38,10 @@ class SceneCard(NamedTuple):
     rounds: Tabulated | None
 
 
-def member_of(app: App, character_id: str, sheet: Character, game: Game) -> Member:
+def member_of(library: Library, character_id: str, sheet: Character, game: Game) -> Member:
     price = price_in(game)
     levels = Levels(*(end.level(sheet) for end in price)) if price and price.loses.on(sheet) else None
-    owes = len(app.ledger.world.debts_of(character_id))
+    owes = len(library.world.debts_of(character_id))
     return Member(sheet.origin or character_id, sheet.name, sheet.tracks, levels, owes)
 
 

@@ -4,10 +4,13 @@ from fractions import Fraction
 from typing import NamedTuple
 
 from counterpool.app.runtime.jobs import Job, Jobs
-from counterpool.app.screens.components.dice import Explanation
+from counterpool.app.runtime.ui import Ui
+from counterpool.app.screens.components.dice import Explanation, explain
 from counterpool.app.screens.components.drawing import Drawing, draw
+from counterpool.app.storage.library import Library
 from counterpool.chances.totals import Totals, totals
 from counterpool.notation.expression import Notation
+from counterpool.play.table.roll import Roll
 from counterpool.words.numbers import decimal, parts, plain_number
 from counterpool.words.plots import totals_plot
 
@@ -58,3 +61,9 @@ def explain_total(jobs: Jobs, notation: Notation, total: int) -> Explanation | N
     if found is None or total not in found.ways:
         return None
     return Explanation("", f"A total of {plain_number(total)} or more", found.at_least(total))
+
+
+def explanation_of(ui: Ui, library: Library, roll: Roll) -> Explanation | None:
+    if roll.total and library.prefs.odds:
+        return explain_total(ui.jobs, roll.total.notation, roll.total.total)
+    return explain(roll, odds=library.prefs.odds)

@@ -5,25 +5,28 @@ from dataclasses import dataclass
 from counterpool.app.runtime.actions import action
 from counterpool.app.runtime.rendering import View
 from counterpool.app.runtime.routes import Route
+from counterpool.app.runtime.ui import Screen, Ui
 from counterpool.app.screens.components import pictures
 from counterpool.app.screens.components.pictures import PictureFormat
 from counterpool.app.screens.components.preferences import THEMES
 from counterpool.app.screens.components.share import ShareDialog
 from counterpool.app.screens.components.tables import Tabulated, tabulate
 from counterpool.app.screens.embeds.card import Show
-from counterpool.app.screens.embeds.contents import AllOpponents, Content, Subject, content_of, opponent_setup
+from counterpool.app.screens.embeds.contents import AllOpponents, Content, Subject, content_of
 from counterpool.app.screens.embeds.options import Options, Shape, address, enter
-from counterpool.app.state import App, Screen
+from counterpool.app.services.current_table import CurrentTable
+from counterpool.app.storage.library import Library
 from counterpool.formats.entities import OPPONENT
 from counterpool.formats.ids import id_of
 from counterpool.formats.links import plain
-from counterpool.formats.links.link_content import Challenge, SharedCharacter
+from counterpool.formats.links.link_content import SharedCharacter
 from counterpool.formats.markup.languages import MARKUPS
 from counterpool.formats.markup.wikis import WIKIS, Wiki, frame_code
 from counterpool.formats.records import Theme
 from counterpool.lab.charts import DataTable, Link
 from counterpool.lab.query import Query
-from counterpool.play.campaign.shared import SharedScene
+from counterpool.play.campaign.shared import Challenge, SharedScene
+from counterpool.play.campaign.visibility import opposition_of
 from counterpool.play.table.setup import Setup
 from counterpool.validation import checks
 
@@ -63,10 +66,10 @@ class BuilderView(View):
     tables: list[Tabulated]
 
 
-def view(app: App) -> BuilderView:
-    options = app.memory(Options)
-    subject, wiki = options.subject or app.setup, WIKIS[options.wiki]
-    content = content_of(app, subject)
+def view(ui: Ui, library: Library, current: CurrentTable) -> BuilderView:
+    options = ui.memory(Options)
+    subject, wiki = options.subject or current.public_setup, WIKIS[options.wiki]
+    content = content_of(ui, library, current, subject)
     shapes = {key: name for key, name in SHAPES.items() if key is not Shape.FRAME or (wiki.frame and content.fragment)}
     is_listed = MARKUPS[wiki.markup].listed
     if is_listed:
@@ -76,9 +79,9 @@ def view(app: App) -> BuilderView:
     fragment = _fragment(content, options, is_setup=is_setup)
     if is_frame:
         height = TALL_HEIGHT if isinstance(subject, Query | SharedCharacter | SharedScene | Challenge) else HEIGHT
-        texts = frame_code(wiki, content.title, app.device.base, fragment, height)
+        texts = frame_code(wiki, content.title, ui.device.base, fragment, height)
     else:
-        texts = _still_texts(app, wiki, content, shape)
+        texts = _still_texts(ui, wiki, content, shape)
     return BuilderView(
         title=content.title,
         options=options,
@@ -93,7 +96,7 @@ def view(app: App) -> BuilderView:
         items=[item for grid in content.grids for item in _as_list(grid)] if shape is Shape.TABLE and is_listed else [],
         advice=ADVICE.get(shape, wiki.how),
         texts=texts,
-        frame=app.address(fragment, "embed.html") if is_frame else "",
+        frame=ui.address(fragment, "embed.html") if is_frame else "",
         frame_id=id_of(fragment),
         picture=content.card() if shape is Shape.PICTURE else "",
         picture_text=" ".join([f"{content.title}.", *content.sentences]),
@@ -123,9 +126,9 @@ def _fragment(content: Content, options: Options, *, is_setup: bool) -> str:
     return "&".join(filter(None, [content.fragment, plain.join(extras)]))
 
 
-def _still_texts(app: App, wiki: Wiki, content: Content, shape: Shape) -> list[str]:
+def _still_texts(ui: Ui, wiki: Wiki, content: Content, shape: Shape) -> list[str]:
     markup = MARKUPS[wiki.markup]
-    links = [markup.cell(Link("Open in Counterpool", app.address(content.fragment)))] if content.fragment else []
+    links = [markup.cell(Link("Open in Counterpool", ui.address(content.fragment)))] if content.fragment else []
     if shape is Shape.PICTURE:
         return links
     heading = markup.paragraph.format(markup.cell(content.title))
@@ -133,55 +136,56 @@ def _still_texts(app: App, wiki: Wiki, content: Content, shape: Shape) -> list[s
 
 
 @action
-def shared(app: App) -> None:
+def shared(ui: Ui) -> None:
     """Embed what the share dialog is showing."""
-    _build(app, app.open_dialog(ShareDialog).subject)
+    _build(ui, ui.open_dialog(ShareDialog).subject)
 
 
 @action
-def opponent(app: App, opponent: str) -> None:
-    _build(app, opponent_setup(app, app.entities.need(OPPONENT, opponent)))
+def opponent(ui: Ui, library: Library, current: CurrentTable, opponent: str) -> None:
+    public = library.public.opponent(library.entities.need(OPPONENT, opponent))
+    _build(ui, opposition_of(public, current.rules))
 
 
 @action
-def opponents(app: App) -> None:
-    _build(app, AllOpponents())
+def opponents(ui: Ui) -> None:
+    _build(ui, AllOpponents())
 
 
 @action
-def wiki(app: App, value: str) -> None:
-    app.memory(Options).wiki = checks.choice(value, "wiki", WIKIS)
+def wiki(ui: Ui, value: str) -> None:
+    ui.memory(Options).wiki = checks.choice(value, "wiki", WIKIS)
 
 
 @action
-def shape(app: App, value: Shape) -> None:
-    app.memory(Options).shape = value
+def shape(ui: Ui, value: Shape) -> None:
+    ui.memory(Options).shape = value
 
 
 @action
-def show(app: App, value: Show) -> None:
-    app.memory(Options).show = value
+def show(ui: Ui, value: Show) -> None:
+    ui.memory(Options).show = value
 
 
 @action
-def theme(app: App, value: Theme) -> None:
-    app.memory(Options).theme = value
+def theme(ui: Ui, value: Theme) -> None:
+    ui.memory(Options).theme = value
 
 
 @action
-def lock(app: App, value: bool) -> None:
-    app.memory(Options).lock = value
+def lock(ui: Ui, value: bool) -> None:
+    ui.memory(Options).lock = value
 
 
 @action
-def download(app: App, format: PictureFormat) -> None:
-    content = content_of(app, app.memory(Options).subject or app.setup)
-    pictures.download(app.effects, "counterpool-card", format, content.card())
+def download(ui: Ui, library: Library, current: CurrentTable, format: PictureFormat) -> None:
+    content = content_of(ui, library, current, ui.memory(Options).subject or current.public_setup)
+    pictures.download(ui.effects, "counterpool-card", format, content.card())
 
 
-def _build(app: App, subject: Subject | None) -> None:
-    app.memory(Options).subject = subject
-    app.go(Route.BUILDER)
+def _build(ui: Ui, subject: Subject | None) -> None:
+    ui.memory(Options).subject = subject
+    ui.go(Route.BUILDER)
 
 
 SCREEN = Screen(view, enter, address)

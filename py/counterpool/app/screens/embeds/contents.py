@@ -3,22 +3,23 @@
 from collections.abc import Callable, Sequence
 from typing import NamedTuple
 
+from counterpool.app.runtime.ui import Ui
 from counterpool.app.screens.components import lab_query, pictures
 from counterpool.app.screens.components.share import Embeddable
 from counterpool.app.screens.components.totals import spread
-from counterpool.app.state import App
+from counterpool.app.services.current_table import CurrentTable
+from counterpool.app.storage.library import Library
 from counterpool.chances.totals import totals
 from counterpool.chances.work import finish
 from counterpool.formats.links import link_content, plain
 from counterpool.formats.links.lab import query_params
-from counterpool.formats.links.link_content import Challenge, SharedCharacter
+from counterpool.formats.links.link_content import SharedCharacter
 from counterpool.formats.typed import write_pool, write_throws
 from counterpool.lab.charts import Cell, DataTable, Heat, Link, Plot, Series
 from counterpool.lab.query import Query
 from counterpool.notation.expression import Notation
-from counterpool.play.campaign.opponent import Opponent
-from counterpool.play.campaign.shared import SharedParty, SharedScene
-from counterpool.play.table import derive
+from counterpool.play.campaign.shared import Challenge, SharedParty, SharedScene
+from counterpool.play.campaign.visibility import PublicRoll, PublicSetup, opposition_of
 from counterpool.play.table.roll import Roll
 from counterpool.play.table.setup import Setup
 from counterpool.rules.game import Game
@@ -61,7 +62,7 @@ class Content(NamedTuple):
         return pictures.card(self.title, self.sentences, self.plots)
 
 
-def content_of(app: App, subject: Subject) -> Content:
+def content_of(ui: Ui, library: Library, current: CurrentTable, subject: Subject) -> Content:
     match subject:
         case Setup() if subject.is_opponent:
             return _against_anyone(subject, link_content.setup_fragment(subject))
@@ -79,17 +80,12 @@ def content_of(app: App, subject: Subject) -> Content:
         case SharedScene():
             return _scene(subject)
         case Query():
-            return _finding(app, subject)
+            return _finding(ui, subject)
         case AllOpponents():
-            return _opponents(app)
+            return _opponents(ui, library, current)
 
 
-def opponent_setup(app: App, opponent: Opponent) -> Setup:
-    opposition = derive.numbered(app.game, opponent.number, opponent.fixed)._replace(name=opponent.name)
-    return derive.opposition_alone(app.library.rules(app.game), opposition)
-
-
-def _or_without_odds(setup: Setup, fragment: str, make: Callable[[Setup], Content]) -> Content:
+def _or_without_odds(setup: PublicSetup, fragment: str, make: Callable[[PublicSetup], Content]) -> Content:
     """A roller still works where the odds cannot be given."""
     try:
         return make(setup)
@@ -100,7 +96,7 @@ def _or_without_odds(setup: Setup, fragment: str, make: Callable[[Setup], Conten
         )
 
 
-def _setup(setup: Setup) -> Content:
+def _setup(setup: PublicSetup) -> Content:
     line = setup_line(setup)
     title = setup.name or setup.who or line
     if setup.notation:
@@ -130,7 +126,7 @@ def _totals(notation: Notation, title: str, fragment: str) -> Content:
     return Content(title, fragment, grid, [f"{notation.name} has a mean of {odds.mean}."], [totals_plot(found)])
 
 
-def _result(roll: Roll) -> Content:
+def _result(roll: PublicRoll) -> Content:
     title = ": ".join(filter(None, [roll.setup.who, rolls.headline(roll)]))
     sentences = [rolls.sentence(roll), write_throws(roll)]
     grid = DataTable(title, ("Dice", "Faces"), [(roll.setup.rules.name, write_throws(roll))])
@@ -167,8 +163,8 @@ def _scene(shared: SharedScene) -> Content:
     return Content(shared.scene.name, link_content.fragment(shared), summaries.scene_grid(shared), sentences, (), more)
 
 
-def _finding(app: App, query: Query) -> Content:
-    job, fragment = lab_query.job_for(app, query), plain.join(query_params(query))
+def _finding(ui: Ui, query: Query) -> Content:
+    job, fragment = lab_query.job_for(ui, query), plain.join(query_params(query))
     if job.value is None or job.error:
         return Content(job.error or "Working out the map…", fragment, DataTable("", (), ()), [])
     answer = TOPICS[query.question].tell(job.value)
@@ -205,14 +201,14 @@ def _players_share(game: Game) -> str:
     return parameter.name if parameter and not game.compares_hits else "Player’s dice"
 
 
-def _opponents(app: App) -> Content:
-    game = app.library.rules(app.game).shown
+def _opponents(ui: Ui, library: Library, current: CurrentTable) -> Content:
+    game = current.rules.shown
     rows: list[list[Cell]] = []
     sentences = []
-    for opponent in app.campaigns.opponents(app.game).values():
-        faced = opponent_setup(app, opponent)
+    for opponent in library.public.opponents(current.saved_opponents).values():
+        faced = opposition_of(opponent, current.rules)
         chances = [_with_player(faced, dice).quick_success for dice in USUAL_DICE]
-        link = Link("Roll", app.address(plain.join(plain.opponent_params(faced))))
+        link = Link("Roll", ui.address(plain.join(plain.opponent_params(faced))))
         rows.append([opponent.name, opponent_number(game, opponent), *chances, link])
         sentences.append(f"{opponent.name}: {opposition_line(faced)}")
     unit = "dice" if game.compares_hits else _players_share(game)

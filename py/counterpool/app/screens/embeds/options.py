@@ -3,11 +3,13 @@
 from dataclasses import dataclass
 from enum import StrEnum
 
+from counterpool.app.runtime.ui import Ui
 from counterpool.app.screens.components import lab_query
-from counterpool.app.screens.components.share import Embeddable
+from counterpool.app.screens.components.share import embeddable
 from counterpool.app.screens.embeds.card import Show
 from counterpool.app.screens.embeds.contents import AllOpponents, Subject
-from counterpool.app.state import App
+from counterpool.app.services.current_table import CurrentTable
+from counterpool.app.storage.library import Library
 from counterpool.formats.links import link_content, plain
 from counterpool.formats.links.lab import query_params
 from counterpool.formats.markup.wikis import WIKIS
@@ -35,9 +37,9 @@ class Options:
     lock: bool = False
 
 
-def enter(app: App, params: plain.Params) -> None:
-    options = app.memory(Options)
-    options.subject = _read_subject(app, params)
+def enter(ui: Ui, library: Library, current: CurrentTable, params: plain.Params) -> None:
+    options = ui.memory(Options)
+    options.subject = _read_subject(library, current, params)
     options.wiki = checks.choice(params.get("embed.wiki", options.wiki), "wiki", WIKIS)
     options.shape = Shape(checks.choice(params.get("embed.as", options.shape), "form", Shape))
     options.show = Show(checks.choice(params.get("embed.show", options.show), "kind of embed", Show))
@@ -45,8 +47,8 @@ def enter(app: App, params: plain.Params) -> None:
     options.lock = params.get("embed.lock", str(int(options.lock))) == "1"
 
 
-def address(app: App) -> dict[str, object]:
-    options = app.memory(Options)
+def address(ui: Ui) -> dict[str, object]:
+    options = ui.memory(Options)
     return _write_subject(options.subject) | {
         "embed.wiki": options.wiki,
         "embed.as": options.shape,
@@ -67,14 +69,14 @@ def _write_subject(subject: Subject | None) -> dict[str, object]:
     return {SUBJECT: link_content.token(subject)}
 
 
-def _read_subject(app: App, params: plain.Params) -> Subject | None:
+def _read_subject(library: Library, current: CurrentTable, params: plain.Params) -> Subject | None:
     if FINDING in params:
-        return lab_query.query_in(app, plain.split(params[FINDING]))
+        return lab_query.query_in(library, current, plain.split(params[FINDING]))
     if SUBJECT not in params:
         return None
     if params[SUBJECT] == OPPONENTS:
         return AllOpponents()
     content = link_content.open_link(params[SUBJECT])
-    if not isinstance(content, Embeddable):
+    if (subject := embeddable(content)) is None:
         raise CounterpoolError("That cannot be embedded.")
-    return content
+    return subject

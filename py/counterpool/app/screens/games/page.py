@@ -5,12 +5,13 @@ from dataclasses import dataclass
 from counterpool.app.runtime.actions import action
 from counterpool.app.runtime.files import Upload
 from counterpool.app.runtime.rendering import View
+from counterpool.app.runtime.ui import Screen, Ui
 from counterpool.app.screens.components import share_payload
-from counterpool.app.screens.sharing import received
-from counterpool.app.state import App, Screen
+from counterpool.app.screens.components.inbox import show_game
+from counterpool.app.services.games import GameService
+from counterpool.app.storage.library import Library
 from counterpool.formats import gamefile
 from counterpool.formats.catalog import built_in, list_games
-from counterpool.formats.entities import GAME
 from counterpool.formats.records import DRAFT
 from counterpool.rules.game import Game
 
@@ -25,36 +26,35 @@ class GamesView(View):
     shareable: dict[str, share_payload.Ready | None]
 
 
-def view(app: App) -> GamesView:
-    has_draft = app.device_records.get(DRAFT, DRAFT.name) is not None
-    own = app.library.own_games()
-    shareable = {game.id: share_payload.ready(app, game) for game in own}
+def view(ui: Ui, library: Library) -> GamesView:
+    has_draft = library.records.get(DRAFT, DRAFT.name) is not None
+    own = library.games.own()
+    shareable = {game.id: share_payload.ready(ui, library, game) for game in own}
     return GamesView(own, list(map(built_in, list_games())), has_draft, gamefile.MAX_BYTES, shareable)
 
 
 @action
-def read(app: App, game: str) -> None:
-    received.show_game(app, app.library.need(game))
+def read(ui: Ui, library: Library, game: str) -> None:
+    show_game(ui, library.games.need(game))
 
 
 @action
-def import_file(app: App, file: Upload) -> None:
-    received.show_game(app, gamefile.read_game(file.read(gamefile.WHAT, gamefile.MAX_BYTES)))
+def import_file(ui: Ui, file: Upload) -> None:
+    show_game(ui, gamefile.read_game(file.read(gamefile.WHAT, gamefile.MAX_BYTES)))
 
 
 @action
-def export_file(app: App, game: str) -> None:
-    chosen = app.library.need(game)
-    app.effects.download(f"{chosen.id}.toml", "application/toml", gamefile.write_game(chosen))
+def export_file(ui: Ui, library: Library, game: str) -> None:
+    chosen = library.games.need(game)
+    ui.effects.download(f"{chosen.id}.toml", "application/toml", gamefile.write_game(chosen))
 
 
 @action
-def delete(app: App, game: str) -> None:
-    gone = app.library.need(game)
-    if app.game == gone:
-        app.play(built_in(list_games()[0]))
-    app.entities.remove(GAME.key(gone.id))
-    app.say(f"Deleted {gone.name}. Its characters and logged rolls are still here.", undo=True)
+def delete(ui: Ui, library: Library, game_service: GameService, game: str) -> None:
+    gone = library.games.need(game)
+    game_service.delete(gone)
+    kept = "campaigns, characters and logged rolls" if gone.based_on else "characters and logged rolls"
+    ui.say(f"Deleted {gone.name}. Its {kept} are still here.", undo=True)
 
 
 SCREEN = Screen(view)

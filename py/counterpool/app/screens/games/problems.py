@@ -43,8 +43,8 @@ def whole_game(draft: Draft, library: Library) -> Game:
     for path, cause in _with_pools_named(draft.form):
         raise FieldError(path, cause)
     game = draft.game()
-    other = library.called(game.name)
-    if other and not (other.id == draft.before.id and library.is_own(other)):
+    other = library.games.called(game.name)
+    if other and not (other.id == draft.before.id and library.games.is_own(other)):
         raise FieldError("name", f"You already have a game called {other.name}. Give this one another name.")
     return game
 

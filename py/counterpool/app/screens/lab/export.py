@@ -7,11 +7,13 @@ from typing import Any
 from counterpool.app.runtime.actions import action
 from counterpool.app.runtime.jobs import Job, Task
 from counterpool.app.runtime.rendering import View
+from counterpool.app.runtime.ui import Ui
 from counterpool.app.screens.components import lab_query, pictures, posts
 from counterpool.app.screens.components.pictures import PictureFormat
 from counterpool.app.screens.components.share import ShareDialog, follow_up
 from counterpool.app.screens.components.share_payload import Ready
-from counterpool.app.state import App
+from counterpool.app.services.current_table import CurrentTable
+from counterpool.app.storage.library import Library
 from counterpool.formats.links import chat, plain
 from counterpool.formats.links.disclosure import rules_held
 from counterpool.formats.links.lab import query_params
@@ -34,15 +36,17 @@ class PostView(View):
 
 
 class PostDialog:
-    def view(self, app: App) -> PostView:
-        query = lab_query.with_party(app)
-        job = lab_query.job_for(app, query)
+    def view(self, ui: Ui, library: Library, current: CurrentTable) -> PostView:
+        query = lab_query.with_party(ui, library, current)
+        job = lab_query.job_for(ui, query)
         if not job.done or job.value is None or job.error:
             return PostView(job, None)
-        return PostView(job, posts.post(app, _as_post(app, query, TOPICS[query.question].tell(job.value))))
+        return PostView(
+            job, posts.post(ui, _as_post(ui, library, current, query, TOPICS[query.question].tell(job.value)))
+        )
 
 
-def _as_post(app: App, query: Query, answer: Answer) -> Document:
+def _as_post(ui: Ui, library: Library, current: CurrentTable, query: Query, answer: Answer) -> Document:
     """The answer as a forum post. Only the last link is kept, as one in every cell would make it too long."""
     document: Document = [Heading(f"{query.game.name}: {TOPICS[query.question].title}")]
     document.append(Paragraph(" ".join(_sentences(answer))))
@@ -50,30 +54,35 @@ def _as_post(app: App, query: Query, answer: Answer) -> Document:
         document.append(Items([note.text for note in answer.notes]))
     for grid in answer.grids:
         document += [Paragraph(grid.title), grid.without_links()]
-    return [*document, Link("Open in Counterpool", app.address(plain.join(query_params(lab_query.current(app)))))]
+    return [
+        *document,
+        Link(
+            "Open in Counterpool", ui.address(plain.join(query_params(lab_query.current_query(ui, library, current))))
+        ),
+    ]
 
 
 @action
-def post(app: App) -> None:
-    app.dialog = PostDialog()
+def post(ui: Ui) -> None:
+    ui.dialog = PostDialog()
 
 
 @action
-def share(app: App, handed: str = "") -> None:
-    follow_up(app, _share_dialog(app), handed)
+def share(ui: Ui, library: Library, current: CurrentTable, handed: str = "") -> None:
+    follow_up(ui, _share_dialog(ui, library, current), handed)
 
 
-def ready(app: App) -> Ready | None:
+def ready(ui: Ui, library: Library, current: CurrentTable) -> Ready | None:
     try:
-        dialog = _share_dialog(app)
+        dialog = _share_dialog(ui, library, current)
     except CounterpoolError:
         return None
-    return Ready(app.address(dialog.fragment), chat.inert(dialog.line))
+    return Ready(ui.address(dialog.fragment), chat.inert(dialog.line))
 
 
-def _share_dialog(app: App) -> ShareDialog:
-    query = lab_query.current(app)
-    topic, job = TOPICS[query.question], lab_query.job_for(app, lab_query.with_party(app))
+def _share_dialog(ui: Ui, library: Library, current: CurrentTable) -> ShareDialog:
+    query = lab_query.current_query(ui, library, current)
+    topic, job = TOPICS[query.question], lab_query.job_for(ui, lab_query.with_party(ui, library, current))
     is_answered = job.done and job.value is not None and not job.error
     line = f"{topic.title}: {setup_line(query.setup)}."
     if is_answered:
@@ -91,21 +100,21 @@ def _share_dialog(app: App) -> ShareDialog:
 
 
 @action
-def csv(app: App) -> None:
+def csv(ui: Ui, library: Library, current: CurrentTable) -> None:
     def write(query: Query, answer: Answer) -> None:
-        app.effects.download(f"counterpool-{query.question}.csv", "text/csv", to_csv(_with_dice(answer)))
+        ui.effects.download(f"counterpool-{query.question}.csv", "text/csv", to_csv(_with_dice(answer)))
 
-    _export(app, "csv", write)
+    _export(ui, library, current, "csv", write)
 
 
 @action
-def picture(app: App, format: PictureFormat) -> None:
+def picture(ui: Ui, library: Library, current: CurrentTable, format: PictureFormat) -> None:
     def write(query: Query, answer: Answer) -> None:
         sentences = [*_sentences(answer), *(note.text for note in answer.notes)]
         card = pictures.card(f"{query.game.name}: {TOPICS[query.question].title}", sentences, answer.charts)
-        pictures.download(app.effects, f"counterpool-{query.question}", format, card)
+        pictures.download(ui.effects, f"counterpool-{query.question}", format, card)
 
-    _export(app, format, write)
+    _export(ui, library, current, format, write)
 
 
 def _sentences(answer: Answer) -> list[str]:
@@ -121,14 +130,14 @@ def _with_dice(answer: Answer) -> list[DataTable]:
     ]
 
 
-def _export(app: App, kind: str, write: Callable[[Query, Answer], None]) -> None:
+def _export(ui: Ui, library: Library, current: CurrentTable, kind: str, write: Callable[[Query, Answer], None]) -> None:
     """Export the whole answer, even if the screen has only part of it yet."""
-    query = lab_query.with_party(app)
-    topic, job = TOPICS[query.question], lab_query.job_for(app, query)
+    query = lab_query.with_party(ui, library, current)
+    topic, job = TOPICS[query.question], lab_query.job_for(ui, query)
 
     def task() -> Task[None]:
         is_answered = job.done and job.value is not None and not job.error
         finding = job.value if is_answered else (yield from work_on(query))
         write(query, topic.tell(finding))
 
-    app.jobs.begin(f"lab export {kind}", task(), can_wait=True)
+    ui.jobs.begin(f"lab export {kind}", task(), can_wait=True)

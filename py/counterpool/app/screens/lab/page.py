@@ -6,11 +6,13 @@ from typing import NamedTuple
 
 from counterpool.app.runtime.actions import action
 from counterpool.app.runtime.rendering import View
+from counterpool.app.runtime.ui import Screen, Ui
 from counterpool.app.screens.components import lab_answers, lab_query, notation_fields
 from counterpool.app.screens.components.choices import game_names
 from counterpool.app.screens.components.share_payload import Ready
 from counterpool.app.screens.lab import export
-from counterpool.app.state import App, Screen
+from counterpool.app.services.current_table import CurrentTable
+from counterpool.app.storage.library import Library
 from counterpool.lab import difficulty, heat, longrun, seeding, varying
 from counterpool.lab.query import FIRST, OTHERS, Query, Question, checked_target
 from counterpool.play.table.derive import notation_setup
@@ -62,40 +64,44 @@ class LabView(View):
     shareable: Ready | None
 
 
-def view(app: App) -> LabView:
-    query, memory = lab_query.current(app), lab_query.note(app)
+def view(ui: Ui, library: Library, current: CurrentTable) -> LabView:
+    query, memory = lab_query.current_query(ui, library, current), lab_query.note(library)
     controls: list[Control] = []
     varied: list[str] = []
     with suppress(CounterpoolError):  # The work fails the same way, and its message is the one shown.
         controls, varied = controls_for(query), _varied(query)
     setups = query.setups
-    games = game_names([*app.library.all_games(), *(setup.game for setup in setups.values() if not setup.is_notation)])
+    games = game_names([*library.games.all(), *(setup.game for setup in setups.values() if not setup.is_notation)])
     if query.question is Question.COMPARE or query.setup.is_notation:
         games[NOTATION] = "Dice notation"
-    has_party = query.question is Question.DIFFICULTY and app.campaigns.at_the_table(query.game)
+    has_party = query.question is Question.DIFFICULTY and library.characters(query.setup.rules.game)
     return LabView(
-        is_wide=app.device.wide,
+        is_wide=ui.device.wide,
         questions={question: topic.title for question, topic in TOPICS.items()},
         question=query.question,
         games=games,
-        slots=[_slot(app, query, key, varied) for key in setups],
+        slots=[_slot(ui, library, current, query, key, varied) for key in setups],
         controls=controls,
         party=memory.party if has_party else None,
         is_comparison=query.question is Question.COMPARE,
         can_add=len(query.others) < len(OTHERS),
         exact=memory.exact,
-        answer=lab_answers.shown(app),
+        answer=lab_answers.shown(ui, library, current),
         asked=f"{len(setups)} set-ups" if len(setups) > 1 else setup_line(query.setup),
-        shareable=export.ready(app),
+        shareable=export.ready(ui, library, current),
     )
 
 
-def _slot(app: App, query: Query, key: str, varied: list[str]) -> SetupSlot:
+def _slot(ui: Ui, library: Library, current: CurrentTable, query: Query, key: str, varied: list[str]) -> SetupSlot:
     setup = query.setups[key]
     game = setup.game
     sizes = [(parameter, setup.sizes[parameter.id]) for parameter in game.parameters if parameter.id not in varied]
     by_side = [[(parameter, size) for parameter, size in sizes if parameter.side == side] for side in SIDES]
-    named = lab_query.rollers_talents(app, query) if key == FIRST and app.memory(lab_query.Bench).is_from_table else ()
+    named = (
+        lab_query.rollers_talents(library, current, query)
+        if key == FIRST and ui.memory(lab_query.Bench).is_from_table
+        else ()
+    )
     names = {talent._replace(name=""): f"{talent.name}: " for talent in reversed(named) if talent.name}
     return SetupSlot(
         id=key,
@@ -108,7 +114,7 @@ def _slot(app: App, query: Query, key: str, varied: list[str]) -> SetupSlot:
         talents=[names.get(talent, "") + effect_words(talent, game) for talent in _talents(query, key)],
         again_name=game.again.name if game.again and varying.can_always_throw_again(game) else "",
         again=setup.again,
-        notation=notation_fields.box(app, f"lab {key}", setup.notation.id) if setup.notation else None,
+        notation=notation_fields.box(ui, f"lab {key}", setup.notation.id) if setup.notation else None,
         target=query.targets.get(key),
         can_remove=key != FIRST,
     )
@@ -130,106 +136,139 @@ def _varied(query: Query) -> list[str]:
 
 
 @action
-def question(app: App, value: Question) -> None:
-    lab_query.ask(app, lab_query.asked_instead(app, value))
+def question(ui: Ui, library: Library, current: CurrentTable, value: Question) -> None:
+    lab_query.ask(ui, library, current, lab_query.asked_instead(ui, library, current, value))
 
 
 @action
-def param(app: App, param: str, value: str) -> None:
-    query = lab_query.current(app)
+def param(ui: Ui, library: Library, current: CurrentTable, param: str, value: str) -> None:
+    query = lab_query.current_query(ui, library, current)
     # Where an axis starts may not suit another pool or number.
     stale = [f"{axis}0" for axis in heat.AXES if param in heat.AXES and query.game.numbers]
     kept = {key: text for key, text in query.params.items() if key not in stale}
     try:
-        lab_query.ask(app, replace(query, params={**kept, param: value}))
+        lab_query.ask(ui, library, current, replace(query, params={**kept, param: value}))
     except FieldError as error:
         labels = {control.key: control.label for control in controls_for(query)}
         raise CounterpoolError(f"{labels.get(param, param)}: {error.cause}") from None
 
 
 @action
-def game(app: App, slot: str, value: str) -> None:
+def game(ui: Ui, library: Library, current: CurrentTable, slot: str, value: str) -> None:
     if value == NOTATION:
         setup = notation_setup(USUAL_NOTATION)
     else:
-        setup = Setup.starting(app.library.rules(app.library.need(value)))
-    query = _aiming(_with(app, slot, setup), slot, None)
-    lab_query.ask(app, replace(query, params={}, included=()) if slot == FIRST else query, is_other_dice=slot == FIRST)
+        setup = Setup.starting(current.rules_for(library.games.need(value)))
+    query = _aiming(_with(ui, library, current, slot, setup), slot, None)
+    lab_query.ask(
+        ui,
+        library,
+        current,
+        replace(query, params={}, included=()) if slot == FIRST else query,
+        is_other_dice=slot == FIRST,
+    )
 
 
 @action
-def size(app: App, slot: str, pool: str, value: str) -> None:
-    setup = _setup(app, slot)
+def size(ui: Ui, library: Library, current: CurrentTable, slot: str, pool: str, value: str) -> None:
+    setup = _setup(ui, library, current, slot)
     parameter = setup.game.parameter(pool)
-    lab_query.ask(app, _with(app, slot, setup.with_dice({parameter.id: checked(parameter, value)})))
+    lab_query.ask(
+        ui,
+        library,
+        current,
+        _with(ui, library, current, slot, setup.with_dice({parameter.id: checked(parameter, value)})),
+    )
 
 
 @action
-def bonus(app: App, slot: str, value: str) -> None:
-    setup = _setup(app, slot)
-    lab_query.ask(app, _with(app, slot, replace(setup, bonus=setup.game.check_bonus(value or 0))))
+def bonus(ui: Ui, library: Library, current: CurrentTable, slot: str, value: str) -> None:
+    setup = _setup(ui, library, current, slot)
+    lab_query.ask(
+        ui,
+        library,
+        current,
+        _with(ui, library, current, slot, replace(setup, bonus=setup.game.check_bonus(value or 0))),
+    )
 
 
 @action
-def again(app: App, slot: str, value: bool) -> None:
-    lab_query.ask(app, _with(app, slot, replace(_setup(app, slot), again=value).checked()))
+def again(ui: Ui, library: Library, current: CurrentTable, slot: str, value: bool) -> None:
+    lab_query.ask(
+        ui,
+        library,
+        current,
+        _with(ui, library, current, slot, replace(_setup(ui, library, current, slot), again=value).checked()),
+    )
 
 
 @action
-def drop_talent(app: App, slot: str, place: int) -> None:
-    query, setup = lab_query.current(app), _setup(app, slot)
+def drop_talent(ui: Ui, library: Library, current: CurrentTable, slot: str, place: int) -> None:
+    query, setup = lab_query.current_query(ui, library, current), _setup(ui, library, current, slot)
     for talent in _talents(query, slot)[place : place + 1]:
         is_first = slot == FIRST
         lab_query.ask(
-            app, seeding.without_talent(query, talent) if is_first else _with(app, slot, varying.without(setup, talent))
+            ui,
+            library,
+            current,
+            seeding.without_talent(query, talent)
+            if is_first
+            else _with(ui, library, current, slot, varying.without(setup, talent)),
         )
 
 
 @action
-def notation(app: App, slot: str, value: str) -> None:
-    if (setup := _setup(app, slot)).is_notation:
-        typed = notation_fields.type_in(app, f"lab {slot}", value, setup.rules.id)
-        lab_query.ask(app, _with(app, slot, notation_setup(typed.standing)))
+def notation(ui: Ui, library: Library, current: CurrentTable, slot: str, value: str) -> None:
+    if (setup := _setup(ui, library, current, slot)).is_notation:
+        typed = notation_fields.type_in(ui, f"lab {slot}", value, setup.rules.id)
+        lab_query.ask(ui, library, current, _with(ui, library, current, slot, notation_setup(typed.standing)))
 
 
 @action
-def target(app: App, slot: str, value: str) -> None:
-    if _setup(app, slot).is_notation:
-        lab_query.ask(app, _aiming(lab_query.current(app), slot, checked_target(value) if value.strip() else None))
+def target(ui: Ui, library: Library, current: CurrentTable, slot: str, value: str) -> None:
+    if _setup(ui, library, current, slot).is_notation:
+        lab_query.ask(
+            ui,
+            library,
+            current,
+            _aiming(
+                lab_query.current_query(ui, library, current), slot, checked_target(value) if value.strip() else None
+            ),
+        )
 
 
 @action
-def add(app: App) -> None:
-    query = lab_query.current(app)
+def add(ui: Ui, library: Library, current: CurrentTable) -> None:
+    query = lab_query.current_query(ui, library, current)
     if free := [slot for slot in OTHERS if slot not in query.others]:
         last = list(query.setups.values())[-1]
-        lab_query.ask(app, _with(app, free[0], varying.one_more_each(last)))
+        lab_query.ask(ui, library, current, _with(ui, library, current, free[0], varying.one_more_each(last)))
 
 
 @action
-def remove(app: App, slot: str) -> None:
-    query = lab_query.current(app)
+def remove(ui: Ui, library: Library, current: CurrentTable, slot: str) -> None:
+    query = lab_query.current_query(ui, library, current)
     others = {key: setup for key, setup in query.others.items() if key != slot}
-    lab_query.ask(app, _aiming(replace(query, others=others), slot, None))
+    lab_query.ask(ui, library, current, _aiming(replace(query, others=others), slot, None))
 
 
 @action
-def exact(app: App, value: bool) -> None:
-    lab_query.keep(app, lab_query.note(app)._replace(exact=value))
+def exact(library: Library, value: bool) -> None:
+    lab_query.keep(library, lab_query.note(library)._replace(exact=value))
 
 
 @action
-def party(app: App, value: bool) -> None:
-    lab_query.keep(app, lab_query.note(app)._replace(party=value))
+def party(library: Library, value: bool) -> None:
+    lab_query.keep(library, lab_query.note(library)._replace(party=value))
 
 
-def _setup(app: App, slot: str) -> Setup:
-    setups = lab_query.current(app).setups
+def _setup(ui: Ui, library: Library, current: CurrentTable, slot: str) -> Setup:
+    setups = lab_query.current_query(ui, library, current).setups
     return setups[checks.choice(slot, "set-up", setups)]
 
 
-def _with(app: App, slot: str, setup: Setup) -> Query:
-    query = lab_query.current(app)
+def _with(ui: Ui, library: Library, current: CurrentTable, slot: str, setup: Setup) -> Query:
+    query = lab_query.current_query(ui, library, current)
     return replace(query, setup=setup) if slot == FIRST else replace(query, others={**query.others, slot: setup})
 
 

@@ -5,16 +5,19 @@ from dataclasses import dataclass
 from counterpool.app.runtime.actions import Form, action
 from counterpool.app.runtime.jobs import Task
 from counterpool.app.runtime.rendering import View
-from counterpool.app.state import App
+from counterpool.app.runtime.ui import Ui
+from counterpool.app.services.campaigns import CampaignService
+from counterpool.app.services.current_table import CurrentTable
+from counterpool.app.services.live_connection import LiveConnection
+from counterpool.app.services.membership import MembershipService
+from counterpool.app.storage.library import Library
 from counterpool.app.sync import wire
 from counterpool.app.sync.session import session_of
-from counterpool.formats.entities import LIVE_SETTINGS
 from counterpool.formats.ids import new_id
-from counterpool.formats.relays import check_relays, is_barred, split_relays
+from counterpool.formats.relays import check_reachable, check_relays, split_relays
 from counterpool.play.campaign.membership import MAX_RELAYS, SECRET_LENGTH, Invite, Membership
-from counterpool.play.campaign.permissions import live_settings_id
 from counterpool.validation import checks
-from counterpool.validation.errors import CounterpoolError, quote
+from counterpool.validation.errors import CounterpoolError
 from counterpool.validation.fields import Fields
 
 JOB = "go-live"
@@ -41,88 +44,98 @@ class RelaysDialog:
     relays: tuple[str, ...] = ()
     site: str = ""
 
-    def view(self, app: App) -> RelaysView:
+    def view(self, current: CurrentTable) -> RelaysView:
         typed = " ".join(relay for relay in self.relays if relay not in PUBLIC_RELAYS.values())
-        return RelaysView(app.membership is not None, typed, PUBLIC_RELAYS, self.relays)
+        return RelaysView(current.membership is not None, typed, PUBLIC_RELAYS, self.relays)
 
 
 @action
-def go_live(app: App) -> None:
-    if membership := app.membership:
-        connect(app, membership)
-    elif app.campaigns.came_by_link(app.campaigns.current(app.game)):
+def go_live(
+    ui: Ui,
+    library: Library,
+    current: CurrentTable,
+    campaign_service: CampaignService,
+    membership_service: MembershipService,
+) -> None:
+    if membership := current.membership:
+        membership_service.connect(membership)
+    elif current.campaign.came_by_link:
         raise CounterpoolError("This campaign came by link, so ask its game master for an invite. Or make your own.")
-    elif not app.jobs.in_background(JOB):
-        app.jobs.begin(JOB, _go_by_the_sites_relays(app))
+    elif not ui.jobs.in_background(JOB):
+        ui.jobs.begin(JOB, _go_by_the_sites_relays(ui, library, current, campaign_service, membership_service))
 
 
 @action
-def renew(app: App) -> None:
+def renew(ui: Ui, current: CurrentTable) -> None:
     """The site's relays may have changed since the last invite, as a laptop's address does."""
 
     def ask() -> Task[None]:
         named = yield from _named_by_the_site()
-        app.dialog = named if named.relays else RelaysDialog(membership.invite.relays)
+        ui.dialog = named if named.relays else RelaysDialog(membership.invite.relays)
 
-    membership = _masters_membership(app)
-    app.jobs.begin(JOB, ask())
+    membership = _masters_membership(current)
+    ui.jobs.begin(JOB, ask())
 
 
 @action
-def use_relays(app: App, form: Form, typed: str = "") -> None:
-    dialog = app.open_dialog(RelaysDialog)
+def use_relays(
+    ui: Ui,
+    library: Library,
+    current: CurrentTable,
+    connection: LiveConnection,
+    campaign_service: CampaignService,
+    membership_service: MembershipService,
+    form: Form,
+    typed: str = "",
+) -> None:
+    dialog = ui.open_dialog(RelaysDialog)
     picked = [relay for name, relay in PUBLIC_RELAYS.items() if form.get(f"public-{name}")]
     if not (relays := check_relays([*split_relays(typed), *picked])):
         raise CounterpoolError("Type a relay’s address, or pick a public one.")
-    check_reachable(app, relays)
-    app.dialog = None
-    if app.membership:
-        _renew(app, _masters_membership(app), relays, dialog.site)
+    check_reachable(relays, ui.device.base)
+    ui.dialog = None
+    if current.membership:
+        _renew(ui, library, current, connection, membership_service, _masters_membership(current), relays, dialog.site)
     else:
-        app.jobs.begin(JOB, _open_the_table(app, relays, dialog.site))
+        ui.jobs.begin(
+            JOB, _open_the_table(ui, library, current, campaign_service, membership_service, relays, dialog.site)
+        )
 
 
 @action
-def disconnect(app: App) -> None:
-    app.remember(app.recent._replace(live=""))
-    app.say("You are offline. Play goes on here, and merges when you come back.")
+def disconnect(ui: Ui, membership_service: MembershipService) -> None:
+    membership_service.disconnect()
+    ui.say("You are offline. Play goes on here, and merges when you come back.")
 
 
 @action
-def retry(app: App) -> None:
+def retry(connection: LiveConnection) -> None:
     """The next turn of the loop starts a new session."""
-    if app.live:
-        app.live.close()
-        app.live = None
+    connection.close()
 
 
 @action
-def give(app: App, character: str = "", person: str = "") -> None:
-    membership = _masters_membership(app)
-    character = checks.choice(character, "character", app.campaigns.party_ids(app.game))
-    person = checks.choice(person, "player", app.memberships.players(membership.campaign))
-    live_settings = app.memberships.live_settings(membership.campaign)
-    app.entities.put(
-        LIVE_SETTINGS,
-        live_settings_id(membership.campaign),
+def give(
+    ui: Ui,
+    library: Library,
+    current: CurrentTable,
+    membership_service: MembershipService,
+    character: str = "",
+    person: str = "",
+) -> None:
+    membership = _masters_membership(current)
+    character = checks.choice(character, "character", current.party_ids)
+    person = checks.choice(person, "player", library.memberships.players(membership.campaign))
+    live_settings = library.memberships.live_settings(membership.campaign)
+    membership_service.save_settings(
+        membership,
         live_settings._replace(gifts=live_settings.gifts | {(character, person)}),
     )
-    app.say(f"{app.memberships.name_of(person, membership)} plays {app.marking.name(character)} now.")
+    ui.say(f"{library.memberships.name_of(person, membership)} plays {library.name(character)} now.")
 
 
-def connect(app: App, membership: Membership) -> None:
-    if membership.is_shut_out:
-        raise CounterpoolError("The game master has replaced this invite. Ask them for the new one.")
-    app.remember(app.recent._replace(live=membership.campaign))
-
-
-def check_reachable(app: App, relays: tuple[str, ...]) -> None:
-    if barred := [relay for relay in relays if is_barred(relay, app.device.base)]:
-        raise CounterpoolError(f"This site uses HTTPS, so browsers refuse {quote(barred[0])}. It needs wss://.")
-
-
-def _masters_membership(app: App) -> Membership:
-    if (membership := app.membership) is None or not membership.is_master:
+def _masters_membership(current: CurrentTable) -> Membership:
+    if (membership := current.membership) is None or not membership.is_master:
         raise CounterpoolError("Only the game master of a live table can do that.")
     return membership
 
@@ -132,42 +145,62 @@ def _named_by_the_site() -> Task[RelaysDialog]:
     return RelaysDialog(check_relays(fields.each("relays", MAX_RELAYS, str)), fields.text("site", ""))
 
 
-def _go_by_the_sites_relays(app: App) -> Task[None]:
+def _go_by_the_sites_relays(
+    ui: Ui,
+    library: Library,
+    current: CurrentTable,
+    campaign_service: CampaignService,
+    membership_service: MembershipService,
+) -> Task[None]:
     named = yield from _named_by_the_site()
     if named.relays:
-        check_reachable(app, named.relays)
-        yield from _open_the_table(app, named.relays, named.site)
+        check_reachable(named.relays, ui.device.base)
+        yield from _open_the_table(ui, library, current, campaign_service, membership_service, named.relays, named.site)
     else:
-        app.dialog = named
+        ui.dialog = named
 
 
-def _open_the_table(app: App, relays: tuple[str, ...], site: str) -> Task[None]:
-    asked_for = app.campaigns.current(app.game)
+def _open_the_table(
+    ui: Ui,
+    library: Library,
+    current: CurrentTable,
+    campaign_service: CampaignService,
+    membership_service: MembershipService,
+    relays: tuple[str, ...],
+    site: str,
+) -> Task[None]:
+    asked_for = current.campaign_id, current.game
     key, person = yield from wire.new_person()
-    if app.membership or app.campaigns.current(app.game) != asked_for:
+    if current.membership or (current.campaign_id, current.game) != asked_for:
         return  # Another tab was first, or the user has moved on.
-    game = app.keep_game()
-    campaign_id = app.campaigns.found(game)
-    for character_id in app.campaigns.party_ids(game):
-        app.library.enlist(character_id, campaign_id)
-    invite = Invite(campaign_id, person, new_id(SECRET_LENGTH), relays, game.id, _name(app))
+    campaign_id = campaign_service.ensure()
+    invite = Invite(campaign_id, person, new_id(SECRET_LENGTH), relays, current.game.id, _name(current))
     membership = Membership(invite, key, person, site)
-    app.memberships.save(membership)
-    connect(app, membership)
-    app.effects.announce("The table is live. Share the invite.")
+    library.memberships.save(membership)
+    membership_service.connect(membership)
+    ui.effects.announce("The table is live. Share the invite.")
 
 
-def _renew(app: App, membership: Membership, relays: tuple[str, ...], site: str) -> None:
-    if session := session_of(app):
+def _renew(
+    ui: Ui,
+    library: Library,
+    current: CurrentTable,
+    connection: LiveConnection,
+    membership_service: MembershipService,
+    membership: Membership,
+    relays: tuple[str, ...],
+    site: str,
+) -> None:
+    if session := session_of(current, connection):
         session.shut_out_the_old_invite()
     edition = membership.invite.edition + 1
     invite = Invite(
-        membership.campaign, membership.person, new_id(SECRET_LENGTH), relays, app.game.id, _name(app), edition
+        membership.campaign, membership.person, new_id(SECRET_LENGTH), relays, current.game.id, _name(current), edition
     )
-    app.memberships.save(membership._replace(invite=invite, site=site))
-    connect(app, membership)
-    app.say("The old invite is shut out. Send the new one to everyone who stays.")
+    library.memberships.save(membership._replace(invite=invite, site=site))
+    membership_service.connect(membership)
+    ui.say("The old invite is shut out. Send the new one to everyone who stays.")
 
 
-def _name(app: App) -> str:
-    return app.campaign.name[:NAME_IN_AN_INVITE].rstrip()
+def _name(current: CurrentTable) -> str:
+    return current.campaign.name[:NAME_IN_AN_INVITE].rstrip()

@@ -7,12 +7,14 @@ from typing import NamedTuple
 from counterpool.app.runtime.actions import action
 from counterpool.app.runtime.files import Download
 from counterpool.app.runtime.jobs import Task
+from counterpool.app.runtime.ui import Ui
 from counterpool.app.screens.log.filters import Browsing, each_roll
-from counterpool.app.state import App
+from counterpool.app.storage.library import Library
 from counterpool.formats.markup.languages import MARKUPS
 from counterpool.formats.markup.spreadsheet import UTF_8_MARK, head_line, row_line
 from counterpool.formats.typed import write_throws
 from counterpool.lab.charts import Cell, DataTable
+from counterpool.play.campaign.visibility import PublicRoll
 from counterpool.play.table.roll import Roll
 from counterpool.words import results, rolls
 from counterpool.words.numbers import count
@@ -48,25 +50,25 @@ class _Layout(NamedTuple):
 
 
 @action
-def download(app: App, format: LogFormat) -> None:
-    app.jobs.begin("export", _export(app, format), can_wait=True)
+def download(ui: Ui, library: Library, format: LogFormat, own_copy: bool = False) -> None:
+    ui.jobs.begin("export", _export(ui, library, format, is_own_copy=own_copy), can_wait=True)
 
 
-def _export(app: App, kind: LogFormat) -> Task[None]:
+def _export(ui: Ui, library: Library, kind: LogFormat, *, is_own_copy: bool) -> Task[None]:
     layout = _layout(kind)
     lines: list[str] = []
 
     def add(place: str, roll: Roll) -> None:
-        lines.append(layout.line(_row(roll)))
+        lines.append(layout.line(_row(PublicRoll(roll) if is_own_copy else library.public.roll(roll))))
 
-    scanned = yield from each_roll(app.store, app.memory(Browsing).filter, add)
-    file = Download(f"counterpool-log-{app.now()[:10]}.{kind}", layout.mime)
+    scanned = yield from each_roll(library.log, ui.memory(Browsing).filter, add)
+    file = Download(f"counterpool-log{'-own-copy' * is_own_copy}-{ui.now()[:10]}.{kind}", layout.mime)
     yield from file.write([layout.head, *reversed(lines)])
     yield from file.finish()
     message = f"Exported {count(len(lines), 'roll')}."
     if scanned.unreadable:
         message += f" {scanned.unreadable:,} that cannot be read are left out; a backup holds them."
-    app.say(message)
+    ui.say(message)
 
 
 def _layout(kind: LogFormat) -> _Layout:
@@ -77,14 +79,14 @@ def _layout(kind: LogFormat) -> _Layout:
     return _Layout("text/markdown", head, lambda row: markdown.table_row(row) + "\n")
 
 
-def _row(roll: Roll) -> list[Cell]:
+def _row(roll: PublicRoll) -> list[Cell]:
     setup, is_whole = roll.setup, not roll.missing
     return [
         roll.time,
         roll.setup.rules.name,
         setup.who,
         setup.name,
-        setup_line(setup) if is_whole else rolls.detail(roll),
+        setup_line(setup) if is_whole else rolls.detail(roll) if roll.throws else "Hidden",
         write_throws(roll),
         outcome_name(setup, roll.outcome) if roll.outcome else "",
         roll.margin if roll.game.has_margin or setup.is_notation else None,
@@ -92,5 +94,5 @@ def _row(roll: Roll) -> list[Cell]:
         setup.quick_success if is_whole else None,
         rolls.SOURCES[roll.source],
         roll.note,
-        ", ".join(name for _, name in results.raised(roll.result)),
+        ", ".join(name for _, name in results.raised(roll.result)) if roll.throws else "",
     ]

@@ -6,8 +6,7 @@ from enum import StrEnum
 from typing import NamedTuple
 
 from counterpool.app.runtime.jobs import Task
-from counterpool.app.storage import logbook
-from counterpool.app.storage.store import Store
+from counterpool.app.storage.logbook import Logbook, Scanned
 from counterpool.formats.facts import FactRow, data_in
 from counterpool.play.campaign.log_entry import LogEntry
 from counterpool.play.table.roll import Roll, Source
@@ -69,12 +68,12 @@ class Browsing:
 
 
 def each_roll(
-    store: Store, wanted: Filter, visit: Callable[[str, Roll], bool | None], before: str = ""
-) -> Task[logbook.Scanned]:
+    log: Logbook, wanted: Filter, visit: Callable[[str, Roll], bool | None], before: str = ""
+) -> Task[Scanned]:
     def look(place: str, entry: LogEntry) -> bool | None:
         return visit(place, entry.roll) if wanted.matches(entry.roll) else None
 
-    return logbook.scan(store, look, before, wanted.may_match)
+    return log.scan(look, before, wanted.may_match)
 
 
 def _ending(roll: Roll) -> Ending:

@@ -5,10 +5,11 @@ from typing import NamedTuple
 
 from counterpool.app.runtime.jobs import Job, Task
 from counterpool.app.runtime.rendering import View
+from counterpool.app.runtime.ui import Screen, Ui
 from counterpool.app.screens.components.drawing import Drawing, draw
 from counterpool.app.screens.components.tables import Tabulated, tabulate
 from counterpool.app.screens.log.filters import Browsing, Dice, Filter, each_roll
-from counterpool.app.state import App, Screen
+from counterpool.app.storage.library import Library
 from counterpool.lab.charts import DataTable, Plot, Series
 from counterpool.lab.luck import Luck
 from counterpool.words.luck import OMENS, how_usual
@@ -37,9 +38,9 @@ class LuckView(View):
     dice: list[Faces]
 
 
-def view(app: App) -> LuckView:
-    wanted = app.memory(Browsing).filter
-    job = app.jobs.want(("luck", app.ledger.version, wanted), lambda: _gather(app, wanted))
+def view(ui: Ui, library: Library) -> LuckView:
+    wanted = ui.memory(Browsing).filter
+    job = ui.jobs.want(("luck", library.version, wanted), lambda: _gather(library, wanted))
     luck = job.value or Luck()
     verdict, why = OMENS[luck.omen()]
     return LuckView(
@@ -51,17 +52,17 @@ def view(app: App) -> LuckView:
         rolls=luck.rolls,
         expected=f"{luck.expected:,.1f}",
         usual=how_usual(luck.successes_chance()),
-        dice=[_faces(app, luck, die) for die, seen in sorted(luck.faces.items()) if seen],
+        dice=[_faces(ui, luck, die) for die, seen in sorted(luck.faces.items()) if seen],
     )
 
 
-def _gather(app: App, wanted: Filter) -> Task[Luck]:
+def _gather(library: Library, wanted: Filter) -> Task[Luck]:
     luck = Luck()
-    yield from each_roll(app.store, wanted, lambda _, roll: luck.add(roll, only_real=wanted.dice is Dice.TYPED))
+    yield from each_roll(library.log, wanted, lambda _, roll: luck.add(roll, only_real=wanted.dice is Dice.TYPED))
     return luck
 
 
-def _faces(app: App, luck: Luck, die: int) -> Faces:
+def _faces(ui: Ui, luck: Luck, die: int) -> Faces:
     seen, faces = luck.faces[die], range(1, die + 1)
     expected = seen.total() / die
     series = [
@@ -71,7 +72,7 @@ def _faces(app: App, luck: Luck, die: int) -> Faces:
     title = f"Faces of {seen.total():,} d{die}s"
     plot = Plot(title, "Face", "Times", list(map(str, faces)), series, numeric=True)
     grid = DataTable(title, ("Face", "Seen", "Expected"), [(face, seen[face], expected) for face in faces])
-    return Faces(draw(plot, app.device.wide), tabulate(grid), how_usual(luck.faces_chance(die)))
+    return Faces(draw(plot, ui.device.wide), tabulate(grid), how_usual(luck.faces_chance(die)))
 
 
 SCREEN = Screen(view)

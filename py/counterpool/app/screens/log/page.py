@@ -8,10 +8,12 @@ from counterpool.app.runtime.actions import action
 from counterpool.app.runtime.jobs import Job, Task
 from counterpool.app.runtime.rendering import View
 from counterpool.app.runtime.routes import Route
+from counterpool.app.runtime.ui import Screen, Ui
 from counterpool.app.screens.components.choices import game_names
 from counterpool.app.screens.components.dice import RollDisplay, display_of
 from counterpool.app.screens.log.filters import Browsing, Dice, Ending, Filter, each_roll
-from counterpool.app.state import App, Screen
+from counterpool.app.services.current_table import CurrentTable
+from counterpool.app.storage.library import Library
 from counterpool.app.storage.logbook import Scanned
 from counterpool.formats.links.plain import Params
 from counterpool.play.table.roll import Roll
@@ -58,123 +60,123 @@ class LogView(View):
     older: str
 
 
-def enter(app: App, params: Params) -> None:
-    browsing = app.memory(Browsing)
-    if browsing.version != app.ledger.version:
-        browsing.pages, browsing.version = [], app.ledger.version
+def enter(ui: Ui, library: Library, params: Params) -> None:
+    browsing = ui.memory(Browsing)
+    if browsing.version != library.version:
+        browsing.pages, browsing.version = [], library.version
 
 
-def view(app: App) -> LogView:
-    browsing = app.memory(Browsing)
-    if browsing.filter.game and not app.library.find(browsing.filter.game):
-        _narrow(app, browsing.filter._replace(game=""))
+def view(ui: Ui, library: Library) -> LogView:
+    browsing = ui.memory(Browsing)
+    if browsing.filter.game and not library.games.find(browsing.filter.game):
+        _narrow(ui, browsing.filter._replace(game=""))
     wanted, before = browsing.filter, browsing.pages[-1] if browsing.pages else ""
-    job = app.jobs.want(("log", app.ledger.version, wanted, before), lambda: _page(app, wanted, before))
+    job = ui.jobs.want(("log", library.version, wanted, before), lambda: _page(library, wanted, before))
     page = job.value
     return LogView(
         is_empty=page is not None and not page.scanned.total,
         wanted=wanted,
-        games={"": "Any"} | game_names(app.library.all_games()),
+        games={"": "Any"} | game_names(library.games.all()),
         endings=ENDINGS,
         sources=DICE,
         job=job,
-        export=app.jobs.in_background("export"),
-        summary=_summary(app, page, wanted) if page else "",
+        export=ui.jobs.in_background("export"),
+        summary=_summary(ui, library, page, wanted) if page else "",
         unreadable=page.scanned.unreadable if page else 0,
-        lines=[_line(app, roll) for roll in page.rolls.values()] if page else [],
+        lines=[_line(ui, library, roll) for roll in page.rolls.values()] if page else [],
         has_newer=bool(browsing.pages),
         older=page.older if page else "",
     )
 
 
-def _page(app: App, wanted: Filter, before: str) -> Task[Page]:
+def _page(library: Library, wanted: Filter, before: str) -> Task[Page]:
     rolls: dict[str, Roll] = {}
 
     def take(place: str, roll: Roll) -> bool:
         rolls[place] = roll
         return len(rolls) > ON_A_PAGE
 
-    scanned = yield from each_roll(app.store, wanted, take, before)
+    scanned = yield from each_roll(library.log, wanted, take, before)
     if len(rolls) <= ON_A_PAGE:
         return Page(rolls, "", scanned)
     rolls.popitem()
     return Page(rolls, list(rolls)[-1], scanned)
 
 
-def _summary(app: App, page: Page, wanted: Filter) -> str:
+def _summary(ui: Ui, library: Library, page: Page, wanted: Filter) -> str:
     summary = f"{count(page.scanned.total, 'roll')} in the log."
     if not page.rolls:
         return f"{summary} None match: clear a filter."
     if not any(wanted):
         return summary
-    matches = app.jobs.want(("matches", app.ledger.version, wanted), lambda: _count_matches(app, wanted)).value
+    matches = ui.jobs.want(("matches", library.version, wanted), lambda: _count_matches(library, wanted)).value
     if matches is None:
         return f"{summary} Counting those that match…"
     return f"{summary} {count(matches, 'matches', 'match')}, and no others are shown or exported."
 
 
-def _count_matches(app: App, wanted: Filter) -> Task[int]:
+def _count_matches(library: Library, wanted: Filter) -> Task[int]:
     places: list[str] = []
-    yield from each_roll(app.store, wanted, lambda place, _: places.append(place))
+    yield from each_roll(library.log, wanted, lambda place, _: places.append(place))
     return len(places)
 
 
-def _line(app: App, roll: Roll) -> Line:
+def _line(ui: Ui, library: Library, roll: Roll) -> Line:
     display = display_of(roll)
     return Line(
         display=display,
         time=roll.time,
-        when=when(roll.time, app.device.zone),
+        when=when(roll.time, ui.device.zone),
         about=" · ".join(filter(None, [display.caption, roll.setup.rules.name])),
         source=SOURCES[roll.source],
-        chance=roll.setup.quick_success if app.prefs.odds and not roll.missing else None,
+        chance=roll.setup.quick_success if library.prefs.odds and not roll.missing else None,
         notes=roll.notes[::-1],
     )
 
 
 @action
-def search(app: App, value: str) -> None:
+def search(ui: Ui, value: str) -> None:
     checks.text(value, "The search")
-    _narrow(app, app.memory(Browsing).filter._replace(text=value))
+    _narrow(ui, ui.memory(Browsing).filter._replace(text=value))
 
 
 @action
-def game(app: App, value: str) -> None:
-    _narrow(app, app.memory(Browsing).filter._replace(game=value))
+def game(ui: Ui, value: str) -> None:
+    _narrow(ui, ui.memory(Browsing).filter._replace(game=value))
 
 
 @action
-def ending(app: App, value: Ending) -> None:
-    _narrow(app, app.memory(Browsing).filter._replace(ending=value))
+def ending(ui: Ui, value: Ending) -> None:
+    _narrow(ui, ui.memory(Browsing).filter._replace(ending=value))
 
 
 @action
-def dice(app: App, value: Dice) -> None:
-    _narrow(app, app.memory(Browsing).filter._replace(dice=value))
+def dice(ui: Ui, value: Dice) -> None:
+    _narrow(ui, ui.memory(Browsing).filter._replace(dice=value))
 
 
 @action
-def older(app: App, before: str) -> None:
-    app.memory(Browsing).pages.append(before)
-    app.effects.reveal("rolls")
+def older(ui: Ui, before: str) -> None:
+    ui.memory(Browsing).pages.append(before)
+    ui.effects.reveal("rolls")
 
 
 @action
-def newer(app: App) -> None:
-    del app.memory(Browsing).pages[-1:]
-    app.effects.reveal("rolls")
+def newer(ui: Ui) -> None:
+    del ui.memory(Browsing).pages[-1:]
+    ui.effects.reveal("rolls")
 
 
 @action
-def reopen(app: App, roll: str) -> None:
+def reopen(ui: Ui, current: CurrentTable, roll: str) -> None:
     """Show a logged roll at the table again, where it can be explained, noted, completed or shared."""
-    app.show_roll(roll)
-    app.go(Route.TABLE)
-    app.effects.reveal("result")
+    current.show_roll(roll)
+    ui.go(Route.TABLE)
+    ui.effects.reveal("result")
 
 
-def _narrow(app: App, wanted: Filter) -> None:
-    browsing = app.memory(Browsing)
+def _narrow(ui: Ui, wanted: Filter) -> None:
+    browsing = ui.memory(Browsing)
     browsing.filter, browsing.pages = wanted, []
 
 

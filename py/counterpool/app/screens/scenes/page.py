@@ -1,32 +1,29 @@
 """One scene's screen."""
 
 from dataclasses import dataclass
-from enum import StrEnum
 from typing import NamedTuple
 
 from counterpool.app.runtime.actions import action
 from counterpool.app.runtime.jobs import Job
 from counterpool.app.runtime.rendering import View
 from counterpool.app.runtime.routes import Route
+from counterpool.app.runtime.ui import Screen, Ui
+from counterpool.app.screens.components import opponent_form
 from counterpool.app.screens.components.choices import Option
+from counterpool.app.screens.components.scene_status import Status, status
+from counterpool.app.screens.components.share import PASTE_JOB
 from counterpool.app.screens.components.share_payload import Ready
-from counterpool.app.screens.scenes import everyone, opponents, posting, results, rounds
+from counterpool.app.screens.scenes import everyone, posting, results, rounds
 from counterpool.app.screens.scenes.everyone import Everyone
-from counterpool.app.screens.sharing.pasting import JOB
-from counterpool.app.services import scenes
-from counterpool.app.state import App, Screen
+from counterpool.app.services.current_table import CurrentTable
+from counterpool.app.services.requests import RequestService
+from counterpool.app.services.scenes import SceneService
+from counterpool.app.storage.library import Library
 from counterpool.formats.entities import SCENE
 from counterpool.play.campaign.scenes import Scene
 from counterpool.play.campaign.tracks import Tracks
 from counterpool.validation import checks
 from counterpool.words.summaries import strength
-
-
-class Status(StrEnum):
-    PREPARED = "Prepared"
-    BEGUN = "Begun"
-    IN_PLAY = "In play"
-    OVER = "Over"
 
 
 class Foe(NamedTuple):
@@ -55,7 +52,7 @@ class SceneView(View):
     scene: Scene
     status: Status
     foes: list[Foe]
-    blank: opponents.Blank
+    blank: opponent_form.OpponentFields
     saved: list[Option]
     everyone: Everyone | None
     round: int
@@ -69,91 +66,85 @@ class SceneView(View):
     shareable: Ready | None
 
 
-def status(app: App, scene_id: str, scene: Scene) -> Status:
-    if scene.ended:
-        return Status.OVER
-    if scene_id == app.table.scene:
-        return Status.IN_PLAY
-    return Status.BEGUN if scene.begun else Status.PREPARED
-
-
-def view(app: App) -> SceneView | ElsewhereView:
-    scene_id, scene = app.opened, app.campaigns.scene(app.opened)
-    if scene is None or scene.campaign != app.campaigns.current(app.game):
+def view(ui: Ui, library: Library, current: CurrentTable, request_service: RequestService) -> SceneView | ElsewhereView:
+    scene_id, scene = ui.opened, library.campaigns.scene(ui.opened)
+    if scene is None or scene.campaign != current.campaign_id:
         return ElsewhereView(scene_id, scene.name if scene else "")
-    played, faced = rounds.of_scene(app, scene_id), everyone.table_for(app, scene_id).opposition.foe
-    is_run_here, rules = not (scene.ended or scene.is_anothers), app.library.rules(app.game)
+    played, faced = (
+        rounds.of_scene(ui, library, scene_id),
+        everyone.table_for(ui, library, current, scene_id).opposition.foe,
+    )
+    is_run_here, rules = not (scene.ended or scene.is_anothers), current.rules
     foes = [
-        Foe(key, foe.name, strength(foe, rules), foe.tracks, key == faced, app.library.notes(key), foe.is_hidden)
-        for key, foe in app.campaigns.foes(scene_id).items()
+        Foe(key, foe.name, strength(foe, rules), foe.tracks, key == faced, library.notes(key), foe.is_hidden)
+        for key, foe in library.campaigns.foes(scene_id).items()
     ]
-    latest = results.latest(app, played) if played and not scene.ended else []
+    latest = results.latest(ui, library, current, played) if played and not scene.ended else []
     fought = {result.foe for result in latest}
     return SceneView(
         id=scene_id,
         scene=scene,
-        status=status(app, scene_id, scene),
+        status=status(current, scene_id, scene),
         foes=foes,
-        blank=opponents.blank(app),
-        saved=opponents.saved(app) if is_run_here else [],
-        everyone=everyone.shown(app, scene_id) if is_run_here else None,
+        blank=opponent_form.blank(current),
+        saved=opponent_form.saved(current) if is_run_here else [],
+        everyone=everyone.shown(ui, library, current, scene_id) if is_run_here else None,
         round=played.latest if played else 0,
         latest=latest,
         fought={foe.id: foe for foe in foes if foe.id in fought},
-        grid=results.grid(app, scene_id, played) if played else None,
-        next_call=posting.next_call(app, scene, played) if played else 0,
-        filing=app.jobs.in_background(JOB),
-        notes=app.library.notes(scene_id),
-        shareable=posting.ready(app) if played and not scene.is_anothers else None,
-        is_live=app.membership is not None,
+        grid=results.grid(ui, library, scene_id, played) if played else None,
+        next_call=request_service.next_round(scene_id, played) if played else 0,
+        filing=ui.jobs.in_background(PASTE_JOB),
+        notes=library.notes(scene_id),
+        shareable=posting.ready(ui, library, current) if played and not scene.is_anothers else None,
+        is_live=current.membership is not None,
     )
 
 
 @action
-def show(app: App, scene: str) -> None:
-    app.play_campaign(app.entities.need(SCENE, scene).campaign)
-    app.go(Route.SCENE, scene)
+def show(ui: Ui, library: Library, current: CurrentTable, scene: str) -> None:
+    current.play_campaign(library.entities.need(SCENE, scene).campaign)
+    ui.go(Route.SCENE, scene)
 
 
 @action
-def begin(app: App) -> None:
-    scenes.enter(app, app.opened, everyone.table_for(app, app.opened).opposition.foe)
-    app.effects.announce("Rolls now go into this scene.")
+def begin(ui: Ui, library: Library, current: CurrentTable, scene_service: SceneService) -> None:
+    scene_service.enter(ui.opened, everyone.table_for(ui, library, current, ui.opened).opposition.foe)
+    ui.effects.announce("Rolls now go into this scene.")
 
 
 @action
-def at_the_table(app: App) -> None:
-    begin(app)
-    app.go(Route.TABLE)
+def at_the_table(ui: Ui, library: Library, current: CurrentTable, scene_service: SceneService) -> None:
+    begin(ui, library, current, scene_service)
+    ui.go(Route.TABLE)
 
 
 @action
-def end(app: App) -> None:
-    scene = app.entities.need(SCENE, app.opened)
-    app.entities.put(SCENE, app.opened, scene._replace(ended=app.ledger.clock + 1))
-    app.go(Route.CAMPAIGN)
-    app.say(f"{scene.name} is over.", undo=True)
+def end(ui: Ui, library: Library, scene_service: SceneService) -> None:
+    scene = library.entities.need(SCENE, ui.opened)
+    scene_service.save(ui.opened, scene._replace(ended=library.clock + 1))
+    ui.go(Route.CAMPAIGN)
+    ui.say(f"{scene.name} is over.", undo=True)
 
 
 @action
-def rename(app: App, value: str) -> None:
+def rename(ui: Ui, library: Library, scene_service: SceneService, value: str) -> None:
     name = checks.text(value, "The scene’s name", required=True)
-    app.entities.put(SCENE, app.opened, app.entities.need(SCENE, app.opened)._replace(name=name))
+    scene_service.save(ui.opened, library.entities.need(SCENE, ui.opened)._replace(name=name))
 
 
 @action
-def describe(app: App, value: str) -> None:
+def describe(ui: Ui, library: Library, scene_service: SceneService, value: str) -> None:
     about = checks.text(value, "The description", checks.MAX_PROSE)
-    app.entities.put(SCENE, app.opened, app.entities.need(SCENE, app.opened)._replace(about=about))
+    scene_service.save(ui.opened, library.entities.need(SCENE, ui.opened)._replace(about=about))
 
 
 @action
-def delete(app: App) -> None:
-    gone = app.entities.need(SCENE, app.opened)
-    for entity_id in scenes.everything_in(app, app.opened):
-        app.entities.remove(entity_id)
-    app.go(Route.CAMPAIGN)
-    app.say(f"Deleted {gone.name}. Its rolls stay in the log.", undo=True)
+def delete(ui: Ui, library: Library, scene_service: SceneService) -> None:
+    gone = library.entities.need(SCENE, ui.opened)
+    scene_service.delete(ui.opened)
+    ui.go(Route.CAMPAIGN)
+    ui.say(f"Deleted {gone.name}. Its rolls stay in the log.", undo=True)
 
 
 SCREEN = Screen(view)

@@ -3,10 +3,11 @@
 from dataclasses import dataclass
 
 from counterpool.app.runtime.actions import action
-from counterpool.app.runtime.effects import Effect
+from counterpool.app.runtime.effects import PageEffect
 from counterpool.app.runtime.rendering import View
+from counterpool.app.runtime.ui import Screen, Ui
 from counterpool.app.screens.components.readiness import Readiness, readiness
-from counterpool.app.state import App, Screen
+from counterpool.app.storage.library import Library
 from counterpool.validation.errors import CounterpoolError
 
 
@@ -17,15 +18,15 @@ class InstallView(View):
     has_update: bool
 
 
-def view(app: App) -> InstallView:
-    return InstallView(readiness(app.device), app.device.update)
+def view(ui: Ui) -> InstallView:
+    return InstallView(readiness(ui.device), ui.device.update)
 
 
 @action
-def update(app: App) -> None:
-    if app.store.database.trouble and app.recent.unsaved_steps:
+def update(ui: Ui, library: Library) -> None:
+    if library.store.database.trouble and library.recent.unsaved_steps:
         raise CounterpoolError("Updating reloads the page, and some work is not saved. Download a backup first.")
-    app.effects.add(Effect.UPDATE)
+    ui.effects.add(PageEffect.UPDATE)
 
 
 SCREEN = Screen(view)

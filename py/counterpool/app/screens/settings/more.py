@@ -4,9 +4,10 @@ from dataclasses import dataclass
 
 from counterpool.app.runtime.rendering import View
 from counterpool.app.runtime.routes import TITLES, Route
+from counterpool.app.runtime.ui import Screen
 from counterpool.app.screens.components.choices import Option
-from counterpool.app.state import App, Screen
-from counterpool.formats.records import STEPS
+from counterpool.app.services.undo import UndoService
+from counterpool.formats.records import UndoStep
 
 MENU = {
     Route.SETTINGS: "Your campaign’s words and rules, and this device’s theme",
@@ -21,13 +22,13 @@ MENU = {
 class MoreView(View):
     template = "screens/settings/more.html"
     menu: list[Option]
-    last_step: Option | None
+    to_undo: UndoStep | None
+    to_redo: UndoStep | None
 
 
-def view(app: App) -> MoreView:
-    steps = app.device_records.get(STEPS, STEPS.name)
+def view(undo_service: UndoService) -> MoreView:
     menu = [Option(route, TITLES[route], note=about) for route, about in MENU.items()]
-    return MoreView(menu, Option(steps[-1].id, steps[-1].label) if steps else None)
+    return MoreView(menu, undo_service.next_to_undo, undo_service.next_to_redo)
 
 
 SCREEN = Screen(view)

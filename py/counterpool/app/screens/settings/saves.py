@@ -5,16 +5,29 @@ from collections.abc import Iterator, Mapping
 from dataclasses import dataclass
 
 from counterpool.app.runtime.actions import action
-from counterpool.app.runtime.effects import Effect
+from counterpool.app.runtime.effects import PageEffect
 from counterpool.app.runtime.files import Download, Upload
 from counterpool.app.runtime.jobs import Job, Task
 from counterpool.app.runtime.rendering import View
 from counterpool.app.runtime.routes import Route
-from counterpool.app.state import App, Screen
-from counterpool.app.storage import backups, restoring
-from counterpool.app.storage.restoring import ROLL, Plan
+from counterpool.app.runtime.ui import Screen, Ui
+from counterpool.app.services import restoring
+from counterpool.app.services.entities import EntityService
+from counterpool.app.services.restoring import ROLL, Plan
+from counterpool.app.services.settler import Settler
+from counterpool.app.storage import backups
+from counterpool.app.storage.library import Library
 from counterpool.formats.backup import MAX_BYTES, WHAT
-from counterpool.formats.entities import CAMPAIGN, CHALLENGE, CHARACTER, GAME, KINDS, NOTES, OPPONENT, REPLY, SCENE
+from counterpool.formats.entities import (
+    CAMPAIGN,
+    CHARACTER,
+    GAME,
+    KINDS,
+    NOTES,
+    OPPONENT,
+    REQUEST,
+    SCENE,
+)
 from counterpool.formats.records import MEMBERSHIP, original
 from counterpool.play.facts.entity import Entity
 from counterpool.validation.errors import series
@@ -27,8 +40,7 @@ NOUNS = {
     OPPONENT.name: ("opponent", "opponents"),
     SCENE.name: ("scene", "scenes"),
     GAME.name: ("game", "games"),
-    CHALLENGE.name: ("challenge", "challenges"),
-    REPLY.name: ("reply", "replies"),
+    REQUEST.name: ("roll request", "roll requests"),
     ROLL: ("roll", "rolls"),
 }
 
@@ -56,77 +68,81 @@ class RestoreView(View):
 class RestoreDialog:
     plan: Plan
 
-    def view(self, app: App) -> RestoreView:
+    def view(
+        self,
+    ) -> RestoreView:
         plan = self.plan
         return RestoreView(list(_preview(plan)), _names(plan.deleted_here), bool(plan.batch or plan.deleted_here))
 
 
-def view(app: App) -> SavesView:
-    errors = [*(error for _, error in app.device_records.unreadable.values()), *app.entities.unreadable().values()]
+def view(ui: Ui, library: Library) -> SavesView:
+    errors = [*(error for _, error in library.records.unreadable.values()), *library.entities.unreadable().values()]
     return SavesView(
-        held=_counted({name: len(app.entities.ids(kind)) for name, kind in KINDS.items()}),
-        holds_keys=bool(app.memberships.campaign_ids()),
-        is_persistent=app.device.persistent,
+        held=_counted({name: len(library.entities.ids(kind)) for name, kind in KINDS.items()}),
+        holds_keys=bool(library.memberships.campaign_ids()),
+        is_persistent=ui.device.persistent,
         limit=MAX_BYTES,
-        job=app.jobs.in_background("backup") or app.jobs.in_background("restore"),
+        job=ui.jobs.in_background("backup") or ui.jobs.in_background("restore"),
         unreadable=list(map(str, errors)),
     )
 
 
 @action
-def show(app: App) -> None:
-    app.go(Route.SAVES)
+def show(ui: Ui) -> None:
+    ui.go(Route.SAVES)
 
 
 @action
-def backup(app: App) -> None:
+def backup(ui: Ui, library: Library) -> None:
     def write() -> Task[None]:
-        file = Download(f"counterpool-backup-{app.now()[:10]}.json", "application/json")
-        is_whole = yield from backups.gather(app.store, app.now(), file)
+        file = Download(f"counterpool-backup-{ui.now()[:10]}.json", "application/json")
+        is_whole = yield from backups.gather(library.store, ui.now(), file)
         message = "Backup downloaded. Keep it somewhere other than this device."
-        if app.memberships.campaign_ids():
+        if library.memberships.campaign_ids():
             message += " It holds your keys to live tables, so keep it to yourself."
         if is_whole:
-            app.remember(app.recent._replace(unsaved_steps=0))
+            library.remember(library.recent._replace(unsaved_steps=0))
         else:
             message += " Storage could not be read, so it may lack older work: keep earlier backups too."
-        app.say(message)
+        ui.say(message)
 
-    app.jobs.begin("backup", write())
+    ui.jobs.begin("backup", write())
 
 
 @action
-def preview(app: App, file: Upload) -> None:
+def preview(ui: Ui, library: Library, file: Upload) -> None:
     def plan() -> Task[None]:
         opened = yield from file.open(WHAT, MAX_BYTES)
-        app.dialog = RestoreDialog((yield from restoring.plan_restore(app.store, opened)))
+        ui.dialog = RestoreDialog((yield from restoring.plan_restore(library.store, opened)))
 
-    app.jobs.begin("restore", plan())
+    ui.jobs.begin("restore", plan())
 
 
 @action
-def restore(app: App, revive: bool = False) -> None:
-    plan = app.open_dialog(RestoreDialog).plan
-    app.dialog = None
+def restore(ui: Ui, library: Library, entity_service: EntityService, settler: Settler, revive: bool = False) -> None:
+    plan = ui.open_dialog(RestoreDialog).plan
+    ui.dialog = None
 
     def merge() -> Task[None]:
-        yield from restoring.restore(app.store, plan)
+        yield from restoring.restore(library.store, plan)
+        for roll_id in plan.amended_rolls:
+            settler.queue_received(roll_id)
         for entity_id in plan.deleted_here if revive else ():
-            app.entities.bring_back(entity_id)
-        app.remember(app.recent._replace(unsaved_steps=0))
-        app.effects.add(Effect.PERSIST)
-        app.say("Restored, but only until this tab closes." if app.store.database.is_blocked else "Restored.")
+            entity_service.bring_back(entity_id)
+        library.remember(library.recent._replace(unsaved_steps=0))
+        ui.effects.add(PageEffect.PERSIST)
+        ui.say("Restored, but only until this tab closes." if library.store.database.is_blocked else "Restored.")
 
-    app.jobs.begin("restore", merge())
+    ui.jobs.begin("restore", merge())
 
 
 @action
-def rescue(app: App) -> None:
-    items = [original(record) for record, _ in app.device_records.unreadable.values()]
-    for entity_id in app.entities.unreadable():
-        entity = app.entities.raw(entity_id)
+def rescue(ui: Ui, library: Library) -> None:
+    items = [original(record) for record, _ in library.records.unreadable.values()]
+    for entity_id in library.entities.unreadable():
+        entity = library.entities.raw(entity_id)
         items.append({"id": entity_id, "kind": entity.kind, "fields": entity.values})
-    app.effects.download("counterpool-unreadable.json", "application/json", json.dumps(items, indent=1))
+    ui.effects.download("counterpool-unreadable.json", "application/json", json.dumps(items, indent=1))
 
 
 def _preview(plan: Plan) -> Iterator[str]:
@@ -145,7 +161,7 @@ def _preview(plan: Plan) -> Iterator[str]:
     if plan.updated:
         yield f"It has later changes to {_names(plan.updated)}."
     if plan.amended_rolls:
-        yield f"It has a later note or ending for {count(plan.amended_rolls, 'roll')}."
+        yield f"It has a later note or ending for {count(len(plan.amended_rolls), 'roll')}."
     if plan.contested:
         yield f"Changed both in the backup and on this device, for you to choose afterwards: {_names(plan.contested)}."
     if plan.removed:

@@ -6,12 +6,13 @@ from typing import NamedTuple
 from counterpool.app.runtime.actions import action
 from counterpool.app.runtime.rendering import View
 from counterpool.app.runtime.routes import Route
-from counterpool.app.screens.sharing.inbox import received
-from counterpool.app.screens.table import party
-from counterpool.app.state import App
-from counterpool.formats.entities import CHARACTER
+from counterpool.app.runtime.ui import Ui
+from counterpool.app.screens.components.inbox import received
+from counterpool.app.services.characters import CharacterService
+from counterpool.app.services.current_table import CurrentTable
+from counterpool.app.services.games import GameService
+from counterpool.app.storage.library import Library
 from counterpool.formats.links.link_content import SharedCharacter
-from counterpool.formats.records import POST, Post
 from counterpool.play.campaign.character import Character
 from counterpool.play.table.rules import belongs
 from counterpool.validation.errors import CounterpoolError, series
@@ -34,10 +35,10 @@ class CharacterView(View):
     differences: list[str]
 
 
-def character_view(app: App, shared: SharedCharacter) -> CharacterView:
+def character_view(library: Library, shared: SharedCharacter) -> CharacterView:
     sheet, game = shared.character, shared.rules.shown
-    known = known_as(app, shared)
-    changes = _changes(app, known, shared) if known else []
+    known = known_as(library, shared)
+    changes = _changes(library, known, shared) if known else []
     return CharacterView(
         name=sheet.name,
         game_name=game.name,
@@ -48,117 +49,84 @@ def character_view(app: App, shared: SharedCharacter) -> CharacterView:
     )
 
 
-def _changes(app: App, known: Known, shared: SharedCharacter) -> list[str]:
+def _changes(library: Library, known: Known, shared: SharedCharacter) -> list[str]:
     changes = []
-    if not _is_same(known.sheet, shared.character):
+    if not known.sheet.plays_as(shared.character):
         changes = differences(known.sheet, shared.character, shared.rules.shown) or ["Small details differ"]
-    if _has_other_rules(app, known, shared):
+    if _has_other_rules(library, known, shared):
         changes.append(f"The rules of {shared.rules.game.name} differ, and are updated too")
     return changes
 
 
-def _has_other_rules(app: App, known: Known, shared: SharedCharacter) -> bool:
+def _has_other_rules(library: Library, known: Known, shared: SharedCharacter) -> bool:
     """Whether the character's game is one of the user's own, of which the link has another version."""
-    mine = app.library.find(known.sheet.game)
+    mine = library.games.find(known.sheet.game)
     return (
-        mine is not None and app.library.is_own(mine) and mine.id == shared.rules.game.id and mine != shared.rules.game
+        mine is not None
+        and library.games.is_own(mine)
+        and mine.id == shared.rules.game.id
+        and mine != shared.rules.game
     )
 
 
 @action
-def keep(app: App) -> None:
+def keep(ui: Ui, library: Library, game_service: GameService, character_service: CharacterService) -> None:
     """Save the character, beside any other version of them."""
-    shared = received(app, SharedCharacter)
-    sheet, known = _for_this_device(app, shared), known_as(app, shared)
-    if known and _is_same(known.sheet, sheet):
-        if sheet.origin not in ("", known.id):
-            app.entities.put(CHARACTER, known.id, replace(known.sheet, origin=known.sheet.origin or sheet.origin))
-        _hear(app, known.id, shared.stamp)
-        _membership(app, known.id, f"{sheet.name} was here already.", undo=False)
+    shared = received(ui, SharedCharacter)
+    sheet, known = _for_this_device(library, game_service, shared), known_as(library, shared)
+    if known and known.sheet.plays_as(sheet):
+        character_service.note_as_copied(known.id, shared.stamp)
+        _bring_to_the_table(ui, character_service, known.id, f"{sheet.name} was here already.", undo=False)
     else:
-        twin = replace(shared, character=replace(sheet, origin="" if known else sheet.origin))
-        _membership(app, welcome(app, twin), f"Saved {sheet.name}.", undo=False)
-
-
-def welcome(app: App, shared: SharedCharacter) -> str:
-    """Save a new character, in the party of the campaign that is being played."""
-    sheet = shared.character
-    game = app.game if belongs(sheet.game, app.game) else app.library.need(sheet.game)
-    character_id = app.library.add_character(replace(sheet, campaign=app.campaigns.label(game)))
-    _hear(app, character_id, shared.stamp)
-    return character_id
-
-
-def _hear(app: App, character_id: str, stamp: int) -> None:
-    """Both devices have the same sheet now, so neither need hear of the other's earlier changes."""
-    app.ledger.hear(stamp)
-    app.device_records.put(POST, POST.key(character_id), Post(through=app.ledger.clock, heard=stamp))
-
-
-def with_origin(app: App, origin: str) -> str:
-    """The id of the sheet here that has an origin, if there is one."""
-    if not origin:
-        return ""
-    copies = app.entities.ids_by(CHARACTER, "origin").get(origin, [])
-    return next((key for key in (origin, *copies) if app.library.character(key)), "")
-
-
-def was_deleted(app: App, origin: str) -> bool:
-    """Whether a sheet with this origin has been here, and was deleted."""
-    gone = ((key, entity) for key, entity in app.ledger.world.entities.items() if entity.gone)
-    return any(entity.kind == CHARACTER.name and origin == (entity.value("origin") or key) for key, entity in gone)
+        is_a_twin = known is not None and known.id == library.with_origin(sheet.origin)
+        character_id = character_service.add_here(replace(sheet, origin="" if is_a_twin else sheet.origin))
+        character_service.note_as_copied(character_id, shared.stamp)
+        _bring_to_the_table(ui, character_service, character_id, f"Saved {sheet.name}.", undo=False)
 
 
 @action
-def update(app: App) -> None:
-    shared = received(app, SharedCharacter)
-    if (known := known_as(app, shared)) is None:
+def update(
+    ui: Ui, library: Library, current: CurrentTable, game_service: GameService, character_service: CharacterService
+) -> None:
+    shared = received(ui, SharedCharacter)
+    if (known := known_as(library, shared)) is None:
         raise CounterpoolError("That character is no longer here.")
-    if _has_other_rules(app, known, shared):
-        app.library.save_game(shared.rules.game)
-    sheet = _for_this_device(app, shared)
+    if _has_other_rules(library, known, shared):
+        game_service.save(shared.rules.game)
+    sheet = _for_this_device(library, game_service, shared)
     origin = known.sheet.origin or sheet.origin
-    app.entities.put(CHARACTER, known.id, replace(sheet, origin=origin, campaign=known.sheet.campaign))
-    _hear(app, known.id, shared.stamp)
-    _membership(app, known.id, f"Updated {sheet.name}.", undo=True)
+    character_service.save(
+        known.id, replace(sheet, origin=origin, campaign=known.sheet.campaign, heard=known.sheet.heard)
+    )
+    character_service.note_as_copied(known.id, shared.stamp)
+    _bring_to_the_table(ui, character_service, known.id, f"Updated {sheet.name}.", undo=True)
     # A link of format 1 may use an old trait's id for a new trait, which must not arrive picked.
     before = {trait.id: trait.name for trait in known.sheet.traits}
     unchanged = {trait.id for trait in sheet.traits if before.get(trait.id) == trait.name}
-    table = app.table
+    table = current.table
     picks = tuple(pick for pick in table.roller.picks if pick in unchanged)
-    app.set_table(table.with_roller(table.roller._replace(picks=picks)))
+    current.set(table.with_roller(table.roller._replace(picks=picks)))
 
 
-def _membership(app: App, character_id: str, message: str, *, undo: bool) -> None:
-    party.choose_roller(app, character_id)
-    app.go(Route.TABLE)
-    app.say(message, undo=undo)
+def _bring_to_the_table(
+    ui: Ui, character_service: CharacterService, character_id: str, message: str, *, undo: bool
+) -> None:
+    character_service.choose_roller(character_id)
+    ui.go(Route.TABLE)
+    ui.say(message, undo=undo)
 
 
-def _for_this_device(app: App, shared: SharedCharacter) -> Character:
+def _for_this_device(library: Library, game_service: GameService, shared: SharedCharacter) -> Character:
     """The sheet, with its game kept here too."""
-    sheet, game = shared.character, app.library.keep(shared.rules.game)
-    fits = game == shared.rules.game and belongs(sheet.game, game) and app.library.find(sheet.game)
+    sheet, game = shared.character, game_service.keep(shared.rules.game)
+    fits = game == shared.rules.game and belongs(sheet.game, game) and library.games.find(sheet.game)
     return sheet if fits else replace(sheet, game=game.id)
 
 
-def known_as(app: App, shared: SharedCharacter) -> Known | None:
-    """The very same sheet; or else one of the same origin; or else, as a link of format 1 has none, a namesake."""
-    visitor = shared.character
-    here = [Known(key, sheet) for key, sheet in app.library.characters().items()]
-    same = [known for known in here if _is_same(known.sheet, visitor)]
-    kin = [known for known in here if visitor.origin and visitor.origin == (known.sheet.origin or known.id)]
-    namesakes = [known for known in here if (known.sheet.name, known.sheet.game) == (visitor.name, visitor.game)]
-    return next(iter([*same, *kin, *namesakes]), None)
-
-
-def is_news(app: App, known: Known, shared: SharedCharacter) -> bool:
-    """Whether a link has a version of a sheet that this device has not had, and did not send."""
-    post = app.device_records.get(POST, POST.key(known.id)) or Post()
-    is_ours = shared.character.origin == known.id and shared.stamp <= post.through
-    return not (is_ours or 0 < shared.stamp <= post.heard or _is_same(known.sheet, shared.character))
-
-
-def _is_same(one: Character, other: Character) -> bool:
-    first, second = (CHARACTER.write(replace(sheet, origin="", campaign="")) for sheet in (one, other))
-    return first == second
+def known_as(library: Library, shared: SharedCharacter) -> Known | None:
+    """This device's version of a character. One that came here in format 1 has no origin, so a namesake may be it."""
+    sheet, here = shared.character, library.characters().items()
+    namesakes = (key for key, each in here if (each.name, each.game, each.origin) == (sheet.name, sheet.game, ""))
+    differing = (key for key in namesakes if not library.need_character(key).plays_as(sheet))
+    known_id = library.version_here(sheet) or next(differing, "")
+    return Known(known_id, library.need_character(known_id)) if known_id else None

@@ -5,24 +5,30 @@ from dataclasses import dataclass, replace
 from counterpool.app.runtime.actions import action
 from counterpool.app.runtime.rendering import View
 from counterpool.app.runtime.routes import Route
+from counterpool.app.runtime.ui import Screen, Ui
 from counterpool.app.screens.components.dice import Explanation, Hand, RollDisplay, display_of, special_dice
 from counterpool.app.screens.components.example import Example, worked_example
 from counterpool.app.screens.components.faces import Symbol, key_to
+from counterpool.app.screens.components.inbox import Inbox, received, show_game
 from counterpool.app.screens.components.skins import skin_of
+from counterpool.app.screens.components.totals import explanation_of
 from counterpool.app.screens.sharing import campaign_links, pasting
 from counterpool.app.screens.sharing.imported_characters import character_view
-from counterpool.app.screens.sharing.inbox import Inbox, received
-from counterpool.app.screens.table.result import explanation_of
 from counterpool.app.services import opening_links
-from counterpool.app.state import App, Screen
+from counterpool.app.services.current_table import CurrentTable
+from counterpool.app.services.games import GameService
+from counterpool.app.services.membership import MembershipService
+from counterpool.app.services.undo import UndoService
+from counterpool.app.storage.library import Library
+from counterpool.app.sync.player_links import PlayerLinks
+from counterpool.app.sync.replies import ReplyImporter
 from counterpool.formats.catalog import is_built_in
-from counterpool.formats.entities import CHALLENGE
 from counterpool.formats.links import link_content, packed
-from counterpool.formats.links.link_content import Challenge, SharedCharacter
+from counterpool.formats.links.link_content import SharedCharacter
 from counterpool.formats.links.plain import Params
 from counterpool.formats.links.replies import Reply
 from counterpool.play.campaign.membership import Invite
-from counterpool.play.campaign.shared import SharedCampaign, SharedParty, SharedScene
+from counterpool.play.campaign.shared import Challenge, SharedCampaign, SharedParty, SharedScene
 from counterpool.play.table.roll import Roll
 from counterpool.play.table.setup import Setup
 from counterpool.rules.game import Game
@@ -55,59 +61,69 @@ class GameView(View):
     can_replace: bool
 
 
-def enter(app: App, params: Params) -> None:
+def enter(
+    ui: Ui,
+    library: Library,
+    current: CurrentTable,
+    membership_service: MembershipService,
+    player_links: PlayerLinks,
+    params: Params,
+) -> None:
     content = link_content.open_link(params.get(packed.KEY, ""))
     if isinstance(content, Setup | Challenge):
         shown = opening_links.result_in(params)
-        opening_links.lay_out(app, content.setup if isinstance(content, Challenge) else content)
-        app.route, app.guest_roll = Route.TABLE, shown
-    elif not (isinstance(content, Invite) and _comes_back(app, content)):
-        inbox = app.memory(Inbox)
+        opening_links.lay_out(current, content.setup if isinstance(content, Challenge) else content)
+        ui.route, current.guest_roll = Route.TABLE, shown
+        if isinstance(content, Challenge) and content.for_players.news:
+            ui.jobs.begin("news", player_links.take_up(*content.for_players))
+    elif not (isinstance(content, Invite) and _comes_back(ui, library, membership_service, content)):
+        inbox = ui.memory(Inbox)
         inbox.content, inbox.token = content, params[packed.KEY]
-        app.route, app.guest_skin = Route.RECEIVED, skin_of(content)
-    app.dialog = None
+        ui.route, ui.guest_skin = Route.RECEIVED, skin_of(content)
+    ui.dialog = None
 
 
-def _comes_back(app: App, invite: Invite) -> bool:
+def _comes_back(ui: Ui, library: Library, membership_service: MembershipService, invite: Invite) -> bool:
     from counterpool.app.screens.sharing import joining
 
-    return joining.come_back(app, invite)
+    return joining.come_back(ui, library, membership_service, invite)
 
 
-def address(app: App) -> dict[str, object]:
-    return {packed.KEY: app.memory(Inbox).token}
+def address(ui: Ui) -> dict[str, object]:
+    return {packed.KEY: ui.memory(Inbox).token}
 
 
-def view(app: App) -> View:
-    match content := app.memory(Inbox).content:
+def view(ui: Ui, library: Library, current: CurrentTable) -> View:
+    match content := ui.memory(Inbox).content:
         case Roll():
-            return _result_view(app, content)
+            return _result_view(ui, library, content)
         case Reply():
-            return _result_view(app, content.roll)
+            return _result_view(ui, library, content.roll)
         case SharedParty():
             return campaign_links.party_view(content)
         case SharedScene():
-            return campaign_links.scene_view(app, content)
+            return campaign_links.scene_view(library, content)
         case SharedCharacter():
-            return character_view(app, content)
+            return character_view(library, content)
         case SharedCampaign():
-            return campaign_links.campaign_view(app, content)
+            return campaign_links.campaign_view(ui, library, current, content)
         case Invite():
             from counterpool.app.screens.sharing import joining
 
-            return joining.view(app, content)
-    return _game_view(app, received(app, Game))
+            return joining.view(ui, library, content)
+    return _game_view(library, received(ui, Game))
 
 
-def _result_view(app: App, roll: Roll) -> ResultView:
-    scene = app.campaigns.scene(roll.context.scene)
-    mine = scene if scene and not scene.is_anothers else app.entities.get(CHALLENGE, roll.setup.challenge)
-    about = f"{roll.setup.rules.name}, {when(roll.time, app.device.zone)}"
-    return ResultView(display_of(roll), explanation_of(app, roll), roll.note, about, mine.name if mine else "")
+def _result_view(ui: Ui, library: Library, roll: Roll) -> ResultView:
+    scene = library.campaigns.scene(roll.context.scene)
+    request = library.request(roll.setup.challenge)
+    mine = scene if scene and not scene.is_anothers else request and request.setup
+    about = f"{roll.setup.rules.name}, {when(roll.time, ui.device.zone)}"
+    return ResultView(display_of(roll), explanation_of(ui, library, roll), roll.note, about, mine.name if mine else "")
 
 
-def _game_view(app: App, game: Game) -> GameView:
-    namesake = app.library.namesake(game)
+def _game_view(library: Library, game: Game) -> GameView:
+    namesake = library.games.namesake(game)
     return GameView(
         game=game,
         rules=rulebook.written_rules(game),
@@ -115,62 +131,59 @@ def _game_view(app: App, game: Game) -> GameView:
         special_dice=special_dice(game),
         key=key_to(game),
         example=worked_example(game),
-        is_here=app.library.has(game),
+        is_here=library.games.has(game),
         namesake=namesake.name if namesake else "",
         can_replace=namesake is not None and not is_built_in(namesake),
     )
 
 
-def show_game(app: App, game: Game) -> None:
-    enter(app, {packed.KEY: link_content.token(game)})
-    app.go(Route.RECEIVED)
-
-
 @action
-def table_game(app: App) -> None:
+def table_game(ui: Ui, current: CurrentTable) -> None:
     """Read the rules of the game at the table and, if it came inside a link, perhaps keep it."""
-    show_game(app, app.game)
+    show_game(ui, current.game)
 
 
 @action
-def file_reply(app: App) -> None:
-    content = app.memory(Inbox).content
-    roll = content.roll if isinstance(content, Reply) else received(app, Roll)
-    pasting.begin(app, [app.memory(Inbox).token])
-    if scene := app.campaigns.scene(roll.context.scene):
-        app.play_campaign(scene.campaign)
-        app.go(Route.SCENE, roll.context.scene)
+def file_reply(
+    ui: Ui, library: Library, current: CurrentTable, undo_service: UndoService, importer: ReplyImporter
+) -> None:
+    content = ui.memory(Inbox).content
+    roll = content.roll if isinstance(content, Reply) else received(ui, Roll)
+    pasting.begin(ui, library, undo_service, importer, [ui.memory(Inbox).token])
+    if scene := library.campaigns.scene(roll.context.scene):
+        current.play_campaign(scene.campaign)
+        ui.go(Route.SCENE, roll.context.scene)
     else:
-        app.go(Route.CHALLENGE, roll.setup.challenge)
+        ui.go(Route.CHALLENGE, roll.setup.challenge)
 
 
 @action
-def keep_game(app: App) -> None:
-    game = received(app, Game)
-    _play(app, game, app.library.keep(game))
+def keep_game(ui: Ui, current: CurrentTable, game_service: GameService) -> None:
+    game = received(ui, Game)
+    _play(ui, current, game, game_service.keep(game))
 
 
 @action
-def replace_game(app: App) -> None:
+def replace_game(ui: Ui, library: Library, current: CurrentTable, game_service: GameService) -> None:
     """The namesake's id stays, so that its characters and opponents stay with it."""
-    game = received(app, Game)
-    namesake = app.library.namesake(game)
+    game = received(ui, Game)
+    namesake = library.games.namesake(game)
     if namesake is None or is_built_in(namesake):
         raise CounterpoolError("There is no game of yours to replace.")
     kept = replace(game, id=namesake.id)
-    app.library.save_game(kept)
-    _play(app, game, kept)
+    game_service.save(kept)
+    _play(ui, current, game, kept)
 
 
-def _play(app: App, as_received: Game, game: Game) -> None:
+def _play(ui: Ui, current: CurrentTable, as_received: Game, game: Game) -> None:
     """If the game came to the table with a link, all else that the link brought stays there."""
-    table = app.table
+    table = current.table
     if table.game == as_received:
-        app.set_table(table.with_kept_game(game))
+        current.set(table.with_kept_game(game))
     else:
-        app.play(game)
-    app.go(Route.TABLE)
-    app.say(f"{game.name} is on this device.", undo=True)
+        current.play(game)
+    ui.go(Route.TABLE)
+    ui.say(f"{game.name} is on this device.", undo=True)
 
 
 SCREEN = Screen(view, enter, address)

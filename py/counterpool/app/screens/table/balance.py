@@ -3,7 +3,8 @@
 from typing import NamedTuple
 
 from counterpool.app.screens.components.summary_cards import End
-from counterpool.app.state import App
+from counterpool.app.services.current_table import CurrentTable
+from counterpool.app.storage.library import Library
 from counterpool.play.campaign.corruption import price_in
 
 MOST_DRAWN = 24
@@ -25,8 +26,8 @@ class Balance(NamedTuple):
         return cells[:: len(cells) // MOST_DRAWN + 1]
 
 
-def shown(app: App) -> Balance | None:
-    setup, sheet = app.setup, app.sheet
+def shown(library: Library, current: CurrentTable) -> Balance | None:
+    setup, sheet = current.setup, current.sheet
     if setup.is_notation or (price := price_in(setup.game)) is None:
         return None
     kept, lost = (
@@ -35,5 +36,5 @@ def shown(app: App) -> Balance | None:
     )
     if sheet is None:
         return Balance(kept, lost)
-    borrowed = (app.table.roller.dice or {}).get(price.gains.pool, 0)
-    return Balance(kept, lost, borrowed, price.has_felled(sheet), len(app.ledger.world.debts_of(app.table.roller_id)))
+    borrowed = (current.table.roller.dice or {}).get(price.gains.pool, 0)
+    return Balance(kept, lost, borrowed, price.has_felled(sheet), len(library.world.debts_of(current.table.roller_id)))

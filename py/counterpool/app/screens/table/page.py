@@ -1,12 +1,13 @@
 """The table's screen."""
 
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 from itertools import islice
 from typing import NamedTuple
 
 from markupsafe import Markup
 
 from counterpool.app.runtime.rendering import View
+from counterpool.app.runtime.ui import Screen, Ui
 from counterpool.app.screens.components import (
     debts,
     marks,
@@ -16,15 +17,21 @@ from counterpool.app.screens.components import (
     share_payload,
     summary_cards,
 )
-from counterpool.app.screens.components.choices import Option, game_names
+from counterpool.app.screens.components.choices import Option, game_names, games_at_hand
 from counterpool.app.screens.components.readiness import Readiness, readiness
-from counterpool.app.screens.table import balance, picker, result, scene, tray
+from counterpool.app.screens.table import balance, result, scene, tray
 from counterpool.app.services import opening_links
-from counterpool.app.state import App, Screen
+from counterpool.app.services.current_table import CurrentTable
+from counterpool.app.services.live_connection import LiveConnection
+from counterpool.app.services.settler import Settler
+from counterpool.app.storage.library import Library
+from counterpool.app.sync.player_links import PlayerLinks
 from counterpool.formats.catalog import founding_games
 from counterpool.formats.entities import OPPONENT
 from counterpool.formats.links import link_content, packed, plain
 from counterpool.play.campaign.opponent import can_be_opposed
+from counterpool.play.campaign.shared import Challenge
+from counterpool.play.campaign.visibility import PublicSetup
 from counterpool.play.table import derive, terms
 from counterpool.play.table.parts import BARE_NUMBERS, RolledHere, Table
 from counterpool.play.table.setup import Setup
@@ -114,110 +121,125 @@ class TableView(View):
     feed: Markup
 
 
-def view(app: App) -> TableView:
-    table, setup, game = app.table, app.setup, app.game
-    is_guest = not app.library.has(game)
-    character_ids = app.campaigns.at_the_table(game)
-    party = [] if table.side is RolledHere.OPPOSITION_ONLY else _party(app, character_ids)
-    shown = app.roll.id if app.roll else ""
+def view(
+    ui: Ui,
+    library: Library,
+    current: CurrentTable,
+    connection: LiveConnection,
+    settler: Settler,
+    player_links: PlayerLinks,
+) -> TableView:
+    table, setup, game = current.table, current.setup, current.game
+    is_guest = not library.games.has(game)
+    character_ids = current.playable_ids
+    party = [] if table.side is RolledHere.OPPOSITION_ONLY else _party(library, current, character_ids)
+    shown = current.roll.id if current.roll else ""
 
-    banner = None if setup.is_notation else _banner(app, table, setup)
-    games = game_names(picker.at_hand(app))
-    latest, in_scene = tray.latest(app), scene.shown(app)
-    pools, rolled = pool_controls.pools(app), result.shown(app)
-    picked_up = [] if rolled else tray.in_hand(app)
+    banner = None if setup.is_notation else _banner(library, table, setup)
+    games = game_names(games_at_hand(library, current))
+    latest, in_scene = tray.latest(ui, library, current), scene.shown(library, current)
+    pools, rolled = pool_controls.pools(ui, library, current), result.shown(ui, library, current, player_links)
+    picked_up = [] if rolled else tray.in_hand(current)
     return TableView(
         picked_up=picked_up,
         die_size=tray.size_of_dice(rolled.again.display if rolled else None, picked_up, pools),
         latest=latest,
-        balance=balance.shown(app),
-        shareable=_shareable(app, setup),
+        balance=balance.shown(library, current),
+        shareable=_shareable(ui, library, current),
         has_character=table.roller_id != BARE_NUMBERS and bool(party),
         faces_a_foe=bool(in_scene and in_scene.against),
-        glances=_glances(app) if app.device.wide else [],
-        is_wide=app.device.wide,
+        glances=_glances(library, current) if ui.device.wide else [],
+        is_wide=ui.device.wide,
         game_id=game.id,
         game_name=game.name,
         about="" if setup.is_notation else primer.aim(setup.game),
         games={game_id: games.pop(game_id) for game_id in founding_games()},
         other_games=games,
-        notation=notation.in_hand(app, setup.notation) if setup.notation else None,
-        mistake=notation_fields.refused(app, notation.OTHER_DICE),
+        notation=notation.in_hand(ui, library, current, setup.notation) if setup.notation else None,
+        mistake=notation_fields.refused(ui, notation.OTHER_DICE),
         rules_page=f"rules-{game.id}.html" if game.id in founding_games() and not is_guest else "",
         is_guest=is_guest,
-        can_face=bool(app.entities.ids(OPPONENT))
+        can_face=bool(library.entities.ids(OPPONENT))
         and can_be_opposed(game)
         and not (setup.challenge or setup.is_notation),
         in_scene=in_scene,
         banner=banner,
         title="" if banner or setup.challenge or table.scene else _title(table),
-        pending_consequences=marks.offers(app, lambda due: due.roll != shown),
+        pending_consequences=marks.offers(ui, library, current, but_roll=shown),
         party=party,
         has_more_party=bool(party) and len(character_ids) > AT_THE_TABLE,
         pools=pools,
-        price=debts.offer_for(app, shown),
-        owed=debts.owed(app, lambda debt: debt.roll != shown),
+        price=debts.offer_for(ui, library, current, shown),
+        owed=debts.owed(
+            ui,
+            library,
+            current,
+            lambda debt: debt.roll != shown and debt.character in (table.roller_id, *character_ids),
+        ),
         result=rolled,
-        extras=_extras(app, table, setup),
-        readiness=readiness(app.device),
-        is_called=bool(table.opposition.call and app.membership),
-        feed=_feed(app),
+        extras=_extras(library, table, setup),
+        readiness=readiness(ui.device),
+        is_called=bool(table.opposition.call and current.membership),
+        feed=_feed(ui, library, current, connection, settler),
     )
 
 
-def _shareable(app: App, setup: Setup) -> share_payload.Ready | None:
+def _shareable(ui: Ui, library: Library, current: CurrentTable) -> share_payload.Ready | None:
     try:
-        checked = replace(setup.checked(), challenge="")
+        return share_payload.ready(ui, library, share_payload.setup_to_share(current))
     except CounterpoolError:
         return None
-    return None if app.library.is_hidden(app.table.opposition.foe) else share_payload.ready(app, checked)
 
 
-def _glances(app: App) -> list[summary_cards.MemberSummary]:
-    game, sheets = app.table.rules.shown, app.campaigns.sheets(app.campaigns.party_ids(app.game)[:AT_THE_TABLE])
+def _glances(library: Library, current: CurrentTable) -> list[summary_cards.MemberSummary]:
+    game, sheets = current.table.rules.shown, library.sheets(current.party_ids[:AT_THE_TABLE])
     return [
-        summary_cards.member_summary(summary_cards.member_of(app, key, sheet, game), game)
+        summary_cards.member_summary(summary_cards.member_of(library, key, sheet, game), game)
         for key, sheet in sheets.items()
     ]
 
 
-def _feed(app: App) -> Markup:
-    if app.live is None:
+def _feed(ui: Ui, library: Library, current: CurrentTable, connection: LiveConnection, settler: Settler) -> Markup:
+    if connection.session is None:
         return Markup()
     from counterpool.app.screens.components import live_feed
 
-    return live_feed.at_the_table(app)
+    return live_feed.at_the_table(ui, library, current, connection, settler)
 
 
-def enter(app: App, params: plain.Params) -> None:
-    tray.come_back(app)
+def enter(ui: Ui, current: CurrentTable, params: plain.Params) -> None:
+    tray.come_back(ui)
     if shown := opening_links.result_in(params):
-        app.guest_roll = shown
+        current.guest_roll = shown
 
 
-def address(app: App) -> dict[str, object]:
-    shown = {opening_links.RESULT: link_content.token(app.guest_roll)} if app.guest_roll else {}
-    return _challenge_address(app) | shown
+def address(library: Library, current: CurrentTable) -> dict[str, object]:
+    shown = (
+        {opening_links.RESULT: link_content.token(library.public.roll(current.guest_roll))}
+        if current.guest_roll
+        else {}
+    )
+    return _challenge_address(current) | shown
 
 
-def _challenge_address(app: App) -> dict[str, object]:
+def _challenge_address(current: CurrentTable) -> dict[str, object]:
     """A challenge stays in the address, so that "open in browser" and a copied address still answer it."""
-    table = app.table
+    table = current.table
     if not table.opposition.challenge or table.roller.notation:
         return {}
     issued = derive.opposition_alone(table.rules, table.opposition._replace(rival=None))
-    return plain.setup_params(app.setup) | {packed.KEY: link_content.token(link_content.Challenge(issued))}
+    return plain.setup_params(current.setup) | {packed.KEY: link_content.token(Challenge(PublicSetup(issued)))}
 
 
-def _party(app: App, character_ids: list[str]) -> list[Option]:
+def _party(library: Library, current: CurrentTable, character_ids: list[str]) -> list[Option]:
     """The characters last played, by name, so that their buttons stay where they are."""
-    roller_id = app.table.roller_id
-    played = [key for key in app.recent.characters if key in character_ids]
+    roller_id = current.table.roller_id
+    played = [key for key in library.recent.characters if key in character_ids]
     likely = dict.fromkeys([*filter(None, [roller_id]), *played, *character_ids[:AT_THE_TABLE]])
     party = [
         Option(key, sheet.name, key == roller_id)
         for key in islice(likely, AT_THE_TABLE)
-        if (sheet := app.library.character(key))
+        if (sheet := library.character(key))
     ]
     if not party:
         return []
@@ -225,8 +247,8 @@ def _party(app: App, character_ids: list[str]) -> list[Option]:
     return [*party, Option(BARE_NUMBERS, "Numbers only", roller_id == BARE_NUMBERS)]
 
 
-def _banner(app: App, table: Table, setup: Setup) -> Banner | None:
-    opposition = derive.opposition_of(table, app.library)
+def _banner(library: Library, table: Table, setup: Setup) -> Banner | None:
+    opposition = derive.opposition_of(table, library)
     if setup.rival:
         pieces = Piece("Contest: "), _name(setup.who or "you"), Piece(" against "), _name(setup.rival), Piece(".")
         return Banner(pieces, "table.participants.end_contest", "End the contest")
@@ -253,7 +275,7 @@ def _title(table: Table) -> str:
     return ": ".join(name for name in (who, table.roller.notation_name or table.circumstances.name) if name)
 
 
-def _extras(app: App, table: Table, setup: Setup) -> Extras:
+def _extras(library: Library, table: Table, setup: Setup) -> Extras:
     game, has_roller = setup.game, table.side is not RolledHere.OPPOSITION_ONLY
     can_be_secret = derive.can_be_secret(setup)
     has_bonus = game.has_margin and (table.roller.bonus or not (game.difficulty or setup.challenge))
@@ -270,7 +292,7 @@ def _extras(app: App, table: Table, setup: Setup) -> Extras:
         name=None if setup.challenge else table.circumstances.name,
         bonus=table.roller.bonus if has_bonus and has_roller else None,
         saves_for=table.roller_id if has_roller else "",
-        shows_odds=app.prefs.odds,
+        shows_odds=library.prefs.odds,
     )
 
 

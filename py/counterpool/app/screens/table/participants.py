@@ -5,9 +5,10 @@ from enum import StrEnum
 
 from counterpool.app.runtime.actions import Form, action
 from counterpool.app.runtime.rendering import View
+from counterpool.app.runtime.ui import Ui
 from counterpool.app.screens.components.choices import Option
-from counterpool.app.state import App
-from counterpool.formats.entities import CHARACTER
+from counterpool.app.services.current_table import CurrentTable
+from counterpool.app.storage.library import Library
 from counterpool.formats.ids import new_id
 from counterpool.play.table import derive, editing
 from counterpool.play.table.parts import BARE_NUMBERS, Participant
@@ -34,8 +35,10 @@ class ParticipantView(View):
 class ParticipantDialog:
     character: str = ""
 
-    def view(self, app: App) -> ParticipantView:
-        sheets = {key: sheet for key, sheet in app.library.characters(app.game).items() if key != app.table.roller_id}
+    def view(self, library: Library, current: CurrentTable) -> ParticipantView:
+        sheets = {
+            key: sheet for key, sheet in library.characters(current.game).items() if key != current.table.roller_id
+        }
         chosen = sheets.get(self.character)
         others = [Option(key, sheet.name, sheet is chosen) for key, sheet in sheets.items()]
         if others:
@@ -43,42 +46,51 @@ class ParticipantDialog:
         if chosen is None:
             return ParticipantView("", others, None)
 
-        traits = [Option(trait.id, trait.name, note=signed(trait.value)) for trait in chosen.terms(app.game)]
+        traits = [Option(trait.id, trait.name, note=signed(trait.value)) for trait in chosen.terms(current.game)]
         return ParticipantView(self.character, others, traits)
 
 
 @action
-def begin(app: App) -> None:
-    app.dialog = ParticipantDialog()
+def begin(ui: Ui) -> None:
+    ui.dialog = ParticipantDialog()
 
 
 @action
-def choose(app: App, value: str) -> None:
-    app.dialog = ParticipantDialog(value)
+def choose(ui: Ui, value: str) -> None:
+    ui.dialog = ParticipantDialog(value)
 
 
 @action
-def join(app: App, form: Form, role: Role, character: str = "", name: str = "", number: str = "") -> None:
-    participant = with_sheet(app, character, form) if character else with_number(role, name, number)
-    table = app.table
-    if character == table.roller_id != BARE_NUMBERS or (not character and participant.name == app.setup.who):
+def join(
+    ui: Ui,
+    library: Library,
+    current: CurrentTable,
+    form: Form,
+    role: Role,
+    character: str = "",
+    name: str = "",
+    number: str = "",
+) -> None:
+    participant = with_sheet(library, character, form) if character else with_number(role, name, number)
+    table = current.table
+    if character == table.roller_id != BARE_NUMBERS or (not character and participant.name == current.setup.who):
         raise CounterpoolError(f"{participant.name} is the one rolling. Choose someone else.")
-    app.set_table(editing.helped(table, participant) if role is Role.HELP else editing.opposed(table, participant))
-    app.dialog = None
-    message = f"{participant.name} {'helps' if role is Role.HELP else 'opposes'}: {setup_line(app.setup)}."
+    current.set(editing.helped(table, participant) if role is Role.HELP else editing.opposed(table, participant))
+    ui.dialog = None
+    message = f"{participant.name} {'helps' if role is Role.HELP else 'opposes'}: {setup_line(current.setup)}."
     is_someone_elses = table.roller_id == BARE_NUMBERS and table.roller.name
-    app.say(f"{message} Roll it, or share it back." if is_someone_elses else message, undo=True)
+    ui.say(f"{message} Roll it, or share it back." if is_someone_elses else message, undo=True)
 
 
 @action
-def end_contest(app: App) -> None:
-    rival = app.setup.rival
-    app.set_table(editing.without_rival(app.table))
-    app.say(f"Ended the contest with {rival}.", undo=True)
+def end_contest(ui: Ui, current: CurrentTable) -> None:
+    rival = current.setup.rival
+    current.set(editing.without_rival(current.table))
+    ui.say(f"Ended the contest with {rival}.", undo=True)
 
 
-def with_sheet(app: App, character_id: str, form: Form) -> Participant:
-    sheet = app.entities.need(CHARACTER, character_id)
+def with_sheet(library: Library, character_id: str, form: Form) -> Participant:
+    sheet = library.need_character(character_id)
     picks = tuple(trait.id for trait in sheet.traits if form.get(f"pick-{trait.id}"))
     if not picks:
         raise CounterpoolError(f"Tap at least one of {sheet.name}’s traits first.")

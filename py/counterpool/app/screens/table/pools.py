@@ -2,7 +2,9 @@
 
 from counterpool.app.runtime.actions import action
 from counterpool.app.runtime.routes import Route
-from counterpool.app.state import App
+from counterpool.app.runtime.ui import Ui
+from counterpool.app.services.current_table import CurrentTable
+from counterpool.app.storage.library import Library
 from counterpool.play.table import editing
 from counterpool.play.table.parts import BARE_NUMBERS, RolledHere
 from counterpool.rules.game import checked
@@ -12,95 +14,95 @@ from counterpool.validation.errors import series
 
 
 @action
-def game(app: App, value: str) -> None:
-    if value != app.game.id:
-        app.play(app.library.need(value))
-    if app.table.roller.notation:
-        app.set_table(editing.with_notation(app.table, ""))
-    app.effects.reveal("result")
+def game(ui: Ui, library: Library, current: CurrentTable, value: str) -> None:
+    if value != current.game.id:
+        current.play(library.games.need(value))
+    if current.table.roller.notation:
+        current.set(editing.with_notation(current.table, ""))
+    ui.effects.reveal("result")
 
 
 @action
-def play(app: App, game: str) -> None:
-    app.play(app.library.need(game))
-    app.go(Route.TABLE)
+def play(ui: Ui, library: Library, current: CurrentTable, game: str) -> None:
+    current.play(library.games.need(game))
+    ui.go(Route.TABLE)
 
 
 @action
-def size(app: App, pool: str, value: str) -> None:
+def size(library: Library, current: CurrentTable, pool: str, value: str) -> None:
     """What a pool has by hand: for a character, their temporary dice."""
-    parameter = _parameter(app, pool)
-    app.set_table(editing.with_size(app.table, parameter, checked(parameter, value), app.library))
+    parameter = _parameter(current, pool)
+    current.set(editing.with_size(current.table, parameter, checked(parameter, value), library))
 
 
 @action
-def total(app: App, pool: str, value: str) -> None:
-    parameter = _parameter(app, pool)
-    app.set_table(editing.with_total(app.table, parameter, checked(parameter, value), app.library))
+def total(library: Library, current: CurrentTable, pool: str, value: str) -> None:
+    parameter = _parameter(current, pool)
+    current.set(editing.with_total(current.table, parameter, checked(parameter, value), library))
 
 
-def _parameter(app: App, parameter_id: str) -> Parameter:
-    parameters = {parameter.id: parameter for parameter in app.table.rules.shown.parameters}
-    return parameters[checks.choice(parameter_id, f"{app.game.name} pool", parameters)]
-
-
-@action
-def drop_talents(app: App) -> None:
-    app.set_table(app.table.with_roller(app.table.roller._replace(talents=())))
-    app.say("Took the talents away.", undo=True)
+def _parameter(current: CurrentTable, parameter_id: str) -> Parameter:
+    parameters = {parameter.id: parameter for parameter in current.table.rules.shown.parameters}
+    return parameters[checks.choice(parameter_id, f"{current.game.name} pool", parameters)]
 
 
 @action
-def against(app: App, value: str) -> None:
+def drop_talents(ui: Ui, current: CurrentTable) -> None:
+    current.set(current.table.with_roller(current.table.roller._replace(talents=())))
+    ui.say("Took the talents away.", undo=True)
+
+
+@action
+def against(ui: Ui, library: Library, current: CurrentTable, value: str) -> None:
     """The difficulty in a game of terms."""
     number = checks.whole(value, "The difficulty")
-    _set_difficulty(app, number, fixed=False)
+    _set_difficulty(ui, library, current, number, fixed=False)
 
 
 @action
-def difficulty(app: App, value: str) -> None:
+def difficulty(ui: Ui, library: Library, current: CurrentTable, value: str) -> None:
     number = checks.whole(value, "The difficulty", 0, checks.MAX_BONUS)
-    _set_difficulty(app, number, fixed=True)
+    _set_difficulty(ui, library, current, number, fixed=True)
 
 
-def _set_difficulty(app: App, number: int, *, fixed: bool) -> None:
-    before = app.table.opposition.modifiers
-    app.set_table(editing.with_difficulty(app.table, number, app.library, fixed=fixed))
-    if before and not app.table.opposition.modifiers:
+def _set_difficulty(ui: Ui, library: Library, current: CurrentTable, number: int, *, fixed: bool) -> None:
+    before = current.table.opposition.modifiers
+    current.set(editing.with_difficulty(current.table, number, library, fixed=fixed))
+    if before and not current.table.opposition.modifiers:
         names = series(modifier.name or "a term" for modifier in before)
-        app.say(f"Difficulty {number} takes the place of {names}.", undo=True)
+        ui.say(f"Difficulty {number} takes the place of {names}.", undo=True)
 
 
 @action
-def stat(app: App, stat: str) -> None:
+def stat(current: CurrentTable, stat: str) -> None:
     """Name the stat. With bare numbers, naming the same one again takes the name away."""
-    table, name = app.table, checks.text(stat, "The stat")
+    table, name = current.table, checks.text(stat, "The stat")
     if table.roller_id == BARE_NUMBERS and name == table.roller.stat:
         name = ""
-    app.set_table(table.with_roller(table.roller._replace(stat=name)))
+    current.set(table.with_roller(table.roller._replace(stat=name)))
 
 
 @action
-def bonus(app: App, value: str) -> None:
-    app.set_table(app.table.with_roller(app.table.roller._replace(bonus=app.game.check_bonus(value or 0))))
+def bonus(current: CurrentTable, value: str) -> None:
+    current.set(current.table.with_roller(current.table.roller._replace(bonus=current.game.check_bonus(value or 0))))
 
 
 @action
-def name(app: App, value: str) -> None:
-    app.set_table(editing.named(app.table, checks.text(value, "The roll’s name")))
+def name(current: CurrentTable, value: str) -> None:
+    current.set(editing.named(current.table, checks.text(value, "The roll’s name")))
 
 
 @action
-def who(app: App, value: str) -> None:
-    app.set_table(app.table.with_roller(app.table.roller._replace(name=checks.text(value, "Your name"))))
+def who(current: CurrentTable, value: str) -> None:
+    current.set(current.table.with_roller(current.table.roller._replace(name=checks.text(value, "Your name"))))
 
 
 @action
-def side(app: App, value: RolledHere) -> None:
-    app.set_table(app.table._replace(side=value))
+def side(current: CurrentTable, value: RolledHere) -> None:
+    current.set(current.table._replace(side=value))
 
 
 @action
-def clear(app: App) -> None:
-    app.set_table(editing.cleared(app.table))
-    app.say("Cleared the pools.", undo=True)
+def clear(ui: Ui, current: CurrentTable) -> None:
+    current.set(editing.cleared(current.table))
+    ui.say("Cleared the pools.", undo=True)

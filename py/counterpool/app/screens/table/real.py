@@ -1,18 +1,22 @@
 """Real dice, tapped in or typed: for a new roll, a second throw, or the side that a secret roll still lacks."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from typing import NamedTuple
 
 from counterpool.app.runtime.actions import Form, action
 from counterpool.app.runtime.rendering import View
-from counterpool.app.screens.components import second_throws
+from counterpool.app.runtime.ui import Ui
+from counterpool.app.screens.components import notation, second_throws
 from counterpool.app.screens.components.faces import Face, Symbol, face_of, key_to
-from counterpool.app.screens.table import rolling, secret
-from counterpool.app.state import App
+from counterpool.app.screens.table import secret
+from counterpool.app.services.current_table import CurrentTable
+from counterpool.app.services.rolls import RollService
+from counterpool.app.storage.library import Library
+from counterpool.formats import spoken
 from counterpool.formats.typed import read_dice, read_pool, read_throws, write_dice, write_pool
 from counterpool.notation.adding import THROWS
-from counterpool.play.facts.fact import Threw
+from counterpool.play.facts.fact import Spoke, Threw
 from counterpool.play.table import derive
 from counterpool.play.table.rethrows import Rethrow
 from counterpool.play.table.roll import Roll, Throw
@@ -50,6 +54,7 @@ class RealView(View):
     asks_sizes: bool
     empty_pads: Sequence[Pad] = ()  # of the pools that the set-up has no dice in, where there are many
     key: Sequence[Symbol] = ()
+    asks_hits: bool = False
 
 
 @dataclass
@@ -66,7 +71,9 @@ class RealDialog:
     def game(self) -> Game:
         return self.setup.game
 
-    def view(self, app: App) -> RealView:
+    def view(
+        self,
+    ) -> RealView:
         game = self.game
         if notation := self.setup.notation:
             advice = f"The faces for {notation.name} go in the order thrown: each die, then its reroll and explosions."
@@ -100,66 +107,67 @@ class RealDialog:
             empty_pads=list(map(pad, folded)),
             key=key_to(game),
             asks_sizes=self.completing is not None and not is_players_dice,
+            asks_hits=is_players_dice,
         )
 
 
 @action
-def begin(app: App) -> None:
-    setup = app.setup.checked()
-    app.dialog = RealDialog(setup, derive.pools_here(app.table), picked_up(setup.game, setup.sizes))
+def begin(ui: Ui, current: CurrentTable) -> None:
+    setup = current.setup.checked()
+    ui.dialog = RealDialog(setup, derive.pools_here(current.table), picked_up(setup.game, setup.sizes))
 
 
 @action
-def second(app: App, kind: Rethrow) -> None:
-    roll, (offer, handful) = rolling.current(app), second_throws.picked_up(app, kind)
+def second(ui: Ui, library: Library, current: CurrentTable, kind: Rethrow) -> None:
+    roll, (offer, handful) = current.need_roll(), second_throws.picked_up(ui, library, current, kind)
     pools = [pool for pool in roll.game.pools if pool.id in handful.dice]
-    app.dialog = RealDialog(
+    ui.dialog = RealDialog(
         roll.setup, pools, handful.dice, second=(kind, roll.throws), title=f"{offer.name}: the new faces"
     )
 
 
 @action
-def complete(app: App) -> None:
-    roll = secret.unfinished(app)
-    app.dialog = RealDialog(roll.setup, roll.missing, completing=roll, title="The other side’s dice")
+def complete(ui: Ui, current: CurrentTable) -> None:
+    roll = secret.unfinished(current)
+    ui.dialog = RealDialog(roll.setup, roll.missing, completing=roll, title="The other side’s dice")
 
 
 @action
-def typed(app: App, pool: str, value: str) -> None:
-    if isinstance(app.dialog, RealDialog):  # A field may be left only as its dialog closes.
-        app.dialog.texts[pool] = value
+def typed(ui: Ui, pool: str, value: str) -> None:
+    if isinstance(ui.dialog, RealDialog):  # A field may be left only as its dialog closes.
+        ui.dialog.texts[pool] = value
 
 
 @action
-def tap(app: App, pool: str, face: str = "") -> None:
+def tap(ui: Ui, pool: str, face: str = "") -> None:
     """Add a face to a pool or, with none, take the last one back."""
-    dialog = app.open_dialog(RealDialog)
+    dialog = ui.open_dialog(RealDialog)
     chosen = dialog.game.pool(pool)
     faces = write_pool(chosen, read_pool(dialog.game, chosen, dialog.texts.get(chosen.id, ""))).split()
     dialog.texts[chosen.id] = " ".join([*faces, face] if face else faces[:-1])
-    app.effects.announce(f"{chosen.name}: {dialog.texts[chosen.id] or 'no dice'}")
+    ui.effects.announce(f"{chosen.name}: {dialog.texts[chosen.id] or 'no dice'}")
 
 
 @action
-def use(app: App, form: Form, line: str = "") -> None:
-    dialog = app.open_dialog(RealDialog)
+def use(ui: Ui, library: Library, current: CurrentTable, roll_service: RollService, form: Form, line: str = "") -> None:
+    dialog = ui.open_dialog(RealDialog)
     real = _read(dialog, line)
     if dialog.completing:
-        _complete(app, real, form)
+        _complete(ui, current, roll_service, real, form)
     elif real and dialog.second:
         kind, throws = dialog.second
-        if rolling.current(app).throws != throws:
+        if current.need_roll().throws != throws:
             raise CounterpoolError("Those dice have been thrown again since, in another tab.")
-        second_throws.throw(app, kind, real)
+        second_throws.throw(ui, library, current, roll_service, kind, real)
     elif real:
-        planned = app.setup
-        rolling.throw(app, real)
-        _point_out_other_sizes(app, planned, real)
+        planned = current.setup
+        notation.roll_the_table(ui, current, roll_service, real)
+        _point_out_other_sizes(ui, planned, real)
     else:
         raise CounterpoolError("Tap or type the faces of at least one pool first.")
 
 
-def _point_out_other_sizes(app: App, planned: Setup, real: Dice) -> None:
+def _point_out_other_sizes(ui: Ui, planned: Setup, real: Dice) -> None:
     """A die may have been missed, or added at the last moment. Only the player knows which."""
     expected, given = picked_up(planned.game, planned.sizes), dice_behind(planned.game, planned.sizes, real)
     differences = [
@@ -169,7 +177,7 @@ def _point_out_other_sizes(app: App, planned: Setup, real: Dice) -> None:
         if pool.id in real and given[pool.id] != expected[pool.id]
     ]
     if differences:
-        app.say(f"You gave {'; and '.join(differences)}. The roll counts the faces that you gave.")
+        ui.say(f"You gave {'; and '.join(differences)}. The roll counts the faces that you gave.")
 
 
 def _read(dialog: RealDialog, line: str) -> Dice:
@@ -184,8 +192,8 @@ def _read(dialog: RealDialog, line: str) -> Dice:
     return read_dice(game, line)
 
 
-def _complete(app: App, real: Dice, form: Form) -> None:
-    roll = secret.unfinished(app)
+def _complete(ui: Ui, current: CurrentTable, roll_service: RollService, real: Dice, form: Form) -> None:
+    roll = secret.unfinished(current)
     sizes = {}
     for pool in roll.missing:
         if pool.id in real:
@@ -195,9 +203,17 @@ def _complete(app: App, real: Dice, form: Form) -> None:
         if not (size := form.get(f"size-{pool.id}")):
             raise CounterpoolError(f"Give the faces of {pool.name}, or the number of dice to roll for it here.")
         sizes[pool.id] = checks.whole(size, pool.name)
-    throw = Throw(real | roll_faces(roll.game, sizes, roll.setup.sizes, app.rng), tuple(real))
-    roll.after(throw)
-    rolling.show(app, roll.id, Threw(roll.id, throw))
+    throw = Throw(real | roll_faces(roll.game, sizes, roll.setup.sizes, roll_service.rng), tuple(real))
+    whole = roll.after(throw)
+    if not roll.is_game_masters:
+        roll_service.commit(Threw(roll.id, throw))
+        ui.say("Added the other side’s dice.", undo=True)
+    elif hits := form.get("hits", "").strip():
+        # Only the player's phone knows their talents and bonus, so their dice alone cannot give the hits.
+        theirs = replace(whole, throws=(throw,)).report
+        roll_service.commit(Spoke(roll.id, theirs._replace(hits=spoken.read_hits(hits))))
+    else:
+        raise CounterpoolError("Give the hits that the player says too. Their talents and bonus may add to the dice.")
 
 
 def _sample(game: Game) -> str:

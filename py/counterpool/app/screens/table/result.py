@@ -3,13 +3,16 @@
 from dataclasses import replace
 from typing import NamedTuple
 
+from counterpool.app.runtime.ui import Ui
 from counterpool.app.screens.components import marks, second_throws, share_payload
-from counterpool.app.screens.components.dice import Explanation, explain
+from counterpool.app.screens.components.dice import Explanation
 from counterpool.app.screens.components.marks import ConsequenceOffer, Mark
-from counterpool.app.screens.components.totals import explain_total
+from counterpool.app.screens.components.totals import explanation_of
 from counterpool.app.screens.table import sending
 from counterpool.app.screens.table.sending import Sending
-from counterpool.app.state import App
+from counterpool.app.services.current_table import CurrentTable
+from counterpool.app.storage.library import Library
+from counterpool.app.sync.player_links import PlayerLinks
 from counterpool.play.table.roll import Roll
 
 
@@ -31,40 +34,39 @@ class Result(NamedTuple):
     shareable: share_payload.Ready | None
     marks: list[Mark]
     pending_consequences: list[ConsequenceOffer]
+    held: marks.Held | None
     sending: Sending | None
     is_waiting: bool  # for the game master's phone
 
 
-def shown(app: App) -> Result | None:
-    if (roll := app.roll) is None:
+def shown(ui: Ui, library: Library, current: CurrentTable, player_links: PlayerLinks) -> Result | None:
+    if (roll := current.roll) is None:
         return None
-    explanation = explanation_of(app, roll)
-    entry = None if app.guest_roll else app.ledger.shown
-    is_a_players = app.memberships.as_player(roll.context.campaign) is not None
+    public = library.public.roll(replace(roll, notes=()) if roll.notes else roll)
+    explanation = explanation_of(ui, library, roll)
+    entry = current.entry
+    is_a_players = library.memberships.as_player(roll.context.campaign) is not None
     return Result(
         is_waiting=is_a_players and bool(roll.missing) and not (roll.spoken or roll.is_game_masters),
-        marks=marks.marks_of(app, entry) if entry else [],
-        pending_consequences=marks.offers_for(app, roll.id),
-        sending=sending.shown(app, entry) if entry and not app.device.embedded else None,
-        again=_without_prompt(second_throws.shown(app, roll)) if is_a_players else second_throws.shown(app, roll),
+        marks=marks.marks_of(library, entry) if entry else [],
+        held=marks.held(library, entry) if entry else None,
+        pending_consequences=marks.offers_for(ui, library, roll.id),
+        sending=sending.shown(ui, library, player_links, entry) if entry and not ui.device.embedded else None,
+        again=_without_prompt(second_throws.shown(ui, library, current, roll))
+        if is_a_players
+        else second_throws.shown(ui, library, current, roll),
         next=[] if is_a_players else _next(roll),
         explanation=explanation,
-        note=None if app.guest_roll else roll.note,
+        note=None if current.guest_roll else roll.note,
         other_notes=roll.notes[:-1],
-        can_share=not roll.missing,
-        shareable=None if roll.missing else share_payload.ready(app, replace(roll, notes=()) if roll.notes else roll),
+        can_share=not public.missing,
+        shareable=None if public.missing else share_payload.ready(ui, library, public),
     )
 
 
 def _without_prompt(shown: second_throws.Again) -> second_throws.Again:
     """At a live table there is nothing to say aloud."""
     return shown._replace(display=shown.display._replace(prompt=""))
-
-
-def explanation_of(app: App, roll: Roll) -> Explanation | None:
-    if roll.total and app.prefs.odds:
-        return explain_total(app.jobs, roll.total.notation, roll.total.total)
-    return explain(roll, odds=app.prefs.odds)
 
 
 def _next(roll: Roll) -> list[Next]:

@@ -4,9 +4,10 @@ from dataclasses import dataclass
 
 from counterpool.app.runtime.actions import action
 from counterpool.app.runtime.rendering import View
+from counterpool.app.runtime.ui import Ui
 from counterpool.app.screens.components.choices import Option
-from counterpool.app.screens.table import rolling
-from counterpool.app.state import App
+from counterpool.app.services.current_table import CurrentTable
+from counterpool.app.services.rolls import RollService
 from counterpool.formats import spoken
 from counterpool.play.facts.fact import Spoke
 from counterpool.play.table.roll import Report, Roll, Verdict
@@ -34,7 +35,9 @@ class ReportView(View):
 class VerdictDialog:
     roll: Roll
 
-    def view(self, app: App) -> VerdictView:
+    def view(
+        self,
+    ) -> VerdictView:
         roll = self.roll
         outcomes = [
             Option(outcome.id, outcome_name(roll.setup, outcome), outcome == roll.outcome)
@@ -50,33 +53,43 @@ class VerdictDialog:
 class ReportDialog:
     roll: Roll
 
-    def view(self, app: App) -> ReportView:
+    def view(
+        self,
+    ) -> ReportView:
         game, pools = self.roll.game, spoken.contenders(self.roll.setup.rules)
         sample = Report(3, pools[0].id, (pools[0].die, 2, 1)) if pools else Report(3)
         return ReportView(said(game, sample), [Option(pool.id, pool.name) for pool in pools])
 
 
 @action
-def ask_verdict(app: App) -> None:
-    app.dialog = VerdictDialog(unfinished(app))
+def ask_verdict(ui: Ui, current: CurrentTable) -> None:
+    ui.dialog = VerdictDialog(unfinished(current))
 
 
 @action
-def ask_report(app: App) -> None:
-    app.dialog = ReportDialog(unfinished(app))
+def ask_report(ui: Ui, current: CurrentTable) -> None:
+    ui.dialog = ReportDialog(unfinished(current))
 
 
 @action
-def announce(app: App, outcome: str = "", dominant: str = "") -> None:
-    app.open_dialog(VerdictDialog)
-    _hear(app, Verdict(outcome, dominant))
+def announce(ui: Ui, current: CurrentTable, roll_service: RollService, outcome: str = "", dominant: str = "") -> None:
+    ui.open_dialog(VerdictDialog)
+    _hear(current, roll_service, Verdict(outcome, dominant))
 
 
 @action
-def report(app: App, line: str = "", hits: str = "", pool: str = "", faces: str = "") -> None:
-    rules = app.open_dialog(ReportDialog).roll.setup.rules
+def report(
+    ui: Ui,
+    current: CurrentTable,
+    roll_service: RollService,
+    line: str = "",
+    hits: str = "",
+    pool: str = "",
+    faces: str = "",
+) -> None:
+    rules = ui.open_dialog(ReportDialog).roll.setup.rules
     if not line.strip():
-        _hear(app, spoken.report_of(rules, hits, pool, faces))
+        _hear(current, roll_service, spoken.report_of(rules, hits, pool, faces))
     elif hits.strip() or faces.strip():
         raise CounterpoolError(
             "There is something both in the line and in the fields below it. Clear one or the other."
@@ -85,16 +98,16 @@ def report(app: App, line: str = "", hits: str = "", pool: str = "", faces: str 
         heard = spoken.read_report(rules, line)
         if pool not in ("", heard.pool):
             raise CounterpoolError("The line names one best pool, and another is chosen below it. Make them agree.")
-        _hear(app, heard)
+        _hear(current, roll_service, heard)
 
 
-def unfinished(app: App) -> Roll:
-    roll = rolling.current(app)
+def unfinished(current: CurrentTable) -> Roll:
+    roll = current.need_roll()
     if not roll.missing:
         raise CounterpoolError("This roll is finished: all of its dice are here.")
     return roll
 
 
-def _hear(app: App, words: Verdict | Report) -> None:
-    roll = rolling.current(app).hearing(words)
-    rolling.show(app, roll.id, Spoke(roll.id, words))
+def _hear(current: CurrentTable, roll_service: RollService, words: Verdict | Report) -> None:
+    roll = current.need_roll().hearing(words)
+    roll_service.commit(Spoke(roll.id, words))

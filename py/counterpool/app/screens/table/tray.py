@@ -5,16 +5,17 @@ from typing import NamedTuple
 
 from counterpool.app.runtime.actions import action
 from counterpool.app.runtime.jobs import Task
+from counterpool.app.runtime.ui import Ui
 from counterpool.app.screens.components.dice import RollDisplay, display_of
 from counterpool.app.screens.components.faces import shape_of
 from counterpool.app.screens.components.pool_controls import Pools
 from counterpool.app.screens.components.sizing import ROOM, die_size
-from counterpool.app.state import App
+from counterpool.app.services.current_table import CurrentTable
 from counterpool.app.storage import logbook
+from counterpool.app.storage.library import Library
 from counterpool.notation.expression import dice_in
 from counterpool.play.campaign.log_entry import LogEntry
 from counterpool.play.table import derive
-from counterpool.play.table.roll import Roll
 from counterpool.rules.sizes import picked_up
 from counterpool.words import rolls
 
@@ -44,8 +45,9 @@ class Kept(NamedTuple):
 class Lately:
     """A roll that is shown here is simply added. The log is read again only when some other roll has changed."""
 
-    campaign: str = ""
+    place: str = ""  # the campaign and the game
     rolls: dict[str, Kept] = field(default_factory=dict)
+    changed: set[str] | None = None  # the rolls that have had a new fact since the tray last looked
     reading: int = 0
     was_read: bool = False
 
@@ -53,13 +55,13 @@ class Lately:
         self.reading, self.was_read = self.reading + 1, False
 
 
-def in_hand(app: App) -> list[Handful]:
-    setup, game = app.setup, app.setup.game
+def in_hand(current: CurrentTable) -> list[Handful]:
+    setup, game = current.setup, current.setup.game
     if setup.notation:
         terms = dice_in(setup.notation.expression)
         handfuls = [Handful(f"d{len(dice.faces)}", "blue", shape_of(len(dice.faces)), dice.number) for dice in terms]
     else:
-        sizes, here = picked_up(game, setup.sizes), derive.pools_here(app.table)
+        sizes, here = picked_up(game, setup.sizes), derive.pools_here(current.table)
         handfuls = [Handful(pool.name, pool.colour, shape_of(pool.die), sizes[pool.id]) for pool in here]
     return [handful for handful in handfuls if handful.dice]
 
@@ -74,42 +76,43 @@ def size_of_dice(display: RollDisplay | None, handfuls: list[Handful], pools: Po
     return die_size([len(hand.faces) for hand in display.hands], room)
 
 
-def come_back(app: App) -> None:
-    app.memory(Lately).doubt()
+def come_back(ui: Ui) -> None:
+    ui.memory(Lately).doubt()
 
 
-def latest(app: App) -> list[Recent]:
+def latest(ui: Ui, library: Library, current: CurrentTable) -> list[Recent]:
     """This person's rolls in the campaign that is being played, but for any that are struck out."""
-    memory, shown = app.memory(Lately), app.ledger.shown
-    _notice_changes(app, memory)
-    found = None if memory.was_read else app.jobs.want(("latest", memory.reading), lambda: _from_the_log(app)).value
+    memory, shown = ui.memory(Lately), current.entry
+    _notice_changes(library, current, memory)
+    found = (
+        None
+        if memory.was_read
+        else ui.jobs.want(("latest", memory.reading), lambda: _from_the_log(library, current)).value
+    )
     memory.was_read |= found is not None
     held = [kept.entry for kept in memory.rolls.values()] if found is None else found
     entries = {entry.roll.id: entry for entry in (*held, *([shown] if shown else []))}
-    wanted = [entry for entry in entries.values() if _is_wanted(app, entry)]
+    wanted = [entry for entry in entries.values() if _is_wanted(library, current, entry)]
     wanted.sort(key=lambda entry: (entry.clock, entry.roll.id), reverse=True)
     memory.rolls = {entry.roll.id: _kept(memory, entry) for entry in wanted[:LATEST]}
     return [kept.recent for kept in memory.rolls.values()]
 
 
-def _notice_changes(app: App, memory: Lately) -> None:
-    campaign, shown = app.campaigns.current(app.game), app.ledger.shown
-    changed_rolls, app.ledger.changed_rolls = app.ledger.changed_rolls, set()
-    if shown and not shown.is_struck:
-        changed_rolls.discard(shown.roll.id)
-    if campaign != memory.campaign or any(app.memberships.has_rolled(roll_id, campaign) for roll_id in changed_rolls):
-        memory.campaign = campaign
+def _notice_changes(library: Library, current: CurrentTable, memory: Lately) -> None:
+    if memory.changed is None:
+        memory.changed = library.store.ledger.watch_for_changed_rolls()
+    campaign_id, shown = current.campaign_id, current.entry
+    changed = memory.changed - {shown.roll.id if shown and not shown.is_struck else ""}
+    memory.changed.clear()
+    place = f"{campaign_id} {current.game.id}"
+    if place != memory.place or any(library.memberships.has_rolled(roll_id, campaign_id) for roll_id in changed):
+        memory.place = place
         memory.doubt()
 
 
-def _is_wanted(app: App, entry: LogEntry) -> bool:
-    roll, campaigns = entry.roll, app.campaigns
-    campaign = campaigns.current(app.game)
-    if roll.setup.is_notation and not roll.context.campaign:  # It names no game.
-        is_here = campaign == campaigns.first(app.game)
-    else:
-        is_here = campaigns.has_roll(roll, app.game)
-    return is_here and not entry.is_struck and app.memberships.has_rolled(roll.id, campaign)
+def _is_wanted(library: Library, current: CurrentTable, entry: LogEntry) -> bool:
+    is_ours = library.memberships.has_rolled(entry.roll.id, current.campaign_id)
+    return is_ours and current.has_roll(entry.roll) and not entry.is_struck
 
 
 def _kept(memory: Lately, entry: LogEntry) -> Kept:
@@ -119,25 +122,19 @@ def _kept(memory: Lately, entry: LogEntry) -> Kept:
     )
 
 
-def display_for(app: App, roll: Roll) -> RollDisplay:
-    """The roll on show is drawn at every tap, and worked out only once."""
-    known = app.memory(Lately).rolls.get(roll.id)
-    return known.recent.display if known and known.entry.roll is roll else display_of(roll)
-
-
-def _from_the_log(app: App) -> Task[list[LogEntry]]:
+def _from_the_log(library: Library, current: CurrentTable) -> Task[list[LogEntry]]:
     found: list[LogEntry] = []
 
     def take(place: str, entry: LogEntry) -> bool:
-        if _is_wanted(app, entry):
+        if _is_wanted(library, current, entry):
             found.append(entry)
         return len(found) == LATEST
 
-    yield from logbook.scan(app.store, take, most=logbook.FIRST_PAGE)
+    yield from library.log.scan(take, most=logbook.FIRST_PAGE)
     return found
 
 
 @action
-def show(app: App, roll: str) -> None:
-    app.show_roll(roll)
-    app.effects.reveal("result")
+def show(ui: Ui, current: CurrentTable, roll: str) -> None:
+    current.show_roll(roll)
+    ui.effects.reveal("result")

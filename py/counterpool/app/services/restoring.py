@@ -30,7 +30,7 @@ class Plan:
     unreadable: int
     batch: StorageWrite = field(default_factory=StorageWrite)
     added: Counter[str] = field(default_factory=Counter)  # by kind
-    amended_rolls: int = 0
+    amended_rolls: list[str] = field(default_factory=list)
     updated: dict[str, Entity] = field(default_factory=dict)
     contested: dict[str, Entity] = field(default_factory=dict)
     removed: dict[str, Entity] = field(default_factory=dict)
@@ -39,7 +39,7 @@ class Plan:
 
 
 def plan_restore(store: Store, file: BytesIO) -> Task[Plan]:
-    incoming = yield from backup.read_backup(file)
+    incoming = yield from backup.read_backup(file, lambda key: store.ledger.world.entities.get(key, Entity()))
     plan = Plan(incoming.time, incoming.unreadable)
     for record_id, record in incoming.records.items():
         if _lacks(store, record_id, record["kind"]) or _is_a_better_membership(store, record):
@@ -50,9 +50,7 @@ def plan_restore(store: Store, file: BytesIO) -> Task[Plan]:
         folded = [subject for subject in row["about"] if not is_heading(subject)]
         for subject in folded or row["about"][:1]:
             theirs[subject].append(row)
-    comparison = _Comparison(
-        plan, lambda rules_id: incoming.rules.get(rules_id) or store.device_records.find_rules(rules_id)
-    )
+    comparison = _Comparison(plan, lambda rules_id: incoming.rules.get(rules_id) or store.records.find_rules(rules_id))
     subjects = iter(theirs)
     done = 0
     while page := list(islice(subjects, PAGE)):
@@ -66,7 +64,7 @@ def plan_restore(store: Store, file: BytesIO) -> Task[Plan]:
 
 def _lacks(store: Store, record_id: str, kind: str) -> bool:
     """A device keeps its own preferences, draft and tables, and takes those that it has none of."""
-    device_records = store.device_records
+    device_records = store.records
     device_records.check(record_id)
     if record_id in device_records.unreadable:
         return kind == RULES.name and not isinstance(device_records.unreadable[record_id][1], NewerVersionError)
@@ -75,7 +73,7 @@ def _lacks(store: Store, record_id: str, kind: str) -> bool:
 
 def _is_a_better_membership(store: Store, record: Data) -> bool:
     """The game master's seat takes the place of a player's, and a later invite that of an earlier one."""
-    if record["kind"] != MEMBERSHIP.name or (mine := store.device_records.get(MEMBERSHIP, record["id"])) is None:
+    if record["kind"] != MEMBERSHIP.name or (mine := store.records.get(MEMBERSHIP, record["id"])) is None:
         return False
     theirs = MEMBERSHIP.read(record["data"])
     if theirs.person == mine.person:
@@ -93,15 +91,15 @@ class _Comparison:
         new = [row for row in theirs if row["id"] not in known]
         self.plan.batch.rows |= {row["id"]: row for row in new}
         if roll_in(subject):
-            self._add_roll(ours, new)
+            self._add_roll(roll_in(subject), ours, new)
         elif not is_heading(subject):
             self._add_entity(subject, ours, theirs)
 
-    def _add_roll(self, ours: list[FactRow], new: list[FactRow]) -> None:
+    def _add_roll(self, roll_id: str, ours: list[FactRow], new: list[FactRow]) -> None:
         if not ours:
             self.plan.added[ROLL] += any(row["place"] for row in new)
         elif new and self._entry(ours) != self._entry(ours + new):
-            self.plan.amended_rolls += 1
+            self.plan.amended_rolls.append(roll_id)
         else:
             self.plan.same += 1
 
@@ -131,7 +129,7 @@ class _Comparison:
 
 def restore(store: Store, plan: Plan) -> Task[None]:
     """Memory changes only once storage has taken the whole of it."""
-    mending = {key: record for key, record in plan.batch.records.items() if key in store.device_records.unreadable}
+    mending = {key: record for key, record in plan.batch.records.items() if key in store.records.unreadable}
     if store.database.is_blocked:
         store.adopt(plan.batch)
         return
@@ -142,4 +140,4 @@ def restore(store: Store, plan: Plan) -> Task[None]:
         cause = "Storage is full" if error.trouble is Trouble.FULL else "Storage refused it"
         raise CounterpoolError(f"{cause}, so nothing was restored. Make room, and try again.") from None
     store.adopt(StorageWrite(records=mending))
-    store.sync.look(records=True, urgently=True)
+    store.catch_up.look(records=True, urgently=True)

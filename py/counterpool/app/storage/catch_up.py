@@ -12,7 +12,7 @@ from counterpool.formats import checkpoint
 CHECKPOINT_EVERY = 32  # facts
 
 
-class Sync:
+class CatchUp:
     """`is_behind` means that the world is known to lack facts, so that nothing should be done with it yet."""
 
     def __init__(self, database: Database, device_records: DeviceRecords, ledger: Ledger) -> None:

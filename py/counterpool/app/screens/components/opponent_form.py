@@ -1,0 +1,71 @@
+"""The fields for an opponent, and reading what was typed into them."""
+
+from typing import NamedTuple
+
+from counterpool.app.screens.components.choices import Option
+from counterpool.app.screens.components.tracks import read_boxes
+from counterpool.app.services.current_table import CurrentTable
+from counterpool.app.services.games import GameService
+from counterpool.formats.roster import read_size
+from counterpool.play.campaign.opponent import (
+    Opponent,
+    can_be_either,
+    can_be_opposed,
+    is_difficulty,
+    is_fixed,
+    opposing_parameter,
+)
+from counterpool.play.campaign.tracks import CLOCK, Track
+from counterpool.rules.game import checked
+from counterpool.rules.pools import Number
+from counterpool.validation import checks
+from counterpool.words.setups import opponent_number, opposition_name
+from counterpool.words.tracks import CLOCK_NAME
+
+
+class OpponentFields(NamedTuple):
+    """The fields for a new opponent. `what` is empty in a game where nothing opposes a roll."""
+
+    what: str
+    can_be_fixed: bool
+    can_be_hidden: bool  # from the start, as a live table hears of an opponent at once
+
+
+def blank(current: CurrentTable) -> OpponentFields:
+    what = number_name(current, fixed=False) if can_be_opposed(current.game) else ""
+    return OpponentFields(what, can_be_either(current.game), can_be_hidden=current.membership is not None)
+
+
+def saved(current: CurrentTable) -> list[Option]:
+    opponents = current.saved_opponents.items()
+    return [Option(key, foe.name, note=opponent_number(current.game, foe)) for key, foe in opponents]
+
+
+def number_name(current: CurrentTable, fixed: bool) -> str:
+    return opposition_name(current.rules.shown, fixed)
+
+
+def read_number(current: CurrentTable, typed: str, fixed: bool) -> int:
+    parameter = opposing_parameter(current.game)
+    if isinstance(parameter, Number) and not is_fixed(current.game, fixed):
+        return checked(parameter, typed)
+    return read_size(typed, number_name(current, fixed), signed=is_difficulty(current.game, fixed))
+
+
+def read(
+    current: CurrentTable, game_service: GameService, name: str, number: str, fixed: bool, clock: str = ""
+) -> Opponent:
+    name = checks.text(name, "The name", required=True)
+    size = read_number(current, number, fixed) if can_be_opposed(current.game) else 0
+    tracks = (Track(CLOCK, CLOCK_NAME, read_boxes(clock, "The clock")),) if clock.strip() not in ("", "0") else ()
+    game = game_service.keep_current()
+    return Opponent(name, game.id, size, fixed, tracks, current.campaign_id)
+
+
+def read_for_scene(
+    current: CurrentTable, game_service: GameService, name: str, number: str, fixed: bool, clock: str
+) -> Opponent:
+    """A difficulty needs no name."""
+    return read(
+        current, game_service, name.strip() or ("The opposition" if clock.strip() else "The task"), number, fixed, clock
+    )

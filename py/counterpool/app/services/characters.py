@@ -1,0 +1,100 @@
+"""Making, changing and deleting characters, and choosing who rolls."""
+
+from dataclasses import replace
+
+from counterpool.app.runtime.parts import Part
+from counterpool.app.runtime.ui import Ui
+from counterpool.app.services.current_table import CurrentTable
+from counterpool.app.storage.library import Library
+from counterpool.app.storage.writer import FactWriter
+from counterpool.formats.entities import CHARACTER, NOTES
+from counterpool.formats.records import LinkProgress
+from counterpool.play.campaign.character import Character, Trait
+from counterpool.play.facts.fact import CorruptionStep
+from counterpool.play.table import editing
+from counterpool.play.table.rules import belongs
+from counterpool.validation.errors import CounterpoolError
+
+RECENT_CHARACTERS = 24
+
+
+class CharacterService(Part):
+    def __init__(self, ui: Ui, library: Library, current: CurrentTable, writer: FactWriter) -> None:
+        self._ui = ui
+        self._library = library
+        self._memberships = library.memberships
+        self._current = current
+        self._writer = writer
+
+    def add(self, sheet: Character, notes: str = "") -> str:
+        """Save a new character in the campaign that the sheet names."""
+        character_id = self._writer.put(CHARACTER, self._memberships.new_id(sheet.campaign), sheet)
+        if notes:
+            self._writer.put(NOTES, NOTES.key(character_id), notes)
+        return character_id
+
+    def add_here(self, sheet: Character, notes: str = "") -> str:
+        """Save a new character in the campaign that is open for their game.
+
+        A live party is on every phone, so the game master's own stay out of it until they are brought in.
+        """
+        current = self._current
+        game = current.game if belongs(sheet.game, current.game) else self._library.games.need(sheet.game)
+        campaign_id = current.campaign_for(game)
+        membership = self._memberships.at(campaign_id)
+        return self.add(replace(sheet, campaign="" if membership and membership.is_master else campaign_id), notes)
+
+    def save(self, character_id: str, sheet: Character) -> None:
+        self._writer.put(CHARACTER, character_id, sheet)
+
+    def delete(self, character_id: str) -> None:
+        self._writer.remove(character_id)
+
+    def enlist(self, character_id: str, campaign_id: str) -> str:
+        """Put a character in a party, or in none, and give their id there. To another's live table goes a copy."""
+        sheet, membership = self._library.need_character(character_id), self._memberships.as_player(campaign_id)
+        if membership is None or self._memberships.permissions(membership).has(character_id):
+            return self._writer.put(CHARACTER, character_id, replace(sheet, campaign=campaign_id))
+        return self.add(replace(sheet, campaign=campaign_id, origin="", heard=0), self._library.notes(character_id))
+
+    def step_corruption(self, character_id: str, steps: dict[str, int]) -> None:
+        """Give in or be redeemed, for no roll."""
+        self._writer.record(CorruptionStep(character_id, steps))
+
+    def spend(self, character_id: str, used: list[Trait]) -> None:
+        """Use up whichever of these talents can be used only once in a scene."""
+        if limited := [trait for trait in used if trait.once]:
+            self.save(character_id, self._library.need_character(character_id).with_spent(limited))
+            self._current.set(self._current.table)
+
+    def give_talents_back(self) -> None:
+        """Let everyone at the table use their once-a-scene talents again."""
+        current = self._current
+        current.set(current.table)  # Any that were spent on another device are unticked first.
+        for character_id in {*current.playable_ids, current.table.roller_id}:
+            sheet = self._library.character(character_id)
+            if sheet and (spent := [trait for trait in sheet.traits if trait.spent]):
+                self.save(character_id, sheet.with_spent(spent, spent=False))
+
+    def note_as_copied(self, character_id: str, stamp: int) -> None:
+        """Both devices have the same sheet now, so neither need hear of the other's earlier changes."""
+        self._library.store.ledger.advance_to(stamp)
+        self._library.note_link_progress(character_id, LinkProgress(self._library.clock, copied_at=stamp))
+
+    def choose_roller(self, character_id: str) -> None:
+        """Put a character at the table, facing whatever was there, in a game that suits their sheet."""
+        library, current = self._library, self._current
+        sheet = library.need_character(character_id)
+        if not self._memberships.may_change(character_id):
+            raise CounterpoolError(f"{sheet.name} is someone else’s to play.")
+        if not belongs(sheet.game, current.game):
+            current.play(library.games.need(sheet.game))
+        is_asked_to_roll = current.table.scene or current.table.opposition.challenge
+        if library.campaigns.or_none(sheet.campaign) and not is_asked_to_roll:
+            current.play_campaign(sheet.campaign)
+        rival = current.setup.rival
+        current.set(editing.with_roller_id(current.table, character_id, library))
+        if rival and not current.setup.rival:
+            self._ui.say(f"{sheet.name} is rolling now, so the contest against them is over.")
+        others = [key for key in library.recent.characters if key != character_id]
+        library.remember(library.recent._replace(characters=(character_id, *others[:RECENT_CHARACTERS])))

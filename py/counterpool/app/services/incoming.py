@@ -1,0 +1,33 @@
+"""Storing the facts that syncing brings or needs. `sync/` decides which, and writes through this."""
+
+from counterpool.app.runtime.parts import Part
+from counterpool.app.storage.library import Library
+from counterpool.app.storage.writer import FactWriter
+from counterpool.play.facts.entity import restated
+from counterpool.play.facts.fact import Fact, Payload, Spoke, Threw
+from counterpool.validation.fields import Data
+
+
+class IncomingService(Part):
+    def __init__(self, library: Library, writer: FactWriter) -> None:
+        self._library = library
+        self._writer = writer
+
+    def stamp(self, payload: Payload, fact_id: str = "") -> Fact:
+        """Make a fact of something that a link told. It is not stored until it has been received."""
+        return self._library.store.ledger.stamp(payload, fact_id)
+
+    def store(self, data: Data, fact: Fact) -> None:
+        self._writer.accept(data, fact)
+
+    def file(self, headings: list[str], data: Data, fact_id: str = "") -> None:
+        """Keep one of the live table's own facts, such as a signed batch or a witness's answer."""
+        self._writer.file(headings, data, fact_id)
+
+    def restate(self, entity_id: str) -> Fact:
+        """Record an entity as it now stands, so that it can be shared without its history."""
+        return self._writer.record(restated(entity_id, self._library.entities.raw(entity_id), with_rivals=False))
+
+    def answer_roll(self, payload: Spoke | Threw) -> None:
+        """Record the game master's side of a player's roll."""
+        self._writer.record(payload)

@@ -1,0 +1,83 @@
+"""Asking for rolls, by link or at a live table."""
+
+from dataclasses import replace
+
+from counterpool.app.runtime.jobs import Task
+from counterpool.app.runtime.parts import Part
+from counterpool.app.runtime.ui import Ui
+from counterpool.app.services.current_table import CurrentTable
+from counterpool.app.storage.library import Library
+from counterpool.app.storage.writer import FactWriter
+from counterpool.formats.entities import REQUEST, SCENE
+from counterpool.formats.ids import new_id
+from counterpool.play.campaign import requests, rounds
+from counterpool.play.campaign.membership import EVERYONE
+from counterpool.play.campaign.opponent import Opponent
+from counterpool.play.campaign.requests import RollRequest
+from counterpool.play.campaign.rounds import Rounds
+from counterpool.play.campaign.scenes import MAX_ROUND
+from counterpool.play.campaign.visibility import PublicSetup, opposition_of
+from counterpool.play.table import derive
+from counterpool.play.table.parts import Opposition
+
+
+class RequestService(Part):
+    def __init__(self, ui: Ui, library: Library, current: CurrentTable, writer: FactWriter) -> None:
+        self._ui = ui
+        self._library = library
+        self._current = current
+        self._writer = writer
+
+    def challenge(self, opposition: PublicSetup, *, once: bool = False) -> str:
+        """Ask everyone by link for one roll outside any scene. With `once`, the same challenge is not made twice."""
+        issued = self._library.campaigns.challenges(self._current.campaign_id, self._current.game).items()
+        same = [key for key, each in issued if once and requests.is_same_challenge(each.setup, opposition)]
+        return self._issue(RollRequest(replace(opposition, challenge=same[-1] if same else new_id(8))))
+
+    def call(self, foe_id: str, foe: Opponent, scene_id: str, number: int, who: str = "") -> None:
+        """Ask for a round's roll, of these people at a live table or else by link."""
+        if scene_id and who in ("", EVERYONE):
+            scene = self._library.entities.need(SCENE, scene_id)
+            self._writer.put(SCENE, scene_id, scene._replace(called=max(scene.called, number)))
+        self._issue(RollRequest(self._asked(foe), "", scene_id, foe_id, number, who, foe.is_hidden))
+
+    def call_next_round(self, foe_id: str, foe: Opponent, scene_id: str, who: str) -> Task[None]:
+        """The same, once the scene's rolls have been read. Outside a scene, rounds only tell requests apart."""
+        if scene_id:
+            played = rounds.arranged((yield from self._library.log.group(scene_id)).values())
+            number = self.next_round(scene_id, played, who)
+        else:
+            earlier = self._library.campaigns.requests(self._current.campaign_id).values()
+            number = max((each.round for each in earlier if not each.scene), default=0) % MAX_ROUND + 1
+        self.call(foe_id, foe, scene_id, number, who)
+
+    def next_round(self, scene_id: str, played: Rounds, who: str = "") -> int:
+        """The round that a request would be for."""
+        membership, rollers = self._current.membership, played.rollers
+        if who not in ("", EVERYONE) and membership:
+            permissions = self._library.memberships.permissions(membership, who)
+            theirs = [key for key, roll in rollers.items() if permissions.has(roll.id) or permissions.has(key)]
+            return rounds.next_round(played, theirs)
+        # A round that was begun on this device is not passed over while some of the party have yet to roll in it.
+        waiting = set(self._current.party_ids) - played.by_number.get(played.latest, {}).keys()
+        has_rolled = self._library.memberships.has_rolled
+        away = {key for key, roll in rollers.items() if roll.context.is_posted}
+        away |= {key for key, roll in rollers.items() if not has_rolled(roll.id, roll.context.campaign)}
+        called = self._library.entities.need(SCENE, scene_id).called
+        return rounds.next_round(played, waiting | away if waiting else rollers, called)
+
+    def delete(self, request_id: str) -> None:
+        self._writer.remove(request_id)
+
+    def _asked(self, foe: Opponent) -> PublicSetup:
+        rules, public = self._current.rules, self._library.public
+        if foe.is_hidden:
+            return PublicSetup(derive.opposition_alone(rules, Opposition(dice={}, name=public.hidden_name)))
+        return opposition_of(public.opponent(foe), rules)
+
+    def _issue(self, request: RollRequest) -> str:
+        request.setup.checked()
+        request = request._replace(
+            campaign=self._current.campaign_id, clock=self._library.clock + 1, time=self._ui.now()
+        )
+        return self._writer.put(REQUEST, request.entity_id(), request)

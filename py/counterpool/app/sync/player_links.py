@@ -1,0 +1,126 @@
+"""A player's side of playing by link: taking up what the game master's link tells, and writing a reply."""
+
+from collections.abc import Iterable
+from dataclasses import replace
+
+from counterpool.app.runtime.jobs import Task
+from counterpool.app.runtime.parts import Part
+from counterpool.app.services.settler import Settler
+from counterpool.app.storage.library import Library
+from counterpool.app.sync.receive import Receiver
+from counterpool.formats.entities import CHARACTER, tracks_to_values
+from counterpool.formats.ids import new_id
+from counterpool.formats.links.replies import INTRODUCED, MAX_CHANGES, Reply
+from counterpool.formats.records import LinkProgress
+from counterpool.play.campaign import rulings
+from counterpool.play.campaign.corruption import price_in
+from counterpool.play.campaign.log_entry import LogEntry
+from counterpool.play.campaign.permissions import FROM_GAME_MASTER
+from counterpool.play.campaign.rulings import Ruling, SheetNews
+from counterpool.play.campaign.shared import Member
+from counterpool.play.campaign.sheet_changes import FROM_THE_MASTER, paths_changed, sheet_changes
+from counterpool.play.campaign.tracks import MOST_READ
+from counterpool.play.facts.entity import Values, differences, edits_for, fold_entity
+from counterpool.play.facts.fact import Changed, Payload, roll_subject
+from counterpool.play.facts.paths import pool_path, read_path
+
+
+class PlayerLinks(Part):
+    def __init__(self, library: Library, receiver: Receiver, settler: Settler) -> None:
+        self._library = library
+        self._receiver = receiver
+        self._settler = settler
+
+    def take_up(self, stamp: int, news: Iterable[SheetNews], members: Iterable[Member] = ()) -> Task[None]:
+        """Follow the game master's rulings, and set this device's sheets to the levels in their link."""
+        library, heard = self._library, set()
+        for each in news:
+            character_id = self._own_sheet(each.origin)
+            progress = library.link_progress(character_id) or LinkProgress()
+            if not character_id or stamp <= progress.seen:
+                continue
+            for ruling in each.rulings:
+                yield from self._follow(ruling, character_id)
+            acknowledged = max(progress.acknowledged, min(each.heard, library.clock))
+            library.note_link_progress(character_id, progress._replace(acknowledged=acknowledged, seen=stamp))
+            heard.add(each.origin)
+        for member in members:
+            if character_id := self._own_sheet(member.origin):
+                yield from self._set_levels(character_id, member, with_pools=member.origin in heard)
+
+    def reply_for(self, entry: LogEntry) -> Task[Reply]:
+        """A roll, with all that has happened to its sheet that the game master has not acknowledged."""
+        library = self._library
+        roll = library.public.roll(replace(entry.roll, notes=()))
+        if (sheet := library.character(roll.character)) is None:
+            return Reply(roll)
+        origin, scene = sheet.origin or roll.character, library.campaigns.scene(roll.context.scene)
+        is_known, through = scene is not None and origin in scene.knows, library.clock
+        history = yield from library.log.facts_about(roll.character)
+        # A sheet that nobody has been given has no past to tell.
+        progress = library.link_progress(roll.character) or LinkProgress(0 if is_known else entry.clock)
+        since = min(progress.acknowledged, entry.clock)
+        changes = sheet_changes(history, since, roll.id)[-MAX_CHANGES:]
+        reply = Reply(
+            roll,
+            origin,
+            before=tuple(change for change in changes if change.clock < entry.clock),
+            after=tuple(change for change in changes if change.clock > entry.clock),
+            stamp=entry.clock,
+            since=since,
+            through=through,
+            seen=progress.seen,
+        )
+        if scene is None or is_known:
+            return reply
+        values = fold_entity(fact for fact in history if fact.clock <= since).values
+        return replace(reply, numbers={path: values[path] for path in values if read_path(path).group in INTRODUCED})
+
+    def note_as_sent(self, character_id: str, since: int) -> None:
+        """From now on a sheet's replies tell what has changed after this clock, until that is acknowledged."""
+        if self._library.link_progress(character_id) is None:
+            self._library.note_link_progress(character_id, LinkProgress(since))
+
+    def _own_sheet(self, origin: str) -> str:
+        """The sheet here that a link speaks of, unless it is at a live table, which keeps it in step."""
+        character_id = self._library.with_origin(origin)
+        is_live = self._library.memberships.at(self._library.memberships.campaign_of(character_id))
+        return "" if is_live else character_id
+
+    def _receive(self, payload: Payload) -> None:
+        self._receiver.receive_from_link(payload, FROM_GAME_MASTER, FROM_THE_MASTER + new_id())
+
+    def _follow(self, ruling: Ruling, character_id: str) -> Task[None]:
+        library = self._library
+        entry = yield from library.log.recall(ruling.roll)
+        if entry is None or entry.roll.character != character_id or entry.roll.context.is_posted:
+            return
+        for retraction in rulings.withdrawn(ruling, (yield from library.log.facts_about(roll_subject(ruling.roll)))):
+            self._receive(retraction)
+        while library.store.ledger.stale:
+            yield None
+        entry = library.log.at_hand(ruling.roll) or entry
+        for payload in rulings.following(ruling, entry, library.need_character(character_id)):
+            self._receive(payload)
+        yield from self._settler.settle(ruling.roll)
+
+    def _set_levels(self, character_id: str, member: Member, *, with_pools: bool) -> Task[None]:
+        """Set a sheet's levels to the game master's, but for any with a change that they have yet to hear of."""
+        library = self._library
+        history = yield from library.log.facts_about(character_id)
+        acknowledged = (library.link_progress(character_id) or LinkProgress()).acknowledged
+        unheard = set(paths_changed(sheet_changes(history, acknowledged)))
+        sheet, entity = library.need_character(character_id), library.entities.raw(character_id)
+        tracks = [track for track in member.tracks if unheard.isdisjoint(tracks_to_values((track,)))]
+        wanted = {track.id: track for track in (*sheet.tracks, *tracks)}
+        changes = differences(tracks_to_values(sheet.tracks), tracks_to_values(tuple(wanted.values())[:MOST_READ]))
+        if with_pools and unheard.isdisjoint(pools := self._pools_in(member, sheet.game)):
+            changes |= {path: level for path, level in pools.items() if max(entity.values.get(path, 0), 0) != level}
+        if changes:
+            self._receive(Changed(character_id, CHARACTER.name, edits_for(entity, changes, written={})))
+
+    def _pools_in(self, member: Member, game_id: str) -> Values:
+        """The two pools that corruption moves, as the game master has them."""
+        game = self._library.games.find(game_id)
+        ends = zip((game and price_in(game)) or (), member.levels or (), strict=False)
+        return {pool_path(end.pool): level for end, level in ends if not end.is_stats}

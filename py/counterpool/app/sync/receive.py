@@ -1,0 +1,36 @@
+"""The one way in for another device's work, whether it came in a pasted reply, a link or a live message."""
+
+from collections.abc import Sequence
+
+from counterpool.app.runtime.parts import Part
+from counterpool.app.services.incoming import IncomingService
+from counterpool.app.storage.library import Library
+from counterpool.formats.facts import act_in, write_fact
+from counterpool.play.campaign.permissions import Permissions
+from counterpool.play.facts.fact import Fact, Payload, Rolled
+from counterpool.validation.errors import CounterpoolError
+from counterpool.validation.fields import Data
+
+
+class Receiver(Part):
+    def __init__(self, library: Library, incoming: IncomingService) -> None:
+        self._library = library
+        self._incoming = incoming
+
+    def receive(self, facts: Sequence[tuple[Data, Fact]], sender: Permissions) -> None:
+        """Store all of these facts, or none if their sender may not do all that they say."""
+        self.check([data for data, _ in facts], sender)
+        for data, fact in facts:
+            self._incoming.store(data, fact)
+
+    def check(self, facts: Sequence[Data], sender: Permissions) -> None:
+        if not all(sender.allows(act_in(data)) for data in facts):
+            raise CounterpoolError("Its sender may not do this.")
+
+    def receive_from_link(self, payload: Payload, sender: Permissions, fact_id: str = "") -> Fact:
+        """Receive something that a link told, as a fact of this device's."""
+        fact = self._incoming.stamp(payload, fact_id)
+        if isinstance(payload, Rolled):
+            self._library.records.keep_rules(payload.roll.setup.rules)
+        self.receive([(write_fact(fact), fact)], sender)
+        return fact

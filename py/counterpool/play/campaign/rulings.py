@@ -1,0 +1,106 @@
+"""What the game master's next link tells a player: how far their replies were heard, and what was ruled on each."""
+
+from collections.abc import Iterator
+from typing import Annotated, NamedTuple
+
+from counterpool.play.campaign import settlement
+from counterpool.play.campaign.character import Character
+from counterpool.play.campaign.consequences import MAX_CONSEQUENCES
+from counterpool.play.campaign.corruption import giving_in
+from counterpool.play.campaign.log_entry import LogEntry
+from counterpool.play.campaign.sheet_changes import FROM_THE_MASTER
+from counterpool.play.campaign.tracks import find_or_add, new_track
+from counterpool.play.facts.fact import (
+    Check,
+    Checked,
+    CorruptionStep,
+    Fact,
+    Marked,
+    Payload,
+    Retracted,
+    Struck,
+    Waived,
+    in_force,
+    subjects,
+)
+from counterpool.validation.aliases import Clock, Id
+from counterpool.validation.schema import NOT_IN_LINKS, Stored
+
+MAX_RULINGS = 24  # for one sheet in one link
+_Causes = Annotated[tuple[Id, ...], Stored(limit=10 * MAX_CONSEQUENCES)]
+
+
+class Ruling(NamedTuple):
+    """How one roll stands on the game master's device."""
+
+    roll: Id
+    is_struck: bool = False
+    check: Check | None = None
+    is_paid: bool = False
+    is_let_off: bool = False
+    waived: _Causes = ()  # consequences
+    taken: _Causes = ()
+    clock: Annotated[Clock, NOT_IN_LINKS] = 0  # the game master's, when this last changed
+
+
+Rulings = Annotated[tuple[Ruling, ...], Stored(limit=MAX_RULINGS)]
+
+
+class SheetNews(NamedTuple):
+    """What a link tells the player of one sheet."""
+
+    origin: Id
+    heard: Clock = 0  # the player's clock, up to which the game master has every change
+    rulings: Rulings = ()
+
+
+def ruling_on(entry: LogEntry) -> Ruling:
+    return Ruling(
+        roll=entry.roll.id,
+        is_struck=entry.is_struck and not entry.is_undone,
+        check=None if entry.check is Check.AS_ASKED else entry.check,
+        is_paid=entry.is_paid,
+        is_let_off="" in entry.waived,
+        waived=tuple(sorted(entry.waived - {""})),
+        taken=tuple(entry.taken),
+    )
+
+
+def withdrawn(ruling: Ruling, history: list[Fact]) -> Iterator[Retracted]:
+    """Undo whatever an earlier link ruled on a roll, and this ruling no longer does."""
+    for fact in in_force(history):
+        if fact.id.startswith(FROM_THE_MASTER) and not _upholds(ruling, fact.payload):
+            yield Retracted(fact.id, subjects(fact.payload))
+
+
+def following(ruling: Ruling, entry: LogEntry, sheet: Character) -> Iterator[Payload]:
+    """The facts that a ruling adds to the player's copy of a roll."""
+    roll = entry.roll
+    if ruling.is_struck and not entry.is_struck:
+        yield Struck(roll.id, refunds=True)
+    if ruling.check not in (None, entry.check):
+        yield Checked(roll.id, ruling.check or Check.AS_ASKED)
+    for cause in sorted({*ruling.waived, *[""] * ruling.is_let_off} - entry.waived):
+        yield Waived(roll.id, cause)
+    accepted = entry._replace(check=Check.ACCEPTED)
+    if ruling.is_paid and (debt := settlement.debt_of(accepted)) and debt.price.can_be_paid_by(sheet):
+        yield CorruptionStep(roll.character, giving_in(sheet, debt.price), roll.id)
+    for rule in (pending.consequence for pending in settlement.untaken_consequences(accepted)):
+        if rule.id in ruling.taken:
+            track = find_or_add(sheet.tracks, new_track(rule.track, rule.size))
+            yield Marked(roll.character, track._replace(filled=0), rule.boxes, roll.id, rule.id)
+
+
+def _upholds(ruling: Ruling, payload: Payload) -> bool:
+    match payload:
+        case Struck():
+            return ruling.is_struck
+        case Checked():
+            return ruling.check is payload.check
+        case Waived():
+            return payload.cause in ruling.waived if payload.cause else ruling.is_let_off
+        case CorruptionStep():
+            return ruling.is_paid
+        case Marked():
+            return payload.cause in ruling.taken
+    return True

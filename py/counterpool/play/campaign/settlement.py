@@ -1,0 +1,218 @@
+"""What a roll does: its round, whether it counts, the tracks that it fills and the costs that it brings.
+
+`settle` answers from the roll as it now stands, so correcting or striking a roll is a matter of asking again.
+`corrections` gives the facts that bring what is stored in line with that answer, and none once it is.
+"""
+
+from collections.abc import Iterator, Mapping, Sequence
+from enum import Enum, auto
+from typing import NamedTuple
+
+from counterpool.play.campaign import requests, rounds
+from counterpool.play.campaign.consequences import Bearer, Consequence, When
+from counterpool.play.campaign.corruption import Debt, Price, price_struck
+from counterpool.play.campaign.log_entry import LogEntry
+from counterpool.play.campaign.opponent import Opponent
+from counterpool.play.campaign.tracks import CLOCK, HARM, Track, Tracks, find_or_add, new_track
+from counterpool.play.facts.fact import Check, Checked, Marked, Payload, Refunded, Repeated
+from counterpool.play.table.roll import Roll
+from counterpool.play.table.setup import Setup
+from counterpool.rules.conflict import blow
+
+
+class Objection(Enum):
+    """Why a roll does not count."""
+
+    STRUCK = auto()
+    SECOND_ANSWER = auto()
+    OTHER_DICE = auto()
+    OTHER_RULES = auto()
+
+
+class CampaignState(NamedTuple):
+    """As much of a campaign as settling one roll needs."""
+
+    harm: Track  # what a roller is given when they first need it
+    foe: Opponent | None = None
+    rollers_tracks: Tracks | None = None  # None if nothing can bear the roller's harm
+    asked: Setup | None = None  # the opposition that the game master set, for a roll made on another device
+    neighbours: Sequence[LogEntry] = ()  # the other rolls of its scene or its request
+
+
+class PendingConsequence(NamedTuple):
+    """A consequence that a roll has brought, which waits to be taken or waived."""
+
+    roll: str
+    consequence: Consequence
+    holder: str  # the character, opponent or scene whose track it is
+    who: str  # rolled
+    scene: str
+    clock: int
+    name: str  # the roll's, and its time
+    time: str
+
+
+class Settlement(NamedTuple):
+    round: int
+    check: Check | None
+    is_repeat: bool
+    objection: Objection | None
+    marks: Mapping[str, Marked]  # on the clock and on harm, by cause
+    price: Price | None
+    consequences: tuple[PendingConsequence, ...]
+
+
+def settle(entry: LogEntry, state: CampaignState) -> Settlement:
+    """Work out all that follows from a roll."""
+    place = _place_of(entry, state.neighbours)
+    if entry.roll.context.can_be_held:
+        entry = entry._replace(check=entry.check or _checked(entry.roll, state.asked), is_repeat=place.is_repeat)
+    objection = objection_to(entry)
+    marks = {} if objection else {mark.cause: mark for mark in _conflict_marks(entry, state)}
+    costs = price_of(entry), consequences_of(entry)
+    return Settlement(place.round, entry.check, entry.is_repeat, objection, marks, *costs)
+
+
+def corrections(entry: LogEntry, settlement: Settlement) -> Iterator[Payload]:
+    """The facts that a roll lacks, for its settlement to hold."""
+    roll = entry.roll
+    if entry.is_struck and entry.keeps_price:
+        return
+    if settlement.check and not entry.check:
+        yield Checked(roll.id, settlement.check)
+    if settlement.is_repeat != entry.is_repeat and not entry.is_struck:
+        yield Repeated(roll.id, settlement.is_repeat)
+    for cause, wanted in settlement.marks.items():
+        if cause not in entry.marks and wanted.boxes:
+            yield wanted
+    for made in entry.marks.values():
+        if (boxes := _boxes_due(made, roll, settlement)) != made.boxes:
+            yield made._replace(boxes=boxes, revises=True, by_hand=False)
+    if entry.is_paid and roll.stakes and settlement.price is None:
+        yield Refunded(roll.character, roll.id)
+
+
+def objection_to(entry: LogEntry) -> Objection | None:
+    """Why a roll does not count, by what is stored about it. The game master can accept any but a struck one."""
+    if entry.is_struck:
+        return Objection.STRUCK
+    if entry.check is Check.ACCEPTED:
+        return None
+    if entry.is_repeat:
+        return Objection.SECOND_ANSWER
+    if entry.check is Check.OTHER_DICE:
+        return Objection.OTHER_DICE
+    return Objection.OTHER_RULES if entry.check is Check.OTHER_RULES else None
+
+
+def price_of(entry: LogEntry) -> Price | None:
+    """The price that a roll brings, paid or not. A waiver wins over a payment made elsewhere meanwhile."""
+    return None if objection_to(entry) or "" in entry.waived else price_struck(entry.roll)
+
+
+def debt_of(entry: LogEntry) -> Debt | None:
+    """A roll's price, while it is unpaid."""
+    roll = entry.roll
+    if entry.is_paid or (price := price_of(entry)) is None:
+        return None
+    return Debt(roll.id, roll.character, price, entry.clock, roll.setup.name, roll.time)
+
+
+def consequences_of(entry: LogEntry) -> tuple[PendingConsequence, ...]:
+    """The consequences that a roll brings, taken or not."""
+    roll, context = entry.roll, entry.roll.context
+    holders = {Bearer.ROLLER: bearer_for(roll), Bearer.OPPONENT: context.foe, Bearer.SCENE: context.scene}
+    about = roll.setup.who, context.scene, entry.clock, roll.setup.name, roll.time
+    return tuple(
+        PendingConsequence(roll.id, _as_borne(each, roll), holders[each.bearer], *about)
+        for each in context.consequences
+        if holders[each.bearer] and each.id not in entry.waived and _strikes(each, roll) and not objection_to(entry)
+    )
+
+
+def untaken_consequences(entry: LogEntry) -> tuple[PendingConsequence, ...]:
+    return tuple(each for each in consequences_of(entry) if each.consequence.id not in entry.taken)
+
+
+def bearer_for(roll: Roll) -> str:
+    """Whose tracks take what befalls the roller: their sheet's or, for a roller without one, the scene's."""
+    return roll.character or roll.context.scene
+
+
+def boxes_as_rolled(roll: Roll, cause: str) -> int:
+    """How many boxes a roll fills for one cause, before anyone overrules it."""
+    if roll.outcome and cause in (CLOCK, HARM):
+        dealt = blow(roll.game, roll.outcome, roll.margin)
+        return dealt.clock if cause == CLOCK else dealt.harm
+    return next((each.boxes for each in roll.context.consequences if each.id == cause), 0)
+
+
+def _place_of(entry: LogEntry, neighbours: Sequence[LogEntry]) -> rounds.Place:
+    turn = rounds.turn_of(entry.roll)
+    others = (rounds.turn_of(other.roll) for other in neighbours if rounds.takes_a_round(other))
+    return rounds.places([turn, *(other for other in others if other.roller == turn.roller)])[turn.roll]
+
+
+def _checked(roll: Roll, asked: Setup | None) -> Check | None:
+    """Compare a roll with what was asked for, unless the game master's own phone throws the opposing dice."""
+    if asked is None or roll.setup.is_notation or not roll.has_both_sides_in_one_throw:
+        return None
+    return requests.compare(roll.setup, asked)
+
+
+def _conflict_marks(entry: LogEntry, state: CampaignState) -> Iterator[Marked]:
+    roll, foe = entry.roll, state.foe
+    if not (roll.outcome and _is_a_conflict(entry, state)):
+        return
+    if foe and foe.clock:
+        yield Marked(roll.context.foe, foe.clock, boxes_as_rolled(roll, CLOCK), roll.id, CLOCK)
+    if state.rollers_tracks is not None:
+        name = _rollers_track(roll, state.harm.name)
+        harm = state.harm if name == state.harm.name else new_track(name, state.harm.size)
+        harm = find_or_add(state.rollers_tracks, harm)
+        yield Marked(bearer_for(roll), harm, boxes_as_rolled(roll, HARM), roll.id, HARM)
+
+
+def _is_a_conflict(entry: LogEntry, state: CampaignState) -> bool:
+    """Whether the foe's clock was still running. A round is fought to its end, whoever fills the clock."""
+    roll, context, foe = entry.roll, entry.roll.context, state.foe
+    if context.is_conflict:
+        return True
+    if foe and foe.is_hidden and not roll.missing and not roll.has_both_sides_in_one_throw:
+        # The player could not know whether a hidden opponent has a clock.
+        return foe.is_in_conflict or not entry.marks.keys().isdisjoint([CLOCK, HARM])
+    fought = (other.roll.context for other in state.neighbours if other.roll.context.is_conflict)
+    return any(each.foe == context.foe and 0 < context.call <= each.call for each in fought)
+
+
+def _boxes_due(made: Marked, roll: Roll, settlement: Settlement) -> int:
+    """What an earlier mark should now be. One that was overruled stands, for as long as its roll counts."""
+    if settlement.objection:
+        return 0
+    if made.cause in (CLOCK, HARM):
+        wanted = settlement.marks.get(made.cause)
+        return wanted.boxes if wanted and not made.by_hand else made.boxes
+    is_the_campaigns = any(each.id == made.cause for each in roll.context.consequences)
+    is_brought = any(each.consequence.id == made.cause for each in settlement.consequences)
+    return made.boxes if is_brought or not is_the_campaigns else 0
+
+
+def _rollers_track(roll: Roll, name: str) -> str:
+    """A track's name, with its roller's in front where the scene keeps it for them."""
+    return name if roll.character or not roll.setup.who else f"{roll.setup.who[:60]}: {name[:58]}".strip()
+
+
+def _as_borne(consequence: Consequence, roll: Roll) -> Consequence:
+    if consequence.bearer is not Bearer.ROLLER:
+        return consequence
+    return consequence._replace(track=_rollers_track(roll, consequence.track))
+
+
+def _strikes(consequence: Consequence, roll: Roll) -> bool:
+    if roll.outcome is None:
+        return False
+    if consequence.when not in (When.ALWAYS, When.SUCCESS if roll.outcome.success else When.FAILURE):
+        return False
+    if consequence.is_flag:
+        return not roll.missing and consequence.trigger in roll.result.flags
+    return roll.dominant is not None and roll.dominant.id == consequence.trigger
