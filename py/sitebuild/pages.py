@@ -57,7 +57,7 @@ def _table(game_id: str) -> dict[str, str]:
 
 
 def _worked_example(game_id: str) -> dict[str, Any]:
-    game, jobs = built_in(game_id), App().jobs
+    game, jobs = built_in(game_id), App().ui.jobs
     faces = read_dice(game, WORKED_EXAMPLES[game_id])
     setup = Setup(Rules(game), {pool: len(dice) for pool, dice in faces.items()})
     roll = Roll("example", "", setup, (Throw(faces),))

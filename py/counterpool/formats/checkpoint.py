@@ -12,10 +12,10 @@ from counterpool.play.campaign.settlement import PendingConsequence
 from counterpool.play.campaign.world import World
 from counterpool.play.facts.entity import Entity
 from counterpool.play.facts.fact import Order
+from dataclasses import fields
 
 # A release that folds differently, or knows more kinds of fact, keeps its checkpoint under another key.
 KEY = "checkpoint:3"
-_FIELDS = ("kind", "standing", "drift", "paid", "gone", "changed", "last", "marks", "restated")
 _field_types = cache(get_type_hints)
 
 
@@ -31,7 +31,7 @@ class Checkpoint(NamedTuple):
 def write_checkpoint(checkpoint: Checkpoint) -> str:
     world = checkpoint.world
     entities = {
-        entity_id: [getattr(entity, field) for field in _FIELDS] for entity_id, entity in world.entities.items()
+        entity_id: [getattr(entity, field.name) for field in fields(Entity)] for entity_id, entity in world.entities.items()
     }
     owed = [list(world.debts.values()), world.pending_consequences]
     text = json.dumps([entities, *owed, checkpoint.clock, checkpoint.through, checkpoint.rolls], separators=(",", ":"))
