@@ -7,7 +7,7 @@ from counterpool.app.runtime.jobs import Jobs
 from counterpool.app.screens.components.dice import display_of, explain
 from counterpool.app.screens.components.forecast import forecast
 from counterpool.app.shell.app import App
-from counterpool.app.shell.program import Program
+from counterpool.app.shell.program import AppProgram
 from counterpool.formats.catalog import built_in, founding_games, list_games
 from counterpool.formats.links import plain
 from counterpool.formats.typed import read_dice
@@ -50,7 +50,7 @@ def _settle(jobs: Jobs) -> None:
 def _table(game_id: str) -> dict[str, str]:
     app = App()
     app.current.show(app.current.saved_for(built_in(game_id)))
-    program = Program(app)
+    program = AppProgram(app)
     program.page()  # This starts the work on the odds.
     _settle(app.ui.jobs)
     return program.page()

@@ -71,6 +71,6 @@ def test_facts_of_format_1_keep_their_ids():
     backup, snapshot = json.loads((SAMPLES / "backup-1.json").read_bytes()), format_1.Snapshot()
     for record in backup["records"]:
         snapshot.add_record(record)
-    payloads = [format_1.making(entity_id, *made) for entity_id, made in snapshot.entities.items()]
-    payloads += [payload for entry in backup["log"] for payload in format_1.telling(snapshot.read_entry(entry))]
+    payloads = [format_1.creation(entity_id, *made) for entity_id, made in snapshot.entities.items()]
+    payloads += [payload for entry in backup["log"] for payload in format_1.roll_payloads(snapshot.read_entry(entry))]
     assert id_of([format_1.stamped(payload, 5).id for payload in payloads]) == "d6b14d5a4b456f50"

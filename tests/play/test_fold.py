@@ -9,13 +9,13 @@ from counterpool.play.campaign.world import World, fold
 from counterpool.play.facts.fact import (
     Changed,
     CorruptionStep,
+    Declared,
     Edit,
     Fact,
     Noted,
     Removed,
     Retracted,
     Rolled,
-    Spoke,
     Threw,
     Waived,
 )
@@ -40,7 +40,7 @@ roll_payloads = st.sampled_from(
         Rolled(Roll("r1", TIME, SETUP, (PLAYERS_DICE,), "ann", stakes=True)),
         Threw("r1", Throw({"pain": (1,)})),
         Threw("r1", Throw({"pain": (6,)})),
-        Spoke("r1", Verdict("success", "chaos")),
+        Declared("r1", Verdict("success", "chaos")),
         Noted("r1", "Close"),
         Waived("r1"),
         CorruptionStep("ann", {"x": -1}, "r1"),

@@ -23,7 +23,7 @@ class LongRunState(NamedTuple):
 
 
 def long_run(game: Game, sizes: Sizes, bonus: int, conflicts: int, spare: int = 0) -> Work[list[LongRunState]]:
-    """The standing after 0, 1, 2… conflicts. The fall comes when only `spare` dice are left in the pool that loses."""
+    """The state after 0, 1, 2… conflicts. The fall comes when only `spare` dice are left in the pool that loses."""
     admit(long_run_work(game, sizes, conflicts, spare), TOO_LONG)
     steps_to_fall = _steps_to_fall(game, sizes, spare)
     stages: list[tuple[Fraction, Fraction]] = []

@@ -149,9 +149,9 @@ def prospect(result: Result, handful: Handful, *, is_the_games: bool) -> Work[Pr
     """What comes of throwing some of the dice that are lying there: by the game's own rule, or else by a talent."""
     game = result.game
     throwing = from_the_table(result, handful, is_pushed=is_the_games or result.first is not None)
-    standing = [flag for flag in game.flags if flag.is_first and throwing.is_pushed]
+    kept = [flag for flag in game.flags if flag.is_first and throwing.is_pushed]
     ending = Count(throwing, [outcome_measure(game)])
-    raising = {flag.id: _flag_count(throwing, flag) for flag in game.flags if flag not in standing}
+    raising = {flag.id: _flag_count(throwing, flag) for flag in game.flags if flag not in kept}
     vying = [Count(throwing, [], dominant=True)] if game.dominance else []
     change = Operation("-", (game.margin_tree, result.margin)) if game.has_margin else 0
     moving = Count(throwing, [Measure(Operation("max", (-1, Operation("min", (1, change)))))])

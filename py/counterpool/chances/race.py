@@ -65,16 +65,16 @@ class Race:
     def run(self, faces: list[list[Factors]]) -> Work[list[int]]:
         """Walk the faces, each with every pool's factors, and give each pool's count."""
         everyone = self.sets[-1]
-        standing = {(everyone, 0): 1}
+        states = {(everyone, 0): 1}
         for face in faces:
             # Sets that owe nothing can share one pass; with instalments, each must know who has left it.
             apart = any(factors.owed for factors in face)
             level: Level = defaultdict(lambda: [0] * len(self.sets))
-            for (pools, used), ways in standing.items():
+            for (pools, used), ways in states.items():
                 level[pools if apart else everyone, used][pools] = ways
             tallies = yield from self._show(face, level)
-            standing = yield from self._settle(face, tallies)
-        for (pools, used), ways in standing.items():
+            states = yield from self._settle(face, tallies)
+        for (pools, used), ways in states.items():
             if used:  # A dead heat. With no dice at all, nobody wins.
                 for pool in self.members[pools]:
                     ways *= faces[-1][pool].leave[used]
@@ -135,7 +135,7 @@ class Race:
 
     def _settle(self, face: list[Factors], tallies: Tallies) -> Work[dict[tuple[int, int], int]]:
         """Pay what the leavers owe, credit lone leaders with the win, and give the sets that are still level."""
-        standing: dict[tuple[int, int], int] = defaultdict(int)
+        states: dict[tuple[int, int], int] = defaultdict(int)
         for group, by_dice in tallies.items():
             for leaders, tally in enumerate(zip(*by_dice, strict=True)):
                 if not any(tally):
@@ -149,10 +149,10 @@ class Race:
                         if ways:
                             for factors in left:
                                 ways *= factors.owed[used]
-                            standing[leaders, used] += ways
+                            states[leaders, used] += ways
                 if left:
                     yield None
-        return standing
+        return states
 
 
 def _winnings(winner: Factors, left: list[Factors], tally: Sequence[int]) -> int:

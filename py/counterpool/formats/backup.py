@@ -107,7 +107,7 @@ class _BackupReader:
         self._snapshot.add_record(item)
 
     def old_entry(self, item: object) -> None:
-        for payload in format_1.telling(self._snapshot.read_entry(item)):
+        for payload in format_1.roll_payloads(self._snapshot.read_entry(item)):
             self._add(payload)
 
     def finish_records(self) -> None:
@@ -115,7 +115,7 @@ class _BackupReader:
         for record in self._snapshot.records.values():
             self.record(record)
         for entity_id, (kind, values) in self._snapshot.entities.items():
-            self._add(format_1.making(entity_id, kind, values))
+            self._add(format_1.creation(entity_id, kind, values))
 
     def tried(self, item: object, *readers: Callable[[object], None]) -> bool:
         for read in readers:

@@ -2,6 +2,7 @@
 
 import binascii
 import json
+from dataclasses import fields
 from enum import EnumType
 from functools import cache
 from typing import Any, NamedTuple, get_type_hints
@@ -12,7 +13,6 @@ from counterpool.play.campaign.settlement import PendingConsequence
 from counterpool.play.campaign.world import World
 from counterpool.play.facts.entity import Entity
 from counterpool.play.facts.fact import Order
-from dataclasses import fields
 
 # A release that folds differently, or knows more kinds of fact, keeps its checkpoint under another key.
 KEY = "checkpoint:3"
@@ -31,7 +31,8 @@ class Checkpoint(NamedTuple):
 def write_checkpoint(checkpoint: Checkpoint) -> str:
     world = checkpoint.world
     entities = {
-        entity_id: [getattr(entity, field.name) for field in fields(Entity)] for entity_id, entity in world.entities.items()
+        entity_id: [getattr(entity, field.name) for field in fields(Entity)]
+        for entity_id, entity in world.entities.items()
     }
     owed = [list(world.debts.values()), world.pending_consequences]
     text = json.dumps([entities, *owed, checkpoint.clock, checkpoint.through, checkpoint.rolls], separators=(",", ":"))

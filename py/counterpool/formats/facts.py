@@ -8,7 +8,17 @@ from counterpool.formats.rolls import read_roll, read_spoken, write_roll
 from counterpool.formats.rules import rules_id
 from counterpool.play.campaign.permissions import Act
 from counterpool.play.campaign.tracks import CLOCK, HARM
-from counterpool.play.facts.fact import PAYLOAD_KINDS, Check, Fact, Payload, Rolled, Spoke, Unknown, roll_in, subjects
+from counterpool.play.facts.fact import (
+    PAYLOAD_KINDS,
+    Check,
+    Declared,
+    Fact,
+    Payload,
+    Rolled,
+    Unknown,
+    roll_in,
+    subjects,
+)
 from counterpool.play.table.rules import Rules
 from counterpool.validation import schema
 from counterpool.validation.checks import MAX_CLOCK
@@ -67,7 +77,7 @@ def write_payload(payload: Payload) -> Data:
     data = {"kind": _KIND_NAMES[type(payload)]} | schema.write(payload, Medium.FACT)
     if isinstance(payload, Rolled):
         data |= {"rules": rules_id(payload.roll.setup.rules), "roll": write_roll(payload.roll)}
-    elif isinstance(payload, Spoke):
+    elif isinstance(payload, Declared):
         data |= schema.write(payload.spoken, Medium.FACT)
     return data
 
@@ -144,7 +154,7 @@ def read_payload(fields: Fields, about: tuple[str, ...], find_rules: FindRules) 
             raise fields.error("rules", "The rules that this roll was made under are missing.")
         return Rolled(read_roll(fields.table("roll", ""), rules))
     known: Data = {"entity": about[0], "roll": roll_in(about[-1]) or roll_in(about[0]), "subjects": about}
-    if kind is Spoke:
+    if kind is Declared:
         known["spoken"] = read_spoken(fields)
     payload: Payload = schema.read_part(kind, fields, **{name: known[name] for name in kind._fields if name in known})
     return payload

@@ -59,7 +59,7 @@ def read_result(fields: Fields, rules: Rules) -> Roll:
     roll = replace(_unthrown(fields, rules), notes=(note,) if note else ())
     roll = _thrown(roll, _read_throws(fields) if "throws" in fields else [_only_throw(fields, rules)], fields)
     if "announced" in fields and roll.missing:
-        return roll.hearing(read_spoken(fields.table("announced", schema.keys(Verdict))))
+        return roll.with_verdict(read_spoken(fields.table("announced", schema.keys(Verdict))))
     return roll
 
 
@@ -78,13 +78,13 @@ def result_from_data(data: object) -> Roll:
 def result_to_data(roll: Roll, *, frozen: bool = False) -> Data:
     rules = freeze_rules(roll.setup.rules) if frozen else write_rules(roll.setup.rules)
     announced = schema.write(roll.spoken, Medium.LINK) if isinstance(roll.spoken, Verdict) and roll.missing else None
-    told = {"id": roll.id, "time": roll.time, **write_setup(roll.setup, Medium.LINK)}
+    carried = {"id": roll.id, "time": roll.time, **write_setup(roll.setup, Medium.LINK)}
     if roll.second_throws or roll.setup.is_notation:
-        told["throws"] = [schema.write(throw, Medium.LINK) for throw in roll.throws]
+        carried["throws"] = [schema.write(throw, Medium.LINK) for throw in roll.throws]
     else:
-        told["faces"] = {pool: list(dice) for pool, dice in roll.faces.items()}
-        told |= filled({"typed": list(roll.real)})
-    return rules | told | filled({"note": roll.note, "announced": announced, "outcome": _proof(roll)})
+        carried["faces"] = {pool: list(dice) for pool, dice in roll.faces.items()}
+        carried |= filled({"typed": list(roll.real)})
+    return rules | carried | filled({"note": roll.note, "announced": announced, "outcome": _proof(roll)})
 
 
 def _thrown(roll: Roll, throws: list[Throw], fields: Fields) -> Roll:

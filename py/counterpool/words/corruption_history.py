@@ -4,10 +4,10 @@ from collections.abc import Sequence
 
 from counterpool.lab.charts import Plot, Series
 from counterpool.play.campaign.corruption import Price, price_in
-from counterpool.play.campaign.corruption_history import Step, Way
+from counterpool.play.campaign.corruption_history import Step, StepKind
 from counterpool.rules.game import Game
 
-WAYS = {Way.SLIP: "gave in", Way.REDEMPTION: "was redeemed", Way.BY_HAND: "was changed by hand"}
+WAYS = {StepKind.SLIP: "gave in", StepKind.REDEMPTION: "was redeemed", StepKind.BY_HAND: "was changed by hand"}
 
 
 def step_line(name: str, step: Step, price: Price) -> str:

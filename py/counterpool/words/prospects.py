@@ -10,27 +10,28 @@ from counterpool.rules.game import Game, Outcome
 from counterpool.rules.scoring import Result
 
 
-class Way(StrEnum):
+class StakeKind(StrEnum):
     GAIN = "Could gain:"
     RISK = "Could cost:"
     OTHER = "Could also bring:"
 
 
 class Stake(NamedTuple):
-    way: Way
+    way: StakeKind
     chances: list[tuple[str, Fraction]]
 
 
-Change = tuple[Way, str, Fraction]
+Change = tuple[StakeKind, str, Fraction]
 
 
 def stakes(now: Result, prospect: Prospect) -> list[Stake]:
     """Gains and risks are always listed, since it is worth knowing that there are none."""
     changes = [*_outcomes(now, prospect), *_flags(now, prospect), *_dominance(now, prospect)]
     found = [
-        Stake(way, [(name, chance) for its_way, name, chance in changes if its_way is way and chance]) for way in Way
+        Stake(way, [(name, chance) for its_way, name, chance in changes if its_way is way and chance])
+        for way in StakeKind
     ]
-    return [stake for stake in found if stake.chances or stake.way is not Way.OTHER]
+    return [stake for stake in found if stake.chances or stake.way is not StakeKind.OTHER]
 
 
 def _outcomes(now: Result, prospect: Prospect) -> Iterator[Change]:
@@ -38,25 +39,25 @@ def _outcomes(now: Result, prospect: Prospect) -> Iterator[Change]:
     others = [outcome for outcome in game.best_first if outcome != present and prospect.outcomes.get(outcome.id)]
     ways = {outcome: _way(game, present, outcome) for outcome in others}
     yield from ((way, outcome.name, prospect.outcomes[outcome.id]) for outcome, way in ways.items())
-    if Way.GAIN not in ways.values():
-        yield Way.GAIN, "A higher margin", prospect.higher
-    if Way.RISK not in ways.values():
-        yield Way.RISK, "A lower margin", prospect.lower
+    if StakeKind.GAIN not in ways.values():
+        yield StakeKind.GAIN, "A higher margin", prospect.higher
+    if StakeKind.RISK not in ways.values():
+        yield StakeKind.RISK, "A lower margin", prospect.lower
 
 
-def _way(game: Game, present: Outcome, other: Outcome) -> Way:
+def _way(game: Game, present: Outcome, other: Outcome) -> StakeKind:
     """Among successes, or among failures, only margins say which is the better."""
     if other.success == present.success and not game.is_banded:
-        return Way.OTHER
-    return Way.GAIN if game.best_first.index(other) < game.best_first.index(present) else Way.RISK
+        return StakeKind.OTHER
+    return StakeKind.GAIN if game.best_first.index(other) < game.best_first.index(present) else StakeKind.RISK
 
 
 def _flags(now: Result, prospect: Prospect) -> Iterator[Change]:
     for flag in now.game.flags:
         if flag.id in now.flags:
-            yield Way.RISK if flag.is_good else Way.GAIN, f"No {flag.name}", 1 - prospect.flags[flag.id]
+            yield StakeKind.RISK if flag.is_good else StakeKind.GAIN, f"No {flag.name}", 1 - prospect.flags[flag.id]
         else:
-            yield Way.GAIN if flag.is_good else Way.RISK, flag.name, prospect.flags[flag.id]
+            yield StakeKind.GAIN if flag.is_good else StakeKind.RISK, flag.name, prospect.flags[flag.id]
 
 
 def _dominance(now: Result, prospect: Prospect) -> Iterator[Change]:
@@ -65,6 +66,6 @@ def _dominance(now: Result, prospect: Prospect) -> Iterator[Change]:
     for pool, chance in prospect.dominant.items():
         name = game.pool(pool).name
         if pool == now.dominant == feared:
-            yield Way.GAIN, f"{name} no longer dominates", 1 - chance
+            yield StakeKind.GAIN, f"{name} no longer dominates", 1 - chance
         elif pool != now.dominant:
-            yield Way.RISK if pool == feared else Way.OTHER, f"{name} dominates", chance
+            yield StakeKind.RISK if pool == feared else StakeKind.OTHER, f"{name} dominates", chance

@@ -8,7 +8,7 @@ from typing import NamedTuple
 
 from counterpool.lab.charts import Cell, DataTable
 from counterpool.play.campaign import rounds
-from counterpool.play.campaign.corruption_history import Step, Way
+from counterpool.play.campaign.corruption_history import Step, StepKind
 from counterpool.validation.errors import series
 from counterpool.words.documents import Block, Document, Heading, Items, Paragraph
 from counterpool.words.numbers import count, percent
@@ -27,15 +27,15 @@ class Slip(NamedTuple):
     who: str
     step: Step
     line: str
-    told_roll: StoryRoll
+    story_roll: StoryRoll
 
 
-class Stage(NamedTuple):
+class RecapScene(NamedTuple):
     """All that a recap may know of a scene."""
 
     name: str
     about: str
-    standing: list[str]  # its opponents and tracks, as they are now
+    track_lines: list[str]  # its opponents and tracks, as they are now
     place: int
 
 
@@ -45,7 +45,7 @@ class Story(NamedTuple):
     dates: str
     rolls: list[StoryRoll]  # oldest first
     slips: list[Slip]
-    stages: Mapping[str, Stage]
+    stages: Mapping[str, RecapScene]
     is_one_scene: bool  # whose name is the title
 
 
@@ -56,7 +56,7 @@ def recap(story: Story, noted: Collection[str]) -> Document:
         blocks += [Heading("Turning points"), Items(turns)]
     slips = defaultdict(list)
     for slip in story.slips:
-        slips[slip.told_roll.turn.roll].append(slip)
+        slips[slip.story_roll.turn.roll].append(slip)
     for stage, rolls in _chapters(story):
         if not story.is_one_scene:
             blocks.append(Heading(stage.name if stage else BETWEEN_SCENES if story.stages else "The rolls"))
@@ -64,7 +64,7 @@ def recap(story: Story, noted: Collection[str]) -> Document:
         if rolls:
             is_listed = len(story.rolls) <= MOST_ROLLS_LISTED
             blocks.append(_every_roll(rolls, is_scene=stage is not None) if is_listed else _each_roller(rolls))
-        if events := [line for told_roll in rolls for line in _events(told_roll, slips[told_roll.turn.roll], noted)]:
+        if events := [line for story_roll in rolls for line in _events(story_roll, slips[story_roll.turn.roll], noted)]:
             blocks.append(Items(events))
     return blocks
 
@@ -73,17 +73,17 @@ def _summary(story: Story) -> str:
     when = ", ".join(filter(None, [story.game, story.dates]))
     if not story.rolls:
         return f"{when}. Nothing has been rolled yet."
-    successes = sum(bool(told_roll.succeeded) for told_roll in story.rolls)
-    names = series(dict.fromkeys(told_roll.who for told_roll in story.rolls))
+    successes = sum(bool(story_roll.succeeded) for story_roll in story.rolls)
+    names = series(dict.fromkeys(story_roll.who for story_roll in story.rolls))
     scenes = f" in {count(len(story.stages), 'scene')}" if len(story.stages) > 1 else ""
     return f"{when}. {names} made {count(len(story.rolls), 'roll')}{scenes}, of which {successes:,} succeeded."
 
 
-def _chapters(story: Story) -> list[tuple[Stage | None, list[StoryRoll]]]:
+def _chapters(story: Story) -> list[tuple[RecapScene | None, list[StoryRoll]]]:
     """Each scene whole, and each run of rolls between scenes."""
     by_scene: dict[str, list[StoryRoll]] = {scene: [] for scene in story.stages}
-    chapters: list[tuple[int, Stage | None, list[StoryRoll]]] = []
-    for scene, run in groupby(story.rolls, lambda told_roll: told_roll.scene if told_roll.scene in by_scene else ""):
+    chapters: list[tuple[int, RecapScene | None, list[StoryRoll]]] = []
+    for scene, run in groupby(story.rolls, lambda story_roll: story_roll.scene if story_roll.scene in by_scene else ""):
         rolls = list(run)
         if scene:
             by_scene[scene] += rolls
@@ -91,28 +91,29 @@ def _chapters(story: Story) -> list[tuple[Stage | None, list[StoryRoll]]]:
             chapters.append((rolls[0].clock, None, rolls))
     for scene, rolls in by_scene.items():
         stage = story.stages[scene]
-        chapters.append((stage.place, stage, sorted(rolls, key=lambda told_roll: told_roll.turn)))
+        chapters.append((stage.place, stage, sorted(rolls, key=lambda story_roll: story_roll.turn)))
     return [(stage, rolls) for _, stage, rolls in sorted(chapters, key=lambda chapter: chapter[0])]
 
 
-def _setting(stage: Stage | None) -> Iterator[Block]:
+def _setting(stage: RecapScene | None) -> Iterator[Block]:
     if stage and stage.about:
         yield Paragraph(stage.about)
-    if stage and stage.standing:
-        yield Paragraph(" ".join(f"{line}." for line in stage.standing))
+    if stage and stage.track_lines:
+        yield Paragraph(" ".join(f"{line}." for line in stage.track_lines))
 
 
 def _every_roll(rolls: Sequence[StoryRoll], *, is_scene: bool) -> DataTable:
     places = _places(rolls) if is_scene else {}
     if is_scene:
-        rolls = sorted(rolls, key=lambda told_roll: places[told_roll.turn.roll].round)
+        rolls = sorted(rolls, key=lambda story_roll: places[story_roll.turn.roll].round)
     columns: dict[str, list[Cell]] = {
         "Round": [
-            places[told_roll.turn.roll].round if is_scene and told_roll.takes_a_round else None for told_roll in rolls
+            places[story_roll.turn.roll].round if is_scene and story_roll.takes_a_round else None
+            for story_roll in rolls
         ],
-        "Who": [told_roll.who for told_roll in rolls],
-        "Tried": [told_roll.what or None for told_roll in rolls],
-        "Result": [_result(told_roll) for told_roll in rolls],
+        "Who": [story_roll.who for story_roll in rolls],
+        "Tried": [story_roll.what or None for story_roll in rolls],
+        "Result": [_result(story_roll) for story_roll in rolls],
     }
     used = {name: cells for name, cells in columns.items() if any(cells)}
     return DataTable("Who tried what", tuple(used), list(zip(*used.values(), strict=True)))
@@ -120,64 +121,66 @@ def _every_roll(rolls: Sequence[StoryRoll], *, is_scene: bool) -> DataTable:
 
 def _places(rolls: Sequence[StoryRoll]) -> dict[str, rounds.Place]:
     """Other dice, such as damage, are told in the round of the roll before them."""
-    places = rounds.places(told_roll.turn for told_roll in rolls if told_roll.takes_a_round)
+    places = rounds.places(story_roll.turn for story_roll in rolls if story_roll.takes_a_round)
     latest = 1
-    for told_roll in rolls:
-        latest = places.setdefault(told_roll.turn.roll, rounds.Place(latest)).round
+    for story_roll in rolls:
+        latest = places.setdefault(story_roll.turn.roll, rounds.Place(latest)).round
     return places
 
 
-def _result(told_roll: StoryRoll) -> str:
-    flag = f"Not counted: {OBJECTIONS[told_roll.objection].lower()}" if told_roll.objection else ""
-    return ". ".join(filter(None, [told_roll.result, told_roll.marks, flag]))
+def _result(story_roll: StoryRoll) -> str:
+    flag = f"Not counted: {OBJECTIONS[story_roll.objection].lower()}" if story_roll.objection else ""
+    return ". ".join(filter(None, [story_roll.result, story_roll.marks, flag]))
 
 
 def _each_roller(rolls: Sequence[StoryRoll]) -> DataTable:
     by_roller = defaultdict(list)
-    for told_roll in rolls:
-        by_roller[told_roll.who].append(told_roll)
+    for story_roll in rolls:
+        by_roller[story_roll.who].append(story_roll)
     rows = [
-        (who, _most_tried(theirs), len(theirs), sum(bool(told_roll.succeeded) for told_roll in theirs))
+        (who, _most_tried(theirs), len(theirs), sum(bool(story_roll.succeeded) for story_roll in theirs))
         for who, theirs in by_roller.items()
     ]
     return DataTable("Who tried what", ("Who", "Tried most", "Rolls", "Successes"), rows)
 
 
 def _most_tried(rolls: Sequence[StoryRoll]) -> str | None:
-    tries = Counter(told_roll.what for told_roll in rolls if told_roll.what)
+    tries = Counter(story_roll.what for story_roll in rolls if story_roll.what)
     return "; ".join(what for what, _ in tries.most_common(MOST_TRIED)) or None
 
 
-def _events(told_roll: StoryRoll, slips: Sequence[Slip], noted: Collection[str]) -> Iterator[str]:
-    if told_roll.note and told_roll.turn.roll in noted:
-        yield f"{_attempt(told_roll)}: {told_roll.note}"
-    yield from (f"{told_roll.who}’s roll filled {track}." for track in told_roll.filled)
+def _events(story_roll: StoryRoll, slips: Sequence[Slip], noted: Collection[str]) -> Iterator[str]:
+    if story_roll.note and story_roll.turn.roll in noted:
+        yield f"{_attempt(story_roll)}: {story_roll.note}"
+    yield from (f"{story_roll.who}’s roll filled {track}." for track in story_roll.filled)
     for slip in slips:
-        is_its_price = slip.step.roll == told_roll.turn.roll
-        yield f"{slip.line} It was the price of {told_roll.what or 'a roll'}." if is_its_price else slip.line
+        is_its_price = slip.step.roll == story_roll.turn.roll
+        yield f"{slip.line} It was the price of {story_roll.what or 'a roll'}." if is_its_price else slip.line
 
 
 def _turning_points(story: Story) -> Iterator[str]:
-    counting = [told_roll for told_roll in story.rolls if not told_roll.objection]
-    known = [(told_roll.chance, told_roll) for told_roll in counting if told_roll.chance is not None]
-    long_shots = [(chance, told_roll) for chance, told_roll in known if told_roll.succeeded and chance < 1]
-    upsets = [(1 - chance, told_roll) for chance, told_roll in known if told_roll.succeeded is False and chance > EVEN]
+    counting = [story_roll for story_roll in story.rolls if not story_roll.objection]
+    known = [(story_roll.chance, story_roll) for story_roll in counting if story_roll.chance is not None]
+    long_shots = [(chance, story_roll) for chance, story_roll in known if story_roll.succeeded and chance < 1]
+    upsets = [
+        (1 - chance, story_roll) for chance, story_roll in known if story_roll.succeeded is False and chance > EVEN
+    ]
     for what, among in (("The least likely success", long_shots), ("The least likely failure", upsets)):
         if among:
-            chance, told_roll = min(among, key=lambda pair: pair[0])
-            yield f"{what}: {_attempt(told_roll)}{_where(story, told_roll)}. It had a chance of {percent(chance)}."
-    prices = Counter(slip.who for slip in story.slips if slip.step.way is Way.SLIP)
+            chance, story_roll = min(among, key=lambda pair: pair[0])
+            yield f"{what}: {_attempt(story_roll)}{_where(story, story_roll)}. It had a chance of {percent(chance)}."
+    prices = Counter(slip.who for slip in story.slips if slip.step.way is StepKind.SLIP)
     if prices:
         yield f"Gave in: {series(f'{who} {_times(times)}' for who, times in prices.items())}."
-    yield from (f"{slip.who} fell{_where(story, slip.told_roll)}." for slip in story.slips if slip.step.is_a_fall)
+    yield from (f"{slip.who} fell{_where(story, slip.story_roll)}." for slip in story.slips if slip.step.is_a_fall)
 
 
-def _attempt(told_roll: StoryRoll) -> str:
-    return f"{told_roll.who} ({told_roll.what})" if told_roll.what else told_roll.who
+def _attempt(story_roll: StoryRoll) -> str:
+    return f"{story_roll.who} ({story_roll.what})" if story_roll.what else story_roll.who
 
 
-def _where(story: Story, told_roll: StoryRoll) -> str:
-    stage = story.stages.get(told_roll.scene)
+def _where(story: Story, story_roll: StoryRoll) -> str:
+    stage = story.stages.get(story_roll.scene)
     return f" in {stage.name}" if stage and not story.is_one_scene else ""
 
 

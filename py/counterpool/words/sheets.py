@@ -71,7 +71,7 @@ def cost(price: Price) -> str:
     return f"−{loses.dice} {loses.name}, +{gains.dice} {gains.name}"
 
 
-def standing(sheet: Character, price: Price, step: str) -> str:
+def after_step(sheet: Character, price: Price, step: str) -> str:
     """A step along the slide, and where it leaves the character."""
     levels = ", ".join(f"{end.name} {end.level(sheet)}" for end in price)
     fall = " and has fallen" if price.has_felled(sheet) else ""

@@ -13,13 +13,13 @@ from counterpool.formats.live.lines import write_body
 from counterpool.play.campaign.tracks import new_track
 from counterpool.play.facts.fact import (
     Changed,
+    Declared,
     Edit,
     Fact,
     Marked,
     Removed,
     Retracted,
     Rolled,
-    Spoke,
     Struck,
     Threw,
     Waived,
@@ -62,7 +62,7 @@ FORGERIES = {
     ),
     "the campaign": lambda master, bob: Changed(master.app.current.membership.campaign, "campaign", (Edit("harm", 9),)),
     "the clock": lambda master, bob: Marked(master.foe, new_track("Clock", 6), 6),
-    "a verdict": lambda master, bob: Spoke(bob.app.current.roll.id, Verdict("failure")),
+    "a verdict": lambda master, bob: Declared(bob.app.current.roll.id, Verdict("failure")),
     "a waiver": lambda master, bob: Waived(bob.app.current.roll.id),
     "striking a roll": lambda master, bob: Struck(bob.app.current.roll.id),
     "another's roll": lambda master, bob: Rolled(replace(bob.app.current.roll, id=f"1-{bob.person}")),

@@ -2,7 +2,7 @@
 
 import pytest
 
-from counterpool.app.sync.session import State, session_of
+from counterpool.app.sync.session import ConnectionState, session_of
 from counterpool.play.campaign.membership import MAX_SEEN_EVENTS
 from support.live import RELAY, assert_in_step, table_of
 from support.scenes import LOSE_BY_2, WIN_BY_3
@@ -156,7 +156,7 @@ def test_a_worker_that_has_stopped_is_not_shown_as_live():
     master, ann = table_of("Ann")
     ann.hear(stopped=True)
     master.network.wait(1)
-    assert session_of(ann.app).state is State.BROKEN
+    assert session_of(ann.app).state is ConnectionState.BROKEN
     assert ann.tap("table.rolling.roll").app.current.roll
     ann.do("live.hosting.retry").network.wait(10)
     assert len(master.rolls) == 1

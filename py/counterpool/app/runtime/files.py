@@ -6,7 +6,7 @@ from collections.abc import Iterable
 from itertools import islice
 from typing import NamedTuple
 
-from counterpool.app.runtime.jobs import Ask, Task
+from counterpool.app.runtime.jobs import BridgeRequest, Task
 from counterpool.formats.ids import new_id
 from counterpool.validation import checks
 from counterpool.validation.errors import CounterpoolError
@@ -30,7 +30,7 @@ class Upload(NamedTuple):
         file = io.BytesIO(bytes(self.size))
         file.write(first)
         while file.tell() < self.size:
-            answer = yield Ask({"do": "upload-part", "start": file.tell()})
+            answer = yield BridgeRequest({"do": "upload-part", "start": file.tell()})
             if not file.write(binascii.a2b_base64(answer["base64"])):
                 raise CounterpoolError("The browser could not read all of this file. Choose it again.")
         file.seek(0)
@@ -46,7 +46,7 @@ class Download:
     def write(self, lines: Iterable[str]) -> Task[None]:
         unwritten = iter(lines)
         while part := list(islice(unwritten, LINES_IN_A_PART)):
-            yield Ask({"do": "download-part", **self._file, "text": "".join(part)})
+            yield BridgeRequest({"do": "download-part", **self._file, "text": "".join(part)})
 
     def finish(self) -> Task[None]:
-        yield Ask({"do": "download", **self._file, "text": ""})
+        yield BridgeRequest({"do": "download", **self._file, "text": ""})

@@ -17,13 +17,13 @@ SLICE_SECONDS = 0.012
 REMEMBERED = 48
 
 
-class Ask(NamedTuple):
+class BridgeRequest(NamedTuple):
     """Yielded to have the bridge perform an effect. The task resumes with its answer."""
 
     effect: Data
 
 
-Task = Generator[Ask | Progress | None, Any, T]
+Task = Generator[BridgeRequest | Progress | None, Any, T]
 
 
 @dataclass
@@ -125,8 +125,8 @@ class Jobs:
             if time.perf_counter() > deadline:
                 return
 
-    def _note(self, job: Job[T], step: Ask | Progress | None) -> None:
-        if isinstance(step, Ask):
+    def _note(self, job: Job[T], step: BridgeRequest | Progress | None) -> None:
+        if isinstance(step, BridgeRequest):
             job.ticket = next(self._tickets)
             self._effects.request(step.effect | {"ticket": job.ticket})
         elif step is not None:

@@ -16,7 +16,7 @@ class Route(StrEnum):
     LUCK = "luck"
     LAB = "lab"
     MORE = "more"
-    MASTER = "master"
+    OPPONENTS = "master"
     CHALLENGE = "challenge"
     SETTINGS = "settings"
     GAMES = "games"
@@ -42,7 +42,7 @@ TITLES = {
     Route.LUCK: "Are my dice cursed?",
     Route.LAB: "Lab",
     Route.MORE: "More",
-    Route.MASTER: "Opponents",
+    Route.OPPONENTS: "Opponents",
     Route.CHALLENGE: "Challenge",
     Route.SETTINGS: "Settings",
     Route.GAMES: "Games",
@@ -53,7 +53,7 @@ TITLES = {
 }
 TABS = (Route.TABLE, Route.CAMPAIGN, Route.CHARACTERS, Route.LOG, Route.LAB, Route.MORE)
 _UNDER = {
-    **dict.fromkeys((Route.SCENE, Route.RECAP, Route.MASTER, Route.CHALLENGE, Route.SETTINGS), Route.CAMPAIGN),
+    **dict.fromkeys((Route.SCENE, Route.RECAP, Route.OPPONENTS, Route.CHALLENGE, Route.SETTINGS), Route.CAMPAIGN),
     Route.STREAM: Route.CAMPAIGN,
     Route.SHEET: Route.CHARACTERS,
     Route.HISTORY: Route.CHARACTERS,

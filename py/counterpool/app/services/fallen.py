@@ -11,7 +11,7 @@ def is_fallen(library: Library, character_id: str) -> bool:
     return bool(sheet and game and has_fallen(sheet, game))
 
 
-def proclaim(ui: Ui, library: Library, character_id: str) -> None:
+def announce_fall(ui: Ui, library: Library, character_id: str) -> None:
     """In place of the message that this step would have had, if they have fallen. Its Undo stays."""
     sheet = library.character(character_id)
     if sheet is None or not is_fallen(library, character_id):
@@ -23,7 +23,7 @@ def proclaim(ui: Ui, library: Library, character_id: str) -> None:
         ui.toast = ui.toast._replace(fall=fall)
 
 
-def hear_of(ui: Ui, library: Library, character_id: str) -> None:
+def announce_remote_fall(ui: Ui, library: Library, character_id: str) -> None:
     """A fall on another phone takes the place of any message here, and has no Undo."""
     sheet, shown = library.character(character_id), ui.toast.fall
     if sheet is None or (shown and shown.character == character_id):
@@ -31,7 +31,7 @@ def hear_of(ui: Ui, library: Library, character_id: str) -> None:
     if ui.dialog is None:
         ui.error = ""
     ui.say(f"{sheet.name} has fallen.")
-    proclaim(ui, library, character_id)
+    announce_fall(ui, library, character_id)
 
 
 def withdraw_if_untrue(ui: Ui, library: Library) -> None:

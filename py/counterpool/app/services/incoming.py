@@ -4,7 +4,7 @@ from counterpool.app.runtime.parts import Part
 from counterpool.app.storage.library import Library
 from counterpool.app.storage.writer import FactWriter
 from counterpool.play.facts.entity import restated
-from counterpool.play.facts.fact import Fact, Payload, Spoke, Threw
+from counterpool.play.facts.fact import Declared, Fact, Payload, Threw
 from counterpool.validation.fields import Data
 
 
@@ -28,6 +28,6 @@ class IncomingService(Part):
         """Record an entity as it now stands, so that it can be shared without its history."""
         return self._writer.record(restated(entity_id, self._library.entities.raw(entity_id), with_rivals=False))
 
-    def answer_roll(self, payload: Spoke | Threw) -> None:
+    def answer_roll(self, payload: Declared | Threw) -> None:
         """Record the game master's side of a player's roll."""
         self._writer.record(payload)

@@ -38,7 +38,7 @@ class MembershipService(Part):
         membership = memberships.kept(invite.campaign) or Membership(invite, key, person)  # Another tab may have.
         membership = membership._replace(invite=invite, is_shut_out=False, has_left=False)
         memberships.save(membership)
-        self._pencil_in(invite)
+        self._add_placeholder_campaign(invite)
         player = self._library.entities.get(PLAYER, player_id(membership.person)) or Player(name, invite.campaign)
         self.save_player(membership, player._replace(name=name))
         self.connect(membership)
@@ -55,7 +55,7 @@ class MembershipService(Part):
             if not permissions.has(entity_id):
                 self._writer.remove(entity_id)
 
-    def sit_down(self, membership: Membership) -> None:
+    def go_to_table(self, membership: Membership) -> None:
         """Change to the campaign's table, with a character of this person's if they have one."""
         library, current = self._library, self._current
         current.play_campaign(membership.campaign)
@@ -93,7 +93,7 @@ class MembershipService(Part):
         while library.store.ledger.stale:
             yield None
 
-    def _pencil_in(self, invite: Invite) -> None:
+    def _add_placeholder_campaign(self, invite: Invite) -> None:
         """Make enough of the campaign to roll in before anyone has answered. Every real fact comes later, and wins."""
         if not self._library.entities.raw(invite.campaign).exists:
             payload = Changed(invite.campaign, CAMPAIGN.name, (Edit("game", invite.game),))

@@ -63,8 +63,8 @@ def _format_1_as_facts() -> Task[StorageWrite]:
             _set_aside(write, item, error)
     snapshot.finish_records()
     write.records |= snapshot.records
-    makings = (format_1.making(key, kind, values) for key, (kind, values) in snapshot.entities.items())
-    write.rows |= _rows(format_1.stamped(making, seconds) for making in makings)
+    creations = (format_1.creation(key, kind, values) for key, (kind, values) in snapshot.entities.items())
+    write.rows |= _rows(format_1.stamped(creation, seconds) for creation in creations)
     entries = yield from _read_all("log")
     for number, item in enumerate(entries):
         try:
@@ -77,7 +77,7 @@ def _format_1_as_facts() -> Task[StorageWrite]:
 
 def _roll_rows(snapshot: format_1.Snapshot, item: Data, seconds: int) -> dict[str, FactRow]:
     roll = snapshot.read_entry(item)
-    rows = _rows(format_1.stamped(payload, seconds) for payload in format_1.telling(roll))
+    rows = _rows(format_1.stamped(payload, seconds) for payload in format_1.roll_payloads(roll))
     entry = fold_entry(read_fact(json.loads(row["text"]), lambda _: roll.setup.rules) for row in rows.values())
     if entry is None or entry.roll != roll:
         raise CounterpoolError("This roll would not have been the same after moving it.")

@@ -22,7 +22,7 @@ from counterpool.play.campaign.consequences import Bearer
 from counterpool.play.campaign.corruption import is_at_stake
 from counterpool.play.campaign.scenes import RollContext
 from counterpool.play.facts.entity import replaced_by
-from counterpool.play.facts.fact import Noted, Rolled, Spoke, Threw
+from counterpool.play.facts.fact import Declared, Noted, Rolled, Threw
 from counterpool.play.table import derive, editing
 from counterpool.play.table.parts import BARE_NUMBERS, RolledHere, Table
 from counterpool.play.table.rethrows import Rethrow
@@ -90,7 +90,7 @@ class RollService(Part):
 
         self._throw([intent], real, land)
 
-    def commit(self, payload: Rolled | Threw | Spoke) -> None:
+    def commit(self, payload: Rolled | Threw | Declared) -> None:
         """Record a roll or its ending, and show it. The page waits until it is stored and settled."""
         ui, roll_id = self._ui, payload.roll.id if isinstance(payload, Rolled) else payload.roll
         self._current.show_roll(roll_id)
@@ -100,7 +100,7 @@ class RollService(Part):
         ui.dialog = None
         ui.effects.announce(f"{words.sentence(shown)} {words.meaning(shown)}".strip())
         ui.effects.reveal("result")
-        if not isinstance(payload, Spoke):
+        if not isinstance(payload, Declared):
             dice, success = sum(map(len, shown.faces.values())), shown.outcome and shown.outcome.success
             ui.effects.add(PageEffect.TELL, dice=dice, success=success, sound=prefs.sound, vibration=prefs.vibration)
 

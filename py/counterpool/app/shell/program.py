@@ -13,14 +13,14 @@ from counterpool.validation.fields import Data
 
 TUMBLE_SECONDS = 0.6  # a little longer than the dice take to land
 
-__all__ = ["Program", "nav", "news", "start", "undo"]  # Importing those three lists their actions.
+__all__ = ["AppProgram", "nav", "news", "start", "undo"]  # Importing those three lists their actions.
 
 
 def start(app: App | None = None) -> Loop:
-    return Loop(Program(app or App()))
+    return Loop(AppProgram(app or App()))
 
 
-class Program:
+class AppProgram:
     def __init__(self, app: App) -> None:
         self.app = app
         self.effects = app.ui.effects

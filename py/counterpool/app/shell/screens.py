@@ -18,7 +18,7 @@ MODULES = {
     Route.SCENE: "scenes.page",
     Route.RECAP: "campaign.recap",
     Route.STREAM: "live.stream",
-    Route.MASTER: "campaign.opponents",
+    Route.OPPONENTS: "campaign.opponents",
     Route.CHALLENGE: "campaign.challenge",
     Route.GAMES: "games.page",
     Route.EDITOR: "games.editor",

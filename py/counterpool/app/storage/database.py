@@ -5,7 +5,7 @@ from dataclasses import dataclass, field
 from enum import StrEnum
 from itertools import count
 
-from counterpool.app.runtime.jobs import Ask, Task
+from counterpool.app.runtime.jobs import BridgeRequest, Task
 from counterpool.formats.facts import FactRow
 from counterpool.validation.errors import CounterpoolError
 from counterpool.validation.fields import Data
@@ -96,7 +96,7 @@ class Database:
         """All of a batch or none of it. A fact that is there already stays as it is."""
         rows, staging = list(batch.rows.values()), next(self._stagings)
         while len(rows) > PAGE and not self.is_blocked:
-            yield Ask({"do": "stage-rows", "staging": staging, "rows": rows[:PAGE]})
+            yield BridgeRequest({"do": "stage-rows", "staging": staging, "rows": rows[:PAGE]})
             del rows[:PAGE]
         yield from self._ask(
             "write",
@@ -149,7 +149,7 @@ class Database:
         if self.is_blocked:
             return {}
         effect = {"do": "store", "request": request, "epoch": self.epoch, "patience": patience}
-        answer: Data = yield Ask(effect | details)
+        answer: Data = yield BridgeRequest(effect | details)
         if not (trouble := Trouble(answer.get("trouble", ""))):
             return answer
         if trouble is Trouble.CLEARED and answer["epoch"] != self.epoch:
@@ -160,7 +160,7 @@ class Database:
 
 def ask_format_1(**details: object) -> Task[Data]:
     """Read a page of the database of format 1's saves."""
-    answer: Data = yield Ask({"do": "format-1", **details})
+    answer: Data = yield BridgeRequest({"do": "format-1", **details})
     if answer.get("trouble"):
         raise CounterpoolError(
             "Your saves from the earlier version could not be read just now. They are untouched: reload to try again."

@@ -15,7 +15,7 @@ BATCHES, CONTRADICTION = "letters", "contradiction"  # the kinds of fact that ho
 PAGE = 32  # letters under one heading
 
 
-class Head(NamedTuple):
+class LatestBatch(NamedTuple):
     """An author's latest letter, before which none is missing."""
 
     number: int = 0
@@ -27,14 +27,14 @@ class Bundle(NamedTuple):
 
     author: str
     first: int
-    head: Head
+    head: LatestBatch
 
 
 class Archive:
     """Two phones have the same `digest` when they have the same letters."""
 
     def __init__(self, store: Store, incoming: IncomingService, campaign_id: str) -> None:
-        self.heads: dict[str, Head] = {}
+        self.heads: dict[str, LatestBatch] = {}
         self.digest = 0
         self.entities: set[str] = set()  # that any letter is about
         self.contradictions: dict[str, list[str]] = {}  # two lines that show up a person
@@ -43,8 +43,8 @@ class Archive:
         self._campaign_id = campaign_id
         self._early: list[Bundle] = []  # from a backup, ahead of those before them
 
-    def head(self, author: str) -> Head:
-        return self.heads.get(author, Head())
+    def head(self, author: str) -> LatestBatch:
+        return self.heads.get(author, LatestBatch())
 
     def keep(self, batches: list[SignedBatch]) -> None:
         first, last = batches[0], batches[-1]
@@ -72,7 +72,7 @@ class Archive:
                 self.contradictions[person] = [one, other]
             case {"bundle": [str(author), int(first), int(last), str(last_hash)], "things": list(entities)}:
                 self.entities.update(map(str, entities))
-                self._early.append(Bundle(author, first, Head(last, last_hash)))
+                self._early.append(Bundle(author, first, LatestBatch(last, last_hash)))
                 self._join_up()
 
     def _join_up(self) -> None:
@@ -85,7 +85,7 @@ class Archive:
                 self._move(bundle.author, bundle.head)
         self._early = waiting
 
-    def _move(self, author: str, head: Head) -> None:
+    def _move(self, author: str, head: LatestBatch) -> None:
         self.digest ^= _as_number(self.head(author).hash) ^ _as_number(head.hash)
         self.heads[author] = head
 
@@ -116,8 +116,8 @@ class Archive:
         }
 
     def resume(self, data: Data) -> None:
-        self._early += [Bundle(author, 1, Head(*head)) for author, head in data["heads"].items()]
-        self._early += [Bundle(author, first, Head(*head)) for author, first, head in data["early"]]
+        self._early += [Bundle(author, 1, LatestBatch(*head)) for author, head in data["heads"].items()]
+        self._early += [Bundle(author, first, LatestBatch(*head)) for author, first, head in data["early"]]
         self._join_up()
         self.entities.update(data["things"])
         self.contradictions |= data["contradictions"]

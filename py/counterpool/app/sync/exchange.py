@@ -13,7 +13,7 @@ from counterpool.app.runtime.jobs import Task
 from counterpool.app.runtime.parts import Parts
 from counterpool.app.runtime.ui import Ui
 from counterpool.app.sync.archive import Archive
-from counterpool.app.sync.intake import Intake, Taken
+from counterpool.app.sync.intake import Intake, IntakeResult
 from counterpool.app.sync.presence import MOST_PEERS, Presence
 from counterpool.app.sync.wire import Wire
 from counterpool.formats.live import lines
@@ -23,8 +23,8 @@ from counterpool.validation.checks import MAX_CLOCK
 from counterpool.validation.errors import CounterpoolError, NewerVersionError
 from counterpool.validation.fields import Data, Fields
 
-BEAT = 8.0  # seconds between notes that say only that we are here
-SOONEST_BEAT = 0.08
+HEARTBEAT = 8.0  # seconds between notes that say only that we are here
+SOONEST_HEARTBEAT = 0.08
 PATIENCE = 4.0  # for an answer, before another phone is asked
 MOST_UNREAD = 200
 MESSAGES_IN_AN_ANSWER = 8
@@ -33,7 +33,7 @@ _SHORT_HASH = 8
 _LAST_AUTHOR = "~"  # sorts after any
 
 
-class Says(StrEnum):
+class MessageKind(StrEnum):
     HERE = "here"
     GONE = "gone"
     WANTS = "wants"
@@ -68,8 +68,8 @@ class Exchange:
         self._unread: deque[str] = deque(maxlen=MOST_UNREAD)
         self._wants: dict[str, list[Fields]] = {}  # by who asked
         self._count = 0
-        self._said_at = self._asked_at = -BEAT
-        self._owes_a_beat = False
+        self._said_at = self._asked_at = -HEARTBEAT
+        self._owes_a_heartbeat = False
         self._asked = ""
         self._digest_when_asked = 0
         self._accusing: set[str] = set()  # people whom the table has been told of
@@ -85,21 +85,21 @@ class Exchange:
     def deliver(self, message: str) -> None:
         self._unread.append(message)
 
-    def say(self, says: Says, enclosed: Sequence[str] = (), **details: object) -> None:
+    def say(self, says: MessageKind, enclosed: Sequence[str] = (), **details: object) -> None:
         self._count += 1
-        self._said_at, self._owes_a_beat = self._ui.seconds(), False
+        self._said_at, self._owes_a_heartbeat = self._ui.seconds(), False
         hears = [author[-lines.RUN_LENGTH :] for author in self._presence.audible()]
         note = {"says": says, "count": self._count, "digest": f"{self._archive.digest:x}", "hears": hears}
         self._wire.send(note | details, enclosed)
 
-    def beat_soon(self) -> None:
-        self._owes_a_beat = True
+    def heartbeat_soon(self) -> None:
+        self._owes_a_heartbeat = True
 
     @property
-    def next_beat(self) -> float:
-        return self._said_at + (SOONEST_BEAT if self._owes_a_beat else BEAT)
+    def next_heartbeat(self) -> float:
+        return self._said_at + (SOONEST_HEARTBEAT if self._owes_a_heartbeat else HEARTBEAT)
 
-    def speak_up(self) -> None:
+    def send_heartbeat_if_due(self) -> None:
         now = self._ui.seconds()
         if self._asked and now > self._asked_at + PATIENCE:
             self._asked, self.is_catching_up = "", False
@@ -108,9 +108,9 @@ class Exchange:
             self._ask(differing[0])
         for person in self._archive.contradictions.keys() - self._accusing:
             self._accusing.add(person)
-            self.say(Says.ACCUSES, self._archive.contradictions[person])
-        if now >= self.next_beat:
-            self.say(Says.HERE)
+            self.say(MessageKind.ACCUSES, self._archive.contradictions[person])
+        if now >= self.next_heartbeat:
+            self.say(MessageKind.HERE)
 
     def _ask(self, author: str) -> None:
         """Say how many letters we have from each author, in as many notes as that takes."""
@@ -121,7 +121,7 @@ class Exchange:
             end = start + HEADS_IN_A_NOTE
             span = [heads[start][0] if start else "", heads[end][0] if end < len(heads) else _LAST_AUTHOR]
             has = {key: [head.number, head.hash[:_SHORT_HASH]] for key, head in heads[start:end]}
-            self.say(Says.WANTS, to=author, span=span, has=has)
+            self.say(MessageKind.WANTS, to=author, span=span, has=has)
 
     def read(self) -> Task[None]:
         while self._unread:
@@ -141,7 +141,7 @@ class Exchange:
         if opening.author == self._wire.author or not self._hear(opening):
             return
         enclosed = [lines.read_batches(section, campaign_id) for section in sections[1:]]
-        if opening.fields.data["says"] == Says.ACCUSES:
+        if opening.fields.data["says"] == MessageKind.ACCUSES:
             self._weigh([section[-1] for section in enclosed])
             return
         for batches in enclosed:
@@ -150,9 +150,9 @@ class Exchange:
 
     def _read_batch(self, batch: SignedBatch) -> Task[None]:
         taken = yield from self._intake.take([batch])
-        if taken is Taken.NEW:
+        if taken is IntakeResult.NEW:
             self._on_batch(batch)
-        elif taken is Taken.EARLY and (peer := self._presence.peer(batch.author)):
+        elif taken is IntakeResult.EARLY and (peer := self._presence.peer(batch.author)):
             peer.differs = True
 
     def _hear(self, note: SignedLine) -> bool:
@@ -161,19 +161,19 @@ class Exchange:
         says = fields.text("says")
         if presence.is_replayed(note.author, fields.whole("count", 1, MAX_CLOCK)):
             return False
-        if says == Says.CLOSES and note.person == self._membership.invite.master:
+        if says == MessageKind.CLOSES and note.person == self._membership.invite.master:
             self.is_shut_out |= fields.whole("edition", 1, MAX_CLOCK) > self._membership.invite.edition
-        if says in (Says.GONE, Says.CLOSES):
+        if says in (MessageKind.GONE, MessageKind.CLOSES):
             presence.part(note.author)
             return False
         hears_us = self._wire.run in fields.each("hears", MOST_PEERS, str)
         was_present = note.author in presence.present()
         presence.heard(note.author, hears_us=hears_us)
         if not (hears_us and was_present):
-            self.beat_soon()
+            self.heartbeat_soon()
         if hears_us and not was_present:
             self._accusing.clear()
-        if hears_us and says == Says.WANTS and fields.data.get("to") == self._wire.author:
+        if hears_us and says == MessageKind.WANTS and fields.data.get("to") == self._wire.author:
             self._wants[note.author] = [*self._wants.get(note.author, [])[-MOST_PEERS:], fields]
         return True
 
@@ -182,7 +182,7 @@ class Exchange:
         if peer is None:
             return
         differs = said.get("digest") != f"{self._archive.digest:x}"
-        if said["says"] != Says.SENDS:
+        if said["says"] != MessageKind.SENDS:
             peer.differs = differs
         elif note.author == self._asked and said.get("to") == self._wire.author:
             has_gained = self._archive.digest != self._digest_when_asked
@@ -202,7 +202,7 @@ class Exchange:
             with suppress(CounterpoolError):
                 messages = yield from self._lacking(dict(pair for each in requests for pair in self._gaps(each)))
                 for number, sections in enumerate(messages, 1):
-                    self.say(Says.SENDS, sections, to=author, last=number == len(messages))
+                    self.say(MessageKind.SENDS, sections, to=author, last=number == len(messages))
 
     def _gaps(self, request: Fields) -> Iterator[tuple[str, int]]:
         """Each author of whom we have more, or something else, and the first letter to send."""

@@ -20,14 +20,14 @@ GRACE = 3.0  # seconds that a roller has to show an answered throw
 
 
 @dataclass
-class Item:
+class FeedItem:
     clock: int
     rows: dict[str, FactRow] = field(default_factory=dict)
     is_read: bool = False  # from storage, which may have had facts about it before it was in the feed
     unshown: dict[str, float] = field(default_factory=dict)  # when each promise was heard, until its seed comes
 
 
-class Landed(NamedTuple):
+class FeedRoll(NamedTuple):
     """`entry` is None for a roll that was never shown."""
 
     roller: str
@@ -44,7 +44,7 @@ class Feed:
     def __init__(self, ui: Ui, library: Library, membership: Membership) -> None:
         self._ui = ui
         self._library = library
-        self.items: dict[str, Item] = {}  # by roll
+        self.items: dict[str, FeedItem] = {}  # by roll
         self._membership = membership
 
     @property
@@ -68,7 +68,7 @@ class Feed:
                 item.unshown.pop(str(data.get("promise")), None)
 
     def add(self, roll_id: str, clock: int) -> None:
-        self.items.setdefault(roll_id, Item(clock))
+        self.items.setdefault(roll_id, FeedItem(clock))
         if len(self.items) > LENGTH:
             del self.items[min(self.items, key=lambda key: (self.items[key].clock, key))]
 
@@ -97,7 +97,7 @@ class Feed:
         name = self._library.entities.raw(player_id(maker_of(roll_id))).value("name")
         return f"{len(self.items[roll_id].rows)} {self.is_in_grace(roll_id)} {name}"
 
-    def landed(self, roll_id: str, *, is_public: bool) -> Landed | None:
+    def landed(self, roll_id: str, *, is_public: bool) -> FeedRoll | None:
         """None while there is nothing to show. What `is_public` has only what every phone may know."""
         rows, roller = list(self.items[roll_id].rows.values()), maker_of(roll_id) or self._membership.invite.master
         facts = facts_in([row for row in rows if not witnessed_in(row["about"][0])], self._library.records.find_rules)
@@ -111,7 +111,7 @@ class Feed:
             answered = [pledge for pledge in answered if pledge.seed or (own and len(answered) == 1)]
         if (public is None if is_public else entry is None) and not answered:
             return None
-        return Landed(
+        return FeedRoll(
             roller=roller,
             entry=public if is_public else entry,
             attempt=next(filter(None, map(pledges.attempt_in, witnessed)), ""),

@@ -52,7 +52,7 @@ class Following:
         self._seen_events = list(membership.seen_events)
         self._unfallen: set[str] = set()  # of the party, who had not fallen when it was last looked at
         self._version = -1  # of the ledger
-        self._scene_looked_over = ""
+        self._scene_settled = ""
         self._games: object = None  # on the board, when they were last taken up
 
     def follow(self) -> None:
@@ -60,9 +60,9 @@ class Following:
             return
         with suppress(CounterpoolError):  # What cannot be taken up is left as it is on the table.
             if self._membership.is_master:
-                self._put_up_games()
+                self._publish_house_rules()
             else:
-                self._take_up_games()
+                self._adopt_house_rules()
                 self._follow_the_game_master()
             self._take_assist()
         self._watch_for_falls()
@@ -72,7 +72,7 @@ class Following:
         party = self._library.entities.ids_by(CHARACTER, "campaign").get(self._membership.campaign, [])
         unfallen = {key for key in party if not fallen.is_fallen(self._library, key)}
         for character_id in self._unfallen.intersection(party) - unfallen:
-            fallen.hear_of(self._ui, self._library, character_id)
+            fallen.announce_remote_fall(self._ui, self._library, character_id)
         fallen.withdraw_if_untrue(self._ui, self._library)
         self._unfallen = unfallen
 
@@ -106,7 +106,7 @@ class Following:
         scene = self._library.campaigns.scene(scene_id)
         return scene is not None and not scene.ended
 
-    def _put_up_games(self) -> None:
+    def _publish_house_rules(self) -> None:
         game = self._game()
         needed = [game, self._library.games.find(game.based_on)] if game else []
         if needed != self._games:
@@ -115,7 +115,7 @@ class Following:
             live_settings = self._library.memberships.live_settings(self._membership.campaign)
             self._membership_service.save_settings(self._membership, live_settings._replace(games=own))
 
-    def _take_up_games(self) -> None:
+    def _adopt_house_rules(self) -> None:
         games = self._library.memberships.live_settings(self._membership.campaign).games
         if games != self._games:
             self._games = games
@@ -126,7 +126,7 @@ class Following:
         if (game := self._game()) is None:
             return
         if self._mark_seen("seated"):
-            self._membership_service.sit_down(self._membership)
+            self._membership_service.go_to_table(self._membership)
             if self._ui.route is Route.RECEIVED:
                 self._ui.go(Route.TABLE)
         if self._current.table.campaign == self._membership.campaign and self._current.game.id != game.id:
@@ -140,11 +140,11 @@ class Following:
             self._answer(call)
         elif scene_id and self._is_at_the_table():
             self._enter(scene_id)
-        if scene_id and scene_id != self._scene_looked_over:
-            self._scene_looked_over = scene_id
-            self._ui.jobs.begin("live-scene", self._look_over(scene_id), can_wait=True)
+        if scene_id and scene_id != self._scene_settled:
+            self._scene_settled = scene_id
+            self._ui.jobs.begin("live-scene", self._settle_unchecked(scene_id), can_wait=True)
 
-    def _look_over(self, scene_id: str) -> Task[None]:
+    def _settle_unchecked(self, scene_id: str) -> Task[None]:
         """Settle the scene's rolls that the game master has yet to see, so that its clocks are up to date here."""
         for roll_id, entry in (yield from self._library.log.group(scene_id)).items():
             if entry.roll.context.can_be_held and not entry.check and CLOCK not in entry.marks:
@@ -182,13 +182,13 @@ class Following:
 
     def _answer(self, call: RollRequest) -> None:
         if not self._mark_seen(f"call-{call.clock}"):
-            self._see_the_revealed()
+            self._face_revealed_opponent()
             if call.scene and f"{_SCENE}-{call.scene}" not in self._seen_events and self._is_at_the_table():
                 self._enter(call.scene)
             return
         if call.scene:
             self._mark_seen(f"{_SCENE}-{call.scene}")  # The call takes the table there.
-        self._membership_service.sit_down(self._membership)
+        self._membership_service.go_to_table(self._membership)
         self._current.set(requests.set_up_for(self._current.table, call, self._library))
         self._current.show_roll("")
         if self._ui.route in _FREE_TO_LEAVE and not self._ui.dialog:
@@ -197,7 +197,7 @@ class Following:
         self._ui.effects.announce(f"The game master calls for a roll{against}.")
         self._ui.effects.reveal("table")
 
-    def _see_the_revealed(self) -> None:
+    def _face_revealed_opponent(self) -> None:
         faced = self._current.table.opposition
         if faced.is_hidden and (foe := self._library.opponent(faced.foe)):
             table = editing.facing(self._current.table, faced.foe, foe)
@@ -210,9 +210,9 @@ class Following:
                 assist and assist.to == self._membership.person and self._current.game.terms and self._is_at_the_table()
             )
             if assist and is_for_us and self._mark_seen(f"backing-{assist.participant.id[:40]}"):
-                self._join_in(assist)
+                self._add_assist(assist)
 
-    def _join_in(self, assist: Assist) -> None:
+    def _add_assist(self, assist: Assist) -> None:
         participant = assist.participant
         self._current.set(
             editing.opposed(self._current.table, participant)

@@ -9,7 +9,7 @@ from counterpool.app.services.incoming import IncomingService
 from counterpool.app.services.settler import Settler
 from counterpool.app.storage.library import Library
 from counterpool.play.campaign.membership import Membership
-from counterpool.play.facts.fact import Spoke, Threw
+from counterpool.play.facts.fact import Declared, Threw
 from counterpool.play.table import derive
 from counterpool.play.table.roll import Roll, Throw, Verdict
 from counterpool.play.table.witness import Derived
@@ -48,7 +48,7 @@ class HiddenDice(Part):
             raise CounterpoolError("These dice give no outcome.")
         # The verdict comes first, as it does for the others, so that all have the same roll once the dice are shown.
         self._incoming.answer_roll(
-            Spoke(roll.id, Verdict(whole.outcome.id, whole.dominant.id if whole.dominant else ""))
+            Declared(roll.id, Verdict(whole.outcome.id, whole.dominant.id if whole.dominant else ""))
         )
         self._incoming.answer_roll(Threw(roll.id, throw, is_hidden=True))
 

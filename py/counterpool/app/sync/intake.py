@@ -4,7 +4,7 @@ from enum import Enum, auto
 
 from counterpool.app.runtime.jobs import Task
 from counterpool.app.storage.library import Library
-from counterpool.app.sync.archive import Archive, Head
+from counterpool.app.sync.archive import Archive, LatestBatch
 from counterpool.app.sync.receive import Receiver
 from counterpool.formats.facts import SENDER, act_in, read_stamp, write_stamp
 from counterpool.formats.live.lines import SignedBatch, read_batches
@@ -21,7 +21,7 @@ LONGEST_LEAP = 10**7  # of the logical clock, so that nobody can use it up
 MOST_AUTHORS = 20_000
 
 
-class Taken(Enum):
+class IntakeResult(Enum):
     NEW = auto()
     KNOWN = auto()
     EARLY = auto()  # letters before it are missing
@@ -36,19 +36,19 @@ class Intake:
         self._membership = membership
         self._archive = archive
 
-    def take(self, batches: list[SignedBatch]) -> Task[Taken]:
+    def take(self, batches: list[SignedBatch]) -> Task[IntakeResult]:
         """Some of one author's letters, which follow one another."""
         author, head = batches[0].author, self._archive.head(batches[0].author)
         if batches[0].number > head.number + 1:
-            return Taken.EARLY
+            return IntakeResult.EARLY
         if odd := next((batch for batch in batches if _disputes(batch, head)), None):
-            yield from self._show_up(odd, head)
-            return Taken.CONTRADICTS
+            yield from self._keep_proof_of_contradiction(odd, head)
+            return IntakeResult.CONTRADICTS
         new = [batch for batch in batches if batch.number > head.number]
         if not new:
-            return Taken.KNOWN
+            return IntakeResult.KNOWN
         if author not in self._archive.heads and len(self._archive.heads) >= MOST_AUTHORS:
-            return Taken.REFUSED
+            return IntakeResult.REFUSED
         allowed, facts = [], []
         permissions = self._library.memberships.permissions(self._membership, batches[0].line.person)
         for batch in new:
@@ -61,11 +61,11 @@ class Intake:
             allowed.append(batch)
             yield None
         if not allowed:
-            return Taken.REFUSED
+            return IntakeResult.REFUSED
         # The batches and their facts are stored in one write, so neither is ever here without the other.
         self._archive.keep(allowed)
         self._receiver.receive(facts[: sum(len(batch.facts) for batch in allowed)], permissions)
-        return Taken.NEW
+        return IntakeResult.NEW
 
     def _as_stored(self, data: Data, permissions: Permissions) -> tuple[Data, Fact]:
         """Another player's fact has an id of theirs here, so that it can neither displace nor retract anyone else's."""
@@ -106,14 +106,14 @@ class Intake:
                 raise CounterpoolError("These are not the rules that their id names.")
             device_records.write(record_id, fields.data)
 
-    def _show_up(self, odd: SignedBatch, head: Head) -> Task[None]:
+    def _keep_proof_of_contradiction(self, odd: SignedBatch, head: LatestBatch) -> Task[None]:
         if odd.line.person not in self._archive.contradictions:
             ours = yield from self._archive.lines_from(odd.author, head.number)
             for batch in read_batches(ours[:1], self._membership.campaign):
                 self._archive.keep_contradiction(batch, odd)
 
 
-def _disputes(batch: SignedBatch, head: Head) -> bool:
+def _disputes(batch: SignedBatch, head: LatestBatch) -> bool:
     if batch.number == head.number:
         return batch.hash != head.hash
     return batch.number == head.number + 1 > 1 and batch.previous != head.hash

@@ -31,7 +31,7 @@ _PUBLISHING = ("campaign", "begun", "hidden")  # the fields that decide whether 
 TOO_LARGE = "That was too large for the live table, so it is only on this device."
 
 
-class Waiting(NamedTuple):
+class UnsentFact(NamedTuple):
     data: Data
     size: int
     not_before: float
@@ -57,7 +57,7 @@ class Outbox:
         self._membership = membership
         self._wire = wire
         self._archive = archive
-        self._waiting: dict[str, Waiting] = {}
+        self._waiting: dict[str, UnsentFact] = {}
         self._carried: set[str] = set()  # facts that are in a letter already
         self._is_public: dict[str, bool] = {}  # by roll
         self._public_from: dict[str, int] = {}  # the clock of each entity's first fact that may go
@@ -101,7 +101,7 @@ class Outbox:
             return
         is_anothers_turn = is_fresh and data["author"] != self._library.store.ledger.author
         not_before = self._ui.seconds() + ANOTHER_TABS_TURN if is_anothers_turn else 0.0
-        self._waiting.setdefault(data["id"], Waiting(data, len(row["text"]), not_before))
+        self._waiting.setdefault(data["id"], UnsentFact(data, len(row["text"]), not_before))
 
     def consider_own_batches(self, data: Data) -> None:
         for batch in self._archive.batches_in(data):
@@ -120,7 +120,7 @@ class Outbox:
             return act.kind not in ("noted", "assigned") and not data.get("hidden")
         return subject in self._shared or _is_a_parting(data)
 
-    def _ready(self) -> Iterator[Waiting]:
+    def _ready(self) -> Iterator[UnsentFact]:
         now = self._ui.seconds()
         return (waiting for waiting in self._waiting.values() if waiting.not_before <= now)
 
@@ -184,7 +184,7 @@ class Outbox:
             yield None
         return subjects
 
-    def _judge_rolls(self, ready: list[Waiting]) -> Task[None]:
+    def _judge_rolls(self, ready: list[UnsentFact]) -> Task[None]:
         """Only a whole roll of this campaign is public, or a player's half, and not one that names a hidden foe."""
         subjects = {subject for waiting in ready for subject in waiting.data["about"]}
         unknown = [subject for subject in subjects if roll_in(subject) and subject not in self._is_public]
@@ -205,7 +205,7 @@ class Outbox:
         is_anothers = not library.memberships.has_rolled(roll.id, campaign_id)
         return roll.context.campaign == campaign_id and library.public.shows(Rolled(roll), is_a_players=is_anothers)
 
-    def _goes(self, waiting: Waiting) -> bool:
+    def _goes(self, waiting: UnsentFact) -> bool:
         data = waiting.data
         subject = data["about"][0]
         if roll_in(subject):
@@ -244,7 +244,7 @@ def _is_a_parting(data: Data) -> bool:
     return data.get("kind") in ("removed", "retracted")
 
 
-def _in_batches(going: list[Waiting]) -> Iterator[list[Data]]:
+def _in_batches(going: list[UnsentFact]) -> Iterator[list[Data]]:
     facts: list[Data] = []
     size = 0
     for waiting in going:

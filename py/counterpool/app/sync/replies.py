@@ -210,13 +210,13 @@ class ReplyImporter(Part):
     def _as_made_here(self, reply: Reply, character_id: str) -> Roll:
         """A reply's roll, with what is at stake as this device has it, whatever the link says."""
         library, current, roll = self._library, self._current, reply.roll
-        told, request = roll.context, library.request(roll.setup.challenge)
+        linked, request = roll.context, library.request(roll.setup.challenge)
         if request:
             campaign_id = library.campaigns.or_none(request.campaign)
         else:
             campaign_id = current.campaign_id if roll.setup.is_notation or belongs(roll.game.id, current.game) else ""
-        foe_id = told.foe if told.foe in library.campaigns.foes(told.scene) else ""
-        context = context_for(library, campaign_id, told.scene, foe_id, told.call)
+        foe_id = linked.foe if linked.foe in library.campaigns.foes(linked.scene) else ""
+        context = context_for(library, campaign_id, linked.scene, foe_id, linked.call)
         context = for_request(context, roll.setup.challenge)._replace(is_posted=True, origin=reply.origin)
         sheet, campaign = library.character(character_id), library.campaigns.get(context.campaign)
         stakes = not roll.setup.is_notation and is_at_stake(sheet, roll.game, campaign)

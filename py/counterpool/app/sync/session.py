@@ -16,7 +16,7 @@ from counterpool.app.storage.database import PAGE, StorageError
 from counterpool.app.storage.library import Library
 from counterpool.app.sync.archive import BATCHES, CONTRADICTION, Archive
 from counterpool.app.sync.cursor import SyncCursor
-from counterpool.app.sync.exchange import Exchange, Says
+from counterpool.app.sync.exchange import Exchange, MessageKind
 from counterpool.app.sync.feed import Feed
 from counterpool.app.sync.following import Following
 from counterpool.app.sync.hidden_dice import HiddenDice
@@ -40,7 +40,7 @@ BETWEEN_PAINTS = 0.25
 _BACKGROUND = ("live-open", "live-send", "live-read", "live-answer", "live-feed", "live-dice")
 
 
-class State(Enum):
+class ConnectionState(Enum):
     CONNECTING = auto()
     LIVE = auto()
     OFFLINE = auto()
@@ -97,12 +97,14 @@ class Session:
         ui.jobs.begin("live-open", self._open())
 
     @property
-    def state(self) -> State:
+    def state(self) -> ConnectionState:
         if self._is_broken:
-            return State.BROKEN
+            return ConnectionState.BROKEN
         if self.relays_up:
-            return State.LIVE
-        return State.CONNECTING if self._ui.seconds() < self._began_at + CONNECTING else State.OFFLINE
+            return ConnectionState.LIVE
+        return (
+            ConnectionState.CONNECTING if self._ui.seconds() < self._began_at + CONNECTING else ConnectionState.OFFLINE
+        )
 
     @property
     def is_waiting(self) -> bool:
@@ -126,7 +128,7 @@ class Session:
             self.exchange.deliver(news["message"])
         elif "relays" in news:
             if news["relays"] > self.relays_up:
-                self.exchange.beat_soon()
+                self.exchange.heartbeat_soon()
             elif not news["relays"]:
                 self.presence.clear()
             self.relays_up = news["relays"]
@@ -152,7 +154,7 @@ class Session:
             has_dice_to_throw = bool(self._awaiting_dice) and not self.is_catching_up
             jobs.keep_going("live-dice", self._throw_hidden_dice, is_due=has_dice_to_throw, can_wait=True)
         if self.relays_up:
-            exchange.speak_up()
+            exchange.send_heartbeat_if_due()
         self._set_alarm()
 
     @property
@@ -201,7 +203,7 @@ class Session:
         ]
 
     def shut_out_the_old_invite(self) -> None:
-        self.exchange.say(Says.CLOSES, edition=self.membership.invite.edition + 1)
+        self.exchange.say(MessageKind.CLOSES, edition=self.membership.invite.edition + 1)
 
     def close(self) -> None:
         self._witnessing.finish_if_due(at_once=True)
@@ -210,7 +212,7 @@ class Session:
         for name in _BACKGROUND:
             self._ui.jobs.cancel(name)
         if self.relays_up:
-            self.exchange.say(Says.GONE)
+            self.exchange.say(MessageKind.GONE)
         self.wire.disconnect()
 
     def _on_batch(self, batch: SignedBatch) -> None:
@@ -293,7 +295,7 @@ class Session:
             self._is_open, self._is_broken = False, True
         if self._outbox.has_unannounced:
             self._outbox.has_unannounced = False
-            self.exchange.beat_soon()
+            self.exchange.heartbeat_soon()
 
     def _read_feed(self) -> Task[None]:
         with suppress(StorageError):
@@ -303,7 +305,7 @@ class Session:
     def _set_alarm(self) -> None:
         due = [self._ui.seconds() + TICK]
         if self.relays_up:
-            due.append(self.exchange.next_beat)
+            due.append(self.exchange.next_heartbeat)
         if wait := self._witnessing.wait:
             due.append(wait.until)
         self._wake_by(min(due))

@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 
 from counterpool.app.runtime.effects import Effects
-from counterpool.app.runtime.jobs import Ask, Task
+from counterpool.app.runtime.jobs import BridgeRequest, Task
 from counterpool.formats.ids import new_id
 from counterpool.formats.live import lines
 from counterpool.play.campaign.membership import PERSON_LENGTH, Membership
@@ -25,12 +25,12 @@ def new_person() -> Task[tuple[str, str]]:
 
 def site_relays() -> Task[Data]:
     """What the site's host has named, which is nothing if it cannot be asked."""
-    answer = yield Ask({"do": "site-relays"})
+    answer = yield BridgeRequest({"do": "site-relays"})
     return answer if isinstance(answer, dict) else {}
 
 
 def _ask(request: str, **details: object) -> Task[Data]:
-    answer: Data = yield Ask({"do": "live", "request": request, **details})
+    answer: Data = yield BridgeRequest({"do": "live", "request": request, **details})
     if answer.get("trouble"):
         raise CounterpoolError(WILL_NOT_START)
     return answer

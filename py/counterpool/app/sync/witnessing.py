@@ -25,15 +25,15 @@ PATIENCE = 0.9  # seconds, which leaves time to roll within one
 NUMBER_LENGTH = 32
 
 
-class Pledged(NamedTuple):
+class PledgedRoll(NamedTuple):
     roll: str
     seed: str
 
 
-class Wait(NamedTuple):
+class WitnessWait(NamedTuple):
     witness: str
     until: float
-    pledged: dict[str, Pledged]  # by promise
+    pledged: dict[str, PledgedRoll]  # by promise
     answers: dict[str, str]  # the same
     then: Callable[[Sequence[RandomSource]], None]
 
@@ -51,7 +51,7 @@ class Witnessing:
         self._ui = ui
         self._incoming_service = incoming_service
         self._rng = rng
-        self.wait: Wait | None = None
+        self.wait: WitnessWait | None = None
         self._membership = membership
         self._wire = wire
         self._presence = presence
@@ -64,9 +64,9 @@ class Witnessing:
         pledged = {}
         for intent in intents:
             seed = self._number()
-            pledged[promise_of(seed)] = Pledged(intent.roll.id, seed)
+            pledged[promise_of(seed)] = PledgedRoll(intent.roll.id, seed)
             self._file(intent.roll.id, pledges.write_pledge(intent, promise_of(seed), witness))
-        self.wait = Wait(witness, self._ui.seconds() + PATIENCE, pledged, {}, then)
+        self.wait = WitnessWait(witness, self._ui.seconds() + PATIENCE, pledged, {}, then)
 
     def consider(self, data: Data) -> None:
         wait, promise = self.wait, str(data.get("promise"))

@@ -72,12 +72,12 @@ class Cancelling:
     def steps(self) -> Work[Steps]:
         ours, theirs, slot, row = self._ours, self._theirs, self._slot, self._row
         start = factorial(ours.number) * factorial(theirs.number)
-        standing = {self._true.zero: start << ours.number * row + theirs.number * slot}
+        states = {self._true.zero: start << ours.number * row + theirs.number * slot}
         can_move = int.from_bytes(((1 << row) - (1 << slot)).to_bytes(row // 8) * (ours.number + 1))
         settled: Steps = defaultdict(int)
         for face, moves in self._moves.items():
             after: Steps = defaultdict(int)
-            for level, packed in standing.items():
+            for level, packed in states.items():
                 if level not in moves:
                     settled[level] += theirs.left_free(ours.left_free(packed, row, face), slot, face)
                     continue
@@ -86,8 +86,8 @@ class Cancelling:
                     if row > 20_000:
                         yield None
                 yield None
-            standing = after
-        for level, packed in standing.items():
+            states = after
+        for level, packed in states.items():
             settled[level] += packed & (1 << slot) - 1
         steps: Steps = defaultdict(int)
         for level, ways in settled.items():

@@ -72,15 +72,15 @@ class Count:
         keyed = [place for place in range(len(self._gauge_set.gauges)) if place not in strides]
         keys = GaugeSet([self._gauge_set.gauges[place] for place in keyed])
 
-        standing = {keys.zero: 1}
+        states = {keys.zero: 1}
         split = [(number, _split(steps, keyed, strides)) for number, steps in dice]
         for number, moves in sorted(split, key=lambda die: len(die[1])):  # Keys multiply as late as they can.
-            if number > 1 and len(standing) > 1 and not any(shift for shifts in moves.values() for shift, _ in shifts):
+            if number > 1 and len(states) > 1 and not any(shift for shifts in moves.values() for shift, _ in shifts):
                 # These move only keys, and by themselves they have far fewer to move.
                 together = yield from _with_dice(keys, {keys.zero: 1}, number, moves)
                 number, moves = 1, {key: [(0, ways)] for key, ways in together.items()}
-            standing = yield from _with_dice(keys, standing, number, moves)
-        cells = list(standing.items())
+            states = yield from _with_dice(keys, states, number, moves)
+        cells = list(states.items())
         for place in reversed(self._packed):
             cells = list(_unpacked(cells, self._gauge_set.gauges[place], strides[place]))
             yield None
@@ -127,21 +127,21 @@ def _split(steps: Steps, keyed: list[int], strides: dict[int, int]) -> Moves:
     return moves
 
 
-def _with_dice(keys: GaugeSet, standing: Steps, number: int, moves: Moves) -> Work[Steps]:
+def _with_dice(keys: GaugeSet, states: Steps, number: int, moves: Moves) -> Work[Steps]:
     onward: dict[Step, list[tuple[Step, int, int]]] = {}
     for _ in range(number):
         after: Steps = defaultdict(int)
-        for key, packed in standing.items():
+        for key, packed in states.items():
             if key not in onward:
                 joined = [(keys.join(key, step), shifts) for step, shifts in moves.items()]
                 onward[key] = [(reached, *move) for reached, shifts in joined for move in shifts]
             for reached, shift, ways in onward[key]:
                 after[reached] += packed * ways << shift
-            if len(standing) * len(onward[key]) > 2000 or packed.bit_length() > 100_000:
+            if len(states) * len(onward[key]) > 2000 or packed.bit_length() > 100_000:
                 yield None
-        standing = after
+        states = after
         yield None
-    return standing
+    return states
 
 
 def _unpacked(cells: list[tuple[Step, int]], gauge: Gauge, stride: int) -> Iterator[tuple[Step, int]]:

@@ -7,7 +7,7 @@ from typing import Any, NamedTuple
 
 from counterpool.formats.drafting import references
 from counterpool.formats.drafting.finishing import finished, players_pools
-from counterpool.formats.drafting.shape import FOLLOWS, KEY, Part, Rule, added_to, fits, items, names
+from counterpool.formats.drafting.shape import FOLLOWS, KEY, DraftPart, Rule, added_to, fits, items, names
 from counterpool.formats.drafting.written import is_formula, numbers_on, rule_text, unbroken
 from counterpool.formats.gamedata.faces import MAX_DIE, read_faces
 from counterpool.formats.gamedata.formulas import MAX_NUMBERS, MAX_TALLIES
@@ -29,12 +29,12 @@ _FORMULAS = ("margin", "is", "when", "count")
 _PROSE = ("about", "credit")
 _MADE_WHEN_NEEDED = ("adds", "empty")
 _LIMITS = {
-    Part.POOLS: checks.MAX_POOLS,
-    Part.NUMBERS: MAX_NUMBERS,
-    Part.TALLIES: MAX_TALLIES,
-    Part.OUTCOMES: MAX_OUTCOMES,
-    Part.FLAGS: MAX_FLAGS,
-    Part.KINDS: 6,
+    DraftPart.POOLS: checks.MAX_POOLS,
+    DraftPart.NUMBERS: MAX_NUMBERS,
+    DraftPart.TALLIES: MAX_TALLIES,
+    DraftPart.OUTCOMES: MAX_OUTCOMES,
+    DraftPart.FLAGS: MAX_FLAGS,
+    DraftPart.KINDS: 6,
 }
 _GONE = "That part of the game has just been removed."
 
@@ -95,7 +95,7 @@ class Draft:
         if key in _FORMULAS or (key not in _PROSE and is_formula(value)):
             value = unbroken(value)
         table, value = self._at(parent), prose(value)
-        part = next((part for part in Part if part.path == parent.rpartition(".")[0]), None)
+        part = next((part for part in DraftPart if part.path == parent.rpartition(".")[0]), None)
         if part and key == "id":
             self._set_id(part, table, identifier(value))
         elif key in _SWITCHES and not parent.endswith("adds"):
@@ -146,26 +146,28 @@ class Draft:
             place = ids.index(item_id)
             listed.insert(place - 1, listed.pop(place))
 
-    def add(self, part: Part) -> Data:
+    def add(self, part: DraftPart) -> Data:
         holder = self._at(part.path.rpartition(".")[0])
         listed = holder.setdefault(part.value, [])
         if len(listed) >= _LIMITS[part]:
-            raise CounterpoolError(f"A game has at most {_LIMITS[part]} {'stats' if part is Part.KINDS else part}.")
+            raise CounterpoolError(
+                f"A game has at most {_LIMITS[part]} {'stats' if part is DraftPart.KINDS else part}."
+            )
         item = {"id": "", "name": f"New {part.noun}", KEY: new_id(6), FOLLOWS: True} | self._usual(part)
         item["id"] = references.id_from_name(self.form, part, item)
-        takes_the_rest = part is Part.OUTCOMES and listed and not listed[-1].keys() & {"from", "to", "when"}
+        takes_the_rest = part is DraftPart.OUTCOMES and listed and not listed[-1].keys() & {"from", "to", "when"}
         listed.insert(-1 if takes_the_rest else len(listed), item)
-        if part is Part.POOLS and "dominance" in self.form:
+        if part is DraftPart.POOLS and "dominance" in self.form:
             self.form["dominance"]["pools"].append(item["id"])
         return item
 
     def describe_hits(self) -> Data:
         """Make hits one of the game's tallies, so that they can be named and shown."""
-        if HITS not in names(self.form, Part.TALLIES):
-            self.add(Part.TALLIES).update({"id": HITS, "name": "Hits", "shown": True, FOLLOWS: False})
-        return next(tally for tally in items(self.form, Part.TALLIES) if tally["id"] == HITS)
+        if HITS not in names(self.form, DraftPart.TALLIES):
+            self.add(DraftPart.TALLIES).update({"id": HITS, "name": "Hits", "shown": True, FOLLOWS: False})
+        return next(tally for tally in items(self.form, DraftPart.TALLIES) if tally["id"] == HITS)
 
-    def remove(self, part: Part, item_id: str) -> Removal:
+    def remove(self, part: DraftPart, item_id: str) -> Removal:
         listed = items(self.form, part)
         item = next((item for item in listed if item["id"] == item_id), None)
         if item is None:
@@ -194,21 +196,21 @@ class Draft:
         else:
             usual = {"pool": mine[0], "kinds": []}
         self.form.setdefault(rule.value, usual)
-        if rule is Rule.STATS and not items(self.form, Part.KINDS):
-            self.add(Part.KINDS)
+        if rule is Rule.STATS and not items(self.form, DraftPart.KINDS):
+            self.add(DraftPart.KINDS)
 
-    def _usual(self, part: Part) -> Data:
+    def _usual(self, part: DraftPart) -> Data:
         """What a new item starts with."""
         pools = self.form["pools"]
-        if part is Part.POOLS:
+        if part is DraftPart.POOLS:
             used = [pool["colour"] for pool in pools]
             colour = next(colour for colour in COLOURS if colour not in used)
             hits = copy.copy(pools[0].get(HITS, [])) if pools else []
             return {"side": PLAYER, "colour": colour, HITS: hits, "start": 1}
-        if part is Part.OUTCOMES:
+        if part is DraftPart.OUTCOMES:
             has_tests = any("when" in outcome for outcome in self.form["outcomes"])
             return {"success": True} if has_tests else {"success": True, "from": 0, "to": 0}
-        return {"side": PLAYER} if part is Part.NUMBERS else {}
+        return {"side": PLAYER} if part is DraftPart.NUMBERS else {}
 
     def _at(self, path: str) -> Any:
         found: Any = self.form
@@ -221,7 +223,7 @@ class Draft:
             raise CounterpoolError(_GONE) from None
         return found
 
-    def _set_id(self, part: Part, item: Data, chosen: str) -> None:
+    def _set_id(self, part: DraftPart, item: Data, chosen: str) -> None:
         if chosen == item["id"]:
             return
         if not references.is_free(self.form, part, item, chosen):
@@ -230,7 +232,7 @@ class Draft:
         item.pop(FOLLOWS, None)
         references.change_id(self.form, part, item, chosen)
 
-    def _follow_name(self, part: Part, item: Data) -> None:
+    def _follow_name(self, part: DraftPart, item: Data) -> None:
         """Give something new the id of its name, until a formula uses that id or the game is saved."""
         if item.get(FOLLOWS) and not references.formulas_naming(self.form, part, item["id"]):
             references.change_id(self.form, part, item, references.id_from_name(self.form, part, item))
@@ -240,15 +242,15 @@ class Draft:
         form, before = self.form, self.before
         form["format"] = FORMAT
         for tally in dict.fromkeys(added_to(form)):
-            if tally not in names(form, Part.TALLIES):
+            if tally not in names(form, DraftPart.TALLIES):
                 form.setdefault("tallies", []).append({"id": tally, "name": name_for(tally)})
-        for place, kind in enumerate(items(form, Part.KINDS)):
+        for place, kind in enumerate(items(form, DraftPart.KINDS)):
             kind.setdefault("id", f"stat-{place}")
-        for part, saved in ((Part.POOLS, before.pools), (Part.OUTCOMES, before.outcomes)):
+        for part, saved in ((DraftPart.POOLS, before.pools), (DraftPart.OUTCOMES, before.outcomes)):
             for item in form[part]:
                 if KEY not in item and item["id"] not in (other.id for other in saved):
                     item |= {KEY: item["id"], FOLLOWS: True}
                     self._follow_name(part, item)
-        for part in (Part.POOLS, Part.FLAGS):
+        for part in (DraftPart.POOLS, DraftPart.FLAGS):
             references.unlink(form, part)
         return self

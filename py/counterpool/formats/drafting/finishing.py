@@ -2,7 +2,7 @@
 
 import copy
 
-from counterpool.formats.drafting.shape import FOLLOWS, KEY, Part, added_to, face_rules, items
+from counterpool.formats.drafting.shape import FOLLOWS, KEY, DraftPart, added_to, face_rules, items
 from counterpool.formats.drafting.written import list_data, numbers_on, rule_data
 from counterpool.rules.game import Game, name_for
 from counterpool.rules.pools import HITS, PLAYER
@@ -24,16 +24,18 @@ def has_stats(form: Data) -> bool:
 
 def finished(form: Data, before: Game) -> Data:
     data = copy.deepcopy(form)
-    for part in Part:
+    for part in DraftPart:
         for item in items(data, part):
             item.pop(KEY, None)
             item.pop(FOLLOWS, None)
     for pool in data["pools"]:
         _finish_pool(pool, data["die"])
-    for flag in items(data, Part.FLAGS):
+    for flag in items(data, DraftPart.FLAGS):
         flag.setdefault("when", "")
     implied = set(added_to(data)) - {tally.id for tally in before.tallies}
-    data["tallies"] = [tally for tally in items(data, Part.TALLIES) if tally["id"] not in implied or _says_more(tally)]
+    data["tallies"] = [
+        tally for tally in items(data, DraftPart.TALLIES) if tally["id"] not in implied or _says_more(tally)
+    ]
     if not has_corruption(data):
         data.pop("corruption", None)
     if has_stats(data):

@@ -5,7 +5,7 @@ from collections.abc import Iterator
 from itertools import chain, count
 from typing import NamedTuple
 
-from counterpool.formats.drafting.shape import NAMED_IN_FORMULAS, Part, Rule, dice_tables, face_rules, items, names
+from counterpool.formats.drafting.shape import NAMED_IN_FORMULAS, DraftPart, Rule, dice_tables, face_rules, items, names
 from counterpool.formats.drafting.written import is_formula
 from counterpool.formats.gamedata.formulas import RESERVED
 from counterpool.rules.game import NO_OUTCOME
@@ -13,7 +13,7 @@ from counterpool.rules.pools import HITS, SIDES
 from counterpool.validation.fields import Data
 from counterpool.validation.identifiers import slug
 
-_FORMULA_KEYS = {Part.TALLIES: ("is",), Part.OUTCOMES: ("when",), Part.FLAGS: ("when", "count")}
+_FORMULA_KEYS = {DraftPart.TALLIES: ("is",), DraftPart.OUTCOMES: ("when",), DraftPart.FLAGS: ("when", "count")}
 _RESTING_ON_POOLS = {Rule.CORRUPTION: ("trigger", "loses", "gains"), Rule.STATS: ("pool",)}
 
 
@@ -34,13 +34,13 @@ def formulas(form: Data) -> list[FormPlace]:
     return [slot for slot in slots if isinstance(slot.table.get(slot.key), str)]
 
 
-def formulas_naming(form: Data, part: Part, item_id: str) -> list[FormPlace]:
+def formulas_naming(form: Data, part: DraftPart, item_id: str) -> list[FormPlace]:
     if part not in NAMED_IN_FORMULAS or item_id == HITS:
         return []
     return [slot for slot in formulas(form) if _reworded(form, slot, part, item_id, "") != slot.table[slot.key]]
 
 
-def change_id(form: Data, part: Part, item: Data, new_id: str) -> None:
+def change_id(form: Data, part: DraftPart, item: Data, new_id: str) -> None:
     """Give an item a new id, and change everything that names it."""
     old_id = item["id"]
     for slot in formulas_naming(form, part, old_id):
@@ -49,15 +49,15 @@ def change_id(form: Data, part: Part, item: Data, new_id: str) -> None:
     relink(form, part, {known: known for known in _linkable(form, part)} | {old_id: new_id})
 
 
-def unlink(form: Data, part: Part) -> list[str]:
+def unlink(form: Data, part: DraftPart) -> list[str]:
     """Take away what rests on things that are gone, and say which rules went. Formulas stay as they were typed."""
     return relink(form, part, {known: known for known in _linkable(form, part)})
 
 
-def relink(form: Data, part: Part, ids: dict[str, str]) -> list[str]:
+def relink(form: Data, part: DraftPart, ids: dict[str, str]) -> list[str]:
     lost = []
     for rule, keys in _RESTING_ON_POOLS.items():
-        if part is not Part.POOLS or rule not in form:
+        if part is not DraftPart.POOLS or rule not in form:
             continue
         if all(form[rule][key] in ids for key in keys):
             form[rule] |= {key: ids[form[rule][key]] for key in keys}
@@ -79,36 +79,38 @@ def relink(form: Data, part: Part, ids: dict[str, str]) -> list[str]:
     return lost
 
 
-def is_free(form: Data, part: Part, item: Data, new_id: str) -> bool:
+def is_free(form: Data, part: DraftPart, item: Data, new_id: str) -> bool:
     """Whether an item can have an id without a clash, and without changing what any formula means."""
     rivals = NAMED_IN_FORMULAS if part in NAMED_IN_FORMULAS else (part,)
     taken = [other["id"] for rival in rivals for other in items(form, rival) if other is not item]
     if part not in NAMED_IN_FORMULAS:
         return new_id not in (*taken, NO_OUTCOME.id)
     taken += [*RESERVED, HITS]
-    has_a_meaning = new_id.startswith(tuple(f"{word}-" for word in taken)) or (part is Part.POOLS and new_id in SIDES)
+    has_a_meaning = new_id.startswith(tuple(f"{word}-" for word in taken)) or (
+        part is DraftPart.POOLS and new_id in SIDES
+    )
     is_written = any(re.search(_word(new_id), slot.table[slot.key], re.I) for slot in formulas(form))
     return new_id not in taken and not (has_a_meaning and is_written)
 
 
-def id_from_name(form: Data, part: Part, item: Data) -> str:
+def id_from_name(form: Data, part: DraftPart, item: Data) -> str:
     best = slug(item["name"], part.noun)
     joined = best.replace("-", "")  # A number after a hyphen would read as a sum.
     choices = chain([best, joined], (f"{joined}{number}" for number in count(2)))
     return next(choice for choice in choices if choice == item["id"] or is_free(form, part, item, choice))
 
 
-def _linkable(form: Data, part: Part) -> list[str]:
-    is_a_parameter = part in (Part.POOLS, Part.NUMBERS)
-    return list(names(form, Part.POOLS, Part.NUMBERS) if is_a_parameter else names(form, part))
+def _linkable(form: Data, part: DraftPart) -> list[str]:
+    is_a_parameter = part in (DraftPart.POOLS, DraftPart.NUMBERS)
+    return list(names(form, DraftPart.POOLS, DraftPart.NUMBERS) if is_a_parameter else names(form, part))
 
 
-def _links(form: Data, part: Part) -> Iterator[FormPlace]:
+def _links(form: Data, part: DraftPart) -> Iterator[FormPlace]:
     """The ids, lists of ids and tables by id that name things of a part. Those not worth a word have no name."""
     again = form.get("again", {})
-    if part in (Part.POOLS, Part.NUMBERS):
+    if part in (DraftPart.POOLS, DraftPart.NUMBERS):
         yield FormPlace(form, "against", "what an opponent’s number sets")
-    if part is Part.POOLS:
+    if part is DraftPart.POOLS:
         yield FormPlace(form, "push", "pushing")
         yield FormPlace(form.get("dominance", {}), "pools", "")
         yield FormPlace(again, "pools", "")
@@ -116,18 +118,18 @@ def _links(form: Data, part: Part) -> Iterator[FormPlace]:
         for pool in form["pools"]:
             yield FormPlace(pool, "replaces", f"the rule that {pool['name']} replaces its dice")
             yield FormPlace(pool, "cancels", f"the rule that {pool['name']} cancels its dice")
-    if part is Part.TALLIES:
+    if part is DraftPart.TALLIES:
         yield from (FormPlace(table, "adds", "") for pool in form["pools"] for table in dice_tables(pool))
-    if part is Part.FLAGS:
+    if part is DraftPart.FLAGS:
         yield FormPlace(again, "unless", "its bar on the second throw")
 
 
-def _reworded(form: Data, slot: FormPlace, part: Part, old_id: str, new_id: str) -> str:
+def _reworded(form: Data, slot: FormPlace, part: DraftPart, old_id: str, new_id: str) -> str:
     """A formula with one id changed. As in its reader, the longest name wins: `gear` is no part of `gear-damage`."""
     known = sorted({old_id, *names(form, *NAMED_IN_FORMULAS)}, key=len, reverse=True)
 
     def reword(found: re.Match[str]) -> str:
-        is_a_side = part is not Part.POOLS and found.string.startswith(".", found.end())
+        is_a_side = part is not DraftPart.POOLS and found.string.startswith(".", found.end())
         return new_id if found[0].lower().replace("_", "-") == old_id and not is_a_side else found[0]
 
     return re.sub("|".join(map(_word, known)), reword, slot.table[slot.key], flags=re.I)

@@ -11,7 +11,7 @@ from counterpool.validation.fields import Data
 KEY, FOLLOWS = "key", "follows"
 
 
-class Part(StrEnum):
+class DraftPart(StrEnum):
     """A list of things with ids."""
 
     POOLS = "pools"
@@ -23,11 +23,11 @@ class Part(StrEnum):
 
     @property
     def path(self) -> str:
-        return "stats.kinds" if self is Part.KINDS else self.value
+        return "stats.kinds" if self is DraftPart.KINDS else self.value
 
     @property
     def noun(self) -> str:
-        return {Part.TALLIES: "tally", Part.KINDS: "stat"}.get(self, self.value[:-1])
+        return {DraftPart.TALLIES: "tally", DraftPart.KINDS: "stat"}.get(self, self.value[:-1])
 
 
 class Rule(StrEnum):
@@ -39,7 +39,7 @@ class Rule(StrEnum):
     STATS = "stats"
 
 
-NAMED_IN_FORMULAS = (Part.POOLS, Part.NUMBERS, Part.TALLIES)
+NAMED_IN_FORMULAS = (DraftPart.POOLS, DraftPart.NUMBERS, DraftPart.TALLIES)
 
 # A key that ends in ? may be left out.
 _ITEM = {"id": str, "name": str}
@@ -72,13 +72,13 @@ def fits(value: object, shape: object = _SHAPE) -> bool:
     return type(value) is shape
 
 
-def items(form: Data, part: Part) -> list[Data]:
-    holder = form.get("stats", {}) if part is Part.KINDS else form
+def items(form: Data, part: DraftPart) -> list[Data]:
+    holder = form.get("stats", {}) if part is DraftPart.KINDS else form
     found: list[Data] = holder.get(part, [])
     return found
 
 
-def names(form: Data, *parts: Part) -> dict[str, str]:
+def names(form: Data, *parts: DraftPart) -> dict[str, str]:
     """The names of the items in these parts, by id."""
     return {item["id"]: item["name"] or item["id"] for part in parts for item in items(form, part)}
 

@@ -17,7 +17,7 @@ from counterpool.formats.rules import rules_id, with_game_format
 from counterpool.formats.setups import setup_from_data
 from counterpool.play.campaign.character import MAX_TRAITS, Character
 from counterpool.play.facts.entity import WHOLE, Values
-from counterpool.play.facts.fact import Changed, Edit, Fact, Noted, Payload, Rolled, Spoke, subjects
+from counterpool.play.facts.fact import Changed, Declared, Edit, Fact, Noted, Payload, Rolled, subjects
 from counterpool.play.table import from_link
 from counterpool.play.table.parts import BARE_NUMBERS, RolledHere, Table
 from counterpool.play.table.roll import Roll
@@ -84,15 +84,15 @@ class Snapshot:
         return read_result(fields, rules)
 
 
-def making(entity_id: str, kind: str, values: Values) -> Changed:
+def creation(entity_id: str, kind: str, values: Values) -> Changed:
     return Changed(entity_id, kind, tuple(Edit(path, value) for path, value in values.items()))
 
 
-def telling(roll: Roll) -> list[Payload]:
+def roll_payloads(roll: Roll) -> list[Payload]:
     """A log entry as the things that happened to it."""
     payloads: list[Payload] = [Rolled(replace(roll, spoken=None, notes=()))]
     if roll.spoken:
-        payloads.append(Spoke(roll.id, roll.spoken))
+        payloads.append(Declared(roll.id, roll.spoken))
     if roll.note:
         payloads.append(Noted(roll.id, roll.note))
     return payloads

@@ -227,7 +227,7 @@ class Migration:
         challenge_id, rules = roll.setup.challenge, roll.setup.rules
         context = RollContext(self._campaign_of(challenge_id), is_posted=True, request=challenge_id)
         self.records[rules_id(rules)] = RULES.record(rules_id(rules), rules)
-        for payload in format_1.telling(replace(roll, context=context)):
+        for payload in format_1.roll_payloads(replace(roll, context=context)):
             self._add(payload)
 
     def _place_tables(self) -> None:

@@ -55,12 +55,12 @@ def unpack(token: str) -> Data:
         fields, used = _split(body.hex())
         rest = Fields(packed.inflate(body[used:], _KNOWN_WORDS), None).data
         ids, (seconds, zone), faces = fields[: len(_IDS)], fields[len(_IDS) :][:2], fields[len(_IDS) + 2 :]
-        told = filled(dict(zip(_IDS, ids, strict=True))) | _time(seconds, zone)
+        carried = filled(dict(zip(_IDS, ids, strict=True))) | _time(seconds, zone)
     except CounterpoolError:
         raise
     except (ValueError, OverflowError, OSError):
         raise CounterpoolError(packed.GARBLED) from None
-    return rest | told | _faces(rest, faces)
+    return rest | carried | _faces(rest, faces)
 
 
 def _split(digits: str) -> tuple[list[str], int]:

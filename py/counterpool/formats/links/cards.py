@@ -50,7 +50,7 @@ def party_from_data(data: object) -> SharedParty:
 
 
 def scene_to_data(shared: SharedScene) -> Data:
-    told = {
+    carried = {
         "id": shared.id,
         "ended": bool(shared.scene.ended),
         "foes": [{"id": foe_id} | schema.write(foe, Medium.LINK) for foe_id, foe in shared.foes],
@@ -59,7 +59,7 @@ def scene_to_data(shared: SharedScene) -> Data:
         "names": list(shared.rounds.names),
         "rounds": [{"round": number, "results": list(results)} for number, results in shared.rounds.rows],
     }
-    return party_to_data(shared.party) | schema.write(shared.scene, Medium.LINK) | _news(shared) | filled(told)
+    return party_to_data(shared.party) | schema.write(shared.scene, Medium.LINK) | _news(shared) | filled(carried)
 
 
 def scene_from_data(data: object) -> SharedScene:

@@ -43,7 +43,7 @@ class Reply:
 
 def reply_to_data(reply: Reply) -> Data:
     context = reply.roll.context
-    told = {
+    carried = {
         "scene": context.scene,
         "foe": context.foe,
         "call": context.call,
@@ -54,7 +54,7 @@ def reply_to_data(reply: Reply) -> Data:
         "before": [_write_change(change, reply.roll.id) for change in reply.before],
         "after": [_write_change(change, reply.roll.id) for change in reply.after],
     }
-    return result_to_data(reply.roll) | filled(told)
+    return result_to_data(reply.roll) | filled(carried)
 
 
 def reply_from_data(data: object) -> Reply | PublicRoll:

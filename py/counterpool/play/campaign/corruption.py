@@ -12,7 +12,7 @@ from counterpool.validation import checks
 from counterpool.validation.errors import CounterpoolError
 
 
-class End(NamedTuple):
+class PricePool(NamedTuple):
     """One end of the slide. Where the pool is filled by the stats, each of them moves."""
 
     pool: str
@@ -36,8 +36,8 @@ class End(NamedTuple):
 
 
 class Price(NamedTuple):
-    loses: End
-    gains: End
+    loses: PricePool
+    gains: PricePool
 
     def can_be_paid_by(self, sheet: Character) -> bool:
         return self.loses.level(sheet) > 0
@@ -65,8 +65,8 @@ def price_in(game: Game) -> Price | None:
     if (rule := game.corruption) is None:
         return None
 
-    def end(pool_id: str, dice: int) -> End:
-        return End(pool_id, game.pool(pool_id).name, dice, is_stat_pool(game, pool_id))
+    def end(pool_id: str, dice: int) -> PricePool:
+        return PricePool(pool_id, game.pool(pool_id).name, dice, is_stat_pool(game, pool_id))
 
     return Price(end(rule.loses, rule.lost), end(rule.gains, rule.gained))
 
@@ -105,5 +105,5 @@ def redeeming(sheet: Character, price: Price) -> dict[str, int]:
     return _steps(sheet, price.loses, price.loses.dice) | _steps(sheet, price.gains, -price.gains.dice)
 
 
-def _steps(sheet: Character, end: End, step: int) -> dict[str, int]:
+def _steps(sheet: Character, end: PricePool, step: int) -> dict[str, int]:
     return dict.fromkeys(end.on(sheet) or [pool_path(end.pool)], step)

@@ -10,7 +10,7 @@ from counterpool.play.facts.fact import Changed, CorruptionStep, Fact, Refunded,
 from counterpool.validation.aliases import Count
 
 
-class Way(Enum):
+class StepKind(Enum):
     SLIP = auto()
     REDEMPTION = auto()
     BY_HAND = auto()  # the numbers were typed, or came with a link
@@ -22,7 +22,7 @@ class Levels(NamedTuple):
 
 
 class Step(NamedTuple):
-    way: Way
+    way: StepKind
     before: Levels
     after: Levels
     roll: str  # that caused it, if any
@@ -48,9 +48,11 @@ def steps(facts: Iterable[Fact], price: Price) -> list[Step]:
             continue
         if isinstance(payload, CorruptionStep):
             is_a_slip = levels.kept < before.kept or levels.lost > before.lost
-            found.append(Step(Way.SLIP if is_a_slip else Way.REDEMPTION, before, levels, payload.roll, *_when(fact)))
+            found.append(
+                Step(StepKind.SLIP if is_a_slip else StepKind.REDEMPTION, before, levels, payload.roll, *_when(fact))
+            )
         elif found:
-            found.append(Step(Way.BY_HAND, before, levels, "", *_when(fact)))
+            found.append(Step(StepKind.BY_HAND, before, levels, "", *_when(fact)))
     return found
 
 

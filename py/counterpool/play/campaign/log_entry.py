@@ -41,20 +41,20 @@ def fold_entry(history: Iterable[Fact]) -> LogEntry | None:
     """Fold a roll's facts into its entry, which is None until the roll itself has arrived."""
     ordered = in_order(history)
     counting = in_force(ordered)
-    told = _tellings(counting)
-    if not (tellings := told or _tellings(ordered)):
+    in_use = _versions(counting)
+    if not (versions := in_use or _versions(ordered)):
         return None
     # Saves of format 1 may tell one roll twice, before and after its other half.
-    roll = min((roll for roll, _ in tellings), key=lambda roll: (len(roll.missing), not roll.stakes))
-    _, first = tellings[0]
-    entry = LogEntry(roll, first.clock, first.time or roll.time, is_struck=not told, is_undone=not told)
+    roll = min((roll for roll, _ in versions), key=lambda roll: (len(roll.missing), not roll.stakes))
+    _, first = versions[0]
+    entry = LogEntry(roll, first.clock, first.time or roll.time, is_struck=not in_use, is_undone=not in_use)
     for fact in counting:
         with suppress(CounterpoolError):  # Such as a second ending, from a tab that had not heard of the first.
             entry = _after(entry, fact.payload)
     return entry
 
 
-def _tellings(history: list[Fact]) -> list[tuple[Roll, Fact]]:
+def _versions(history: list[Fact]) -> list[tuple[Roll, Fact]]:
     return [(fact.payload.roll, fact) for fact in history if isinstance(fact.payload, Rolled)]
 
 
@@ -63,8 +63,8 @@ def _after(entry: LogEntry, payload: Payload) -> LogEntry:
     match payload:
         case facts.Threw():
             return entry._replace(roll=roll.after(payload.throw))
-        case facts.Spoke():
-            return entry._replace(roll=roll.hearing(payload.spoken))
+        case facts.Declared():
+            return entry._replace(roll=roll.with_verdict(payload.spoken))
         case facts.Noted():
             unseen = [note for note in roll.notes if note not in (payload.note, *payload.replaces)]
             return entry._replace(roll=replace(roll, notes=tuple(filter(None, [*unseen, payload.note]))))

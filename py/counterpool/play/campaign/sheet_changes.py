@@ -43,16 +43,16 @@ def sheet_changes(history: Iterable[Fact], since: int, roll_id: str = "") -> lis
     """The changes after a clock, with each field's latest value only. `roll_id` is the roll that goes with them."""
     ordered = in_order(history)
     by_id, counting = {fact.id: fact for fact in ordered}, {fact.id for fact in in_force(ordered)}
-    told_paths, told_facts, found = set(STAYS_HERE), set(), []
+    sent_paths, sent_facts, found = set(STAYS_HERE), set(), []
     for fact in reversed(ordered):
         original = _original(fact, by_id)
-        if fact.clock <= since or original.id in told_facts or not _is_worth_telling(original, roll_id):
+        if fact.clock <= since or original.id in sent_facts or not _is_worth_sending(original, roll_id):
             continue
-        told_facts.add(original.id)
+        sent_facts.add(original.id)
         payload = original.payload
         if isinstance(payload, Changed):
-            edits = [edit for edit in _edits_at(fact, payload, ordered) if edit.path not in told_paths]
-            told_paths.update(edit.path for edit in edits)
+            edits = [edit for edit in _edits_at(fact, payload, ordered) if edit.path not in sent_paths]
+            sent_paths.update(edit.path for edit in edits)
             if edits:
                 found.append(SheetChange(fact.clock, Changed(payload.entity, payload.kind, tuple(edits))))
         elif original.id not in counting:
@@ -71,7 +71,7 @@ def _original(fact: Fact, by_id: dict[str, Fact]) -> Fact:
     return fact
 
 
-def _is_worth_telling(fact: Fact, roll_id: str) -> bool:
+def _is_worth_sending(fact: Fact, roll_id: str) -> bool:
     """Whether a fact is the player's own change, which the game master's device cannot work out for itself."""
     if fact.id.startswith(FROM_THE_MASTER):
         return False

@@ -100,7 +100,7 @@ class Threw(NamedTuple):
     is_hidden: Annotated[bool, Stored(key="hidden")] = False
 
 
-class Spoke(NamedTuple):
+class Declared(NamedTuple):
     """The other side of a secret roll was heard. A later word corrects an earlier one."""
 
     roll: Subject
@@ -172,7 +172,7 @@ class Unknown(NamedTuple):
 
 
 _AboutAnEntity = Changed | Removed | CorruptionStep | Refunded | Marked
-_AboutARoll = Rolled | Threw | Spoke | Noted | Waived | Struck | Checked | Repeated | Assigned
+_AboutARoll = Rolled | Threw | Declared | Noted | Waived | Struck | Checked | Repeated | Assigned
 Payload = _AboutAnEntity | _AboutARoll | Retracted | Unknown
 
 PAYLOAD_KINDS: dict[str, type[Payload]] = {
@@ -183,7 +183,7 @@ PAYLOAD_KINDS: dict[str, type[Payload]] = {
     "marked": Marked,
     "rolled": Rolled,
     "threw": Threw,
-    "spoke": Spoke,
+    "spoke": Declared,
     "noted": Noted,
     "waived": Waived,
     "struck": Struck,

@@ -216,7 +216,7 @@ class Roll:
                 faces = len(throw.faces.get(pool.id, ()))
                 raise CounterpoolError(f"This throws {number} of {pool.name}, and you gave {faces} faces.{more}")
 
-    def hearing(self, spoken: Verdict | Report) -> "Roll":
+    def with_verdict(self, spoken: Verdict | Report) -> "Roll":
         """With what the other side said, in place of anything that they said before."""
         game = self.game
         if not self.missing:

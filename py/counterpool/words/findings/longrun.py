@@ -29,8 +29,8 @@ def tell(found: LongRunFinding) -> Answer:
     steps = range(found.options.conflicts.value + 1)
     fallen, won = [], []
     for (habit, run), colour in zip(found.runs.items(), SERIES_COLOURS, strict=False):
-        fallen.append(Series(f"Take {habit}", colour, [standing.fallen for standing in run]))
-        won.append(Series(f"Take {habit}", colour, [float(standing.successes) for standing in run]))
+        fallen.append(Series(f"Take {habit}", colour, [state.fallen for state in run]))
+        won.append(Series(f"Take {habit}", colour, [float(state.successes) for state in run]))
 
     def plot(title: str, y_title: str, series: list[Series]) -> Plot:
         return Plot(title, "Conflicts", y_title, list(map(str, steps)), series, lines=True, numeric=True)

@@ -23,11 +23,11 @@ from counterpool.words.setups import opposition_line, setup_line
 from counterpool.words.times import when
 
 
-class Answer(NamedTuple):
+class ChallengeReply(NamedTuple):
     id: str
     who: str
     display: RollDisplay
-    held: marks.Held | None
+    held: marks.HeldRoll | None
     line: str
 
 
@@ -37,9 +37,9 @@ class ChallengeView(View):
     id: str
     name: str  # empty if the challenge is not on this device
     line: str
-    replies: list[Answer]
-    filing: Job[None] | None = None
-    shareable: share_payload.Ready | None = None
+    replies: list[ChallengeReply]
+    paste_job: Job[None] | None = None
+    shareable: share_payload.SharePayload | None = None
 
 
 def view(ui: Ui, library: Library, current: CurrentTable) -> ChallengeView:
@@ -60,10 +60,10 @@ def replies_to(library: Library, request_id: str) -> Task[list[LogEntry]]:
     return sorted(counting, key=lambda entry: (sort_key(entry.roll.setup.who), entry.roll.id))
 
 
-def _answer(ui: Ui, library: Library, entry: LogEntry) -> Answer:
+def _answer(ui: Ui, library: Library, entry: LogEntry) -> ChallengeReply:
     roll = entry.roll
     line = f"{setup_line(roll.setup)} · {when(roll.time, ui.device.zone)}"
-    return Answer(roll.id, roll.setup.who, display_of(roll), marks.held(library, entry), line)
+    return ChallengeReply(roll.id, roll.setup.who, display_of(roll), marks.held(library, entry), line)
 
 
 @action
@@ -81,7 +81,7 @@ def remove_reply(ui: Ui, ruling_service: RulingService, reply: str) -> None:
 def delete(ui: Ui, library: Library, request_service: RequestService) -> None:
     gone = library.entities.need(REQUEST, ui.opened)
     request_service.delete(ui.opened)
-    ui.go(Route.MASTER)
+    ui.go(Route.OPPONENTS)
     ui.say(f"Deleted {gone.setup.name}.", undo=True)
 
 

@@ -19,10 +19,10 @@ from counterpool.rules.game import Game
 from counterpool.validation import checks
 from counterpool.words.names import campaign_name, sort_key
 
-PAGES = {Route.CAMPAIGN: "Scenes", Route.MASTER: "Opponents", Route.SETTINGS: "Settings", Route.RECAP: "Recap"}
+PAGES = {Route.CAMPAIGN: "Scenes", Route.OPPONENTS: "Opponents", Route.SETTINGS: "Settings", Route.RECAP: "Recap"}
 
 
-class Head(NamedTuple):
+class CampaignHeader(NamedTuple):
     """What stands at the top of each of a campaign's pages."""
 
     name: str
@@ -45,11 +45,11 @@ class NewDialog:
         return NewView(game_names([*library.games.all(), current.game]), current.game.id)
 
 
-def head(ui: Ui, library: Library, current: CurrentTable) -> Head:
+def head(ui: Ui, library: Library, current: CurrentTable) -> CampaignHeader:
     campaign_id = current.campaign_id
     is_a_player = library.memberships.as_player(campaign_id) is not None
-    pages = {route: text for route, text in PAGES.items() if not (is_a_player and route is Route.MASTER)}
-    return Head(current_name(current), campaign_id, _choices(library, current), pages, ui.route, is_a_player)
+    pages = {route: text for route, text in PAGES.items() if not (is_a_player and route is Route.OPPONENTS)}
+    return CampaignHeader(current_name(current), campaign_id, _choices(library, current), pages, ui.route, is_a_player)
 
 
 def _choices(library: Library, current: CurrentTable) -> dict[str, str]:

@@ -17,14 +17,14 @@ from counterpool.words.setups import opponent_number
 
 
 @dataclass
-class Pasted:
+class PastedList:
     """The list stays in its field until it has been added."""
 
     text: str = ""
     fixed: bool = False
 
 
-class Line(NamedTuple):
+class OpponentLine(NamedTuple):
     name: str
     number: int
     against: str
@@ -36,7 +36,7 @@ class Line(NamedTuple):
 class ListView(View):
     template = "screens/campaign/list.html"
     what: str
-    lines: list[Line]
+    lines: list[OpponentLine]
     left_out: list[str]
     new: int
 
@@ -52,7 +52,7 @@ class ListDialog:
             number_name(current, self.fixed), lines, self.roster.left_out, sum(not line.remark for line in lines)
         )
 
-    def lines(self, current: CurrentTable) -> list[Line]:
+    def lines(self, current: CurrentTable) -> list[OpponentLine]:
         here = {(foe.name, foe.number, foe.fixed) for foe in current.saved_opponents.values()}
         lines, listed = [], set()
         for name, number, notes in self.roster.entries:
@@ -63,14 +63,14 @@ class ListDialog:
                 remark = "repeated"
             listed.add((name, number))
             against = opponent_number(current.game, Opponent(name, current.game.id, number, self.fixed))
-            lines.append(Line(name, number, against, remark, notes))
+            lines.append(OpponentLine(name, number, against, remark, notes))
         return lines
 
 
 @action
 def read(ui: Ui, current: CurrentTable, list: str, fixed: bool = False) -> None:
     roster = read_roster(list, number_name(current, fixed), signed=is_difficulty(current.game, fixed))
-    pasted = ui.memory(Pasted)
+    pasted = ui.memory(PastedList)
     pasted.text, pasted.fixed = list, fixed
     ui.dialog = ListDialog(roster, fixed)
 
@@ -84,5 +84,5 @@ def add(ui: Ui, current: CurrentTable, game_service: GameService, scene_service:
         opponent = Opponent(line.name, game.id, line.number, dialog.fixed, campaign=current.campaign_id)
         scene_service.add_opponent(opponent, line.notes)
     ui.dialog = None
-    ui.memory(Pasted).text = ""
+    ui.memory(PastedList).text = ""
     ui.say(f"Added {count(len(new), 'opponent')}.", undo=bool(new))

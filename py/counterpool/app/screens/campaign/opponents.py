@@ -10,7 +10,7 @@ from counterpool.app.runtime.routes import Route
 from counterpool.app.runtime.ui import Screen, Ui
 from counterpool.app.screens.campaign import choosing
 from counterpool.app.screens.campaign.challenge import replies_to
-from counterpool.app.screens.campaign.lists import Pasted
+from counterpool.app.screens.campaign.lists import PastedList
 from counterpool.app.screens.components import share
 from counterpool.app.screens.components.last_answer import last_answer
 from counterpool.app.screens.components.opponent_form import OpponentFields, blank, number_name, read
@@ -29,14 +29,14 @@ from counterpool.words.names import sort_key
 from counterpool.words.setups import opposition_line
 
 
-class Issued(NamedTuple):
+class ChallengeItem(NamedTuple):
     id: str
     name: str
     line: str
     replies: int
 
 
-class Listed(NamedTuple):
+class OpponentItem(NamedTuple):
     id: str
     name: str
     number: int
@@ -49,13 +49,13 @@ class Listed(NamedTuple):
 @dataclass(frozen=True)
 class MasterView(View):
     template = "screens/campaign/opponents.html"
-    head: choosing.Head
+    head: choosing.CampaignHeader
     blank: OpponentFields
     others: list[Parameter]  # the rest of the opposition, which a challenge can set too
 
-    challenges: list[Issued]
-    opponents: list[Listed]
-    pasted: Pasted
+    challenges: list[ChallengeItem]
+    opponents: list[OpponentItem]
+    pasted: PastedList
 
 
 def view(ui: Ui, library: Library, current: CurrentTable) -> MasterView:
@@ -65,7 +65,8 @@ def view(ui: Ui, library: Library, current: CurrentTable) -> MasterView:
         last_answer(ui, library, "reply counts", tuple(issued), lambda: _count_replies(library, list(issued))) or {}
     )
     challenges = [
-        Issued(key, each.setup.name, opposition_line(each.setup), replies.get(key, 0)) for key, each in issued.items()
+        ChallengeItem(key, each.setup.name, opposition_line(each.setup), replies.get(key, 0))
+        for key, each in issued.items()
     ]
 
     return MasterView(
@@ -74,7 +75,7 @@ def view(ui: Ui, library: Library, current: CurrentTable) -> MasterView:
         others=_other_parameters(current),
         challenges=sorted(challenges, key=lambda issued: sort_key(issued.name)),
         opponents=[_listed(library, current, key, foe) for key, foe in current.saved_opponents.items()],
-        pasted=ui.memory(Pasted),
+        pasted=ui.memory(PastedList),
     )
 
 
@@ -85,10 +86,10 @@ def _count_replies(library: Library, request_ids: list[str]) -> Task[dict[str, i
     return counts
 
 
-def _listed(library: Library, current: CurrentTable, opponent_id: str, foe: Opponent) -> Listed:
+def _listed(library: Library, current: CurrentTable, opponent_id: str, foe: Opponent) -> OpponentItem:
     hidden = "Hidden from the players" if foe.is_hidden else ""
     about = "\n".join(filter(None, [hidden, tracks.levels(foe.tracks), library.notes(opponent_id)]))
-    return Listed(
+    return OpponentItem(
         opponent_id,
         foe.name,
         foe.number,

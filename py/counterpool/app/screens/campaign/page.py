@@ -39,14 +39,14 @@ LATEST_ROLLS = 8
 MOST_SEARCHED = 200  # rolls, of this campaign or any other
 
 
-class Listed(NamedTuple):
+class SceneItem(NamedTuple):
     id: str
     name: str
     status: Status
     against: str
 
 
-class Stretch(NamedTuple):
+class TimelineSection(NamedTuple):
     """Rolls that followed one another in one scene, the latest first."""
 
     scene: str
@@ -55,29 +55,29 @@ class Stretch(NamedTuple):
 
 
 @dataclass
-class Unfolded:
+class ScenesShown:
     scenes: int = SCENES_AT_FIRST
 
 
 @dataclass(frozen=True)
 class CampaignView(View):
     template = "screens/campaign/page.html"
-    head: choosing.Head
-    scenes: list[Listed]
+    head: choosing.CampaignHeader
+    scenes: list[SceneItem]
     more_scenes: int
     blank: opponent_form.OpponentFields
     saved: dict[str, str]
     party: dict[str, summary_cards.MemberSummary]
     more_party: int
     others: list[Option]  # who could join it
-    owed: debts.Owed
+    owed: debts.PriceOffers
     pending_consequences: list[marks.ConsequenceOffer]
-    filing: Job[None] | None
-    history: list[Stretch] | None
+    paste_job: Job[None] | None
+    history: list[TimelineSection] | None
     live: Markup  # empty until the campaign has been live
     feed: Markup
-    shareable: share_payload.Ready | None
-    shareable_party: share_payload.Ready | None
+    shareable: share_payload.SharePayload | None
+    shareable_party: share_payload.SharePayload | None
     is_run_here: bool
     changeable: list[str]  # of the party
 
@@ -85,7 +85,7 @@ class CampaignView(View):
 def view(ui: Ui, library: Library, current: CurrentTable, connection: LiveConnection, settler: Settler) -> CampaignView:
     head, game = choosing.head(ui, library, current), current.rules.shown
     scene_ids, party = _scene_ids(library, current, head.id), current.party
-    shown = scene_ids[: ui.memory(Unfolded).scenes]
+    shown = scene_ids[: ui.memory(ScenesShown).scenes]
     members = {key: summary_cards.member_of(library, key, party[key], game) for key in list(party)[:MAX_PARTY]}
     live, feed = _live(ui, library, current, connection, settler)
     could_join = {key: sheet for key, sheet in library.characters(game).items() if library.memberships.may_change(key)}
@@ -106,7 +106,7 @@ def view(ui: Ui, library: Library, current: CurrentTable, connection: LiveConnec
         others=[Option(key, sheet.name) for key, sheet in could_join.items() if key not in party],
         owed=debts.owed(ui, library, current, lambda debt: debt.character in party),
         pending_consequences=marks.offers(ui, library, current),
-        filing=ui.jobs.in_background(PASTE_JOB),
+        paste_job=ui.jobs.in_background(PASTE_JOB),
         history=None if feed else last_answer(ui, library, "lately", head.id, lambda: _lately(ui, library, current)),
     )
 
@@ -130,15 +130,15 @@ def _scene_ids(library: Library, current: CurrentTable, campaign_id: str) -> lis
     return list(dict.fromkeys([*filter(None, [current.table.scene]), *waiting, *reversed(ids)]))
 
 
-def _listed(library: Library, current: CurrentTable, scene_id: str) -> Listed | None:
+def _listed(library: Library, current: CurrentTable, scene_id: str) -> SceneItem | None:
     if (scene := library.campaigns.scene(scene_id)) is None:
         return None
     rules, foes = current.rules, list(library.campaigns.foes(scene_id).values())
     against = foe_line(foes[0], rules) if len(foes) == 1 else ", ".join(foe.name for foe in foes)
-    return Listed(scene_id, scene.name, status(current, scene_id, scene), against)
+    return SceneItem(scene_id, scene.name, status(current, scene_id, scene), against)
 
 
-def _lately(ui: Ui, library: Library, current: CurrentTable) -> Task[list[Stretch]]:
+def _lately(ui: Ui, library: Library, current: CurrentTable) -> Task[list[TimelineSection]]:
     rolls: list[StoryRoll] = []
 
     def take(place: str, entry: LogEntry) -> bool:
@@ -147,12 +147,12 @@ def _lately(ui: Ui, library: Library, current: CurrentTable) -> Task[list[Stretc
         return len(rolls) >= LATEST_ROLLS
 
     yield from library.log.scan(take, most=MOST_SEARCHED)
-    return [_stretch(ui, library, list(run)) for _, run in groupby(rolls, lambda told_roll: told_roll.scene)]
+    return [_stretch(ui, library, list(run)) for _, run in groupby(rolls, lambda each: each.scene)]
 
 
-def _stretch(ui: Ui, library: Library, rolls: list[StoryRoll]) -> Stretch:
+def _stretch(ui: Ui, library: Library, rolls: list[StoryRoll]) -> TimelineSection:
     latest = rolls[0]
-    return Stretch(library.name(latest.scene) or BETWEEN_SCENES, when(latest.time, ui.device.zone), rolls)
+    return TimelineSection(library.name(latest.scene) or BETWEEN_SCENES, when(latest.time, ui.device.zone), rolls)
 
 
 @action
@@ -186,7 +186,7 @@ def add_scene(
 
 @action
 def more_scenes(ui: Ui) -> None:
-    ui.memory(Unfolded).scenes += MORE_SCENES
+    ui.memory(ScenesShown).scenes += MORE_SCENES
 
 
 @action

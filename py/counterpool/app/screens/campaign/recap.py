@@ -8,7 +8,7 @@ from counterpool.app.runtime.rendering import View
 from counterpool.app.runtime.routes import Route
 from counterpool.app.runtime.ui import Screen, Ui
 from counterpool.app.screens.campaign import choosing
-from counterpool.app.screens.campaign.story import WHOLE_CAMPAIGN, Gathered, evening_in, gather
+from counterpool.app.screens.campaign.story import WHOLE_CAMPAIGN, LoadedStory, evening_in, gather
 from counterpool.app.screens.components import posts
 from counterpool.app.screens.components.choices import Option
 from counterpool.app.services.current_table import CurrentTable
@@ -18,7 +18,7 @@ from counterpool.words.recap import recap
 
 
 @dataclass
-class Included:
+class RecapOptions:
     """The rolls whose notes go in."""
 
     rolls: set[str] = field(default_factory=set)
@@ -27,13 +27,13 @@ class Included:
 @dataclass(frozen=True)
 class RecapView(View):
     template = "screens/campaign/recap.html"
-    head: choosing.Head
+    head: choosing.CampaignHeader
     spans: dict[str, str]
     span: str
-    job: Job[Gathered]
+    job: Job[LoadedStory]
     notes: list[Option]
     post: posts.Post | None
-    blocks: list[posts.Drawn]
+    blocks: list[posts.PreviewBlock]
 
 
 def enter(library: Library, current: CurrentTable, params: Params) -> None:
@@ -50,12 +50,12 @@ def view(ui: Ui, library: Library, current: CurrentTable) -> RecapView:
     spans = _spans(library, current, span, has_earlier=job.value is not None and job.value.has_earlier)
     if job.value is None:
         return RecapView(head, spans, span, job, [], None, [])
-    story, included = job.value.story, ui.memory(Included).rolls
+    story, included = job.value.story, ui.memory(RecapOptions).rolls
     document = recap(story, included)
     notes = [
-        Option(told_roll.turn.roll, f"{told_roll.who}: {told_roll.note}", told_roll.turn.roll in included)
-        for told_roll in story.rolls
-        if told_roll.note
+        Option(each.turn.roll, f"{each.who}: {each.note}", each.turn.roll in included)
+        for each in story.rolls
+        if each.note
     ]
     return RecapView(head, spans, span, job, notes, posts.post(ui, document), list(map(posts.drawn, document)))
 
@@ -83,7 +83,7 @@ def choose(ui: Ui, value: str) -> None:
 
 @action
 def include(ui: Ui, roll: str, value: bool) -> None:
-    included = ui.memory(Included).rolls
+    included = ui.memory(RecapOptions).rolls
     included.discard(roll)
     if value:
         included.add(roll)

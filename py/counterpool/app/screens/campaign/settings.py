@@ -9,7 +9,7 @@ from counterpool.app.runtime.ui import Screen, Ui
 from counterpool.app.screens.campaign import choosing
 from counterpool.app.screens.components import preferences, share
 from counterpool.app.screens.components.choices import Option
-from counterpool.app.screens.components.share_payload import Ready
+from counterpool.app.screens.components.share_payload import SharePayload
 from counterpool.app.screens.components.tracks import read_boxes
 from counterpool.app.services.campaigns import CampaignService
 from counterpool.app.services.current_table import CurrentTable
@@ -28,7 +28,7 @@ from counterpool.words.rulebook import corruption_rule
 from counterpool.words.settings import PRESET_NAMES, PRESETS, SKIN_NAMES, preset_for
 
 
-class Worded(NamedTuple):
+class PoolWordingFields(NamedTuple):
     pool: Pool
     original: str
     can_dominate: bool
@@ -37,20 +37,20 @@ class Worded(NamedTuple):
 @dataclass(frozen=True)
 class SettingsView(View):
     template = "screens/campaign/settings.html"
-    head: choosing.Head
+    head: choosing.CampaignHeader
     settings: Campaign
     presets: dict[Preset, str]
     is_reworded: bool
-    pools: list[Worded]
+    pools: list[PoolWordingFields]
     corruption: str
     conflict: str
     consequences: list[Option]
     triggers: dict[str, str]
     whens: dict[When, str]
     bearers: dict[Bearer, str]
-    device: preferences.Choices
+    device: preferences.PreferenceChoices
     skins: dict[Skin, str]
-    shareable: Ready | None
+    shareable: SharePayload | None
 
 
 def view(ui: Ui, library: Library, current: CurrentTable) -> SettingsView:
@@ -61,7 +61,7 @@ def view(ui: Ui, library: Library, current: CurrentTable) -> SettingsView:
         settings=settings,
         presets={preset: PRESET_NAMES[preset] for preset in fitting},
         is_reworded=settings.setting.preset is Preset.OWN,
-        pools=[Worded(pool, game.pool(pool.id).name, pool.id in game.contenders) for pool in shown.pools],
+        pools=[PoolWordingFields(pool, game.pool(pool.id).name, pool.id in game.contenders) for pool in shown.pools],
         corruption=corruption_rule(shown),
         conflict=conflict_rule(shown),
         consequences=[Option(each.id, tracks.consequence_rule(each, shown)) for each in settings.consequences],

@@ -11,13 +11,13 @@ from counterpool.app.services.current_table import CurrentTable
 from counterpool.app.storage.library import Library
 from counterpool.play.campaign import corruption_history
 from counterpool.play.campaign.corruption import price_in
-from counterpool.play.campaign.corruption_history import Step, Way
+from counterpool.play.campaign.corruption_history import Step, StepKind
 from counterpool.play.campaign.log_entry import LogEntry
 from counterpool.play.campaign.scenes import Scene
 from counterpool.play.facts.fact import Marked
 from counterpool.words import tracks
 from counterpool.words.corruption_history import step_line
-from counterpool.words.recap import Slip, Stage, Story
+from counterpool.words.recap import RecapScene, Slip, Story
 from counterpool.words.story_rolls import StoryRoll, story_roll
 from counterpool.words.summaries import foe_line
 from counterpool.words.times import hours_between, when
@@ -26,7 +26,7 @@ WHOLE_CAMPAIGN = "campaign"
 LONGEST_PAUSE = 6  # hours, within one evening
 
 
-class Gathered(NamedTuple):
+class LoadedStory(NamedTuple):
     story: Story
     has_earlier: bool  # evenings
 
@@ -37,7 +37,7 @@ def evening_in(span: str) -> int:
     return int(found[1]) if found else 0 if span else 1
 
 
-def gather(ui: Ui, library: Library, current: CurrentTable, span: str) -> Task[Gathered]:
+def gather(ui: Ui, library: Library, current: CurrentTable, span: str) -> Task[LoadedStory]:
     """A span is an evening, a scene's id or the whole campaign."""
     scene, has_earlier = library.campaigns.scene(span), False
     if scene:
@@ -50,7 +50,7 @@ def gather(ui: Ui, library: Library, current: CurrentTable, span: str) -> Task[G
     else:
         rolls, has_earlier = yield from _from_the_log(library, current, evening_in(span))
     slips = yield from _slips(library, current, rolls, scene, is_whole=span == WHOLE_CAMPAIGN)
-    days = sorted(filter(None, {when(told_roll.time, ui.device.zone)[:10] for told_roll in rolls}))
+    days = sorted(filter(None, {when(each.time, ui.device.zone)[:10] for each in rolls}))
     story = Story(
         title=scene.name if scene else current_name(current),
         game=current.game.name,
@@ -60,7 +60,7 @@ def gather(ui: Ui, library: Library, current: CurrentTable, span: str) -> Task[G
         stages=_stages(library, current, span, rolls),
         is_one_scene=scene is not None,
     )
-    return Gathered(story, has_earlier)
+    return LoadedStory(story, has_earlier)
 
 
 def _story_roll(library: Library, entry: LogEntry) -> StoryRoll:
@@ -89,21 +89,21 @@ def _from_the_log(library: Library, current: CurrentTable, wanted: int) -> Task[
     return rolls[::-1], evening > wanted > 0
 
 
-def _stages(library: Library, current: CurrentTable, span: str, rolls: list[StoryRoll]) -> dict[str, Stage]:
+def _stages(library: Library, current: CurrentTable, span: str, rolls: list[StoryRoll]) -> dict[str, RecapScene]:
     """A scene that is only prepared is still a secret."""
-    ids, rules = [span, *(told_roll.scene for told_roll in rolls)], current.rules
+    ids, rules = [span, *(each.scene for each in rolls)], current.rules
     if span == WHOLE_CAMPAIGN:
         ids += library.campaigns.scene_ids(current.campaign_id)
     stages = {}
     for scene_id in dict.fromkeys(ids):
         scene = library.campaigns.scene(scene_id)
-        if scene and (scene.begun or scene_id == span or any(told_roll.scene == scene_id for told_roll in rolls)):
+        if scene and (scene.begun or scene_id == span or any(each.scene == scene_id for each in rolls)):
             foes = [
                 f"Against {foe_line(foe, rules)}"
                 for foe in library.public.opponents(library.campaigns.foes(scene_id)).values()
             ]
-            standing = list(filter(None, [*foes, tracks.levels(scene.tracks)]))
-            stages[scene_id] = Stage(scene.name, scene.about, standing, scene.place)
+            track_lines = list(filter(None, [*foes, tracks.levels(scene.tracks)]))
+            stages[scene_id] = RecapScene(scene.name, scene.about, track_lines, scene.place)
     return stages
 
 
@@ -112,9 +112,9 @@ def _slips(
 ) -> Task[list[Slip]]:
     if not rolls or (price := price_in(current.rules.shown)) is None:
         return []
-    by_roll = {told_roll.turn.roll: told_roll for told_roll in rolls}
+    by_roll = {each.turn.roll: each for each in rolls}
     slips = []
-    for character_id in dict.fromkeys([*current.party_ids, *(told_roll.turn.roller for told_roll in rolls)]):
+    for character_id in dict.fromkeys([*current.party_ids, *(each.turn.roller for each in rolls)]):
         if (sheet := library.character(character_id)) is None:
             continue
         facts = yield from library.log.facts_about(character_id, but_marks=True)
@@ -123,18 +123,18 @@ def _slips(
         for step in steps:
             if step.roll in untold and not untold[step.roll].is_struck:
                 continue  # It belongs with its roll, in another story.
-            told_roll = by_roll.get(step.roll) or _followed(step, rolls, scene, is_whole=is_whole)
-            if told_roll and (step.way is not Way.BY_HAND or step.is_a_fall):
-                slips.append(Slip(sheet.name, step, step_line(sheet.name, step, price), told_roll))
+            each = by_roll.get(step.roll) or _followed(step, rolls, scene, is_whole=is_whole)
+            if each and (step.way is not StepKind.BY_HAND or step.is_a_fall):
+                slips.append(Slip(sheet.name, step, step_line(sheet.name, step, price), each))
     return sorted(slips, key=lambda slip: slip.step.clock)
 
 
 def _followed(step: Step, rolls: list[StoryRoll], scene: Scene | None, *, is_whole: bool) -> StoryRoll | None:
     """The roll that a step with none in the story came after, if that was in the same sitting."""
-    before = bisect_right(rolls, step.clock, key=lambda told_roll: told_roll.clock)
-    told_roll = rolls[max(before - 1, 0)]
+    before = bisect_right(rolls, step.clock, key=lambda each: each.clock)
+    each = rolls[max(before - 1, 0)]
     if is_whole:
-        return told_roll
+        return each
     if scene and (step.clock < scene.begun or 0 < scene.ended < step.clock):
         return None
-    return told_roll if abs(hours_between(told_roll.time, step.time)) <= LONGEST_PAUSE else None
+    return each if abs(hours_between(each.time, step.time)) <= LONGEST_PAUSE else None

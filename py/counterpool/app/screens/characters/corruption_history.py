@@ -6,7 +6,7 @@ from counterpool.app.runtime.jobs import Task
 from counterpool.app.runtime.ui import Ui
 from counterpool.app.screens.components.drawing import Drawing, draw
 from counterpool.app.screens.components.last_answer import last_answer
-from counterpool.app.screens.components.summary_cards import End
+from counterpool.app.screens.components.summary_cards import PoolLevel
 from counterpool.app.storage.library import Library
 from counterpool.play.campaign import corruption_history
 from counterpool.play.campaign.character import Character
@@ -20,43 +20,43 @@ from counterpool.words.times import when
 STEPS_CHARTED = 40
 
 
-class Line(NamedTuple):
+class CorruptionLine(NamedTuple):
     text: str
     time: str
     roll: str
     cause: str
 
 
-class Past(NamedTuple):
+class CorruptionHistory(NamedTuple):
     chart: Drawing
-    lines: list[Line]  # the latest first
+    lines: list[CorruptionLine]  # the latest first
 
 
 class CorruptionPanel(NamedTuple):
-    kept: End
-    lost: End
+    kept: PoolLevel
+    lost: PoolLevel
     has_fallen: bool
-    past: Past | None
+    past: CorruptionHistory | None
 
 
 def shown(ui: Ui, library: Library, character_id: str, sheet: Character, game: Game) -> CorruptionPanel | None:
     if (price := price_in(game)) is None:
         return None
-    kept, lost = (End(end.name, game.pool(end.pool).colour, end.level(sheet)) for end in price)
+    kept, lost = (PoolLevel(end.name, game.pool(end.pool).colour, end.level(sheet)) for end in price)
     past = last_answer(
         ui, library, "slide", (character_id, game), lambda: _past(ui, library, character_id, game, price)
     )
     return CorruptionPanel(kept, lost, price.has_felled(sheet), past)
 
 
-def _past(ui: Ui, library: Library, character_id: str, game: Game, price: Price) -> Task[Past | None]:
+def _past(ui: Ui, library: Library, character_id: str, game: Game, price: Price) -> Task[CorruptionHistory | None]:
     steps = corruption_history.steps((yield from library.log.facts_about(character_id, but_marks=True)), price)
     if not steps:
         return None
     causes = yield from library.log.entries([step.roll for step in steps if step.roll])
     name, charted = library.name(character_id), steps[-STEPS_CHARTED:]
     lines = [
-        Line(
+        CorruptionLine(
             text=step_line(name, step, price),
             time=when(step.time, ui.device.zone),
             roll=step.roll if step.roll in causes else "",
@@ -64,7 +64,7 @@ def _past(ui: Ui, library: Library, character_id: str, game: Game, price: Price)
         )
         for step in reversed(steps)
     ]
-    return Past(draw(corruption_plot(charted, game, skipped=len(steps) - len(charted))), lines)
+    return CorruptionHistory(draw(corruption_plot(charted, game, skipped=len(steps) - len(charted))), lines)
 
 
 def _cause(library: Library, entry: LogEntry) -> str:

@@ -24,7 +24,7 @@ from counterpool.words.numbers import count
 from counterpool.words.times import when
 
 CHANGES_SHOWN = 200
-BACK_TO = {CHARACTER.name: Route.CHARACTERS, OPPONENT.name: Route.MASTER, GAME.name: Route.GAMES}
+BACK_TO = {CHARACTER.name: Route.CHARACTERS, OPPONENT.name: Route.OPPONENTS, GAME.name: Route.GAMES}
 
 
 class Version(NamedTuple):
@@ -33,13 +33,13 @@ class Version(NamedTuple):
     is_in_use: bool
 
 
-class Clash(NamedTuple):
+class FieldConflict(NamedTuple):
     path: str
     label: str
     versions: list[Version]
 
 
-class Change(NamedTuple):
+class HistoryItem(NamedTuple):
     time: str
     lines: list[str]
 
@@ -51,9 +51,9 @@ class HistoryView(View):
     back: Route
     sheet: str  # the id of the sheet to go back to, if this is one
     is_gone: bool
-    clashes: list[Clash]
+    clashes: list[FieldConflict]
     can_keep_both: bool
-    job: Job[list[Change]]
+    job: Job[list[HistoryItem]]
 
 
 def view(ui: Ui, library: Library, current: CurrentTable) -> HistoryView:
@@ -108,13 +108,13 @@ def _game(library: Library, current: CurrentTable, entity: Entity) -> Game | Non
     return current.rules_for(game).shown if game else None
 
 
-def _clash(library: Library, entity: Entity, path: str, game: Game | None) -> Clash:
+def _clash(library: Library, entity: Entity, path: str, game: Game | None) -> FieldConflict:
     choices = entity.versions(path)
     versions = [
         Version(id_of(value), _value_text(library, path, value, entity), value is choices[-1])
         for value in reversed(choices)
     ]
-    return Clash(path, history.field_name(path, entity.values, game), versions)
+    return FieldConflict(path, history.field_name(path, entity.values, game), versions)
 
 
 def _version(entity: Entity, path: str, key: str) -> Value:
@@ -124,7 +124,7 @@ def _version(entity: Entity, path: str, key: str) -> Value:
     raise CounterpoolError("That has just been changed again. Choose among the versions that are there now.")
 
 
-def _changes(ui: Ui, library: Library, entity_id: str, game: Game | None) -> Task[list[Change]]:
+def _changes(ui: Ui, library: Library, entity_id: str, game: Game | None) -> Task[list[HistoryItem]]:
     facts = in_force((yield from library.log.facts_about(entity_id)))
     names: Values = {}
     changes = []
@@ -132,11 +132,11 @@ def _changes(ui: Ui, library: Library, entity_id: str, game: Game | None) -> Tas
         if isinstance(fact.payload, Changed):
             names |= {edit.path: edit.value for edit in fact.payload.edits if edit.value is not None}
         if lines := list(history.payload_lines(fact.payload, names, game)):
-            changes.append(Change(when(fact.time, ui.device.zone) or "From an earlier version", lines))
+            changes.append(HistoryItem(when(fact.time, ui.device.zone) or "From an earlier version", lines))
         yield None
     if len(changes) > CHANGES_SHOWN:
         earlier = count(len(changes) - CHANGES_SHOWN, "earlier change")
-        changes[:-CHANGES_SHOWN] = [Change("Before that", [f"{earlier}, which a backup holds"])]
+        changes[:-CHANGES_SHOWN] = [HistoryItem("Before that", [f"{earlier}, which a backup holds"])]
     return changes[::-1]
 
 

@@ -22,7 +22,7 @@ from counterpool.words.sheets import summary
 VALUES_ON_A_CARD = 8
 
 
-class Card(NamedTuple):
+class CharacterCard(NamedTuple):
     id: str
     name: str
     about: str
@@ -35,7 +35,7 @@ class Card(NamedTuple):
 @dataclass(frozen=True)
 class CharactersView(View):
     template = "screens/characters/page.html"
-    cards: list[Card]
+    cards: list[CharacterCard]
     games: dict[str, str]
     game_id: str
     examples: dict[str, str]  # the games whose ready-made character has a button of its own
@@ -50,12 +50,14 @@ def view(library: Library, current: CurrentTable) -> CharactersView:
     )
 
 
-def _card(character_id: str, sheet: Character, game: Game | None) -> Card:
+def _card(character_id: str, sheet: Character, game: Game | None) -> CharacterCard:
     if game is None:
-        return Card(character_id, sheet.name, "A game that is no longer here", False, [], 0)
+        return CharacterCard(character_id, sheet.name, "A game that is no longer here", False, [], 0)
     about = f"{game.name} · fallen" if has_fallen(sheet, game) else game.name
     values = summary(sheet, game)
-    return Card(character_id, sheet.name, about, True, values[:VALUES_ON_A_CARD], len(values[VALUES_ON_A_CARD:]))
+    return CharacterCard(
+        character_id, sheet.name, about, True, values[:VALUES_ON_A_CARD], len(values[VALUES_ON_A_CARD:])
+    )
 
 
 @action

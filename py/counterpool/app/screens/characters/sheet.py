@@ -39,25 +39,25 @@ NEW_NOTATION = "on a sheet"
 TRAIT_ID_LENGTH = 8  # short for the sake of links, and random so that none ever comes round again
 
 
-class Number(NamedTuple):
+class SheetNumber(NamedTuple):
     key: str
     label: str
     value: int
 
 
-class Line(NamedTuple):
+class TraitLine(NamedTuple):
     trait: Trait
     hint: str
     effect: str
     has_value: bool
 
 
-class Section(NamedTuple):
+class TraitSection(NamedTuple):
     """The traits of one kind. Only talents have `effects` to choose from."""
 
     kind: TraitKind
     heading: str
-    lines: list[Line]
+    lines: list[TraitLine]
     usual_value: int
     effects: dict[str, str]
 
@@ -74,20 +74,20 @@ class SheetView(View):
     template = "screens/characters/sheet.html"
     id: str
     name: str
-    pools: list[Number]
-    numbers: list[Number]
-    stats: list[Number]
+    pools: list[SheetNumber]
+    numbers: list[SheetNumber]
+    stats: list[SheetNumber]
     parties: dict[str, str]
     party: str
     tracks: Tracks
     notes: str
     slide: CorruptionPanel | None
-    owed: debts.Owed
-    sections: list[Section]
+    owed: debts.PriceOffers
+    sections: list[TraitSection]
     saved_rolls: list[Option]
     mistake: notation_fields.Mistake | None
     is_ours: bool
-    shareable: share_payload.Ready | None
+    shareable: share_payload.SharePayload | None
 
 
 def view(ui: Ui, library: Library, current: CurrentTable) -> SheetView | AbsentView:
@@ -96,7 +96,9 @@ def view(ui: Ui, library: Library, current: CurrentTable) -> SheetView | AbsentV
         return AbsentView(ui.opened, sheet.name if sheet else "")
     game = _game(ui, library)
     pools = [
-        Number(pool.id, f"Permanent {pool.name}" if pool.id == game.push else pool.name, sheet.pools.get(pool.id, 0))
+        SheetNumber(
+            pool.id, f"Permanent {pool.name}" if pool.id == game.push else pool.name, sheet.pools.get(pool.id, 0)
+        )
         for pool in sheet_pools(game)
     ]
     stats = game.stats.kinds if game.stats else ()
@@ -105,10 +107,10 @@ def view(ui: Ui, library: Library, current: CurrentTable) -> SheetView | AbsentV
         name=sheet.name,
         pools=pools,
         numbers=[
-            Number(number.id, number.name, sheet.numbers.get(number.id, number.default))
+            SheetNumber(number.id, number.name, sheet.numbers.get(number.id, number.default))
             for number in sheet_numbers(game)
         ],
-        stats=[Number(stat.name, stat.name, sheet.stats.get(stat.name, 0)) for stat in stats],
+        stats=[SheetNumber(stat.name, stat.name, sheet.stats.get(stat.name, 0)) for stat in stats],
         parties=_parties(library, game),
         party=library.campaigns.or_none(sheet.campaign),
         tracks=sheet.tracks,
@@ -132,15 +134,15 @@ def _parties(library: Library, game: Game) -> dict[str, str]:
     return numbered(names) | {"": "None"}
 
 
-def _section(sheet: Character, game: Game, kind: TraitKind) -> Section:
+def _section(sheet: Character, game: Game, kind: TraitKind) -> TraitSection:
     lines = [
-        Line(trait, sheets.hint(trait), _effect_key(trait.talent), trait.effect is not Effect.MISSES)
+        TraitLine(trait, sheets.hint(trait), _effect_key(trait.talent), trait.effect is not Effect.MISSES)
         for trait in sheet.traits
         if trait.kind is kind
     ]
     talents = possible_talents(game) if kind is TraitKind.TALENT else []
     effects = {_effect_key(talent): kind_name(talent, game) for talent in talents}
-    return Section(kind, sheets.KIND_HEADINGS[kind], lines, -1 if kind is TraitKind.DISADVANTAGE else 1, effects)
+    return TraitSection(kind, sheets.KIND_HEADINGS[kind], lines, -1 if kind is TraitKind.DISADVANTAGE else 1, effects)
 
 
 def _effect_key(talent: Talent) -> str:
@@ -206,7 +208,7 @@ def give_in(
         debts.pay(ui, library, current, ruling_service, owed[0].roll)
     else:
         _step_corruption(ui, library, character_service, corruption.giving_in, "gives in")
-        fallen.proclaim(ui, library, ui.opened)
+        fallen.announce_fall(ui, library, ui.opened)
 
 
 @action
@@ -327,7 +329,7 @@ def _step_corruption(
     if (price := corruption.price_in(game)) is None:
         raise CounterpoolError(f"{game.name} has no rule for giving in.")
     character_service.step_corruption(ui.opened, steps(_sheet(ui, library), price))
-    ui.say(sheets.standing(_sheet(ui, library), price, what), undo=True)
+    ui.say(sheets.after_step(_sheet(ui, library), price, what), undo=True)
 
 
 SCREEN = Screen(view)

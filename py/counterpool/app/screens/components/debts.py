@@ -35,14 +35,14 @@ class JustSettled:
     debts: dict[str, tuple[Debt, str]] = field(default_factory=dict)
 
 
-class Owed(NamedTuple):
+class PriceOffers(NamedTuple):
     offers: list[PriceOffer]
     more: int
 
 
 def owed(
     ui: Ui, library: Library, current: CurrentTable, is_wanted: Callable[[Debt], bool], most: int = AT_THE_TABLE
-) -> Owed:
+) -> PriceOffers:
     """The newest of the debts wanted, leaving out those of characters who are gone."""
 
     def wanted(debts: Iterable[Debt]) -> list[Debt]:
@@ -51,7 +51,7 @@ def owed(
     unsettled = wanted(library.world.debts.values())
     settled = wanted(debt for debt, _ in _just_settled(ui, current).values())
     offers = (offer_for(ui, library, current, debt.roll) for debt in oldest_first({*unsettled[-most:], *settled}))
-    return Owed([offer for offer in offers if offer], max(0, len(unsettled) - most))
+    return PriceOffers([offer for offer in offers if offer], max(0, len(unsettled) - most))
 
 
 def offer_for(ui: Ui, library: Library, current: CurrentTable, roll_id: str) -> PriceOffer | None:
@@ -79,8 +79,8 @@ def pay(ui: Ui, library: Library, current: CurrentTable, ruling_service: RulingS
     debt = _need(library, roll)
     ruling_service.pay(debt)
     _just_settled(ui, current)[roll] = debt, "has paid"
-    ui.say(sheets.standing(library.need_character(debt.character), debt.price, "gives in"), undo=True)
-    fallen.proclaim(ui, library, debt.character)
+    ui.say(sheets.after_step(library.need_character(debt.character), debt.price, "gives in"), undo=True)
+    fallen.announce_fall(ui, library, debt.character)
 
 
 @action

@@ -5,7 +5,7 @@ from contextlib import suppress
 from fractions import Fraction
 from typing import NamedTuple
 
-from counterpool.app.screens.components.faces import Face, Sway, Symbol, face_of, key_to, notation_faces
+from counterpool.app.screens.components.faces import DominanceRole, Face, Symbol, face_of, key_to, notation_faces
 from counterpool.app.screens.components.sizing import die_size
 from counterpool.notation.adding import Total
 from counterpool.notation.expression import dice_in
@@ -22,7 +22,7 @@ from counterpool.words.rulebook import why_outcome
 from counterpool.words.shares import outcome_shares
 
 
-class Hand(NamedTuple):
+class ShownPool(NamedTuple):
     name: str
     colour: str
     faces: list[Face]
@@ -32,14 +32,14 @@ class Hand(NamedTuple):
     pool: str = ""
 
 
-class Earlier(NamedTuple):
+class EarlierThrow(NamedTuple):
     """How the dice lay before a second throw, with those that it took struck out."""
 
     title: str
-    hands: list[Hand]
+    hands: list[ShownPool]
 
 
-class Raised(NamedTuple):
+class RaisedFlag(NamedTuple):
     name: str
     tone: str
 
@@ -52,9 +52,9 @@ class RollDisplay(NamedTuple):
     headline: str
     tone: str
     detail: str
-    hands: list[Hand]
-    earlier: list[Earlier]
-    flags: list[Raised]
+    hands: list[ShownPool]
+    earlier: list[EarlierThrow]
+    flags: list[RaisedFlag]
     key: list[Symbol]
     gloss: str  # what the outcome and the flags mean
     dominance: str
@@ -89,7 +89,7 @@ def display_of(roll: Roll) -> RollDisplay:
         detail=rolls.detail(roll),
         hands=hands,
         earlier=[_earlier(roll, before, throw) for before, throw in roll.second_throws],
-        flags=[Raised(name, "good" if flag.is_good else "bad") for flag, name in raised],
+        flags=[RaisedFlag(name, "good" if flag.is_good else "bad") for flag, name in raised],
         key=key_to(roll.game, _letters(roll)),
         gloss=" ".join(filter(None, [outcome and outcome.meaning, *(flag.meaning for flag, _ in raised)])),
         dominance=rolls.dominance(roll),
@@ -98,14 +98,14 @@ def display_of(roll: Roll) -> RollDisplay:
     )
 
 
-def special_dice(game: Game) -> list[Hand]:
+def special_dice(game: Game) -> list[ShownPool]:
     """Every side of each die that is not numbered from 1."""
 
     def sides(pool: Pool) -> list[Face]:
         table = face_table(game, pool, game.starting | {pool.id: 1})
         return [face_of(game, pool, table, face) for face in pool.faces]
 
-    return [Hand(pool.name, pool.colour, sides(pool)) for pool in game.pools if not pool.is_numbered]
+    return [ShownPool(pool.name, pool.colour, sides(pool)) for pool in game.pools if not pool.is_numbered]
 
 
 def _letters(roll: Roll) -> str:
@@ -116,7 +116,7 @@ def _letters(roll: Roll) -> str:
 def with_choices(display: RollDisplay, free: Collection[Spot], chosen: Collection[Spot]) -> RollDisplay:
     """With some of the dice there to be tapped."""
 
-    def marked(hand: Hand) -> Hand:
+    def marked(hand: ShownPool) -> ShownPool:
         spots = [((hand.pool, face.place), face) for face in hand.faces]
         return hand._replace(
             faces=[face._replace(is_chosen=spot in chosen) if spot in free else face for spot, face in spots]
@@ -145,7 +145,7 @@ def explain(roll: Roll, *, odds: bool) -> Explanation | None:
     return Explanation(why, "", None)
 
 
-def _hands(roll: Roll) -> list[Hand]:
+def _hands(roll: Roll) -> list[ShownPool]:
     game, readings = roll.game, readings_of(roll.result)
     deciding, in_dominance = _deciding(roll, readings), _parts_in_dominance(roll)
 
@@ -155,10 +155,10 @@ def _hands(roll: Roll) -> list[Hand]:
             drawn = drawn.idle("dropped" if pool.empty else "cancelled")
         elif (pool.id, number) in deciding and not pool.has_hits:
             drawn = drawn._replace(hit=True, said="counts")
-        return drawn._replace(place=place, part=in_dominance.get((pool.id, place), Sway.NONE))
+        return drawn._replace(place=place, part=in_dominance.get((pool.id, place), DominanceRole.NONE))
 
     return [
-        Hand(
+        ShownPool(
             _pool_name(roll, pool),
             pool.colour,
             [face(pool, place, number) for place, number in enumerate(roll.faces[pool.id])],
@@ -174,11 +174,11 @@ def _hands(roll: Roll) -> list[Hand]:
     ]
 
 
-def _parts_in_dominance(roll: Roll) -> dict[Spot, Sway]:
+def _parts_in_dominance(roll: Roll) -> dict[Spot, DominanceRole]:
     """Unknown while some of the dice are elsewhere."""
     compared = {} if roll.missing else deciding_dice(roll.game, roll.faces)
-    found = {(pool, place): Sway.LEVEL for pool, places in compared.items() for place in places}
-    for (pool, places), part in zip(compared.items(), (Sway.DECIDES, Sway.BEATEN), strict=False):
+    found = {(pool, place): DominanceRole.LEVEL for pool, places in compared.items() for place in places}
+    for (pool, places), part in zip(compared.items(), (DominanceRole.DECIDES, DominanceRole.BEATEN), strict=False):
         if len(places) == max(map(len, compared.values())):
             found[pool, places[-1]] = part
     return found
@@ -204,7 +204,7 @@ def _pool_name(roll: Roll, pool: Pool) -> str:
     return f"{pool.name} ({roll.setup.stat})" if roll.setup.stat and is_stat_pool(roll.game, pool.id) else pool.name
 
 
-def _earlier(roll: Roll, before: Dice, throw: Throw) -> Earlier:
+def _earlier(roll: Roll, before: Dice, throw: Throw) -> EarlierThrow:
     tables = readings_of(roll.result).tables
 
     def face(pool: Pool, place: int, number: int) -> Face:
@@ -212,16 +212,16 @@ def _earlier(roll: Roll, before: Dice, throw: Throw) -> Earlier:
         return drawn.idle(said="thrown again") if place in throw.again.get(pool.id, ()) else drawn._replace(note="")
 
     hands = [
-        Hand(pool.name, pool.colour, [face(pool, place, number) for place, number in enumerate(before[pool.id])])
+        ShownPool(pool.name, pool.colour, [face(pool, place, number) for place, number in enumerate(before[pool.id])])
         for pool in roll.game.pools
         if before.get(pool.id) and pool.id in throw.faces
     ]
-    return Earlier(f"Before {rolls.rethrow_name(roll, throw)}", hands)
+    return EarlierThrow(f"Before {rolls.rethrow_name(roll, throw)}", hands)
 
 
-def _terms(roll: Roll, total: Total) -> list[Hand]:
+def _terms(roll: Roll, total: Total) -> list[ShownPool]:
     return [
-        Hand(
+        ShownPool(
             f"{dice.number}d{'F' if dice.is_fudge else len(dice.faces)}",
             ("blue", "amber", "purple", "teal")[place % 4],
             [face for die in thrown for face in notation_faces(dice, die)],

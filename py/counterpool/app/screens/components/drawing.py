@@ -23,7 +23,7 @@ HEAT = "#ff7a1a"  # in one hue, from faint to full, so that the strongest colour
 FAINTEST = 0.06
 
 
-class Box(NamedTuple):
+class Rectangle(NamedTuple):
     x: float
     y: float
     width: float
@@ -31,7 +31,7 @@ class Box(NamedTuple):
     colour: str = ""
 
 
-class Label(NamedTuple):
+class ChartLabel(NamedTuple):
     x: float
     y: float
     text: str
@@ -44,10 +44,10 @@ class Stroke(NamedTuple):
     dash: str
 
 
-class Spot(NamedTuple):
+class Hotspot(NamedTuple):
     """A place that shows its values on touch or focus."""
 
-    box: Box
+    box: Rectangle
     tip: str
     text: str = ""
     strength: float = 0.0  # of its colour
@@ -60,11 +60,11 @@ class Drawing:
     width: int
     height: float = 0
     columns: int = 1
-    rules: list[Box] = field(default_factory=list)
-    labels: list[Label] = field(default_factory=list)
-    bars: list[Box] = field(default_factory=list)
+    rules: list[Rectangle] = field(default_factory=list)
+    labels: list[ChartLabel] = field(default_factory=list)
+    bars: list[Rectangle] = field(default_factory=list)
     strokes: list[Stroke] = field(default_factory=list)
-    spots: list[Spot] = field(default_factory=list)
+    spots: list[Hotspot] = field(default_factory=list)
     inks: dict[str, str] = field(default_factory=lambda: INKS)
 
 
@@ -105,8 +105,8 @@ def _draw_plot(plot: Plot, width: int, tall: int) -> Drawing:
     axes = _Axes((width - PLOT_LEFT - PLOT_RIGHT) / len(plot.labels), tall, tick, ticks)
 
     drawing = Drawing(plot.title, width)
-    drawing.labels.append(Label(2, 12, plot.y_title, "start"))
-    drawing.labels.append(Label((PLOT_LEFT + width) / 2, axes.bottom + 33, plot.x_title))
+    drawing.labels.append(ChartLabel(2, 12, plot.y_title, "start"))
+    drawing.labels.append(ChartLabel((PLOT_LEFT + width) / 2, axes.bottom + 33, plot.x_title))
     _draw_levels(drawing, axes, are_chances=all(isinstance(value, Fraction) for value in values))
     _draw_columns(drawing, plot, axes)
     if plot.lines:
@@ -122,8 +122,8 @@ def _draw_levels(drawing: Drawing, axes: _Axes, *, are_chances: bool) -> None:
     for number in range(axes.ticks + 1):
         value = axes.tick * number
         text = f"{value * 100:g}%" if are_chances else f"{value:g}"
-        drawing.rules.append(Box(PLOT_LEFT, axes.level(value), drawing.width - PLOT_LEFT - PLOT_RIGHT, 1))
-        drawing.labels.append(Label(PLOT_LEFT - 4, axes.level(value) + 4, text, "end"))
+        drawing.rules.append(Rectangle(PLOT_LEFT, axes.level(value), drawing.width - PLOT_LEFT - PLOT_RIGHT, 1))
+        drawing.labels.append(ChartLabel(PLOT_LEFT - 4, axes.level(value) + 4, text, "end"))
 
 
 def _draw_columns(drawing: Drawing, plot: Plot, axes: _Axes) -> None:
@@ -134,10 +134,10 @@ def _draw_columns(drawing: Drawing, plot: Plot, axes: _Axes) -> None:
     for column, label in enumerate(plot.labels):
         if (column - zero) % every == 0:
             text = label if plot.numeric else clipped(label, int(axes.step / 6.5))
-            drawing.labels.append(Label(axes.middle(column), axes.bottom + 16, text))
+            drawing.labels.append(ChartLabel(axes.middle(column), axes.bottom + 16, text))
         reading = ", ".join(f"{series.name} {cell_text(series.values[column])}" for series in plot.series)
-        box = Box(round(PLOT_LEFT + column * axes.step, 1), PLOT_TOP, round(axes.step, 1), axes.tall)
-        drawing.spots.append(Spot(box, f"{plot.x_title} {label}: {reading}"))
+        box = Rectangle(round(PLOT_LEFT + column * axes.step, 1), PLOT_TOP, round(axes.step, 1), axes.tall)
+        drawing.spots.append(Hotspot(box, f"{plot.x_title} {label}: {reading}"))
 
 
 def _draw_lines(drawing: Drawing, plot: Plot, axes: _Axes) -> None:
@@ -156,7 +156,7 @@ def _draw_bars(drawing: Drawing, plot: Plot, axes: _Axes) -> None:
                 continue
             left = round(axes.middle(column) + offset, 1)
             colour = plot.tints[column] if plot.tints else series.colour
-            drawing.bars.append(Box(left, axes.level(value), round(width, 1), axes.height(value), colour))
+            drawing.bars.append(Rectangle(left, axes.level(value), round(width, 1), axes.height(value), colour))
 
 
 def _draw_key(drawing: Drawing, key: Sequence[tuple[str, str]], top: float, lines: bool) -> float:
@@ -170,8 +170,8 @@ def _draw_key(drawing: Drawing, key: Sequence[tuple[str, str]], top: float, line
         if lines:
             drawing.strokes.append(Stroke(f"{x},{y - 4} {x + 24},{y - 4}", colour, DASHES[number]))
         else:
-            drawing.bars.append(Box(x + 12, y - 10, 12, 12, colour))
-        drawing.labels.append(Label(x + 29, y, name, "start"))
+            drawing.bars.append(Rectangle(x + 12, y - 10, 12, 12, colour))
+        drawing.labels.append(ChartLabel(x + 29, y, name, "start"))
         x += needs
     return y + 6
 
@@ -186,28 +186,28 @@ def _draw_sideways(plot: Plot, width: int) -> Drawing:
     drawing = Drawing(plot.title, width, height=PLOT_TOP + ROW * len(plot.labels))
     for place, (series, changes) in enumerate(zip(plot.series, columns, strict=True)):
         left = 2 + place * column_width
-        drawing.bars.append(Box(left, 4, 12, 12, series.colour))
-        drawing.labels.append(Label(left + 17, 14, series.name, "start"))
+        drawing.bars.append(Rectangle(left, 4, 12, 12, series.colour))
+        drawing.labels.append(ChartLabel(left + 17, 14, series.name, "start"))
         zero = round(left - lows[place] * scale, 1)
         for row, change in enumerate(changes):
-            _draw_change(drawing, change, Box(zero, PLOT_TOP + row * ROW + 20, scale, 12, series.colour))
+            _draw_change(drawing, change, Rectangle(zero, PLOT_TOP + row * ROW + 20, scale, 12, series.colour))
     for row, name in enumerate(plot.labels):
         top = PLOT_TOP + row * ROW
-        drawing.rules.append(Box(0, top, width, 1))
-        drawing.labels.append(Label(2, top + 14, clipped(name, int(width / 6.5)), "start"))
+        drawing.rules.append(Rectangle(0, top, width, 1))
+        drawing.labels.append(ChartLabel(2, top + 14, clipped(name, int(width / 6.5)), "start"))
         figures = (cell_text(ChanceChange(changes[row])) for changes in columns)
         reading = ", ".join(f"{series.name} {figure}" for series, figure in zip(plot.series, figures, strict=True))
-        drawing.spots.append(Spot(Box(0, top, width, ROW), f"{name}: {reading}"))
+        drawing.spots.append(Hotspot(Rectangle(0, top, width, ROW), f"{name}: {reading}"))
     return drawing
 
 
-def _draw_change(drawing: Drawing, change: Fraction, whole: Box) -> None:
+def _draw_change(drawing: Drawing, change: Fraction, whole: Rectangle) -> None:
     """`whole` is the bar that a change from 0% to 100% would have."""
     length = round(change * whole.width, 1)
     drawing.bars.append(whole._replace(x=round(whole.x + min(0, length), 1), width=abs(length)))
-    drawing.bars.append(Box(whole.x - 0.5, whole.y - 2, 1, whole.height + 4, "grey"))
+    drawing.bars.append(Rectangle(whole.x - 0.5, whole.y - 2, 1, whole.height + 4, "grey"))
     drawing.labels.append(
-        Label(round(whole.x + max(0, length) + 4, 1), whole.y + 10, cell_text(ChanceChange(change)), "start")
+        ChartLabel(round(whole.x + max(0, length) + 4, 1), whole.y + 10, cell_text(ChanceChange(change)), "start")
     )
 
 
@@ -217,32 +217,32 @@ def _draw_heat(heat: Heat, width: int) -> Drawing:
     left, top, tall = 28, 38, 28
     step = (width - left - 2) / len(columns)
     drawing.labels += [
-        Label((left + width) / 2, 12, f"{clipped(heat.x_title, 20)} →"),
-        Label(2, 12, f"{clipped(heat.y_title, 14)} ↓", "start"),
+        ChartLabel((left + width) / 2, 12, f"{clipped(heat.x_title, 20)} →"),
+        ChartLabel(2, 12, f"{clipped(heat.y_title, 14)} ↓", "start"),
     ]
     drawing.labels += [
-        Label(round(left + (place + 0.5) * step, 1), top - 6, name) for place, name in enumerate(columns)
+        ChartLabel(round(left + (place + 0.5) * step, 1), top - 6, name) for place, name in enumerate(columns)
     ]
     known = [cell.value for row in rows for cell in row if isinstance(cell, Link) and isinstance(cell.value, Fraction)]
     most = max(known, default=Fraction()) or Fraction(1)
     for down, (name, *cells) in enumerate(rows):
-        drawing.labels.append(Label(left - 5, top + down * tall + 18, cell_text(name), "end"))
+        drawing.labels.append(ChartLabel(left - 5, top + down * tall + 18, cell_text(name), "end"))
         for across, cell in enumerate(cells):
-            box = Box(round(left + across * step, 1), top + down * tall, round(step - 1, 1), tall - 1)
+            box = Rectangle(round(left + across * step, 1), top + down * tall, round(step - 1, 1), tall - 1)
             drawing.spots.append(
                 _heat_spot(box, f"{heat.x_title} {columns[across]}, {heat.y_title} {cell_text(name)}", cell, most)
             )
     drawing.height = top + len(rows) * tall + 22
     drawing.labels.append(
-        Label(width / 2, drawing.height - 5, f"Chance in percent, from faint (0%) to strong ({percent(most)})")
+        ChartLabel(width / 2, drawing.height - 5, f"Chance in percent, from faint (0%) to strong ({percent(most)})")
     )
     return drawing
 
 
-def _heat_spot(box: Box, where: str, cell: Cell, most: Fraction) -> Spot:
+def _heat_spot(box: Rectangle, where: str, cell: Cell, most: Fraction) -> Hotspot:
     if not isinstance(cell, Link) or not isinstance(cell.value, Fraction):
-        return Spot(box._replace(colour=HEAT), f"{where}: not worked out yet")
-    return Spot(
+        return Hotspot(box._replace(colour=HEAT), f"{where}: not worked out yet")
+    return Hotspot(
         box._replace(colour=HEAT),
         f"{where}: {percent(cell.value, 2)}",
         percent(cell.value).removesuffix("%"),

@@ -23,7 +23,7 @@ SPOTS = (
 )
 
 
-class Sway(StrEnum):
+class DominanceRole(StrEnum):
     """A die's part in deciding dominance."""
 
     NONE = ""
@@ -47,11 +47,11 @@ class Face(NamedTuple):
     place: int = 0
     is_chosen: bool | None = None  # None for a die that cannot be chosen
     shape: str = "d6"
-    part: Sway = Sway.NONE
+    part: DominanceRole = DominanceRole.NONE
 
     @property
     def label(self) -> str:
-        decided = "decided dominance" if self.part is Sway.DECIDES else ""
+        decided = "decided dominance" if self.part is DominanceRole.DECIDES else ""
         return ", ".join(filter(None, [self.name, self.said, self.note, decided]))
 
     def noting(self, note: str) -> "Face":

@@ -28,7 +28,7 @@ from counterpool.words.findings.questions import controls_for, work_on
 
 
 @dataclass
-class Bench:
+class LabState:
     """This tab's question. The device's `LabNote` has the last that the user made in any tab."""
 
     query: Query | None = None
@@ -45,7 +45,7 @@ def keep(library: Library, changed: LabNote) -> None:
 
 
 def current_query(ui: Ui, library: Library, current: CurrentTable) -> Query:
-    return ui.memory(Bench).query or _asked_anew(ui, library, current, None)
+    return ui.memory(LabState).query or _asked_anew(ui, library, current, None)
 
 
 def asked_instead(ui: Ui, library: Library, current: CurrentTable, question: Question) -> Query:
@@ -56,14 +56,14 @@ def asked_instead(ui: Ui, library: Library, current: CurrentTable, question: Que
         return replace(query, question=question, params={})
     if numbers is None or (query.setup.is_notation and _numbers(numbers) == _numbers(_games_dice(library, current))):
         return _about_the_table(library, current, question)
-    if ui.memory(Bench).is_from_table and numbers.rules.game == current.game:
+    if ui.memory(LabState).is_from_table and numbers.rules.game == current.game:
         return seeding.about_the_roller(question, numbers, query.included, _table(library, current), library)
     return seeding.about_numbers(question, numbers, query.included)
 
 
 def ask(ui: Ui, library: Library, current: CurrentTable, query: Query, *, is_other_dice: bool = False) -> None:
     """Take a query that the user has made, and keep it for their next visit."""
-    bench = ui.memory(Bench)
+    bench = ui.memory(LabState)
     _take(ui, library, current, query, is_from_table=bench.is_from_table and not is_other_dice)
     keep(library, note(library)._replace(link=_link(query), table=bench.table, is_from_table=bench.is_from_table))
 
@@ -134,7 +134,7 @@ def _take(ui: Ui, library: Library, current: CurrentTable, query: Query, *, is_f
             known += OTHERS
         for key in query.params:
             checks.choice(PREFIX + key, "part of this link called", [PREFIX + name for name in known])
-    bench = ui.memory(Bench)
+    bench = ui.memory(LabState)
     bench.query, bench.table, bench.is_from_table = query, _digest(library, current), is_from_table
 
 
@@ -174,11 +174,11 @@ def _asked_anew(ui: Ui, library: Library, current: CurrentTable, last: Query | N
     )
 
 
-def _last(ui: Ui, library: Library, current: CurrentTable) -> Bench:
-    bench, saved = ui.memory(Bench), note(library)
+def _last(ui: Ui, library: Library, current: CurrentTable) -> LabState:
+    bench, saved = ui.memory(LabState), note(library)
     if bench.query is None and saved.link:
         with suppress(CounterpoolError):
-            return Bench(query_in(library, current, plain.split(saved.link)), saved.table, saved.is_from_table)
+            return LabState(query_in(library, current, plain.split(saved.link)), saved.table, saved.is_from_table)
     return bench
 
 

@@ -12,13 +12,13 @@ T = TypeVar("T")
 
 
 @dataclass
-class Latest:
+class LastAnswers:
     by_name: dict[str, tuple[Hashable, Any]] = field(default_factory=dict)
 
 
 def last_answer(ui: Ui, library: Library, name: str, subject: Hashable, start: Callable[[], Task[T]]) -> T | None:
     """None until it has first been done for this subject."""
-    latest = ui.memory(Latest).by_name
+    latest = ui.memory(LastAnswers).by_name
     job = ui.jobs.want((name, subject, library.version), start)
     if job.done:
         latest[name] = subject, job.value

@@ -12,14 +12,14 @@ from counterpool.app.services.current_table import CurrentTable
 from counterpool.app.services.live_connection import LiveConnection
 from counterpool.app.services.settler import Settler
 from counterpool.app.storage.library import Library
-from counterpool.app.sync.feed import Landed
+from counterpool.app.sync.feed import FeedRoll
 from counterpool.app.sync.hidden_dice import awaits_hidden_dice
 from counterpool.app.sync.session import Session, session_of
 from counterpool.play.campaign.log_entry import LogEntry
 from counterpool.play.table.witness import Trust
 from counterpool.validation.errors import series
 from counterpool.words import rolls
-from counterpool.words.trust import LABELS, Label
+from counterpool.words.trust import LABELS, TrustLabel
 
 AT_THE_TABLE = 8
 
@@ -38,7 +38,7 @@ class ItemView(View):
     who: str
     player: str
     what: str
-    label: Label
+    label: TrustLabel
     witnesses: str
     display: RollDisplay | None = None
     filled: str = ""
@@ -46,7 +46,7 @@ class ItemView(View):
     missing: str = ""
     knows_the_size: bool = False
     can_reveal: bool = False
-    held: marks.Held | None = None
+    held: marks.HeldRoll | None = None
 
 
 @dataclass(frozen=True)
@@ -58,7 +58,7 @@ class FeedView(View):
 
 
 @dataclass(frozen=True)
-class Drawn:
+class RenderedRoll:
     version: str
     html: Markup
     line: str  # the same in a few words
@@ -66,10 +66,10 @@ class Drawn:
 
 
 @dataclass
-class Drawings:
+class RenderedRolls:
     """Checking a roll's dice and drawing them is done once, and again only when it has a new fact."""
 
-    by_roll: dict[tuple[str, bool], Drawn] = field(default_factory=dict)
+    by_roll: dict[tuple[str, bool], RenderedRoll] = field(default_factory=dict)
 
 
 def at_the_table(
@@ -104,10 +104,10 @@ def latest_line(ui: Ui, library: Library, settler: Settler, session: Session) ->
 
 def latest(
     ui: Ui, library: Library, settler: Settler, session: Session, most: int, *, is_public: bool = False
-) -> list[Drawn]:
-    memory = ui.memory(Drawings)
+) -> list[RenderedRoll]:
+    memory = ui.memory(RenderedRolls)
     memory.by_roll = {key: drawn for key, drawn in memory.by_roll.items() if key[0] in session.feed.items}
-    found: list[Drawn] = []
+    found: list[RenderedRoll] = []
     for roll_id in session.feed.latest():
         if len(found) == most:
             break
@@ -123,16 +123,16 @@ def latest(
 
 def _draw(
     library: Library, settler: Settler, session: Session, roll_id: str, version: str, *, is_public: bool
-) -> Drawn:
+) -> RenderedRoll:
     if (landed := session.feed.landed(roll_id, is_public=is_public)) is None:
-        return Drawn(version, Markup(), "")
+        return RenderedRoll(version, Markup(), "")
     membership, entry = session.membership, landed.entry
     player = library.memberships.name_of(landed.roller, membership)
     witnesses = [library.memberships.name_of(person, membership) for person in landed.witnesses]
     seen_by = series(witnesses) if landed.trust is Trust.WITNESSED else ""
     if entry is None:
         item = ItemView(roll_id, version, is_public, player, "", landed.attempt, LABELS[landed.trust], seen_by)
-        return Drawn(version, Markup(item.html()), f"{player}: a roll that was never shown")
+        return RenderedRoll(version, Markup(item.html()), f"{player}: a roll that was never shown")
 
     roll, is_run_here = entry.roll, membership.is_master and not is_public
     who, is_waiting = roll.setup.who or player, awaits_hidden_dice(roll)
@@ -154,10 +154,10 @@ def _draw(
         can_reveal=is_run_here and landed.has_hidden_dice,
     )
     line = " · ".join(filter(None, [f"{who}: {rolls.headline(roll)}", rolls.dominance(roll)]))
-    return Drawn(version, Markup(item.html()), line, landed.has_secrets)
+    return RenderedRoll(version, Markup(item.html()), line, landed.has_secrets)
 
 
-def _state(entry: LogEntry, landed: Landed) -> str:
+def _state(entry: LogEntry, landed: FeedRoll) -> str:
     if entry.is_struck:
         return "Struck out."
     if landed.is_private:

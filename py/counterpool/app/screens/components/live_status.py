@@ -11,7 +11,7 @@ from counterpool.app.services.current_table import CurrentTable
 from counterpool.app.services.live_connection import LiveConnection
 from counterpool.app.services.settler import Settler
 from counterpool.app.storage.library import Library
-from counterpool.app.sync.session import Session, State, session_of
+from counterpool.app.sync.session import ConnectionState, Session, session_of
 from counterpool.play.campaign.membership import Membership
 from counterpool.validation.errors import series
 
@@ -50,16 +50,16 @@ def bar(ui: Ui, library: Library, current: CurrentTable, connection: LiveConnect
     ):
         button = Button("Back to it", "campaign.choosing.choose", session.membership.campaign)
     match session.state:
-        case State.BROKEN:
+        case ConnectionState.BROKEN:
             return BarView(
                 "bad",
                 "Not connected",
                 "Its connection failed to start, or stopped.",
                 Button("Try again", "live.hosting.retry"),
             )
-        case State.CONNECTING:
+        case ConnectionState.CONNECTING:
             return BarView("waiting", "Connecting…", "", button)
-        case State.OFFLINE:
+        case ConnectionState.OFFLINE:
             return BarView("bad", "Offline", "No relay answers. Your rolls are sent later.", button)
     if button:
         return BarView("waiting", "Live in another campaign", "", button)

@@ -22,7 +22,7 @@ from counterpool.words.times import when
 CONSEQUENCES_SHOWN = 4
 
 
-class Mark(NamedTuple):
+class ShownMark(NamedTuple):
     roll: str
     cause: str
     whose: str
@@ -40,7 +40,7 @@ class ConsequenceOffer(NamedTuple):
     can_waive: bool
 
 
-class Held(NamedTuple):
+class HeldRoll(NamedTuple):
     """A roll that does not count until the game master accepts it."""
 
     roll: str
@@ -48,11 +48,11 @@ class Held(NamedTuple):
     can_accept: bool
 
 
-def marks_of(library: Library, entry: LogEntry) -> list[Mark]:
+def marks_of(library: Library, entry: LogEntry) -> list[ShownMark]:
     scene = library.campaigns.scene(entry.roll.context.scene)
     is_ours = not (scene and scene.is_anothers) and not objection_to(entry)
     return [
-        Mark(
+        ShownMark(
             roll=mark.roll,
             cause=cause,
             whose=_whose(library, mark.entity, mark.track, entry.roll.context.scene),
@@ -66,7 +66,7 @@ def marks_of(library: Library, entry: LogEntry) -> list[Mark]:
     ]
 
 
-def held(library: Library, entry: LogEntry) -> Held | None:
+def held(library: Library, entry: LogEntry) -> HeldRoll | None:
     roll, objection = entry.roll, objection_to(entry)
     if objection is None or objection is Objection.STRUCK:
         return None
@@ -74,7 +74,7 @@ def held(library: Library, entry: LogEntry) -> Held | None:
     scene = library.campaigns.scene(roll.context.scene)
     is_asked_here = not scene.is_anothers if scene else library.request(roll.setup.challenge) is not None
     membership = library.memberships.at(roll.context.campaign)
-    return Held(roll.id, why, membership.is_master if membership else is_asked_here)
+    return HeldRoll(roll.id, why, membership.is_master if membership else is_asked_here)
 
 
 def filled_by(entry: LogEntry) -> str:

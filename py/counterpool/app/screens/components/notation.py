@@ -29,7 +29,7 @@ class Target:
 
 
 class NotationPanel(NamedTuple):
-    box: notation_fields.Box
+    box: notation_fields.NotationField
     game_name: str  # to go back to
     odds: Spread | None = None
     note: str = ""
@@ -52,10 +52,10 @@ def asked_total(ui: Ui, current: CurrentTable) -> int | None:
 
 @action
 def change(ui: Ui, current: CurrentTable, value: str) -> None:
-    if standing := current.table.roller.notation:  # The field may be left only as it is put down.
-        typed = notation_fields.type_in(ui, CURRENT_NOTATION, value, standing)
-        if typed.standing != standing:
-            current.set(editing.with_notation(current.table, typed.standing))
+    if in_force := current.table.roller.notation:  # The field may be left only as it is put down.
+        typed = notation_fields.type_in(ui, CURRENT_NOTATION, value, in_force)
+        if typed.in_force != in_force:
+            current.set(editing.with_notation(current.table, typed.in_force))
 
 
 @action

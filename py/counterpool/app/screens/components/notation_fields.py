@@ -20,45 +20,45 @@ class Mistake(NamedTuple):
     cause: str
 
 
-class Box(NamedTuple):
-    """`standing` is the notation in force: that of its text or, after a mistake, what was in force before."""
+class NotationField(NamedTuple):
+    """`in_force` is the notation in force: that of its text or, after a mistake, what was in force before."""
 
     text: str
-    standing: str
+    in_force: str
     mistake: Mistake | None = None
     error: str = ""
 
 
 @dataclass
-class Boxes:
-    by_name: dict[str, Box] = field(default_factory=dict)
+class NotationFields:
+    by_name: dict[str, NotationField] = field(default_factory=dict)
 
 
-def box(ui: Ui, name: str, standing: str) -> Box:
+def box(ui: Ui, name: str, in_force: str) -> NotationField:
     """As it was typed, unless the notation has since been changed some other way."""
-    typed = ui.memory(Boxes).by_name.get(name)
-    return typed if typed and typed.standing == standing else Box(standing, standing)
+    typed = ui.memory(NotationFields).by_name.get(name)
+    return typed if typed and typed.in_force == in_force else NotationField(in_force, in_force)
 
 
-def type_in(ui: Ui, name: str, text: str, standing: str = "") -> Box:
+def type_in(ui: Ui, name: str, text: str, in_force: str = "") -> NotationField:
     try:
-        typed = Box(text, read_notation(text).id)
+        typed = NotationField(text, read_notation(text).id)
     except PositionError as error:
         place = error.position
         mistake = Mistake(text[:place], text[place : place + 1].strip() or "…", text[place + 1 :], error.cause)
-        typed = Box(text, standing, mistake, str(error))
-    ui.memory(Boxes).by_name[name] = typed
+        typed = NotationField(text, in_force, mistake, str(error))
+    ui.memory(NotationFields).by_name[name] = typed
     return typed
 
 
 def forget(ui: Ui, name: str) -> None:
-    ui.memory(Boxes).by_name.pop(name, None)
+    ui.memory(NotationFields).by_name.pop(name, None)
 
 
-def wanted(typed: Box) -> str:
+def wanted(typed: NotationField) -> str:
     if typed.error:
         raise CounterpoolError(typed.error)
-    return typed.standing
+    return typed.in_force
 
 
 def refused(ui: Ui, name: str) -> Mistake | None:

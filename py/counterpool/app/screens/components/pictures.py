@@ -20,7 +20,7 @@ class PictureFormat(StrEnum):
 
 
 @dataclass(frozen=True)
-class CardView(View):
+class PictureView(View):
     template = "components/card.svg"
     title: str
     lines: list[str]
@@ -35,7 +35,7 @@ def card(title: str, sentences: Sequence[str], plots: Sequence[Plot | Heat]) -> 
         drawing = draw(plot, wide=True)
         placed.append((top + 30, drawing))
         top += drawing.height + 40
-    return CardView(clipped(title, 48), lines, placed, top + 24).html()
+    return PictureView(clipped(title, 48), lines, placed, top + 24).html()
 
 
 def download(effects: Effects, name: str, kind: PictureFormat, svg: str) -> None:

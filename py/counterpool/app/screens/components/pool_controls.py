@@ -24,7 +24,7 @@ TAPS = 6  # as many 44 px targets as fit beside a pool's name on a narrow phone
 MOST_ROWS = 4
 
 
-class Given(NamedTuple):
+class FixedPool(NamedTuple):
     """Dice that come from a sheet or a challenge, and are not set here."""
 
     name: str
@@ -32,7 +32,7 @@ class Given(NamedTuple):
     size: int
 
 
-class Row(NamedTuple):
+class StepperRow(NamedTuple):
     pool: Parameter
     label: str
     size: int
@@ -59,7 +59,7 @@ class TermLine(NamedTuple):
     id: str = ""
 
 
-class Column(NamedTuple):
+class PoolColumn(NamedTuple):
     pool: Pool
     size: int
     is_locked: bool
@@ -70,7 +70,7 @@ class Column(NamedTuple):
         return shape_of(self.pool.die)
 
 
-class Stat(NamedTuple):
+class StatChoice(NamedTuple):
     """A tap chooses it. Each tap after that gives it the `next` of its names."""
 
     name: str
@@ -82,28 +82,28 @@ class Stat(NamedTuple):
 
 class SheetChoices(NamedTuple):
     saved_rolls: list[Option]
-    stats: list[Stat]
+    stats: list[StatChoice]
     stat_colour: str
     traits: list[Option]
     spent: list[str]
 
 
-class Challenge(NamedTuple):
+class ChallengeLine(NamedTuple):
     name: str
     line: str
     who: str | None  # None when a sheet gives the name
 
 
-class Pools(NamedTuple):
+class PoolControls(NamedTuple):
     """A game of terms has `columns`, and any other has `given` and `rows`."""
 
     line: str
-    challenge: Challenge | None = None
+    challenge: ChallengeLine | None = None
     sheet: SheetChoices | None = None
-    given: Sequence[Given] = ()
-    rows: Sequence[Row] = ()
-    columns: Sequence[Column] = ()
-    against: Row | None = None  # a game of terms' difficulty, by taps
+    given: Sequence[FixedPool] = ()
+    rows: Sequence[StepperRow] = ()
+    columns: Sequence[PoolColumn] = ()
+    against: StepperRow | None = None  # a game of terms' difficulty, by taps
     difficulty: int | None = None  # a fixed one
     problem: str = ""
     odds: Forecast | None = None
@@ -112,11 +112,11 @@ class Pools(NamedTuple):
     is_compact: bool = False  # as there are too many rows for each to have its usual sizes
 
 
-def pools(ui: Ui, library: Library, current: CurrentTable, *, locks_opposition: bool = False) -> Pools:
+def pools(ui: Ui, library: Library, current: CurrentTable, *, locks_opposition: bool = False) -> PoolControls:
     table, sheet = current.table, current.sheet
     if table.roller.notation:
         saved = _sheet_choices(sheet, table, current.setup)._replace(stats=[], traits=[], spent=[]) if sheet else None
-        return Pools(setup_line(current.setup), sheet=saved)
+        return PoolControls(setup_line(current.setup), sheet=saved)
     is_given = locks_opposition or bool(table.opposition.challenge)
     setup, here = derive.setup_here(table, library), derive.pools_here(table)
     game, problem = setup.game, setup.problem()
@@ -126,8 +126,8 @@ def pools(ui: Ui, library: Library, current: CurrentTable, *, locks_opposition: 
     sets_difficulty = game.difficulty and not is_given and table.side is not RolledHere.OPPOSITION_ONLY
     if locks_opposition and game.difficulty and setup.opposing_bonus < 0:
         given = [dice for dice in given if dice.size]
-        given.append(Given("Difficulty", "grey", -setup.opposing_bonus))
-    return Pools(
+        given.append(FixedPool("Difficulty", "grey", -setup.opposing_bonus))
+    return PoolControls(
         line=setup_line(setup),
         challenge=_challenge(table, setup, sheet),
         sheet=_sheet_choices(sheet, table, setup) if sheet and table.side is not RolledHere.OPPOSITION_ONLY else None,
@@ -148,10 +148,10 @@ def _why_no_odds(ui: Ui, setup: Setup) -> str:
     return outcome_chances(ui.jobs, setup).error or "Working out the odds…"
 
 
-def _challenge(table: Table, setup: Setup, sheet: Character | None) -> Challenge | None:
+def _challenge(table: Table, setup: Setup, sheet: Character | None) -> ChallengeLine | None:
     if not setup.challenge:
         return None
-    return Challenge(setup.name, opposition_line(setup), None if sheet else table.roller.name)
+    return ChallengeLine(setup.name, opposition_line(setup), None if sheet else table.roller.name)
 
 
 def _sheet_choices(sheet: Character, table: Table, setup: Setup) -> SheetChoices:
@@ -160,12 +160,12 @@ def _sheet_choices(sheet: Character, table: Table, setup: Setup) -> SheetChoices
     recalled, kinds = derive.saved_roll_of(roller, sheet), game.stats.kinds if game.stats else ()
     in_use = stat_behind(game, roller.stat)
 
-    def stat(name: str, aspects: tuple[str, ...]) -> Stat:
+    def stat(name: str, aspects: tuple[str, ...]) -> StatChoice:
         names = [name, *aspects]
         shown = roller.stat if name == in_use and roller.stat in names else name
         following = names[(names.index(shown) + 1) % len(names)] if name == in_use else name
         others = tuple(each for each in names if each != shown)
-        return Stat(shown, sheet.stats.get(name, 0), name == in_use, others, following)
+        return StatChoice(shown, sheet.stats.get(name, 0), name == in_use, others, following)
 
     return SheetChoices(
         saved_rolls=[Option(saved.name, saved.name, saved.name == recalled) for saved in sheet.rolls],
@@ -182,7 +182,7 @@ def _sheet_choices(sheet: Character, table: Table, setup: Setup) -> SheetChoices
 
 def _rows(
     library: Library, current: CurrentTable, setup: Setup, odds: Forecast | None, is_given: bool
-) -> tuple[list[Given], list[Row]]:
+) -> tuple[list[FixedPool], list[StepperRow]]:
     game, table, has_sheet = setup.game, current.table, current.sheet is not None
     given, rows = [], []
     sides = [side for side in SIDES if table.side in (RolledHere.BOTH, side)]
@@ -193,19 +193,19 @@ def _rows(
         push = odds.push if odds and parameter.id == game.push else None
         if parameter.side == OPPOSITION and is_given:
             if size or game.compares_hits:
-                given.append(Given(name, parameter.colour, size))
+                given.append(FixedPool(name, parameter.colour, size))
         elif (
             parameter.side == OPPOSITION
             or not has_sheet
             or editing.sets_all_dice(game)
             or isinstance(parameter, Number)
         ):
-            rows.append(Row(parameter, name, size, _usual_sizes(game, parameter), "table.pools.total", push))
+            rows.append(StepperRow(parameter, name, size, _usual_sizes(game, parameter), "table.pools.total", push))
         elif parameter.id == game.push:
-            given.append(Given(name, parameter.colour, size - by_hand))
-            rows.append(Row(parameter, f"Temporary {parameter.name}", by_hand, range(TAPS), push=push))
+            given.append(FixedPool(name, parameter.colour, size - by_hand))
+            rows.append(StepperRow(parameter, f"Temporary {parameter.name}", by_hand, range(TAPS), push=push))
         else:
-            given.append(Given(name, parameter.colour, size))
+            given.append(FixedPool(name, parameter.colour, size))
     return given, rows
 
 
@@ -220,14 +220,14 @@ def _usual_sizes(game: Game, parameter: Parameter) -> range:
     return range(first, min(first + TAPS, parameter.high + 1))
 
 
-def _against(setup: Setup, here: list[Pool]) -> Row | None:
+def _against(setup: Setup, here: list[Pool]) -> StepperRow | None:
     pool = setup.game.side(OPPOSITION)[0]
     if all(other.id != pool.id for other in here):
         return None
-    return Row(pool, "Difficulty", setup.difficulty_dice, range(TAPS))
+    return StepperRow(pool, "Difficulty", setup.difficulty_dice, range(TAPS))
 
 
-def _column(table: Table, setup: Setup, pool: Pool, is_given: bool) -> Column:
+def _column(table: Table, setup: Setup, pool: Pool, is_given: bool) -> PoolColumn:
     def line(term: Term) -> TermLine:
         is_fixed = terms.is_set_by_challenge(table, term)
         owner = owner_name(term.owner, setup.who)
@@ -241,4 +241,4 @@ def _column(table: Table, setup: Setup, pool: Pool, is_given: bool) -> Column:
     if unnamed := setup.dice[pool.id]:
         lines.append(TermLine("Unnamed dice" if pool.side == PLAYER else "Difficulty", signed(unnamed * pool.sign)))
     is_locked = is_given and pool.side == OPPOSITION
-    return Column(pool, setup.sizes[pool.id], is_locked, lines)
+    return PoolColumn(pool, setup.sizes[pool.id], is_locked, lines)

@@ -5,7 +5,7 @@ from typing import NamedTuple
 
 from counterpool.app.runtime.actions import action
 from counterpool.app.runtime.ui import Ui
-from counterpool.app.screens.components.tables import Tabulated, tabulate
+from counterpool.app.screens.components.tables import ShownTable, tabulate
 from counterpool.formats.markup.languages import MARKUPS
 from counterpool.lab.charts import DataTable
 from counterpool.validation import checks
@@ -16,7 +16,7 @@ LANGUAGES["bbcode-list"] = "BBCode without tables"
 
 
 @dataclass
-class Chosen:
+class PostLanguage:
     language: str = "markdown"
 
 
@@ -29,11 +29,11 @@ class Post(NamedTuple):
 class LabelledGrid(NamedTuple):
     """A phone draws each row as a few lines of text, where a bare number needs its column's name beside it."""
 
-    grid: Tabulated
+    grid: ShownTable
     labels: list[str]  # for each column; empty where it holds words
 
 
-class Drawn(NamedTuple):
+class PreviewBlock(NamedTuple):
     """One block, which has just one of these."""
 
     heading: Heading | None = None
@@ -43,21 +43,21 @@ class Drawn(NamedTuple):
 
 
 def post(ui: Ui, document: Document) -> Post:
-    chosen = ui.memory(Chosen).language
+    chosen = ui.memory(PostLanguage).language
     return Post(LANGUAGES, chosen, MARKUPS[chosen].document(document))
 
 
-def drawn(block: Block) -> Drawn:
+def drawn(block: Block) -> PreviewBlock:
     match block:
         case Heading():
-            return Drawn(heading=block)
+            return PreviewBlock(heading=block)
         case Paragraph():
-            return Drawn(paragraph=block.text)
+            return PreviewBlock(paragraph=block.text)
         case Items():
-            return Drawn(items=tuple(block.texts))
+            return PreviewBlock(items=tuple(block.texts))
         case DataTable():
-            return Drawn(table=LabelledGrid(tabulate(block), _labels(block)))
-    return Drawn(paragraph=str(block.value))
+            return PreviewBlock(table=LabelledGrid(tabulate(block), _labels(block)))
+    return PreviewBlock(paragraph=str(block.value))
 
 
 def _labels(grid: DataTable) -> list[str]:
@@ -67,4 +67,4 @@ def _labels(grid: DataTable) -> list[str]:
 
 @action
 def language(ui: Ui, value: str) -> None:
-    ui.memory(Chosen).language = checks.choice(value, "markup", LANGUAGES)
+    ui.memory(PostLanguage).language = checks.choice(value, "markup", LANGUAGES)

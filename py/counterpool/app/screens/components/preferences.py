@@ -10,14 +10,14 @@ from counterpool.formats.records import PREFS, Prefs, Theme
 THEMES = {Theme.AUTO: "Automatic", Theme.LIGHT: "Light", Theme.DARK: "Dark"}
 
 
-class Choices(NamedTuple):
+class PreferenceChoices(NamedTuple):
     themes: dict[Theme, str]
     prefs: Prefs
     can_stay_awake: bool
 
 
-def choices(ui: Ui, library: Library) -> Choices:
-    return Choices(THEMES, library.prefs, ui.device.can_stay_awake)
+def choices(ui: Ui, library: Library) -> PreferenceChoices:
+    return PreferenceChoices(THEMES, library.prefs, ui.device.can_stay_awake)
 
 
 @action

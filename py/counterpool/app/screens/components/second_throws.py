@@ -25,7 +25,7 @@ from counterpool.words.prospects import Stake, stakes
 
 
 @dataclass
-class Chosen:
+class PickedDice:
     """The dice that are tapped, for as long as the same dice lie there."""
 
     lying: object = None
@@ -38,7 +38,7 @@ class LastDisplay:
     display: RollDisplay | None = None
 
 
-class Choice(NamedTuple):
+class SecondThrowChoice(NamedTuple):
     """An offer as it is shown. Without a `button`, dice have still to be chosen."""
 
     kind: Rethrow
@@ -48,17 +48,17 @@ class Choice(NamedTuple):
     stakes: list[Stake]
 
 
-class Again(NamedTuple):
+class SecondThrowPanel(NamedTuple):
     display: RollDisplay
-    choices: list[Choice]
+    choices: list[SecondThrowChoice]
     barred: str
 
 
-def shown(ui: Ui, library: Library, current: CurrentTable, roll: Roll) -> Again:
+def shown(ui: Ui, library: Library, current: CurrentTable, roll: Roll) -> SecondThrowPanel:
     offers, display = _offers(library, current, roll), _display(ui, roll)
     if free := {spot for offer in offers if offer.picks for spot in spots_in(offer.free.places)}:
         display = with_choices(display, free, _chosen(ui, roll))
-    return Again(display, [_choice(ui, library, roll, offer) for offer in offers], _barred(roll))
+    return SecondThrowPanel(display, [_choice(ui, library, roll, offer) for offer in offers], _barred(roll))
 
 
 @action
@@ -109,7 +109,7 @@ def _picking_talents(library: Library, roll: Roll) -> list[Trait]:
 
 
 def _chosen(ui: Ui, roll: Roll) -> set[Spot]:
-    memory, lying = ui.memory(Chosen), (roll.id, len(roll.throws))
+    memory, lying = ui.memory(PickedDice), (roll.id, len(roll.throws))
     if memory.lying != lying:
         memory.lying, memory.spots = lying, set()
     return memory.spots
@@ -119,14 +119,16 @@ def _places(ui: Ui, roll: Roll, offer: Offer) -> Places:
     return by_pool(_chosen(ui, roll)) if offer.picks else offer.free.places
 
 
-def _choice(ui: Ui, library: Library, roll: Roll, offer: Offer) -> Choice:
+def _choice(ui: Ui, library: Library, roll: Roll, offer: Offer) -> SecondThrowChoice:
     try:
         handful = offer.handful(_places(ui, roll, offer))
     except CounterpoolError:
         pools = [roll.game.pool(pool) for pool, places in offer.free.places.items() if places]
         advice = f"tap up to {offer.picks} of {pools_phrase(roll.game, pools)} to throw again."
-        return Choice(offer.kind, offer.name, "", advice, [])
-    choice = Choice(offer.kind, offer.name, f"{offer.name}: {count(sum(handful.dice.values()), 'die', 'dice')}", "", [])
+        return SecondThrowChoice(offer.kind, offer.name, "", advice, [])
+    choice = SecondThrowChoice(
+        offer.kind, offer.name, f"{offer.name}: {count(sum(handful.dice.values()), 'die', 'dice')}", "", []
+    )
     if roll.missing or not library.prefs.odds:
         return choice
     result, is_the_games = roll.result, offer.kind is Rethrow.GAME

@@ -185,7 +185,7 @@ def campaign(
     offer(ui, library, shared_campaign(current), handed)
 
 
-def campaign_ready(ui: Ui, library: Library, current: CurrentTable) -> share_payload.Ready | None:
+def campaign_ready(ui: Ui, library: Library, current: CurrentTable) -> share_payload.SharePayload | None:
     """The campaign's link. With no campaign there is none, and sharing makes one."""
     shared = shared_campaign(current)
     return share_payload.ready(ui, library, shared) if shared.id else None

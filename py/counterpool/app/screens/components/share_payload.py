@@ -14,18 +14,18 @@ from counterpool.play.table.roll import Roll
 from counterpool.validation.errors import CounterpoolError
 
 
-class Ready(NamedTuple):
+class SharePayload(NamedTuple):
     link: str
     line: str
 
 
-def ready(ui: Ui, library: Library, content: LinkContent) -> Ready | None:
+def ready(ui: Ui, library: Library, content: LinkContent) -> SharePayload | None:
     """None for what cannot go into a link. Its button then says why."""
     try:
         link = ui.address(fragment_for(library, content))
     except CounterpoolError:
         return None
-    return Ready(link, chat.inert(chat.fitted(content, link))) if ui.device.base else None
+    return SharePayload(link, chat.inert(chat.fitted(content, link))) if ui.device.base else None
 
 
 def fragment_for(library: Library, content: LinkContent) -> str:

@@ -2,7 +2,7 @@
 
 from typing import NamedTuple
 
-from counterpool.app.screens.components.tables import Tabulated, tabulate
+from counterpool.app.screens.components.tables import ShownTable, tabulate
 from counterpool.app.storage.library import Library
 from counterpool.play.campaign.character import Character
 from counterpool.play.campaign.corruption import price_in
@@ -13,7 +13,7 @@ from counterpool.rules.game import Game
 from counterpool.words import summaries
 
 
-class End(NamedTuple):
+class PoolLevel(NamedTuple):
     name: str
     colour: str
     level: int
@@ -21,7 +21,7 @@ class End(NamedTuple):
 
 class MemberSummary(NamedTuple):
     member: Member
-    ends: list[End]  # of their slide
+    ends: list[PoolLevel]  # of their slide
 
 
 class FoeSummary(NamedTuple):
@@ -35,7 +35,7 @@ class SceneCard(NamedTuple):
     status: str
     foes: list[FoeSummary]
     tracks: Tracks
-    rounds: Tabulated | None
+    rounds: ShownTable | None
 
 
 def member_of(library: Library, character_id: str, sheet: Character, game: Game) -> Member:
@@ -47,7 +47,7 @@ def member_of(library: Library, character_id: str, sheet: Character, game: Game)
 
 def member_summary(member: Member, game: Game) -> MemberSummary:
     ends = zip(price_in(game) or (), member.levels or (), strict=False)
-    return MemberSummary(member, [End(end.name, game.pool(end.pool).colour, level) for end, level in ends])
+    return MemberSummary(member, [PoolLevel(end.name, game.pool(end.pool).colour, level) for end, level in ends])
 
 
 def party_card(party: SharedParty) -> list[MemberSummary]:

@@ -7,28 +7,28 @@ from counterpool.lab.charts import Cell, DataTable, Link
 from counterpool.words.cells import added_up, cell_text, exact
 
 
-class LogEntry(NamedTuple):
+class TableCell(NamedTuple):
     text: str
     fraction: str
     address: str
 
 
-class Row(NamedTuple):
+class TableRow(NamedTuple):
     name: str
-    entries: list[LogEntry]
+    entries: list[TableCell]
 
 
-class Tabulated(NamedTuple):
+class ShownTable(NamedTuple):
     title: str
     head: list[str]
-    rows: list[Row]
+    rows: list[TableRow]
     has_long_names: bool
 
 
-def tabulate(grid: DataTable, *, fractions: bool = False) -> Tabulated:
-    def entry(cell: Cell) -> LogEntry:
+def tabulate(grid: DataTable, *, fractions: bool = False) -> ShownTable:
+    def entry(cell: Cell) -> TableCell:
         address = address_of(cell.target) if isinstance(cell, Link) else ""
-        return LogEntry(cell_text(cell, 2), exact(cell) if fractions else "", address)
+        return TableCell(cell_text(cell, 2), exact(cell) if fractions else "", address)
 
-    rows = [Row(cell_text(name), list(map(entry, cells))) for name, *cells in added_up(grid).rows]
-    return Tabulated(grid.title, list(grid.head), rows, grid.has_long_names)
+    rows = [TableRow(cell_text(name), list(map(entry, cells))) for name, *cells in added_up(grid).rows]
+    return ShownTable(grid.title, list(grid.head), rows, grid.has_long_names)

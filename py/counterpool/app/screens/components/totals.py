@@ -17,7 +17,7 @@ from counterpool.words.plots import totals_plot
 MOST_ROWS = 60
 
 
-class Row(NamedTuple):
+class TotalRow(NamedTuple):
     total: str
     exactly: Fraction
     at_least: Fraction
@@ -30,7 +30,7 @@ class Spread(NamedTuple):
     target: int
     chance: Fraction | None
     chart: Drawing
-    rows: list[Row]
+    rows: list[TotalRow]
 
 
 def totals_job(jobs: Jobs, notation: Notation) -> Job[Totals]:
@@ -45,7 +45,9 @@ def spread(found: Totals, target: int | None) -> Spread:
     shown = [total for total in likely if total in found.ways]
     listed = shown[:: len(shown) // MOST_ROWS + 1]
     chances = parts(Fraction(found.ways[total], found.all_ways) for total in listed)
-    rows = [Row(plain_number(each), chance, found.at_least(each)) for each, chance in zip(listed, chances, strict=True)]
+    rows = [
+        TotalRow(plain_number(each), chance, found.at_least(each)) for each, chance in zip(listed, chances, strict=True)
+    ]
     is_known = not found.beyond or target <= max(found.ways) + 1
     return Spread(
         decimal(float(mean)),

@@ -10,10 +10,10 @@ from counterpool.app.screens.components import pictures
 from counterpool.app.screens.components.pictures import PictureFormat
 from counterpool.app.screens.components.preferences import THEMES
 from counterpool.app.screens.components.share import ShareDialog
-from counterpool.app.screens.components.tables import Tabulated, tabulate
-from counterpool.app.screens.embeds.card import Show
-from counterpool.app.screens.embeds.contents import AllOpponents, Content, Subject, content_of
-from counterpool.app.screens.embeds.options import Options, Shape, address, enter
+from counterpool.app.screens.components.tables import ShownTable, tabulate
+from counterpool.app.screens.embeds.card import EmbedMode
+from counterpool.app.screens.embeds.contents import AllOpponents, EmbedContent, Subject, content_of
+from counterpool.app.screens.embeds.options import EmbedOptions, EmbedShape, address, enter
 from counterpool.app.services.current_table import CurrentTable
 from counterpool.app.storage.library import Library
 from counterpool.formats.entities import OPPONENT
@@ -33,11 +33,11 @@ from counterpool.validation import checks
 HEIGHT, TALL_HEIGHT = 680, 860
 
 
-SHAPES = {Shape.FRAME: "Live embed", Shape.TABLE: "Table", Shape.PICTURE: "Picture"}
-SHOWS = {Show.ROLLER: "Roller", Show.ODDS: "Odds card"}
+SHAPES = {EmbedShape.FRAME: "Live embed", EmbedShape.TABLE: "Table", EmbedShape.PICTURE: "Picture"}
+SHOWS = {EmbedMode.ROLLER: "Roller", EmbedMode.ODDS: "Odds card"}
 ADVICE = {
-    Shape.TABLE: "Paste this into the page’s source.",
-    Shape.PICTURE: "Download the picture and upload it to your wiki.",
+    EmbedShape.TABLE: "Paste this into the page’s source.",
+    EmbedShape.PICTURE: "Download the picture and upload it to your wiki.",
 }
 
 
@@ -47,12 +47,12 @@ class BuilderView(View):
 
     template = "screens/embeds/builder.html"
     title: str
-    options: Options
+    options: EmbedOptions
     wikis: dict[str, str]
-    shapes: dict[Shape, str]
-    shape: Shape
+    shapes: dict[EmbedShape, str]
+    shape: EmbedShape
     takes_frames: bool
-    shows: dict[Show, str]
+    shows: dict[EmbedMode, str]
     themes: dict[Theme, str]
     lock_label: str
     once: str
@@ -63,19 +63,21 @@ class BuilderView(View):
     frame_id: str
     picture: str
     picture_text: str
-    tables: list[Tabulated]
+    tables: list[ShownTable]
 
 
 def view(ui: Ui, library: Library, current: CurrentTable) -> BuilderView:
-    options = ui.memory(Options)
+    options = ui.memory(EmbedOptions)
     subject, wiki = options.subject or current.public_setup, WIKIS[options.wiki]
     content = content_of(ui, library, current, subject)
-    shapes = {key: name for key, name in SHAPES.items() if key is not Shape.FRAME or (wiki.frame and content.fragment)}
+    shapes = {
+        key: name for key, name in SHAPES.items() if key is not EmbedShape.FRAME or (wiki.frame and content.fragment)
+    }
     is_listed = MARKUPS[wiki.markup].listed
     if is_listed:
-        shapes[Shape.TABLE] = "List"
-    shape = options.shape if options.shape in shapes else Shape.TABLE
-    is_frame, is_setup = shape is Shape.FRAME, isinstance(subject, Setup)
+        shapes[EmbedShape.TABLE] = "List"
+    shape = options.shape if options.shape in shapes else EmbedShape.TABLE
+    is_frame, is_setup = shape is EmbedShape.FRAME, isinstance(subject, Setup)
     fragment = _fragment(content, options, is_setup=is_setup)
     if is_frame:
         height = TALL_HEIGHT if isinstance(subject, Query | SharedCharacter | SharedScene | Challenge) else HEIGHT
@@ -91,16 +93,18 @@ def view(ui: Ui, library: Library, current: CurrentTable) -> BuilderView:
         takes_frames=bool(wiki.frame),
         shows=SHOWS if is_frame and is_setup else {},
         themes=THEMES if is_frame else {},
-        lock_label=_lock_label(subject) if is_frame and options.show is Show.ROLLER else "",
+        lock_label=_lock_label(subject) if is_frame and options.show is EmbedMode.ROLLER else "",
         once=wiki.once,
-        items=[item for grid in content.grids for item in _as_list(grid)] if shape is Shape.TABLE and is_listed else [],
+        items=[item for grid in content.grids for item in _as_list(grid)]
+        if shape is EmbedShape.TABLE and is_listed
+        else [],
         advice=ADVICE.get(shape, wiki.how),
         texts=texts,
         frame=ui.address(fragment, "embed.html") if is_frame else "",
         frame_id=id_of(fragment),
-        picture=content.card() if shape is Shape.PICTURE else "",
+        picture=content.card() if shape is EmbedShape.PICTURE else "",
         picture_text=" ".join([f"{content.title}.", *content.sentences]),
-        tables=[tabulate(grid) for grid in content.grids if grid.rows and shape is Shape.TABLE],
+        tables=[tabulate(grid) for grid in content.grids if grid.rows and shape is EmbedShape.TABLE],
     )
 
 
@@ -115,9 +119,9 @@ def _as_list(grid: DataTable) -> list[str]:
     return ["; ".join(plainly.labelled(grid, row)) for row in grid.rows]
 
 
-def _fragment(content: Content, options: Options, *, is_setup: bool) -> str:
+def _fragment(content: EmbedContent, options: EmbedOptions, *, is_setup: bool) -> str:
     extras: dict[str, object] = {}
-    if is_setup and options.show is not Show.ROLLER:
+    if is_setup and options.show is not EmbedMode.ROLLER:
         extras["ui.show"] = options.show
     if options.theme is not Theme.AUTO:
         extras["ui.theme"] = options.theme
@@ -126,10 +130,10 @@ def _fragment(content: Content, options: Options, *, is_setup: bool) -> str:
     return "&".join(filter(None, [content.fragment, plain.join(extras)]))
 
 
-def _still_texts(ui: Ui, wiki: Wiki, content: Content, shape: Shape) -> list[str]:
+def _still_texts(ui: Ui, wiki: Wiki, content: EmbedContent, shape: EmbedShape) -> list[str]:
     markup = MARKUPS[wiki.markup]
     links = [markup.cell(Link("Open in Counterpool", ui.address(content.fragment)))] if content.fragment else []
-    if shape is Shape.PICTURE:
+    if shape is EmbedShape.PICTURE:
         return links
     heading = markup.paragraph.format(markup.cell(content.title))
     return ["\n\n".join([heading, *map(markup.table, content.grids), *links])]
@@ -154,37 +158,37 @@ def opponents(ui: Ui) -> None:
 
 @action
 def wiki(ui: Ui, value: str) -> None:
-    ui.memory(Options).wiki = checks.choice(value, "wiki", WIKIS)
+    ui.memory(EmbedOptions).wiki = checks.choice(value, "wiki", WIKIS)
 
 
 @action
-def shape(ui: Ui, value: Shape) -> None:
-    ui.memory(Options).shape = value
+def shape(ui: Ui, value: EmbedShape) -> None:
+    ui.memory(EmbedOptions).shape = value
 
 
 @action
-def show(ui: Ui, value: Show) -> None:
-    ui.memory(Options).show = value
+def show(ui: Ui, value: EmbedMode) -> None:
+    ui.memory(EmbedOptions).show = value
 
 
 @action
 def theme(ui: Ui, value: Theme) -> None:
-    ui.memory(Options).theme = value
+    ui.memory(EmbedOptions).theme = value
 
 
 @action
 def lock(ui: Ui, value: bool) -> None:
-    ui.memory(Options).lock = value
+    ui.memory(EmbedOptions).lock = value
 
 
 @action
 def download(ui: Ui, library: Library, current: CurrentTable, format: PictureFormat) -> None:
-    content = content_of(ui, library, current, ui.memory(Options).subject or current.public_setup)
+    content = content_of(ui, library, current, ui.memory(EmbedOptions).subject or current.public_setup)
     pictures.download(ui.effects, "counterpool-card", format, content.card())
 
 
 def _build(ui: Ui, subject: Subject | None) -> None:
-    ui.memory(Options).subject = subject
+    ui.memory(EmbedOptions).subject = subject
     ui.go(Route.BUILDER)
 
 

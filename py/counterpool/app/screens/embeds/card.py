@@ -30,18 +30,18 @@ from counterpool.validation import checks
 from counterpool.words.summaries import party_name
 
 if TYPE_CHECKING:
-    from counterpool.app.screens.components.lab_answers import Shown
+    from counterpool.app.screens.components.lab_answers import ShownAnswer
 
 GUEST = "guest"
 EMBED_KEYS = ("ui.show", "ui.lock", "ui.theme")
 
 
-class Show(StrEnum):
+class EmbedMode(StrEnum):
     ROLLER = "roller"
     ODDS = "odds"
 
 
-class Kind(Enum):
+class EmbedKind(Enum):
     BROKEN = auto()
     ROLLER = auto()
     ODDS = auto()
@@ -51,8 +51,8 @@ class Kind(Enum):
 
 
 @dataclass
-class Card:
-    kind: Kind = Kind.BROKEN
+class EmbedState:
+    kind: EmbedKind = EmbedKind.BROKEN
     is_locked: bool = False
     params: plain.Params = field(default_factory=dict)
     as_linked: Setup | None = None  # before the reader changed anything
@@ -60,20 +60,20 @@ class Card:
 
 
 @dataclass(frozen=True)
-class CardView(View):
+class EmbedView(View):
     """The parts that this kind of card lacks are None."""
 
     template = "screens/embeds/card.html"
     title: str
     full_address: str
 
-    answer: "Shown | None" = None
+    answer: "ShownAnswer | None" = None
     shared: RollDisplay | None = None
-    pools: pool_controls.Pools | None = None
+    pools: pool_controls.PoolControls | None = None
     is_locked: bool = False
     can_roll: bool = False
     notation: "notation.NotationPanel | None" = None
-    rolled: second_throws.Again | None = None
+    rolled: second_throws.SecondThrowPanel | None = None
     reply: str = ""
     scene: summary_cards.SceneCard | None = None
     party: list[summary_cards.MemberSummary] | None = None
@@ -82,33 +82,33 @@ class CardView(View):
 def enter(
     ui: Ui, library: Library, current: CurrentTable, character_service: CharacterService, params: plain.Params
 ) -> None:
-    card = ui.memory(Card)
-    card.kind, card.params = Kind.BROKEN, params
+    card = ui.memory(EmbedState)
+    card.kind, card.params = EmbedKind.BROKEN, params
     current.show_roll("")
     ui.guest_skin = None
-    show = Show(checks.choice(params.get("ui.show", Show.ROLLER), "kind of embed", Show))
+    show = EmbedMode(checks.choice(params.get("ui.show", EmbedMode.ROLLER), "kind of embed", EmbedMode))
     checks.choice(params.get("ui.theme", Theme.AUTO), "theme", Theme)
-    card.is_locked = params.get("ui.lock", "0").lower() not in ("0", "false", "no") or show is Show.ODDS
+    card.is_locked = params.get("ui.lock", "0").lower() not in ("0", "false", "no") or show is EmbedMode.ODDS
     if params.get("ui.view", "").lower() == Route.LAB:
         from counterpool.app.screens.components import lab_query
 
         lab_query.enter(ui, library, current, params)
-        card.kind = Kind.FINDING
+        card.kind = EmbedKind.FINDING
         return
     if packed.KEY in params:
         content = link_content.open_link(params[packed.KEY])
         ui.guest_skin = skin_of(content)
         if isinstance(content, SharedParty | SharedScene):
-            card.kind, card.glimpsed = Kind.SUMMARY, content
+            card.kind, card.glimpsed = EmbedKind.SUMMARY, content
             return
         _unpack(current, character_service, content)
     elif plain.has_setup(params):
         opening_links.lay_out_plain(library, current, params)
     card.as_linked = current.setup
     if current.guest_roll:
-        card.kind = Kind.RESULT
+        card.kind = EmbedKind.RESULT
     else:
-        card.kind = Kind.ODDS if show is Show.ODDS else Kind.ROLLER
+        card.kind = EmbedKind.ODDS if show is EmbedMode.ODDS else EmbedKind.ROLLER
 
 
 def _unpack(current: CurrentTable, character_service: CharacterService, content: link_content.LinkContent) -> None:
@@ -134,15 +134,15 @@ def _unpack(current: CurrentTable, character_service: CharacterService, content:
 
 
 def address(ui: Ui) -> dict[str, object]:
-    return dict(ui.memory(Card).params)
+    return dict(ui.memory(EmbedState).params)
 
 
-def view(ui: Ui, library: Library, current: CurrentTable) -> CardView:
-    card, roll = ui.memory(Card), current.roll
-    blank = CardView("This embed cannot be shown", ui.address(_full_fragment(ui, library, current, card)))
-    if card.kind is Kind.BROKEN:
+def view(ui: Ui, library: Library, current: CurrentTable) -> EmbedView:
+    card, roll = ui.memory(EmbedState), current.roll
+    blank = EmbedView("This embed cannot be shown", ui.address(_full_fragment(ui, library, current, card)))
+    if card.kind is EmbedKind.BROKEN:
         return blank
-    if card.kind is Kind.FINDING:
+    if card.kind is EmbedKind.FINDING:
         from counterpool.app.screens.components import lab_answers, lab_query
 
         return replace(
@@ -150,30 +150,32 @@ def view(ui: Ui, library: Library, current: CurrentTable) -> CardView:
             title=lab_query.current_query(ui, library, current).setup.rules.name,
             answer=lab_answers.shown(ui, library, current, compact=True),
         )
-    if card.kind is Kind.SUMMARY and isinstance(shared := card.glimpsed, SharedScene):
+    if card.kind is EmbedKind.SUMMARY and isinstance(shared := card.glimpsed, SharedScene):
         party = summary_cards.party_card(shared.party) or None
         return replace(blank, title=shared.scene.name, scene=summary_cards.scene_card(shared), party=party)
-    if card.kind is Kind.SUMMARY and isinstance(card.glimpsed, SharedParty):
+    if card.kind is EmbedKind.SUMMARY and isinstance(card.glimpsed, SharedParty):
         return replace(blank, title=party_name(card.glimpsed), party=summary_cards.party_card(card.glimpsed))
-    if card.kind is Kind.RESULT and roll:
+    if card.kind is EmbedKind.RESULT and roll:
         return replace(blank, title=roll.setup.rules.name, shared=display_of(roll))
     setup = current.setup
-    is_faced = bool(current.table.opposition.name) and card.kind is Kind.ROLLER  # The reader brings their own dice.
+    is_faced = (
+        bool(current.table.opposition.name) and card.kind is EmbedKind.ROLLER
+    )  # The reader brings their own dice.
     return replace(
         blank,
         title=setup.name or setup.who or setup.rules.name,
         pools=pool_controls.pools(ui, library, current, locks_opposition=card.is_locked),
         is_locked=card.is_locked and not is_faced,
-        can_roll=card.kind is Kind.ROLLER,
+        can_roll=card.kind is EmbedKind.ROLLER,
         notation=notation.in_hand(ui, library, current, setup.notation) if setup.notation else None,
         rolled=second_throws.shown(ui, library, current, roll) if roll else None,
         reply=ui.address(link_content.fragment(library.public.roll(roll))) if roll and roll.setup.challenge else "",
     )
 
 
-def _full_fragment(ui: Ui, library: Library, current: CurrentTable, card: Card) -> str:
+def _full_fragment(ui: Ui, library: Library, current: CurrentTable, card: EmbedState) -> str:
     """The card's own link or, once the reader has used the card, their dice and their result."""
-    if card.kind is Kind.ROLLER and (current.roll or current.setup != card.as_linked):
+    if card.kind is EmbedKind.ROLLER and (current.roll or current.setup != card.as_linked):
         shown = (
             f"&{opening_links.RESULT}={link_content.token(library.public.roll(current.roll))}" if current.roll else ""
         )
@@ -184,7 +186,7 @@ def _full_fragment(ui: Ui, library: Library, current: CurrentTable, card: Card) 
 
 @rolling_action
 def roll(ui: Ui, current: CurrentTable, roll_service: RollService) -> None:
-    if ui.memory(Card).kind is Kind.ROLLER:
+    if ui.memory(EmbedState).kind is EmbedKind.ROLLER:
         notation.roll_the_table(ui, current, roll_service, {})
 
 

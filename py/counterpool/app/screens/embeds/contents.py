@@ -44,7 +44,7 @@ class AllOpponents:
 Subject = Embeddable | AllOpponents
 
 
-class Content(NamedTuple):
+class EmbedContent(NamedTuple):
     """One subject in all its forms. Without a `fragment` it has no live one."""
 
     title: str
@@ -62,7 +62,7 @@ class Content(NamedTuple):
         return pictures.card(self.title, self.sentences, self.plots)
 
 
-def content_of(ui: Ui, library: Library, current: CurrentTable, subject: Subject) -> Content:
+def content_of(ui: Ui, library: Library, current: CurrentTable, subject: Subject) -> EmbedContent:
     match subject:
         case Setup() if subject.is_opponent:
             return _against_anyone(subject, link_content.setup_fragment(subject))
@@ -76,7 +76,7 @@ def content_of(ui: Ui, library: Library, current: CurrentTable, subject: Subject
             return _character(subject)
         case SharedParty():
             grid = summaries.party_grid(subject)
-            return Content(grid.title, link_content.fragment(subject), grid, _members(subject))
+            return EmbedContent(grid.title, link_content.fragment(subject), grid, _members(subject))
         case SharedScene():
             return _scene(subject)
         case Query():
@@ -85,18 +85,18 @@ def content_of(ui: Ui, library: Library, current: CurrentTable, subject: Subject
             return _opponents(ui, library, current)
 
 
-def _or_without_odds(setup: PublicSetup, fragment: str, make: Callable[[PublicSetup], Content]) -> Content:
+def _or_without_odds(setup: PublicSetup, fragment: str, make: Callable[[PublicSetup], EmbedContent]) -> EmbedContent:
     """A roller still works where the odds cannot be given."""
     try:
         return make(setup)
     except CounterpoolError as error:
         line = setup_line(setup)
-        return Content(
+        return EmbedContent(
             setup.name or line, fragment, DataTable(line, (line,), [(str(error),)]), [f"{line}.", str(error)]
         )
 
 
-def _setup(setup: PublicSetup) -> Content:
+def _setup(setup: PublicSetup) -> EmbedContent:
     line = setup_line(setup)
     title = setup.name or setup.who or line
     if setup.notation:
@@ -116,17 +116,17 @@ def _setup(setup: PublicSetup) -> Content:
     rows += [(flag.name, setup.flags[flag.id]) for flag in game.flags]
     odds = ", ".join(f"{name} {percent(chance)}" for name, chance in rows)
     grid = DataTable(title, (line, "Chance"), rows)
-    return Content(title, link_content.setup_fragment(setup), grid, [f"{line}.", f"{odds}."], [plot])
+    return EmbedContent(title, link_content.setup_fragment(setup), grid, [f"{line}.", f"{odds}."], [plot])
 
 
-def _totals(notation: Notation, title: str, fragment: str) -> Content:
+def _totals(notation: Notation, title: str, fragment: str) -> EmbedContent:
     found = finish(totals(notation.expression))
     odds = spread(found, None)
     grid = DataTable(title, (notation.name, "Chance", "That or more"), odds.rows)
-    return Content(title, fragment, grid, [f"{notation.name} has a mean of {odds.mean}."], [totals_plot(found)])
+    return EmbedContent(title, fragment, grid, [f"{notation.name} has a mean of {odds.mean}."], [totals_plot(found)])
 
 
-def _result(roll: PublicRoll) -> Content:
+def _result(roll: PublicRoll) -> EmbedContent:
     title = ": ".join(filter(None, [roll.setup.who, rolls.headline(roll)]))
     sentences = [rolls.sentence(roll), write_throws(roll)]
     grid = DataTable(title, ("Dice", "Faces"), [(roll.setup.rules.name, write_throws(roll))])
@@ -138,7 +138,7 @@ def _result(roll: PublicRoll) -> Content:
         grid = DataTable(
             ", ".join([title, *(name for _, name in results.raised(roll.result))]), ("Pool", "Dice", "Hits"), rows
         )
-    return Content(title, link_content.fragment(roll), grid, sentences)
+    return EmbedContent(title, link_content.fragment(roll), grid, sentences)
 
 
 def _every_throw(roll: Roll, pool: Pool) -> str:
@@ -146,33 +146,35 @@ def _every_throw(roll: Roll, pool: Pool) -> str:
     return ", then ".join(write_pool(pool, dice.get(pool.id, ())) for dice in (*earlier, roll.faces))
 
 
-def _character(shared: SharedCharacter) -> Content:
+def _character(shared: SharedCharacter) -> EmbedContent:
     name, values = shared.character.name, summary(shared.character, shared.rules.shown)
     sentence = ", ".join(f"{trait} {value}" for trait, value in values)
-    return Content(name, link_content.fragment(shared), DataTable(name, ("Trait", "Value"), values), [sentence])
+    return EmbedContent(name, link_content.fragment(shared), DataTable(name, ("Trait", "Value"), values), [sentence])
 
 
 def _members(party: SharedParty) -> list[str]:
     return [f"{summaries.member_line(member, party.campaign.rules.shown)}." for member in party.members]
 
 
-def _scene(shared: SharedScene) -> Content:
+def _scene(shared: SharedScene) -> EmbedContent:
     foes = [f"Against {summaries.foe_line(foe, shared.campaign.rules)}." for _, foe in shared.foes]
     sentences = list(filter(None, [shared.scene.about, *foes, levels(shared.scene.tracks), *_members(shared.party)]))
     more = [grid for grid in (summaries.rounds_grid(shared.rounds), summaries.party_grid(shared.party)) if grid.rows]
-    return Content(shared.scene.name, link_content.fragment(shared), summaries.scene_grid(shared), sentences, (), more)
+    return EmbedContent(
+        shared.scene.name, link_content.fragment(shared), summaries.scene_grid(shared), sentences, (), more
+    )
 
 
-def _finding(ui: Ui, query: Query) -> Content:
+def _finding(ui: Ui, query: Query) -> EmbedContent:
     job, fragment = lab_query.job_for(ui, query), plain.join(query_params(query))
     if job.value is None or job.error:
-        return Content(job.error or "Working out the map…", fragment, DataTable("", (), ()), [])
+        return EmbedContent(job.error or "Working out the map…", fragment, DataTable("", (), ()), [])
     answer = TOPICS[query.question].tell(job.value)
     grid = answer.grids[0]
-    return Content(grid.title, fragment, grid.without_links(), [answer.finding], answer.charts)
+    return EmbedContent(grid.title, fragment, grid.without_links(), [answer.finding], answer.charts)
 
 
-def _against_anyone(setup: Setup, fragment: str) -> Content:
+def _against_anyone(setup: Setup, fragment: str) -> EmbedContent:
     title = f"{setup.name}, {opposition_line(setup)}"
     chances = [_with_player(setup, dice).quick_success for dice in USUAL_DICE]
     grid = DataTable(
@@ -182,7 +184,7 @@ def _against_anyone(setup: Setup, fragment: str) -> Content:
     plot = Plot(
         "Chance of success", _players_share(setup.game), "Chance", list(map(str, USUAL_DICE)), series, numeric=True
     )
-    return Content(title, fragment, grid, [setup.rules.name], [plot])
+    return EmbedContent(title, fragment, grid, [setup.rules.name], [plot])
 
 
 def _with_player(setup: Setup, dice: int) -> Setup:
@@ -201,7 +203,7 @@ def _players_share(game: Game) -> str:
     return parameter.name if parameter and not game.compares_hits else "Player’s dice"
 
 
-def _opponents(ui: Ui, library: Library, current: CurrentTable) -> Content:
+def _opponents(ui: Ui, library: Library, current: CurrentTable) -> EmbedContent:
     game = current.rules.shown
     rows: list[list[Cell]] = []
     sentences = []
@@ -214,4 +216,4 @@ def _opponents(ui: Ui, library: Library, current: CurrentTable) -> Content:
     unit = "dice" if game.compares_hits else _players_share(game)
     against = "Against" if game.difficulty else opposition_name(game)
     head = ("Opponent", against, *(f"Success with {dice} {unit}" for dice in USUAL_DICE), "Link")
-    return Content(f"Opponents for {game.name}", "", DataTable("Opponents", head, rows), sentences)
+    return EmbedContent(f"Opponents for {game.name}", "", DataTable("Opponents", head, rows), sentences)

@@ -6,7 +6,7 @@ from enum import StrEnum
 from counterpool.app.runtime.ui import Ui
 from counterpool.app.screens.components import lab_query
 from counterpool.app.screens.components.share import embeddable
-from counterpool.app.screens.embeds.card import Show
+from counterpool.app.screens.embeds.card import EmbedMode
 from counterpool.app.screens.embeds.contents import AllOpponents, Subject
 from counterpool.app.services.current_table import CurrentTable
 from counterpool.app.storage.library import Library
@@ -21,34 +21,34 @@ from counterpool.validation.errors import CounterpoolError
 SUBJECT, FINDING, OPPONENTS = "embed.of", "embed.lab", "opponents"
 
 
-class Shape(StrEnum):
+class EmbedShape(StrEnum):
     FRAME = "frame"
     TABLE = "table"
     PICTURE = "picture"
 
 
 @dataclass
-class Options:
+class EmbedOptions:
     subject: Subject | None = None  # None is whatever is on the table
     wiki: str = "html"
-    shape: Shape = Shape.FRAME
-    show: Show = Show.ROLLER
+    shape: EmbedShape = EmbedShape.FRAME
+    show: EmbedMode = EmbedMode.ROLLER
     theme: Theme = Theme.AUTO
     lock: bool = False
 
 
 def enter(ui: Ui, library: Library, current: CurrentTable, params: plain.Params) -> None:
-    options = ui.memory(Options)
+    options = ui.memory(EmbedOptions)
     options.subject = _read_subject(library, current, params)
     options.wiki = checks.choice(params.get("embed.wiki", options.wiki), "wiki", WIKIS)
-    options.shape = Shape(checks.choice(params.get("embed.as", options.shape), "form", Shape))
-    options.show = Show(checks.choice(params.get("embed.show", options.show), "kind of embed", Show))
+    options.shape = EmbedShape(checks.choice(params.get("embed.as", options.shape), "form", EmbedShape))
+    options.show = EmbedMode(checks.choice(params.get("embed.show", options.show), "kind of embed", EmbedMode))
     options.theme = Theme(checks.choice(params.get("embed.theme", options.theme), "theme", Theme))
     options.lock = params.get("embed.lock", str(int(options.lock))) == "1"
 
 
 def address(ui: Ui) -> dict[str, object]:
-    options = ui.memory(Options)
+    options = ui.memory(EmbedOptions)
     return _write_subject(options.subject) | {
         "embed.wiki": options.wiki,
         "embed.as": options.shape,

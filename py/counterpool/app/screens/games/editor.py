@@ -19,7 +19,7 @@ from counterpool.app.services.games import GameService
 from counterpool.app.storage.library import Library
 from counterpool.formats.drafting.draft import Draft, Removal
 from counterpool.formats.drafting.finishing import has_corruption
-from counterpool.formats.drafting.shape import Part, Rule, fits, names
+from counterpool.formats.drafting.shape import DraftPart, Rule, fits, names
 from counterpool.formats.gamedata.naming import game_id_for
 from counterpool.formats.records import DRAFT
 from counterpool.lab.query import OTHERS, Query, Question
@@ -54,7 +54,7 @@ def view(ui: Ui, library: Library, current: CurrentTable) -> EditorView:
         is_new = _is_from_nothing(library, current, draft.before)
         effect = effect_of(ui.jobs, None if is_new else before, after, list(problems.left_idle(draft.form)))
     form = shown_form(sections, draft, ui.memory(OpenFolds).keys, problem.path if problem else None)
-    return EditorView(form, HITS not in names(draft.form, Part.TALLIES), effect, problem)
+    return EditorView(form, HITS not in names(draft.form, DraftPart.TALLIES), effect, problem)
 
 
 @action
@@ -121,10 +121,10 @@ def move_up(library: Library, current: CurrentTable, path: str, item: str) -> No
 
 
 @action
-def add(ui: Ui, library: Library, current: CurrentTable, part: Part) -> None:
+def add(ui: Ui, library: Library, current: CurrentTable, part: DraftPart) -> None:
     with _editing(library, current) as draft:
         item = draft.add(part)
-    if part is Part.TALLIES:  # Else its fields would fold away while one of them is being typed in.
+    if part is DraftPart.TALLIES:  # Else its fields would fold away while one of them is being typed in.
         ui.memory(OpenFolds).keys.add(group_key(part, item))
     _open(ui, group_key(part, item))
 
@@ -133,7 +133,7 @@ def add(ui: Ui, library: Library, current: CurrentTable, part: Part) -> None:
 def name_hits(ui: Ui, library: Library, current: CurrentTable) -> None:
     with _editing(library, current) as draft:
         tally = draft.describe_hits()
-    _open(ui, group_key(Part.TALLIES, tally))
+    _open(ui, group_key(DraftPart.TALLIES, tally))
 
 
 def _open(ui: Ui, group: str) -> None:
@@ -142,7 +142,7 @@ def _open(ui: Ui, group: str) -> None:
 
 
 @action
-def remove(ui: Ui, library: Library, current: CurrentTable, part: Part, item: str) -> None:
+def remove(ui: Ui, library: Library, current: CurrentTable, part: DraftPart, item: str) -> None:
     with _editing(library, current) as draft:
         removal = draft.remove(part, item)
     _say_removed(ui, removal)

@@ -4,7 +4,7 @@ from functools import partial
 from typing import NamedTuple
 
 from counterpool.app.runtime.jobs import Jobs
-from counterpool.app.screens.components.tables import Tabulated, tabulate
+from counterpool.app.screens.components.tables import ShownTable, tabulate
 from counterpool.app.screens.games.trial import Comparison
 from counterpool.chances.work import WORK_LIMIT
 from counterpool.play.table.setup import Setup
@@ -18,7 +18,7 @@ class DraftEffect(NamedTuple):
 
     title: str
     sizes: list[tuple[Parameter, int]]
-    tables: list[Tabulated]
+    tables: list[ShownTable]
     notes: list[str]
     headline: str
     figure: str

@@ -6,7 +6,7 @@ from typing import NamedTuple
 
 from counterpool.app.screens.components.choices import Option
 from counterpool.app.screens.games.glossary import Scope
-from counterpool.formats.drafting.shape import Part, Rule
+from counterpool.formats.drafting.shape import DraftPart, Rule
 from counterpool.formats.drafting.written import list_text, rule_text
 from counterpool.validation.fields import Data
 
@@ -61,7 +61,7 @@ class Field(NamedTuple):
 class ListItem(NamedTuple):
     """What a group stands for, where that is one of a list."""
 
-    part: Part
+    part: DraftPart
     id: str
     name: str
     place: int
@@ -90,7 +90,7 @@ class FormSection(NamedTuple):
     title: str
     hint: str
     groups: list[FieldGroup]
-    part: Part | None = None
+    part: DraftPart | None = None
     rule: Rule | None = None
     is_folded: bool = False  # as a whole
 

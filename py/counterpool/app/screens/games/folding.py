@@ -6,12 +6,12 @@ from typing import NamedTuple
 from counterpool.app.screens.games.fields import Field, FieldGroup, FormSection, ListItem
 from counterpool.app.screens.games.glossary import GlossaryEntry, glossary
 from counterpool.formats.drafting.draft import Draft
-from counterpool.formats.drafting.shape import Part
+from counterpool.formats.drafting.shape import DraftPart
 from counterpool.rules.game import Game
 
 UNUSED = "unused"
 _MOST_OPEN_ITEMS = 7
-_ALWAYS_THERE = (Part.POOLS, Part.OUTCOMES)
+_ALWAYS_THERE = (DraftPart.POOLS, DraftPart.OUTCOMES)
 
 
 @dataclass
@@ -91,8 +91,8 @@ def shown_form(sections: list[FormSection], draft: Draft, unfolded: set[str], wr
         item, is_open = group.item, group.key in unfolded
         fields = [shown_field(each) for each in group.fields if is_open or not each.is_idle or each.path == wrong]
         has_more = any(each.is_idle for each in group.fields)
-        can_rise = item is not None and item.place > 0 and (is_open or item.part is not Part.POOLS)
-        whole = fold(item_fold(group.key)) if folds_items and item and item.part is not Part.KINDS else None
+        can_rise = item is not None and item.place > 0 and (is_open or item.part is not DraftPart.POOLS)
+        whole = fold(item_fold(group.key)) if folds_items and item and item.part is not DraftPart.KINDS else None
         return ShownGroup(group.key, item, fields, fold(group.key) if has_more else None, can_rise, whole)
 
     def shown_section(section: FormSection) -> ShownSection:

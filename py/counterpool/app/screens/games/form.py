@@ -9,7 +9,7 @@ from counterpool.app.screens.games.item_summary import summary
 from counterpool.formats.catalog import is_built_in
 from counterpool.formats.drafting.draft import Draft
 from counterpool.formats.drafting.references import formulas
-from counterpool.formats.drafting.shape import KEY, NAMED_IN_FORMULAS, Part, Rule, items, names
+from counterpool.formats.drafting.shape import KEY, NAMED_IN_FORMULAS, DraftPart, Rule, items, names
 from counterpool.formats.drafting.written import numbers_on
 from counterpool.formats.gamedata.faces import MAX_DIE
 from counterpool.formats.gamedata.formulas import SHAPES
@@ -29,12 +29,15 @@ _BANDS = (
     "To pick an outcome by a formula, tap its More. To change how the margin is worked out, tap More under The game."
 )
 _TESTS = "A roll gets the first outcome that fits it. Leave the last without a test or a margin, to take all the rest."
-_HEADINGS: dict[Part | Rule, tuple[str, str]] = {
-    Part.POOLS: ("Pools", ""),
-    Part.NUMBERS: ("Numbers", "Set for each roll, such as a target or a limit."),
-    Part.TALLIES: ("Tallies", "Counts besides hits: of some faces, of a symbol, or by a formula. Rolls can show them."),
-    Part.OUTCOMES: ("Outcomes", _TESTS),
-    Part.FLAGS: ("Flags", "Reported beside the outcome, such as a complication."),
+_HEADINGS: dict[DraftPart | Rule, tuple[str, str]] = {
+    DraftPart.POOLS: ("Pools", ""),
+    DraftPart.NUMBERS: ("Numbers", "Set for each roll, such as a target or a limit."),
+    DraftPart.TALLIES: (
+        "Tallies",
+        "Counts besides hits: of some faces, of a symbol, or by a formula. Rolls can show them.",
+    ),
+    DraftPart.OUTCOMES: ("Outcomes", _TESTS),
+    DraftPart.FLAGS: ("Flags", "Reported beside the outcome, such as a complication."),
     Rule.AGAIN: ("The second throw", "A push or a reroll that the player may take."),
     Rule.DOMINANCE: ("Dominance", "One pool dominates, and colours the result."),
     Rule.CORRUPTION: ("The price of corruption", "When one pool dominates, a character changes for good."),
@@ -46,30 +49,30 @@ FieldsOf = Callable[[DraftTable, Data], Iterator[Field]]
 def sections_of(draft: Draft, games: list[Game]) -> list[FormSection]:
     """Lay a draft out as the form's sections. A section that the game does not use has no groups."""
     form = draft.form
-    outcomes = _list(form, Part.OUTCOMES, _outcome)
+    outcomes = _list(form, DraftPart.OUTCOMES, _outcome)
     if not _has_tests(form):
         outcomes = outcomes._replace(title="Outcomes by margin", hint=_BANDS)
     stats = _rule(form, Rule.STATS, _stats)
-    stats.groups.extend(_groups(form, Part.KINDS, _kind))
+    stats.groups.extend(_groups(form, DraftPart.KINDS, _kind))
     return [
         FormSection("game", "The game", "", [FieldGroup("game", list(_game(draft, games)))]),
-        _list(form, Part.POOLS, _pool),
-        _list(form, Part.NUMBERS, _number),
-        _list(form, Part.TALLIES, _tally),
+        _list(form, DraftPart.POOLS, _pool),
+        _list(form, DraftPart.NUMBERS, _number),
+        _list(form, DraftPart.TALLIES, _tally),
         outcomes,
-        _list(form, Part.FLAGS, _flag),
+        _list(form, DraftPart.FLAGS, _flag),
         _rule(form, Rule.AGAIN, _again),
         _rule(form, Rule.DOMINANCE, _dominance),
         *([_rule(form, Rule.CORRUPTION, _corruption)] if Rule.DOMINANCE in form else []),
-        stats._replace(part=Part.KINDS, is_folded=True),
+        stats._replace(part=DraftPart.KINDS, is_folded=True),
     ]
 
 
-def group_key(part: Part, item: Data) -> str:
+def group_key(part: DraftPart, item: Data) -> str:
     return f"{part}-{item.get(KEY, item['id'])}"
 
 
-def _list(form: Data, part: Part, fields_of: FieldsOf) -> FormSection:
+def _list(form: Data, part: DraftPart, fields_of: FieldsOf) -> FormSection:
     return FormSection(part, *_HEADINGS[part], list(_groups(form, part, fields_of)), part=part)
 
 
@@ -78,15 +81,15 @@ def _rule(form: Data, rule: Rule, fields_of: FieldsOf) -> FormSection:
     return FormSection(rule, *_HEADINGS[rule], groups, rule=rule)
 
 
-def _groups(form: Data, part: Part, fields_of: FieldsOf) -> Iterator[FieldGroup]:
+def _groups(form: Data, part: DraftPart, fields_of: FieldsOf) -> Iterator[FieldGroup]:
     is_named = part in NAMED_IN_FORMULAS
-    shows_id = is_named and (part is not Part.POOLS or bool(formulas(form)))
-    name_width = Width.LEADING if part is Part.POOLS else Width.SHARED
+    shows_id = is_named and (part is not DraftPart.POOLS or bool(formulas(form)))
+    name_width = Width.LEADING if part is DraftPart.POOLS else Width.SHARED
     for place, item in enumerate(items(form, part)):
         table = DraftTable(item, f"{part.path}.{place}.")
         fields = [table.text("name", "Name", name_width), *fields_of(table, form)]
         # Sheets and links name a saved pool or number by its id, so that stays.
-        if is_named and item["id"] != HITS and (KEY in item or part is Part.TALLIES):
+        if is_named and item["id"] != HITS and (KEY in item or part is DraftPart.TALLIES):
             fields.append(table.code("id", "Its name in formulas").folded())
         code, colour = item["id"] if shows_id else "", item.get("colour", "")
         about = ListItem(part, item["id"], item["name"], place, code, colour, summary(form, part, item))
@@ -107,7 +110,7 @@ def _game(draft: Draft, games: list[Game]) -> Iterator[Field]:
     if isinstance(base := form.get("based-on"), str):
         bases.setdefault(base, "A game that is not on this device")
     dice = {str(faces): f"d{faces}" for faces in range(2, MAX_DIE + 1)}
-    parameters = {"": "The opposition’s first pool or number"} | names(form, Part.POOLS, Part.NUMBERS)
+    parameters = {"": "The opposition’s first pool or number"} | names(form, DraftPart.POOLS, DraftPart.NUMBERS)
     yield game.text("name", "Name", Width.SHARED)
     is_die_used = any("faces" not in pool and "die" not in pool for pool in form["pools"])
     yield game.select("die", "Die", dice, Width.SHORT)._replace(kind=FieldKind.DIE, is_idle=not is_die_used)
@@ -115,7 +118,7 @@ def _game(draft: Draft, games: list[Game]) -> Iterator[Field]:
     yield game.field(FieldKind.PROSE, "credit", "Credit")
     yield game.formula("margin", "The margin", Scope.MARGIN, "hits - opposition.hits").rare()
     yield game.select("based-on", "Also takes the characters of", {"": "No other game"} | bases, Width.LONG).rare()
-    yield game.select("push", "The pool that players push with", NONE | names(form, Part.POOLS), Width.LONG).rare()
+    yield game.select("push", "The pool that players push with", NONE | names(form, DraftPart.POOLS), Width.LONG).rare()
     yield game.select("against", "What an opponent’s number sets", parameters, Width.LONG).rare()
     yield game.switch("difficulty", "Rolls can take a fixed difficulty").rare()
     yield game.switch("terms", "Pools are built from named terms").rare()
@@ -123,7 +126,7 @@ def _game(draft: Draft, games: list[Game]) -> Iterator[Field]:
 
 def _pool(pool: DraftTable, form: Data) -> Iterator[Field]:
     data = pool.data
-    others = NONE | {other: name for other, name in names(form, Part.POOLS).items() if other != data["id"]}
+    others = NONE | {other: name for other, name in names(form, DraftPart.POOLS).items() if other != data["id"]}
     if "size" not in data:
         yield pool.number("start", "Starts at", 0)
     yield pool.select("side", "Side", SIDES)
@@ -165,7 +168,7 @@ def _empty(empty: DraftTable, form: Data) -> Iterator[Field]:
         return
     yield empty.select("keep", "Of those, keep", KEEP)
     yield empty.faces(HITS, "With no dice, faces that hit", "as usual").rare()
-    for tally in items(form, Part.TALLIES):
+    for tally in items(form, DraftPart.TALLIES):
         if tally["id"] != HITS:
             label = f"With no dice, faces for {tally['name']}"
             yield from _adding(empty.inner("adds").faces(tally["id"], label, "as usual").rare(), tally)
@@ -220,24 +223,24 @@ def _flag(flag: DraftTable, form: Data) -> Iterator[Field]:
 
 
 def _again(again: DraftTable, form: Data) -> Iterator[Field]:
-    pools = names(form, Part.POOLS)
+    pools = names(form, DraftPart.POOLS)
     yield again.text("name", "Name", Width.SHARED, "Second throw")
     yield again.number("picks", "Dice the player picks", "all not kept", Width.SHARED)
     yield again.ticks("pools", "Pools that are thrown again", pools)
     for pool, name in pools.items():
         yield again.inner("adds").number(pool, f"Dice added to {name}", "none", Width.SHARED).rare()
-    if flags := names(form, Part.FLAGS):
+    if flags := names(form, DraftPart.FLAGS):
         yield again.ticks("unless", "Flags that bar it", flags)
 
 
 def _dominance(rule: DraftTable, form: Data) -> Iterator[Field]:
-    ranked = dict.fromkeys(rule.data["pools"], "") | names(form, Part.POOLS)
+    ranked = dict.fromkeys(rule.data["pools"], "") | names(form, DraftPart.POOLS)
     yield rule.select("by", "Decided by", DECIDED_BY)
     yield rule.ticks("pools", "Pools that take part, first to win a dead heat at the top", ranked, FieldKind.RANKING)
 
 
 def _corruption(rule: DraftTable, form: Data) -> Iterator[Field]:
-    pools = names(form, Part.POOLS)
+    pools = names(form, DraftPart.POOLS)
     yield rule.select("trigger", "When this dominates", pools)
     yield rule.select("when", "On", WHEN)
     yield rule.select("loses", "Pool that loses", pools, Width.LONG)
@@ -247,7 +250,7 @@ def _corruption(rule: DraftTable, form: Data) -> Iterator[Field]:
 
 
 def _stats(stats: DraftTable, form: Data) -> Iterator[Field]:
-    yield stats.select("pool", "The pool that they fill", names(form, Part.POOLS))
+    yield stats.select("pool", "The pool that they fill", names(form, DraftPart.POOLS))
     yield stats.text("spheres", "Spheres, with commas between", hint="such as Physical, Mental")
 
 

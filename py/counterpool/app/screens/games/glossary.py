@@ -3,7 +3,7 @@
 from enum import Enum, auto
 from typing import NamedTuple
 
-from counterpool.formats.drafting.shape import Part, items, names
+from counterpool.formats.drafting.shape import DraftPart, items, names
 from counterpool.rules.pools import HITS
 from counterpool.validation.fields import Data
 
@@ -35,9 +35,9 @@ _SIGNS = [
 
 
 def glossary(form: Data, scope: Scope, path: str) -> list[GlossaryEntry]:
-    pools = list(names(form, Part.POOLS))
+    pools = list(names(form, DraftPart.POOLS))
     parameters = [GlossaryEntry(pools, "how many dice a pool has")]
-    parameters += [GlossaryEntry([number], name) for number, name in names(form, Part.NUMBERS).items()]
+    parameters += [GlossaryEntry([number], name) for number, name in names(form, DraftPart.NUMBERS).items()]
     if scope is Scope.FACE:
         return [*_WAYS_TO_GIVE_FACES, *parameters, *_SIGNS]
     tallies = [tally for tally in _in_reach(form, scope, path) if tally["id"] != HITS]
@@ -61,6 +61,6 @@ def glossary(form: Data, scope: Scope, path: str) -> list[GlossaryEntry]:
 
 def _in_reach(form: Data, scope: Scope, path: str) -> list[Data]:
     """The tallies that a formula may name. A tally's own formula cannot name the formulas that come after it."""
-    tallies = items(form, Part.TALLIES)
+    tallies = items(form, DraftPart.TALLIES)
     place = int(path.split(".")[1]) if scope is Scope.TALLY else len(tallies)
     return [tally for number, tally in enumerate(tallies) if number < place or (number > place and "is" not in tally)]

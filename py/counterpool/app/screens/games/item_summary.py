@@ -1,19 +1,19 @@
 """An item of a draft in a few words, for the line that it folds away to."""
 
-from counterpool.formats.drafting.shape import Part
+from counterpool.formats.drafting.shape import DraftPart
 from counterpool.formats.drafting.written import list_text, rule_text
 from counterpool.rules.pools import HITS
 from counterpool.validation.fields import Data
 
 
-def summary(form: Data, part: Part, item: Data) -> str:
-    if part is Part.POOLS:
+def summary(form: Data, part: DraftPart, item: Data) -> str:
+    if part is DraftPart.POOLS:
         return _pool(item)
-    if part is Part.NUMBERS:
+    if part is DraftPart.NUMBERS:
         return f"{item.get('from', 0)} to {item.get('to', 100)}"
-    if part is Part.TALLIES:
+    if part is DraftPart.TALLIES:
         return _tally(item, form["pools"])
-    if part is Part.OUTCOMES:
+    if part is DraftPart.OUTCOMES:
         return _outcome(item)
     return str(item.get("when", ""))
 

@@ -23,7 +23,7 @@ class GamesView(View):
     built_in: list[Game]
     has_draft: bool
     limit: int
-    shareable: dict[str, share_payload.Ready | None]
+    shareable: dict[str, share_payload.SharePayload | None]
 
 
 def view(ui: Ui, library: Library) -> GamesView:

@@ -8,7 +8,7 @@ from counterpool.app.screens.games.fields import FormSection
 from counterpool.app.storage.library import Library
 from counterpool.formats.drafting.draft import Draft
 from counterpool.formats.drafting.finishing import has_corruption, has_stats, players_pools
-from counterpool.formats.drafting.shape import Part, items, names
+from counterpool.formats.drafting.shape import DraftPart, items, names
 from counterpool.rules.game import Game
 from counterpool.rules.pools import OPPOSITION, PLAYER
 from counterpool.validation.errors import CounterpoolError, FieldError, PositionError
@@ -80,8 +80,8 @@ def left_idle(form: Data) -> Iterator[str]:
 
 def _with_pools_named(form: Data) -> Iterator[tuple[str, str]]:
     """Find mistakes in references to pools, and word them with names, where the file reader would use ids."""
-    called, mine = names(form, Part.POOLS, Part.NUMBERS), players_pools(form)
-    parameters = {parameter["id"]: parameter for parameter in (*form["pools"], *items(form, Part.NUMBERS))}
+    called, mine = names(form, DraftPart.POOLS, DraftPart.NUMBERS), players_pools(form)
+    parameters = {parameter["id"]: parameter for parameter in (*form["pools"], *items(form, DraftPart.NUMBERS))}
 
     def unfit(parameter: str, side: str, so: str) -> str:
         why = "has a fixed size" if parameters[parameter]["side"] == side else f"is not the {side}’s"

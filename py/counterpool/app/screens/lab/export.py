@@ -11,7 +11,7 @@ from counterpool.app.runtime.ui import Ui
 from counterpool.app.screens.components import lab_query, pictures, posts
 from counterpool.app.screens.components.pictures import PictureFormat
 from counterpool.app.screens.components.share import ShareDialog, follow_up
-from counterpool.app.screens.components.share_payload import Ready
+from counterpool.app.screens.components.share_payload import SharePayload
 from counterpool.app.services.current_table import CurrentTable
 from counterpool.app.storage.library import Library
 from counterpool.formats.links import chat, plain
@@ -72,12 +72,12 @@ def share(ui: Ui, library: Library, current: CurrentTable, handed: str = "") -> 
     follow_up(ui, _share_dialog(ui, library, current), handed)
 
 
-def ready(ui: Ui, library: Library, current: CurrentTable) -> Ready | None:
+def ready(ui: Ui, library: Library, current: CurrentTable) -> SharePayload | None:
     try:
         dialog = _share_dialog(ui, library, current)
     except CounterpoolError:
         return None
-    return Ready(ui.address(dialog.fragment), chat.inert(dialog.line))
+    return SharePayload(ui.address(dialog.fragment), chat.inert(dialog.line))
 
 
 def _share_dialog(ui: Ui, library: Library, current: CurrentTable) -> ShareDialog:

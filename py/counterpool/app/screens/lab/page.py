@@ -9,7 +9,7 @@ from counterpool.app.runtime.rendering import View
 from counterpool.app.runtime.ui import Screen, Ui
 from counterpool.app.screens.components import lab_answers, lab_query, notation_fields
 from counterpool.app.screens.components.choices import game_names
-from counterpool.app.screens.components.share_payload import Ready
+from counterpool.app.screens.components.share_payload import SharePayload
 from counterpool.app.screens.lab import export
 from counterpool.app.services.current_table import CurrentTable
 from counterpool.app.storage.library import Library
@@ -41,7 +41,7 @@ class SetupSlot(NamedTuple):
     talents: list[str]
     again_name: str  # of a second throw that can always be taken
     again: bool
-    notation: notation_fields.Box | None
+    notation: notation_fields.NotationField | None
     target: int | None
     can_remove: bool
 
@@ -59,9 +59,9 @@ class LabView(View):
     is_comparison: bool
     can_add: bool
     exact: bool
-    answer: lab_answers.Shown
+    answer: lab_answers.ShownAnswer
     asked: str
-    shareable: Ready | None
+    shareable: SharePayload | None
 
 
 def view(ui: Ui, library: Library, current: CurrentTable) -> LabView:
@@ -99,7 +99,7 @@ def _slot(ui: Ui, library: Library, current: CurrentTable, query: Query, key: st
     by_side = [[(parameter, size) for parameter, size in sizes if parameter.side == side] for side in SIDES]
     named = (
         lab_query.rollers_talents(library, current, query)
-        if key == FIRST and ui.memory(lab_query.Bench).is_from_table
+        if key == FIRST and ui.memory(lab_query.LabState).is_from_table
         else ()
     )
     names = {talent._replace(name=""): f"{talent.name}: " for talent in reversed(named) if talent.name}
@@ -221,7 +221,7 @@ def drop_talent(ui: Ui, library: Library, current: CurrentTable, slot: str, plac
 def notation(ui: Ui, library: Library, current: CurrentTable, slot: str, value: str) -> None:
     if (setup := _setup(ui, library, current, slot)).is_notation:
         typed = notation_fields.type_in(ui, f"lab {slot}", value, setup.rules.id)
-        lab_query.ask(ui, library, current, _with(ui, library, current, slot, notation_setup(typed.standing)))
+        lab_query.ask(ui, library, current, _with(ui, library, current, slot, notation_setup(typed.in_force)))
 
 
 @action

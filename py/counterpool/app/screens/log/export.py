@@ -8,7 +8,7 @@ from counterpool.app.runtime.actions import action
 from counterpool.app.runtime.files import Download
 from counterpool.app.runtime.jobs import Task
 from counterpool.app.runtime.ui import Ui
-from counterpool.app.screens.log.filters import Browsing, each_roll
+from counterpool.app.screens.log.filters import LogState, each_roll
 from counterpool.app.storage.library import Library
 from counterpool.formats.markup.languages import MARKUPS
 from counterpool.formats.markup.spreadsheet import UTF_8_MARK, head_line, row_line
@@ -61,7 +61,7 @@ def _export(ui: Ui, library: Library, kind: LogFormat, *, is_own_copy: bool) -> 
     def add(place: str, roll: Roll) -> None:
         lines.append(layout.line(_row(PublicRoll(roll) if is_own_copy else library.public.roll(roll))))
 
-    scanned = yield from each_roll(library.log, ui.memory(Browsing).filter, add)
+    scanned = yield from each_roll(library.log, ui.memory(LogState).filter, add)
     file = Download(f"counterpool-log{'-own-copy' * is_own_copy}-{ui.now()[:10]}.{kind}", layout.mime)
     yield from file.write([layout.head, *reversed(lines)])
     yield from file.finish()

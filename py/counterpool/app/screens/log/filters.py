@@ -15,13 +15,13 @@ from counterpool.words.names import unaccented
 _SEARCHED = ("who", "name", "stat", "rival")
 
 
-class Ending(StrEnum):
+class OutcomeFilter(StrEnum):
     ANY = ""
     SUCCESS = "success"
     FAILURE = "failure"
 
 
-class Dice(StrEnum):
+class SourceFilter(StrEnum):
     ANY = ""
     ROLLED = "rolled"
     TYPED = "typed"
@@ -30,8 +30,8 @@ class Dice(StrEnum):
 class Filter(NamedTuple):
     text: str = ""
     game: str = ""
-    ending: Ending = Ending.ANY
-    dice: Dice = Dice.ANY
+    ending: OutcomeFilter = OutcomeFilter.ANY
+    dice: SourceFilter = SourceFilter.ANY
 
     def may_match(self, rows: list[FactRow]) -> bool:
         """A quick look at a roll's facts, which spares reading most of a long log."""
@@ -49,8 +49,9 @@ class Filter(NamedTuple):
         return (
             self._is_found_in([*filter(None, words), *roll.notes])
             and self.game in ("", roll.setup.rules.id)
-            and self.ending in (Ending.ANY, _ending(roll))
-            and self.dice in (Dice.ANY, Dice.ROLLED if roll.source is Source.ROLLED else Dice.TYPED)
+            and self.ending in (OutcomeFilter.ANY, _ending(roll))
+            and self.dice
+            in (SourceFilter.ANY, SourceFilter.ROLLED if roll.source is Source.ROLLED else SourceFilter.TYPED)
         )
 
     def _is_found_in(self, texts: Iterable[str]) -> bool:
@@ -61,7 +62,7 @@ class Filter(NamedTuple):
 
 
 @dataclass
-class Browsing:
+class LogState:
     filter: Filter = field(default_factory=Filter)
     pages: list[str] = field(default_factory=list)  # the place that each later page starts before
     version: int = 0  # of the ledger, when the log was last opened
@@ -76,7 +77,7 @@ def each_roll(
     return log.scan(look, before, wanted.may_match)
 
 
-def _ending(roll: Roll) -> Ending:
+def _ending(roll: Roll) -> OutcomeFilter:
     if roll.outcome is None:
-        return Ending.ANY
-    return Ending.SUCCESS if roll.outcome.success else Ending.FAILURE
+        return OutcomeFilter.ANY
+    return OutcomeFilter.SUCCESS if roll.outcome.success else OutcomeFilter.FAILURE

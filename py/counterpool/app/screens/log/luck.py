@@ -7,8 +7,8 @@ from counterpool.app.runtime.jobs import Job, Task
 from counterpool.app.runtime.rendering import View
 from counterpool.app.runtime.ui import Screen, Ui
 from counterpool.app.screens.components.drawing import Drawing, draw
-from counterpool.app.screens.components.tables import Tabulated, tabulate
-from counterpool.app.screens.log.filters import Browsing, Dice, Filter, each_roll
+from counterpool.app.screens.components.tables import ShownTable, tabulate
+from counterpool.app.screens.log.filters import Filter, LogState, SourceFilter, each_roll
 from counterpool.app.storage.library import Library
 from counterpool.lab.charts import DataTable, Plot, Series
 from counterpool.lab.luck import Luck
@@ -18,9 +18,9 @@ WHOLE_LOG = "This counts the whole log. To judge your real dice alone, filter th
 FILTERED = "This counts only the rolls that the log’s filter lets through."
 
 
-class Faces(NamedTuple):
+class FaceCounts(NamedTuple):
     chart: Drawing
-    table: Tabulated
+    table: ShownTable
     usual: str
 
 
@@ -35,11 +35,11 @@ class LuckView(View):
     rolls: int
     expected: str
     usual: str
-    dice: list[Faces]
+    dice: list[FaceCounts]
 
 
 def view(ui: Ui, library: Library) -> LuckView:
-    wanted = ui.memory(Browsing).filter
+    wanted = ui.memory(LogState).filter
     job = ui.jobs.want(("luck", library.version, wanted), lambda: _gather(library, wanted))
     luck = job.value or Luck()
     verdict, why = OMENS[luck.omen()]
@@ -58,11 +58,13 @@ def view(ui: Ui, library: Library) -> LuckView:
 
 def _gather(library: Library, wanted: Filter) -> Task[Luck]:
     luck = Luck()
-    yield from each_roll(library.log, wanted, lambda _, roll: luck.add(roll, only_real=wanted.dice is Dice.TYPED))
+    yield from each_roll(
+        library.log, wanted, lambda _, roll: luck.add(roll, only_real=wanted.dice is SourceFilter.TYPED)
+    )
     return luck
 
 
-def _faces(ui: Ui, luck: Luck, die: int) -> Faces:
+def _faces(ui: Ui, luck: Luck, die: int) -> FaceCounts:
     seen, faces = luck.faces[die], range(1, die + 1)
     expected = seen.total() / die
     series = [
@@ -72,7 +74,7 @@ def _faces(ui: Ui, luck: Luck, die: int) -> Faces:
     title = f"Faces of {seen.total():,} d{die}s"
     plot = Plot(title, "Face", "Times", list(map(str, faces)), series, numeric=True)
     grid = DataTable(title, ("Face", "Seen", "Expected"), [(face, seen[face], expected) for face in faces])
-    return Faces(draw(plot, ui.device.wide), tabulate(grid), how_usual(luck.faces_chance(die)))
+    return FaceCounts(draw(plot, ui.device.wide), tabulate(grid), how_usual(luck.faces_chance(die)))
 
 
 SCREEN = Screen(view)

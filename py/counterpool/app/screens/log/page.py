@@ -11,7 +11,7 @@ from counterpool.app.runtime.routes import Route
 from counterpool.app.runtime.ui import Screen, Ui
 from counterpool.app.screens.components.choices import game_names
 from counterpool.app.screens.components.dice import RollDisplay, display_of
-from counterpool.app.screens.log.filters import Browsing, Dice, Ending, Filter, each_roll
+from counterpool.app.screens.log.filters import Filter, LogState, OutcomeFilter, SourceFilter, each_roll
 from counterpool.app.services.current_table import CurrentTable
 from counterpool.app.storage.library import Library
 from counterpool.app.storage.logbook import Scanned
@@ -23,17 +23,17 @@ from counterpool.words.rolls import SOURCES
 from counterpool.words.times import when
 
 ON_A_PAGE = 25
-ENDINGS = {Ending.ANY: "Any", Ending.SUCCESS: "Successes", Ending.FAILURE: "Failures"}
-DICE = {Dice.ANY: "Any", Dice.ROLLED: "Rolled here", Dice.TYPED: "Typed in"}
+ENDINGS = {OutcomeFilter.ANY: "Any", OutcomeFilter.SUCCESS: "Successes", OutcomeFilter.FAILURE: "Failures"}
+DICE = {SourceFilter.ANY: "Any", SourceFilter.ROLLED: "Rolled here", SourceFilter.TYPED: "Typed in"}
 
 
-class Page(NamedTuple):
+class LogPage(NamedTuple):
     rolls: dict[str, Roll]  # by place
     older: str  # the place that the next page starts before, if there is one
     scanned: Scanned
 
 
-class Line(NamedTuple):
+class LogLine(NamedTuple):
     display: RollDisplay
     time: str
     when: str
@@ -49,25 +49,25 @@ class LogView(View):
     is_empty: bool
     wanted: Filter
     games: dict[str, str]
-    endings: dict[Ending, str]
-    sources: dict[Dice, str]
-    job: Job[Page]
+    endings: dict[OutcomeFilter, str]
+    sources: dict[SourceFilter, str]
+    job: Job[LogPage]
     export: Job[None] | None
     summary: str
     unreadable: int
-    lines: list[Line]
+    lines: list[LogLine]
     has_newer: bool
     older: str
 
 
 def enter(ui: Ui, library: Library, params: Params) -> None:
-    browsing = ui.memory(Browsing)
+    browsing = ui.memory(LogState)
     if browsing.version != library.version:
         browsing.pages, browsing.version = [], library.version
 
 
 def view(ui: Ui, library: Library) -> LogView:
-    browsing = ui.memory(Browsing)
+    browsing = ui.memory(LogState)
     if browsing.filter.game and not library.games.find(browsing.filter.game):
         _narrow(ui, browsing.filter._replace(game=""))
     wanted, before = browsing.filter, browsing.pages[-1] if browsing.pages else ""
@@ -89,7 +89,7 @@ def view(ui: Ui, library: Library) -> LogView:
     )
 
 
-def _page(library: Library, wanted: Filter, before: str) -> Task[Page]:
+def _page(library: Library, wanted: Filter, before: str) -> Task[LogPage]:
     rolls: dict[str, Roll] = {}
 
     def take(place: str, roll: Roll) -> bool:
@@ -98,12 +98,12 @@ def _page(library: Library, wanted: Filter, before: str) -> Task[Page]:
 
     scanned = yield from each_roll(library.log, wanted, take, before)
     if len(rolls) <= ON_A_PAGE:
-        return Page(rolls, "", scanned)
+        return LogPage(rolls, "", scanned)
     rolls.popitem()
-    return Page(rolls, list(rolls)[-1], scanned)
+    return LogPage(rolls, list(rolls)[-1], scanned)
 
 
-def _summary(ui: Ui, library: Library, page: Page, wanted: Filter) -> str:
+def _summary(ui: Ui, library: Library, page: LogPage, wanted: Filter) -> str:
     summary = f"{count(page.scanned.total, 'roll')} in the log."
     if not page.rolls:
         return f"{summary} None match: clear a filter."
@@ -121,9 +121,9 @@ def _count_matches(library: Library, wanted: Filter) -> Task[int]:
     return len(places)
 
 
-def _line(ui: Ui, library: Library, roll: Roll) -> Line:
+def _line(ui: Ui, library: Library, roll: Roll) -> LogLine:
     display = display_of(roll)
-    return Line(
+    return LogLine(
         display=display,
         time=roll.time,
         when=when(roll.time, ui.device.zone),
@@ -137,33 +137,33 @@ def _line(ui: Ui, library: Library, roll: Roll) -> Line:
 @action
 def search(ui: Ui, value: str) -> None:
     checks.text(value, "The search")
-    _narrow(ui, ui.memory(Browsing).filter._replace(text=value))
+    _narrow(ui, ui.memory(LogState).filter._replace(text=value))
 
 
 @action
 def game(ui: Ui, value: str) -> None:
-    _narrow(ui, ui.memory(Browsing).filter._replace(game=value))
+    _narrow(ui, ui.memory(LogState).filter._replace(game=value))
 
 
 @action
-def ending(ui: Ui, value: Ending) -> None:
-    _narrow(ui, ui.memory(Browsing).filter._replace(ending=value))
+def ending(ui: Ui, value: OutcomeFilter) -> None:
+    _narrow(ui, ui.memory(LogState).filter._replace(ending=value))
 
 
 @action
-def dice(ui: Ui, value: Dice) -> None:
-    _narrow(ui, ui.memory(Browsing).filter._replace(dice=value))
+def dice(ui: Ui, value: SourceFilter) -> None:
+    _narrow(ui, ui.memory(LogState).filter._replace(dice=value))
 
 
 @action
 def older(ui: Ui, before: str) -> None:
-    ui.memory(Browsing).pages.append(before)
+    ui.memory(LogState).pages.append(before)
     ui.effects.reveal("rolls")
 
 
 @action
 def newer(ui: Ui) -> None:
-    del ui.memory(Browsing).pages[-1:]
+    del ui.memory(LogState).pages[-1:]
     ui.effects.reveal("rolls")
 
 
@@ -176,7 +176,7 @@ def reopen(ui: Ui, current: CurrentTable, roll: str) -> None:
 
 
 def _narrow(ui: Ui, wanted: Filter) -> None:
-    browsing = ui.memory(Browsing)
+    browsing = ui.memory(LogState)
     browsing.filter, browsing.pages = wanted, []
 
 

@@ -9,7 +9,7 @@ from counterpool.app.runtime.ui import Ui
 from counterpool.app.screens.components import pool_controls
 from counterpool.app.screens.components.forecast import outcome_chances
 from counterpool.app.screens.scenes import rounds
-from counterpool.app.screens.scenes.opponents import Considered
+from counterpool.app.screens.scenes.opponents import FoeInFocus
 from counterpool.app.services.current_table import CurrentTable
 from counterpool.app.services.rolls import RollService
 from counterpool.app.services.scenes import SceneService, table_in
@@ -33,7 +33,7 @@ from counterpool.words.conflicts import length
 from counterpool.words.setups import setup_line
 
 
-class Duel(NamedTuple):
+class ConflictOdds(NamedTuple):
     """One character's prospects, were they to fight on alone."""
 
     win: Fraction | None
@@ -41,7 +41,7 @@ class Duel(NamedTuple):
     lab: str = ""
 
 
-class Roller(NamedTuple):
+class PartyRoller(NamedTuple):
     id: str
     name: str
     takes_part: bool
@@ -49,24 +49,24 @@ class Roller(NamedTuple):
     chance: Fraction | None
     problem: str
     harm: Track | None
-    duel: Duel | None
-    choices: pool_controls.Pools | None  # while they are being changed
+    duel: ConflictOdds | None
+    choices: pool_controls.PoolControls | None  # while they are being changed
 
 
-class Everyone(NamedTuple):
-    rollers: list[Roller]
+class GroupRoll(NamedTuple):
+    rollers: list[PartyRoller]
     together: Together | None
     left_out: int  # of a party that is too large
 
 
 @dataclass
-class Changing:
+class RollerBeingEdited:
     character: str = ""
 
 
 def table_for(ui: Ui, library: Library, current: CurrentTable, scene_id: str) -> Table:
     return table_in(
-        current.table, library, scene_id, "" if current.table.scene == scene_id else ui.memory(Considered).foe
+        current.table, library, scene_id, "" if current.table.scene == scene_id else ui.memory(FoeInFocus).foe
     )
 
 
@@ -74,23 +74,23 @@ def party(library: Library, current: CurrentTable) -> dict[str, Character]:
     return library.sheets(current.playable_ids)
 
 
-def shown(ui: Ui, library: Library, current: CurrentTable, scene_id: str) -> Everyone:
+def shown(ui: Ui, library: Library, current: CurrentTable, scene_id: str) -> GroupRoll:
     table, sheets = table_for(ui, library, current, scene_id), list(party(library, current).items())
     rollers = [_roller(ui, library, current, table, key, sheet) for key, sheet in sheets[:MAX_PARTY]]
     chances = [roller.chance for roller in rollers if roller.takes_part]
     known = [chance for chance in chances if chance is not None]
-    return Everyone(rollers, together(known) if len(known) == len(chances) > 1 else None, len(sheets[MAX_PARTY:]))
+    return GroupRoll(rollers, together(known) if len(known) == len(chances) > 1 else None, len(sheets[MAX_PARTY:]))
 
 
 def _roller(
     ui: Ui, library: Library, current: CurrentTable, table: Table, character_id: str, sheet: Character
-) -> Roller:
+) -> PartyRoller:
     theirs = editing.among_everyone(table, character_id, library)
     setup, foe = derive.setup_of(theirs, library), library.opponent(table.opposition.foe)
     harm = find_or_add(sheet.tracks, library.new_harm_track(current.campaign_id))
-    is_changing = ui.memory(Changing).character == character_id == current.table.roller_id
+    is_changing = ui.memory(RollerBeingEdited).character == character_id == current.table.roller_id
     chance, problem = _chance(ui, library, setup)
-    return Roller(
+    return PartyRoller(
         id=character_id,
         name=sheet.name,
         takes_part=character_id not in table.resting,
@@ -118,19 +118,19 @@ def _chance(ui: Ui, library: Library, setup: Setup) -> tuple[Fraction | None, st
     return (None if job.value is None else outlook.success_in(setup.game, job.value)), job.error
 
 
-def _duel(ui: Ui, setup: Setup, foe: Opponent, harm: Track) -> Duel | None:
+def _duel(ui: Ui, setup: Setup, foe: Opponent, harm: Track) -> ConflictOdds | None:
     clock = foe.clock
     if clock is None or clock.is_full or harm.is_full:
         return None
     key = ("conflict", setup.key, clock.room, harm.room)
     job = ui.jobs.want(key, lambda: conflict(setup.game, setup.sizes, setup.bonus, clock.room, harm.room))
     if job.value is None:
-        return Duel(None, job.error or "Working out the conflict…")
+        return ConflictOdds(None, job.error or "Working out the conflict…")
     query = Query(Question.CONFLICT, setup.numbers, {"clock": str(clock.room), "harm": str(harm.room)})
-    return Duel(job.value.win, length(job.value), "" if foe.is_hidden else address_of(query))
+    return ConflictOdds(job.value.win, length(job.value), "" if foe.is_hidden else address_of(query))
 
 
-def _choices(ui: Ui, library: Library, current: CurrentTable, *, is_in_scene: bool) -> pool_controls.Pools:
+def _choices(ui: Ui, library: Library, current: CurrentTable, *, is_in_scene: bool) -> pool_controls.PoolControls:
     """The table's own controls, for the player's side."""
     pools = pool_controls.pools(ui, library, current)
     rows = [row if is_in_scene else row._replace(push=None) for row in pools.rows if row.pool.side == PLAYER]
@@ -139,7 +139,7 @@ def _choices(ui: Ui, library: Library, current: CurrentTable, *, is_in_scene: bo
 
 @action
 def change(ui: Ui, library: Library, current: CurrentTable, character: str) -> None:
-    changing = ui.memory(Changing)
+    changing = ui.memory(RollerBeingEdited)
     is_open = changing.character == character == current.table.roller_id
     changing.character = "" if is_open else character
     current.set(editing.ready(current.table, character, library))
@@ -206,5 +206,5 @@ def _roll(
         if problem := setup.problem():
             raise CounterpoolError(f"{setup.who}: {problem} Nobody has rolled.")
     _enter(ui, library, current, scene_service)
-    ui.memory(Changing).character = ""
+    ui.memory(RollerBeingEdited).character = ""
     roll_service.roll_for(character_ids, call)

@@ -73,7 +73,7 @@ def _added(ui: Ui, library: Library, current: CurrentTable, foe_id: str) -> None
 
 
 @dataclass
-class Considered:
+class FoeInFocus:
     """The opponent whose odds are on show in a scene that the table is not in."""
 
     foe: str = ""
@@ -82,7 +82,7 @@ class Considered:
 @action
 def face(ui: Ui, library: Library, current: CurrentTable, opponent: str) -> None:
     foe = library.entities.need(OPPONENT, opponent)
-    ui.memory(Considered).foe = opponent
+    ui.memory(FoeInFocus).foe = opponent
     if foe.scene == current.table.scene:
         current.set(editing.facing(current.table, opponent, foe))
 

@@ -12,9 +12,9 @@ from counterpool.app.screens.components import opponent_form
 from counterpool.app.screens.components.choices import Option
 from counterpool.app.screens.components.scene_status import Status, status
 from counterpool.app.screens.components.share import PASTE_JOB
-from counterpool.app.screens.components.share_payload import Ready
+from counterpool.app.screens.components.share_payload import SharePayload
 from counterpool.app.screens.scenes import everyone, posting, results, rounds
-from counterpool.app.screens.scenes.everyone import Everyone
+from counterpool.app.screens.scenes.everyone import GroupRoll
 from counterpool.app.services.current_table import CurrentTable
 from counterpool.app.services.requests import RequestService
 from counterpool.app.services.scenes import SceneService
@@ -26,7 +26,7 @@ from counterpool.validation import checks
 from counterpool.words.summaries import strength
 
 
-class Foe(NamedTuple):
+class FoeCard(NamedTuple):
     id: str
     name: str
     strength: str
@@ -51,19 +51,19 @@ class SceneView(View):
     id: str
     scene: Scene
     status: Status
-    foes: list[Foe]
+    foes: list[FoeCard]
     blank: opponent_form.OpponentFields
     saved: list[Option]
-    everyone: Everyone | None
+    everyone: GroupRoll | None
     round: int
-    latest: list[results.Result]
-    fought: dict[str, Foe]  # in the latest round
-    grid: results.Grid | None
+    latest: list[results.RollDetails]
+    fought: dict[str, FoeCard]  # in the latest round
+    grid: results.RoundGrid | None
     next_call: int
-    filing: Job[None] | None
+    paste_job: Job[None] | None
     notes: str
     is_live: bool
-    shareable: Ready | None
+    shareable: SharePayload | None
 
 
 def view(ui: Ui, library: Library, current: CurrentTable, request_service: RequestService) -> SceneView | ElsewhereView:
@@ -76,7 +76,7 @@ def view(ui: Ui, library: Library, current: CurrentTable, request_service: Reque
     )
     is_run_here, rules = not (scene.ended or scene.is_anothers), current.rules
     foes = [
-        Foe(key, foe.name, strength(foe, rules), foe.tracks, key == faced, library.notes(key), foe.is_hidden)
+        FoeCard(key, foe.name, strength(foe, rules), foe.tracks, key == faced, library.notes(key), foe.is_hidden)
         for key, foe in library.campaigns.foes(scene_id).items()
     ]
     latest = results.latest(ui, library, current, played) if played and not scene.ended else []
@@ -94,7 +94,7 @@ def view(ui: Ui, library: Library, current: CurrentTable, request_service: Reque
         fought={foe.id: foe for foe in foes if foe.id in fought},
         grid=results.grid(ui, library, scene_id, played) if played else None,
         next_call=request_service.next_round(scene_id, played) if played else 0,
-        filing=ui.jobs.in_background(PASTE_JOB),
+        paste_job=ui.jobs.in_background(PASTE_JOB),
         notes=library.notes(scene_id),
         shareable=posting.ready(ui, library, current) if played and not scene.is_anothers else None,
         is_live=current.membership is not None,

@@ -44,7 +44,7 @@ def scene(ui: Ui, library: Library, current: CurrentTable, handed: str = "") -> 
     share.offer(ui, library, _shared(ui, library, current, call=0), handed)
 
 
-def ready(ui: Ui, library: Library, current: CurrentTable) -> share_payload.Ready | None:
+def ready(ui: Ui, library: Library, current: CurrentTable) -> share_payload.SharePayload | None:
     return share_payload.ready(ui, library, _shared(ui, library, current, call=0))
 
 

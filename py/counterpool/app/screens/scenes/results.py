@@ -8,7 +8,7 @@ from counterpool.app.runtime.rendering import View
 from counterpool.app.runtime.ui import Ui
 from counterpool.app.screens.components import debts, marks
 from counterpool.app.screens.components.dice import RollDisplay, display_of
-from counterpool.app.screens.components.marks import ConsequenceOffer, Mark
+from counterpool.app.screens.components.marks import ConsequenceOffer, ShownMark
 from counterpool.app.screens.scenes import rounds
 from counterpool.app.services.current_table import CurrentTable
 from counterpool.app.services.rulings import RulingService
@@ -22,7 +22,7 @@ from counterpool.words.times import when
 ROUNDS_AT_FIRST = 12
 
 
-class Cell(NamedTuple):
+class RoundCell(NamedTuple):
     roll: str
     headline: str
     tone: str
@@ -32,31 +32,31 @@ class Cell(NamedTuple):
     warnings: list[str]
 
 
-class Row(NamedTuple):
+class RoundRow(NamedTuple):
     number: int
-    cells: list[list[Cell]]  # for each roller
+    cells: list[list[RoundCell]]  # for each roller
 
 
-class Grid(NamedTuple):
+class RoundGrid(NamedTuple):
     names: list[str]
-    rows: list[Row]  # the latest first
+    rows: list[RoundRow]  # the latest first
     earlier: int  # rounds that are not shown
-    others: list[Cell]
+    others: list[RoundCell]
 
 
-class Result(NamedTuple):
+class RollDetails(NamedTuple):
     display: RollDisplay
     who: str
     foe: str  # the id of the opponent that it faced
     filled: str
-    held: marks.Held | None
-    marks: list[Mark]
+    held: marks.HeldRoll | None
+    marks: list[ShownMark]
     price: debts.PriceOffer | None
     pending_consequences: list[ConsequenceOffer]
 
 
 @dataclass
-class Unfolded:
+class RoundsShown:
     scene: str = ""
     rounds: int = ROUNDS_AT_FIRST
 
@@ -64,7 +64,7 @@ class Unfolded:
 @dataclass(frozen=True)
 class RollView(View):
     template = "screens/scenes/roll.html"
-    result: Result | None
+    result: RollDetails | None
     line: str = ""
     note: str = ""
     can_strike: bool = False
@@ -81,23 +81,23 @@ class RollDialog:
         return RollView(_result(ui, library, current, entry), line, roll.note, can_strike)
 
 
-def grid(ui: Ui, library: Library, scene_id: str, played: Rounds) -> Grid:
-    unfolded = ui.memory(Unfolded)
+def grid(ui: Ui, library: Library, scene_id: str, played: Rounds) -> RoundGrid:
+    unfolded = ui.memory(RoundsShown)
     most = unfolded.rounds if unfolded.scene == scene_id else ROUNDS_AT_FIRST
     rows = [
-        Row(number, [[_cell(library, each) for each in rolled.get(roller, [])] for roller in played.rollers])
+        RoundRow(number, [[_cell(library, each) for each in rolled.get(roller, [])] for roller in played.rollers])
         for number, rolled in list(played.by_number.items())[-most:]
     ]
     others = [_other(library, entry) for entry in played.others[-most:]]
-    return Grid(
+    return RoundGrid(
         list(rounds.names(library, played).values()), rows[::-1], len(played.by_number) - len(rows), others[::-1]
     )
 
 
-def _cell(library: Library, entry: LogEntry) -> Cell:
+def _cell(library: Library, entry: LogEntry) -> RoundCell:
     roll = entry.roll
     tone = "" if roll.outcome is None else "good" if roll.outcome.success else "bad"
-    return Cell(
+    return RoundCell(
         roll=roll.id,
         headline=rolls.headline(roll),
         tone=tone,
@@ -109,19 +109,19 @@ def _cell(library: Library, entry: LogEntry) -> Cell:
     )
 
 
-def _other(library: Library, entry: LogEntry) -> Cell:
+def _other(library: Library, entry: LogEntry) -> RoundCell:
     cell, setup = _cell(library, entry), entry.roll.setup
     return cell._replace(marks=", ".join(filter(None, [setup.who, setup.name or setup.rules.name])))
 
 
-def latest(ui: Ui, library: Library, current: CurrentTable, played: Rounds) -> list[Result]:
+def latest(ui: Ui, library: Library, current: CurrentTable, played: Rounds) -> list[RollDetails]:
     rolled = played.by_number.get(played.latest, {})
     return [_result(ui, library, current, entry) for roller in played.rollers for entry in rolled.get(roller, [])]
 
 
-def _result(ui: Ui, library: Library, current: CurrentTable, entry: LogEntry) -> Result:
+def _result(ui: Ui, library: Library, current: CurrentTable, entry: LogEntry) -> RollDetails:
     roll = entry.roll
-    return Result(
+    return RollDetails(
         display=display_of(roll),
         who=roll.setup.who,
         foe=roll.context.foe,
@@ -141,7 +141,7 @@ def show(ui: Ui, current: CurrentTable, roll: str) -> None:
 
 @action
 def earlier(ui: Ui) -> None:
-    unfolded = ui.memory(Unfolded)
+    unfolded = ui.memory(RoundsShown)
     shown = unfolded.rounds if unfolded.scene == ui.opened else ROUNDS_AT_FIRST
     unfolded.scene, unfolded.rounds = ui.opened, shown + 4 * ROUNDS_AT_FIRST
 

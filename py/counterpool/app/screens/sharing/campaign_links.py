@@ -29,7 +29,7 @@ from counterpool.words.tracks import consequence_rule
 
 
 @dataclass(frozen=True)
-class CampaignView(View):
+class CampaignLinkView(View):
     template = "screens/sharing/campaign.html"
     name: str
     game: Game
@@ -42,7 +42,7 @@ class CampaignView(View):
 
 
 @dataclass(frozen=True)
-class CardView(View):
+class SummaryCardView(View):
     template = "screens/sharing/card.html"
     title: str
     about: str
@@ -51,12 +51,12 @@ class CardView(View):
     button: str = ""
 
 
-def campaign_view(ui: Ui, library: Library, current: CurrentTable, shared: SharedCampaign) -> CampaignView:
+def campaign_view(ui: Ui, library: Library, current: CurrentTable, shared: SharedCampaign) -> CampaignLinkView:
     settings, game = shared.settings, shared.rules.shown
     campaign_id = shared.id or current.campaign_for(shared.game)
     mine = library.campaigns.get(campaign_id).choices
     is_playing = current.game == shared.game and library.games.has(shared.game)
-    return CampaignView(
+    return CampaignLinkView(
         name=settings.name,
         game=game,
         setting=PRESET_NAMES[settings.setting.preset],
@@ -68,11 +68,11 @@ def campaign_view(ui: Ui, library: Library, current: CurrentTable, shared: Share
     )
 
 
-def party_view(party: SharedParty) -> CardView:
-    return CardView(summaries.party_name(party), party.campaign.game.name, None, summary_cards.party_card(party))
+def party_view(party: SharedParty) -> SummaryCardView:
+    return SummaryCardView(summaries.party_name(party), party.campaign.game.name, None, summary_cards.party_card(party))
 
 
-def scene_view(library: Library, shared: SharedScene) -> CardView:
+def scene_view(library: Library, shared: SharedScene) -> SummaryCardView:
     mine = library.campaigns.scene(shared.id)
     button = f"Set up my roll for round {shared.call}" if shared.call else "Join the scene"
     if mine and not mine.is_anothers:
@@ -80,7 +80,7 @@ def scene_view(library: Library, shared: SharedScene) -> CardView:
     elif shared.scene.ended:
         button = "Bring my copy up to date" if mine else ""
     about = ", ".join(filter(None, [shared.campaign.settings.name, shared.campaign.game.name]))
-    return CardView(
+    return SummaryCardView(
         shared.scene.name, about, summary_cards.scene_card(shared), summary_cards.party_card(shared.party), button
     )
 

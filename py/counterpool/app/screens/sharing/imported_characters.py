@@ -19,7 +19,7 @@ from counterpool.validation.errors import CounterpoolError, series
 from counterpool.words.sheets import differences, summary
 
 
-class Known(NamedTuple):
+class StoredCharacter(NamedTuple):
     id: str
     sheet: Character
 
@@ -49,7 +49,7 @@ def character_view(library: Library, shared: SharedCharacter) -> CharacterView:
     )
 
 
-def _changes(library: Library, known: Known, shared: SharedCharacter) -> list[str]:
+def _changes(library: Library, known: StoredCharacter, shared: SharedCharacter) -> list[str]:
     changes = []
     if not known.sheet.plays_as(shared.character):
         changes = differences(known.sheet, shared.character, shared.rules.shown) or ["Small details differ"]
@@ -58,7 +58,7 @@ def _changes(library: Library, known: Known, shared: SharedCharacter) -> list[st
     return changes
 
 
-def _has_other_rules(library: Library, known: Known, shared: SharedCharacter) -> bool:
+def _has_other_rules(library: Library, known: StoredCharacter, shared: SharedCharacter) -> bool:
     """Whether the character's game is one of the user's own, of which the link has another version."""
     mine = library.games.find(known.sheet.game)
     return (
@@ -123,10 +123,10 @@ def _for_this_device(library: Library, game_service: GameService, shared: Shared
     return sheet if fits else replace(sheet, game=game.id)
 
 
-def known_as(library: Library, shared: SharedCharacter) -> Known | None:
+def known_as(library: Library, shared: SharedCharacter) -> StoredCharacter | None:
     """This device's version of a character. One that came here in format 1 has no origin, so a namesake may be it."""
     sheet, here = shared.character, library.characters().items()
     namesakes = (key for key, each in here if (each.name, each.game, each.origin) == (sheet.name, sheet.game, ""))
     differing = (key for key in namesakes if not library.need_character(key).plays_as(sheet))
     known_id = library.version_here(sheet) or next(differing, "")
-    return Known(known_id, library.need_character(known_id)) if known_id else None
+    return StoredCharacter(known_id, library.need_character(known_id)) if known_id else None

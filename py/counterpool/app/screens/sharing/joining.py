@@ -73,7 +73,7 @@ def come_back(ui: Ui, library: Library, membership_service: MembershipService, i
     membership_service.connect(membership)
     if library.games.find(library.campaigns.get(membership.campaign).game) is None:
         return False
-    membership_service.sit_down(membership)
+    membership_service.go_to_table(membership)
     ui.route = Route.CAMPAIGN if membership.is_master else Route.TABLE
     return True
 
@@ -139,7 +139,7 @@ def _sit_down_with(
     name: str,
     character_id: str,
 ) -> None:
-    membership_service.sit_down(membership)
+    membership_service.go_to_table(membership)
     ui.go(Route.TABLE)
     if character_id == NEW_SHEET:
         sheet: Character = examples.blank(current.game, f"{name[:40]}’s character")

@@ -6,7 +6,7 @@ from counterpool.app.runtime.actions import action
 from counterpool.app.runtime.rendering import View
 from counterpool.app.runtime.routes import Route
 from counterpool.app.runtime.ui import Screen, Ui
-from counterpool.app.screens.components.dice import Explanation, Hand, RollDisplay, display_of, special_dice
+from counterpool.app.screens.components.dice import Explanation, RollDisplay, ShownPool, display_of, special_dice
 from counterpool.app.screens.components.example import Example, worked_example
 from counterpool.app.screens.components.faces import Symbol, key_to
 from counterpool.app.screens.components.inbox import Inbox, received, show_game
@@ -53,7 +53,7 @@ class GameView(View):
     game: Game
     rules: list[str]
     warnings: list[str]
-    special_dice: list[Hand]
+    special_dice: list[ShownPool]
     key: list[Symbol]
     example: Example | None
     is_here: bool

@@ -2,7 +2,7 @@
 
 from typing import NamedTuple
 
-from counterpool.app.screens.components.summary_cards import End
+from counterpool.app.screens.components.summary_cards import PoolLevel
 from counterpool.app.services.current_table import CurrentTable
 from counterpool.app.storage.library import Library
 from counterpool.play.campaign.corruption import price_in
@@ -13,8 +13,8 @@ MOST_DRAWN = 24
 class Balance(NamedTuple):
     """`borrowed` dice are taken for this roll alone. Without a sheet, the levels are the roll's own dice."""
 
-    kept: End
-    lost: End
+    kept: PoolLevel
+    lost: PoolLevel
     borrowed: int = 0
     has_fallen: bool = False
     owes: int = 0
@@ -31,7 +31,7 @@ def shown(library: Library, current: CurrentTable) -> Balance | None:
     if setup.is_notation or (price := price_in(setup.game)) is None:
         return None
     kept, lost = (
-        End(end.name, setup.game.pool(end.pool).colour, end.level(sheet) if sheet else setup.sizes[end.pool])
+        PoolLevel(end.name, setup.game.pool(end.pool).colour, end.level(sheet) if sheet else setup.sizes[end.pool])
         for end in price
     )
     if sheet is None:

@@ -44,7 +44,7 @@ AT_THE_TABLE = 8
 SIDES = {RolledHere.BOTH: "Both sides", RolledHere.PLAYER_ONLY: "Player", RolledHere.OPPOSITION_ONLY: "Game master"}
 
 
-class Piece(NamedTuple):
+class BannerPiece(NamedTuple):
     text: str
     is_name: bool = False
 
@@ -52,7 +52,7 @@ class Piece(NamedTuple):
 class Banner(NamedTuple):
     """A line about the set-up. Its button either closes it or has a text."""
 
-    pieces: tuple[Piece, ...]
+    pieces: tuple[BannerPiece, ...]
     do: str
     label: str
     closes: bool = True
@@ -69,7 +69,7 @@ class StatGrid(NamedTuple):
     spheres: list[Sphere]
 
 
-class Extras(NamedTuple):
+class TableOptions(NamedTuple):
     """The options below the fold. Each is empty or None where it does not apply."""
 
     stats: StatGrid | None
@@ -94,28 +94,28 @@ class TableView(View):
     rules_page: str
     is_guest: bool
     can_face: bool
-    in_scene: scene.InScene | None
+    in_scene: scene.SceneBanner | None
     banner: Banner | None
     title: str
     party: list[Option]
     has_more_party: bool
-    pools: pool_controls.Pools
+    pools: pool_controls.PoolControls
     mistake: notation_fields.Mistake | None
     notation: notation.NotationPanel | None
     price: debts.PriceOffer | None  # of the roll on show
-    owed: debts.Owed
+    owed: debts.PriceOffers
     pending_consequences: list[marks.ConsequenceOffer]
-    result: result.Result | None
-    extras: Extras
+    result: result.ResultPanel | None
+    extras: TableOptions
     readiness: Readiness
-    picked_up: list[tray.Handful]  # until there is a result
+    picked_up: list[tray.TrayPool]  # until there is a result
     die_size: int
-    latest: list[tray.Recent]
+    latest: list[tray.RecentRoll]
     balance: balance.Balance | None
-    shareable: share_payload.Ready | None
+    shareable: share_payload.SharePayload | None
     has_character: bool
     faces_a_foe: bool
-    glances: list[summary_cards.MemberSummary]  # for a wide screen
+    summaries: list[summary_cards.MemberSummary]  # for a wide screen
     is_wide: bool
     is_called: bool
     feed: Markup
@@ -148,7 +148,7 @@ def view(
         shareable=_shareable(ui, library, current),
         has_character=table.roller_id != BARE_NUMBERS and bool(party),
         faces_a_foe=bool(in_scene and in_scene.against),
-        glances=_glances(library, current) if ui.device.wide else [],
+        summaries=_party_summaries(library, current) if ui.device.wide else [],
         is_wide=ui.device.wide,
         game_id=game.id,
         game_name=game.name,
@@ -184,14 +184,14 @@ def view(
     )
 
 
-def _shareable(ui: Ui, library: Library, current: CurrentTable) -> share_payload.Ready | None:
+def _shareable(ui: Ui, library: Library, current: CurrentTable) -> share_payload.SharePayload | None:
     try:
         return share_payload.ready(ui, library, share_payload.setup_to_share(current))
     except CounterpoolError:
         return None
 
 
-def _glances(library: Library, current: CurrentTable) -> list[summary_cards.MemberSummary]:
+def _party_summaries(library: Library, current: CurrentTable) -> list[summary_cards.MemberSummary]:
     game, sheets = current.table.rules.shown, library.sheets(current.party_ids[:AT_THE_TABLE])
     return [
         summary_cards.member_summary(summary_cards.member_of(library, key, sheet, game), game)
@@ -250,24 +250,32 @@ def _party(library: Library, current: CurrentTable, character_ids: list[str]) ->
 def _banner(library: Library, table: Table, setup: Setup) -> Banner | None:
     opposition = derive.opposition_of(table, library)
     if setup.rival:
-        pieces = Piece("Contest: "), _name(setup.who or "you"), Piece(" against "), _name(setup.rival), Piece(".")
+        pieces = (
+            BannerPiece("Contest: "),
+            _name(setup.who or "you"),
+            BannerPiece(" against "),
+            _name(setup.rival),
+            BannerPiece("."),
+        )
         return Banner(pieces, "table.participants.end_contest", "End the contest")
     if setup.challenge or table.scene:
         return None
     if opposition.is_hidden:
-        return Banner((Piece("Against "), _name("something hidden"), Piece(".")), "table.party.leave", "Leave it")
+        return Banner(
+            (BannerPiece("Against "), _name("something hidden"), BannerPiece(".")), "table.party.leave", "Leave it"
+        )
     if opposition.name:
         line = opposition_line(derive.opposition_alone(table.rules, opposition))
-        facing = Piece("Against "), _name(opposition.name), Piece(f", {line}.")
+        facing = BannerPiece("Against "), _name(opposition.name), BannerPiece(f", {line}.")
         return Banner(facing, "table.party.leave", f"Leave {opposition.name}")
     if table.roller_id == BARE_NUMBERS and setup.who and setup.game.terms:
         attempt = f" is about to try: {setup.name}." if setup.name else " is about to try."
-        return Banner((_name(setup.who), Piece(attempt)), "table.participants.begin", "Join in", closes=False)
+        return Banner((_name(setup.who), BannerPiece(attempt)), "table.participants.begin", "Join in", closes=False)
     return None
 
 
-def _name(text: str) -> Piece:
-    return Piece(text, is_name=True)
+def _name(text: str) -> BannerPiece:
+    return BannerPiece(text, is_name=True)
 
 
 def _title(table: Table) -> str:
@@ -275,7 +283,7 @@ def _title(table: Table) -> str:
     return ": ".join(name for name in (who, table.roller.notation_name or table.circumstances.name) if name)
 
 
-def _extras(library: Library, table: Table, setup: Setup) -> Extras:
+def _extras(library: Library, table: Table, setup: Setup) -> TableOptions:
     game, has_roller = setup.game, table.side is not RolledHere.OPPOSITION_ONLY
     can_be_secret = derive.can_be_secret(setup)
     has_bonus = game.has_margin and (table.roller.bonus or not (game.difficulty or setup.challenge))
@@ -283,7 +291,7 @@ def _extras(library: Library, table: Table, setup: Setup) -> Extras:
     if game.terms and table.roller_id != BARE_NUMBERS:
         usual = terms.usual_owner(table, 0)
         owners = [Option(owner, owner_name(owner, setup.who), owner is usual) for owner in terms.possible_owners(table)]
-    return Extras(
+    return TableOptions(
         stats=_stat_grid(setup) if has_roller and table.roller_id == BARE_NUMBERS else None,
         owners=owners,
         has_terms=game.terms,

@@ -16,7 +16,7 @@ from counterpool.app.storage.library import Library
 from counterpool.formats import spoken
 from counterpool.formats.typed import read_dice, read_pool, read_throws, write_dice, write_pool
 from counterpool.notation.adding import THROWS
-from counterpool.play.facts.fact import Spoke, Threw
+from counterpool.play.facts.fact import Declared, Threw
 from counterpool.play.table import derive
 from counterpool.play.table.rethrows import Rethrow
 from counterpool.play.table.roll import Roll, Throw
@@ -36,7 +36,7 @@ FEW_POOLS = 4
 MOST_KEYS = 20  # A die with more faces than this is only typed.
 
 
-class Pad(NamedTuple):
+class FacePad(NamedTuple):
     pool: Pool
     text: str
     hint: str
@@ -50,9 +50,9 @@ class RealView(View):
     title: str
     sample: str  # of all the dice in one line, where every pool is asked for
     advice: str
-    pads: list[Pad]
+    pads: list[FacePad]
     asks_sizes: bool
-    empty_pads: Sequence[Pad] = ()  # of the pools that the set-up has no dice in, where there are many
+    empty_pads: Sequence[FacePad] = ()  # of the pools that the set-up has no dice in, where there are many
     key: Sequence[Symbol] = ()
     asks_hits: bool = False
 
@@ -88,14 +88,14 @@ class RealDialog:
         if any(pool.explodes for pool in self.pools):
             blank += " Add the dice that explosions bring."
 
-        def pad(pool: Pool) -> Pad:
+        def pad(pool: Pool) -> FacePad:
             number = self.expected.get(pool.id)
             hint = "" if number is None else count(number, "die", "dice") if number else "No dice"
             table = face_table(game, pool, self.setup.sizes)
             faces = {typed_face(pool, number): face_of(game, pool, table, number) for number in pool.faces}
             text = self.texts.get(pool.id, "")
             tapped = [faces[word] for word in text.split() if word in faces and pool.symbols]
-            return Pad(pool, text, hint, faces if len(faces) <= MOST_KEYS else {}, tapped)
+            return FacePad(pool, text, hint, faces if len(faces) <= MOST_KEYS else {}, tapped)
 
         folded = [pool for pool in self.pools if self.expected.get(pool.id) == 0 and len(self.pools) > FEW_POOLS]
 
@@ -211,7 +211,7 @@ def _complete(ui: Ui, current: CurrentTable, roll_service: RollService, real: Di
     elif hits := form.get("hits", "").strip():
         # Only the player's phone knows their talents and bonus, so their dice alone cannot give the hits.
         theirs = replace(whole, throws=(throw,)).report
-        roll_service.commit(Spoke(roll.id, theirs._replace(hits=spoken.read_hits(hits))))
+        roll_service.commit(Declared(roll.id, theirs._replace(hits=spoken.read_hits(hits))))
     else:
         raise CounterpoolError("Give the hits that the player says too. Their talents and bonus may add to the dice.")
 

@@ -6,17 +6,17 @@ from typing import NamedTuple
 from counterpool.app.runtime.ui import Ui
 from counterpool.app.screens.components import marks, second_throws, share_payload
 from counterpool.app.screens.components.dice import Explanation
-from counterpool.app.screens.components.marks import ConsequenceOffer, Mark
+from counterpool.app.screens.components.marks import ConsequenceOffer, ShownMark
 from counterpool.app.screens.components.totals import explanation_of
 from counterpool.app.screens.table import sending
-from counterpool.app.screens.table.sending import Sending
+from counterpool.app.screens.table.sending import ReplyPanel
 from counterpool.app.services.current_table import CurrentTable
 from counterpool.app.storage.library import Library
 from counterpool.app.sync.player_links import PlayerLinks
 from counterpool.play.table.roll import Roll
 
 
-class Next(NamedTuple):
+class NextButton(NamedTuple):
     """A button under the result."""
 
     text: str
@@ -24,29 +24,29 @@ class Next(NamedTuple):
     style: str = ""
 
 
-class Result(NamedTuple):
-    again: second_throws.Again
-    next: list[Next]
+class ResultPanel(NamedTuple):
+    again: second_throws.SecondThrowPanel
+    next: list[NextButton]
     explanation: Explanation | None
     note: str | None  # None for a roll that is in no log
     other_notes: tuple[str, ...]
     can_share: bool
-    shareable: share_payload.Ready | None
-    marks: list[Mark]
+    shareable: share_payload.SharePayload | None
+    marks: list[ShownMark]
     pending_consequences: list[ConsequenceOffer]
-    held: marks.Held | None
-    sending: Sending | None
+    held: marks.HeldRoll | None
+    sending: ReplyPanel | None
     is_waiting: bool  # for the game master's phone
 
 
-def shown(ui: Ui, library: Library, current: CurrentTable, player_links: PlayerLinks) -> Result | None:
+def shown(ui: Ui, library: Library, current: CurrentTable, player_links: PlayerLinks) -> ResultPanel | None:
     if (roll := current.roll) is None:
         return None
     public = library.public.roll(replace(roll, notes=()) if roll.notes else roll)
     explanation = explanation_of(ui, library, roll)
     entry = current.entry
     is_a_players = library.memberships.as_player(roll.context.campaign) is not None
-    return Result(
+    return ResultPanel(
         is_waiting=is_a_players and bool(roll.missing) and not (roll.spoken or roll.is_game_masters),
         marks=marks.marks_of(library, entry) if entry else [],
         held=marks.held(library, entry) if entry else None,
@@ -64,21 +64,21 @@ def shown(ui: Ui, library: Library, current: CurrentTable, player_links: PlayerL
     )
 
 
-def _without_prompt(shown: second_throws.Again) -> second_throws.Again:
+def _without_prompt(shown: second_throws.SecondThrowPanel) -> second_throws.SecondThrowPanel:
     """At a live table there is nothing to say aloud."""
     return shown._replace(display=shown.display._replace(prompt=""))
 
 
-def _next(roll: Roll) -> list[Next]:
+def _next(roll: Roll) -> list[NextButton]:
     if not roll.missing:
         return []
     if roll.is_game_masters:
         if roll.spoken:
-            return [Next("Correct what was said", "table.secret.ask_report", "bare")]
-        return [Next("Enter what the player said", "table.secret.ask_report", "strong")]
+            return [NextButton("Correct what was said", "table.secret.ask_report", "bare")]
+        return [NextButton("Enter what the player said", "table.secret.ask_report", "strong")]
     if roll.spoken:
-        return [Next("Correct the verdict", "table.secret.ask_verdict", "bare")]
+        return [NextButton("Correct the verdict", "table.secret.ask_verdict", "bare")]
     return [
-        Next("Add the verdict", "table.secret.ask_verdict"),
-        Next("Add the other side’s dice", "table.real.complete"),
+        NextButton("Add the verdict", "table.secret.ask_verdict"),
+        NextButton("Add the other side’s dice", "table.real.complete"),
     ]

@@ -15,7 +15,7 @@ from counterpool.words.setups import opposition_line
 FOES_AT_THE_TABLE = 6
 
 
-class InScene(NamedTuple):
+class SceneBanner(NamedTuple):
     id: str
     name: str
     call: int
@@ -26,7 +26,7 @@ class InScene(NamedTuple):
     who: str | None  # None when a sheet gives the name
 
 
-def shown(library: Library, current: CurrentTable) -> InScene | None:
+def shown(library: Library, current: CurrentTable) -> SceneBanner | None:
     if (scene := current.scene) is None:
         return None
     table, foes = current.table, library.campaigns.foes(current.table.scene)
@@ -34,7 +34,7 @@ def shown(library: Library, current: CurrentTable) -> InScene | None:
     faced = foes.get(opposition.foe)
     options = [Option(key, foe.name, foe is faced) for key, foe in foes.items()]
     has_a_choice = any(not option.chosen for option in options) and len(options) <= FOES_AT_THE_TABLE
-    return InScene(
+    return SceneBanner(
         id=table.scene,
         name=scene.name,
         call=opposition.call,

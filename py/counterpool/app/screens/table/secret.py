@@ -9,7 +9,7 @@ from counterpool.app.screens.components.choices import Option
 from counterpool.app.services.current_table import CurrentTable
 from counterpool.app.services.rolls import RollService
 from counterpool.formats import spoken
-from counterpool.play.facts.fact import Spoke
+from counterpool.play.facts.fact import Declared
 from counterpool.play.table.roll import Report, Roll, Verdict
 from counterpool.validation.errors import CounterpoolError
 from counterpool.words.rolls import said
@@ -109,5 +109,5 @@ def unfinished(current: CurrentTable) -> Roll:
 
 
 def _hear(current: CurrentTable, roll_service: RollService, words: Verdict | Report) -> None:
-    roll = current.need_roll().hearing(words)
-    roll_service.commit(Spoke(roll.id, words))
+    roll = current.need_roll().with_verdict(words)
+    roll_service.commit(Declared(roll.id, words))

@@ -13,7 +13,7 @@ from counterpool.play.campaign.log_entry import LogEntry
 from counterpool.play.table.roll import Roll
 
 
-class Sending(NamedTuple):
+class ReplyPanel(NamedTuple):
     """A reply, whose link is empty for the moment that it takes to make."""
 
     link: str = ""
@@ -30,18 +30,18 @@ def is_an_answer(library: Library, roll: Roll) -> bool:
     return is_asked_for and not (roll.missing or roll.context.is_posted or is_live)
 
 
-def shown(ui: Ui, library: Library, player_links: PlayerLinks, entry: LogEntry) -> Sending | None:
+def shown(ui: Ui, library: Library, player_links: PlayerLinks, entry: LogEntry) -> ReplyPanel | None:
     if not is_an_answer(library, entry.roll):
         return None
     key = ("reply", entry.roll.id, library.version)
-    return ui.jobs.want(key, lambda: _prepare(ui, player_links, entry)).value or Sending()
+    return ui.jobs.want(key, lambda: _prepare(ui, player_links, entry)).value or ReplyPanel()
 
 
-def _prepare(ui: Ui, player_links: PlayerLinks, entry: LogEntry) -> Task[Sending]:
+def _prepare(ui: Ui, player_links: PlayerLinks, entry: LogEntry) -> Task[ReplyPanel]:
     reply = yield from player_links.reply_for(entry)
     link = ui.address(link_content.chat_fragment(reply))
     changes = len(reply.before) + len(reply.after)
-    return Sending(link, chat.inert(chat.fitted(reply, link)), ui.device.can_share, changes, reply.since)
+    return ReplyPanel(link, chat.inert(chat.fitted(reply, link)), ui.device.can_share, changes, reply.since)
 
 
 @action

@@ -8,7 +8,7 @@ from counterpool.app.runtime.jobs import Task
 from counterpool.app.runtime.ui import Ui
 from counterpool.app.screens.components.dice import RollDisplay, display_of
 from counterpool.app.screens.components.faces import shape_of
-from counterpool.app.screens.components.pool_controls import Pools
+from counterpool.app.screens.components.pool_controls import PoolControls
 from counterpool.app.screens.components.sizing import ROOM, die_size
 from counterpool.app.services.current_table import CurrentTable
 from counterpool.app.storage import logbook
@@ -24,29 +24,29 @@ USUAL_ROWS, ROW_HEIGHT = 4, 46
 INSTRUCTIONS_HEIGHT = 20  # beyond that of a verdict
 
 
-class Handful(NamedTuple):
+class TrayPool(NamedTuple):
     name: str
     colour: str
     shape: str
     dice: int
 
 
-class Recent(NamedTuple):
+class RecentRoll(NamedTuple):
     display: RollDisplay
     brief: str
 
 
-class Kept(NamedTuple):
+class CachedRoll(NamedTuple):
     entry: LogEntry
-    recent: Recent
+    recent: RecentRoll
 
 
 @dataclass
-class Lately:
+class RecentRolls:
     """A roll that is shown here is simply added. The log is read again only when some other roll has changed."""
 
     place: str = ""  # the campaign and the game
-    rolls: dict[str, Kept] = field(default_factory=dict)
+    rolls: dict[str, CachedRoll] = field(default_factory=dict)
     changed: set[str] | None = None  # the rolls that have had a new fact since the tray last looked
     reading: int = 0
     was_read: bool = False
@@ -55,18 +55,18 @@ class Lately:
         self.reading, self.was_read = self.reading + 1, False
 
 
-def in_hand(current: CurrentTable) -> list[Handful]:
+def in_hand(current: CurrentTable) -> list[TrayPool]:
     setup, game = current.setup, current.setup.game
     if setup.notation:
         terms = dice_in(setup.notation.expression)
-        handfuls = [Handful(f"d{len(dice.faces)}", "blue", shape_of(len(dice.faces)), dice.number) for dice in terms]
+        handfuls = [TrayPool(f"d{len(dice.faces)}", "blue", shape_of(len(dice.faces)), dice.number) for dice in terms]
     else:
         sizes, here = picked_up(game, setup.sizes), derive.pools_here(current.table)
-        handfuls = [Handful(pool.name, pool.colour, shape_of(pool.die), sizes[pool.id]) for pool in here]
+        handfuls = [TrayPool(pool.name, pool.colour, shape_of(pool.die), sizes[pool.id]) for pool in here]
     return [handful for handful in handfuls if handful.dice]
 
 
-def size_of_dice(display: RollDisplay | None, handfuls: list[Handful], pools: Pools) -> int:
+def size_of_dice(display: RollDisplay | None, handfuls: list[TrayPool], pools: PoolControls) -> int:
     """They grow into the room that a game with few controls leaves."""
     rows = len(pools.rows) + 2 * bool(pools.columns) + (pools.difficulty is not None)
     has_few_controls = not (pools.sheet or pools.challenge or pools.is_compact)
@@ -77,12 +77,12 @@ def size_of_dice(display: RollDisplay | None, handfuls: list[Handful], pools: Po
 
 
 def come_back(ui: Ui) -> None:
-    ui.memory(Lately).doubt()
+    ui.memory(RecentRolls).doubt()
 
 
-def latest(ui: Ui, library: Library, current: CurrentTable) -> list[Recent]:
+def latest(ui: Ui, library: Library, current: CurrentTable) -> list[RecentRoll]:
     """This person's rolls in the campaign that is being played, but for any that are struck out."""
-    memory, shown = ui.memory(Lately), current.entry
+    memory, shown = ui.memory(RecentRolls), current.entry
     _notice_changes(library, current, memory)
     found = (
         None
@@ -98,7 +98,7 @@ def latest(ui: Ui, library: Library, current: CurrentTable) -> list[Recent]:
     return [kept.recent for kept in memory.rolls.values()]
 
 
-def _notice_changes(library: Library, current: CurrentTable, memory: Lately) -> None:
+def _notice_changes(library: Library, current: CurrentTable, memory: RecentRolls) -> None:
     if memory.changed is None:
         memory.changed = library.store.ledger.watch_for_changed_rolls()
     campaign_id, shown = current.campaign_id, current.entry
@@ -115,10 +115,10 @@ def _is_wanted(library: Library, current: CurrentTable, entry: LogEntry) -> bool
     return is_ours and current.has_roll(entry.roll) and not entry.is_struck
 
 
-def _kept(memory: Lately, entry: LogEntry) -> Kept:
+def _kept(memory: RecentRolls, entry: LogEntry) -> CachedRoll:
     known, roll = memory.rolls.get(entry.roll.id), entry.roll
-    return Kept(
-        entry, known.recent if known and known.entry.roll is roll else Recent(display_of(roll), rolls.brief(roll))
+    return CachedRoll(
+        entry, known.recent if known and known.entry.roll is roll else RecentRoll(display_of(roll), rolls.brief(roll))
     )
 
 
