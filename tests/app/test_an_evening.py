@@ -16,7 +16,7 @@ STATS = {"Power": 2, "Reserves": 3, "Finesse": 4}  # of Order/Chaos's
 EXTRA_DIE, EXTRA_HIT = "1", "2"  # its talents
 STARTING_ORDER = 3
 
-memberships = st.integers(0, 2)
+places = st.integers(0, 2)
 traits = st.sampled_from(sorted(TRAITS))
 
 
@@ -43,7 +43,7 @@ class Scene:
 
     @property
     def mine(self):
-        return self.choices[self.membership]
+        return self.choices[self.roller_id]
 
 
 class Evening(RuleBasedStateMachine):
@@ -94,9 +94,9 @@ class Evening(RuleBasedStateMachine):
         self.tab.do("table.pools.game", value=game)
         self.game = game
 
-    @rule(roller_id=memberships, by_way_of_bare_numbers=st.booleans())
-    def change_roller(self, roller_id, by_way_of_bare_numbers):
-        scene, character = self.scene, self.party[self.game][roller_id]
+    @rule(place=places, by_way_of_bare_numbers=st.booleans())
+    def change_roller(self, place, by_way_of_bare_numbers):
+        scene, character = self.scene, self.party[self.game][place]
         if by_way_of_bare_numbers:
             self.tab.choose_roller("")
         self.tab.choose_roller(character)
@@ -132,10 +132,10 @@ class Evening(RuleBasedStateMachine):
         self.tab.add_term("One-off", value, "roller" if is_mine else "circumstances")
         (self.scene.mine.one_offs if is_mine else self.scene.circumstances).append(value)
 
-    @rule(roller_id=memberships, trait=traits, role=st.sampled_from(["help", "oppose"]))
-    def join_in(self, roller_id, trait, role):
+    @rule(place=places, trait=traits, role=st.sampled_from(["help", "oppose"]))
+    def join_in(self, place, trait, role):
         self.change_game(FRINGE)
-        scene, character = self.scene, self.party[FRINGE][roller_id]
+        scene, character = self.scene, self.party[FRINGE][place]
         self.tab.do("table.participants.join", role=role, character=character, **{f"pick-{trait}": "on"})
         if character == scene.roller_id:
             assert "is the one rolling" in self.tab.app.ui.error
@@ -155,9 +155,9 @@ class Evening(RuleBasedStateMachine):
         else:
             self.tab = self.tab.restart().undo()
 
-    @rule(roller_id=memberships, trait=traits, value=st.integers(-3, 5))
-    def edit_a_sheet_in_the_other_tab(self, roller_id, trait, value):
-        character = self.party[FRINGE][roller_id]
+    @rule(place=places, trait=traits, value=st.integers(-3, 5))
+    def edit_a_sheet_in_the_other_tab(self, place, trait, value):
+        character = self.party[FRINGE][place]
         self.other.sync().edit(character).do("characters.sheet.trait_value", trait=trait, value=value)
         self.values[character][trait] = value
         self.tab.sync()
@@ -188,10 +188,10 @@ class Evening(RuleBasedStateMachine):
         )
         self.change_game(self.game)
 
-    @rule(roller_id=memberships)
-    def push_hard_and_roll(self, roller_id):
+    @rule(place=places)
+    def push_hard_and_roll(self, place):
         self.change_game(ORDER_CHAOS)
-        self.change_roller(roller_id, by_way_of_bare_numbers=False)
+        self.change_roller(place, by_way_of_bare_numbers=False)
         self.push("Power", 9)
         self.roll(1)
 

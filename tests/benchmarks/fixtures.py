@@ -5,7 +5,6 @@ from dataclasses import replace
 from itertools import count, islice
 
 from counterpool import load_game
-from counterpool.app.storage.campaigns import BECAME
 from counterpool.formats.entities import CAMPAIGN, CHARACTER, OPPONENT, SCENE
 from counterpool.formats.facts import row_of, write_fact
 from counterpool.formats.records import RULES
@@ -14,7 +13,7 @@ from counterpool.play.campaign.campaign import Campaign
 from counterpool.play.campaign.examples import example
 from counterpool.play.campaign.opponent import Opponent
 from counterpool.play.campaign.scenes import RollContext, Scene
-from counterpool.play.campaign.tracks import CLOCK, HARM, new_track
+from counterpool.play.campaign.tracks import CLOCK, HARM, Track
 from counterpool.play.facts.fact import Changed, CorruptionStep, Edit, Fact, Marked, Noted, Rolled
 from counterpool.play.table.roll import Roll, Throw
 from counterpool.play.table.rules import Rules
@@ -49,15 +48,14 @@ def _made(entity_id, kind, value):
 
 def _scenes(rules, scenes, rolls_in_each):
     game, rng = rules.game, random.Random(1)
-    clock, harm = new_track("Clock", 24), new_track("Harm", 24)
+    clock, harm = Track(CLOCK, "Clock", 24), Track(HARM, "Harm", 24)
     yield _made("saga", CAMPAIGN, Campaign(name="The saga", game=game.id))
-    yield Changed(CAMPAIGN.key(game.id), CAMPAIGN.name, (Edit(BECAME, "saga"),))
     for number in range(PARTY):
-        yield _made(f"hero-{number}", CHARACTER, replace(example(game), name=f"Hero {number}"))
+        yield _made(f"hero-{number}", CHARACTER, replace(example(game), name=f"Hero {number}", campaign="saga"))
     for number in range(1, scenes + 1):
         scene, foe = f"scene-{number}", f"foe-{number}"
         yield _made(scene, SCENE, Scene(f"Scene {number}", "saga", made=number, begun=number, ended=number + 1))
-        yield _made(foe, OPPONENT, Opponent(f"Foe {number}", game.id, 5, tracks=(clock,), scene=scene))
+        yield _made(foe, OPPONENT, Opponent(f"Foe {number}", game.id, 5, tracks=(clock,), campaign="saga", scene=scene))
         for turn in range(rolls_in_each):
             hero, setup = f"hero-{turn % PARTY}", replace(Setup.starting(rules), who=f"Hero {turn % PARTY}")
             throws = (Throw(roll_faces(game, setup.sizes, setup.sizes, rng)),)
@@ -71,7 +69,7 @@ def _scenes(rules, scenes, rolls_in_each):
 
 
 def _payloads(rules, characters):
-    """The sheets, and then for ever: seven rolls, a note, an edit to a sheet, and a slide one way or the other."""
+    """The sheets, and then for ever: seven rolls, a note, an edit to a sheet, and a corruption step."""
     rng = random.Random(1)
     for number in range(characters):
         yield _made(f"sheet-{number}", CHARACTER, example(rules[number % 2].game))

@@ -31,7 +31,7 @@ PLAYERS_DICE = Throw({"order": (1,), "stat": (), "chaos": (5,)})
 values = st.integers(0, 2)
 edits = st.builds(Edit, st.sampled_from("xy"), st.none() | values, st.lists(values, max_size=2).map(tuple))
 sheet_payloads = st.one_of(
-    st.builds(Changed, st.just("ann"), st.just("character"), st.tuples(edits)),
+    st.tuples(edits).map(lambda changes: Changed("ann", "character", changes)),
     st.builds(Removed, st.just("ann"), st.integers(0, 5)),
     st.builds(CorruptionStep, st.just("ann"), st.just({"x": -1}), st.just("")),
 )

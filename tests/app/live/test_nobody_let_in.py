@@ -6,7 +6,7 @@ from dataclasses import replace
 
 import pytest
 
-from counterpool.app.storage.memberships import NOT_YOURS
+from counterpool.app.storage.writer import NOT_YOURS
 from counterpool.app.sync import witnessing
 from counterpool.formats.facts import write_fact
 from counterpool.formats.live.lines import write_body

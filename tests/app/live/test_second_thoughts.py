@@ -156,7 +156,7 @@ def test_a_worker_that_has_stopped_is_not_shown_as_live():
     master, ann = table_of("Ann")
     ann.hear(stopped=True)
     master.network.wait(1)
-    assert session_of(ann.app).state is ConnectionState.BROKEN
+    assert ann.app.call(session_of).state is ConnectionState.BROKEN
     assert ann.tap("table.rolling.roll").app.current.roll
     ann.do("live.hosting.retry").network.wait(10)
     assert len(master.rolls) == 1

@@ -44,7 +44,7 @@ def test_the_party_has_no_notation_and_faces_the_rest_of_the_opposition():
     tab = Tab().play_example("shadowrun-5")
     tab.edit(tab.character).do("characters.sheet.add_notation", name="Damage", dice="2d6")
     tab.go("lab").do("lab.page.party", value="on").do("lab.page.size", slot="a", pool="threshold", value="2")
-    [match] = lab_query.job_for(ask(tab, "difficulty").app, lab_query.with_party(tab.app)).value.party
+    [match] = lab_query.job_for(ask(tab, "difficulty").app.ui, tab.app.call(lab_query.with_party)).value.party
     assert match.setup.name == "Search the scene"
     assert match.against(1).sizes == {"dice": 7, "opponent": 1, "limit": 0, "threshold": 2}
 
@@ -61,15 +61,15 @@ def test_picked_talents_are_shown_and_linked_without_their_names(talented):
     assert "Old hand: +1 hit Keen eye: +1 face in Order" in talented.text
     elsewhere = Tab(talented.fragment)
     assert "Talents in this roll +1 hit +1 face in Order" in elsewhere.text
-    assert lab_query.current_query(elsewhere.app).setup.success == talented.app.current.setup.success
+    assert elsewhere.app.call(lab_query.current_query).setup.success == talented.app.current.setup.success
 
 
 @pytest.mark.parametrize("first", ["roll", "difficulty"])
 def test_removing_talents_gives_the_figures_of_never_picking_them(talented, first):
     ask(talented, first).do("lab.page.drop_talent", slot="a", place="1").do("lab.page.drop_talent", slot="a", place="0")
     unpicked = ask(Tab().play_example("order-chaos").go("lab"), first)
-    assert lab_query.job_for(talented.app, lab_query.current_query(talented.app)).value == (
-        lab_query.job_for(unpicked.app, lab_query.current_query(unpicked.app)).value
+    assert lab_query.job_for(talented.app.ui, talented.app.call(lab_query.current_query)).value == (
+        lab_query.job_for(unpicked.app.ui, unpicked.app.call(lab_query.current_query)).value
     )
     for question in Question:
         assert ask(talented, question).fragment == ask(unpicked, question).fragment
@@ -78,7 +78,7 @@ def test_removing_talents_gives_the_figures_of_never_picking_them(talented, firs
 
 def test_a_characters_talents_are_weighed_by_name_but_never_shared(talented):
     tab = ask(talented.go("table").do("table.party.pick", trait="1", value="").go("lab"), "talents")
-    in_use, unused = lab_query.job_for(tab.app, lab_query.with_party(tab.app)).value.own
+    in_use, unused = lab_query.job_for(tab.app.ui, tab.app.call(lab_query.with_party)).value.own
     assert "Old hand (+1 hit, in use)" in tab.text
     assert in_use.after.odds.success == tab.app.current.setup.success
     shared = tab.do("lab.export.share").regions["dialog"] + tab.fragment
@@ -90,7 +90,7 @@ def test_a_characters_talents_are_weighed_by_name_but_never_shared(talented):
 def test_talents_are_ranked_once_each_in_signed_points():
     tab = Tab().play_example("order-chaos").go("lab")
     tab.open("game=order-chaos&order=3&stat=3&chaos=2&pain=5&ui.view=lab&lab.q=talents")
-    found = lab_query.job_for(tab.app, lab_query.with_party(tab.app)).value
+    found = lab_query.job_for(tab.app.ui, tab.app.call(lab_query.with_party)).value
     [plot] = TOPICS[Question.TALENTS].tell(found).charts
     gains, risks = (series.values for series in plot.series)
     assert found.own

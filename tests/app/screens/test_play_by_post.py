@@ -42,7 +42,7 @@ def test_a_chat_is_filed_by_scene_round_and_log_however_often_it_is_pasted(maste
 def test_only_a_second_answer_to_the_same_call_is_flagged_and_it_fills_nothing(master):
     ann = player("Ann", master).join(master.call())
     master.paste(ann.type_pools(**LOSE_BY_2).send(), ann.type_pools(**WIN_BY_3).send())
-    assert master.grid == {1: ["Failure by 2 Pain Harm +2 Success by 3 Order Repeat answer"]}
+    assert master.grid == {1: ["Failure by 2 Pain Harm +2 Success by 3 Order Not counted: Repeat answer"]}
     assert master.levels(master.foe) == {"Clock": 0}
     ann.join(master.shared("scenes.posting.scene"))
     master.do("shell.nav.close").paste(ann.type_pools(**WIN_BY_3).send(), ann.type_pools(**WIN_BY_3).send())
@@ -137,7 +137,7 @@ def test_the_first_answer_counts_whichever_is_pasted_first(master):
     ann = player("Ann", master).join(master.call())
     first, second = ann.type_pools(**LOSE_BY_2).send(), ann.type_pools(**WIN_BY_3).send()
     master.paste(second).paste(first)
-    assert master.grid == {1: ["Failure by 2 Pain Harm +2 Success by 3 Order Repeat answer"]}
+    assert master.grid == {1: ["Failure by 2 Pain Harm +2 Success by 3 Order Not counted: Repeat answer"]}
     assert master.levels(master.foe) == {"Clock": 0}
 
 

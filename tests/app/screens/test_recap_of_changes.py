@@ -38,18 +38,18 @@ def test_other_dice_take_no_round(tab):
     assert rounds_in(tab.recap()) == ["1", "–", "2"]
 
 
-def test_a_price_that_stays_paid_is_told_though_its_roll_is_struck(tab):
+def test_striking_a_roll_takes_its_price_out_of_the_recap(tab):
     ann = tab.party[0]
     roll = tab.throws(ann, LOSE_BY_2).throws(ann, WIN_BY_CHAOS).app.current.roll.id
     recap = strike(press(tab, "components.debts.pay"), roll).recap()
-    assert "Gave in: Ann once." in recap
-    assert "It was the price of" not in recap
+    assert "Gave in" not in recap
+    assert tab.app.library.character(ann).pools["order"] == 3
 
 
 def test_a_second_answer_is_flagged_and_is_no_turning_point(tab):
     dee = Table().gather("Dee").join(tab.call())
     recap = tab.paste(dee.type_pools(**LOSE_BY_2).send(), dee.type_pools(**WIN_BY_3).send()).recap()
-    assert "Success by 3, Order dominates. Repeat answer" in recap
+    assert "Success by 3, Order dominates. Not counted: repeat answer" in recap
     assert "least likely success" not in recap
 
 

@@ -124,7 +124,7 @@ def test_a_prepared_scene_shows_its_odds_and_takes_no_rolls_until_it_begins():
 
 def test_a_saved_opponent_comes_fresh_to_each_scene():
     tab = Table().gather("Ann").do("campaign.opponents.add", name="Guard", number="5", clock="4")
-    [guard] = tab.app.library.campaigns.opponent_ids(tab.app.current.game)
+    [guard] = tab.app.library.campaigns.saved_opponent_ids(tab.app.current.campaign_id, tab.app.current.game)
     tab.do("components.tracks.notes", holder=guard, value="Bribable").start_scene(
         name="", number="", clock="", saved=guard
     )

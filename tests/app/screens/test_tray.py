@@ -7,7 +7,7 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from counterpool.app.runtime.effects import Effect
+from counterpool.app.runtime.effects import PageEffect
 from counterpool.app.shell.addresses import page_effects
 from counterpool.formats.catalog import built_in
 from counterpool.play.facts.fact import Retracted, Struck, subjects
@@ -194,6 +194,6 @@ def test_an_opponent_must_be_beaten_and_a_difficulty_only_met():
 def test_what_is_shared_wears_its_own_skin(choice, value, share):
     tab = Tab().play_example("order-chaos").do(f"campaign.settings.{choice}", value=value).roll()
     link = tab.shared(f"components.share.{share}")
-    assert page_effects(Tab(link).go("table").app)[Effect.SKIN] == {"skin": "felt"}
+    assert Tab(link).go("table").app.call(page_effects)[PageEffect.SKIN] == {"skin": "felt"}
     for opened in (Tab(link), Tab(link, embedded=True)):
-        assert page_effects(opened.app)[Effect.SKIN] == {"skin": value}
+        assert opened.app.call(page_effects)[PageEffect.SKIN] == {"skin": value}

@@ -1,4 +1,4 @@
-"""Format 1's saves, met at the first start and changed later by a tab of that release."""
+"""Format 1's saves, met at the first start."""
 
 import copy
 import json
@@ -55,48 +55,18 @@ def test_it_is_all_or_nothing(storage):
     assert storage.is_empty
     assert storage.notes == {}
     storage.trouble = ""
-    assert len(tab.restart().rolls) == 3
+    assert len(tab.restart().rolls) == 4
 
 
-@pytest.mark.parametrize("answers", range(1, 12))
+@pytest.mark.parametrize("answers", range(1, 16))
 def test_closing_the_tab_part_way_leaves_all_or_nothing(storage, answers):
     tab = Tab()
     tab.storage = storage
     events = [news("shell.news.opened", device={}, storage=storage.opened()), event("shell.nav.start", fragment="")]
     for _ in range(answers):
         events = tab.answers_to(tab.exchange(*events))
-    assert len(storage.log) in (0, 3)
+    assert len(storage.log) in (0, 4)
     assert entities(tab.restart()) == entities(Tab().restore(BACKUP_1))
-
-
-def test_what_an_old_tab_does_later_comes_across_too(storage):
-    late_roll = storage.earlier["log"].pop()
-    tab = Tab("", storage)
-    old_thief(storage)["data"]["name"] = "Vex"
-    storage.earlier["log"][0]["note"] = "Written in the old tab"
-    storage.earlier["log"].append(late_roll)
-
-    tab.tell("shell.news.format_1_changed")
-    assert "Vex" in tab.names
-    assert tab.app.library.entities.contested() == []
-    assert tab.rolls[0].note == "Written in the old tab"
-    assert len(tab.rolls) == 3
-
-
-def test_an_old_tab_overwrites_nothing(storage):
-    tab, thief = Tab("", storage), old_thief(storage)
-    tab.edit(thief["id"]).do("characters.sheet.rename", value="Ann")
-    thief["data"]["name"] = "Bob"
-    assert set(tab.restart().app.library.entities.raw(thief["id"]).choices["name"]) == {"Ann", "Bob"}
-
-
-@pytest.mark.parametrize(("is_changed_here", "characters"), [(False, 1), (True, 2)])
-def test_an_old_tabs_delete_yields_to_work_done_here(storage, is_changed_here, characters):
-    tab, thief = Tab("", storage), old_thief(storage)
-    if is_changed_here:
-        tab.edit(thief["id"]).do("characters.sheet.rename", value="Ann")
-    storage.earlier["records"].remove(thief)
-    assert len(tab.restart().names) == characters
 
 
 def test_a_damaged_save_is_kept_and_the_rest_comes_across(storage):

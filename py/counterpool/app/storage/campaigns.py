@@ -77,7 +77,7 @@ class Campaigns:
 
     def has_roll(self, campaign_id: str, game: Game, roll: Roll) -> bool:
         """Whether a roll is in a campaign or, for none, was made in none at this game's table."""
-        if campaign_id or self.or_none(roll.context.campaign):
+        if campaign_id or roll.context.campaign:
             return roll.context.campaign == campaign_id
         played = roll.context.game if roll.setup.is_notation else roll.game.id
         return not played or belongs(self._games.playable(played), game)

@@ -1,6 +1,6 @@
 """A roll in as few bytes as will hold it, for a chat.
 
-Ids, the time, the stamp and the faces are spelled in half-bytes, and the sizes that the faces give are left out. The
+Ids, the time, the clocks and the faces are spelled in half-bytes, and the sizes that the faces give are left out. The
 rest is the JSON of any other link, deflated against words that both ends know.
 """
 
@@ -43,7 +43,7 @@ _KNOWN_WORDS = (
 def pack(data: Data) -> str:
     rest = dict(data)
     fields = [rest.pop(key) if re.fullmatch(r"[0-9a-f]+", rest.get(key, "")) else "" for key in _IDS]
-    fields += _take_time(rest) + _take_faces(rest)
+    fields += [*_take_time(rest, data["id"]), _take_counts(rest), *_take_faces(rest)]
     digits = f"{len(fields):02x}" + "".join(f"{len(field):02x}{field}" for field in fields)
     head = bytes.fromhex(digits + "0" * (len(digits) % 2))
     return packed.seal(head + packed.deflate(rest, _KNOWN_WORDS), VERSION)
@@ -54,8 +54,11 @@ def unpack(token: str) -> Data:
     try:
         fields, used = _split(body.hex())
         rest = Fields(packed.inflate(body[used:], _KNOWN_WORDS), None).data
-        ids, (seconds, zone), faces = fields[: len(_IDS)], fields[len(_IDS) :][:2], fields[len(_IDS) + 2 :]
-        carried = filled(dict(zip(_IDS, ids, strict=True))) | _time(seconds, zone)
+        ids, (seconds, zone, *faces) = fields[: len(_IDS)], fields[len(_IDS) :]
+        carried = filled(dict(zip(_IDS, ids, strict=True))) | _time(seconds, zone, ids[0])
+        if token.lstrip("-").startswith(str(VERSION)):  # Version 3 has no such field.
+            counts, *faces = faces
+            carried |= _counts(counts)
     except CounterpoolError:
         raise
     except (ValueError, OverflowError, OSError):
@@ -73,7 +76,8 @@ def _split(digits: str) -> tuple[list[str], int]:
     return fields, (at + 1) // 2
 
 
-def _take_time(rest: Data) -> list[str]:
+def _take_time(rest: Data, roll_id: str) -> list[str]:
+    """Move the time and the stamp into two fields. The seconds are left out where the roll's id gives them."""
     moment = datetime.fromisoformat(rest["time"])
     offset = moment.utcoffset()
     if offset is None or offset.seconds % 60 or not 1970 < moment.year < 3000:
@@ -81,16 +85,38 @@ def _take_time(rest: Data) -> list[str]:
     del rest["time"]
     zone = f"{offset // timedelta(minutes=1) + _DAY:0{_ZONE}x}"
     stamp = f"{rest.pop('stamp'):x}" if "stamp" in rest else ""
-    return [f"{int(moment.timestamp()):x}", zone + stamp]
+    seconds = f"{int(moment.timestamp()):x}"
+    return ["" if seconds == _seconds_in(roll_id) else seconds, zone + stamp]
 
 
-def _time(seconds: str, zone_and_stamp: str) -> Data:
-    if not seconds:
+def _seconds_in(roll_id: str) -> str:
+    """The time that a roll's id starts with. An id of any other shape gives none."""
+    return f"{int(roll_id[:11], 16) // 1000:x}" if re.fullmatch(r"[0-9a-f]{19}", roll_id) else ""
+
+
+def _time(seconds: str, zone_and_stamp: str, roll_id: str) -> Data:
+    if not zone_and_stamp:
         return {}
     zone, stamp = zone_and_stamp[:_ZONE], zone_and_stamp[_ZONE:]
     offset = timezone(timedelta(minutes=int(zone, 16) - _DAY))
-    time = datetime.fromtimestamp(int(seconds, 16), offset).isoformat()
+    time = datetime.fromtimestamp(int(seconds or _seconds_in(roll_id), 16), offset).isoformat()
     return filled({"time": time, "stamp": int(stamp or "0", 16)})
+
+
+def _take_counts(rest: Data) -> str:
+    """Move the round and the reply's clocks into one field, each after a half-byte that gives its length."""
+    counts = (f"{count:x}" if count else "" for count in (rest.pop("call", 0), *rest.pop("clock", ())))
+    return "".join(f"{len(count):x}{count}" for count in counts)
+
+
+def _counts(field: str) -> Data:
+    counts = []
+    while field:
+        end = 1 + int(field[0], 16)
+        counts.append(int(field[1:end] or "0", 16))
+        field = field[end:]
+    call, *clocks = counts
+    return filled({"call": call, "clock": clocks})
 
 
 def _take_faces(rest: Data) -> list[str]:
