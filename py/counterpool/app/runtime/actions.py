@@ -17,7 +17,9 @@ Form = NewType("Form", dict[str, str])  # every field, for a form whose names va
 
 
 class Event(NamedTuple):
-    """`args` holds a control's `data-` attributes, its `value`, and the fields of its form.
+    """A call from the page to the action named `do`.
+
+    `args` holds a control's `data-` attributes, its `value`, and the fields of its form.
 
     `news` comes from the browser rather than from the user, so it never waits and leaves messages on screen.
     """
@@ -50,20 +52,24 @@ ACTIONS: dict[str, Action] = {}
 
 def action(function: F) -> F:
     """Let the page call a function by its folder, module and name, as in `data-do="table.pools.size"`."""
-    return _listed(function, Action(function))
+    return _register(function, Action(function))
 
 
 def rolling_action(function: F) -> F:
-    """The same for Roll itself. Leaving a field for Roll sends the field first, and its message outlives the tap."""
-    return _listed(function, Action(function, rolls=True))
+    """Register an action that rolls dice.
+
+    It is ignored while dice are tumbling. It also keeps any error on show, because leaving a field for Roll sends the
+    field first, and its message must outlive the tap.
+    """
+    return _register(function, Action(function, rolls=True))
 
 
 def link_action(function: F) -> F:
-    """The same for opening a link. If it fails, the taps that were meant for that link are dropped."""
-    return _listed(function, Action(function, opens_link=True))
+    """Register an action that opens a link. If it fails, the taps that were meant for that link are dropped."""
+    return _register(function, Action(function, opens_link=True))
 
 
-def _listed(function: F, listed: Action) -> F:
+def _register(function: F, listed: Action) -> F:
     folder, module = function.__module__.split(".")[-2:]
     ACTIONS[f"{folder}.{module}.{function.__name__}"] = listed
     return function

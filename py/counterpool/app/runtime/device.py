@@ -1,4 +1,4 @@
-"""What the bridge has told us about the browser."""
+"""What the bridge has reported about the browser."""
 
 from typing import Literal, NamedTuple
 

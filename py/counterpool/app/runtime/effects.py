@@ -6,7 +6,7 @@ from counterpool.validation.fields import Data
 
 
 class PageEffect(StrEnum):
-    """Each has a function of the same name in the bridge."""
+    """An effect that is sent along with the page's HTML. Each has a function of the same name in the bridge."""
 
     ADDRESS = "address"
     ANNOUNCE = "announce"

@@ -21,7 +21,7 @@ class Upload(NamedTuple):
     base64: str
 
     def read(self, what: str, limit: int) -> bytes:
-        """For a kind of file that fits in one part."""
+        """Check the file's size and return its bytes. This suits only a kind of file that fits in one part."""
         checks.file_size(self.size, what, limit)
         return binascii.a2b_base64(self.base64)
 
@@ -38,7 +38,7 @@ class Upload(NamedTuple):
 
 
 class Download:
-    """The bridge keeps what is written, and saves nothing until the end."""
+    """A file that is downloaded in parts. The bridge collects them, and saves nothing until `finish`."""
 
     def __init__(self, name: str, mime: str) -> None:
         self._file = {"id": new_id(), "name": name, "mime": mime}

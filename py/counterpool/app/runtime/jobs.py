@@ -18,7 +18,7 @@ REMEMBERED = 48
 
 
 class BridgeRequest(NamedTuple):
-    """Yielded to have the bridge perform an effect. The task resumes with its answer."""
+    """A request that a task yields to have the bridge perform an effect. The task resumes with the answer."""
 
     effect: Data
 
@@ -43,9 +43,12 @@ class Job(Generic[T]):
 
 
 class Jobs:
-    """Views ask for what they `want` each time they render, and what no view wants any more is dropped.
+    """Runs the jobs of views and the background jobs, a slice at a time.
 
-    An errand goes on whatever is on screen, and comes before any view's work unless it `can_wait`, as an export can.
+    Views ask for what they `want` each time they render, and what no view wants any more is dropped.
+
+    A background job goes on whatever is on screen. It comes before any view's work unless it `can_wait`, as an
+    export can.
     """
 
     def __init__(self, effects: Effects) -> None:
@@ -77,7 +80,7 @@ class Jobs:
         return job
 
     def keep_going(self, name: str, task: Callable[[], Task[None]], *, is_due: bool, can_wait: bool = False) -> None:
-        """Give an errand a slice now, and begin it anew if it is due and not under way."""
+        """Give a background job a slice now, and begin it anew if it is due and not under way."""
         if job := self.in_background(name):
             self.advance(job)
         if is_due and not self.in_background(name):
@@ -87,7 +90,7 @@ class Jobs:
         self._background.pop(name, None)
 
     def in_background(self, name: str) -> Job[Any] | None:
-        """The errand of this name, while it lasts."""
+        """The background job of this name, unless it has finished."""
         job = self._background.get(name)
         return job if job and not job.done else None
 

@@ -42,7 +42,10 @@ class Program(Protocol):
 
 
 class Loop:
-    """While storage must first be heard, the user's events wait their turn and the page stays as it is."""
+    """Passes events to the program, and returns the HTML that changed and the effects to perform.
+
+    While the program is waiting for storage, the user's events are queued and the page stays as it is.
+    """
 
     def __init__(self, program: Program) -> None:
         self._program = program
@@ -135,7 +138,7 @@ class Loop:
         return changed
 
     def _apologise(self) -> None:
-        """A fault of ours must not take the page down, or the work that it holds."""
+        """Show an apology and report the current exception, so that a bug does not take down the page or its work."""
         import traceback
 
         self._program.refuse(APOLOGY)

@@ -1,4 +1,4 @@
-"""Handing out the parts of the app, so that a function takes only those that it needs.
+"""Dependency injection: each function is given only the parts of the app that it needs.
 
 An action, a view or a service names a part by a parameter's type, as in `def rename(library: Library, value: str)`.
 """

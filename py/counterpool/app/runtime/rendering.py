@@ -61,5 +61,5 @@ def environment() -> jinja2.Environment:
 
 
 def _fraction(value: Fraction | str) -> Markup:
-    """A long fraction breaks at its stroke before anywhere else."""
+    """A fraction as HTML, marked so that a long one breaks at its slash before anywhere else."""
     return Markup("/<wbr>").join((cells.exact(value) or str(value)).split("/"))

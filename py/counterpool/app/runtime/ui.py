@@ -45,8 +45,8 @@ class Fall(NamedTuple):
 class Toast(NamedTuple):
     text: str = ""
     can_undo: bool = False
-    step: str = ""  # that its Undo takes back
-    button: str = ""  # of another kind, and its action
+    step: str = ""  # the id of the step that its Undo takes back
+    button: str = ""  # the text of a button other than Undo, whose action is `do`
     do: str = ""
     fall: Fall | None = None
 

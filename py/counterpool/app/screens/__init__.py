@@ -1,1 +1,1 @@
-"""The screens, a folder for each area. A screen turns a tap into facts or a change of part, and shows the fold."""
+"""The screens, a folder for each area. Each has views of the current state, and actions for the user's taps."""

@@ -28,7 +28,7 @@ class CampaignService(Part):
         self._games = games
 
     def create(self, settings: Campaign, game: Game, campaign_id: str = "") -> str:
-        """Make a campaign and open it. Made where no campaign was open, it takes in what has never been in one."""
+        """Make a campaign and open it. If none was open, it takes in everything that has never been in a campaign."""
         if len(self._campaigns.all()) >= MAX_CAMPAIGNS:
             raise CounterpoolError(f"This device holds at most {MAX_CAMPAIGNS} campaigns. Delete one first.")
         current, is_the_first = self._current, not self._current.campaign_for(game)
@@ -65,7 +65,10 @@ class CampaignService(Part):
         self._current.play_campaign(campaign_id)
 
     def delete(self, campaign_id: str) -> int:
-        """Delete a campaign with its scenes, and say how many entities went. All else that it held is then in none."""
+        """Delete a campaign with its scenes, and return how many entities went.
+
+        All else in it is then in no campaign.
+        """
         if self._library.recent.live == campaign_id:
             raise CounterpoolError("This campaign is live, so it would go from every phone. Go offline first.")
         scenes = self._campaigns.scene_ids(campaign_id)
@@ -90,7 +93,7 @@ class CampaignService(Part):
                 loose.append(roll.id)
 
         def may_be_loose(rows: list[FactRow]) -> bool:
-            """A quick look that spares reading the rolls of other campaigns."""
+            """Whether a roll may be in no campaign. This quick check spares reading the rolls of other campaigns."""
             return not any(isinstance(data := data_in(row), dict) and campaign_in(data) for row in rows)
 
         yield from self._library.log.scan(note, worth_reading=may_be_loose)

@@ -51,14 +51,14 @@ class CharacterService(Part):
         self._writer.remove(character_id)
 
     def enlist(self, character_id: str, campaign_id: str) -> str:
-        """Put a character in a party, or in none, and give their id there. To another's live table goes a copy."""
+        """Put a character in a party, or in none, and return their id there. Someone else's live table gets a copy."""
         sheet, membership = self._library.need_character(character_id), self._memberships.as_player(campaign_id)
         if membership is None or self._memberships.permissions(membership).has(character_id):
             return self._writer.put(CHARACTER, character_id, replace(sheet, campaign=campaign_id))
         return self.add(replace(sheet, campaign=campaign_id, origin="", heard=0), self._library.notes(character_id))
 
     def step_corruption(self, character_id: str, steps: dict[str, int]) -> None:
-        """Give in or be redeemed, for no roll."""
+        """Record that a character gives in or is redeemed, with no roll as the cause."""
         self._writer.record(CorruptionStep(character_id, steps))
 
     def spend(self, character_id: str, used: list[Trait]) -> None:
@@ -77,7 +77,7 @@ class CharacterService(Part):
                 self.save(character_id, sheet.with_spent(spent, spent=False))
 
     def note_as_copied(self, character_id: str, stamp: int) -> None:
-        """Both devices have the same sheet now, so neither need hear of the other's earlier changes."""
+        """Record that two devices now have the same sheet, so neither needs the other's earlier changes."""
         self._library.store.ledger.advance_to(stamp)
         self._library.note_link_progress(character_id, LinkProgress(self._library.clock, copied_at=stamp))
 

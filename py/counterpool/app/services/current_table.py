@@ -31,7 +31,7 @@ RECENT_GAMES = 12
 class CurrentTable(Part):
     def __init__(self, ui: Ui, library: Library) -> None:
         self.displaced: Table | None = None  # a saved set-up whose terms a link's has just replaced
-        self.was_set = False  # by the step in hand
+        self.was_set = False  # during the current undo step
         self.lineage = ""  # changes with each link, and not with what the user does to the table
         self.guest_roll: Roll | None = None  # on show from an embed, and in no log
         self._ui = ui
@@ -101,7 +101,7 @@ class CurrentTable(Part):
 
     @property
     def membership(self) -> Membership | None:
-        """This person's place at the campaign's live table, connected or not."""
+        """This person's membership of the campaign's live table, connected or not."""
         return self._library.memberships.at(self.campaign_id)
 
     @property
@@ -184,7 +184,7 @@ class CurrentTable(Part):
         self._library.store.ledger.show(roll_id)
 
     def play(self, game: Game) -> None:
-        """Change to a game's table, as it was last left, but with the game's own dice in hand."""
+        """Change to a game's table as it was last left, but with the game's own dice in place of any notation."""
         if game != self.game:
             self.show_roll("")
         self.set(editing.with_notation(self.saved_for(game), ""))

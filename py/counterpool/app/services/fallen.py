@@ -12,7 +12,7 @@ def is_fallen(library: Library, character_id: str) -> bool:
 
 
 def announce_fall(ui: Ui, library: Library, character_id: str) -> None:
-    """In place of the message that this step would have had, if they have fallen. Its Undo stays."""
+    """Show a character's fall, if they have fallen, in place of this step's message. The step's Undo stays."""
     sheet = library.character(character_id)
     if sheet is None or not is_fallen(library, character_id):
         return
@@ -24,7 +24,7 @@ def announce_fall(ui: Ui, library: Library, character_id: str) -> None:
 
 
 def announce_remote_fall(ui: Ui, library: Library, character_id: str) -> None:
-    """A fall on another phone takes the place of any message here, and has no Undo."""
+    """Show a fall that happened on another phone. It replaces any message here, and has no Undo."""
     sheet, shown = library.character(character_id), ui.toast.fall
     if sheet is None or (shown and shown.character == character_id):
         return

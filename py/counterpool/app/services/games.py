@@ -33,7 +33,7 @@ class GameService(Part):
         return game
 
     def keep_current(self) -> Game:
-        """The game at the table, which is saved first if it came by link, so that things can be made for it."""
+        """Return the game at the table, saving it first if it came by link, so that entities can be made for it."""
         table = self._current.table
         kept = self.keep(table.game)
         if table.linked_game:

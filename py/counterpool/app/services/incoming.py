@@ -14,7 +14,7 @@ class IncomingService(Part):
         self._writer = writer
 
     def stamp(self, payload: Payload, fact_id: str = "") -> Fact:
-        """Make a fact of something that a link told. It is not stored until it has been received."""
+        """Make a fact from something that a link carried. It is not stored until it has been received."""
         return self._library.store.ledger.stamp(payload, fact_id)
 
     def store(self, data: Data, fact: Fact) -> None:

@@ -1,4 +1,4 @@
-"""Opening a live table, joining one and leaving it, and what its members put up for each other."""
+"""Joining and leaving a live table, connecting to it, and saving its players and live settings."""
 
 from counterpool.app.runtime.jobs import Task
 from counterpool.app.runtime.parts import Part
@@ -32,7 +32,7 @@ class MembershipService(Part):
         self._library.remember(self._library.recent._replace(live=""))
 
     def join(self, invite: Invite, key: str, person: str, name: str) -> Task[Membership]:
-        """Take a place at a live table, under a name."""
+        """Join a live table under a name, and connect to it."""
         memberships = self._memberships
         yield from self._drop_own_version(invite.campaign, memberships.kept(invite.campaign))
         membership = memberships.kept(invite.campaign) or Membership(invite, key, person)  # Another tab may have.

@@ -30,12 +30,12 @@ def _games_for(library: Library, params: plain.Params) -> list[Game]:
 
 
 def _table_for(current: CurrentTable, setup: Setup) -> Table:
-    """Notation is picked up at the table of whatever game is being played."""
+    """The table on which a set-up is laid out: its game's or, for notation, that of the game being played."""
     return current.table if setup.is_notation else current.saved_for(setup.rules.game)
 
 
 def lay_out_plain(library: Library, current: CurrentTable, params: plain.Params) -> None:
-    """If a plain link gives the saved set-up's numbers, it is that set-up, and its names come back too."""
+    """Put a plain link's set-up on the table. If it has the saved set-up's numbers, that is shown, with its names."""
     setup = read_setup(library, current, params)
     saved = _table_for(current, setup)
     names_no_player = not any(parameter.id in params for parameter in setup.game.parameters_of(PLAYER))
@@ -50,7 +50,7 @@ def lay_out_plain(library: Library, current: CurrentTable, params: plain.Params)
 
 
 def lay_out(current: CurrentTable, setup: Setup) -> None:
-    """A set-up comes as it is. A challenge or an opponent is faced with what the player has."""
+    """Put a set-up on the table as it is. A challenge or an opponent is instead faced with the player's own dice."""
     mine = _table_for(current, setup)
     if setup.rules.setting.words:
         mine = mine._replace(rules=setup.rules, linked_setting=True)
@@ -66,7 +66,7 @@ def result_in(params: plain.Params) -> Roll | None:
 
 
 def return_to(current: CurrentTable, data: object, lineage: str) -> bool:
-    """Go to an entry of the browser's history. Says whether its table took the place of the one in hand.
+    """Go to an entry of the browser's history, and return whether its table replaced the current one.
 
     Back undoes following a link or changing the game. It never undoes what the user has chosen or spent since.
     """

@@ -42,7 +42,7 @@ class RequestService(Part):
         self._issue(RollRequest(self._asked(foe), "", scene_id, foe_id, number, who, foe.is_hidden))
 
     def call_next_round(self, foe_id: str, foe: Opponent, scene_id: str, who: str) -> Task[None]:
-        """The same, once the scene's rolls have been read. Outside a scene, rounds only tell requests apart."""
+        """Read the scene's rolls, and call for the next round. Outside a scene, rounds only tell requests apart."""
         if scene_id:
             played = rounds.arranged((yield from self._library.log.group(scene_id)).values())
             number = self.next_round(scene_id, played, who)

@@ -24,7 +24,7 @@ ROLL = "roll"
 
 @dataclass
 class Plan:
-    """What a restore would do. Things are listed by id, as they would then stand."""
+    """What a restore would do. Entities are listed by id, as they would be afterwards."""
 
     time: str
     unreadable: int
@@ -63,7 +63,7 @@ def plan_restore(store: Store, file: BytesIO) -> Task[Plan]:
 
 
 def _lacks(store: Store, record_id: str, kind: str) -> bool:
-    """A device keeps its own preferences, draft and tables, and takes those that it has none of."""
+    """Whether to take a backup's record. A device keeps its own preferences, draft and tables, if it has any."""
     device_records = store.records
     device_records.check(record_id)
     if record_id in device_records.unreadable:
@@ -72,7 +72,10 @@ def _lacks(store: Store, record_id: str, kind: str) -> bool:
 
 
 def _is_a_better_membership(store: Store, record: Data) -> bool:
-    """The game master's seat takes the place of a player's, and a later invite that of an earlier one."""
+    """Whether a backup's membership replaces ours.
+
+    The game master's beats a player's, and a later invite an earlier.
+    """
     if record["kind"] != MEMBERSHIP.name or (mine := store.records.get(MEMBERSHIP, record["id"])) is None:
         return False
     theirs = MEMBERSHIP.read(record["data"])
@@ -128,7 +131,7 @@ class _Comparison:
 
 
 def restore(store: Store, plan: Plan) -> Task[None]:
-    """Memory changes only once storage has taken the whole of it."""
+    """Write a plan to storage. Memory changes only once storage has taken all of it."""
     mending = {key: record for key, record in plan.batch.records.items() if key in store.records.unreadable}
     if store.database.is_blocked:
         store.adopt(plan.batch)

@@ -111,7 +111,7 @@ class RollService(Part):
             self._notes_written[roll.id] = text
 
     def _intend(self, table: Table, context: RollContext) -> Intent:
-        """All of a roll but its dice. Whatever could refuse it does so here, before a witness has heard of it."""
+        """Prepare all of a roll but its dice. Whatever could refuse it does so here, before a witness is asked."""
         library, scene = self._library, self._current.scene
         table = self._as_a_player(table)
         setup = derive.setup_here(table, library).checked()
@@ -126,7 +126,7 @@ class RollService(Part):
         return Intent(replace(planned, context=context), derive.pools_here(table))
 
     def _as_a_player(self, table: Table) -> Table:
-        """At someone else's live table, bare numbers roll under the player's name, and a sheet must be theirs."""
+        """Apply a player's limits at a live table: bare numbers roll under their name, and a sheet must be theirs."""
         memberships, membership = self._library.memberships, self._current.membership
         if membership is None or membership.is_master:
             return table
@@ -138,7 +138,7 @@ class RollService(Part):
         return table
 
     def _throw(self, intents: Sequence[Intent | SecondIntent], real: Dice, then: Callable[[list[Roll]], None]) -> None:
-        """Throw the dice: at once or, at a live table, when a witness has answered. No tap is heard in between."""
+        """Throw the dice: at once or, at a live table, when a witness has answered. Other taps are queued meanwhile."""
 
         def throw_from(chances: Sequence[RandomSource]) -> None:
             then([intent.thrown(real, chance) for intent, chance in zip(intents, chances, strict=True)])
@@ -150,7 +150,7 @@ class RollService(Part):
             throw_from([self.rng] * len(intents))
 
     def _can_be_witnessed(self, intent: Intent | SecondIntent, campaign_id: str) -> bool:
-        """Whether a throw is the live table's to know of, since asking for a witness tells its set-up."""
+        """Whether the live table may know of a throw, since asking for a witness reveals its set-up."""
         context = intent.roll.context
         is_the_games = isinstance(intent, Intent) and not intent.roll.setup.is_notation
         is_secret = isinstance(intent, Intent) and is_the_games and all(pool.side != PLAYER for pool in intent.pools)
@@ -194,13 +194,16 @@ class RollService(Part):
             self._ui.effects.announce(said)
 
     def _new_roll_id(self) -> str:
-        """The time in front settles the order of a scene's rolls, and of rolls that no logical clock can tell apart."""
+        """Make a roll's id.
+
+        It starts with the time, which orders a scene's rolls and those with equal logical clocks.
+        """
         self._milliseconds = max(self._milliseconds + 1, time.time_ns() // 1_000_000)
         return f"{self._milliseconds:011x}{new_id(8)}"
 
 
 def context_for(library: Library, campaign_id: str, scene_id: str, foe_id: str, call: int) -> RollContext:
-    """What a roll made now has at stake. In a scene that came by link, the roller marks only their own tracks."""
+    """The context of a roll made now. In a scene that came by link, the roller marks only their own tracks."""
     scene, foe = library.campaigns.scene(scene_id), library.opponent(foe_id)
     campaign_id = scene.campaign if scene else campaign_id
     consequences = library.campaigns.get(campaign_id).consequences

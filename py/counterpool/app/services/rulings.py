@@ -47,7 +47,7 @@ class RulingService(Part):
         self._writer.record(Checked(roll_id, Check.ACCEPTED))
 
     def _keep_for_the_next_link(self, settled: RollSettled) -> None:
-        """Note a change to a roll that came by link, until its player has heard of it."""
+        """Keep the ruling on a roll that came by link, until its player acknowledges it."""
         library, roll = self._library, settled.entry.roll
         if not (roll.context.is_posted and roll.character):
             return

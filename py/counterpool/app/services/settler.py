@@ -144,7 +144,10 @@ class Settler(Part):
         )
 
     def foe_of(self, roll: Roll) -> Opponent | None:
-        """A roll's opponent. One from another device can name any id, so it must be of the roll's own scene."""
+        """A roll's opponent.
+
+        A roll from another device can name any id, so there the opponent must be of its own scene.
+        """
         foe = self._library.opponent(roll.context.foe)
         if foe is None or not self._is_from_another_device(roll):
             return foe

@@ -54,7 +54,7 @@ class UndoService(Part):
 
     @contextmanager
     def step(self) -> Iterator[list[Fact]]:
-        """Watch one action, and keep it as a step if it says that it can be undone. Gives the facts that it makes."""
+        """Record one action as an undo step, if it says that it can be undone. Yields the facts that it makes."""
         ui, current = self._ui, self._current
         table, draft, entities = current.table, self._draft, dict(self._library.world.entities)
         outer, made = self._writer.made, list[Fact]()
@@ -135,7 +135,7 @@ class UndoService(Part):
         return _made(retractions, {})
 
     def _is_built_upon(self, entity_id: str, step: UndoStep) -> bool:
-        """Whether something that a step made has been changed since, or has had things made for it."""
+        """Whether an entity that a step made has been changed since, or has had other entities made for it."""
         own_facts, entities = {made.fact for made in step.facts}, self._library.entities
 
         def is_later_work(entity: Entity) -> bool:

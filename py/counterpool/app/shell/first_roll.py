@@ -1,4 +1,4 @@
-"""The way to a first roll. What it needs is downloaded first, and is ready in a memory snapshot."""
+"""Preloading for the first roll. What it needs is downloaded first, and is ready in a memory snapshot."""
 
 import json
 

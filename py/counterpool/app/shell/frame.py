@@ -72,10 +72,8 @@ def navigation(ui: Ui) -> NavigationView:
 def messages(ui: Ui, library: Library) -> MessagesView:
     notices = [] if ui.device.embedded else list(_notices(ui, library))
     dismissed = ui.memory(Dismissed).notices
-    dismissed &= {notice.id for notice in notices} | {
-        "backup",
-        "unreadable",
-    }  # A trouble that comes back is news again.
+    # A trouble that comes back is shown again.
+    dismissed &= {notice.id for notice in notices} | {"backup", "unreadable"}
     shown = [notice for notice in notices if notice.id not in dismissed]
     return MessagesView(shown, "" if ui.dialog else ui.error, ui.toast)
 
@@ -125,10 +123,9 @@ def _notices(ui: Ui, library: Library) -> Iterator[Notice]:
 
 
 def _contested(library: Library) -> Iterator[Notice]:
-    is_for_people = (
-        key for key in library.entities.contested() if library.entities.raw(key).kind not in _KEPT_BY_THE_APP
-    )
-    if not (contested := list(filter(library.memberships.may_change, is_for_people))):
+    entities = library.entities
+    user_made = (key for key in entities.contested() if entities.raw(key).kind not in _KEPT_BY_THE_APP)
+    if not (contested := list(filter(library.memberships.may_change, user_made))):
         return
     first = contested[0]
     more = f" So {'was' if len(contested) == 2 else 'were'} {len(contested) - 1} more." if len(contested) > 1 else ""

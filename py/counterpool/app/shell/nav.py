@@ -23,7 +23,7 @@ _PLAIN_LINK = r"""(?x)
 
 @link_action
 def start(ui: Ui, library: Library, current: CurrentTable, parts: Parts, fragment: str, place: object = None) -> None:
-    """The first link, which waits until the saves are in."""
+    """Open the link that the app was started with. This waits until the saves have loaded."""
     current.show(current.last())
     ui.route = Route.EMBED if ui.device.embedded else Route.TABLE
     ui.jobs.begin("check", _check_everything(library), can_wait=True)
@@ -32,7 +32,7 @@ def start(ui: Ui, library: Library, current: CurrentTable, parts: Parts, fragmen
 
 @link_action
 def arrive(ui: Ui, library: Library, current: CurrentTable, parts: Parts, fragment: str, place: object = None) -> None:
-    """The address changed: by a link, by hand, or by Back."""
+    """Open the new address, after it was changed by a link, by hand or by Back."""
     _open(ui, library, current, parts, fragment, place, starting=False)
 
 
@@ -64,7 +64,7 @@ def close(ui: Ui) -> None:
 
 @action
 def dismiss() -> None:
-    """Any event clears the messages, so there is nothing more to do."""
+    """Dismiss the messages. Any event clears them, so there is nothing more to do."""
 
 
 def _open(

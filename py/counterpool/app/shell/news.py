@@ -26,7 +26,7 @@ def answered(ui: Ui, ticket: int, answer: Data) -> None:
 
 @action
 def stored(library: Library) -> None:
-    """Storage may have changed: another tab has saved, or this one has been asleep."""
+    """Check storage for changes, because another tab has saved or this one has been asleep."""
     library.store.catch_up.look(records=True)
 
 

@@ -53,9 +53,8 @@ class AppProgram:
             action.call(app, event.args)
         if made:
             self._count_work()
-        if action.rolls and (
-            app.current.roll is not roll or (app.connection.session and app.connection.session.is_waiting)
-        ):
+        session = app.connection.session
+        if action.rolls and (app.current.roll is not roll or (session and session.is_waiting)):
             self._tumbling_until = math.inf  # The tumble starts once the roll is on the page.
 
     def refuse(self, message: str) -> None:

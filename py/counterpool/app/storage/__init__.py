@@ -1,1 +1,4 @@
-"""Keeping work. The bridge only puts and gets: what is kept, and how it merges, is decided here and in play/."""
+"""Storing the user's work.
+
+The bridge only puts and gets: what is kept, and how it merges, is decided here and in play/.
+"""

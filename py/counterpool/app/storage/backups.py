@@ -49,7 +49,7 @@ def gather(store: Store, time: str, file: Download) -> Task[bool]:
 
 
 def _every_row(store: Store, take: Callable[[Iterable[FactRow], float], Task[None]]) -> Task[bool]:
-    """Hand over the rows a page at a time, with the share that is done. Some may come twice."""
+    """Pass every row to `take`, a page at a time, and return whether storage gave them all. Some may come twice."""
     database = store.database
     yield from take(database.unsaved.rows.values(), 0)
     position = 0

@@ -26,7 +26,7 @@ class Campaigns:
         self._memberships = memberships
 
     def get(self, campaign_id: str) -> Campaign:
-        """A campaign, or the usual settings for none."""
+        """The campaign with this id, or the default settings if there is none."""
         campaign = self._entities.get(CAMPAIGN, campaign_id)
         return campaign._replace(game=self._games.playable(campaign.game)) if campaign else Campaign()
 
@@ -51,7 +51,7 @@ class Campaigns:
         return party or self.party_ids("", game)
 
     def saved_opponent_ids(self, campaign_id: str, game: Game) -> list[str]:
-        """The opponents that are kept for any scene."""
+        """The ids of the saved opponents: those that belong to no scene and no single call."""
         ids = self._ids(OPPONENT, campaign_id, game)
         return [key for key in ids if not any(map(self._entities.raw(key).value, ("scene", "one-call")))]
 
@@ -59,7 +59,7 @@ class Campaigns:
         return {key: each for key in self._named(REQUEST, campaign_id) if (each := self._entities.get(REQUEST, key))}
 
     def challenges(self, campaign_id: str, game: Game) -> dict[str, RollRequest]:
-        """A campaign's challenges or, for none, this game's that are in none."""
+        """A campaign's challenges. For the empty id, they are this game's challenges that are in no campaign."""
         found = ((key, each) for key, each in self.requests(campaign_id).items() if each.setup.challenge)
         return {key: each for key, each in found if campaign_id or belongs(each.setup.rules.game.id, game)}
 
@@ -76,7 +76,10 @@ class Campaigns:
         return [key for key in self._named(kind, campaign_id) if key in for_the_game]
 
     def has_roll(self, campaign_id: str, game: Game, roll: Roll) -> bool:
-        """Whether a roll is in a campaign or, for none, was made in none at this game's table."""
+        """Whether a roll is in a campaign.
+
+        For the empty id, whether it was made at this game's table in no campaign.
+        """
         if campaign_id or self.or_none(roll.context.campaign):
             return roll.context.campaign == campaign_id
         played = roll.context.game if roll.setup.is_notation else roll.game.id

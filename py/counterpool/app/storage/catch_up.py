@@ -13,7 +13,10 @@ CHECKPOINT_EVERY = 32  # facts
 
 
 class CatchUp:
-    """`is_behind` means that the world is known to lack facts, so that nothing should be done with it yet."""
+    """Brings the ledger up to date with storage.
+
+    `is_behind` means that the world is known to lack facts, so that nothing should be done with it yet.
+    """
 
     def __init__(self, database: Database, device_records: DeviceRecords, ledger: Ledger) -> None:
         self.is_behind = False
@@ -37,7 +40,7 @@ class CatchUp:
         self.look(urgently=True)
 
     def look(self, *, records: bool = False, urgently: bool = False) -> None:
-        """Storage has been written to, by this tab or another."""
+        """Schedule a check for new facts, because this tab or another has written to storage."""
         self._look_for_facts = True
         self._look_for_records |= records
         self.is_behind |= urgently
@@ -98,7 +101,10 @@ class CatchUp:
             self.has_news = True
 
     def _checkpoint_if_due(self) -> None:
-        """Only when storage has every fact that the world does, or the checkpoint could not be rebuilt."""
+        """Write a checkpoint once enough facts have come since the last.
+
+        Storage must have every fact that the world does, or the checkpoint could not be rebuilt.
+        """
         if self._unchecked >= CHECKPOINT_EVERY and not self._database.unsaved.rows and not self._put_off:
             self._unchecked = 0
             self._database.add(

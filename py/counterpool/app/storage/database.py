@@ -1,4 +1,4 @@
-"""Asking the browser's storage, and holding what it has not yet taken."""
+"""Reading and writing the browser's database through the bridge, and holding what is not yet saved."""
 
 from collections.abc import Callable, Iterable
 from dataclasses import dataclass, field
@@ -44,7 +44,7 @@ class StorageWrite:
 
 
 class Database:
-    """`epoch` names one life of the browser's database. When it changes, storage has been cleared."""
+    """The browser's database. `epoch` identifies it, and changes when storage has been cleared."""
 
     def __init__(self, on_cleared: Callable[[], None]) -> None:
         self.epoch = ""
@@ -93,7 +93,7 @@ class Database:
             self._sent = StorageWrite()
 
     def write(self, batch: StorageWrite) -> Task[None]:
-        """All of a batch or none of it. A fact that is there already stays as it is."""
+        """Write a batch in one transaction. A fact that is there already stays as it is."""
         rows, staging = list(batch.rows.values()), next(self._stagings)
         while len(rows) > PAGE and not self.is_blocked:
             yield BridgeRequest({"do": "stage-rows", "staging": staging, "rows": rows[:PAGE]})
@@ -145,7 +145,7 @@ class Database:
         return str(answer.get("text", ""))
 
     def _ask(self, request: str, patience: int = PATIENCE_MILLISECONDS, **details: object) -> Task[Data]:
-        """Storage that is blocked answers as if it were empty."""
+        """Send a request to storage and return the answer. Storage that is blocked answers as if it were empty."""
         if self.is_blocked:
             return {}
         effect = {"do": "store", "request": request, "epoch": self.epoch, "patience": patience}

@@ -15,7 +15,7 @@ T = TypeVar("T")
 
 
 class DeviceRecords:
-    """Records are checked when first used. One that cannot be read is set aside, and never overwritten."""
+    """The records, by id. Each is checked when first used, and an unreadable one is set aside, never overwritten."""
 
     def __init__(self, database: Database) -> None:
         self.records: dict[str, Data] = {}
@@ -25,7 +25,7 @@ class DeviceRecords:
         self._written: set[str] = set()  # since storage was last asked
 
     def load(self, records: Iterable[Data]) -> bool:
-        """Take all that storage holds, but for what this tab has written since. Says whether anything differed."""
+        """Load the stored records, except those that this tab has written since, and return whether any differed."""
         stored = {str(record.get("id")): record for record in records}
         held = self.records | {record_id: record for record_id, (record, _) in self.unreadable.items()}
         differing = [key for key in (stored.keys() | held.keys()) - self._written if stored.get(key) != held.get(key)]

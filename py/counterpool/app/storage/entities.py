@@ -32,7 +32,7 @@ class _Index:
 
 
 class Entities:
-    """Each is checked when first used, so a large collection does not slow the start."""
+    """Reads entities from the world. Each is checked when first used, so a large collection does not slow the start."""
 
     def __init__(self, ledger: Ledger) -> None:
         self._ledger = ledger
@@ -43,7 +43,7 @@ class Entities:
         self._with_expected: dict[str, tuple[Entity, Entity]] = {}  # an entity as stored, and with those marks
 
     def raw(self, entity_id: str) -> Entity:
-        """An entity's fields unread, with any marks that are expected on its tracks."""
+        """An entity with its fields unchecked, and with any marks that are expected on its tracks."""
         entity = self._ledger.world.entities.get(entity_id) or Entity()
         marks = [mark for key in sorted(self._expected) for mark in self._expected[key] if mark.entity == entity_id]
         if not marks:
@@ -81,7 +81,7 @@ class Entities:
         return self._index().ids.get(kind.name, [])
 
     def ids_by(self, kind: EntityKind[Any], path: str) -> dict[str, list[str]]:
-        """By their value for one field, found without reading any of them."""
+        """The ids of one kind of entity, grouped by their value for a field. No entity has to be read for this."""
         index = self._index()
         if (kind.name, path) not in index.grouped:
             groups = index.grouped[kind.name, path] = {}
@@ -90,7 +90,7 @@ class Entities:
         return index.grouped[kind.name, path]
 
     def _index(self) -> _Index:
-        """Made anew only when a thing has changed, so that a roll costs the same however many there are."""
+        """The index of entities. It is rebuilt only when one changes, so a roll costs the same however many exist."""
         world = self._ledger.world
         if self._indexed.world is not world or self._indexed.revision != world.revision:
             hidden = frozenset(key for key, entity in world.entities.items() if any(entity.choices.get("hidden", ())))
@@ -127,7 +127,7 @@ class Entities:
         return self._read[entity_id]
 
     def unreadable(self) -> dict[str, CounterpoolError]:
-        """Among those that have been checked."""
+        """The error of each entity that has been checked and could not be read."""
         return {
             entity_id: read.error
             for entity_id, read in self._failed.items()
@@ -135,5 +135,5 @@ class Entities:
         }
 
     def contested(self) -> list[str]:
-        """Those that were changed in two places, and still have both values."""
+        """The ids of the entities that were changed in two places, and still have both values."""
         return self._index().contested

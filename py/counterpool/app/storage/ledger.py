@@ -18,7 +18,9 @@ ROLLS_REMEMBERED = 2000
 
 
 class Ledger:
-    """A subject is `stale` when it must be folded again from its history, which `catch_up.py` fetches.
+    """Holds the current state of the world, and updates it from each new fact.
+
+    A subject is `stale` when it must be folded again from its history, which `catch_up.py` fetches.
 
     Each run of the app is an author of its own, so neither a second tab nor a restored backup can reuse a number.
     """
@@ -31,7 +33,7 @@ class Ledger:
         self.stale: set[str] = set()
         self.shown: LogEntry | None = None
         self.version = 0  # rises with every change, for whatever is worked out from the log
-        self.listener: Callable[[FactRow, Data], None] | None = None  # hears each fact as it comes
+        self.listener: Callable[[FactRow, Data], None] | None = None  # called with each new fact
         self._database = database
         self._records = records
         self._now = now
@@ -48,7 +50,7 @@ class Ledger:
         return Fact(fact_id or new_id(), self.author, self._number, self.clock, self._now(), payload)
 
     def begin_roll(self, roll_id: str) -> None:
-        """Have a new roll at hand, as storage can know nothing of it."""
+        """Start keeping a new roll in memory. Storage has no facts about it, so none are fetched."""
         self._roll_rows.setdefault(roll_subject(roll_id), {})
         self.stale.discard(roll_subject(roll_id))
 
@@ -116,7 +118,7 @@ class Ledger:
             self._forget_an_old_roll()
 
     def recall(self, subject: str, rows: list[FactRow]) -> None:
-        """Have a roll at hand, from all of its stored facts."""
+        """Load a roll into memory from all of its stored facts."""
         self._roll_rows[subject] = self._roll_rows.pop(subject, {})
         self.stale.discard(subject)
         self.refold(subject, rows)
@@ -125,7 +127,7 @@ class Ledger:
         return roll_subject(roll_id) in self._roll_rows and roll_subject(roll_id) not in self.stale
 
     def entry(self, roll_id: str) -> LogEntry | None:
-        """The entry of a roll that is at hand."""
+        """The log entry of a roll that is in memory."""
         subject = roll_subject(roll_id)
         if subject == self._shown_subject:
             return self.shown
@@ -136,7 +138,7 @@ class Ledger:
         self.clock = max(self.clock, clock)
 
     def show(self, roll_id: str) -> None:
-        """Make a roll the one on show, and keep it up to date. No id shows none."""
+        """Make a roll the one on show, and keep it up to date. An empty id shows none."""
         subject = roll_subject(roll_id) if roll_id else ""
         if subject == self._shown_subject:
             return

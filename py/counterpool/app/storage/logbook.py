@@ -21,7 +21,10 @@ class Scanned(NamedTuple):
 
 
 class Logbook:
-    """A group is a scene or a request. The last few that were read are kept, and only their changes are read again."""
+    """Reads rolls from storage, singly or by group.
+
+    A group is a scene or a request. The last few that were read are kept, and only their changes are read again.
+    """
 
     def __init__(self, store: Store) -> None:
         self._store = store
@@ -30,7 +33,7 @@ class Logbook:
         self._changed = store.ledger.watch_for_changed_rolls()
 
     def at_hand(self, roll_id: str) -> LogEntry | None:
-        """A roll that is in memory: made, shown, owed for or recalled."""
+        """The entry of a roll that is in memory, because it was made, shown or recalled here, or is still owed for."""
         return self._store.ledger.entry(roll_id)
 
     def recall(self, roll_id: str) -> Task[LogEntry | None]:
@@ -120,8 +123,8 @@ class Logbook:
     def _read_group(self, group_id: str) -> Task[None]:
         changed_meanwhile = self._store.ledger.watch_for_changed_rolls()
         try:
-            filed = yield from self._database.rows_about([heading(group_id)])
-            found = yield from self.entries(roll_in(row["about"][0]) for row in filed[heading(group_id)])
+            by_heading = yield from self._database.rows_about([heading(group_id)])
+            found = yield from self.entries(roll_in(row["about"][0]) for row in by_heading[heading(group_id)])
         finally:
             self._store.ledger.stop_watching(changed_meanwhile)
         self._groups = dict([*self._groups.items(), (group_id, found)][-GROUPS_REMEMBERED:])

@@ -1,4 +1,4 @@
-"""This device's seats at live tables, and what they keep it from changing, connected or not."""
+"""This device's memberships of live tables, and what they allow it to change, connected or not."""
 
 from collections.abc import Iterator
 
@@ -21,7 +21,7 @@ class Memberships:
         self._entities = entities
 
     def kept(self, campaign_id: str) -> Membership | None:
-        """Even one that was left, so that someone who comes back is the same person."""
+        """The stored membership, even if it was left, so that someone who comes back is the same person."""
         return self._device_records.get(MEMBERSHIP, MEMBERSHIP.key(campaign_id))
 
     def at(self, campaign_id: str) -> Membership | None:
@@ -43,7 +43,7 @@ class Memberships:
         return self._entities.get(LIVE_SETTINGS, live_settings_id(campaign_id)) or LiveSettings()
 
     def players(self, campaign_id: str) -> dict[str, Player]:
-        """By person."""
+        """A campaign's players, by person id."""
         ids = self._entities.ids_by(PLAYER, "campaign").get(campaign_id, [])
         found = ((maker_of(key), self._entities.get(PLAYER, player_id(maker_of(key)))) for key in ids)
         return {person: player for person, player in found if player}
@@ -67,7 +67,7 @@ class Memberships:
         )
 
     def new_id(self, campaign_id: str, start: str = "") -> str:
-        """For a character or a roll in a campaign."""
+        """Make an id for a character or a roll. At a live table, it also names the person who owns it."""
         membership = self.at(campaign_id)
         return owned(start or new_id(8), membership.person) if membership else start or new_id()
 
@@ -76,7 +76,7 @@ class Memberships:
         return membership is None or self.permissions(membership).has(entity_id)
 
     def runs(self, entity_id: str) -> bool:
-        """Whether this person has the game master's say over a thing, as anyone has outside a live table."""
+        """Whether this person has the game master's say over an entity, as anyone has outside a live table."""
         return self.as_player(self.campaign_of(entity_id)) is None
 
     def has_rolled(self, roll_id: str, campaign_id: str) -> bool:
@@ -85,7 +85,7 @@ class Memberships:
         return membership is None or (maker_of(roll_id) or membership.invite.master) == membership.person
 
     def campaign_of(self, entity_id: str) -> str:
-        """A saved opponent is the device's own, whichever campaign it is for."""
+        """The id of an entity's campaign. A saved opponent has none: it is the device's own, whatever it is for."""
         entity = self._entities.raw(entity_id)
         if entity.kind in (CAMPAIGN.name, LIVE_SETTINGS.name):
             return entity_id.removeprefix(live_settings_id(""))
@@ -94,7 +94,10 @@ class Memberships:
         return str(entity.value("campaign") or "")
 
     def _table_of(self, entity_id: str) -> str:
-        """A character who is out of the party may come back, so they stay the business of their maker's table."""
+        """The id of the campaign whose permissions apply to an entity.
+
+        A character who is out of the party may come back, so the live table of the person who made them still applies.
+        """
         if maker := maker_of(entity_id):
             for membership in filter(None, map(self.as_player, self.campaign_ids())):
                 plays_there = self._entities.raw(player_id(maker)).value("campaign") == membership.campaign

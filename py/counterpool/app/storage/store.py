@@ -31,7 +31,7 @@ class Store:
         self.catch_up.resume()
 
     def settle(self) -> bool:
-        """Get on with saving and catching up. Says whether the world is whole, and what it shows is stored."""
+        """Continue saving and catching up. Return whether the world is complete, and all that it shows is stored."""
         self._jobs.keep_going("save", self._save, is_due=self.database.has_new)
         self._jobs.keep_going("sync", self.catch_up.run, is_due=self.catch_up.is_due)
         self._jobs.keep_going("save", self._save, is_due=self.database.has_new)

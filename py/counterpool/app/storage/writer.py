@@ -31,7 +31,7 @@ NOT_YOURS = "At a live table you change only your own characters and rolls. The 
 
 class FactWriter(Part):
     def __init__(self, library: Library) -> None:
-        self.made: list[Fact] | None = None  # by the step in hand, while there is one
+        self.made: list[Fact] | None = None  # by the current undo step, while there is one
         self.on_roll_changed: Callable[[str], None] = lambda roll_id: None
         self._library = library
         self._ledger = library.store.ledger

@@ -1,4 +1,4 @@
-"""The live table. Phones hold the campaign and pass its facts to each other in signed letters, through relays.
+"""Syncing a campaign between devices. At a live table, phones pass facts in signed batches, through relays.
 
-`session.py` joins the parts. The bridge only seals, signs, checks and carries.
+`session.py` joins the live table's parts, and the bridge only encrypts, signs, verifies and transmits.
 """

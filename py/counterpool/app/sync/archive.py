@@ -1,4 +1,4 @@
-"""Every letter that this device has, kept as it was signed so that it can be passed on."""
+"""Every signed batch that this device has, kept as it was signed so that it can be passed on."""
 
 from collections.abc import Iterator
 from typing import NamedTuple
@@ -12,18 +12,18 @@ from counterpool.validation.errors import CounterpoolError
 from counterpool.validation.fields import Data
 
 BATCHES, CONTRADICTION = "letters", "contradiction"  # the kinds of fact that hold them
-PAGE = 32  # letters under one heading
+PAGE = 32  # batches under one heading
 
 
 class LatestBatch(NamedTuple):
-    """An author's latest letter, before which none is missing."""
+    """An author's latest batch, before which none is missing."""
 
     number: int = 0
     hash: str = ""
 
 
 class Bundle(NamedTuple):
-    """What one stored fact says of the letters in it."""
+    """The range of one author's batches that a stored fact holds."""
 
     author: str
     first: int
@@ -31,13 +31,13 @@ class Bundle(NamedTuple):
 
 
 class Archive:
-    """Two phones have the same `digest` when they have the same letters."""
+    """Stores signed batches and tracks each author's latest. Phones with the same batches have the same `digest`."""
 
     def __init__(self, store: Store, incoming: IncomingService, campaign_id: str) -> None:
         self.heads: dict[str, LatestBatch] = {}
         self.digest = 0
-        self.entities: set[str] = set()  # that any letter is about
-        self.contradictions: dict[str, list[str]] = {}  # two lines that show up a person
+        self.entities: set[str] = set()  # that any batch is about
+        self.contradictions: dict[str, list[str]] = {}  # by person, two signed lines that contradict each other
         self._store = store
         self._incoming = incoming
         self._campaign_id = campaign_id
@@ -66,7 +66,7 @@ class Archive:
             self._incoming.file([_heading(one.author, CONTRADICTION)], data)
 
     def consider(self, data: Data) -> None:
-        """Take account of a stored fact of either kind, whichever tab or backup it came from."""
+        """Take account of a stored bundle or contradiction, whichever tab or backup it came from."""
         match data:
             case {"person": str(person), "lines": [str(one), str(other)]}:
                 self.contradictions[person] = [one, other]
@@ -90,10 +90,10 @@ class Archive:
         self.heads[author] = head
 
     def lines_from(self, author: str, first: int) -> Task[list[str]]:
-        """The next of an author's letters, for a few pages at most."""
+        """Read an author's signed batches from number `first` on, a few pages at most."""
         pages = range(first // PAGE, min(first // PAGE + 8, self.head(author).number // PAGE + 1))
-        filed = yield from self._store.database.rows_about(_heading(author, page) for page in pages)
-        rows = {row["id"]: row for rows in filed.values() for row in rows}
+        by_heading = yield from self._store.database.rows_about(_heading(author, page) for page in pages)
+        rows = {row["id"]: row for rows in by_heading.values() for row in rows}
         by_number = {number: text for row in rows.values() for number, text in _numbered(data_in(row))}
         found: list[str] = []
         while first + len(found) in by_number:

@@ -29,7 +29,7 @@ class SyncCursor:
         self._written_at = ui.seconds()
 
     def resume(self) -> Task[int]:
-        """Gives the position to go on from, which is the start if the bookmark is missing or damaged."""
+        """Restore the saved state, and return the position to go on from: 0 if the cursor is missing or damaged."""
         stored = yield from self._library.store.database.note(self._key)
         checksum, _, text = stored.partition(" ")
         if checksum != id_of(text):
@@ -42,7 +42,7 @@ class SyncCursor:
         return int(cursor["through"])
 
     def move_up(self) -> None:
-        """Only when nothing before it has still to be sent or stored."""
+        """Save the cursor at the current position, unless a fact before it has still to be sent or stored."""
         database = self._library.store.database
         if self._ui.seconds() < self._written_at + BETWEEN_WRITES or database.unsaved.rows or not self._outbox.is_empty:
             return

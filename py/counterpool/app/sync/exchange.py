@@ -1,7 +1,7 @@
-"""The talk between phones: saying that we are here, asking for missing letters, and sending those that others lack.
+"""The protocol between phones: heartbeats, asking for missing batches, and sending those that others lack.
 
-Every note has a digest of its sender's letters. Whoever sees one that differs asks that sender, and so any message may
-be lost, repeated or late.
+Besides batches, phones send notes, each with a digest of its sender's batches. Whoever sees a digest that differs
+asks that sender, and so any message may be lost, repeated or late.
 """
 
 from collections import deque
@@ -43,7 +43,7 @@ class MessageKind(StrEnum):
 
 
 class Exchange:
-    """`on_batch` hears of each letter that has come by itself, straight from its author."""
+    """Sends and reads the protocol's messages. `on_batch` is called for each new batch straight from its author."""
 
     def __init__(
         self,
@@ -72,7 +72,7 @@ class Exchange:
         self._owes_a_heartbeat = False
         self._asked = ""
         self._digest_when_asked = 0
-        self._accusing: set[str] = set()  # people whom the table has been told of
+        self._accusing: set[str] = set()  # people whose contradiction has been sent to the table
 
     @property
     def has_unread(self) -> bool:
@@ -113,7 +113,7 @@ class Exchange:
             self.say(MessageKind.HERE)
 
     def _ask(self, author: str) -> None:
-        """Say how many letters we have from each author, in as many notes as that takes."""
+        """Ask a peer for missing batches, by listing how many we have from each author. That may take several notes."""
         self._asked, self._asked_at, self._digest_when_asked = author, self._ui.seconds(), self._archive.digest
         self._presence.present()[author].differs = False
         heads = sorted(self._archive.heads.items())
@@ -138,11 +138,11 @@ class Exchange:
         if lines.is_a_batch(opening):
             yield from self._read_batch(lines.batch_in(opening))
             return
-        if opening.author == self._wire.author or not self._hear(opening):
+        if opening.author == self._wire.author or not self._handle_note(opening):
             return
         enclosed = [lines.read_batches(section, campaign_id) for section in sections[1:]]
         if opening.fields.data["says"] == MessageKind.ACCUSES:
-            self._weigh([section[-1] for section in enclosed])
+            self._check_accusation([section[-1] for section in enclosed])
             return
         for batches in enclosed:
             yield from self._intake.take(batches)
@@ -155,8 +155,8 @@ class Exchange:
         elif taken is IntakeResult.EARLY and (peer := self._presence.peer(batch.author)):
             peer.differs = True
 
-    def _hear(self, note: SignedLine) -> bool:
-        """Says whether the rest of the message is worth reading."""
+    def _handle_note(self, note: SignedLine) -> bool:
+        """Act on the note that opens a message, and return whether the rest of the message is worth reading."""
         fields, presence = note.fields, self._presence
         says = fields.text("says")
         if presence.is_replayed(note.author, fields.whole("count", 1, MAX_CLOCK)):
@@ -190,7 +190,7 @@ class Exchange:
             if said.get("last"):
                 self._asked, peer.differs = "", self.is_catching_up
 
-    def _weigh(self, batches: list[SignedBatch]) -> None:
+    def _check_accusation(self, batches: list[SignedBatch]) -> None:
         if len(batches) == 2 and batches[0].contradicts(batches[1]):
             self._accusing.add(batches[0].line.person)
             self._archive.keep_contradiction(*batches)
@@ -200,12 +200,12 @@ class Exchange:
             author = next(iter(self._wants))
             requests = self._wants.pop(author)
             with suppress(CounterpoolError):
-                messages = yield from self._lacking(dict(pair for each in requests for pair in self._gaps(each)))
+                messages = yield from self._pack_missing(dict(pair for each in requests for pair in self._gaps(each)))
                 for number, sections in enumerate(messages, 1):
                     self.say(MessageKind.SENDS, sections, to=author, last=number == len(messages))
 
     def _gaps(self, request: Fields) -> Iterator[tuple[str, int]]:
-        """Each author of whom we have more, or something else, and the first letter to send."""
+        """Yield each author of whom we have more batches than the asker, or other ones, with the first to send."""
         has: Data = request.table("has", "").data
         low, high = (*request.each("span", 2, str), "", "")[:2]
         for author, head in self._archive.heads.items():
@@ -216,8 +216,8 @@ class Exchange:
                     elif short != head.hash[:_SHORT_HASH]:
                         yield author, number
 
-    def _lacking(self, gaps: dict[str, int]) -> Task[list[list[str]]]:
-        """Messages of sections. The game master's letters go first, as the others may depend on them."""
+    def _pack_missing(self, gaps: dict[str, int]) -> Task[list[list[str]]]:
+        """Pack the missing batches into messages. The game master's go first, as the others may depend on them."""
         packing = _Packing()
         for author in sorted(gaps, key=lambda author: lines.person_in(author) != self._membership.invite.master):
             number = gaps[author]
@@ -237,7 +237,7 @@ class _Packing:
         self._size = 0
 
     def add(self, author: str, text: str) -> bool:
-        """Says whether there was room."""
+        """Add a line to the messages, and return whether there was room."""
         sections = self._messages[-1]
         has_no_place = author not in sections and len(sections) >= lines.MAX_SECTIONS - 1
         if sections and (has_no_place or self._size + len(text) > lines.USUAL_BYTES):

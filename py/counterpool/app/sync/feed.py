@@ -1,4 +1,4 @@
-"""The table's latest rolls, with the facts of each at hand so that a new one shows without a trip to storage."""
+"""The live table's latest rolls, with the facts of each in memory so that a new one shows without reading storage."""
 
 from dataclasses import dataclass, field
 from typing import NamedTuple
@@ -28,7 +28,7 @@ class FeedItem:
 
 
 class FeedRoll(NamedTuple):
-    """`entry` is None for a roll that was never shown."""
+    """A roll as the feed shows it. `entry` is None for a roll that was pledged and never shown."""
 
     roller: str
     entry: LogEntry | None
@@ -73,16 +73,18 @@ class Feed:
             del self.items[min(self.items, key=lambda key: (self.items[key].clock, key))]
 
     def read(self) -> Task[bool]:
-        """Says whether storage had anything more."""
+        """Read the stored facts of the rolls that are new to the feed, and return whether that found any more."""
         unread = {roll_id: item for roll_id, item in self.items.items() if not item.is_read}
         for item in unread.values():
             item.is_read = True
-        filed = yield from self._library.store.database.rows_about(
+        by_subject = yield from self._library.store.database.rows_about(
             subject for roll_id in unread for subject in (roll_subject(roll_id), witness_heading(roll_id))
         )
         before = sum(len(item.rows) for item in unread.values())
         for roll_id, item in unread.items():
-            item.rows |= {row["id"]: row for row in (*filed[roll_subject(roll_id)], *filed[witness_heading(roll_id)])}
+            item.rows |= {
+                row["id"]: row for row in (*by_subject[roll_subject(roll_id)], *by_subject[witness_heading(roll_id)])
+            }
         return before != sum(len(item.rows) for item in unread.values())
 
     def is_in_grace(self, roll_id: str) -> bool:
@@ -93,12 +95,15 @@ class Feed:
         return [key for key, item in self.items.items() if item.unshown and not self.is_in_grace(key)]
 
     def version_of(self, roll_id: str) -> str:
-        """It changes whenever what `landed` gives may have."""
+        """A value that changes whenever the result of `landed` may have."""
         name = self._library.entities.raw(player_id(maker_of(roll_id))).value("name")
         return f"{len(self.items[roll_id].rows)} {self.is_in_grace(roll_id)} {name}"
 
     def landed(self, roll_id: str, *, is_public: bool) -> FeedRoll | None:
-        """None while there is nothing to show. What `is_public` has only what every phone may know."""
+        """A roll as the feed shows it, or None if there is nothing yet.
+
+        `is_public` keeps to what every phone may know.
+        """
         rows, roller = list(self.items[roll_id].rows.values()), maker_of(roll_id) or self._membership.invite.master
         facts = facts_in([row for row in rows if not witnessed_in(row["about"][0])], self._library.records.find_rules)
         seen = [fact for fact in facts if not self._is_hidden(fact)]
@@ -132,6 +137,9 @@ class Feed:
 
 
 def _is_the_rollers(fact: Fact) -> bool:
-    """The other side's dice in a secret roll are the game master's, and have no witness."""
+    """Whether a fact holds the roller's own dice.
+
+    A secret roll's other dice are the game master's, and have no witness.
+    """
     payload = fact.payload
     return isinstance(payload, Rolled) or (isinstance(payload, Threw) and payload.throw.by is not None)

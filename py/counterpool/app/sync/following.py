@@ -27,7 +27,7 @@ from counterpool.words.setups import setup_line
 from counterpool.words.times import hours_between
 
 CALL_LASTS = 6  # hours
-_SCENE, _FACING = "scene", "facing"  # the two cues of a scene
+_SCENE, _FACING = "scene", "facing"  # the prefixes of a scene's two event ids: it began, it got an opponent
 _FREE_TO_LEAVE = (Route.CAMPAIGN, Route.SCENE, Route.CHARACTERS, Route.LOG, Route.RECAP, Route.MORE)
 
 
@@ -53,7 +53,7 @@ class Following:
         self._unfallen: set[str] = set()  # of the party, who had not fallen when it was last looked at
         self._version = -1  # of the ledger
         self._scene_settled = ""
-        self._games: object = None  # on the board, when they were last taken up
+        self._games: object = None  # the house rules that were last published or adopted
 
     def follow(self) -> None:
         if self._version == self._library.version:
@@ -95,7 +95,7 @@ class Following:
             self._library.memberships.save(membership._replace(seen_events=tuple(self._seen_events)))
 
     def _forget_ended_scenes(self) -> None:
-        """One that goes on after all is entered anew."""
+        """Forget the events of scenes that have ended, so that one that is reopened is entered again."""
         parts = (event_id.partition("-") for event_id in self._seen_events)
         over = {f"{kind}-{key}" for kind, _, key in parts if kind in (_SCENE, _FACING) and not self._is_in_play(key)}
         if over:
@@ -151,19 +151,16 @@ class Following:
                 self._settler.queue_received(roll_id)
 
     def _change_rules(self, game: Game) -> None:
-        """The campaign has moved to a house rule, and the old game's table is the player's own again."""
+        """Move the table to the campaign's new rules. The old game's table becomes the player's own again."""
         before = self._current.table
         self._current.set(before._replace(campaign=""))
         self._current.set(editing.under_other_rules(before, game, self._library))
-        self._current.set(
-            table_in(
-                self._current.table, self._library, self._library.campaigns.running_scene(self._membership.campaign)[0]
-            )
-        )
+        scene_id, _ = self._library.campaigns.running_scene(self._membership.campaign)
+        self._current.set(table_in(self._current.table, self._library, scene_id))
         self._ui.say(f"The game master has changed the rules to {game.name}.")
 
     def _enter(self, scene_id: str) -> None:
-        """Once when it begins, and once more when it first has someone to face."""
+        """Bring the table into a scene: once when it begins, and once more when it first has an opponent."""
         has_begun = self._mark_seen(f"{_SCENE}-{scene_id}")
         has_a_first_foe = bool(self._library.campaigns.foes(scene_id)) and self._mark_seen(f"{_FACING}-{scene_id}")
         if has_begun or has_a_first_foe:
@@ -206,19 +203,14 @@ class Following:
     def _take_assist(self) -> None:
         for player in self._library.memberships.players(self._membership.campaign).values():
             assist = player.assist
-            is_for_us = (
-                assist and assist.to == self._membership.person and self._current.game.terms and self._is_at_the_table()
-            )
-            if assist and is_for_us and self._mark_seen(f"backing-{assist.participant.id[:40]}"):
+            is_for_us = assist and assist.to == self._membership.person
+            can_be_added = is_for_us and self._current.game.terms and self._is_at_the_table()
+            if assist and can_be_added and self._mark_seen(f"backing-{assist.participant.id[:40]}"):
                 self._add_assist(assist)
 
     def _add_assist(self, assist: Assist) -> None:
         participant = assist.participant
-        self._current.set(
-            editing.opposed(self._current.table, participant)
-            if assist.opposes
-            else editing.helped(self._current.table, participant)
-        )
-        self._ui.say(
-            f"{participant.name} {'opposes' if assist.opposes else 'helps'}: {setup_line(self._current.setup)}."
-        )
+        add = editing.opposed if assist.opposes else editing.helped
+        self._current.set(add(self._current.table, participant))
+        verb = "opposes" if assist.opposes else "helps"
+        self._ui.say(f"{participant.name} {verb}: {setup_line(self._current.setup)}.")

@@ -39,7 +39,10 @@ class HiddenDice(Part):
             yield None
 
     def throw(self, roll: Roll, number: int, membership: Membership) -> None:
-        """Throw so much opposition. The faces follow from the game master's key and the roll's id, in any tab."""
+        """Throw an opposition of `number`.
+
+        The faces follow from the game master's key and the roll's id, in any tab.
+        """
         dice = derive.numbered(roll.game, number).dice or {}
         sizes = {pool.id: pool.size or dice.get(pool.id, 0) for pool in roll.missing}
         throw = Throw(roll_faces(roll.game, sizes, roll.setup.sizes | sizes, Derived(membership.key, roll.id)))
@@ -47,9 +50,8 @@ class HiddenDice(Part):
         if whole.outcome is None:
             raise CounterpoolError("These dice give no outcome.")
         # The verdict comes first, as it does for the others, so that all have the same roll once the dice are shown.
-        self._incoming.answer_roll(
-            Declared(roll.id, Verdict(whole.outcome.id, whole.dominant.id if whole.dominant else ""))
-        )
+        verdict = Verdict(whole.outcome.id, whole.dominant.id if whole.dominant else "")
+        self._incoming.answer_roll(Declared(roll.id, verdict))
         self._incoming.answer_roll(Threw(roll.id, throw, is_hidden=True))
 
     def reveal(self, roll: Roll) -> None:

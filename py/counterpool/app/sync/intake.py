@@ -1,4 +1,4 @@
-"""Letting letters in. One is taken whole, in its turn, and only if its author may do all that it says."""
+"""Accepting signed batches. Each is taken whole, in order, and only if its author may do all that it says."""
 
 from enum import Enum, auto
 
@@ -24,7 +24,7 @@ MOST_AUTHORS = 20_000
 class IntakeResult(Enum):
     NEW = auto()
     KNOWN = auto()
-    EARLY = auto()  # letters before it are missing
+    EARLY = auto()  # batches before it are missing
     REFUSED = auto()  # for now: what would allow it may still come
     CONTRADICTS = auto()
 
@@ -37,7 +37,7 @@ class Intake:
         self._archive = archive
 
     def take(self, batches: list[SignedBatch]) -> Task[IntakeResult]:
-        """Some of one author's letters, which follow one another."""
+        """Check and store some consecutive batches of one author."""
         author, head = batches[0].author, self._archive.head(batches[0].author)
         if batches[0].number > head.number + 1:
             return IntakeResult.EARLY
@@ -68,7 +68,10 @@ class Intake:
         return IntakeResult.NEW
 
     def _as_stored(self, data: Data, permissions: Permissions) -> tuple[Data, Fact]:
-        """Another player's fact has an id of theirs here, so that it can neither displace nor retract anyone else's."""
+        """Convert a received fact to its stored form.
+
+        Another player's fact gets an id of theirs here, so that it can neither displace nor retract anyone else's.
+        """
         stamp = read_stamp(Fields(data, None))
         act = act_in(data)
         if stamp.clock > self._library.clock + LONGEST_LEAP or ":" in stamp.id:
@@ -84,14 +87,14 @@ class Intake:
         return data | write_stamp(stamp) | {SENDER: permissions.person}, stamp
 
     def _is_private(self, subject: str) -> bool:
-        """Someone who knows an id from another table must not reach it through this one."""
+        """Whether a subject is an entity outside this table. Someone who knows its id must not reach it from here."""
         if roll_in(subject) or subject in self._archive.entities or not self._library.entities.raw(subject).kind:
             return False
         is_ours = self._library.memberships.campaign_of(subject) == self._membership.campaign
         return not is_ours and maker_of(subject) != self._membership.person
 
     def _keep_rules(self, batch: SignedBatch) -> None:
-        """Rules that only a newer version can read are kept for it."""
+        """Store the rules that came with a batch. Those that only a newer version can read are kept for it."""
         device_records = self._library.records
         for record_id, record in batch.line.fields.table("rules", "").data.items():
             if record_id in device_records.records or record_id in device_records.unreadable:

@@ -38,7 +38,10 @@ class UnsentFact(NamedTuple):
 
 
 class Outbox:
-    """`introduced` are the entities that the table has, so that each new fact about them can follow."""
+    """Queues, signs and sends this person's facts.
+
+    `introduced` are the entities that the table has, so that each new fact about them can follow.
+    """
 
     def __init__(
         self,
@@ -53,12 +56,12 @@ class Outbox:
         self._library = library
         self._incoming_service = incoming_service
         self.introduced: set[str] = set()
-        self.has_unannounced = False  # letters that were only signed, for others to ask for
+        self.has_unannounced = False  # batches that were only signed, for others to ask for
         self._membership = membership
         self._wire = wire
         self._archive = archive
         self._waiting: dict[str, UnsentFact] = {}
-        self._carried: set[str] = set()  # facts that are in a letter already
+        self._carried: set[str] = set()  # facts that are in a signed batch already
         self._is_public: dict[str, bool] = {}  # by roll
         self._public_from: dict[str, int] = {}  # the clock of each entity's first fact that may go
         self._rules_sent: set[str] = set()
@@ -74,7 +77,7 @@ class Outbox:
         return self.introduced != self.shared() or any(self._ready())
 
     def shared(self) -> set[str]:
-        """The things that the table should have from this person."""
+        """The ids of the entities that the table should have from this person."""
         if self._shared_at != self._library.version:
             self._shared, self._shared_at = set(self._entities_to_share()), self._library.version
         return self._shared
@@ -94,7 +97,10 @@ class Outbox:
         yield from library.public.scenes_and_foes(begun, entities.ids_by(OPPONENT, "scene"))
 
     def consider(self, row: FactRow, data: Data, *, is_fresh: bool, is_history: bool = False) -> None:
-        """A fact that `is_fresh` may be another tab's to send."""
+        """Queue a fact if it could go to the table.
+
+        One that `is_fresh` may be another tab's to send, and then waits.
+        """
         if not is_history and _sets_any(data, _PUBLISHING):
             self.introduced.discard(row["about"][0])
         if SENDER in data or data["id"] in self._carried or not self._could_go(data):
@@ -118,7 +124,7 @@ class Outbox:
             return act.campaign == self._membership.campaign
         if roll_in(subject):
             return act.kind not in ("noted", "assigned") and not data.get("hidden")
-        return subject in self._shared or _is_a_parting(data)
+        return subject in self._shared or _is_a_departure(data)
 
     def _ready(self) -> Iterator[UnsentFact]:
         now = self._ui.seconds()
@@ -152,7 +158,7 @@ class Outbox:
         self.introduced &= self.shared()
 
     def _publish(self, entity_id: str, rows: list[FactRow]) -> int:
-        """Restate an entity if its history would tell too much, and give the clock from which its facts may go.
+        """Restate an entity if its history would reveal too much, and give the clock from which its facts may go.
 
         What others did to a character at another table cannot go to this one either, so that too is restated.
         """
@@ -174,9 +180,9 @@ class Outbox:
         foes = filter(None, map(self._library.opponent, entity_ids))
         if not (headings := {heading(foe.scene) for foe in foes}):
             return []
-        filed = yield from self._library.store.database.rows_about(headings)
+        by_heading = yield from self._library.store.database.rows_about(headings)
         subjects = []
-        for row in chain.from_iterable(filed.values()):
+        for row in chain.from_iterable(by_heading.values()):
             data = data_in(row)
             match data:
                 case {"kind": "rolled", "roll": {"foe": foe_id}} if foe_id in entity_ids and not _is_anothers(data):
@@ -185,7 +191,10 @@ class Outbox:
         return subjects
 
     def _judge_rolls(self, ready: list[UnsentFact]) -> Task[None]:
-        """Only a whole roll of this campaign is public, or a player's half, and not one that names a hidden foe."""
+        """Work out which of these facts' rolls are public.
+
+        Only a whole roll of this campaign is, or a player's half, and not one that names a hidden foe.
+        """
         subjects = {subject for waiting in ready for subject in waiting.data["about"]}
         unknown = [subject for subject in subjects if roll_in(subject) and subject not in self._is_public]
         for subject in unknown:
@@ -211,10 +220,9 @@ class Outbox:
         if roll_in(subject):
             is_for_the_table = self._is_public.get(subject, False)
         else:
-            is_leaving = subject in self._archive.entities and _is_a_parting(data)
-            is_since = data["clock"] >= self._public_from.get(subject, 0) or self._is_public.get(
-                data["about"][-1], False
-            )
+            is_leaving = subject in self._archive.entities and _is_a_departure(data)
+            is_late_enough = data["clock"] >= self._public_from.get(subject, 0)
+            is_since = is_late_enough or self._is_public.get(data["about"][-1], False)
             is_for_the_table = bool(witnessed_in(subject)) or (is_since if subject in self.shared() else is_leaving)
         if not is_for_the_table or data["id"] in self._carried:
             return False
@@ -237,8 +245,8 @@ def _is_anothers(data: object) -> bool:
     return isinstance(data, dict) and SENDER in data
 
 
-def _is_a_parting(data: Data) -> bool:
-    """Whether a fact may be what took a thing away from the table, which must hear that much."""
+def _is_a_departure(data: Data) -> bool:
+    """Whether a fact may be what took an entity away from the table, which must then be sent that fact."""
     if data.get("kind") == "changed" and isinstance(edits := data.get("edits"), list):
         return bool(edits) and all(isinstance(edit, list) and edit[:1] == ["campaign"] for edit in edits)
     return data.get("kind") in ("removed", "retracted")
@@ -264,6 +272,6 @@ def _is_whole(fact: Fact) -> bool:
 def _sets_any(data: object, paths: Iterable[str]) -> bool:
     """Whether a fact changes any of these fields. Restating an entity changes none."""
     edits = data.get("edits") if isinstance(data, dict) and not data.get("whole") else None
-    return isinstance(edits, list) and any(
-        isinstance(edit, list) and edit[:1] == [path] for edit in edits for path in paths
-    )
+    if not isinstance(edits, list):
+        return False
+    return any(isinstance(edit, list) and edit[:1] == [path] for edit in edits for path in paths)

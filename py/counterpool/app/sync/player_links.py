@@ -1,4 +1,4 @@
-"""A player's side of playing by link: taking up what the game master's link tells, and writing a reply."""
+"""A player's side of playing by link: applying what the game master's link carries, and writing a reply."""
 
 from collections.abc import Iterable
 from dataclasses import replace
@@ -49,7 +49,7 @@ class PlayerLinks(Part):
                 yield from self._set_levels(character_id, member, with_pools=member.origin in heard)
 
     def reply_for(self, entry: LogEntry) -> Task[Reply]:
-        """A roll, with all that has happened to its sheet that the game master has not acknowledged."""
+        """Make the reply for a roll, with every change to its sheet that the game master has not acknowledged."""
         library = self._library
         roll = library.public.roll(replace(entry.roll, notes=()))
         if (sheet := library.character(roll.character)) is None:
@@ -57,7 +57,7 @@ class PlayerLinks(Part):
         origin, scene = sheet.origin or roll.character, library.campaigns.scene(roll.context.scene)
         is_known, through = scene is not None and origin in scene.knows, library.clock
         history = yield from library.log.facts_about(roll.character)
-        # A sheet that nobody has been given has no past to tell.
+        # A sheet that nobody has been given has no earlier changes to send.
         progress = library.link_progress(roll.character) or LinkProgress(0 if is_known else entry.clock)
         since = min(progress.acknowledged, entry.clock)
         changes = sheet_changes(history, since, roll.id)[-MAX_CHANGES:]
@@ -77,12 +77,15 @@ class PlayerLinks(Part):
         return replace(reply, numbers={path: values[path] for path in values if read_path(path).group in INTRODUCED})
 
     def note_as_sent(self, character_id: str, since: int) -> None:
-        """From now on a sheet's replies tell what has changed after this clock, until that is acknowledged."""
+        """Record that a sheet was sent.
+
+        Its replies now carry the changes after `since`, until they are acknowledged.
+        """
         if self._library.link_progress(character_id) is None:
             self._library.note_link_progress(character_id, LinkProgress(since))
 
     def _own_sheet(self, origin: str) -> str:
-        """The sheet here that a link speaks of, unless it is at a live table, which keeps it in step."""
+        """The id of the sheet here that has an origin, unless it is at a live table, which keeps it in step."""
         character_id = self._library.with_origin(origin)
         is_live = self._library.memberships.at(self._library.memberships.campaign_of(character_id))
         return "" if is_live else character_id

@@ -1,4 +1,4 @@
-"""Who is at the table now. An author counts once they have named this one, which no recording can do."""
+"""Tracks who is online. A peer counts only after it echoes our id, so replayed messages cannot fake presence."""
 
 from collections.abc import Callable
 from dataclasses import dataclass
@@ -14,7 +14,7 @@ MOST_REMEMBERED = 5000
 class Peer:
     heard_at: float
     hears_us: bool = False
-    differs: bool = False  # in the letters that they have, since we last asked
+    differs: bool = False  # in the batches that they have, since we last asked
     is_slow: bool = False  # as a witness, since we last heard from them
 
 
@@ -55,13 +55,13 @@ class Presence:
         return [author for author in self._peers if self.peer(author)]
 
     def present(self) -> dict[str, Peer]:
-        """The one heard longest ago comes first."""
+        """The peers who are online and hear us, with the one heard longest ago first."""
         return {author: peer for author, peer in self._peers.items() if peer.hears_us and self.peer(author)}
 
     def people(self) -> set[str]:
         return set(map(person_in, self.present()))
 
     def witness_for(self, person: str, master: str) -> str:
-        """The game master if they are here, or else whoever else was heard last."""
+        """Choose a witness: the game master if they are online, or else whoever else was heard last."""
         others = [author for author, peer in self.present().items() if person_in(author) != person and not peer.is_slow]
         return max(reversed(others), key=lambda author: person_in(author) == master, default="")

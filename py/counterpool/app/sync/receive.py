@@ -28,7 +28,7 @@ class Receiver(Part):
             raise CounterpoolError("Its sender may not do this.")
 
     def receive_from_link(self, payload: Payload, sender: Permissions, fact_id: str = "") -> Fact:
-        """Receive something that a link told, as a fact of this device's."""
+        """Receive something that a link carried, as a fact of this device's."""
         fact = self._incoming.stamp(payload, fact_id)
         if isinstance(payload, Rolled):
             self._library.records.keep_rules(payload.roll.setup.rules)

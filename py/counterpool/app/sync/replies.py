@@ -51,7 +51,7 @@ class ImportReport:
     tally: Counter[Imported] = field(default_factory=Counter)
     facts: list[Fact] = field(default_factory=list)
     joined: list[str] = field(default_factory=list)  # the ids of characters
-    changed: dict[str, None] = field(default_factory=dict)  # the same
+    changed: dict[str, None] = field(default_factory=dict)  # the ids of characters, in order
     unusable: int = 0  # changes to a sheet
 
 
@@ -200,7 +200,7 @@ class ReplyImporter(Part):
         return Imported.ADDED if roll.throws[shared:] else Imported.KNOWN
 
     def _withhold_harm_already_taken(self, reply: Reply, roll: Roll, report: ImportReport) -> None:
-        """A sheet that came here after its roll was made came with that roll's harm."""
+        """Keep a roll from marking harm twice. A sheet that came here after the roll was made already has its harm."""
         library, progress = self._library, self._library.link_progress(roll.character)
         harm = [track for track in library.tracks(roll.character) if track.id == HARM]
         if progress and 0 < reply.stamp < progress.copied_at and harm and roll.context.foe:

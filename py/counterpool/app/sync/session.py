@@ -1,4 +1,4 @@
-"""One tab's stay at a live table."""
+"""One tab's connection to a live table, which ties the other parts of syncing together."""
 
 import json
 from collections.abc import Callable, Sequence
@@ -48,7 +48,7 @@ class ConnectionState(Enum):
 
 
 class Session:
-    """It hears each fact that this device gains, hands it to the parts, and gives each of them its turns."""
+    """Passes each fact that this device gains to the parts of syncing, and runs their background jobs."""
 
     def __init__(
         self,
@@ -102,9 +102,8 @@ class Session:
             return ConnectionState.BROKEN
         if self.relays_up:
             return ConnectionState.LIVE
-        return (
-            ConnectionState.CONNECTING if self._ui.seconds() < self._began_at + CONNECTING else ConnectionState.OFFLINE
-        )
+        is_still_connecting = self._ui.seconds() < self._began_at + CONNECTING
+        return ConnectionState.CONNECTING if is_still_connecting else ConnectionState.OFFLINE
 
     @property
     def is_waiting(self) -> bool:
@@ -112,10 +111,8 @@ class Session:
 
     def matches(self, membership: Membership | None) -> bool:
         """Whether this session is still valid for a membership. Clearing storage invalidates it."""
-        is_the_same = membership is not None and (membership.invite, membership.key) == (
-            self.membership.invite,
-            self.membership.key,
-        )
+        ours = self.membership
+        is_the_same = membership is not None and (membership.invite, membership.key) == (ours.invite, ours.key)
         return is_the_same and self._epoch == self._library.store.database.epoch
 
     def witness(self, intents: Sequence[Intent | SecondIntent], then: Callable[[Sequence[RandomSource]], None]) -> None:
@@ -145,9 +142,8 @@ class Session:
             jobs.keep_going("live-read", exchange.read, is_due=exchange.has_unread, can_wait=True)
         self._witnessing.finish_if_due()
         if self._is_open:
-            is_whole = not self._library.store.catch_up.is_behind and all(
-                map(roll_in, self._library.store.ledger.stale)
-            )
+            store = self._library.store
+            is_whole = not store.catch_up.is_behind and all(map(roll_in, store.ledger.stale))
             jobs.keep_going("live-send", self._send, is_due=is_whole and self._outbox.is_due)
             jobs.keep_going("live-answer", exchange.answer, is_due=exchange.has_requests, can_wait=True)
             jobs.keep_going("live-feed", self._read_feed, is_due=self.feed.has_unread and not exchange.has_unread)
@@ -178,7 +174,7 @@ class Session:
                 self._cursor.move_up()
 
     def take_news(self) -> bool:
-        """However fast others talk, the page is painted for them only so often."""
+        """Whether the page should be painted again. However fast messages come, this is true only so often."""
         now, shown = self._ui.seconds(), self._what_screens_show()
         self._has_news |= shown != self._shown
         self._shown = shown
@@ -217,10 +213,9 @@ class Session:
 
     def _on_batch(self, batch: SignedBatch) -> None:
         self._witnessing.answer(batch)
-        filling = [
-            FactRow(id="", about=[], place="", text=json.dumps(fact)) for fact in batch.facts if fact.get("fills")
-        ]
-        payloads = (fact.payload for fact in facts_in(filling, self._library.records.find_rules))
+        filling = [fact for fact in batch.facts if fact.get("fills")]
+        rows = [FactRow(id="", about=[], place="", text=json.dumps(fact)) for fact in filling]
+        payloads = (fact.payload for fact in facts_in(rows, self._library.records.find_rules))
         self._say_what_is_full([payload for payload in payloads if isinstance(payload, Marked)])
 
     def _on_settled(self, settled: RollSettled) -> None:
@@ -237,7 +232,7 @@ class Session:
                 ui.effects.announce(said)
 
     def _queue_roll(self, row: FactRow, data: Data) -> None:
-        """Have a roll settled for another's fact. A player's phone minds only its own rolls and the running scene's."""
+        """Queue a received fact's roll for settling. A player's phone settles only its own and the running scene's."""
         library, campaign_id = self._library, self.membership.campaign
         roll_id, roll = next(filter(None, map(roll_in, row["about"])), ""), data.get("roll")
         if not roll_id or (isinstance(roll, dict) and not (roll.get("foe") or roll.get("holds"))):
@@ -319,6 +314,6 @@ class Session:
 def session_of(current: CurrentTable, connection: LiveConnection) -> Session | None:
     """The session, if it is for the campaign that is being played."""
     live, membership = connection.session, current.membership
-    return (
-        live if isinstance(live, Session) and membership and membership.campaign == live.membership.campaign else None
-    )
+    if isinstance(live, Session) and membership and membership.campaign == live.membership.campaign:
+        return live
+    return None

@@ -18,13 +18,13 @@ WILL_NOT_START = "The live table’s code would not start in this browser. Check
 
 
 def new_person() -> Task[tuple[str, str]]:
-    """A private key, and the person whom it signs for."""
+    """Generate a private key, and return it with the id of the person whom it signs for."""
     answer = yield from _ask("keys")
     return answer["key"], answer["public"][:PERSON_LENGTH]
 
 
 def site_relays() -> Task[Data]:
-    """What the site's host has named, which is nothing if it cannot be asked."""
+    """Fetch the relays that the site's host has named. The result is empty if the host cannot be asked."""
     answer = yield BridgeRequest({"do": "site-relays"})
     return answer if isinstance(answer, dict) else {}
 
@@ -37,7 +37,7 @@ def _ask(request: str, **details: object) -> Task[Data]:
 
 
 class Wire:
-    """One run's connection. News of another `run` is left over from an earlier one."""
+    """One connection to the relays, identified by `run`. News with another `run` is left over from an earlier one."""
 
     def __init__(self, effects: Effects, membership: Membership) -> None:
         self.run = new_id(lines.RUN_LENGTH)
@@ -55,9 +55,8 @@ class Wire:
 
     def send(self, content: Data, enclosed: Sequence[str] = ()) -> None:
         """Sign one line, and send it with any sections that others have signed."""
-        self._effects.request(
-            {"do": "live", "request": "send", "body": self._body(content), "enclosed": list(enclosed)}
-        )
+        body = self._body(content)
+        self._effects.request({"do": "live", "request": "send", "body": body, "enclosed": list(enclosed)})
 
     def sign(self, content: Data, *, and_send: bool) -> Task[str]:
         answer = yield from _ask("send" if and_send else "sign", body=self._body(content), enclosed=[])

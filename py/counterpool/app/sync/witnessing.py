@@ -34,7 +34,7 @@ class WitnessWait(NamedTuple):
     witness: str
     until: float
     pledged: dict[str, PledgedRoll]  # by promise
-    answers: dict[str, str]  # the same
+    answers: dict[str, str]  # by promise
     then: Callable[[Sequence[RandomSource]], None]
 
 

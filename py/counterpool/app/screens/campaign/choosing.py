@@ -58,9 +58,8 @@ def _choices(library: Library, current: CurrentTable) -> dict[str, str]:
     played = ((key, each, library.games.find(each.game)) for key, each in campaigns.all().items())
     names = {key: _choice(campaign, its_game) for key, campaign, its_game in played if its_game}
     choices = numbered(dict(sorted(names.items(), key=lambda item: sort_key(item[1]))))
-    has_loose = any(
-        find("", game) for find in (campaigns.party_ids, campaigns.saved_opponent_ids, campaigns.challenges)
-    )
+    finders = campaigns.party_ids, campaigns.saved_opponent_ids, campaigns.challenges
+    has_loose = any(find("", game) for find in finders)
     return choices | {"": f"{game.name}, no campaign"} if has_loose or not current.campaign_id else choices
 
 

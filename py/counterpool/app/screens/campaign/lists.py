@@ -18,7 +18,7 @@ from counterpool.words.setups import opponent_number
 
 @dataclass
 class PastedList:
-    """The list stays in its field until it has been added."""
+    """The text of the paste field, which stays there until its list has been added."""
 
     text: str = ""
     fixed: bool = False
@@ -48,9 +48,8 @@ class ListDialog:
 
     def view(self, current: CurrentTable) -> ListView:
         lines = self.lines(current)
-        return ListView(
-            number_name(current, self.fixed), lines, self.roster.left_out, sum(not line.remark for line in lines)
-        )
+        new = sum(not line.remark for line in lines)
+        return ListView(number_name(current, self.fixed), lines, self.roster.left_out, new)
 
     def lines(self, current: CurrentTable) -> list[OpponentLine]:
         here = {(foe.name, foe.number, foe.fixed) for foe in current.saved_opponents.values()}

@@ -61,9 +61,8 @@ class MasterView(View):
 def view(ui: Ui, library: Library, current: CurrentTable) -> MasterView:
     game = current.game
     issued = library.campaigns.challenges(current.campaign_id, game)
-    replies = (
-        last_answer(ui, library, "reply counts", tuple(issued), lambda: _count_replies(library, list(issued))) or {}
-    )
+    replies = last_answer(ui, library, "reply counts", tuple(issued), lambda: _count_replies(library, list(issued)))
+    replies = replies or {}
     challenges = [
         ChallengeItem(key, each.setup.name, opposition_line(each.setup), replies.get(key, 0))
         for key, each in issued.items()

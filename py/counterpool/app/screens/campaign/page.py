@@ -1,4 +1,4 @@
-"""A campaign at a glance: its scenes, its party, and what has happened lately."""
+"""A campaign's overview: its scenes, its party, and what has happened lately."""
 
 from dataclasses import dataclass
 from itertools import groupby
@@ -118,13 +118,12 @@ def _live(
         return Markup(), Markup()
     from counterpool.app.screens.components import live_panel
 
-    return live_panel.panel(ui, library, current, connection, membership), live_panel.latest_rolls(
-        ui, library, current, connection, settler
-    )
+    panel = live_panel.panel(ui, library, current, connection, membership)
+    return panel, live_panel.latest_rolls(ui, library, current, connection, settler)
 
 
 def _scene_ids(library: Library, current: CurrentTable, campaign_id: str) -> list[str]:
-    """The one in play, then those that are waiting in the order that they were prepared, then the latest first."""
+    """The scenes as they are listed: the one in play, those waiting in the order prepared, then the latest first."""
     ids = library.campaigns.scene_ids(campaign_id)
     waiting = [key for key in ids if not any(map(library.entities.raw(key).value, ("begun", "ended")))]
     return list(dict.fromkeys([*filter(None, [current.table.scene]), *waiting, *reversed(ids)]))
@@ -147,10 +146,10 @@ def _lately(ui: Ui, library: Library, current: CurrentTable) -> Task[list[Timeli
         return len(rolls) >= LATEST_ROLLS
 
     yield from library.log.scan(take, most=MOST_SEARCHED)
-    return [_stretch(ui, library, list(run)) for _, run in groupby(rolls, lambda each: each.scene)]
+    return [_timeline_section(ui, library, list(run)) for _, run in groupby(rolls, lambda each: each.scene)]
 
 
-def _stretch(ui: Ui, library: Library, rolls: list[StoryRoll]) -> TimelineSection:
+def _timeline_section(ui: Ui, library: Library, rolls: list[StoryRoll]) -> TimelineSection:
     latest = rolls[0]
     return TimelineSection(library.name(latest.scene) or BETWEEN_SCENES, when(latest.time, ui.device.zone), rolls)
 

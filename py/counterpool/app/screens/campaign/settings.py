@@ -100,20 +100,14 @@ def pool_name(current: CurrentTable, campaign_service: CampaignService, pool: st
 
 @action
 def pool_meaning(current: CurrentTable, campaign_service: CampaignService, pool: str, value: str) -> None:
-    _reword(
-        current,
-        campaign_service,
-        _wording(current, pool)._replace(meaning=checks.text(value, "The meaning", checks.MAX_PROSE)),
-    )
+    meaning = checks.text(value, "The meaning", checks.MAX_PROSE)
+    _reword(current, campaign_service, _wording(current, pool)._replace(meaning=meaning))
 
 
 @action
 def failure_meaning(current: CurrentTable, campaign_service: CampaignService, pool: str, value: str) -> None:
-    _reword(
-        current,
-        campaign_service,
-        _wording(current, pool)._replace(failure_meaning=checks.text(value, "The meaning", checks.MAX_PROSE)),
-    )
+    meaning = checks.text(value, "The meaning", checks.MAX_PROSE)
+    _reword(current, campaign_service, _wording(current, pool)._replace(failure_meaning=meaning))
 
 
 @action

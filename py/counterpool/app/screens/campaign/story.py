@@ -1,4 +1,4 @@
-"""Gathering what a recap tells, from the log and the sheets. Nothing here reads a game master's notes."""
+"""Gathering the content of a recap from the log and the sheets. Nothing here reads a game master's notes."""
 
 import re
 from bisect import bisect_right
@@ -38,7 +38,7 @@ def evening_in(span: str) -> int:
 
 
 def gather(ui: Ui, library: Library, current: CurrentTable, span: str) -> Task[LoadedStory]:
-    """A span is an evening, a scene's id or the whole campaign."""
+    """Load the story of a span, which is an evening, a scene's id or the whole campaign."""
     scene, has_earlier = library.campaigns.scene(span), False
     if scene:
         entries = yield from library.log.group(span)
@@ -57,7 +57,7 @@ def gather(ui: Ui, library: Library, current: CurrentTable, span: str) -> Task[L
         dates=" to ".join(dict.fromkeys([*days[:1], *days[-1:]])),
         rolls=rolls,
         slips=slips,
-        stages=_stages(library, current, span, rolls),
+        stages=_recap_scenes(library, current, span, rolls),
         is_one_scene=scene is not None,
     )
     return LoadedStory(story, has_earlier)
@@ -89,22 +89,20 @@ def _from_the_log(library: Library, current: CurrentTable, wanted: int) -> Task[
     return rolls[::-1], evening > wanted > 0
 
 
-def _stages(library: Library, current: CurrentTable, span: str, rolls: list[StoryRoll]) -> dict[str, RecapScene]:
-    """A scene that is only prepared is still a secret."""
+def _recap_scenes(library: Library, current: CurrentTable, span: str, rolls: list[StoryRoll]) -> dict[str, RecapScene]:
+    """The scenes of a recap, by id. One that is only prepared is still a secret, and is left out."""
     ids, rules = [span, *(each.scene for each in rolls)], current.rules
     if span == WHOLE_CAMPAIGN:
         ids += library.campaigns.scene_ids(current.campaign_id)
-    stages = {}
+    scenes = {}
     for scene_id in dict.fromkeys(ids):
         scene = library.campaigns.scene(scene_id)
         if scene and (scene.begun or scene_id == span or any(each.scene == scene_id for each in rolls)):
-            foes = [
-                f"Against {foe_line(foe, rules)}"
-                for foe in library.public.opponents(library.campaigns.foes(scene_id)).values()
-            ]
+            public_foes = library.public.opponents(library.campaigns.foes(scene_id)).values()
+            foes = [f"Against {foe_line(foe, rules)}" for foe in public_foes]
             track_lines = list(filter(None, [*foes, tracks.levels(scene.tracks)]))
-            stages[scene_id] = RecapScene(scene.name, scene.about, track_lines, scene.place)
-    return stages
+            scenes[scene_id] = RecapScene(scene.name, scene.about, track_lines, scene.place)
+    return scenes
 
 
 def _slips(
@@ -119,9 +117,9 @@ def _slips(
             continue
         facts = yield from library.log.facts_about(character_id, but_marks=True)
         steps = corruption_history.steps(facts, price)
-        untold = yield from library.log.entries({step.roll for step in steps} - {"", *by_roll})
+        other_rolls = yield from library.log.entries({step.roll for step in steps} - {"", *by_roll})
         for step in steps:
-            if step.roll in untold and not untold[step.roll].is_struck:
+            if step.roll in other_rolls and not other_rolls[step.roll].is_struck:
                 continue  # It belongs with its roll, in another story.
             each = by_roll.get(step.roll) or _followed(step, rolls, scene, is_whole=is_whole)
             if each and (step.way is not StepKind.BY_HAND or step.is_a_fall):
@@ -130,7 +128,7 @@ def _slips(
 
 
 def _followed(step: Step, rolls: list[StoryRoll], scene: Scene | None, *, is_whole: bool) -> StoryRoll | None:
-    """The roll that a step with none in the story came after, if that was in the same sitting."""
+    """For a step whose roll is not in the story, the roll that it came after, if that was in the same sitting."""
     before = bisect_right(rolls, step.clock, key=lambda each: each.clock)
     each = rolls[max(before - 1, 0)]
     if is_whole:

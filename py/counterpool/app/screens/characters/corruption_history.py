@@ -1,4 +1,4 @@
-"""A character's slide: where they stand, and every slip and redemption with the roll that caused it."""
+"""A character's corruption history: their levels now, and every step either way with the roll that caused it."""
 
 from typing import NamedTuple
 
@@ -43,8 +43,9 @@ def shown(ui: Ui, library: Library, character_id: str, sheet: Character, game: G
     if (price := price_in(game)) is None:
         return None
     kept, lost = (PoolLevel(end.name, game.pool(end.pool).colour, end.level(sheet)) for end in price)
+    subject = character_id, game
     past = last_answer(
-        ui, library, "slide", (character_id, game), lambda: _past(ui, library, character_id, game, price)
+        ui, library, "corruption history", subject, lambda: _past(ui, library, character_id, game, price)
     )
     return CorruptionPanel(kept, lost, price.has_felled(sheet), past)
 

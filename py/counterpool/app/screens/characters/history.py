@@ -1,4 +1,4 @@
-"""Every change to a sheet or another thing, and a choice wherever two people changed the same field."""
+"""Every change to a sheet or another entity, and a choice wherever two people changed the same field."""
 
 from dataclasses import dataclass
 from typing import NamedTuple

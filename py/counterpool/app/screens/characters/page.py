@@ -45,9 +45,9 @@ def view(library: Library, current: CurrentTable) -> CharactersView:
     games = {game.id: current.rules_for(game).shown for game in library.games.all()}
     cards = [_card(key, sheet, games.get(sheet.game)) for key, sheet in library.characters().items()]
     cards = [card._replace(is_ours=library.memberships.may_change(card.id)) for card in cards]
-    return CharactersView(
-        cards, game_names([*games.values(), current.game]), current.game.id, game_names(games_at_hand(library, current))
-    )
+    names = game_names([*games.values(), current.game])
+    with_examples = game_names(games_at_hand(library, current))
+    return CharactersView(cards, names, current.game.id, with_examples)
 
 
 def _card(character_id: str, sheet: Character, game: Game | None) -> CharacterCard:
@@ -55,9 +55,8 @@ def _card(character_id: str, sheet: Character, game: Game | None) -> CharacterCa
         return CharacterCard(character_id, sheet.name, "A game that is no longer here", False, [], 0)
     about = f"{game.name} · fallen" if has_fallen(sheet, game) else game.name
     values = summary(sheet, game)
-    return CharacterCard(
-        character_id, sheet.name, about, True, values[:VALUES_ON_A_CARD], len(values[VALUES_ON_A_CARD:])
-    )
+    shown, more = values[:VALUES_ON_A_CARD], len(values[VALUES_ON_A_CARD:])
+    return CharacterCard(character_id, sheet.name, about, True, shown, more)
 
 
 @action

@@ -81,7 +81,7 @@ class SheetView(View):
     party: str
     tracks: Tracks
     notes: str
-    slide: CorruptionPanel | None
+    corruption: CorruptionPanel | None
     owed: debts.PriceOffers
     sections: list[TraitSection]
     saved_rolls: list[Option]
@@ -115,7 +115,7 @@ def view(ui: Ui, library: Library, current: CurrentTable) -> SheetView | AbsentV
         party=library.campaigns.or_none(sheet.campaign),
         tracks=sheet.tracks,
         notes=library.notes(ui.opened),
-        slide=corruption_history.shown(ui, library, ui.opened, sheet, game),
+        corruption=corruption_history.shown(ui, library, ui.opened, sheet, game),
         owed=debts.owed(ui, library, current, lambda debt: debt.character == ui.opened, DEBTS_ON_A_SHEET),
         sections=[_section(sheet, game, kind) for kind in (*(TERM_KINDS if game.terms else ()), TraitKind.TALENT)],
         saved_rolls=[Option(saved.name, saved.name, note=_choices(sheet, saved, game)) for saved in sheet.rolls],
@@ -166,11 +166,9 @@ def _choices(sheet: Character, saved: SavedRoll, game: Game) -> str:
 
 @action
 def rename(ui: Ui, library: Library, character_service: CharacterService, value: str) -> None:
-    _save(
-        ui,
-        character_service,
-        replace(_sheet(ui, library), name=checks.text(value, "The character’s name", required=True)),
-    )
+    sheet = _sheet(ui, library)
+    name = checks.text(value, "The character’s name", required=True)
+    _save(ui, character_service, replace(sheet, name=name))
 
 
 @action
@@ -203,7 +201,7 @@ def stat(ui: Ui, library: Library, character_service: CharacterService, stat: st
 def give_in(
     ui: Ui, library: Library, current: CurrentTable, character_service: CharacterService, ruling_service: RulingService
 ) -> None:
-    """This pays the oldest price that is owed, if there is one, so that no price is paid twice."""
+    """Have the character give in. This pays the oldest price that is owed, if any, so that none is paid twice."""
     if owed := library.world.debts_of(ui.opened):
         debts.pay(ui, library, current, ruling_service, owed[0].roll)
     else:
@@ -240,9 +238,8 @@ def add_trait(
 @action
 def trait_name(ui: Ui, library: Library, character_service: CharacterService, trait: str, value: str) -> None:
     old = _trait(ui, library, trait)
-    _save_trait(
-        ui, library, character_service, old._replace(name=checks.text(value, f"The {old.kind}’s name", required=True))
-    )
+    name = checks.text(value, f"The {old.kind}’s name", required=True)
+    _save_trait(ui, library, character_service, old._replace(name=name))
 
 
 @action
@@ -288,7 +285,7 @@ def _sheet(ui: Ui, library: Library) -> Character:
 
 
 def _game(ui: Ui, library: Library) -> Game:
-    """In the words of the character's own campaign."""
+    """The open sheet's game, in the words of the character's own campaign."""
     sheet = _sheet(ui, library)
     game = library.games.need(sheet.game)
     return library.campaigns.rules(sheet.campaign, game).shown
@@ -311,11 +308,8 @@ def _save(ui: Ui, character_service: CharacterService, sheet: Character) -> None
 
 def _save_trait(ui: Ui, library: Library, character_service: CharacterService, changed: Trait) -> None:
     sheet = _sheet(ui, library)
-    _save(
-        ui,
-        character_service,
-        replace(sheet, traits=tuple(changed if trait.id == changed.id else trait for trait in sheet.traits)),
-    )
+    traits = tuple(changed if trait.id == changed.id else trait for trait in sheet.traits)
+    _save(ui, character_service, replace(sheet, traits=traits))
 
 
 def _step_corruption(

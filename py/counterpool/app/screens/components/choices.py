@@ -1,4 +1,4 @@
-"""Things to choose among."""
+"""Options for menus and lists, and the names by which games and campaigns are offered."""
 
 from collections import Counter
 from collections.abc import Iterable, Mapping
@@ -20,12 +20,12 @@ class Option(NamedTuple):
 
 
 def game_names(games: Iterable[Game]) -> dict[str, str]:
-    """Games from two devices can meet with one name, and are then numbered."""
+    """The games' names, by id. Games from two devices can have the same name, and are then numbered."""
     return numbered({game.id: game.name for game in games})
 
 
 def numbered(names: Mapping[str, str]) -> dict[str, str]:
-    """Tells equal names apart.
+    """Number equal names to tell them apart.
 
     >>> numbered({"a": "Noir", "b": "Pulp", "c": "Noir"})
     {'a': 'Noir', 'b': 'Pulp', 'c': 'Noir (2)'}
@@ -42,10 +42,9 @@ OTHER_GAMES_AT_HAND = 3  # besides the founding games
 
 
 def games_at_hand(library: Library, current: CurrentTable) -> list[Game]:
-    """The founding games, and those last rolled, by name so that their buttons stay where they are."""
-    lately = dict.fromkeys(
-        game_id for game_id in (current.game.id, *library.recent.games) if game_id not in founding_games()
-    )
+    """The founding games, then those last rolled, sorted by name so that their buttons stay where they are."""
+    game_ids = (current.game.id, *library.recent.games)
+    lately = dict.fromkeys(game_id for game_id in game_ids if game_id not in founding_games())
     found = (current.game if game_id == current.game.id else library.games.find(game_id) for game_id in lately)
     others = list(islice(filter(None, found), OTHER_GAMES_AT_HAND))
     return [*map(built_in, founding_games()), *sorted(others, key=lambda game: sort_key(game.name))]

@@ -29,9 +29,12 @@ class PriceOffer(NamedTuple):
 
 @dataclass
 class JustSettled:
-    """These keep their places until the scene changes, so that a double tap cannot land on the next price."""
+    """The debts that were just settled.
 
-    scene: object = None
+    They keep their places until the screen or the roll changes, so that a double tap cannot land on the next price.
+    """
+
+    shown_on: object = None  # the screen, and the roll on show
     debts: dict[str, tuple[Debt, str]] = field(default_factory=dict)
 
 
@@ -68,9 +71,9 @@ def offer_for(ui: Ui, library: Library, current: CurrentTable, roll_id: str) -> 
 
 
 def _just_settled(ui: Ui, current: CurrentTable) -> dict[str, tuple[Debt, str]]:
-    memory, scene = ui.memory(JustSettled), (ui.route, current.roll.id if current.roll else "")
-    if memory.scene != scene:
-        memory.scene, memory.debts = scene, {}
+    memory, shown_on = ui.memory(JustSettled), (ui.route, current.roll.id if current.roll else "")
+    if memory.shown_on != shown_on:
+        memory.shown_on, memory.debts = shown_on, {}
     return memory.debts
 
 

@@ -76,10 +76,10 @@ def display_of(roll: Roll) -> RollDisplay:
     if outcome:
         tone = "good" if outcome.success else "bad"
     raised = results.raised(roll.result)
-    hands = _terms(roll, roll.total) if roll.total else _hands(roll)
+    shown_pools = _terms(roll, roll.total) if roll.total else _shown_pools(roll)
     return RollDisplay(
         legend="" if roll.setup.is_notation else primer.legend(roll.game),
-        size=die_size([len(hand.faces) for hand in hands]),
+        size=die_size([len(shown.faces) for shown in shown_pools]),
         id=roll.id,
         throws=len(roll.second_throws),
         caption=" · ".join(name for name in (roll.setup.who, roll.setup.name) if name),
@@ -87,7 +87,7 @@ def display_of(roll: Roll) -> RollDisplay:
         headline=rolls.headline(roll),
         tone=tone,
         detail=rolls.detail(roll),
-        hands=hands,
+        hands=shown_pools,
         earlier=[_earlier(roll, before, throw) for before, throw in roll.second_throws],
         flags=[RaisedFlag(name, "good" if flag.is_good else "bad") for flag, name in raised],
         key=key_to(roll.game, _letters(roll)),
@@ -114,19 +114,21 @@ def _letters(roll: Roll) -> str:
 
 
 def with_choices(display: RollDisplay, free: Collection[Spot], chosen: Collection[Spot]) -> RollDisplay:
-    """With some of the dice there to be tapped."""
+    """The display with the `free` dice made tappable, and the `chosen` ones marked."""
 
-    def marked(hand: ShownPool) -> ShownPool:
-        spots = [((hand.pool, face.place), face) for face in hand.faces]
-        return hand._replace(
-            faces=[face._replace(is_chosen=spot in chosen) if spot in free else face for spot, face in spots]
-        )
+    def marked(shown: ShownPool) -> ShownPool:
+        spots = [((shown.pool, face.place), face) for face in shown.faces]
+        faces = [face._replace(is_chosen=spot in chosen) if spot in free else face for spot, face in spots]
+        return shown._replace(faces=faces)
 
     return display._replace(hands=list(map(marked, display.hands)))
 
 
 def explain(roll: Roll, *, odds: bool) -> Explanation | None:
-    """The chance is of the roll as it was set up, so it is not given once the player has chosen a second throw."""
+    """Say why a roll ended as it did, and how likely that was.
+
+    The chance is of the roll as it was set up, so it is not given once the player has chosen a second throw.
+    """
     if roll.missing or not roll.outcome:
         return None
     why, setup = results.why_dominant(roll.result), roll.setup
@@ -135,9 +137,8 @@ def explain(roll: Roll, *, odds: bool) -> Explanation | None:
     if odds and roll.unchosen is roll.result and setup.quick_success is not None:
         if not roll.game.compares_hits:
             with suppress(WorkLimitError):
-                return Explanation(
-                    why, f"“{roll.outcome.name}”", outcome_shares(roll.game, setup.outcomes)[roll.outcome.id]
-                )
+                shares = outcome_shares(roll.game, setup.outcomes)
+                return Explanation(why, f"“{roll.outcome.name}”", shares[roll.outcome.id])
         elif roll.outcome.success:
             return Explanation(why, "A result at least this good", setup.margins.at_least(roll.result.margin))
         else:
@@ -145,7 +146,7 @@ def explain(roll: Roll, *, odds: bool) -> Explanation | None:
     return Explanation(why, "", None)
 
 
-def _hands(roll: Roll) -> list[ShownPool]:
+def _shown_pools(roll: Roll) -> list[ShownPool]:
     game, readings = roll.game, readings_of(roll.result)
     deciding, in_dominance = _deciding(roll, readings), _parts_in_dominance(roll)
 
@@ -175,7 +176,7 @@ def _hands(roll: Roll) -> list[ShownPool]:
 
 
 def _parts_in_dominance(roll: Roll) -> dict[Spot, DominanceRole]:
-    """Unknown while some of the dice are elsewhere."""
+    """The role of each die that was compared for dominance. It is empty while some of the dice are elsewhere."""
     compared = {} if roll.missing else deciding_dice(roll.game, roll.faces)
     found = {(pool, place): DominanceRole.LEVEL for pool, places in compared.items() for place in places}
     for (pool, places), part in zip(compared.items(), (DominanceRole.DECIDES, DominanceRole.BEATEN), strict=False):
@@ -211,12 +212,12 @@ def _earlier(roll: Roll, before: Dice, throw: Throw) -> EarlierThrow:
         drawn = face_of(roll.game, pool, tables[pool.id], number)
         return drawn.idle(said="thrown again") if place in throw.again.get(pool.id, ()) else drawn._replace(note="")
 
-    hands = [
+    shown_pools = [
         ShownPool(pool.name, pool.colour, [face(pool, place, number) for place, number in enumerate(before[pool.id])])
         for pool in roll.game.pools
         if before.get(pool.id) and pool.id in throw.faces
     ]
-    return EarlierThrow(f"Before {rolls.rethrow_name(roll, throw)}", hands)
+    return EarlierThrow(f"Before {rolls.rethrow_name(roll, throw)}", shown_pools)
 
 
 def _terms(roll: Roll, total: Total) -> list[ShownPool]:

@@ -127,7 +127,7 @@ def _draw_levels(drawing: Drawing, axes: _Axes, *, are_chances: bool) -> None:
 
 
 def _draw_columns(drawing: Drawing, plot: Plot, axes: _Axes) -> None:
-    """Numbers that would crowd are thinned out around 0, and names are clipped."""
+    """Add each column's label and hotspot. Numbers that would crowd are thinned out around 0, and names are clipped."""
     widest = 7 * max(map(len, plot.labels)) + 5
     every = int(_nice(max(1, widest / axes.step))) if plot.numeric else 1
     zero = plot.labels.index("0") if plot.numeric and "0" in plot.labels else 0
@@ -177,7 +177,7 @@ def _draw_key(drawing: Drawing, key: Sequence[tuple[str, str]], top: float, line
 
 
 def _draw_sideways(plot: Plot, width: int) -> Drawing:
-    """All the columns have one scale, so that a gain can be set against a risk."""
+    """Draw horizontal bars, a column for each series. All have one scale, so that a gain can be set against a risk."""
     columns = [[Fraction(value or 0) for value in series.values] for series in plot.series]
     column_width = width / len(columns)
     lows = [min(Fraction(), *changes) for changes in columns]
@@ -202,13 +202,12 @@ def _draw_sideways(plot: Plot, width: int) -> Drawing:
 
 
 def _draw_change(drawing: Drawing, change: Fraction, whole: Rectangle) -> None:
-    """`whole` is the bar that a change from 0% to 100% would have."""
+    """Draw one change in chance as a bar. `whole` is the bar that a change from 0% to 100% would have."""
     length = round(change * whole.width, 1)
     drawing.bars.append(whole._replace(x=round(whole.x + min(0, length), 1), width=abs(length)))
     drawing.bars.append(Rectangle(whole.x - 0.5, whole.y - 2, 1, whole.height + 4, "grey"))
-    drawing.labels.append(
-        ChartLabel(round(whole.x + max(0, length) + 4, 1), whole.y + 10, cell_text(ChanceChange(change)), "start")
-    )
+    figure_x = round(whole.x + max(0, length) + 4, 1)
+    drawing.labels.append(ChartLabel(figure_x, whole.y + 10, cell_text(ChanceChange(change)), "start"))
 
 
 def _draw_heat(heat: Heat, width: int) -> Drawing:
@@ -229,13 +228,11 @@ def _draw_heat(heat: Heat, width: int) -> Drawing:
         drawing.labels.append(ChartLabel(left - 5, top + down * tall + 18, cell_text(name), "end"))
         for across, cell in enumerate(cells):
             box = Rectangle(round(left + across * step, 1), top + down * tall, round(step - 1, 1), tall - 1)
-            drawing.spots.append(
-                _heat_spot(box, f"{heat.x_title} {columns[across]}, {heat.y_title} {cell_text(name)}", cell, most)
-            )
+            where = f"{heat.x_title} {columns[across]}, {heat.y_title} {cell_text(name)}"
+            drawing.spots.append(_heat_spot(box, where, cell, most))
     drawing.height = top + len(rows) * tall + 22
-    drawing.labels.append(
-        ChartLabel(width / 2, drawing.height - 5, f"Chance in percent, from faint (0%) to strong ({percent(most)})")
-    )
+    caption = f"Chance in percent, from faint (0%) to strong ({percent(most)})"
+    drawing.labels.append(ChartLabel(width / 2, drawing.height - 5, caption))
     return drawing
 
 

@@ -27,7 +27,7 @@ class Example(NamedTuple):
 
 @lru_cache(maxsize=4)
 def worked_example(game: Game) -> Example | None:
-    """Of some seeded rolls of the starting dice, the one that has the most to show."""
+    """Make some seeded rolls of the starting dice, and return the one that has the most to show."""
     setup, rng = Setup.starting(Rules(game)), Random(game.id)
     if not any(setup.sizes[pool] for pool in game.pool_ids):
         setup = setup.with_dice(dict.fromkeys(game.pool_ids, DICE_FOR_AN_EMPTY_TABLE))
@@ -39,7 +39,7 @@ def worked_example(game: Game) -> Example | None:
 
 
 def _played(setup: Setup, rng: Random) -> Roll:
-    """A player who fails takes the second throw and, given the choice, throws their misses."""
+    """Play one roll. A player who fails takes the second throw and, given the choice, throws their misses."""
     _, first = first_throw(setup, list(setup.game.pools), {}, rng)
     roll = unthrown("example", "", setup).after(first)
     if _succeeds(roll) or not roll.offers:
@@ -57,5 +57,5 @@ def _succeeds(roll: Roll) -> bool:
 
 
 def _interest(roll: Roll) -> tuple[bool, int, int, int]:
-    notes = {face.note for hand in display_of(roll).hands for face in hand.faces}
+    notes = {face.note for pool in display_of(roll).hands for face in pool.faces}
     return _succeeds(roll), len(roll.throws), len(roll.result.flags), len(notes)

@@ -33,7 +33,10 @@ class DominanceRole(StrEnum):
 
 
 class Face(NamedTuple):
-    """It shows `pips`, or else `symbols` and `text`. A `hit` is drawn solid, and one that `is_idle` struck out."""
+    """One die as it is drawn: `pips`, or else `symbols` and `text`.
+
+    A `hit` is solid, and one that `is_idle` struck out.
+    """
 
     name: str
     text: str = ""
@@ -70,13 +73,13 @@ class Symbol(NamedTuple):
 
 
 def key_to(game: Game, letters: str | None = None) -> list[Symbol]:
-    """For all of a game's symbols, or only those with these letters."""
+    """The key to all of a game's symbols, or only to those with these letters."""
     symbols = [Symbol(tally.shape, tally.name, tally.letter) for tally in game.tallies if tally.letter]
     return [symbol for symbol in symbols if letters is None or symbol.letter in letters]
 
 
 def shape_of(sides: int) -> str:
-    """A die that no shop sells is drawn round."""
+    """The shape in which a die is drawn. One that no shop sells is drawn round."""
     return SHAPES.get(sides, "coin")
 
 

@@ -24,7 +24,7 @@ class Chance(NamedTuple):
 
 
 class Band(NamedTuple):
-    """An outcome's stretch of the odds bar, in percent of its width."""
+    """An outcome's segment of the odds bar, in percent of its width."""
 
     colour: str
     start: float
@@ -39,7 +39,10 @@ class Push(NamedTuple):
 
 
 class Forecast(NamedTuple):
-    """`again` has the chances of success and of each flag, for always taking the second throw of that name."""
+    """All the odds that are shown before a roll.
+
+    `again` has the chances of success and of each flag, for always taking the second throw named `again_name`.
+    """
 
     success: Fraction | None  # None in a game that counts no outcome as one
     outcomes: list[Chance]
@@ -56,7 +59,7 @@ class Forecast(NamedTuple):
 
 
 def forecast(jobs: Jobs, setup: Setup) -> Forecast | None:
-    """None until the outcomes are known. `outcome_chances` then says why."""
+    """The odds of a set-up, or None until its outcomes are known. `outcome_chances` then says why."""
     game, chances = setup.game, outcome_chances(jobs, setup).value
     if chances is None:
         return None
@@ -67,22 +70,19 @@ def forecast(jobs: Jobs, setup: Setup) -> Forecast | None:
     dominant, flags = dominant_chances(jobs, setup), flag_chances(jobs, setup)
     known = dominant.value or {}
     pools = [pool for pool in game.pools if pool.id in game.contenders and pool.id in known]
-    margins = (
-        jobs.want(("margins", setup.key), lambda: outlook.margins_of(game, setup.sizes, setup.bonus)).value
-        if game.has_margin
-        else None
-    )
+    margins = None
+    if game.has_margin:
+        margins = jobs.want(("margins", setup.key), lambda: outlook.margins_of(game, setup.sizes, setup.bonus)).value
     exactly = margins.chances() if margins else {}
     by_margin = dict(zip(exactly, parts(exactly.values()), strict=True))
     notes = [dominant.error if dominant.done else "Working out who will dominate…"]
     notes.append(flags.error if flags.done else "Working out the flags…")
+    needs_key = len(outcomes) > 2 or not can_succeed
     return Forecast(
         success=success if can_succeed else None,
         outcomes=outcomes,
         bands=_bands(outcomes),
-        key=[outcome for outcome in outcomes if outcome.chance or game.compares_hits]
-        if len(outcomes) > 2 or not can_succeed
-        else [],
+        key=[outcome for outcome in outcomes if outcome.chance or game.compares_hits] if needs_key else [],
         flags=_flags(setup, flags.value),
         again_name=game.again.name if game.again else "",
         again=_always_again(jobs, setup),
@@ -120,11 +120,8 @@ def _always_again(jobs: Jobs, setup: Setup) -> list[Chance]:
     if setup.game.again is None or setup.game.again.picks:
         return []
     pushed = replace(setup, again=True)
-    outcomes, before, after = (
-        outcome_chances(jobs, pushed).value,
-        flag_chances(jobs, setup).value,
-        flag_chances(jobs, pushed).value,
-    )
+    outcomes = outcome_chances(jobs, pushed).value
+    before, after = flag_chances(jobs, setup).value, flag_chances(jobs, pushed).value
     if outcomes is None:
         return []
     unchanged = _flags(setup, before)

@@ -22,7 +22,7 @@ class LinkedNote(NamedTuple):
 
 
 class FoldedTable(NamedTuple):
-    """A long table is left out until the work is done, since drawing it would slow that."""
+    """A table that can be folded away. A long one is left out until the work is done, as drawing it would slow that."""
 
     id: str
     title: str

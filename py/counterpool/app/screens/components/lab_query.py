@@ -1,4 +1,4 @@
-"""The question on the lab's bench, and the work on it."""
+"""The lab's current query: choosing it, keeping it between visits, and the job that answers it."""
 
 from contextlib import suppress
 from dataclasses import dataclass, replace
@@ -63,9 +63,9 @@ def asked_instead(ui: Ui, library: Library, current: CurrentTable, question: Que
 
 def ask(ui: Ui, library: Library, current: CurrentTable, query: Query, *, is_other_dice: bool = False) -> None:
     """Take a query that the user has made, and keep it for their next visit."""
-    bench = ui.memory(LabState)
-    _take(ui, library, current, query, is_from_table=bench.is_from_table and not is_other_dice)
-    keep(library, note(library)._replace(link=_link(query), table=bench.table, is_from_table=bench.is_from_table))
+    state = ui.memory(LabState)
+    _take(ui, library, current, query, is_from_table=state.is_from_table and not is_other_dice)
+    keep(library, note(library)._replace(link=_link(query), table=state.table, is_from_table=state.is_from_table))
 
 
 def show(ui: Ui, library: Library, current: CurrentTable, query: Query) -> None:
@@ -102,7 +102,7 @@ def address(ui: Ui, library: Library, current: CurrentTable) -> dict[str, object
 
 
 def with_party(ui: Ui, library: Library, current: CurrentTable) -> Query:
-    """With what the question wants to know of the user's own characters."""
+    """The current query, with what its question needs to know of the user's own characters."""
     query = current_query(ui, library, current)
     if query.question is Question.TALENTS:
         return replace(query, named=rollers_talents(library, current, query))
@@ -114,7 +114,7 @@ def with_party(ui: Ui, library: Library, current: CurrentTable) -> Query:
 
 
 def rollers_talents(library: Library, current: CurrentTable, query: Query) -> tuple[Talent, ...]:
-    """The picked ones first, so that of two alike it is their name that a talent in use gets."""
+    """The roller's talents. The picked ones come first, so that of two alike, a talent in use gets their name."""
     game, picks = query.setup.rules.game, current.table.roller.picks
     sheet = derive.sheet_of(current.table.roller_id, game, library)
     traits = sorted(sheet.usable(game) if sheet else [], key=lambda trait: trait.id not in picks)
@@ -127,15 +127,15 @@ def job_for(ui: Ui, query: Query) -> Job[Any]:
 
 
 def _take(ui: Ui, library: Library, current: CurrentTable, query: Query, *, is_from_table: bool) -> None:
-    """Put a query on the bench, unless one of its own options is wrong."""
+    """Make a query the current one, unless one of its own options is wrong."""
     if query.params:
         known = ["q", *(control.key for control in controls_for(query))]
         if query.question is Question.COMPARE:
             known += OTHERS
         for key in query.params:
             checks.choice(PREFIX + key, "part of this link called", [PREFIX + name for name in known])
-    bench = ui.memory(LabState)
-    bench.query, bench.table, bench.is_from_table = query, _digest(library, current), is_from_table
+    state = ui.memory(LabState)
+    state.query, state.table, state.is_from_table = query, _digest(library, current), is_from_table
 
 
 def _games_dice(library: Library, current: CurrentTable) -> Setup:
@@ -147,7 +147,7 @@ def _about_the_table(library: Library, current: CurrentTable, question: Question
 
 
 def _about_the_notation(ui: Ui, library: Library, current: CurrentTable) -> Query:
-    """The notation in hand, with any total that was asked about at the table, beside the game's own dice."""
+    """A query that compares the table's notation, and any total asked about there, with the game's own dice."""
     total = notation.asked_total(ui, current)
     targets = {} if total is None else {FIRST: total}
     others = {OTHERS[0]: _games_dice(library, current).checked().numbers}
@@ -175,11 +175,11 @@ def _asked_anew(ui: Ui, library: Library, current: CurrentTable, last: Query | N
 
 
 def _last(ui: Ui, library: Library, current: CurrentTable) -> LabState:
-    bench, saved = ui.memory(LabState), note(library)
-    if bench.query is None and saved.link:
+    state, saved = ui.memory(LabState), note(library)
+    if state.query is None and saved.link:
         with suppress(CounterpoolError):
             return LabState(query_in(library, current, plain.split(saved.link)), saved.table, saved.is_from_table)
-    return bench
+    return state
 
 
 def _link(query: Query) -> str:
@@ -192,9 +192,8 @@ def _numbers(setup: Setup) -> object:
 
 def _digest(library: Library, current: CurrentTable) -> str:
     games = [plain.game_token(game) for game in library.games.own()]
-    return id_of(
-        [table_to_data(_table(library, current)), current.public_setup.sizes, current.public_setup.bonus, games]
-    )
+    table, setup = table_to_data(_table(library, current)), current.public_setup
+    return id_of([table, setup.sizes, setup.bonus, games])
 
 
 def _table(library: Library, current: CurrentTable) -> Table:

@@ -17,7 +17,7 @@ class LastAnswers:
 
 
 def last_answer(ui: Ui, library: Library, name: str, subject: Hashable, start: Callable[[], Task[T]]) -> T | None:
-    """None until it has first been done for this subject."""
+    """The latest finished result of a task, or None until it has first finished for this subject."""
     latest = ui.memory(LastAnswers).by_name
     job = ui.jobs.want((name, subject, library.version), start)
     if job.done:

@@ -26,7 +26,9 @@ AT_THE_TABLE = 8
 
 @dataclass(frozen=True)
 class ItemView(View):
-    """A roll that was never shown has no `display`. `missing` names the dice that the game master can still throw.
+    """One roll in the feed.
+
+    A roll that was never shown has no `display`. `missing` names the dice that the game master can still throw.
 
     The page keeps an item until its `version` or `is_public` changes, even from one screen to the next.
     """
@@ -67,7 +69,7 @@ class RenderedRoll:
 
 @dataclass
 class RenderedRolls:
-    """Checking a roll's dice and drawing them is done once, and again only when it has a new fact."""
+    """A cache of the feed's HTML. A roll's dice are checked and drawn once, and again only when it has a new fact."""
 
     by_roll: dict[tuple[str, bool], RenderedRoll] = field(default_factory=dict)
 
@@ -83,10 +85,9 @@ def at_the_table(
     if (session := session_of(current, connection)) is None:
         return Markup()
     membership, items = session.membership, [each.html for each in latest(ui, library, settler, session, most)]
-    can_back = (
-        not membership.is_master and current.game.terms and len(library.memberships.players(membership.campaign)) > 1
-    )
-    return Markup(FeedView(items, membership.is_master, can_back).html())
+    is_a_player = not membership.is_master
+    can_assist = is_a_player and current.game.terms and len(library.memberships.players(membership.campaign)) > 1
+    return Markup(FeedView(items, membership.is_master, can_assist).html())
 
 
 def for_all_to_see(ui: Ui, library: Library, settler: Settler, session: Session, most: int) -> Markup:
@@ -95,7 +96,7 @@ def for_all_to_see(ui: Ui, library: Library, settler: Settler, session: Session,
 
 
 def latest_line(ui: Ui, library: Library, settler: Settler, session: Session) -> str:
-    """For the bar, which anyone may be looking at."""
+    """The latest roll in one line for the status bar. Anyone may be looking at that, so it has no secrets."""
     newest = latest(ui, library, settler, session, 1)
     if any(drawn.has_secrets for drawn in newest):
         newest = latest(ui, library, settler, session, 1, is_public=True)
@@ -113,9 +114,8 @@ def latest(
             break
         version, drawn = session.feed.version_of(roll_id), memory.by_roll.get((roll_id, is_public))
         if drawn is None or drawn.version != version:
-            drawn = memory.by_roll[roll_id, is_public] = _draw(
-                library, settler, session, roll_id, version, is_public=is_public
-            )
+            drawn = _draw(library, settler, session, roll_id, version, is_public=is_public)
+            memory.by_roll[roll_id, is_public] = drawn
         if drawn.html:
             found.append(drawn)
     return found

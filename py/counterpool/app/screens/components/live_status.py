@@ -45,18 +45,13 @@ def bar(ui: Ui, library: Library, current: CurrentTable, connection: LiveConnect
     if not isinstance(session := connection.session, Session):
         return _not_connected(current.membership)
     button = None
-    if session_of(current, connection) is None and library.games.find(
-        library.campaigns.get(session.membership.campaign).game
-    ):
+    game_id = library.campaigns.get(session.membership.campaign).game
+    if session_of(current, connection) is None and library.games.find(game_id):
         button = Button("Back to it", "campaign.choosing.choose", session.membership.campaign)
     match session.state:
         case ConnectionState.BROKEN:
-            return BarView(
-                "bad",
-                "Not connected",
-                "Its connection failed to start, or stopped.",
-                Button("Try again", "live.hosting.retry"),
-            )
+            retry = Button("Try again", "live.hosting.retry")
+            return BarView("bad", "Not connected", "Its connection failed to start, or stopped.", retry)
         case ConnectionState.CONNECTING:
             return BarView("waiting", "Connecting…", "", button)
         case ConnectionState.OFFLINE:
@@ -84,9 +79,8 @@ def _not_connected(membership: Membership | None) -> BarView:
 
 
 def _presence(library: Library, session: Session) -> str:
-    others = [
-        person.name for person in people(library, session.membership, session) if person.is_here and not person.is_you
-    ]
+    everyone = people(library, session.membership, session)
+    others = [person.name for person in everyone if person.is_here and not person.is_you]
     return f"with {series(others)}" if others else "· nobody else is here"
 
 

@@ -110,9 +110,8 @@ def _offer(ui: Ui, library: Library, pending: PendingConsequence) -> Consequence
     rule = pending.consequence
     whose = _whose(library, pending.holder, Track(rule.id, rule.track, rule.size), pending.scene)
     about = ", ".join(filter(None, [pending.who, pending.name, when(pending.time, ui.device.zone)]))
-    return ConsequenceOffer(
-        pending.roll, rule.id, f"{whose} {signed(rule.boxes)}", about, library.memberships.runs(pending.holder)
-    )
+    can_waive = library.memberships.runs(pending.holder)
+    return ConsequenceOffer(pending.roll, rule.id, f"{whose} {signed(rule.boxes)}", about, can_waive)
 
 
 @action

@@ -1,4 +1,4 @@
-"""Dice notation at the table. It is picked up in place of the game's dice, and put down again."""
+"""Rolling dice notation at the table in place of the game's dice, and going back to them."""
 
 from dataclasses import dataclass
 from typing import NamedTuple
@@ -52,7 +52,7 @@ def asked_total(ui: Ui, current: CurrentTable) -> int | None:
 
 @action
 def change(ui: Ui, current: CurrentTable, value: str) -> None:
-    if in_force := current.table.roller.notation:  # The field may be left only as it is put down.
+    if in_force := current.table.roller.notation:  # The field may be left just as the notation is cleared.
         typed = notation_fields.type_in(ui, CURRENT_NOTATION, value, in_force)
         if typed.in_force != in_force:
             current.set(editing.with_notation(current.table, typed.in_force))
@@ -60,9 +60,8 @@ def change(ui: Ui, current: CurrentTable, value: str) -> None:
 
 @action
 def throw(ui: Ui, current: CurrentTable, roll_service: RollService, dice: str) -> None:
-    current.set(
-        editing.with_notation(current.table, notation_fields.wanted(notation_fields.type_in(ui, OTHER_DICE, dice)))
-    )
+    typed = notation_fields.type_in(ui, OTHER_DICE, dice)
+    current.set(editing.with_notation(current.table, notation_fields.wanted(typed)))
     notation_fields.forget(ui, CURRENT_NOTATION)
     roll_service.roll({})
 
@@ -81,6 +80,6 @@ def target(ui: Ui, current: CurrentTable, value: str) -> None:
 
 
 def roll_the_table(ui: Ui, current: CurrentTable, roll_service: RollService, real: Dice) -> None:
-    """Roll what is set up, unless the field of the notation in hand has a mistake."""
+    """Roll what is set up, unless the current notation's field has a mistake."""
     notation_fields.wanted(notation_fields.box(ui, CURRENT_NOTATION, current.table.roller.notation))
     roll_service.roll(real)

@@ -21,7 +21,7 @@ class Mistake(NamedTuple):
 
 
 class NotationField(NamedTuple):
-    """`in_force` is the notation in force: that of its text or, after a mistake, what was in force before."""
+    """A box's state. `in_force` is the notation of its text or, after a mistake, the last valid notation."""
 
     text: str
     in_force: str
@@ -35,7 +35,7 @@ class NotationFields:
 
 
 def box(ui: Ui, name: str, in_force: str) -> NotationField:
-    """As it was typed, unless the notation has since been changed some other way."""
+    """The box of this name as it was typed, unless the notation has since been changed some other way."""
     typed = ui.memory(NotationFields).by_name.get(name)
     return typed if typed and typed.in_force == in_force else NotationField(in_force, in_force)
 
@@ -62,6 +62,6 @@ def wanted(typed: NotationField) -> str:
 
 
 def refused(ui: Ui, name: str) -> Mistake | None:
-    """For a box in a form: its mistake, for as long as that is the error on show."""
+    """The mistake in a form's box, for as long as that is the error on show."""
     typed = box(ui, name, "")
     return typed.mistake if typed.error == ui.error else None

@@ -65,7 +65,6 @@ def read(
 def read_for_scene(
     current: CurrentTable, game_service: GameService, name: str, number: str, fixed: bool, clock: str
 ) -> Opponent:
-    """A difficulty needs no name."""
-    return read(
-        current, game_service, name.strip() or ("The opposition" if clock.strip() else "The task"), number, fixed, clock
-    )
+    """Read an opponent for a scene. A blank name gets a default, since a difficulty needs none."""
+    default_name = "The opposition" if clock.strip() else "The task"
+    return read(current, game_service, name.strip() or default_name, number, fixed, clock)

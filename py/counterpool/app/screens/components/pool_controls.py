@@ -42,7 +42,7 @@ class StepperRow(NamedTuple):
 
     @property
     def shape(self) -> str:
-        """Empty for a number, which is no dice."""
+        """The shape of the pool's dice, which is empty if the row is for a number."""
         return shape_of(self.pool.die) if isinstance(self.pool, Pool) else ""
 
     @property
@@ -51,7 +51,7 @@ class StepperRow(NamedTuple):
 
 
 class TermLine(NamedTuple):
-    """With an `id`, a tap opens it."""
+    """One term in a pool's column. If it has an `id`, a tap opens it."""
 
     name: str
     value: str
@@ -71,7 +71,7 @@ class PoolColumn(NamedTuple):
 
 
 class StatChoice(NamedTuple):
-    """A tap chooses it. Each tap after that gives it the `next` of its names."""
+    """A stat's button. A tap chooses it, and each tap after that gives it the `next` of its names."""
 
     name: str
     value: int
@@ -95,7 +95,7 @@ class ChallengeLine(NamedTuple):
 
 
 class PoolControls(NamedTuple):
-    """A game of terms has `columns`, and any other has `given` and `rows`."""
+    """All the controls of a set-up. A game of terms has `columns`, and any other has `given` and `rows`."""
 
     line: str
     challenge: ChallengeLine | None = None

@@ -27,14 +27,14 @@ class Post(NamedTuple):
 
 
 class LabelledGrid(NamedTuple):
-    """A phone draws each row as a few lines of text, where a bare number needs its column's name beside it."""
+    """A table with labels for a phone, which draws each row as text, where a bare number needs its column's name."""
 
     grid: ShownTable
     labels: list[str]  # for each column; empty where it holds words
 
 
 class PreviewBlock(NamedTuple):
-    """One block, which has just one of these."""
+    """One block of a document's preview. Only one of these fields is set."""
 
     heading: Heading | None = None
     paragraph: str = ""

@@ -26,9 +26,9 @@ from counterpool.words.prospects import Stake, stakes
 
 @dataclass
 class PickedDice:
-    """The dice that are tapped, for as long as the same dice lie there."""
+    """The dice that are chosen for a second throw. The choice is cleared when the roll or its dice change."""
 
-    lying: object = None
+    throw: object = None  # the roll's id, and how many throws it has had
     spots: set[Spot] = field(default_factory=set)
 
 
@@ -92,7 +92,10 @@ def picked_up(ui: Ui, library: Library, current: CurrentTable, kind: Rethrow) ->
 
 
 def _offers(library: Library, current: CurrentTable, roll: Roll) -> list[Offer]:
-    """None for someone else's roll, or once the roll's price or a consequence has been settled."""
+    """The second throws on offer.
+
+    There are none for someone else's roll, or once a price or a consequence is settled.
+    """
     offers, entry = roll.offers, current.entry
     is_anothers = roll.context.is_posted or not library.memberships.has_rolled(roll.id, roll.context.campaign)
     if not offers or current.guest_roll or is_anothers or (entry and entry.is_final):
@@ -109,9 +112,9 @@ def _picking_talents(library: Library, roll: Roll) -> list[Trait]:
 
 
 def _chosen(ui: Ui, roll: Roll) -> set[Spot]:
-    memory, lying = ui.memory(PickedDice), (roll.id, len(roll.throws))
-    if memory.lying != lying:
-        memory.lying, memory.spots = lying, set()
+    memory, throw_key = ui.memory(PickedDice), (roll.id, len(roll.throws))
+    if memory.throw != throw_key:
+        memory.throw, memory.spots = throw_key, set()
     return memory.spots
 
 
@@ -126,9 +129,8 @@ def _choice(ui: Ui, library: Library, roll: Roll, offer: Offer) -> SecondThrowCh
         pools = [roll.game.pool(pool) for pool, places in offer.free.places.items() if places]
         advice = f"tap up to {offer.picks} of {pools_phrase(roll.game, pools)} to throw again."
         return SecondThrowChoice(offer.kind, offer.name, "", advice, [])
-    choice = SecondThrowChoice(
-        offer.kind, offer.name, f"{offer.name}: {count(sum(handful.dice.values()), 'die', 'dice')}", "", []
-    )
+    button = f"{offer.name}: {count(sum(handful.dice.values()), 'die', 'dice')}"
+    choice = SecondThrowChoice(offer.kind, offer.name, button, "", [])
     if roll.missing or not library.prefs.odds:
         return choice
     result, is_the_games = roll.result, offer.kind is Rethrow.GAME

@@ -1,4 +1,7 @@
-"""Sharing. One tap has already `handed` the link over, and the dialog with its QR code is behind another."""
+"""Sharing by link: the actions for all that can be shared, and the dialog with the link's QR code.
+
+The tap has already copied or shared the link when an action runs, and `handed` says how that went.
+"""
 
 from dataclasses import dataclass, replace
 
@@ -111,13 +114,13 @@ def offer(ui: Ui, library: Library, content: LinkContent, handed: str = "", with
 
 
 def embeddable(content: LinkContent) -> Embeddable | None:
-    return (
-        content if isinstance(content, Setup | Challenge | Roll | SharedCharacter | SharedParty | SharedScene) else None
-    )
+    if isinstance(content, Setup | Challenge | Roll | SharedCharacter | SharedParty | SharedScene):
+        return content
+    return None
 
 
 def follow_up(ui: Ui, dialog: ShareDialog, handed: str) -> None:
-    """Where nothing could be handed over, the dialog has the link to copy by hand."""
+    """Confirm that a link was copied or shared. If it could not be, open the dialog, which has it to copy by hand."""
     if handed not in HANDED:
         ui.dialog = dialog
         return
@@ -147,19 +150,14 @@ def note(ui: Ui, library: Library, current: CurrentTable, value: bool) -> None:
 
 
 def _offer_result(ui: Ui, library: Library, current: CurrentTable, handed: str, *, with_note: bool) -> None:
-    """A note is for the log, and goes only when asked."""
+    """Share the roll on show. Its note is for the log, and goes only when asked for."""
     roll = current.need_roll()
     if roll.missing:
         raise CounterpoolError("A secret roll is not shared by link.")
     if library.public.is_secret(roll):
         raise SecretError
-    offer(
-        ui,
-        library,
-        library.public.roll(roll if with_note else replace(roll, notes=())),
-        handed,
-        with_note if roll.note else None,
-    )
+    public = library.public.roll(roll if with_note else replace(roll, notes=()))
+    offer(ui, library, public, handed, with_note if roll.note else None)
 
 
 @action
@@ -172,9 +170,8 @@ def character(ui: Ui, library: Library, player_links: PlayerLinks, character: st
 def shared_character(library: Library, character_id: str) -> SharedCharacter:
     sheet = library.need_character(character_id)
     rules = library.campaigns.rules(sheet.campaign, library.games.need(sheet.game))
-    return SharedCharacter(
-        rules, replace(sheet, origin=sheet.origin or character_id, campaign="", heard=0), stamp(library)
-    )
+    shared = replace(sheet, origin=sheet.origin or character_id, campaign="", heard=0)
+    return SharedCharacter(rules, shared, stamp(library))
 
 
 @action
@@ -202,9 +199,8 @@ def shared_campaign(current: CurrentTable) -> SharedCampaign:
 
 def shared_party(library: Library, current: CurrentTable) -> SharedParty:
     sheets = list(current.party.items())[:MAX_PARTY]
-    return SharedParty(
-        shared_campaign(current), tuple(member_of(library, key, sheet, current.game) for key, sheet in sheets)
-    )
+    members = tuple(member_of(library, key, sheet, current.game) for key, sheet in sheets)
+    return SharedParty(shared_campaign(current), members)
 
 
 def stamp(library: Library) -> int:
@@ -217,7 +213,7 @@ def shared_challenge(library: Library, current: CurrentTable, request_id: str) -
 
 
 def news_for_players(library: Library, current: CurrentTable) -> tuple[SheetNews, ...]:
-    """What a request's link tells each player who has sent a reply."""
+    """The news that a request's link carries for each player who has sent a reply."""
     news = (
         SheetNews(sheet.origin or key, sheet.heard, (library.link_progress(key) or LinkProgress()).rulings)
         for key, sheet in current.party.items()

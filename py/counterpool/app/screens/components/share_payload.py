@@ -1,4 +1,7 @@
-"""What a Share button hands over. It is on the page before the tap, as browsers honour a copy only inside one."""
+"""The link and text that a Share button sends.
+
+They are on the page before the tap, as browsers copy only during one.
+"""
 
 from dataclasses import replace
 from typing import NamedTuple
@@ -20,7 +23,7 @@ class SharePayload(NamedTuple):
 
 
 def ready(ui: Ui, library: Library, content: LinkContent) -> SharePayload | None:
-    """None for what cannot go into a link. Its button then says why."""
+    """The payload for some content, or None if it cannot go into a link. Its button then says why."""
     try:
         link = ui.address(fragment_for(library, content))
     except CounterpoolError:

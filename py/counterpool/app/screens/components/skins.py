@@ -1,4 +1,4 @@
-"""What came by link is shown in the skin that it was played in."""
+"""Choosing the skin for what came by link, which is the one that it was played in."""
 
 from counterpool.formats.links.link_content import LinkContent, SharedCharacter
 from counterpool.formats.links.replies import Reply
@@ -8,7 +8,7 @@ from counterpool.play.table.roll import Roll
 
 
 def skin_of(content: LinkContent) -> Skin | None:
-    """None where the link says nothing of it, or is laid out on the table."""
+    """The skin of a link's content, or None if the link names none or is laid out on the table."""
     match content:
         case SharedScene():
             return skin_of(content.party)

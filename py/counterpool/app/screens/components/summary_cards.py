@@ -1,4 +1,4 @@
-"""A party or a scene at a glance, whether it is on this device or came by link."""
+"""Summary cards for a party or a scene, whether it is on this device or came by link."""
 
 from typing import NamedTuple
 
@@ -21,7 +21,7 @@ class PoolLevel(NamedTuple):
 
 class MemberSummary(NamedTuple):
     member: Member
-    ends: list[PoolLevel]  # of their slide
+    ends: list[PoolLevel]  # the two pools that corruption moves
 
 
 class FoeSummary(NamedTuple):

@@ -24,7 +24,7 @@ class TotalRow(NamedTuple):
 
 
 class Spread(NamedTuple):
-    """`chance` is of `target` or more, and is None for a target too high to have been worked out."""
+    """The odds of notation's totals. `chance` is of `target` or more, and is None if that is too high to work out."""
 
     mean: str
     target: int
@@ -38,7 +38,7 @@ def totals_job(jobs: Jobs, notation: Notation) -> Job[Totals]:
 
 
 def spread(found: Totals, target: int | None) -> Spread:
-    """Without a target, it is the mean, rounded."""
+    """Summarise the totals for display. The target defaults to the mean, rounded."""
     mean, likely = found.mean, found.likely()
     if target is None:
         target = round(mean)

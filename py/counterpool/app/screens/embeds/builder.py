@@ -43,7 +43,7 @@ ADVICE = {
 
 @dataclass(frozen=True)
 class BuilderView(View):
-    """Choices that do not apply are empty, and only the chosen shape has its preview."""
+    """The embed builder's screen. Choices that do not apply are empty, and only the chosen shape has its preview."""
 
     template = "screens/embeds/builder.html"
     title: str
@@ -70,14 +70,14 @@ def view(ui: Ui, library: Library, current: CurrentTable) -> BuilderView:
     options = ui.memory(EmbedOptions)
     subject, wiki = options.subject or current.public_setup, WIKIS[options.wiki]
     content = content_of(ui, library, current, subject)
-    shapes = {
-        key: name for key, name in SHAPES.items() if key is not EmbedShape.FRAME or (wiki.frame and content.fragment)
-    }
+    can_frame = wiki.frame and content.fragment
+    shapes = {key: name for key, name in SHAPES.items() if key is not EmbedShape.FRAME or can_frame}
     is_listed = MARKUPS[wiki.markup].listed
     if is_listed:
         shapes[EmbedShape.TABLE] = "List"
     shape = options.shape if options.shape in shapes else EmbedShape.TABLE
     is_frame, is_setup = shape is EmbedShape.FRAME, isinstance(subject, Setup)
+    shows_list = shape is EmbedShape.TABLE and is_listed
     fragment = _fragment(content, options, is_setup=is_setup)
     if is_frame:
         height = TALL_HEIGHT if isinstance(subject, Query | SharedCharacter | SharedScene | Challenge) else HEIGHT
@@ -95,9 +95,7 @@ def view(ui: Ui, library: Library, current: CurrentTable) -> BuilderView:
         themes=THEMES if is_frame else {},
         lock_label=_lock_label(subject) if is_frame and options.show is EmbedMode.ROLLER else "",
         once=wiki.once,
-        items=[item for grid in content.grids for item in _as_list(grid)]
-        if shape is EmbedShape.TABLE and is_listed
-        else [],
+        items=[item for grid in content.grids for item in _as_list(grid)] if shows_list else [],
         advice=ADVICE.get(shape, wiki.how),
         texts=texts,
         frame=ui.address(fragment, "embed.html") if is_frame else "",

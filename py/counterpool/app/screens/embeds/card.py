@@ -47,7 +47,7 @@ class EmbedKind(Enum):
     ODDS = auto()
     RESULT = auto()
     FINDING = auto()
-    SUMMARY = auto()  # at a party or a scene
+    SUMMARY = auto()  # of a party or a scene
 
 
 @dataclass
@@ -56,12 +56,12 @@ class EmbedState:
     is_locked: bool = False
     params: plain.Params = field(default_factory=dict)
     as_linked: Setup | None = None  # before the reader changed anything
-    glimpsed: SharedParty | SharedScene | None = None
+    summarised: SharedParty | SharedScene | None = None
 
 
 @dataclass(frozen=True)
 class EmbedView(View):
-    """The parts that this kind of card lacks are None."""
+    """An embedded card. The parts that its kind lacks are None."""
 
     template = "screens/embeds/card.html"
     title: str
@@ -99,7 +99,7 @@ def enter(
         content = link_content.open_link(params[packed.KEY])
         ui.guest_skin = skin_of(content)
         if isinstance(content, SharedParty | SharedScene):
-            card.kind, card.glimpsed = EmbedKind.SUMMARY, content
+            card.kind, card.summarised = EmbedKind.SUMMARY, content
             return
         _unpack(current, character_service, content)
     elif plain.has_setup(params):
@@ -150,17 +150,16 @@ def view(ui: Ui, library: Library, current: CurrentTable) -> EmbedView:
             title=lab_query.current_query(ui, library, current).setup.rules.name,
             answer=lab_answers.shown(ui, library, current, compact=True),
         )
-    if card.kind is EmbedKind.SUMMARY and isinstance(shared := card.glimpsed, SharedScene):
+    if card.kind is EmbedKind.SUMMARY and isinstance(shared := card.summarised, SharedScene):
         party = summary_cards.party_card(shared.party) or None
         return replace(blank, title=shared.scene.name, scene=summary_cards.scene_card(shared), party=party)
-    if card.kind is EmbedKind.SUMMARY and isinstance(card.glimpsed, SharedParty):
-        return replace(blank, title=party_name(card.glimpsed), party=summary_cards.party_card(card.glimpsed))
+    if card.kind is EmbedKind.SUMMARY and isinstance(card.summarised, SharedParty):
+        return replace(blank, title=party_name(card.summarised), party=summary_cards.party_card(card.summarised))
     if card.kind is EmbedKind.RESULT and roll:
         return replace(blank, title=roll.setup.rules.name, shared=display_of(roll))
     setup = current.setup
-    is_faced = (
-        bool(current.table.opposition.name) and card.kind is EmbedKind.ROLLER
-    )  # The reader brings their own dice.
+    # Against a named opponent, the reader brings their own dice.
+    is_faced = bool(current.table.opposition.name) and card.kind is EmbedKind.ROLLER
     return replace(
         blank,
         title=setup.name or setup.who or setup.rules.name,
@@ -176,9 +175,9 @@ def view(ui: Ui, library: Library, current: CurrentTable) -> EmbedView:
 def _full_fragment(ui: Ui, library: Library, current: CurrentTable, card: EmbedState) -> str:
     """The card's own link or, once the reader has used the card, their dice and their result."""
     if card.kind is EmbedKind.ROLLER and (current.roll or current.setup != card.as_linked):
-        shown = (
-            f"&{opening_links.RESULT}={link_content.token(library.public.roll(current.roll))}" if current.roll else ""
-        )
+        shown = ""
+        if current.roll:
+            shown = f"&{opening_links.RESULT}={link_content.token(library.public.roll(current.roll))}"
         return link_content.fragment(current.public_setup) + shown
     kept = {key: value for key, value in card.params.items() if key not in EMBED_KEYS}
     return plain.join(kept) if kept else ui.held_link
@@ -192,7 +191,7 @@ def roll(ui: Ui, current: CurrentTable, roll_service: RollService) -> None:
 
 @rolling_action
 def wake(ui: Ui, current: CurrentTable, roll_service: RollService) -> None:
-    """The tap on the still card. It rolls, unless the card is a sheet to choose from first."""
+    """Handle the first tap on a card. It rolls, unless the card is a sheet to choose from first."""
     if current.sheet is None:
         roll(ui, current, roll_service)
 

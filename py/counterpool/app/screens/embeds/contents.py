@@ -38,14 +38,14 @@ USUAL_DICE = (2, 4, 6, 8, 10)
 
 
 class AllOpponents:
-    """Those saved for the game at the table."""
+    """Stands for all the opponents that are saved for the game at the table."""
 
 
 Subject = Embeddable | AllOpponents
 
 
 class EmbedContent(NamedTuple):
-    """One subject in all its forms. Without a `fragment` it has no live one."""
+    """One subject in all its forms. Without a `fragment` it cannot be a live embed."""
 
     title: str
     fragment: str
@@ -86,14 +86,13 @@ def content_of(ui: Ui, library: Library, current: CurrentTable, subject: Subject
 
 
 def _or_without_odds(setup: PublicSetup, fragment: str, make: Callable[[PublicSetup], EmbedContent]) -> EmbedContent:
-    """A roller still works where the odds cannot be given."""
+    """Make a set-up's content or, if its odds cannot be given, content without them, as its roller still works."""
     try:
         return make(setup)
     except CounterpoolError as error:
         line = setup_line(setup)
-        return EmbedContent(
-            setup.name or line, fragment, DataTable(line, (line,), [(str(error),)]), [f"{line}.", str(error)]
-        )
+        grid = DataTable(line, (line,), [(str(error),)])
+        return EmbedContent(setup.name or line, fragment, grid, [f"{line}.", str(error)])
 
 
 def _setup(setup: PublicSetup) -> EmbedContent:
@@ -135,9 +134,8 @@ def _result(roll: PublicRoll) -> EmbedContent:
             (pool.name, _every_throw(roll, pool), roll.result.hits[pool.id] if pool.has_hits else None)
             for pool in roll.game.pools
         ]
-        grid = DataTable(
-            ", ".join([title, *(name for _, name in results.raised(roll.result))]), ("Pool", "Dice", "Hits"), rows
-        )
+        flags = [name for _, name in results.raised(roll.result)]
+        grid = DataTable(", ".join([title, *flags]), ("Pool", "Dice", "Hits"), rows)
     return EmbedContent(title, link_content.fragment(roll), grid, sentences)
 
 
@@ -160,9 +158,8 @@ def _scene(shared: SharedScene) -> EmbedContent:
     foes = [f"Against {summaries.foe_line(foe, shared.campaign.rules)}." for _, foe in shared.foes]
     sentences = list(filter(None, [shared.scene.about, *foes, levels(shared.scene.tracks), *_members(shared.party)]))
     more = [grid for grid in (summaries.rounds_grid(shared.rounds), summaries.party_grid(shared.party)) if grid.rows]
-    return EmbedContent(
-        shared.scene.name, link_content.fragment(shared), summaries.scene_grid(shared), sentences, (), more
-    )
+    fragment = link_content.fragment(shared)
+    return EmbedContent(shared.scene.name, fragment, summaries.scene_grid(shared), sentences, (), more)
 
 
 def _finding(ui: Ui, query: Query) -> EmbedContent:
@@ -177,13 +174,10 @@ def _finding(ui: Ui, query: Query) -> EmbedContent:
 def _against_anyone(setup: Setup, fragment: str) -> EmbedContent:
     title = f"{setup.name}, {opposition_line(setup)}"
     chances = [_with_player(setup, dice).quick_success for dice in USUAL_DICE]
-    grid = DataTable(
-        title, (_players_share(setup.game), "Chance of success"), list(zip(USUAL_DICE, chances, strict=True))
-    )
+    dice_title = _players_share(setup.game)
+    grid = DataTable(title, (dice_title, "Chance of success"), list(zip(USUAL_DICE, chances, strict=True)))
     series = [Series("Success", "teal", chances)]
-    plot = Plot(
-        "Chance of success", _players_share(setup.game), "Chance", list(map(str, USUAL_DICE)), series, numeric=True
-    )
+    plot = Plot("Chance of success", dice_title, "Chance", list(map(str, USUAL_DICE)), series, numeric=True)
     return EmbedContent(title, fragment, grid, [setup.rules.name], [plot])
 
 

@@ -1,4 +1,4 @@
-"""What a draft that makes a whole game comes to: its odds, its rules in words, and its likely slips."""
+"""The preview of a valid draft: its odds, its rules in words, and its likely mistakes."""
 
 from functools import partial
 from typing import NamedTuple

@@ -1,4 +1,4 @@
-"""What the form shows of itself: the fields in use, those that were asked for, and any that holds a mistake."""
+"""Which of the editor's fields are shown: those in use, those that were asked for, and any that holds a mistake."""
 
 from dataclasses import dataclass, field
 from typing import NamedTuple

@@ -36,13 +36,8 @@ class Trial:
         sizes = before.starting | after.starting | self.sizes
 
         def setup(game: Game) -> Setup:
-            return Setup(
-                Rules(game),
-                {
-                    parameter.id: min(max(sizes[parameter.id], parameter.low), parameter.high)
-                    for parameter in game.parameters
-                },
-            )
+            within_limits = {each.id: min(max(sizes[each.id], each.low), each.high) for each in game.parameters}
+            return Setup(Rules(game), within_limits)
 
         return setup(before), setup(after)
 
@@ -92,9 +87,8 @@ class Comparison:
     def _grid(self, title: str, corner: str, changes: list[OddsChange]) -> DataTable:
         if self.is_new:
             return DataTable(title, (corner, "Chance"), [(change.name, change.after) for change in changes])
-        return DataTable(
-            title, (corner, "Before", "After", "Points"), [(*change, _moved(change)) for change in changes]
-        )
+        rows = [(*change, _moved(change)) for change in changes]
+        return DataTable(title, (corner, "Before", "After", "Points"), rows)
 
     def _changes(self, *, again: bool) -> list[OddsChange]:
         old, new = (self._figures(setup, whose, again=again) for whose, setup in self._setups.items())

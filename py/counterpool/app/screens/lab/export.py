@@ -41,9 +41,8 @@ class PostDialog:
         job = lab_query.job_for(ui, query)
         if not job.done or job.value is None or job.error:
             return PostView(job, None)
-        return PostView(
-            job, posts.post(ui, _as_post(ui, library, current, query, TOPICS[query.question].tell(job.value)))
-        )
+        answer = TOPICS[query.question].tell(job.value)
+        return PostView(job, posts.post(ui, _as_post(ui, library, current, query, answer)))
 
 
 def _as_post(ui: Ui, library: Library, current: CurrentTable, query: Query, answer: Answer) -> Document:
@@ -54,12 +53,8 @@ def _as_post(ui: Ui, library: Library, current: CurrentTable, query: Query, answ
         document.append(Items([note.text for note in answer.notes]))
     for grid in answer.grids:
         document += [Paragraph(grid.title), grid.without_links()]
-    return [
-        *document,
-        Link(
-            "Open in Counterpool", ui.address(plain.join(query_params(lab_query.current_query(ui, library, current))))
-        ),
-    ]
+    fragment = plain.join(query_params(lab_query.current_query(ui, library, current)))
+    return [*document, Link("Open in Counterpool", ui.address(fragment))]
 
 
 @action

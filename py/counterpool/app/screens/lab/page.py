@@ -97,19 +97,15 @@ def _slot(ui: Ui, library: Library, current: CurrentTable, query: Query, key: st
     game = setup.game
     sizes = [(parameter, setup.sizes[parameter.id]) for parameter in game.parameters if parameter.id not in varied]
     by_side = [[(parameter, size) for parameter, size in sizes if parameter.side == side] for side in SIDES]
-    named = (
-        lab_query.rollers_talents(library, current, query)
-        if key == FIRST and ui.memory(lab_query.LabState).is_from_table
-        else ()
-    )
+    is_the_rollers = key == FIRST and ui.memory(lab_query.LabState).is_from_table
+    named = lab_query.rollers_talents(library, current, query) if is_the_rollers else ()
+    needs_two_rows = sum(len(parameter.name) for parameter, _ in sizes) > ROW_LETTERS
     names = {talent._replace(name=""): f"{talent.name}: " for talent in reversed(named) if talent.name}
     return SetupSlot(
         id=key,
         letter=key.upper(),
         game_id=NOTATION if setup.is_notation else game.id,
-        rows=list(filter(None, by_side))
-        if sum(len(parameter.name) for parameter, _ in sizes) > ROW_LETTERS
-        else [sizes],
+        rows=list(filter(None, by_side)) if needs_two_rows else [sizes],
         bonus=setup.bonus if game.has_margin and query.question is not Question.DIFFICULTY else None,
         talents=[names.get(talent, "") + effect_words(talent, game) for talent in _talents(query, key)],
         again_name=game.again.name if game.again and varying.can_always_throw_again(game) else "",
@@ -159,62 +155,42 @@ def game(ui: Ui, library: Library, current: CurrentTable, slot: str, value: str)
         setup = notation_setup(USUAL_NOTATION)
     else:
         setup = Setup.starting(current.rules_for(library.games.need(value)))
-    query = _aiming(_with(ui, library, current, slot, setup), slot, None)
-    lab_query.ask(
-        ui,
-        library,
-        current,
-        replace(query, params={}, included=()) if slot == FIRST else query,
-        is_other_dice=slot == FIRST,
-    )
+    query = _with_target(_with(ui, library, current, slot, setup), slot, None)
+    if slot == FIRST:
+        query = replace(query, params={}, included=())
+    lab_query.ask(ui, library, current, query, is_other_dice=slot == FIRST)
 
 
 @action
 def size(ui: Ui, library: Library, current: CurrentTable, slot: str, pool: str, value: str) -> None:
     setup = _setup(ui, library, current, slot)
     parameter = setup.game.parameter(pool)
-    lab_query.ask(
-        ui,
-        library,
-        current,
-        _with(ui, library, current, slot, setup.with_dice({parameter.id: checked(parameter, value)})),
-    )
+    resized = setup.with_dice({parameter.id: checked(parameter, value)})
+    lab_query.ask(ui, library, current, _with(ui, library, current, slot, resized))
 
 
 @action
 def bonus(ui: Ui, library: Library, current: CurrentTable, slot: str, value: str) -> None:
     setup = _setup(ui, library, current, slot)
-    lab_query.ask(
-        ui,
-        library,
-        current,
-        _with(ui, library, current, slot, replace(setup, bonus=setup.game.check_bonus(value or 0))),
-    )
+    changed = replace(setup, bonus=setup.game.check_bonus(value or 0))
+    lab_query.ask(ui, library, current, _with(ui, library, current, slot, changed))
 
 
 @action
 def again(ui: Ui, library: Library, current: CurrentTable, slot: str, value: bool) -> None:
-    lab_query.ask(
-        ui,
-        library,
-        current,
-        _with(ui, library, current, slot, replace(_setup(ui, library, current, slot), again=value).checked()),
-    )
+    changed = replace(_setup(ui, library, current, slot), again=value).checked()
+    lab_query.ask(ui, library, current, _with(ui, library, current, slot, changed))
 
 
 @action
 def drop_talent(ui: Ui, library: Library, current: CurrentTable, slot: str, place: int) -> None:
     query, setup = lab_query.current_query(ui, library, current), _setup(ui, library, current, slot)
     for talent in _talents(query, slot)[place : place + 1]:
-        is_first = slot == FIRST
-        lab_query.ask(
-            ui,
-            library,
-            current,
-            seeding.without_talent(query, talent)
-            if is_first
-            else _with(ui, library, current, slot, varying.without(setup, talent)),
-        )
+        if slot == FIRST:
+            changed = seeding.without_talent(query, talent)
+        else:
+            changed = _with(ui, library, current, slot, varying.without(setup, talent))
+        lab_query.ask(ui, library, current, changed)
 
 
 @action
@@ -227,14 +203,9 @@ def notation(ui: Ui, library: Library, current: CurrentTable, slot: str, value: 
 @action
 def target(ui: Ui, library: Library, current: CurrentTable, slot: str, value: str) -> None:
     if _setup(ui, library, current, slot).is_notation:
-        lab_query.ask(
-            ui,
-            library,
-            current,
-            _aiming(
-                lab_query.current_query(ui, library, current), slot, checked_target(value) if value.strip() else None
-            ),
-        )
+        query = lab_query.current_query(ui, library, current)
+        total = checked_target(value) if value.strip() else None
+        lab_query.ask(ui, library, current, _with_target(query, slot, total))
 
 
 @action
@@ -249,7 +220,7 @@ def add(ui: Ui, library: Library, current: CurrentTable) -> None:
 def remove(ui: Ui, library: Library, current: CurrentTable, slot: str) -> None:
     query = lab_query.current_query(ui, library, current)
     others = {key: setup for key, setup in query.others.items() if key != slot}
-    lab_query.ask(ui, library, current, _aiming(replace(query, others=others), slot, None))
+    lab_query.ask(ui, library, current, _with_target(replace(query, others=others), slot, None))
 
 
 @action
@@ -272,7 +243,7 @@ def _with(ui: Ui, library: Library, current: CurrentTable, slot: str, setup: Set
     return replace(query, setup=setup) if slot == FIRST else replace(query, others={**query.others, slot: setup})
 
 
-def _aiming(query: Query, slot: str, total: int | None) -> Query:
+def _with_target(query: Query, slot: str, total: int | None) -> Query:
     targets = {key: other for key, other in query.targets.items() if key != slot}
     return replace(query, targets=targets if total is None else targets | {slot: total})
 

@@ -1,1 +1,1 @@
-"""What a live table shows, and how people come to it. None of it is loaded for someone who has no seat."""
+"""The screens of a live table, and hosting one. None of it is loaded for someone who has no membership."""

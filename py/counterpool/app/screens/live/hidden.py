@@ -1,4 +1,4 @@
-"""The game master's hidden dice: throwing those that wait for a word, and showing them to the table."""
+"""The game master's hidden dice: throwing those that are not thrown automatically, and showing them to the table."""
 
 from counterpool.app.runtime.actions import action
 from counterpool.app.runtime.ui import Ui
@@ -24,7 +24,7 @@ def throw(
     roll: str,
     number: str = "",
 ) -> None:
-    session, waiting = _at_hand(library, current, connection, roll)
+    session, waiting = _roll_in_feed(library, current, connection, roll)
     if not awaits_hidden_dice(waiting):
         raise CounterpoolError("That roll has its verdict already.")
     foe = settler.foe_of(waiting)
@@ -36,13 +36,15 @@ def throw(
 def reveal(
     ui: Ui, library: Library, current: CurrentTable, connection: LiveConnection, hidden_dice: HiddenDice, roll: str
 ) -> None:
-    _, whole = _at_hand(library, current, connection, roll)
+    _, whole = _roll_in_feed(library, current, connection, roll)
     if not whole.missing:
         hidden_dice.reveal(whole)
         ui.say("The table sees those dice now.")
 
 
-def _at_hand(library: Library, current: CurrentTable, connection: LiveConnection, roll_id: str) -> tuple[Session, Roll]:
+def _roll_in_feed(
+    library: Library, current: CurrentTable, connection: LiveConnection, roll_id: str
+) -> tuple[Session, Roll]:
     session = session_of(current, connection)
     if session and session.membership.is_master and (item := session.feed.items.get(roll_id)):
         subject = roll_subject(roll_id)

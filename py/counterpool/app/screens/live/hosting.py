@@ -67,7 +67,7 @@ def go_live(
 
 @action
 def renew(ui: Ui, current: CurrentTable) -> None:
-    """The site's relays may have changed since the last invite, as a laptop's address does."""
+    """Ask which relays a new invite should use. The site's may have changed, as a laptop's address does."""
 
     def ask() -> Task[None]:
         named = yield from _named_by_the_site()
@@ -97,9 +97,8 @@ def use_relays(
     if current.membership:
         _renew(ui, library, current, connection, membership_service, _masters_membership(current), relays, dialog.site)
     else:
-        ui.jobs.begin(
-            JOB, _open_the_table(ui, library, current, campaign_service, membership_service, relays, dialog.site)
-        )
+        task = _open_the_table(ui, library, current, campaign_service, membership_service, relays, dialog.site)
+        ui.jobs.begin(JOB, task)
 
 
 @action
@@ -110,7 +109,7 @@ def disconnect(ui: Ui, membership_service: MembershipService) -> None:
 
 @action
 def retry(connection: LiveConnection) -> None:
-    """The next turn of the loop starts a new session."""
+    """Close the broken session, so that the next turn of the loop starts a new one."""
     connection.close()
 
 
@@ -127,10 +126,8 @@ def give(
     character = checks.choice(character, "character", current.party_ids)
     person = checks.choice(person, "player", library.memberships.players(membership.campaign))
     live_settings = library.memberships.live_settings(membership.campaign)
-    membership_service.save_settings(
-        membership,
-        live_settings._replace(gifts=live_settings.gifts | {(character, person)}),
-    )
+    gifts = live_settings.gifts | {(character, person)}
+    membership_service.save_settings(membership, live_settings._replace(gifts=gifts))
     ui.say(f"{library.memberships.name_of(person, membership)} plays {library.name(character)} now.")
 
 
@@ -194,9 +191,8 @@ def _renew(
     if session := session_of(current, connection):
         session.shut_out_the_old_invite()
     edition = membership.invite.edition + 1
-    invite = Invite(
-        membership.campaign, membership.person, new_id(SECRET_LENGTH), relays, current.game.id, _name(current), edition
-    )
+    secret = new_id(SECRET_LENGTH)
+    invite = Invite(membership.campaign, membership.person, secret, relays, current.game.id, _name(current), edition)
     library.memberships.save(membership._replace(invite=invite, site=site))
     membership_service.connect(membership)
     ui.say("The old invite is shut out. Send the new one to everyone who stays.")

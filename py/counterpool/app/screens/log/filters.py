@@ -34,24 +34,24 @@ class Filter(NamedTuple):
     dice: SourceFilter = SourceFilter.ANY
 
     def may_match(self, rows: list[FactRow]) -> bool:
-        """A quick look at a roll's facts, which spares reading most of a long log."""
+        """Whether a roll's unparsed facts may match the search. This quick check spares reading most of a long log."""
         if not self.text:
             return True
         words = []
         for data in map(data_in, rows):
             if isinstance(data, dict):
-                told = data.get("roll")
-                words += [told.get(key, "") for key in _SEARCHED] if isinstance(told, dict) else [data.get("note", "")]
+                roll = data.get("roll")
+                words += [roll.get(key, "") for key in _SEARCHED] if isinstance(roll, dict) else [data.get("note", "")]
         return self._is_found_in(map(str, words))
 
     def matches(self, roll: Roll) -> bool:
         words = [getattr(roll.setup, key) for key in _SEARCHED]
+        source = SourceFilter.ROLLED if roll.source is Source.ROLLED else SourceFilter.TYPED
         return (
             self._is_found_in([*filter(None, words), *roll.notes])
             and self.game in ("", roll.setup.rules.id)
             and self.ending in (OutcomeFilter.ANY, _ending(roll))
-            and self.dice
-            in (SourceFilter.ANY, SourceFilter.ROLLED if roll.source is Source.ROLLED else SourceFilter.TYPED)
+            and self.dice in (SourceFilter.ANY, source)
         )
 
     def _is_found_in(self, texts: Iterable[str]) -> bool:

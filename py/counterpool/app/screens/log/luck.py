@@ -58,9 +58,8 @@ def view(ui: Ui, library: Library) -> LuckView:
 
 def _gather(library: Library, wanted: Filter) -> Task[Luck]:
     luck = Luck()
-    yield from each_roll(
-        library.log, wanted, lambda _, roll: luck.add(roll, only_real=wanted.dice is SourceFilter.TYPED)
-    )
+    only_real = wanted.dice is SourceFilter.TYPED
+    yield from each_roll(library.log, wanted, lambda _, roll: luck.add(roll, only_real=only_real))
     return luck
 
 

@@ -1,4 +1,4 @@
-"""At a live table the game master calls for a roll, and it appears on the players' tables."""
+"""The dialog in which a live table's game master calls for a roll, which then appears on the players' tables."""
 
 from dataclasses import dataclass
 

@@ -65,9 +65,8 @@ class RollerBeingEdited:
 
 
 def table_for(ui: Ui, library: Library, current: CurrentTable, scene_id: str) -> Table:
-    return table_in(
-        current.table, library, scene_id, "" if current.table.scene == scene_id else ui.memory(FoeInFocus).foe
-    )
+    foe_id = "" if current.table.scene == scene_id else ui.memory(FoeInFocus).foe
+    return table_in(current.table, library, scene_id, foe_id)
 
 
 def party(library: Library, current: CurrentTable) -> dict[str, Character]:
@@ -178,7 +177,7 @@ def roll_one(
 
 
 def _next_round(ui: Ui, library: Library, character_ids: list[str]) -> int:
-    """The one in which they can all stand. Where that is not yet known, each takes their own next."""
+    """The next round in which all these characters can roll. If it is not yet known, 0 gives each their own next."""
     played = rounds.if_current(library, ui.opened)
     return next_round(played, character_ids) if played else 0
 
@@ -198,11 +197,10 @@ def _roll(
     character_ids: list[str],
     call: int,
 ) -> None:
-    """They all roll at once, so each is in the conflict even if the first of them ends it."""
+    """Roll for these characters at once, so that each is in the conflict even if the first of them ends it."""
     for roller_id in character_ids:
-        setup = derive.setup_of(
-            editing.among_everyone(table_for(ui, library, current, ui.opened), roller_id, library), library
-        )
+        table = editing.among_everyone(table_for(ui, library, current, ui.opened), roller_id, library)
+        setup = derive.setup_of(table, library)
         if problem := setup.problem():
             raise CounterpoolError(f"{setup.who}: {problem} Nobody has rolled.")
     _enter(ui, library, current, scene_service)

@@ -45,7 +45,7 @@ class ElsewhereView(View):
 
 @dataclass(frozen=True)
 class SceneView(View):
-    """A scene that is over, or is someone else's, has no `everyone`."""
+    """A scene's screen. One that is over, or is someone else's, has no `everyone`."""
 
     template = "screens/scenes/page.html"
     id: str
@@ -70,10 +70,8 @@ def view(ui: Ui, library: Library, current: CurrentTable, request_service: Reque
     scene_id, scene = ui.opened, library.campaigns.scene(ui.opened)
     if scene is None or scene.campaign != current.campaign_id:
         return ElsewhereView(scene_id, scene.name if scene else "")
-    played, faced = (
-        rounds.of_scene(ui, library, scene_id),
-        everyone.table_for(ui, library, current, scene_id).opposition.foe,
-    )
+    played = rounds.of_scene(ui, library, scene_id)
+    faced = everyone.table_for(ui, library, current, scene_id).opposition.foe
     is_run_here, rules = not (scene.ended or scene.is_anothers), current.rules
     foes = [
         FoeCard(key, foe.name, strength(foe, rules), foe.tracks, key == faced, library.notes(key), foe.is_hidden)

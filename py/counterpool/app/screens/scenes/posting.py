@@ -50,10 +50,8 @@ def ready(ui: Ui, library: Library, current: CurrentTable) -> share_payload.Shar
 
 def _shared(ui: Ui, library: Library, current: CurrentTable, call: int) -> SharedScene:
     scene, foes = library.entities.need(SCENE, ui.opened), library.public.opponents(library.campaigns.foes(ui.opened))
-    facing, played = (
-        everyone.table_for(ui, library, current, ui.opened).opposition.foe,
-        rounds.of_scene(ui, library, ui.opened),
-    )
+    facing = everyone.table_for(ui, library, current, ui.opened).opposition.foe
+    played = rounds.of_scene(ui, library, ui.opened)
     return SharedScene(
         party=share.shared_party(library, current),
         id=ui.opened,

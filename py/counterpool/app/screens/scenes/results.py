@@ -89,14 +89,16 @@ def grid(ui: Ui, library: Library, scene_id: str, played: Rounds) -> RoundGrid:
         for number, rolled in list(played.by_number.items())[-most:]
     ]
     others = [_other(library, entry) for entry in played.others[-most:]]
-    return RoundGrid(
-        list(rounds.names(library, played).values()), rows[::-1], len(played.by_number) - len(rows), others[::-1]
-    )
+    names = list(rounds.names(library, played).values())
+    return RoundGrid(names, rows[::-1], len(played.by_number) - len(rows), others[::-1])
 
 
 def _cell(library: Library, entry: LogEntry) -> RoundCell:
     roll = entry.roll
     tone = "" if roll.outcome is None else "good" if roll.outcome.success else "bad"
+    warnings = [f"Not counted: {held.why}"] if (held := marks.held(library, entry)) else []
+    if library.world.is_owed(roll.id):
+        warnings.append("Unsettled")
     return RoundCell(
         roll=roll.id,
         headline=rolls.headline(roll),
@@ -104,8 +106,7 @@ def _cell(library: Library, entry: LogEntry) -> RoundCell:
         dominant=roll.dominant.name if roll.dominant else "",
         colour=roll.dominant.colour if roll.dominant else "",
         marks=marks.filled_by(entry),
-        warnings=([f"Not counted: {held.why}"] if (held := marks.held(library, entry)) else [])
-        + (["Unsettled"] if library.world.is_owed(roll.id) else []),
+        warnings=warnings,
     )
 
 

@@ -1,4 +1,4 @@
-"""The way to everything that is not needed in the middle of a scene."""
+"""The More menu, which leads to everything that is not needed in the middle of a scene."""
 
 from dataclasses import dataclass
 

@@ -68,9 +68,7 @@ class RestoreView(View):
 class RestoreDialog:
     plan: Plan
 
-    def view(
-        self,
-    ) -> RestoreView:
+    def view(self) -> RestoreView:
         plan = self.plan
         return RestoreView(list(_preview(plan)), _names(plan.deleted_here), bool(plan.batch or plan.deleted_here))
 

@@ -80,9 +80,8 @@ def scene_view(library: Library, shared: SharedScene) -> SummaryCardView:
     elif shared.scene.ended:
         button = "Bring my copy up to date" if mine else ""
     about = ", ".join(filter(None, [shared.campaign.settings.name, shared.campaign.game.name]))
-    return SummaryCardView(
-        shared.scene.name, about, summary_cards.scene_card(shared), summary_cards.party_card(shared.party), button
-    )
+    card, party = summary_cards.scene_card(shared), summary_cards.party_card(shared.party)
+    return SummaryCardView(shared.scene.name, about, card, party, button)
 
 
 @action
@@ -117,7 +116,7 @@ def join_scene(
         current.play_campaign(scene.campaign)
         ui.go(Route.SCENE, shared.id)
     else:
-        _sit_down(ui, library, current, scene_service, shared)
+        _set_up_table(ui, library, current, scene_service, shared)
 
 
 def _keep(
@@ -129,7 +128,7 @@ def _keep(
     player_links: PlayerLinks,
     shared: SharedScene,
 ) -> None:
-    """Take the game master's word for the scene. Their latest link also sets the campaign and the party's sheets."""
+    """Store the scene as the game master's link has it. Their latest link also sets the campaign and the sheets."""
     library.entities.check_free(SCENE, shared.id)
     for foe_id, _ in shared.foes:
         library.entities.check_free(OPPONENT, foe_id, scene=shared.id)
@@ -142,22 +141,19 @@ def _keep(
 
 
 def _is_the_latest(library: Library, shared: SharedScene) -> bool:
-    """Of the links that have been opened to any of its campaign's scenes."""
+    """Whether this is the latest of the links that have been opened to any of its campaign's scenes."""
     campaign_id = shared.scene.campaign
     scenes = filter(None, map(library.campaigns.scene, library.campaigns.scene_ids(campaign_id)))
     return not library.campaigns.or_none(campaign_id) or all(scene.stamp <= shared.scene.stamp for scene in scenes)
 
 
-def _sit_down(
+def _set_up_table(
     ui: Ui, library: Library, current: CurrentTable, scene_service: SceneService, shared: SharedScene
 ) -> None:
     scene_service.enter(shared.id, shared.facing)
     table = editing.with_notation(current.table, "")._replace(side=RolledHere.BOTH)
-    if (
-        table.roller_id == BARE_NUMBERS
-        and not table.roller.name
-        and (roller_id := _likely_roller(library, current, shared))
-    ):
+    has_no_roller = table.roller_id == BARE_NUMBERS and not table.roller.name
+    if has_no_roller and (roller_id := _likely_roller(library, current, shared)):
         table = editing.ready(table, roller_id, library)
     if faced := dict(shared.foes).get(shared.facing):
         request = RollRequest(opposition_of(faced, table.rules), scene=shared.id, foe=shared.facing, round=shared.call)

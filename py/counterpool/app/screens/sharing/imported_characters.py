@@ -95,9 +95,8 @@ def update(
         game_service.save(shared.rules.game)
     sheet = _for_this_device(library, game_service, shared)
     origin = known.sheet.origin or sheet.origin
-    character_service.save(
-        known.id, replace(sheet, origin=origin, campaign=known.sheet.campaign, heard=known.sheet.heard)
-    )
+    updated = replace(sheet, origin=origin, campaign=known.sheet.campaign, heard=known.sheet.heard)
+    character_service.save(known.id, updated)
     character_service.note_as_copied(known.id, shared.stamp)
     _bring_to_the_table(ui, character_service, known.id, f"Updated {sheet.name}.", undo=True)
     # A link of format 1 may use an old trait's id for a new trait, which must not arrive picked.

@@ -29,7 +29,7 @@ NEW_SHEET = "new"  # in place of a character's id
 
 @dataclass(frozen=True)
 class JoinView(View):
-    """`token` is the invite. Someone who `has_joined` is waiting for the game master's house rules."""
+    """The form for joining by the invite in `token`. Someone who `has_joined` is waiting for the house rules."""
 
     template = "screens/live/join.html"
     token: str
@@ -58,15 +58,18 @@ def view(ui: Ui, library: Library, invite: Invite) -> JoinView:
         relays=invite.relays,
         name=player.name if player else "",
         characters=characters,
-        has_joined=_holds(library, invite),
+        has_joined=_has_joined(library, invite),
         is_joining=ui.jobs.in_background(JOB) is not None,
     )
 
 
 def come_back(ui: Ui, library: Library, membership_service: MembershipService, invite: Invite) -> bool:
-    """Go straight in, if this phone has joined with this invite or a later one."""
+    """Reconnect and go to the table, if this phone has joined with this invite or a later one.
+
+    Return whether it did.
+    """
     membership = library.memberships.at(invite.campaign)
-    if membership is None or not _holds(library, invite):
+    if membership is None or not _has_joined(library, invite):
         return False
     if membership.is_master and not library.entities.raw(membership.campaign).exists:
         raise CounterpoolError("You have deleted this campaign. Bring it back before you go live in it again.")
@@ -78,13 +81,12 @@ def come_back(ui: Ui, library: Library, membership_service: MembershipService, i
     return True
 
 
-def _holds(library: Library, invite: Invite) -> bool:
+def _has_joined(library: Library, invite: Invite) -> bool:
     membership = library.memberships.at(invite.campaign)
     if membership is None or membership.invite.master != invite.master:
         return False
-    return (
-        membership.is_master or membership.invite.secret == invite.secret or membership.invite.edition > invite.edition
-    )
+    ours = membership.invite
+    return membership.is_master or ours.secret == invite.secret or ours.edition > invite.edition
 
 
 @action
@@ -102,9 +104,8 @@ def join(
     if not isinstance(invite, Invite):
         raise CounterpoolError("That is not an invite.")
     membership, entity = library.memberships.kept(invite.campaign), library.entities.raw(invite.campaign)
-    if entity.kind not in ("", CAMPAIGN.name) or (
-        membership and (membership.is_master or membership.invite.master != invite.master)
-    ):
+    clashes = membership and (membership.is_master or membership.invite.master != invite.master)
+    if entity.kind not in ("", CAMPAIGN.name) or clashes:
         raise CounterpoolError("This invite would replace something else of yours, so it was not used.")
     if all(is_barred(relay, ui.device.base) for relay in invite.relays):
         check_reachable(invite.relays, ui.device.base)
@@ -126,10 +127,10 @@ def _join(
     key, person = (before.key, before.person) if before else (yield from wire.new_person())
     membership = yield from membership_service.join(invite, key, person, name)
     if library.games.find(library.campaigns.get(invite.campaign).game):
-        _sit_down_with(ui, library, current, character_service, membership_service, membership, name, character_id)
+        _start_playing(ui, library, current, character_service, membership_service, membership, name, character_id)
 
 
-def _sit_down_with(
+def _start_playing(
     ui: Ui,
     library: Library,
     current: CurrentTable,
@@ -154,10 +155,8 @@ def _sit_down_with(
 @action
 def rename(library: Library, current: CurrentTable, membership_service: MembershipService, value: str) -> None:
     if membership := current.membership:
-        player, name = (
-            library.entities.need(PLAYER, player_id(membership.person)),
-            checks.text(value, "Your name", required=True),
-        )
+        player = library.entities.need(PLAYER, player_id(membership.person))
+        name = checks.text(value, "Your name", required=True)
         membership_service.save_player(membership, player._replace(name=name))
 
 

@@ -65,7 +65,7 @@ def _import_all(
     for number, reply in enumerate(replies):
         report.tally[(yield from importer.import_reply(reply, report))] += 1
         yield Progress((1 + number / len(replies)) / 2)
-    ui.say(_told(library, report))
+    ui.say(_report_text(library, report))
     undo_service.keep_facts(report.facts, before)
 
 
@@ -77,7 +77,7 @@ def _opened(token: str, report: ImportReport) -> LinkContent | None:
         return None
 
 
-def _told(library: Library, report: ImportReport) -> str:
+def _report_text(library: Library, report: ImportReport) -> str:
     """What came of a paste, in words. It is an error if nothing could be used."""
     tally, payloads = report.tally, [fact.payload for fact in report.facts]
     if not tally:

@@ -165,7 +165,7 @@ def keep_game(ui: Ui, current: CurrentTable, game_service: GameService) -> None:
 
 @action
 def replace_game(ui: Ui, library: Library, current: CurrentTable, game_service: GameService) -> None:
-    """The namesake's id stays, so that its characters and opponents stay with it."""
+    """Save the received game over its namesake. That one's id stays, so its characters and opponents stay with it."""
     game = received(ui, Game)
     namesake = library.games.namesake(game)
     if namesake is None or is_built_in(namesake):
@@ -176,7 +176,7 @@ def replace_game(ui: Ui, library: Library, current: CurrentTable, game_service: 
 
 
 def _play(ui: Ui, current: CurrentTable, as_received: Game, game: Game) -> None:
-    """If the game came to the table with a link, all else that the link brought stays there."""
+    """Start playing a kept game. If it came to the table with a link, all else that the link brought stays there."""
     table = current.table
     if table.game == as_received:
         current.set(table.with_kept_game(game))

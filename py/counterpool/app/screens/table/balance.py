@@ -11,7 +11,7 @@ MOST_DRAWN = 24
 
 
 class Balance(NamedTuple):
-    """`borrowed` dice are taken for this roll alone. Without a sheet, the levels are the roll's own dice."""
+    """The levels of the two pools. Without a sheet they are the roll's own dice. `borrowed` dice last for one roll."""
 
     kept: PoolLevel
     lost: PoolLevel
@@ -21,7 +21,7 @@ class Balance(NamedTuple):
 
     @property
     def cells(self) -> list[str]:
-        """Giving in turns one cell over, and leaves the others where they are."""
+        """The kind of each cell in the bar. Giving in turns one cell over, and leaves the others where they are."""
         cells = ["kept"] * self.kept.level + ["lost"] * self.lost.level + ["borrowed"] * self.borrowed
         return cells[:: len(cells) // MOST_DRAWN + 1]
 

@@ -140,6 +140,7 @@ def view(
     latest, in_scene = tray.latest(ui, library, current), scene.shown(library, current)
     pools, rolled = pool_controls.pools(ui, library, current), result.shown(ui, library, current, player_links)
     picked_up = [] if rolled else tray.in_hand(current)
+    has_opponents = bool(library.entities.ids(OPPONENT)) and can_be_opposed(game)
     return TableView(
         picked_up=picked_up,
         die_size=tray.size_of_dice(rolled.again.display if rolled else None, picked_up, pools),
@@ -159,9 +160,7 @@ def view(
         mistake=notation_fields.refused(ui, notation.OTHER_DICE),
         rules_page=f"rules-{game.id}.html" if game.id in founding_games() and not is_guest else "",
         is_guest=is_guest,
-        can_face=bool(library.entities.ids(OPPONENT))
-        and can_be_opposed(game)
-        and not (setup.challenge or setup.is_notation),
+        can_face=has_opponents and not (setup.challenge or setup.is_notation),
         in_scene=in_scene,
         banner=banner,
         title="" if banner or setup.challenge or table.scene else _title(table),
@@ -214,16 +213,14 @@ def enter(ui: Ui, current: CurrentTable, params: plain.Params) -> None:
 
 
 def address(library: Library, current: CurrentTable) -> dict[str, object]:
-    shown = (
-        {opening_links.RESULT: link_content.token(library.public.roll(current.guest_roll))}
-        if current.guest_roll
-        else {}
-    )
+    shown = {}
+    if current.guest_roll:
+        shown[opening_links.RESULT] = link_content.token(library.public.roll(current.guest_roll))
     return _challenge_address(current) | shown
 
 
 def _challenge_address(current: CurrentTable) -> dict[str, object]:
-    """A challenge stays in the address, so that "open in browser" and a copied address still answer it."""
+    """The address of the challenge being faced, so that "open in browser" and a copied address still answer it."""
     table = current.table
     if not table.opposition.challenge or table.roller.notation:
         return {}
@@ -232,7 +229,7 @@ def _challenge_address(current: CurrentTable) -> dict[str, object]:
 
 
 def _party(library: Library, current: CurrentTable, character_ids: list[str]) -> list[Option]:
-    """The characters last played, by name, so that their buttons stay where they are."""
+    """The characters last played, sorted by name so that their buttons stay where they are."""
     roller_id = current.table.roller_id
     played = [key for key in library.recent.characters if key in character_ids]
     likely = dict.fromkeys([*filter(None, [roller_id]), *played, *character_ids[:AT_THE_TABLE]])
@@ -261,9 +258,8 @@ def _banner(library: Library, table: Table, setup: Setup) -> Banner | None:
     if setup.challenge or table.scene:
         return None
     if opposition.is_hidden:
-        return Banner(
-            (BannerPiece("Against "), _name("something hidden"), BannerPiece(".")), "table.party.leave", "Leave it"
-        )
+        facing = BannerPiece("Against "), _name("something hidden"), BannerPiece(".")
+        return Banner(facing, "table.party.leave", "Leave it")
     if opposition.name:
         line = opposition_line(derive.opposition_alone(table.rules, opposition))
         facing = BannerPiece("Against "), _name(opposition.name), BannerPiece(f", {line}.")

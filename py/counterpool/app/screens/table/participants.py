@@ -36,9 +36,8 @@ class ParticipantDialog:
     character: str = ""
 
     def view(self, library: Library, current: CurrentTable) -> ParticipantView:
-        sheets = {
-            key: sheet for key, sheet in library.characters(current.game).items() if key != current.table.roller_id
-        }
+        everyone = library.characters(current.game)
+        sheets = {key: sheet for key, sheet in everyone.items() if key != current.table.roller_id}
         chosen = sheets.get(self.character)
         others = [Option(key, sheet.name, sheet is chosen) for key, sheet in sheets.items()]
         if others:

@@ -114,7 +114,7 @@ def face(ui: Ui, library: Library, current: CurrentTable, scene_service: SceneSe
 def _in_the_scene(
     library: Library, current: CurrentTable, scene_service: SceneService, saved_id: str, saved: Opponent
 ) -> str:
-    """A saved opponent joins the user's own scene. Someone else's scene is left for them."""
+    """Bring a saved opponent into the user's own scene, or leave someone else's scene. Return the id to face."""
     if current.scene and current.scene.is_anothers:
         current.set(editing.in_scene(current.table, "", library))
         return saved_id

@@ -36,9 +36,8 @@ class PickerDialog:
         found = [game for game in games if is_in(f"{game.name} {game.id} {game.about} {game.credit} {_dice(game)}")]
         found.sort(key=lambda game: not is_in(game.name))
         options = [Option(game.id, names[game.id], game == current.game, _dice(game)) for game in found]
-        return PickerView(
-            self.search, options, tuple(played for played in library.recent.games if played != current.game.id)
-        )
+        removable = tuple(played for played in library.recent.games if played != current.game.id)
+        return PickerView(self.search, options, removable)
 
 
 @action

@@ -30,7 +30,7 @@ def play(ui: Ui, library: Library, current: CurrentTable, game: str) -> None:
 
 @action
 def size(library: Library, current: CurrentTable, pool: str, value: str) -> None:
-    """What a pool has by hand: for a character, their temporary dice."""
+    """Set the dice that a pool is given by hand. For a character, these are their temporary dice."""
     parameter = _parameter(current, pool)
     current.set(editing.with_size(current.table, parameter, checked(parameter, value), library))
 
@@ -54,7 +54,7 @@ def drop_talents(ui: Ui, current: CurrentTable) -> None:
 
 @action
 def against(ui: Ui, library: Library, current: CurrentTable, value: str) -> None:
-    """The difficulty in a game of terms."""
+    """Set the difficulty in a game of terms."""
     number = checks.whole(value, "The difficulty")
     _set_difficulty(ui, library, current, number, fixed=False)
 

@@ -71,9 +71,7 @@ class RealDialog:
     def game(self) -> Game:
         return self.setup.game
 
-    def view(
-        self,
-    ) -> RealView:
+    def view(self) -> RealView:
         game = self.game
         if notation := self.setup.notation:
             advice = f"The faces for {notation.name} go in the order thrown: each die, then its reroll and explosions."
@@ -121,9 +119,8 @@ def begin(ui: Ui, current: CurrentTable) -> None:
 def second(ui: Ui, library: Library, current: CurrentTable, kind: Rethrow) -> None:
     roll, (offer, handful) = current.need_roll(), second_throws.picked_up(ui, library, current, kind)
     pools = [pool for pool in roll.game.pools if pool.id in handful.dice]
-    ui.dialog = RealDialog(
-        roll.setup, pools, handful.dice, second=(kind, roll.throws), title=f"{offer.name}: the new faces"
-    )
+    title = f"{offer.name}: the new faces"
+    ui.dialog = RealDialog(roll.setup, pools, handful.dice, second=(kind, roll.throws), title=title)
 
 
 @action
@@ -168,7 +165,7 @@ def use(ui: Ui, library: Library, current: CurrentTable, roll_service: RollServi
 
 
 def _point_out_other_sizes(ui: Ui, planned: Setup, real: Dice) -> None:
-    """A die may have been missed, or added at the last moment. Only the player knows which."""
+    """Say where the real dice differ in number from the set-up. Only the player knows if one was missed or added."""
     expected, given = picked_up(planned.game, planned.sizes), dice_behind(planned.game, planned.sizes, real)
     differences = [
         f"{count(len(real[pool.id]), 'face')} for {pool.name}, where the set-up has {expected[pool.id]}"

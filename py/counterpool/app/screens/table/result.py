@@ -46,15 +46,14 @@ def shown(ui: Ui, library: Library, current: CurrentTable, player_links: PlayerL
     explanation = explanation_of(ui, library, roll)
     entry = current.entry
     is_a_players = library.memberships.as_player(roll.context.campaign) is not None
+    again = second_throws.shown(ui, library, current, roll)
     return ResultPanel(
         is_waiting=is_a_players and bool(roll.missing) and not (roll.spoken or roll.is_game_masters),
         marks=marks.marks_of(library, entry) if entry else [],
         held=marks.held(library, entry) if entry else None,
         pending_consequences=marks.offers_for(ui, library, roll.id),
         sending=sending.shown(ui, library, player_links, entry) if entry and not ui.device.embedded else None,
-        again=_without_prompt(second_throws.shown(ui, library, current, roll))
-        if is_a_players
-        else second_throws.shown(ui, library, current, roll),
+        again=_without_prompt(again) if is_a_players else again,
         next=[] if is_a_players else _next(roll),
         explanation=explanation,
         note=None if current.guest_roll else roll.note,
@@ -65,7 +64,7 @@ def shown(ui: Ui, library: Library, current: CurrentTable, player_links: PlayerL
 
 
 def _without_prompt(shown: second_throws.SecondThrowPanel) -> second_throws.SecondThrowPanel:
-    """At a live table there is nothing to say aloud."""
+    """Remove the prompt, since at a live table there is nothing to say aloud."""
     return shown._replace(display=shown.display._replace(prompt=""))
 
 

@@ -1,4 +1,4 @@
-"""Roll, and the note on the roll that is on show."""
+"""The actions for the Roll button, and for the note on the roll that is on show."""
 
 from counterpool.app.runtime.actions import action, rolling_action
 from counterpool.app.runtime.routes import Route

@@ -35,9 +35,7 @@ class ReportView(View):
 class VerdictDialog:
     roll: Roll
 
-    def view(
-        self,
-    ) -> VerdictView:
+    def view(self) -> VerdictView:
         roll = self.roll
         outcomes = [
             Option(outcome.id, outcome_name(roll.setup, outcome), outcome == roll.outcome)
@@ -53,9 +51,7 @@ class VerdictDialog:
 class ReportDialog:
     roll: Roll
 
-    def view(
-        self,
-    ) -> ReportView:
+    def view(self) -> ReportView:
         game, pools = self.roll.game, spoken.contenders(self.roll.setup.rules)
         sample = Report(3, pools[0].id, (pools[0].die, 2, 1)) if pools else Report(3)
         return ReportView(said(game, sample), [Option(pool.id, pool.name) for pool in pools])
@@ -74,7 +70,7 @@ def ask_report(ui: Ui, current: CurrentTable) -> None:
 @action
 def announce(ui: Ui, current: CurrentTable, roll_service: RollService, outcome: str = "", dominant: str = "") -> None:
     ui.open_dialog(VerdictDialog)
-    _hear(current, roll_service, Verdict(outcome, dominant))
+    _declare(current, roll_service, Verdict(outcome, dominant))
 
 
 @action
@@ -89,7 +85,7 @@ def report(
 ) -> None:
     rules = ui.open_dialog(ReportDialog).roll.setup.rules
     if not line.strip():
-        _hear(current, roll_service, spoken.report_of(rules, hits, pool, faces))
+        _declare(current, roll_service, spoken.report_of(rules, hits, pool, faces))
     elif hits.strip() or faces.strip():
         raise CounterpoolError(
             "There is something both in the line and in the fields below it. Clear one or the other."
@@ -98,7 +94,7 @@ def report(
         heard = spoken.read_report(rules, line)
         if pool not in ("", heard.pool):
             raise CounterpoolError("The line names one best pool, and another is chosen below it. Make them agree.")
-        _hear(current, roll_service, heard)
+        _declare(current, roll_service, heard)
 
 
 def unfinished(current: CurrentTable) -> Roll:
@@ -108,6 +104,6 @@ def unfinished(current: CurrentTable) -> Roll:
     return roll
 
 
-def _hear(current: CurrentTable, roll_service: RollService, words: Verdict | Report) -> None:
+def _declare(current: CurrentTable, roll_service: RollService, words: Verdict | Report) -> None:
     roll = current.need_roll().with_verdict(words)
     roll_service.commit(Declared(roll.id, words))

@@ -20,7 +20,7 @@ class ReplyPanel(NamedTuple):
     line: str = ""
     can_share: bool = False
     changes: int = 0
-    since: int = 0  # the clock after which it tells the sheet's changes
+    since: int = 0  # the clock after which it carries the sheet's changes
 
 
 def is_an_answer(library: Library, roll: Roll) -> bool:

@@ -43,7 +43,10 @@ class CachedRoll(NamedTuple):
 
 @dataclass
 class RecentRolls:
-    """A roll that is shown here is simply added. The log is read again only when some other roll has changed."""
+    """A cache of the latest rolls.
+
+    The roll on show is simply added, and the log is read again only if another changes.
+    """
 
     place: str = ""  # the campaign and the game
     rolls: dict[str, CachedRoll] = field(default_factory=dict)
@@ -51,7 +54,7 @@ class RecentRolls:
     reading: int = 0
     was_read: bool = False
 
-    def doubt(self) -> None:
+    def invalidate(self) -> None:
         self.reading, self.was_read = self.reading + 1, False
 
 
@@ -67,28 +70,26 @@ def in_hand(current: CurrentTable) -> list[TrayPool]:
 
 
 def size_of_dice(display: RollDisplay | None, handfuls: list[TrayPool], pools: PoolControls) -> int:
-    """They grow into the room that a game with few controls leaves."""
+    """The size of the tray's dice, which grow into the room that a game with few controls leaves."""
     rows = len(pools.rows) + 2 * bool(pools.columns) + (pools.difficulty is not None)
     has_few_controls = not (pools.sheet or pools.challenge or pools.is_compact)
     room = ROOM + (ROW_HEIGHT * min(2, max(0, USUAL_ROWS - rows)) if has_few_controls else 0)
     if display is None:
         return die_size([handful.dice for handful in handfuls], room - INSTRUCTIONS_HEIGHT)
-    return die_size([len(hand.faces) for hand in display.hands], room)
+    return die_size([len(pool.faces) for pool in display.hands], room)
 
 
 def come_back(ui: Ui) -> None:
-    ui.memory(RecentRolls).doubt()
+    ui.memory(RecentRolls).invalidate()
 
 
 def latest(ui: Ui, library: Library, current: CurrentTable) -> list[RecentRoll]:
     """This person's rolls in the campaign that is being played, but for any that are struck out."""
     memory, shown = ui.memory(RecentRolls), current.entry
     _notice_changes(library, current, memory)
-    found = (
-        None
-        if memory.was_read
-        else ui.jobs.want(("latest", memory.reading), lambda: _from_the_log(library, current)).value
-    )
+    found = None
+    if not memory.was_read:
+        found = ui.jobs.want(("latest", memory.reading), lambda: _from_the_log(library, current)).value
     memory.was_read |= found is not None
     held = [kept.entry for kept in memory.rolls.values()] if found is None else found
     entries = {entry.roll.id: entry for entry in (*held, *([shown] if shown else []))}
@@ -107,7 +108,7 @@ def _notice_changes(library: Library, current: CurrentTable, memory: RecentRolls
     place = f"{campaign_id} {current.game.id}"
     if place != memory.place or any(library.memberships.has_rolled(roll_id, campaign_id) for roll_id in changed):
         memory.place = place
-        memory.doubt()
+        memory.invalidate()
 
 
 def _is_wanted(library: Library, current: CurrentTable, entry: LogEntry) -> bool:
@@ -117,9 +118,9 @@ def _is_wanted(library: Library, current: CurrentTable, entry: LogEntry) -> bool
 
 def _kept(memory: RecentRolls, entry: LogEntry) -> CachedRoll:
     known, roll = memory.rolls.get(entry.roll.id), entry.roll
-    return CachedRoll(
-        entry, known.recent if known and known.entry.roll is roll else RecentRoll(display_of(roll), rolls.brief(roll))
-    )
+    if known and known.entry.roll is roll:
+        return CachedRoll(entry, known.recent)
+    return CachedRoll(entry, RecentRoll(display_of(roll), rolls.brief(roll)))
 
 
 def _from_the_log(library: Library, current: CurrentTable) -> Task[list[LogEntry]]:
