@@ -1,1 +1,1 @@
-"""All that is read from outside or written for it: files, typed dice, links, saves, backups and markup."""
+"""Reading and writing external data: files, typed dice, links, saves, backups and markup."""

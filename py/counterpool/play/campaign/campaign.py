@@ -1,4 +1,4 @@
-"""One group's story in one game. Its party, opponents and scenes each say that they are its own."""
+"""A campaign: one group's settings for one game. Its characters, opponents and scenes each refer to it by id."""
 
 from enum import StrEnum
 from typing import Annotated, NamedTuple
@@ -27,7 +27,7 @@ class Skin(StrEnum):
 
 
 class Campaign(NamedTuple):
-    """`harm` is the size of the track that a character is given when they first need one."""
+    """A campaign's settings. `harm` is the size of the track that a character is given when they first need one."""
 
     setting: Annotated[Setting, BY_HAND] = Setting()
     corruption: bool = False
@@ -40,5 +40,5 @@ class Campaign(NamedTuple):
 
     @property
     def choices(self) -> "Campaign":
-        """All that its group has chosen, whichever device it is on."""
+        """The settings that the group chose, without the game's id or how the campaign reached this device."""
         return self._replace(game="", came_by_link=False)

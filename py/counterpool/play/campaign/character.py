@@ -77,7 +77,10 @@ class Trait(NamedTuple):
 
 
 class SavedRoll(NamedTuple):
-    """It names traits rather than numbers, so it follows the sheet, but for its own `dice`. Or it is `notation`."""
+    """A roll saved on a sheet: a choice of traits, or else dice `notation`.
+
+    It refers to traits by id, so it follows changes to the sheet. Only `dice` holds numbers of its own.
+    """
 
     name: Name
     picks: Picks = ()
@@ -106,7 +109,10 @@ _SavedRolls = Annotated[
 
 @dataclass(frozen=True)
 class Character:
-    """`origin` is the same on every copy that has travelled by link, so that a newer one can be told from a twin."""
+    """A character sheet.
+
+    `origin` is the same on every copy that has travelled by link, which distinguishes a newer copy from a lookalike.
+    """
 
     name: Name
     game: GameId
@@ -122,14 +128,14 @@ class Character:
     heard: Annotated[Clock, NOT_IN_LINKS] = 0  # the player's clock, up to which their replies have been applied here
 
     def with_roll(self, saved: SavedRoll) -> "Character":
-        """It takes the place of a saved roll of the same name."""
+        """Return the sheet with a saved roll added, replacing any of the same name."""
         others = tuple(other for other in self.rolls if other.name != saved.name)
         if len(others) >= MAX_SAVED_ROLLS:
             raise CounterpoolError(f"A sheet holds at most {MAX_SAVED_ROLLS} saved rolls. Remove one first.")
         return replace(self, rolls=(*others, saved))
 
     def plays_as(self, other: "Character") -> bool:
-        """Whether two sheets say the same, wherever each is kept."""
+        """Whether two sheets are equal, ignoring the order of their lists and where each is stored."""
 
         def played(sheet: Character) -> object:
             lists = map(frozenset, (sheet.traits, sheet.rolls, sheet.tracks))

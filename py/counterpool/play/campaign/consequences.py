@@ -1,4 +1,4 @@
-"""What a campaign says follows from a dominant pool or a flag, such as 1 Heat whenever Pain dominates."""
+"""Consequences: a campaign's rules for filling a track after a roll, such as 1 Heat whenever Pain dominates."""
 
 from enum import StrEnum
 from typing import Annotated, NamedTuple
@@ -26,7 +26,10 @@ class When(StrEnum):
 
 
 class Consequence(NamedTuple):
-    """`trigger` is a pool's id or a flag's. The bearer is given a `track` of this `size` if they have none."""
+    """A rule that fills `boxes` of a track when a pool dominates or a flag is raised.
+
+    `trigger` is a pool's id or a flag's. The bearer is given a `track` of this `size` if they have none.
+    """
 
     id: Id
     trigger: Annotated[Id, Stored(key="pool")]

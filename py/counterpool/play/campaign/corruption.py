@@ -1,4 +1,4 @@
-"""Giving in and being redeemed, and the debts that follow from rolls."""
+"""Corruption: the price of giving in, redemption, and the unpaid prices that rolls leave."""
 
 from collections.abc import Iterable, Mapping
 from typing import NamedTuple
@@ -13,7 +13,7 @@ from counterpool.validation.errors import CounterpoolError
 
 
 class PricePool(NamedTuple):
-    """One end of the slide. Where the pool is filled by the stats, each of them moves."""
+    """The pool that corruption takes from or adds to. If stats fill the pool, every stat changes."""
 
     pool: str
     name: str
@@ -21,7 +21,7 @@ class PricePool(NamedTuple):
     is_stats: bool
 
     def on(self, sheet: Character) -> dict[str, int]:
-        """The sheet's numbers for it, by their paths."""
+        """The sheet's values for this pool, by field path."""
         if self.is_stats:
             return {stat_path(stat): value for stat, value in sheet.stats.items()}
         return {pool_path(self.pool): sheet.pools[self.pool]} if self.pool in sheet.pools else {}
@@ -91,7 +91,10 @@ def price_struck(roll: Roll) -> Price | None:
 
 
 def giving_in(sheet: Character, price: Price) -> dict[str, int]:
-    """How far each number moves. A loss may run below 0 unseen, so that redeeming gives back only what was had."""
+    """How much each number changes when a character gives in.
+
+    A stored value may go below 0, unseen, so that redeeming gives back only what the character had.
+    """
     if not price.can_be_paid_by(sheet):
         raise CounterpoolError(f"{sheet.name} has already fallen: there is no {price.loses.name} left to lose.")
     checks.whole(price.gains.level(sheet) + price.gains.dice, price.gains.name)

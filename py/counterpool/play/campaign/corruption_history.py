@@ -1,4 +1,4 @@
-"""A character's slide: every slip and redemption, from the facts about their sheet."""
+"""A character's corruption history: every slip and redemption, worked out from the facts about their sheet."""
 
 from collections.abc import Iterable
 from enum import Enum, auto
@@ -35,7 +35,10 @@ class Step(NamedTuple):
 
 
 def steps(facts: Iterable[Fact], price: Price) -> list[Step]:
-    """What was typed before the first slip or redemption is only the making of the character."""
+    """List each change to a character's corruption levels, oldest first.
+
+    Edits before the first slip or redemption are character creation, and are left out.
+    """
     found: list[Step] = []
     sheet, levels = Entity(), Levels(0, 0)
     for fact in _less_refunded(in_force(facts)):
@@ -48,9 +51,8 @@ def steps(facts: Iterable[Fact], price: Price) -> list[Step]:
             continue
         if isinstance(payload, CorruptionStep):
             is_a_slip = levels.kept < before.kept or levels.lost > before.lost
-            found.append(
-                Step(StepKind.SLIP if is_a_slip else StepKind.REDEMPTION, before, levels, payload.roll, *_when(fact))
-            )
+            kind = StepKind.SLIP if is_a_slip else StepKind.REDEMPTION
+            found.append(Step(kind, before, levels, payload.roll, *_when(fact)))
         elif found:
             found.append(Step(StepKind.BY_HAND, before, levels, "", *_when(fact)))
     return found

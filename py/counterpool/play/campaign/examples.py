@@ -34,7 +34,7 @@ def example(game: Game) -> Character:
 
 
 def _permanent_dice(game: Game, pool: Pool) -> int:
-    """Dice that are pushed for start at none, unless having none would mean a fall."""
+    """A pool's size on a new sheet. The push pool starts empty, unless that would make the character fallen."""
     is_lost_to_corruption = game.corruption is not None and game.corruption.loses == pool.id
     return 0 if pool.id == game.push and not is_lost_to_corruption else pool.start
 

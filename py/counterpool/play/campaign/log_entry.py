@@ -1,4 +1,4 @@
-"""A roll as the log has it, folded from its facts: the dice, what was said, the note, and what followed."""
+"""A roll's entry in the log, folded from its facts: the dice, any announced result, the note, and the effects."""
 
 from collections.abc import Iterable, Mapping
 from contextlib import suppress
@@ -44,7 +44,7 @@ def fold_entry(history: Iterable[Fact]) -> LogEntry | None:
     in_use = _versions(counting)
     if not (versions := in_use or _versions(ordered)):
         return None
-    # Saves of format 1 may tell one roll twice, before and after its other half.
+    # Saves of format 1 may record one roll twice, before and after its other half.
     roll = min((roll for roll, _ in versions), key=lambda roll: (len(roll.missing), not roll.stakes))
     _, first = versions[0]
     entry = LogEntry(roll, first.clock, first.time or roll.time, is_struck=not in_use, is_undone=not in_use)

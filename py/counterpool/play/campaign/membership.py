@@ -1,6 +1,7 @@
-"""A place at a live table, and whose things are whose there.
+"""Membership of a live table: invites, players, live settings, and who owns what.
 
-A person is the start of a public key. What they make has an id that ends with it, so nobody can claim another's.
+A person is identified by the start of their public key. The ids of their characters and rolls end with it, so nobody
+can claim another's.
 """
 
 from typing import Annotated, NamedTuple
@@ -27,7 +28,10 @@ Person = Annotated[str, hex_of(PERSON_LENGTH)]
 
 
 class Invite(NamedTuple):
-    """Whoever has the `secret` can read the table. Each new invite has a higher `edition`."""
+    """An invitation to a live table.
+
+    Whoever has the `secret` can read the table. Each new invite has a higher `edition`.
+    """
 
     campaign: OwnId
     master: Person
@@ -44,7 +48,10 @@ class Invite(NamedTuple):
 
 
 class Membership(NamedTuple):
-    """`key` is this person's private one. `seen_events` are the latest calls and offers that the table has taken up."""
+    """This device's membership of a live table.
+
+    `key` is the person's private key. `seen_events` are the ids of the latest calls and offers that were handled.
+    """
 
     invite: Invite
     key: Annotated[str, hex_of(KEY_LENGTH)]
@@ -74,7 +81,7 @@ _Gifts = Annotated[
 
 
 class LiveSettings(NamedTuple):
-    """What the game master has put up for a live table, beside the campaign itself."""
+    """What the game master publishes to a live table besides the campaign: house rules, and who plays whom."""
 
     games: Annotated[tuple[Value, ...], Stored(limit=_MAX_GAMES)] = ()  # the house rules it needs, as plain data
     gifts: _Gifts = frozenset()  # a character, and a person who plays them

@@ -12,7 +12,7 @@ from counterpool.validation.schema import NOT_IN_LINKS, Stored
 
 
 class Opponent(NamedTuple):
-    """One that is in a `scene` is that scene's own copy, and has its `place` there."""
+    """A named opponent or difficulty. One with a `scene` is that scene's own copy, ordered there by `place`."""
 
     name: Name
     game: Annotated[GameId, NOT_IN_LINKS]
@@ -55,5 +55,5 @@ def is_fixed(game: Game, fixed: bool) -> bool:
 
 
 def is_difficulty(game: Game, fixed: bool) -> bool:
-    """Whether such a number is thought of as a difficulty, which people often write as negative."""
+    """Whether the game master's number is presented as a difficulty, which people often write as negative."""
     return game.terms or is_fixed(game, fixed)

@@ -1,7 +1,7 @@
 """Who may do what, at a live table or by link.
 
-A phone asks this of its own facts, and again of every fact that it receives.
-A permission is never taken back, so phones that hear the same facts in any order let in the same ones.
+A device checks its own facts against these rules, and every fact that it receives.
+A permission is never taken back, so devices that receive the same facts in any order accept the same ones.
 """
 
 from collections.abc import Collection
@@ -17,11 +17,11 @@ _PLAYERS_ENTITIES = ("character", "player")
 
 
 class Act(NamedTuple):
-    """As much of a fact as says whose business it is."""
+    """The parts of a fact that decide who is allowed to make it."""
 
     kind: str
     subjects: tuple[str, ...]
-    entity: str = ""  # the kind of thing that it changes
+    entity: str = ""  # the kind of entity that it changes
     character: str = ""  # who rolled
     campaign: str = ""  # that a roll is in
     is_second_throw: bool = False
@@ -41,12 +41,15 @@ class Permissions(NamedTuple):
         first = act.subjects[0]
         if roll_id := witnessed_in(first):
             return len(act.subjects) == 1 and (act.kind == "answered" or self.has(roll_id))
-        if not all(map(self._is_a_tables, act.subjects)) or (act.kind == "rolled" and act.campaign != self.campaign):
+        if not all(map(self._is_shared, act.subjects)) or (act.kind == "rolled" and act.campaign != self.campaign):
             return False
         return self.person == self.master or self._allows_a_player(act)
 
-    def _is_a_tables(self, subject: str) -> bool:
-        """Any other id with a colon names something of the device's own, such as a game or notes."""
+    def _is_shared(self, subject: str) -> bool:
+        """Whether a subject can belong to a live table.
+
+        Other ids with a colon are the device's own, such as games and notes.
+        """
         if is_heading(subject):
             return ":" not in subject.removeprefix("in:")
         return ":" not in (roll_in(subject) or subject) or subject == live_settings_id(self.campaign)
@@ -73,7 +76,7 @@ FROM_GAME_MASTER = Permissions("", master=_LINK, person=_LINK)  # what their lin
 
 
 def by_link(campaign_id: str, *own_ids: str) -> Permissions:
-    """What a reply may do: what a player may at a live table, with this sheet and roll as theirs."""
+    """The permissions of a reply link: those of a player at a live table who owns this sheet and roll."""
     return Permissions(campaign_id, master="", person=_LINK, gifts=[(each, _LINK) for each in own_ids])
 
 
@@ -82,7 +85,7 @@ def live_settings_id(campaign_id: str) -> str:
 
 
 def witness_heading(roll_id: str) -> str:
-    """What a roll's pledges, answers and seeds are filed under."""
+    """The subject that a roll's pledges, answers and seeds are stored under."""
     return _WITNESSED + roll_id
 
 

@@ -18,7 +18,7 @@ from counterpool.validation.schema import BY_HAND, Stored
 
 
 class RollRequest(NamedTuple):
-    """A request that goes by link outside any scene is a challenge, and its set-up has its id."""
+    """A request for a roll. One sent by link outside any scene is a challenge, and its set-up carries its id."""
 
     setup: Annotated[Setup, BY_HAND]  # the opposition alone, with no dice if it is hidden
     campaign: Id = ""
@@ -45,7 +45,10 @@ class RollRequest(NamedTuple):
         return is_theirs and (self.scene, self.foe, self.round) == (context.scene, context.foe, context.call)
 
     def entity_id(self) -> str:
-        """Its id. Any but a challenge takes the place of the last one that went to the same people in the same way."""
+        """The id to store it under.
+
+        Except for a challenge, it replaces the last request sent to the same people in the same way.
+        """
         if self.is_live:
             return f"call-{self.who}-{self.campaign}-live"
         return self.setup.challenge or f"call-{self.scene}-link"
@@ -66,7 +69,7 @@ def set_up_for(table: Table, request: RollRequest, lookup: Lookup) -> Table:
 
 
 def compare(rolled: Setup, asked: Setup) -> Check:
-    """Whether a roll was made under the rules, and against the dice, that were asked for."""
+    """Check whether a roll was made under the rules, and against the dice, that were asked for."""
     if _unnamed(rolled.rules.game) != _unnamed(asked.rules.game):
         return Check.OTHER_RULES
     opposing = asked.game.parameters_of(OPPOSITION)
@@ -81,5 +84,8 @@ def is_same_challenge(one: Setup, other: Setup) -> bool:
 
 
 def _unnamed(game: Game) -> Game:
-    """A game's rules alone. A player may have had to keep it under another name, beside one of their own."""
+    """The game without its name and ids, for comparing rules.
+
+    A player may have had to save it under another name, beside a game of their own.
+    """
     return replace(game, id="", name="", based_on="")

@@ -1,4 +1,4 @@
-"""Which round each roll of a scene stands in, and which round comes next."""
+"""Rounds: which round each roll of a scene belongs to, and which round comes next."""
 
 from collections import defaultdict
 from collections.abc import Collection, Iterable
@@ -11,7 +11,7 @@ from counterpool.play.table.roll import Roll
 
 
 class Turn(NamedTuple):
-    """A roll's id, which puts it in order, whose it is, and the round that it was asked for, if any."""
+    """What decides a roll's round: its id (for ordering), its roller, and the round that was asked for, if any."""
 
     roll: str
     roller: str
@@ -40,14 +40,19 @@ def takes_a_round(entry: LogEntry) -> bool:
 
 
 def turn_of(roll: Roll) -> Turn:
-    """Two people may use one name, so a name tells rollers apart only where nothing else does."""
+    """Make a roll's `Turn`.
+
+    Two people may share a name, so the name identifies the roller only when there is no sheet.
+    """
     context = roll.context
     roller = roll.character or context.origin or maker_of(roll.id) + roll.setup.who.casefold()
     return Turn(roll.id, roller, context.call or int(bool(context.request)))
 
 
 def places(turns: Iterable[Turn]) -> dict[str, Place]:
-    """Each roll's place. An answer stands in the round that was asked for, and any other in its roller's next free one.
+    """Assign each roll a round.
+
+    An answer to a request goes in the round that was asked for, and any other roll in its roller's next free one.
 
     >>> turns = [Turn("1", "ann"), Turn("2", "ann"), Turn("3", "ann", call=2), Turn("4", "ann", call=2)]
     >>> [tuple(place) for place in places(turns).values()]

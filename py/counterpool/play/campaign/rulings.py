@@ -1,4 +1,4 @@
-"""What the game master's next link tells a player: how far their replies were heard, and what was ruled on each."""
+"""Rulings: the game master's decisions on a player's rolls, which go back to the player in the next link."""
 
 from collections.abc import Iterator
 from typing import Annotated, NamedTuple
@@ -31,7 +31,7 @@ _Causes = Annotated[tuple[Id, ...], Stored(limit=10 * MAX_CONSEQUENCES)]
 
 
 class Ruling(NamedTuple):
-    """How one roll stands on the game master's device."""
+    """The state of one roll on the game master's device."""
 
     roll: Id
     is_struck: bool = False
@@ -47,7 +47,7 @@ Rulings = Annotated[tuple[Ruling, ...], Stored(limit=MAX_RULINGS)]
 
 
 class SheetNews(NamedTuple):
-    """What a link tells the player of one sheet."""
+    """What a link carries for one sheet's player: which of their changes arrived, and the rulings on their rolls."""
 
     origin: Id
     heard: Clock = 0  # the player's clock, up to which the game master has every change
@@ -67,7 +67,7 @@ def ruling_on(entry: LogEntry) -> Ruling:
 
 
 def withdrawn(ruling: Ruling, history: list[Fact]) -> Iterator[Retracted]:
-    """Undo whatever an earlier link ruled on a roll, and this ruling no longer does."""
+    """Retract the facts from earlier rulings on a roll that this ruling no longer supports."""
     for fact in in_force(history):
         if fact.id.startswith(FROM_THE_MASTER) and not _upholds(ruling, fact.payload):
             yield Retracted(fact.id, subjects(fact.payload))

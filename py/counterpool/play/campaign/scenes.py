@@ -18,7 +18,9 @@ RoundNumber = Annotated[int, between(0, MAX_ROUND)]
 
 
 class Scene(NamedTuple):
-    """`made`, `begun` and `ended` are logical clocks, which put scenes in order. The last two are 0 until then.
+    """A scene of a campaign.
+
+    `made`, `begun` and `ended` are logical clocks, which put scenes in order. The last two are 0 until then.
 
     A scene that came by link has the game master's clock as its `stamp`, and `knows` the origins of the characters
     whose sheets they have.
@@ -45,7 +47,10 @@ class Scene(NamedTuple):
 
 
 class RollContext(NamedTuple):
-    """What was at stake beside the dice. `call` is the round that was asked for, if the roll answers a call."""
+    """Where in a campaign a roll was made, and what was at stake.
+
+    `call` is the round that was asked for, if the roll answers a call.
+    """
 
     campaign: Id = ""
     scene: Id = ""
@@ -62,5 +67,5 @@ class RollContext(NamedTuple):
 
     @property
     def group(self) -> str:
-        """The scene or the request among whose rolls this one stands."""
+        """The id of the scene or the request that this roll belongs to."""
         return self.scene or self.request

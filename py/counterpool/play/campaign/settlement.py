@@ -1,6 +1,6 @@
-"""What a roll does: its round, whether it counts, the tracks that it fills and the costs that it brings.
+"""Settlement works out a roll's effects: its round, whether it counts, the tracks that it fills and its costs.
 
-`settle` answers from the roll as it now stands, so correcting or striking a roll is a matter of asking again.
+`settle` uses only the roll's current state, so it is simply called again after a roll is corrected or struck.
 `corrections` gives the facts that bring what is stored in line with that answer, and none once it is.
 """
 
@@ -74,7 +74,7 @@ def settle(entry: LogEntry, state: CampaignState) -> Settlement:
 
 
 def corrections(entry: LogEntry, settlement: Settlement) -> Iterator[Payload]:
-    """The facts that a roll lacks, for its settlement to hold."""
+    """Yield the facts needed to bring a stored roll in line with its settlement."""
     roll = entry.roll
     if entry.is_struck and entry.keeps_price:
         return
@@ -135,7 +135,7 @@ def untaken_consequences(entry: LogEntry) -> tuple[PendingConsequence, ...]:
 
 
 def bearer_for(roll: Roll) -> str:
-    """Whose tracks take what befalls the roller: their sheet's or, for a roller without one, the scene's."""
+    """The id of the entity whose tracks take the roller's harm: their sheet or, without one, the scene."""
     return roll.character or roll.context.scene
 
 
@@ -186,7 +186,7 @@ def _is_a_conflict(entry: LogEntry, state: CampaignState) -> bool:
 
 
 def _boxes_due(made: Marked, roll: Roll, settlement: Settlement) -> int:
-    """What an earlier mark should now be. One that was overruled stands, for as long as its roll counts."""
+    """The boxes that an earlier mark should now fill. One set by hand is kept for as long as its roll counts."""
     if settlement.objection:
         return 0
     if made.cause in (CLOCK, HARM):

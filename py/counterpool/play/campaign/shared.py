@@ -1,4 +1,4 @@
-"""What a link tells of a campaign: its rules, its party, or one of its scenes. None has a place for notes."""
+"""The contents of links that share a campaign's rules, its party or a scene. None has a field for notes."""
 
 from dataclasses import dataclass
 from typing import Annotated, NamedTuple
@@ -30,7 +30,7 @@ class SharedCampaign:
 
 
 class Member(NamedTuple):
-    """A character at a glance. `levels` are the ends of their slide, in a game that has one."""
+    """A summary of one character. `levels` are their corruption levels, in a game that has corruption."""
 
     origin: Id
     name: Name
@@ -58,7 +58,10 @@ class LatestRounds(NamedTuple):
 
 @dataclass(frozen=True)
 class SharedScene:
-    """With a `call`, it asks everyone for that round's roll against the foe that it is `facing`."""
+    """A scene as a link carries it.
+
+    With a `call`, it asks everyone for that round's roll against the foe that it is `facing`.
+    """
 
     party: SharedParty
     id: str
@@ -75,7 +78,7 @@ class SharedScene:
 
 
 class NewsForPlayers(NamedTuple):
-    """What a challenge's link tells of the party's sheets, as of the game master's clock `stamp`."""
+    """The rulings and acknowledgements in a challenge's link, as of the game master's clock `stamp`."""
 
     stamp: Annotated[int, between(0, MAX_STAMP)] = 0
     news: Annotated[tuple[SheetNews, ...], Stored(limit=MAX_PARTY)] = ()

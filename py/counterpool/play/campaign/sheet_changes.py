@@ -1,7 +1,7 @@
-"""What a reply tells of a sheet, and what the game master's copy makes of it.
+"""Sending a player's sheet changes in a reply link, and applying them to the game master's copy.
 
-A reply tells every change that the game master has not acknowledged, so the latest reply makes up for any that were
-missed. The sender's logical clock tells one change from another.
+A reply carries every change that the game master has not acknowledged, so the latest reply makes up for any that were
+missed. Each change is identified by the sender's logical clock.
 """
 
 from collections.abc import Iterable, Iterator, Sequence
@@ -105,7 +105,7 @@ class SheetCopy(NamedTuple):
     def facts_for(self, change: SheetChange, through: int, now: Entity) -> tuple[str, Payload] | None:
         """The id and payload of the fact that a change calls for, if any.
 
-        `through` is the reply's clock. It is 0 for a released reply, which told only what was new since the last.
+        `through` is the reply's clock. It is 0 for a version 3 link, which carried only what was new since the last.
         """
         if 0 < through <= self.heard:
             return None
@@ -125,7 +125,7 @@ class SheetCopy(NamedTuple):
         return self._free_id(change.clock), payload._replace(entity=self.id)
 
     def set_after(self, clock: int) -> Iterator[str]:
-        """The fields that replies have set since the sender's clock stood here."""
+        """The paths of the fields that replies have set after this value of the sender's clock."""
         for fact in in_force(self.history):
             if isinstance(fact.payload, Changed) and self._clock_of(fact) > clock:
                 yield from (edit.path for edit in fact.payload.edits)
@@ -152,13 +152,16 @@ class SheetCopy(NamedTuple):
         return any(isinstance(each, Retracted) and each.fact in {fact.id for fact in made} for each in undoings)
 
     def _free_id(self, clock: int) -> str:
-        """The same id on every device, and another after a paste has been undone."""
+        """An unused id for a change's fact.
+
+        It is the same on every device, and gains a suffix if an earlier paste was undone.
+        """
         first, taken = f"{self.prefix}-{clock}", {fact.id for fact in self.history}
         return next(each for each in chain([first], (f"{first}-{number}" for number in count(2))) if each not in taken)
 
 
 def without_effect(payload: CorruptionStep | Marked) -> CorruptionStep | Marked:
-    """A roll's cost as settled, for a sheet that came with the cost already taken."""
+    """A copy of a roll's cost that changes nothing, for a sheet that arrived with the cost already taken."""
     if isinstance(payload, CorruptionStep):
         return payload._replace(steps={})
     return payload._replace(boxes=0, by_hand=True)

@@ -77,7 +77,7 @@ class PublicView(NamedTuple):
         return True
 
     def scenes_and_foes(self, begun_scenes: Iterable[str], foes: Mapping[str, list[str]]) -> Iterator[str]:
-        """The ids of what a live table has of these scenes. `foes` are the opponents' ids, by scene."""
+        """The ids of these scenes and of their visible opponents. `foes` are the opponents' ids, by scene."""
         for scene_id in begun_scenes:
             yield scene_id
             yield from (key for key in foes.get(scene_id, []) if key not in self.hidden)

@@ -1,4 +1,4 @@
-"""The fold: any facts, in any order and with any repeats, give one world.
+"""The current state of play, folded from facts. Neither their order nor repeats make a difference.
 
 Each subject is folded from its own facts alone. So a world can be kept up to date without its history, by
 adding a fact that comes last or, failing that, by folding that one subject again.
@@ -17,7 +17,7 @@ from counterpool.play.facts.fact import Fact, Payload, Retracted, is_heading, ro
 
 @dataclass
 class World:
-    """All that play needs at hand. The rolls themselves stay in the log, but for what they leave owing."""
+    """The current state: every entity, and what rolls have left owing. The rolls themselves stay in the log."""
 
     entities: dict[str, Entity] = field(default_factory=dict)
     debts: dict[str, Debt] = field(default_factory=dict)  # by roll id
@@ -31,7 +31,7 @@ class World:
         return oldest_first(debt for debt in self.debts.values() if debt.character == character_id)
 
     def refold(self, subject: str, facts: Iterable[Fact]) -> LogEntry | None:
-        """Take a subject anew from all of its facts. For a roll, gives its entry."""
+        """Rebuild one subject from all of its facts. For a roll, return its log entry."""
         if not (roll_id := roll_in(subject)):
             self.entities[subject] = fold_entity(facts)
             self.revision += 1
@@ -46,7 +46,10 @@ class World:
         return entry
 
     def extend(self, entity_id: str, fact: Fact) -> bool:
-        """Add a fact to a thing. False if that takes its history: the fact is late, or retracts another."""
+        """Apply one more fact to an entity.
+
+        Return False if the entity must be refolded instead, because the fact is late or retracts another.
+        """
         entity = self.entities.get(entity_id, Entity())
         if isinstance(fact.payload, Retracted) or (entity.last and fact.order <= entity.last):
             return False

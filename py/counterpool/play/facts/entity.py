@@ -1,4 +1,4 @@
-"""A thing that people edit, folded from its facts one field at a time."""
+"""Entities: anything that people edit, such as a sheet or a scene, folded from its facts one field at a time."""
 
 from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass, field, replace
@@ -22,7 +22,7 @@ from counterpool.play.facts.fact import (
 from counterpool.play.facts.paths import track_path
 
 Values = dict[str, Value]
-WHOLE = "whole"  # the one field of a thing whose parts make no sense apart
+WHOLE = "whole"  # the one field of an entity whose parts make no sense apart
 MARKS_KEPT = 48  # on each track, which can still be revised
 
 Marks = Mapping[str, int]  # boxes, in order, by what marked them
@@ -30,12 +30,13 @@ Marks = Mapping[str, int]  # boxes, in order, by what marked them
 
 @dataclass(frozen=True)
 class Entity:
-    """`choices` has each field's value last, after any that it beat without having seen them.
+    """The current state of a sheet, a scene or the like, as values by field path.
 
-    A value stands twice when two people chose it apart, so that one of them clearing it leaves the other's choice.
+    `choices` holds each field's concurrent values, with the winner last. A value appears twice when two people chose it
+    independently, so that one of them clearing it leaves the other's choice.
 
-    `drift` is how far giving in and redemption have moved a number since it was last set by hand. A track's
-    older marks are in it too, and its latest in `marks`.
+    `drift` is how far giving in and redemption have moved a number since it was last set by hand. A track's older marks
+    are added into it too, and its latest are in `marks`.
     """
 
     kind: str = ""
@@ -73,12 +74,12 @@ class Entity:
         return self.choices[path][-1] if path in self.choices else None
 
     def versions(self, path: str) -> tuple[Value, ...]:
-        """Each value that stands in a field, once, with the one in use last."""
+        """The distinct values of a field, with the one in use last."""
         choices = self.choices.get(path, ())
         return tuple(value for place, value in enumerate(choices) if value not in choices[place + 1 :])
 
     def after(self, fact: Fact) -> "Entity":
-        """The entity with one more fact, which comes after all that it has."""
+        """Return the entity with a fact applied. The fact must come after all those applied so far."""
         payload, entity = fact.payload, replace(self, last=fact.order)
         match payload:
             case Changed():
@@ -86,9 +87,8 @@ class Entity:
                     entity = replace(entity, choices={}, drift={})
                 entity = entity._edited(payload.edits, is_snapshot=fact.clock == 0)
                 if payload.is_whole:
-                    entity = replace(
-                        entity, marks=payload.marks, paid={**entity.paid, **payload.paid}, restated=fact.clock
-                    )
+                    paid = {**entity.paid, **payload.paid}
+                    entity = replace(entity, marks=payload.marks, paid=paid, restated=fact.clock)
                 return replace(entity, kind=payload.kind, gone=False, changed=fact.order)
             case Removed():
                 # A deletion yields to work that its author had not seen.
@@ -138,7 +138,10 @@ class Entity:
         return replace(entity, drift=drift, marks={**self.marks, track.id: marks})
 
     def _level(self, track_id: str, marks: Iterable[int]) -> int:
-        """Boxes that do not fit are lost, as are those cleared from an empty track."""
+        """A track's level after these marks.
+
+        Boxes that do not fit are lost, as are those cleared from an empty track.
+        """
         level = self._number(track_id, "filled") + self.drift.get(track_path(track_id, "filled"), 0)
         size = self._number(track_id, "size")
         for boxes in marks:
@@ -150,7 +153,10 @@ class Entity:
         return value if isinstance(value, int) else 0
 
     def _edited(self, edits: Sequence[Edit], *, is_snapshot: bool) -> "Entity":
-        """A snapshot of format 1 only retells choices, so it makes none stand twice."""
+        """Apply edits.
+
+        A snapshot from format 1 only repeats earlier choices, so it never makes a value appear twice.
+        """
         choices, drift, marks = dict(self.choices), dict(self.drift), dict(self.marks)
         for edit in edits:
             replaces = (*edit.replaces, edit.value) if is_snapshot else edit.replaces
@@ -193,7 +199,10 @@ def _choices_after(choices: Iterable[Value], value: Value, replaces: tuple[Value
 
 
 def fold_entity(facts: Iterable[Fact]) -> Entity:
-    """An edit made on top of one that is then undone replaces whatever that one had replaced."""
+    """Build an entity from its facts.
+
+    An edit made on top of one that is later undone replaces whatever that one had replaced.
+    """
     ordered = in_order(facts)
     undone = retracted(ordered)
     entity = Entity()
@@ -209,9 +218,8 @@ def fold_entity(facts: Iterable[Fact]) -> Entity:
             doomed.pop(payload.fact, None)
             retracted_so_far.add(payload.fact)
         elif isinstance(payload, Changed) and doomed:
-            fact = fact._replace(
-                payload=payload._replace(edits=tuple(_inheriting(edit, doomed) for edit in payload.edits))
-            )
+            edits = tuple(_inheriting(edit, doomed) for edit in payload.edits)
+            fact = fact._replace(payload=payload._replace(edits=edits))
         entity = entity.after(fact)
     return entity
 
@@ -225,7 +233,7 @@ def _inheriting(edit: Edit, doomed: Mapping[str, tuple[Edit, ...]]) -> Edit:
 
 
 def restated(entity_id: str, entity: Entity, *, with_rivals: bool = True) -> Changed | Removed:
-    """A payload that leaves an entity as it stands, with or without the facts that first made it so."""
+    """One payload that recreates an entity's current state, with or without the facts that led to it."""
     if entity.gone:
         return Removed(entity_id, entity.changed.clock if entity.changed else 0)
     rivals = [Edit(path, value) for path, values in entity.rivals.items() for value in values if with_rivals]
@@ -235,7 +243,7 @@ def restated(entity_id: str, entity: Entity, *, with_rivals: bool = True) -> Cha
 
 
 def has_a_past(history: Iterable[Fact]) -> bool:
-    """Whether an entity's facts tell more than how it now stands: a value was replaced, or a step undone."""
+    """Whether an entity's facts hold more than its current state: a value was replaced, or a step undone."""
     set_paths: set[str] = set()
     for fact in in_order(history):
         if isinstance(fact.payload, Retracted):
@@ -262,7 +270,10 @@ def edits_for(entity: Entity, changes: Values, written: Values) -> tuple[Edit, .
 
 
 def replaced_by(value: Value, choices: tuple[Value, ...], last_written: Value) -> tuple[Value, ...]:
-    """Someone who goes on typing replaces their own earlier words, and never a rival value that arrived meanwhile."""
+    """The values that an edit replaces.
+
+    Someone who goes on typing replaces their own earlier words, and never a rival value that arrived meanwhile.
+    """
     if value is None:
         return choices
     return (last_written,) if last_written in choices else choices[-1:]

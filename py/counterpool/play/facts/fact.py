@@ -1,4 +1,7 @@
-"""What happened, as facts. A fact is small and never changes, so any two sets of them merge by union."""
+"""Facts, the records of what happened, and each kind of payload.
+
+A fact is small and never changes, so any two sets of them merge by union.
+"""
 
 from collections.abc import Iterable, Mapping
 from enum import StrEnum
@@ -38,7 +41,7 @@ _StoredEdit = Annotated[Edit, Codec(_read_edit, lambda edit: [edit.path, edit.va
 class Changed(NamedTuple):
     """An entity was made or changed, such as a campaign, a scene, a sheet, an opponent, notes or a game.
 
-    Where it `is_whole`, nothing from before it stands, and it carries the marks and payments that can still be revised.
+    If it `is_whole`, it replaces all earlier changes, and it carries the marks and payments that can still be revised.
     """
 
     entity: Subject
@@ -93,7 +96,7 @@ class Rolled(NamedTuple):
 
 
 class Threw(NamedTuple):
-    """A throw that `is_hidden` is the game master's, and stays on their device."""
+    """More dice were thrown for a roll. A throw that `is_hidden` is the game master's, and stays on their device."""
 
     roll: Subject
     throw: Annotated[Throw, Stored(inline=True)]
@@ -101,7 +104,7 @@ class Threw(NamedTuple):
 
 
 class Declared(NamedTuple):
-    """The other side of a secret roll was heard. A later word corrects an earlier one."""
+    """The other side of a secret roll was announced. A later announcement corrects an earlier one."""
 
     roll: Subject
     spoken: Annotated[Verdict | Report, BY_HAND]
@@ -195,7 +198,7 @@ PAYLOAD_KINDS: dict[str, type[Payload]] = {
 
 
 class Order(NamedTuple):
-    """Where a fact stands among all others. The clock is logical: above that of every fact its author had seen."""
+    """A fact's sort key. The clock is logical: above that of every fact its author had seen."""
 
     clock: int
     number: int
@@ -204,7 +207,7 @@ class Order(NamedTuple):
 
 
 class Fact(NamedTuple):
-    """`number` is the author's own counter. `time` is for display only."""
+    """One recorded event. `number` is the author's own counter. `time` is for display only."""
 
     id: str
     author: str
@@ -228,12 +231,12 @@ def roll_in(subject: str) -> str:
 
 
 def heading(group_id: str) -> str:
-    """What the rolls of a scene or a request are filed under."""
+    """The subject that the rolls of a scene or a request are stored under."""
     return f"in:{group_id}"
 
 
 def is_heading(subject: str) -> bool:
-    """A heading only files rolls, for storage to find them by. Nothing is folded under it."""
+    """Whether a subject is a heading, which storage uses to find a group of rolls. Nothing is folded under it."""
     return subject.startswith("in:")
 
 
@@ -255,7 +258,7 @@ def _filed(roll_id: str, group_id: str) -> tuple[str, ...]:
 
 
 def in_order(facts: Iterable[Fact]) -> list[Fact]:
-    """Each fact once, in their one order."""
+    """Sort facts into their canonical order, dropping duplicates."""
     return sorted({fact.id: fact for fact in facts}.values(), key=lambda fact: fact.order)
 
 

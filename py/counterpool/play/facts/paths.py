@@ -1,4 +1,4 @@
-"""The names of a thing's fields, as facts have them, such as `pools/order` and `traits/4/value`."""
+"""The paths that name an entity's fields in facts, such as `pools/order` and `traits/4/value`."""
 
 from enum import StrEnum
 from typing import NamedTuple
@@ -15,7 +15,7 @@ class Group(StrEnum):
 
 
 class Path(NamedTuple):
-    """A field outside any group has only its `name`. Only a trait or a track has parts."""
+    """A parsed field path. A field outside any group has only its `name`. Only a trait or a track has parts."""
 
     group: Group | None
     name: str

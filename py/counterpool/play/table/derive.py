@@ -1,4 +1,7 @@
-"""From parts to dice. The table, the lab, links and the game master's screens all ask here, and so agree."""
+"""Builds a `Setup` from a `Table`'s parts.
+
+The table, the lab, links and the game master's screens all use this, so they agree.
+"""
 
 from collections.abc import Iterable
 from typing import NamedTuple
@@ -26,7 +29,7 @@ from counterpool.validation import checks
 
 
 class Share(NamedTuple):
-    """What one part brings."""
+    """What the roller or the opposition contributes to a set-up."""
 
     dice: Sizes
     terms: list[Term]
@@ -35,7 +38,7 @@ class Share(NamedTuple):
 
 
 def setup_of(table: Table, lookup: Lookup) -> Setup:
-    """What Roll would roll: the game's dice, unless the roller has notation in hand."""
+    """The set-up that Roll would roll: the roller's dice notation if they have any, or else the game's dice."""
     if not table.roller.notation:
         return games_setup(table, lookup)
     sheet = sheet_of(table.roller_id, table.game, lookup)
@@ -73,9 +76,9 @@ def games_setup(table: Table, lookup: Lookup) -> Setup:
 
 
 def setup_here(table: Table, lookup: Lookup) -> Setup:
-    """What this device rolls. In a secret roll the game master's phone has nothing of the player's.
+    """The set-up that this device rolls. In a secret roll, the game master's device leaves out the player's part.
 
-    Nor has it any bonus or fixed difficulty, since the hits that the player calls out already allow for those.
+    It also leaves out any bonus or fixed difficulty, since the hits that the player calls out already allow for those.
     """
     if table.side is RolledHere.OPPOSITION_ONLY and not table.roller.notation:
         table = table._replace(roller_id=BARE_NUMBERS, rollers={BARE_NUMBERS: Roller(dice={})}, helpers=())
@@ -84,7 +87,7 @@ def setup_here(table: Table, lookup: Lookup) -> Setup:
 
 
 def opposition_alone(rules: Rules, opposition: Opposition) -> Setup:
-    """What a challenge or an opponent brings, whoever faces it."""
+    """A set-up with only the opposition's part, for a challenge or an opponent that anyone may face."""
     table = Table(rules, rollers={BARE_NUMBERS: Roller(dice={})}, opposition=opposition)
     return setup_of(table, Nobody())
 
@@ -104,7 +107,7 @@ def name_of(participant: Participant, game: Game, lookup: Lookup) -> str:
 
 
 def numbered(game: Game, number: int, fixed: bool = False) -> Opposition:
-    """So much opposition: in the pool or number that the game opposes with, or as a fixed difficulty."""
+    """An opposition of this strength, in the pool or number that the game opposes with, or as a fixed difficulty."""
     parameter = opposing_parameter(game)
     if parameter is None or is_fixed(game, fixed):
         return Opposition(dice={}, bonus=-number if game.has_margin else 0)
@@ -134,7 +137,7 @@ def unnamed_dice(dice: Sizes | None, game: Game, side: str) -> Sizes:
 
 
 def sheets_dice(roller: Roller, sheet: Character, game: Game) -> Sizes:
-    """A sheet's pools and numbers, but for those that a saved roll or this one roll has in their place."""
+    """A sheet's pools and numbers, with any overrides from a saved roll or for this one roll."""
     dice, saved = sheet.dice(game, roller.stat), recalled_roll(roller, sheet)
     instead = dict(saved.dice if saved else ()) | dict(roller.instead)
     return {parameter: instead.get(parameter, value) for parameter, value in dice.items()}
@@ -173,7 +176,7 @@ def _opposition_share(opposition: Opposition, game: Game, lookup: Lookup) -> Sha
 
 
 def _helper_terms(helper: Participant, game: Game, lookup: Lookup) -> list[Term]:
-    """A helper adds one named term."""
+    """A helper's terms. One with a sheet adds a single term, the sum of their picked traits."""
     if (sheet := sheet_of(helper.character, game, lookup)) is None:
         return _terms(helper.modifiers, Owner.HELPER)
     traits = [trait for trait in sheet.terms(game) if trait.id in helper.picks]
@@ -183,7 +186,7 @@ def _helper_terms(helper: Participant, game: Game, lookup: Lookup) -> list[Term]
 
 
 def _rival_terms(rival: Participant, game: Game, lookup: Lookup) -> list[Term]:
-    """A rival's terms join with their signs flipped."""
+    """A rival's terms. Those from a sheet have their signs flipped."""
     if (sheet := sheet_of(rival.character, game, lookup)) is None:
         return _terms(rival.modifiers, Owner.RIVAL)
     return [
@@ -203,7 +206,10 @@ def bare_rival(participant_id: str, name: str, dice: int) -> Participant:
 
 
 def can_be_secret(setup: Setup) -> bool:
-    """Hiding the opposition's dice leaves something to find out only where a pool dominates."""
+    """Whether a set-up can be rolled in secret.
+
+    Hiding the opposition's dice leaves something to find out only in a game where a pool dominates.
+    """
     game = setup.game
     can_be_said = game.compares_hits and game.is_banded and not game.flags  # in a count of hits and one pool's faces
     return bool(game.dominance and game.side(OPPOSITION)) and can_be_said and not setup.challenge
@@ -227,7 +233,7 @@ def recalled_roll(roller: Roller, sheet: Character | None) -> SavedRoll | None:
 
 
 def saved_roll_of(roller: Roller, sheet: Character | None) -> str:
-    """Its name, for as long as the choices are still that roll's."""
+    """The name of the recalled saved roll, or "" once the roller's choices no longer match it."""
     if roller.notation:
         return roller.notation_name
     saved = recalled_roll(roller, sheet)

@@ -1,4 +1,4 @@
-"""Changing who rolls, with whose help, and against what. Each change replaces one part and leaves the rest."""
+"""Edits to a `Table`: who rolls, with whose help, and against what. Each replaces one part and leaves the rest."""
 
 from collections.abc import Collection
 
@@ -25,7 +25,7 @@ NO_OPPOSITION = Opposition(dice={})
 
 
 def with_roller_id(table: Table, roller_id: str, lookup: Lookup) -> Table:
-    """With another roller, who has the choices that they last had. Nobody helps or opposes their own roll."""
+    """Switch to another roller, who gets back their last choices and stops helping or opposing the roll."""
     has_participants = table.helpers or table.opposition.rival
     if has_participants and (sheet := derive.sheet_of(roller_id, table.game, lookup)):
         table = _without(table, Participant("", sheet.name, roller_id))
@@ -33,7 +33,7 @@ def with_roller_id(table: Table, roller_id: str, lookup: Lookup) -> Table:
 
 
 def _without(table: Table, someone: Participant) -> Table:
-    """With someone no longer helping or opposing. Those who joined without a sheet are known by their names."""
+    """Remove someone from the helpers, or as the rival. Those who joined without a sheet are matched by name."""
 
     def is_them(participant: Participant) -> bool:
         if participant.character and someone.character:
@@ -48,10 +48,8 @@ def _without(table: Table, someone: Participant) -> Table:
 
 
 def beside(saved: Table, before: Table, after: Table) -> Table:
-    """A changed table, with everyone whom the change did not touch as another tab may since have saved them."""
-    touched = {
-        roller_id: roller for roller_id, roller in after.rollers.items() if roller != before.rollers.get(roller_id)
-    }
+    """Merge a change with what another tab has saved: rollers whom the change did not touch are taken from `saved`."""
+    touched = {key: roller for key, roller in after.rollers.items() if roller != before.rollers.get(key)}
     if after.roller_id == before.roller_id:
         touched[after.roller_id] = after.roller
     return after._replace(rollers={**after.rollers, **saved.rollers, **touched})
@@ -65,7 +63,7 @@ def with_pick(table: Table, trait_id: str, picked: bool) -> Table:
 
 
 def recalled(table: Table, saved: SavedRoll) -> Table:
-    """Notation is only picked up, so the choices for the game's dice are still there when it is put down."""
+    """Load a saved roll. One in notation leaves the choices for the game's dice as they are, to come back to."""
     if saved.notation:
         return named(with_notation(table, saved.notation, saved.name), "")
     roller = with_notation(table, "").roller
@@ -74,7 +72,7 @@ def recalled(table: Table, saved: SavedRoll) -> Table:
 
 
 def with_notation(table: Table, notation: str, saved_as: str = "") -> Table:
-    """With notation in hand or, with none, the game's own dice again."""
+    """Set the dice notation to roll. An empty one goes back to the game's own dice."""
     return table.with_roller(table.roller._replace(notation=notation, notation_name=saved_as))
 
 
@@ -103,7 +101,7 @@ def facing(table: Table, opponent_id: str, opponent: Opponent) -> Table:
 
 
 def in_scene(table: Table, scene_id: str, lookup: Lookup) -> Table:
-    """In another scene, or in none. A scene's opponents stay behind, as does a challenge."""
+    """Move to another scene, or to none. The old scene's opponent is dropped, as is a challenge."""
     if scene_id == table.scene:
         return table
     if table.scene or scene_id:
@@ -112,7 +110,7 @@ def in_scene(table: Table, scene_id: str, lookup: Lookup) -> Table:
 
 
 def ready(table: Table, roller_id: str, lookup: Lookup) -> Table:
-    """With a character seated for the game's dice. One who has chosen nothing yet takes their first saved roll."""
+    """Make a character the roller of the game's dice. One who has chosen nothing yet takes their first saved roll."""
     table = with_notation(with_roller_id(table, roller_id, lookup), "")
     sheet = derive.sheet_of(roller_id, table.game, lookup)
     saved = [saved for saved in sheet.rolls if not saved.notation] if sheet else []
@@ -122,12 +120,12 @@ def ready(table: Table, roller_id: str, lookup: Lookup) -> Table:
 
 
 def among_everyone(table: Table, roller_id: str, lookup: Lookup) -> Table:
-    """A character's part when everyone rolls: nobody is free to help or oppose, and no dice are secret."""
+    """Set up one character's roll when everyone rolls: nobody is free to help or oppose, and no dice are secret."""
     return ready(without_rival(table)._replace(helpers=(), side=RolledHere.BOTH), roller_id, lookup)
 
 
 def helped(table: Table, helper: Participant) -> Table:
-    """Someone who joins in again changes their part, and does not play it twice."""
+    """Add a helper, replacing any part that they already had in the roll."""
     table = _without(table, helper)
     return table._replace(helpers=(*table.helpers, helper))
 
@@ -149,7 +147,7 @@ def without_rival(table: Table) -> Table:
 
 
 def unlabelled(table: Table, lookup: Lookup) -> Table:
-    """The same opposing dice, no longer as a challenge or a named opponent. Hidden ones go with their opponent."""
+    """Detach the opposing dice from their challenge or named opponent. A hidden opponent's dice are dropped."""
     opposition, foe = derive.opposition_of(table, lookup), lookup.opponent(table.opposition.foe)
     if opposition.is_hidden or (foe and foe.is_hidden):
         return table.against(Opposition())
@@ -158,7 +156,7 @@ def unlabelled(table: Table, lookup: Lookup) -> Table:
 
 
 def under_other_rules(table: Table, game: Game, lookup: Lookup) -> Table:
-    """The same table under a house rule. A challenge was set under the old rules, so only its dice stay."""
+    """Switch the table to a house rule. A challenge was set under the old rules, so only its dice stay."""
     if table.opposition.challenge:
         table = unlabelled(table, lookup)
     return with_notation(table, "")._replace(rules=Rules(game), linked_game=False, linked_setting=False)
@@ -180,13 +178,12 @@ def set_by_hand(table: Table, side: str, lookup: Lookup) -> Sizes:
         return derive.unnamed_dice(derive.opposition_of(table, lookup).dice, table.game, side)
     if table.roller_id == BARE_NUMBERS:
         return derive.unnamed_dice(table.roller.dice, table.game, side)
-    return {
-        parameter.id: (table.roller.dice or {}).get(parameter.id, 0) for parameter in table.game.parameters_of(side)
-    }
+    temporary = table.roller.dice or {}
+    return {parameter.id: temporary.get(parameter.id, 0) for parameter in table.game.parameters_of(side)}
 
 
 def with_size(table: Table, pool: Parameter, size: int, lookup: Lookup) -> Table:
-    """Set what a pool or a number has by hand."""
+    """Set the hand-set part of a pool or a number, which for a character is their temporary dice."""
     dice = set_by_hand(table, pool.side, lookup) | {pool.id: size}
     if pool.side == PLAYER:
         return table.with_roller(table.roller._replace(dice=dice))
@@ -213,7 +210,7 @@ def by_hand(table: Table, lookup: Lookup) -> Opposition:
 
 
 def cleared(table: Table) -> Table:
-    """With no dice but the seated sheet's own, and those of a challenge or a scene's opponent."""
+    """Clear the table. The roller's sheet keeps its own dice, and a challenge or a scene's opponent stays."""
     is_set = table.opposition.challenge or (table.scene and table.opposition.foe)
     opposition = table.opposition._replace(rival=None) if is_set else NO_OPPOSITION
     name = table.roller.name if is_set else ""
@@ -222,7 +219,7 @@ def cleared(table: Table) -> Table:
 
 
 def after_roll(table: Table) -> Table:
-    """A character's temporary dice, and what stood in for their sheet's, last for one roll."""
+    """Drop what lasts for only one roll: a character's temporary dice, and overrides of their sheet."""
     roller = table.roller
     if table.roller_id == BARE_NUMBERS or roller.notation:
         return table
@@ -230,7 +227,7 @@ def after_roll(table: Table) -> Table:
 
 
 def answered(table: Table, assist_ids: Collection[str]) -> Table:
-    """At a live table a call is for one roll, and so is the part of those who joined in from their own phones."""
+    """Drop what lasts for only one roll at a live table: the call, and those who joined in from their own devices."""
     rival = table.opposition.rival
     if rival and rival.id in assist_ids:
         table = without_rival(table)

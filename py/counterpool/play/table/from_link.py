@@ -1,4 +1,4 @@
-"""A set-up that came by link, taken apart again. Its dice go back to their owners, and the user's characters wait."""
+"""Splits a set-up that came by link back into a `Table`'s parts. The user's characters keep their choices."""
 
 from counterpool.play.table import editing
 from counterpool.play.table.derive import unnamed_dice
@@ -17,7 +17,7 @@ from counterpool.rules.pools import OPPOSITION, PLAYER, Sizes
 
 
 def laid_out(mine: Table, setup: Setup) -> Table:
-    """The whole set-up, with its roller as bare numbers."""
+    """Put a link's whole set-up on the table, with its roller as bare numbers."""
     if setup.notation:
         return editing.with_notation(mine, setup.notation.id, setup.name)
     opposition = opposition_in(setup)
@@ -45,7 +45,7 @@ def laid_out(mine: Table, setup: Setup) -> Table:
 
 
 def faced(mine: Table, setup: Setup) -> Table:
-    """A challenge or an opponent, against whoever last rolled here, less any dice that they had pushed for."""
+    """Set a link's challenge or opponent against whoever last rolled here, less any dice that they had pushed for."""
     game, roller = mine.game, Roller() if mine.roller.came_by_link else mine.roller._replace(notation="")
     if game.push and mine.roller_id == BARE_NUMBERS:
         roller = roller._replace(dice=unnamed_dice(roller.dice, game, PLAYER))

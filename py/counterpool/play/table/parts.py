@@ -1,4 +1,7 @@
-"""The parts that a set-up is made of. Each holds all that it brings, so changing one can touch nothing else."""
+"""`Table`, the set-up being edited, and its parts: the roller, helpers, the opposition and the circumstances.
+
+Each part holds all that it brings, so changing one cannot affect another.
+"""
 
 from collections.abc import Mapping
 from enum import StrEnum
@@ -51,12 +54,12 @@ class Roller(NamedTuple):
     came_by_link: Annotated[bool, Stored(key="visitor")] = False  # someone else, whose set-up came by link
     talents: Talents = ()  # of a roller without a sheet
     instead: Annotated[Mapping[Text, Number], Stored(limit=MAX_NUMBERS)] = {}
-    notation: NotationText = ""  # that is in hand in place of the game's dice
+    notation: NotationText = ""  # rolled in place of the game's dice
     notation_name: Annotated[Text, Stored(key="notation-name")] = ""  # of the saved roll that it is
 
 
 class Participant(NamedTuple):
-    """A helper or a rival: a character's picked traits, or else terms just as they stand in the roll."""
+    """A helper or a rival: a character's picked traits, or else terms exactly as they appear in the roll."""
 
     id: Id
     name: Annotated[Text, Stored(missing="")]
@@ -81,7 +84,7 @@ class Opposition(NamedTuple):
 
 
 class Circumstances(NamedTuple):
-    """What holds whoever rolls, against whatever."""
+    """The roll's name, and the terms that apply whoever rolls and whatever they face."""
 
     name: Text = ""
     modifiers: Modifiers = ()
@@ -113,7 +116,7 @@ _PART = Stored(always=True)  # even when it is empty, so that an undo can tell w
 
 
 class Table(NamedTuple):
-    """The parts in hand. `rollers` has the choices of everyone who has sat here, by their seat."""
+    """The set-up being edited, as its parts. `rollers` has the choices of everyone who has been the roller, by id."""
 
     rules: Annotated[Rules, BY_HAND]
     roller_id: Annotated[Id, Stored(key="seat")] = BARE_NUMBERS  # or a character's id
@@ -145,7 +148,7 @@ class Table(NamedTuple):
         return self._replace(rules=self.rules._replace(game=game), linked_game=False)
 
     def against(self, opposition: Opposition) -> "Table":
-        """Only the hidden opposition's dice are rolled elsewhere, so both sides are here again once it has gone."""
+        """Replace the opposition. When a hidden one goes, this device rolls both sides again."""
         side = RolledHere.BOTH if self.opposition.is_hidden and not opposition.is_hidden else self.side
         before_contest = self.before_contest if opposition.rival else None
         return self._replace(opposition=opposition, side=side, before_contest=before_contest)
@@ -160,7 +163,7 @@ class Lookup(Protocol):
 
 
 class Nobody:
-    """The cast of a table that names no one."""
+    """A `Lookup` that finds nothing, for a table that names no sheet or opponent."""
 
     def character(self, character_id: str, /) -> None:
         return None

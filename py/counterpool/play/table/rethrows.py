@@ -18,7 +18,7 @@ class Rethrow(StrEnum):
 
 
 class Offer(NamedTuple):
-    """All of the `free` dice are thrown or, with `picks`, up to so many of them."""
+    """A second throw on offer. It throws all of the `free` dice or, with `picks`, up to that many of them."""
 
     kind: Rethrow
     name: str
@@ -53,7 +53,10 @@ def name_of(kind: Rethrow, result: Result, talents: tuple[Talent, ...]) -> str:
 
 
 def offers(result: Result, talents: tuple[Talent, ...], taken: Collection[Rethrow]) -> list[Offer]:
-    """A talent that throws misses again is part of the roll itself, so nothing else is offered before it."""
+    """The second throws still on offer.
+
+    A talent that throws misses again is part of the roll itself, so nothing else is offered before it.
+    """
 
     def offer(kind: Rethrow, free: Handful, picks: int = 0) -> list[Offer]:
         return [Offer(kind, name_of(kind, result, talents), free, picks)] if free.dice and kind not in taken else []

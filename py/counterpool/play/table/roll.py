@@ -1,4 +1,7 @@
-"""A roll that has happened: its set-up, and its throws in order. It keeps its own rules, so nothing can change it."""
+"""A roll that has happened: its set-up, and its throws in order.
+
+It keeps its own rules, so later edits to the game cannot change it.
+"""
 
 from collections.abc import Mapping
 from dataclasses import dataclass, replace
@@ -66,7 +69,7 @@ class Source(Enum):
 
 @dataclass(frozen=True)
 class Roll:
-    """`character` is the sheet that rolled. With `stakes`, corruption was in play for them."""
+    """A roll and its throws. `character` is the sheet that rolled. With `stakes`, corruption was in play for them."""
 
     id: str
     time: str
@@ -98,7 +101,7 @@ class Roll:
 
     @property
     def second_throws(self) -> list[tuple[Dice, Throw]]:
-        """Each with the dice as they lay before it."""
+        """Each second throw, with the dice as they lay before it."""
         return [(before, throw) for before, throw in zip(self._states, self.throws, strict=False) if throw.by]
 
     @property
@@ -133,9 +136,8 @@ class Roll:
     def source(self) -> Source:
         if not self.real:
             return Source.ROLLED
-        some_rolled = any(
-            faces and pool not in throw.real for throw in self.throws for pool, faces in throw.faces.items()
-        )
+        pools = ((throw, pool) for throw in self.throws for pool, faces in throw.faces.items() if faces)
+        some_rolled = any(pool not in throw.real for throw, pool in pools)
         return Source.MIXED if some_rolled else Source.TYPED
 
     @cached_property
@@ -194,7 +196,7 @@ class Roll:
         return self.game.pool(pool) if pool else None
 
     def after(self, throw: Throw) -> "Roll":
-        """With one more throw, if it fits the dice that are lying there."""
+        """Return the roll with one more throw. Raises an error if the throw does not fit the dice so far."""
         game = self.game
         for pool_id, faces in throw.faces.items():
             check_faces(game, game.pool(pool_id), faces)
@@ -217,7 +219,7 @@ class Roll:
                 raise CounterpoolError(f"This throws {number} of {pool.name}, and you gave {faces} faces.{more}")
 
     def with_verdict(self, spoken: Verdict | Report) -> "Roll":
-        """With what the other side said, in place of anything that they said before."""
+        """Return the roll with what the other side announced, replacing anything that they announced before."""
         game = self.game
         if not self.missing:
             raise CounterpoolError("This roll is finished: all of its dice are here.")
@@ -234,7 +236,7 @@ class Roll:
 
     @property
     def could_dominate(self) -> list[Pool]:
-        """Only this side's best pool can, or one of those not seen."""
+        """The pools that could dominate a secret roll: this side's best, and those not seen."""
         best = ranking(self.game, self.faces)[:1]
         return [self.game.pool(pool) for pool in self.game.contenders if pool in best or pool not in self.faces]
 

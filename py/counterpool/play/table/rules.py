@@ -1,4 +1,4 @@
-"""A game in the words of one group's setting."""
+"""`Rules`: a game together with the setting that renames its pools, or else dice notation."""
 
 from dataclasses import replace
 from enum import StrEnum

@@ -1,4 +1,7 @@
-"""A roll before it is rolled. `derive.py` makes one from its parts, and only the lab varies one by hand."""
+"""`Setup`: a roll before it is rolled, and its odds.
+
+`derive.py` makes one from a table's parts, and only the lab varies one by hand.
+"""
 
 from collections.abc import Iterable
 from dataclasses import dataclass, field, replace
@@ -57,7 +60,9 @@ class Term(NamedTuple):
 
 @dataclass(frozen=True)
 class Setup:
-    """A pool's size is its unnamed `dice` plus its terms. With a `rival`, the roll reads as a contest.
+    """All that is needed to make a roll.
+
+    A pool's size is its unnamed `dice` plus its terms. With a `rival`, the roll reads as a contest.
 
     `dice` has the game's numbers too. Both belong to the roller on the player's side, and to the opposition on the
     other. Talents that add dice or hits are in those and in the bonus, and only the other kinds are in `talents`.
@@ -107,7 +112,11 @@ class Setup:
 
     @property
     def outcomes(self) -> Chances:
-        """This and the next three are worked out at once. They raise `WorkLimitError` where they cannot be given."""
+        """The chance of each outcome.
+
+        This and the next three properties block until they are worked out, and raise `WorkLimitError` if that is too
+        much work.
+        """
         return _outcomes(*self.key)
 
     @property
@@ -150,13 +159,12 @@ class Setup:
 
     @property
     def has_roller(self) -> bool:
-        return bool(self.who) or any(
-            self.sizes[parameter.id] != parameter.default for parameter in self.rules.game.parameters_of(PLAYER)
-        )
+        parameters = self.rules.game.parameters_of(PLAYER)
+        return bool(self.who) or any(self.sizes[parameter.id] != parameter.default for parameter in parameters)
 
     @property
     def numbers(self) -> "Setup":
-        """The same odds, with nothing of whose they are."""
+        """A set-up with the same odds, stripped of names and terms."""
         talents = tuple(talent._replace(name="") for talent in self.talents)
         return Setup(self.rules, self.sizes, bonus=self.bonus, talents=talents, again=self.again)
 
@@ -167,7 +175,7 @@ class Setup:
         return replace(self, dice=self.dice | dice)
 
     def using(self, talents: Iterable[Talent]) -> "Setup":
-        """With more talents, of any kind."""
+        """Return the set-up with these talents added, whatever their kind."""
         setup = self
         for talent in talents:
             if talent.effect is Effect.DICE:
@@ -179,7 +187,7 @@ class Setup:
         return setup
 
     def resized(self, sizes: Sizes) -> "Setup":
-        """With pools of these sizes. Where named terms no longer add up, they give way to a bare number."""
+        """Return the set-up with pools of these sizes. A side whose size changes loses its named terms."""
         changed = {pool: size for pool, size in sizes.items() if size != self.sizes[pool]}
         if not changed:
             return self

@@ -21,7 +21,10 @@ def is_set_by_challenge(table: Table, term: Term) -> bool:
 
 
 def usual_owner(table: Table, value: int) -> Owner:
-    """A term is the roller's. But with bare numbers and nobody to face, a negative one is the difficulty."""
+    """The default owner of a new term, which is the roller.
+
+    With no sheet and nobody to face, a negative term is the difficulty.
+    """
     faces_someone = table.opposition.name or table.opposition.rival
     if value < 0 and table.roller_id == BARE_NUMBERS and not faces_someone:
         return Owner.DIFFICULTY
@@ -42,7 +45,7 @@ def added(table: Table, modifier: Modifier, owner: Owner, lookup: Lookup) -> Tab
 
 
 def without_starting_dice(table: Table, owner: Owner) -> Table:
-    """The starting dice only stand in for terms, so those that nobody has touched give way to the first."""
+    """Drop any untouched starting dice before a term is added, as they only stand in for terms."""
     is_bare = table.roller_id == BARE_NUMBERS
     if is_bare and table.roller.dice is None:
         table = table.with_roller(table.roller._replace(dice={}))
@@ -56,7 +59,7 @@ def changed(table: Table, modifier: Modifier) -> Table:
 
 
 def removed(table: Table, term_id: str) -> Table:
-    """Without a term. A helper leaves with theirs, and a contest ends with its last."""
+    """Remove a term. A helper leaves with theirs, and a contest ends with its last."""
     table = _edited(table, term_id, lambda _: ())
     helpers = (helper for helper in table.helpers if helper.id != term_id and _brings_anything(helper))
     table = table._replace(helpers=tuple(helpers))
@@ -71,11 +74,8 @@ def removed(table: Table, term_id: str) -> Table:
 def one_offs(table: Table) -> set[str]:
     """The ids of the terms that were typed in, and so can be changed here. The others follow a sheet."""
     participants = [*table.helpers, *filter(None, [table.opposition.rival])]
-    groups = [
-        table.roller.modifiers,
-        table.circumstances.modifiers,
-        *(participant.modifiers for participant in participants),
-    ]
+    groups = [table.roller.modifiers, table.circumstances.modifiers]
+    groups += [participant.modifiers for participant in participants]
     if not table.opposition.challenge:
         groups.append(table.opposition.modifiers)
     return {modifier.id for modifiers in groups for modifier in modifiers}
@@ -113,7 +113,7 @@ def _brings_anything(participant: Participant) -> bool:
 
 
 def _edited(table: Table, term_id: str, edit: Callable[[Modifier], tuple[Modifier, ...]]) -> Table:
-    """With one modifier swapped for what `edit` gives, in whichever part holds it."""
+    """Swap one modifier for what `edit` returns, in whichever part holds it."""
 
     def swapped(modifiers: tuple[Modifier, ...]) -> tuple[Modifier, ...]:
         kept: list[Modifier] = []

@@ -16,7 +16,7 @@ from counterpool.validation.errors import CounterpoolError
 
 
 class Intent(NamedTuple):
-    """A roll that has all but its dice, and the pools that are thrown for it here."""
+    """A roll that is ready to throw, and the pools that this device throws for it."""
 
     roll: Roll
     pools: list[Pool]
@@ -36,7 +36,7 @@ class SecondIntent(NamedTuple):
 
 
 def first_throw(setup: Setup, pools: list[Pool], real: Dice, rng: RandomSource) -> tuple[Setup, Throw]:
-    """Throw these pools, but for those whose real dice are given. Gives the set-up too, as the dice have left it."""
+    """Throw these pools, except those whose real dice are given. Also returns the set-up, resized to match the dice."""
     game = setup.game
     if setup.notation:
         thrown = real or add_up(setup.notation, lambda faces: faces[rng.randrange(len(faces))]).dice
@@ -50,9 +50,8 @@ def first_throw(setup: Setup, pools: list[Pool], real: Dice, rng: RandomSource) 
             raise CounterpoolError(f"This challenge has {pool.name} {size}, and you gave {given} faces.")
         if given != size and (pool.size or (pool.empty and not given)):
             raise CounterpoolError(f"{pool.name} throws {size} in this roll, and you gave {given} faces.")
-    faces = (
-        roll_faces(game, {pool.id: planned[pool.id] for pool in pools if pool.id not in real}, setup.sizes, rng) | real
-    )
+    to_roll = {pool.id: planned[pool.id] for pool in pools if pool.id not in real}
+    faces = roll_faces(game, to_roll, setup.sizes, rng) | real
     sizes = game.sizes(sizes_behind(game, setup.sizes, faces))
     for side in SIDES:
         if any(pool.id not in faces for pool in game.side(side)):
@@ -67,7 +66,7 @@ def second_throw(roll: Roll, offer: Offer, handful: Handful, real: Dice, rng: Ra
 
 
 def with_misses_thrown(roll: Roll, rng: RandomSource) -> Roll:
-    """A talent's throw of the misses needs no word from the player, unless they hold those dice in their hand."""
+    """Throw the misses again automatically if a talent does so, unless the player rolled them as real dice."""
     for offer in roll.offers:
         if offer.kind is Rethrow.MISSES and not offer.free.dice.keys() & set(roll.real):
             return roll.after(second_throw(roll, offer, offer.handful(offer.free.places), {}, rng))

@@ -1,4 +1,4 @@
-"""Taking one step back in a plain record, such as the set-up in hand, while keeping whatever was done since."""
+"""Undoing one step in a plain record, such as the current set-up, while keeping whatever was done since."""
 
 from collections.abc import Collection
 
@@ -39,7 +39,7 @@ def _take_back_keys(before: Value, after: Value, now: Value, whole: Collection[s
 
 
 def _identity(table: Value) -> Value:
-    """What a table is, apart from the lists that it has gathered."""
+    """A table without its lists, for deciding whether two tables are the same one."""
     if not isinstance(table, dict):
         return table
     return {key: _identity(value) for key, value in table.items() if not isinstance(value, list)}

@@ -1,4 +1,4 @@
-"""Dice that neither the roller nor the witness could choose.
+"""Witnessed rolls: a commit-and-reveal scheme, so that neither the roller nor the witness can choose the dice.
 
 The roller pledges the hash of a secret seed, the witness answers with a number of their own, and the roller shows the
 seed. The faces follow from both.
@@ -17,7 +17,9 @@ _RANGE = 2**64
 
 
 class Derived:
-    """Each draw hashes both numbers with a counter. One that would favour the low faces is thrown away.
+    """A random source determined by the roller's seed and the witness's answer.
+
+    Each draw hashes both with a counter. One that would favour the low faces is thrown away.
 
     >>> chance = Derived("seed", "answer")
     >>> [chance.randrange(6) + 1 for _ in range(8)]
@@ -60,7 +62,7 @@ class Trust(Enum):
 
 
 def trust_in(roll: Roll | None, pledges: Sequence[Pledge]) -> Trust:
-    """`roll` has only the throws that its roller made."""
+    """Check a roll against its pledges. `roll` must have only the throws that its roller made."""
     if roll is None:
         return Trust.WITHHELD
     vouched: list[int] = []
@@ -78,7 +80,7 @@ def trust_in(roll: Roll | None, pledges: Sequence[Pledge]) -> Trust:
 
 
 def _throws_behind(pledge: Pledge, roll: Roll) -> range:
-    """The places of the roll's throws that a pledge bears out."""
+    """The indexes of the roll's throws that a pledge confirms."""
     if pledge.intent is None or promise_of(pledge.seed) != pledge.promise:
         return range(0)
     for answer in pledge.answers:
