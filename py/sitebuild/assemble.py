@@ -36,7 +36,7 @@ def build(folder: Path, address: str = "", named_relays: Sequence[str] = ()) -> 
 
 
 def site_files(address: str = "", extra_style: bytes = b"") -> Files:
-    """The whole site. Link previews need `address`, since they cannot use a relative one for their image."""
+    """Every file of the site. Link previews need `address`, since they cannot use a relative one for their image."""
     runtime, library = with_plain_line_ends(runtime_files()), {"library.zip.bin": bytecode.library_pack()}
     runtime_folder, library_folder = (f"runtime-{fingerprint(files)}" for files in (runtime, library))
     files = under(runtime_folder, runtime) | under(library_folder, library)

@@ -53,7 +53,10 @@ def package_sources() -> Files:
 
 
 def app_packs() -> tuple[bytes, bytes]:
-    """One zip cut in two: its head, and the tail that has its directory and all that a first roll needs."""
+    """The app's zip, compressed in two parts.
+
+    The tail has the zip's directory and all that a first roll needs, and the head has the rest.
+    """
     sources = app_sources()
     first = _for_a_first_roll(sources)
     whole = _compile("app", sources, {"first": first})
@@ -121,7 +124,10 @@ def _imports(sources: Files) -> list[str]:
 
 
 def _compile(kind: str, sources: Files, plan: Mapping[str, object]) -> bytes:
-    """Bytecode must come from the Python that will run it, so Pyodide compiles it, under Node."""
+    """Compile sources to a zip of bytecode.
+
+    Bytecode must come from the Python that will run it, so Pyodide does this, under Node.
+    """
     job = under("source", sources) | {"plan.json": json.dumps(plan).encode()}
 
     def make() -> bytes:

@@ -90,10 +90,8 @@ def main() -> None:
             if name.endswith(".py"):
                 code = compile(content, name, "exec", dont_inherit=True, optimize=2)
                 # Flag 1 marks bytecode that is never checked against a source.
-                name, content = (
-                    f"{name}c",
-                    importlib.util.MAGIC_NUMBER + (1).to_bytes(12, "little") + marshal.dumps(code),
-                )
+                header = importlib.util.MAGIC_NUMBER + (1).to_bytes(12, "little")
+                name, content = f"{name}c", header + marshal.dumps(code)
             out.writestr(zipfile.ZipInfo(name), content)
 
 

@@ -24,7 +24,10 @@ def under(folder: str, files: Files) -> Files:
 
 
 def with_plain_line_ends(files: Files) -> Files:
-    """Git would take the CRs out of a site that is published through it, and its files would fail their hashes."""
+    """Convert text files to LF line ends.
+
+    Git would otherwise take the CRs out of a site that is published through it, and its files would fail their hashes.
+    """
     return {
         name: content.replace(b"\r\n", b"\n") if name.endswith(TEXT) else content for name, content in files.items()
     }
@@ -36,6 +39,6 @@ def fingerprint(files: Files) -> str:
 
 
 def squeeze(content: bytes) -> bytes:
-    """As xz, which is a quarter smaller than gzip, with the checksum that the browser's decoder knows."""
+    """Compress as xz, which is a quarter smaller than gzip, with the checksum that the browser's decoder knows."""
     options = {"id": lzma.FILTER_LZMA2, "preset": 9 | lzma.PRESET_EXTREME, "pb": 0, "dict_size": 8 << 20}
     return lzma.compress(content, check=lzma.CHECK_CRC32, filters=[options])

@@ -43,7 +43,7 @@ def works() -> list[Work]:
 
 
 def _inside_the_xz_decoder() -> str:
-    """Its only notice is the comment that its code starts with."""
+    """The licence notice of the code inside the xz decoder, which is only in the comment that it starts with."""
     code = (MODULES / "xz-decompress/dist/package/xz-decompress.js").read_text(encoding="utf-8")
     return "\n".join(line.removeprefix(" * ") for line in code.partition(" */")[0].splitlines()[1:])
 

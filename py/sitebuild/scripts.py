@@ -14,7 +14,10 @@ BROWSERS = ["chrome112", "firefox121", "safari16.4"]
 
 
 def bundle(name: str, *, module: bool = False, **constants: object) -> bytes:
-    """One file from `site/`, with what it imports. Scripts are classic, so that they also run from disk."""
+    """Bundle one file from `site/` with what it imports.
+
+    Scripts are classic by default, so that they also run from disk.
+    """
     options = {
         "entryPoints": [str(ROOT / "site" / name)],
         "format": "esm" if module else "iife",
@@ -23,6 +26,5 @@ def bundle(name: str, *, module: bool = False, **constants: object) -> bytes:
         "define": {key: json.dumps(value) for key, value in constants.items()},
     }
     command = [node(), "--eval", _BUNDLE]
-    return subprocess.run(
-        command, input=json.dumps(options).encode(), stdout=subprocess.PIPE, cwd=MODULES.parent, check=True
-    ).stdout
+    request = json.dumps(options).encode()
+    return subprocess.run(command, input=request, stdout=subprocess.PIPE, cwd=MODULES.parent, check=True).stdout

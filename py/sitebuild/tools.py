@@ -36,7 +36,7 @@ def _environment() -> dict[str, str]:
 
 
 def become(*command: str | Path) -> None:
-    """Run a last step in this process's place, so that stopping one stops the other. Windows cannot."""
+    """Run a last step in place of this process, so that stopping one stops the other. On Windows it runs as a child."""
     if os.name != "nt":
         os.execve(command[0], command, _environment())
     run(*command)

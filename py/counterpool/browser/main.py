@@ -1,4 +1,4 @@
-"""Hands the loop to the bridge, in a worker or on the main thread."""
+"""Starts the app in a worker or on the main thread, and gives its message handler to the JavaScript bridge."""
 
 import gc
 import random

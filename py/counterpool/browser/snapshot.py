@@ -1,4 +1,4 @@
-"""Makes a new interpreter ready to be copied. It must hold no JavaScript object, so PyScript is not imported."""
+"""Warms up a new interpreter for a memory snapshot. It must hold no JavaScript object, so PyScript is not imported."""
 
 import gc
 

@@ -33,7 +33,7 @@ class Joint(NamedTuple):
 
     ways: dict[tuple[int, str], int]
     total: int
-    successes: Mapping[str, int] | None = None  # by dominant pool, where the margin does not tell
+    successes: Mapping[str, int] | None = None  # by dominant pool, where the margin does not decide success
 
     def chances(self) -> dict[tuple[int, str], Fraction]:
         return {cell: Fraction(ways, self.total) for cell, ways in self.ways.items()}
@@ -90,9 +90,8 @@ def joint(game: Game, sizes: Sizes, bonus: int = 0) -> Work[Joint]:
     bystanders = prod(free.values())
     lowest = lowest_margin(game, sizes, bonus)
     rows = {pool.id: unpack(ways * bystanders, slot, dice + 1) for pool, ways in zip(racing, won, strict=True)}
-    return Joint(
-        {(lowest + up, pool): row[up] for up in range(dice + 1) for pool, row in rows.items() if row[up]}, total
-    )
+    cells = {(lowest + up, pool): row[up] for up in range(dice + 1) for pool, row in rows.items() if row[up]}
+    return Joint(cells, total)
 
 
 def _joint_question(game: Game, sizes: Sizes, bonus: int) -> FormulaOdds:
@@ -164,9 +163,8 @@ def _count(game: Game, options: Mapping[str, Sequence[int]], wanted: set[str]) -
     for face in best_first(game, game.pools[0].faces):
         sides = [worse - ways[face] for worse, ways in zip(sides, weights, strict=True)]
         pools = zip(rows, strides, sides, weights, strict=True)
-        faces.append(
-            [_size_factors(row, stride, race.longest, worse, ways[face]) for row, stride, worse, ways in pools]
-        )
+        factors = [_size_factors(row, stride, race.longest, worse, ways[face]) for row, stride, worse, ways in pools]
+        faces.append(factors)
         yield None
     won = yield from race.run(faces)
     return {

@@ -35,7 +35,7 @@ def long_run(game: Game, sizes: Sizes, bonus: int, conflicts: int, spare: int = 
     weights = [(int(success * scale), int(slip * scale)) for success, slip in stages]
     ways = [1] + [0] * steps_to_fall
     total, successes = 1, 0
-    standings = [LongRunState(Fraction(ways[-1]), Fraction())]
+    states = [LongRunState(Fraction(ways[-1]), Fraction())]
     for _ in range(conflicts):
         after = [count * scale for count in ways]
         total, successes = total * scale, successes * scale
@@ -45,9 +45,9 @@ def long_run(game: Game, sizes: Sizes, bonus: int, conflicts: int, spare: int = 
             after[step + 1] += slipped
             successes += ways[step] * success
         ways = after
-        standings.append(LongRunState(Fraction(ways[-1], total), Fraction(successes, total)))
+        states.append(LongRunState(Fraction(ways[-1], total), Fraction(successes, total)))
         yield None
-    return standings
+    return states
 
 
 def long_run_work(game: Game, sizes: Sizes, conflicts: int, spare: int = 0) -> float:

@@ -82,9 +82,8 @@ def margins(game: Game, sizes: Sizes, bonus: int = 0) -> Margins:
     if len(rows) > 1:
         slot = slot_bits(total)
         rows = [unpack(prod(pack(row, slot) for row in rows), slot, alike.total() + 1)]
-    return Margins(
-        {margin: ways for margin, ways in enumerate(rows[0], lowest_margin(game, sizes, bonus)) if ways}, total
-    )
+    by_margin = enumerate(rows[0], lowest_margin(game, sizes, bonus))
+    return Margins({margin: ways for margin, ways in by_margin if ways}, total)
 
 
 def _binomial(bad: int, good: int, dice: int) -> list[int]:

@@ -88,7 +88,7 @@ def _with_dominance(found: Odds, game: Game, sizes: Sizes, bonus: int) -> Odds:
         found = replace(found, dominant=None, joint=None, omitted=found.omitted or str(error))
         if is_plain(game):
             return found
-        with suppress(WorkLimitError):  # Here the margin may be all that stands in the way.
+        with suppress(WorkLimitError):  # Here the margin may be all that makes it too costly.
             return replace(found, dominant=finish(dominance.dominant(game, sizes, bonus)))
         return found
     dominant = {pool: table.chance(game, pool) for pool in game.pool_ids} if table.ways else {}

@@ -146,7 +146,7 @@ class Prospect(NamedTuple):
 
 
 def prospect(result: Result, handful: Handful, *, is_the_games: bool) -> Work[Prospect]:
-    """What comes of throwing some of the dice that are lying there: by the game's own rule, or else by a talent."""
+    """The odds after throwing some of a roll's dice again, by the game's own rule or else by a talent."""
     game = result.game
     throwing = from_the_table(result, handful, is_pushed=is_the_games or result.first is not None)
     kept = [flag for flag in game.flags if flag.is_first and throwing.is_pushed]

@@ -13,7 +13,10 @@ def slot_bits(largest: int) -> int:
 
 
 def product(one: int, other: int) -> Work[int]:
-    """A long multiplication that pauses. These are the steps that Python would take itself, by Karatsuba's method."""
+    """Multiply two big integers, pausing on the way.
+
+    It takes the steps that Python would itself, by Karatsuba's method.
+    """
     short, long = sorted([one, other])
     if short.bit_length() * long.bit_length() < AT_ONCE_BITS**2:
         return one * other

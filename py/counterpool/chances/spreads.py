@@ -1,4 +1,4 @@
-"""The ways for each of a run of whole numbers, and the arithmetic of independent ones."""
+"""`Distribution`: integer weights over consecutive whole numbers, with sums and extremes of independent ones."""
 
 from collections.abc import Iterable, Sequence
 from itertools import accumulate
@@ -60,9 +60,8 @@ def highest_of(spreads: Sequence[Distribution]) -> Distribution:
     """
     low, high = max(spread.low for spread in spreads), max(spread.high for spread in spreads)
     running = [(spread, list(accumulate(spread.ways))) for spread in spreads]
-    at_most = [
-        prod(sums[min(number, spread.high) - spread.low] for spread, sums in running) for number in range(low, high + 1)
-    ]
+    numbers = range(low, high + 1)
+    at_most = [prod(sums[min(number, spread.high) - spread.low] for spread, sums in running) for number in numbers]
     return Distribution(low, [ways - fewer for ways, fewer in zip(at_most, [0, *at_most], strict=False)])
 
 
@@ -71,7 +70,7 @@ def lowest_of(spreads: Sequence[Distribution]) -> Distribution:
 
 
 def fair_dice(number: int, faces: range) -> Distribution:
-    """The sum of fair dice, each total from three earlier ones.
+    """The distribution of the sum of fair dice. Each total is worked out from three earlier ones.
 
     Their polynomial is P = ((1 − xˢ) / (1 − x))ⁿ. Its logarithmic derivative gives the recurrence, and it is
     symmetric, so half of it is enough.

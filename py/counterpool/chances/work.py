@@ -1,4 +1,4 @@
-"""Long sums as generators that pause often, so that a caller can run them in slices or drop them."""
+"""Long calculations as generators that pause often, so that a caller can run them in slices or drop them."""
 
 from collections.abc import Generator
 from fractions import Fraction
@@ -23,7 +23,10 @@ Work = Generator[Progress | None, None, T]
 
 
 def admit(work: float, refusal: str) -> float:
-    """Refuse work before it starts, or else give it back. The refusal has a place for how far over it is."""
+    """Return the estimated `work`, or raise `WorkLimitError` if it is over the limit.
+
+    The `{}` in `refusal` is filled with how far over it is.
+    """
     if work > WORK_LIMIT:
         raise WorkLimitError(refusal.format(f"{work / WORK_LIMIT:,.1f} times the work limit"))
     return work

@@ -37,7 +37,7 @@ def main(argv: Sequence[str] | None = None) -> int:
     if isinstance(sys.stdout, io.TextIOWrapper):
         sys.stdout.reconfigure(errors="replace", encoding=None if sys.stdout.isatty() else "utf-8")
     parser = _parser()
-    # Pools may stand before, between or after the options.
+    # Pools may come before, between or after the options.
     args, rest = parser.parse_known_args(argv)
     if rest and ("words" not in args or any(word.startswith("--") for word in rest)):
         parser.error(f"unrecognized arguments: {' '.join(rest)}")
@@ -96,9 +96,8 @@ def _parser() -> argparse.ArgumentParser:
     for subparser in (asking, rolling):
         subparser.add_argument("--again", action="store_true", help="always take the game's second throw")
     rolling.add_argument("--seed", type=int, metavar="N", help="roll repeatably, not from the secure source")
-    command("games", "List the built-in games, or print one as a game file", _games).add_argument(
-        "game", nargs="?", metavar="GAME"
-    )
+    listing = command("games", "List the built-in games, or print one as a game file", _games)
+    listing.add_argument("game", nargs="?", metavar="GAME")
     serve = command("serve", "Run the site on this computer, with a relay if the live extra is installed", _serve)
     serve.add_argument("--port", metavar="N", help=f"the port (default: {serving.PORT}; 0 for any free one)")
     serve.add_argument(
@@ -116,11 +115,8 @@ def _stated(game: Game, words: list[str]) -> Sizes:
         name, equals, size = word.partition("=")
         if not equals:
             raise CounterpoolError(f"Cannot read {quote(word)}. Write a pool as POOL=N, such as {game.pools[0].id}=3.")
-        if (
-            name.lower() in ("bonus", "difficulty", "obstacle")
-            and name.lower() not in game.starting
-            and game.has_margin
-        ):
+        sounds_like_a_bonus = name.lower() in ("bonus", "difficulty", "obstacle")
+        if sounds_like_a_bonus and name.lower() not in game.starting and game.has_margin:
             raise CounterpoolError(f"{quote(name)} is not a pool. Use --bonus N, with a negative N for a difficulty.")
         parameter = game.parameter(name)
         if parameter.id in sizes:
@@ -142,9 +138,10 @@ def _odds(args: argparse.Namespace) -> None:
     game, sizes = _game_and_sizes(args)
     bonus = checks.bonus(args.bonus)
     odds = counterpool.odds(game, sizes, bonus, args.again)
-    print(
-        json.dumps(odds.to_dict(), indent=2) if args.json else reports.odds(game, sizes, bonus, odds, again=args.again)
-    )
+    if args.json:
+        print(json.dumps(odds.to_dict(), indent=2))
+    else:
+        print(reports.odds(game, sizes, bonus, odds, again=args.again))
 
 
 def _roll(args: argparse.Namespace) -> None:

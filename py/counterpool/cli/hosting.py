@@ -29,9 +29,8 @@ def export(site: Path, folder: Path, named_relays: Sequence[str] = ()) -> int:
     files = {name: hashlib.sha256(content).hexdigest() for name, content in contents.items()}
     try:
         ours = _read_receipt(folder)
-        if blocked := [
-            name for name, digest in files.items() if name not in ours and _in_the_way(folder, name, digest)
-        ]:
+        blocked = [name for name, digest in files.items() if name not in ours and _in_the_way(folder, name, digest)]
+        if blocked:
             raise CounterpoolError(
                 f"{folder / blocked[0]} is in the way: export did not write it, or it has been changed since. "
                 "Nothing was written. Move it, or choose another folder."
@@ -70,6 +69,5 @@ def _read_receipt(folder: Path) -> set[str]:
     except (ValueError, KeyError, TypeError):
         raise CounterpoolError(f"{folder / RECEIPT} is damaged. Remove it, or choose another folder.") from None
     present = {path.relative_to(folder).as_posix(): path for path in folder.rglob("*") if not path.is_symlink()}
-    return {
-        name for name, path in present.items() if name in written and path.is_file() and _digest(path) == written[name]
-    }
+    exported = {name: path for name, path in present.items() if name in written and path.is_file()}
+    return {name for name, path in exported.items() if _digest(path) == written[name]}

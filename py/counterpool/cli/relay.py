@@ -13,7 +13,10 @@ PATIENCE = 30  # seconds
 
 
 def start_relay() -> int:
-    """Run a broker for as long as the program does, and give its port. That is on loopback, behind the site's own."""
+    """Start an MQTT broker that runs until the program ends, and return its port.
+
+    It listens on loopback only, behind the site's own port.
+    """
     with socket.create_server(("127.0.0.1", 0)) as probe:
         port = int(probe.getsockname()[1])
     for name in ("amqtt", "transitions", "websockets", "asyncio"):

@@ -49,12 +49,8 @@ def result(rolled: Result | Total) -> str:
         return "\n".join([*terms, "", f"{_with_bonus(rolled.notation, rolled.bonus)}: {rolled.total}"]).lstrip()
     game, lines = rolled.game, _pools(rolled)
     if rolled.first is not None and game.again:
-        lines = [
-            *_pools(score(game, rolled.first, rolled.sizes, rolled.bonus)),
-            "",
-            f"After {game.again.name}:",
-            *lines,
-        ]
+        first_throw = _pools(score(game, rolled.first, rolled.sizes, rolled.bonus))
+        lines = [*first_throw, "", f"After {game.again.name}:", *lines]
     lines += ["", f"{': '.join(filter(None, [results.verdict(rolled), results.tally(rolled)]))}."]
     lines += filter(None, [game.ending(rolled.outcome).meaning])
     lines += [f"{name}. {flag.meaning}".strip() for flag, name in results.raised(rolled)]
@@ -131,8 +127,7 @@ def _chart(title: str, chances: list[tuple[str, Fraction]]) -> str:
     lines = [title]
     for label, chance in chances:
         bar = "█" * round(BAR_WIDTH * chance / top)
-        exact = (
-            str(chance) if chance.denominator < 10**LONGEST_FRACTION and len(str(chance)) <= LONGEST_FRACTION else ""
-        )
+        is_short = chance.denominator < 10**LONGEST_FRACTION and len(str(chance)) <= LONGEST_FRACTION
+        exact = str(chance) if is_short else ""
         lines.append(f"  {label:>{width}}  {percent(chance, 2):>7}  {bar:<{BAR_WIDTH}}  {exact}".rstrip())
     return "\n".join(lines)

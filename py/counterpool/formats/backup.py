@@ -24,7 +24,7 @@ FORMAT = 3
 MAX_BYTES = 100_000_000
 MAX_ITEMS = 1_000_000
 WHAT = "a backup"
-STORY_STARTS = ('"facts": [\n', '"log": [\n')
+HISTORY_STARTS = ('"facts": [\n', '"log": [\n')
 
 
 @dataclass
@@ -37,7 +37,7 @@ class Backup:
 
 
 class Writer:
-    """The text of a backup, piece by piece and one item to a line. Records come last, so no fact lacks its rules."""
+    """Writes a backup's text piece by piece, one item to a line. Records come last, so no fact lacks its rules."""
 
     def __init__(self) -> None:
         self._separator = ""
@@ -58,13 +58,17 @@ class Writer:
 
 
 def read_backup(file: BytesIO, here: Callable[[str], Entity] = lambda entity_id: Entity()) -> Work[Backup]:
-    """Read all of a backup, for a device whose entities `here` gives. Only what its writer could not read is left."""
-    text, set_aside = yield from _without_the_story(checks.file_lines(file, WHAT))
+    """Read a whole backup.
+
+    `here` looks up the entities already on this device. Damage is an error, except in items that the backup itself
+    lists as unreadable.
+    """
+    text, set_aside = yield from _split_off_history(checks.file_lines(file, WHAT))
     parsed = _parse(text)
     version = checks.version(parsed.get("format"), "this backup", FORMAT)
     is_format_1 = version == 1
-    story = "log" if is_format_1 else "facts"
-    fields = Fields(parsed, f"counterpool format time records {story} unreadable")
+    history_key = "log" if is_format_1 else "facts"
+    fields = Fields(parsed, f"counterpool format time records {history_key} unreadable")
     reader = _BackupReader(Backup(fields.text("time", "")), version)
 
     def items(key: str) -> tuple[object, ...]:
@@ -74,10 +78,10 @@ def read_backup(file: BytesIO, here: Callable[[str], Entity] = lambda entity_id:
     yield from _each(records, len(records), "Record", reader.old_record if is_format_1 else reader.record)
     doubtful = [item for item in items("unreadable") if not reader.tried(item, reader.old_record, reader.record)]
     reader.finish_records()
-    total = len(set_aside) + len(items(story))
-    told = chain((json.loads(set_aside.popleft()) for _ in range(len(set_aside))), items(story))
+    total = len(set_aside) + len(items(history_key))
+    history = chain((json.loads(set_aside.popleft()) for _ in range(len(set_aside))), items(history_key))
     what, read = ("Roll", reader.old_entry) if is_format_1 else ("Fact", reader.fact)
-    yield from _each(told, total, what, read)
+    yield from _each(history, total, what, read)
     reader.backup.unreadable = sum(not reader.tried(item, reader.old_entry, reader.fact) for item in doubtful)
     reader.migrate(here)
     return reader.backup
@@ -138,22 +142,23 @@ class _BackupReader:
         self._old_saves.add(data)
 
 
-def _without_the_story(lines: Iterable[str]) -> Work[tuple[str, deque[str]]]:
-    """The text, less the rolls or facts that have a line each. As objects all at once, those would fill the memory.
+def _split_off_history(lines: Iterable[str]) -> Work[tuple[str, deque[str]]]:
+    """Split a backup into its rolls or facts, one to a line, and the rest of its text.
 
-    Blank lines stand in their place, so that damage is reported at the right line.
+    Parsing them all at once would fill the memory. Blank lines take their place, so that damage is reported at the
+    right line.
     """
     kept, set_aside = [], deque[str]()
-    is_in_story = False
+    is_in_history = False
     for line in lines:
         item = line.rstrip().removesuffix(",")
-        if is_in_story and line.rstrip().endswith(",") and len(set_aside) < MAX_ITEMS and _is_json(item):
+        if is_in_history and line.rstrip().endswith(",") and len(set_aside) < MAX_ITEMS and _is_json(item):
             kept.append("\n")
             set_aside.append(item)
             yield Progress(0)
         else:
             kept.append(line)
-            is_in_story = not set_aside and line in STORY_STARTS
+            is_in_history = not set_aside and line in HISTORY_STARTS
     return "".join(kept), set_aside
 
 
@@ -201,7 +206,7 @@ def _parse(text: str) -> Data:
 
 
 def _is_cut_short(error: json.JSONDecodeError) -> bool:
-    """A file that is only damaged still has its end."""
+    """Whether the JSON failed because its end is missing, rather than because of damage within it."""
     text = error.doc.rstrip()
     if error.pos >= len(text) or error.msg.startswith("Unterminated string"):
         return True

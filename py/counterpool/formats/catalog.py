@@ -1,4 +1,4 @@
-"""Finding a game, by its built-in id or its file, or notation to stand in for one."""
+"""Finding and loading a game: by built-in id, from a file, or as dice notation."""
 
 import os
 import tomllib
@@ -19,7 +19,7 @@ def list_games() -> list[str]:
 
 
 def founding_games() -> list[str]:
-    """The ids of the games at the front of the product."""
+    """The ids of the built-in games that the app offers first."""
     return list(_index()["founding"])
 
 

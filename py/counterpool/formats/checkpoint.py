@@ -1,4 +1,7 @@
-"""A checkpoint: the world as the facts stored so far fold it. One that cannot be used is simply rebuilt."""
+"""Checkpoints: a saved copy of the `World`, which spares folding every fact again.
+
+One that cannot be used is simply rebuilt.
+"""
 
 import binascii
 import json
@@ -58,7 +61,7 @@ def _entity(kind: str, choices: Any, drift: Any, paid: Any, gone: bool, changed:
 
 
 def _rebuilt(kind: Any, stored: Any) -> Any:
-    """A value of its declared type again, after JSON has made lists of named tuples and text of enums."""
+    """Restore a value to its declared type, after JSON has turned named tuples into lists and enums into text."""
     if isinstance(kind, EnumType):
         return kind(stored)
     return kind(*map(_rebuilt, _field_types(kind).values(), stored)) if hasattr(kind, "_fields") else stored

@@ -1,4 +1,4 @@
-"""Facts to and from plain data. Unknown keys are passed over, and a fact is stored and sent just as it came."""
+"""Facts to and from plain data. Unknown keys are ignored, and a fact is stored and sent just as it came."""
 
 import json
 from collections.abc import Callable
@@ -35,7 +35,7 @@ FindRules = Callable[[str], Rules | None]
 
 
 class FactRow(TypedDict):
-    """A fact as storage holds it. `place` is empty but for a roll, which it gives its place in the log."""
+    """A fact as storage holds it. `place` is a roll's sort key in the log, and is empty for other facts."""
 
     id: str
     about: list[str]
@@ -53,7 +53,7 @@ def write_stamp(fact: Fact) -> Data:
 
 
 def act_in(data: Data) -> Act:
-    """What a stamped fact does, as permissions see it. Whatever else is wrong with it shows when it is folded."""
+    """Summarise a fact's data for a permission check. Any other damage shows later, when it is folded."""
     roll = data["roll"] if isinstance(data.get("roll"), dict) else {}
     return Act(
         kind=str(data.get("kind")),
@@ -83,7 +83,7 @@ def write_payload(payload: Payload) -> Data:
 
 
 def read_fact(data: object, find_rules: FindRules) -> Fact:
-    """A fact, which is `Unknown` if its kind is. One that is damaged is an error."""
+    """Read a fact. An unknown kind gives an `Unknown` payload, and damage raises an error."""
     fields = Fields(data, None)
     fact = read_stamp(fields)
     payload = read_payload(fields, subjects(fact.payload), find_rules)
@@ -93,7 +93,7 @@ def read_fact(data: object, find_rules: FindRules) -> Fact:
 
 
 def read_stamp(fields: Fields) -> Fact:
-    """What every fact has, whatever its kind."""
+    """Read the fields that every fact has, leaving its payload `Unknown`."""
     about = fields.each("about", MAX_SUBJECTS, check_id)
     if not about:
         raise fields.error("about", "A fact is about at least one subject.")

@@ -41,7 +41,7 @@ def read_game(data: bytes) -> Game:
 
 
 def _repaired(text: str) -> str:
-    """The text with common slips mended. A line that starts inside quotes is the author's, and is left alone."""
+    """Fix common slips in a game file's text. A line that starts inside a quoted string is left alone."""
     # Blanking the line ends inside strings leaves only those that TOML itself sees.
     outline = _STRING_OR_COMMENT.sub(lambda quoted: quoted[0].replace("\n", " "), text)
     lines, start = [], 0
@@ -62,7 +62,7 @@ def _repaired_line(line: str) -> str:
 
 
 def _folded(value: object, depth: int = 0) -> object:
-    """Keys as people type them, in any letter case and with `_` for `-`, made the ones that a game has."""
+    """Normalise keys as people type them: to lower case, with `-` for `_` and "colour" for "color"."""
     if isinstance(value, list) and depth < MAX_DEPTH:
         return [_folded(item, depth + 1) for item in value]
     if not isinstance(value, dict) or depth >= MAX_DEPTH:

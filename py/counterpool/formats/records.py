@@ -64,7 +64,7 @@ class LabNote(NamedTuple):
 
 
 class LinkProgress(NamedTuple):
-    """How far a sheet and its copy on another device have heard of each other by link, in logical clocks."""
+    """How far a sheet and its copy on another device have been synced by link, in logical clocks."""
 
     # The other device has all of this one's changes up to this clock of ours.
     acknowledged: Annotated[Clock, Stored(key="through")] = 0
@@ -72,11 +72,11 @@ class LinkProgress(NamedTuple):
     copied_at: Annotated[Clock, Stored(key="heard")] = 0
     seen: Clock = 0  # the game master's clock in the latest link that was opened here
     is_partial: bool = False  # The sheet came with a reply, and so has only its numbers and tracks.
-    rulings: Rulings = ()  # that the player has yet to hear of
+    rulings: Rulings = ()  # that the player has yet to receive
 
 
 class MadeFact(NamedTuple):
-    """A fact that a step made. If it `is_guarded`, retracting it would take later work on its entity along."""
+    """A fact that an undo step made. If it `is_guarded`, retracting it would also lose later work on its entity."""
 
     fact: Id
     subjects: Annotated[tuple[Id, ...], Stored(limit=2)]
@@ -137,7 +137,7 @@ def _read_steps(data: object) -> tuple[UndoStep, ...]:
 PREFS = _declared("prefs", Prefs)
 RECENT = _declared("recent", LastUsed)
 LAB = _declared("lab", LabNote)
-# Format 2 had more keys here, which are passed over.
+# Format 2 had more keys here, which are ignored.
 LINK_PROGRESS = RecordKind("post", lambda data: schema.read(LinkProgress, data, Medium.FACT), _write)
 MEMBERSHIP = _declared("seat", Membership)
 STEPS = RecordKind("steps", _read_steps, lambda steps: _write(_UndoSteps(steps)))
@@ -161,7 +161,7 @@ def read_record(record: object) -> Any:
 
 
 def set_aside(item: object, cause: CounterpoolError) -> Data:
-    """A record that holds something unreadable, untouched."""
+    """Wrap an unreadable item, untouched, in a record that keeps it."""
     return {"id": f"{KEPT}:{id_of(item)}", "kind": KEPT, "cause": str(cause)[: checks.MAX_PROSE], "item": item}
 
 

@@ -34,7 +34,7 @@ def is_on_loopback(address: str) -> bool:
 
 
 def is_barred(relay: str, site: str) -> bool:
-    """Whether a browser would refuse it: a page that came over HTTPS opens no plain socket to another machine."""
+    """Whether a browser would refuse this relay: an HTTPS page may not open a plain socket to another machine."""
     return site.startswith("https:") and relay.startswith("ws:") and not is_on_loopback(relay)
 
 

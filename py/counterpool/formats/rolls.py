@@ -37,7 +37,7 @@ def _read_throws(fields: Fields) -> list[Throw]:
 
 
 def write_roll(roll: Roll) -> Data:
-    """The roll as it was made. What was said or noted afterwards has facts of its own."""
+    """Write a roll as it was first made. Later announcements and notes have facts of their own."""
     throws = [schema.write(throw, Medium.FACT) for throw in roll.throws]
     extras = {"character": roll.character, "stakes": roll.stakes, "outcome": _proof(roll)}
     extras |= schema.write(roll.context, Medium.FACT)
@@ -88,7 +88,7 @@ def result_to_data(roll: Roll, *, frozen: bool = False) -> Data:
 
 
 def _thrown(roll: Roll, throws: list[Throw], fields: Fields) -> Roll:
-    """The roll with its throws, if they agree with its sizes and with the outcome that was written down."""
+    """Apply throws to a roll, checking that they agree with its sizes and with its stored outcome."""
     sizes = roll.setup.sizes
     for throw in throws:
         roll = roll.after(throw)

@@ -51,7 +51,7 @@ class _Columns(NamedTuple):
 
 
 def read_roster(text: str, what: str, *, signed: bool = False) -> Roster:
-    """Each name and its number. One bad line refuses the lot.
+    """Read each name and its number from a pasted list. One bad line refuses the lot.
 
     `what` names the number, as a header might. A `signed` number is a difficulty, which may be written negative.
     """
@@ -139,7 +139,10 @@ def _is_number(cell: str) -> bool:
 
 
 def _notes(row: _Row, columns: _Columns | None, headings: list[list[str]]) -> str:
-    """The other columns, each under its heading unless that is "Notes". Without any, what follows the number."""
+    """A row's notes: its other columns, each under its heading unless that is "Notes".
+
+    Without named columns, they are whatever follows the number.
+    """
     if columns and max(columns) < len(row.cells):
         heads = headings[-1]
         lines = [
@@ -168,7 +171,10 @@ def _pairs(cells: list[str], columns: _Columns | None, what: str) -> list[tuple[
 
 
 def _noted_pairs(line: str, what: str) -> list[tuple[str, str]]:
-    """A line of notes. It is several, as in "Thug 4, Sniper 6 and Wolf 3", only if each piece is one by itself."""
+    """The names and numbers in a line of free text.
+
+    It holds several, as in "Thug 4, Sniper 6 and Wolf 3", only if each piece reads as one by itself.
+    """
     pieces = _BETWEEN_NOTES.split(line)
     pairs = [pair for piece in pieces if (pair := _noted_pair(piece, what))]
     goes_on_in_small_letters = line[:1].isupper() and any(piece[:1].islower() for piece in pieces)

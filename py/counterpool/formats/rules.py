@@ -62,7 +62,10 @@ def freeze_rules(rules: Rules) -> Data:
 
 @lru_cache(maxsize=32)
 def rules_id(rules: Rules) -> str:
-    """Frozen rules are stored once, under this id, and shared by every roll made under them."""
+    """The id of some rules, a hash of their content.
+
+    Frozen rules are stored once under it, and shared by every roll made under them.
+    """
     return _id_in_format(rules, 1)
 
 

@@ -37,7 +37,10 @@ def setup_to_data(setup: Setup) -> Data:
 
 
 def _likely_owner(value: int, who: str) -> Owner:
-    """Whose a term is, where that is not said. With nobody named as the roller, a negative one is the difficulty."""
+    """The default owner of a term that names none.
+
+    It is the roller, but a negative term is the difficulty if no roller is named.
+    """
     return Owner.DIFFICULTY if value < 0 and not who else Owner.ROLLER
 
 

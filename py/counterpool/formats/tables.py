@@ -15,9 +15,8 @@ Side = TypeVar("Side", Roller, Opposition)
 
 def table_from_data(data: object) -> Table:
     fields = Fields(data, f"{RULES_KEYS} linked-game linked-setting parts")
-    table = Table(
-        read_rules(fields), linked_game=fields.flag("linked-game"), linked_setting=fields.flag("linked-setting")
-    )
+    rules = read_rules(fields)
+    table = Table(rules, linked_game=fields.flag("linked-game"), linked_setting=fields.flag("linked-setting"))
     return _with_parts(table, fields.data.get("parts", {}))
 
 

@@ -89,7 +89,7 @@ def read_throws(notation: Notation, typed: str) -> tuple[int, ...]:
 
 
 def write_dice(game: Game, dice: Dice) -> str:
-    """The form that `read_dice` reads back."""
+    """Write dice in the form that `read_dice` reads."""
     sides = (game.side(PLAYER), game.side(OPPOSITION))
     return " against ".join(
         " / ".join(write_pool(pool, dice.get(pool.id, ())) or "none" for pool in pools) for pools in sides if pools

@@ -27,9 +27,8 @@ class ChanceChange(NamedTuple):
     value: Fraction
 
 
-Cell = (
-    str | int | float | Fraction | ChanceChange | Link | None
-)  # A Fraction is a chance; None is not known, or not yet.
+# A Fraction is a chance. None is not known, or not yet.
+Cell = str | int | float | Fraction | ChanceChange | Link | None
 
 
 class DataTable(NamedTuple):

@@ -53,7 +53,7 @@ def options(query: Query) -> ConflictOptions:
 
 
 def find(query: Query) -> Work[ConflictFinding]:
-    """Work out a conflict's odds. The search for an opposition costs most, and the rest stands if that is refused."""
+    """Work out a conflict's odds. The search for an opposition costs most, and the rest is kept if that is refused."""
     setup, chosen = query.setup, options(query)
     dealt = yield from conflict.blows(setup.game, setup.sizes, setup.bonus, Blow(MAX_BOXES, chosen.harm.value))
     finding = ConflictFinding(setup, chosen, (yield from conflict.prospects(dealt, MAX_BOXES, chosen.harm.value)))

@@ -42,7 +42,10 @@ class DifficultyOptions(NamedTuple):
 
 
 class Match(NamedTuple):
-    """The opposition that suits one set-up: so much of a pool or a number or, with no `parameter`, off the margin."""
+    """The opposition that suits one set-up.
+
+    It is the value of a pool or a number or, with no `parameter`, a fixed difficulty.
+    """
 
     setup: Setup
     parameter: Parameter | None
@@ -114,11 +117,10 @@ def ways_to_oppose(game: Game) -> dict[str, Parameter | None]:
     ways: dict[str, Parameter | None] = {SetBy.DIFFICULTY: None} if main is None or can_be_either(game) else {}
     if main:
         ways[SetBy.POOL] = main
-    return ways | {
-        f"with.{parameter.id}": parameter
-        for parameter in game.parameters_of(OPPOSITION)
-        if parameter != main and not game.compares_hits
-    }
+    if not game.compares_hits:
+        others = (parameter for parameter in game.parameters_of(OPPOSITION) if parameter != main)
+        ways |= {f"with.{parameter.id}": parameter for parameter in others}
+    return ways
 
 
 def sought(query: Query) -> Parameter | None:
@@ -127,7 +129,7 @@ def sought(query: Query) -> Parameter | None:
 
 
 def replaced(game: Game, parameter: Parameter | None) -> list[Parameter]:
-    """What the opposition that is sought takes the place of. The rest of the opposition stays as it is."""
+    """The pools and numbers that the opposition being sought replaces. The rest of the opposition stays as it is."""
     return [parameter] if parameter and not game.compares_hits else game.parameters_of(OPPOSITION)
 
 
@@ -213,16 +215,20 @@ def _roller(numbers: Setup, chosen: DifficultyOptions) -> Setup:
     return replace(kept, terms=against_anyway, bonus=hits, automatic=hits)
 
 
-def party_setups(rules: Rules, sheets: Mapping[str, Character], cast: Lookup, bonus: int) -> Iterator[Setup]:
+def party_setups(rules: Rules, sheets: Mapping[str, Character], lookup: Lookup, bonus: int) -> Iterator[Setup]:
     """Each character's usual rolls, as the table would set them up."""
     for character_id, sheet in sheets.items():
         table = Table(rules, roller_id=character_id, opposition=editing.NO_OPPOSITION).with_roller(Roller(bonus=bonus))
         for saved in _usual_rolls(sheet, rules.game):
-            yield derive.games_setup(editing.named(editing.recalled(table, saved), saved.name), cast)
+            yield derive.games_setup(editing.named(editing.recalled(table, saved), saved.name), lookup)
 
 
 def _usual_rolls(sheet: Character, game: Game) -> list[SavedRoll]:
-    """Saved rolls of the game's own dice, and each stat; or failing those, the best attribute with the best skill."""
+    """The rolls that a character usually makes.
+
+    These are their saved rolls of the game's own dice and each stat or, failing those, their best attribute with their
+    best skill.
+    """
     rolls = [saved for saved in sheet.rolls if not saved.notation]
     if game.stats:
         rolls += [SavedRoll(stat.name, stat=stat.name) for stat in game.stats.kinds]

@@ -1,4 +1,4 @@
-"""The whole game: one chance, over every size of two pools or numbers. A game with only one gets a line of them."""
+"""The heat map: one chance, over every size of two pools or numbers. A game with only one gets a line chart."""
 
 from fractions import Fraction
 from itertools import product

@@ -19,7 +19,7 @@ class LongRunOptions(NamedTuple):
     conflicts: NumberOption
     permanent: NumberOption
     least: NumberOption
-    spare: NumberOption  # dice in the pool that loses which a talent gives, and which so do not put off the fall
+    spare: NumberOption  # dice that talents add to the losing pool, which do not put off the fall
 
 
 class LongRunFinding(NamedTuple):
@@ -32,11 +32,11 @@ class LongRunFinding(NamedTuple):
 
 
 def fall_chance(setup: Setup, spare: int = 0) -> Work[Fraction | None]:
-    """The long run in one figure, for setting one rule of corruption beside another."""
+    """The chance of having fallen after `USUAL_CONFLICTS` rolls, or None in a game without corruption."""
     if setup.game.corruption is None:
         return None
-    standings = yield from long_run(setup.game, setup.sizes, setup.bonus, USUAL_CONFLICTS, spare)
-    return standings[-1].fallen
+    states = yield from long_run(setup.game, setup.sizes, setup.bonus, USUAL_CONFLICTS, spare)
+    return states[-1].fallen
 
 
 def fall_chance_work(setup: Setup, spare: int = 0, conflicts: int = USUAL_CONFLICTS) -> float:

@@ -1,4 +1,4 @@
-"""What is asked of the lab."""
+"""`Query`: a question for the lab, with its set-ups and options."""
 
 from collections.abc import Iterable, Mapping
 from dataclasses import dataclass, field, replace
@@ -48,7 +48,7 @@ class Query:
     params: Mapping[str, str] = field(default_factory=dict)
     others: Mapping[str, Setup] = field(default_factory=dict)  # to compare with, by their letter
     party: tuple[Setup, ...] = ()  # the user's own characters, who never go into a link
-    named: tuple[Talent, ...] = ()  # the seated character's talents, which never do either
+    named: tuple[Talent, ...] = ()  # the talents of the character who is rolling, which never do either
     included: tuple[Talent, ...] = ()  # the talents whose dice or hits are in the first set-up's numbers
     targets: Mapping[str, int] = field(default_factory=dict)  # the totals that notation must reach, by letter
 

@@ -35,7 +35,7 @@ def reading(query: Query) -> ChoiceOption:
 
 
 def find(query: Query) -> Work[RollFinding]:
-    """Work out one roll's odds. The margins and the joint table cost most, and the rest stands if they are refused."""
+    """Work out one roll's odds. The margins and the joint table cost most, and the rest is kept if they are refused."""
     setup, game = query.setup, query.game
     spent = yield from survey.admitted([setup])
     finding = RollFinding(setup, MarginMode(reading(query).value), (yield from survey.odds_of(setup)))

@@ -1,4 +1,4 @@
-"""What a game's rules never give, or leave undecided, as far as trying some rolls can tell."""
+"""Checks a game's rules by trying rolls, to find results that never occur and rolls that have no outcome."""
 
 import random
 from collections.abc import Iterator
@@ -63,37 +63,41 @@ def _trials(game: Game) -> Iterator[tuple[Game, Sizes, int]]:
     variants = [game]
     if game.again:  # Whatever a player may pick, they may also get by throwing all that is not kept.
         variants.append(replace(game, always_again=True))
-    marks = _marks(game)
-    rolls = [dict(roll) for roll in dict.fromkeys(tuple(roll.items()) for roll in _rolls(game, marks))]
+    thresholds = _thresholds(game)
+    rolls = [dict(roll) for roll in dict.fromkeys(tuple(roll.items()) for roll in _rolls(game, thresholds))]
     yield from ((variant, sizes, 0) for sizes in rolls for variant in variants)
     if game.difficulty:
-        for difficulty in sorted({*DIFFICULTIES, *marks} - {0}):
+        for difficulty in sorted({*DIFFICULTIES, *thresholds} - {0}):
             yield from ((game, sizes, -difficulty) for sizes in rolls[:3])
 
 
-def _rolls(game: Game, marks: list[int]) -> Iterator[Sizes]:
-    """The starting roll, with its pools empty and larger; each with one thing changed; and some small mixtures."""
+def _rolls(game: Game, thresholds: list[int]) -> Iterator[Sizes]:
+    """The rolls to try.
+
+    They are the starting roll, with its pools empty and larger; variants with one value changed; and some small
+    mixtures.
+    """
     start = game.starting
     pools = [parameter for parameter in game.parameters if parameter.id in game.pool_ids]
     bases = [start, start | {pool.id: 0 for pool in pools}]
     bases.append(start | {pool.id: min(start[pool.id] + MORE, pool.high) for pool in pools})
     yield from bases
     for parameter in game.parameters:
-        wanted = [0, 1, start[parameter.id] + 2 * MORE, *marks]
+        wanted = [0, 1, start[parameter.id] + 2 * MORE, *thresholds]
         yield from (base | {parameter.id: value} for base in bases[:2] for value in _within(parameter, wanted))
     mixer = random.Random(0)
     choices = {
-        parameter.id: _within(parameter, marks if isinstance(parameter, Number) else list(range(MORE)))
+        parameter.id: _within(parameter, thresholds if isinstance(parameter, Number) else list(range(MORE)))
         for parameter in game.parameters
     }
     for _ in range(MIXED_ROLLS):
         yield start | {parameter: mixer.choice(values) for parameter, values in choices.items()}
     for pool in pools:  # Many dice in one pool, with each number at either end.
-        many = bases[1] | {pool.id: min(max(*marks, 2 * MORE), pool.high)}
+        many = bases[1] | {pool.id: min(max(*thresholds, 2 * MORE), pool.high)}
         yield from (many | {number.id: end} for number in game.numbers for end in (number.low, number.high))
 
 
-def _marks(game: Game) -> list[int]:
+def _thresholds(game: Game) -> list[int]:
     """The numbers that the rules mention, and the next above each: there, a test is likeliest to turn."""
     trees = [outlook.outcome_measure(game).tree, *(flag.when.tree for flag in game.flags)]
     mentioned = {abs(part) for tree in trees for part in walk(tree) if isinstance(part, int)}

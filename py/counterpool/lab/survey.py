@@ -1,4 +1,4 @@
-"""The odds of many set-ups, priced together before any is worked out. A finding holds all that its words need."""
+"""Works out the odds of many set-ups, estimating the total work before starting on any."""
 
 from collections.abc import Callable, Iterable, Mapping
 from fractions import Fraction

@@ -67,9 +67,8 @@ def find(query: Query) -> Work[TalentsFinding]:
     setup, game = query.setup, query.game
     kinds = (talent._replace(value=value(query).value) for talent in possible_talents(game))
     own = list(_own_trials(query))
-    trials = own + [
-        TalentTrial(talent, False, setup.using([talent])) for talent in kinds if _can_be_added(setup, talent)
-    ]
+    addable = [talent for talent in kinds if _can_be_added(setup, talent)]
+    trials = own + [TalentTrial(talent, False, setup.using([talent])) for talent in addable]
     if not trials:
         raise CounterpoolError(f"This roll has no room for a talent: no more dice, hits or faces fit {game.name} here.")
 

@@ -1,4 +1,4 @@
-"""The set-ups that lie next to one: with a die more, without a talent, with the second throw."""
+"""Variations on a set-up: with a die more, without a talent, or with the second throw."""
 
 from collections.abc import Sequence
 from dataclasses import replace
@@ -24,18 +24,16 @@ def growing(game: Game) -> list[Parameter]:
 
 
 def with_more(setup: Setup, parameters: Sequence[Parameter], more: int = 1) -> Setup:
-    return setup.with_dice(
-        {parameter.id: min(setup.sizes[parameter.id] + more, parameter.high) for parameter in parameters}
-    )
+    sizes = {parameter.id: min(setup.sizes[parameter.id] + more, parameter.high) for parameter in parameters}
+    return setup.with_dice(sizes)
 
 
 def one_more_each(setup: Setup) -> Setup:
     """A likely set-up to compare with: one more for the player, and one more die against."""
     game = setup.game
     sides = filter(None, [growing(game), changeable_pools(game, OPPOSITION)])
-    return with_more(
-        setup, [parameters[-1] if game.compares_hits else main_parameter(game, parameters) for parameters in sides]
-    )
+    raised = [parameters[-1] if game.compares_hits else main_parameter(game, parameters) for parameters in sides]
+    return with_more(setup, raised)
 
 
 def can_always_throw_again(game: Game) -> bool:

@@ -1,4 +1,4 @@
-"""What an expression comes to. One function serves rolled, typed and enumerated faces alike."""
+"""Adds up the dice of an expression. One function serves rolled, typed and enumerated faces alike."""
 
 from collections.abc import Callable, Iterable
 from dataclasses import dataclass
@@ -8,7 +8,7 @@ from counterpool.notation.expression import Expression, Extreme, LikeDice, Multi
 from counterpool.validation import checks
 from counterpool.validation.errors import CounterpoolError
 
-THROWS = "dice"  # the one key of a result's `dice`, under which its faces stand in the order that they were thrown
+THROWS = "dice"  # the one key of a result's `dice`, under which its faces are in the order that they were thrown
 _AS_ON_A_REAL_DIE = {("+", 1): 1, ("-", 1): -1, ("0", 10): 10, ("00", 100): 100}  # by what is typed, and the top face
 Throw = Callable[[range], int]
 
@@ -63,9 +63,8 @@ def add_up(notation: Notation, throw: Throw, bonus: int = 0) -> Total:
             case int():
                 return expression
             case LikeDice():
-                terms.append(
-                    _with_kept_marked(expression, [_die(expression, noted_throw) for _ in range(expression.number)])
-                )
+                dice = [_die(expression, noted_throw) for _ in range(expression.number)]
+                terms.append(_with_kept_marked(expression, dice))
                 return sum(expression.worth(die.value) for die in terms[-1] if die.is_kept)
             case Multiple(factor, part):
                 return factor * value_of(part)

@@ -94,11 +94,9 @@ def parts_of(expression: Expression) -> tuple[Expression, ...]:
 
 def dice_in(expression: Expression) -> list[LikeDice]:
     """The dice terms of an expression, from left to right."""
-    return (
-        [expression]
-        if isinstance(expression, LikeDice)
-        else [dice for part in parts_of(expression) for dice in dice_in(part)]
-    )
+    if isinstance(expression, LikeDice):
+        return [expression]
+    return [dice for part in parts_of(expression) for dice in dice_in(part)]
 
 
 class Bounds(NamedTuple):

@@ -1,4 +1,4 @@
-"""Reading notation as people type it. A mistake is told with its position."""
+"""The parser for notation as people type it. A mistake is reported with its position."""
 
 import re
 from functools import lru_cache

@@ -20,9 +20,8 @@ class Handful(NamedTuple):
 
     @property
     def dice(self) -> dict[str, int]:
-        counts = {
-            pool: len(self.places.get(pool, ())) + self.added.get(pool, 0) for pool in {**self.places, **self.added}
-        }
+        pools = {**self.places, **self.added}
+        counts = {pool: len(self.places.get(pool, ())) + self.added.get(pool, 0) for pool in pools}
         return {pool: number for pool, number in counts.items() if number}
 
 

@@ -203,9 +203,8 @@ class Game:
 
     @property
     def _tests(self) -> list[Tree]:
-        return [outcome.when.tree for outcome in self.outcomes if outcome.when] + [
-            flag.when.tree for flag in self.flags
-        ]
+        outcome_tests = [outcome.when.tree for outcome in self.outcomes if outcome.when]
+        return outcome_tests + [flag.when.tree for flag in self.flags]
 
     @cached_property
     def has_ordinary_dice(self) -> bool:
@@ -326,9 +325,8 @@ def name_for(item_id: str) -> str:
 def counted(pools: tuple[Pool, ...], tally_id: str) -> Reading:
     """What a tally's bare name means: the player's hits or total, and any other tally over every pool."""
     is_the_players = tally_id in (HITS, TOTAL)
-    return Reading(
-        ReadingSource.TALLY, tally_id, tuple(pool.id for pool in pools if pool.side == PLAYER or not is_the_players)
-    )
+    pool_ids = tuple(pool.id for pool in pools if pool.side == PLAYER or not is_the_players)
+    return Reading(ReadingSource.TALLY, tally_id, pool_ids)
 
 
 def margin_of(pools: tuple[Pool, ...], formula: Formula | None) -> Named:

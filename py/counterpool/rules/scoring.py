@@ -1,4 +1,4 @@
-"""What a set of faces means. A pure function, so it serves rolled, typed, shared and enumerated dice alike."""
+"""Scoring: what a set of faces means. It is pure, so it serves rolled, typed, shared and enumerated dice alike."""
 
 from collections import Counter
 from collections.abc import Iterable, Mapping, Sequence
@@ -97,12 +97,12 @@ class Result:
 def score(
     game: Game, dice: Mapping[str, Sequence[int]], sizes: Sizes, bonus: int = 0, first: Dice | None = None
 ) -> Result:
-    """Score faces that have been checked. With `first`, they are what the game's second throw made of those."""
+    """Score faces that have been checked. If the game's second throw was taken, `first` is the dice before it."""
     faces = {pool.id: tuple(dice.get(pool.id, ())) for pool in game.pools}
     readings = DiceReadings(game, faces, sizes, bonus, is_pushed=first is not None)
-    before = (
-        readings if first is None else DiceReadings(game, {pool: first.get(pool, ()) for pool in faces}, sizes, bonus)
-    )
+    before = readings
+    if first is not None:
+        before = DiceReadings(game, {pool: first.get(pool, ()) for pool in faces}, sizes, bonus)
 
     def readings_for(flag: Flag) -> DiceReadings:
         return before if flag.is_first else readings

@@ -1,4 +1,4 @@
-"""From a roll's sizes to the dice that are picked up, and back."""
+"""Converts between a roll's pool sizes and the number of dice that are actually thrown."""
 
 from collections.abc import Mapping, Sequence
 

@@ -1,4 +1,4 @@
-"""The talents that change how dice are read or thrown. Those that add dice or hits are only sizes and a bonus."""
+"""Talents, and how they change a game's pools. Those that add dice or hits only change sizes and the bonus."""
 
 from collections.abc import Iterable
 from dataclasses import replace

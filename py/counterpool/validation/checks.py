@@ -33,7 +33,7 @@ def plain(text: str) -> str:
 
 
 def plain_in_place(text: str) -> str:
-    """Ordinary signs and small letters, character for character, so that positions stay true."""
+    """Like `plain`, and in lower case, but one character for one, so that positions stay the same."""
     folded = (plain(letter).lower() or " " for letter in text)
     return "".join(letter if len(letter) == 1 else typed for letter, typed in zip(folded, text, strict=True))
 

@@ -1,4 +1,4 @@
-"""The one error family, and the phrases its messages are made of."""
+"""The project's exceptions, and helpers for wording their messages."""
 
 from collections.abc import Iterable
 

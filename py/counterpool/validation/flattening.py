@@ -1,4 +1,4 @@
-"""An entity as values by path, such as `name` and `traits/4/value`, which merge one by one."""
+"""Flattens an entity into values by path, such as `name` and `traits/4/value`, so that they merge one by one."""
 
 from dataclasses import MISSING
 from typing import Any, TypeVar, get_args
@@ -23,7 +23,7 @@ def to_values(entity: object) -> Data:
 
 
 def from_values(kind: type[T], values: Data, /, **given: Any) -> T:
-    """An entity from its values. Paths that it does not know are passed over."""
+    """An entity from its values. Paths that it does not know are ignored."""
     groups: dict[str, Data] = {}
     for path, value in values.items():
         if "/" in path:
@@ -56,7 +56,10 @@ def _joined(field: StoredField, pieces: Data) -> object:
 
 
 def _whole_items(kind: type, pieces: Data) -> list[Data]:
-    """The items that have every required part. A part outlasts the rest if it was changed as they were removed."""
+    """The items that have every required part.
+
+    Stray parts are left when one device edits an item while another removes it.
+    """
     items: dict[str, Data] = {}
     for path, value in pieces.items():
         item_id, _, part = path.partition("/")

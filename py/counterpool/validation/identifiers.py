@@ -19,7 +19,7 @@ def check_id(value: object) -> str:
 
 
 def check_own_id(value: object) -> str:
-    """An id without a colon, which is kept for those that follow from a kind, such as `game:fringe`."""
+    """Check for an id without a colon. Colons are reserved for ids that follow from a kind, such as `game:fringe`."""
     if ":" in check_id(value):
         raise CounterpoolError(f"{quote(value)} is not an id.")
     return str(value)

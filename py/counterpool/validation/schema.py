@@ -31,7 +31,7 @@ class Medium(Enum):
 
     LINK = auto()  # Unknown keys are refused, and only the fields that are `in_links` are known.
     RECORD = auto()  # Unknown keys are refused.
-    FACT = auto()  # Unknown keys are passed over, as a later release may have added them.
+    FACT = auto()  # Unknown keys are ignored, as a later release may have added them.
 
 
 class Split(Enum):
@@ -62,7 +62,7 @@ class Stored:
     required: bool = False  # even though the field has a default
     always: bool = False  # It is written even when it has its default.
     always_set: bool = False  # the same, but only among an entity's values
-    inline: bool = False  # A nested type's keys stand among its owner's.
+    inline: bool = False  # A nested type's keys are stored among its owner's.
     split: Split | None = None
     respelled: Codec | None = None  # from and to the stored shape, where that is not what the type would give
     by_hand: bool = False  # Whoever reads the type gives this field, and whoever writes it adds it.
@@ -88,7 +88,7 @@ class StoredField(NamedTuple):
 
 
 def read(kind: type[T], data: object, medium: Medium, /, **given: Any) -> T:
-    """A value from untrusted data. `given` has the fields that the data does not hold."""
+    """Read a value from untrusted data. `given` has the fields that the data does not hold."""
     table = checks.table(data)
     if medium is not Medium.FACT:
         Fields(table, keys(kind, medium))
@@ -96,7 +96,7 @@ def read(kind: type[T], data: object, medium: Medium, /, **given: Any) -> T:
 
 
 def read_part(kind: type[T], fields: Fields, /, **given: Any) -> T:
-    """A value whose keys stand among others, in a link's table or in a fact's."""
+    """Read a value whose keys are mixed with others, in a link's table or in a fact's."""
     try:
         return _read_fields(kind, fields.data, Medium.LINK if fields.is_strict else Medium.FACT, given)
     except FieldError as error:

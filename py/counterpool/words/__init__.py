@@ -1,1 +1,1 @@
-"""The sentences: results, rules in prose, findings and labels. Nothing here decides anything."""
+"""The wording of results, rules, findings and labels. Nothing here decides anything."""

@@ -28,7 +28,7 @@ def cell_text(cell: Cell, places: int = 1) -> str:
 
 
 def added_up(grid: DataTable) -> DataTable:
-    """With each run of chances that makes a whole, down a column or else along a row, rounded to 100% together."""
+    """Round the chances that add up to 1, down a column or else along a row, so that they show as exactly 100%."""
     if len({len(row) for row in grid.rows}) != 1:
         return grid
     columns = [_with_parts(column) for column in zip(*grid.rows, strict=True)]
@@ -44,7 +44,7 @@ def _with_parts(cells: Sequence[Cell]) -> list[Cell]:
 
 
 def _whole_from(cells: Sequence[Cell]) -> list[Fraction]:
-    """The first of these, if they are chances that add up to exactly 1."""
+    """The leading cells that are chances adding up to exactly 1, or nothing if there are none."""
     run: list[Fraction] = []
     roughly = 0.0
     for cell in cells:

@@ -1,4 +1,4 @@
-"""A character's slide in words, and as a chart."""
+"""A character's corruption history in words, and as a chart."""
 
 from collections.abc import Sequence
 

@@ -62,14 +62,14 @@ def second_throw(game: Game) -> Iterator[str]:
         return
     pools = [game.pool(pool) for pool in again.pools]
     if not pools:
-        payload = "throw once more"
+        action = "throw once more"
     elif again.picks:
-        payload = f"throw up to {again.picks} of {pools_phrase(game, pools)} again, as they choose"
+        action = f"throw up to {again.picks} of {pools_phrase(game, pools)} again, as they choose"
     else:
-        payload = f"throw {pools_phrase(game, pools)} again"
+        action = f"throw {pools_phrase(game, pools)} again"
     kept = [(pool, _matching(game, pool, pool.keeps)) for pool in pools if pool.keeps]
     kept += [(pool, "a hit") for pool in pools if pool.keeps is None and pool.has_hits and not again.picks]
-    sentences = [f"{again.name}: once after a roll, the player may {payload}."]
+    sentences = [f"{again.name}: once after a roll, the player may {action}."]
     sentences += _by_pool(game, ((pool, f"{staying} stays") for pool, staying in kept))
     if again.adds:
         sentences.append(f"It adds {series(dice_of(game.pool(pool), number) for pool, number in again.adds)}.")
@@ -79,15 +79,16 @@ def second_throw(game: Game) -> Iterator[str]:
 
 
 def _by_pool(game: Game, clauses: Iterable[tuple[Pool, str]]) -> Iterator[str]:
-    """Pools that do alike share a sentence."""
+    """One sentence for each distinct clause, naming all the pools that it applies to."""
     pools: dict[str, list[Pool]] = {}
     for pool, clause in clauses:
         pools.setdefault(clause, []).append(pool)
     for clause, alike in pools.items():
         goes_without_saying = len(alike) == len(game.pools) and any(map(is_just_dice, alike))
-        yield (
-            f"{clause[0].upper()}{clause[1:]}." if goes_without_saying else f"In {pools_phrase(game, alike)}, {clause}."
-        )
+        if goes_without_saying:
+            yield f"{clause[0].upper()}{clause[1:]}."
+        else:
+            yield f"In {pools_phrase(game, alike)}, {clause}."
 
 
 def _die(pool: Pool) -> str:

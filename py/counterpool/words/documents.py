@@ -1,4 +1,4 @@
-"""A text as blocks, whatever shows it or writes it out."""
+"""The blocks that a document is made of, independent of how it is shown or exported."""
 
 from collections.abc import Sequence
 from typing import NamedTuple

@@ -9,17 +9,17 @@ BLANK = "-"
 
 
 def typed_face(pool: Pool, face: int) -> str:
-    """As it is typed: its number, or the letters of its symbols."""
+    """A face as it is typed: its number, or the letters of its symbols."""
     return (pool.symbols[face - 1] or BLANK) if pool.symbols else str(face)
 
 
 def shown_face(pool: Pool, face: int) -> str:
-    """The number on it, with its sign if the die has faces below 0."""
+    """The number on a face, with its sign if the die has faces below 0."""
     return signed(face) if min(pool.faces) < 0 else plain_number(face)
 
 
 def face_name(game: Game, pool: Pool, face: int) -> str:
-    """Such as "4", or "Success and Advantage"."""
+    """A face in words, such as "4" or "Success and Advantage"."""
     if not pool.symbols:
         return shown_face(pool, face)
     names = {tally.letter: tally.name for tally in game.tallies}
@@ -27,7 +27,7 @@ def face_name(game: Game, pool: Pool, face: int) -> str:
 
 
 def some_faces(pool: Pool, faces: list[int]) -> str:
-    """Such as "a 4, 5 or 6"."""
+    """A choice of faces in words, such as "a 4, 5 or 6"."""
     if not faces:
         return "no face"
     if pool.symbols:

@@ -26,7 +26,7 @@ _JOINS = {"+": "plus", "-": "less"}
 
 
 def margin_name(game: Game) -> str:
-    """Where the margin is just one tally, it goes by that name."""
+    """What to call the margin: "the margin" or, where it is just one tally, that tally's name."""
     if game.margin and isinstance(game.margin.tree, Named):
         return game.tally(game.margin.tree.id).name
     is_only_hits = not game.margin and not game.side(OPPOSITION)
@@ -34,7 +34,10 @@ def margin_name(game: Game) -> str:
 
 
 def counted_faces(game: Game, tally_id: str, pools: tuple[Pool, ...]) -> list[int]:
-    """The faces that a tally simply counts in these pools, if it does no more. It is then spoken of as those faces."""
+    """The faces that a tally counts in these pools, or none if it does more than count a few faces.
+
+    Such a tally is described by its faces, as in "the number of 10s".
+    """
     rules = {rule for pool in pools for tally, rule in pool.adds if tally == tally_id}
     is_overridden = any(pool.empty and tally_id in dict(pool.empty.adds) for pool in pools)
     tally = game.tally(tally_id)
@@ -48,13 +51,13 @@ def counted_faces(game: Game, tally_id: str, pools: tuple[Pool, ...]) -> list[in
 
 @dataclass(frozen=True)
 class Words:
-    """With the dice of a roll, each name is followed by what it came to."""
+    """Puts a game's formulas into words. Given a roll's `readings`, it follows each name with its value."""
 
     game: Game
     readings: DiceReadings | None = None
 
     def clause(self, tree: Tree) -> str:
-        """Such as "there are 2 or more 10s"."""
+        """A formula as a condition, such as "there are 2 or more 10s"."""
         if isinstance(tree, Reading) and tree.source is ReadingSource.PUSHED:
             return f"{self.game.again.name if self.game.again else 'a second throw'} has been taken"
         if not isinstance(tree, Operation) or not is_test(tree):
@@ -66,16 +69,14 @@ class Words:
             return f"{self.phrase(tree)} {'is on' if is_a_switch else 'is not 0'}"
         if tree.sign in COMPARISONS:
             left, right = tree.parts
-            return (
-                self._there_are(left, tree.sign, right)
-                or f"{self.phrase(left)} {_VERBS[tree.sign]} {self.phrase(right)}"
-            )
+            plain_count = self._there_are(left, tree.sign, right)
+            return plain_count or f"{self.phrase(left)} {_VERBS[tree.sign]} {self.phrase(right)}"
         if tree.sign == "not":
             return f"it is not so that {self._inner_clause(tree.parts[0])}"
         return series(map(self._inner_clause, tree.parts), tree.sign)
 
     def phrase(self, tree: Tree) -> str:
-        """Such as "the number of hits less the number of 1s"."""
+        """A formula as a quantity, such as "the number of hits less the number of 1s"."""
         if isinstance(tree, int):
             return plain_number(tree)
         if is_test(tree) and not isinstance(tree, Named):
@@ -110,7 +111,7 @@ class Words:
         return f"the {'lowest' if tree.sign == 'min' else 'highest'} of {series(map(self._operand, tree.parts))}"
 
     def _there_are(self, left: Tree, sign: str, right: Tree) -> str:
-        """A count of faces against a number, or nothing for any other comparison."""
+        """Word a comparison between a count of faces and a number. Any other comparison gives ""."""
         if not (isinstance(left, Reading) and left.source is ReadingSource.TALLY and isinstance(right, int)):
             return ""
         one, many, where = self._counted(left)
@@ -122,7 +123,7 @@ class Words:
         return ""
 
     def _counted(self, reading: Reading) -> tuple[str, str, str]:
-        """One of the things that a tally counts, and several, if it has such words; and where they lie."""
+        """The singular and plural for what a tally counts, if it has such words, and a phrase for its pools."""
         game = self.game
         pools = tuple(map(game.pool, reading.pools))
         if faces := counted_faces(game, reading.id, pools):

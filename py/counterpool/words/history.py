@@ -1,4 +1,4 @@
-"""A thing's fields and facts in words, for its history."""
+"""An entity's fields and facts in words, for its history."""
 
 from collections.abc import Iterator
 
@@ -12,7 +12,7 @@ _TRAIT_PARTS = {"name": "A trait’s name", "kind": "Kind of {}", "pool": "Pool 
 _TRAIT_PARTS |= {"effect": "Effect of {}", "once": "{}, once a scene", "spent": "{}, used this scene"}
 _FIELDS = {WHOLE: "Version", "fixed": "Fixed difficulty"}
 _FIELDS |= {"text": "Notes", "campaign": "Party", "heard": "Replies heard"}
-_UNSPOKEN = ("game", "origin", "campaign", "scene", "place", "heard")
+_UNLISTED = ("game", "origin", "campaign", "scene", "place", "heard")
 _NAMELESS = {"campaign": "your campaign’s settings", "notes": "some notes"}
 _TRACK_PARTS = {"name": "A track’s name", "size": "Boxes of {}"}
 
@@ -29,9 +29,8 @@ def field_name(path: str, values: Values, game: Game | None) -> str:
     group, name, part = read_path(path)
     match group:
         case Group.POOLS | Group.NUMBERS:
-            return next(
-                (parameter.name for parameter in (game.parameters if game else ()) if parameter.id == name), name
-            )
+            parameters = game.parameters if game else ()
+            return next((parameter.name for parameter in parameters if parameter.id == name), name)
         case Group.STATS:
             return name
         case Group.ROLLS:
@@ -67,9 +66,8 @@ def payload_lines(payload: Payload, values: Values, game: Game | None) -> Iterat
         case Removed():
             yield "Deleted"
         case CorruptionStep() if payload.steps:
-            steps = ", ".join(
-                f"{field_name(path, values, game)} {signed(step)}" for path, step in payload.steps.items()
-            )
+            changes = (f"{field_name(path, values, game)} {signed(step)}" for path, step in payload.steps.items())
+            steps = ", ".join(changes)
             yield f"Paid a roll’s price: {steps}" if payload.roll else f"Slid by hand: {steps}"
         case Marked():
             how = "overruled to" if payload.revises else "from a roll:" if payload.roll else "by hand:"
@@ -81,16 +79,16 @@ def payload_lines(payload: Payload, values: Values, game: Game | None) -> Iterat
         case Changed() if not payload.edits:
             yield "Brought back"
         case Changed():
-            yield from (_edit_line(edit, values, game) for edit in _worth_telling(payload.edits))
+            yield from (_edit_line(edit, values, game) for edit in _edits_to_list(payload.edits))
 
 
-def _worth_telling(edits: tuple[Edit, ...]) -> Iterator[Edit]:
-    """A trait that comes or goes as a whole is told by its value alone."""
+def _edits_to_list(edits: tuple[Edit, ...]) -> Iterator[Edit]:
+    """The edits to list in a history. A trait that is added or removed as a whole is listed by its value alone."""
     paths = [read_path(edit.path) for edit in edits]
     whole_traits = {path.name for path in paths if path.part == "kind"}
     for edit, path in zip(edits, paths, strict=True):
         is_a_detail = path.group is Group.TRAITS and path.name in whole_traits and path.part != "value"
-        if edit.path not in _UNSPOKEN and not is_a_detail:
+        if edit.path not in _UNLISTED and not is_a_detail:
             yield edit
 
 

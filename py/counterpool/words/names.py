@@ -10,7 +10,7 @@ _PLAIN_LETTERS = str.maketrans({"æ": "ae", "œ": "oe", "ø": "o", "ł": "l", "�
 
 
 def folded(name: str) -> str:
-    """The same for every way of encoding a name, in any letter case."""
+    """A name in a form for comparing, which ignores letter case and Unicode encoding."""
     return unicodedata.normalize("NFC", name.casefold())
 
 
@@ -24,7 +24,7 @@ def unaccented(name: str) -> str:
 
 
 def sort_key(name: str) -> tuple[list[str | int], str]:
-    """Accents and opening quotes count for nothing, and numbers go by their value.
+    """A key for sorting names. Accents and opening quotes are ignored, and numbers go by their value.
 
     >>> sorted(["Zed", "Guard 10", "Émile", "“Knuckles”", "guard 2", "Finn", "Anna"], key=sort_key)
     ['Anna', 'Émile', 'Finn', 'guard 2', 'Guard 10', '“Knuckles”', 'Zed']

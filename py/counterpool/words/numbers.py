@@ -12,7 +12,10 @@ class _Whole:
         self._shared_out: dict[int, list[int]] = {}
 
     def units(self, in_all: int) -> list[int]:
-        """Each is rounded down, and those that lost most are rounded up instead."""
+        """Share out `in_all` units among the chances.
+
+        Each is rounded down, and those that lost most are rounded up instead.
+        """
         if in_all not in self._shared_out:
             split = [divmod(each.numerator * in_all * 10**9 // each.denominator, 10**9) for each in self._chances]
             units = [floor for floor, _ in split]
@@ -38,7 +41,10 @@ class Portion(Fraction):
 
 
 def parts(chances: Iterable[Fraction], leading: Collection[int] = ()) -> list[Fraction]:
-    """As parts of one whole, if that is what they are. Those in the `leading` places add up to their own sum too."""
+    """Turn chances that add up to 1 into `Portion`s, and leave any others as they are.
+
+    Those in the `leading` places are rounded to add up to their own sum too.
+    """
     found = list(chances)
     if sum(found) == 1:
         whole = _Whole(found.copy(), leading)
@@ -53,7 +59,7 @@ def _rounded(chance: Fraction, in_all: int) -> int:
 
 
 def percent(chance: Fraction, places: int = 0) -> str:
-    """A chance is 0% or 100% only when it is exactly that.
+    """A chance as a percentage. It is 0% or 100% only when it is exactly that.
 
     >>> [percent(Fraction(*f)) for f in [(0, 1), (1, 999), (191, 256), (999, 1000), (1, 1)]]
     ['0%', '<1%', '75%', '>99%', '100%']

@@ -14,15 +14,17 @@ MOST_MARGINS = 200
 
 
 def totals_plot(found: Totals, target: int | None = None) -> Plot:
-    """Where there are many totals, each bar is for several, and has the name of its lowest."""
+    """A bar chart of the chance of each total.
+
+    Where there are many, each bar covers several and is labelled with the lowest.
+    """
     likely = found.likely()
     step = len(likely) // MOST_BARS + 1
     starts = range(likely.start - (likely.start - (target or 0)) % step, likely.stop, step)
     heights = [Fraction(found.below(start + step) - found.below(start), found.all_ways) for start in starts]
     title = "Chance of each total" if step == 1 else f"Chance of each run of {step} totals"
-    plot = Plot(
-        title, "Total", "Chance", list(map(plain_number, starts)), [Series("Chance", "blue", heights)], numeric=True
-    )
+    labels = list(map(plain_number, starts))
+    plot = Plot(title, "Total", "Chance", labels, [Series("Chance", "blue", heights)], numeric=True)
     return plot if target is None else plot._replace(tints=["teal" if start >= target else "grey" for start in starts])
 
 

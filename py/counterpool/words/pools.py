@@ -1,4 +1,4 @@
-"""Pools in a sentence. One that is just called Dice needs other words."""
+"""Naming pools in a sentence. A pool that is just called Dice needs other words."""
 
 from collections.abc import Iterable
 
@@ -12,7 +12,7 @@ def is_just_dice(pool: Pool) -> bool:
     return pool.name.lower() == "dice"
 
 
-def pools_phrase(game: Game, pools: Iterable[Pool], participant: str = "and") -> str:
+def pools_phrase(game: Game, pools: Iterable[Pool], conjunction: str = "and") -> str:
     def name(pool: Pool) -> str:
         if not is_just_dice(pool):
             return pool.name
@@ -20,10 +20,10 @@ def pools_phrase(game: Game, pools: Iterable[Pool], participant: str = "and") ->
             return "the dice"
         return f"the {pool.side}’s dice" if len(game.side(pool.side)) == 1 else "the ordinary dice"
 
-    return series(map(name, pools), participant)
+    return series(map(name, pools), conjunction)
 
 
 def dice_of(pool: Pool, number: int) -> str:
-    """Such as "2 Hunger dice"."""
+    """A number of a pool's dice, such as "2 Hunger dice"."""
     name = "" if is_just_dice(pool) else f"{pool.name} "
     return count(number, f"{name}die", f"{name}dice")

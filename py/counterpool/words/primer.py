@@ -6,10 +6,9 @@ from counterpool.words.faces import some_faces
 
 
 def aim(game: Game) -> str:
-    """Such as "A 1 or 2 is a hit. You succeed with at least as many hits as the Pain dice."."""
-    lowest = min(
-        (outcome.low for outcome in game.outcomes if outcome.success and outcome.low is not None), default=None
-    )
+    """A game's aim in a sentence or two: which faces hit, and how many hits succeed."""
+    success_lows = [outcome.low for outcome in game.outcomes if outcome.success and outcome.low is not None]
+    lowest = min(success_lows, default=None)
     faces = _hitting_faces(game)
     if not (game.compares_hits and faces) or lowest is None or lowest not in (0, 1):
         return "".join(game.about.partition(". ")[:2]).strip()
@@ -36,6 +35,6 @@ def legend(game: Game) -> str:
 
 
 def _hitting_faces(game: Game) -> str:
-    """Empty unless every pool hits on the same faces."""
+    """The faces that hit, in words, or "" unless every pool hits on the same faces."""
     is_alike = len({tuple(pool.hits) for pool in game.pools}) == 1
     return some_faces(game.pools[0], list(game.pools[0].hits)) if is_alike and game.pools[0].hits else ""

@@ -25,7 +25,10 @@ Change = tuple[StakeKind, str, Fraction]
 
 
 def stakes(now: Result, prospect: Prospect) -> list[Stake]:
-    """Gains and risks are always listed, since it is worth knowing that there are none."""
+    """What a second throw could gain, cost or otherwise bring.
+
+    Gains and risks are always listed, since it is worth knowing that there are none.
+    """
     changes = [*_outcomes(now, prospect), *_flags(now, prospect), *_dominance(now, prospect)]
     found = [
         Stake(way, [(name, chance) for its_way, name, chance in changes if its_way is way and chance])
@@ -46,7 +49,10 @@ def _outcomes(now: Result, prospect: Prospect) -> Iterator[Change]:
 
 
 def _way(game: Game, present: Outcome, other: Outcome) -> StakeKind:
-    """Among successes, or among failures, only margins say which is the better."""
+    """Whether moving to another outcome is a gain or a risk.
+
+    Between two successes, or two failures, only margins can say which is better.
+    """
     if other.success == present.success and not game.is_banded:
         return StakeKind.OTHER
     return StakeKind.GAIN if game.best_first.index(other) < game.best_first.index(present) else StakeKind.RISK

@@ -1,4 +1,4 @@
-"""An evening, a scene or a whole campaign, told for a wiki."""
+"""The recap of an evening, a scene or a whole campaign, as a document for a wiki."""
 
 from collections import Counter, defaultdict
 from collections.abc import Collection, Iterator, Mapping, Sequence
@@ -22,7 +22,7 @@ BETWEEN_SCENES = "Outside any scene"
 
 
 class Slip(NamedTuple):
-    """A step of someone's slide, told with the roll that caused it or that it followed."""
+    """A step in someone's corruption history, with the roll that caused it or that it followed."""
 
     who: str
     step: Step
@@ -50,20 +50,20 @@ class Story(NamedTuple):
 
 
 def recap(story: Story, noted: Collection[str]) -> Document:
-    """`noted` are the rolls whose notes go in."""
+    """Write the recap. `noted` are the ids of the rolls whose notes go in."""
     blocks: Document = [Heading(story.title, 1), Paragraph(_summary(story))]
     if turns := list(_turning_points(story)):
         blocks += [Heading("Turning points"), Items(turns)]
     slips = defaultdict(list)
     for slip in story.slips:
         slips[slip.story_roll.turn.roll].append(slip)
-    for stage, rolls in _chapters(story):
+    for scene, rolls in _chapters(story):
         if not story.is_one_scene:
-            blocks.append(Heading(stage.name if stage else BETWEEN_SCENES if story.stages else "The rolls"))
-        blocks += _setting(stage)
+            blocks.append(Heading(scene.name if scene else BETWEEN_SCENES if story.stages else "The rolls"))
+        blocks += _setting(scene)
         if rolls:
             is_listed = len(story.rolls) <= MOST_ROLLS_LISTED
-            blocks.append(_every_roll(rolls, is_scene=stage is not None) if is_listed else _each_roller(rolls))
+            blocks.append(_every_roll(rolls, is_scene=scene is not None) if is_listed else _each_roller(rolls))
         if events := [line for story_roll in rolls for line in _events(story_roll, slips[story_roll.turn.roll], noted)]:
             blocks.append(Items(events))
     return blocks
@@ -80,26 +80,27 @@ def _summary(story: Story) -> str:
 
 
 def _chapters(story: Story) -> list[tuple[RecapScene | None, list[StoryRoll]]]:
-    """Each scene whole, and each run of rolls between scenes."""
-    by_scene: dict[str, list[StoryRoll]] = {scene: [] for scene in story.stages}
+    """Group the rolls into chapters, in order: one for each scene, and one for each run of rolls between scenes."""
+    by_scene: dict[str, list[StoryRoll]] = {scene_id: [] for scene_id in story.stages}
     chapters: list[tuple[int, RecapScene | None, list[StoryRoll]]] = []
-    for scene, run in groupby(story.rolls, lambda story_roll: story_roll.scene if story_roll.scene in by_scene else ""):
+    scene_runs = groupby(story.rolls, lambda story_roll: story_roll.scene if story_roll.scene in by_scene else "")
+    for scene_id, run in scene_runs:
         rolls = list(run)
-        if scene:
-            by_scene[scene] += rolls
+        if scene_id:
+            by_scene[scene_id] += rolls
         else:
             chapters.append((rolls[0].clock, None, rolls))
-    for scene, rolls in by_scene.items():
-        stage = story.stages[scene]
-        chapters.append((stage.place, stage, sorted(rolls, key=lambda story_roll: story_roll.turn)))
-    return [(stage, rolls) for _, stage, rolls in sorted(chapters, key=lambda chapter: chapter[0])]
+    for scene_id, rolls in by_scene.items():
+        scene = story.stages[scene_id]
+        chapters.append((scene.place, scene, sorted(rolls, key=lambda story_roll: story_roll.turn)))
+    return [(scene, rolls) for _, scene, rolls in sorted(chapters, key=lambda chapter: chapter[0])]
 
 
-def _setting(stage: RecapScene | None) -> Iterator[Block]:
-    if stage and stage.about:
-        yield Paragraph(stage.about)
-    if stage and stage.track_lines:
-        yield Paragraph(" ".join(f"{line}." for line in stage.track_lines))
+def _setting(scene: RecapScene | None) -> Iterator[Block]:
+    if scene and scene.about:
+        yield Paragraph(scene.about)
+    if scene and scene.track_lines:
+        yield Paragraph(" ".join(f"{line}." for line in scene.track_lines))
 
 
 def _every_roll(rolls: Sequence[StoryRoll], *, is_scene: bool) -> DataTable:
@@ -120,7 +121,7 @@ def _every_roll(rolls: Sequence[StoryRoll], *, is_scene: bool) -> DataTable:
 
 
 def _places(rolls: Sequence[StoryRoll]) -> dict[str, rounds.Place]:
-    """Other dice, such as damage, are told in the round of the roll before them."""
+    """Each roll's round. Other dice, such as damage, go in the round of the roll before them."""
     places = rounds.places(story_roll.turn for story_roll in rolls if story_roll.takes_a_round)
     latest = 1
     for story_roll in rolls:
@@ -162,9 +163,8 @@ def _turning_points(story: Story) -> Iterator[str]:
     counting = [story_roll for story_roll in story.rolls if not story_roll.objection]
     known = [(story_roll.chance, story_roll) for story_roll in counting if story_roll.chance is not None]
     long_shots = [(chance, story_roll) for chance, story_roll in known if story_roll.succeeded and chance < 1]
-    upsets = [
-        (1 - chance, story_roll) for chance, story_roll in known if story_roll.succeeded is False and chance > EVEN
-    ]
+    failures = [(chance, story_roll) for chance, story_roll in known if story_roll.succeeded is False]
+    upsets = [(1 - chance, story_roll) for chance, story_roll in failures if chance > EVEN]
     for what, among in (("The least likely success", long_shots), ("The least likely failure", upsets)):
         if among:
             chance, story_roll = min(among, key=lambda pair: pair[0])
@@ -180,8 +180,8 @@ def _attempt(story_roll: StoryRoll) -> str:
 
 
 def _where(story: Story, story_roll: StoryRoll) -> str:
-    stage = story.stages.get(story_roll.scene)
-    return f" in {stage.name}" if stage and not story.is_one_scene else ""
+    scene = story.stages.get(story_roll.scene)
+    return f" in {scene.name}" if scene and not story.is_one_scene else ""
 
 
 def _times(times: int) -> str:

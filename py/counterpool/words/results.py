@@ -24,7 +24,7 @@ def verdict(result: Result) -> str:
 
 
 def raised(result: Result) -> list[tuple[Flag, str]]:
-    """Each flag with its name, and its count if it has one."""
+    """The flags that a roll raised, each with a label: its name, and its count if it has one."""
     flags = [flag for flag in result.game.flags if flag.id in result.flags]
     return [
         (flag, f"{flag.name} {plain_number(result.counts[flag.id])}" if flag.number else flag.name) for flag in flags
@@ -45,7 +45,7 @@ def _counts(result: Result) -> str:
 
 
 def tally(result: Result, automatic: int = 0) -> str:
-    """How the margin came about, such as "3 hits against 2". So much of the bonus is `automatic` hits."""
+    """How the margin came about, such as "3 hits against 2". `automatic` is the roller's part of the bonus."""
     game = result.game
     if not game.compares_hits:
         return _counts(result)

@@ -1,4 +1,4 @@
-"""A roll at the table in words: whole, or as one side of a secret roll knows it."""
+"""A roll at the table in words, whether complete or as one side of a secret roll sees it."""
 
 from counterpool.play.campaign.settlement import Objection
 from counterpool.play.table import rethrows
@@ -44,7 +44,7 @@ def headline(roll: Roll) -> str:
 
 
 def brief(roll: Roll) -> str:
-    """In a few characters, such as "✓ 2"."""
+    """A result in a few characters, such as "✓ 2"."""
     if roll.setup.is_notation:
         return headline(roll)
     if roll.outcome is None:
@@ -54,7 +54,7 @@ def brief(roll: Roll) -> str:
 
 
 def said(game: Game, report: Report) -> str:
-    """Such as "3 hits; best pool Stat, 6-3-1"."""
+    """A player's report in words, such as "3 hits; best pool Stat, 6-3-1"."""
     hits = count(abs(report.hits), "hit")
     if report.hits < 0:
         hits = f"−{hits}"
@@ -64,7 +64,7 @@ def said(game: Game, report: Report) -> str:
 
 
 def prompt(roll: Roll) -> str:
-    """What to do with the headline, where it is something to say."""
+    """The prompt to say the headline aloud, in a secret roll. Otherwise ""."""
     if not roll.missing:
         return ""
     if roll.is_game_masters:

@@ -16,11 +16,8 @@ FEW_PARAMETERS = 2
 def pools_line(game: Game, sizes: Mapping[str, int], bonus: int = 0, automatic: int = 0) -> str:
     """A roll in a line, such as "Order 3, Stat 3, Chaos 2 against Pain 5". Pools not in `sizes` are left out."""
     has_difficulty = game.difficulty and bonus < automatic
-    mine = [
-        _parameter(parameter, sizes)
-        for parameter in game.parameters_of(PLAYER)
-        if _is_worth_saying(game, parameter, sizes)
-    ]
+    players = [parameter for parameter in game.parameters_of(PLAYER) if _is_worth_saying(game, parameter, sizes)]
+    mine = [_parameter(parameter, sizes) for parameter in players]
     theirs = [
         _parameter(parameter, sizes)
         for parameter in game.parameters_of(OPPOSITION)
@@ -39,12 +36,11 @@ def _parameter(parameter: Parameter, sizes: Mapping[str, int]) -> str:
 
 
 def _is_worth_saying(game: Game, parameter: Parameter, sizes: Mapping[str, int]) -> bool:
-    """Among many pools and numbers, those that have nothing are passed over."""
+    """Whether to mention a pool or a number. In a game that has many, those at 0 are left out."""
     if parameter.id not in sizes:
         return False
-    is_idle = (
-        not sizes[parameter.id] and not parameter.default and not (isinstance(parameter, Pool) and parameter.empty)
-    )
+    rolls_when_empty = isinstance(parameter, Pool) and parameter.empty
+    is_idle = not sizes[parameter.id] and not parameter.default and not rolls_when_empty
     return not is_idle or len(game.parameters) <= FEW_PARAMETERS or game.compares_hits
 
 
@@ -80,14 +76,14 @@ def opposition_name(game: Game, fixed: bool = False) -> str:
 
 
 def opponent_number(game: Game, opponent: Opponent) -> str:
-    """In a game that has both, a pool and a fixed difficulty say which they are."""
+    """An opponent's number as text. In a game that has both pools and fixed difficulties, it says which it is."""
     if not can_be_either(game):
         return str(opponent.number)
     return f"difficulty {opponent.number}" if opponent.fixed else count(opponent.number, "die", "dice")
 
 
 def outcome_name(setup: Setup, outcome: Outcome) -> str:
-    """In a contest, an outcome that is simply a win, a tie or a loss is called that."""
+    """An outcome's name. In a contest, one that is simply a win, a tie or a loss is called that."""
     if not setup.rival or not setup.game.compares_hits:
         return outcome.name
     names: dict[tuple[int | None, int | None], str] = {

@@ -8,7 +8,10 @@ from counterpool.words.numbers import parts
 
 
 def outcome_shares(game: Game, chances: Mapping[str, Fraction]) -> dict[str, Fraction]:
-    """Best first. They add up to 100%, and the successes to the chance of success as it is shown alone."""
+    """Each outcome's chance, best first, prepared for rounding.
+
+    They add up to 100%, and the successes to the chance of success as it is shown alone.
+    """
     endings = [outcome for outcome in game.best_first if outcome.id in chances]
     successes = [place for place, outcome in enumerate(endings) if outcome.success]
     shares = parts((chances[outcome.id] for outcome in endings), successes)

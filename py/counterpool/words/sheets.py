@@ -40,7 +40,7 @@ def summary(sheet: Character, game: Game) -> list[tuple[str, str]]:
 
 
 def _entries(sheet: Character, game: Game) -> dict[str, tuple[str, str]]:
-    """The same by path, since a trait may share its name with a stat or with another trait."""
+    """A sheet's names and values by path, since a trait may share its name with a stat or with another trait."""
     pools = [pool for pool in game.pools if pool.id in sheet.pools]
     entries = {pool_path(pool.id): (pool.name, str(sheet.pools[pool.id])) for pool in pools}
     numbers = [number for number in game.numbers if number.id in sheet.numbers]
@@ -72,7 +72,7 @@ def cost(price: Price) -> str:
 
 
 def after_step(sheet: Character, price: Price, step: str) -> str:
-    """A step along the slide, and where it leaves the character."""
+    """A sentence for a corruption step, and the levels that it leaves the character at."""
     levels = ", ".join(f"{end.name} {end.level(sheet)}" for end in price)
     fall = " and has fallen" if price.has_felled(sheet) else ""
     return f"{sheet.name} {step}{fall}: {levels}."

@@ -1,4 +1,4 @@
-"""What is legal in a game but probably not meant."""
+"""Warnings about what is legal in a game's rules but probably a mistake."""
 
 from collections.abc import Iterator
 from functools import lru_cache
@@ -17,7 +17,7 @@ QUICK_WORK = 200_000
 
 @lru_cache(maxsize=8)
 def warnings(game: Game) -> list[str]:
-    """Those that can be found while the user waits."""
+    """The warnings that can be found quickly enough for the user to wait."""
     return finish(find(game, QUICK_WORK))
 
 

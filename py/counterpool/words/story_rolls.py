@@ -1,4 +1,4 @@
-"""A roll as a story tells it, in little memory: a recap may read thousands."""
+"""A compact summary of a roll for a recap, which may hold thousands of them in memory."""
 
 from collections.abc import Callable
 from fractions import Fraction
@@ -15,7 +15,10 @@ from counterpool.words.tracks import whose
 
 
 class StoryRoll(NamedTuple):
-    """`chance` is that of success, where it is known. `filled` has the tracks that it left full."""
+    """A roll as a recap needs it.
+
+    `chance` is that of success, where it is known. `filled` has the tracks that it left full.
+    """
 
     turn: Turn
     clock: int
@@ -36,7 +39,11 @@ class StoryRoll(NamedTuple):
 def story_roll(
     entry: PublicEntry, name_of: Callable[[str], str], has_filled: Callable[[Marked], bool] | None = None
 ) -> StoryRoll:
-    """`name_of` gives the name of whatever has a track. `has_filled` knows better than a mark what it did."""
+    """Summarise a log entry.
+
+    `name_of` gives the name of whatever has a track. `has_filled` says whether a mark filled its track, in place of the
+    mark's own `fills`, which may be out of date.
+    """
     roll, setup = entry.roll, entry.roll.setup
     is_as_set_up = not roll.missing and roll.unchosen is roll.result
     marks = [mark for mark in entry.marks.values() if mark.boxes]
@@ -64,7 +71,7 @@ def story_roll(
 
 
 def outcome_line(entry: LogEntry) -> str:
-    """It never gives the dice of a secret roll."""
+    """A roll's result in one line, which never gives the dice of a secret roll."""
     roll = entry.roll
     if roll.missing and not roll.outcome:
         return "Rolled in secret"

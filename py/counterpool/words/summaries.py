@@ -20,7 +20,7 @@ def party_name(party: SharedParty) -> str:
 
 
 def strength(foe: Opponent, rules: Rules) -> str:
-    """Such as "Pain 5"."""
+    """An opponent's strength in words, such as "Pain 5"."""
     return opposition_line(derive.opposition_alone(rules, derive.numbered(rules.game, foe.number, foe.fixed)))
 
 
@@ -36,10 +36,10 @@ def call_line(shared: SharedScene) -> str:
 
 
 def member_line(member: Member, game: Game) -> str:
-    return ", ".join([member.name, *_standing(member, game), *filter(None, [tracks.levels(member.tracks)])])
+    return ", ".join([member.name, *_corruption_status(member, game), *filter(None, [tracks.levels(member.tracks)])])
 
 
-def _standing(member: Member, game: Game) -> Iterator[str]:
+def _corruption_status(member: Member, game: Game) -> Iterator[str]:
     if member.levels and (price := price_in(game)):
         yield from (f"{end.name} {level}" for end, level in zip(price, member.levels, strict=True))
     if member.has_fallen:
@@ -51,7 +51,7 @@ def _standing(member: Member, game: Game) -> Iterator[str]:
 def party_grid(party: SharedParty) -> DataTable:
     game = party.campaign.rules.shown
     rows = [
-        (each.name, ", ".join(_standing(each, game)) or None, tracks.levels(each.tracks) or None)
+        (each.name, ", ".join(_corruption_status(each, game)) or None, tracks.levels(each.tracks) or None)
         for each in party.members
     ]
     return DataTable(party_name(party), ("Character", "Standing", "Tracks"), rows)

@@ -6,7 +6,7 @@ from counterpool.words.numbers import count
 
 
 def kind_name(talent: Talent, game: Game) -> str:
-    """What it does, whatever its value."""
+    """What a talent does, leaving out its value."""
     pool = game.pool(talent.pool).name if talent.effect.has_pool else ""
     return {
         Effect.DICE: f"{pool} dice",
@@ -18,7 +18,7 @@ def kind_name(talent: Talent, game: Game) -> str:
 
 
 def effect_words(talent: Talent, game: Game) -> str:
-    """In a few words, such as "+1 Stat"."""
+    """A talent's effect in a few words, such as "+1 Stat"."""
     pool = game.pool(talent.pool).name if talent.effect.has_pool else ""
     return {
         Effect.DICE: f"+{talent.value} {pool}",

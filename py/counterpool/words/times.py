@@ -4,7 +4,7 @@ from datetime import datetime, timedelta, timezone
 
 
 def when(time: str, zone: int | None = None) -> str:
-    """To the minute, as it was where it happened or else in a `zone`, which is minutes ahead of UTC.
+    """Format a time to the minute, in its own time zone or else in `zone`, which is minutes ahead of UTC.
 
     >>> when("2026-01-31T20:15:00+01:00"), when("2026-01-31T20:15:00+01:00", zone=-300)
     ('2026-01-31 20:15', '2026-01-31 14:15')
@@ -19,7 +19,7 @@ def when(time: str, zone: int | None = None) -> str:
 
 
 def hours_between(earlier: str, later: str) -> float:
-    """None pass where either is not a time.
+    """The hours from one time to another, or 0 if either is not a time.
 
     >>> hours_between("2026-01-31T20:15:00+01:00", "2026-01-31T20:45:00+00:00")
     1.5

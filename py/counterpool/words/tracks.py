@@ -21,7 +21,7 @@ def levels(tracks: Iterable[Track]) -> str:
 
 
 def whose(holder: str, track: Track) -> str:
-    """Such as "Ann’s harm"."""
+    """A track with its holder's name, such as "Ann’s harm"."""
     is_a_common_noun = track.name.lower() in (CLOCK, HARM)
     return f"{holder}’s {track.name.lower() if is_a_common_noun else track.name}"
 

@@ -1,4 +1,4 @@
-"""How far a roll at a live table can be trusted."""
+"""The labels that say how far a roll at a live table can be trusted."""
 
 from typing import NamedTuple
 

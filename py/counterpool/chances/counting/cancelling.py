@@ -1,4 +1,4 @@
-"""Two pools whose like faces cancel, as one large die.
+"""Counts two pools whose matching faces cancel, by treating them as one large die.
 
 We walk the faces. For each level of the gauges, one packed number has the ways for every pair of counts of dice that
 are still to place. A slot holds its ways times the factorials of those two counts. Placing k more dice, in any of the

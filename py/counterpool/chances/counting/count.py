@@ -1,4 +1,4 @@
-"""Adding the dice up: the ways for every combination of the values of some formulas.
+"""Counts the ways to reach each combination of some formulas' values, by adding the dice one at a time.
 
 A gauge with few levels is part of a dictionary's key. One with many is a dimension of the packed polynomial that the
 key leads to, where adding a die is a few shifts and sums.

@@ -1,4 +1,4 @@
-"""What is tracked as the dice are added up. A gauge's level starts at 0, never falls, and stops at its `cap`."""
+"""Gauges: the quantities tracked as dice are added up. A level starts at 0, never falls, and stops at its `cap`."""
 
 import operator
 from collections.abc import Callable, Sequence
@@ -118,9 +118,9 @@ class Best(Gauge):
 
     def settle(self) -> None:
         low, high = self.window or (0, 0)
-        told_apart = {face: min(max(face, low), high) for face in self._faces}
-        self.values = [0, *sorted(set(told_apart.values()), reverse=not self._highest)]
-        self._levels = {face: self.values.index(value, 1) for face, value in told_apart.items()}
+        clamped = {face: min(max(face, low), high) for face in self._faces}
+        self.values = [0, *sorted(set(clamped.values()), reverse=not self._highest)]
+        self._levels = {face: self.values.index(value, 1) for face, value in clamped.items()}
         self.cap = len(self.values) - 1
 
     def levels(self, lot: Lot) -> ByFace:
@@ -136,9 +136,8 @@ class HandGauge(Gauge):
     def __init__(self, rule: Dominance, lots: list[Lot]) -> None:
         super().__init__(0, len(rule.pools))
         self.pools = rule.pools
-        faces = sorted(
-            {face for lot in lots if lot.pool.id in rule.pools for face in lot.table.ways}, key=rule.strength
-        )
+        contending_faces = {face for lot in lots if lot.pool.id in rule.pools for face in lot.table.ways}
+        faces = sorted(contending_faces, key=rule.strength)
         self._levels = {face: MORE_THAN_A_POOL**place for place, face in enumerate(faces)}
         self.cap = MORE_THAN_A_POOL ** (len(faces) + 1)
         self.values = range(len(rule.pools) + 1)

@@ -1,4 +1,6 @@
-"""The pools that vie to dominate, as one large die. This is for what the race cannot do: dice that are not all alike.
+"""Counts which pool dominates, by treating the contenders as one large die.
+
+This covers what `race.py` cannot: dice that are not all alike.
 
 Going through every pool's hands from the weakest up, a hand dominates just those rolls in which each other pool has
 a hand that has already been passed.
@@ -15,7 +17,10 @@ from counterpool.chances.work import Work
 
 
 class Hands:
-    """The contending pools as one large die. The last of the gauges is the `Hand`, and `dice` are each lot's steps."""
+    """The contending pools as one large die.
+
+    The last of the gauges is the `HandGauge`, and `dice` are each lot's steps.
+    """
 
     def __init__(self, gauge_set: GaugeSet, order: tuple[str, ...], dice: list[tuple[Lot, Steps]]) -> None:
         self._gauge_set = gauge_set
@@ -27,9 +32,8 @@ class Hands:
         hands = [prod(comb(number + len(steps) - 1, number) for number, steps in lots) for lots in self._pools.values()]
         others = list(zip(*(step[:-1] for _, steps in dice for step in steps), strict=True))
         levels = prod(cap + 1 for cap, column in zip(gauge_set.caps, others, strict=False) if any(column))
-        levels = min(
-            levels, prod(comb(lot.number + len({step[:-1] for step in steps}) - 1, lot.number) for lot, steps in dice)
-        )
+        mixtures = (comb(lot.number + len({step[:-1] for step in steps}) - 1, lot.number) for lot, steps in dice)
+        levels = min(levels, prod(mixtures))
         turns = min(sum(hands), 2 * (sum(hands) - max(hands)) + 1)
         self.kinds = levels * len(hands)
         self.bits = sum(lot.number * sum(steps.values()).bit_length() for lot, steps in dice)

@@ -1,4 +1,4 @@
-"""The dice to be counted, in lots that are alike."""
+"""The dice to be counted, grouped into lots of identical dice."""
 
 from collections import Counter
 from collections.abc import Iterator

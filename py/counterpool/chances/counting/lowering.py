@@ -1,4 +1,7 @@
-"""From formulas to terms. What is known before the roll is worked out, and tallies that are only added become one."""
+"""Compiles formulas into terms for counting.
+
+What is known before the roll is worked out, and tallies that are only added together become one.
+"""
 
 from collections import defaultdict
 from math import gcd

@@ -1,4 +1,4 @@
-"""Which gauges a count packs, and what it will cost. The prices are fitted to timings."""
+"""Chooses which gauges a count packs, and estimates its cost. The constants are fitted to timings."""
 
 from collections.abc import Sequence
 from math import comb, prod

@@ -42,7 +42,7 @@ _GONE = "That part of the game has just been removed."
 class Removal(NamedTuple):
     name: str
     lost: list[str]  # the rules that went with it
-    broken: list[str]  # the things that still name it
+    broken: list[str]  # the items that still name it
 
 
 @dataclass
@@ -120,7 +120,7 @@ class Draft:
         pool[HITS] = sorted([*faces, face]) if hits else faces
 
     def type_hits(self, path: str, is_typed: bool) -> bool:
-        """Change between typing a pool's hits and tapping them, and say whether the rule came through."""
+        """Switch between typing a pool's hits and tapping them, and return whether the rule survived the switch."""
         pool = self._at(path)
         rule, faces = pool.get(HITS, []), numbers_on(pool, self.form["die"])
         if is_typed:
@@ -150,9 +150,8 @@ class Draft:
         holder = self._at(part.path.rpartition(".")[0])
         listed = holder.setdefault(part.value, [])
         if len(listed) >= _LIMITS[part]:
-            raise CounterpoolError(
-                f"A game has at most {_LIMITS[part]} {'stats' if part is DraftPart.KINDS else part}."
-            )
+            plural = "stats" if part is DraftPart.KINDS else part
+            raise CounterpoolError(f"A game has at most {_LIMITS[part]} {plural}.")
         item = {"id": "", "name": f"New {part.noun}", KEY: new_id(6), FOLLOWS: True} | self._usual(part)
         item["id"] = references.id_from_name(self.form, part, item)
         takes_the_rest = part is DraftPart.OUTCOMES and listed and not listed[-1].keys() & {"from", "to", "when"}

@@ -1,4 +1,8 @@
-"""From a form to a game file's data. What its other choices leave idle stays in the form, for a change of mind."""
+"""Turns a draft's form into a game file's data.
+
+Fields that other choices make irrelevant are left out of the data, but stay in the form in case the user changes their
+mind.
+"""
 
 import copy
 
@@ -33,9 +37,8 @@ def finished(form: Data, before: Game) -> Data:
     for flag in items(data, DraftPart.FLAGS):
         flag.setdefault("when", "")
     implied = set(added_to(data)) - {tally.id for tally in before.tallies}
-    data["tallies"] = [
-        tally for tally in items(data, DraftPart.TALLIES) if tally["id"] not in implied or _says_more(tally)
-    ]
+    tallies = items(data, DraftPart.TALLIES)
+    data["tallies"] = [tally for tally in tallies if tally["id"] not in implied or _says_more(tally)]
     if not has_corruption(data):
         data.pop("corruption", None)
     if has_stats(data):

@@ -1,4 +1,4 @@
-"""Where one part of a form names another, so that a new id is followed and a removal is accounted for."""
+"""References between the parts of a draft, and updating them when an id changes or an item is removed."""
 
 import re
 from collections.abc import Iterator
@@ -50,7 +50,7 @@ def change_id(form: Data, part: DraftPart, item: Data, new_id: str) -> None:
 
 
 def unlink(form: Data, part: DraftPart) -> list[str]:
-    """Take away what rests on things that are gone, and say which rules went. Formulas stay as they were typed."""
+    """Remove references to items that are gone, and return the rules that were lost. Formulas stay as typed."""
     return relink(form, part, {known: known for known in _linkable(form, part)})
 
 
@@ -86,9 +86,8 @@ def is_free(form: Data, part: DraftPart, item: Data, new_id: str) -> bool:
     if part not in NAMED_IN_FORMULAS:
         return new_id not in (*taken, NO_OUTCOME.id)
     taken += [*RESERVED, HITS]
-    has_a_meaning = new_id.startswith(tuple(f"{word}-" for word in taken)) or (
-        part is DraftPart.POOLS and new_id in SIDES
-    )
+    is_a_side = part is DraftPart.POOLS and new_id in SIDES
+    has_a_meaning = new_id.startswith(tuple(f"{word}-" for word in taken)) or is_a_side
     is_written = any(re.search(_word(new_id), slot.table[slot.key], re.I) for slot in formulas(form))
     return new_id not in taken and not (has_a_meaning and is_written)
 
@@ -106,7 +105,10 @@ def _linkable(form: Data, part: DraftPart) -> list[str]:
 
 
 def _links(form: Data, part: DraftPart) -> Iterator[FormPlace]:
-    """The ids, lists of ids and tables by id that name things of a part. Those not worth a word have no name."""
+    """The places that refer to this part's items: ids, lists of ids and tables by id.
+
+    `called` is empty where a loss is not worth reporting.
+    """
     again = form.get("again", {})
     if part in (DraftPart.POOLS, DraftPart.NUMBERS):
         yield FormPlace(form, "against", "what an opponent’s number sets")

@@ -1,4 +1,4 @@
-"""What the editor relies on finding in a form, whatever else is wrong."""
+"""The structure that a draft's form always has, however invalid its game is, and ways to look into it."""
 
 from collections.abc import Iterator
 from enum import StrEnum
@@ -12,7 +12,7 @@ KEY, FOLLOWS = "key", "follows"
 
 
 class DraftPart(StrEnum):
-    """A list of things with ids."""
+    """A list in the form whose items have ids."""
 
     POOLS = "pools"
     NUMBERS = "numbers"
@@ -31,7 +31,7 @@ class DraftPart(StrEnum):
 
 
 class Rule(StrEnum):
-    """A table that a game may do without."""
+    """An optional table of a game."""
 
     AGAIN = "again"
     DOMINANCE = "dominance"

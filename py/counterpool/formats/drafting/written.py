@@ -1,4 +1,4 @@
-"""Rules about faces, and lists, as the one line that a field holds."""
+"""Converts face rules and lists to and from the single line of text in an editor's field."""
 
 import re
 from contextlib import suppress

@@ -1,4 +1,4 @@
-"""Reading dominance, and what rests on it and on the player's pools: corruption and stats."""
+"""Reading a game's dominance, corruption and stats."""
 
 from counterpool.rules.game import Corruption, Dominance, Stat, Stats
 from counterpool.rules.pools import Pool

@@ -73,7 +73,7 @@ def read_faces(value: object, die: Sequence[int]) -> tuple[int, ...]:
 
 
 def read_face_rule(value: object, die: Sequence[int], names: Names) -> FaceRule:
-    """Faces that each add one; or a table of faces and what they add; or a formula about `face`."""
+    """Read a rule about faces: faces that each add one, a table of what faces add, or a formula about `face`."""
     if isinstance(value, str) and "face" in value.lower():
         return formula(value, names)
     if not isinstance(value, dict):

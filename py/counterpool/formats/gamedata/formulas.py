@@ -59,9 +59,8 @@ def describe_tallies(game: Fields, parameter_ids: list[str]) -> list[Tally]:
 
 def names_of_faces(parameter_ids: list[str]) -> Names:
     """What a formula about one face may name."""
-    values = {parameter: Reading(ReadingSource.SIZE, parameter) for parameter in parameter_ids} | {
-        "face": Reading(ReadingSource.FACE)
-    }
+    values = {parameter: Reading(ReadingSource.SIZE, parameter) for parameter in parameter_ids}
+    values["face"] = Reading(ReadingSource.FACE)
     return Names(values, refused=_unclear(parameter_ids, ["face"]))
 
 
@@ -87,9 +86,8 @@ def read_tallies(
     values["pushed"] = Reading(ReadingSource.PUSHED)
     for tally_id in on_faces:
         values[tally_id] = counted(pools, tally_id)
-        values |= {
-            f"{name}.{tally_id}": Reading(ReadingSource.TALLY, tally_id, group) for name, group in groups.items()
-        }
+        for name, group in groups.items():
+            values[f"{name}.{tally_id}"] = Reading(ReadingSource.TALLY, tally_id, group)
 
     refused = _unclear(parameter_ids, [HITS, TOTAL, MARGIN, "pushed"])
     names, tallies = Names(values, groups, refused), []

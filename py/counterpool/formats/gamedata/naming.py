@@ -17,8 +17,8 @@ def game_id_for(name: str) -> str:
     ('night-shift', 'cafe-noir-', 'game-')
     """
     plain_id = slug(name, "")
-    telling = [letter for letter in folded(name) if letter == "#" or unicodedata.category(letter)[0] not in "PZC"]
-    if plain_id and plain_id.replace("-", "") == "".join(telling):
+    significant = [letter for letter in folded(name) if letter == "#" or unicodedata.category(letter)[0] not in "PZC"]
+    if plain_id and plain_id.replace("-", "") == "".join(significant):
         return plain_id
     stem = slug(unaccented(name), "game")[: MAX_ID - 17].rstrip("-")
     return f"{stem}-{id_of(folded(name))[:8]}"

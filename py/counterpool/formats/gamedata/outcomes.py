@@ -1,4 +1,4 @@
-"""Reading what a roll can come to: outcomes and flags, and the second throw that a flag may bar."""
+"""Reading a game's outcomes, flags and second throw."""
 
 from functools import partial
 from itertools import pairwise

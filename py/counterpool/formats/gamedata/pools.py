@@ -22,7 +22,7 @@ _KEYS = (
 
 
 class Context(NamedTuple):
-    """What the rest of the game means for its pools."""
+    """What reading a pool needs to know about the rest of the game."""
 
     die: int | None
     names: Names

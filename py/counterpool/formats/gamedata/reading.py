@@ -1,4 +1,4 @@
-"""A game from plain data."""
+"""Reading a game from plain data, and checking that its parts fit together."""
 
 import json
 from functools import partial

@@ -1,4 +1,4 @@
-"""A game as plain data."""
+"""Writing a game as plain data."""
 
 from itertools import groupby
 

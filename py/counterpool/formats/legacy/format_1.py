@@ -1,6 +1,6 @@
 """Saves and backups of format 1, turned into facts and records.
 
-Format 1 kept only how things stood. So each look at it is a snapshot, whose facts have the clock 0 and come before
+Format 1 kept only the current state. So each reading of it is a snapshot, whose facts have the clock 0 and come before
 all that has happened since; among themselves, later snapshots come later. Their ids follow from their content, so
 reading one twice adds nothing.
 """
@@ -41,7 +41,7 @@ _KINDS: dict[str, entities.EntityKind[Any]] = entities.KINDS | {REPLY.name: REPL
 
 @dataclass
 class Snapshot:
-    """What some records and log entries of format 1 hold. Records go in first, since entries name their rules."""
+    """The entities and records read from format 1. Records must be added first, since log entries name their rules."""
 
     entities: dict[str, tuple[str, Values]] = field(default_factory=dict)  # by id: its kind, and its fields
     records: dict[str, Data] = field(default_factory=dict)
@@ -66,7 +66,7 @@ class Snapshot:
             self.records[record_id] = record_kind.record(record_id, record_kind.read(data))
 
     def finish_records(self) -> None:
-        """Tables come last, since what their names mean depends on the sheets."""
+        """Convert the saved tables. They come last, since what their names mean depends on the sheets."""
         for record_id, fields in self._tables.items():
             kind, values = self.entities.get(str(fields.data.get("character")), ("", {}))
             sheet = entities.CHARACTER.read(values) if kind == entities.CHARACTER.name else None
@@ -89,7 +89,7 @@ def creation(entity_id: str, kind: str, values: Values) -> Changed:
 
 
 def roll_payloads(roll: Roll) -> list[Payload]:
-    """A log entry as the things that happened to it."""
+    """Split a log entry into payloads: the roll, any announcement, and any note."""
     payloads: list[Payload] = [Rolled(replace(roll, spoken=None, notes=()))]
     if roll.spoken:
         payloads.append(Declared(roll.id, roll.spoken))
@@ -99,7 +99,7 @@ def roll_payloads(roll: Roll) -> list[Payload]:
 
 
 def stamped(payload: Payload, seconds: int) -> Fact:
-    """A fact of the snapshot taken at this time. A roll is the same in every snapshot."""
+    """Wrap a payload as a fact of the snapshot taken at this time. A roll gets the same id in every snapshot."""
     number = 0 if isinstance(payload, Rolled) else seconds
     return Fact(id_of([subjects(payload), write_payload(payload), number]), AUTHOR, number, 0, "", payload)
 
@@ -113,7 +113,7 @@ def _versioned(item: object, keys: str | list[str]) -> Fields:
 
 
 def _values(entity_id: str, kind: str, data: Any) -> Values:
-    """A record's data as fields, once it has been read both ways and found the same."""
+    """Convert a record's data to an entity's fields, checking that they survive a round trip."""
     value: object
     if kind == entities.CHARACTER.name:
         value = schema.read(Character, data, Medium.LINK)
@@ -139,7 +139,10 @@ def _in_format_1(kind: str, values: Values) -> Values:
 
 
 def _table(fields: Fields, sheet: Character | None) -> Table:
-    """Format 1 had one set-up for all. Its player's dice and its terms came on top of a seated character's."""
+    """Convert a format 1 table, which had one set-up for everyone.
+
+    Its player's dice and its terms came on top of those of the character who was rolling.
+    """
     setup = fields.read("setup", setup_from_data)
     roller_id = fields.read("character", check_id, BARE_NUMBERS)
     picks = fields.each("picks", MAX_TRAITS, check_id)

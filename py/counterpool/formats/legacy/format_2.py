@@ -1,4 +1,4 @@
-"""Giving the saves of format 2 their campaigns.
+"""Migrates format 2 saves, by giving them explicit campaigns.
 
 In format 2 every game had a first campaign without being asked, which held whatever named no other. Here each such
 campaign that holds anything but rolls gets a real id, and everything in it is given that id. The new facts follow from
@@ -64,7 +64,10 @@ class OldSaves:
 
 
 class Migration:
-    """`facts` and `records` are what the saves gain. `here` gives the entities of a device that restores them."""
+    """Works out the `facts` and `records` to add to format 2 saves.
+
+    `here` looks up the entities already on the device that restores them.
+    """
 
     def __init__(self, saves: OldSaves, records: Mapping[str, Data], here: Callable[[str], Entity]) -> None:
         self.facts: list[Fact] = []
@@ -141,7 +144,10 @@ class Migration:
         return next(filter(self._is_real, reversed(named)), "")
 
     def _rolls_in_first_campaigns(self) -> Iterator[tuple[str, str]]:
-        """Notation names no game, so it goes with its character, or else with the roll before it."""
+        """Yield each roll that names no campaign, with its home game.
+
+        Notation names no game, so it goes with its character, or else with the roll before it.
+        """
         homes: dict[str, str] = {}
         last = ""
         for roll in self._rolls:
@@ -245,9 +251,8 @@ class Migration:
         """Add a fact before all others, or straight after one of them."""
         fact = format_1.stamped(payload, 0)
         if after is None:
-            self.facts.append(
-                fact._replace(author=AUTHOR, time=payload.roll.time if isinstance(payload, Rolled) else "")
-            )
+            time = payload.roll.time if isinstance(payload, Rolled) else ""
+            self.facts.append(fact._replace(author=AUTHOR, time=time))
         else:
             self.facts.append(after._replace(id=f"{after.id[:60]}-{fact.id}", payload=payload))
 

@@ -1,4 +1,4 @@
-"""A roll in as few bytes as will hold it, for a chat.
+"""The compact link format, which packs a roll into as few bytes as possible for a chat.
 
 Ids, the time, the stamp and the faces are spelled in half-bytes, and the sizes that the faces give are left out. The
 rest is the JSON of any other link, deflated against words that both ends know.
@@ -114,7 +114,7 @@ def _faces(rest: Data, fields: list[str]) -> Data:
 
 
 def _dice_behind(rest: Data, faces: dict[str, list[int]]) -> dict[str, int]:
-    """The unnamed dice of each pool, as they are unless dice explode or stand in for others."""
+    """The unnamed dice that each pool's faces imply, assuming that no dice explode or stand in for others."""
     game = read_game(rest["game"])
     named = read_setup(Fields({"terms": rest.get("terms", [])}, None), Rules(game))
     return {pool.id: len(faces.get(pool.id, ())) - named.named_dice(pool) for pool in game.pools}

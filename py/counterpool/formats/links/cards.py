@@ -71,12 +71,10 @@ def scene_from_data(data: object) -> SharedScene:
     knows = tuple(member.origin for member in party.members)
     scene = schema.read_part(Scene, fields, campaign=party.campaign.id, ended=ended, knows=knows)
     game_id = party.campaign.game.id
-    foes = {
-        foe.read("id", check_own_id): PublicOpponent(
-            schema.read_part(Opponent, foe, game=game_id, scene=scene_id, place=place)
-        )
-        for place, foe in enumerate(fields.tables("foes", ["id", *schema.keys(Opponent)], MAX_FOES), 1)
-    }
+    foes = {}
+    for place, foe in enumerate(fields.tables("foes", ["id", *schema.keys(Opponent)], MAX_FOES), 1):
+        foe_id = foe.read("id", check_own_id)
+        foes[foe_id] = PublicOpponent(schema.read_part(Opponent, foe, game=game_id, scene=scene_id, place=place))
     facing, call = fields.choice("facing", "opponent", foes, ""), fields.whole("call", 0, MAX_ROUND, 0)
     news = schema.read_part(NewsForPlayers, fields).news
     return SharedScene(party, scene_id, scene, tuple(foes.items()), _read_rounds(fields), facing, call, news)

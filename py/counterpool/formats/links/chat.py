@@ -1,4 +1,4 @@
-"""One line for a chat, which reads well without opening the link and pings nobody."""
+"""The line of text that goes with a link in a chat. It reads well without opening the link, and pings nobody."""
 
 from counterpool.formats.links.link_content import LinkContent, SharedCharacter
 from counterpool.formats.links.replies import Reply

@@ -1,4 +1,4 @@
-"""All that a link holds, in words, so that nobody sends what they have not seen."""
+"""Lists in words all that a link holds, so that the user can check it before sending."""
 
 from collections.abc import Iterator
 
@@ -42,8 +42,9 @@ def contents(content: LinkContent) -> list[str]:
             return [*named, *rules_held(content.rules), *corruption, *consequences]
         case Reply():
             changes = len(content.before) + len(content.after)
-            told = ["The numbers and tracks on the sheet"] if content.numbers else []
-            return [*contents(content.roll), *told, *([f"{count(changes, 'change')} to the sheet"] if changes else [])]
+            numbers = ["The numbers and tracks on the sheet"] if content.numbers else []
+            changed = [f"{count(changes, 'change')} to the sheet"] if changes else []
+            return [*contents(content.roll), *numbers, *changed]
         case SharedParty():
             members = [summaries.member_line(member, content.campaign.rules.shown) for member in content.members]
             return [*members, *contents(content.campaign)]

@@ -72,7 +72,6 @@ def _read_setup_token(token: str) -> Setup:
         what = "pools and numbers" if game.numbers else "pools"
         raise CounterpoolError(f"{quote(token)} needs a size for each of the {len(parameters)} {what} of {game.name}.")
     bonus = checks.bonus(numbers[-1]) if len(numbers) > len(parameters) else 0
-    setup = Setup(
-        Rules(game), game.sizes(dict(zip(parameters, numbers, strict=False))), bonus=bonus, again=AGAIN in extras
-    )
+    sizes = game.sizes(dict(zip(parameters, numbers, strict=False)))
+    setup = Setup(Rules(game), sizes, bonus=bonus, again=AGAIN in extras)
     return setup.using(read_talent_word(word, game) for word in extras if word != AGAIN).checked().numbers

@@ -1,4 +1,4 @@
-"""What a packed link can carry."""
+"""The kinds of content that a packed link can carry, and how each is written and read."""
 
 import re
 from collections.abc import Callable
@@ -118,9 +118,8 @@ class _LinkKind(NamedTuple):
 
 
 def _declared(content: type[Invite]) -> _LinkKind:
-    return _LinkKind(
-        content, lambda data: schema.read(content, data, Medium.LINK), partial(schema.write, medium=Medium.LINK)
-    )
+    read = partial(schema.read, content, medium=Medium.LINK)
+    return _LinkKind(content, read, partial(schema.write, medium=Medium.LINK))
 
 
 _KINDS = {

@@ -54,7 +54,10 @@ def split(link: str) -> Params:
 
 
 def _notation_in(written: str) -> str:
-    """The notation in a link, where + is a plus, and a last ! or a bracket that closes one is its own."""
+    """Extract the notation from a link, dropping trailing punctuation.
+
+    A + is a plus, and a final ! or a bracket that closes another belongs to the notation.
+    """
     notation = unquote(written).strip()
     while notation[-1:] in set(TRAILING) - {"!"}:
         if notation[-1] == ")" and notation.count(")") <= notation.count("("):

@@ -58,7 +58,7 @@ def reply_to_data(reply: Reply) -> Data:
 
 
 def reply_from_data(data: object) -> Reply | PublicRoll:
-    """A roll that answers no scene and names no sheet is only that."""
+    """Read a reply. One that answers no scene and names no sheet is returned as a plain roll."""
     fields = Fields(data, None)
     roll = result_from_data({key: value for key, value in fields.data.items() if key not in _KEYS})
     if fields.data.keys().isdisjoint(_KEYS):
@@ -80,13 +80,12 @@ def _write_change(change: SheetChange, roll_id: str) -> Data:
     if isinstance(payload, Undone):
         return {"clock": change.clock, "undone": payload.clock}
     about = "" if isinstance(payload, Changed) else payload.roll
-    return (
-        {"clock": change.clock} | write_payload(payload) | filled({"roll": _THIS_ROLL if about == roll_id else about})
-    )
+    roll = filled({"roll": _THIS_ROLL if about == roll_id else about})
+    return {"clock": change.clock} | write_payload(payload) | roll
 
 
 def _read_change(fields: Fields, roll_id: str) -> SheetChange:
-    """Whoever files it says which sheet it is about."""
+    """Read one sheet change. Its entity is left empty, for whoever applies it to fill in."""
     clock = fields.whole("clock", 1, MAX_CLOCK)
     if "undone" in fields:
         return SheetChange(clock, Undone(fields.whole("undone", 1, MAX_CLOCK)))

@@ -1,4 +1,6 @@
-"""A message, once the bridge has opened it: sections of signed lines, each a key, a signature and a body of JSON.
+"""The format of a live table's messages, once the bridge has opened them.
+
+A message is sections of signed lines, each a key, a signature and a body of JSON.
 
 The bridge has checked the signature of each section's last line. A batch names the hash of the line before it, so
 that one check vouches for the whole section.
@@ -34,7 +36,7 @@ class SignedLine(NamedTuple):
 
 
 class SignedBatch(NamedTuple):
-    """One step of an author's facts. They are numbered from 1, with no gaps."""
+    """A group of facts that an author signed together. Each author's batches are numbered from 1, with no gaps."""
 
     line: SignedLine
     number: int
@@ -47,7 +49,7 @@ class SignedBatch(NamedTuple):
         return self.line.author
 
     def contradicts(self, other: "SignedBatch") -> bool:
-        """Whether the two show that their author has told two stories under one number."""
+        """Whether the two batches prove that their author signed two different batches with the same number."""
         earlier, later = sorted((self, other), key=lambda batch: batch.number)
         if earlier.author != later.author or later.number > earlier.number + 1:
             return False
@@ -87,13 +89,12 @@ def batch_in(line: SignedLine) -> SignedBatch:
     fields = line.fields
     facts = fields.each("facts", MAX_FACTS, lambda fact: Fields(fact, None).data)
     line_hash = sha256(line.text.encode()).hexdigest()[:HASH_LENGTH]
-    return SignedBatch(
-        line, fields.whole("number", 1, MAX_CLOCK), line_hash, str(fields.data.get("previous", "")), facts
-    )
+    number, previous = fields.whole("number", 1, MAX_CLOCK), str(fields.data.get("previous", ""))
+    return SignedBatch(line, number, line_hash, previous, facts)
 
 
 def read_batches(section: list[str], campaign_id: str) -> list[SignedBatch]:
-    """Read a section's batches, each of which must be the one that the next names."""
+    """Read a section's batches, checking that they form one chain of hashes."""
     batches = [batch_in(read_line(text, campaign_id)) for text in section]
     for batch, following in zip(batches, batches[1:], strict=False):  # noqa: RUF007 (It reads as the rule does.)
         if (following.author, following.number, following.previous) != (batch.author, batch.number + 1, batch.hash):

@@ -35,9 +35,9 @@ def write_seed(promise: str, seed: str) -> Data:
     return {"kind": SHOWN, "promise": promise, "seed": seed}
 
 
-def read_pledges(told: Iterable[tuple[str, Data]], roll: Roll | None) -> list[Pledge]:
+def read_pledges(authored: Iterable[tuple[str, Data]], roll: Roll | None) -> list[Pledge]:
     """The pledges that were answered, from facts and the people who made them."""
-    facts = [(person, data, str(data.get("promise"))) for person, data in told]
+    facts = [(person, data, str(data.get("promise"))) for person, data in authored]
     seeds = {promise: _word(data, "seed") for _, data, promise in facts if data.get("kind") == SHOWN}
     found = {}
     for roller, data, promise in facts:
@@ -52,7 +52,7 @@ def read_pledges(told: Iterable[tuple[str, Data]], roll: Roll | None) -> list[Pl
 
 
 def attempt_in(pledge: Data) -> str:
-    """Who was about to try what."""
+    """Describe a pledge by its roller's name and the roll's name."""
     with suppress(CounterpoolError):
         intent = Fields(pledge.get("intent"), None)
         return " · ".join(filter(None, [intent.text("who", ""), intent.text("name", "")]))

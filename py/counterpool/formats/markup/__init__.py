@@ -1,1 +1,1 @@
-"""Text for other programs, in which users' words must stay words."""
+"""Output for wikis, forums and spreadsheets, escaped so that users' text is never taken for markup."""

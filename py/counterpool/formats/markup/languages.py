@@ -72,7 +72,10 @@ class Markup(NamedTuple):
 
 
 def _unless_plain(escape: Callable[[str], str]) -> Callable[[str], str]:
-    """Leave ordinary words readable in the source. Capitals in a row may be a magic word, such as ISBN."""
+    """Wrap an escaping function so that it leaves ordinary words readable.
+
+    Capitals in a row are still escaped, as they may be a magic word such as ISBN.
+    """
     word = r"[^\W_]+(?:’[^\W_]+)?|\d+(?:\.\d+)?%"
     sentences = re.compile(rf"(?:{word})(?:[,.:]? (?:{word}))*\.?")
     return lambda text: text if sentences.fullmatch(text) and not re.search(r"\w[A-Z]|\dx\d", text) else escape(text)

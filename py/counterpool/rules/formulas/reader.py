@@ -1,4 +1,4 @@
-"""Reading a formula as people type it. A mistake is told with its position."""
+"""The parser for formulas as people type them. A mistake is reported with its position."""
 
 import re
 from collections.abc import Callable, Mapping

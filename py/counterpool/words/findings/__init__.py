@@ -1,1 +1,1 @@
-"""The lab's findings in words: for each question, the labels of its `controls`, and how to `tell` its answer."""
+"""The lab's findings in words. In each question's module, `controls` labels its inputs and `tell` words its answer."""

@@ -1,4 +1,4 @@
-"""A finding as it is shown."""
+"""`Answer`, a finding ready to be shown, and the helpers that the questions share to build one."""
 
 from collections.abc import Collection, Mapping, Sequence
 from dataclasses import replace
@@ -33,7 +33,7 @@ class Answer(NamedTuple):
     charts: Sequence[Plot | Heat] = ()
     grids: Sequence[DataTable] = ()
     notes: Sequence[AnswerNote] = ()
-    dice: str = ""  # that it is for, which an export must say
+    dice: str = ""  # the dice that it is about, which an export must say
     leads_with_chart: bool = False
 
 
@@ -71,9 +71,8 @@ def number_control(number: NumberOption, label: str) -> Control:
 
 
 def pool_control(choice: ChoiceOption, label: str, game: Game) -> Control:
-    return Control(
-        choice.key, label, choice.value, {parameter: game.parameter(parameter).name for parameter in choice.allowed}
-    )
+    names = {parameter: game.parameter(parameter).name for parameter in choice.allowed}
+    return Control(choice.key, label, choice.value, names)
 
 
 def no_controls(query: Query) -> list[Control]:

@@ -1,4 +1,4 @@
-"""Set-ups side by side."""
+"""Words, tables and charts for the lab's comparison of set-ups side by side."""
 
 import math
 from collections import Counter
@@ -203,9 +203,9 @@ def _sentence(columns: dict[str, ComparedSetup], figures: Figures) -> str:
             differences[measure] = ours, theirs
     if not differences:
         return f"{sentence}."
-    telling = max(differences, key=lambda measure: _in_proportion(*differences[measure]))
-    ours, theirs = differences[telling]
-    return f"{sentence}, while “{telling.name}” is {percent(ours, 1)} for {best} and {percent(theirs, 1)} for {worst}."
+    starkest = max(differences, key=lambda measure: _in_proportion(*differences[measure]))
+    ours, theirs = differences[starkest]
+    return f"{sentence}, while “{starkest.name}” is {percent(ours, 1)} for {best} and {percent(theirs, 1)} for {worst}."
 
 
 def _in_proportion(one: Fraction, other: Fraction) -> Fraction:

@@ -1,4 +1,4 @@
-"""Who wins the conflict?"""
+"""Words, tables and charts for the lab's question of who wins a conflict."""
 
 from collections.abc import Mapping
 

@@ -1,4 +1,4 @@
-"""How hard should it be?"""
+"""Words, tables and charts for the lab's question of how hard a roll should be."""
 
 from counterpool.lab import difficulty
 from counterpool.lab.charts import Cell, DataTable, Link, Plot, Series
@@ -35,11 +35,9 @@ def controls(query: Query) -> list[Control]:
 
 def tell(found: DifficultyFinding) -> Answer:
     best, game = found.best, found.best.setup.game
-    what = (
-        best.parameter.name
-        if best.parameter and best.parameter != opposing_parameter(game)
-        else opposition_name(game, best.fixed)
-    )
+    what = opposition_name(game, best.fixed)
+    if best.parameter and best.parameter != opposing_parameter(game):
+        what = best.parameter.name
     levels = best.neighbours
     mine = {parameter.id: best.setup.sizes[parameter.id] for parameter in game.parameters_of(PLAYER)}
     roller = pools_line(game, mine, best.setup.bonus, best.setup.automatic)

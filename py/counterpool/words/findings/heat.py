@@ -1,4 +1,4 @@
-"""The whole game."""
+"""Words, tables and charts for the lab's heat map of a whole game."""
 
 from counterpool.lab import heat
 from counterpool.lab.charts import SERIES_COLOURS, Cell, DataTable, Heat, Link, Plot, Series
@@ -34,11 +34,8 @@ def _cell(found: HeatFinding, chances: heat.Map, *cell: int) -> Cell:
 
 def _map(found: HeatFinding) -> tuple[Heat, DataTable]:
     setup, (across, down) = found.setup, found.axes
-    held = {
-        parameter: size
-        for parameter, size in setup.sizes.items()
-        if parameter not in (across.parameter.id, down.parameter.id)
-    }
+    varied = across.parameter.id, down.parameter.id
+    held = {parameter: size for parameter, size in setup.sizes.items() if parameter not in varied}
     title = f"Chance of “{_name(found.measure)}”"
     if held_line := pools_line(setup.game, held, setup.bonus):
         title += f", with {held_line}"

@@ -1,4 +1,4 @@
-"""The long run."""
+"""Words, tables and charts for the lab's question of corruption over many conflicts."""
 
 from counterpool.lab import longrun
 from counterpool.lab.charts import SERIES_COLOURS, DataTable, Plot, Series

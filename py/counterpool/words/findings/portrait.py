@@ -1,4 +1,4 @@
-"""What is this game like? Each note links to the chart that shows it."""
+"""Words, tables and charts for the lab's overview of a game. Each note links to the chart that shows it."""
 
 from collections.abc import Iterator
 
@@ -20,9 +20,8 @@ from counterpool.words.setups import setup_line
 def tell(found: PortraitFinding) -> Answer:
     setup, odds = found.setup, found.odds
     rows = [("Success", odds.success)]
-    rows += [
-        (f"Success with one more {unit(parameter)}", more.success) for parameter, more in found.with_one_more.items()
-    ]
+    for parameter, more in found.with_one_more.items():
+        rows.append((f"Success with one more {unit(parameter)}", more.success))
     rows += [(flag.name, odds.flags[flag.id]) for flag in setup.game.flags]
     if found.tie is not None:
         rows.append(("Tie", found.tie))
@@ -48,9 +47,8 @@ def _one_more(found: PortraitFinding) -> Iterator[AnswerNote]:
     """Notes on what one more die or point does. Pools whose dice are worth the same share a sentence."""
     alike: dict[tuple[str, str], list[Parameter]] = {}
     for parameter, more in found.with_one_more.items():
-        alike.setdefault((_effect(found, more), "" if isinstance(parameter, Pool) else parameter.id), []).append(
-            parameter
-        )
+        number_id = "" if isinstance(parameter, Pool) else parameter.id
+        alike.setdefault((_effect(found, more), number_id), []).append(parameter)
     for (effect, number), parameters in alike.items():
         last, now = parameters[-1], found.setup.sizes[parameters[-1].id]
         if number:

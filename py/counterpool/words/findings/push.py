@@ -1,4 +1,4 @@
-"""Should I push?"""
+"""Words, tables and charts for the lab's question of whether to push."""
 
 from fractions import Fraction
 
@@ -29,9 +29,8 @@ def tell(found: PushFinding) -> Answer:
     if found.dominates:
         curves.append((f"{pool.name} dominates", found.dominates))
     curves += _other_curves(found)
-    lines = [
-        Series(name, colour, list(chances.values())) for (name, chances), colour in zip(curves, COLOURS, strict=False)
-    ]
+    coloured = zip(curves, COLOURS, strict=False)
+    lines = [Series(name, colour, list(chances.values())) for (name, chances), colour in coloured]
     title = TITLE if isinstance(pool, Pool) else "Pushing, point by point"
     x_title = f"{pool.name} dice" if unit(pool).endswith(" die") else pool.name
     plot = Plot(title, x_title, "Chance", list(map(plain_number, sizes)), lines, lines=True, numeric=True)
@@ -101,9 +100,9 @@ def other_effects(game: Game, before: SetupOdds, after: SetupOdds) -> list[str]:
     """What is added to each flag and, if success stays as it is, to the outcomes that become likelier."""
     changes = [(flag.name, after.flags[flag.id] - before.flags[flag.id]) for flag in game.flags]
     if before.success == after.success:
-        changes += [
-            (each.name, max(Fraction(), after.outcomes[each.id] - before.outcomes[each.id])) for each in game.outcomes
-        ]
+        for outcome in game.outcomes:
+            change = after.outcomes[outcome.id] - before.outcomes[outcome.id]
+            changes.append((outcome.name, max(Fraction(), change)))
     return [f"{in_points(change)} to “{name}”" for name, change in changes if change]
 
 

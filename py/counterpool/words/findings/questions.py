@@ -1,4 +1,4 @@
-"""Every question of the lab, with how it is worked out and told."""
+"""The lab's questions, each with its title and the functions that work it out and put it into words."""
 
 from collections.abc import Callable
 from dataclasses import dataclass

@@ -1,4 +1,4 @@
-"""This roll."""
+"""Words, tables and charts for the lab's breakdown of one roll."""
 
 import math
 from collections.abc import Mapping

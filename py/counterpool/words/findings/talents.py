@@ -1,4 +1,4 @@
-"""What is this talent worth?"""
+"""Words, tables and charts for the lab's question of what each talent is worth."""
 
 from fractions import Fraction
 
