@@ -49,7 +49,7 @@ def fold_entry(history: Iterable[Fact]) -> LogEntry | None:
     _, first = versions[0]
     entry = LogEntry(roll, first.clock, first.time or roll.time, is_struck=not in_use, is_undone=not in_use)
     for fact in counting:
-        with suppress(CounterpoolError):  # Such as a second ending, from a tab that had not heard of the first.
+        with suppress(CounterpoolError):  # Such as a second ending, from a tab that had not received the first.
             entry = _after(entry, fact.payload)
     return entry
 

@@ -87,8 +87,8 @@ class Entity:
                     entity = replace(entity, choices={}, drift={})
                 entity = entity._edited(payload.edits, is_snapshot=fact.clock == 0)
                 if payload.is_whole:
-                    paid = {**entity.paid, **payload.paid}
-                    entity = replace(entity, marks=payload.marks, paid=paid, restated=fact.clock)
+                    payments = {**entity.paid, **payload.paid}
+                    entity = replace(entity, marks=payload.marks, paid=payments, restated=fact.clock)
                 return replace(entity, kind=payload.kind, gone=False, changed=fact.order)
             case Removed():
                 # A deletion yields to work that its author had not seen.
