@@ -10,7 +10,7 @@ from counterpool.rules.again import barring, landed, not_kept, without_choice
 from counterpool.rules.game import Game
 from counterpool.rules.rolling import roll_faces
 from counterpool.rules.scoring import Result, check_faces
-from counterpool.rules.sizes import dice_behind, picked_up, sizes_behind
+from counterpool.rules.sizes import dice_count_for_faces, picked_up, sizes_for_faces
 from counterpool.validation import checks
 from counterpool.validation.errors import CounterpoolError
 
@@ -56,8 +56,8 @@ def score(
     planned = game.sizes(given | stated)
     # Unless it is said to be empty, a pool with faces has dice of its own.
     planned |= {pool.id: 1 for pool in game.pools if faces[pool.id] and pool.empty and pool.id not in stated}
-    found = game.sizes(sizes_behind(game, planned, faces))
-    expected, thrown = picked_up(game, game.sizes(found | stated)), dice_behind(game, found, faces)
+    found = game.sizes(sizes_for_faces(game, planned, faces))
+    expected, thrown = picked_up(game, game.sizes(found | stated)), dice_count_for_faces(game, found, faces)
     for pool in game.pools:
         if thrown[pool.id] != expected[pool.id]:
             raise CounterpoolError(

@@ -40,10 +40,15 @@ class Scene:
     circumstances: list = field(default_factory=list)
     helpers: dict = field(default_factory=dict)  # the trait that each brings
     rival: tuple = ()  # who, and with which trait
+    before_contest: int = 0  # the difficulty
 
     @property
     def mine(self):
         return self.choices[self.roller_id]
+
+    def end_contest_with(self, character):
+        if character in self.rival:
+            self.rival, self.difficulty = (), self.difficulty or self.before_contest
 
 
 class Evening(RuleBasedStateMachine):
@@ -102,8 +107,7 @@ class Evening(RuleBasedStateMachine):
         self.tab.choose_roller(character)
         scene.roller_id = character
         scene.helpers.pop(character, None)
-        if character in scene.rival:
-            scene.rival = ()
+        scene.end_contest_with(character)
 
     @rule(trait=traits)
     def toggle_a_trait(self, trait):
@@ -141,8 +145,9 @@ class Evening(RuleBasedStateMachine):
             assert "is the one rolling" in self.tab.app.ui.error
         elif role == "help":
             scene.helpers[character] = trait
-            scene.rival = () if character in scene.rival else scene.rival
+            scene.end_contest_with(character)
         else:
+            scene.before_contest = scene.difficulty or (scene.before_contest if scene.rival else 0)
             scene.rival, scene.difficulty = (character, trait), 0
             scene.helpers.pop(character, None)
 

@@ -82,7 +82,7 @@ class Scenes(RuleBasedStateMachine):
     @rule()
     def everyone_here_rolls(self):
         tab, is_a_conflict = self.on_the_scene(), self.is_a_conflict
-        number = 1 + max(self.paper.rounds[roller] for roller in self.local)
+        number = max(self.paper.rounds[self.remote], *(self.paper.rounds[roller] + 1 for roller in self.local))
         tab.do("scenes.everyone.take_part", character=self.remote, value="").do("scenes.everyone.roll")
         for roll in tab.rolls[-len(self.local) :]:
             self.tally(roll, roll.character, number, is_a_conflict)

@@ -13,7 +13,7 @@ from playwright.sync_api import sync_playwright
 
 from benchmarks.fixtures import campaign_of_scenes
 from benchmarks.phones import ROUNDS, fill, phone, python_memory, row, settled, taps, visit
-from counterpool.app.sync.exchange import BEAT
+from counterpool.app.sync.exchange import HEARTBEAT
 from sitebuild import tools
 from support.chromium import go, press, says, type_into
 from support.live_pages import go_live, join
@@ -77,7 +77,7 @@ def witnessed_rolls(playwright):
         player = join(settled(three, go_live(master)), "Ann")
         go(master, "table")
         relay = Eavesdropper(relay_of(origin))
-        time.sleep(BEAT + 1)
+        time.sleep(HEARTBEAT + 1)
         beat = median(map(len, relay.packets))
         for _ in range(ROUNDS):
             local.append(taps(alone, "#roll", "#result", TAPS))
@@ -147,7 +147,7 @@ def cost_of(servers, seconds):
 def under_load(roll_bytes, beat_bytes):
     tools.install_debian_packages("mosquitto", "nginx-light")
     for pause in (10, 1):
-        plan = {"tables": 200, "seconds": 30, "secondsBetweenRolls": pause, "secondsBetweenBeats": BEAT}
+        plan = {"tables": 200, "seconds": 30, "secondsBetweenRolls": pause, "secondsBetweenBeats": HEARTBEAT}
         plan |= {"rollBytes": roll_bytes, "beatBytes": beat_bytes}
         with tempfile.TemporaryDirectory() as folder, mosquitto(Path(folder)) as (address, processes):
             command = [tools.node(), Path(__file__).with_name("load.mjs"), address, json.dumps(plan)]

@@ -197,7 +197,7 @@ def test_huge_and_newer_links_are_refused():
 
 @pytest.mark.parametrize("name", [*AWKWARD_NAMES, "<@123> <!channel> #general https://example.org"])
 def test_chat_lines_ping_nobody(name):
-    line = chat.inert(chat.describe(Setup(Rules(FRINGE), name=name, who=name))[1])
+    line = chat.escape_for_chat(chat.describe(Setup(Rules(FRINGE), name=name, who=name))[1])
     assert not re.search(r"[@#<*_~`|\[]|://", line)
 
 
@@ -223,7 +223,11 @@ def test_a_challenge_collects_the_party_from_a_pasted_chat():
         "sharing.pasting.paste", chat="\n[20:15] someone: ".join([*messages, messages[1], messages[2][:-9]])
     )
     assert "4 links: 3 added and 1 cut short or garbled" in master.text
-    assert [master.text.count(flag) for flag in ("Repeat answer", "Not rolled as set", "Failure by 5")] == [2, 1, 1]
+    assert [master.text.count(flag) for flag in ("Repeat answer. Faced Pain 1", "Count it", "Failure by 5")] == [
+        1,
+        1,
+        1,
+    ]
     assert "1 here already" in master.do("sharing.pasting.paste", chat=messages[2]).text
 
 

@@ -24,7 +24,7 @@ def finding(tab, question, **params):
     tab.go("lab").do("lab.page.question", value=question)
     for key, value in params.items():
         tab.do("lab.page.param", param=key, value=value)
-    query = lab_query.with_party(tab.app)
+    query = tab.app.call(lab_query.with_party)
     return finish(TOPICS[query.question].find(query))
 
 
@@ -143,7 +143,7 @@ def test_the_lab_does_not_resume_with_rules_that_have_been_edited():
     tab.do("table.pools.game", value="fringe").go("lab").do("lab.page.game", slot="a", value=game)
     tab.do("games.editor.begin", game=game).do("games.editor.die", value="10").do("games.editor.save")
     tab.do("table.pools.game", value="fringe").go("lab")
-    assert tab.app.library.games.has(lab_query.current_query(tab.app).setup.rules.game)
+    assert tab.app.library.games.has(tab.app.call(lab_query.current_query).setup.rules.game)
 
 
 def test_the_long_run_starts_from_the_characters_permanent_chaos(corrupted):

@@ -24,7 +24,7 @@ def asked(link):
 def found(link):
     query = asked(link)
     finding = finish(work_on(query))
-    assert TOPICS[query.question].tell(finding).finding
+    assert TOPICS[query.question].to_answer(finding).finding
     return finding
 
 

@@ -9,6 +9,7 @@ import re
 from hashlib import sha256
 from itertools import count
 
+from counterpool.formats.entities import REQUEST
 from counterpool.formats.facts import facts_in
 from counterpool.play.campaign.log_entry import fold_entry
 from counterpool.play.campaign.world import by_subject
@@ -198,12 +199,13 @@ class Phone(Table):
         return text_of(self.regions["live"])
 
     def shared_state(self, campaign_id):
-        """All that every phone at the table should agree on: its things, and its rolls with what they did."""
+        """All that every phone at the table should agree on: its entities, and its rolls with what they did."""
         app = self.app
         entities = {
             key: entity.values
             for key, entity in app.library.entities.all_raw()
             if app.library.memberships.campaign_of(key) == campaign_id and not entity.value("hidden")
+            if entity.kind != REQUEST.name or entity.value("who")  # A request by link stays with the game master.
         }
         histories = by_subject(facts_in(self.storage.facts, app.library.records.find_rules))
         entries = (fold_entry(facts) for subject, facts in histories.items() if roll_in(subject))

@@ -9,7 +9,7 @@ from typing import NamedTuple
 from counterpool.chances.counting.count import Measure
 from counterpool.chances.margins import is_plain, margins
 from counterpool.chances.outlook import FormulaOdds, outcome_measure
-from counterpool.chances.work import Work, admit
+from counterpool.chances.work import Work, check_work_limit
 from counterpool.rules.conflict import Blow, blow
 from counterpool.rules.formulas.tree import Operation
 from counterpool.rules.game import Game
@@ -72,7 +72,7 @@ def prospects(dealt: Blows, clock: int, harm: int) -> Work[dict[int, Prospects]]
     moving, total = sum(moves.values()), sum(dealt.values())
     if not moving:
         return dict.fromkeys(range(1, clock + 1), Prospects(Fraction(), None))
-    admit(prospects_work(dealt, clock, harm), TOO_LONG)
+    check_work_limit(prospects_work(dealt, clock, harm), TOO_LONG)
     scales = [moving**boxes for boxes in range(clock + harm + 1)]
     wins: dict[tuple[int, int], int] = {}
     rounds: dict[tuple[int, int], int] = {}

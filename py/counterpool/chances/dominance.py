@@ -17,7 +17,7 @@ from counterpool.chances.margins import face_weights, helps, is_plain, lowest_ma
 from counterpool.chances.outlook import FormulaOdds, by_contender, outcome_measure
 from counterpool.chances.packing import slot_bits, unpack
 from counterpool.chances.race import Factors, Race
-from counterpool.chances.work import Work, admit
+from counterpool.chances.work import Work, check_work_limit
 from counterpool.rules.game import Game
 from counterpool.rules.pools import Pool, Sizes
 from counterpool.rules.scoring import best_first
@@ -70,7 +70,7 @@ def joint(game: Game, sizes: Sizes, bonus: int = 0) -> Work[Joint]:
     largest = counts.index(max(counts))
     race = _race_but_for_the_largest(counts)
     long = dice * slot > LONG_BITS
-    admit(_work(race, game, dice * slot, instalments=long), TOO_MANY)
+    check_work_limit(_work(race, game, dice * slot, instalments=long), TOO_MANY)
     faces = best_first(game, game.pools[0].faces)
     won = yield from race.run(
         [
@@ -132,7 +132,7 @@ def dominant_grid(
     cells = list(product(*axes.values()))
     sized = [{**sizes, **dict(zip(axes, cell, strict=True))} for cell in cells]
     if not is_plain(game):
-        admit(dominant_work(game, sized[-1]) * len(sized) / 2, TOO_MANY)
+        check_work_limit(dominant_work(game, sized[-1]) * len(sized) / 2, TOO_MANY)
         counted = {}
         for cell, roll in zip(cells, sized, strict=True):
             counted[cell] = (yield from dominant(game, roll)).get(pool, Fraction())
@@ -157,7 +157,7 @@ def _count(game: Game, options: Mapping[str, Sequence[int]], wanted: set[str]) -
     sides = [sum(ways.values()) for ways in weights]
     totals = list(map(prod, product(*([one**size for size in row] for one, row in zip(sides, rows, strict=True)))))
     slot = slot_bits(max(totals))
-    admit(_work(race, game, slot * len(totals), instalments=False), TOO_MANY)
+    check_work_limit(_work(race, game, slot * len(totals), instalments=False), TOO_MANY)
     strides = [slot * prod(map(len, rows[bit + 1 :])) for bit in range(len(rows))]
     faces = []
     for face in best_first(game, game.pools[0].faces):

@@ -5,7 +5,7 @@ from math import ceil, lcm, log2
 from typing import NamedTuple
 
 from counterpool.chances import dominance, outlook
-from counterpool.chances.work import Work, admit
+from counterpool.chances.work import Work, check_work_limit
 from counterpool.rules.game import Corruption, Game
 from counterpool.rules.pools import Sizes
 from counterpool.validation.errors import CounterpoolError
@@ -24,7 +24,7 @@ class LongRunState(NamedTuple):
 
 def long_run(game: Game, sizes: Sizes, bonus: int, conflicts: int, spare: int = 0) -> Work[list[LongRunState]]:
     """The state after 0, 1, 2… conflicts. The fall comes when only `spare` dice are left in the pool that loses."""
-    admit(long_run_work(game, sizes, conflicts, spare), TOO_LONG)
+    check_work_limit(long_run_work(game, sizes, conflicts, spare), TOO_LONG)
     steps_to_fall = _steps_to_fall(game, sizes, spare)
     stages: list[tuple[Fraction, Fraction]] = []
     for now in _stages(game, sizes, conflicts, spare):

@@ -10,7 +10,7 @@ from counterpool.chances.counting.gauges import NO_END
 from counterpool.chances.counting.lots import Throwing, fresh, from_the_table
 from counterpool.chances.counting.terms import ENDLESS
 from counterpool.chances.margins import Margins, is_plain, margins
-from counterpool.chances.work import NEGLIGIBLE, TOO_MANY, Work, admit
+from counterpool.chances.work import NEGLIGIBLE, TOO_MANY, Work, check_work_limit
 from counterpool.rules.again import Handful
 from counterpool.rules.formulas.tree import Operation, Tree
 from counterpool.rules.game import Flag, Game, Outcome
@@ -41,7 +41,7 @@ class FormulaOdds:
         self.work = sum(count.work for count in self._counts.values())
 
     def ways(self) -> Work[Ways]:
-        admit(self.work, TOO_MANY)
+        check_work_limit(self.work, TOO_MANY)
         found = {}
         for barred, count in self._counts.items():
             found[barred] = yield from count.run()
@@ -87,7 +87,7 @@ def success_in(game: Game, chances: Mapping[str, Fraction]) -> Fraction:
 def flags(game: Game, sizes: Sizes, bonus: int = 0) -> Work[Chances]:
     """The chance of each flag, by id. Each is counted by itself, which is far less work than all of them together."""
     questions = {flag.id: FormulaOdds(game, sizes, bonus, [flag_measure(flag)]) for flag in game.flags}
-    admit(sum(question.work for question in questions.values()), TOO_MANY)
+    check_work_limit(sum(question.work for question in questions.values()), TOO_MANY)
     chances = {}
     for flag_id, question in questions.items():
         chances[flag_id] = _share((yield from question.ways()), 1)
@@ -105,7 +105,7 @@ def margins_of(game: Game, sizes: Sizes, bonus: int = 0) -> Work[Margins]:
     listings, spent = _listings(game, sizes, bonus), 0.0
     while True:
         question, cut = next(listings)
-        spent = admit(spent + question.work, TOO_MANY)
+        spent = check_work_limit(spent + question.work, TOO_MANY)
         ways = {margin: count for (margin,), count in sorted((yield from question.ways()).items())}
         total = sum(ways.values())
         if cut is None or ways.pop(cut, 0) < NEGLIGIBLE * total:
@@ -155,7 +155,7 @@ def prospect(result: Result, handful: Handful, *, is_the_games: bool) -> Work[Pr
     vying = [Count(throwing, [], dominant=True)] if game.dominance else []
     change = Operation("-", (game.margin_tree, result.margin)) if game.has_margin else 0
     moving = Count(throwing, [Measure(Operation("max", (-1, Operation("min", (1, change)))))])
-    admit(sum(count.work for count in (ending, moving, *raising.values(), *vying)), TOO_MANY)
+    check_work_limit(sum(count.work for count in (ending, moving, *raising.values(), *vying)), TOO_MANY)
 
     moves = yield from moving.run()
     found = Prospect(_by_outcome(game, (yield from ending.run())), {}, {}, _share(moves, 1), _share(moves, -1))

@@ -76,7 +76,7 @@ def fair_dice(number: int, faces: range) -> Distribution:
     symmetric, so half of it is enough.
 
     >>> fair_dice(2, range(1, 7))
-    Spread(low=2, ways=[1, 2, 3, 4, 5, 6, 5, 4, 3, 2, 1])
+    Distribution(low=2, ways=[1, 2, 3, 4, 5, 6, 5, 4, 3, 2, 1])
     """
     sides = len(faces)
     span = number * (sides - 1)

@@ -16,7 +16,7 @@ from math import comb
 
 from counterpool.chances.packing import pack, product, slot_bits, unpack
 from counterpool.chances.spreads import Distribution, fair_dice, highest_of, lowest_of, spread_of
-from counterpool.chances.work import NEGLIGIBLE, Work, admit
+from counterpool.chances.work import NEGLIGIBLE, Work, check_work_limit
 from counterpool.notation.expression import Expression, Extreme, LikeDice, Multiple, Sum, bounds, parts_of
 from counterpool.validation.errors import WorkLimitError
 
@@ -222,7 +222,7 @@ class _Adder:
         return Distribution(kept * least, unpack(found, slot, kept * span + 1))
 
     def _spend(self, work: float) -> None:
-        self._spent = admit(self._spent + work, TOO_MUCH)
+        self._spent = check_work_limit(self._spent + work, TOO_MUCH)
 
 
 def _placings(number: int, kept: int, equal: int, worse: int) -> Iterator[tuple[int, int]]:

@@ -22,7 +22,7 @@ class Progress(NamedTuple):
 Work = Generator[Progress | None, None, T]
 
 
-def admit(work: float, refusal: str) -> float:
+def check_work_limit(work: float, refusal: str) -> float:
     """Return the estimated `work`, or raise `WorkLimitError` if it is over the limit.
 
     The `{}` in `refusal` is filled with how far over it is.

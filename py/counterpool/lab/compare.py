@@ -8,7 +8,7 @@ from counterpool.chances import dominance
 from counterpool.chances.longrun import TOO_LONG
 from counterpool.chances.margins import Margins
 from counterpool.chances.totals import totals
-from counterpool.chances.work import TOO_MANY, Progress, Work, admit
+from counterpool.chances.work import TOO_MANY, Progress, Work, check_work_limit
 from counterpool.lab import longrun, survey
 from counterpool.lab.query import Query
 from counterpool.lab.survey import SetupOdds
@@ -53,7 +53,7 @@ def find(query: Query) -> Work[CompareFinding]:
         setup = column.setup
         try:
             if setup.game.has_margin:
-                spent = admit(spent + survey.margin_work(setup), TOO_MANY)
+                spent = check_work_limit(spent + survey.margin_work(setup), TOO_MANY)
                 column.take((yield from survey.margins_of(setup)))
         except WorkLimitError as error:
             column.refusal = str(error)
@@ -62,10 +62,10 @@ def find(query: Query) -> Work[CompareFinding]:
         yield Progress(done / (len(columns) + 1), columns)
         setup = column.setup
         try:
-            spent = admit(spent + dominance.dominant_work(setup.game, setup.sizes), dominance.TOO_MANY)
+            spent = check_work_limit(spent + dominance.dominant_work(setup.game, setup.sizes), dominance.TOO_MANY)
             column.dominant = yield from dominance.dominant(setup.game, setup.sizes, setup.bonus)
             spare = longrun.spare(query).value if setup.rules == query.setup.rules else 0
-            spent = admit(spent + longrun.fall_chance_work(setup, spare), TOO_LONG)
+            spent = check_work_limit(spent + longrun.fall_chance_work(setup, spare), TOO_LONG)
             column.fallen = yield from longrun.fall_chance(setup, spare)
         except CounterpoolError as error:
             column.refusal = str(error)

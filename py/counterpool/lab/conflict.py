@@ -7,7 +7,7 @@ from typing import NamedTuple
 
 from counterpool.chances import conflict
 from counterpool.chances.conflict import Prospects
-from counterpool.chances.work import Progress, Work, admit
+from counterpool.chances.work import Progress, Work, check_work_limit
 from counterpool.lab.query import NumberOption, Query
 from counterpool.play.campaign.opponent import opposing_parameter
 from counterpool.play.table.setup import Setup
@@ -114,8 +114,8 @@ class _Search:
         if level not in self._tried:
             setup = against(self._finding.setup, level)
             roll = setup.game, setup.sizes, setup.bonus, Blow(clock, harm)
-            self._spent = admit(self._spent + conflict.blows_work(*roll), conflict.TOO_LONG)
+            self._spent = check_work_limit(self._spent + conflict.blows_work(*roll), conflict.TOO_LONG)
             dealt = yield from conflict.blows(*roll)
-            self._spent = admit(self._spent + conflict.prospects_work(dealt, clock, harm), conflict.TOO_LONG)
+            self._spent = check_work_limit(self._spent + conflict.prospects_work(dealt, clock, harm), conflict.TOO_LONG)
             self._tried[level] = (yield from conflict.prospects(dealt, clock, harm))[clock]
         return self._tried[level].win > Fraction(percent, 100)

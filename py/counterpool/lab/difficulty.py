@@ -6,7 +6,7 @@ from enum import StrEnum
 from fractions import Fraction
 from typing import NamedTuple
 
-from counterpool.chances.work import TOO_MANY, WORK_LIMIT, Progress, Work, admit
+from counterpool.chances.work import TOO_MANY, WORK_LIMIT, Progress, Work, check_work_limit
 from counterpool.lab import survey
 from counterpool.lab.query import ChoiceOption, NumberOption, Query
 from counterpool.play.campaign.character import Character, SavedRoll, TraitKind
@@ -169,7 +169,7 @@ def _within_reach(match: Match, searches: int) -> Work[range]:
         return searches * tries * max(survey.outcome_work(match.against(end)) for end in (levels[0], levels[-1]))
 
     usual = match.levels[:USUAL_LEVELS]
-    admit(work(usual), TOO_MANY)
+    check_work_limit(work(usual), TOO_MANY)
     if _can_be_halved(match):
         first, last = (yield from _tried(match, usual[0])), (yield from _tried(match, usual[-1]))
         if last < first and last <= match.target:
@@ -178,9 +178,9 @@ def _within_reach(match: Match, searches: int) -> Work[range]:
     while work(levels) > WORK_LIMIT and len(levels) > MOST_TRIES:
         levels, refused = levels[: len(levels) * 3 // 4], levels
         yield None
-    admit(work(levels), TOO_MANY)
+    check_work_limit(work(levels), TOO_MANY)
     if levels != refused and (yield from _tried(match, levels[-1])) > match.target:
-        admit(work(refused), TOO_MANY)
+        check_work_limit(work(refused), TOO_MANY)
     return levels
 
 
@@ -220,7 +220,7 @@ def party_setups(rules: Rules, sheets: Mapping[str, Character], lookup: Lookup, 
     for character_id, sheet in sheets.items():
         table = Table(rules, roller_id=character_id, opposition=editing.NO_OPPOSITION).with_roller(Roller(bonus=bonus))
         for saved in _usual_rolls(sheet, rules.game):
-            yield derive.games_setup(editing.named(editing.recalled(table, saved), saved.name), lookup)
+            yield derive.game_dice_setup(editing.named(editing.recalled(table, saved), saved.name), lookup)
 
 
 def _usual_rolls(sheet: Character, game: Game) -> list[SavedRoll]:

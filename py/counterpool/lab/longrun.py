@@ -4,7 +4,7 @@ from fractions import Fraction
 from typing import NamedTuple
 
 from counterpool.chances.longrun import MAX_CONFLICTS, TOO_LONG, LongRunState, corruption_rule, long_run, long_run_work
-from counterpool.chances.work import Progress, Work, admit
+from counterpool.chances.work import Progress, Work, check_work_limit
 from counterpool.lab.query import NumberOption, Query
 from counterpool.play.table.setup import Setup
 from counterpool.rules.game import Game
@@ -73,7 +73,7 @@ def find(query: Query) -> Work[LongRunFinding]:
         habit: game.sizes(setup.sizes | {finding.pool.id: chosen.permanent.value + habit})
         for habit in range(chosen.least.value, chosen.least.value + HABITS)
     }
-    admit(sum(long_run_work(game, sizes, conflicts, spare) for sizes in habits.values()), TOO_LONG)
+    check_work_limit(sum(long_run_work(game, sizes, conflicts, spare) for sizes in habits.values()), TOO_LONG)
     for habit, sizes in habits.items():
         finding.runs[habit] = yield from long_run(game, sizes, setup.bonus, conflicts, spare)
         yield Progress(len(finding.runs) / HABITS, finding)

@@ -7,7 +7,7 @@ from itertools import combinations
 from typing import NamedTuple
 
 from counterpool.chances import dominance
-from counterpool.chances.work import Progress, Work, admit
+from counterpool.chances.work import Progress, Work, check_work_limit
 from counterpool.lab import survey
 from counterpool.lab.query import Query
 from counterpool.lab.survey import SetupOdds
@@ -80,10 +80,10 @@ def find(query: Query) -> Work[PortraitFinding]:
     if dominance.can_dominate(game, setup.sizes):
         try:
             races = len(game.contenders) * dominance.dominant_work(game, setup.sizes)
-            spent = admit(spent + races, dominance.TOO_MANY)
+            spent = check_work_limit(spent + races, dominance.TOO_MANY)
             finding.dead_heat = yield from dead_heat(setup)
             yield Progress(0.6, finding)
-            admit(spent + dominance.joint_work(game, setup.sizes), dominance.TOO_MANY)
+            check_work_limit(spent + dominance.joint_work(game, setup.sizes), dominance.TOO_MANY)
             finding.surprises = yield from _surprises(setup)
         except WorkLimitError as error:
             finding.refusal = str(error)

@@ -7,7 +7,7 @@ from typing import NamedTuple
 
 from counterpool.chances import dominance
 from counterpool.chances.margins import Margins
-from counterpool.chances.work import TOO_MANY, Progress, Work, admit
+from counterpool.chances.work import TOO_MANY, Progress, Work, check_work_limit
 from counterpool.lab import survey
 from counterpool.lab.query import ChoiceOption, Query
 from counterpool.lab.survey import SetupOdds
@@ -41,10 +41,10 @@ def find(query: Query) -> Work[RollFinding]:
     finding = RollFinding(setup, MarginMode(reading(query).value), (yield from survey.odds_of(setup)))
     try:
         if game.has_margin:
-            spent = admit(spent + survey.margin_work(setup), TOO_MANY)
+            spent = check_work_limit(spent + survey.margin_work(setup), TOO_MANY)
             finding = finding._replace(margins=(yield from survey.margins_of(setup)))
         if dominance.can_dominate(game, setup.sizes):
-            admit(spent + dominance.joint_work(game, setup.sizes), dominance.TOO_MANY)
+            check_work_limit(spent + dominance.joint_work(game, setup.sizes), dominance.TOO_MANY)
             yield Progress(0.3, finding)
             finding = finding._replace(joint=(yield from dominance.joint(game, setup.sizes, setup.bonus)))
     except WorkLimitError as error:

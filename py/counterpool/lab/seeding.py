@@ -29,7 +29,9 @@ def about_numbers(question: Question, numbers: Setup, included: tuple[Talent, ..
 def about_the_table(question: Question, table: Table, lookup: Lookup) -> Query:
     """Build a query from the table's set-up. It is about the game's own dice, even while notation is selected."""
     picked = _in_the_numbers(table, lookup).values()
-    return about_the_roller(question, derive.games_setup(table, lookup).checked().numbers, tuple(picked), table, lookup)
+    return about_the_roller(
+        question, derive.game_dice_setup(table, lookup).checked().numbers, tuple(picked), table, lookup
+    )
 
 
 def about_the_roller(
@@ -92,7 +94,7 @@ def _sheets_dice(table: Table, lookup: Lookup) -> dict[str, int]:
     game, sheet = table.game, derive.sheet_of(table.roller_id, table.game, lookup)
     if sheet is None or game.corruption is None:
         return {}
-    setup, pushed, loses = derive.games_setup(table, lookup), longrun.pushed_pool(game), game.corruption.loses
+    setup, pushed, loses = derive.game_dice_setup(table, lookup), longrun.pushed_pool(game), game.corruption.loses
     permanent = setup.sizes[pushed.id] - terms.unnamed_in(table, pushed, lookup)
     always_there = permanent if loses == pushed.id else setup.sizes[loses]
     return {longrun.PERMANENT: permanent, longrun.SPARE: always_there - sheet.dice(game, setup.stat)[loses]}
@@ -100,8 +102,8 @@ def _sheets_dice(table: Table, lookup: Lookup) -> dict[str, int]:
 
 def _without_the_opposition(table: Table, lookup: Lookup) -> dict[str, int]:
     """What the roller would keep if they faced something else, and what they would lose."""
-    now = derive.games_setup(table, lookup)
-    alone = derive.games_setup(table.against(editing.NO_OPPOSITION), lookup)
+    now = derive.game_dice_setup(table, lookup)
+    alone = derive.game_dice_setup(table.against(editing.NO_OPPOSITION), lookup)
     return {
         difficulty.BESIDES: sum(alone.sizes[pool.id] for pool in table.game.side(OPPOSITION) if not pool.size),
         difficulty.LENT: sum(now.sizes[pool.id] - alone.sizes[pool.id] for pool in table.game.side(PLAYER)),
@@ -111,7 +113,7 @@ def _without_the_opposition(table: Table, lookup: Lookup) -> dict[str, int]:
 
 def _bonus_for_everyone(numbers: Setup, table: Table, lookup: Lookup) -> dict[str, str]:
     """The bonus option: what is left without the share of the character who is rolling, or the opposition's."""
-    now = derive.games_setup(table, lookup)
+    now = derive.game_dice_setup(table, lookup)
     added_in_the_lab = difficulty.usual_bonus(replace(numbers, bonus=numbers.bonus - now.bonus))
     bonus = added_in_the_lab + (0 if derive.sheet_of(table.roller_id, table.game, lookup) else now.automatic)
     return {} if bonus == difficulty.usual_bonus(numbers) else {difficulty.BONUS: str(bonus)}

@@ -7,7 +7,7 @@ from typing import NamedTuple, TypeVar
 from counterpool.chances import outlook
 from counterpool.chances.margins import Margins
 from counterpool.chances.outlook import Chances
-from counterpool.chances.work import TOO_MANY, Progress, Work, admit
+from counterpool.chances.work import TOO_MANY, Progress, Work, check_work_limit
 from counterpool.play.table.setup import Setup
 
 K = TypeVar("K")
@@ -38,7 +38,7 @@ def admitted(setups: Iterable[Setup], work: Callable[[Setup], float] = odds_work
         if price := work(setup):
             total += price
             yield None
-    return admit(total, TOO_MANY)
+    return check_work_limit(total, TOO_MANY)
 
 
 def outcomes_of(setup: Setup) -> Work[Chances]:

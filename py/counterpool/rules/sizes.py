@@ -29,7 +29,7 @@ def picked_up(game: Game, sizes: Sizes) -> Sizes:
     return dice
 
 
-def dice_behind(game: Game, sizes: Sizes, faces: Mapping[str, Sequence[int]]) -> Sizes:
+def dice_count_for_faces(game: Game, sizes: Sizes, faces: Mapping[str, Sequence[int]]) -> Sizes:
     """How many dice were picked up to give these faces. Each that explodes brings one more."""
     dice = {}
     for pool in game.pools:
@@ -46,14 +46,14 @@ def unfinished(pool: Pool) -> CounterpoolError:
     return CounterpoolError(f"A die in {pool.name} exploded. Give one more face for each that did.")
 
 
-def sizes_behind(game: Game, planned: Sizes, faces: Mapping[str, Sequence[int]]) -> Sizes:
+def sizes_for_faces(game: Game, planned: Sizes, faces: Mapping[str, Sequence[int]]) -> Sizes:
     """The sizes that give these faces. The planned ones stay where they fit, and for a pool without faces."""
-    expected, found = picked_up(game, planned), dice_behind(game, planned, faces)
+    expected, found = picked_up(game, planned), dice_count_for_faces(game, planned, faces)
     wrong = {pool for pool, dice in found.items() if dice != expected[pool]}
     if not wrong:
         return planned
     # An empty pool's dice do not explode, so a pool that turns out to have dice is counted again.
-    found = dice_behind(game, planned | {pool: len(faces[pool]) for pool in wrong}, faces)
+    found = dice_count_for_faces(game, planned | {pool: len(faces[pool]) for pool in wrong}, faces)
     dice = expected | {pool: found[pool] for pool in wrong}
     sizes = planned | {pool: dice[pool] for pool in wrong}
     for whole in {pool.replaces for pool in game.pools if pool.replaces}:

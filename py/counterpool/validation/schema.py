@@ -122,10 +122,6 @@ def keys(kind: type, medium: Medium = Medium.LINK) -> list[str]:
     return [key for field in fields_of(kind, medium) for key in _keys_of(field, medium)]
 
 
-def keys_not_in_links(kind: type) -> list[str]:
-    return [field.key for field in fields_of(kind, Medium.RECORD) if not field.options.in_links]
-
-
 def _declared_fields(kind: type, medium: Medium) -> tuple[StoredField, ...]:
     defaults, found = _defaults(kind), []
     for name, annotation in get_type_hints(kind, include_extras=True).items():

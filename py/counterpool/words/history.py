@@ -68,7 +68,7 @@ def payload_lines(payload: Payload, values: Values, game: Game | None) -> Iterat
         case CorruptionStep() if payload.steps:
             changes = (f"{field_name(path, values, game)} {signed(step)}" for path, step in payload.steps.items())
             steps = ", ".join(changes)
-            yield f"Paid a roll’s price: {steps}" if payload.roll else f"Slid by hand: {steps}"
+            yield f"Paid a roll’s price: {steps}" if payload.roll else f"Changed by hand: {steps}"
         case Marked():
             how = "overruled to" if payload.revises else "from a roll:" if payload.roll else "by hand:"
             yield f"{payload.track.name} {how} {signed(payload.boxes)}"

@@ -45,7 +45,7 @@ class Story(NamedTuple):
     dates: str
     rolls: list[StoryRoll]  # oldest first
     slips: list[Slip]
-    stages: Mapping[str, RecapScene]
+    scenes: Mapping[str, RecapScene]
     is_one_scene: bool  # whose name is the title
 
 
@@ -59,7 +59,7 @@ def recap(story: Story, noted: Collection[str]) -> Document:
         slips[slip.story_roll.turn.roll].append(slip)
     for scene, rolls in _chapters(story):
         if not story.is_one_scene:
-            blocks.append(Heading(scene.name if scene else BETWEEN_SCENES if story.stages else "The rolls"))
+            blocks.append(Heading(scene.name if scene else BETWEEN_SCENES if story.scenes else "The rolls"))
         blocks += _setting(scene)
         if rolls:
             is_listed = len(story.rolls) <= MOST_ROLLS_LISTED
@@ -75,13 +75,13 @@ def _summary(story: Story) -> str:
         return f"{when}. Nothing has been rolled yet."
     successes = sum(bool(story_roll.succeeded) for story_roll in story.rolls)
     names = series(dict.fromkeys(story_roll.who for story_roll in story.rolls))
-    scenes = f" in {count(len(story.stages), 'scene')}" if len(story.stages) > 1 else ""
+    scenes = f" in {count(len(story.scenes), 'scene')}" if len(story.scenes) > 1 else ""
     return f"{when}. {names} made {count(len(story.rolls), 'roll')}{scenes}, of which {successes:,} succeeded."
 
 
 def _chapters(story: Story) -> list[tuple[RecapScene | None, list[StoryRoll]]]:
     """Group the rolls into chapters, in order: one for each scene, and one for each run of rolls between scenes."""
-    by_scene: dict[str, list[StoryRoll]] = {scene_id: [] for scene_id in story.stages}
+    by_scene: dict[str, list[StoryRoll]] = {scene_id: [] for scene_id in story.scenes}
     chapters: list[tuple[int, RecapScene | None, list[StoryRoll]]] = []
     scene_runs = groupby(story.rolls, lambda story_roll: story_roll.scene if story_roll.scene in by_scene else "")
     for scene_id, run in scene_runs:
@@ -91,7 +91,7 @@ def _chapters(story: Story) -> list[tuple[RecapScene | None, list[StoryRoll]]]:
         else:
             chapters.append((rolls[0].clock, None, rolls))
     for scene_id, rolls in by_scene.items():
-        scene = story.stages[scene_id]
+        scene = story.scenes[scene_id]
         chapters.append((scene.place, scene, sorted(rolls, key=lambda story_roll: story_roll.turn)))
     return [(scene, rolls) for _, scene, rolls in sorted(chapters, key=lambda chapter: chapter[0])]
 
@@ -180,7 +180,7 @@ def _attempt(story_roll: StoryRoll) -> str:
 
 
 def _where(story: Story, story_roll: StoryRoll) -> str:
-    scene = story.stages.get(story_roll.scene)
+    scene = story.scenes.get(story_roll.scene)
     return f" in {scene.name}" if scene and not story.is_one_scene else ""
 
 

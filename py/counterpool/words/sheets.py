@@ -74,5 +74,5 @@ def cost(price: Price) -> str:
 def after_step(sheet: Character, price: Price, step: str) -> str:
     """A sentence for a corruption step, and the levels that it leaves the character at."""
     levels = ", ".join(f"{end.name} {end.level(sheet)}" for end in price)
-    fall = " and has fallen" if price.has_felled(sheet) else ""
+    fall = " and has fallen" if price.has_fallen(sheet) else ""
     return f"{sheet.name} {step}{fall}: {levels}."

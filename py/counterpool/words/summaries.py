@@ -21,7 +21,9 @@ def party_name(party: SharedParty) -> str:
 
 def strength(foe: Opponent, rules: Rules) -> str:
     """An opponent's strength in words, such as "Pain 5"."""
-    return opposition_line(derive.opposition_alone(rules, derive.numbered(rules.game, foe.number, foe.fixed)))
+    return opposition_line(
+        derive.opposition_alone(rules, derive.opposition_of_strength(rules.game, foe.number, foe.fixed))
+    )
 
 
 def foe_line(foe: Opponent, rules: Rules) -> str:

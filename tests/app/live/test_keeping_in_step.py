@@ -57,7 +57,7 @@ def test_two_tabs_of_one_player_and_of_the_game_master():
     ann_too.type_pools(**WIN_BY_3)
     master.network.wait(5)
     assert len(master.rolls) == 2
-    assert master.levels(master.foe) == {"Clock": 6}
+    assert master.levels(master.foe) == {"Clock": 3}  # The second answers the same call.
     assert "cannot be trusted" not in master.bar
     assert_in_step(master, master_too, ann, ann_too)
 

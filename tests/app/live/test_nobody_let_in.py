@@ -143,7 +143,7 @@ def test_a_fact_of_an_unknown_kind_is_kept_and_passed_on(table):
 
 def test_a_newer_format_is_named(table):
     master, ann, _ = table
-    send(ann, batch_from(ann, format=2))
+    send(ann, batch_from(ann, format=3))
     assert "newer Counterpool" in master.bar
 
 

@@ -9,6 +9,7 @@ from hypothesis import strategies as st
 
 from counterpool.app.runtime.effects import PageEffect
 from counterpool.app.shell.addresses import page_effects
+from counterpool.app.storage.writer import FactWriter
 from counterpool.formats.catalog import built_in
 from counterpool.play.facts.fact import Retracted, Struck, subjects
 from counterpool.rules.scoring import deciding_dice
@@ -151,9 +152,9 @@ def test_the_last_few_rolls_include_notation_and_those_of_a_second_tab():
 def test_a_struck_roll_is_out_of_reach_until_that_is_undone():
     tab = Tab().roll().roll()
     first = tab.rolls[0].id
-    fact = tab.app.library.store.ledger.record(Struck(first))
+    fact = tab.app.get(FactWriter).record(Struck(first))
     assert within_reach(tab.do("shell.nav.dismiss")) == []
-    tab.app.library.store.ledger.record(Retracted(fact.id, subjects(fact.payload)))
+    tab.app.get(FactWriter).record(Retracted(fact.id, subjects(fact.payload)))
     assert within_reach(tab.do("shell.nav.dismiss")) == [first]
 
 

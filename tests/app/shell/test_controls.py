@@ -1,5 +1,6 @@
 """Every control names a real action and gives it what it needs."""
 
+import inspect
 import random
 import re
 
@@ -82,8 +83,9 @@ def test_any_controls_in_any_order_work_or_give_our_own_error(seed):
         offered = controls(tab)
         for control in offered:
             given = arguments(control, rng)
-            parameters = find_action(control.action).parameters
-            needed = {each.name for each in parameters if each.default is each.empty and each.annotation is not Form}
+            parameters = inspect.signature(find_action(control.action).function).parameters.values()
+            from_the_page = [each for each in parameters if not tab.app.provides(each.annotation)]
+            needed = {each.name for each in from_the_page if each.default is each.empty and each.annotation is not Form}
             assert needed <= given.keys(), control
         chosen = min(offered, key=lambda control: turns[control.action] + 2 * rng.random())
         turns[chosen.action] += 1

@@ -30,7 +30,9 @@ def test_the_frozen_format_1_backup_opens_whole():
         "player",
     }
     assert tab.app.library.prefs.theme == "dark"
-    for roll, entry in zip(tab.rolls, sorted(frozen["log"], key=lambda entry: entry["id"]), strict=True):
+    logged = [roll for roll in tab.rolls if not roll.context.is_posted]
+    assert len(tab.rolls) - len(logged) == 1  # the challenge's reply
+    for roll, entry in zip(logged, sorted(frozen["log"], key=lambda entry: entry["id"]), strict=True):
         assert roll.id == entry["id"]
         assert roll.time == entry["time"]
         assert roll.note == entry.get("note", "")
@@ -43,7 +45,7 @@ def test_the_frozen_format_2_backup_opens_whole():
     tab = Tab().restore(BACKUP_2).restart()
     again = json.loads(tab.backup())
     assert again["unreadable"] == []
-    assert sorted(map(json.dumps, again["facts"])) == sorted(map(json.dumps, frozen["facts"]))
+    assert set(map(json.dumps, again["facts"])) >= set(map(json.dumps, frozen["facts"]))
     assert tab.names == ["Ann", "Vex"]
     assert len(tab.debts) == 1
     assert [roll.note for roll in tab.rolls if roll.note] == ["Close"]
@@ -53,7 +55,7 @@ def test_the_frozen_backup_of_a_campaign_opens_whole():
     tab = Tab().restore(CAMPAIGN_BACKUP).restart()
     again = json.loads(tab.backup())
     assert again["unreadable"] == []
-    assert sorted(map(json.dumps, again["facts"])) == sorted(map(json.dumps, json.loads(CAMPAIGN_BACKUP)["facts"]))
+    assert set(map(json.dumps, again["facts"])) >= set(map(json.dumps, json.loads(CAMPAIGN_BACKUP)["facts"]))
     [scene] = tab.go("campaign").app.library.campaigns.scene_ids(tab.app.current.campaign_id)
     assert "Owes the mayor" in tab.do("scenes.page.show", scene=scene).text
     assert "Clock 3 of 6" in tab.text
@@ -62,7 +64,7 @@ def test_the_frozen_backup_of_a_campaign_opens_whole():
 
 def test_a_restore_previews_and_never_duplicates():
     tab = Tab().upload("settings.saves.preview", BACKUP_1)
-    assert "It adds 2 characters, 1 opponent, 1 game, 1 challenge, 1 reply and 3 rolls." in tab.text
+    assert "It adds 1 campaign, 2 characters, 1 opponent, 1 game, 1 challenge and 4 rolls." in tab.text
     assert tab.storage.is_empty
     assert "It adds nothing new" in tab.do("settings.saves.restore").upload("settings.saves.preview", BACKUP_1).text
 
@@ -87,23 +89,18 @@ def test_a_later_backup_of_format_1_brings_a_note_edited_since():
     later["log"][0]["note"] = "Edited since"
     tab = Tab().restore(BACKUP_1).restore(json.dumps(later).encode())
     assert "Edited since" in [roll.note for roll in tab.rolls]
-    assert len(tab.rolls) == 3
+    assert len(tab.rolls) == 4
 
 
-@pytest.mark.parametrize("source", ["format 1", "format 2"])
-def test_a_setting_reaches_a_phone_where_it_was_only_touched(source):
+@pytest.mark.parametrize("is_format_1", [True, False])
+def test_a_backups_campaign_keeps_its_setting_beside_the_phones_own(is_format_1):
     laptop = Tab().do("campaign.settings.setting", value="noir").do("campaign.settings.corruption", value="on")
-    phone = Tab().go("settings")
-    for value in ("pulp", "noir", "plain"):
-        phone.do("campaign.settings.setting", value=value)
-    for value in ("on", ""):
-        phone.do("campaign.settings.corruption", value=value)
-    phone.restore(BACKUP_1 if source == "format 1" else laptop.backup())
-    campaign = phone.app.current.campaign
-    assert campaign.setting.preset == "noir"
-    assert campaign.corruption
+    phone = Tab().do("campaign.settings.setting", value="pulp")
+    phone.restore(BACKUP_1 if is_format_1 else laptop.backup())
+    campaigns = [each for each in phone.app.library.campaigns.all().values() if each.game == "order-chaos"]
+    assert {(each.setting.preset, each.corruption) for each in campaigns} == {("pulp", False), ("noir", True)}
+    assert phone.app.current.campaign.setting.preset == "pulp"
     assert phone.app.library.entities.contested() == []
-    assert not phone.do("campaign.settings.corruption", value="").app.current.campaign.corruption
 
 
 def test_what_was_deleted_comes_back_only_when_asked():
@@ -236,7 +233,7 @@ def test_a_backup_takes_what_it_can_when_storage_is_dead():
 def test_what_an_older_release_could_not_read_is_restored():
     data = json.loads(BACKUP_1)
     data["unreadable"] = [*data.pop("records"), *data.pop("log"), {"id": "x"}]
-    assert len(Tab().restore(json.dumps(data).encode()).rolls) == 3
+    assert len(Tab().restore(json.dumps(data).encode()).rolls) == 4
 
 
 @trials(200)

@@ -18,7 +18,7 @@ class PageEffect(StrEnum):
     REPORT = "report"
     REVEAL = "reveal"
     SKIN = "skin"
-    TELL = "tell"
+    ROLL_FEEDBACK = "tell"
     UPDATE = "update"
 
 

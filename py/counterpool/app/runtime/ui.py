@@ -73,7 +73,7 @@ class Ui:
             self._memories[kind] = kind()
         return cast(T, self._memories[kind])
 
-    def open_dialog(self, kind: type[T]) -> T:
+    def need_dialog(self, kind: type[T]) -> T:
         """The dialog that is open, which must be of this kind."""
         if not isinstance(self.dialog, kind):
             raise CounterpoolError("That has already been done.")

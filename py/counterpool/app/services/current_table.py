@@ -162,9 +162,9 @@ class CurrentTable(Part):
         """Change the table and save it, unless that would break a limit."""
         library, old = self._library, self.table
         if table.game == old.game:
-            table = editing.beside(self.saved_for(table.game), old, table)
+            table = editing.merged_with_saved(self.saved_for(table.game), old, table)
         table = editing.without_spent_talents(self.up_to_date(table), library)
-        setup, before = derive.games_setup(table, library), derive.games_setup(old, library)
+        setup, before = derive.game_dice_setup(table, library), derive.game_dice_setup(old, library)
         is_smaller = sum(setup.sizes.values()) <= sum(before.sizes.values()) and len(setup.terms) <= len(before.terms)
         if not is_smaller or abs(setup.bonus) > abs(before.bonus):
             setup.checked()
@@ -196,7 +196,7 @@ class CurrentTable(Part):
             self.play(game)
         if campaign_id == self.campaign_id:
             return
-        table = editing.unlabelled(editing.without_rival(self.table), self._library)
+        table = editing.with_plain_opposition(editing.without_rival(self.table), self._library)
         self.show_roll("")
         self.set(table._replace(campaign=campaign_id, roller_id=BARE_NUMBERS, helpers=(), linked_setting=False))
 

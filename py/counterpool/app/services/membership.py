@@ -34,8 +34,10 @@ class MembershipService(Part):
     def join(self, invite: Invite, key: str, person: str, name: str) -> Task[Membership]:
         """Join a live table under a name, and connect to it."""
         memberships = self._memberships
-        yield from self._drop_own_version(invite.campaign, memberships.kept(invite.campaign))
-        membership = memberships.kept(invite.campaign) or Membership(invite, key, person)  # Another tab may have.
+        yield from self._drop_own_version(invite.campaign, memberships.including_left(invite.campaign))
+        membership = memberships.including_left(invite.campaign) or Membership(
+            invite, key, person
+        )  # Another tab may have.
         membership = membership._replace(invite=invite, is_shut_out=False, has_left=False)
         memberships.save(membership)
         self._add_placeholder_campaign(invite)
@@ -62,7 +64,7 @@ class MembershipService(Part):
         own = current.playable_ids
         if not (membership.is_master or current.table.roller_id in own):
             table = editing.with_roller_id(current.table, BARE_NUMBERS, library)
-            current.set(editing.ready(table, own[0], library) if own else table)
+            current.set(editing.with_character_rolling(table, own[0], library) if own else table)
 
     def save_player(self, membership: Membership, player: Player) -> None:
         self._writer.put(PLAYER, player_id(membership.person), player)

@@ -40,11 +40,11 @@ def lay_out_plain(library: Library, current: CurrentTable, params: plain.Params)
     saved = _table_for(current, setup)
     names_no_player = not any(parameter.id in params for parameter in setup.game.parameters_of(PLAYER))
     if setup.is_opponent and names_no_player:
-        table = from_link.faced(saved, setup)
+        table = from_link.with_linked_opposition(saved, setup)
     elif plain.setup_params(derive.setup_of(saved, library)) == plain.setup_params(setup) and not setup.stat:
         table = saved
     else:
-        table = from_link.laid_out(saved, setup)
+        table = from_link.with_linked_setup(saved, setup)
     current.show(table)
     current.show_roll("")
 
@@ -55,7 +55,9 @@ def lay_out(current: CurrentTable, setup: Setup) -> None:
     if setup.rules.setting.words:
         mine = mine._replace(rules=setup.rules, linked_setting=True)
     is_to_face = setup.is_opponent or (setup.challenge and not setup.has_roller)
-    current.show(from_link.faced(mine, setup) if is_to_face else from_link.laid_out(mine, setup))
+    current.show(
+        from_link.with_linked_opposition(mine, setup) if is_to_face else from_link.with_linked_setup(mine, setup)
+    )
     current.show_roll("")
 
 

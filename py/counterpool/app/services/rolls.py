@@ -77,7 +77,7 @@ class RollService(Part):
         """Roll for several characters at once, as a step that can be undone."""
         library, table = self._library, self._current.table
         context = context_for(library, self._current.campaign_id, table.scene, table.opposition.foe, round_number)
-        intents = [self._intend(editing.among_everyone(table, key, library), context) for key in character_ids]
+        intents = [self._intend(editing.for_group_roll(table, key, library), context) for key in character_ids]
         self._throw(intents, {}, self._land_together)
 
     def throw_again(self, intent: SecondIntent, real: Dice, talents: list[Trait]) -> None:
@@ -102,7 +102,9 @@ class RollService(Part):
         ui.effects.reveal("result")
         if not isinstance(payload, Declared):
             dice, success = sum(map(len, shown.faces.values())), shown.outcome and shown.outcome.success
-            ui.effects.add(PageEffect.TELL, dice=dice, success=success, sound=prefs.sound, vibration=prefs.vibration)
+            ui.effects.add(
+                PageEffect.ROLL_FEEDBACK, dice=dice, success=success, sound=prefs.sound, vibration=prefs.vibration
+            )
 
     def note(self, roll: Roll, text: str) -> None:
         if text != roll.note:
@@ -169,13 +171,15 @@ class RollService(Part):
             picked = sheet.picked(table.game, table.roller.picks)
             self._characters.spend(made.character, [trait for trait in picked if trait.effect is not Effect.PICKS])
         if membership := current.membership:
-            current.set(editing.answered(current.table, self._library.memberships.assist_ids(membership.campaign)))
+            current.set(
+                editing.after_live_roll(current.table, self._library.memberships.assist_ids(membership.campaign))
+            )
 
     def _land_together(self, made: list[Roll]) -> None:
         current, before = self._current, self._current.table
         with self._undo.step():
             for each in made:
-                current.set(editing.among_everyone(current.table, each.character, self._library))
+                current.set(editing.for_group_roll(current.table, each.character, self._library))
                 self._land(each)
             current.set(before._replace(rollers=current.table.rollers))
             self._ui.say(f"{made[0].setup.who if len(made) == 1 else 'Everyone'} has rolled.", undo=True)

@@ -58,7 +58,7 @@ class SceneService(Part):
         current.play_campaign(scene.campaign)
         if not scene.begun:
             self._characters.give_talents_back()
-        if library.memberships.runs(scene_id):
+        if library.memberships.is_game_master_of(scene_id):
             self.save(scene_id, scene._replace(begun=scene.begun or library.clock + 1, ended=0))
         if current.table.scene != scene_id:
             current.show_roll("")
@@ -87,9 +87,9 @@ class SceneService(Part):
     def delete_opponent(self, opponent_id: str) -> None:
         library, table = self._library, self._current.table
         if library.entities.need(OPPONENT, opponent_id).scene and table.opposition.foe == opponent_id:
-            self._current.set(editing.unlabelled(table, library))
+            self._current.set(editing.with_plain_opposition(table, library))
         elif table.opposition.opponent == opponent_id:
-            self._current.set(table.against(editing.by_hand(table, library)))
+            self._current.set(table.against(editing.editable_opposition(table, library)))
         self._writer.remove(opponent_id)
 
     def add_foe(self, scene_id: str, opponent: Opponent, notes: str = "") -> str:

@@ -86,7 +86,7 @@ class Settler(Part):
         while store.catch_up.is_behind or store.ledger.stale:
             yield None
         self._received.pop(roll_id, None)
-        if (entry := log.at_hand(roll_id)) is None:
+        if (entry := log.in_memory(roll_id)) is None:
             return []
         group = (log.group_as_last_read(entry.roll.context.group) or {}) | {roll_id: entry}
         turn = rounds.turn_of(entry.roll)
@@ -95,7 +95,7 @@ class Settler(Part):
         in_order = sorted(answers or [entry], key=lambda each: each.roll.id, reverse=True)
         made = [fact for each in in_order for fact in self._settle_one(each, group)]
         for listener in self.listeners:
-            listener(RollSettled(log.at_hand(roll_id) or entry, made))
+            listener(RollSettled(log.in_memory(roll_id) or entry, made))
         return made
 
     def _settle_one(self, entry: LogEntry, group: dict[str, LogEntry]) -> list[Fact]:

@@ -61,5 +61,5 @@ def _every_row(store: Store, take: Callable[[Iterable[FactRow], float], Task[Non
             if len(page) < PAGE:
                 return not database.is_blocked
     except StorageError:  # This is when a backup matters most, so it takes whatever is in memory.
-        yield from take(store.ledger.in_memory().values(), 1)
+        yield from take(store.ledger.rows_in_memory().values(), 1)
         return False

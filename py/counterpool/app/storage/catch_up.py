@@ -81,7 +81,7 @@ class CatchUp:
                 self.is_behind = True
                 total, _ = yield from self._database.counts()
             for row in rows:
-                if ledger.take_in(row):
+                if ledger.fold_stored(row):
                     self.has_news = self._look_for_records = True  # A roll's rules may have come with it.
                 yield Progress(min(position / total, 1)) if total else None
             ledger.through = position

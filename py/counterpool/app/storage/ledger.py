@@ -10,7 +10,7 @@ from counterpool.formats.ids import new_id
 from counterpool.play.campaign.log_entry import LogEntry, fold_entry
 from counterpool.play.campaign.world import World, folded_subjects
 from counterpool.play.facts.entity import restated
-from counterpool.play.facts.fact import Fact, Payload, Unknown, roll_in, roll_subject
+from counterpool.play.facts.fact import CorruptionStep, Fact, Payload, Unknown, roll_in, roll_subject
 from counterpool.validation.errors import CounterpoolError
 from counterpool.validation.fields import Data, Fields
 
@@ -61,7 +61,7 @@ class Ledger:
         self._ours.add(row["id"])
         self._fold_in(row, data, fact)
 
-    def take_in(self, row: FactRow) -> bool:
+    def fold_stored(self, row: FactRow) -> bool:
         """Fold in a fact from storage, and say whether it is news."""
         if row["id"] in self._ours:
             self._ours.remove(row["id"])
@@ -157,7 +157,7 @@ class Ledger:
         self.world, self.clock, self.through = checkpoint.world, checkpoint.clock, checkpoint.through
         self._roll_rows = {subject: {row["id"]: row for row in rows} for subject, rows in checkpoint.rolls.items()}
 
-    def in_memory(self) -> dict[str, FactRow]:
+    def rows_in_memory(self) -> dict[str, FactRow]:
         """All that is known without storage, as facts: the rolls remembered, and each entity as it now stands."""
         rows = {row["id"]: row for history in self._roll_rows.values() for row in history.values()}
         for entity_id, entity in self.world.entities.items():
@@ -166,15 +166,18 @@ class Ledger:
             # It comes straight after what it restates, so that any later work from a backup still wins.
             clock = entity.last.clock + 1
             self.clock = max(self.clock, clock)
-            self._number += 1
-            fact = Fact(new_id(), self.author, self._number, clock, self._now(), restated(entity_id, entity))
-            rows[fact.id] = row_of(write_fact(fact))
+            # These change nothing on the sheet. They keep a roll that comes back in a backup from being owed again.
+            payments = [CorruptionStep(entity_id, steps, roll_id) for roll_id, steps in entity.paid.items()]
+            for payload in (restated(entity_id, entity), *payments):
+                self._number += 1
+                fact = Fact(new_id(), self.author, self._number, clock, self._now(), payload)
+                rows[fact.id] = row_of(write_fact(fact))
         return rows
 
     def save_again(self) -> None:
         """Give storage, which has been emptied, all that is in memory."""
         self.through = 0
-        self._database.add(StorageWrite(self.in_memory()))
+        self._database.add(StorageWrite(self.rows_in_memory()))
 
     def _forget_an_old_roll(self) -> None:
         if len(self._roll_rows) <= ROLLS_REMEMBERED + len(self.world.debts) + len(self.world.pending_consequences):

@@ -32,7 +32,7 @@ class Logbook:
         self._groups: dict[str, dict[str, LogEntry]] = {}
         self._changed = store.ledger.watch_for_changed_rolls()
 
-    def at_hand(self, roll_id: str) -> LogEntry | None:
+    def in_memory(self, roll_id: str) -> LogEntry | None:
         """The entry of a roll that is in memory, because it was made, shown or recalled here, or is still owed for."""
         return self._store.ledger.entry(roll_id)
 
@@ -112,7 +112,7 @@ class Logbook:
             self._changed.clear()
         for roll_id in list(filter(self._store.ledger.has_all_of, self._changed)):
             self._changed.remove(roll_id)
-            if (entry := self.at_hand(roll_id)) and entry.roll.context.group in self._groups:
+            if (entry := self.in_memory(roll_id)) and entry.roll.context.group in self._groups:
                 self._groups[entry.roll.context.group][roll_id] = entry
         return None if self._changed else self._groups.get(group_id)
 

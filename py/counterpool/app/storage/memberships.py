@@ -20,12 +20,12 @@ class Memberships:
         self._ledger = store.ledger
         self._entities = entities
 
-    def kept(self, campaign_id: str) -> Membership | None:
+    def including_left(self, campaign_id: str) -> Membership | None:
         """The stored membership, even if it was left, so that someone who comes back is the same person."""
         return self._device_records.get(MEMBERSHIP, MEMBERSHIP.key(campaign_id))
 
     def at(self, campaign_id: str) -> Membership | None:
-        membership = self.kept(campaign_id)
+        membership = self.including_left(campaign_id)
         return None if membership is None or membership.has_left else membership
 
     def as_player(self, campaign_id: str) -> Membership | None:
@@ -75,7 +75,7 @@ class Memberships:
         membership = self.as_player(self._table_of(entity_id))
         return membership is None or self.permissions(membership).has(entity_id)
 
-    def runs(self, entity_id: str) -> bool:
+    def is_game_master_of(self, entity_id: str) -> bool:
         """Whether this person has the game master's say over an entity, as anyone has outside a live table."""
         return self.as_player(self.campaign_of(entity_id)) is None
 

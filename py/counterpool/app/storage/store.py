@@ -50,7 +50,7 @@ class Store:
             self.records.write(record_id, record)
         self.database.add(StorageWrite(batch.rows, notes=batch.notes))
         for row in batch.rows.values():
-            self.ledger.take_in(row)
+            self.ledger.fold_stored(row)
         self.catch_up.has_news = True
 
     def _save(self) -> Task[None]:

@@ -41,7 +41,7 @@ class SyncCursor:
             self._feed.add(roll_id, clock)
         return int(cursor["through"])
 
-    def move_up(self) -> None:
+    def save_if_due(self) -> None:
         """Save the cursor at the current position, unless a fact before it has still to be sent or stored."""
         database = self._library.store.database
         if self._ui.seconds() < self._written_at + BETWEEN_WRITES or database.unsaved.rows or not self._outbox.is_empty:

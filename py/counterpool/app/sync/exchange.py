@@ -88,7 +88,7 @@ class Exchange:
     def say(self, says: MessageKind, enclosed: Sequence[str] = (), **details: object) -> None:
         self._count += 1
         self._said_at, self._owes_a_heartbeat = self._ui.seconds(), False
-        hears = [author[-lines.RUN_LENGTH :] for author in self._presence.audible()]
+        hears = [author[-lines.RUN_LENGTH :] for author in self._presence.recently_heard()]
         note = {"says": says, "count": self._count, "digest": f"{self._archive.digest:x}", "hears": hears}
         self._wire.send(note | details, enclosed)
 

@@ -99,7 +99,7 @@ class Feed:
         name = self._library.entities.raw(player_id(maker_of(roll_id))).value("name")
         return f"{len(self.items[roll_id].rows)} {self.is_in_grace(roll_id)} {name}"
 
-    def landed(self, roll_id: str, *, is_public: bool) -> FeedRoll | None:
+    def feed_roll(self, roll_id: str, *, is_public: bool) -> FeedRoll | None:
         """A roll as the feed shows it, or None if there is nothing yet.
 
         `is_public` keeps to what every phone may know.

@@ -170,7 +170,7 @@ class Following:
         for character_id, person in sorted(self._library.memberships.live_settings(self._membership.campaign).gifts):
             sheet = self._library.character(character_id) if person == self._membership.person else None
             if sheet and self._is_at_the_table() and self._mark_seen(f"gift-{character_id}"):
-                self._current.set(editing.ready(self._current.table, character_id, self._library))
+                self._current.set(editing.with_character_rolling(self._current.table, character_id, self._library))
                 self._ui.say(f"The game master has given you {sheet.name} to play.")
 
     def _is_open(self, call: RollRequest) -> bool:

@@ -43,7 +43,7 @@ class HiddenDice(Part):
 
         The faces follow from the game master's key and the roll's id, in any tab.
         """
-        dice = derive.numbered(roll.game, number).dice or {}
+        dice = derive.opposition_of_strength(roll.game, number).dice or {}
         sizes = {pool.id: pool.size or dice.get(pool.id, 0) for pool in roll.missing}
         throw = Throw(roll_faces(roll.game, sizes, roll.setup.sizes | sizes, Derived(membership.key, roll.id)))
         whole = roll.after(throw)

@@ -21,7 +21,7 @@ from counterpool.formats.facts import SENDER, FactRow, act_in, data_in, facts_in
 from counterpool.formats.live import lines
 from counterpool.play.campaign.membership import Membership, player_id
 from counterpool.play.campaign.permissions import live_settings_id, witnessed_in
-from counterpool.play.facts.entity import has_a_past
+from counterpool.play.facts.entity import has_history
 from counterpool.play.facts.fact import Changed, Fact, Rolled, heading, roll_in
 from counterpool.play.table.roll import Roll
 from counterpool.validation.fields import Data, filled
@@ -171,7 +171,7 @@ class Outbox:
         unsent = [fact for fact in own if fact.id not in self._carried and fact.clock >= restated_at]
         is_private = any(fact.clock < published_at or not is_known for fact in unsent)
         is_from_elsewhere = not is_known and len(own) < len(history)
-        if is_from_elsewhere or (is_private and has_a_past(fact for fact, _ in history)):
+        if is_from_elsewhere or (is_private and has_history(fact for fact, _ in history)):
             return self._incoming_service.restate(entity_id).clock
         return restated_at
 
@@ -198,7 +198,7 @@ class Outbox:
         subjects = {subject for waiting in ready for subject in waiting.data["about"]}
         unknown = [subject for subject in subjects if roll_in(subject) and subject not in self._is_public]
         for subject in unknown:
-            if entry := self._library.log.at_hand(roll_in(subject)):
+            if entry := self._library.log.in_memory(roll_in(subject)):
                 self._is_public[subject] = self._may_be_seen(entry.roll)
         unknown = [subject for subject in unknown if subject not in self._is_public]
         for start in range(0, len(unknown), PAGE):

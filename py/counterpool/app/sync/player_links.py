@@ -18,7 +18,7 @@ from counterpool.play.campaign.log_entry import LogEntry
 from counterpool.play.campaign.permissions import FROM_GAME_MASTER
 from counterpool.play.campaign.rulings import Ruling, SheetNews
 from counterpool.play.campaign.shared import Member
-from counterpool.play.campaign.sheet_changes import FROM_THE_MASTER, paths_changed, sheet_changes
+from counterpool.play.campaign.sheet_changes import RULING_ID_PREFIX, paths_changed, sheet_changes
 from counterpool.play.campaign.tracks import MOST_READ
 from counterpool.play.facts.entity import Values, differences, edits_for, fold_entity
 from counterpool.play.facts.fact import Changed, Payload, roll_subject
@@ -31,7 +31,7 @@ class PlayerLinks(Part):
         self._receiver = receiver
         self._settler = settler
 
-    def take_up(self, stamp: int, news: Iterable[SheetNews], members: Iterable[Member] = ()) -> Task[None]:
+    def apply_news(self, stamp: int, news: Iterable[SheetNews], members: Iterable[Member] = ()) -> Task[None]:
         """Follow the game master's rulings, and set this device's sheets to the levels in their link."""
         library, heard = self._library, set()
         for each in news:
@@ -91,19 +91,21 @@ class PlayerLinks(Part):
         return "" if is_live else character_id
 
     def _receive(self, payload: Payload) -> None:
-        self._receiver.receive_from_link(payload, FROM_GAME_MASTER, FROM_THE_MASTER + new_id())
+        self._receiver.receive_from_link(payload, FROM_GAME_MASTER, RULING_ID_PREFIX + new_id())
 
     def _follow(self, ruling: Ruling, character_id: str) -> Task[None]:
         library = self._library
         entry = yield from library.log.recall(ruling.roll)
         if entry is None or entry.roll.character != character_id or entry.roll.context.is_posted:
             return
-        for retraction in rulings.withdrawn(ruling, (yield from library.log.facts_about(roll_subject(ruling.roll)))):
+        for retraction in rulings.retractions_for_ruling(
+            ruling, (yield from library.log.facts_about(roll_subject(ruling.roll)))
+        ):
             self._receive(retraction)
         while library.store.ledger.stale:
             yield None
-        entry = library.log.at_hand(ruling.roll) or entry
-        for payload in rulings.following(ruling, entry, library.need_character(character_id)):
+        entry = library.log.in_memory(ruling.roll) or entry
+        for payload in rulings.facts_for_ruling(ruling, entry, library.need_character(character_id)):
             self._receive(payload)
         yield from self._settler.settle(ruling.roll)
 

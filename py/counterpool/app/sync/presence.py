@@ -51,7 +51,7 @@ class Presence:
     def clear(self) -> None:
         self._peers.clear()
 
-    def audible(self) -> list[str]:
+    def recently_heard(self) -> list[str]:
         return [author for author in self._peers if self.peer(author)]
 
     def present(self) -> dict[str, Peer]:

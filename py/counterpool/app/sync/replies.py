@@ -20,7 +20,7 @@ from counterpool.formats.records import LinkProgress
 from counterpool.play.campaign.character import Character
 from counterpool.play.campaign.corruption import is_at_stake
 from counterpool.play.campaign.permissions import Permissions, by_link
-from counterpool.play.campaign.sheet_changes import STAYS_HERE, SheetChange, SheetCopy
+from counterpool.play.campaign.sheet_changes import LOCAL_FIELDS, SheetChange, SheetCopy
 from counterpool.play.campaign.tracks import HARM
 from counterpool.play.facts.entity import Values, edits_for
 from counterpool.play.facts.fact import Changed, Fact, Marked, Payload, Rolled, Threw
@@ -136,9 +136,9 @@ class ReplyImporter(Part):
     def _lacking(self, character_id: str, shared: SharedCharacter) -> Task[Values]:
         """The fields of a whole sheet that replies do not carry, less any that a later reply has changed."""
         copy = yield from self._copy_of(character_id)
-        here, later = self._library.entities.raw(character_id).values, {*STAYS_HERE, *copy.set_after(shared.stamp)}
+        here, later = self._library.entities.raw(character_id).values, {*LOCAL_FIELDS, *copy.set_after(shared.stamp)}
         linked = CHARACTER.write(shared.character).items()
-        wanted = ((path, value) for path, value in linked if read_path(path).group not in (None, *INTRODUCED))
+        wanted = ((path, value) for path, value in linked if path != "name" and read_path(path).group not in INTRODUCED)
         return {path: value for path, value in wanted if path not in later and here.get(path) != value}
 
     def _copy_of(self, character_id: str) -> Task[SheetCopy]:

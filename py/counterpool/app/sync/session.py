@@ -162,7 +162,7 @@ class Session:
 
     def react(self) -> None:
         if self.exchange.is_shut_out:
-            membership = self._library.memberships.kept(self.membership.campaign) or self.membership
+            membership = self._library.memberships.including_left(self.membership.campaign) or self.membership
             self._library.memberships.save(membership._replace(is_shut_out=True))
             self._library.remember(self._library.recent._replace(live=""))
             self._ui.say("The game master has made a new invite. Open it to come back to the table.")
@@ -171,7 +171,7 @@ class Session:
         elif self._is_open and not (self.is_waiting or self.exchange.is_catching_up):
             self._following.follow()
             if self._settler.is_idle and not self._awaiting_dice:
-                self._cursor.move_up()
+                self._cursor.save_if_due()
 
     def take_news(self) -> bool:
         """Whether the page should be painted again. However fast messages come, this is true only so often."""

@@ -17,7 +17,7 @@ from counterpool.chances.counting.lots import Lot
 from counterpool.chances.counting.steps import GaugeSet, Step, Steps
 from counterpool.chances.counting.terms import ENDLESS
 from counterpool.chances.packing import slot_bits, unpack
-from counterpool.chances.work import TOO_MANY, Work, admit
+from counterpool.chances.work import TOO_MANY, Work, check_work_limit
 from counterpool.rules.faces import ByFace
 from counterpool.validation.errors import WorkLimitError
 
@@ -119,7 +119,7 @@ class Cancelling:
             live = [level for level in levels if any(gauge_set.join(level, step) != level for step in later)]
             runs = self._runs(face) if live else []
             moves = len(live) * (theirs.number + 1 + len(runs) * (ours.number + 1) / 2)
-            self.work = admit(self.work + moves * one_move + len(levels) * 50, TOO_MANY)
+            self.work = check_work_limit(self.work + moves * one_move + len(levels) * 50, TOO_MANY)
             self.kinds += len(levels) - len(live)
             plan[face] = {level: _merged(gauge_set, level, runs) for level in live}
             levels = {run.level for runs in plan[face].values() for run in runs}

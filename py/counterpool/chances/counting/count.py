@@ -18,7 +18,7 @@ from counterpool.chances.counting.lowering import Lowering
 from counterpool.chances.counting.steps import GaugeSet, Step, Steps, one_die
 from counterpool.chances.counting.terms import CountedTerm
 from counterpool.chances.packing import slot_bits, unpack
-from counterpool.chances.work import TOO_MANY, Work, admit
+from counterpool.chances.work import TOO_MANY, Work, check_work_limit
 from counterpool.rules.formulas.tree import Tree
 
 Ways = dict[tuple[int, ...], int]
@@ -50,7 +50,7 @@ class Count:
                 ours, theirs = ([lot for lot in throwing.lots if lot.pool.id == end] for end in (pool.cancels, pool.id))
                 self._large.append(Cancelling(gauge_set, ours, theirs))
                 lots = [lot for lot in lots if lot.pool.id not in (pool.id, pool.cancels)]
-        self.work = admit(sum(planning.explosion_work(gauges, lot) for lot in lots), TOO_MANY)
+        self.work = check_work_limit(sum(planning.explosion_work(gauges, lot) for lot in lots), TOO_MANY)
         dice = [(lot, one_die(gauge_set, lot)) for lot in lots]
         if rule and (vying := [(lot, steps) for lot, steps in dice if lot.pool.id in rule.pools]):
             self._large.append(Hands(gauge_set, rule.pools, vying))
@@ -60,7 +60,7 @@ class Count:
         self.work += work
 
     def run(self) -> Work[Ways]:
-        admit(self.work, TOO_MANY)
+        check_work_limit(self.work, TOO_MANY)
         dice = list(self._dice)
         for large in self._large:
             dice.append((1, (yield from large.steps())))

@@ -149,11 +149,13 @@ def _table(fields: Fields, sheet: Character | None) -> Table:
     side = fields.member("side", "side", RolledHere, RolledHere.BOTH)
     if sheet is None:
         is_untouched = setup == Setup.starting(setup.rules)
-        table = Table(setup.rules) if is_untouched else from_link.laid_out(Table(setup.rules), setup)
+        table = Table(setup.rules) if is_untouched else from_link.with_linked_setup(Table(setup.rules), setup)
         return table._replace(side=side)
 
     terms = (term._replace(owner=Owner.ROLLER) if term.owner is Owner.DIFFICULTY else term for term in setup.terms)
     saved = setup.name if not setup.challenge and any(saved.name == setup.name for saved in sheet.rolls) else ""
-    table = from_link.laid_out(Table(setup.rules), replace(setup, terms=tuple(terms), name="" if saved else setup.name))
+    table = from_link.with_linked_setup(
+        Table(setup.rules), replace(setup, terms=tuple(terms), name="" if saved else setup.name)
+    )
     roller = table.roller._replace(name="", picks=picks, saved_roll=saved)
     return table._replace(roller_id=roller_id, rollers={roller_id: roller}, side=side)

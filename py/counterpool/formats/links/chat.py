@@ -18,7 +18,7 @@ LONGEST_LINE = 300  # for a roll, with its link
 _LOOK_ALIKES = str.maketrans("@#*_~`|<>[]\\", "＠＃∗＿∼ˋ∣‹›［］＼")
 
 
-def fitted(content: LinkContent, link: str) -> str:
+def chat_line(content: LinkContent, link: str) -> str:
     """The chat line for a link's content or, for a roll, the fullest that leaves room for its link."""
     roll = content.roll if isinstance(content, Reply) else content
     if not isinstance(roll, Roll):
@@ -33,10 +33,10 @@ def fitted(content: LinkContent, link: str) -> str:
 
 def _length(line: str, link: str) -> int:
     """A line's length as chat apps count it, with two for each emoji."""
-    return len(f"{inert(line)} {link}".encode("utf-16-le")) // 2
+    return len(f"{escape_for_chat(line)} {link}".encode("utf-16-le")) // 2
 
 
-def inert(text: str) -> str:
+def escape_for_chat(text: str) -> str:
     return "🎲 " + text.translate(_LOOK_ALIKES).replace("://", ":∕∕")
 
 

@@ -6,7 +6,7 @@ from dataclasses import dataclass, field, replace
 from counterpool.formats.facts import read_payload, write_payload
 from counterpool.formats.rolls import result_from_data, result_to_data
 from counterpool.play.campaign.scenes import MAX_ROUND, RollContext
-from counterpool.play.campaign.sheet_changes import STAYS_HERE, SheetChange, Undone
+from counterpool.play.campaign.sheet_changes import LOCAL_FIELDS, SheetChange, Undone
 from counterpool.play.campaign.visibility import PublicRoll
 from counterpool.play.facts.fact import Changed, CorruptionStep, Marked, Value, roll_subject
 from counterpool.play.facts.paths import Group
@@ -69,7 +69,7 @@ def reply_from_data(data: object) -> Reply | PublicRoll:
         tuple(_read_change(change, roll.id) for change in fields.tables(key, "", MAX_CHANGES))
         for key in ("before", "after")
     )
-    numbers = {path: value for path, value in fields.table("numbers", "").data.items() if path not in STAYS_HERE}
+    numbers = {path: value for path, value in fields.table("numbers", "").data.items() if path not in LOCAL_FIELDS}
     stamp = fields.whole("stamp", 0, MAX_CLOCK, 0)
     clocks = fields.each("clock", 3, checks.between(0, MAX_CLOCK))
     return Reply(PublicRoll(replace(roll, context=context)), origin, before, after, numbers, stamp, *clocks)
@@ -93,7 +93,7 @@ def _read_change(fields: Fields, roll_id: str) -> SheetChange:
     fields.choice("kind", "kind of change", ("changed", "slid", "marked"))
     payload = read_payload(fields, ("", roll_subject(about)), lambda _: None)
     if isinstance(payload, Changed):
-        payload = Changed("", payload.kind, tuple(edit for edit in payload.edits if edit.path not in STAYS_HERE))
+        payload = Changed("", payload.kind, tuple(edit for edit in payload.edits if edit.path not in LOCAL_FIELDS))
     if not isinstance(payload, Changed | CorruptionStep | Marked):
         raise fields.error("kind", "This is not a change to a sheet.")
     return SheetChange(clock, payload)

@@ -42,7 +42,7 @@ class Price(NamedTuple):
     def can_be_paid_by(self, sheet: Character) -> bool:
         return self.loses.level(sheet) > 0
 
-    def has_felled(self, sheet: Character) -> bool:
+    def has_fallen(self, sheet: Character) -> bool:
         return bool(self.loses.on(sheet)) and self.loses.level(sheet) == 0
 
 
@@ -73,7 +73,7 @@ def price_in(game: Game) -> Price | None:
 
 def has_fallen(sheet: Character, game: Game) -> bool:
     price = price_in(game)
-    return price is not None and price.has_felled(sheet)
+    return price is not None and price.has_fallen(sheet)
 
 
 def is_at_stake(sheet: Character | None, game: Game, settings: Campaign) -> bool:
@@ -83,7 +83,7 @@ def is_at_stake(sheet: Character | None, game: Game, settings: Campaign) -> bool
     return settings.corruption and not has_fallen(sheet, game)
 
 
-def price_struck(roll: Roll) -> Price | None:
+def price_triggered(roll: Roll) -> Price | None:
     rule = roll.game.corruption
     if not (roll.stakes and rule and roll.outcome and roll.dominant):
         return None

@@ -8,7 +8,7 @@ from counterpool.play.campaign.character import Character
 from counterpool.play.campaign.consequences import MAX_CONSEQUENCES
 from counterpool.play.campaign.corruption import giving_in
 from counterpool.play.campaign.log_entry import LogEntry
-from counterpool.play.campaign.sheet_changes import FROM_THE_MASTER
+from counterpool.play.campaign.sheet_changes import RULING_ID_PREFIX
 from counterpool.play.campaign.tracks import find_or_add, new_track
 from counterpool.play.facts.fact import (
     Check,
@@ -66,14 +66,14 @@ def ruling_on(entry: LogEntry) -> Ruling:
     )
 
 
-def withdrawn(ruling: Ruling, history: list[Fact]) -> Iterator[Retracted]:
+def retractions_for_ruling(ruling: Ruling, history: list[Fact]) -> Iterator[Retracted]:
     """Retract the facts from earlier rulings on a roll that this ruling no longer supports."""
     for fact in in_force(history):
-        if fact.id.startswith(FROM_THE_MASTER) and not _upholds(ruling, fact.payload):
+        if fact.id.startswith(RULING_ID_PREFIX) and not _upholds(ruling, fact.payload):
             yield Retracted(fact.id, subjects(fact.payload))
 
 
-def following(ruling: Ruling, entry: LogEntry, sheet: Character) -> Iterator[Payload]:
+def facts_for_ruling(ruling: Ruling, entry: LogEntry, sheet: Character) -> Iterator[Payload]:
     """The facts that a ruling adds to the player's copy of a roll."""
     roll = entry.roll
     if ruling.is_struck and not entry.is_struck:

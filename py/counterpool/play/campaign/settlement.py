@@ -10,7 +10,7 @@ from typing import NamedTuple
 
 from counterpool.play.campaign import requests, rounds
 from counterpool.play.campaign.consequences import Bearer, Consequence, When
-from counterpool.play.campaign.corruption import Debt, Price, price_struck
+from counterpool.play.campaign.corruption import Debt, Price, price_triggered
 from counterpool.play.campaign.log_entry import LogEntry
 from counterpool.play.campaign.opponent import Opponent
 from counterpool.play.campaign.tracks import CLOCK, HARM, Track, Tracks, find_or_add, new_track
@@ -107,7 +107,7 @@ def objection_to(entry: LogEntry) -> Objection | None:
 
 def price_of(entry: LogEntry) -> Price | None:
     """The price that a roll brings, paid or not. A waiver wins over a payment made elsewhere meanwhile."""
-    return None if objection_to(entry) or "" in entry.waived else price_struck(entry.roll)
+    return None if objection_to(entry) or "" in entry.waived else price_triggered(entry.roll)
 
 
 def debt_of(entry: LogEntry) -> Debt | None:

@@ -24,8 +24,8 @@ from counterpool.play.facts.fact import (
 )
 from counterpool.play.facts.paths import track_path
 
-STAYS_HERE = ("game", "origin", "campaign", "heard")
-FROM_THE_MASTER = "told-"  # starts the id of a fact that the game master's link made, which is no news to them
+LOCAL_FIELDS = ("game", "origin", "campaign", "heard")
+RULING_ID_PREFIX = "told-"  # starts the id of a fact that the game master's link made, which is no news to them
 
 
 class Undone(NamedTuple):
@@ -43,7 +43,7 @@ def sheet_changes(history: Iterable[Fact], since: int, roll_id: str = "") -> lis
     """The changes after a clock, with each field's latest value only. `roll_id` is the roll that goes with them."""
     ordered = in_order(history)
     by_id, counting = {fact.id: fact for fact in ordered}, {fact.id for fact in in_force(ordered)}
-    sent_paths, sent_facts, found = set(STAYS_HERE), set(), []
+    sent_paths, sent_facts, found = set(LOCAL_FIELDS), set(), []
     for fact in reversed(ordered):
         original = _original(fact, by_id)
         if fact.clock <= since or original.id in sent_facts or not _is_worth_sending(original, roll_id):
@@ -73,7 +73,7 @@ def _original(fact: Fact, by_id: dict[str, Fact]) -> Fact:
 
 def _is_worth_sending(fact: Fact, roll_id: str) -> bool:
     """Whether a fact is the player's own change, which the game master's device cannot work out for itself."""
-    if fact.id.startswith(FROM_THE_MASTER):
+    if fact.id.startswith(RULING_ID_PREFIX):
         return False
     match payload := fact.payload:
         case Changed():

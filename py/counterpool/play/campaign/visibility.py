@@ -43,7 +43,7 @@ class PublicView(NamedTuple):
 
     def table(self, table: Table, lookup: Lookup) -> Table:
         """The table, with the starting dice in place of a hidden opponent."""
-        return editing.unlabelled(table, lookup) if table.opposition.foe in self.hidden else table
+        return editing.with_plain_opposition(table, lookup) if table.opposition.foe in self.hidden else table
 
     def setup(self, table: Table, lookup: Lookup) -> PublicSetup:
         return PublicSetup(derive.setup_of(self.table(table, lookup), lookup))
@@ -85,5 +85,5 @@ class PublicView(NamedTuple):
 
 def opposition_of(opponent: PublicOpponent, rules: Rules) -> PublicSetup:
     """What an opponent brings, whoever faces them."""
-    opposition = derive.numbered(rules.game, opponent.number, opponent.fixed)._replace(name=opponent.name)
+    opposition = derive.opposition_of_strength(rules.game, opponent.number, opponent.fixed)._replace(name=opponent.name)
     return PublicSetup(derive.opposition_alone(rules, opposition))

@@ -242,7 +242,7 @@ def restated(entity_id: str, entity: Entity, *, with_rivals: bool = True) -> Cha
     return Changed(entity_id, entity.kind, (*rivals, *winners), is_whole=True, marks=entity.marks, paid=entity.paid)
 
 
-def has_a_past(history: Iterable[Fact]) -> bool:
+def has_history(history: Iterable[Fact]) -> bool:
     """Whether an entity's facts hold more than its current state: a value was replaced, or a step undone."""
     set_paths: set[str] = set()
     for fact in in_order(history):

@@ -45,10 +45,6 @@ def track_path(track_id: str, part: str) -> str:
     return str(Path(Group.TRACKS, track_id, part))
 
 
-def saved_roll_path(name: str) -> str:
-    return str(Path(Group.ROLLS, name))
-
-
 def read_path(path: str) -> Path:
     group, _, rest = path.partition("/")
     if group not in tuple(Group):

@@ -40,7 +40,7 @@ class Share(NamedTuple):
 def setup_of(table: Table, lookup: Lookup) -> Setup:
     """The set-up that Roll would roll: the roller's dice notation if they have any, or else the game's dice."""
     if not table.roller.notation:
-        return games_setup(table, lookup)
+        return game_dice_setup(table, lookup)
     sheet = sheet_of(table.roller_id, table.game, lookup)
     name = saved_roll_of(table.roller, sheet) or table.circumstances.name
     return notation_setup(table.roller.notation, name, sheet.name if sheet else table.roller.name)
@@ -50,7 +50,7 @@ def notation_setup(notation: str, name: str = "", who: str = "") -> Setup:
     return Setup(Rules.of_notation(read_notation(notation)), name=name, who=who)
 
 
-def games_setup(table: Table, lookup: Lookup) -> Setup:
+def game_dice_setup(table: Table, lookup: Lookup) -> Setup:
     game = table.game
     sheet = sheet_of(table.roller_id, game, lookup)
     opposition = opposition_of(table, lookup)
@@ -106,7 +106,7 @@ def name_of(participant: Participant, game: Game, lookup: Lookup) -> str:
     return sheet.name if sheet else participant.name
 
 
-def numbered(game: Game, number: int, fixed: bool = False) -> Opposition:
+def opposition_of_strength(game: Game, number: int, fixed: bool = False) -> Opposition:
     """An opposition of this strength, in the pool or number that the game opposes with, or as a fixed difficulty."""
     parameter = opposing_parameter(game)
     if parameter is None or is_fixed(game, fixed):
@@ -124,7 +124,7 @@ def opposition_of(table: Table, lookup: Lookup) -> Opposition:
 
 
 def opposed_by(game: Game, opponent_id: str, opponent: Opponent) -> Opposition:
-    opposition = numbered(game, opponent.number, opponent.fixed)
+    opposition = opposition_of_strength(game, opponent.number, opponent.fixed)
     return opposition._replace(name=opponent.name, opponent=opponent_id, foe=opponent_id)
 
 

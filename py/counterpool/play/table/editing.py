@@ -47,7 +47,7 @@ def _without(table: Table, someone: Participant) -> Table:
     return table._replace(helpers=tuple(helper for helper in table.helpers if not is_them(helper)))
 
 
-def beside(saved: Table, before: Table, after: Table) -> Table:
+def merged_with_saved(saved: Table, before: Table, after: Table) -> Table:
     """Merge a change with what another tab has saved: rollers whom the change did not touch are taken from `saved`."""
     touched = {key: roller for key, roller in after.rollers.items() if roller != before.rollers.get(key)}
     if after.roller_id == before.roller_id:
@@ -105,11 +105,11 @@ def in_scene(table: Table, scene_id: str, lookup: Lookup) -> Table:
     if scene_id == table.scene:
         return table
     if table.scene or scene_id:
-        table = unlabelled(table._replace(before_contest=None), lookup)
+        table = with_plain_opposition(table._replace(before_contest=None), lookup)
     return table._replace(scene=scene_id, resting=())
 
 
-def ready(table: Table, roller_id: str, lookup: Lookup) -> Table:
+def with_character_rolling(table: Table, roller_id: str, lookup: Lookup) -> Table:
     """Make a character the roller of the game's dice. One who has chosen nothing yet takes their first saved roll."""
     table = with_notation(with_roller_id(table, roller_id, lookup), "")
     sheet = derive.sheet_of(roller_id, table.game, lookup)
@@ -119,9 +119,9 @@ def ready(table: Table, roller_id: str, lookup: Lookup) -> Table:
     return table
 
 
-def among_everyone(table: Table, roller_id: str, lookup: Lookup) -> Table:
+def for_group_roll(table: Table, roller_id: str, lookup: Lookup) -> Table:
     """Set up one character's roll when everyone rolls: nobody is free to help or oppose, and no dice are secret."""
-    return ready(without_rival(table)._replace(helpers=(), side=RolledHere.BOTH), roller_id, lookup)
+    return with_character_rolling(without_rival(table)._replace(helpers=(), side=RolledHere.BOTH), roller_id, lookup)
 
 
 def helped(table: Table, helper: Participant) -> Table:
@@ -146,7 +146,7 @@ def without_rival(table: Table) -> Table:
     return table.against(table.before_contest if table.before_contest and is_empty else left)
 
 
-def unlabelled(table: Table, lookup: Lookup) -> Table:
+def with_plain_opposition(table: Table, lookup: Lookup) -> Table:
     """Detach the opposing dice from their challenge or named opponent. A hidden opponent's dice are dropped."""
     opposition, foe = derive.opposition_of(table, lookup), lookup.opponent(table.opposition.foe)
     if opposition.is_hidden or (foe and foe.is_hidden):
@@ -158,7 +158,7 @@ def unlabelled(table: Table, lookup: Lookup) -> Table:
 def under_other_rules(table: Table, game: Game, lookup: Lookup) -> Table:
     """Switch the table to a house rule. A challenge was set under the old rules, so only its dice stay."""
     if table.opposition.challenge:
-        table = unlabelled(table, lookup)
+        table = with_plain_opposition(table, lookup)
     return with_notation(table, "")._replace(rules=Rules(game), linked_game=False, linked_setting=False)
 
 
@@ -187,7 +187,7 @@ def with_size(table: Table, pool: Parameter, size: int, lookup: Lookup) -> Table
     dice = set_by_hand(table, pool.side, lookup) | {pool.id: size}
     if pool.side == PLAYER:
         return table.with_roller(table.roller._replace(dice=dice))
-    opposition = by_hand(table, lookup)
+    opposition = editable_opposition(table, lookup)
     stands_for_the_difficulty = table.game.difficulty and size and pool.id in table.game.pool_ids
     bonus = 0 if stands_for_the_difficulty else opposition.bonus
     return table.against(opposition._replace(dice=dice, bonus=bonus))
@@ -195,14 +195,14 @@ def with_size(table: Table, pool: Parameter, size: int, lookup: Lookup) -> Table
 
 def with_difficulty(table: Table, number: int, lookup: Lookup, *, fixed: bool) -> Table:
     """Set the difficulty by hand, in place of all that the difficulty was."""
-    opposition = by_hand(table, lookup)
+    opposition = editable_opposition(table, lookup)
     if fixed and not number:
         return table.against(opposition._replace(bonus=0))
-    wanted = derive.numbered(table.game, number, fixed)
+    wanted = derive.opposition_of_strength(table.game, number, fixed)
     return table.against(opposition._replace(dice=wanted.dice, bonus=wanted.bonus, modifiers=()))
 
 
-def by_hand(table: Table, lookup: Lookup) -> Opposition:
+def editable_opposition(table: Table, lookup: Lookup) -> Opposition:
     """The opposition, ready to be changed. It keeps a saved opponent's name, but no longer follows their number."""
     if table.opposition.challenge:
         raise CounterpoolError("The game master set this challenge. Leave it to change the opposition.")
@@ -226,7 +226,7 @@ def after_roll(table: Table) -> Table:
     return table.with_roller(roller._replace(dice=roller.dice if table.game.terms else None, instead={}))
 
 
-def answered(table: Table, assist_ids: Collection[str]) -> Table:
+def after_live_roll(table: Table, assist_ids: Collection[str]) -> Table:
     """Drop what lasts for only one roll at a live table: the call, and those who joined in from their own devices."""
     rival = table.opposition.rival
     if rival and rival.id in assist_ids:

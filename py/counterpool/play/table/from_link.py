@@ -16,7 +16,7 @@ from counterpool.play.table.setup import Owner, Setup
 from counterpool.rules.pools import OPPOSITION, PLAYER, Sizes
 
 
-def laid_out(mine: Table, setup: Setup) -> Table:
+def with_linked_setup(mine: Table, setup: Setup) -> Table:
     """Put a link's whole set-up on the table, with its roller as bare numbers."""
     if setup.notation:
         return editing.with_notation(mine, setup.notation.id, setup.name)
@@ -44,7 +44,7 @@ def laid_out(mine: Table, setup: Setup) -> Table:
     )
 
 
-def faced(mine: Table, setup: Setup) -> Table:
+def with_linked_opposition(mine: Table, setup: Setup) -> Table:
     """Set a link's challenge or opponent against whoever last rolled here, less any dice that they had pushed for."""
     game, roller = mine.game, Roller() if mine.roller.came_by_link else mine.roller._replace(notation="")
     if game.push and mine.roller_id == BARE_NUMBERS:

@@ -19,7 +19,7 @@ from counterpool.rules.again import landed
 from counterpool.rules.game import Game, Outcome
 from counterpool.rules.pools import PLAYER, Pool
 from counterpool.rules.scoring import Dice, Result, check_faces, ranking, score
-from counterpool.rules.sizes import dice_behind, sizes_behind
+from counterpool.rules.sizes import dice_count_for_faces, sizes_for_faces
 from counterpool.validation import checks
 from counterpool.validation.aliases import Id
 from counterpool.validation.checks import between
@@ -206,12 +206,12 @@ class Roll:
             self._check_second(throw, rethrows.offer_of(throw.by, self.offers))
         elif throw.again or throw.faces.keys() & self.faces.keys():
             raise CounterpoolError("Those dice have already been thrown.")
-        sizes = self.setup.sizes if throw.by else sizes_behind(game, self.setup.sizes, throw.faces)
+        sizes = self.setup.sizes if throw.by else sizes_for_faces(game, self.setup.sizes, throw.faces)
         return replace(self, setup=self.setup.resized(sizes), throws=(*self.throws, throw))
 
     def _check_second(self, throw: Throw, offer: Offer) -> None:
         wanted = offer.handful(throw.again).dice
-        given = dice_behind(self.game, self.setup.sizes, throw.faces)
+        given = dice_count_for_faces(self.game, self.setup.sizes, throw.faces)
         for pool in self.game.pools:
             if (number := wanted.get(pool.id, 0)) != given.get(pool.id, 0):
                 more = " Each that explodes needs one more." if pool.explodes else ""

@@ -36,7 +36,7 @@ def added(table: Table, modifier: Modifier, owner: Owner, lookup: Lookup) -> Tab
         case Owner.ROLLER:
             return table.with_roller(table.roller._replace(modifiers=(*table.roller.modifiers, modifier)))
         case Owner.DIFFICULTY:
-            opposition = editing.by_hand(table, lookup)
+            opposition = editing.editable_opposition(table, lookup)
             return table.against(opposition._replace(modifiers=(*opposition.modifiers, modifier)))
         case Owner.CIRCUMSTANCES:
             modifiers = (*table.circumstances.modifiers, modifier)

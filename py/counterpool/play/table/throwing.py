@@ -11,7 +11,7 @@ from counterpool.rules.again import Handful
 from counterpool.rules.pools import OPPOSITION, SIDES, Pool
 from counterpool.rules.rolling import RandomSource, roll_faces
 from counterpool.rules.scoring import Dice
-from counterpool.rules.sizes import dice_behind, picked_up, sizes_behind, unfinished
+from counterpool.rules.sizes import dice_count_for_faces, picked_up, sizes_for_faces, unfinished
 from counterpool.validation.errors import CounterpoolError
 
 
@@ -42,7 +42,7 @@ def first_throw(setup: Setup, pools: list[Pool], real: Dice, rng: RandomSource) 
         thrown = real or add_up(setup.notation, lambda faces: faces[rng.randrange(len(faces))]).dice
         return setup, Throw(thrown, tuple(real))
     planned = picked_up(game, setup.sizes)
-    for pool_id, given in dice_behind(game, setup.sizes, real).items():
+    for pool_id, given in dice_count_for_faces(game, setup.sizes, real).items():
         pool, size = game.pool(pool_id), planned[pool_id]
         if given < size <= len(real[pool_id]):
             raise unfinished(pool)
@@ -52,7 +52,7 @@ def first_throw(setup: Setup, pools: list[Pool], real: Dice, rng: RandomSource) 
             raise CounterpoolError(f"{pool.name} throws {size} in this roll, and you gave {given} faces.")
     to_roll = {pool.id: planned[pool.id] for pool in pools if pool.id not in real}
     faces = roll_faces(game, to_roll, setup.sizes, rng) | real
-    sizes = game.sizes(sizes_behind(game, setup.sizes, faces))
+    sizes = game.sizes(sizes_for_faces(game, setup.sizes, faces))
     for side in SIDES:
         if any(pool.id not in faces for pool in game.side(side)):
             sizes = sizes | {pool.id: 0 for pool in game.side(side)}

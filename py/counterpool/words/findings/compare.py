@@ -37,7 +37,7 @@ def controls(query: Query) -> list[Control]:
     return [spare_control(query)] if SPARE in query.params else []
 
 
-def tell(found: CompareFinding) -> Answer:
+def to_answer(found: CompareFinding) -> Answer:
     columns = {slot.upper(): column for slot, column in found.items()}
     setups = {letter: column.setup for letter, column in columns.items()}
     figures = _figures(columns)

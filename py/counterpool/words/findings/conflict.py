@@ -22,7 +22,7 @@ def controls(query: Query) -> list[Control]:
     ]
 
 
-def tell(found: ConflictFinding) -> Answer:
+def to_answer(found: ConflictFinding) -> Answer:
     clock, harm, _ = (number.value for number in found.options)
     tracks = f"a clock of {clock} and harm of {harm}"
     sentence = f"With {tracks}, the chance of winning is {percent(found.asked.win, 3)}. It lasts {length(found.asked)}."

@@ -33,7 +33,7 @@ def controls(query: Query) -> list[Control]:
     return found
 
 
-def tell(found: DifficultyFinding) -> Answer:
+def to_answer(found: DifficultyFinding) -> Answer:
     best, game = found.best, found.best.setup.game
     what = opposition_name(game, best.fixed)
     if best.parameter and best.parameter != opposing_parameter(game):

@@ -22,7 +22,7 @@ def controls(query: Query) -> list[Control]:
     return found
 
 
-def tell(found: HeatFinding) -> Answer:
+def to_answer(found: HeatFinding) -> Answer:
     chart, table = _map(found) if len(found.axes) > 1 else _lines(found)
     sentence = _sentence(found) if len(found.chances) == len(found.cells) else "Working out the map…"
     return Answer(sentence, [chart], [table], dice=dice_line(found.setup, [axis.parameter.id for axis in found.axes]))

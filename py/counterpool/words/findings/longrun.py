@@ -25,7 +25,7 @@ def spare_control(query: Query) -> Control:
     return number_control(longrun.spare(query), f"{longrun.losing_pool(query.game).name} dice from talents")
 
 
-def tell(found: LongRunFinding) -> Answer:
+def to_answer(found: LongRunFinding) -> Answer:
     steps = range(found.options.conflicts.value + 1)
     fallen, won = [], []
     for (habit, run), colour in zip(found.runs.items(), SERIES_COLOURS, strict=False):

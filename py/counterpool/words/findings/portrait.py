@@ -17,7 +17,7 @@ from counterpool.words.numbers import percent, plain_number
 from counterpool.words.setups import setup_line
 
 
-def tell(found: PortraitFinding) -> Answer:
+def to_answer(found: PortraitFinding) -> Answer:
     setup, odds = found.setup, found.odds
     rows = [("Success", odds.success)]
     for parameter, more in found.with_one_more.items():

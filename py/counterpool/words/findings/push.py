@@ -23,7 +23,7 @@ def controls(query: Query) -> list[Control]:
     return [pool_control(pushed, label, query.game)]
 
 
-def tell(found: PushFinding) -> Answer:
+def to_answer(found: PushFinding) -> Answer:
     pool, game, sizes = found.pool, found.setup.game, list(found.odds)
     curves = [("Success", found.success)]
     if found.dominates:

@@ -26,22 +26,26 @@ F = TypeVar("F")
 class Topic(Generic[F]):
     title: str
     find: Callable[[Query], Work[F]]
-    tell: Callable[[F], Answer]
+    to_answer: Callable[[F], Answer]
     controls: Callable[[Query], list[Control]] = no_controls
 
 
 TOPICS: dict[Question, Topic[Any]] = {
-    Question.ROLL: Topic("This roll", roll.find, roll_words.tell, roll_words.controls),
-    Question.HEAT: Topic("The whole game", heat.find, heat_words.tell, heat_words.controls),
-    Question.PUSH: Topic("Should I push?", push.find, push_words.tell, push_words.controls),
-    Question.TALENTS: Topic("What is this talent worth?", talents.find, talents_words.tell, talents_words.controls),
-    Question.DIFFICULTY: Topic(
-        "How hard should it be?", difficulty.find, difficulty_words.tell, difficulty_words.controls
+    Question.ROLL: Topic("This roll", roll.find, roll_words.to_answer, roll_words.controls),
+    Question.HEAT: Topic("The whole game", heat.find, heat_words.to_answer, heat_words.controls),
+    Question.PUSH: Topic("Should I push?", push.find, push_words.to_answer, push_words.controls),
+    Question.TALENTS: Topic(
+        "What is this talent worth?", talents.find, talents_words.to_answer, talents_words.controls
     ),
-    Question.CONFLICT: Topic("Who wins the conflict?", conflict.find, conflict_words.tell, conflict_words.controls),
-    Question.LONG_RUN: Topic("The long run", longrun.find, longrun_words.tell, longrun_words.controls),
-    Question.COMPARE: Topic("Compare", compare.find, compare_words.tell, compare_words.controls),
-    Question.PORTRAIT: Topic("What is this game like?", portrait.find, portrait_words.tell),
+    Question.DIFFICULTY: Topic(
+        "How hard should it be?", difficulty.find, difficulty_words.to_answer, difficulty_words.controls
+    ),
+    Question.CONFLICT: Topic(
+        "Who wins the conflict?", conflict.find, conflict_words.to_answer, conflict_words.controls
+    ),
+    Question.LONG_RUN: Topic("The long run", longrun.find, longrun_words.to_answer, longrun_words.controls),
+    Question.COMPARE: Topic("Compare", compare.find, compare_words.to_answer, compare_words.controls),
+    Question.PORTRAIT: Topic("What is this game like?", portrait.find, portrait_words.to_answer),
 }
 
 

@@ -28,7 +28,7 @@ def controls(query: Query) -> list[Control]:
     return [Control(reading.key, "Chart the margin", reading.value, READINGS)] if query.game.has_margin else []
 
 
-def tell(found: RollFinding) -> Answer:
+def to_answer(found: RollFinding) -> Answer:
     setup, game, odds = found.setup, found.setup.game, found.odds
     sentence = f"{setup_line(setup)} succeeds {percent(odds.success, 1)} of the time"
     outcomes = [(game.ending(outcome).name, chance) for outcome, chance in odds.outcomes.items()]

@@ -25,7 +25,7 @@ def controls(query: Query) -> list[Control]:
     return [value, spare_control(query)] if SPARE in query.params else [value]
 
 
-def tell(found: TalentsFinding) -> Answer:
+def to_answer(found: TalentsFinding) -> Answer:
     game = found.setup.game
     worths = _rows(found)
     now = _figures(game, found.now)

@@ -76,7 +76,7 @@ def read(ui: Ui, current: CurrentTable, list: str, fixed: bool = False) -> None:
 
 @action
 def add(ui: Ui, current: CurrentTable, game_service: GameService, scene_service: SceneService) -> None:
-    dialog = ui.open_dialog(ListDialog)
+    dialog = ui.need_dialog(ListDialog)
     game = game_service.keep_current()
     new = [line for line in dialog.lines(current) if not line.remark]
     for line in new:

@@ -57,7 +57,7 @@ def gather(ui: Ui, library: Library, current: CurrentTable, span: str) -> Task[L
         dates=" to ".join(dict.fromkeys([*days[:1], *days[-1:]])),
         rolls=rolls,
         slips=slips,
-        stages=_recap_scenes(library, current, span, rolls),
+        scenes=_recap_scenes(library, current, span, rolls),
         is_one_scene=scene is not None,
     )
     return LoadedStory(story, has_earlier)

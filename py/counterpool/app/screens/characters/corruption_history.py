@@ -47,7 +47,7 @@ def shown(ui: Ui, library: Library, character_id: str, sheet: Character, game: G
     past = last_answer(
         ui, library, "corruption history", subject, lambda: _past(ui, library, character_id, game, price)
     )
-    return CorruptionPanel(kept, lost, price.has_felled(sheet), past)
+    return CorruptionPanel(kept, lost, price.has_fallen(sheet), past)
 
 
 def _past(ui: Ui, library: Library, character_id: str, game: Game, price: Price) -> Task[CorruptionHistory | None]:

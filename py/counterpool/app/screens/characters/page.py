@@ -7,7 +7,7 @@ from counterpool.app.runtime.actions import action
 from counterpool.app.runtime.rendering import View
 from counterpool.app.runtime.routes import Route
 from counterpool.app.runtime.ui import Screen, Ui
-from counterpool.app.screens.components.choices import game_names, games_at_hand
+from counterpool.app.screens.components.choices import game_names, recent_games
 from counterpool.app.services.characters import CharacterService
 from counterpool.app.services.current_table import CurrentTable
 from counterpool.app.services.games import GameService
@@ -46,7 +46,7 @@ def view(library: Library, current: CurrentTable) -> CharactersView:
     cards = [_card(key, sheet, games.get(sheet.game)) for key, sheet in library.characters().items()]
     cards = [card._replace(is_ours=library.memberships.may_change(card.id)) for card in cards]
     names = game_names([*games.values(), current.game])
-    with_examples = game_names(games_at_hand(library, current))
+    with_examples = game_names(recent_games(library, current))
     return CharactersView(cards, names, current.game.id, with_examples)
 
 
@@ -103,7 +103,7 @@ def edit(ui: Ui, character: str) -> None:
 def duplicate(ui: Ui, library: Library, character_service: CharacterService, character: str) -> None:
     original = library.need_character(character)
     copy = replace(original, name=f"{original.name[: checks.MAX_NAME - 7]} (copy)", origin="", heard=0)
-    is_live = library.memberships.at(copy.campaign) and library.memberships.runs(character)
+    is_live = library.memberships.at(copy.campaign) and library.memberships.is_game_master_of(character)
     copy_id = character_service.add(replace(copy, campaign="") if is_live else copy, library.notes(character))
     ui.go(Route.SHEET, copy_id)
     ui.say(f"Made {copy.name}.", undo=True)

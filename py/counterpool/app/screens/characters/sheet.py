@@ -260,7 +260,7 @@ def trait_once(ui: Ui, library: Library, character_service: CharacterService, tr
 
 @action
 def add_notation(ui: Ui, library: Library, character_service: CharacterService, name: str, dice: str) -> None:
-    tidy = notation_fields.wanted(notation_fields.type_in(ui, NEW_NOTATION, dice))
+    tidy = notation_fields.valid_notation(notation_fields.type_in(ui, NEW_NOTATION, dice))
     saved = SavedRoll(checks.text(name, "The roll’s name") or tidy[: checks.MAX_NAME], notation=tidy)
     _save(ui, character_service, _sheet(ui, library).with_roll(saved))
     ui.say(f"Saved “{saved.name}”.", undo=True)

@@ -41,7 +41,7 @@ def numbered(names: Mapping[str, str]) -> dict[str, str]:
 OTHER_GAMES_AT_HAND = 3  # besides the founding games
 
 
-def games_at_hand(library: Library, current: CurrentTable) -> list[Game]:
+def recent_games(library: Library, current: CurrentTable) -> list[Game]:
     """The founding games, then those last rolled, sorted by name so that their buttons stay where they are."""
     game_ids = (current.game.id, *library.recent.games)
     lately = dict.fromkeys(game_id for game_id in game_ids if game_id not in founding_games())

@@ -67,7 +67,9 @@ def offer_for(ui: Ui, library: Library, current: CurrentTable, roll_id: str) -> 
         return None
     cost = sheets.cost(debt.price) if debt.price.can_be_paid_by(sheet) else ""
     about = ", ".join(filter(None, [debt.name, when(debt.time, ui.device.zone)]))
-    return PriceOffer(debt.roll, sheet.name, cost, about, how, can_waive=library.memberships.runs(debt.character))
+    return PriceOffer(
+        debt.roll, sheet.name, cost, about, how, can_waive=library.memberships.is_game_master_of(debt.character)
+    )
 
 
 def _just_settled(ui: Ui, current: CurrentTable) -> dict[str, tuple[Debt, str]]:

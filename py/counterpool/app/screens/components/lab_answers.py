@@ -44,7 +44,7 @@ def shown(ui: Ui, library: Library, current: CurrentTable, *, compact: bool = Fa
     job = lab_query.job_for(ui, query)
     if job.value is None or job.error:
         return ShownAnswer(job, "", [], [], [])
-    answer, exact = TOPICS[query.question].tell(job.value), lab_query.note(library).exact
+    answer, exact = TOPICS[query.question].to_answer(job.value), lab_query.note(library).exact
 
     def folded(number: int, grid: DataTable) -> FoldedTable:
         is_short = len(grid.rows) < SHORT_TABLE

@@ -139,7 +139,7 @@ def _take(ui: Ui, library: Library, current: CurrentTable, query: Query, *, is_f
 
 
 def _games_dice(library: Library, current: CurrentTable) -> Setup:
-    return derive.games_setup(_table(library, current), library)
+    return derive.game_dice_setup(_table(library, current), library)
 
 
 def _about_the_table(library: Library, current: CurrentTable, question: Question) -> Query:

@@ -56,7 +56,7 @@ class FeedView(View):
     template = "screens/live/feed.html"
     items: list[Markup]
     can_call: bool
-    can_back: bool
+    can_assist: bool
 
 
 @dataclass(frozen=True)
@@ -92,7 +92,7 @@ def at_the_table(
 
 def for_all_to_see(ui: Ui, library: Library, settler: Settler, session: Session, most: int) -> Markup:
     items = [each.html for each in latest(ui, library, settler, session, most, is_public=True)]
-    return Markup(FeedView(items, can_call=False, can_back=False).html())
+    return Markup(FeedView(items, can_call=False, can_assist=False).html())
 
 
 def latest_line(ui: Ui, library: Library, settler: Settler, session: Session) -> str:
@@ -124,7 +124,7 @@ def latest(
 def _draw(
     library: Library, settler: Settler, session: Session, roll_id: str, version: str, *, is_public: bool
 ) -> RenderedRoll:
-    if (landed := session.feed.landed(roll_id, is_public=is_public)) is None:
+    if (landed := session.feed.feed_roll(roll_id, is_public=is_public)) is None:
         return RenderedRoll(version, Markup(), "")
     membership, entry = session.membership, landed.entry
     player = library.memberships.name_of(landed.roller, membership)

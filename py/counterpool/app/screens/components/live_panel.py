@@ -46,7 +46,7 @@ def panel(
         name=library.memberships.name_of(membership.person, membership),
         people=live_status.people(library, membership, session),
         link=f"{site}#{link_content.fragment(membership.invite)}",
-        line=chat.inert(chat.describe(membership.invite)[1]),
+        line=chat.escape_for_chat(chat.describe(membership.invite)[1]),
         can_share=ui.device.can_share,
         is_local=any(map(is_on_loopback, (site, *membership.invite.relays))),
         relays=membership.invite.relays,

@@ -70,7 +70,10 @@ def held(library: Library, entry: LogEntry) -> HeldRoll | None:
     roll, objection = entry.roll, objection_to(entry)
     if objection is None or objection is Objection.STRUCK:
         return None
-    why = f"Faced {opposition_line(roll.setup)}" if objection is Objection.OTHER_DICE else OBJECTIONS[objection]
+    # Accepting a roll overrules both objections, so a second answer names its other dice too.
+    objections = dict.fromkeys(filter(None, [objection, objection_to(entry._replace(is_repeat=False))]))
+    faced = f"Faced {opposition_line(roll.setup)}"
+    why = ". ".join(faced if each is Objection.OTHER_DICE else OBJECTIONS[each] for each in objections)
     scene = library.campaigns.scene(roll.context.scene)
     is_asked_here = not scene.is_anothers if scene else library.request(roll.setup.challenge) is not None
     membership = library.memberships.at(roll.context.campaign)
@@ -110,13 +113,13 @@ def _offer(ui: Ui, library: Library, pending: PendingConsequence) -> Consequence
     rule = pending.consequence
     whose = _whose(library, pending.holder, Track(rule.id, rule.track, rule.size), pending.scene)
     about = ", ".join(filter(None, [pending.who, pending.name, when(pending.time, ui.device.zone)]))
-    can_waive = library.memberships.runs(pending.holder)
+    can_waive = library.memberships.is_game_master_of(pending.holder)
     return ConsequenceOffer(pending.roll, rule.id, f"{whose} {signed(rule.boxes)}", about, can_waive)
 
 
 @action
 def overrule(ui: Ui, library: Library, ruling_service: RulingService, roll: str, cause: str, boxes: int) -> None:
-    entry = library.log.at_hand(roll)
+    entry = library.log.in_memory(roll)
     if entry is None or cause not in entry.marks:
         raise CounterpoolError("That roll is no longer on show. Open it again.")
     boxes = max(-checks.MAX_BOXES, min(checks.MAX_BOXES, boxes))

@@ -35,7 +35,7 @@ class NotationPanel(NamedTuple):
     note: str = ""
 
 
-def in_hand(ui: Ui, library: Library, current: CurrentTable, notation: Notation) -> NotationPanel:
+def panel(ui: Ui, library: Library, current: CurrentTable, notation: Notation) -> NotationPanel:
     shown = NotationPanel(notation_fields.box(ui, CURRENT_NOTATION, notation.id), current.game.name)
     if not library.prefs.odds or shown.box.mistake:
         return shown
@@ -61,7 +61,7 @@ def change(ui: Ui, current: CurrentTable, value: str) -> None:
 @action
 def throw(ui: Ui, current: CurrentTable, roll_service: RollService, dice: str) -> None:
     typed = notation_fields.type_in(ui, OTHER_DICE, dice)
-    current.set(editing.with_notation(current.table, notation_fields.wanted(typed)))
+    current.set(editing.with_notation(current.table, notation_fields.valid_notation(typed)))
     notation_fields.forget(ui, CURRENT_NOTATION)
     roll_service.roll({})
 
@@ -81,5 +81,5 @@ def target(ui: Ui, current: CurrentTable, value: str) -> None:
 
 def roll_the_table(ui: Ui, current: CurrentTable, roll_service: RollService, real: Dice) -> None:
     """Roll what is set up, unless the current notation's field has a mistake."""
-    notation_fields.wanted(notation_fields.box(ui, CURRENT_NOTATION, current.table.roller.notation))
+    notation_fields.valid_notation(notation_fields.box(ui, CURRENT_NOTATION, current.table.roller.notation))
     roll_service.roll(real)

@@ -55,7 +55,7 @@ def forget(ui: Ui, name: str) -> None:
     ui.memory(NotationFields).by_name.pop(name, None)
 
 
-def wanted(typed: NotationField) -> str:
+def valid_notation(typed: NotationField) -> str:
     if typed.error:
         raise CounterpoolError(typed.error)
     return typed.in_force

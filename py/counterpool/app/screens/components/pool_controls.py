@@ -130,7 +130,7 @@ def pools(ui: Ui, library: Library, current: CurrentTable, *, locks_opposition: 
     return PoolControls(
         line=setup_line(setup),
         challenge=_challenge(table, setup, sheet),
-        sheet=_sheet_choices(sheet, table, setup) if sheet and table.side is not RolledHere.OPPOSITION_ONLY else None,
+        sheet=_sheet_choices(sheet, table) if sheet and table.side is not RolledHere.OPPOSITION_ONLY else None,
         given=given,
         rows=rows,
         columns=[_column(table, setup, pool, is_given) for pool in here] if game.terms else [],
@@ -154,7 +154,7 @@ def _challenge(table: Table, setup: Setup, sheet: Character | None) -> Challenge
     return ChallengeLine(setup.name, opposition_line(setup), None if sheet else table.roller.name)
 
 
-def _sheet_choices(sheet: Character, table: Table, setup: Setup) -> SheetChoices:
+def _sheet_choices(sheet: Character, table: Table) -> SheetChoices:
     game, roller = table.rules.shown, table.roller
     spent = [trait for trait in sheet.usable(game) if trait.is_spent]
     recalled, kinds = derive.saved_roll_of(roller, sheet), game.stats.kinds if game.stats else ()

@@ -72,7 +72,7 @@ class ShareDialog:
     with_note: bool | None = None
 
     def view(self, ui: Ui) -> ShareView:
-        link, line = ui.address(self.fragment), chat.inert(self.line)
+        link, line = ui.address(self.fragment), chat.escape_for_chat(self.line)
         hints = []
         if len(link) + len(line) >= CHAT_MESSAGE:
             hints.append("This is longer than a Discord message. Send it by mail, or as a file.")
@@ -108,7 +108,7 @@ class LastShared:
 def offer(ui: Ui, library: Library, content: LinkContent, handed: str = "", with_note: bool | None = None) -> None:
     noun, _ = chat.describe(content)
     fragment = share_payload.fragment_for(library, content)
-    line = chat.fitted(content, ui.address(fragment))
+    line = chat.chat_line(content, ui.address(fragment))
     subject = embeddable(content)
     follow_up(ui, ShareDialog(noun, line, fragment, subject, contents(content), with_note), handed)
 

@@ -28,7 +28,7 @@ def ready(ui: Ui, library: Library, content: LinkContent) -> SharePayload | None
         link = ui.address(fragment_for(library, content))
     except CounterpoolError:
         return None
-    return SharePayload(link, chat.inert(chat.fitted(content, link))) if ui.device.base else None
+    return SharePayload(link, chat.escape_for_chat(chat.chat_line(content, link))) if ui.device.base else None
 
 
 def fragment_for(library: Library, content: LinkContent) -> str:

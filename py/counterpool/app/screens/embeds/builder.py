@@ -140,7 +140,7 @@ def _still_texts(ui: Ui, wiki: Wiki, content: EmbedContent, shape: EmbedShape) -
 @action
 def shared(ui: Ui) -> None:
     """Embed what the share dialog is showing."""
-    _build(ui, ui.open_dialog(ShareDialog).subject)
+    _build(ui, ui.need_dialog(ShareDialog).subject)
 
 
 @action

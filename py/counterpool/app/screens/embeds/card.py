@@ -166,7 +166,7 @@ def view(ui: Ui, library: Library, current: CurrentTable) -> EmbedView:
         pools=pool_controls.pools(ui, library, current, locks_opposition=card.is_locked),
         is_locked=card.is_locked and not is_faced,
         can_roll=card.kind is EmbedKind.ROLLER,
-        notation=notation.in_hand(ui, library, current, setup.notation) if setup.notation else None,
+        notation=notation.panel(ui, library, current, setup.notation) if setup.notation else None,
         rolled=second_throws.shown(ui, library, current, roll) if roll else None,
         reply=ui.address(link_content.fragment(library.public.roll(roll))) if roll and roll.setup.challenge else "",
     )

@@ -166,7 +166,7 @@ def _finding(ui: Ui, query: Query) -> EmbedContent:
     job, fragment = lab_query.job_for(ui, query), plain.join(query_params(query))
     if job.value is None or job.error:
         return EmbedContent(job.error or "Working out the map…", fragment, DataTable("", (), ()), [])
-    answer = TOPICS[query.question].tell(job.value)
+    answer = TOPICS[query.question].to_answer(job.value)
     grid = answer.grids[0]
     return EmbedContent(grid.title, fragment, grid.without_links(), [answer.finding], answer.charts)
 

@@ -11,7 +11,14 @@ from counterpool.app.runtime.ui import Screen, Ui
 from counterpool.app.screens.components import lab_query
 from counterpool.app.screens.games import problems
 from counterpool.app.screens.games.effect import DraftEffect, effect_of
-from counterpool.app.screens.games.folding import Form, OpenFolds, folds_around, item_fold, section_fold, shown_form
+from counterpool.app.screens.games.folding import (
+    OpenFolds,
+    ShownForm,
+    folds_around,
+    item_fold,
+    section_fold,
+    shown_form,
+)
 from counterpool.app.screens.games.form import group_key, sections_of
 from counterpool.app.screens.games.trial import Trial
 from counterpool.app.services.current_table import CurrentTable
@@ -34,7 +41,7 @@ RULE_NAMES = {Rule.AGAIN: "the second throw", Rule.STATS: "the stats"}
 @dataclass(frozen=True)
 class EditorView(View):
     template = "screens/games/editor.html"
-    form: Form
+    form: ShownForm
     can_name_hits: bool
     effect: DraftEffect | None
     problem: problems.Problem | None
@@ -52,7 +59,7 @@ def view(ui: Ui, library: Library, current: CurrentTable) -> EditorView:
     else:
         before, after = ui.memory(Trial).setups(draft.before, game)
         is_new = _is_from_nothing(library, current, draft.before)
-        effect = effect_of(ui.jobs, None if is_new else before, after, list(problems.left_idle(draft.form)))
+        effect = effect_of(ui.jobs, None if is_new else before, after, list(problems.dropped_rules(draft.form)))
     form = shown_form(sections, draft, ui.memory(OpenFolds).keys, problem.path if problem else None)
     return EditorView(form, HITS not in names(draft.form, DraftPart.TALLIES), effect, problem)
 
@@ -115,9 +122,9 @@ def tick(library: Library, current: CurrentTable, path: str, item: str, value: b
 
 
 @action
-def move_up(library: Library, current: CurrentTable, path: str, item: str) -> None:
+def save_if_due(library: Library, current: CurrentTable, path: str, item: str) -> None:
     with _editing(library, current) as draft:
-        draft.move_up(path, item)
+        draft.save_if_due(path, item)
 
 
 @action

@@ -51,7 +51,7 @@ class ShownSection(NamedTuple):
     is_wrong: bool  # as a whole, and not in any one field
 
 
-class Form(NamedTuple):
+class ShownForm(NamedTuple):
     sections: list[ShownSection]
     unused: list[FormSection]
     fold: Fold  # of those
@@ -75,7 +75,7 @@ def is_large(game: Game) -> bool:
     return sum(map(len, (game.pools, game.numbers, game.tallies, game.outcomes, game.flags))) > _MOST_OPEN_ITEMS
 
 
-def shown_form(sections: list[FormSection], draft: Draft, unfolded: set[str], wrong: str | None) -> Form:
+def shown_form(sections: list[FormSection], draft: Draft, unfolded: set[str], wrong: str | None) -> ShownForm:
     """Decide which fields are shown and which are folded away. `wrong` is the path of the one that holds a mistake."""
     folds_items = is_large(draft.before)  # As it began, so that adding an item never folds the others away.
 
@@ -102,4 +102,6 @@ def shown_form(sections: list[FormSection], draft: Draft, unfolded: set[str], wr
         return ShownSection(section, groups, whole, wrong == section.key)
 
     used = [section for section in sections if section.groups or section.part in _ALWAYS_THERE]
-    return Form(list(map(shown_section, used)), [section for section in sections if section not in used], fold(UNUSED))
+    return ShownForm(
+        list(map(shown_section, used)), [section for section in sections if section not in used], fold(UNUSED)
+    )

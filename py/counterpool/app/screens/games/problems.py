@@ -70,7 +70,7 @@ def locate(error: CounterpoolError, sections: list[FormSection]) -> Problem:
     return Problem(path.partition(".")[0], "", cause)
 
 
-def left_idle(form: Data) -> Iterator[str]:
+def dropped_rules(form: Data) -> Iterator[str]:
     """What the draft still holds, but the saved game would not."""
     if "corruption" in form and not has_corruption(form):
         yield "Without dominance there is no corruption."

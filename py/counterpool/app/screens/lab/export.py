@@ -41,7 +41,7 @@ class PostDialog:
         job = lab_query.job_for(ui, query)
         if not job.done or job.value is None or job.error:
             return PostView(job, None)
-        answer = TOPICS[query.question].tell(job.value)
+        answer = TOPICS[query.question].to_answer(job.value)
         return PostView(job, posts.post(ui, _as_post(ui, library, current, query, answer)))
 
 
@@ -72,7 +72,7 @@ def ready(ui: Ui, library: Library, current: CurrentTable) -> SharePayload | Non
         dialog = _share_dialog(ui, library, current)
     except CounterpoolError:
         return None
-    return SharePayload(ui.address(dialog.fragment), chat.inert(dialog.line))
+    return SharePayload(ui.address(dialog.fragment), chat.escape_for_chat(dialog.line))
 
 
 def _share_dialog(ui: Ui, library: Library, current: CurrentTable) -> ShareDialog:
@@ -81,7 +81,7 @@ def _share_dialog(ui: Ui, library: Library, current: CurrentTable) -> ShareDialo
     is_answered = job.done and job.value is not None and not job.error
     line = f"{topic.title}: {setup_line(query.setup)}."
     if is_answered:
-        answer = topic.tell(job.value)
+        answer = topic.to_answer(job.value)
         line = " ".join(_sentences(answer))
     fragment = plain.join(query_params(query))
     contents = [f"The question, {topic.title}, and its options"]
@@ -133,6 +133,6 @@ def _export(ui: Ui, library: Library, current: CurrentTable, kind: str, write: C
     def task() -> Task[None]:
         is_answered = job.done and job.value is not None and not job.error
         finding = job.value if is_answered else (yield from work_on(query))
-        write(query, topic.tell(finding))
+        write(query, topic.to_answer(finding))
 
     ui.jobs.begin(f"lab export {kind}", task(), can_wait=True)

@@ -49,6 +49,6 @@ def _roll_in_feed(
     if session and session.membership.is_master and (item := session.feed.items.get(roll_id)):
         subject = roll_subject(roll_id)
         library.store.ledger.recall(subject, [row for row in item.rows.values() if subject in row["about"]])
-        if entry := library.log.at_hand(roll_id):
+        if entry := library.log.in_memory(roll_id):
             return session, entry.roll
     raise CounterpoolError("That roll is no longer in the feed.")

@@ -68,12 +68,12 @@ def go_live(
 @action
 def renew(ui: Ui, current: CurrentTable) -> None:
     """Ask which relays a new invite should use. The site's may have changed, as a laptop's address does."""
+    membership = _masters_membership(current)
 
     def ask() -> Task[None]:
         named = yield from _named_by_the_site()
         ui.dialog = named if named.relays else RelaysDialog(membership.invite.relays)
 
-    membership = _masters_membership(current)
     ui.jobs.begin(JOB, ask())
 
 
@@ -88,7 +88,7 @@ def use_relays(
     form: Form,
     typed: str = "",
 ) -> None:
-    dialog = ui.open_dialog(RelaysDialog)
+    dialog = ui.need_dialog(RelaysDialog)
     picked = [relay for name, relay in PUBLIC_RELAYS.items() if form.get(f"public-{name}")]
     if not (relays := check_relays([*split_relays(typed), *picked])):
         raise CounterpoolError("Type a relay’s address, or pick a public one.")

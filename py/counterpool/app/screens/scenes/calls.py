@@ -61,13 +61,13 @@ def begin(ui: Ui, library: Library, current: CurrentTable) -> None:
 
 @action
 def choose_who(ui: Ui, value: str) -> None:
-    dialog = ui.open_dialog(CallDialog)
+    dialog = ui.need_dialog(CallDialog)
     ui.dialog = CallDialog(dialog.scene, dialog.foe, value)
 
 
 @action
 def choose_foe(ui: Ui, value: str) -> None:
-    dialog = ui.open_dialog(CallDialog)
+    dialog = ui.need_dialog(CallDialog)
     ui.dialog = CallDialog(dialog.scene, value, dialog.who)
 
 
@@ -84,7 +84,7 @@ def call(
     fixed: bool = False,
     hidden: bool = False,
 ) -> None:
-    dialog, membership = ui.open_dialog(CallDialog), _membership(current)
+    dialog, membership = ui.need_dialog(CallDialog), _membership(current)
     who = checks.choice(dialog.who, "player", [EVERYONE, *library.memberships.players(membership.campaign)])
     foe_id = dialog.foe
     if foe_id:
@@ -113,4 +113,6 @@ def _membership(current: CurrentTable) -> Membership:
 
 
 def _can_be_hidden(current: CurrentTable) -> bool:
-    return derive.can_be_secret(derive.opposition_alone(current.table.rules, derive.numbered(current.game, 1)))
+    return derive.can_be_secret(
+        derive.opposition_alone(current.table.rules, derive.opposition_of_strength(current.game, 1))
+    )

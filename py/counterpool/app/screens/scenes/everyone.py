@@ -84,7 +84,7 @@ def shown(ui: Ui, library: Library, current: CurrentTable, scene_id: str) -> Gro
 def _roller(
     ui: Ui, library: Library, current: CurrentTable, table: Table, character_id: str, sheet: Character
 ) -> PartyRoller:
-    theirs = editing.among_everyone(table, character_id, library)
+    theirs = editing.for_group_roll(table, character_id, library)
     setup, foe = derive.setup_of(theirs, library), library.opponent(table.opposition.foe)
     harm = find_or_add(sheet.tracks, library.new_harm_track(current.campaign_id))
     is_changing = ui.memory(RollerBeingEdited).character == character_id == current.table.roller_id
@@ -141,7 +141,7 @@ def change(ui: Ui, library: Library, current: CurrentTable, character: str) -> N
     changing = ui.memory(RollerBeingEdited)
     is_open = changing.character == character == current.table.roller_id
     changing.character = "" if is_open else character
-    current.set(editing.ready(current.table, character, library))
+    current.set(editing.with_character_rolling(current.table, character, library))
 
 
 @action
@@ -199,7 +199,7 @@ def _roll(
 ) -> None:
     """Roll for these characters at once, so that each is in the conflict even if the first of them ends it."""
     for roller_id in character_ids:
-        table = editing.among_everyone(table_for(ui, library, current, ui.opened), roller_id, library)
+        table = editing.for_group_roll(table_for(ui, library, current, ui.opened), roller_id, library)
         setup = derive.setup_of(table, library)
         if problem := setup.problem():
             raise CounterpoolError(f"{setup.who}: {problem} Nobody has rolled.")

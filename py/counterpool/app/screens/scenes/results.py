@@ -150,7 +150,7 @@ def earlier(ui: Ui) -> None:
 @action
 def strike(ui: Ui, library: Library, current: CurrentTable, ruling_service: RulingService) -> None:
     """Take the roll on show out of the story. Settlement then gives back whatever it still can."""
-    ui.open_dialog(RollDialog)
+    ui.need_dialog(RollDialog)
     roll, entry = current.need_roll(), current.entry
     made = [mark for mark in entry.marks.values() if mark.boxes] if entry else []
     left = [

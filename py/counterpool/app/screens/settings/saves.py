@@ -118,7 +118,7 @@ def preview(ui: Ui, library: Library, file: Upload) -> None:
 
 @action
 def restore(ui: Ui, library: Library, entity_service: EntityService, settler: Settler, revive: bool = False) -> None:
-    plan = ui.open_dialog(RestoreDialog).plan
+    plan = ui.need_dialog(RestoreDialog).plan
     ui.dialog = None
 
     def merge() -> Task[None]:

@@ -134,7 +134,7 @@ def _keep(
         library.entities.check_free(OPPONENT, foe_id, scene=shared.id)
     if _is_the_latest(library, shared):
         campaign_service.join(shared.campaign)
-        ui.jobs.begin("news", player_links.take_up(shared.scene.stamp, shared.news, shared.party.members))
+        ui.jobs.begin("news", player_links.apply_news(shared.scene.stamp, shared.news, shared.party.members))
     else:
         current.play_campaign(shared.scene.campaign)
     scene_service.keep_copy(shared)
@@ -154,7 +154,7 @@ def _set_up_table(
     table = editing.with_notation(current.table, "")._replace(side=RolledHere.BOTH)
     has_no_roller = table.roller_id == BARE_NUMBERS and not table.roller.name
     if has_no_roller and (roller_id := _likely_roller(library, current, shared)):
-        table = editing.ready(table, roller_id, library)
+        table = editing.with_character_rolling(table, roller_id, library)
     if faced := dict(shared.foes).get(shared.facing):
         request = RollRequest(opposition_of(faced, table.rules), scene=shared.id, foe=shared.facing, round=shared.call)
         table = set_up_for(table, request, library)

@@ -43,7 +43,7 @@ class JoinView(View):
 
 
 def view(ui: Ui, library: Library, invite: Invite) -> JoinView:
-    game, membership = library.games.find(invite.game), library.memberships.kept(invite.campaign)
+    game, membership = library.games.find(invite.game), library.memberships.including_left(invite.campaign)
     player = membership and library.entities.get(PLAYER, player_id(membership.person))
     characters = []
     if game and not membership:
@@ -103,7 +103,7 @@ def join(
     invite, name = link_content.open_link(token), checks.text(name, "Your name", required=True)
     if not isinstance(invite, Invite):
         raise CounterpoolError("That is not an invite.")
-    membership, entity = library.memberships.kept(invite.campaign), library.entities.raw(invite.campaign)
+    membership, entity = library.memberships.including_left(invite.campaign), library.entities.raw(invite.campaign)
     clashes = membership and (membership.is_master or membership.invite.master != invite.master)
     if entity.kind not in ("", CAMPAIGN.name) or clashes:
         raise CounterpoolError("This invite would replace something else of yours, so it was not used.")
@@ -123,7 +123,7 @@ def _join(
     name: str,
     character_id: str,
 ) -> Task[None]:
-    before = library.memberships.kept(invite.campaign)
+    before = library.memberships.including_left(invite.campaign)
     key, person = (before.key, before.person) if before else (yield from wire.new_person())
     membership = yield from membership_service.join(invite, key, person, name)
     if library.games.find(library.campaigns.get(invite.campaign).game):
@@ -149,7 +149,7 @@ def _start_playing(
     elif character_id:
         character_id = character_service.enlist(character_id, membership.campaign)
     if character_id:
-        current.set(editing.ready(current.table, character_id, library))
+        current.set(editing.with_character_rolling(current.table, character_id, library))
 
 
 @action

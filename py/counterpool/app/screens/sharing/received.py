@@ -75,7 +75,7 @@ def enter(
         opening_links.lay_out(current, content.setup if isinstance(content, Challenge) else content)
         ui.route, current.guest_roll = Route.TABLE, shown
         if isinstance(content, Challenge) and content.for_players.news:
-            ui.jobs.begin("news", player_links.take_up(*content.for_players))
+            ui.jobs.begin("news", player_links.apply_news(*content.for_players))
     elif not (isinstance(content, Invite) and _comes_back(ui, library, membership_service, content)):
         inbox = ui.memory(Inbox)
         inbox.content, inbox.token = content, params[packed.KEY]

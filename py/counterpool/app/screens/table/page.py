@@ -17,7 +17,7 @@ from counterpool.app.screens.components import (
     share_payload,
     summary_cards,
 )
-from counterpool.app.screens.components.choices import Option, game_names, games_at_hand
+from counterpool.app.screens.components.choices import Option, game_names, recent_games
 from counterpool.app.screens.components.readiness import Readiness, readiness
 from counterpool.app.screens.table import balance, result, scene, tray
 from counterpool.app.services import opening_links
@@ -136,10 +136,10 @@ def view(
     shown = current.roll.id if current.roll else ""
 
     banner = None if setup.is_notation else _banner(library, table, setup)
-    games = game_names(games_at_hand(library, current))
+    games = game_names(recent_games(library, current))
     latest, in_scene = tray.latest(ui, library, current), scene.shown(library, current)
     pools, rolled = pool_controls.pools(ui, library, current), result.shown(ui, library, current, player_links)
-    picked_up = [] if rolled else tray.in_hand(current)
+    picked_up = [] if rolled else tray.pools_to_roll(current)
     has_opponents = bool(library.entities.ids(OPPONENT)) and can_be_opposed(game)
     return TableView(
         picked_up=picked_up,
@@ -156,7 +156,7 @@ def view(
         about="" if setup.is_notation else primer.aim(setup.game),
         games={game_id: games.pop(game_id) for game_id in founding_games()},
         other_games=games,
-        notation=notation.in_hand(ui, library, current, setup.notation) if setup.notation else None,
+        notation=notation.panel(ui, library, current, setup.notation) if setup.notation else None,
         mistake=notation_fields.refused(ui, notation.OTHER_DICE),
         rules_page=f"rules-{game.id}.html" if game.id in founding_games() and not is_guest else "",
         is_guest=is_guest,

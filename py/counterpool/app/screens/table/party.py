@@ -126,5 +126,5 @@ def _in_the_scene(
 def leave(ui: Ui, library: Library, current: CurrentTable) -> None:
     """Stop facing a challenge or a named opponent."""
     name = current.table.opposition.name
-    current.set(editing.unlabelled(current.table, library)._replace(linked_setting=False))
+    current.set(editing.with_plain_opposition(current.table, library)._replace(linked_setting=False))
     ui.say(f"Left {name}.", undo=True)

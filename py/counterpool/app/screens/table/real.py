@@ -26,7 +26,7 @@ from counterpool.rules.game import Game
 from counterpool.rules.pools import Pool, Sizes
 from counterpool.rules.rolling import roll_faces
 from counterpool.rules.scoring import Dice
-from counterpool.rules.sizes import dice_behind, picked_up
+from counterpool.rules.sizes import dice_count_for_faces, picked_up
 from counterpool.validation import checks
 from counterpool.validation.errors import CounterpoolError
 from counterpool.words.faces import typed_face
@@ -138,7 +138,7 @@ def typed(ui: Ui, pool: str, value: str) -> None:
 @action
 def tap(ui: Ui, pool: str, face: str = "") -> None:
     """Add a face to a pool or, with none, take the last one back."""
-    dialog = ui.open_dialog(RealDialog)
+    dialog = ui.need_dialog(RealDialog)
     chosen = dialog.game.pool(pool)
     faces = write_pool(chosen, read_pool(dialog.game, chosen, dialog.texts.get(chosen.id, ""))).split()
     dialog.texts[chosen.id] = " ".join([*faces, face] if face else faces[:-1])
@@ -147,7 +147,7 @@ def tap(ui: Ui, pool: str, face: str = "") -> None:
 
 @action
 def use(ui: Ui, library: Library, current: CurrentTable, roll_service: RollService, form: Form, line: str = "") -> None:
-    dialog = ui.open_dialog(RealDialog)
+    dialog = ui.need_dialog(RealDialog)
     real = _read(dialog, line)
     if dialog.completing:
         _complete(ui, current, roll_service, real, form)
@@ -166,7 +166,7 @@ def use(ui: Ui, library: Library, current: CurrentTable, roll_service: RollServi
 
 def _point_out_other_sizes(ui: Ui, planned: Setup, real: Dice) -> None:
     """Say where the real dice differ in number from the set-up. Only the player knows if one was missed or added."""
-    expected, given = picked_up(planned.game, planned.sizes), dice_behind(planned.game, planned.sizes, real)
+    expected, given = picked_up(planned.game, planned.sizes), dice_count_for_faces(planned.game, planned.sizes, real)
     differences = [
         f"{count(len(real[pool.id]), 'face')} for {pool.name}, where the set-up has {expected[pool.id]}"
         + (" and one more for each that explodes" if pool.explodes else "")

@@ -69,7 +69,7 @@ def ask_report(ui: Ui, current: CurrentTable) -> None:
 
 @action
 def announce(ui: Ui, current: CurrentTable, roll_service: RollService, outcome: str = "", dominant: str = "") -> None:
-    ui.open_dialog(VerdictDialog)
+    ui.need_dialog(VerdictDialog)
     _declare(current, roll_service, Verdict(outcome, dominant))
 
 
@@ -83,7 +83,7 @@ def report(
     pool: str = "",
     faces: str = "",
 ) -> None:
-    rules = ui.open_dialog(ReportDialog).roll.setup.rules
+    rules = ui.need_dialog(ReportDialog).roll.setup.rules
     if not line.strip():
         _declare(current, roll_service, spoken.report_of(rules, hits, pool, faces))
     elif hits.strip() or faces.strip():

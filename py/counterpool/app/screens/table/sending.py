@@ -41,7 +41,9 @@ def _prepare(ui: Ui, player_links: PlayerLinks, entry: LogEntry) -> Task[ReplyPa
     reply = yield from player_links.reply_for(entry)
     link = ui.address(link_content.chat_fragment(reply))
     changes = len(reply.before) + len(reply.after)
-    return ReplyPanel(link, chat.inert(chat.fitted(reply, link)), ui.device.can_share, changes, reply.since)
+    return ReplyPanel(
+        link, chat.escape_for_chat(chat.chat_line(reply, link)), ui.device.can_share, changes, reply.since
+    )
 
 
 @action

@@ -64,7 +64,7 @@ def edit(ui: Ui, current: CurrentTable, term: str) -> None:
 
 @action
 def change(ui: Ui, library: Library, current: CurrentTable, name: str, number: str, belongs: str = "") -> None:
-    old = _find(current, ui.open_dialog(TermDialog).term.id)
+    old = _find(current, ui.need_dialog(TermDialog).term.id)
     modifier, chosen = _read(old.id, name, number), _owner(current, belongs, old.owner)
     if chosen is old.owner:
         current.set(terms.changed(current.table, modifier))
@@ -75,7 +75,7 @@ def change(ui: Ui, library: Library, current: CurrentTable, name: str, number: s
 
 @action
 def remove(ui: Ui, current: CurrentTable) -> None:
-    gone = _find(current, ui.open_dialog(TermDialog).term.id)
+    gone = _find(current, ui.need_dialog(TermDialog).term.id)
     current.set(terms.removed(current.table, gone.id))
     ui.dialog = None
     ui.say(f"Removed {gone.name or 'the term'}.", undo=True)

@@ -58,7 +58,7 @@ class RecentRolls:
         self.reading, self.was_read = self.reading + 1, False
 
 
-def in_hand(current: CurrentTable) -> list[TrayPool]:
+def pools_to_roll(current: CurrentTable) -> list[TrayPool]:
     setup, game = current.setup, current.setup.game
     if setup.notation:
         terms = dice_in(setup.notation.expression)
