@@ -119,3 +119,36 @@ def test_a_stale_tab_cannot_give_a_roll_a_second_ending():
     assert roll.faces["pain"] in [(2, 1, 3, 4, 3), (1, 1, 1, 1, 1)]
     assert first.sync().app.current.roll == stale.app.current.roll == roll
     assert roll.note == "Close"
+
+
+def enter_their_dice(tab, **form):
+    tab.do("table.real.complete")
+    for pool, faces in {"order": "4 5 6", "stat": "3 6", "chaos": "6 1"}.items():
+        tab.do("table.real.typed", pool=pool, value=faces)
+    return tab.do("table.real.use", **form)
+
+
+def test_entering_all_of_the_players_dice_keeps_what_their_talent_adds_and_can_be_corrected():
+    player = Tab().play_example("order-chaos").pick("2").do("table.pools.side", value="player")
+    player.type_pools(order="4 5 6", stat="3 6", chaos="6 1")
+    master = Tab().do("table.pools.side", value="opposition").type_pools(pain="1 2 3 4 5")
+    assert enter_their_dice(master).app.current.roll.outcome is None
+    assert "Give the hits" in master.app.ui.error
+
+    enter_their_dice(master.do("shell.nav.close"), hits="1")
+    assert master.app.current.roll.margin == -1
+    enter_their_dice(master, hits=str(player.app.current.roll.report.hits))
+    ours, theirs = master.app.current.roll, add_pain(player, "12345").app.current.roll
+    assert (ours.margin, ours.outcome, ours.dominant) == (0, theirs.outcome, theirs.dominant)
+
+
+def test_correcting_a_verdict_gives_its_price_back():
+    def announce(dominant):
+        return tab.do("table.secret.ask_verdict").do("table.secret.announce", outcome="success", dominant=dominant)
+
+    tab = Tab().play_example("order-chaos").do("campaign.settings.corruption", value="on")
+    tab.do("table.pools.side", value="player").type_pools(order="342", stat="13", chaos="66")
+    announce("chaos").do("components.debts.pay", roll=tab.debts[0])
+    assert tab.sheet.pools == {"order": 2, "chaos": 1}
+    assert (announce("pain").sheet.pools, tab.debts) == ({"order": 3, "chaos": 0}, [])
+    assert len(announce("chaos").debts) == 1

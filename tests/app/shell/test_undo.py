@@ -2,6 +2,7 @@
 
 import pytest
 
+from support.scenes import Table
 from support.tab import Tab
 
 STAYS_OR_RESTARTS = pytest.mark.parametrize("meanwhile", [lambda tab: tab, Tab.restart], ids=["stay", "restart"])
@@ -89,3 +90,31 @@ def test_a_messages_undo_takes_back_that_step_and_not_another_tabs(tab):
 
 def test_with_nothing_to_undo_it_says_so():
     assert Tab().roll().undo().app.ui.error == "There is nothing to undo."
+
+
+def test_redo_does_again_what_was_undone_until_something_else_is_done():
+    tab = Tab().play_example("fringe")
+    traits = len(tab.sheet.traits)
+    tab.edit(tab.character).do("characters.sheet.remove_trait", trait="1").do(
+        "characters.sheet.remove_trait", trait="2"
+    )
+    assert len(tab.undo().undo().sheet.traits) == traits
+    tab = tab.restart().do("shell.undo.redo")
+    assert [trait.id for trait in tab.sheet.traits][:2] == ["2", "3"]
+    tab.edit(tab.character).do("characters.sheet.remove_trait", trait="3")
+    assert tab.do("shell.undo.redo").app.ui.error == "There is nothing to redo."
+
+
+def test_everyone_rolling_is_one_step_with_all_that_it_filled():
+    tab = Table().gather("Ann", "Bo").start_scene(clock="24")
+    tab.edit(tab.party[0]).do("characters.sheet.remove_trait", trait="2")
+
+    def filled():
+        return sum(sum(tab.levels(holder).values()) for holder in (tab.foe, *tab.party))
+
+    tab.show_scene().do("scenes.everyone.roll")
+    boxes = filled()
+    assert boxes >= 2
+    assert (tab.undo().grid, filled()) == ({}, 0)
+    assert len(tab.app.library.character(tab.party[0]).traits) == 1
+    assert (list(tab.do("shell.undo.redo").grid), filled()) == ([1], boxes)

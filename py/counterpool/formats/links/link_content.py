@@ -118,7 +118,9 @@ class _LinkKind(NamedTuple):
 
 
 def _declared(content: type[Invite]) -> _LinkKind:
-    read = partial(schema.read, content, medium=Medium.LINK)
+    def read(data: object) -> Invite:
+        return schema.read(content, data, Medium.LINK)
+
     return _LinkKind(content, read, partial(schema.write, medium=Medium.LINK))
 
 

@@ -115,7 +115,7 @@ class PoolControls(NamedTuple):
 def pools(ui: Ui, library: Library, current: CurrentTable, *, locks_opposition: bool = False) -> PoolControls:
     table, sheet = current.table, current.sheet
     if table.roller.notation:
-        saved = _sheet_choices(sheet, table, current.setup)._replace(stats=[], traits=[], spent=[]) if sheet else None
+        saved = _sheet_choices(sheet, table)._replace(stats=[], traits=[], spent=[]) if sheet else None
         return PoolControls(setup_line(current.setup), sheet=saved)
     is_given = locks_opposition or bool(table.opposition.challenge)
     setup, here = derive.setup_here(table, library), derive.pools_here(table)

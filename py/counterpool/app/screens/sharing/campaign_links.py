@@ -3,6 +3,7 @@
 from dataclasses import dataclass, replace
 
 from counterpool.app.runtime.actions import action
+from counterpool.app.runtime.jobs import Task
 from counterpool.app.runtime.rendering import View
 from counterpool.app.runtime.routes import Route
 from counterpool.app.runtime.ui import Ui
@@ -134,9 +135,15 @@ def _keep(
         library.entities.check_free(OPPONENT, foe_id, scene=shared.id)
     if _is_the_latest(library, shared):
         campaign_service.join(shared.campaign)
-        ui.jobs.begin("news", player_links.apply_news(shared.scene.stamp, shared.news, shared.party.members))
+        ui.jobs.begin("news", _apply_news(scene_service, player_links, shared))
     else:
         current.play_campaign(shared.scene.campaign)
+    scene_service.keep_copy(shared)
+
+
+def _apply_news(scene_service: SceneService, player_links: PlayerLinks, shared: SharedScene) -> Task[None]:
+    """Follow the link's rulings. They may move the scene's tracks, which the link's own levels already allow for."""
+    yield from player_links.apply_news(shared.scene.stamp, shared.news, shared.party.members)
     scene_service.keep_copy(shared)
 
 

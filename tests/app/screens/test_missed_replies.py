@@ -1,0 +1,74 @@
+"""Replies by link that are missed, pasted out of order, taken back or removed."""
+
+from itertools import combinations
+
+import pytest
+
+from support.controls import press
+from support.groups import ByLink, id_of, state_of
+from support.scenes import LOSE_BY_2, WIN_BY_3, WIN_BY_CHAOS, Table
+
+
+def three_replies():
+    """A game master, and the replies of a player who changes their sheet in another way before each."""
+    group = ByLink("Ann").start_scene()
+    ann, replies = group.players["Ann"], []
+    for faces, action, change in (
+        (WIN_BY_CHAOS, "characters.sheet.stat", {"stat": "Power", "value": "5"}),
+        (LOSE_BY_2, "characters.sheet.add_trait", {"kind": "talent", "name": "Lucky", "number": "1"}),
+        (WIN_BY_3, "characters.sheet.remove_trait", {"trait": "2"}),
+    ):
+        group.call()
+        ann.edit(ann.party[0]).do(action, **change)
+        if (roll := group.roll("Ann", faces)) in ann.debts:
+            ann.do("components.debts.pay", roll=roll)
+        replies.append(ann.send())
+    return group, replies
+
+
+def sheet_on(tab):
+    sheet = tab.app.library.character(id_of(tab, "Ann"))
+    return sheet.pools, sheet.stats, sheet.traits, sheet.tracks
+
+
+@pytest.mark.parametrize("earlier", [each for size in range(3) for each in combinations(range(2), size)], ids=str)
+@pytest.mark.parametrize("is_latest_first", [False, True])
+def test_any_replies_that_include_the_latest_give_the_players_sheet(earlier, is_latest_first):
+    group, replies = three_replies()
+    for number in [2, *earlier] if is_latest_first else [*earlier, 2]:
+        group.master.paste(replies[number])
+    assert sheet_on(group.master) == sheet_on(group.players["Ann"])
+
+
+def test_a_paste_can_be_undone_and_made_again():
+    group, replies = three_replies()
+    master, before = group.master, sheet_on(group.master)
+    master.paste(*replies).undo()
+    assert (sheet_on(master), master.levels(group.foe), master.grid) == (before, {"Clock": 0}, {})
+    master.paste(*replies)
+    assert sheet_on(master) == sheet_on(group.players["Ann"])
+    assert sorted(master.grid) == [1, 2, 3]
+
+
+def test_a_struck_reply_stays_out_when_the_chat_is_pasted_again():
+    group = ByLink("Ann").start_scene()
+    [roll] = group.play_round(Ann=LOSE_BY_2)
+    group.strike(roll)
+    assert group.master.paste(*group.chat).grid == {}
+    assert state_of(group.master, "Ann")["tracks"] == {}
+
+
+def test_a_reply_removed_from_a_challenge_stays_out_when_the_chat_is_pasted_again():
+    master = Table()
+    link = master.shared("campaign.opponents.issue", name="The bridge", number="4")
+    reply = Table().open(link).do("table.pools.who", value="Dee").roll().send()
+    press(master.do("shell.nav.close").paste(reply), "campaign.challenge.remove_reply")
+    assert "Dee" not in master.paste(reply).regions["screen"]
+
+
+def test_a_sheets_link_completes_someone_who_joined_by_a_reply():
+    master, ann = Table().start_scene(), Table().gather("Ann")
+    master.paste(ann.join(master.call()).type_pools(**LOSE_BY_2).send())
+    assert sheet_on(master) != sheet_on(ann)
+    master.paste("#" + ann.shared("components.share.character", character=ann.party[0]))
+    assert sheet_on(master) == sheet_on(ann)
