@@ -10,6 +10,7 @@ from support.strategies import IS_THOROUGH
 
 NAMES = "Ann", "Bo"
 STEPS = 14
+PAIN = "11"
 
 
 class Evening:
@@ -17,7 +18,7 @@ class Evening:
 
     def __init__(self, way, seed):
         self.rng = random.Random(seed)
-        self.group = way(*NAMES).start_scene()
+        self.group = way(*NAMES).start_scene(number=PAIN)
         for name, tab in self.group.players.items():  # Some Chaos from the start, so that prices come up.
             tab.edit(id_of(tab, name))
             tab.do("characters.sheet.pool", pool="chaos", value="3").go("table")
@@ -94,7 +95,7 @@ class Evening:
 
     def begin_another_scene(self):
         self.group.at_the_scene().do("scenes.page.end")
-        self.group.start_scene(f"Scene {self.rng.randrange(1000)}", clock=str(self.rng.randint(4, 12)))
+        self.group.start_scene(f"Scene {self.rng.randrange(1000)}", PAIN, clock=str(self.rng.randint(4, 12)))
         self.scenes[self.group.scene] = self.group.foe
         self.rolls = []
 

@@ -41,10 +41,15 @@ def test_harm_goes_to_its_track_whatever_that_is_called():
     assert filled(settle(entry_of(LOSE_TO_PAIN), state)) == {("ann", "Blessures"): 1}
 
 
-def test_a_round_is_fought_to_its_end_after_the_clock_is_full():
-    state = STATE._replace(neighbours=[entry_of(WIN_BY_2, "r0", "bo", call=1)])
-    assert filled(settle(entry_of(LOSE_TO_PAIN, call=1, is_conflict=False), state)) == {("ann", "Harm"): 1}
-    assert filled(settle(entry_of(LOSE_TO_PAIN, call=2, is_conflict=False), state)) == {}
+@pytest.mark.parametrize(
+    ("call", "clock", "is_fought"),
+    [(2, 9, True), (1, 9, True), (3, 9, False), (1, 1, False)],
+    ids=["the same round", "a late answer", "the next round", "before the clock was opened again"],
+)
+def test_a_round_is_fought_to_its_end_after_the_clock_is_full(call, clock, is_fought):
+    state = STATE._replace(neighbours=[entry_of(WIN_BY_2, "r0", "bo", call=2)._replace(clock=5)])
+    entry = entry_of(LOSE_TO_PAIN, call=call, is_conflict=False)._replace(clock=clock)
+    assert bool(filled(settle(entry, state))) == is_fought
 
 
 @pytest.mark.parametrize(

@@ -4,6 +4,7 @@ from dataclasses import dataclass, field
 from html.parser import HTMLParser
 
 FIELDS = ("input", "select", "textarea")
+TYPED = ["", "0", "1", "3", "-2", "101", "1.5", "Ann", "<b>&", "6 3 1", "3 hits; Stat 6-3-1", "Guard, 4"]
 
 
 @dataclass
@@ -71,3 +72,23 @@ def buttons(tab, action):
 
 def press(tab, action, nth=0):
     return tab.do(action, **buttons(tab, action)[nth].data)
+
+
+def filled_in(field, rng):
+    if field.kind == "hidden":
+        return field.attributes["value"]
+    if field.kind == "checkbox":
+        return rng.choice(["", *field.values])
+    return rng.choice(field.values or TYPED)
+
+
+def filled_arguments(control, rng):
+    """What a control would send, with its fields filled in at random."""
+    if control.tag == "form":
+        fields = rng.sample(control.fields, len(control.fields))
+        return control.data | {field.attributes["name"]: filled_in(field, rng) for field in fields}
+    if control.kind == "file":
+        return control.data | {"file": {"size": 0, "base64": ""}}
+    if control.tag in ("a", "button"):
+        return control.data
+    return control.data | {"value": filled_in(control, rng)}

@@ -10,14 +10,13 @@ from counterpool.app.runtime.actions import ACTIONS, Form
 from counterpool.app.runtime.routes import TITLES
 from counterpool.app.shell.screens import find_action
 from sitebuild.tools import ROOT
-from support.controls import controls
+from support.controls import controls, filled_arguments
 from support.samples import SAMPLES
 from support.tab import Tab
 
 SCREENS = ROOT / "py/counterpool/app/screens"
 FOLDERS = ["shell", *(path.name for path in SCREENS.iterdir() if path.is_dir())]
 ACTION_NAME = re.compile(rf"""["']((?:{"|".join(FOLDERS)})\.\w+\.\w+)["']""")
-TYPED = ["", "0", "1", "3", "-2", "101", "1.5", "Ann", "<b>&", "6 3 1", "3 hits; Stat 6-3-1", "Guard, 4"]
 
 
 def sources(*patterns):
@@ -50,25 +49,6 @@ def test_every_action_has_a_control():
     assert set(ACTIONS) == names_in_use()
 
 
-def filled_in(field, rng):
-    if field.kind == "hidden":
-        return field.attributes["value"]
-    if field.kind == "checkbox":
-        return rng.choice(["", *field.values])
-    return rng.choice(field.values or TYPED)
-
-
-def arguments(control, rng):
-    if control.tag == "form":
-        fields = rng.sample(control.fields, len(control.fields))
-        return control.data | {field.attributes["name"]: filled_in(field, rng) for field in fields}
-    if control.kind == "file":
-        return control.data | {"file": {"size": 0, "base64": ""}}
-    if control.tag in ("a", "button"):
-        return control.data
-    return control.data | {"value": filled_in(control, rng)}
-
-
 @pytest.mark.parametrize("seed", range(8))
 def test_any_controls_in_any_order_work_or_give_our_own_error(seed):
     """`Tab` fails on any error that is not one of ours. Actions that have had the fewest turns go first."""
@@ -82,12 +62,12 @@ def test_any_controls_in_any_order_work_or_give_our_own_error(seed):
             assert not tab.app.library.entities.unreadable()
         offered = controls(tab)
         for control in offered:
-            given = arguments(control, rng)
+            given = filled_arguments(control, rng)
             parameters = inspect.signature(find_action(control.action).function).parameters.values()
             from_the_page = [each for each in parameters if not tab.app.provides(each.annotation)]
             needed = {each.name for each in from_the_page if each.default is each.empty and each.annotation is not Form}
             assert needed <= given.keys(), control
         chosen = min(offered, key=lambda control: turns[control.action] + 2 * rng.random())
         turns[chosen.action] += 1
-        tab.do(chosen.action, **arguments(chosen, rng))
+        tab.do(chosen.action, **filled_arguments(chosen, rng))
     assert sum(map(bool, turns.values())) > 40

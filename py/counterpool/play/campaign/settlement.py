@@ -181,7 +181,8 @@ def _is_a_conflict(entry: LogEntry, state: CampaignState) -> bool:
     if foe and foe.is_hidden and not roll.missing and not roll.has_both_sides_in_one_throw:
         # The player could not know whether a hidden opponent has a clock.
         return foe.is_in_conflict or not entry.marks.keys().isdisjoint([CLOCK, HARM])
-    fought = (other.roll.context for other in state.neighbours if other.roll.context.is_conflict)
+    earlier = (other.roll.context for other in state.neighbours if other.clock < entry.clock)
+    fought = (each for each in earlier if each.is_conflict)
     return any(each.foe == context.foe and 0 < context.call <= each.call for each in fought)
 
 

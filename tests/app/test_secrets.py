@@ -1,0 +1,94 @@
+"""Nothing secret leaves the game master's device, but in a backup or an export marked as their own copy."""
+
+import re
+
+import pytest
+
+from support.controls import press
+from support.live import table_of
+from support.scenes import Table
+from support.ways_out import crawl, readable
+
+PAIN, CLOCK = "23", "19"
+FACES = {"order": "6 1 1", "stat": "1 5", "pain": " ".join("56565656565656565656565")}
+MARKERS = re.compile(
+    rf"""(?ix) xyzzy\w*
+    | pain[^\w<]{{1,4}}{PAIN}\b | "number":\s?{PAIN}\b | \b{PAIN}\ (pain|dice)  # the hidden opponent's number,
+    | "size":\s?{CLOCK}\b | of\ {CLOCK}\b  # their clock
+    | (5\W{{1,2}}6\W{{1,2}}){{5}} | (6\W{{1,2}}){{11}}  # and their faces, sorted or not
+    """
+)
+SHOWS_IT_ON_PURPOSE = ("settings.saves.backup", "scenes.opponents.hide")
+
+
+def plant_secrets(master):
+    """Put a marker in every secret field, and roll against the hidden opponent."""
+    master.gather("Vera").do("campaign.opponents.add", name="Guard", number="3")
+    master.do("campaign.opponents.add", name="XyzzySaved", number=PAIN, clock=CLOCK, hidden="on")
+    master.do("campaign.page.enlist", character=master.party[0])
+    master.start_scene(name="XyzzyFoe", number=PAIN, clock=CLOCK, hidden="on")
+    for holder in (*master.party, master.scene, master.foe, *master.app.current.saved_opponents):
+        master.do("components.tracks.notes", holder=holder, value="XyzzyNotes")
+    master.do("components.tracks.add", holder=master.foe, name="XyzzyTrack", number=CLOCK)
+    master.throws(master.party[0], FACES)
+    assert MARKERS.search(master.text)
+    return master
+
+
+def is_allowed(action, arguments):
+    return action not in SHOWS_IT_ON_PURPOSE and not arguments.get("own_copy")
+
+
+def leaks_in(texts):
+    return {found[0] for text in texts for found in MARKERS.finditer(readable(text))}
+
+
+@pytest.mark.parametrize("is_deleted", [False, True])
+def test_no_control_on_any_screen_lets_a_secret_out(is_deleted):
+    master = plant_secrets(Table())
+    roll, scene = master.app.current.roll.id, [("scenes.page.show", {"scene": master.scene})]
+    if is_deleted:
+        master.do("scenes.opponents.remove", opponent=master.foe)
+    starts = [
+        scene,
+        [*scene, ("scenes.results.show", {"roll": roll})],
+        [("log.page.reopen", {"roll": roll})],
+        [("characters.page.edit", {"character": master.party[0]})],
+    ]
+    leaks, used = {}, set()
+    for actions, sent in crawl(master.storage, starts, is_allowed):
+        used.update(actions)
+        if found := leaks_in(sent):
+            leaks[" then ".join(actions)] = found
+    assert leaks == {}
+    assert {"components.share.result", "campaign.opponents.challenge", "embeds.builder.opponents"} <= used
+    assert {"log.export.download", "lab.export.csv", "scenes.posting.scene"} <= used
+
+
+def test_the_markers_are_found_where_they_are_let_out_on_purpose():
+    master = plant_secrets(Table())
+    assert {"XyzzyFoe", "XyzzyNotes"} <= leaks_in([master.backup().decode()])
+    assert "XyzzyFoe" in leaks_in(master.do("log.export.download", format="csv", own_copy="on").downloads[-1:])
+    master.do("scenes.opponents.hide", opponent=master.foe)
+    assert len(leaks_in([master.go("table").shared("components.share.result")])) >= 2
+
+
+def test_no_secret_reaches_a_live_table_or_its_big_screen():
+    master, ann = table_of("Ann")
+    plant_secrets(master).show_scene().call_for()
+    assert ann.roll().app.current.roll.outcome
+    master.start_scene("XyzzyPrepared", later="on").add_example("order-chaos", "XyzzyVillain")
+    master.network.wait(10)
+    assert leaks_in([*master.network.traffic, master.go("stream").regions["screen"]]) == set()
+
+
+def test_a_sheet_or_a_scene_goes_to_a_live_table_without_its_past():
+    master, ann = table_of("Ann")
+    villain = master.add_example("order-chaos", "XyzzyBefore")
+    master.do("characters.sheet.rename", value="The mayor").do("campaign.page.enlist", character=villain)
+    master.start_scene("XyzzyBefore", name="XyzzyBefore", later="on").do("scenes.page.rename", value="The pier")
+    master.do("scenes.opponents.rename", opponent=master.foe, value="A stranger")
+    press(master, "scenes.page.begin").network.wait(10)
+    assert (ann.app.current.scene.name, ann.app.library.name(master.foe)) == ("The pier", "A stranger")
+    assert "The mayor" in ann.names
+    assert leaks_in(master.network.traffic) == set()

@@ -1,0 +1,85 @@
+"""Finding all that can leave a device, without a list of the ways out.
+
+`crawl` goes to every screen and uses every control, and then those that this brings up. Whatever is not known to stay
+on the device counts as leaving it: effects, text that is there to be copied, and attributes that hold links.
+"""
+
+import copy
+import html
+import json
+import random
+import re
+from urllib.parse import unquote
+
+from counterpool.app.runtime.routes import TITLES, Route
+from counterpool.formats.links import brief, link_content, packed
+from support.controls import controls, filled_arguments
+from support.scenes import Table
+
+STAYS_ON_THE_DEVICE = ("store", "stage-rows", "announce", "reveal", "prefs")
+TO_BE_COPIED = re.compile(
+    r'<textarea[^>]* readonly[^>]*>.*?</textarea>| (?:href|src|data-(?:link|line|text|qr|share))="[^"]*"', re.S
+)
+
+
+class Watched(Table):
+    """A tab that keeps in `sent` all that leaves it, or could with one tap."""
+
+    def __init__(self, *arguments, **options):
+        self.sent = set()
+        super().__init__(*arguments, **options)
+
+    def exchange(self, *events):
+        reply = super().exchange(*events)
+        for effect in reply["effects"]:
+            if effect["do"] not in STAYS_ON_THE_DEVICE:
+                # The history's own copy of the table is for the Back button.
+                self.sent.add(json.dumps(effect | {"place": None}, ensure_ascii=False))
+        for markup in reply["html"].values():
+            self.sent.update(TO_BE_COPIED.findall(markup))
+        if self.app.ui.route is Route.STREAM:
+            self.sent.add(self.regions["screen"])
+        return reply
+
+
+def crawl(storage, starts, is_allowed, depth=2):
+    """Give each route that was taken, as its actions, with what left the device on it.
+
+    A route begins at a screen or with one of `starts`, each on its own copy of the storage.
+    """
+    screens = [[("shell.nav.go", {"view": view})] for view in TITLES]
+    routes, tried = [(steps, depth) for steps in [*starts, *screens]], set()
+    while routes:
+        steps, left = routes.pop(0)
+        tab = Watched(storage=copy.deepcopy(storage))
+        for action, arguments in steps:
+            tab.do(action, **arguments)
+        yield [action for action, _ in steps], tab.sent
+        for step in _next_steps(tab) if left else ():
+            key = json.dumps(step, sort_keys=True), _subject(tab)
+            if key not in tried and is_allowed(*step):
+                tried.add(key)
+                routes.append(([*steps, step], left - 1))
+
+
+def _subject(tab):
+    """What an action without arguments of its own would be about."""
+    return tab.app.ui.opened, tab.app.current.roll and tab.app.current.roll.id, getattr(tab.app.ui.dialog, "noun", "")
+
+
+def _next_steps(tab):
+    for control in controls(tab):
+        if control.tag != "a" and control.action != "shell.nav.go":
+            arguments = filled_arguments(control, random.Random(0))
+            for value in control.values if control.tag == "select" else [None]:
+                yield control.action, arguments if value is None else arguments | {"value": value}
+
+
+def readable(sent):
+    """Some text that left the device, with what each of its links holds."""
+    text = unquote(html.unescape(sent))
+    opened = [
+        brief.unpack(token) if token.startswith(brief.VERSIONS) else packed.unpack(token)
+        for token in link_content.find_tokens(text)
+    ]
+    return " ".join([re.sub(r"cp\.link=[\w-]+", "", text), *(json.dumps(each, ensure_ascii=False) for each in opened)])
