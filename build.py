@@ -3,6 +3,7 @@
 import argparse
 import os
 import sys
+from pathlib import Path
 
 if sys.hexversion < 0x030B0000:
     sys.exit("Counterpool needs Python 3.11 or later, and this is Python " + sys.version.split()[0] + ".")
@@ -10,6 +11,18 @@ if sys.hexversion < 0x030B0000:
 sys.path.insert(0, os.path.join(os.path.dirname(os.path.abspath(__file__)), "py"))
 
 from sitebuild import tools
+
+IN_PARALLEL = ["-n", "2", "--dist", "worksteal"]
+QUICK_FOLDERS = ["rules", "notation", "chances", "play", "lab", "formats", "app/screens"]
+QUICK_TESTS = [f"tests/{folder}" for folder in QUICK_FOLDERS]
+
+
+def check_python(python: Path) -> None:
+    """Check the Python's style, its types and its import contracts."""
+    tools.run(python, "-m", "ruff", "check")
+    tools.run(python, "-m", "ruff", "format", "--check")
+    tools.run(python, "-m", "mypy")
+    tools.run(python.with_name("lint-imports"), "--no-cache")
 
 
 def main() -> None:
@@ -21,7 +34,11 @@ def main() -> None:
     site = commands.add_parser("site", help="build the site into _site/")
     site.add_argument("--address", default="", metavar="URL", help="where it will be hosted, for link previews")
     site.add_argument("--relay", action="append", default=[], metavar="URL", help="a relay for its live tables")
-    commands.add_parser("test", help="run every check; other arguments go to pytest").add_argument(
+    extent = commands.add_parser(
+        "test", help="run every check; other arguments go to pytest"
+    ).add_mutually_exclusive_group()
+    extent.add_argument("--quick", action="store_true", help="only the fast checks, with no browser and no site build")
+    extent.add_argument(
         "--all", action="store_true", help="also other browsers, wikis, servers and installs (needs Debian packages)"
     )
     commands.add_parser("bench", help="measure speed and size; name `odds`, `browser` or `live` for one part")
@@ -30,6 +47,11 @@ def main() -> None:
         parser.error("unrecognized arguments: " + " ".join(rest))
 
     checking, slow = args.command in ("test", "bench"), getattr(args, "all", False)
+    if getattr(args, "quick", False):
+        python = tools.install_python_packages(["site", "live", "test"])
+        check_python(python)
+        tools.run(python, "-m", "pytest", *IN_PARALLEL, "-m", "not hypothesis and not long", *QUICK_TESTS, *rest)
+        return
     tools.install_node_packages(for_tests=checking)
     groups = {"site": True, "live": args.command != "site", "test": checking, "slow": slow}
     python = tools.install_python_packages([group for group, is_needed in groups.items() if is_needed])
@@ -45,12 +67,9 @@ def main() -> None:
         if slow:
             tools.install_slow_test_programs()
             os.environ["COUNTERPOOL_THOROUGH"] = "1"
-        tools.run(python, "-m", "ruff", "check")
-        tools.run(python, "-m", "ruff", "format", "--check")
-        tools.run(python, "-m", "mypy")
+        check_python(python)
         tools.run(tools.node(), tools.MODULES / "@biomejs/biome/bin/biome", "ci", "--error-on-warnings")
-        tools.run(python.with_name("lint-imports"), "--no-cache")
-        tools.run(python, "-m", "pytest", "-n", "2", "--dist", "worksteal", *["-m", ""] * slow, *rest)
+        tools.run(python, "-m", "pytest", *IN_PARALLEL, *["-m", ""] * slow, *rest)
 
 
 if __name__ == "__main__":

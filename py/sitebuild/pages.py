@@ -65,7 +65,7 @@ def _worked_example(game_id: str) -> dict[str, Any]:
     _settle(jobs)
     return {
         "game": game,
-        "told": display_of(roll),
+        "display": display_of(roll),
         "explanation": explain(roll, odds=True),
         "odds": forecast(jobs, setup),
         "fragment": plain.join(plain.setup_params(setup)),

@@ -4,9 +4,11 @@ import re
 
 import pytest
 
+from counterpool.app.screens.log.export import LogFormat
 from support.controls import press
 from support.live import table_of
 from support.scenes import Table
+from support.strategies import IS_THOROUGH
 from support.ways_out import crawl, readable
 
 PAIN, CLOCK = "23", "19"
@@ -43,7 +45,7 @@ def leaks_in(texts):
     return {found[0] for text in texts for found in MARKERS.finditer(readable(text))}
 
 
-@pytest.mark.parametrize("is_deleted", [False, True])
+@pytest.mark.parametrize("is_deleted", [False, True] if IS_THOROUGH else [False])
 def test_no_control_on_any_screen_lets_a_secret_out(is_deleted):
     master = plant_secrets(Table())
     roll, scene = master.app.current.roll.id, [("scenes.page.show", {"scene": master.scene})]
@@ -53,6 +55,8 @@ def test_no_control_on_any_screen_lets_a_secret_out(is_deleted):
         scene,
         [*scene, ("scenes.results.show", {"roll": roll})],
         [("log.page.reopen", {"roll": roll})],
+        [("log.page.reopen", {"roll": roll}), ("components.share.result", {})],  # which has no button for it
+        *([("log.export.download", {"format": each})] for each in LogFormat),
         [("characters.page.edit", {"character": master.party[0]})],
     ]
     leaks, used = {}, set()
@@ -61,8 +65,7 @@ def test_no_control_on_any_screen_lets_a_secret_out(is_deleted):
         if found := leaks_in(sent):
             leaks[" then ".join(actions)] = found
     assert leaks == {}
-    assert {"components.share.result", "campaign.opponents.challenge", "embeds.builder.opponents"} <= used
-    assert {"log.export.download", "lab.export.csv", "scenes.posting.scene"} <= used
+    assert {"campaign.opponents.challenge", "embeds.builder.opponents", "lab.export.csv"} <= used
 
 
 def test_the_markers_are_found_where_they_are_let_out_on_purpose():

@@ -9,7 +9,7 @@ from playwright.sync_api import sync_playwright
 from benchmarks.phones import phone, row
 from support.chromium import offline_ready, snapshot_made
 from support.host import Host, built_site
-from support.released import released_site
+from support.released import FORMAT_2, released_site
 
 ROUNDS = 15
 SLOW_LINE = 1_600_000  # bits a second
@@ -59,7 +59,7 @@ def compare(name, figures, form, unit=1):
 
 def main():
     print("\n| In Chromium | Now | Released | Ratio |\n|---|--:|--:|--:|")
-    with sync_playwright() as playwright, Host(built_site()) as ours, Host(released_site()) as released:
+    with sync_playwright() as playwright, Host(built_site()) as ours, Host(released_site(FORMAT_2)) as released:
         found = defaultdict(lambda: ([], []))
         for _ in range(ROUNDS):
             for side, host in enumerate((ours, released)):

@@ -65,6 +65,7 @@ BLADES = {"critical": (3, 0), 6: (2, 0), 5: (1, 1), 4: (1, 1), 3: (0, 1), 2: (0,
         ("blades", {"dice": 2}, 0, 6, 4, blades),
     ],
 )
+@pytest.mark.long
 def test_a_simulation_agrees(game, sizes, bonus, clock, harm, blow):
     rng, wins, lengths = random.Random(1), 0, []
     for _ in range(FIGHTS):

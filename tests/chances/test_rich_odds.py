@@ -82,6 +82,7 @@ def a_setup(rng, *, explodes):
 
 
 @pytest.mark.parametrize(("explodes", "games", "depth"), [(False, 120, 6), (True, 40, 6)])
+@pytest.mark.long
 def test_random_games_agree_with_every_roll(explodes, games, depth):
     exact = 0
     for seed in range(games * MORE):
@@ -144,6 +145,7 @@ TALENTS = [
 
 
 @pytest.mark.parametrize("talents", TALENTS)
+@pytest.mark.long
 def test_talents_have_exact_joint_odds(talents):
     setup = Setup(Rules(load_game("order-chaos")), {"order": 1, "stat": 1, "chaos": 1, "pain": 1}).using(talents)
     if len(talents) == 3:
@@ -174,6 +176,7 @@ def _the_usual_margin():
 
 
 @pytest.mark.parametrize("game_id", list_games())
+@pytest.mark.long
 def test_rolled_frequencies_follow_the_odds(game_id):
     game, rng, rolls = load_game(game_id), random.Random(game_id), 1500
     again = bool(game.again and not game.again.picks)

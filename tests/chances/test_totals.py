@@ -97,6 +97,7 @@ def exploding(sides):
         ("20-min(d6!, 9)", lambda: 20 - icepool.lowest(exploding(6), 9)),
     ],
 )
+@pytest.mark.long
 def test_totals_match_icepool(text, peer):
     found, die = odds(load_game(text), {}), peer()
     listed = {total: die.probability(total) for total in die if total <= max(found.totals)}
@@ -134,6 +135,7 @@ def test_a_product_that_pauses_is_the_product():
         assert finish(product(one, other)) == one * other
 
 
+@pytest.mark.long
 def test_a_fraction_may_have_more_digits_than_python_prints():
     found = odds(load_game("+".join(["100d999r1>1"] * 8)), {}).to_dict()
     assert len(found["totals"]["800"]) > 2 * 4300

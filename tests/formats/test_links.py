@@ -3,7 +3,6 @@ import json
 import re
 import zlib
 from dataclasses import replace
-from pathlib import Path
 
 import pytest
 from hypothesis import given
@@ -20,13 +19,15 @@ from counterpool.play.table.rules import Preset, Rules, Setting, Wording
 from counterpool.play.table.setup import Owner, Setup, Term
 from counterpool.words.settings import preset_for
 from counterpool.words.setups import setup_line
-from support.samples import CAMPAIGN_BACKUP
+from support.samples import CAMPAIGN_BACKUP, SAMPLES
 from support.strategies import AWKWARD_NAMES, games, mutated, names, trials
 from support.tab import BASE, Tab
 
-FROZEN = json.loads((Path(__file__).parents[1] / "samples/links-1.json").read_text(encoding="utf-8"))
-FROZEN |= json.loads((Path(__file__).parents[1] / "samples/links-2.json").read_text(encoding="utf-8"))
-FROZEN |= json.loads((Path(__file__).parents[1] / "samples/links-3.json").read_text(encoding="utf-8"))
+FROZEN = {
+    link: shown
+    for path in sorted(SAMPLES.glob("links-*.json"))
+    for link, shown in json.loads(path.read_bytes()).items()
+}
 FRINGE, ORDER_CHAOS = load_game("fringe"), load_game("order-chaos")
 
 
@@ -115,7 +116,7 @@ def test_a_roll_is_the_same_from_its_short_link(roll):
 )
 def test_any_reply_is_filed_or_gives_our_own_error(data):
     tab = Tab().restore(CAMPAIGN_BACKUP)
-    token = packed.seal(bytes.fromhex("07" + "00" * 7) + packed.deflate(data), brief.VERSION)
+    token = packed.seal(bytes.fromhex("07" + "00" * 7) + packed.deflate(data), 3)  # with no half-byte fields
     tab.do("sharing.pasting.paste", chat=f"cp.link={token}")
     assert tab.go("campaign").app.library.entities.unreadable() == {}
 

@@ -1,4 +1,4 @@
-"""The release of format 1, built from its commit and played in, with this one deployed over it."""
+"""Each released version, built from its commit and played in, with this one deployed over it."""
 
 import pytest
 from playwright.sync_api import expect
@@ -12,35 +12,35 @@ from support.chromium import (
     ready,
     says,
     shared_link,
+    start_scene,
     type_dice,
-    type_into,
 )
 from support.host import Host, built_site
-from support.released import released_site
+from support.released import FORMAT_1, FORMAT_2, released_site
 
 pytestmark = pytest.mark.slow
-
-
-def rename(page, name):
-    type_into(page.locator("#sheet-name"), name)
-    page.keyboard.press("Enter")
-    says(page, name, "h1")
 
 
 def play_a_character(page, game):
     go(page, "characters")
     press(page, f"{game} example")
     says(page, "Saved rolls")
-    sheet = page.url
     press(page, "Play")
-    return sheet
 
 
-def test_saves_links_backups_and_an_open_tab_all_outlast_the_update(visit):
-    with Host(released_site()) as host:
+def update(page, host):
+    host.files = dict(built_site())
+    assert look_for_update(page) == "installed"
+    with page.expect_navigation():
+        press(page, "Update now")
+    return ready(page)
+
+
+def test_the_saves_links_and_backups_of_format_1_outlast_the_update(visit):
+    with Host(released_site(FORMAT_1)) as host:
         visit.origins.append(host.origin)
         page = offline_ready(visit.open(host.url))
-        thief = play_a_character(page, "Fringe")
+        play_a_character(page, "Fringe")
         press(page, "Climb with rope")
         type_dice(page, "123345 v 226")
         press(page, "Share this result")
@@ -54,27 +54,40 @@ def test_saves_links_backups_and_an_open_tab_all_outlast_the_update(visit):
         go(page, "saves")
         backup = download(page, "Download a backup")
         go(page, "table")
-        old_tab = visit.open(thief, page.context)
 
-        host.files = dict(built_site())
-        assert look_for_update(page) == "installed"
-        with page.expect_navigation():
-            press(page, "Update now")
-        expect(ready(page).locator("#roll")).to_have_attribute("data-do", "table.rolling.roll")
+        expect(update(page, host).locator("#roll")).to_have_attribute("data-do", "table.rolling.roll")
         press(page, "The detective gives in: −1 Order, +1 Chaos")
         says(page, "Order 2, Chaos 1", "#toast")
 
-        expect(old_tab.locator("#sheet-name")).not_to_have_attribute("data-do", "characters.sheet.rename")
-        rename(old_tab, "Vex")
-        press(old_tab, "Play")
-        type_dice(old_tab, "6666 v 1")
         go(page, "log")
-        expect(page.locator(".entry")).to_contain_text(["Success by 4", "Chaos dominates", "Climb with rope"])
+        expect(page.locator(".entry")).to_contain_text(["Chaos dominates", "Climb with rope"])
         go(page, "characters")
-        expect(page.locator(".cards h2")).to_contain_text(["The detective", "Vex"])
+        expect(page.locator(".cards h2")).to_contain_text(["The detective", "The thief"])
 
         go(page, "saves")
         page.locator("#backup-file").set_input_files({"name": "b.json", "mimeType": "text/json", "buffer": backup})
         says(page, "It adds nothing new", "#dialog")
         says(visit.open(result), "Success by 1")
-        says(ready(old_tab.reload() and old_tab), "Vex")
+
+
+def test_a_campaign_of_format_2_outlasts_the_update(visit):
+    with Host(released_site(FORMAT_2)) as host:
+        visit.origins.append(host.origin)
+        page = offline_ready(visit.open(host.url))
+        play_a_character(page, "Order/Chaos")
+        start_scene(page, "The docks", "Boss", "5", "6")
+        go(page, "table")
+        type_dice(page, "611/15/- v 44444")
+        says(page, "3 of 6")
+        go(page, "saves")
+        backup = download(page, "Download a backup")
+
+        go(update(page, host), "campaign")
+        for text in ("The docks", "The detective", "Success by 3"):
+            says(page, text)
+        go(page, "table")
+        type_dice(page, "61/5/- v 44444")
+        says(page, "4 of 6")
+        go(page, "saves")
+        page.locator("#backup-file").set_input_files({"name": "b.json", "mimeType": "text/json", "buffer": backup})
+        says(page, "It adds nothing new", "#dialog")

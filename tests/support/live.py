@@ -96,9 +96,9 @@ class Phone(Table):
         assert not self.is_waiting, "The page would wait for ever."
         return self
 
-    def hear(self, **told):
-        if self.is_open and (self.is_online or "message" not in told):
-            self.tell("shell.news.live", news={"run": self._run, **told})
+    def hear(self, **fields):
+        if self.is_open and (self.is_online or "message" not in fields):
+            self.tell("shell.news.live", news={"run": self._run, **fields})
 
     def set_signal(self, has_signal):
         self.has_signal = has_signal

@@ -1,4 +1,4 @@
-"""The release of format 1, built from its commit."""
+"""The released versions of the site, built from their commits."""
 
 import io
 import os
@@ -11,11 +11,11 @@ from pathlib import Path
 from sitebuild.files import read_tree
 from sitebuild.tools import MODULES, ROOT
 
-RELEASED = "207af48"
+FORMAT_1, FORMAT_2 = "207af48", "03d449e"
 
 
-def released_site():
-    archive = subprocess.run(["git", "archive", RELEASED], cwd=ROOT, check=True, stdout=subprocess.PIPE).stdout
+def released_site(commit):
+    archive = subprocess.run(["git", "archive", commit], cwd=ROOT, check=True, stdout=subprocess.PIPE).stdout
     with tempfile.TemporaryDirectory() as name, tarfile.open(fileobj=io.BytesIO(archive)) as sources:
         folder = Path(name)
         sources.extractall(folder, filter="data")

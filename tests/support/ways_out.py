@@ -9,13 +9,17 @@ import html
 import json
 import random
 import re
+from collections import defaultdict
 from urllib.parse import unquote
 
 from counterpool.app.runtime.routes import TITLES, Route
 from counterpool.formats.links import brief, link_content, packed
 from support.controls import controls, filled_arguments
 from support.scenes import Table
+from support.strategies import IS_THOROUGH
 
+DEPTH = 3 if IS_THOROUGH else 2  # controls used one after another
+MOST_VARIANTS = 3  # of one action's arguments
 STAYS_ON_THE_DEVICE = ("store", "stage-rows", "announce", "reveal", "prefs")
 TO_BE_COPIED = re.compile(
     r'<textarea[^>]* readonly[^>]*>.*?</textarea>| (?:href|src|data-(?:link|line|text|qr|share))="[^"]*"', re.S
@@ -28,6 +32,7 @@ class Watched(Table):
     def __init__(self, *arguments, **options):
         self.sent = set()
         super().__init__(*arguments, **options)
+        self.known = set(self.app.library.world.entities)  # before any control has made more
 
     def exchange(self, *events):
         reply = super().exchange(*events)
@@ -42,37 +47,37 @@ class Watched(Table):
         return reply
 
 
-def crawl(storage, starts, is_allowed, depth=2):
+def crawl(storage, starts, is_allowed):
     """Give each route that was taken, as its actions, with what left the device on it.
 
     A route begins at a screen or with one of `starts`, each on its own copy of the storage.
     """
     screens = [[("shell.nav.go", {"view": view})] for view in TITLES]
-    routes, tried = [(steps, depth) for steps in [*starts, *screens]], set()
+    routes, tried = [(steps, DEPTH) for steps in [*starts, *screens]], defaultdict(list)
     while routes:
         steps, left = routes.pop(0)
         tab = Watched(storage=copy.deepcopy(storage))
         for action, arguments in steps:
             tab.do(action, **arguments)
         yield [action for action, _ in steps], tab.sent
-        for step in _next_steps(tab) if left else ():
-            key = json.dumps(step, sort_keys=True), _subject(tab)
-            if key not in tried and is_allowed(*step):
-                tried.add(key)
-                routes.append(([*steps, step], left - 1))
+        for action, arguments in _next_steps(tab) if left else ():
+            variants = tried[action, _subject(tab)]
+            if arguments not in variants and len(variants) < MOST_VARIANTS and is_allowed(action, arguments):
+                variants.append(arguments)
+                routes.append(([*steps, (action, arguments)], left - 1))
 
 
 def _subject(tab):
     """What an action without arguments of its own would be about."""
-    return tab.app.ui.opened, tab.app.current.roll and tab.app.current.roll.id, getattr(tab.app.ui.dialog, "noun", "")
+    ui, roll = tab.app.ui, tab.app.current.roll
+    return ui.opened in tab.known and ui.opened, bool(roll), getattr(ui.dialog, "noun", "")
 
 
 def _next_steps(tab):
     for control in controls(tab):
         if control.tag != "a" and control.action != "shell.nav.go":
-            arguments = filled_arguments(control, random.Random(0))
-            for value in control.values if control.tag == "select" else [None]:
-                yield control.action, arguments if value is None else arguments | {"value": value}
+            for seed in range(4 * MOST_VARIANTS):
+                yield control.action, filled_arguments(control, random.Random(seed))
 
 
 def readable(sent):

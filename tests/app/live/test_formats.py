@@ -4,6 +4,8 @@ import json
 import subprocess
 import sys
 
+import pytest
+
 from sitebuild.tools import ROOT
 from support.live import Network
 from support.samples import SAMPLES
@@ -17,9 +19,11 @@ def assert_has_the_evening(phone):
     assert ["Witnessed" in item for item in phone.go("campaign").feed] == [True, True]
 
 
-def test_a_frozen_invite_and_its_messages_give_the_evening():
-    phone = Network().phone().join_table(LIVE["invite"], "Bob")
-    for message in LIVE["messages"]:
+@pytest.mark.parametrize("name", ["live-1.json", "live-2.json"])
+def test_a_frozen_invite_and_its_messages_give_the_evening(name):
+    frozen = json.loads((SAMPLES / name).read_bytes())
+    phone = Network().phone().join_table(frozen["invite"], "Bob")
+    for message in frozen["messages"]:
         phone.hear(message=message)
         phone.network.wait(0.1)
     phone.network.wait(5)
@@ -38,4 +42,5 @@ def test_someone_who_never_goes_live_loads_none_of_its_code():
     path = f"import sys; sys.path[:0] = [{str(ROOT / 'py')!r}, {str(ROOT / 'tests')!r}]; "
     loaded = subprocess.run([sys.executable, "-c", path + visit], capture_output=True, text=True, check=True).stdout
     assert "counterpool.app.screens.campaign.page" in loaded
+    assert "counterpool.app.sync.session" not in loaded
     assert [name for name in loaded.split() if "live" in name.split(".")] == []

@@ -31,8 +31,8 @@ from support.live import assert_in_step, signed, table_of
 RUN = "c0ffeec0ffee"
 
 
-def batch_from(phone, *facts, number=1, **told):
-    body = write_body(phone.app.current.membership.campaign, RUN, {"number": number, "facts": list(facts), **told})
+def batch_from(phone, *facts, number=1, **fields):
+    body = write_body(phone.app.current.membership.campaign, RUN, {"number": number, "facts": list(facts), **fields})
     return signed(phone.app.current.membership.key, body)
 
 

@@ -17,6 +17,8 @@ from counterpool.words import slips
 from support.controls import controls
 from support.tab import Tab
 
+pytestmark = pytest.mark.long
+
 POOL = 'name = "Dice", side = "player", start = 3'
 RELATIVES = {
     "tens and a botch": f"""

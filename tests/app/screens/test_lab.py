@@ -12,6 +12,8 @@ from counterpool.play.table.setup import Setup
 from support.strategies import games
 from support.tab import Tab
 
+pytestmark = pytest.mark.long
+
 EXAMPLE = "game=order-chaos&order=3&stat=3&chaos=2&pain=5&ui.view=lab&lab.q="
 
 

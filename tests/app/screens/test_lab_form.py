@@ -91,7 +91,7 @@ def test_talents_are_ranked_once_each_in_signed_points():
     tab = Tab().play_example("order-chaos").go("lab")
     tab.open("game=order-chaos&order=3&stat=3&chaos=2&pain=5&ui.view=lab&lab.q=talents")
     found = lab_query.job_for(tab.app.ui, tab.app.call(lab_query.with_party)).value
-    [plot] = TOPICS[Question.TALENTS].tell(found).charts
+    [plot] = TOPICS[Question.TALENTS].to_answer(found).charts
     gains, risks = (series.values for series in plot.series)
     assert found.own
     assert len(plot.labels) == len(found.kinds)

@@ -33,6 +33,7 @@ def sheet_on(tab):
 
 @pytest.mark.parametrize("earlier", [each for size in range(3) for each in combinations(range(2), size)], ids=str)
 @pytest.mark.parametrize("is_latest_first", [False, True])
+@pytest.mark.long
 def test_any_replies_that_include_the_latest_give_the_players_sheet(earlier, is_latest_first):
     group, replies = three_replies()
     for number in [2, *earlier] if is_latest_first else [*earlier, 2]:

@@ -38,6 +38,7 @@ def throw_real(tab, kind, **faces):
 
 
 @pytest.mark.parametrize("game", list_games())
+@pytest.mark.long
 def test_every_game_is_a_full_citizen(game):
     tab = Tab().do("table.picker.choose", game=game)
     assert "to succeed" in tab.text

@@ -6,7 +6,9 @@ from hypothesis import given
 from benchmarks.fixtures import campaign_of_scenes
 from counterpool.app.runtime.routes import TITLES
 from counterpool.formats.entities import KINDS
+from support.groups import state_of
 from support.samples import BACKUP_1, CAMPAIGN_BACKUP, SAMPLES
+from support.scenes import Table
 from support.strategies import mutated, trials
 from support.tab import PART_BYTES, Tab, part_of
 
@@ -62,9 +64,23 @@ def test_the_frozen_backup_of_a_campaign_opens_whole():
     assert "Ann gave in: Order 2, Chaos 1." in tab.do("campaign.recap.show", span="campaign").text
 
 
+def test_the_frozen_format_3_backup_opens_whole():
+    frozen = (SAMPLES / "backup-3.json").read_bytes()
+    tab = Table(storage=Tab().restore(frozen).storage)
+    again = json.loads(tab.backup())
+    assert again["unreadable"] == []
+    assert set(map(json.dumps, again["facts"])) >= set(map(json.dumps, json.loads(frozen)["facts"]))
+    assert state_of(tab, "Ann") == {
+        "pools": {"order": 2, "chaos": 1},
+        "tracks": {"Harm": 1},
+        "debts": 0,
+        "consequences": 1,
+    }
+
+
 def test_a_restore_previews_and_never_duplicates():
     tab = Tab().upload("settings.saves.preview", BACKUP_1)
-    assert "It adds 1 campaign, 2 characters, 1 opponent, 1 game, 1 challenge and 4 rolls." in tab.text
+    assert "It adds 1 campaign, 2 characters, 1 opponent, 1 game, 1 challenge or call and 4 rolls." in tab.text
     assert tab.storage.is_empty
     assert "It adds nothing new" in tab.do("settings.saves.restore").upload("settings.saves.preview", BACKUP_1).text
 

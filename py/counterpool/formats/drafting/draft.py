@@ -139,7 +139,7 @@ class Draft:
         others = [other for other in table.get(key, []) if other != item_id]
         table[key] = [*others, item_id] if is_in else others
 
-    def save_if_due(self, path: str, item_id: str) -> None:
+    def move_up(self, path: str, item_id: str) -> None:
         listed = self._at(path)
         ids = [item if isinstance(item, str) else item["id"] for item in listed]
         if item_id in ids[1:]:

@@ -122,9 +122,9 @@ def tick(library: Library, current: CurrentTable, path: str, item: str, value: b
 
 
 @action
-def save_if_due(library: Library, current: CurrentTable, path: str, item: str) -> None:
+def move_up(library: Library, current: CurrentTable, path: str, item: str) -> None:
     with _editing(library, current) as draft:
-        draft.save_if_due(path, item)
+        draft.move_up(path, item)
 
 
 @action

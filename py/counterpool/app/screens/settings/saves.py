@@ -40,7 +40,7 @@ NOUNS = {
     OPPONENT.name: ("opponent", "opponents"),
     SCENE.name: ("scene", "scenes"),
     GAME.name: ("game", "games"),
-    REQUEST.name: ("roll request", "roll requests"),
+    REQUEST.name: ("challenge or call", "challenges or calls"),
     ROLL: ("roll", "rolls"),
 }
 
