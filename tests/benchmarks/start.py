@@ -34,7 +34,7 @@ def until_rolled(context, host):
     return page, page.evaluate("rolledAt")
 
 
-def two_visits(playwright, host, *, makes_snapshot):
+def two_visits(playwright, host):
     """The browser is closed between them."""
     found = {}
     host.log.clear()
@@ -45,8 +45,7 @@ def two_visits(playwright, host, *, makes_snapshot):
             found["bytes"] = sum(size for _, size in host.log)
             first_sent = dict(reversed(host.log))
             found["screen"] = sum(size for path, size in first_sent.items() if path.endswith(FIRST_SCREEN))
-            if makes_snapshot:
-                snapshot_made(page)
+            snapshot_made(page)
         with phone(playwright, profile, reduced_motion="reduce") as context:
             found["repeat"] = until_rolled(context, host)[1]
     return found
@@ -63,7 +62,7 @@ def main():
         found = defaultdict(lambda: ([], []))
         for _ in range(ROUNDS):
             for side, host in enumerate((ours, released)):
-                for name, figure in two_visits(playwright, host, makes_snapshot=host is ours).items():
+                for name, figure in two_visits(playwright, host).items():
                     found[name][side].append(figure)
         compare("Repeat visit", found["repeat"], "{:,.0f} ms")
         compare("First visit", found["first"], "{:,.0f} ms")

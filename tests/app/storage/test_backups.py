@@ -80,7 +80,7 @@ def test_the_frozen_format_3_backup_opens_whole():
 
 def test_a_restore_previews_and_never_duplicates():
     tab = Tab().upload("settings.saves.preview", BACKUP_1)
-    assert "It adds 1 campaign, 2 characters, 1 opponent, 1 game, 1 challenge or call and 4 rolls." in tab.text
+    assert "It adds 2 campaigns, 2 characters, 1 opponent, 1 game, 1 challenge or call and 4 rolls." in tab.text
     assert tab.storage.is_empty
     assert "It adds nothing new" in tab.do("settings.saves.restore").upload("settings.saves.preview", BACKUP_1).text
 

@@ -36,6 +36,7 @@ from counterpool.words.numbers import count
 
 NAMES_SHOWN = 20
 NOUNS = {
+    CAMPAIGN.name: ("campaign", "campaigns"),
     CHARACTER.name: ("character", "characters"),
     OPPONENT.name: ("opponent", "opponents"),
     SCENE.name: ("scene", "scenes"),
