@@ -30,7 +30,7 @@ TABLE_MODULES = (
 
 def app_sources() -> Files:
     """Our package, less the command line, and each template as the Python that Jinja makes of it."""
-    package = read_tree(ROOT / "py/counterpool", "__init__.py", "*/**/*.py", "games/*.toml")
+    package = read_tree(ROOT / "py/counterpool", "__init__.py", "api.py", "*/**/*.py", "games/*.toml")
     files = under("counterpool", {name: source for name, source in package.items() if not name.startswith("cli/")})
     jinja = environment()
     for name, source in read_tree(ROOT / "templates", "**/*.*").items():

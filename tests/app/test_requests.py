@@ -106,3 +106,80 @@ def test_a_players_phone_shows_the_clock_while_the_game_master_is_away():
     assert [tab.levels(group.foe) for tab in group.players.values()] == [{"Clock": 3}] * 2
     group.master.set_signal(True).network.wait(10)
     assert clocks(group) == [3, 3]
+
+
+def test_undoing_a_strike_brings_back_the_price_that_was_paid(group):
+    [roll] = group.play_round(Ann=WIN_BY_CHAOS)
+    group.players["Ann"].do("components.debts.pay", roll=roll)
+    group.report("Ann")
+    group.strike(roll)
+    group.master.undo()
+    state = both_states(group)
+    assert (state["pools"]["order"], state["debts"]) == (2, 0)
+
+
+def test_only_the_game_master_is_offered_a_waiver(group):
+    group.play_round(Ann=WIN_BY_CHAOS)
+    assert buttons(group.master.go("campaign"), "components.debts.waive")
+    assert buttons(group.players["Ann"], "components.debts.pay")
+    assert buttons(group.players["Ann"], "components.debts.waive") == []
+
+
+def test_a_late_reply_is_checked_against_its_own_call():
+    group = ByLink("Ann").start_scene()
+    group.call()
+    group.roll("Ann", WIN_BY_3)
+    group.master.do("scenes.opponents.renumber", opponent=group.foe, value="9")
+    group.at_the_scene().call()
+    group.report("Ann")
+    assert clocks(group) == [3, 3]
+
+
+def test_a_second_answer_is_held_though_the_first_was_never_sent():
+    group = ByLink("Ann").start_scene()
+    group.call()
+    group.roll("Ann", LOSE_BY_2)
+    group.answer("Ann", WIN_BY_3)
+    assert clocks(group) == [0, 0]
+
+
+def test_each_challenge_with_a_saved_opponent_takes_new_answers():
+    group = ByLink("Ann")
+    master, ann = group.master.do("campaign.opponents.add", name="Guard", number="5"), group.players["Ann"]
+    for _ in range(2):
+        link = press(master.go("master"), "campaign.opponents.challenge").field("share-link").partition("#")[2]
+        master.do("shell.nav.close").paste(ann.open(link).choose_roller(ann.party[0]).type_pools(**WIN_BY_3).send())
+        assert buttons(master, "components.marks.accept") == []
+    assert len(master.rolls) == 2
+
+
+def test_a_challenge_is_answered_in_its_own_campaign_whichever_the_player_has_open():
+    group = ByLink("Ann")
+    master, ann = group.master, group.players["Ann"]
+    ann.open(master.shared("components.share.campaign")).do("sharing.campaign_links.join")
+    ann.do("campaign.choosing.create", name="Other", game="order-chaos")
+    link = master.shared("campaign.opponents.issue", name="Guard", number="5")
+    ann.open(link).choose_roller(ann.party[0]).type_pools(**WIN_BY_CHAOS)
+    assert [roll.context.campaign for roll in ann.rolls] == [group.campaign]
+
+
+@pytest.mark.parametrize("faces", ["4 4 4", "1 1 1"], ids=["a failure", "a success"])
+def test_a_phone_that_has_only_the_verdict_leaves_the_marks_to_the_game_master(faces):
+    group = Live("Ann").start_scene(number="30" if faces == "4 4 4" else "1")
+    group.call()
+    group.players["Ann"].do("table.pools.side", value="player").type_pools(order=faces, stat=faces)
+    margin = press(group.master.go("table"), "live.hidden.throw").rolls[-1].margin
+    harm, facts = both_states(group)["tracks"].get("Harm", 0), len(group.master.storage.facts)
+    assert [clock + harm for clock in clocks(group)] == [min(abs(margin), 12)] * 2
+    group.bring_up_to_date()
+    assert len(group.master.storage.facts) == facts
+
+
+def test_a_roll_that_waited_while_its_opponent_was_revealed_still_fills_the_clock():
+    group = Live("Ann").start_scene(number="1", hidden="on")
+    group.call()
+    ann = group.players["Ann"].set_signal(False).type_pools(order="1 1 1", stat="1 1 1")
+    group.master.do("scenes.opponents.hide", opponent=group.foe)
+    ann.set_signal(True).network.wait(10)
+    margin = press(group.master.go("table"), "live.hidden.throw").rolls[-1].margin
+    assert clocks(group) == [margin, margin]

@@ -7,7 +7,7 @@ import pytest
 from counterpool import load_game
 from counterpool.play.campaign.membership import EVERYONE, PERSON_LENGTH, owned
 from counterpool.play.campaign.requests import RollRequest, compare
-from counterpool.play.campaign.rounds import Turn, arranged, next_round, places
+from counterpool.play.campaign.rounds import Turn, arranged, next_round, places, round_to_call
 from counterpool.play.facts.fact import Check
 from counterpool.play.table.rules import Rules
 from counterpool.play.table.setup import Setup, Term
@@ -27,16 +27,16 @@ def answering(challenge_id):
 @pytest.mark.parametrize(
     ("request_", "roll", "is_answered"),
     [
-        (BY_LINK, roll_of(TIE, call=1, is_posted=True), True),
-        (BY_LINK, roll_of(TIE, call=2, is_posted=True), False),
-        (BY_LINK, roll_of(TIE, call=1, is_posted=True, foe="guard"), False),
+        (BY_LINK, roll_of(TIE, call=1, came_by_link=True), True),
+        (BY_LINK, roll_of(TIE, call=2, came_by_link=True), False),
+        (BY_LINK, roll_of(TIE, call=1, came_by_link=True, foe="guard"), False),
         (BY_LINK, roll_of(TIE, call=1), False),
         (BY_LINK._replace(who=EVERYONE), roll_of(TIE, owned("r1", ANN), call=1), True),
         (BY_LINK._replace(who=ANN), roll_of(TIE, owned("r1", ANN), call=1), True),
         (BY_LINK._replace(who=BO), roll_of(TIE, owned("r1", ANN), call=1), False),
         (CHALLENGE, answering("bridge"), True),
         (CHALLENGE, answering("river"), False),
-        (CHALLENGE, roll_of(TIE, is_posted=True), False),
+        (CHALLENGE, roll_of(TIE, came_by_link=True), False),
     ],
 )
 def test_which_rolls_answer_a_request(request_, roll, is_answered):
@@ -95,3 +95,18 @@ def test_two_people_of_one_name_have_a_place_each():
     entries = [entry_of(TIE, f"r-{origin}", "", call=1, origin=origin) for origin in ("one", "other")]
     [first_round] = arranged(entries).by_number.values()
     assert [[entry.is_repeat for entry in rolls] for rolls in first_round.values()] == [[False], [False]]
+
+
+@pytest.mark.parametrize(
+    ("have_rolled", "elsewhere", "asked_through", "expected"),
+    [
+        ([], [], 0, 1),
+        (["ann"], [], 0, 1),  # Bo has yet to roll in the round that Ann began here.
+        (["ann"], ["ann"], 0, 2),
+        (["ann", "bo"], [], 0, 2),
+        ([], [], 1, 2),
+    ],
+)
+def test_the_round_to_call(have_rolled, elsewhere, asked_through, expected):
+    played = arranged([entry_of(TIE, f"r{number}", roller) for number, roller in enumerate(have_rolled)])
+    assert round_to_call(played, ["ann", "bo"], elsewhere, asked_through) == expected

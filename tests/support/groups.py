@@ -22,8 +22,8 @@ class Group:
         self.campaign = master.app.current.campaign_id
         self.players = {}
 
-    def start_scene(self, title="The docks", number="5", clock="24"):
-        self.master.start_scene(title, number=number, clock=clock)
+    def start_scene(self, title="The docks", number="5", clock="24", **options):
+        self.master.start_scene(title, number=number, clock=clock, **options)
         self.scene, self.foe = self.master.scene, self.master.foe
         return self
 
@@ -109,7 +109,7 @@ class ByLink(Group):
         self.master.paste(*self.chat[-4:])
 
     def bring_up_to_date(self):
-        link = self.at_the_scene().shared("scenes.posting.scene")
+        link = self.at_the_scene().shared("scenes.links.scene")
         self.master.do("shell.nav.close")
         for tab in self.players.values():
             tab.join(link)

@@ -204,7 +204,7 @@ class Phone(Table):
         entities = {
             key: entity.values
             for key, entity in app.library.entities.all_raw()
-            if app.library.memberships.campaign_of(key) == campaign_id and not entity.value("hidden")
+            if app.library.memberships.live_campaign_of(key) == campaign_id and not entity.value("hidden")
             if entity.kind != REQUEST.name or entity.value("who")  # A request by link stays with the game master.
         }
         histories = by_subject(facts_in(self.storage.facts, app.library.records.find_rules))

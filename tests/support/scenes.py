@@ -36,7 +36,7 @@ class Table(Tab):
         return {track.name: track.filled for track in self.app.library.tracks(holder)}
 
     def call(self):
-        link = press(self.show_scene(), "scenes.posting.call").field("share-link").partition("#")[2]
+        link = press(self.show_scene(), "scenes.links.call").field("share-link").partition("#")[2]
         self.do("shell.nav.close")
         return link
 

@@ -51,6 +51,7 @@ class LastUsed(NamedTuple):
     unsaved_steps: Annotated[int, between(0, 10**9), Stored(key="steps")] = 0  # since the last backup
     games: _RecentIds = ()  # those played besides the founding ones, the latest first
     live: Id = ""  # the campaign whose live table this device is at
+    least_clock: Clock = 0  # that this device goes on from, after a restore
 
 
 class LabNote(NamedTuple):
@@ -71,6 +72,7 @@ class LinkProgress(NamedTuple):
     # The sheet came from the other device, with all of its changes up to this clock of theirs.
     copied_at: Annotated[Clock, Stored(key="heard")] = 0
     seen: Clock = 0  # the game master's clock in the latest link that was opened here
+    seen_from: Id = ""  # that link's campaign, as a character may play with more than one game master
     is_partial: bool = False  # The sheet came with a reply, and so has only its numbers and tracks.
     rulings: Rulings = ()  # that the player has yet to receive
 

@@ -97,7 +97,7 @@ def test_deleting_a_saved_opponent_who_is_hidden_does_not_reveal_them():
 def test_a_scenes_link_has_only_the_verdict_of_hidden_dice():
     master, ann = table_of("Ann")
     master.start_scene(hidden="on").throws(ann.character, WIN_BY_3).show_scene()
-    visitor = master.network.phone(master.shared("scenes.posting.scene"))
+    visitor = master.network.phone(master.shared("scenes.links.scene"))
     assert "Success, Order dominates" in visitor.text
     assert "Success by 3" not in visitor.text
 

@@ -93,3 +93,17 @@ def test_two_players_with_the_unchanged_example_are_two_people():
     master.paste(*(tab.join(call).type_pools(**WIN_BY_3).send() for tab in players))
     assert master.names == ["The detective"] * 2
     assert master.levels(master.foe) == {"Clock": 6}
+
+
+def test_an_empty_party_does_not_roll_with_a_deleted_campaigns_characters():
+    tab = campaign("Mondays", "Ann", tab=campaign("Fridays")).do("campaign.choosing.delete")
+    [fridays] = tab.app.library.campaigns.all()
+    tab.do("campaign.choosing.choose", value=fridays).start_scene().do("scenes.everyone.roll")
+    assert tab.rolls == []
+
+
+def test_rolls_are_in_no_campaign_again_when_joining_one_is_undone():
+    tab = Table().gather("Ann").go("table").roll()
+    tab.open(campaign("Mondays").shared("components.share.campaign")).do("sharing.campaign_links.join").undo()
+    assert tab.app.current.has_roll(tab.rolls[0])
+    assert campaign("Mine", tab=tab).rolls[0].context.campaign == tab.app.current.campaign_id

@@ -112,7 +112,7 @@ def test_a_game_masters_notes_go_nowhere():
         tab.do("components.tracks.notes", holder=holder, value="The butler did it")
     assert "The butler did it" in tab.show_scene().text
     display = [tab.recap(span, language) for span in ("", tab.scene, "campaign") for language in LANGUAGES]
-    shares = ["scenes.posting.scene", *(f"components.share.{what}" for what in ("party", "character", "campaign"))]
+    shares = ["scenes.links.scene", *(f"components.share.{what}" for what in ("party", "character", "campaign"))]
     for action in shares:
         link = tab.show_scene().shared(action, character=tab.party[0])
         display += [tab.regions["dialog"], str(packed.unpack(plain.split(link)[packed.KEY]))]
@@ -125,7 +125,7 @@ def test_a_game_masters_notes_go_nowhere():
 def test_a_party_and_a_scene_embed_as_cards():
     tab = fallen().show_scene()
     for action, text in (
-        ("scenes.posting.scene", "Boss Pain 5 Clock 6 of 6"),
+        ("scenes.links.scene", "Boss Pain 5 Clock 6 of 6"),
         ("components.share.party", "Ann Fallen"),
     ):
         card = Table(tab.shared(action), embedded=True).do("embeds.card.wake")

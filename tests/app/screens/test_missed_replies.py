@@ -73,3 +73,57 @@ def test_a_sheets_link_completes_someone_who_joined_by_a_reply():
     assert sheet_on(master) != sheet_on(ann)
     master.paste("#" + ann.shared("components.share.character", character=ann.party[0]))
     assert sheet_on(master) == sheet_on(ann)
+
+
+def rename(group, name):
+    ann = group.players["Ann"]
+    ann.edit(ann.party[0]).do("characters.sheet.rename", value=name)
+
+
+def test_a_change_reaches_both_of_a_characters_game_masters():
+    group, other = ByLink("Ann").start_scene(), Table(seed=5).start_scene(clock="24")
+    ann = group.players["Ann"]
+    group.play_round(Ann=WIN_BY_3)
+    rename(group, "Anna")
+    for _ in range(2):
+        other.paste(ann.join(other.call()).choose_roller(ann.party[0]).type_pools(**WIN_BY_3).send())
+    group.play_round(Ann=WIN_BY_3)
+    assert group.master.names == other.names == ["Anna"]
+
+
+def test_a_change_is_sent_again_after_its_paste_is_undone():
+    group = ByLink("Ann").start_scene()
+    rename(group, "Anna")
+    group.play_round(Ann=WIN_BY_3)
+    group.call()
+    group.master.undo()
+    for _ in range(2):
+        group.chat.clear()
+        group.answer("Ann", WIN_BY_3)
+        group.call()
+    assert group.master.names == ["Anna"]
+
+
+def test_a_player_who_restores_an_older_backup_is_still_heard():
+    group = ByLink("Ann").start_scene()
+    group.play_round(Ann=WIN_BY_3)
+    party, backup = group.players["Ann"].party, group.players["Ann"].backup()
+    for _ in range(3):
+        group.play_round(Ann=LOSE_BY_2)
+    group.players["Ann"] = Table(storage=Table().restore(backup).storage)
+    group.players["Ann"].party = party
+    rename(group, "Anna")
+    group.play_round(Ann=WIN_BY_3)
+    assert group.master.names == ["Anna"]
+
+
+def test_a_game_master_who_restores_an_older_backup_is_still_followed():
+    group = ByLink("Ann").start_scene()
+    backup = group.master.backup()
+    for _ in range(3):
+        group.play_round(Ann=WIN_BY_3)
+    group.master = Table(storage=Table().restore(backup).storage)
+    group.back_to_the_campaign()
+    group.master.do("scenes.opponents.renumber", opponent=group.foe, value="9")
+    group.call()
+    assert group.players["Ann"].sizes[-1] == 9

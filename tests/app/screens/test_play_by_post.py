@@ -44,7 +44,7 @@ def test_only_a_second_answer_to_the_same_call_is_flagged_and_it_fills_nothing(m
     master.paste(ann.type_pools(**LOSE_BY_2).send(), ann.type_pools(**WIN_BY_3).send())
     assert master.grid == {1: ["Failure by 2 Pain Harm +2 Success by 3 Order Not counted: Repeat answer"]}
     assert master.levels(master.foe) == {"Clock": 0}
-    ann.join(master.shared("scenes.posting.scene"))
+    ann.join(master.shared("scenes.links.scene"))
     master.do("shell.nav.close").paste(ann.type_pools(**WIN_BY_3).send(), ann.type_pools(**WIN_BY_3).send())
     assert [master.grid[number] for number in (2, 3)] == [["Success by 3 Order Clock +3"]] * 2
 
@@ -97,7 +97,7 @@ def test_looking_at_a_scene_saves_nothing_and_a_game_master_is_never_overwritten
 
 def test_a_reply_that_is_opened_is_filed_in_one_tap(master):
     link = player("Ann").join(master.call()).type_pools(**WIN_BY_3).send().partition("#")[2]
-    assert "Round 1" in press(master.open(link), "sharing.received.file_reply").text
+    assert "Round 1" in press(master.open(link), "sharing.received.import_reply").text
 
 
 def test_what_cannot_be_filed_is_named(master):

@@ -32,7 +32,7 @@ def test_the_frozen_format_1_backup_opens_whole():
         "player",
     }
     assert tab.app.library.prefs.theme == "dark"
-    logged = [roll for roll in tab.rolls if not roll.context.is_posted]
+    logged = [roll for roll in tab.rolls if not roll.context.came_by_link]
     assert len(tab.rolls) - len(logged) == 1  # the challenge's reply
     for roll, entry in zip(logged, sorted(frozen["log"], key=lambda entry: entry["id"]), strict=True):
         assert roll.id == entry["id"]

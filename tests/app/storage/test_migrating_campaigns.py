@@ -102,3 +102,16 @@ def test_replies_that_were_on_their_way_reach_their_own_campaigns():
     }
     [scene] = tab.app.library.campaigns.scene_ids(ids["Mondays"])
     assert [foe.clock.filled for foe in tab.app.library.campaigns.foes(scene).values()] == [3]
+
+
+@pytest.mark.parametrize("on_two_devices", [False, True])
+@pytest.mark.parametrize("oldest_first", [False, True])
+def test_backups_from_before_and_after_a_campaign_got_its_id_give_one_campaign(oldest_first, on_two_devices):
+    first, second = ((SAMPLES / f"backup-2-{when}-a-scene.json").read_bytes() for when in ("before", "after"))
+    if not oldest_first:
+        first, second = second, first
+    tab = Table().restore(first).restore(Table().restore(second).backup() if on_two_devices else second)
+    [campaign_id] = tab.app.library.campaigns.all()
+    assert names_in(tab, campaign_id) == ["Ann", "Bob"]
+    assert [roll.context.campaign for roll in tab.rolls] == [campaign_id] * 2
+    assert tab.app.library.entities.contested() == []

@@ -28,7 +28,7 @@ class Program(Protocol):
 
     def refuse(self, message: str) -> None: ...
 
-    def settle(self) -> bool:
+    def flush(self) -> bool:
         """Send what storage should have, and say whether the state is fit to be shown and acted on."""
 
     def wants_painting(self) -> bool:
@@ -86,7 +86,7 @@ class Loop:
                 self._waiting.append(event)
         if not events:
             self._work()
-        while (settled := self._program.settle()) and self._waiting:
+        while (settled := self._program.flush()) and self._waiting:
             self._user_acted = self._needs_paint = True
             self._act(self._waiting.popleft())
         for error in self._program.jobs.collect_errors():

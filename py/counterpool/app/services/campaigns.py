@@ -1,5 +1,7 @@
 """Making, joining, changing and deleting campaigns."""
 
+from collections.abc import Callable
+
 from counterpool.app.runtime.jobs import Task
 from counterpool.app.runtime.parts import Part
 from counterpool.app.runtime.ui import Ui
@@ -13,7 +15,7 @@ from counterpool.formats.ids import SHORT_ID, new_id
 from counterpool.play.campaign.campaign import MAX_CAMPAIGNS, Campaign
 from counterpool.play.campaign.log_entry import LogEntry
 from counterpool.play.campaign.shared import SharedCampaign
-from counterpool.play.facts.fact import Assigned
+from counterpool.play.facts.fact import Assigned, Changed, Edit
 from counterpool.rules.game import Game
 from counterpool.validation.errors import CounterpoolError
 
@@ -82,21 +84,38 @@ class CampaignService(Part):
         for entity_id in [key for find in finders for key in find("", game)]:
             if not self._library.entities.raw(entity_id).value("campaign") and self._library.is_ours(entity_id):
                 self._writer.change(entity_id, {"campaign": campaign_id})
-        self._ui.jobs.begin(f"take in {campaign_id}", self._take_in_rolls(campaign_id, game))
+        made_at = self._library.clock
 
-    def _take_in_rolls(self, campaign_id: str, game: Game) -> Task[None]:
-        made_at, loose = self._library.clock, []
+        def is_loose(entry: LogEntry) -> bool:
+            has_been_in_one = self._library.entities.raw(entry.roll.context.campaign).kind
+            return entry.clock <= made_at and not has_been_in_one and self._campaigns.has_roll("", game, entry.roll)
+
+        self._ui.jobs.begin(f"take in {campaign_id}", self._assign_rolls(campaign_id, is_loose, made_in=""))
+
+    def merge(self, campaign_id: str, into: str) -> Task[None]:
+        """Move all of one campaign into another, and delete it."""
+        entities = self._library.entities
+        for entity_id, entity in list(entities.all_raw()):
+            if campaign_id in entity.versions("campaign") and entity.value("campaign") in (campaign_id, into):
+                edit = Edit("campaign", into, entity.choices["campaign"])
+                self._writer.record(Changed(entity_id, entity.kind, (edit,)))
+        if self._current.campaign_id == campaign_id:
+            self._current.set(self._current.table._replace(campaign=into))
+        self._writer.remove(campaign_id)
+        yield from self._assign_rolls(into, lambda entry: entry.roll.context.campaign == campaign_id, campaign_id)
+
+    def _assign_rolls(self, campaign_id: str, is_wanted: Callable[[LogEntry], bool], made_in: str) -> Task[None]:
+        """Put the wanted rolls in a campaign. Only those that were made in none, or in `made_in`, are read."""
+        wanted = []
 
         def note(place: str, entry: LogEntry) -> None:
-            roll = entry.roll
-            if not roll.context.campaign and entry.clock <= made_at and self._campaigns.has_roll("", game, roll):
-                loose.append(roll.id)
+            if is_wanted(entry):
+                wanted.append(entry.roll.id)
 
-        def may_be_loose(rows: list[FactRow]) -> bool:
-            """Whether a roll may be in no campaign. This quick check spares reading the rolls of other campaigns."""
-            return not any(isinstance(data := data_in(row), dict) and campaign_in(data) for row in rows)
+        def is_worth_reading(rows: list[FactRow]) -> bool:
+            return all(campaign_in(data) in ("", made_in) for data in map(data_in, rows) if isinstance(data, dict))
 
-        yield from self._library.log.scan(note, worth_reading=may_be_loose)
-        for roll_id in loose:
+        yield from self._library.log.scan(note, worth_reading=is_worth_reading)
+        for roll_id in wanted:
             self._writer.record(Assigned(roll_id, campaign_id))
             yield None

@@ -20,9 +20,9 @@ class IncomingService(Part):
     def store(self, data: Data, fact: Fact) -> None:
         self._writer.accept(data, fact)
 
-    def file(self, headings: list[str], data: Data, fact_id: str = "") -> None:
+    def record_protocol_fact(self, headings: list[str], data: Data, fact_id: str = "") -> None:
         """Keep one of the live table's own facts, such as a signed batch or a witness's answer."""
-        self._writer.file(headings, data, fact_id)
+        self._writer.record_protocol_fact(headings, data, fact_id)
 
     def restate(self, entity_id: str) -> Fact:
         """Record an entity as it now stands, so that it can be shared without its history."""

@@ -73,7 +73,7 @@ class MembershipService(Part):
         self._writer.put(LIVE_SETTINGS, live_settings_id(membership.campaign), settings)
 
     def _is_in(self, entity_id: str, campaign_id: str) -> bool:
-        return self._memberships.campaign_of(entity_id) == campaign_id
+        return self._memberships.live_campaign_of(entity_id) == campaign_id
 
     def _drop_own_version(self, campaign_id: str, before: Membership | None) -> Task[None]:
         """Take back what this device made of the campaign from links, or deleted on leaving. The table has its own."""

@@ -49,9 +49,11 @@ def lay_out_plain(library: Library, current: CurrentTable, params: plain.Params)
     current.show_roll("")
 
 
-def lay_out(current: CurrentTable, setup: Setup) -> None:
+def lay_out(current: CurrentTable, setup: Setup, campaign_id: str = "") -> None:
     """Put a set-up on the table as it is. A challenge or an opponent is instead faced with the player's own dice."""
     mine = _table_for(current, setup)
+    if campaign_id:  # A challenge is answered in the campaign that it came from, if this device has joined that.
+        mine = mine._replace(campaign=campaign_id)
     if setup.rules.setting.words:
         mine = mine._replace(rules=setup.rules, linked_setting=True)
     is_to_face = setup.is_opponent or (setup.challenge and not setup.has_roller)

@@ -10,7 +10,7 @@ from counterpool.app.storage.library import Library
 from counterpool.app.storage.writer import FactWriter
 from counterpool.formats.entities import REQUEST, SCENE
 from counterpool.formats.ids import new_id
-from counterpool.play.campaign import requests, rounds
+from counterpool.play.campaign import rounds
 from counterpool.play.campaign.membership import EVERYONE
 from counterpool.play.campaign.opponent import Opponent
 from counterpool.play.campaign.requests import RollRequest
@@ -28,11 +28,9 @@ class RequestService(Part):
         self._current = current
         self._writer = writer
 
-    def challenge(self, opposition: PublicSetup, *, once: bool = False) -> str:
-        """Ask everyone by link for one roll outside any scene. With `once`, the same challenge is not made twice."""
-        issued = self._library.campaigns.challenges(self._current.campaign_id, self._current.game).items()
-        same = [key for key, each in issued if once and requests.is_same_challenge(each.setup, opposition)]
-        return self._issue(RollRequest(replace(opposition, challenge=same[-1] if same else new_id(8))))
+    def challenge(self, opposition: PublicSetup) -> str:
+        """Ask everyone by link for one roll outside any scene."""
+        return self._issue(RollRequest(replace(opposition, challenge=new_id(8))))
 
     def call(self, foe_id: str, foe: Opponent, scene_id: str, number: int, who: str = "") -> None:
         """Ask for a round's roll, of these people at a live table or else by link."""
@@ -58,13 +56,14 @@ class RequestService(Part):
             permissions = self._library.memberships.permissions(membership, who)
             theirs = [key for key, roll in rollers.items() if permissions.has(roll.id) or permissions.has(key)]
             return rounds.next_round(played, theirs)
-        # A round that was begun on this device is not passed over while some of the party have yet to roll in it.
-        waiting = set(self._current.party_ids) - played.by_number.get(played.latest, {}).keys()
         has_rolled = self._library.memberships.has_rolled
-        away = {key for key, roll in rollers.items() if roll.context.is_posted}
-        away |= {key for key, roll in rollers.items() if not has_rolled(roll.id, roll.context.campaign)}
+        elsewhere = [
+            key
+            for key, roll in rollers.items()
+            if roll.context.came_by_link or not has_rolled(roll.id, roll.context.campaign)
+        ]
         called = self._library.entities.need(SCENE, scene_id).called
-        return rounds.next_round(played, waiting | away if waiting else rollers, called)
+        return rounds.round_to_call(played, self._current.party_ids, elsewhere, called)
 
     def delete(self, request_id: str) -> None:
         self._writer.remove(request_id)

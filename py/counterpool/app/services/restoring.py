@@ -6,12 +6,18 @@ from io import BytesIO
 from itertools import islice
 
 from counterpool.app.runtime.jobs import Task
+from counterpool.app.runtime.parts import Part
+from counterpool.app.services.campaigns import CampaignService
+from counterpool.app.services.entities import EntityService
+from counterpool.app.services.settler import Settler
 from counterpool.app.storage.backups import STAYS_ON_ITS_DEVICE
 from counterpool.app.storage.database import PAGE, StorageError, StorageWrite, Trouble
+from counterpool.app.storage.library import Library
 from counterpool.app.storage.store import Store
 from counterpool.chances.work import Progress
 from counterpool.formats import backup
 from counterpool.formats.facts import FactRow, FindRules, facts_in
+from counterpool.formats.legacy import format_2
 from counterpool.formats.records import MEMBERSHIP, RULES
 from counterpool.play.campaign.log_entry import fold_entry
 from counterpool.play.facts.entity import Entity, fold_entity
@@ -20,6 +26,8 @@ from counterpool.validation.errors import CounterpoolError, NewerVersionError
 from counterpool.validation.fields import Data
 
 ROLL = "roll"
+# A lost phone may have gone on after its backup, and sent links. Its successor's clock must be later than theirs.
+CLOCK_LEAP = 10_000
 
 
 @dataclass
@@ -130,7 +138,31 @@ class _Comparison:
         return fold_entity(facts_in(rows, self.find_rules))
 
 
-def restore(store: Store, plan: Plan) -> Task[None]:
+class RestoreService(Part):
+    def __init__(self, library: Library, entities: EntityService, campaigns: CampaignService, settler: Settler) -> None:
+        self._library = library
+        self._entities = entities
+        self._campaigns = campaigns
+        self._settler = settler
+
+    def restore(self, plan: Plan, *, revive: bool) -> Task[None]:
+        """Carry out a plan. With `revive`, what the backup has and this device has deleted comes back."""
+        library, store = self._library, self._library.store
+        yield from _store_all(store, plan)
+        while store.catch_up.is_behind or store.ledger.stale:
+            yield None
+        for roll_id in plan.amended_rolls:
+            self._settler.queue_received(roll_id)
+        for entity_id in plan.deleted_here if revive else ():
+            self._entities.bring_back(entity_id)
+        for derived, real in list(format_2.split_campaigns(library.world.entities)):
+            yield from self._campaigns.merge(derived, real)
+        if not (plan.same or plan.updated or plan.contested):
+            store.ledger.advance_to(library.clock + CLOCK_LEAP)
+        library.remember(library.recent._replace(unsaved_steps=0, least_clock=library.clock))
+
+
+def _store_all(store: Store, plan: Plan) -> Task[None]:
     """Write a plan to storage. Memory changes only once storage has taken all of it."""
     mending = {key: record for key, record in plan.batch.records.items() if key in store.records.unreadable}
     if store.database.is_blocked:

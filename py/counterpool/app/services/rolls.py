@@ -115,7 +115,7 @@ class RollService(Part):
     def _intend(self, table: Table, context: RollContext) -> Intent:
         """Prepare all of a roll but its dice. Whatever could refuse it does so here, before a witness is asked."""
         library, scene = self._library, self._current.scene
-        table = self._as_a_player(table)
+        table = library.public.table_to_roll(self._as_a_player(table), library)
         setup = derive.setup_here(table, library).checked()
         if not setup.who and (setup.challenge or (scene and scene.is_anothers)):
             raise CounterpoolError("Give your name or choose a character first, so the game master knows who rolled.")

@@ -49,7 +49,7 @@ class RulingService(Part):
     def _keep_for_the_next_link(self, settled: RollSettled) -> None:
         """Keep the ruling on a roll that came by link, until its player acknowledges it."""
         library, roll = self._library, settled.entry.roll
-        if not (roll.context.is_posted and roll.character):
+        if not (roll.context.came_by_link and roll.character):
             return
         progress = library.link_progress(roll.character) or LinkProgress()
         ruling = ruling_on(settled.entry)

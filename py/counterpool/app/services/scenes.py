@@ -72,8 +72,9 @@ class SceneService(Part):
         self.save(shared.id, shared.scene._replace(made=made, begun=begun))
         for foe_id in library.campaigns.foes(shared.id).keys() - foes.keys():
             self._writer.remove(foe_id)
+        game_id = library.campaigns.get(shared.scene.campaign).game
         for foe_id, foe in foes.items():
-            self.save_opponent(foe_id, foe._replace(game=self._current.game.id, campaign=shared.scene.campaign))
+            self.save_opponent(foe_id, foe._replace(game=game_id, campaign=shared.scene.campaign))
 
     def add_opponent(self, opponent: Opponent, notes: str = "") -> str:
         opponent_id = self._writer.put(OPPONENT, new_id(SHORT_ID), opponent)

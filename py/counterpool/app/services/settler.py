@@ -72,11 +72,11 @@ class Settler(Part):
         while queue:
             roll_id = next(iter(queue))
             try:
-                yield from self.settle(roll_id)
+                yield from self.settle(roll_id, is_received=queue is self._received)
             finally:
                 queue.pop(roll_id, None)
 
-    def settle(self, roll_id: str) -> Task[list[Fact]]:
+    def settle(self, roll_id: str, *, is_received: bool = False) -> Task[list[Fact]]:
         """Settle a roll, and its roller's other answers to the same request. Gives the facts that this made."""
         log, store = self._library.log, self._library.store
         with suppress(StorageError):  # What is in memory will do, and the notice about storage says why.
@@ -89,16 +89,17 @@ class Settler(Part):
         if (entry := log.in_memory(roll_id)) is None:
             return []
         group = (log.group_as_last_read(entry.roll.context.group) or {}) | {roll_id: entry}
-        turn = rounds.turn_of(entry.roll)
-        answers = [other for other in group.values() if turn.call and rounds.turn_of(other.roll)[1:] == turn[1:]]
+        answers = rounds.answers_beside(entry.roll, group.values())
         # Those that lose their place give their boxes back before the one that gains it fills any.
         in_order = sorted(answers or [entry], key=lambda each: each.roll.id, reverse=True)
-        made = [fact for each in in_order for fact in self._settle_one(each, group)]
+        # Only the game master's phone answers another's fact with facts, so two phones can never correct each other.
+        may_record = not (is_received and self._library.memberships.as_player(entry.roll.context.campaign))
+        made = [fact for each in in_order for fact in self._settle_one(each, group, may_record=may_record)]
         for listener in self.listeners:
             listener(RollSettled(log.in_memory(roll_id) or entry, made))
         return made
 
-    def _settle_one(self, entry: LogEntry, group: dict[str, LogEntry]) -> list[Fact]:
+    def _settle_one(self, entry: LogEntry, group: dict[str, LogEntry], *, may_record: bool) -> list[Fact]:
         roll, writer = entry.roll, self._writer
         neighbours = [other for key, other in group.items() if key != roll.id]
         settled = settlement.settle(entry, self._state_for(roll)._replace(neighbours=neighbours))
@@ -108,7 +109,7 @@ class Settler(Part):
         self._is_recording, writer.made = True, made
         try:
             for payload in settlement.corrections(entry, settled):
-                if not self._is_ours_to_record(payload, roll):
+                if not (may_record and self._is_ours_to_record(payload, roll)):
                     expected.append(payload)
                 elif not isinstance(payload, Marked):
                     writer.record(payload)
@@ -141,6 +142,7 @@ class Settler(Part):
             foe=foe,
             rollers_tracks=library.tracks(bearer) if can_bear else None,
             asked=self._asked_of(roll, foe) if is_checked else None,
+            is_a_players=library.memberships.as_player(context.campaign) is not None,
         )
 
     def foe_of(self, roll: Roll) -> Opponent | None:
@@ -162,7 +164,7 @@ class Settler(Part):
     def _is_from_another_device(self, roll: Roll) -> bool:
         membership = self._library.memberships.at(roll.context.campaign)
         is_a_players = membership is not None and maker_of(roll.id) not in ("", membership.invite.master)
-        return roll.context.is_posted or is_a_players
+        return roll.context.came_by_link or is_a_players
 
     def _asked_of(self, roll: Roll, foe: Opponent | None) -> Setup | None:
         """The opposition of the request that a roll answers, or else of its opponent as they now are."""

@@ -14,6 +14,7 @@ from counterpool.validation.fields import Data
 def opened(ui: Ui, library: Library, device: Data, storage: Data) -> None:
     ui.device = ui.device._replace(**device)
     library.store.open(Trouble(storage.get("trouble", "")), storage.get("epoch", ""), storage.get("records", []))
+    library.store.ledger.advance_to(library.recent.least_clock)
     if not library.store.database.is_blocked:
         library.store.is_migrating = True
         ui.jobs.begin("migration", _migrate(library.store, has_format_1=bool(storage.get("hasFormat1"))))

@@ -61,11 +61,11 @@ class AppProgram:
         self.app.ui.error = message
         self.effects.announce(message)
 
-    def settle(self) -> bool:
+    def flush(self) -> bool:
         connection = self.app.connection
         if connection.session:
             connection.session.keep_going()
-        if not self._settle_storage():
+        if not self._flush_storage():
             return False
         if self._has_started:
             self._connect_as_wanted()
@@ -73,16 +73,16 @@ class AppProgram:
             return True
         connection.session.react()
         connection.session.keep_going()
-        return self._settle_storage() and not connection.session.is_waiting
+        return self._flush_storage() and not connection.session.is_waiting
 
-    def _settle_storage(self) -> bool:
+    def _flush_storage(self) -> bool:
         """Settle the rolls that have changed before saving, so that a roll and its marks go in one write."""
         store, session = self.app.library.store, self.app.connection.session
         if store.ledger.stale or store.catch_up.is_behind:
-            store.settle()
+            store.flush()
         if not (store.ledger.stale or store.catch_up.is_behind):
             self.app.settler.keep_going(with_received=not (session and session.is_catching_up))
-        return store.settle() and not self.app.settler.holds_up_the_page
+        return store.flush() and not self.app.settler.holds_up_the_page
 
     def _count_work(self) -> None:
         """Note more work that no backup holds, and ask the browser to treat storage as precious."""

@@ -44,11 +44,9 @@ class Campaigns:
         return self._ids(CHARACTER, campaign_id, game)
 
     def playable_ids(self, campaign_id: str, game: Game) -> list[str]:
-        """Who can roll on this device: the party or, while it is empty, those in no campaign."""
+        """Who can roll on this device: the party, less other people's characters at a live table."""
         party = self.party_ids(campaign_id, game)
-        if self._memberships.at(campaign_id):
-            return list(filter(self._memberships.may_change, party))
-        return party or self.party_ids("", game)
+        return list(filter(self._memberships.may_change, party)) if self._memberships.at(campaign_id) else party
 
     def saved_opponent_ids(self, campaign_id: str, game: Game) -> list[str]:
         """The ids of the saved opponents: those that belong to no scene and no single call."""
@@ -80,7 +78,7 @@ class Campaigns:
 
         For the empty id, whether it was made at this game's table in no campaign.
         """
-        if campaign_id or roll.context.campaign:
+        if campaign_id or self.or_none(roll.context.campaign):
             return roll.context.campaign == campaign_id
         played = roll.context.game if roll.setup.is_notation else roll.game.id
         return not played or belongs(self._games.playable(played), game)

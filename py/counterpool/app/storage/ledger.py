@@ -154,7 +154,8 @@ class Ledger:
         return Checkpoint(self.world, self.clock, self.through, rolls)
 
     def resume(self, checkpoint: Checkpoint) -> None:
-        self.world, self.clock, self.through = checkpoint.world, checkpoint.clock, checkpoint.through
+        self.world, self.through = checkpoint.world, checkpoint.through
+        self.advance_to(checkpoint.clock)
         self._roll_rows = {subject: {row["id"]: row for row in rows} for subject, rows in checkpoint.rolls.items()}
 
     def rows_in_memory(self) -> dict[str, FactRow]:

@@ -14,7 +14,9 @@ from counterpool.formats.entities import CHARACTER, NOTES, OPPONENT, REQUEST, tr
 from counterpool.formats.records import LINK_PROGRESS, PREFS, RECENT, LastUsed, LinkProgress, Prefs
 from counterpool.play.campaign.character import Character
 from counterpool.play.campaign.opponent import Opponent
+from counterpool.play.campaign.permissions import may_rule
 from counterpool.play.campaign.requests import RollRequest
+from counterpool.play.campaign.scenes import RollContext
 from counterpool.play.campaign.tracks import HARM, Track, Tracks, with_id
 from counterpool.play.campaign.visibility import PublicView
 from counterpool.play.campaign.world import World
@@ -67,6 +69,11 @@ class Library(Part):
 
     def link_progress(self, character_id: str) -> LinkProgress | None:
         return self.records.get(LINK_PROGRESS, LINK_PROGRESS.key(character_id))
+
+    def heard_through(self, character_id: str) -> int:
+        """The player's clock up to which this device has every change to their sheet, by its link and by replies."""
+        copied_at = (self.link_progress(character_id) or LinkProgress()).copied_at
+        return max(copied_at, self.need_character(character_id).heard)
 
     def note_link_progress(self, character_id: str, progress: LinkProgress) -> None:
         self.records.put(LINK_PROGRESS, LINK_PROGRESS.key(character_id), progress)
@@ -124,6 +131,12 @@ class Library(Part):
     def is_ours(self, entity_id: str) -> bool:
         """Whether an entity is here, and is not someone else's at a live table."""
         return self.entities.raw(entity_id).exists and self.memberships.may_change(entity_id)
+
+    def may_rule_on(self, roll_id: str) -> bool:
+        """Whether this device has the game master's say over a roll that is in memory."""
+        entry = self.log.in_memory(roll_id)
+        context = entry.roll.context if entry else RollContext()
+        return may_rule(self.campaigns.scene(context.scene), self.memberships.at(context.campaign))
 
     def tracks(self, holder: str) -> Tracks:
         """The tracks of a character, an opponent or a scene."""

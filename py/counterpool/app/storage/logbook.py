@@ -105,6 +105,10 @@ class Logbook:
                 yield from self._read_group(group_id)
         return found
 
+    def replies_to(self, request_id: str) -> Task[list[LogEntry]]:
+        """Read the rolls that answer a challenge and are not struck out."""
+        return [entry for entry in (yield from self.group(request_id)).values() if not entry.is_struck]
+
     def group_if_current(self, group_id: str) -> dict[str, LogEntry] | None:
         """A group's rolls, if they can be had without asking storage."""
         if len(self._changed) > PAGE or not self._groups:

@@ -77,15 +77,15 @@ class Memberships:
 
     def is_game_master_of(self, entity_id: str) -> bool:
         """Whether this person has the game master's say over an entity, as anyone has outside a live table."""
-        return self.as_player(self.campaign_of(entity_id)) is None
+        return self.as_player(self.live_campaign_of(entity_id)) is None
 
     def has_rolled(self, roll_id: str, campaign_id: str) -> bool:
         """Whether a roll was made by this person, as any is outside a live table."""
         membership = self.at(campaign_id)
         return membership is None or (maker_of(roll_id) or membership.invite.master) == membership.person
 
-    def campaign_of(self, entity_id: str) -> str:
-        """The id of an entity's campaign. A saved opponent has none: it is the device's own, whatever it is for."""
+    def live_campaign_of(self, entity_id: str) -> str:
+        """The campaign whose live table would share an entity. None shares a saved opponent."""
         entity = self._entities.raw(entity_id)
         if entity.kind in (CAMPAIGN.name, LIVE_SETTINGS.name):
             return entity_id.removeprefix(live_settings_id(""))
@@ -104,7 +104,7 @@ class Memberships:
                 is_there = plays_there or maker == membership.invite.master
                 if is_there and not self.permissions(membership).has(entity_id):
                     return membership.campaign
-        return self.campaign_of(entity_id)
+        return self.live_campaign_of(entity_id)
 
     def allows(self, data: Data) -> bool:
         """Whether the other phones at a live table would take a fact that this one is about to make."""
@@ -130,6 +130,6 @@ class Memberships:
             yield self._table_of(subject)
             edits = {path: value for path, value, *_ in data.get("edits", ())}
             if data.get("thing") == OPPONENT.name:
-                yield self.campaign_of(edits.get("scene") or "")
+                yield self.live_campaign_of(edits.get("scene") or "")
             else:
                 yield edits.get("campaign") or ""

@@ -30,7 +30,7 @@ class Store:
         self.records.load(records)
         self.catch_up.resume()
 
-    def settle(self) -> bool:
+    def flush(self) -> bool:
         """Continue saving and catching up. Return whether the world is complete, and all that it shows is stored."""
         self._jobs.keep_going("save", self._save, is_due=self.database.has_new)
         self._jobs.keep_going("sync", self.catch_up.run, is_due=self.catch_up.is_due)

@@ -66,7 +66,7 @@ class FactWriter(Part):
         self.record(mark)
         return mark
 
-    def file(self, headings: list[str], data: Data, fact_id: str = "") -> None:
+    def record_protocol_fact(self, headings: list[str], data: Data, fact_id: str = "") -> None:
         """Make a fact that is only filed under headings, and is part of no entity and no roll."""
         fact = self._ledger.stamp(Unknown(tuple(headings)), fact_id)
         self._ledger.add(write_stamp(fact) | data, fact)

@@ -57,13 +57,13 @@ class Archive:
             "lines": [batch.line.text for batch in batches],
         }
         headings = [_heading(first.author, page) for page in range(first.number // PAGE, last.number // PAGE + 1)]
-        self._incoming.file(headings, data, fact_id=f"{BATCHES}-{first.number}-{last.hash}")
+        self._incoming.record_protocol_fact(headings, data, fact_id=f"{BATCHES}-{first.number}-{last.hash}")
 
     def keep_contradiction(self, one: SignedBatch, other: SignedBatch) -> None:
         if person_in(one.author) not in self.contradictions:
             lines = [one.line.text, other.line.text]
             data = {"kind": CONTRADICTION, "table": self._campaign_id, "person": one.line.person, "lines": lines}
-            self._incoming.file([_heading(one.author, CONTRADICTION)], data)
+            self._incoming.record_protocol_fact([_heading(one.author, CONTRADICTION)], data)
 
     def consider(self, data: Data) -> None:
         """Take account of a stored bundle or contradiction, whichever tab or backup it came from."""

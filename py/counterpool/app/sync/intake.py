@@ -90,7 +90,7 @@ class Intake:
         """Whether a subject is an entity outside this table. Someone who knows its id must not reach it from here."""
         if roll_in(subject) or subject in self._archive.entities or not self._library.entities.raw(subject).kind:
             return False
-        is_ours = self._library.memberships.campaign_of(subject) == self._membership.campaign
+        is_ours = self._library.memberships.live_campaign_of(subject) == self._membership.campaign
         return not is_ours and maker_of(subject) != self._membership.person
 
     def _keep_rules(self, batch: SignedBatch) -> None:

@@ -5,10 +5,12 @@ from dataclasses import replace
 
 from counterpool.app.runtime.jobs import Task
 from counterpool.app.runtime.parts import Part
+from counterpool.app.services.campaigns import CampaignService
+from counterpool.app.services.scenes import SceneService
 from counterpool.app.services.settler import Settler
 from counterpool.app.storage.library import Library
 from counterpool.app.sync.receive import Receiver
-from counterpool.formats.entities import CHARACTER, tracks_to_values
+from counterpool.formats.entities import CHARACTER, OPPONENT, SCENE, tracks_to_values
 from counterpool.formats.ids import new_id
 from counterpool.formats.links.replies import INTRODUCED, MAX_CHANGES, Reply
 from counterpool.formats.records import LinkProgress
@@ -16,8 +18,8 @@ from counterpool.play.campaign import rulings
 from counterpool.play.campaign.corruption import price_in
 from counterpool.play.campaign.log_entry import LogEntry
 from counterpool.play.campaign.permissions import FROM_GAME_MASTER
-from counterpool.play.campaign.rulings import Ruling, SheetNews
-from counterpool.play.campaign.shared import Member
+from counterpool.play.campaign.rulings import Ruling
+from counterpool.play.campaign.shared import Member, NewsForPlayers, SharedScene
 from counterpool.play.campaign.sheet_changes import RULING_ID_PREFIX, paths_changed, sheet_changes
 from counterpool.play.campaign.tracks import MOST_READ
 from counterpool.play.facts.entity import Values, differences, edits_for, fold_entity
@@ -26,23 +28,59 @@ from counterpool.play.facts.paths import pool_path, read_path
 
 
 class PlayerLinks(Part):
-    def __init__(self, library: Library, receiver: Receiver, settler: Settler) -> None:
+    def __init__(
+        self, library: Library, receiver: Receiver, settler: Settler, campaigns: CampaignService, scenes: SceneService
+    ) -> None:
+        self._campaigns = campaigns
+        self._scenes = scenes
         self._library = library
         self._receiver = receiver
         self._settler = settler
 
-    def apply_news(self, stamp: int, news: Iterable[SheetNews], members: Iterable[Member] = ()) -> Task[None]:
-        """Follow the game master's rulings, and set this device's sheets to the levels in their link."""
+    def keep_scene(self, shared: SharedScene) -> Task[None]:
+        """Store a scene as the game master's link has it. Gives the work of following the link's news.
+
+        Their latest link also sets the campaign and the sheets. An earlier one than the copy here changes nothing.
+        """
+        library, mine = self._library, self._library.campaigns.scene(shared.id)
+        if mine and mine.stamp >= shared.scene.stamp and library.campaigns.or_none(mine.campaign):
+            return self.apply_news(shared.for_players if mine.stamp == shared.scene.stamp else NewsForPlayers())
+        library.entities.check_free(SCENE, shared.id)
+        for foe_id, _ in shared.foes:
+            library.entities.check_free(OPPONENT, foe_id, scene=shared.id)
+        is_the_latest = self._is_the_latest(shared)
+        if is_the_latest:
+            self._campaigns.join(shared.campaign)
+        self._scenes.keep_copy(shared)
+        return self._follow_scene(shared) if is_the_latest else self.apply_news(NewsForPlayers())
+
+    def _is_the_latest(self, shared: SharedScene) -> bool:
+        """Whether this is the latest of the links that have been opened to any of its campaign's scenes."""
+        campaigns, campaign_id = self._library.campaigns, shared.scene.campaign
+        scenes = filter(None, map(campaigns.scene, campaigns.scene_ids(campaign_id)))
+        return not campaigns.or_none(campaign_id) or all(scene.stamp <= shared.scene.stamp for scene in scenes)
+
+    def _follow_scene(self, shared: SharedScene) -> Task[None]:
+        yield from self.apply_news(shared.for_players, shared.party.members)
+        # The rulings may have moved the scene's tracks, whose levels in the link already allow for them.
+        self._scenes.keep_copy(shared)
+
+    def apply_news(self, link: NewsForPlayers, members: Iterable[Member] = ()) -> Task[None]:
+        """Follow the game master's rulings, and set this device's sheets to the levels in their link.
+
+        The link alone says what has been acknowledged, which falls if they have undone a paste or are someone else.
+        """
         library, heard = self._library, set()
-        for each in news:
+        for each in link.news:
             character_id = self._own_sheet(each.origin)
             progress = library.link_progress(character_id) or LinkProgress()
-            if not character_id or stamp <= progress.seen:
+            if not character_id or (link.campaign == progress.seen_from and link.stamp <= progress.seen):
                 continue
             for ruling in each.rulings:
                 yield from self._follow(ruling, character_id)
-            acknowledged = max(progress.acknowledged, min(each.heard, library.clock))
-            library.note_link_progress(character_id, progress._replace(acknowledged=acknowledged, seen=stamp))
+            acknowledged = min(each.heard or progress.acknowledged, library.clock)
+            progress = progress._replace(acknowledged=acknowledged, seen=link.stamp, seen_from=link.campaign)
+            library.note_link_progress(character_id, progress)
             heard.add(each.origin)
         for member in members:
             if character_id := self._own_sheet(member.origin):
@@ -53,7 +91,7 @@ class PlayerLinks(Part):
         library = self._library
         roll = library.public.roll(replace(entry.roll, notes=()))
         if (sheet := library.character(roll.character)) is None:
-            return Reply(roll)
+            return Reply(roll, is_repeat=entry.is_repeat)
         origin, scene = sheet.origin or roll.character, library.campaigns.scene(roll.context.scene)
         is_known, through = scene is not None and origin in scene.knows, library.clock
         history = yield from library.log.facts_about(roll.character)
@@ -70,6 +108,7 @@ class PlayerLinks(Part):
             since=since,
             through=through,
             seen=progress.seen,
+            is_repeat=entry.is_repeat,
         )
         if scene is None or is_known:
             return reply
@@ -87,7 +126,7 @@ class PlayerLinks(Part):
     def _own_sheet(self, origin: str) -> str:
         """The id of the sheet here that has an origin, unless it is at a live table, which keeps it in step."""
         character_id = self._library.with_origin(origin)
-        is_live = self._library.memberships.at(self._library.memberships.campaign_of(character_id))
+        is_live = self._library.memberships.at(self._library.memberships.live_campaign_of(character_id))
         return "" if is_live else character_id
 
     def _receive(self, payload: Payload) -> None:
@@ -96,7 +135,7 @@ class PlayerLinks(Part):
     def _follow(self, ruling: Ruling, character_id: str) -> Task[None]:
         library = self._library
         entry = yield from library.log.recall(ruling.roll)
-        if entry is None or entry.roll.character != character_id or entry.roll.context.is_posted:
+        if entry is None or entry.roll.character != character_id or entry.roll.context.came_by_link:
             return
         for retraction in rulings.retractions_for_ruling(
             ruling, (yield from library.log.facts_about(roll_subject(ruling.roll)))

@@ -17,13 +17,14 @@ from counterpool.formats.ids import id_of
 from counterpool.formats.links.link_content import SharedCharacter
 from counterpool.formats.links.replies import INTRODUCED, Reply
 from counterpool.formats.records import LinkProgress
+from counterpool.play.campaign import rounds
 from counterpool.play.campaign.character import Character
 from counterpool.play.campaign.corruption import is_at_stake
 from counterpool.play.campaign.permissions import Permissions, by_link
 from counterpool.play.campaign.sheet_changes import LOCAL_FIELDS, SheetChange, SheetCopy
 from counterpool.play.campaign.tracks import HARM
 from counterpool.play.facts.entity import Values, edits_for
-from counterpool.play.facts.fact import Changed, Fact, Marked, Payload, Rolled, Threw
+from counterpool.play.facts.fact import Changed, Check, Checked, Fact, Marked, Payload, Rolled, Threw
 from counterpool.play.facts.paths import read_path
 from counterpool.play.table.roll import Roll
 from counterpool.play.table.rules import belongs
@@ -79,7 +80,7 @@ class ReplyImporter(Part):
             library.note_link_progress(known_id, progress._replace(is_partial=False))
             return Imported.COMPLETED
         is_ours = sheet.origin == known_id and shared.stamp <= progress.acknowledged
-        is_old = 0 < shared.stamp <= max(progress.copied_at, known.heard)
+        is_old = 0 < shared.stamp <= library.heard_through(known_id)
         return Imported.KNOWN if is_ours or is_old or known.plays_as(sheet) else Imported.TO_COMPARE
 
     def import_reply(self, reply: Reply, report: ImportReport) -> Task[Imported]:
@@ -95,6 +96,8 @@ class ReplyImporter(Part):
         if known is None or known.is_undone:
             self._receive(Rolled(made_here), sender, report)
             self._withhold_harm_already_taken(reply, made_here, report)
+            if reply.is_repeat and (yield from self._is_the_only_answer(made_here)):
+                self._receive(Checked(roll.id, Check.SECOND_ANSWER), sender, report)
             imported = Imported.ADDED
         else:
             imported = self._add_throws(known.roll, roll, sender, report)
@@ -103,6 +106,10 @@ class ReplyImporter(Part):
         yield from self._apply(character_id, reply.after, reply.through, report)
         self._note_as_heard(character_id, reply, report)
         return imported
+
+    def _is_the_only_answer(self, roll: Roll) -> Task[bool]:
+        group = yield from self._library.log.group(roll.context.group)
+        return len(rounds.answers_beside(roll, group.values())) == 1
 
     def _receive(self, payload: Payload, sender: Permissions, report: ImportReport, fact_id: str = "") -> None:
         report.facts.append(self._receiver.receive_from_link(payload, sender, fact_id))
@@ -185,9 +192,12 @@ class ReplyImporter(Part):
     def _note_as_heard(self, character_id: str, reply: Reply, report: ImportReport) -> None:
         """Remember how far the player has been heard, and forget the rulings that they have heard of."""
         library = self._library
-        if (sheet := library.character(character_id)) and reply.through > sheet.heard:
-            self._change(character_id, {"heard": reply.through}, report)
-        if progress := library.link_progress(character_id):
+        sheet, progress = library.character(character_id), library.link_progress(character_id)
+        if sheet and reply.through > sheet.heard:
+            has_a_gap = 0 < library.heard_through(character_id) < reply.since  # The next link asks for what is missing.
+            if not has_a_gap:
+                self._change(character_id, {"heard": reply.through}, report)
+        if progress:
             unheard = tuple(ruling for ruling in progress.rulings if ruling.clock > reply.seen)
             library.note_link_progress(character_id, progress._replace(rulings=unheard))
 
@@ -217,7 +227,7 @@ class ReplyImporter(Part):
             campaign_id = current.campaign_id if roll.setup.is_notation or belongs(roll.game.id, current.game) else ""
         foe_id = linked.foe if linked.foe in library.campaigns.foes(linked.scene) else ""
         context = context_for(library, campaign_id, linked.scene, foe_id, linked.call)
-        context = for_request(context, roll.setup.challenge)._replace(is_posted=True, origin=reply.origin)
+        context = for_request(context, roll.setup.challenge)._replace(came_by_link=True, origin=reply.origin)
         sheet, campaign = library.character(character_id), library.campaigns.get(context.campaign)
         stakes = not roll.setup.is_notation and is_at_stake(sheet, roll.game, campaign)
         return replace(roll, character=character_id, stakes=stakes, context=context)

@@ -106,4 +106,6 @@ class Witnessing:
         return new_id(NUMBER_LENGTH)
 
     def _file(self, roll_id: str, data: Data) -> None:
-        self._incoming_service.file([witness_heading(roll_id)], data | {"table": self._membership.campaign})
+        self._incoming_service.record_protocol_fact(
+            [witness_heading(roll_id)], data | {"table": self._membership.campaign}
+        )

@@ -11,6 +11,7 @@ from collections.abc import Callable, Iterator, Mapping
 from contextlib import suppress
 from dataclasses import replace
 from hashlib import sha256
+from itertools import permutations
 from typing import NamedTuple
 
 from counterpool.formats.entities import CAMPAIGN, CHARACTER, GAME, OPPONENT, REQUEST, SCENE
@@ -175,7 +176,7 @@ class Migration:
         """An id that follows from the oldest of the saves, unless this device has put these members elsewhere."""
         oldest = [(min(fact.clock for fact in self._histories[key]), key) for key in members]
         seeds = oldest or [(fact.clock, fact.id) for fact in self._histories[CAMPAIGN.key(game_id)]]
-        made = sha256(f"{game_id} {min(seeds)[1]}".encode()).hexdigest()[:SHORT_ID]
+        made = _derived_id(game_id, min(seeds)[1])
         placed = (str(self._here(key).value("campaign")) for _, key in sorted(oldest))
         return next((key for key in (made, *placed) if self._here(key).kind == CAMPAIGN.name), made)
 
@@ -195,9 +196,14 @@ class Migration:
                 self._add(Removed(key, entity.changed.clock), after=in_force(self._histories[key])[-1])
             elif entity.kind == OPPONENT.name and entity.value("campaign") == _NO_PARTY:
                 self._add(Changed(key, entity.kind, (Edit("one-call", True),)), after=self._last_placing(key))
-            elif (campaign_id := self._campaign_of(key)) and not self._here(key).kind:
+            elif (campaign_id := self._campaign_of(key)) and self._needs_placing(key):
                 edit = Edit("campaign", campaign_id, entity.choices.get("campaign", ()))
                 self._add(Changed(key, entity.kind, (edit,)), after=self._last_placing(key))
+
+    def _needs_placing(self, entity_id: str) -> bool:
+        """Whether an entity is new to this device, or is here only in the campaign that was named after it."""
+        here = self._here(entity_id)
+        return not here.kind or here.value("campaign") == _derived_id(self._homes.get(entity_id, ""), entity_id)
 
     def _last_placing(self, entity_id: str) -> Fact:
         """The fact after which to place an entity. Any later, and that would outweigh a deletion made elsewhere."""
@@ -231,7 +237,7 @@ class Migration:
 
     def _log(self, roll: Roll) -> None:
         challenge_id, rules = roll.setup.challenge, roll.setup.rules
-        context = RollContext(self._campaign_of(challenge_id), is_posted=True, request=challenge_id)
+        context = RollContext(self._campaign_of(challenge_id), came_by_link=True, request=challenge_id)
         self.records[rules_id(rules)] = RULES.record(rules_id(rules), rules)
         for payload in format_1.roll_payloads(replace(roll, context=context)):
             self._add(payload)
@@ -255,6 +261,25 @@ class Migration:
             self.facts.append(fact._replace(author=AUTHOR, time=time))
         else:
             self.facts.append(after._replace(id=f"{after.id[:60]}-{fact.id}", payload=payload))
+
+
+def split_campaigns(entities: Mapping[str, Entity]) -> Iterator[tuple[str, str]]:
+    """Find each campaign that is here under two ids, as its derived id and its real one.
+
+    That happens where one device migrated saves from before a first campaign was given its real id, and another later
+    ones. The entity that the derived id follows from has then been placed in both.
+    """
+    for entity_id, entity in entities.items():
+        named = [str(each) for each in entity.versions("campaign")] if "campaign" in entity.rivals else []
+        for derived, real in permutations(named, 2):
+            game_id = str(entities.get(derived, Entity()).value("game"))
+            became = entities.get(CAMPAIGN.key(game_id), Entity()).versions(_BECAME)
+            if derived == _derived_id(game_id, entity_id) and real in became and entities[derived].exists:
+                yield derived, real
+
+
+def _derived_id(game_id: str, seed: str) -> str:
+    return sha256(f"{game_id} {seed}".encode()).hexdigest()[:SHORT_ID]
 
 
 def _table(data: object) -> Data:

@@ -76,7 +76,7 @@ def scene_from_data(data: object) -> SharedScene:
         foe_id = foe.read("id", check_own_id)
         foes[foe_id] = PublicOpponent(schema.read_part(Opponent, foe, game=game_id, scene=scene_id, place=place))
     facing, call = fields.choice("facing", "opponent", foes, ""), fields.whole("call", 0, MAX_ROUND, 0)
-    news = schema.read_part(NewsForPlayers, fields).news
+    news = schema.read(NewsForPlayers, {"news": fields.data.get("news", [])}, Medium.LINK).news
     return SharedScene(party, scene_id, scene, tuple(foes.items()), _read_rounds(fields), facing, call, news)
 
 

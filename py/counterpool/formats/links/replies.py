@@ -16,7 +16,7 @@ from counterpool.validation.fields import Data, Fields, filled
 from counterpool.validation.identifiers import check_id
 
 MAX_CHANGES = 500
-_KEYS = ("scene", "foe", "call", "origin", "stamp", "clock", "numbers", "before", "after")
+_KEYS = ("scene", "foe", "call", "origin", "stamp", "clock", "numbers", "before", "after", "repeat")
 INTRODUCED = (Group.POOLS, Group.STATS, Group.NUMBERS, Group.TRACKS)  # what `numbers` has of a sheet
 _THIS_ROLL = True  # in place of its id
 
@@ -34,6 +34,7 @@ class Reply:
     since: int = 0  # It has every change after this clock,
     through: int = 0  # and up to this one, which a link of version 3 lacks.
     seen: int = 0  # the game master's clock in the latest link that the sender has opened
+    is_repeat: bool = False  # The sender had answered the same request before.
 
     @property
     def numbers_at(self) -> int:
@@ -53,6 +54,7 @@ def reply_to_data(reply: Reply) -> Data:
         "numbers": dict(reply.numbers),
         "before": [_write_change(change, reply.roll.id) for change in reply.before],
         "after": [_write_change(change, reply.roll.id) for change in reply.after],
+        "repeat": reply.is_repeat,
     }
     return result_to_data(reply.roll) | filled(carried)
 
@@ -71,8 +73,9 @@ def reply_from_data(data: object) -> Reply | PublicRoll:
     )
     numbers = {path: value for path, value in fields.table("numbers", "").data.items() if path not in LOCAL_FIELDS}
     stamp = fields.whole("stamp", 0, MAX_CLOCK, 0)
-    clocks = fields.each("clock", 3, checks.between(0, MAX_CLOCK))
-    return Reply(PublicRoll(replace(roll, context=context)), origin, before, after, numbers, stamp, *clocks)
+    since, through, seen = (*fields.each("clock", 3, checks.between(0, MAX_CLOCK)), 0, 0, 0)[:3]
+    answer = PublicRoll(replace(roll, context=context))
+    return Reply(answer, origin, before, after, numbers, stamp, since, through, seen, fields.flag("repeat"))
 
 
 def _write_change(change: SheetChange, roll_id: str) -> Data:

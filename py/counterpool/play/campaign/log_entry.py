@@ -69,7 +69,7 @@ def _after(entry: LogEntry, payload: Payload) -> LogEntry:
             unseen = [note for note in roll.notes if note not in (payload.note, *payload.replaces)]
             return entry._replace(roll=replace(roll, notes=tuple(filter(None, [*unseen, payload.note]))))
         case facts.Assigned():
-            campaign, request = roll.context.campaign or payload.campaign, roll.context.request or payload.request
+            campaign, request = payload.campaign or roll.context.campaign, roll.context.request or payload.request
             return entry._replace(roll=replace(roll, context=roll.context._replace(campaign=campaign, request=request)))
         case facts.CorruptionStep() | facts.Refunded() if payload.entity == roll.character:
             return entry._replace(is_paid=isinstance(payload, facts.CorruptionStep))

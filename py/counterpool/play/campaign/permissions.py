@@ -7,7 +7,8 @@ A permission is never taken back, so devices that receive the same facts in any 
 from collections.abc import Collection
 from typing import NamedTuple
 
-from counterpool.play.campaign.membership import maker_of
+from counterpool.play.campaign.membership import Membership, maker_of
+from counterpool.play.campaign.scenes import Scene
 from counterpool.play.facts.fact import Check, is_heading, roll_in
 
 _WITNESSED = "in:seen:"
@@ -63,8 +64,8 @@ class Permissions(NamedTuple):
                 return act.entity in _PLAYERS_ENTITIES and not others
             case "rolled":
                 return all(map(is_heading, others)) and (not act.character or self.has(act.character))
-            case "checked":  # A player may own up to other dice, and no more.
-                return act.check in (Check.OTHER_DICE, Check.OTHER_RULES) and not others
+            case "checked":  # A player may admit a fault in their roll, and no more.
+                return act.check in (Check.OTHER_DICE, Check.OTHER_RULES, Check.SECOND_ANSWER) and not others
             case "slid" | "refunded" | "marked" | "retracted":
                 return not roll_in(first) and len(others) <= 1 and all(map(roll_in, others))
             case "threw":
@@ -78,6 +79,11 @@ FROM_GAME_MASTER = Permissions("", master=_LINK, person=_LINK)  # what their lin
 def by_link(campaign_id: str, *own_ids: str) -> Permissions:
     """The permissions of a reply link: those of a player at a live table who owns this sheet and roll."""
     return Permissions(campaign_id, master="", person=_LINK, gifts=[(each, _LINK) for each in own_ids])
+
+
+def may_rule(scene: Scene | None, membership: Membership | None) -> bool:
+    """Whether this device may waive, overrule, strike or accept a roll made in this scene or at this live table."""
+    return membership.is_master if membership else not (scene and scene.is_anothers)
 
 
 def live_settings_id(campaign_id: str) -> str:

@@ -41,17 +41,18 @@ class RollRequest(NamedTuple):
         if self.setup.challenge or roll.setup.challenge:
             return self.setup.challenge == roll.setup.challenge
         context = roll.context
-        is_theirs = self.asks(maker_of(roll.id)) if self.is_live else context.is_posted
+        is_theirs = self.asks(maker_of(roll.id)) if self.is_live else context.came_by_link
         return is_theirs and (self.scene, self.foe, self.round) == (context.scene, context.foe, context.call)
 
     def entity_id(self) -> str:
-        """The id to store it under.
+        """The id that the request is stored under.
 
-        Except for a challenge, it replaces the last request sent to the same people in the same way.
+        A live call takes the place of the last one to the same people. A call by link is kept, as
+        its replies may be late.
         """
         if self.is_live:
             return f"call-{self.who}-{self.campaign}-live"
-        return self.setup.challenge or f"call-{self.scene}-link"
+        return self.setup.challenge or f"call-{self.scene}-{self.round}-link"
 
 
 def latest(requests: Iterable[RollRequest]) -> RollRequest | None:
@@ -76,11 +77,6 @@ def compare(rolled: Setup, asked: Setup) -> Check:
     has_the_dice = all(rolled.dice.get(each.id, each.default) == asked.sizes[each.id] for each in opposing)
     has_the_difficulty = asked.bonus >= 0 or rolled.opposing_bonus == asked.bonus
     return Check.AS_ASKED if has_the_dice and has_the_difficulty else Check.OTHER_DICE
-
-
-def is_same_challenge(one: Setup, other: Setup) -> bool:
-    """Whether two challenges differ in no more than their ids and the words of their settings."""
-    return (one.rules.game, one.name, one.sizes, one.bonus) == (other.rules.game, other.name, other.sizes, other.bonus)
 
 
 def _unnamed(game: Game) -> Game:

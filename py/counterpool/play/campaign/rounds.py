@@ -49,6 +49,12 @@ def turn_of(roll: Roll) -> Turn:
     return Turn(roll.id, roller, context.call or int(bool(context.request)))
 
 
+def answers_beside(roll: Roll, entries: Iterable[LogEntry]) -> list[LogEntry]:
+    """Those of these entries that are the same roller's answers to the same request as a roll."""
+    turn = turn_of(roll)
+    return [entry for entry in entries if turn.call and turn_of(entry.roll)[1:] == turn[1:]]
+
+
 def places(turns: Iterable[Turn]) -> dict[str, Place]:
     """Assign each roll a round.
 
@@ -96,3 +102,12 @@ def next_round(rounds: Rounds, rollers: Collection[str], asked_through: int = 0)
     """
     is_taken = not rounds.by_number.get(rounds.latest, {}).keys().isdisjoint(rollers)
     return min(MAX_ROUND, max(rounds.latest + is_taken, asked_through + 1))
+
+
+def round_to_call(rounds: Rounds, party: Collection[str], elsewhere: Collection[str], asked_through: int) -> int:
+    """The round for a call to everyone. `elsewhere` are the rollers whose rolls came from other devices.
+
+    A round that was begun on this device is not passed over while some of the party have yet to roll in it.
+    """
+    waiting = set(party) - rounds.by_number.get(rounds.latest, {}).keys()
+    return next_round(rounds, {*waiting, *elsewhere} if waiting else rounds.rollers, asked_through)

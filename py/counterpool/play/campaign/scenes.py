@@ -58,7 +58,7 @@ class RollContext(NamedTuple):
     call: RoundNumber = 0
     is_conflict: Annotated[bool, Stored(key="conflict")] = False  # the foe had a clock that was not yet full
     consequences: Consequences = ()
-    is_posted: Annotated[bool, Stored(key="posted")] = False  # it was rolled on another device, and came by link
+    came_by_link: Annotated[bool, Stored(key="posted")] = False  # it was rolled on another device, and came by link
     request: Id = ""  # the challenge that it answers
     origin: Id = ""  # of the sheet that rolled, if the roll came by link
     game: Id = ""  # whose table notation was rolled at, outside any campaign

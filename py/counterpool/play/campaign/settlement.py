@@ -37,6 +37,7 @@ class CampaignState(NamedTuple):
     rollers_tracks: Tracks | None = None  # None if nothing can bear the roller's harm
     asked: Setup | None = None  # the opposition that the game master set, for a roll made on another device
     neighbours: Sequence[LogEntry] = ()  # the other rolls of its scene or its request
+    is_a_players: bool = False  # phone at a live table, which may lack dice that the game master's has
 
 
 class PendingConsequence(NamedTuple):
@@ -98,7 +99,7 @@ def objection_to(entry: LogEntry) -> Objection | None:
         return Objection.STRUCK
     if entry.check is Check.ACCEPTED:
         return None
-    if entry.is_repeat:
+    if entry.is_repeat or entry.check is Check.SECOND_ANSWER:
         return Objection.SECOND_ANSWER
     if entry.check is Check.OTHER_DICE:
         return Objection.OTHER_DICE
@@ -162,7 +163,7 @@ def _checked(roll: Roll, asked: Setup | None) -> Check | None:
 
 def _conflict_marks(entry: LogEntry, state: CampaignState) -> Iterator[Marked]:
     roll, foe = entry.roll, state.foe
-    if not (roll.outcome and _is_a_conflict(entry, state)):
+    if not (roll.outcome and _is_a_conflict(entry, state)) or (roll.missing and state.is_a_players):
         return
     if foe and foe.clock:
         yield Marked(roll.context.foe, foe.clock, boxes_as_rolled(roll, CLOCK), roll.id, CLOCK)
@@ -178,9 +179,10 @@ def _is_a_conflict(entry: LogEntry, state: CampaignState) -> bool:
     roll, context, foe = entry.roll, entry.roll.context, state.foe
     if context.is_conflict:
         return True
-    if foe and foe.is_hidden and not roll.missing and not roll.has_both_sides_in_one_throw:
-        # The player could not know whether a hidden opponent has a clock.
-        return foe.is_in_conflict or not entry.marks.keys().isdisjoint([CLOCK, HARM])
+    # A player who rolled only their own side may not have known that the opponent has a clock.
+    was_finished_here = not (roll.missing or roll.has_both_sides_in_one_throw)
+    if foe and was_finished_here and (foe.is_in_conflict or not entry.marks.keys().isdisjoint([CLOCK, HARM])):
+        return True
     earlier = (other.roll.context for other in state.neighbours if other.clock < entry.clock)
     fought = (each for each in earlier if each.is_conflict)
     return any(each.foe == context.foe and 0 < context.call <= each.call for each in fought)

@@ -11,7 +11,7 @@ from counterpool.play.campaign.tracks import Tracks
 from counterpool.play.campaign.visibility import PublicOpponent, PublicSetup
 from counterpool.play.table.rules import Rules
 from counterpool.rules.game import Game
-from counterpool.validation.aliases import Id, Name
+from counterpool.validation.aliases import Id, Name, OwnId
 from counterpool.validation.checks import between
 from counterpool.validation.schema import BY_HAND, Stored
 
@@ -76,12 +76,17 @@ class SharedScene:
     def campaign(self) -> SharedCampaign:
         return self.party.campaign
 
+    @property
+    def for_players(self) -> "NewsForPlayers":
+        return NewsForPlayers(self.scene.stamp, self.news, self.campaign.id)
+
 
 class NewsForPlayers(NamedTuple):
-    """The rulings and acknowledgements in a challenge's link, as of the game master's clock `stamp`."""
+    """The rulings and acknowledgements that a link brings from a campaign, as of the game master's clock `stamp`."""
 
     stamp: Annotated[int, between(0, MAX_STAMP)] = 0
     news: Annotated[tuple[SheetNews, ...], Stored(limit=MAX_PARTY)] = ()
+    campaign: OwnId = ""
 
 
 @dataclass(frozen=True)

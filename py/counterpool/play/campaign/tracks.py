@@ -50,7 +50,7 @@ def new_track(name: str, size: int) -> Track:
 def find_or_add(tracks: Sequence[Track], wanted: Track) -> Track:
     """The track that has the wanted one's name or its id, or else that one itself."""
     namesakes = [track for track in tracks if track.name.casefold() == wanted.name.casefold()]
-    return next(iter(namesakes), None) or with_id(tracks, wanted.id) or wanted
+    return with_id(tracks, wanted.id) or next(iter(namesakes), wanted)
 
 
 def with_id(tracks: Sequence[Track], track_id: str) -> Track | None:

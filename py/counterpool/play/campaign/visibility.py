@@ -1,6 +1,6 @@
 """The public view: what the players may see of a campaign.
 
-Links, embeds, pictures, exports, recaps and the big screen accept only the types here, which only `PublicView` makes.
+Links, embeds, pictures, exports, recaps and the big screen accept only the types here.
 Notes need no hiding, as they are entities of their own that nothing here is given.
 """
 
@@ -44,6 +44,12 @@ class PublicView(NamedTuple):
     def table(self, table: Table, lookup: Lookup) -> Table:
         """The table, with the starting dice in place of a hidden opponent."""
         return editing.with_plain_opposition(table, lookup) if table.opposition.foe in self.hidden else table
+
+    def table_to_roll(self, table: Table, lookup: Lookup) -> Table:
+        """The table without a hidden opponent's name, which would outlast their being renamed and then revealed."""
+        if table.opposition.foe not in self.hidden:
+            return table
+        return table.against(editing.editable_opposition(table, lookup)._replace(name=self.hidden_name))
 
     def setup(self, table: Table, lookup: Lookup) -> PublicSetup:
         return PublicSetup(derive.setup_of(self.table(table, lookup), lookup))

@@ -136,6 +136,7 @@ class Check(StrEnum):
     AS_ASKED = "as-asked"
     OTHER_DICE = "other-dice"
     OTHER_RULES = "other-rules"
+    SECOND_ANSWER = "second-answer"  # as its own reply says, where the first never came
     ACCEPTED = "accepted"  # by the game master, whatever was wrong with it
 
 

@@ -32,7 +32,7 @@ def to_answer(found: PushFinding) -> Answer:
     coloured = zip(curves, COLOURS, strict=False)
     lines = [Series(name, colour, list(chances.values())) for (name, chances), colour in coloured]
     title = TITLE if isinstance(pool, Pool) else "Pushing, point by point"
-    x_title = f"{pool.name} dice" if unit(pool).endswith(" die") else pool.name
+    x_title = f"{pool.name} dice" if isinstance(pool, Pool) and pool.name.lower() != "dice" else pool.name
     plot = Plot(title, x_title, "Chance", list(map(plain_number, sizes)), lines, lines=True, numeric=True)
 
     head = [x_title]

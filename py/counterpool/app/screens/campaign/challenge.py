@@ -4,7 +4,7 @@ from dataclasses import dataclass
 from typing import NamedTuple
 
 from counterpool.app.runtime.actions import action
-from counterpool.app.runtime.jobs import Job, Task
+from counterpool.app.runtime.jobs import Job
 from counterpool.app.runtime.rendering import View
 from counterpool.app.runtime.routes import Route
 from counterpool.app.runtime.ui import Screen, Ui
@@ -46,18 +46,12 @@ def view(ui: Ui, library: Library, current: CurrentTable) -> ChallengeView:
     request_id = ui.opened
     if (request := library.request(request_id)) is None:
         return ChallengeView(request_id, "", "", [])
-    entries = last_answer(ui, library, "replies", request_id, lambda: replies_to(library, request_id)) or []
+    entries = last_answer(ui, library, "replies", request_id, lambda: library.log.replies_to(request_id)) or []
+    entries = sorted(entries, key=lambda entry: (sort_key(entry.roll.setup.who), entry.roll.id))
     about = f"{request.setup.game.name}, {opposition_line(request.setup)}"
     shareable = share_payload.ready(ui, library, share.shared_challenge(library, current, request_id))
     answers = [_answer(ui, library, entry) for entry in entries]
     return ChallengeView(request_id, request.setup.name, about, answers, ui.jobs.in_background(PASTE_JOB), shareable)
-
-
-def replies_to(library: Library, request_id: str) -> Task[list[LogEntry]]:
-    """The rolls that answer a challenge and are not struck out, by name."""
-    entries = (yield from library.log.group(request_id)).values()
-    counting = (entry for entry in entries if not entry.is_struck)
-    return sorted(counting, key=lambda entry: (sort_key(entry.roll.setup.who), entry.roll.id))
 
 
 def _answer(ui: Ui, library: Library, entry: LogEntry) -> ChallengeReply:

@@ -9,7 +9,6 @@ from counterpool.app.runtime.rendering import View
 from counterpool.app.runtime.routes import Route
 from counterpool.app.runtime.ui import Screen, Ui
 from counterpool.app.screens.campaign import choosing
-from counterpool.app.screens.campaign.challenge import replies_to
 from counterpool.app.screens.campaign.lists import PastedList
 from counterpool.app.screens.components import share
 from counterpool.app.screens.components.last_answer import last_answer
@@ -47,7 +46,7 @@ class OpponentItem(NamedTuple):
 
 
 @dataclass(frozen=True)
-class MasterView(View):
+class SavedOpponentsView(View):
     template = "screens/campaign/opponents.html"
     head: choosing.CampaignHeader
     blank: OpponentFields
@@ -58,7 +57,7 @@ class MasterView(View):
     pasted: PastedList
 
 
-def view(ui: Ui, library: Library, current: CurrentTable) -> MasterView:
+def view(ui: Ui, library: Library, current: CurrentTable) -> SavedOpponentsView:
     game = current.game
     issued = library.campaigns.challenges(current.campaign_id, game)
     replies = last_answer(ui, library, "reply counts", tuple(issued), lambda: _count_replies(library, list(issued)))
@@ -68,7 +67,7 @@ def view(ui: Ui, library: Library, current: CurrentTable) -> MasterView:
         for key, each in issued.items()
     ]
 
-    return MasterView(
+    return SavedOpponentsView(
         head=choosing.head(ui, library, current),
         blank=blank(current),
         others=_other_parameters(current),
@@ -81,7 +80,7 @@ def view(ui: Ui, library: Library, current: CurrentTable) -> MasterView:
 def _count_replies(library: Library, request_ids: list[str]) -> Task[dict[str, int]]:
     counts = {}
     for request_id in request_ids:
-        counts[request_id] = len((yield from replies_to(library, request_id)))
+        counts[request_id] = len((yield from library.log.replies_to(request_id)))
     return counts
 
 
@@ -143,9 +142,8 @@ def _other_parameters(current: CurrentTable) -> list[Parameter]:
 
 @action
 def challenge(ui: Ui, library: Library, current: CurrentTable, request_service: RequestService, opponent: str) -> None:
-    """Challenge everyone with a saved opponent. That stays one challenge for as long as they stay the same."""
     opposition = _opposition(library, current, library.entities.need(OPPONENT, opponent))
-    _share(ui, library, current, request_service.challenge(opposition, once=True))
+    _share(ui, library, current, request_service.challenge(opposition))
 
 
 def _opposition(library: Library, current: CurrentTable, opponent: Opponent) -> PublicSetup:

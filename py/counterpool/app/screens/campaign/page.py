@@ -150,8 +150,8 @@ def _lately(ui: Ui, library: Library, current: CurrentTable) -> Task[list[Timeli
 
 
 def _timeline_section(ui: Ui, library: Library, rolls: list[StoryRoll]) -> TimelineSection:
-    latest = rolls[0]
-    return TimelineSection(library.name(latest.scene) or BETWEEN_SCENES, when(latest.time, ui.device.zone), rolls)
+    latest, scene = rolls[0], library.campaigns.scene(rolls[0].scene)
+    return TimelineSection(scene.name if scene else BETWEEN_SCENES, when(latest.time, ui.device.zone), rolls)
 
 
 @action

@@ -28,7 +28,7 @@ class PriceOffer(NamedTuple):
 
 
 @dataclass
-class JustSettled:
+class JustPaidOrWaived:
     """The debts that were just settled.
 
     They keep their places until the screen or the roll changes, so that a double tap cannot land on the next price.
@@ -52,28 +52,26 @@ def owed(
         return oldest_first(debt for debt in debts if is_wanted(debt) and library.is_ours(debt.character))
 
     unsettled = wanted(library.world.debts.values())
-    settled = wanted(debt for debt, _ in _just_settled(ui, current).values())
+    settled = wanted(debt for debt, _ in _just_paid_or_waived(ui, current).values())
     offers = (offer_for(ui, library, current, debt.roll) for debt in oldest_first({*unsettled[-most:], *settled}))
     return PriceOffers([offer for offer in offers if offer], max(0, len(unsettled) - most))
 
 
 def offer_for(ui: Ui, library: Library, current: CurrentTable, roll_id: str) -> PriceOffer | None:
     debt, how = library.world.debts.get(roll_id), ""
-    if debt is None and roll_id in _just_settled(ui, current):
-        debt, how = _just_settled(ui, current)[roll_id]
+    if debt is None and roll_id in _just_paid_or_waived(ui, current):
+        debt, how = _just_paid_or_waived(ui, current)[roll_id]
     if debt is None or (sheet := library.character(debt.character)) is None:
         return None
     if not library.memberships.may_change(debt.character):
         return None
     cost = sheets.cost(debt.price) if debt.price.can_be_paid_by(sheet) else ""
     about = ", ".join(filter(None, [debt.name, when(debt.time, ui.device.zone)]))
-    return PriceOffer(
-        debt.roll, sheet.name, cost, about, how, can_waive=library.memberships.is_game_master_of(debt.character)
-    )
+    return PriceOffer(debt.roll, sheet.name, cost, about, how, can_waive=library.may_rule_on(debt.roll))
 
 
-def _just_settled(ui: Ui, current: CurrentTable) -> dict[str, tuple[Debt, str]]:
-    memory, shown_on = ui.memory(JustSettled), (ui.route, current.roll.id if current.roll else "")
+def _just_paid_or_waived(ui: Ui, current: CurrentTable) -> dict[str, tuple[Debt, str]]:
+    memory, shown_on = ui.memory(JustPaidOrWaived), (ui.route, current.roll.id if current.roll else "")
     if memory.shown_on != shown_on:
         memory.shown_on, memory.debts = shown_on, {}
     return memory.debts
@@ -83,7 +81,7 @@ def _just_settled(ui: Ui, current: CurrentTable) -> dict[str, tuple[Debt, str]]:
 def pay(ui: Ui, library: Library, current: CurrentTable, ruling_service: RulingService, roll: str) -> None:
     debt = _need(library, roll)
     ruling_service.pay(debt)
-    _just_settled(ui, current)[roll] = debt, "has paid"
+    _just_paid_or_waived(ui, current)[roll] = debt, "has paid"
     ui.say(sheets.after_step(library.need_character(debt.character), debt.price, "gives in"), undo=True)
     fallen.announce_fall(ui, library, debt.character)
 
@@ -93,7 +91,7 @@ def waive(ui: Ui, library: Library, current: CurrentTable, ruling_service: Rulin
     debt = _need(library, roll)
     sheet = library.need_character(debt.character)
     ruling_service.let_off(debt)
-    _just_settled(ui, current)[roll] = debt, "was let off"
+    _just_paid_or_waived(ui, current)[roll] = debt, "was let off"
     ui.say(f"Let {sheet.name} off.", undo=True)
 
 

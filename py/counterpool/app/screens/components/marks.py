@@ -49,8 +49,7 @@ class HeldRoll(NamedTuple):
 
 
 def marks_of(library: Library, entry: LogEntry) -> list[ShownMark]:
-    scene = library.campaigns.scene(entry.roll.context.scene)
-    is_ours = not (scene and scene.is_anothers) and not objection_to(entry)
+    can_overrule = library.may_rule_on(entry.roll.id) and not objection_to(entry)
     return [
         ShownMark(
             roll=mark.roll,
@@ -59,7 +58,7 @@ def marks_of(library: Library, entry: LogEntry) -> list[ShownMark]:
             boxes=mark.boxes,
             as_rolled=boxes_as_rolled(entry.roll, cause),
             track=library.track_of(mark),
-            can_change=is_ours and library.can_revise(mark),
+            can_change=can_overrule and library.can_revise(mark),
         )
         for cause, mark in entry.marks.items()
         if library.entities.raw(mark.entity).exists and (mark.boxes or mark.by_hand)
@@ -74,10 +73,8 @@ def held(library: Library, entry: LogEntry) -> HeldRoll | None:
     objections = dict.fromkeys(filter(None, [objection, objection_to(entry._replace(is_repeat=False))]))
     faced = f"Faced {opposition_line(roll.setup)}"
     why = ". ".join(faced if each is Objection.OTHER_DICE else OBJECTIONS[each] for each in objections)
-    scene = library.campaigns.scene(roll.context.scene)
-    is_asked_here = not scene.is_anothers if scene else library.request(roll.setup.challenge) is not None
-    membership = library.memberships.at(roll.context.campaign)
-    return HeldRoll(roll.id, why, membership.is_master if membership else is_asked_here)
+    is_anothers_challenge = bool(roll.setup.challenge) and library.request(roll.setup.challenge) is None
+    return HeldRoll(roll.id, why, library.may_rule_on(roll.id) and not is_anothers_challenge)
 
 
 def filled_by(entry: LogEntry) -> str:
@@ -113,7 +110,7 @@ def _offer(ui: Ui, library: Library, pending: PendingConsequence) -> Consequence
     rule = pending.consequence
     whose = _whose(library, pending.holder, Track(rule.id, rule.track, rule.size), pending.scene)
     about = ", ".join(filter(None, [pending.who, pending.name, when(pending.time, ui.device.zone)]))
-    can_waive = library.memberships.is_game_master_of(pending.holder)
+    can_waive = library.may_rule_on(pending.roll)
     return ConsequenceOffer(pending.roll, rule.id, f"{whose} {signed(rule.boxes)}", about, can_waive)
 
 

@@ -97,7 +97,7 @@ def _offers(library: Library, current: CurrentTable, roll: Roll) -> list[Offer]:
     There are none for someone else's roll, or once a price or a consequence is settled.
     """
     offers, entry = roll.offers, current.entry
-    is_anothers = roll.context.is_posted or not library.memberships.has_rolled(roll.id, roll.context.campaign)
+    is_anothers = roll.context.came_by_link or not library.memberships.has_rolled(roll.id, roll.context.campaign)
     if not offers or current.guest_roll or is_anothers or (entry and entry.is_final):
         return []
     is_spent = any(trait.is_spent for trait in _picking_talents(library, roll))

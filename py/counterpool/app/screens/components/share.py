@@ -40,7 +40,11 @@ EASY_QR_CODE = 400
 CHAT_MESSAGE = 2000
 LOOPBACK = ("localhost", "127.", "[::1]")
 
-HANDED = {"copied": "Copied this {}, to paste into a chat.", "shared": "Shared this {}.", "cancelled": "Not sent."}
+SHARE_OUTCOMES = {
+    "copied": "Copied this {}, to paste into a chat.",
+    "shared": "Shared this {}.",
+    "cancelled": "Not sent.",
+}
 
 PASTE_JOB = "paste"
 
@@ -121,11 +125,11 @@ def embeddable(content: LinkContent) -> Embeddable | None:
 
 def follow_up(ui: Ui, dialog: ShareDialog, handed: str) -> None:
     """Confirm that a link was copied or shared. If it could not be, open the dialog, which has it to copy by hand."""
-    if handed not in HANDED:
+    if handed not in SHARE_OUTCOMES:
         ui.dialog = dialog
         return
     ui.memory(LastShared).dialog = dialog
-    ui.say(HANDED[handed].format(dialog.noun))
+    ui.say(SHARE_OUTCOMES[handed].format(dialog.noun))
     ui.toast = ui.toast._replace(button="QR code and link", do="components.share.more")
 
 
@@ -208,14 +212,18 @@ def stamp(library: Library) -> int:
 
 
 def shared_challenge(library: Library, current: CurrentTable, request_id: str) -> Challenge:
-    setup, news = library.entities.need(REQUEST, request_id).setup, news_for_players(library, current)
-    return Challenge(PublicSetup(setup), NewsForPlayers(stamp(library) if news else 0, news))
+    request = library.entities.need(REQUEST, request_id)
+    campaign_id = library.campaigns.or_none(request.campaign)
+    news = news_for_players(library, current) if campaign_id == current.campaign_id else ()
+    return Challenge(PublicSetup(request.setup), NewsForPlayers(stamp(library) if news else 0, news, campaign_id))
 
 
 def news_for_players(library: Library, current: CurrentTable) -> tuple[SheetNews, ...]:
-    """The news that a request's link carries for each player who has sent a reply."""
+    """The news that a request's link carries for each player who has sent a sheet or a reply."""
     news = (
-        SheetNews(sheet.origin or key, sheet.heard, (library.link_progress(key) or LinkProgress()).rulings)
+        SheetNews(
+            sheet.origin or key, library.heard_through(key), (library.link_progress(key) or LinkProgress()).rulings
+        )
         for key, sheet in current.party.items()
     )
     return tuple(each for each in news if each.heard or each.rulings)[:MAX_PARTY]

@@ -13,7 +13,7 @@ from counterpool.app.screens.components.choices import Option
 from counterpool.app.screens.components.scene_status import Status, status
 from counterpool.app.screens.components.share import PASTE_JOB
 from counterpool.app.screens.components.share_payload import SharePayload
-from counterpool.app.screens.scenes import everyone, posting, results, rounds
+from counterpool.app.screens.scenes import everyone, links, results, rounds
 from counterpool.app.screens.scenes.everyone import GroupRoll
 from counterpool.app.services.current_table import CurrentTable
 from counterpool.app.services.requests import RequestService
@@ -94,7 +94,7 @@ def view(ui: Ui, library: Library, current: CurrentTable, request_service: Reque
         next_call=request_service.next_round(scene_id, played) if played else 0,
         paste_job=ui.jobs.in_background(PASTE_JOB),
         notes=library.notes(scene_id),
-        shareable=posting.ready(ui, library, current) if played and not scene.is_anothers else None,
+        shareable=links.ready(ui, library, current) if played and not scene.is_anothers else None,
         is_live=current.membership is not None,
     )
 

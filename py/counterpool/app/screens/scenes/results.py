@@ -75,9 +75,9 @@ class RollDialog:
         if (entry := current.entry) is None:
             return RollView(None)
         roll, scene = entry.roll, library.campaigns.scene(entry.roll.context.scene)
-        source = "came by link" if roll.context.is_posted else rolls.SOURCES[roll.source]
+        source = "came by link" if roll.context.came_by_link else rolls.SOURCES[roll.source]
         line = f"{setup_line(roll.setup)} · {when(roll.time, ui.device.zone)} · {source}"
-        can_strike = scene is not None and not scene.is_anothers and not entry.is_struck
+        can_strike = scene is not None and library.may_rule_on(roll.id) and not entry.is_struck
         return RollView(_result(ui, library, current, entry), line, roll.note, can_strike)
 
 

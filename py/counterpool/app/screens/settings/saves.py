@@ -12,9 +12,7 @@ from counterpool.app.runtime.rendering import View
 from counterpool.app.runtime.routes import Route
 from counterpool.app.runtime.ui import Screen, Ui
 from counterpool.app.services import restoring
-from counterpool.app.services.entities import EntityService
-from counterpool.app.services.restoring import ROLL, Plan
-from counterpool.app.services.settler import Settler
+from counterpool.app.services.restoring import ROLL, Plan, RestoreService
 from counterpool.app.storage import backups
 from counterpool.app.storage.library import Library
 from counterpool.formats.backup import MAX_BYTES, WHAT
@@ -118,17 +116,12 @@ def preview(ui: Ui, library: Library, file: Upload) -> None:
 
 
 @action
-def restore(ui: Ui, library: Library, entity_service: EntityService, settler: Settler, revive: bool = False) -> None:
+def restore(ui: Ui, library: Library, restore_service: RestoreService, revive: bool = False) -> None:
     plan = ui.need_dialog(RestoreDialog).plan
     ui.dialog = None
 
     def merge() -> Task[None]:
-        yield from restoring.restore(library.store, plan)
-        for roll_id in plan.amended_rolls:
-            settler.queue_received(roll_id)
-        for entity_id in plan.deleted_here if revive else ():
-            entity_service.bring_back(entity_id)
-        library.remember(library.recent._replace(unsaved_steps=0))
+        yield from restore_service.restore(plan, revive=revive)
         ui.effects.add(PageEffect.PERSIST)
         ui.say("Restored, but only until this tab closes." if library.store.database.is_blocked else "Restored.")
 

@@ -1,1 +1,1 @@
-"""Links going out, and links coming in."""
+"""What a link shows when it is opened, and the paste box for replies."""

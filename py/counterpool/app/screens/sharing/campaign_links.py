@@ -3,7 +3,6 @@
 from dataclasses import dataclass, replace
 
 from counterpool.app.runtime.actions import action
-from counterpool.app.runtime.jobs import Task
 from counterpool.app.runtime.rendering import View
 from counterpool.app.runtime.routes import Route
 from counterpool.app.runtime.ui import Ui
@@ -15,7 +14,7 @@ from counterpool.app.services.current_table import CurrentTable
 from counterpool.app.services.scenes import SceneService
 from counterpool.app.storage.library import Library
 from counterpool.app.sync.player_links import PlayerLinks
-from counterpool.formats.entities import OPPONENT, SCENE
+from counterpool.formats.entities import SCENE
 from counterpool.play.campaign.campaign import Campaign
 from counterpool.play.campaign.requests import RollRequest, set_up_for
 from counterpool.play.campaign.shared import SharedCampaign, SharedParty, SharedScene
@@ -98,7 +97,6 @@ def join_scene(
     ui: Ui,
     library: Library,
     current: CurrentTable,
-    campaign_service: CampaignService,
     scene_service: SceneService,
     player_links: PlayerLinks,
 ) -> None:
@@ -108,9 +106,8 @@ def join_scene(
         current.play_campaign(mine.campaign)
         ui.go(Route.SCENE, shared.id)
         return
-    if mine is None or mine.stamp < shared.scene.stamp or not library.campaigns.or_none(mine.campaign):
-        _keep(ui, library, current, campaign_service, scene_service, player_links, shared)
-    elif mine.stamp > shared.scene.stamp:
+    ui.jobs.begin("news", player_links.keep_scene(shared))
+    if mine and mine.stamp > shared.scene.stamp:
         ui.say("You have had a later link to this scene, and its tracks stand.")
     scene = library.entities.need(SCENE, shared.id)
     if scene.ended:
@@ -118,40 +115,6 @@ def join_scene(
         ui.go(Route.SCENE, shared.id)
     else:
         _set_up_table(ui, library, current, scene_service, shared)
-
-
-def _keep(
-    ui: Ui,
-    library: Library,
-    current: CurrentTable,
-    campaign_service: CampaignService,
-    scene_service: SceneService,
-    player_links: PlayerLinks,
-    shared: SharedScene,
-) -> None:
-    """Store the scene as the game master's link has it. Their latest link also sets the campaign and the sheets."""
-    library.entities.check_free(SCENE, shared.id)
-    for foe_id, _ in shared.foes:
-        library.entities.check_free(OPPONENT, foe_id, scene=shared.id)
-    if _is_the_latest(library, shared):
-        campaign_service.join(shared.campaign)
-        ui.jobs.begin("news", _apply_news(scene_service, player_links, shared))
-    else:
-        current.play_campaign(shared.scene.campaign)
-    scene_service.keep_copy(shared)
-
-
-def _apply_news(scene_service: SceneService, player_links: PlayerLinks, shared: SharedScene) -> Task[None]:
-    """Follow the link's rulings. They may move the scene's tracks, which the link's own levels already allow for."""
-    yield from player_links.apply_news(shared.scene.stamp, shared.news, shared.party.members)
-    scene_service.keep_copy(shared)
-
-
-def _is_the_latest(library: Library, shared: SharedScene) -> bool:
-    """Whether this is the latest of the links that have been opened to any of its campaign's scenes."""
-    campaign_id = shared.scene.campaign
-    scenes = filter(None, map(library.campaigns.scene, library.campaigns.scene_ids(campaign_id)))
-    return not library.campaigns.or_none(campaign_id) or all(scene.stamp <= shared.scene.stamp for scene in scenes)
 
 
 def _set_up_table(

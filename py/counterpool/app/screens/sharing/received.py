@@ -72,10 +72,11 @@ def enter(
     content = link_content.open_link(params.get(packed.KEY, ""))
     if isinstance(content, Setup | Challenge):
         shown = opening_links.result_in(params)
-        opening_links.lay_out(current, content.setup if isinstance(content, Challenge) else content)
+        link = content if isinstance(content, Challenge) else Challenge(content)
+        opening_links.lay_out(current, link.setup, library.campaigns.or_none(link.for_players.campaign))
         ui.route, current.guest_roll = Route.TABLE, shown
-        if isinstance(content, Challenge) and content.for_players.news:
-            ui.jobs.begin("news", player_links.apply_news(*content.for_players))
+        if link.for_players.news:
+            ui.jobs.begin("news", player_links.apply_news(link.for_players))
     elif not (isinstance(content, Invite) and _comes_back(ui, library, membership_service, content)):
         inbox = ui.memory(Inbox)
         inbox.content, inbox.token = content, params[packed.KEY]
@@ -144,7 +145,7 @@ def table_game(ui: Ui, current: CurrentTable) -> None:
 
 
 @action
-def file_reply(
+def import_reply(
     ui: Ui, library: Library, current: CurrentTable, undo_service: UndoService, importer: ReplyImporter
 ) -> None:
     content = ui.memory(Inbox).content

@@ -27,7 +27,7 @@ def is_an_answer(library: Library, roll: Roll) -> bool:
     scene = library.campaigns.scene(roll.context.scene)
     is_asked_for = bool(roll.setup.challenge) or (scene is not None and scene.is_anothers)
     is_live = library.memberships.at(roll.context.campaign) is not None and not roll.setup.challenge
-    return is_asked_for and not (roll.missing or roll.context.is_posted or is_live)
+    return is_asked_for and not (roll.missing or roll.context.came_by_link or is_live)
 
 
 def shown(ui: Ui, library: Library, player_links: PlayerLinks, entry: LogEntry) -> ReplyPanel | None:
