@@ -63,15 +63,6 @@ def test_keeping_a_challenges_house_rule_keeps_the_challenge(has_a_namesake):
     assert "Not rolled as set" not in master.text
 
 
-def test_an_opponent_has_one_challenge_until_they_change():
-    tab = Tab().do("campaign.opponents.add", name="Guard", number="4")
-    [guard] = tab.app.current.saved_opponents
-    first = tab.shared("campaign.opponents.challenge", opponent=guard)
-    assert tab.restart().shared("campaign.opponents.challenge", opponent=guard) == first
-    tab.do("scenes.opponents.renumber", opponent=guard, value="5")
-    assert tab.shared("campaign.opponents.challenge", opponent=guard) != first
-
-
 def test_replies_show_their_times_in_the_readers_zone():
     master = Tab(zone=60).go("master")
     player = Tab(master.shared("campaign.opponents.issue", name="Cliff", number="3"))

@@ -1,4 +1,4 @@
-"""The one way in for another device's work, whether it came in a pasted reply, a link or a live message."""
+"""The one way in for another device's facts, whether they came in a reply, a ruling or a live message."""
 
 from collections.abc import Sequence
 
