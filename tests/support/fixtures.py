@@ -7,6 +7,12 @@ from support.chromium import PHONE, launch_options, ready
 from support.host import Host
 from support.relays import own_server
 
+# A test taps sooner after its last tap than a person would, unless it means a double tap and makes its own events.
+UNHURRIED = """{
+    const { get } = Object.getOwnPropertyDescriptor(Event.prototype, "timeStamp");
+    const stretched = { get() { return get.call(this) * (this.isTrusted ? 1000 : 1); } };
+    Object.defineProperty(MouseEvent.prototype, "timeStamp", stretched);
+}"""
 SHORT_OF_ROOM = "if (isSecureContext) navigator.storage.estimate = async () => ({ quota: 100e6, usage: 0 })"
 
 
@@ -48,6 +54,7 @@ class Visitors:
 
     def watch(self, context):
         context.set_default_timeout(30_000)
+        context.add_init_script(UNHURRIED)
         context.on("console", self._check_message)
         context.on("weberror", lambda error: self.faults.append(str(error.error)))
         context.on("request", self._check_origin)

@@ -10,7 +10,10 @@ export function ignoreDoubleTaps() {
     (event) => {
       const control = event.target.closest?.("button, a, label, summary, input, dialog") ?? null;
       // A tap on a label is passed on to its field as another click.
-      if (last?.control?.control === control && event.timeStamp - last.time < 1) return;
+      if (last?.control?.control === control && !last.isPassedOn) {
+        last.isPassedOn = true;
+        return;
+      }
       const tap = { control, time: event.timeStamp, x: event.clientX, y: event.clientY, isPointed: event.detail > 0 };
       if (last?.control && isSecondTap(tap, last)) {
         event.preventDefault();
