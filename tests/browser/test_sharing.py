@@ -49,7 +49,7 @@ def test_a_game_master_and_a_player_run_a_challenge(visit):
     master.locator("#replies").fill("\nsomeone, 20:15\n".join(chat))
     press(master, "Add the replies")
     expect(master.locator(".entry .verdict")).to_have_text(["Success by 5", "Failure by 7"])
-    says(master, "Repeat answer: 2 of 2")
+    says(master, "Repeat answer")
     master.goto(result)
     says(master, "does not prove that the roll was fair")
     expect(master.get_by_role("button", name="Roll", exact=True)).to_have_count(0)

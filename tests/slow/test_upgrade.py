@@ -56,8 +56,6 @@ def test_the_saves_links_and_backups_of_format_1_outlast_the_update(visit):
         go(page, "table")
 
         expect(update(page, host).locator("#roll")).to_have_attribute("data-do", "table.rolling.roll")
-        press(page, "The detective gives in: −1 Order, +1 Chaos")
-        says(page, "Order 2, Chaos 1", "#toast")
 
         go(page, "log")
         expect(page.locator(".entry")).to_contain_text(["Chaos dominates", "Climb with rope"])

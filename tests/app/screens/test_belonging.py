@@ -107,3 +107,16 @@ def test_rolls_are_in_no_campaign_again_when_joining_one_is_undone():
     tab.open(campaign("Mondays").shared("components.share.campaign")).do("sharing.campaign_links.join").undo()
     assert tab.app.current.has_roll(tab.rolls[0])
     assert campaign("Mine", tab=tab).rolls[0].context.campaign == tab.app.current.campaign_id
+
+
+@pytest.mark.parametrize("has_rolled", [False, True])
+def test_a_new_phone_opens_the_campaign_that_it_restores(has_rolled):
+    phone = Table().do("table.pools.size", pool="pain", value="2").roll() if has_rolled else Table()
+    assert phone.restore(campaign("Mondays", "Ann").backup()).app.current.campaign.name == "Mondays"
+
+
+def test_going_back_to_before_a_campaign_was_made_stays_in_it():
+    tab = Table().go("log")
+    place = tab.history[-1]
+    campaign("Mondays", tab=tab)
+    assert Table(storage=tab.storage, **place).app.current.campaign.name == "Mondays"

@@ -77,7 +77,9 @@ def return_to(current: CurrentTable, data: object, lineage: str) -> bool:
     then = table_from_data(data)
     now = current.saved_for(current.up_to_date(then).game)
     if lineage != current.lineage:
-        current.show(then._replace(rollers={**then.rollers, **now.rollers, then.roller_id: then.roller}), lineage)
+        rollers = {**then.rollers, **now.rollers, then.roller_id: then.roller}
+        # A campaign that was made since has taken in all that the table had.
+        current.show(then._replace(rollers=rollers, campaign=then.campaign or now.campaign), lineage)
     elif now.game != current.game:
         current.show(now, lineage)
     else:

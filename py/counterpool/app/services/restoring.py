@@ -8,6 +8,7 @@ from itertools import islice
 from counterpool.app.runtime.jobs import Task
 from counterpool.app.runtime.parts import Part
 from counterpool.app.services.campaigns import CampaignService
+from counterpool.app.services.current_table import CurrentTable
 from counterpool.app.services.entities import EntityService
 from counterpool.app.services.settler import Settler
 from counterpool.app.storage.backups import STAYS_ON_ITS_DEVICE
@@ -139,8 +140,16 @@ class _Comparison:
 
 
 class RestoreService(Part):
-    def __init__(self, library: Library, entities: EntityService, campaigns: CampaignService, settler: Settler) -> None:
+    def __init__(
+        self,
+        library: Library,
+        current: CurrentTable,
+        entities: EntityService,
+        campaigns: CampaignService,
+        settler: Settler,
+    ) -> None:
         self._library = library
+        self._current = current
         self._entities = entities
         self._campaigns = campaigns
         self._settler = settler
@@ -148,6 +157,7 @@ class RestoreService(Part):
     def restore(self, plan: Plan, *, revive: bool) -> Task[None]:
         """Carry out a plan. With `revive`, what the backup has and this device has deleted comes back."""
         library, store = self._library, self._library.store
+        had_nothing = not any(library.entities.all_raw())
         yield from _store_all(store, plan)
         while store.catch_up.is_behind or store.ledger.stale:
             yield None
@@ -157,9 +167,18 @@ class RestoreService(Part):
             self._entities.bring_back(entity_id)
         for derived, real in list(format_2.split_campaigns(library.world.entities)):
             yield from self._campaigns.merge(derived, real)
+        if had_nothing:
+            self._open_a_campaign()
         if not (plan.same or plan.updated or plan.contested):
             store.ledger.advance_to(library.clock + CLOCK_LEAP)
         library.remember(library.recent._replace(unsaved_steps=0, least_clock=library.clock))
+
+    def _open_a_campaign(self) -> None:
+        """Open the latest campaign of the table's game, if it has one."""
+        campaigns = self._library.campaigns.all().items()
+        if played := [key for key, campaign in campaigns if campaign.game == self._current.game.id]:
+            saved = self._current.saved_for(self._current.game)
+            self._current.set(saved._replace(campaign=self._current.campaign_of(saved) or played[-1]))
 
 
 def _store_all(store: Store, plan: Plan) -> Task[None]:

@@ -191,9 +191,9 @@ class RollService(Part):
         self._unsettled.remove(settled.entry.roll.id)
         objection = settlement.objection_to(settled.entry)
         warning = words.WARNINGS_TO_THE_ROLLER.get(objection, "") if objection else ""
-        full = [self._library.describe_track(mark) for mark in settled.marks if mark.fills]
-        for sentence in (warning, *full):
-            self._ui.add_to_toast(sentence)
+        for mark in settled.marks:
+            if mark.fills:
+                self._ui.add_to_toast(self._library.describe_track(mark))
         if said := " ".join([warning, *map(self._library.describe_track, settled.marks)]).strip():
             self._ui.effects.announce(said)
 
