@@ -195,6 +195,11 @@ class Phone(Table):
         return list(map(text_of, items))
 
     @property
+    def distrusted(self):
+        """The people whom this phone has caught contradicting themselves."""
+        return list(self.app.connection.session.archive.contradictions)
+
+    @property
     def bar(self):
         return text_of(self.regions["live"])
 

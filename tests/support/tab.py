@@ -6,10 +6,11 @@ import json
 import random
 import re
 
-from counterpool.app.shell import program
+from counterpool.app.shell import frame, program
 from counterpool.app.shell.app import App
 from counterpool.formats.facts import facts_in
 from counterpool.play.campaign.log_entry import fold_entry
+from counterpool.play.campaign.settlement import objection_to
 from counterpool.play.campaign.world import by_subject
 from support.storage import Storage
 
@@ -217,9 +218,34 @@ class Tab:
 
     @property
     def rolls(self):
-        """All that storage has, oldest first, as their facts give them."""
+        return [entry.roll for entry in self.entries]
+
+    @property
+    def entries(self):
+        """Every roll in storage with what followed from it, oldest first."""
         facts = by_subject(facts_in(self.storage.facts, self.app.library.records.find_rules))
-        return [fold_entry(facts[subject]).roll for subject in sorted(self.storage.log, key=self.storage.log.get)]
+        return [fold_entry(facts[subject]) for subject in sorted(self.storage.log, key=self.storage.log.get)]
+
+    @property
+    def objections(self):
+        """Why each roll that does not count does not."""
+        return list(filter(None, map(objection_to, self.entries)))
+
+    @property
+    def verdict(self):
+        """The margin and the dominant pool of the roll on show."""
+        roll = self.app.current.roll
+        return roll.margin, roll.dominant and roll.dominant.id
+
+    @property
+    def notices(self):
+        """The kinds of notice on show, such as "backup", "trouble" or "contested"."""
+        return [notice.id.partition("-")[0] for notice in self.app.call(frame.messages).notices]
+
+    def would_gain_from(self, backup):
+        """Whether restoring a backup would add or change anything."""
+        plan = self.upload("settings.saves.preview", backup).app.ui.dialog.plan
+        return any([plan.added.total(), plan.amended_rolls, plan.updated, plan.contested, plan.removed])
 
     @property
     def debts(self):

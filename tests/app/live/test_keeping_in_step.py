@@ -58,7 +58,7 @@ def test_two_tabs_of_one_player_and_of_the_game_master():
     master.network.wait(5)
     assert len(master.rolls) == 2
     assert master.levels(master.foe) == {"Clock": 3}  # The second answers the same call.
-    assert "cannot be trusted" not in master.bar
+    assert master.distrusted == []
     assert_in_step(master, master_too, ann, ann_too)
 
 
@@ -105,7 +105,7 @@ def test_the_game_master_moves_to_another_phone_by_backup():
     moved.start_scene(title="Later")
     assert ann.app.current.scene.name == "Later"
     assert len(moved.rolls) == 1
-    assert "cannot be trusted" not in ann.bar
+    assert ann.distrusted == []
     assert_in_step(moved, ann)
 
 
@@ -195,6 +195,6 @@ def test_six_phones_agree_after_loss_repeats_reordering_and_partitions(seed):
     assert shown <= {roll.id for roll in phones[0].rolls}
     assert_in_step(*phones)
     for phone in phones:
-        assert "cannot be trusted" not in phone.bar
+        assert phone.distrusted == []
         assert "False dice" not in phone.go("campaign").text
         assert not phone.app.library.entities.unreadable()

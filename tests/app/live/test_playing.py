@@ -78,10 +78,10 @@ def test_a_call_is_set_up_on_the_players_tables_and_fills_the_clock():
     for player in (ann, bob):
         assert player.app.ui.route == "table"
         assert player.app.current.setup.sizes["pain"] == 5
-        assert "The game master calls for a roll" in player.text
+        assert player.app.current.table.opposition.call
     ann.type_pools(**WIN_BY_3)
     bob.type_pools(**LOSE_BY_2)
-    assert "The game master calls for a roll" not in ann.text
+    assert not ann.app.current.table.opposition.call
     assert "Real dice" in bob.feed[0]
     for phone in (master, ann, bob):
         assert phone.levels(master.foe) == {"Clock": 3}

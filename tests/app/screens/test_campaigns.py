@@ -44,8 +44,8 @@ def test_two_campaigns_of_one_game_keep_all_their_own():
         "Order",
         "Order",
     )
-    assert "Ann" not in tab.go("table").text
-    assert "Guard" not in tab.go("master").text
+    assert [sheet.name for sheet in tab.app.current.party.values()] == ["Zed"]
+    assert tab.app.current.saved_opponents == {}
     assert "Nothing has been rolled yet" in tab.recap("campaign")
     assert tab.restart().app.current.campaign.name == "Fridays"
     tab.do("campaign.choosing.choose", value=mondays)
@@ -57,14 +57,14 @@ def test_two_campaigns_of_one_game_keep_all_their_own():
 def test_a_deleted_campaign_leaves_its_characters_and_comes_back_whole():
     tab = fallen().do("campaign.choosing.delete")
     assert "The docks" not in tab.text
-    assert "Ann" in tab.text
+    assert tab.names == ["Ann", "Bo"]
     assert list(tab.undo().grid) == [3, 2, 1]
 
 
 def test_a_house_rule_takes_the_campaign_along():
     tab = fallen().do("games.editor.begin", game="order-chaos").do("games.editor.save")
     assert tab.app.current.game.based_on == "order-chaos"
-    assert "The docks" in tab.go("campaign").text
+    assert tab.app.library.campaigns.scene_ids(tab.app.current.campaign_id) == [tab.scene]
     assert "Ann fell in The docks." in tab.recap("campaign")
 
 

@@ -127,6 +127,6 @@ def test_redemption_gives_back_only_what_was_lost():
 
 def test_a_game_whose_stat_pool_loses_starts_nobody_fallen():
     tab = house_rules(loses="stat")
-    assert "has fallen" not in tab.text
+    assert tab.app.ui.toast.fall is None
     press(tab.type_dice(CHAOS_DOMINATES), PAY)
     assert tab.sheet.stats == {"Power": 1, "Reserves": 2, "Finesse": 3}

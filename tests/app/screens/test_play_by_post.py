@@ -114,7 +114,7 @@ def test_a_challenges_replies_reach_the_log():
     master = Table()
     link = master.shared("campaign.opponents.issue", name="The bridge", number="4")
     master.paste(player("Ann").choose_roller("").open(link).do("table.pools.who", value="Dee").roll().send())
-    assert "Dee · The bridge" in master.go("log").text
+    assert [(roll.setup.who, roll.setup.name) for roll in master.rolls] == [("Dee", "The bridge")]
 
 
 @pytest.mark.parametrize("game", ["order-chaos", "fringe"])
@@ -130,7 +130,7 @@ def test_an_ordinary_rolls_line_fits_in_300_characters(game, is_known):
         lines = [tab.join(master.call()).roll().send(), tab.do("components.share.result").field("share-line")]
         assert max(map(len, lines)) <= LONGEST_LINE == 300
         assert all(line.startswith("🎲 Marguerite Vane") for line in lines)
-        assert "1 added" in master.paste(lines[0]).app.ui.toast.text
+        assert master.paste(lines[0]).rolls[-1].id == tab.app.current.roll.id
 
 
 def test_the_first_answer_counts_whichever_is_pasted_first(master):

@@ -57,7 +57,7 @@ def test_every_game_is_a_full_citizen(game):
     player = Tab(tab.field("share-link").partition("#")[2]).do("table.pools.who", value="Ann").roll()
     tab.do("sharing.pasting.paste", chat=f"#{player.shared('components.share.result')}")
     assert "1 reply" in tab.text
-    assert "Not rolled as set" not in tab.text
+    assert tab.objections == []
     assert Tab().restore(tab.backup()).rolls == tab.rolls
 
 
@@ -354,7 +354,7 @@ def test_a_spent_talent_is_spent_in_every_tab_and_at_every_table():
     other = tab.reload()
     tab.roll()
     assert other.sync().do("table.pools.size", pool="pain", value=3).roll().app.current.roll.setup.bonus == 0
-    assert "Used this scene" in tab.do("table.party.new_scene").undo().text
+    assert any(trait.is_spent for trait in tab.do("table.party.new_scene").undo().sheet.traits)
 
     tab = with_talent("picks", once=True)
     made = tab.roll().app.current.roll.id

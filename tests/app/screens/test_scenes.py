@@ -67,7 +67,7 @@ def test_any_track_can_be_changed_by_hand(tab):
 def test_a_consequence_is_offered_until_it_is_taken_or_waived(tab):
     ann = tab.party[0]
     tab.do("campaign.settings.add_consequence", trigger="pool:pain", track="Heat")
-    assert "Consequence" not in tab.throws(ann, WIN_BY_3).text
+    assert tab.throws(ann, WIN_BY_3).app.library.world.pending_consequences == {}
     assert "Consequence: Ann’s Heat +1" in tab.throws(ann, LOSE_BY_2).throws(ann, LOSE_BY_2).restart().text
     assert "Heat" not in tab.levels(ann)
     press(press(tab, "components.marks.take"), "components.marks.waive")
@@ -97,7 +97,7 @@ def test_everyone_rolls_once_with_their_own_picks_and_their_own_opposition(tab):
     assert len({roll.faces["pain"] for roll in tab.rolls}) == 2
     tab.do("scenes.everyone.take_part", character=cy, value="on").do("scenes.everyone.roll")
     assert [[bool(cell) for cell in row] for row in tab.grid.values()] == [[True] * 3, [True, True, False]]
-    assert "Repeat" not in tab.text
+    assert tab.objections == []
 
 
 def test_the_chances_are_those_of_the_rules(tab):

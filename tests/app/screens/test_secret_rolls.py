@@ -46,8 +46,7 @@ def test_what_the_player_says_includes_the_bonus(bonus, hits):
 )
 def test_the_game_master_enters_what_the_player_said(said):
     tab = hear(game_masters_half(), **said).reload()
-    assert "Success by 1" in tab.text
-    assert "Stat dominates" in tab.text
+    assert tab.verdict == (1, "stat")
     assert tab.app.current.roll.faces == {"pain": (2, 1, 3, 4, 3)}
 
 
@@ -98,14 +97,14 @@ def test_the_other_sides_dice_complete_the_same_entry():
 def test_an_announced_verdict_can_be_added():
     tab = players_half().do("table.secret.ask_verdict")
     assert 'value="chaos"' not in tab.regions["dialog"]
-    assert "Pain dominates" in tab.do("table.secret.announce", outcome="failure", dominant="pain").go("log").text
+    assert tab.do("table.secret.announce", outcome="failure", dominant="pain").reload().verdict == (None, "pain")
 
 
 def test_back_never_reopens_a_finished_roll():
     tab = players_half()
     tab.go("log").do("log.page.reopen", roll=tab.app.current.roll.id)
     add_pain(tab).back().back()
-    assert "Success by 1" in tab.text
+    assert tab.verdict == (1, "stat")
     assert buttons(tab, "table.real.complete") == []
     assert "finished" in tab.do("table.secret.ask_verdict").app.ui.error
 

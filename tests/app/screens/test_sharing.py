@@ -59,8 +59,8 @@ def test_keeping_a_challenges_house_rule_keeps_the_challenge(has_a_namesake):
     player.open(master.shared("campaign.opponents.issue", name="Cliff", number="3"))
     player.do("sharing.received.table_game").do("sharing.received.keep_game")
     reply = player.restart().do("table.pools.who", value="Ann").roll().do("components.share.result").field("share-line")
-    assert "1 added" in master.do("shell.nav.close").do("sharing.pasting.paste", chat=reply).text
-    assert "Not rolled as set" not in master.text
+    assert len(master.do("shell.nav.close").do("sharing.pasting.paste", chat=reply).rolls) == 1
+    assert master.objections == []
 
 
 def test_replies_show_their_times_in_the_readers_zone():

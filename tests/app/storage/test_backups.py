@@ -23,7 +23,7 @@ def thief_in(tab):
 def test_the_frozen_format_1_backup_opens_whole():
     frozen = json.loads(BACKUP_1)
     tab = Tab().restore(BACKUP_1).restart()
-    assert "cannot be read" not in tab.text
+    assert "unreadable" not in tab.notices
     assert tab.names == ["=Zoë <b>混沌</b>", "The thief"]
     assert {entity.kind for _, entity in tab.app.library.entities.all_raw()} == set(KINDS) - {
         "scene",
@@ -60,7 +60,7 @@ def test_the_frozen_backup_of_a_campaign_opens_whole():
     assert set(map(json.dumps, again["facts"])) >= set(map(json.dumps, json.loads(CAMPAIGN_BACKUP)["facts"]))
     [scene] = tab.go("campaign").app.library.campaigns.scene_ids(tab.app.current.campaign_id)
     assert "Owes the mayor" in tab.do("scenes.page.show", scene=scene).text
-    assert "Clock 3 of 6" in tab.text
+    assert [foe.clock.filled for foe in tab.app.library.campaigns.foes(scene).values()] == [3]
     assert "Ann gave in: Order 2, Chaos 1." in tab.do("campaign.recap.show", span="campaign").text
 
 
@@ -82,7 +82,7 @@ def test_a_restore_previews_and_never_duplicates():
     tab = Tab().upload("settings.saves.preview", BACKUP_1)
     assert "It adds 2 campaigns, 2 characters, 1 opponent, 1 game, 1 challenge or call and 4 rolls." in tab.text
     assert tab.storage.is_empty
-    assert "It adds nothing new" in tab.do("settings.saves.restore").upload("settings.saves.preview", BACKUP_1).text
+    assert not tab.do("settings.saves.restore").would_gain_from(BACKUP_1)
 
 
 def test_an_older_backup_takes_back_no_later_work():
@@ -224,15 +224,15 @@ def test_a_backup_is_suggested_when_there_is_work_to_lose():
     tab = Tab("game=fringe")
     for _ in range(40):
         tab.roll()
-    assert "lives only in this browser" in tab.go("more").text
-    assert "lives only in this browser" not in tab.do("settings.saves.backup").text
+    assert "backup" in tab.go("more").notices
+    assert "backup" not in tab.do("settings.saves.backup").notices
 
 
 def test_no_backup_is_urged_straight_after_a_restore():
     tab = Tab("game=fringe")
     for _ in range(40):
         tab.roll()
-    assert "lives only in this browser" not in tab.restore(BACKUP_1).go("more").text
+    assert "backup" not in tab.restore(BACKUP_1).go("more").notices
 
 
 def test_a_backup_takes_what_it_can_when_storage_is_dead():

@@ -73,7 +73,7 @@ def test_two_devices_that_migrate_the_same_saves_agree():
     laptop, phone = updated(), restored()
     assert {row["id"] for row in laptop.storage.facts} == {row["id"] for row in phone.storage.facts}
     assert campaign_ids(laptop) == campaign_ids(phone)
-    assert "It adds nothing new" in laptop.upload("settings.saves.preview", phone.backup()).text
+    assert not laptop.would_gain_from(phone.backup())
 
 
 def test_two_peoples_first_campaigns_never_merge():

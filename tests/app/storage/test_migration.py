@@ -44,14 +44,14 @@ def test_it_happens_once(storage):
 
 
 def test_an_old_backup_adds_nothing_to_the_saves_that_it_was_taken_from(storage):
-    assert "It adds nothing new" in Tab("", storage).upload("settings.saves.preview", BACKUP_1).text
+    assert not Tab("", storage).would_gain_from(BACKUP_1)
 
 
 def test_it_is_all_or_nothing(storage):
     storage.trouble = "full"
     tab = Tab("", storage)
     assert len(tab.names) == 2
-    assert "Storage is full" in tab.text
+    assert "trouble" in tab.notices
     assert storage.is_empty
     assert storage.notes == {}
     storage.trouble = ""

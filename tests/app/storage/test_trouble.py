@@ -33,7 +33,7 @@ def test_work_is_saved_once_there_is_room_again():
     tab.storage.trouble = "full"
     tab.play_example("fringe").roll()
     tab.storage.trouble = ""
-    assert "Storage is full" not in tab.roll().text
+    assert "trouble" not in tab.roll().notices
     assert tab.restart().names == ["The thief"]
     assert len(tab.rolls) == 2
 
@@ -55,7 +55,7 @@ def test_cleared_storage_is_noticed_and_filled_again(next_thing):
     tab.do("components.debts.pay", roll=tab.debts[0])
     before = tab.rolls
     tab.storage.clear()
-    assert "The browser cleared Counterpool’s storage" in next_thing(tab).text
+    assert "cleared" in next_thing(tab).notices
 
     later = tab.go("table").type_dice("6/1/1 v 1").restart()
     assert later.sheet.pools == {"order": 2, "chaos": 1}

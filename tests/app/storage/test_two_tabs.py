@@ -35,13 +35,13 @@ def test_changes_to_different_fields_both_stand(tabs):
 def test_changes_to_one_field_are_both_kept_until_one_is_chosen(tabs):
     first, second = tabs
     rename(first, "Bob")
-    assert "both versions are kept" in rename(second, "Cat").text
+    assert "contested" in rename(second, "Cat").notices
     assert every_name(first.sync()) == {"Bob", "Cat"}
 
     first.do("characters.history.show", subject=first.character)
     press(first, "characters.history.choose", nth=-1)
     assert every_name(second.sync()) == {first.sheet.name}
-    assert "both versions are kept" not in second.text
+    assert "contested" not in second.notices
 
 
 @pytest.mark.parametrize("order", sorted(set(itertools.permutations("BCCC"))), ids="".join)
