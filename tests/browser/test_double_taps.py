@@ -46,7 +46,7 @@ def test_a_double_tap_removes_one_trait_undoes_one_step_and_makes_one_copy(visit
 
     double_tap(action(page, "characters.page.duplicate").first)
     go(page, "characters")
-    expect(action(page, "characters.page.duplicate")).to_have_count(2)
+    expect(action(page, "characters.page.edit")).to_have_count(2)
 
 
 def test_a_double_tap_gives_in_once(visit):

@@ -17,7 +17,7 @@ from counterpool.play.campaign.shared import SharedCampaign
 from counterpool.play.table.roll import Roll, Throw
 from counterpool.play.table.rules import Preset, Rules, Setting, Wording
 from counterpool.play.table.setup import Owner, Setup, Term
-from counterpool.words.settings import preset_for
+from counterpool.words.settings import PRESETS, preset_for
 from counterpool.words.setups import setup_line
 from support.samples import CAMPAIGN_BACKUP, SAMPLES
 from support.strategies import AWKWARD_NAMES, games, mutated, names, trials
@@ -48,6 +48,9 @@ def any_content(draw):
     setup = draw(setups())
     game = setup.rules.game
     faces = {pool: tuple(draw(st.integers(1, game.die)) for _ in range(size)) for pool, size in setup.sizes.items()}
+    setting = setup.rules.setting
+    if setting.preset in PRESETS:  # A campaign keeps all of a preset's words, as its game may change.
+        setting = setting._replace(words=PRESETS[setting.preset])
     return draw(
         st.sampled_from(
             [
@@ -55,7 +58,7 @@ def any_content(draw):
                 link_content.Challenge(replace(setup, challenge="0a1b2c3d")),
                 Roll("0a1b", "2026-01-31T20:15:00+01:00", setup, (Throw(faces),), notes=(draw(names),)),
                 link_content.SharedCharacter(setup.rules, replace(example(game), name=draw(names))),
-                SharedCampaign(game, Campaign(setup.rules.setting, draw(st.booleans()), draw(names))),
+                SharedCampaign(game, Campaign(setting, draw(st.booleans()), draw(names))),
                 game,
             ]
         )

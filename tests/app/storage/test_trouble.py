@@ -8,7 +8,8 @@ from hypothesis import given
 
 from counterpool.app.runtime.routes import TITLES
 from counterpool.formats import checkpoint
-from counterpool.formats.facts import row_of
+from counterpool.formats.facts import row_of, write_fact
+from counterpool.play.facts.fact import Fact, Waived
 from support.samples import SAMPLES
 from support.storage import Storage
 from support.strategies import mutated, trials
@@ -141,3 +142,15 @@ def test_any_damage_to_storage_leaves_every_screen_working(damaged):
     for view in TITLES:
         assert tab.go(view).app.ui.route == view
     assert json.loads(tab.backup())["counterpool"] == "backup"
+
+
+def test_a_checkpoint_is_written_though_an_owed_rolls_fact_names_another_roll(monkeypatch):
+    monkeypatch.setattr("counterpool.app.storage.catch_up.CHECKPOINT_EVERY", 1)
+    tab = Tab().do("campaign.settings.corruption", value="on").play_example("order-chaos").type_dice("111/11/6 v 1")
+    storage = Storage()
+    storage.records = tab.storage.records
+    for row in tab.storage.facts:
+        storage.add(row | {"text": row["text"].replace(tab.debts[0], "another")})
+    storage.add(row_of(write_fact(Fact("later", "a", 1, 99, "", Waived(tab.debts[0], "heat")))))
+    Tab("", storage)
+    assert checkpoint.KEY in storage.notes

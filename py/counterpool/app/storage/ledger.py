@@ -112,7 +112,7 @@ class Ledger:
         entry = self.world.refold(subject, facts)
         if subject == self._shown_subject:
             self.shown = entry
-        is_wanted = entry and (subject == self._shown_subject or self.world.is_owed(entry.roll.id))
+        is_wanted = entry and (subject == self._shown_subject or self.world.is_owed(roll_in(subject)))
         if is_wanted or subject in self._roll_rows:
             self._roll_rows[subject] = known
             self._forget_an_old_roll()
