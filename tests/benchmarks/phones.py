@@ -6,6 +6,7 @@ import time
 from contextlib import contextmanager
 from statistics import median
 
+from counterpool.app.storage.store import UP_TO_DATE
 from support.chromium import PHONE, launch_options, ready, snapshot_made
 
 ROUNDS = 7
@@ -40,9 +41,10 @@ TAP = """async ([selector, changing, times]) => {
     return taken;
 }"""
 FILL = """(json) => new Promise((done) => {
-    const { rows, records } = JSON.parse(json);
+    const { rows, records, upToDate } = JSON.parse(json);
     indexedDB.open("counterpool-2").onsuccess = ({ target }) => {
-        const transaction = target.result.transaction(["facts", "log", "records"], "readwrite");
+        const transaction = target.result.transaction(["facts", "log", "records", "notes"], "readwrite");
+        transaction.objectStore("notes").put("yes", upToDate); // so that nothing is migrated
         for (const row of rows) {
             transaction.objectStore("facts").add(row);
             if (row.place) transaction.objectStore("log").add({ subject: row.about[0], place: row.place });
@@ -95,7 +97,8 @@ def fill(context, host, rows, records):
     page = context.new_page()
     page.goto(host.url + "licences.html")
     for first in range(0, len(rows), ROWS_AT_ONCE):
-        page.evaluate(FILL, json.dumps({"rows": rows[first : first + ROWS_AT_ONCE], "records": records}))
+        saves = {"rows": rows[first : first + ROWS_AT_ONCE], "records": records, "upToDate": UP_TO_DATE}
+        page.evaluate(FILL, json.dumps(saves))
     page, took = visit(context, host.url)
     page.wait_for_timeout(3000)
     page.close()
