@@ -213,7 +213,7 @@ class CurrentTable(Part):
         """A game's table as it was last left, in the user's own setting. A new one opens the latest campaign."""
         saved = self.saved_as(game.id)
         if saved is None or self._game_of(saved) != game:
-            played = [key for key, campaign in self._campaigns.all().items() if campaign.game == game.id]
+            played = list(self._campaigns.of_game(game))
             saved = Table(Rules(game), campaign=played[-1] if played else "")
         return self.up_to_date(saved._replace(linked_game=not self._library.games.has(game), linked_setting=False))
 

@@ -54,7 +54,7 @@ class GameService(Part):
 
     def delete(self, game: Game) -> None:
         """Delete a game. Campaigns that play a house rule go back to the game that it changed."""
-        played = {key: each for key, each in self._library.campaigns.all().items() if each.game == game.id}
+        played = self._library.campaigns.of_game(game)
         base = self._games.find(game.based_on)
         if played and base is None:
             names = series(campaign_name(campaign, game) for campaign in played.values())

@@ -159,7 +159,7 @@ class RestoreService(Part):
         library, store = self._library, self._library.store
         had_nothing = not any(library.entities.all_raw())
         yield from _store_all(store, plan)
-        while store.catch_up.is_behind or store.ledger.stale:
+        while store.is_behind:
             yield None
         for roll_id in plan.amended_rolls:
             self._settler.queue_received(roll_id)
@@ -175,8 +175,7 @@ class RestoreService(Part):
 
     def _open_a_campaign(self) -> None:
         """Open the latest campaign of the table's game, if it has one."""
-        campaigns = self._library.campaigns.all().items()
-        if played := [key for key, campaign in campaigns if campaign.game == self._current.game.id]:
+        if played := list(self._library.campaigns.of_game(self._current.game)):
             saved = self._current.saved_for(self._current.game)
             self._current.set(saved._replace(campaign=self._current.campaign_of(saved) or played[-1]))
 

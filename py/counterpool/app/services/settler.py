@@ -83,7 +83,7 @@ class Settler(Part):
             entry = yield from log.recall(roll_id)
             if entry and entry.roll.context.group:
                 yield from log.group(entry.roll.context.group)
-        while store.catch_up.is_behind or store.ledger.stale:
+        while store.is_behind:
             yield None
         self._received.pop(roll_id, None)
         if (entry := log.in_memory(roll_id)) is None:

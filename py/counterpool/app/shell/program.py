@@ -78,9 +78,9 @@ class AppProgram:
     def _flush_storage(self) -> bool:
         """Settle the rolls that have changed before saving, so that a roll and its marks go in one write."""
         store, session = self.app.library.store, self.app.connection.session
-        if store.ledger.stale or store.catch_up.is_behind:
+        if store.is_behind:
             store.flush()
-        if not (store.ledger.stale or store.catch_up.is_behind):
+        if not store.is_behind:
             self.app.settler.keep_going(with_received=not (session and session.is_catching_up))
         return store.flush() and not self.app.settler.holds_up_the_page
 

@@ -36,6 +36,10 @@ class Campaigns:
     def all(self) -> dict[str, Campaign]:
         return {key: self.get(key) for key in self._entities.ids(CAMPAIGN) if self.or_none(key)}
 
+    def of_game(self, game: Game) -> dict[str, Campaign]:
+        """The campaigns that play a game, with the latest last."""
+        return {key: campaign for key, campaign in self.all().items() if campaign.game == game.id}
+
     def rules(self, campaign_id: str, game: Game) -> Rules:
         """A game in the words of a campaign's setting."""
         return Rules(game, self.get(campaign_id).setting)

@@ -30,13 +30,18 @@ class Store:
         self.records.load(records)
         self.catch_up.resume()
 
+    @property
+    def is_behind(self) -> bool:
+        """Whether storage has facts that the world in memory has yet to fold in."""
+        return self.catch_up.is_behind or bool(self.ledger.stale)
+
     def flush(self) -> bool:
         """Continue saving and catching up. Return whether the world is complete, and all that it shows is stored."""
         self._jobs.keep_going("save", self._save, is_due=self.database.has_new)
         self._jobs.keep_going("sync", self.catch_up.run, is_due=self.catch_up.is_due)
         self._jobs.keep_going("save", self._save, is_due=self.database.has_new)
         is_unsaved = bool(self.database.awaited) and not self.database.is_blocked
-        return not (self.catch_up.is_behind or self.ledger.stale or is_unsaved or self.is_migrating)
+        return not (self.is_behind or is_unsaved or self.is_migrating)
 
     def take_news(self) -> bool:
         """Whether storage has changed anything that a screen shows, since this was last asked."""

@@ -29,7 +29,7 @@ class HiddenDice(Part):
         while roll_ids:
             roll_id = next(iter(roll_ids))
             del roll_ids[roll_id]
-            while store.ledger.stale or store.catch_up.is_behind:
+            while store.is_behind:
                 yield None
             entry = yield from self._library.log.recall(roll_id)
             if entry and not entry.is_struck and awaits_hidden_dice(entry.roll) and not entry.roll.offers:

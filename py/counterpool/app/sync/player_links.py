@@ -68,7 +68,8 @@ class PlayerLinks(Part):
     def apply_news(self, link: NewsForPlayers, members: Iterable[Member] = ()) -> Task[None]:
         """Follow the game master's rulings, and set this device's sheets to the levels in their link.
 
-        The link alone says what has been acknowledged, which falls if they have undone a paste or are someone else.
+        The latest link says which changes are acknowledged. That may be fewer than before, if its game master has
+        undone a paste or runs another campaign.
         """
         library, heard = self._library, set()
         for each in link.news:
