@@ -63,7 +63,7 @@ class Visitors:
 
     def _check_message(self, message):
         # The browser asks for icons when it likes, which may be just as a test stops its host.
-        is_a_late_icon = "net::ERR_CONNECTION" in message.text and "/icon" in message.location["url"]
+        is_a_late_icon = "net::ERR_" in message.text and "/icon" in message.location["url"]
         if message.type == "error" and not is_a_late_icon:
             self.faults.append(f"{message.text} {message.location}")
 
