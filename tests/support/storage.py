@@ -1,5 +1,10 @@
 """The browser's storage, held in memory. Like the real one it only puts and gets, and knows no rule of the app's."""
 
+from bisect import bisect
+from itertools import count
+
+LIVES = count(1)
+
 
 class Storage:
     """`trouble` makes writes fail, and `unreadable` reads too. `earlier` is format 1's database, if there is one."""
@@ -8,7 +13,6 @@ class Storage:
         self.trouble = ""
         self.unreadable = False
         self.earlier = earlier
-        self.lives = 0
         self.staged = {}
         self.clear()
 
@@ -17,13 +21,11 @@ class Storage:
         self.log = {}
         self.records = {}
         self.notes = {}
-        self._ids = set()
+        self._by_id = {}
         self._about = {}
-        self.lives += 1
-
-    @property
-    def epoch(self):
-        return f"life-{self.lives}"
+        self._positions = []
+        self._last_position = 0
+        self.epoch = f"life-{next(LIVES)}"
 
     @property
     def is_empty(self):
@@ -50,15 +52,18 @@ class Storage:
             case {"request": "write"}:
                 return {"trouble": self.trouble} if self.trouble else self._write(effect)
             case {"request": "rowsAfter", "position": position, "limit": limit}:
-                rows = self.facts[position : position + limit]
-                return {"rows": rows, "position": position + len(rows)}
+                start = bisect(self._positions, position)
+                last = [position, *self._positions[start : start + limit]][-1]
+                return {"rows": self.facts[start : start + limit], "position": last}
+            case {"request": "rowsWithIds", "ids": ids}:
+                return {"rows": [self._by_id[key] for key in ids if key in self._by_id]}
             case {"request": "rowsAbout", "subjects": subjects}:
                 return {"rows": [row for subject in subjects for row in self._about.get(subject, [])]}
             case {"request": "placesBefore", "place": before, "limit": limit}:
                 places = [place for place in self.log.values() if not before or place < before]
                 return {"places": sorted(places, reverse=True)[:limit]}
             case {"request": "counts"}:
-                return {"facts": len(self.facts), "rolls": len(self.log)}
+                return {"facts": self._last_position, "rolls": len(self.log)}
             case {"request": "records"}:
                 return {"records": list(self.records.values())}
             case {"request": "note", "key": key}:
@@ -68,13 +73,24 @@ class Storage:
     def add(self, row):
         if row["place"]:
             self.log.setdefault(row["about"][0], row["place"])
-        if row["id"] not in self._ids:
-            self._ids.add(row["id"])
+        if row["id"] not in self._by_id:
+            self._by_id[row["id"]] = row
+            self._last_position += 1
+            self._positions.append(self._last_position)
             self.facts.append(row)
             for subject in row["about"]:
                 self._about.setdefault(subject, []).append(row)
 
+    def delete(self, row_id):
+        if row := self._by_id.pop(row_id, None):
+            place = self.facts.index(row)
+            del self.facts[place], self._positions[place]
+            for subject in row["about"]:
+                self._about[subject].remove(row)
+
     def _write(self, batch):
+        for row_id in batch["replacing"]:
+            self.delete(row_id)
         for row in batch["rows"]:
             self.add(row)
         for record in batch["records"]:

@@ -26,7 +26,9 @@ function addIfAbsent(store, value, key) {
 }
 
 const REQUESTS = {
-  write({ facts, log, records, notes }, batch) {
+  async write({ facts, log, records, notes }, batch) {
+    const damaged = await Promise.all(batch.replacing.map((id) => resultOf(facts.index("id").getKey(id))));
+    for (const position of damaged.filter(Boolean)) facts.delete(position);
     for (const row of batch.rows) {
       addIfAbsent(facts, row);
       if (row.place) addIfAbsent(log, { subject: row.about[0], place: row.place });
@@ -48,6 +50,11 @@ const REQUESTS = {
     const requests = subjects.map((subject) => facts.index("about").getAll(subject));
     const histories = await Promise.all(requests.map(resultOf));
     return { rows: histories.flat() };
+  },
+
+  async rowsWithIds({ facts }, { ids }) {
+    const rows = await Promise.all(ids.map((id) => resultOf(facts.index("id").get(id))));
+    return { rows: rows.filter(Boolean) };
   },
 
   async placesBefore({ log }, { place, limit }) {

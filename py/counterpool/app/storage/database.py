@@ -30,17 +30,22 @@ class StorageError(CounterpoolError):
 
 @dataclass
 class StorageWrite:
-    """What is written in one transaction. None removes a record. `notes` are the checkpoint and the like."""
+    """What is written in one transaction. None removes a record. `notes` are the checkpoint and the like.
+
+    `replacing` has the ids of the rows that take the place of damaged ones. They count as new arrivals.
+    """
 
     rows: dict[str, FactRow] = field(default_factory=dict)
     records: dict[str, Data | None] = field(default_factory=dict)
     notes: dict[str, str] = field(default_factory=dict)
+    replacing: frozenset[str] = frozenset()
 
     def __bool__(self) -> bool:
         return bool(self.rows or self.records or self.notes)
 
     def __or__(self, later: "StorageWrite") -> "StorageWrite":
-        return StorageWrite(self.rows | later.rows, self.records | later.records, self.notes | later.notes)
+        rows, records, notes = self.rows | later.rows, self.records | later.records, self.notes | later.notes
+        return StorageWrite(rows, records, notes, self.replacing | later.replacing)
 
 
 class Database:
@@ -67,8 +72,10 @@ class Database:
     def unsaved(self) -> StorageWrite:
         return self._failed | self._sent | self._new
 
-    def add_row(self, row: FactRow) -> None:
+    def add_row(self, row: FactRow, *, replaces: bool = False) -> None:
         self._new.rows[row["id"]] = row
+        if replaces:
+            self._new.replacing |= {row["id"]}
 
     def put_record(self, record_id: str, record: Data | None) -> None:
         self._new.records[record_id] = record
@@ -102,6 +109,7 @@ class Database:
             "write",
             staging=staging,
             rows=rows,
+            replacing=list(batch.replacing),
             records=[record for record in batch.records.values() if record],
             removed=[record_id for record_id, record in batch.records.items() if not record],
             notes=self.notes_for_next_write | batch.notes,
@@ -123,6 +131,15 @@ class Database:
             for subject in found.keys() & row["about"]:
                 found[subject][row["id"]] = row
         return {subject: list(rows.values()) for subject, rows in found.items()}
+
+    def rows_with_ids(self, ids: Iterable[str]) -> Task[dict[str, FactRow]]:
+        """Those of these facts that are here, saved or not."""
+        wanted, unsaved = list(ids), self.unsaved.rows
+        answer = (yield from self._ask("rowsWithIds", ids=wanted)) if wanted else {}
+        unsaved |= self.unsaved.rows
+        return {row["id"]: row for row in answer.get("rows", [])} | {
+            key: unsaved[key] for key in wanted if key in unsaved
+        }
 
     def places_before(self, place: str, limit: int) -> Task[list[str]]:
         """The next places in the stored log, from the newest back."""
