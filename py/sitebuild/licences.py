@@ -14,7 +14,7 @@ NODE_PACKAGES = (
     "uqr",
     "xz-decompress",
     "@noble/ciphers",
-    "@noble/ed25519",
+    "@noble/curves",
     "@noble/hashes",
     "@fontsource/fraunces",
 )

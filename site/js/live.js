@@ -1,47 +1,74 @@
 // The live table's worker: it signs, seals, checks and carries, away from the page and from Python.
 import { Gate } from "./live/gate.js";
-import { newKeys, Seal, signerFor } from "./live/keys.js";
+import { isSigned, newKeys, partsOf, Seal, sealFor, signerFor, unseal } from "./live/keys.js";
 import { Relay } from "./live/relay.js";
 
 let table = null;
 
-function connect({ run, relays: addresses, limits, secret, key }) {
-  disconnect();
+/** Each invite has a gate of its own, so that noise under an earlier one cannot crowd out the table. */
+function channelFor(secret, limits) {
   const seal = new Seal(secret);
-  const gate = new Gate(seal, limits);
+  return { secret, seal, gate: new Gate(seal, limits) };
+}
+
+function connect({ run, relays: addresses, limits, secret, key, earlier }) {
+  disconnect();
+  const present = channelFor(secret, limits);
+  const past = earlier.secrets.map((each) => channelFor(each, earlier.limits)).reverse();
+  const channels = [present, ...past];
   const tell = (news) => postMessage({ news: { run, ...news } });
   const listener = {
     onChange: () => tell({ relays: relays.filter((relay) => relay.isConnected).length }),
-    onMessage(sealed) {
-      const message = gate.admit(sealed);
-      if (message) tell({ message });
+    onMessage(topic, sealed) {
+      const channel = channels.find(({ seal }) => seal.topic === topic);
+      const message = channel?.gate.admit(sealed);
+      if (message) tell({ message, earlier: channel === present ? "" : channel.secret });
     },
   };
-  const relays = addresses.map((address) => new Relay(address, seal.topic, listener));
-  table = { seal, gate, relays, sign: signerFor(key) };
+  const topicsOf = (some) => some.map(({ seal }) => seal.topic);
+  const relays = addresses.map((address) => new Relay(address, topicsOf(channels), listener));
+  const earlierRelays = earlier.relays.map((address) => new Relay(address, topicsOf(past), listener));
+  table = { present, past, relays, everyRelay: [...relays, ...earlierRelays], sign: signerFor(key) };
 }
 
 function disconnect() {
-  for (const relay of table?.relays ?? []) relay.close();
+  for (const relay of table?.everyRelay ?? []) relay.close();
   table = null;
 }
 
-function send({ body, enclosed }) {
+/** With a `secret`, it goes to those who are still under that earlier invite. */
+function send({ body, enclosed, secret }) {
+  const { seal, gate } = secret ? table.past.find((channel) => channel.secret === secret) : table.present;
   const line = table.sign(body);
-  const sealed = table.seal.close([line, ...enclosed].join("\n\n"));
-  table.gate.expectEcho(sealed);
-  for (const relay of table.relays) relay.publish(sealed);
+  const sealed = seal.close([line, ...enclosed].join("\n\n"));
+  gate.expectEcho(sealed);
+  for (const relay of secret ? table.everyRelay : table.relays) relay.publish(seal.topic, sealed);
   return { line };
 }
 
 function wake({ hasMoved }) {
-  for (const relay of table?.relays ?? []) {
+  for (const relay of table?.everyRelay ?? []) {
     if (hasMoved) relay.reopen();
     else relay.wake();
   }
 }
 
-const REQUESTS = { keys: newKeys, connect, disconnect, send, wake, sign: ({ body }) => ({ line: table.sign(body) }) };
+function sealForEach({ publicKeys, text }) {
+  const copies = Object.entries(publicKeys).map(([person, publicKey]) => [person, sealFor(publicKey, text)]);
+  return { sealed: Object.fromEntries(copies) };
+}
+
+const REQUESTS = {
+  keys: newKeys,
+  connect,
+  disconnect,
+  send,
+  wake,
+  sign: ({ key, body }) => ({ line: signerFor(key)(body) }),
+  check: ({ line }) => ({ isSigned: isSigned(partsOf(line)) }),
+  seal: sealForEach,
+  unseal: ({ key, sealed }) => ({ text: unseal(key, sealed) }),
+};
 
 addEventListener("message", ({ data: { number, effect } }) => {
   try {

@@ -2,7 +2,7 @@
 
 import pytest
 
-from counterpool.play.campaign.membership import PERSON_LENGTH, owned
+from counterpool.play.campaign.membership import FOR_GOOD, PERSON_LENGTH, owned
 from counterpool.play.campaign.permissions import Act, Permissions, by_link
 from counterpool.play.facts.fact import Check, roll_subject
 
@@ -12,7 +12,7 @@ ROLL = roll_subject(ROLL_ID)
 SENDERS = {
     "master": Permissions("saga", MASTER, MASTER),
     "owner": Permissions("saga", MASTER, ANN),
-    "other": Permissions("saga", MASTER, BO, gifts=[("vera", BO)]),
+    "other": Permissions("saga", MASTER, BO, gifts={("vera", BO): FOR_GOOD}),
     "reply": by_link("saga", SHEET, ROLL_ID),
 }
 OWN, MASTERS = {"master", "owner", "reply"}, {"master"}

@@ -6,7 +6,7 @@ It takes signatures on trust, as the worker checks those: `tests/live.test.mjs` 
 import heapq
 import random
 import re
-from hashlib import sha256
+from hashlib import sha256, sha512
 from itertools import count
 
 from counterpool.formats.entities import REQUEST
@@ -24,8 +24,12 @@ def public_key(key):
     return sha256(key.encode()).hexdigest()
 
 
+def signature_of(public, body):
+    return sha512(f"{public} {body}".encode()).hexdigest()
+
+
 def signed(key, body):
-    return f"{public_key(key)} {'0' * 128} {body}"
+    return f"{public_key(key)} {signature_of(public_key(key), body)} {body}"
 
 
 class Network:
@@ -47,9 +51,9 @@ class Network:
     def publish(self, sender, secret, message):
         self.traffic.append(message)
         for phone in self.phones:
-            if phone is not sender and phone.is_online and phone.secret == secret:
+            if phone is not sender and phone.is_online and secret in (phone.secret, *phone.earlier_secrets):
                 for delay in self.delays(sender, phone, message):
-                    self.later(delay, phone.hear, message=message)
+                    self.later(delay, phone.receive, message=message, secret=secret)
 
     def later(self, delay, call, **details):
         heapq.heappush(self._due, (self.now + delay, next(self._order), call, details))
@@ -67,6 +71,7 @@ class Phone(Table):
         self.network = network
         self.has_signal = self.is_open = True
         self.secret = self._key = self._run = ""
+        self.earlier_secrets = []
         self._alarm = None
         network.phones.append(self)
         super().__init__(fragment, **options)
@@ -99,6 +104,10 @@ class Phone(Table):
     def hear(self, **fields):
         if self.is_open and (self.is_online or "message" not in fields):
             self.tell("shell.news.live", news={"run": self._run, **fields})
+
+    def receive(self, message, secret):
+        if secret in (self.secret, *self.earlier_secrets):
+            self.hear(message=message, earlier="" if secret == self.secret else secret)
 
     def set_signal(self, has_signal):
         self.has_signal = has_signal
@@ -153,14 +162,28 @@ class Phone(Table):
                 return {"key": key, "public": public_key(key)}
             case "connect":
                 self.secret, self._key, self._run = effect["secret"], effect["key"], effect["run"]
+                self.earlier_secrets = effect["earlier"]["secrets"]
                 self.network.later(0.05, lambda: self.set_signal(self.has_signal))
             case "disconnect":
                 self.secret = ""
-            case "send" | "sign" as request:
+            case "send":
                 line = signed(self._key, effect["body"])
-                if request == "send" and self.is_online:
-                    self.network.publish(self, self.secret, "\n\n".join([line, *effect["enclosed"]]))
+                if self.is_online:
+                    self.network.publish(
+                        self, effect["secret"] or self.secret, "\n\n".join([line, *effect["enclosed"]])
+                    )
                 return {"line": line}
+            case "sign":
+                return {"line": signed(effect["key"], effect["body"])}
+            case "check":
+                key, signature, body = effect["line"].split(" ", 2)
+                return {"isSigned": signature == signature_of(key, body)}
+            case "seal":
+                text = effect["text"].encode().hex()
+                return {"sealed": {person: key + text for person, key in effect["publicKeys"].items()}}
+            case "unseal":
+                _, is_ours, text = effect["sealed"].partition(public_key(effect["key"]))
+                return {"text": bytes.fromhex(text).decode() if is_ours else ""}
         return {}
 
     def go_live(self):
@@ -197,7 +220,7 @@ class Phone(Table):
     @property
     def distrusted(self):
         """The people whom this phone has caught contradicting themselves."""
-        return list(self.app.connection.session.archive.contradictions)
+        return list(self.app.connection.session.archive.contradicting)
 
     @property
     def bar(self):

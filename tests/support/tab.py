@@ -224,7 +224,8 @@ class Tab:
     def entries(self):
         """Every roll in storage with what followed from it, oldest first."""
         facts = by_subject(facts_in(self.storage.facts, self.app.library.records.find_rules))
-        return [fold_entry(facts[subject]) for subject in sorted(self.storage.log, key=self.storage.log.get)]
+        entries = (fold_entry(facts[subject]) for subject in sorted(self.storage.log, key=self.storage.log.get))
+        return list(filter(None, entries))
 
     @property
     def objections(self):

@@ -6,6 +6,7 @@ from typing import Any, TypedDict
 
 from counterpool.formats.rolls import read_roll, read_spoken, write_roll
 from counterpool.formats.rules import rules_id
+from counterpool.play.campaign.membership import person_in
 from counterpool.play.campaign.permissions import Act
 from counterpool.play.campaign.tracks import CLOCK, HARM
 from counterpool.play.facts.fact import (
@@ -29,6 +30,11 @@ from counterpool.validation.schema import Medium
 
 MAX_SUBJECTS = 100
 SENDER = "sender"  # the key that marks a stored fact as another person's
+RIVAL = "rival"  # the key that marks a second, different fact under one id
+# Kinds of fact that a live table keeps for itself. They are part of no entity and no roll.
+BATCH = "batch"  # the signature of some facts
+REFUSED = "refused"  # stands in the place of a fact that has ceased to count
+SUSPECT = "suspect"  # notes that a roll's witnessing went wrong, and gives it a place in the log
 _KIND_NAMES = {kind: name for name, kind in PAYLOAD_KINDS.items()}
 
 FindRules = Callable[[str], Rules | None]
@@ -63,6 +69,7 @@ def act_in(data: Data) -> Act:
         campaign=campaign_in(data),
         check=str(data.get("check")),
         is_second_throw=bool(data.get("by")),
+        clock=int(data["clock"]),
     )
 
 
@@ -109,10 +116,16 @@ def read_stamp(fields: Fields) -> Fact:
 
 def row_of(data: Data) -> FactRow:
     """The row that stores a fact, which must have its stamp."""
-    is_roll = data.get("kind") == "rolled"
+    is_roll = data.get("kind") in ("rolled", SUSPECT)
     place = f"{int(data['clock']):013} {data['about'][0]}" if is_roll else ""
     text = json.dumps(data, separators=(",", ":"))
-    return FactRow(id=data["id"], about=data["about"], place=place, text=text)
+    row_id = f"{data['id']}~{data[RIVAL]}" if RIVAL in data else data["id"]
+    return FactRow(id=row_id, about=data["about"], place=place, text=text)
+
+
+def signer_of(batch: Data) -> str:
+    """The person who signed a stored batch, whose first subject is its page."""
+    return person_in(str(batch["about"][0]).removeprefix("in:"))
 
 
 def subject_at(place: str) -> str:
@@ -129,6 +142,8 @@ def data_in(row: FactRow) -> object:
 def facts_in(rows: list[FactRow], find_rules: FindRules) -> list[Fact]:
     """The stored facts that can be read. The others stay in storage, and go into backups."""
     facts = []
+    if any("~" in row["id"] for row in rows):  # Of two rivals, the same one must come last on every phone.
+        rows = sorted(rows, key=lambda row: row["text"].partition(f',"{RIVAL}":')[0].removesuffix("}"))
     for row in rows:
         try:
             facts.append(read_fact(data_in(row), find_rules))
@@ -152,7 +167,7 @@ def read_payload(fields: Fields, about: tuple[str, ...], find_rules: FindRules) 
     if kind is Rolled:
         if (rules := find_rules(fields.read("rules", check_id))) is None:
             raise fields.error("rules", "The rules that this roll was made under are missing.")
-        return Rolled(read_roll(fields.table("roll", ""), rules))
+        return schema.read_part(Rolled, fields, roll=read_roll(fields.table("roll", ""), rules))
     known: Data = {"entity": about[0], "roll": roll_in(about[-1]) or roll_in(about[0]), "subjects": about}
     if kind is Declared:
         known["spoken"] = read_spoken(fields)

@@ -15,6 +15,7 @@ OBJECTIONS = {
     Objection.SECOND_ANSWER: "Repeat answer",
     Objection.OTHER_DICE: "Other dice than were asked for",
     Objection.OTHER_RULES: "Other rules",
+    Objection.NOT_AS_WITNESSED: "Not the witnessed dice",
 }
 _UNTIL_ACCEPTED = "so it does not count unless the game master accepts it."
 WARNINGS_TO_THE_ROLLER = {

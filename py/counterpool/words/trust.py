@@ -18,10 +18,14 @@ LABELS = {
     Trust.WITHHELD: TrustLabel(
         "Never shown", "bad", "A witness answered, but the roller never showed the dice. A lost signal can do that."
     ),
+    Trust.LATE: TrustLabel(
+        "Not witnessed: late answer", "plain", "The witness’s answer came after the dice were thrown."
+    ),
     Trust.REPLACED: TrustLabel(
-        "Replaced, not witnessed",
-        "bad",
-        "A witness answered, but the roller showed other dice. A slow signal can do that.",
+        "Replaced", "bad", "A witness answered, but the roller threw again in place of those dice."
     ),
     Trust.FALSE: TrustLabel("False dice", "bad", "These are not the dice that were witnessed."),
 }
+
+
+COLUMNS = {Trust.WITHHELD: "Never shown", Trust.LATE: "Late answer", Trust.REPLACED: "Replaced", Trust.FALSE: "False"}

@@ -27,6 +27,8 @@ class Allowance {
   }
 }
 
+const lastLineOf = (section) => partsOf(section.slice(section.lastIndexOf("\n") + 1));
+
 function forgetTheOldest(collection) {
   if (collection.size > REMEMBERED) collection.delete(collection.keys().next().value);
 }
@@ -49,7 +51,10 @@ export class Gate {
     this.#remember(nonceOf(sealed));
   }
 
-  /** The text of a message that is whole, new, within the rates and rightly signed, or else nothing. */
+  /**
+   * The text of a message that is whole, new, within the rates and rightly signed, or else nothing.
+   * An enclosed section that is wrongly signed is left out, so that it holds up no other.
+   */
   admit(sealed, now = performance.now()) {
     if (sealed.length > this.#limits.bytes || this.#seen.has(nonceOf(sealed))) return "";
     const text = this.#seal.open(sealed);
@@ -58,19 +63,19 @@ export class Gate {
 
     const sections = text.split("\n\n");
     if (sections.length > this.#limits.sections) return "";
-    const lastLines = sections.map((section) => partsOf(section.slice(section.lastIndexOf("\n") + 1)));
-    const [{ key, signature }] = lastLines;
+    const [opening, ...enclosed] = sections;
+    const { key, signature } = lastLineOf(opening);
     const sender = this.#people.get(key) ?? new Allowance(this.#limits.one, now);
     if (this.#seen.has(signature) || !sender.hasRoom(now) || !this.#everyone.hasRoom(now)) return "";
     this.#everyone.spend();
-    if (!lastLines.every(isSigned)) return "";
+    if (!isSigned(lastLineOf(opening))) return "";
 
     // Only now is the sender known, so nobody can use up another's allowance.
     sender.spend();
     this.#people.set(key, sender);
     forgetTheOldest(this.#people);
     this.#remember(signature);
-    return text;
+    return [opening, ...enclosed.filter((section) => isSigned(lastLineOf(section)))].join("\n\n");
   }
 
   #remember(mark) {

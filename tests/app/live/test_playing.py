@@ -250,7 +250,7 @@ def test_a_campaign_goes_live_with_its_past_and_a_character_can_be_given():
     ann = network.phone().join_table(master.invite, "Ann")
     assert len(ann.rolls) == 1
     assert "someone else’s" in ann.choose_roller(master.party[0]).app.ui.error
-    master.do("live.hosting.give", character=master.party[0], person=ann.person)
+    master.do("live.members.give", character=master.party[0], person=ann.person)
     assert ann.roll().app.current.roll.setup.who == "Vera"
     ann.edit(master.party[0]).do("characters.sheet.rename", value="Vera Vane")
     assert master.names == ["Vera Vane"]

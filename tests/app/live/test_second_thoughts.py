@@ -44,7 +44,7 @@ def test_players_are_back_in_a_scene_that_goes_on_after_it_ended(is_called, is_u
 
 def test_a_gift_is_taken_up_once_however_many_calls_follow():
     master, ann = table_of("Ann")
-    master.do("live.hosting.give", character=master.add_example("order-chaos", "Vera"), person=ann.person)
+    master.do("live.members.give", character=master.add_example("order-chaos", "Vera"), person=ann.person)
     ann.choose_roller(ann.character)
     for _ in range(MAX_SEEN_EVENTS + 1):
         master.call_for(number="3")

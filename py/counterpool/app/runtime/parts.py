@@ -16,13 +16,21 @@ class Part:
 
 
 class Parts:
-    def __init__(self, given: dict[type, object]) -> None:
-        self._made = {**given, Parts: self}
+    """A set of parts. One with an `outer` set adds its own to those, as a live session does for as long as it lasts."""
+
+    def __init__(self, given: dict[type, object], outer: "Parts | None" = None) -> None:
+        self._made: dict[type, object] = {**(outer._made if outer else {}), **given, Parts: self}
+        self._outer = outer
 
     def get(self, kind: type[T]) -> T:
         if kind not in self._made:
-            self._made[kind] = self.call(kind)
+            self._made[kind] = self._outer.get(kind) if self._outer else self.call(kind)
         return cast(T, self._made[kind])
+
+    def add(self, kind: type[T], /, **arguments: object) -> T:
+        """Make a part of this set's own, which later ones can then ask for."""
+        self._made[kind] = part = self.call(kind, **arguments)
+        return part
 
     def provides(self, kind: object) -> bool:
         return isinstance(kind, type) and (kind in self._made or issubclass(kind, Part))

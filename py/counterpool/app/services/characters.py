@@ -5,6 +5,7 @@ from dataclasses import replace
 from counterpool.app.runtime.parts import Part
 from counterpool.app.runtime.ui import Ui
 from counterpool.app.services.current_table import CurrentTable
+from counterpool.app.services.members import MemberService
 from counterpool.app.storage.library import Library
 from counterpool.app.storage.writer import FactWriter
 from counterpool.formats.entities import CHARACTER, NOTES
@@ -19,12 +20,15 @@ RECENT_CHARACTERS = 24
 
 
 class CharacterService(Part):
-    def __init__(self, ui: Ui, library: Library, current: CurrentTable, writer: FactWriter) -> None:
+    def __init__(
+        self, ui: Ui, library: Library, current: CurrentTable, writer: FactWriter, members: MemberService
+    ) -> None:
         self._ui = ui
         self._library = library
         self._memberships = library.memberships
         self._current = current
         self._writer = writer
+        self._members = members
 
     def add(self, sheet: Character, notes: str = "") -> str:
         """Save a new character in the campaign that the sheet names."""
@@ -50,12 +54,14 @@ class CharacterService(Part):
     def delete(self, character_id: str) -> None:
         self._writer.remove(character_id)
 
-    def enlist(self, character_id: str, campaign_id: str) -> str:
-        """Put a character in a party, or in none, and return their id there. Someone else's live table gets a copy."""
+    def enlist(self, character_id: str, campaign_id: str) -> None:
+        """Move a character to a party, or out of any."""
         sheet, membership = self._library.need_character(character_id), self._memberships.as_player(campaign_id)
-        if membership is None or self._memberships.permissions(membership).has(character_id):
-            return self._writer.put(CHARACTER, character_id, replace(sheet, campaign=campaign_id))
-        return self.add(replace(sheet, campaign=campaign_id, origin="", heard=0), self._library.notes(character_id))
+        if not self._memberships.may_change(character_id):
+            raise CounterpoolError(f"{sheet.name} is someone else’s to play.")
+        if membership and not self._memberships.permissions(membership).has(character_id):
+            self._members.claim(membership, character_id)
+        self._writer.put(CHARACTER, character_id, replace(sheet, campaign=campaign_id))
 
     def step_corruption(self, character_id: str, steps: dict[str, int]) -> None:
         """Record that a character gives in or is redeemed, with no roll as the cause."""

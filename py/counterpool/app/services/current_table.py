@@ -122,6 +122,24 @@ class CurrentTable(Part):
         found = [(key, foe) for key in ids if (foe := self._library.opponent(key))]
         return dict(sorted(found, key=lambda item: sort_key(item[1].name)))
 
+    def need_own_table(self) -> Membership:
+        """The membership of the campaign that is being played, which must be its game master's."""
+        if (membership := self.membership) is None or not membership.is_master:
+            raise CounterpoolError("Only the game master of a live table can do that.")
+        return membership
+
+    def drop_lapsed_call(self, now: str) -> bool:
+        """Take a live call off the table once it is no longer open, and return whether there was one."""
+        table, membership = self.table, self.membership
+        if not (table.opposition.call and membership) or membership.is_master:
+            return False
+        if self._campaigns.open_call(membership, now):
+            return False
+        is_still_faced = table.scene and table.opposition.foe
+        uncalled = table.against(table.opposition._replace(call=0))
+        self.set(uncalled if is_still_faced else editing.with_plain_opposition(uncalled, self._library))
+        return True
+
     def has_roll(self, roll: Roll) -> bool:
         return self._campaigns.has_roll(self.campaign_id, self.game, roll)
 

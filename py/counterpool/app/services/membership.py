@@ -1,31 +1,33 @@
-"""Joining and leaving a live table, connecting to it, and saving its players and live settings."""
+"""Joining and leaving a live table, and connecting to it."""
 
 from counterpool.app.runtime.jobs import Task
 from counterpool.app.runtime.parts import Part
 from counterpool.app.services.current_table import CurrentTable
+from counterpool.app.services.members import MemberService
 from counterpool.app.storage.library import Library
 from counterpool.app.storage.writer import FactWriter
-from counterpool.formats.entities import CAMPAIGN, LIVE_SETTINGS, PLAYER
+from counterpool.formats.entities import CAMPAIGN
 from counterpool.formats.facts import SENDER, data_in, facts_in, write_fact
 from counterpool.formats.ids import new_id
-from counterpool.play.campaign.membership import Invite, LiveSettings, Membership, Player, player_id
-from counterpool.play.campaign.permissions import live_settings_id
+from counterpool.play.campaign.membership import Invite, Membership, Player
 from counterpool.play.facts.fact import Changed, Edit, Fact, Removed, Retracted, subjects
 from counterpool.play.table import editing
 from counterpool.play.table.parts import BARE_NUMBERS
 from counterpool.validation.errors import CounterpoolError
+from counterpool.words.members import SHUT_OUT
 
 
 class MembershipService(Part):
-    def __init__(self, library: Library, current: CurrentTable, writer: FactWriter) -> None:
+    def __init__(self, library: Library, current: CurrentTable, writer: FactWriter, members: MemberService) -> None:
         self._library = library
         self._memberships = library.memberships
         self._current = current
         self._writer = writer
+        self._members = members
 
     def connect(self, membership: Membership) -> None:
         if membership.is_shut_out:
-            raise CounterpoolError("The game master has replaced this invite. Ask them for the new one.")
+            raise CounterpoolError(SHUT_OUT)
         self._library.remember(self._library.recent._replace(live=membership.campaign))
 
     def disconnect(self) -> None:
@@ -35,14 +37,13 @@ class MembershipService(Part):
         """Join a live table under a name, and connect to it."""
         memberships = self._memberships
         yield from self._drop_own_version(invite.campaign, memberships.including_left(invite.campaign))
-        membership = memberships.including_left(invite.campaign) or Membership(
-            invite, key, person
-        )  # Another tab may have.
-        membership = membership._replace(invite=invite, is_shut_out=False, has_left=False)
+        # Another tab may have joined meanwhile.
+        before = memberships.including_left(invite.campaign) or Membership(invite, key, person)
+        membership = before.with_invite(invite)._replace(is_shut_out=False, has_left=False)
         memberships.save(membership)
         self._add_placeholder_campaign(invite)
-        player = self._library.entities.get(PLAYER, player_id(membership.person)) or Player(name, invite.campaign)
-        self.save_player(membership, player._replace(name=name))
+        player = memberships.player(invite.campaign, membership.person) or Player(name, invite.campaign)
+        self._members.save_player(membership, player._replace(name=name, has_left=False))
         self.connect(membership)
         return membership
 
@@ -65,12 +66,6 @@ class MembershipService(Part):
         if not (membership.is_master or current.table.roller_id in own):
             table = editing.with_roller_id(current.table, BARE_NUMBERS, library)
             current.set(editing.with_character_rolling(table, own[0], library) if own else table)
-
-    def save_player(self, membership: Membership, player: Player) -> None:
-        self._writer.put(PLAYER, player_id(membership.person), player)
-
-    def save_settings(self, membership: Membership, settings: LiveSettings) -> None:
-        self._writer.put(LIVE_SETTINGS, live_settings_id(membership.campaign), settings)
 
     def _is_in(self, entity_id: str, campaign_id: str) -> bool:
         return self._memberships.live_campaign_of(entity_id) == campaign_id

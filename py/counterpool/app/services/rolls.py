@@ -22,14 +22,14 @@ from counterpool.play.campaign.consequences import Bearer
 from counterpool.play.campaign.corruption import is_at_stake
 from counterpool.play.campaign.scenes import RollContext
 from counterpool.play.facts.entity import replaced_by
-from counterpool.play.facts.fact import Declared, Noted, Rolled, Threw
+from counterpool.play.facts.fact import Declared, Kept, Noted, Rolled, Threw
 from counterpool.play.table import derive, editing
 from counterpool.play.table.parts import BARE_NUMBERS, RolledHere, Table
 from counterpool.play.table.rethrows import Rethrow
 from counterpool.play.table.roll import Roll, unthrown
 from counterpool.play.table.throwing import Intent, SecondIntent
+from counterpool.play.table.witness import Chance
 from counterpool.rules.pools import PLAYER
-from counterpool.rules.rolling import RandomSource
 from counterpool.rules.scoring import Dice
 from counterpool.rules.talents import Effect
 from counterpool.validation.errors import CounterpoolError
@@ -83,8 +83,8 @@ class RollService(Part):
     def throw_again(self, intent: SecondIntent, real: Dice, talents: list[Trait]) -> None:
         """Take a second throw, which spends these talents if it is theirs."""
 
-        def land(made: list[Roll]) -> None:
-            self.commit(Threw(intent.roll.id, made[0].throws[-1]))
+        def land(made: list[Rolled]) -> None:
+            self.commit(Threw(intent.roll.id, made[0].roll.throws[-1], seed=made[0].seed))
             if intent.offer.kind is Rethrow.PICKS:
                 self._characters.spend(intent.roll.character, talents)
 
@@ -105,6 +105,10 @@ class RollService(Part):
             ui.effects.add(
                 PageEffect.ROLL_FEEDBACK, dice=dice, success=success, sound=prefs.sound, vibration=prefs.vibration
             )
+
+    def keep_dice(self, roll: Roll) -> None:
+        """Decline every second throw, so that the game master's phone can throw the other side."""
+        self._writer.record(Kept(roll.id))
 
     def note(self, roll: Roll, text: str) -> None:
         if text != roll.note:
@@ -139,17 +143,20 @@ class RollService(Part):
             raise CounterpoolError(f"{name} is not one of yours at this live table. Bring yours in under Campaign.")
         return table
 
-    def _throw(self, intents: Sequence[Intent | SecondIntent], real: Dice, then: Callable[[list[Roll]], None]) -> None:
+    def _throw(
+        self, intents: Sequence[Intent | SecondIntent], real: Dice, then: Callable[[list[Rolled]], None]
+    ) -> None:
         """Throw the dice: at once or, at a live table, when a witness has answered. Other taps are queued meanwhile."""
 
-        def throw_from(chances: Sequence[RandomSource]) -> None:
-            then([intent.thrown(real, chance) for intent, chance in zip(intents, chances, strict=True)])
+        def throw_from(chances: Sequence[Chance]) -> None:
+            throws = zip(intents, chances, strict=True)
+            then([Rolled(intent.thrown(real, chance.source), chance.seed) for intent, chance in throws])
 
         session = self._connection.session
         if session and not real and self._can_be_witnessed(intents[0], session.membership.campaign):
             session.witness(intents, throw_from)
         else:
-            throw_from([self.rng] * len(intents))
+            throw_from([Chance(self.rng)] * len(intents))
 
     def _can_be_witnessed(self, intent: Intent | SecondIntent, campaign_id: str) -> bool:
         """Whether the live table may know of a throw, since asking for a witness reveals its set-up."""
@@ -158,10 +165,11 @@ class RollService(Part):
         is_secret = isinstance(intent, Intent) and is_the_games and all(pool.side != PLAYER for pool in intent.pools)
         return context.campaign == campaign_id and not is_secret and context.foe not in self._library.public.hidden
 
-    def _land(self, made: Roll) -> None:
+    def _land(self, rolled: Rolled) -> None:
         """Commit the roll of whoever is at the table, and take off the table what lasted only for it."""
+        made = rolled.roll
         current, table, sheet = self._current, self._current.table, self._library.character(made.character)
-        self.commit(Rolled(made))
+        self.commit(rolled)
         current.note_as_played(table.game)
         if made.setup.is_notation:
             return
@@ -171,15 +179,14 @@ class RollService(Part):
             picked = sheet.picked(table.game, table.roller.picks)
             self._characters.spend(made.character, [trait for trait in picked if trait.effect is not Effect.PICKS])
         if membership := current.membership:
-            current.set(
-                editing.after_live_roll(current.table, self._library.memberships.assist_ids(membership.campaign))
-            )
+            assist_ids = [assist.participant.id for assist in self._library.memberships.assists(membership)]
+            current.set(editing.after_live_roll(current.table, assist_ids))
 
-    def _land_together(self, made: list[Roll]) -> None:
-        current, before = self._current, self._current.table
+    def _land_together(self, rolled: list[Rolled]) -> None:
+        current, before, made = self._current, self._current.table, [each.roll for each in rolled]
         with self._undo.step():
-            for each in made:
-                current.set(editing.for_group_roll(current.table, each.character, self._library))
+            for each in rolled:
+                current.set(editing.for_group_roll(current.table, each.roll.character, self._library))
                 self._land(each)
             current.set(before._replace(rollers=current.table.rollers))
             self._ui.say(f"{made[0].setup.who if len(made) == 1 else 'Everyone'} has rolled.", undo=True)

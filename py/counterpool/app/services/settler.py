@@ -23,6 +23,7 @@ from counterpool.play.table import derive
 from counterpool.play.table.roll import Roll
 from counterpool.play.table.rules import Rules
 from counterpool.play.table.setup import Setup
+from counterpool.play.table.witness import Trust
 
 
 class RollSettled(NamedTuple):
@@ -53,7 +54,7 @@ class Settler(Part):
 
     @property
     def is_idle(self) -> bool:
-        return not (self._own or self._received)
+        return not (self._own or self._received or self._jobs.in_background("settle others"))
 
     def queue_received(self, roll_id: str) -> None:
         self._received[roll_id] = None
@@ -71,21 +72,27 @@ class Settler(Part):
     def _work_through(self, queue: dict[str, None]) -> Task[None]:
         while queue:
             roll_id = next(iter(queue))
+            if queue is self._received:
+                del queue[roll_id]  # More of its facts may come while it is read, and queue it again.
+                yield from self.settle(roll_id, is_received=True)
+                continue
             try:
-                yield from self.settle(roll_id, is_received=queue is self._received)
+                yield from self.settle(roll_id)
             finally:
                 queue.pop(roll_id, None)
 
     def settle(self, roll_id: str, *, is_received: bool = False) -> Task[list[Fact]]:
         """Settle a roll, and its roller's other answers to the same request. Gives the facts that this made."""
         log, store = self._library.log, self._library.store
+        trust = None
         with suppress(StorageError):  # What is in memory will do, and the notice about storage says why.
             entry = yield from log.recall(roll_id)
             if entry and entry.roll.context.group:
                 yield from log.group(entry.roll.context.group)
+            if entry and is_received and self._is_another_players(entry.roll):
+                trust = (yield from log.witnessing([roll_id]))[roll_id].trust
         while store.is_behind:
             yield None
-        self._received.pop(roll_id, None)
         if (entry := log.in_memory(roll_id)) is None:
             return []
         group = (log.group_as_last_read(entry.roll.context.group) or {}) | {roll_id: entry}
@@ -94,15 +101,19 @@ class Settler(Part):
         in_order = sorted(answers or [entry], key=lambda each: each.roll.id, reverse=True)
         # Only the game master's phone answers another's fact with facts, so two phones can never correct each other.
         may_record = not (is_received and self._library.memberships.as_player(entry.roll.context.campaign))
-        made = [fact for each in in_order for fact in self._settle_one(each, group, may_record=may_record)]
+        made = []
+        for each in in_order:
+            made += self._settle_one(each, group, trust if each.roll.id == roll_id else None, may_record=may_record)
         for listener in self.listeners:
             listener(RollSettled(log.in_memory(roll_id) or entry, made))
         return made
 
-    def _settle_one(self, entry: LogEntry, group: dict[str, LogEntry], *, may_record: bool) -> list[Fact]:
+    def _settle_one(
+        self, entry: LogEntry, group: dict[str, LogEntry], trust: Trust | None, *, may_record: bool
+    ) -> list[Fact]:
         roll, writer = entry.roll, self._writer
         neighbours = [other for key, other in group.items() if key != roll.id]
-        settled = settlement.settle(entry, self._state_for(roll)._replace(neighbours=neighbours))
+        settled = settlement.settle(entry, self._state_for(roll)._replace(neighbours=neighbours, trust=trust))
         self._library.entities.expect(roll.id, [])
         # What it makes belongs with its roll, whatever else the user is doing.
         outer, made, expected = writer.made, list[Fact](), []
@@ -166,11 +177,16 @@ class Settler(Part):
         is_a_players = membership is not None and maker_of(roll.id) not in ("", membership.invite.master)
         return roll.context.came_by_link or is_a_players
 
+    def _is_another_players(self, roll: Roll) -> bool:
+        membership = self._library.memberships.at(roll.context.campaign)
+        return membership is not None and maker_of(roll.id) not in ("", membership.invite.master, membership.person)
+
     def _asked_of(self, roll: Roll, foe: Opponent | None) -> Setup | None:
         """The opposition of the request that a roll answers, or else of its opponent as they now are."""
         library, context = self._library, roll.context
         issued = [library.request(roll.setup.challenge), *library.campaigns.requests(context.campaign).values()]
-        request = requests.latest(each for each in issued if each and each.is_answered_by(roll))
+        phones = library.memberships.phones_of(context.campaign, maker_of(roll.id))
+        request = requests.latest(each for each in issued if each and each.is_answered_by(roll, phones))
         if request and not (request.is_live and request.foe):  # A live table follows its opponent's number.
             return request.setup
         game = library.games.find(library.campaigns.get(context.campaign).game)

@@ -69,6 +69,7 @@ class AppProgram:
             return False
         if self._has_started:
             self._connect_as_wanted()
+            self.app.library.store.catch_up.has_news |= self.app.current.drop_lapsed_call(self.app.ui.now())
         if connection.session is None:
             return True
         connection.session.react()

@@ -11,12 +11,14 @@ from counterpool.app.storage.games import Games
 from counterpool.app.storage.memberships import Memberships
 from counterpool.formats.entities import CAMPAIGN, CHARACTER, OPPONENT, REQUEST, SCENE, EntityKind
 from counterpool.play.campaign.campaign import Campaign
+from counterpool.play.campaign.membership import Membership
 from counterpool.play.campaign.opponent import Opponent
-from counterpool.play.campaign.requests import RollRequest
+from counterpool.play.campaign.requests import CALL_LASTS, RollRequest, latest
 from counterpool.play.campaign.scenes import Scene
 from counterpool.play.table.roll import Roll
 from counterpool.play.table.rules import Rules, belongs
 from counterpool.rules.game import Game
+from counterpool.words.times import hours_between
 
 
 class Campaigns:
@@ -59,6 +61,17 @@ class Campaigns:
 
     def requests(self, campaign_id: str) -> dict[str, RollRequest]:
         return {key: each for key in self._named(REQUEST, campaign_id) if (each := self._entities.get(REQUEST, key))}
+
+    def open_call(self, membership: Membership, now: str) -> RollRequest | None:
+        """The latest live call to this player, unless its scene is over or it was made on another evening."""
+        phones = self._memberships.phones_of(membership.campaign, membership.person)
+
+        def is_open(call: RollRequest) -> bool:
+            scene = self.scene(call.scene)
+            is_in_play = not call.scene or (scene is not None and not scene.ended)
+            return call.asks(phones) and is_in_play and hours_between(call.time, now) < CALL_LASTS
+
+        return latest(filter(is_open, self.requests(membership.campaign).values()))
 
     def challenges(self, campaign_id: str, game: Game) -> dict[str, RollRequest]:
         """A campaign's challenges. For the empty id, they are this game's challenges that are in no campaign."""

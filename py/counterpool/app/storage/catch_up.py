@@ -105,6 +105,8 @@ class CatchUp:
 
         Storage must have every fact that the world does, or the checkpoint could not be rebuilt.
         """
+        if self._ledger.put_off:
+            return
         if self._unchecked >= CHECKPOINT_EVERY and not self._database.unsaved.rows and not self._put_off:
             self._unchecked = 0
             self._database.add(

@@ -31,6 +31,9 @@ class Ledger:
         self.clock = 0
         self.through = 0  # the position in storage up to which every fact has been taken in
         self.stale: set[str] = set()
+        # While many facts come out of order, an entity is folded again once at the end, and not for each of them.
+        self.can_put_off: Callable[[str], bool] = lambda entity_id: False
+        self.put_off: set[str] = set()
         self.shown: LogEntry | None = None
         self.version = 0  # rises with every change, for whatever is worked out from the log
         self.listener: Callable[[FactRow, Data], None] | None = None  # called with each new fact
@@ -54,10 +57,10 @@ class Ledger:
         self._roll_rows.setdefault(roll_subject(roll_id), {})
         self.stale.discard(roll_subject(roll_id))
 
-    def add(self, data: Data, fact: Fact) -> None:
-        """Store a fact that is new to this device, and fold it in. Its payload may be unread."""
+    def add(self, data: Data, fact: Fact, *, replaces: bool = False) -> None:
+        """Store a fact that is new to this device or `replaces` a row, and fold it in. Its payload may be unread."""
         row = row_of(data)
-        self._database.add_row(row)
+        self._database.add_row(row, replaces=replaces)
         self._ours.add(row["id"])
         self._fold_in(row, data, fact)
 
@@ -94,7 +97,11 @@ class Ledger:
         is_unread = isinstance(fact.payload, Unknown)
         for read in facts_in([row], self._records.find_rules) if is_unread else [fact]:
             if entity_id not in self.stale and not self.world.extend(entity_id, read):
-                self.stale.add(entity_id)
+                (self.put_off if self.can_put_off(entity_id) else self.stale).add(entity_id)
+
+    def refold_what_was_put_off(self) -> None:
+        self.stale |= self.put_off
+        self.put_off = set()
 
     def watch_for_changed_rolls(self) -> set[str]:
         """A set to which the id of every roll that gains a fact is added."""

@@ -1,15 +1,19 @@
 """Reading the roll log: a page at a time from the newest back, or all the rolls of one scene or request."""
 
 from collections.abc import Callable, Iterable
+from itertools import chain
 from typing import NamedTuple
 
 from counterpool.app.runtime.jobs import Task
 from counterpool.app.storage.database import PAGE
 from counterpool.app.storage.store import Store
 from counterpool.chances.work import Progress
-from counterpool.formats.facts import FactRow, data_in, facts_in, subject_at
+from counterpool.formats.facts import REFUSED, SUSPECT, FactRow, data_in, facts_in, subject_at
+from counterpool.formats.witnessing import Witnessed, read_witnessing
 from counterpool.play.campaign.log_entry import LogEntry, fold_entry
+from counterpool.play.campaign.permissions import suspects_heading, witness_heading
 from counterpool.play.facts.fact import Fact, heading, roll_in, roll_subject
+from counterpool.play.table.witness import Trust
 
 FIRST_PAGE = 32  # Most who ask want only the latest few.
 GROUPS_REMEMBERED = 4
@@ -50,8 +54,12 @@ class Logbook:
         worth_reading: Callable[[list[FactRow]], bool] = bool,
         *,
         most: int | None = None,
+        visit_unshown: Callable[[str, str], bool] | None = None,
     ) -> Task[Scanned]:
-        """Visit each roll with its place, saved or not, until `visit` gives True or `most` have been passed."""
+        """Visit each roll with its place, saved or not, until `visit` gives True or `most` have been passed.
+
+        `visit_unshown` is for those that a witness was asked for, and whose dice never came.
+        """
         database = self._database
         unsaved = {row["place"] for row in database.unsaved.rows.values() if row["place"]}
         _, total = yield from database.counts()
@@ -72,7 +80,11 @@ class Logbook:
                 subject = subject_at(place)
                 if subject not in visited and worth_reading(histories[subject]):
                     entry = self._fold(histories[subject])
-                    if entry is None:
+                    if entry is None and _has_no_dice(histories[subject]):
+                        total -= 1
+                        if visit_unshown and visit_unshown(place, roll_in(subject)):
+                            return Scanned(total, unreadable)
+                    elif entry is None:
                         unreadable += 1
                     elif entry.is_undone:
                         total -= 1
@@ -118,6 +130,8 @@ class Logbook:
             self._changed.remove(roll_id)
             if (entry := self.in_memory(roll_id)) and entry.roll.context.group in self._groups:
                 self._groups[entry.roll.context.group][roll_id] = entry
+            for group in () if entry else self._groups.values():
+                group.pop(roll_id, None)
         return None if self._changed else self._groups.get(group_id)
 
     def group_as_last_read(self, group_id: str) -> dict[str, LogEntry] | None:
@@ -134,6 +148,26 @@ class Logbook:
         self._groups = dict([*self._groups.items(), (group_id, found)][-GROUPS_REMEMBERED:])
         self._changed |= changed_meanwhile
 
+    def witnessing(self, roll_ids: Iterable[str]) -> Task[dict[str, Witnessed]]:
+        """Read how far each of these rolls can be trusted."""
+        subjects = {roll_id: (roll_subject(roll_id), witness_heading(roll_id)) for roll_id in roll_ids}
+        rows = (yield from self._database.rows_about(chain.from_iterable(subjects.values()))) if subjects else {}
+        found = {}
+        for roll_id, (own, witnessed) in subjects.items():
+            found[roll_id] = read_witnessing(roll_id, rows[own] + rows[witnessed], self._store.records.find_rules)
+            yield None
+        return found
+
+    def suspects(self, campaign_id: str) -> Task[dict[str, Trust]]:
+        """Read the rolls of a live table that were never shown, were answered late, or are not as witnessed."""
+        subject = suspects_heading(campaign_id)
+        noted = list({roll_in(row["about"][0]) for row in (yield from self._database.rows_about([subject]))[subject]})
+        found: dict[str, Trust] = {}
+        for start in range(0, len(noted), PAGE):
+            witnessed = yield from self.witnessing(noted[start : start + PAGE])
+            found |= {roll_id: each.trust for roll_id, each in witnessed.items() if each.is_suspect}
+        return found
+
     def facts_about(self, subject: str, *, but_marks: bool = False) -> Task[list[Fact]]:
         """Read an entity's or a roll's facts. A sheet's marks are most of its facts, and may be left unread."""
         rows = yield from self._database.rows_about([subject])
@@ -147,3 +181,9 @@ class Logbook:
 
     def _fold(self, rows: list[FactRow]) -> LogEntry | None:
         return fold_entry(facts_in(rows, self._store.records.find_rules))
+
+
+def _has_no_dice(rows: list[FactRow]) -> bool:
+    """Whether a place in the log is that of a roll which was never shown, or which has ceased to count."""
+    kinds = {data.get("kind") if isinstance(data, dict) else "rolled" for data in map(data_in, rows)}
+    return "rolled" not in kinds and not kinds.isdisjoint([SUSPECT, REFUSED])

@@ -8,10 +8,12 @@ from counterpool.formats.entities import CAMPAIGN, GAME, LIVE_SETTINGS, OPPONENT
 from counterpool.formats.facts import act_in
 from counterpool.formats.ids import new_id
 from counterpool.formats.records import MEMBERSHIP
-from counterpool.play.campaign.membership import LiveSettings, Membership, Player, maker_of, owned, player_id
+from counterpool.play.campaign.members import Members
+from counterpool.play.campaign.membership import FOR_GOOD, Assist, LiveSettings, Membership, Player, maker_of, owned
 from counterpool.play.campaign.permissions import Permissions, live_settings_id
 from counterpool.play.facts.fact import roll_in
 from counterpool.validation.fields import Data
+from counterpool.words.members import GAME_MASTER, NO_NAME
 
 
 class Memberships:
@@ -42,28 +44,52 @@ class Memberships:
     def live_settings(self, campaign_id: str) -> LiveSettings:
         return self._entities.get(LIVE_SETTINGS, live_settings_id(campaign_id)) or LiveSettings()
 
-    def players(self, campaign_id: str) -> dict[str, Player]:
-        """A campaign's players, by person id."""
-        ids = self._entities.ids_by(PLAYER, "campaign").get(campaign_id, [])
-        found = ((maker_of(key), self._entities.get(PLAYER, player_id(maker_of(key)))) for key in ids)
-        return {person: player for person, player in found if player}
+    def members(self, membership: Membership) -> Members:
+        ids = self._entities.ids_by(PLAYER, "campaign").get(membership.campaign, [])
+        found = ((person, self.player(membership.campaign, person)) for person in map(maker_of, ids))
+        players = {person: player for person, player in found if player}
+        return Members(membership.invite.master, self.live_settings(membership.campaign), players)
 
-    def assist_ids(self, campaign_id: str) -> list[str]:
-        """The ids of the parts that players have offered in each other's rolls."""
-        return [player.assist.participant.id for player in self.players(campaign_id).values() if player.assist]
+    def players(self, membership: Membership) -> dict[str, str]:
+        """The names of those who play at a table, by the person of each one's newest phone."""
+        members = self.members(membership)
+        names = members.names(GAME_MASTER, NO_NAME)
+        return {person: names[person] for person in members.playing}
+
+    def player_id(self, campaign_id: str, person: str) -> str:
+        """The id of what a person says of themselves. It had no campaign in it while each table had its own keys."""
+        first_form = owned("player", person)
+        is_in_use = self._entities.raw(first_form).value("campaign") == campaign_id
+        return first_form if is_in_use else owned(f"player-{campaign_id}", person)
+
+    def player(self, campaign_id: str, person: str) -> Player | None:
+        player = self._entities.get(PLAYER, self.player_id(campaign_id, person))
+        return player if player and player.campaign == campaign_id else None
+
+    def phones_of(self, campaign_id: str, person: str) -> set[str]:
+        """A person, and those who are the same player on other phones."""
+        return Members("", self.live_settings(campaign_id), {}).phones_of(person)
+
+    def key_to_reuse(self, character_id: str = "") -> Membership | None:
+        """A membership whose key a new table should use too, so that a character stays its owner's at both."""
+        held = filter(None, map(self.including_left, self.campaign_ids()))
+        return max(held, key=lambda each: self.permissions(each).has(character_id), default=None)
+
+    def assists(self, membership: Membership) -> list[Assist]:
+        """The parts that players have offered in each other's rolls."""
+        members = self.members(membership)
+        players = (members.players[person] for person in members.staying if person in members.players)
+        return [player.assist for player in players if player.assist]
 
     def name_of(self, person: str, membership: Membership) -> str:
-        if person == membership.invite.master:
-            return "Game master"
-        player = self._entities.get(PLAYER, player_id(person))
-        return player.name if player else "Someone"
+        return self.members(membership).names(GAME_MASTER, NO_NAME).get(person, NO_NAME)
 
     def permissions(self, membership: Membership, person: str = "") -> Permissions:
+        """What a person may do, which is this one unless another is named. What this one brought is always theirs."""
+        gifts, own = self.live_settings(membership.campaign).gifts, self.player(membership.campaign, membership.person)
+        brought = {(key, membership.person): FOR_GOOD for key in own.brought} if own else {}
         return Permissions(
-            membership.campaign,
-            membership.invite.master,
-            person or membership.person,
-            self.live_settings(membership.campaign).gifts,
+            membership.campaign, membership.invite.master, person or membership.person, {**gifts, **brought}
         )
 
     def new_id(self, campaign_id: str, start: str = "") -> str:
@@ -98,13 +124,14 @@ class Memberships:
 
         A character who is out of the party may come back, so the live table of the person who made them still applies.
         """
-        if maker := maker_of(entity_id):
+        campaign_id = self.live_campaign_of(entity_id)
+        if (maker := maker_of(entity_id)) and not self.at(campaign_id):
             for membership in filter(None, map(self.as_player, self.campaign_ids())):
-                plays_there = self._entities.raw(player_id(maker)).value("campaign") == membership.campaign
+                plays_there = self.player(membership.campaign, maker) is not None
                 is_there = plays_there or maker == membership.invite.master
                 if is_there and not self.permissions(membership).has(entity_id):
                     return membership.campaign
-        return self.live_campaign_of(entity_id)
+        return campaign_id
 
     def allows(self, data: Data) -> bool:
         """Whether the other phones at a live table would take a fact that this one is about to make."""

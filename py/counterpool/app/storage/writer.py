@@ -66,14 +66,14 @@ class FactWriter(Part):
         self.record(mark)
         return mark
 
-    def record_protocol_fact(self, headings: list[str], data: Data, fact_id: str = "") -> None:
+    def record_protocol_fact(self, headings: list[str], data: Data) -> None:
         """Make a fact that is only filed under headings, and is part of no entity and no roll."""
-        fact = self._ledger.stamp(Unknown(tuple(headings)), fact_id)
+        fact = self._ledger.stamp(Unknown(tuple(headings)))
         self._ledger.add(write_stamp(fact) | data, fact)
 
-    def accept(self, data: Data, stamp: Fact) -> None:
+    def accept(self, data: Data, stamp: Fact, *, replaces: bool = False) -> None:
         """Store a fact that was made for, or on, another device."""
-        self._ledger.add(data, stamp)
+        self._ledger.add(data, stamp, replaces=replaces)
 
     def put(self, kind: EntityKind[T], entity_id: str, value: T) -> str:
         """Record the fields of an entity that differ, and no others."""

@@ -1,137 +1,84 @@
-"""Every signed batch that this device has, kept as it was signed so that it can be passed on."""
+"""The signed batches that this device holds, which it can put together again to pass them on."""
 
-from collections.abc import Iterator
-from typing import NamedTuple
+from collections.abc import Collection
+from itertools import chain
 
 from counterpool.app.runtime.jobs import Task
-from counterpool.app.services.incoming import IncomingService
-from counterpool.app.storage.store import Store
+from counterpool.app.storage.database import Database
+from counterpool.app.sync.batch_index import BatchIndex
 from counterpool.formats.facts import data_in
-from counterpool.formats.live.lines import SignedBatch, batch_in, person_in, read_line
-from counterpool.validation.errors import CounterpoolError
+from counterpool.formats.live.lines import SignedBatch
+from counterpool.formats.live.stored_batches import HeldBatch, batches_in, held_in, page_heading
+from counterpool.play.campaign.membership import person_in
 from counterpool.validation.fields import Data
-
-BATCHES, CONTRADICTION = "letters", "contradiction"  # the kinds of fact that hold them
-PAGE = 32  # batches under one heading
-
-
-class LatestBatch(NamedTuple):
-    """An author's latest batch, before which none is missing."""
-
-    number: int = 0
-    hash: str = ""
-
-
-class Bundle(NamedTuple):
-    """The range of one author's batches that a stored fact holds."""
-
-    author: str
-    first: int
-    head: LatestBatch
 
 
 class Archive:
-    """Stores signed batches and tracks each author's latest. Phones with the same batches have the same `digest`."""
+    """Every rightly signed batch is held, whether or not its facts count. So all phones end with the same ones."""
 
-    def __init__(self, store: Store, incoming: IncomingService, campaign_id: str) -> None:
-        self.heads: dict[str, LatestBatch] = {}
-        self.digest = 0
-        self.entities: set[str] = set()  # that any batch is about
-        self.contradictions: dict[str, list[str]] = {}  # by person, two signed lines that contradict each other
-        self._store = store
-        self._incoming = incoming
+    def __init__(self, database: Database, campaign_id: str) -> None:
+        self.index = BatchIndex()
+        self.entities: dict[str, str] = {}  # that are at the table, each with the person who first sent it here
+        self.public_keys: dict[str, str] = {}  # by person
+        self.passes: set[str] = set()  # that people have shown, to prove which invite they hold
+        self.contradicting: set[str] = set()  # people who signed two batches under one number
+        self.lost: dict[str, str] = {}  # batches that were found damaged, each with its page
+        self._database = database
         self._campaign_id = campaign_id
-        self._early: list[Bundle] = []  # from a backup, ahead of those before them
 
-    def head(self, author: str) -> LatestBatch:
-        return self.heads.get(author, LatestBatch())
+    def consider(self, held: HeldBatch) -> None:
+        """Take account of a stored batch, whichever tab or backup it came from."""
+        person = person_in(held.page)
+        self.index.add(held.page, held.number, held.id)
+        for entity_id in held.entities:
+            self.entities.setdefault(entity_id, person)
+        self.public_keys[person] = held.public_key
+        self.passes.add(held.invite_pass)
+        self.lost.pop(held.id, None)
+        if self.index.has_rivals(held.page):
+            self.contradicting.add(person)
 
-    def keep(self, batches: list[SignedBatch]) -> None:
-        first, last = batches[0], batches[-1]
-        about = {str(fact["about"][0]) for batch in batches for fact in batch.facts}
-        data = {
-            "kind": BATCHES,
-            "table": self._campaign_id,
-            "bundle": [first.author, first.number, last.number, last.hash],
-            "things": sorted(subject for subject in about if ":" not in subject),
-            "lines": [batch.line.text for batch in batches],
+    def pages_of(self, person: str) -> list[str]:
+        return [page for page in self.index.pages if person_in(page) == person]
+
+    def read(self, pages: Collection[str]) -> Task[dict[str, list[SignedBatch]]]:
+        """Read pages of batches, in order. One that is damaged is dropped, so that another phone sends it again."""
+        expected = {page: self.index.ids(page) for page in pages}
+        by_heading = yield from self._database.rows_about(map(page_heading, pages))
+        stored = {
+            page: [data for data in map(data_in, by_heading[page_heading(page)]) if isinstance(data, dict)]
+            for page in pages
         }
-        headings = [_heading(first.author, page) for page in range(first.number // PAGE, last.number // PAGE + 1)]
-        self._incoming.record_protocol_fact(headings, data, fact_id=f"{BATCHES}-{first.number}-{last.hash}")
-
-    def keep_contradiction(self, one: SignedBatch, other: SignedBatch) -> None:
-        if person_in(one.author) not in self.contradictions:
-            lines = [one.line.text, other.line.text]
-            data = {"kind": CONTRADICTION, "table": self._campaign_id, "person": one.line.person, "lines": lines}
-            self._incoming.record_protocol_fact([_heading(one.author, CONTRADICTION)], data)
-
-    def consider(self, data: Data) -> None:
-        """Take account of a stored bundle or contradiction, whichever tab or backup it came from."""
-        match data:
-            case {"person": str(person), "lines": [str(one), str(other)]}:
-                self.contradictions[person] = [one, other]
-            case {"bundle": [str(author), int(first), int(last), str(last_hash)], "things": list(entities)}:
-                self.entities.update(map(str, entities))
-                self._early.append(Bundle(author, first, LatestBatch(last, last_hash)))
-                self._join_up()
-
-    def _join_up(self) -> None:
-        waiting = []
-        for bundle in sorted(self._early):
-            head = self.head(bundle.author)
-            if bundle.first > head.number + 1:
-                waiting.append(bundle)
-            elif bundle.head.number > head.number:
-                self._move(bundle.author, bundle.head)
-        self._early = waiting
-
-    def _move(self, author: str, head: LatestBatch) -> None:
-        self.digest ^= _as_number(self.head(author).hash) ^ _as_number(head.hash)
-        self.heads[author] = head
-
-    def lines_from(self, author: str, first: int) -> Task[list[str]]:
-        """Read an author's signed batches from number `first` on, a few pages at most."""
-        pages = range(first // PAGE, min(first // PAGE + 8, self.head(author).number // PAGE + 1))
-        by_heading = yield from self._store.database.rows_about(_heading(author, page) for page in pages)
-        rows = {row["id"]: row for rows in by_heading.values() for row in rows}
-        by_number = {number: text for row in rows.values() for number, text in _numbered(data_in(row))}
-        found: list[str] = []
-        while first + len(found) in by_number:
-            found.append(by_number[first + len(found)])
+        rows = yield from self._database.rows_with_ids(self._row_ids(list(chain.from_iterable(stored.values()))))
+        found = {}
+        for page, ids in expected.items():
+            whole = {batch.id: batch for data in stored[page] for batch in batches_in(data, rows, self._campaign_id)}
+            found[page] = [whole[batch_id] for batch_id in ids if batch_id in whole]
+            for batch_id in set(ids) - whole.keys():
+                self.index.remove(page, batch_id)
+                self.lost[batch_id] = page
+            yield None
         return found
 
-    def batches_in(self, data: Data) -> Iterator[SignedBatch]:
-        for _, text in _numbered(data):
-            try:
-                yield batch_in(read_line(text, self._campaign_id))
-            except CounterpoolError:
-                return
+    def _row_ids(self, stored: list[Data]) -> set[str]:
+        held = (each for data in stored if "body" in data for each in held_in(data, self._campaign_id))
+        return {row_id for each in held for row_id in each.fact_ids}
 
     def to_data(self) -> Data:
         return {
-            "heads": self.heads,
-            "early": self._early,
-            "things": sorted(self.entities),
-            "contradictions": self.contradictions,
+            "pages": self.index.pages,
+            "entities": self.entities,
+            "keys": self.public_keys,
+            "passes": sorted(self.passes),
+            "contradicting": sorted(self.contradicting),
+            "lost": self.lost,
         }
 
     def resume(self, data: Data) -> None:
-        self._early += [Bundle(author, 1, LatestBatch(*head)) for author, head in data["heads"].items()]
-        self._early += [Bundle(author, first, LatestBatch(*head)) for author, first, head in data["early"]]
-        self._join_up()
-        self.entities.update(data["things"])
-        self.contradictions |= data["contradictions"]
-
-
-def _heading(author: str, page: int | str) -> str:
-    return f"in:{author}:{page}"
-
-
-def _as_number(line_hash: str) -> int:
-    return int.from_bytes(line_hash[:16].encode(errors="replace"))
-
-
-def _numbered(data: object) -> Iterator[tuple[int, str]]:
-    match data:
-        case {"bundle": [_, int(first), *_], "lines": list(lines)}:
-            yield from enumerate(map(str, lines), first)
+        for page, entries in data["pages"].items():
+            self.index.merge(page, entries)
+        self.entities |= data["entities"]
+        self.public_keys |= data["keys"]
+        self.passes.update(data["passes"])
+        self.contradicting.update(data["contradicting"])
+        self.lost |= data["lost"]

@@ -3,56 +3,70 @@
 import json
 
 from counterpool.app.runtime.jobs import Task
-from counterpool.app.runtime.ui import Ui
 from counterpool.app.storage.database import StorageWrite
 from counterpool.app.storage.library import Library
 from counterpool.app.sync.archive import Archive
+from counterpool.app.sync.audit import Audit
 from counterpool.app.sync.feed import Feed
 from counterpool.app.sync.outbox import Outbox
+from counterpool.app.sync.review import Review
 from counterpool.formats.ids import id_of
 from counterpool.play.campaign.membership import Membership
 
-BETWEEN_WRITES = 20.0  # seconds
+LEAST_BETWEEN_WRITES = 32  # facts
+BATCHES_FOR_A_FACT = 100  # A large cursor is written less often.
 
 
 class SyncCursor:
     def __init__(
-        self, ui: Ui, library: Library, membership: Membership, archive: Archive, outbox: Outbox, feed: Feed
+        self,
+        library: Library,
+        membership: Membership,
+        archive: Archive,
+        review: Review,
+        outbox: Outbox,
+        feed: Feed,
+        audit: Audit,
     ) -> None:
-        self._ui = ui
-        self._library = library
-        self._key = f"live:{membership.campaign}:{membership.person}"
+        self._store = library.store
+        self._key = f"live-2:{membership.campaign}:{membership.person}"
         self._archive = archive
+        self._review = review
         self._outbox = outbox
         self._feed = feed
-        self._written = ""
-        self._written_at = ui.seconds()
+        self._audit = audit
+        self._through = 0
 
     def resume(self) -> Task[int]:
         """Restore the saved state, and return the position to go on from: 0 if the cursor is missing or damaged."""
-        stored = yield from self._library.store.database.note(self._key)
+        stored = yield from self._store.database.note(self._key)
         checksum, _, text = stored.partition(" ")
         if checksum != id_of(text):
             return 0
         cursor = json.loads(text)
         self._archive.resume(cursor["archive"])
+        self._review.resume(cursor["review"])
         self._outbox.introduced = set(cursor["told"])
+        self._audit.unchecked |= cursor["unchecked"]
         for roll_id, clock in cursor["feed"].items():
             self._feed.add(roll_id, clock)
-        return int(cursor["through"])
+        self._through = int(cursor["through"])
+        return self._through
 
     def save_if_due(self) -> None:
         """Save the cursor at the current position, unless a fact before it has still to be sent or stored."""
-        database = self._library.store.database
-        if self._ui.seconds() < self._written_at + BETWEEN_WRITES or database.unsaved.rows or not self._outbox.is_empty:
+        database, through = self._store.database, self._store.ledger.through
+        between_writes = max(LEAST_BETWEEN_WRITES, self._archive.index.count // BATCHES_FOR_A_FACT)
+        if through < self._through + between_writes or database.unsaved.rows or not self._outbox.is_empty:
             return
-        self._written_at = self._ui.seconds()
+        self._through = through
         cursor = {
-            "through": self._library.store.ledger.through,
+            "through": through,
             "told": sorted(self._outbox.introduced),
             "feed": {roll_id: item.clock for roll_id, item in self._feed.items.items()},
+            "unchecked": self._audit.unchecked,
             "archive": self._archive.to_data(),
+            "review": self._review.to_data(),
         }
-        if (text := json.dumps(cursor)) != self._written:
-            self._written = text
-            database.add(StorageWrite(notes={self._key: f"{id_of(text)} {text}"}))
+        text = json.dumps(cursor)
+        database.add(StorageWrite(notes={self._key: f"{id_of(text)} {text}"}))

@@ -6,17 +6,15 @@ from typing import NamedTuple
 from counterpool.app.runtime.jobs import Task
 from counterpool.app.runtime.ui import Ui
 from counterpool.app.storage.library import Library
-from counterpool.formats.facts import SENDER, FactRow, act_in, data_in, facts_in
-from counterpool.formats.live import pledges
+from counterpool.formats.facts import FactRow, campaign_in, facts_in
+from counterpool.formats.witnessing import Answer, Pledge, Witnessed, read_witnessing
 from counterpool.play.campaign.log_entry import LogEntry, fold_entry
-from counterpool.play.campaign.membership import Membership, maker_of, player_id
+from counterpool.play.campaign.membership import Membership, maker_of
 from counterpool.play.campaign.permissions import witness_heading, witnessed_in
-from counterpool.play.facts.fact import Fact, Rolled, Threw, roll_in, roll_subject, subjects
-from counterpool.play.table.witness import Trust, trust_in
+from counterpool.play.facts.fact import Fact, roll_in, roll_subject, subjects
 from counterpool.validation.fields import Data
 
 LENGTH = 30
-GRACE = 3.0  # seconds that a roller has to show an answered throw
 
 
 @dataclass
@@ -24,7 +22,8 @@ class FeedItem:
     clock: int
     rows: dict[str, FactRow] = field(default_factory=dict)
     is_read: bool = False  # from storage, which may have had facts about it before it was in the feed
-    unshown: dict[str, float] = field(default_factory=dict)  # when each promise was heard, until its seed comes
+    changes: int = 0
+    unshown: dict[str, float] = field(default_factory=dict)  # by a pledge's row, when its dice will be overdue
 
 
 class FeedRoll(NamedTuple):
@@ -32,9 +31,7 @@ class FeedRoll(NamedTuple):
 
     roller: str
     entry: LogEntry | None
-    attempt: str
-    trust: Trust
-    witnesses: list[str]
+    witnessed: Witnessed
     has_hidden_dice: bool  # on this device, that the table has not seen
     is_private: bool
     has_secrets: bool  # of any kind
@@ -54,21 +51,33 @@ class Feed:
     def latest(self) -> list[str]:
         return sorted(self.items, key=lambda roll_id: (self.items[roll_id].clock, roll_id), reverse=True)
 
-    def consider(self, row: FactRow, data: Data, *, is_fresh: bool) -> None:
+    def consider_fact(self, row: FactRow, data: Data) -> None:
         roll_id = witnessed_in(row["about"][0]) or next(filter(None, map(roll_in, row["about"])), "")
-        is_pledge = data.get("kind") == pledges.PLEDGED and data.get("table") == self._membership.campaign
-        is_roll = bool(row["place"]) and act_in(data).campaign == self._membership.campaign
-        if roll_id not in self.items and (is_pledge or is_roll):
+        if row["place"] and campaign_in(data) == self._membership.campaign:
             self.add(roll_id, int(data["clock"]))
+        if (item := self.refile(roll_id, row)) and "seed" in data:
+            item.unshown.clear()
+
+    def consider_step(self, row: FactRow, step: Pledge | Answer, grace: float) -> None:
+        """Put in the roll that a stored batch has a step of. A pledge has `grace` seconds to be shown in."""
+        self.add(step.roll, step.clock)
+        if (item := self.items.get(step.roll)) and grace and isinstance(step, Pledge):
+            item.unshown[row["id"]] = self._ui.seconds() + grace
+
+    def has_dice_of(self, roll_id: str) -> bool:
+        return roll_id in self.items and any(row["place"] for row in self.items[roll_id].rows.values())
+
+    def refile(self, roll_id: str, row: FactRow) -> FeedItem | None:
+        """Keep a row, or its new version, with a roll that is in the feed."""
         if item := self.items.get(roll_id):
             item.rows[row["id"]] = row
-            if is_pledge and is_fresh:
-                item.unshown[str(data.get("promise"))] = self._ui.seconds()
-            elif data.get("kind") == pledges.SHOWN:
-                item.unshown.pop(str(data.get("promise")), None)
+            item.changes += 1
+        return item
 
     def add(self, roll_id: str, clock: int) -> None:
-        self.items.setdefault(roll_id, FeedItem(clock))
+        """Put a roll in by its latest clock. One of those is its witness's, so its roller cannot bury it."""
+        item = self.items.setdefault(roll_id, FeedItem(clock))
+        item.clock = max(item.clock, clock)
         if len(self.items) > LENGTH:
             del self.items[min(self.items, key=lambda key: (self.items[key].clock, key))]
 
@@ -82,64 +91,47 @@ class Feed:
         )
         before = sum(len(item.rows) for item in unread.values())
         for roll_id, item in unread.items():
-            item.rows |= {
-                row["id"]: row for row in (*by_subject[roll_subject(roll_id)], *by_subject[witness_heading(roll_id)])
-            }
+            stored = (*by_subject[roll_subject(roll_id)], *by_subject[witness_heading(roll_id)])
+            item.rows = {row["id"]: row for row in stored} | item.rows
         return before != sum(len(item.rows) for item in unread.values())
 
     def is_in_grace(self, roll_id: str) -> bool:
-        return any(self._ui.seconds() < heard_at + GRACE for heard_at in self.items[roll_id].unshown.values())
+        return any(self._ui.seconds() < due_at for due_at in self.items[roll_id].unshown.values())
 
     def overdue(self) -> list[str]:
         """The rolls whose roller has had time to show what they pledged."""
         return [key for key, item in self.items.items() if item.unshown and not self.is_in_grace(key)]
 
     def version_of(self, roll_id: str) -> str:
-        """A value that changes whenever the result of `landed` may have."""
-        name = self._library.entities.raw(player_id(maker_of(roll_id))).value("name")
-        return f"{len(self.items[roll_id].rows)} {self.is_in_grace(roll_id)} {name}"
+        """A value that changes whenever the result of `feed_roll` may have."""
+        item = self.items[roll_id]
+        return f"{len(item.rows)} {item.changes} {self.is_in_grace(roll_id)}"
 
     def feed_roll(self, roll_id: str, *, is_public: bool) -> FeedRoll | None:
         """A roll as the feed shows it, or None if there is nothing yet.
 
         `is_public` keeps to what every phone may know.
         """
-        rows, roller = list(self.items[roll_id].rows.values()), maker_of(roll_id) or self._membership.invite.master
-        facts = facts_in([row for row in rows if not witnessed_in(row["about"][0])], self._library.records.find_rules)
+        item, find_rules = self.items[roll_id], self._library.records.find_rules
+        awaited = item.unshown if self.is_in_grace(roll_id) else {}
+        rows = [row for row in item.rows.values() if row["id"] not in awaited]
+        facts = facts_in([row for row in rows if roll_subject(roll_id) in row["about"]], find_rules)
         seen = [fact for fact in facts if not self._is_hidden(fact)]
-        witnessed = [data for row in rows if witnessed_in(row["about"][0]) and isinstance(data := data_in(row), dict)]
         entry = fold_entry(facts)
         public = entry if len(seen) == len(facts) else fold_entry(seen)
-        own = fold_entry(filter(_is_the_rollers, facts))
-        answered = pledges.read_pledges(self._with_senders(witnessed), own.roll if own else None)
-        if self.is_in_grace(roll_id):
-            answered = [pledge for pledge in answered if pledge.seed or (own and len(answered) == 1)]
-        if (public is None if is_public else entry is None) and not answered:
+        witnessed = read_witnessing(roll_id, rows, find_rules)
+        if (public is None if is_public else entry is None) and not witnessed.witnesses:
             return None
         return FeedRoll(
-            roller=roller,
+            roller=maker_of(roll_id) or self._membership.invite.master,
             entry=public if is_public else entry,
-            attempt=next(filter(None, map(pledges.attempt_in, witnessed)), ""),
-            trust=trust_in(own.roll if own and entry else None, answered),
-            witnesses=list(dict.fromkeys(pledge.witness for pledge in answered)),
+            witnessed=witnessed,
             has_hidden_dice=bool(entry and public and public.roll.missing and not entry.roll.missing),
             is_private=entry is not None and public is None,
             has_secrets=public is not entry,
         )
 
-    def _with_senders(self, witnessed: list[Data]) -> list[tuple[str, Data]]:
-        return [(str(data.get(SENDER, self._membership.person)), data) for data in witnessed]
-
     def _is_hidden(self, fact: Fact) -> bool:
         roll_id, library = roll_in(subjects(fact.payload)[0]), self._library
         is_a_players = not library.memberships.has_rolled(roll_id, self._membership.campaign)
         return not library.public.shows(fact.payload, is_a_players=is_a_players or not self._membership.is_master)
-
-
-def _is_the_rollers(fact: Fact) -> bool:
-    """Whether a fact holds the roller's own dice.
-
-    A secret roll's other dice are the game master's, and have no witness.
-    """
-    payload = fact.payload
-    return isinstance(payload, Rolled) or (isinstance(payload, Threw) and payload.throw.by is not None)

@@ -8,6 +8,7 @@ from counterpool.app.runtime.ui import Ui
 from counterpool.app.services import fallen
 from counterpool.app.services.current_table import CurrentTable
 from counterpool.app.services.games import GameService
+from counterpool.app.services.members import MemberService
 from counterpool.app.services.membership import MembershipService
 from counterpool.app.services.scenes import table_in
 from counterpool.app.services.settler import Settler
@@ -16,17 +17,15 @@ from counterpool.formats.entities import CHARACTER
 from counterpool.formats.gamedata.reading import game_from_data
 from counterpool.formats.gamedata.writing import game_to_data
 from counterpool.play.campaign import requests
-from counterpool.play.campaign.membership import MAX_SEEN_EVENTS, Assist, Membership
+from counterpool.play.campaign.membership import FOR_GOOD, MAX_SEEN_EVENTS, Assist, Membership
 from counterpool.play.campaign.requests import RollRequest
 from counterpool.play.campaign.tracks import CLOCK
 from counterpool.play.table import editing
 from counterpool.play.table.parts import RolledHere
 from counterpool.rules.game import Game
-from counterpool.validation.errors import CounterpoolError
+from counterpool.validation.errors import CounterpoolError, series
 from counterpool.words.setups import setup_line
-from counterpool.words.times import hours_between
 
-CALL_LASTS = 6  # hours
 _SCENE, _FACING = "scene", "facing"  # the prefixes of a scene's two event ids: it began, it got an opponent
 _FREE_TO_LEAVE = (Route.CAMPAIGN, Route.SCENE, Route.CHARACTERS, Route.LOG, Route.RECAP, Route.MORE)
 
@@ -39,6 +38,7 @@ class Following:
         current: CurrentTable,
         game_service: GameService,
         membership_service: MembershipService,
+        member_service: MemberService,
         settler: Settler,
         membership: Membership,
     ) -> None:
@@ -47,6 +47,7 @@ class Following:
         self._current = current
         self._game_service = game_service
         self._membership_service = membership_service
+        self._member_service = member_service
         self._settler = settler
         self._membership = membership
         self._seen_events = list(membership.seen_events)
@@ -90,6 +91,13 @@ class Following:
             self._save_seen_events()
         return is_new
 
+    def _forget(self, event_id: str) -> bool:
+        """Forget an event, so that it can happen again, and return whether it had been seen."""
+        if was_seen := event_id in self._seen_events:
+            self._seen_events.remove(event_id)
+            self._save_seen_events()
+        return was_seen
+
     def _save_seen_events(self) -> None:
         if membership := self._library.memberships.at(self._membership.campaign):
             self._library.memberships.save(membership._replace(seen_events=tuple(self._seen_events)))
@@ -113,7 +121,7 @@ class Following:
             self._games = needed
             own = tuple(game_to_data(each) for each in needed if each and self._library.games.is_own(each))
             live_settings = self._library.memberships.live_settings(self._membership.campaign)
-            self._membership_service.save_settings(self._membership, live_settings._replace(games=own))
+            self._member_service.save_settings(self._membership, live_settings._replace(games=own))
 
     def _adopt_house_rules(self) -> None:
         games = self._library.memberships.live_settings(self._membership.campaign).games
@@ -132,9 +140,9 @@ class Following:
         if self._current.table.campaign == self._membership.campaign and self._current.game.id != game.id:
             self._change_rules(game)
         self._take_gifts()
+        self._take_up_earlier_characters()
         self._forget_ended_scenes()
-        issued = self._library.campaigns.requests(self._membership.campaign).values()
-        call = requests.latest(each for each in issued if each.asks(self._membership.person) and self._is_open(each))
+        call = self._library.campaigns.open_call(self._membership, self._ui.now())
         scene_id, begun = self._library.campaigns.running_scene(self._membership.campaign)
         if call and (call.clock >= begun or call.scene == scene_id):
             self._answer(call)
@@ -167,15 +175,29 @@ class Following:
             self._current.set(table_in(self._current.table, self._library, scene_id)._replace(side=RolledHere.BOTH))
 
     def _take_gifts(self) -> None:
-        for character_id, person in sorted(self._library.memberships.live_settings(self._membership.campaign).gifts):
-            sheet = self._library.character(character_id) if person == self._membership.person else None
-            if sheet and self._is_at_the_table() and self._mark_seen(f"gift-{character_id}"):
-                self._current.set(editing.with_character_rolling(self._current.table, character_id, self._library))
+        """Take up a character that the game master has given, and put down one that they have taken back."""
+        library, current, person = self._library, self._current, self._membership.person
+        player = library.memberships.player(self._membership.campaign, person)
+        gifts = library.memberships.live_settings(self._membership.campaign).gifts
+        for (character_id, to), until in sorted(gifts.items()) if self._is_at_the_table() else ():
+            sheet = library.character(character_id)
+            if sheet is None or to != person or (player and character_id in player.brought):
+                continue
+            if until == FOR_GOOD and self._mark_seen(f"gift-{character_id}"):
+                current.set(editing.with_character_rolling(current.table, character_id, library))
                 self._ui.say(f"The game master has given you {sheet.name} to play.")
+            elif until < FOR_GOOD and self._forget(f"gift-{character_id}"):
+                self._membership_service.go_to_table(self._membership)
+                self._ui.say(f"The game master has taken {sheet.name} back.")
 
-    def _is_open(self, call: RollRequest) -> bool:
-        is_in_play = not call.scene or self._is_in_play(call.scene)
-        return is_in_play and hours_between(call.time, self._ui.now()) < CALL_LASTS
+    def _take_up_earlier_characters(self) -> None:
+        """Bring a character to the table of a new phone, once the game master has said whose phone it is."""
+        membership, current = self._membership, self._current
+        is_linked = len(self._library.memberships.phones_of(membership.campaign, membership.person)) > 1
+        if is_linked and self._is_at_the_table() and current.playable_ids and self._mark_seen("linked"):
+            self._membership_service.go_to_table(membership)
+            names = series(map(self._library.name, current.playable_ids))
+            self._ui.say(f"The game master has confirmed that this phone is yours. You play {names} here.")
 
     def _answer(self, call: RollRequest) -> None:
         if not self._mark_seen(f"call-{call.clock}"):
@@ -201,11 +223,12 @@ class Following:
             self._current.set(table.against(table.opposition._replace(call=faced.call)))
 
     def _take_assist(self) -> None:
-        for player in self._library.memberships.players(self._membership.campaign).values():
-            assist = player.assist
-            is_for_us = assist and assist.to == self._membership.person
-            can_be_added = is_for_us and self._current.game.terms and self._is_at_the_table()
-            if assist and can_be_added and self._mark_seen(f"backing-{assist.participant.id[:40]}"):
+        memberships, membership = self._library.memberships, self._membership
+        if not (self._current.game.terms and self._is_at_the_table()):
+            return
+        phones = memberships.phones_of(membership.campaign, membership.person)
+        for assist in memberships.assists(membership):
+            if assist.to in phones and self._mark_seen(f"backing-{assist.participant.id[:40]}"):
                 self._add_assist(assist)
 
     def _add_assist(self, assist: Assist) -> None:

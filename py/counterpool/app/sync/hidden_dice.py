@@ -32,7 +32,7 @@ class HiddenDice(Part):
             while store.is_behind:
                 yield None
             entry = yield from self._library.log.recall(roll_id)
-            if entry and not entry.is_struck and awaits_hidden_dice(entry.roll) and not entry.roll.offers:
+            if entry and not entry.is_struck and awaits_hidden_dice(entry.roll) and not entry.may_throw_again:
                 foe = self._settler.foe_of(entry.roll)
                 if foe and foe.is_hidden and entry.roll.context.campaign == membership.campaign:
                     self.throw(entry.roll, foe.number, membership)

@@ -1,122 +1,180 @@
-"""Accepting signed batches. Each is taken whole, in order, and only if its author may do all that it says."""
+"""Taking in signed batches. Each is held, and each of its facts is stored if it counts, whatever the others do.
 
-from enum import Enum, auto
+Judging a batch again gives the same result as if it had only now come. So when the list of members changes, phones
+that received the same batches in different orders still end the same.
+"""
+
+from collections.abc import Sequence
+from contextlib import suppress
+from typing import NamedTuple
 
 from counterpool.app.runtime.jobs import Task
+from counterpool.app.services.incoming import IncomingService
 from counterpool.app.storage.library import Library
-from counterpool.app.sync.archive import Archive, LatestBatch
+from counterpool.app.sync.admission import Admission, hash_of_fact
+from counterpool.app.sync.archive import Archive
 from counterpool.app.sync.receive import Receiver
-from counterpool.formats.facts import SENDER, act_in, read_stamp, write_stamp
-from counterpool.formats.live.lines import SignedBatch, read_batches
+from counterpool.formats.facts import REFUSED, RIVAL, SENDER, FactRow, data_in, read_stamp, row_of
+from counterpool.formats.live.lines import SignedBatch, compact
+from counterpool.formats.live.stored_batches import as_refused, as_sent, as_stored, write_batch
 from counterpool.formats.records import RULES, read_record
 from counterpool.formats.rules import is_rules_id
-from counterpool.play.campaign.membership import Membership, maker_of
-from counterpool.play.campaign.permissions import Permissions
-from counterpool.play.facts.fact import Fact, roll_in
+from counterpool.formats.witnessing import UNCOUNTED
+from counterpool.play.campaign.membership import Membership
+from counterpool.play.campaign.permissions import Permissions, live_settings_id
 from counterpool.validation.errors import CounterpoolError, NewerVersionError
 from counterpool.validation.fields import Data, Fields
-from counterpool.validation.identifiers import check_id
-
-LONGEST_LEAP = 10**7  # of the logical clock, so that nobody can use it up
-MOST_AUTHORS = 20_000
 
 
-class IntakeResult(Enum):
-    NEW = auto()
-    KNOWN = auto()
-    EARLY = auto()  # batches before it are missing
-    REFUSED = auto()  # for now: what would allow it may still come
-    CONTRADICTS = auto()
+class Slot(NamedTuple):
+    """Where a fact belongs in storage. `found` is its row's data, if it is there, refused or not."""
+
+    stored: Data
+    row_id: str
+    found: Data | None
+    is_taken: bool  # by that, or by something damaged
 
 
 class Intake:
-    def __init__(self, library: Library, receiver: Receiver, membership: Membership, archive: Archive) -> None:
+    def __init__(
+        self,
+        library: Library,
+        incoming: IncomingService,
+        receiver: Receiver,
+        membership: Membership,
+        archive: Archive,
+        admission: Admission,
+    ) -> None:
+        self.is_storing = False  # so that a row which comes now has just been judged
+        self.with_refusals: set[str] = set()  # pages
         self._library = library
+        self._incoming = incoming
         self._receiver = receiver
         self._membership = membership
         self._archive = archive
+        self._admission = admission
 
-    def take(self, batches: list[SignedBatch]) -> Task[IntakeResult]:
-        """Check and store some consecutive batches of one author."""
-        author, head = batches[0].author, self._archive.head(batches[0].author)
-        if batches[0].number > head.number + 1:
-            return IntakeResult.EARLY
-        if odd := next((batch for batch in batches if _disputes(batch, head)), None):
-            yield from self._keep_proof_of_contradiction(odd, head)
-            return IntakeResult.CONTRADICTS
-        new = [batch for batch in batches if batch.number > head.number]
-        if not new:
-            return IntakeResult.KNOWN
-        if author not in self._archive.heads and len(self._archive.heads) >= MOST_AUTHORS:
-            return IntakeResult.REFUSED
-        allowed, facts = [], []
-        permissions = self._library.memberships.permissions(self._membership, batches[0].line.person)
-        for batch in new:
+    def take(self, batches: Sequence[SignedBatch]) -> Task[None]:
+        """Judge and store those of these batches that are new here."""
+        yield from self.judge([batch for batch in batches if not self._archive.index.has(batch.page, batch.id)])
+
+    def judge(self, batches: Sequence[SignedBatch]) -> Task[None]:
+        """Bring storage in line with what now counts of these batches."""
+        stored = [[self._as_stored(sent, batch.line.person) for sent in batch.facts] for batch in batches]
+        ids = [data["id"] for facts in stored for data in facts if data]
+        rows = yield from self._library.store.database.rows_with_ids([*ids, *(batch.id for batch in batches)])
+        rivals = [_as_rival(data) for facts in stored for data in facts if data and data["id"] in rows]
+        rows |= yield from self._library.store.database.rows_with_ids(row_of(data)["id"] for data in rivals)
+        for batch, facts in zip(batches, stored, strict=True):
+            while self._is_unsure_of_the_members():
+                yield None
+            self.is_storing = True
             try:
-                facts += [self._as_stored(fact, permissions) for fact in batch.facts]
-                self._receiver.check(batch.facts, permissions)
-                self._keep_rules(batch)
-            except CounterpoolError:
-                break
-            allowed.append(batch)
+                self._judge_one(batch, facts, rows)
+            finally:
+                self.is_storing = False
             yield None
-        if not allowed:
-            return IntakeResult.REFUSED
-        # The batches and their facts are stored in one write, so neither is ever here without the other.
-        self._archive.keep(allowed)
-        self._receiver.receive(facts[: sum(len(batch.facts) for batch in allowed)], permissions)
-        return IntakeResult.NEW
 
-    def _as_stored(self, data: Data, permissions: Permissions) -> tuple[Data, Fact]:
-        """Convert a received fact to its stored form.
+    def _is_unsure_of_the_members(self) -> bool:
+        store = self._library.store
+        return store.catch_up.is_behind or live_settings_id(self._membership.campaign) in store.ledger.stale
 
-        Another player's fact gets an id of theirs here, so that it can neither displace nor retract anyone else's.
-        """
-        stamp = read_stamp(Fields(data, None))
-        act = act_in(data)
-        if stamp.clock > self._library.clock + LONGEST_LEAP or ":" in stamp.id:
-            raise CounterpoolError("Its author may not do this.")
-        if permissions.person == self._membership.person:
-            return data | write_stamp(stamp), stamp
-        if self._is_private(act.subjects[0]):
-            raise CounterpoolError("This is about something that was never at the table.")
-        if permissions.person != permissions.master:
-            stamp = stamp._replace(id=check_id(f"{permissions.person}:{stamp.id}"))
-            if act.kind == "retracted":
-                data = data | {"fact": f"{permissions.person}:{data.get('fact')}"}
-        return data | write_stamp(stamp) | {SENDER: permissions.person}, stamp
+    def _judge_one(self, batch: SignedBatch, facts: list[Data | None], rows: dict[str, FactRow]) -> None:
+        """Store a batch with its facts. They go in one write, so neither is ever here without the other."""
+        archive, person = self._archive, batch.line.person
+        archive.passes.add(str(batch.line.fields.data.get("pass", "")))
+        self._keep_rules(batch)
+        sender, is_mending = self._admission.permissions(person), batch.id in archive.lost
+        kept: list[str | Data] = []
+        new_entities = []
+        for sent, stored in zip(batch.facts, facts, strict=True):
+            slot = _slot_for(stored, rows, is_mending=is_mending) if stored else None
+            counts = slot is not None and self._admission.allows(sent, sender)
+            if slot and counts:
+                self._count(slot, sender, rows)
+                if ":" not in (subject := sent["about"][0]) and subject not in archive.entities:
+                    archive.entities[subject] = person
+                    new_entities.append(subject)
+                if sent.get("thing") == "player":  # It may say which characters they brought.
+                    sender = self._admission.permissions(person)
+            elif slot:
+                self._refuse(slot, person, rows)
+                self.with_refusals.add(batch.page)
+            kept.append(slot.row_id if slot and (counts or slot.found) else sent)
+        steps_count = self._admission.allows_steps(batch, sender)
+        if not steps_count:
+            self.with_refusals.add(batch.page)
+        self._keep_signature(batch, write_batch(batch, kept, new_entities, steps_count=steps_count), rows)
 
-    def _is_private(self, subject: str) -> bool:
-        """Whether a subject is an entity outside this table. Someone who knows its id must not reach it from here."""
-        if roll_in(subject) or subject in self._archive.entities or not self._library.entities.raw(subject).kind:
-            return False
-        is_ours = self._library.memberships.live_campaign_of(subject) == self._membership.campaign
-        return not is_ours and maker_of(subject) != self._membership.person
+    def _keep_signature(self, batch: SignedBatch, data: Data, rows: dict[str, FactRow]) -> None:
+        before = data_in(rows[batch.id]) if batch.id in rows else None
+        if not self._archive.index.has(batch.page, batch.id):
+            self._incoming.store(data, replaces=batch.id in rows)
+        elif isinstance(before, dict) and before.get(UNCOUNTED) != data.get(UNCOUNTED):
+            self._incoming.store(data | {"things": before.get("things", [])}, replaces=True)
+
+    def _count(self, slot: Slot, sender: Permissions, rows: dict[str, FactRow]) -> None:
+        if slot.found is None or slot.found.get("kind") == REFUSED:
+            self._receiver.receive(slot.stored, sender, replaces=slot.is_taken)
+            rows[slot.row_id] = row_of(slot.stored)
+
+    def _refuse(self, slot: Slot, person: str, rows: dict[str, FactRow]) -> None:
+        """Take away a fact's effect, if it had been taken from this person."""
+        found = slot.found
+        if found and found.get("kind") != REFUSED and found.get(SENDER, self._membership.person) == person:
+            self._incoming.store(as_refused(found), replaces=True)
+            rows[slot.row_id] = row_of(as_refused(found))
+
+    def _as_stored(self, sent: Data, person: str) -> Data | None:
+        """A fact as it would be stored, or None if it can never count."""
+        sender = "" if person == self._membership.person else person
+        with suppress(CounterpoolError):
+            stored = as_stored(sent, sender, is_a_players=person != self._membership.invite.master)
+            read_stamp(Fields(stored, None))
+            return stored
+        return None
 
     def _keep_rules(self, batch: SignedBatch) -> None:
         """Store the rules that came with a batch. Those that only a newer version can read are kept for it."""
-        device_records = self._library.records
-        for record_id, record in batch.line.fields.table("rules", "").data.items():
-            if record_id in device_records.records or record_id in device_records.unreadable:
-                continue
-            fields = Fields(record, None)
-            is_named_so = (fields.data.get("id"), fields.data.get("kind")) == (record_id, RULES.name)
-            try:
-                is_genuine = is_named_so and is_rules_id(record_id, read_record(record))
-            except NewerVersionError:
-                is_genuine = record_id.startswith(RULES.key(""))
-            if not is_genuine:
-                raise CounterpoolError("These are not the rules that their id names.")
-            device_records.write(record_id, fields.data)
-
-    def _keep_proof_of_contradiction(self, odd: SignedBatch, head: LatestBatch) -> Task[None]:
-        if odd.line.person not in self._archive.contradictions:
-            ours = yield from self._archive.lines_from(odd.author, head.number)
-            for batch in read_batches(ours[:1], self._membership.campaign):
-                self._archive.keep_contradiction(batch, odd)
+        device_records, rules = self._library.records, batch.line.fields.data.get("rules")
+        for record_id, record in rules.items() if isinstance(rules, dict) else ():
+            is_known = record_id in device_records.records or record_id in device_records.unreadable
+            if not is_known and _are_the_rules(record_id, record):
+                device_records.write(record_id, record)
 
 
-def _disputes(batch: SignedBatch, head: LatestBatch) -> bool:
-    if batch.number == head.number:
-        return batch.hash != head.hash
-    return batch.number == head.number + 1 > 1 and batch.previous != head.hash
+def _slot_for(stored: Data, rows: dict[str, FactRow], *, is_mending: bool) -> Slot:
+    """Find a fact's row. If a different fact has its id, it is stored beside that, as a rival."""
+    if stored["id"] not in rows:
+        return Slot(stored, stored["id"], None, is_taken=False)
+    rival = _as_rival(stored)
+    rival_id = row_of(rival)["id"]
+    if rival_id in rows:
+        return Slot(rival, rival_id, _if_the_same(rows[rival_id], stored), is_taken=True)
+    found = _if_the_same(rows[stored["id"]], stored)
+    if found or is_mending or not isinstance(data_in(rows[stored["id"]]), dict):
+        return Slot(stored, stored["id"], found, is_taken=True)
+    return Slot(rival, rival_id, None, is_taken=False)
+
+
+def _as_rival(stored: Data) -> Data:
+    return stored | {RIVAL: hash_of_fact(as_sent(stored))}
+
+
+def _if_the_same(row: FactRow, stored: Data) -> Data | None:
+    with suppress(CounterpoolError):
+        if isinstance(data := data_in(row), dict) and compact(as_sent(data)) == compact(as_sent(stored)):
+            return data
+    return None
+
+
+def _are_the_rules(record_id: str, record: object) -> bool:
+    """Whether a record holds the rules that its id names."""
+    try:
+        data = Fields(record, None).data
+        is_named_so = (data.get("id"), data.get("kind")) == (record_id, RULES.name)
+        return is_named_so and is_rules_id(record_id, read_record(record))
+    except NewerVersionError:
+        return record_id.startswith(RULES.key(""))
+    except CounterpoolError:
+        return False

@@ -17,12 +17,16 @@ from counterpool.app.storage.library import Library
 from counterpool.app.sync.archive import Archive
 from counterpool.app.sync.wire import Wire
 from counterpool.formats.entities import CHARACTER, OPPONENT, REQUEST, SCENE
-from counterpool.formats.facts import SENDER, FactRow, act_in, data_in, facts_in
+from counterpool.formats.facts import RIVAL, SENDER, FactRow, act_in, data_in, facts_in
 from counterpool.formats.live import lines
-from counterpool.play.campaign.membership import Membership, player_id
-from counterpool.play.campaign.permissions import live_settings_id, witnessed_in
+from counterpool.formats.live.invites import pass_for
+from counterpool.formats.live.lines import SignedBatch
+from counterpool.formats.live.stored_batches import HeldBatch, write_batch
+from counterpool.formats.witnessing import Answer, Pledge, write_steps
+from counterpool.play.campaign.membership import Membership
+from counterpool.play.campaign.permissions import live_settings_id, removals_heading
 from counterpool.play.facts.entity import has_history
-from counterpool.play.facts.fact import Changed, Fact, Rolled, heading, roll_in
+from counterpool.play.facts.fact import Changed, Fact, Rolled, heading, is_heading, roll_in
 from counterpool.play.table.roll import Roll
 from counterpool.validation.fields import Data, filled
 
@@ -67,14 +71,19 @@ class Outbox:
         self._rules_sent: set[str] = set()
         self._shared: set[str] = set()
         self._shared_at = -1  # version of the ledger
+        self._steps: list[Pledge | Answer] = []
+        self._latest: SignedBatch | None = None
 
     @property
     def is_empty(self) -> bool:
-        return not self._waiting and self.introduced == self.shared()
+        return not (self._waiting or self._steps) and self.introduced == self.shared()
 
     @property
     def is_due(self) -> bool:
-        return self.introduced != self.shared() or any(self._ready())
+        return self.introduced != self.shared() or bool(self._steps) or any(self._ready())
+
+    def add_step(self, step: Pledge | Answer) -> None:
+        self._steps.append(step)
 
     def shared(self) -> set[str]:
         """The ids of the entities that the table should have from this person."""
@@ -86,8 +95,9 @@ class Outbox:
         library, membership = self._library, self._membership
         entities, campaign_id = library.entities, membership.campaign
         party = entities.ids_by(CHARACTER, "campaign").get(campaign_id, [])
+        yield library.memberships.player_id(campaign_id, membership.person)
         if not membership.is_master:
-            yield from filter(library.memberships.permissions(membership).has, [player_id(membership.person), *party])
+            yield from filter(library.memberships.permissions(membership).has, party)
             return
         yield from (campaign_id, live_settings_id(campaign_id), *party)
         requests = entities.ids_by(REQUEST, "campaign").get(campaign_id, [])
@@ -103,23 +113,27 @@ class Outbox:
         """
         if not is_history and _sets_any(data, _PUBLISHING):
             self.introduced.discard(row["about"][0])
-        if SENDER in data or data["id"] in self._carried or not self._could_go(data):
+        if SENDER in data or RIVAL in data or data["id"] in self._carried or not self._could_go(data):
             return
         is_anothers_turn = is_fresh and data["author"] != self._library.store.ledger.author
         not_before = self._ui.seconds() + ANOTHER_TABS_TURN if is_anothers_turn else 0.0
         self._waiting.setdefault(data["id"], UnsentFact(data, len(row["text"]), not_before))
 
-    def consider_own_batches(self, data: Data) -> None:
-        for batch in self._archive.batches_in(data):
-            for fact in batch.facts:
-                self._carried.add(str(fact.get("id")))
-                self._waiting.pop(str(fact.get("id")), None)
+    def consider_own_batch(self, held: HeldBatch) -> None:
+        self._carried.update(held.fact_ids)
+        for fact_id in held.fact_ids:
+            self._waiting.pop(fact_id, None)
+
+    def start_again(self) -> None:
+        """Forget which facts have been signed, to go through storage again after a batch of them was lost."""
+        self._carried.clear()
+        self._public_from = {key: self._library.entities.raw(key).restated for key in self.introduced}
 
     def _could_go(self, data: Data) -> bool:
         act = act_in(data)
         subject = act.subjects[0]
-        if witnessed_in(subject):
-            return data.get("table") == self._membership.campaign
+        if is_heading(subject):
+            return subject == removals_heading(self._membership.campaign)
         if act.kind == "rolled":
             return act.campaign == self._membership.campaign
         if roll_in(subject):
@@ -132,12 +146,15 @@ class Outbox:
 
     def send(self) -> Task[None]:
         while self.is_due:
+            while self._steps:
+                steps, self._steps = self._steps[: lines.MAX_STEPS], self._steps[lines.MAX_STEPS :]
+                yield from self._post([], steps, and_send=True)
             yield from self._gather_histories()
             ready = list(self._ready())
             yield from self._judge_rolls(ready)
             batches = list(_in_batches([waiting for waiting in ready if self._goes(waiting)]))
             for facts in batches:
-                yield from self._post(facts, and_send=len(batches) == 1)
+                yield from self._post(facts, [], and_send=len(batches) == 1)
             self.has_unannounced |= len(batches) > 1
             for waiting in ready:
                 self._waiting.pop(waiting.data["id"], None)
@@ -223,22 +240,37 @@ class Outbox:
             is_leaving = subject in self._archive.entities and _is_a_departure(data)
             is_late_enough = data["clock"] >= self._public_from.get(subject, 0)
             is_since = is_late_enough or self._is_public.get(data["about"][-1], False)
-            is_for_the_table = bool(witnessed_in(subject)) or (is_since if subject in self.shared() else is_leaving)
+            is_for_the_table = is_heading(subject) or (is_since if subject in self.shared() else is_leaving)
         if not is_for_the_table or data["id"] in self._carried:
             return False
-        if waiting.size > lines.MAX_BYTES - lines.USUAL_BYTES:
+        if waiting.size > lines.MAX_BATCH_BYTES - lines.USUAL_BYTES // 2:
             self._ui.error = TOO_LARGE
             return False
         return self._library.memberships.permissions(self._membership).allows(act_in(data))
 
-    def _post(self, facts: list[Data], *, and_send: bool) -> Task[None]:
-        head, records = self._archive.head(self._wire.author), self._library.records.records
+    def _post(self, facts: list[Data], steps: list[Pledge | Answer], *, and_send: bool) -> Task[None]:
+        latest, records = self._latest, self._library.records.records
         needed = {str(fact["rules"]) for fact in facts if fact.get("kind") == "rolled"} - self._rules_sent
-        rules = {rules_id: records[rules_id] for rules_id in needed if rules_id in records}
-        batch = {"number": head.number + 1, **filled({"previous": head.hash, "rules": rules}), "facts": facts}
-        line = yield from self._wire.sign(batch, and_send=and_send)
+        content = {
+            "number": latest.number + 1 if latest else 1,
+            "previous": latest.id if latest else "",
+            "pass": self._pass(),
+            "rules": {rules_id: records[rules_id] for rules_id in needed if rules_id in records},
+            "facts": facts,
+        }
+        line = yield from self._wire.sign(filled(content | write_steps(steps)), and_send=and_send)
         self._rules_sent |= needed
-        self._archive.keep(lines.read_batches([line], self._membership.campaign))
+        [self._latest] = lines.read_batches([line], self._membership.campaign)
+        subjects = dict.fromkeys(fact["about"][0] for fact in facts)
+        new_entities = [subject for subject in subjects if ":" not in subject and subject not in self._archive.entities]
+        stored = write_batch(self._latest, [fact["id"] for fact in facts], new_entities, steps_count=True)
+        self._incoming_service.store(stored)
+
+    def _pass(self) -> str:
+        """Proof of this person's invite, until the game master has put them on the list."""
+        membership = self._membership
+        is_listed = membership.person in self._library.memberships.live_settings(membership.campaign).members
+        return "" if is_listed or membership.is_master else pass_for(membership.invite, membership.person)
 
 
 def _is_anothers(data: object) -> bool:

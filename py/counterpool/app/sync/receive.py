@@ -1,7 +1,5 @@
 """The one way in for another device's facts, whether they came in a reply, a ruling or a live message."""
 
-from collections.abc import Sequence
-
 from counterpool.app.runtime.parts import Part
 from counterpool.app.services.incoming import IncomingService
 from counterpool.app.storage.library import Library
@@ -17,20 +15,16 @@ class Receiver(Part):
         self._library = library
         self._incoming = incoming
 
-    def receive(self, facts: Sequence[tuple[Data, Fact]], sender: Permissions) -> None:
-        """Store all of these facts, or none if their sender may not do all that they say."""
-        self.check([data for data, _ in facts], sender)
-        for data, fact in facts:
-            self._incoming.store(data, fact)
-
-    def check(self, facts: Sequence[Data], sender: Permissions) -> None:
-        if not all(sender.allows(act_in(data)) for data in facts):
+    def receive(self, data: Data, sender: Permissions, fact: Fact | None = None, *, replaces: bool = False) -> None:
+        """Store a fact, if its sender may do what it says."""
+        if not sender.allows(act_in(data)):
             raise CounterpoolError("Its sender may not do this.")
+        self._incoming.store(data, fact, replaces=replaces)
 
     def receive_from_link(self, payload: Payload, sender: Permissions, fact_id: str = "") -> Fact:
         """Receive something that a link carried, as a fact of this device's."""
         fact = self._incoming.stamp(payload, fact_id)
         if isinstance(payload, Rolled):
             self._library.records.keep_rules(payload.roll.setup.rules)
-        self.receive([(write_fact(fact), fact)], sender)
+        self.receive(write_fact(fact), sender, fact)
         return fact

@@ -4,40 +4,52 @@ import json
 from collections.abc import Callable, Sequence
 from contextlib import suppress
 from enum import Enum, auto
+from functools import partial
 
 from counterpool.app.runtime.jobs import Task
 from counterpool.app.runtime.parts import Parts
 from counterpool.app.runtime.ui import Ui
 from counterpool.app.services.current_table import CurrentTable
-from counterpool.app.services.incoming import IncomingService
 from counterpool.app.services.live_connection import LiveConnection
+from counterpool.app.services.members import MemberService
 from counterpool.app.services.settler import RollSettled, Settler
-from counterpool.app.storage.database import PAGE, StorageError
+from counterpool.app.storage.database import StorageError
 from counterpool.app.storage.library import Library
-from counterpool.app.sync.archive import BATCHES, CONTRADICTION, Archive
+from counterpool.app.sync.admission import Admission
+from counterpool.app.sync.archive import Archive
+from counterpool.app.sync.audit import Audit
 from counterpool.app.sync.cursor import SyncCursor
+from counterpool.app.sync.dispatch import Dispatcher
 from counterpool.app.sync.exchange import Exchange, MessageKind
 from counterpool.app.sync.feed import Feed
 from counterpool.app.sync.following import Following
 from counterpool.app.sync.hidden_dice import HiddenDice
+from counterpool.app.sync.host import Host
+from counterpool.app.sync.intake import Intake
+from counterpool.app.sync.new_invites import NewInvites
 from counterpool.app.sync.outbox import Outbox
 from counterpool.app.sync.presence import Presence
+from counterpool.app.sync.review import Review
 from counterpool.app.sync.wire import Wire
 from counterpool.app.sync.witnessing import Witnessing
-from counterpool.formats.facts import SENDER, FactRow, data_in, facts_in, read_stamp
-from counterpool.formats.live.lines import SignedBatch, person_in
-from counterpool.play.campaign.membership import Membership
-from counterpool.play.facts.fact import Marked, heading, roll_in
+from counterpool.formats.entities import LIVE_SETTINGS, PLAYER
+from counterpool.formats.facts import FactRow, facts_in
+from counterpool.formats.live.lines import SignedBatch
+from counterpool.play.campaign.membership import Membership, person_in
+from counterpool.play.facts.fact import Marked, roll_in
 from counterpool.play.table.throwing import Intent, SecondIntent
-from counterpool.rules.rolling import RandomSource
+from counterpool.play.table.witness import Chance
 from counterpool.validation.errors import CounterpoolError
-from counterpool.validation.fields import Data, Fields
+from counterpool.validation.fields import Data
 from counterpool.words import tracks
+from counterpool.words.members import SHUT_OUT
 
 TICK = 2.0  # seconds
 CONNECTING = 6.0  # after which the table is said to be offline, though it keeps trying
 BETWEEN_PAINTS = 0.25
-_BACKGROUND = ("live-open", "live-send", "live-read", "live-answer", "live-feed", "live-dice")
+WAIT_FOR_A_COPY = 10.0  # of a damaged batch of this person's, before its facts are signed again
+_JOBS = ("open", "invite", "read", "send", "answer", "feed", "dice", "review", "audit", "mend")
+_BACKGROUND = [f"live-{job}" for job in _JOBS]
 
 
 class ConnectionState(Enum):
@@ -48,51 +60,51 @@ class ConnectionState(Enum):
 
 
 class Session:
-    """Passes each fact that this device gains to the parts of syncing, and runs their background jobs."""
+    """Makes the parts of syncing, and runs their background jobs."""
 
     def __init__(
         self,
         ui: Ui,
         library: Library,
-        current: CurrentTable,
-        incoming_service: IncomingService,
         settler: Settler,
+        member_service: MemberService,
         parts: Parts,
         membership: Membership,
     ) -> None:
         self._ui = ui
         self._library = library
-        self._current = current
         self._settler = settler
+        self._member_service = member_service
         self._parts = parts
         self.membership = membership
         self.relays_up = 0
-        self.wire = Wire(ui.effects, membership)
-        self.archive = Archive(library.store, incoming_service, membership.campaign)
-        self.presence = Presence(ui.seconds)
-        self.feed = parts.call(Feed, membership=membership)
-        self._outbox = parts.call(Outbox, membership=membership, wire=self.wire, archive=self.archive)
-        self._witnessing = parts.call(Witnessing, membership=membership, wire=self.wire, presence=self.presence)
-        self._awaiting_dice: dict[str, None] = {}  # players' rolls that may need hidden dice, in order
-        self._following = parts.call(Following, membership=membership)
-        self.exchange = parts.call(
-            Exchange,
-            membership=membership,
-            wire=self.wire,
-            archive=self.archive,
-            presence=self.presence,
-            on_batch=self._on_batch,
-        )
+        own = Parts({Membership: membership}, outer=parts)
+        self.wire = own.add(Wire, effects=ui.effects)
+        self.archive = own.add(Archive, database=library.store.database, campaign_id=membership.campaign)
+        self.presence = own.add(Presence, seconds=ui.seconds)
+        own.add(Admission)
+        own.add(Intake)
+        self._review = own.add(Review)
+        self.outbox = own.add(Outbox)
+        self.feed = own.add(Feed)
+        self._audit = own.add(Audit)
+        self._witnessing = own.add(Witnessing)
+        self._dispatcher = own.add(Dispatcher)
+        self._cursor = own.add(SyncCursor)
+        self._following = own.add(Following)
+        self._new_invites = own.add(NewInvites)
+        self.exchange = own.add(Exchange, on_batch=self._on_batch)
+        self._host = own.add(Host) if membership.is_master else None
         self._epoch = library.store.database.epoch
-        self._is_open = self._is_broken = self._has_news = False
+        self._is_open = self._is_broken = self._has_news = self._was_catching_up = False
         self._began_at = ui.seconds()
         self._alarm_at = self._painted_at = 0.0
+        self._whole_at = ui.seconds()  # when none of this person's batches was last known to be lost
         self._shown: object = None
-        self._cursor = parts.call(
-            SyncCursor, membership=membership, archive=self.archive, outbox=self._outbox, feed=self.feed
-        )
-        self._outbox.shared()
-        library.store.ledger.listener = self._consider
+        self._listed_at = -1  # version of the ledger
+        self.outbox.shared()
+        library.store.ledger.listener = self._dispatcher.consider
+        library.store.ledger.can_put_off = self._can_put_off
         settler.listeners.append(self._on_settled)
         ui.jobs.begin("live-open", self._open())
 
@@ -109,23 +121,44 @@ class Session:
     def is_waiting(self) -> bool:
         return self._witnessing.wait is not None
 
-    def matches(self, membership: Membership | None) -> bool:
-        """Whether this session is still valid for a membership. Clearing storage invalidates it."""
-        ours = self.membership
-        is_the_same = membership is not None and (membership.invite, membership.key) == (ours.invite, ours.key)
-        return is_the_same and self._epoch == self._library.store.database.epoch
+    @property
+    def is_sending(self) -> bool:
+        """Whether something is about to go to the others."""
+        return (
+            self._is_open
+            and bool(self.relays_up)
+            and (self.outbox.is_due or bool(self._ui.jobs.in_background("live-send")))
+        )
 
-    def witness(self, intents: Sequence[Intent | SecondIntent], then: Callable[[Sequence[RandomSource]], None]) -> None:
+    def matches(self, membership: Membership | None) -> bool:
+        """Whether this session is still valid for a membership. A new invite or cleared storage invalidates it."""
+        ours = self.membership
+        is_the_same = membership is not None and (membership.invite.secret, membership.key) == (
+            ours.invite.secret,
+            ours.key,
+        )
+        return is_the_same and self._epoch == self._library.store.database.epoch and not self._is_overtaken
+
+    @property
+    def _is_overtaken(self) -> bool:
+        """Whether the game master has asked for a new invite since connecting. The next session makes it."""
+        return self._is_open and self._host is not None and self._host.owes_an_invite
+
+    def witness(self, intents: Sequence[Intent | SecondIntent], then: Callable[[Sequence[Chance]], None]) -> None:
         self._witnessing.ask(intents, then)
 
     def hear(self, news: Data) -> None:
         if news.get("run") != self.wire.run:
             return
         if "message" in news:
-            self.exchange.deliver(news["message"])
+            if news.get("earlier") or self._new_invites.is_a_notice(news["message"]):
+                self._new_invites.deliver(news["message"], news.get("earlier", ""))
+            else:
+                self.exchange.deliver(news["message"])
         elif "relays" in news:
             if news["relays"] > self.relays_up:
                 self.exchange.heartbeat_soon()
+                self._new_invites.announce()
             elif not news["relays"]:
                 self.presence.clear()
             self.relays_up = news["relays"]
@@ -138,40 +171,85 @@ class Session:
     def keep_going(self) -> None:
         exchange, jobs = self.exchange, self._ui.jobs
         jobs.keep_going("live-open", self._open, is_due=False)
-        if self._is_open:
+        is_open = self._is_open and not self._is_overtaken
+        if is_open:
+            jobs.keep_going("live-invite", self._new_invites.read, is_due=self._new_invites.has_unread)
             jobs.keep_going("live-read", exchange.read, is_due=exchange.has_unread, can_wait=True)
         self._witnessing.finish_if_due()
-        if self._is_open:
-            store = self._library.store
-            is_whole = not store.catch_up.is_behind and all(map(roll_in, store.ledger.stale))
-            jobs.keep_going("live-send", self._send, is_due=is_whole and self._outbox.is_due)
-            jobs.keep_going("live-answer", exchange.answer, is_due=exchange.has_requests, can_wait=True)
-            jobs.keep_going("live-feed", self._read_feed, is_due=self.feed.has_unread and not exchange.has_unread)
-            has_dice_to_throw = bool(self._awaiting_dice) and not self.is_catching_up
-            jobs.keep_going("live-dice", self._throw_hidden_dice, is_due=has_dice_to_throw, can_wait=True)
-        if self.relays_up:
-            exchange.send_heartbeat_if_due()
+        if is_open:
+            self._keep_jobs_going()
+        if is_open and self.relays_up:
+            exchange.speak_if_due()
+        if self._was_catching_up and not self.is_catching_up:
+            self._library.store.ledger.refold_what_was_put_off()
+            self._review.look_at_refusals_again()
+        self._was_catching_up = self.is_catching_up
         self._set_alarm()
+
+    def _keep_jobs_going(self) -> None:
+        exchange, jobs, store = self.exchange, self._ui.jobs, self._library.store
+        is_whole = not store.catch_up.is_behind and all(map(roll_in, store.ledger.stale))
+        can_send = is_whole and not jobs.in_background("live-mend")
+        jobs.keep_going("live-send", self._send, is_due=can_send and self.outbox.is_due)
+        jobs.keep_going("live-answer", exchange.answer, is_due=exchange.has_requests, can_wait=True)
+        jobs.keep_going("live-feed", self._read_feed, is_due=self.feed.has_unread and not exchange.has_unread)
+        is_idle = is_whole and not self.is_catching_up
+        chores = {
+            "live-dice": (self._throw_hidden_dice, bool(self._dispatcher.awaiting_dice)),
+            "live-review": (self._review.run, bool(self._review.due)),
+            "live-audit": (self._audit.run, self._audit.is_due),
+            "live-mend": (self._mend, self._has_waited_for_a_good_copy() and not jobs.in_background("live-send")),
+        }
+        for name, (chore, is_due) in chores.items():
+            jobs.keep_going(name, partial(_quietly, chore), is_due=is_idle and is_due, can_wait=True)
+
+    def _own_lost(self) -> list[str]:
+        return [key for key, page in self.archive.lost.items() if person_in(page) == self.membership.person]
+
+    def _has_waited_for_a_good_copy(self) -> bool:
+        if not self._own_lost():
+            self._whole_at = self._ui.seconds()
+        return self._ui.seconds() > self._whole_at + WAIT_FOR_A_COPY
+
+    def _mend(self) -> Task[None]:
+        lost = self._own_lost()
+        yield from self._dispatcher.sign_again_what_was_lost()
+        for batch_id in lost:
+            self.archive.lost.pop(batch_id, None)
+
+    def _can_put_off(self, entity_id: str) -> bool:
+        """Whether an entity can be folded again later. Those that decide whose facts count cannot."""
+        kind = self._library.world.entities[entity_id].kind if entity_id in self._library.world.entities else ""
+        return self.exchange.fetcher.is_catching_up and kind not in (LIVE_SETTINGS.name, PLAYER.name)
 
     @property
     def is_catching_up(self) -> bool:
-        return self.exchange.is_catching_up or not (self._is_open or self._is_broken)
+        return self.exchange.fetcher.is_catching_up or not (self._is_open or self._is_broken)
 
     def _throw_hidden_dice(self) -> Task[None]:
-        return self._parts.get(HiddenDice).throw_for_all(self._awaiting_dice, self.membership)
+        return self._parts.get(HiddenDice).throw_for_all(self._dispatcher.awaiting_dice, self.membership)
 
     def react(self) -> None:
-        if self.exchange.is_shut_out:
-            membership = self._library.memberships.including_left(self.membership.campaign) or self.membership
-            self._library.memberships.save(membership._replace(is_shut_out=True))
-            self._library.remember(self._library.recent._replace(live=""))
-            self._ui.say("The game master has made a new invite. Open it to come back to the table.")
-            self.exchange.is_shut_out, self._is_open = False, False
+        if self.exchange.is_refused or self._new_invites.is_left_out:
+            self.exchange.is_refused = self._new_invites.is_left_out = self._is_open = False
+            self._member_service.be_shut_out(self.membership)
+            self._ui.say(SHUT_OUT)
             self.wire.wake_in(0)
-        elif self._is_open and not (self.is_waiting or self.exchange.is_catching_up):
+        elif self._is_open and not (self.is_waiting or self.is_catching_up or self._library.store.ledger.put_off):
+            self._keep_the_list()
+            self._review.look()
             self._following.follow()
-            if self._settler.is_idle and not self._awaiting_dice:
+            is_busy = any(map(self._ui.jobs.in_background, _BACKGROUND)) or self._review.due
+            if self._settler.is_idle and not (self._dispatcher.awaiting_dice or is_busy):
                 self._cursor.save_if_due()
+
+    def _keep_the_list(self) -> None:
+        if self._listed_at != self._library.version:
+            with suppress(CounterpoolError):
+                self._member_service.report_device(self.membership)
+                if self._host:
+                    self._host.keep_the_list()
+            self._listed_at = self._library.version
 
     def take_news(self) -> bool:
         """Whether the page should be painted again. However fast messages come, this is true only so often."""
@@ -191,19 +269,21 @@ class Session:
             self.state,
             self.relays_up,
             self.presence.people(),
-            self.exchange.is_catching_up,
+            self.exchange.fetcher.is_catching_up,
             self.exchange.has_newer_peers,
-            len(self.archive.contradictions),
+            self.exchange.is_behind,
+            self.exchange.lacks_damaged,
+            set(self.exchange.outdated),
+            len(self.archive.contradicting),
             self.feed.overdue(),
             self._library.version,
         ]
 
-    def shut_out_the_old_invite(self) -> None:
-        self.exchange.say(MessageKind.CLOSES, edition=self.membership.invite.edition + 1)
-
     def close(self) -> None:
         self._witnessing.finish_if_due(at_once=True)
-        self._library.store.ledger.listener = None
+        ledger = self._library.store.ledger
+        ledger.listener, ledger.can_put_off = None, lambda entity_id: False
+        ledger.refold_what_was_put_off()
         self._settler.listeners.remove(self._on_settled)
         for name in _BACKGROUND:
             self._ui.jobs.cancel(name)
@@ -231,65 +311,30 @@ class Session:
                 ui.add_to_toast(said)
                 ui.effects.announce(said)
 
-    def _queue_roll(self, row: FactRow, data: Data) -> None:
-        """Queue a received fact's roll for settling. A player's phone settles only its own and the running scene's."""
-        library, campaign_id = self._library, self.membership.campaign
-        roll_id, roll = next(filter(None, map(roll_in, row["about"])), ""), data.get("roll")
-        if not roll_id or (isinstance(roll, dict) and not (roll.get("foe") or roll.get("holds"))):
-            return
-        if self.membership.is_master and data.get("kind") in ("rolled", "threw"):
-            self._awaiting_dice[roll_id] = None
-        is_in_the_scene = heading(self._current.table.scene) in row["about"]
-        is_ours = self.membership.is_master or library.memberships.has_rolled(roll_id, campaign_id)
-        if is_ours or is_in_the_scene or library.entities.is_expecting(roll_id):
-            self._settler.queue_received(roll_id)
-
-    def _consider(self, row: FactRow, data: Data, *, is_fresh: bool = True) -> None:
-        if data.get("kind") not in (BATCHES, CONTRADICTION):
-            self.feed.consider(row, data, is_fresh=is_fresh)
-            self._outbox.consider(row, data, is_fresh=is_fresh)
-            if SENDER in data:
-                self._queue_roll(row, data)
-                self._witnessing.consider(data)
-        elif data.get("table") == self.membership.campaign:
-            self.archive.consider(data)
-            if person_in(row["about"][0].removeprefix("in:")) == self.membership.person:
-                self._outbox.consider_own_batches(data)
-
     def _open(self) -> Task[None]:
-        database = self._library.store.database
-        unsaved = list(database.unsaved.rows.values())
+        library = self._library
         with suppress(StorageError):  # Then all that this device lacks comes from the others.
-            position = yield from self._cursor.resume()
-            while True:
-                rows, position = yield from database.rows_after(position)
-                yield from self._go_through(rows)
-                if len(rows) < PAGE:
-                    break
-        yield from self._go_through(unsaved)
-        self._began_at = self._ui.seconds()
+            yield from self._dispatcher.go_through_storage((yield from self._cursor.resume()))
+        while library.store.is_behind:
+            yield None
         try:
-            yield from self.wire.connect()
+            if self._host:
+                yield from self._host.prepare()
+            if self.matches(library.memberships.at(self.membership.campaign)):
+                self._began_at = self._ui.seconds()
+                is_awaited = bool(self._member_service.unheard(self.membership))
+                yield from self.wire.connect(self.membership.earlier_relays if is_awaited else ())
+                self._is_open = True
         except CounterpoolError:
             self._is_broken = True
-        else:
-            self._is_open = True
-
-    def _go_through(self, rows: list[FactRow]) -> Task[None]:
-        for row in rows:
-            with suppress(CounterpoolError):
-                fields = Fields(data_in(row), None)
-                read_stamp(fields)
-                self._consider(row, fields.data, is_fresh=False)
-            yield None
 
     def _send(self) -> Task[None]:
         try:
-            yield from self._outbox.send()
+            yield from self.outbox.send()
         except CounterpoolError:
             self._is_open, self._is_broken = False, True
-        if self._outbox.has_unannounced:
-            self._outbox.has_unannounced = False
+        if self.outbox.has_unannounced:
+            self.outbox.has_unannounced = False
             self.exchange.heartbeat_soon()
 
     def _read_feed(self) -> Task[None]:
@@ -317,3 +362,8 @@ def session_of(current: CurrentTable, connection: LiveConnection) -> Session | N
     if isinstance(live, Session) and membership and membership.campaign == live.membership.campaign:
         return live
     return None
+
+
+def _quietly(chore: Callable[[], Task[None]]) -> Task[None]:
+    with suppress(StorageError):  # The notice about storage says what is wrong.
+        yield from chore()

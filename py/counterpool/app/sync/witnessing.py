@@ -5,107 +5,107 @@ from random import Random
 from typing import NamedTuple
 
 from counterpool.app.runtime.ui import Ui
-from counterpool.app.services.incoming import IncomingService
+from counterpool.app.storage.library import Library
+from counterpool.app.sync.admission import Admission
+from counterpool.app.sync.outbox import Outbox
 from counterpool.app.sync.presence import Presence
 from counterpool.app.sync.wire import Wire
-from counterpool.formats.facts import SENDER
+from counterpool.formats.facts import signer_of
 from counterpool.formats.ids import new_id
-from counterpool.formats.live import pledges
-from counterpool.formats.live.lines import SignedBatch, person_in
-from counterpool.play.campaign.membership import Membership
-from counterpool.play.campaign.permissions import witness_heading, witnessed_in
+from counterpool.formats.live.lines import SignedBatch
+from counterpool.formats.witnessing import MAX_ATTEMPT, Answer, Pledge, counted_steps, promise_for
+from counterpool.play.campaign.membership import Membership, person_in
 from counterpool.play.table.throwing import Intent, SecondIntent
-from counterpool.play.table.witness import Derived, promise_of
-from counterpool.rules.rolling import RandomSource
+from counterpool.play.table.witness import NUMBER_LENGTH, Chance, Derived, Seed, answer_to
 from counterpool.validation.errors import CounterpoolError
 from counterpool.validation.fields import Data
-from counterpool.validation.identifiers import hex_of
 
-PATIENCE = 0.9  # seconds, which leaves time to roll within one
-NUMBER_LENGTH = 32
-
-
-class PledgedRoll(NamedTuple):
-    roll: str
-    seed: str
+PATIENCE = 0.9  # seconds on a quick link, which leaves time to roll within one
+TRIPS_WAITED = 2  # on a slower one
 
 
 class WitnessWait(NamedTuple):
     witness: str
+    asked_at: float
     until: float
-    pledged: dict[str, PledgedRoll]  # by promise
+    seeds: dict[str, str]  # by promise
     answers: dict[str, str]  # by promise
-    then: Callable[[Sequence[RandomSource]], None]
+    then: Callable[[Sequence[Chance]], None]
 
 
 class Witnessing:
     def __init__(
         self,
         ui: Ui,
-        incoming_service: IncomingService,
+        library: Library,
         rng: Random,
         membership: Membership,
         wire: Wire,
+        admission: Admission,
+        outbox: Outbox,
         presence: Presence,
     ) -> None:
-        self._ui = ui
-        self._incoming_service = incoming_service
-        self._rng = rng
         self.wait: WitnessWait | None = None
+        self._latest: WitnessWait | None = None  # whose answer, even a late one, shows how slow the link is
+        self._ui = ui
+        self._library = library
+        self._rng = rng
         self._membership = membership
         self._wire = wire
+        self._admission = admission
+        self._outbox = outbox
         self._presence = presence
 
-    def ask(self, intents: Sequence[Intent | SecondIntent], then: Callable[[Sequence[RandomSource]], None]) -> None:
-        witness = self._presence.witness_for(self._membership.person, self._membership.invite.master)
-        if not witness:
-            then([self._rng] * len(intents))
+    def ask(self, intents: Sequence[Intent | SecondIntent], then: Callable[[Sequence[Chance]], None]) -> None:
+        membership, now = self._membership, self._ui.seconds()
+        own_phones = self._library.memberships.phones_of(membership.campaign, membership.person)
+        witness = self._presence.witness_for(own_phones, membership.invite.master)
+        if (peer := self._presence.peer(witness)) is None:
+            then([Chance(self._rng)] * len(intents))
             return
-        pledged = {}
+        seeds = {}
         for intent in intents:
-            seed = self._number()
-            pledged[promise_of(seed)] = PledgedRoll(intent.roll.id, seed)
-            self._file(intent.roll.id, pledges.write_pledge(intent, promise_of(seed), witness))
-        self.wait = WitnessWait(witness, self._ui.seconds() + PATIENCE, pledged, {}, then)
+            roll, seed = intent.roll, new_id(NUMBER_LENGTH)
+            promise = promise_for(intent, seed)
+            seeds[promise] = seed
+            attempt = " · ".join(filter(None, [roll.setup.who, roll.setup.name]))[:MAX_ATTEMPT].strip()
+            self._outbox.add_step(Pledge(roll.id, promise, self._library.clock, witness, len(roll.throws), attempt))
+        patience = max(PATIENCE, PATIENCE / 2 + TRIPS_WAITED * peer.round_trip)
+        self.wait = self._latest = WitnessWait(witness, now, now + patience, seeds, {}, then)
 
-    def consider(self, data: Data) -> None:
-        wait, promise = self.wait, str(data.get("promise"))
-        if wait and promise in wait.pledged and data.get(SENDER) == person_in(wait.witness):
-            try:
-                wait.answers.setdefault(promise, hex_of(NUMBER_LENGTH)(data.get("answer")))
-            except CounterpoolError:
-                return
+    def consider(self, stored_batch: Data) -> None:
+        wait = self._latest
+        if wait is None or signer_of(stored_batch) != person_in(wait.witness):
+            return
+        for answer in counted_steps(stored_batch, Answer):
+            if answer.promise in wait.seeds:
+                if not wait.answers and (peer := self._presence.peer(wait.witness)):
+                    peer.trips.append(self._ui.seconds() - wait.asked_at)
+                wait.answers.setdefault(answer.promise, answer.number)
 
     def finish_if_due(self, *, at_once: bool = False) -> None:
         """Throw the dice: from both numbers or, if the witness has not answered, from this phone's own source."""
         if (wait := self.wait) is None:
             return
-        is_answered = len(wait.answers) == len(wait.pledged)
+        is_answered = len(wait.answers) == len(wait.seeds)
         if not (is_answered or at_once or self._ui.seconds() >= wait.until):
             return
         self.wait = None
-        if not is_answered and (peer := self._presence.peer(wait.witness)):
-            peer.is_slow = True
-        chances: list[RandomSource] = []
-        for promise, (roll_id, seed) in wait.pledged.items():
-            chances.append(Derived(seed, wait.answers[promise]) if is_answered else self._rng)
-            if is_answered:
-                self._file(roll_id, pledges.write_seed(promise, seed))
+        if is_answered:
+            chances = [Chance(Derived(seed, wait.answers[promise]), Seed(seed)) for promise, seed in wait.seeds.items()]
+        else:
+            chances = [Chance(self._rng, Seed(seed, is_late=True)) for seed in wait.seeds.values()]
+            if peer := self._presence.peer(wait.witness):
+                peer.is_slow = True
         try:
             wait.then(chances)
         except CounterpoolError as error:
             self._ui.error = str(error)
 
     def answer(self, batch: SignedBatch) -> None:
-        for fact in batch.facts:
-            is_for_us = fact.get("kind") == pledges.PLEDGED and fact.get("witness") == self._wire.author
-            if is_for_us and (roll_id := witnessed_in(fact["about"][0])):
-                self._file(roll_id, pledges.write_answer(str(fact.get("promise"))[:64], self._number()))
-
-    def _number(self) -> str:
-        return new_id(NUMBER_LENGTH)
-
-    def _file(self, roll_id: str, data: Data) -> None:
-        self._incoming_service.record_protocol_fact(
-            [witness_heading(roll_id)], data | {"table": self._membership.campaign}
-        )
+        """Answer the pledges to this tab in a batch that is now held here, and that every phone will count."""
+        pledges = [step for step in batch.steps if isinstance(step, Pledge) and step.witness == self._wire.author]
+        if pledges and self._admission.allows_steps(batch, self._admission.permissions(batch.line.person)):
+            for pledge in pledges:
+                number = answer_to(self._membership.key, pledge.roll, pledge.promise)
+                self._outbox.add_step(Answer(pledge.roll, pledge.promise, self._library.clock + 1, number))

@@ -24,6 +24,8 @@ class LogEntry(NamedTuple):
     is_undone: bool = False  # which strikes it, and hides it from the log too
     check: Check | None = None
     is_repeat: bool = False
+    is_doubted: bool = False
+    is_kept: bool = False
 
     @property
     def taken(self) -> list[str]:
@@ -32,9 +34,14 @@ class LogEntry(NamedTuple):
         return [cause for cause in causes if not _is_given_back(self.marks[cause])]
 
     @property
+    def may_throw_again(self) -> bool:
+        """Whether the roller has yet to choose between a second throw and keeping their dice."""
+        return bool(self.roll.offers) and not self.is_kept
+
+    @property
     def is_final(self) -> bool:
         """Whether something has been settled that another throw could take away."""
-        return self.is_paid or bool(self.waived or self.taken) or self.is_struck
+        return self.is_paid or bool(self.waived or self.taken) or self.is_struck or self.is_kept
 
 
 def fold_entry(history: Iterable[Fact]) -> LogEntry | None:
@@ -81,6 +88,10 @@ def _after(entry: LogEntry, payload: Payload) -> LogEntry:
             return entry._replace(check=payload.check)
         case facts.Repeated():
             return entry._replace(is_repeat=payload.is_repeat)
+        case facts.Doubted():
+            return entry._replace(is_doubted=payload.is_doubted)
+        case facts.Kept():
+            return entry._replace(is_kept=True)
         case Marked() if _takes_effect(payload, entry):
             return entry._replace(marks={**entry.marks, payload.cause: payload})
     return entry

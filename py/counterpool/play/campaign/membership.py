@@ -1,15 +1,17 @@
 """Membership of a live table: invites, players, live settings, and who owns what.
 
-A person is identified by the start of their public key. The ids of their characters and rolls end with it, so nobody
-can claim another's.
+A person is identified by the start of their public key. The ids of the characters and rolls that
+they make at a table end with it, so nobody can claim another's.
 """
 
+from collections.abc import Iterable, Mapping
 from typing import Annotated, NamedTuple
 
+from counterpool.play.campaign.campaign import Campaign
 from counterpool.play.facts.fact import Value
 from counterpool.play.table.parts import Participant
 from counterpool.validation import checks
-from counterpool.validation.aliases import GameId, Id, Name, OwnId, Prose, Text
+from counterpool.validation.aliases import Clock, GameId, Id, Name, OwnId, Prose, Text
 from counterpool.validation.checks import between
 from counterpool.validation.errors import FieldError
 from counterpool.validation.identifiers import check_relay, hex_of
@@ -18,6 +20,13 @@ from counterpool.validation.schema import Codec, Split, Stored
 PERSON_LENGTH = 16
 SECRET_LENGTH = 32
 KEY_LENGTH = 64
+SIGNATURE_LENGTH = 128
+MAX_MEMBERS = 64
+MAX_BROUGHT = 24
+NAME_IN_AN_INVITE = 40  # characters, to keep its QR code coarse
+MAX_EARLIER_SECRETS = 16
+MAX_NOTICE = 200_000  # characters
+FOR_GOOD = checks.MAX_CLOCK  # in place of the clock at which a gift ends
 MAX_RELAYS = 3
 MAX_SEEN_EVENTS = 40
 _MAX_GAMES = 2  # a house rule, and the user's own game that it changes
@@ -25,26 +34,34 @@ EVERYONE = "all"  # in place of a person
 
 
 Person = Annotated[str, hex_of(PERSON_LENGTH)]
+_Key = Annotated[str, hex_of(KEY_LENGTH)]
+_Secret = Annotated[str, hex_of(SECRET_LENGTH)]
+_Relays = Annotated[tuple[Annotated[str, check_relay], ...], Stored(limit=MAX_RELAYS)]
 
 
 class Invite(NamedTuple):
     """An invitation to a live table.
 
-    Whoever has the `secret` can read the table. Each new invite has a higher `edition`.
+    Whoever has the `secret` can read the table. Each new invite has a higher `edition`. `signed` is the game master's
+    public key and signature, which invites of the first version lack.
     """
 
     campaign: OwnId
     master: Person
-    secret: Annotated[str, hex_of(SECRET_LENGTH)]
-    relays: Annotated[tuple[Annotated[str, check_relay], ...], Stored(limit=MAX_RELAYS)]
+    secret: _Secret
+    relays: _Relays
     game: GameId
     name: Text = ""
     edition: Annotated[int, between(1, checks.MAX_CLOCK), Stored(required=True)] = 1
+    signed: Annotated[str, hex_of(KEY_LENGTH + SIGNATURE_LENGTH)] = ""
 
     def checked(self) -> "Invite":
         if not self.relays:
             raise FieldError("relays", "An invite names at least one relay.")
         return self
+
+    def for_campaign(self, campaign: Campaign) -> "Invite":
+        return self._replace(game=campaign.game or self.game, name=campaign.name[:NAME_IN_AN_INVITE].rstrip())
 
 
 class Membership(NamedTuple):
@@ -54,12 +71,17 @@ class Membership(NamedTuple):
     """
 
     invite: Invite
-    key: Annotated[str, hex_of(KEY_LENGTH)]
+    key: _Key
     person: Person
     site: Prose = ""  # the address that others reach this site at, if it is not this device's
     seen_events: Annotated[tuple[Id, ...], Stored(key="heeded", limit=MAX_SEEN_EVENTS)] = ()
     is_shut_out: bool = False
     has_left: bool = False
+    # Members who were away are still on earlier invites. They are sent the `notice`, which seals this one to each.
+    earlier_secrets: Annotated[tuple[_Secret, ...], Stored(limit=MAX_EARLIER_SECRETS)] = ()
+    earlier_relays: _Relays = ()
+    notice: Annotated[str, checks.up_to(MAX_NOTICE)] = ""
+    next_relays: _Relays = ()  # that the game master has chosen for the next invite
 
     @property
     def campaign(self) -> str:
@@ -69,22 +91,45 @@ class Membership(NamedTuple):
     def is_master(self) -> bool:
         return self.person == self.invite.master
 
+    def with_invite(self, invite: Invite, notice: str = "", earlier: Iterable[str] = ()) -> "Membership":
+        """Move to another invite, and remember the secrets before it."""
+        if invite.secret == self.invite.secret:
+            return self._replace(invite=invite)
+        secrets = dict.fromkeys([*earlier, *self.earlier_secrets, self.invite.secret])
+        kept = tuple(secret for secret in secrets if secret != invite.secret)[-MAX_EARLIER_SECRETS:]
+        return self._replace(invite=invite, earlier_secrets=kept, notice=notice, is_shut_out=False)
 
-_Gifts = Annotated[
-    frozenset[tuple[str, str]],
-    Stored(split=Split.KEYS),
-    Codec(
-        lambda paths: frozenset(tuple(path.split("/")) for path in paths if path.count("/") == 1),
-        lambda gifts: {"/".join(gift): True for gift in sorted(gifts)},
-    ),
-]
+
+Gifts = Mapping[tuple[str, str], int]  # by what was given and to whom, the last clock at which it is theirs
+NO_GIFTS: Gifts = {}
+
+
+def _read_gifts(stored: Mapping[str, Value]) -> Gifts:
+    pairs = ((path.partition("/"), until) for path, until in stored.items() if isinstance(until, int))
+    return {(given, person): FOR_GOOD if until is True else until for (given, _, person), until in pairs}
+
+
+def _write_gifts(gifts: Gifts) -> dict[str, Value]:
+    return {"/".join(gift): True if until == FOR_GOOD else until for gift, until in gifts.items()}
+
+
+class ListedMember(NamedTuple):
+    public_key: _Key
+    since: Clock
 
 
 class LiveSettings(NamedTuple):
-    """What the game master publishes to a live table besides the campaign: house rules, and who plays whom."""
+    """What the game master publishes to a live table besides the campaign: house rules, members, and who plays whom.
+
+    A gift is of a character or, between two phones of one player, of all that the other person has.
+    `edition` is that of the latest invite that replaced another, if any has.
+    """
 
     games: Annotated[tuple[Value, ...], Stored(limit=_MAX_GAMES)] = ()  # the house rules it needs, as plain data
-    gifts: _Gifts = frozenset()  # a character, and a person who plays them
+    gifts: Annotated[Gifts, Stored(split=Split.KEYS), Codec(_read_gifts, _write_gifts)] = NO_GIFTS
+    members: Annotated[Mapping[Person, ListedMember], Stored(split=Split.KEYS)] = {}
+    removed: Annotated[Mapping[Person, Id], Stored(split=Split.KEYS)] = {}  # with the id of each one's removal
+    edition: Clock = 0
 
 
 class Assist(NamedTuple):
@@ -95,10 +140,22 @@ class Assist(NamedTuple):
     opposes: bool = False
 
 
+class DeviceReport(NamedTuple):
+    """What one of a person's devices last said: which invite it has, and when it was live."""
+
+    edition: Clock
+    time: Text
+
+
 class Player(NamedTuple):
+    """What a person says of themselves. `brought` are the characters of theirs that were not made at a live table."""
+
     name: Name
     campaign: Id
     assist: Annotated[Assist | None, Stored(key="backing")] = None
+    brought: Annotated[tuple[OwnId, ...], Stored(limit=MAX_BROUGHT)] = ()
+    devices: Annotated[Mapping[Id, DeviceReport], Stored(split=Split.KEYS)] = {}
+    has_left: Annotated[bool, Stored(key="left")] = False
 
 
 def owned(made_id: str, person: str) -> str:
@@ -111,5 +168,6 @@ def maker_of(made_id: str) -> str:
     return person if start and len(person) == PERSON_LENGTH else ""
 
 
-def player_id(person: str) -> str:
-    return owned("player", person)
+def person_in(author: str) -> str:
+    """The person who vouches for an author, which is one run of the app."""
+    return author[:PERSON_LENGTH]

@@ -1,18 +1,17 @@
 """Who may do what, at a live table or by link.
 
 A device checks its own facts against these rules, and every fact that it receives.
-A permission is never taken back, so devices that receive the same facts in any order accept the same ones.
+A gift that is taken back still allows the facts from before that, by their clocks.
 """
 
-from collections.abc import Collection
 from typing import NamedTuple
 
-from counterpool.play.campaign.membership import Membership, maker_of
+from counterpool.play.campaign.membership import FOR_GOOD, NO_GIFTS, Gifts, Membership, maker_of
 from counterpool.play.campaign.scenes import Scene
 from counterpool.play.facts.fact import Check, is_heading, roll_in
 
 _WITNESSED = "in:seen:"
-_OF_THE_GAME_MASTER = ("spoke", "waived", "struck", "noted", "assigned")
+_OF_THE_GAME_MASTER = ("spoke", "waived", "struck", "noted", "assigned", "doubted", "suspect")
 _LINK = "link"  # in place of a person
 _PLAYERS_ENTITIES = ("character", "player")
 
@@ -27,16 +26,23 @@ class Act(NamedTuple):
     campaign: str = ""  # that a roll is in
     is_second_throw: bool = False
     check: str = ""
+    clock: int = FOR_GOOD
 
 
 class Permissions(NamedTuple):
     campaign: str
     master: str
     person: str
-    gifts: Collection[tuple[str, str]] = ()
+    gifts: Gifts = NO_GIFTS
 
-    def has(self, made_id: str) -> bool:
-        return maker_of(made_id) == self.person or (made_id, self.person) in self.gifts
+    def has(self, made_id: str, clock: int = FOR_GOOD) -> bool:
+        """Whether a character or a roll is this person's, now or at an earlier clock."""
+        maker = maker_of(made_id)
+        if maker == self.person:
+            return True
+        held = {gift for gift, until in self.gifts.items() if 0 < until >= clock}
+        owners = {self.person, *(given for given, to in held if to == self.person and (to, given) in self.gifts)}
+        return maker in owners or any((made_id, owner) in held for owner in owners)
 
     def allows(self, act: Act) -> bool:
         first = act.subjects[0]
@@ -57,13 +63,13 @@ class Permissions(NamedTuple):
 
     def _allows_a_player(self, act: Act) -> bool:
         first, *others = act.subjects
-        if act.kind in _OF_THE_GAME_MASTER or is_heading(first) or not self.has(roll_in(first) or first):
+        if act.kind in _OF_THE_GAME_MASTER or is_heading(first) or not self.has(roll_in(first) or first, act.clock):
             return False
         match act.kind:
             case "changed":
                 return act.entity in _PLAYERS_ENTITIES and not others
-            case "rolled":
-                return all(map(is_heading, others)) and (not act.character or self.has(act.character))
+            case "rolled":  # It stays in the log even if its character had just been taken back.
+                return all(map(is_heading, others)) and (not act.character or self.has(act.character, clock=0))
             case "checked":  # A player may admit a fault in their roll, and no more.
                 return act.check in (Check.OTHER_DICE, Check.OTHER_RULES, Check.SECOND_ANSWER) and not others
             case "slid" | "refunded" | "marked" | "retracted":
@@ -78,7 +84,7 @@ FROM_GAME_MASTER = Permissions("", master=_LINK, person=_LINK)  # what their lin
 
 def by_link(campaign_id: str, *own_ids: str) -> Permissions:
     """The permissions of a reply link: those of a player at a live table who owns this sheet and roll."""
-    return Permissions(campaign_id, master="", person=_LINK, gifts=[(each, _LINK) for each in own_ids])
+    return Permissions(campaign_id, master="", person=_LINK, gifts={(each, _LINK): FOR_GOOD for each in own_ids})
 
 
 def may_rule(scene: Scene | None, membership: Membership | None) -> bool:
@@ -91,9 +97,19 @@ def live_settings_id(campaign_id: str) -> str:
 
 
 def witness_heading(roll_id: str) -> str:
-    """The subject that a roll's pledges, answers and seeds are stored under."""
+    """The subject that a roll's pledges and their answers are stored under."""
     return _WITNESSED + roll_id
 
 
 def witnessed_in(subject: str) -> str:
     return subject.removeprefix(_WITNESSED) if subject.startswith(_WITNESSED) else ""
+
+
+def removals_heading(campaign_id: str) -> str:
+    """The subject of the facts that say what still counts of a removed member's."""
+    return f"in:removals-{campaign_id}"
+
+
+def suspects_heading(campaign_id: str) -> str:
+    """The subject of the notes that a roll's witnessing went wrong."""
+    return f"in:suspects-{campaign_id}"

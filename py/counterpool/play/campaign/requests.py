@@ -1,6 +1,6 @@
 """Roll requests: who was asked to roll what. One goes out either in a link or to a live table."""
 
-from collections.abc import Iterable
+from collections.abc import Collection, Iterable
 from dataclasses import replace
 from typing import Annotated, NamedTuple
 
@@ -15,6 +15,8 @@ from counterpool.rules.game import Game
 from counterpool.rules.pools import OPPOSITION
 from counterpool.validation.aliases import Clock, Id, OwnId, Text
 from counterpool.validation.schema import BY_HAND, Stored
+
+CALL_LASTS = 6  # hours, at a live table
 
 
 class RollRequest(NamedTuple):
@@ -34,14 +36,15 @@ class RollRequest(NamedTuple):
     def is_live(self) -> bool:
         return bool(self.who)
 
-    def asks(self, person: str) -> bool:
-        return self.who in (EVERYONE, person)
+    def asks(self, phones: Collection[str]) -> bool:
+        """Whether it is for the player who is these persons."""
+        return self.who == EVERYONE or self.who in phones
 
-    def is_answered_by(self, roll: Roll) -> bool:
+    def is_answered_by(self, roll: Roll, rollers_phones: Collection[str] = ()) -> bool:
         if self.setup.challenge or roll.setup.challenge:
             return self.setup.challenge == roll.setup.challenge
         context = roll.context
-        is_theirs = self.asks(maker_of(roll.id)) if self.is_live else context.came_by_link
+        is_theirs = self.asks({maker_of(roll.id), *rollers_phones}) if self.is_live else context.came_by_link
         return is_theirs and (self.scene, self.foe, self.round) == (context.scene, context.foe, context.call)
 
     def entity_id(self) -> str:

@@ -14,9 +14,10 @@ from counterpool.play.campaign.corruption import Debt, Price, price_triggered
 from counterpool.play.campaign.log_entry import LogEntry
 from counterpool.play.campaign.opponent import Opponent
 from counterpool.play.campaign.tracks import CLOCK, HARM, Track, Tracks, find_or_add, new_track
-from counterpool.play.facts.fact import Check, Checked, Marked, Payload, Refunded, Repeated
+from counterpool.play.facts.fact import Check, Checked, Doubted, Marked, Payload, Refunded, Repeated
 from counterpool.play.table.roll import Roll
 from counterpool.play.table.setup import Setup
+from counterpool.play.table.witness import Trust
 from counterpool.rules.conflict import blow
 
 
@@ -27,6 +28,7 @@ class Objection(Enum):
     SECOND_ANSWER = auto()
     OTHER_DICE = auto()
     OTHER_RULES = auto()
+    NOT_AS_WITNESSED = auto()
 
 
 class CampaignState(NamedTuple):
@@ -38,6 +40,7 @@ class CampaignState(NamedTuple):
     asked: Setup | None = None  # the opposition that the game master set, for a roll made on another device
     neighbours: Sequence[LogEntry] = ()  # the other rolls of its scene or its request
     is_a_players: bool = False  # phone at a live table, which may lack dice that the game master's has
+    trust: Trust | None = None  # of a player's roll, on the other phones at a live table
 
 
 class PendingConsequence(NamedTuple):
@@ -57,6 +60,7 @@ class Settlement(NamedTuple):
     round: int
     check: Check | None
     is_repeat: bool
+    is_doubted: bool
     objection: Objection | None
     marks: Mapping[str, Marked]  # on the clock and on harm, by cause
     price: Price | None
@@ -68,10 +72,12 @@ def settle(entry: LogEntry, state: CampaignState) -> Settlement:
     place = _place_of(entry, state.neighbours)
     if entry.roll.context.can_be_held:
         entry = entry._replace(check=entry.check or _checked(entry.roll, state.asked), is_repeat=place.is_repeat)
+    if state.trust:
+        entry = entry._replace(is_doubted=state.trust in (Trust.FALSE, Trust.REPLACED))
     objection = objection_to(entry)
     marks = {} if objection else {mark.cause: mark for mark in _conflict_marks(entry, state)}
     costs = price_of(entry), consequences_of(entry)
-    return Settlement(place.round, entry.check, entry.is_repeat, objection, marks, *costs)
+    return Settlement(place.round, entry.check, entry.is_repeat, entry.is_doubted, objection, marks, *costs)
 
 
 def corrections(entry: LogEntry, settlement: Settlement) -> Iterator[Payload]:
@@ -83,6 +89,8 @@ def corrections(entry: LogEntry, settlement: Settlement) -> Iterator[Payload]:
         yield Checked(roll.id, settlement.check)
     if settlement.is_repeat != entry.is_repeat and not entry.is_struck:
         yield Repeated(roll.id, settlement.is_repeat)
+    if settlement.is_doubted != entry.is_doubted:
+        yield Doubted(roll.id, settlement.is_doubted)
     for cause, wanted in settlement.marks.items():
         if cause not in entry.marks and wanted.boxes:
             yield wanted
@@ -99,6 +107,8 @@ def objection_to(entry: LogEntry) -> Objection | None:
         return Objection.STRUCK
     if entry.check is Check.ACCEPTED:
         return None
+    if entry.is_doubted:
+        return Objection.NOT_AS_WITNESSED
     if entry.is_repeat or entry.check is Check.SECOND_ANSWER:
         return Objection.SECOND_ANSWER
     if entry.check is Check.OTHER_DICE:

@@ -9,6 +9,7 @@ from typing import Annotated, Any, NamedTuple
 
 from counterpool.play.campaign.tracks import Track
 from counterpool.play.table.roll import Report, Roll, Throw, Verdict
+from counterpool.play.table.witness import Seed
 from counterpool.validation.aliases import Clock, Id, Prose, SignedCount
 from counterpool.validation.errors import CounterpoolError
 from counterpool.validation.schema import BY_HAND, Codec, Stored
@@ -92,7 +93,10 @@ class Marked(NamedTuple):
 
 
 class Rolled(NamedTuple):
+    """A roll was made. It has a `seed` if a witness was asked."""
+
     roll: Annotated[Roll, BY_HAND]
+    seed: Annotated[Seed | None, Stored(inline=True)] = None
 
 
 class Threw(NamedTuple):
@@ -101,6 +105,13 @@ class Threw(NamedTuple):
     roll: Subject
     throw: Annotated[Throw, Stored(inline=True)]
     is_hidden: Annotated[bool, Stored(key="hidden")] = False
+    seed: Annotated[Seed | None, Stored(inline=True)] = None
+
+
+class Kept(NamedTuple):
+    """The roller keeps their dice and takes no second throw, so the other side can be thrown."""
+
+    roll: Subject
 
 
 class Declared(NamedTuple):
@@ -154,6 +165,13 @@ class Repeated(NamedTuple):
     is_repeat: bool = False
 
 
+class Doubted(NamedTuple):
+    """A roll's dice were found not to be the witnessed ones, or that ceased to be so."""
+
+    roll: Subject
+    is_doubted: bool = False
+
+
 class Assigned(NamedTuple):
     """A roll that named no campaign, or no request, was given one."""
 
@@ -176,7 +194,7 @@ class Unknown(NamedTuple):
 
 
 _AboutAnEntity = Changed | Removed | CorruptionStep | Refunded | Marked
-_AboutARoll = Rolled | Threw | Declared | Noted | Waived | Struck | Checked | Repeated | Assigned
+_AboutARoll = Rolled | Threw | Kept | Declared | Noted | Waived | Struck | Checked | Repeated | Doubted | Assigned
 Payload = _AboutAnEntity | _AboutARoll | Retracted | Unknown
 
 PAYLOAD_KINDS: dict[str, type[Payload]] = {
@@ -187,12 +205,14 @@ PAYLOAD_KINDS: dict[str, type[Payload]] = {
     "marked": Marked,
     "rolled": Rolled,
     "threw": Threw,
+    "kept": Kept,
     "spoke": Declared,
     "noted": Noted,
     "waived": Waived,
     "struck": Struck,
     "checked": Checked,
     "repeated": Repeated,
+    "doubted": Doubted,
     "assigned": Assigned,
     "retracted": Retracted,
 }
@@ -260,7 +280,7 @@ def _filed(roll_id: str, group_id: str) -> tuple[str, ...]:
 
 def in_order(facts: Iterable[Fact]) -> list[Fact]:
     """Sort facts into their canonical order, dropping duplicates."""
-    return sorted({fact.id: fact for fact in facts}.values(), key=lambda fact: fact.order)
+    return sorted({fact.order: fact for fact in facts}.values(), key=lambda fact: fact.order)
 
 
 def in_force(facts: Iterable[Fact]) -> list[Fact]:
@@ -271,9 +291,15 @@ def in_force(facts: Iterable[Fact]) -> list[Fact]:
 
 
 def retracted(ordered: list[Fact]) -> set[str]:
-    """The ids of the facts that no longer count. A retraction that was itself retracted has no effect."""
+    """The ids of the facts that no longer count.
+
+    A retraction that was itself retracted has no effect. Nor has one that is chiefly about another subject than its
+    fact, as permissions go by that subject.
+    """
+    retractions = [(fact.id, fact.payload) for fact in ordered if isinstance(fact.payload, Retracted)]
+    subject_of = {fact.id: subjects(fact.payload)[0] for fact in ordered} if retractions else {}
     undone: set[str] = set()
-    for fact in reversed(ordered):
-        if isinstance(fact.payload, Retracted) and fact.id not in undone:
-            undone.add(fact.payload.fact)
+    for fact_id, retraction in reversed(retractions):
+        if fact_id not in undone and subject_of.get(retraction.fact) in (None, retraction.subjects[0]):
+            undone.add(retraction.fact)
     return undone

@@ -4,15 +4,22 @@ The roller pledges the hash of a secret seed, the witness answers with a number 
 seed. The faces follow from both.
 """
 
+import hmac
 from collections.abc import Sequence
+from dataclasses import replace
 from enum import Enum, auto
 from hashlib import sha256
-from typing import NamedTuple
+from typing import Annotated, NamedTuple
 
+from counterpool.play.table.rethrows import offer_of
 from counterpool.play.table.roll import Roll
 from counterpool.play.table.throwing import Intent, SecondIntent
+from counterpool.rules.rolling import RandomSource
 from counterpool.validation.errors import CounterpoolError
+from counterpool.validation.identifiers import hex_of
+from counterpool.validation.schema import Stored
 
+NUMBER_LENGTH = 32  # of a seed, a promise or an answer
 _RANGE = 2**64
 
 
@@ -38,61 +45,91 @@ class Derived:
                 return number % stop
 
 
-def promise_of(seed: str) -> str:
-    return sha256(f"counterpool seed {seed}".encode()).hexdigest()
+def promise_of(seed: str, terms: str) -> str:
+    """The roller's commitment to a seed, and to all of the throw but its faces."""
+    return sha256(f"counterpool promise {seed} {terms}".encode()).hexdigest()[:NUMBER_LENGTH]
 
 
-class Pledge(NamedTuple):
-    """One throw that its witness has answered. `intent` is None if it is not a throw of the roll that was shown."""
+def answer_to(secret: str, roll_id: str, promise: str) -> str:
+    """The witness's number. Asking again gives the same one, and so gains nothing."""
+    return hmac.digest(secret.encode(), f"counterpool answer {roll_id} {promise}".encode(), "sha256").hex()[
+        :NUMBER_LENGTH
+    ]
 
-    promise: str
+
+class Seed(NamedTuple):
+    """The number that a roller pledged. If the answer `is_late`, they rolled alone and the faces do not follow."""
+
+    number: Annotated[str, hex_of(NUMBER_LENGTH), Stored(key="seed")]
+    is_late: Annotated[bool, Stored(key="late")] = False
+
+
+class Chance(NamedTuple):
+    """Where a throw's faces come from, and the seed to show with them."""
+
+    source: RandomSource
+    seed: Seed | None = None
+
+
+class AnsweredPledge(NamedTuple):
+    """A pledge for the throw that comes `after` so many others, with its witness's answers and its seed, if shown."""
+
     witness: str
+    after: int
     answers: tuple[str, ...]
-    seed: str
-    intent: Intent | SecondIntent | None
+    seed: Seed | None
 
 
 class Trust(Enum):
     WITNESSED = auto()
     UNWITNESSED = auto()
     REAL = auto()
-    WITHHELD = auto()  # called and answered, but never shown
-    REPLACED = auto()  # by dice that nobody witnessed
-    FALSE = auto()  # the dice are not the ones that the seed gives
+    LATE = auto()  # The roller gave up waiting for an answer that came after all.
+    WITHHELD = auto()  # answered, but never shown
+    REPLACED = auto()  # answered, but other dice were shown in its place
+    FALSE = auto()  # The dice are not the ones that the seed gives.
 
 
-def trust_in(roll: Roll | None, pledges: Sequence[Pledge]) -> Trust:
+SUSPECT_KINDS = (Trust.WITHHELD, Trust.LATE, Trust.REPLACED, Trust.FALSE)
+
+
+def trust_in(roll: Roll | None, pledges: Sequence[AnsweredPledge]) -> Trust:
     """Check a roll against its pledges. `roll` must have only the throws that its roller made."""
     if roll is None:
         return Trust.WITHHELD
-    vouched: list[int] = []
-    for pledge in (pledge for pledge in pledges if pledge.seed):
-        throws = _throws_behind(pledge, roll)
-        if not throws or set(throws) & set(vouched):
-            return Trust.FALSE
-        vouched += throws
-    is_all_vouched = len(vouched) == len(roll.throws)
-    if not all(pledge.seed for pledge in pledges):
-        return Trust.WITHHELD if is_all_vouched else Trust.REPLACED
+    shown = [pledge for pledge in pledges if pledge.seed and not pledge.seed.is_late]
+    vouched = [_throws_behind(pledge, roll) for pledge in shown]
+    places = [place for throws in vouched for place in throws]
+    if not all(vouched) or len(places) != len(set(places)):
+        return Trust.FALSE
+    if unshown := [pledge.after for pledge in pledges if pledge.seed is None]:
+        return Trust.REPLACED if min(unshown) < len(roll.throws) else Trust.WITHHELD
+    if len(shown) < len(pledges):
+        return Trust.LATE
     if roll.real:
         return Trust.REAL
-    return Trust.WITNESSED if is_all_vouched else Trust.UNWITNESSED
+    return Trust.WITNESSED if len(places) == len(roll.throws) else Trust.UNWITNESSED
 
 
-def _throws_behind(pledge: Pledge, roll: Roll) -> range:
+def _throws_behind(pledge: AnsweredPledge, roll: Roll) -> range:
     """The indexes of the roll's throws that a pledge confirms."""
-    if pledge.intent is None or promise_of(pledge.seed) != pledge.promise:
+    if pledge.seed is None or pledge.after >= len(roll.throws):
         return range(0)
     for answer in pledge.answers:
         try:
-            due = pledge.intent.thrown({}, Derived(pledge.seed, answer))
+            due = _intent_behind(roll, pledge.after).thrown({}, Derived(pledge.seed.number, answer))
         except CounterpoolError:
             break
-        if _terms_of(due) == _terms_of(roll) and roll.throws[: len(due.throws)] == due.throws:
-            return range(len(pledge.intent.roll.throws), len(due.throws))
+        if roll.throws[: len(due.throws)] == due.throws:
+            return range(pledge.after, len(due.throws))
     return range(0)
 
 
-def _terms_of(roll: Roll) -> object:
-    setup = roll.setup
-    return setup.key, setup.who, setup.name, roll.character, roll.stakes, roll.context
+def _intent_behind(roll: Roll, after: int) -> Intent | SecondIntent:
+    """What the roller set out to do in one of a roll's throws."""
+    before, throw = replace(roll, throws=roll.throws[:after]), roll.throws[after]
+    if throw.by is None:
+        pools = () if roll.setup.is_notation else roll.game.pools
+        return Intent(before, [pool for pool in pools if pool.id in throw.faces])
+    offer = offer_of(throw.by, before.offers)
+    return SecondIntent(before, offer, offer.handful(throw.again))

@@ -8,6 +8,7 @@ from markupsafe import Markup
 
 from counterpool.app.runtime.actions import action
 from counterpool.app.runtime.jobs import Job, Task
+from counterpool.app.runtime.parts import Parts
 from counterpool.app.runtime.rendering import View
 from counterpool.app.runtime.routes import Route
 from counterpool.app.runtime.ui import Screen, Ui
@@ -20,9 +21,7 @@ from counterpool.app.screens.components.share import PASTE_JOB
 from counterpool.app.services.characters import CharacterService
 from counterpool.app.services.current_table import CurrentTable
 from counterpool.app.services.games import GameService
-from counterpool.app.services.live_connection import LiveConnection
 from counterpool.app.services.scenes import SceneService
-from counterpool.app.services.settler import Settler
 from counterpool.app.storage.library import Library
 from counterpool.play.campaign.campaign import MAX_PARTY
 from counterpool.play.campaign.log_entry import LogEntry
@@ -82,12 +81,12 @@ class CampaignView(View):
     changeable: list[str]  # of the party
 
 
-def view(ui: Ui, library: Library, current: CurrentTable, connection: LiveConnection, settler: Settler) -> CampaignView:
+def view(ui: Ui, parts: Parts, library: Library, current: CurrentTable) -> CampaignView:
     head, game = choosing.head(ui, library, current), current.rules.shown
     scene_ids, party = _scene_ids(library, current, head.id), current.party
     shown = scene_ids[: ui.memory(ScenesShown).scenes]
     members = {key: summary_cards.member_of(library, key, party[key], game) for key in list(party)[:MAX_PARTY]}
-    live, feed = _live(ui, library, current, connection, settler)
+    live, feed = _live(parts, current)
     could_join = {key: sheet for key, sheet in library.characters(game).items() if library.memberships.may_change(key)}
     return CampaignView(
         live=live,
@@ -111,15 +110,12 @@ def view(ui: Ui, library: Library, current: CurrentTable, connection: LiveConnec
     )
 
 
-def _live(
-    ui: Ui, library: Library, current: CurrentTable, connection: LiveConnection, settler: Settler
-) -> tuple[Markup, Markup]:
+def _live(parts: Parts, current: CurrentTable) -> tuple[Markup, Markup]:
     if (membership := current.membership) is None:
         return Markup(), Markup()
     from counterpool.app.screens.components import live_panel
 
-    panel = live_panel.panel(ui, library, current, connection, membership)
-    return panel, live_panel.latest_rolls(ui, library, current, connection, settler)
+    return parts.call(live_panel.panel, membership=membership), parts.call(live_panel.latest_rolls)
 
 
 def _scene_ids(library: Library, current: CurrentTable, campaign_id: str) -> list[str]:

@@ -6,7 +6,6 @@ from typing import NamedTuple
 
 from counterpool.app.runtime.actions import action
 from counterpool.app.runtime.rendering import View
-from counterpool.app.runtime.routes import Route
 from counterpool.app.runtime.ui import Screen, Ui
 from counterpool.app.screens.characters import corruption_history
 from counterpool.app.screens.characters.corruption_history import CorruptionPanel
@@ -174,9 +173,7 @@ def rename(ui: Ui, library: Library, character_service: CharacterService, value:
 @action
 def party(ui: Ui, library: Library, character_service: CharacterService, value: str) -> None:
     label = value and checks.choice(value, "party", _parties(library, _game(ui, library)))
-    if (enlisted := character_service.enlist(ui.opened, label)) != ui.opened:
-        ui.go(Route.SHEET, enlisted)
-        ui.say("This copy is the one at the live table. Your own stays as it was.")
+    character_service.enlist(ui.opened, label)
 
 
 @action

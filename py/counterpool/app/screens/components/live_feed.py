@@ -15,6 +15,7 @@ from counterpool.app.storage.library import Library
 from counterpool.app.sync.feed import FeedRoll
 from counterpool.app.sync.hidden_dice import awaits_hidden_dice
 from counterpool.app.sync.session import Session, session_of
+from counterpool.formats.ids import id_of
 from counterpool.play.campaign.log_entry import LogEntry
 from counterpool.play.table.witness import Trust
 from counterpool.validation.errors import series
@@ -86,7 +87,7 @@ def at_the_table(
         return Markup()
     membership, items = session.membership, [each.html for each in latest(ui, library, settler, session, most)]
     is_a_player = not membership.is_master
-    can_assist = is_a_player and current.game.terms and len(library.memberships.players(membership.campaign)) > 1
+    can_assist = is_a_player and current.game.terms and len(library.memberships.players(membership)) > 1
     return Markup(FeedView(items, membership.is_master, can_assist).html())
 
 
@@ -109,10 +110,11 @@ def latest(
     memory = ui.memory(RenderedRolls)
     memory.by_roll = {key: drawn for key, drawn in memory.by_roll.items() if key[0] in session.feed.items}
     found: list[RenderedRoll] = []
+    names = id_of(library.memberships.players(session.membership))
     for roll_id in session.feed.latest():
         if len(found) == most:
             break
-        version, drawn = session.feed.version_of(roll_id), memory.by_roll.get((roll_id, is_public))
+        version, drawn = f"{session.feed.version_of(roll_id)} {names}", memory.by_roll.get((roll_id, is_public))
         if drawn is None or drawn.version != version:
             drawn = _draw(library, settler, session, roll_id, version, is_public=is_public)
             memory.by_roll[roll_id, is_public] = drawn
@@ -128,10 +130,12 @@ def _draw(
         return RenderedRoll(version, Markup(), "")
     membership, entry = session.membership, landed.entry
     player = library.memberships.name_of(landed.roller, membership)
-    witnesses = [library.memberships.name_of(person, membership) for person in landed.witnesses]
-    seen_by = series(witnesses) if landed.trust is Trust.WITNESSED else ""
+    witnesses = [library.memberships.name_of(person, membership) for person in landed.witnessed.witnesses]
+    seen_by = series(witnesses) if landed.witnessed.trust is Trust.WITNESSED else ""
     if entry is None:
-        item = ItemView(roll_id, version, is_public, player, "", landed.attempt, LABELS[landed.trust], seen_by)
+        item = ItemView(
+            roll_id, version, is_public, player, "", landed.witnessed.attempt, LABELS[landed.witnessed.trust], seen_by
+        )
         return RenderedRoll(version, Markup(item.html()), f"{player}: a roll that was never shown")
 
     roll, is_run_here = entry.roll, membership.is_master and not is_public
@@ -143,7 +147,7 @@ def _draw(
         who=who,
         player="" if player == who else player,
         what=roll.setup.name or (roll.setup.notation.name if roll.setup.notation else ""),
-        label=LABELS[landed.trust],
+        label=LABELS[landed.witnessed.trust],
         witnesses=seen_by,
         display=display_of(roll),
         filled=marks.filled_by(entry),

@@ -7,8 +7,10 @@ from markupsafe import Markup
 from counterpool.app.runtime.rendering import View
 from counterpool.app.runtime.ui import Ui
 from counterpool.app.screens.components import live_feed, live_status
+from counterpool.app.screens.components.member_list import MemberList, member_list
 from counterpool.app.services.current_table import CurrentTable
 from counterpool.app.services.live_connection import LiveConnection
+from counterpool.app.services.members import MemberService
 from counterpool.app.services.settler import Settler
 from counterpool.app.storage.library import Library
 from counterpool.app.sync.session import session_of
@@ -32,27 +34,32 @@ class PanelView(View):
     is_local: bool
     relays: tuple[str, ...]
     relays_up: int
-    characters: dict[str, str]
-    players: dict[str, str]
+    members: MemberList | None  # for the game master
 
 
 def panel(
-    ui: Ui, library: Library, current: CurrentTable, connection: LiveConnection, membership: Membership
+    ui: Ui,
+    library: Library,
+    current: CurrentTable,
+    connection: LiveConnection,
+    member_service: MemberService,
+    membership: Membership,
 ) -> Markup:
     session, site = session_of(current, connection), membership.site or ui.device.base
+    player = library.memberships.player(membership.campaign, membership.person)
+    is_replaced = library.memberships.live_settings(membership.campaign).edition > membership.invite.edition
     view = PanelView(
         is_master=membership.is_master,
         is_connected=session is not None,
-        name=library.memberships.name_of(membership.person, membership),
+        name=player.name if player else "",
         people=live_status.people(library, membership, session),
-        link=f"{site}#{link_content.fragment(membership.invite)}",
+        link="" if is_replaced else f"{site}#{link_content.fragment(membership.invite)}",
         line=chat.escape_for_chat(chat.describe(membership.invite)[1]),
         can_share=ui.device.can_share,
         is_local=any(map(is_on_loopback, (site, *membership.invite.relays))),
         relays=membership.invite.relays,
         relays_up=session.relays_up if session else 0,
-        characters={key: sheet.name for key, sheet in current.party.items()},
-        players={person: player.name for person, player in library.memberships.players(membership.campaign).items()},
+        members=member_list(library, current, member_service, membership) if membership.is_master else None,
     )
     return Markup(view.html())
 

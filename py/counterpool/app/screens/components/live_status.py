@@ -1,5 +1,6 @@
 """The state of the connection, in a bar on every screen, and who is at the table."""
 
+from collections.abc import Iterator
 from dataclasses import dataclass
 from typing import NamedTuple
 
@@ -14,14 +15,17 @@ from counterpool.app.storage.library import Library
 from counterpool.app.sync.session import ConnectionState, Session, session_of
 from counterpool.play.campaign.membership import Membership
 from counterpool.validation.errors import series
+from counterpool.words.members import GAME_MASTER, NO_NAME
 
 NEWER = "Someone here has a newer Counterpool. Update to see all that they do."
+DAMAGED = "Part of the campaign was damaged on a phone, and is missing here until someone with a good copy is live."
 
 
 class Button(NamedTuple):
     text: str
     do: str
     value: str = ""
+    view: str = ""
 
 
 class Person(NamedTuple):
@@ -58,23 +62,39 @@ def bar(ui: Ui, library: Library, current: CurrentTable, connection: LiveConnect
             return BarView("bad", "Offline", "No relay answers. Your rolls are sent later.", button)
     if button:
         return BarView("waiting", "Live in another campaign", "", button)
+    exchange, warnings = session.exchange, tuple(_warnings(library, current, session))
+    if exchange.is_behind and not exchange.fetcher.is_catching_up:
+        return BarView(
+            "waiting", "Behind", "Another phone has more of the campaign. Still asking for it.", None, "", warnings
+        )
+    if call := _call(ui, current):
+        return BarView(
+            "called", "Your roll", call, Button("To the table", "shell.nav.go", view=Route.TABLE), "", warnings
+        )
     latest = "" if ui.route is Route.STREAM else live_feed.latest_line(ui, library, settler, session)
-    state = "Catching up…" if session.exchange.is_catching_up else "Live"
-    return BarView("good", state, _presence(library, session), None, latest, _warnings(library, session))
+    state = "Catching up…" if exchange.fetcher.is_catching_up else "Live"
+    return BarView("good", state, _presence(library, session), None, latest, warnings)
 
 
 def people(library: Library, membership: Membership, session: Session | None) -> list[Person]:
     here = {membership.person, *session.presence.people()} if session and session.relays_up else set()
-    everyone = [membership.invite.master, *library.memberships.players(membership.campaign)]
-    return [
-        Person(library.memberships.name_of(person, membership), person in here, person == membership.person)
-        for person in everyone
-    ]
+    members = library.memberships.members(membership)
+    names = members.names(GAME_MASTER, NO_NAME)
+    phones = {person: members.phones_of(person) for person in (members.master, *members.playing)}
+    return [Person(names[each], bool(phones[each] & here), membership.person in phones[each]) for each in phones]
+
+
+def _call(ui: Ui, current: CurrentTable) -> str:
+    """What the game master has called for, if the player is on a screen that does not show it."""
+    opposition, membership = current.table.opposition, current.membership
+    if not (opposition.call and membership) or membership.is_master or ui.route in (Route.TABLE, Route.STREAM):
+        return ""
+    return f"The game master calls for a roll{f' against {opposition.name}' if opposition.name else ''}."
 
 
 def _not_connected(membership: Membership | None) -> BarView:
     if membership and membership.is_shut_out:
-        return BarView("bad", "Not connected", "This invite was replaced. Ask for the new one.")
+        return BarView("bad", "Not connected", "The invite was replaced. Ask the game master for the new one.")
     return BarView("plain", "Not connected", "Your rolls are sent later.", Button("Reconnect", "live.hosting.go_live"))
 
 
@@ -84,7 +104,18 @@ def _presence(library: Library, session: Session) -> str:
     return f"with {series(others)}" if others else "· nobody else is here"
 
 
-def _warnings(library: Library, session: Session) -> tuple[str, ...]:
-    names = (library.memberships.name_of(person, session.membership) for person in session.archive.contradictions)
-    found = [f"{name}’s phone sent different things under one number, so it cannot be trusted." for name in names]
-    return (*found, NEWER) if session.exchange.has_newer_peers else tuple(found)
+def _warnings(library: Library, current: CurrentTable, session: Session) -> Iterator[str]:
+    memberships, membership, exchange = library.memberships, session.membership, session.exchange
+    settings = memberships.live_settings(membership.campaign)
+    for person in sorted(session.archive.contradicting - settings.removed.keys()):
+        name = memberships.name_of(person, membership)
+        yield f"{name}’s phone sent different things under one number, so it cannot be trusted."
+    for person in sorted(exchange.outdated):
+        yield f"{memberships.name_of(person, membership)} has an older Counterpool, and must update to play here."
+    if exchange.has_newer_peers:
+        yield NEWER
+    if exchange.lacks_damaged:
+        yield DAMAGED
+    for key, person in settings.gifts:
+        if person == membership.person and not settings.gifts[key, person] and key in current.party_ids:
+            yield f"The game master has a sheet for {library.name(key)} too. Yours is not shared until they give it."

@@ -69,12 +69,18 @@ class LogState:
 
 
 def each_roll(
-    log: Logbook, wanted: Filter, visit: Callable[[str, Roll], bool | None], before: str = ""
+    log: Logbook,
+    wanted: Filter,
+    visit: Callable[[str, Roll], bool | None],
+    before: str = "",
+    visit_unshown: Callable[[str, str], bool] | None = None,
 ) -> Task[Scanned]:
+    """Visit the wanted rolls. Those that were never shown match no filter, having no dice."""
+
     def look(place: str, entry: LogEntry) -> bool | None:
         return visit(place, entry.roll) if wanted.matches(entry.roll) else None
 
-    return log.scan(look, before, wanted.may_match)
+    return log.scan(look, before, wanted.may_match, visit_unshown=None if any(wanted) else visit_unshown)
 
 
 def _ending(roll: Roll) -> OutcomeFilter:

@@ -1,5 +1,6 @@
 """Browsing the log."""
 
+from collections.abc import Iterator
 from dataclasses import dataclass
 from fractions import Fraction
 from typing import NamedTuple
@@ -12,15 +13,19 @@ from counterpool.app.runtime.ui import Screen, Ui
 from counterpool.app.screens.components.choices import game_names
 from counterpool.app.screens.components.dice import RollDisplay, display_of
 from counterpool.app.screens.log.filters import Filter, LogState, OutcomeFilter, SourceFilter, each_roll
+from counterpool.app.screens.log.witnessing import Tally, UnshownLine, tally, unshown_line
 from counterpool.app.services.current_table import CurrentTable
 from counterpool.app.storage.library import Library
 from counterpool.app.storage.logbook import Scanned
 from counterpool.formats.links.plain import Params
+from counterpool.formats.witnessing import Witnessed
+from counterpool.play.campaign.membership import maker_of
 from counterpool.play.table.roll import Roll
 from counterpool.validation import checks
 from counterpool.words.numbers import count
 from counterpool.words.rolls import SOURCES
 from counterpool.words.times import when
+from counterpool.words.trust import LABELS, TrustLabel
 
 ON_A_PAGE = 25
 ENDINGS = {OutcomeFilter.ANY: "Any", OutcomeFilter.SUCCESS: "Successes", OutcomeFilter.FAILURE: "Failures"}
@@ -28,7 +33,8 @@ DICE = {SourceFilter.ANY: "Any", SourceFilter.ROLLED: "Rolled here", SourceFilte
 
 
 class LogPage(NamedTuple):
-    rolls: dict[str, Roll]  # by place
+    rolls: dict[str, Roll | str]  # by place. One that was never shown has only its id.
+    witnessed: dict[str, Witnessed]  # by roll, for those of live tables
     older: str  # the place that the next page starts before, if there is one
     scanned: Scanned
 
@@ -41,6 +47,7 @@ class LogLine(NamedTuple):
     source: str
     chance: Fraction | None
     notes: tuple[str, ...]
+    label: TrustLabel | None
 
 
 @dataclass(frozen=True)
@@ -55,7 +62,8 @@ class LogView(View):
     export: Job[None] | None
     summary: str
     unreadable: int
-    lines: list[LogLine]
+    lines: list[LogLine | UnshownLine]
+    tally: Tally | None
     has_newer: bool
     older: str
 
@@ -66,7 +74,7 @@ def enter(ui: Ui, library: Library, params: Params) -> None:
         browsing.pages, browsing.version = [], library.version
 
 
-def view(ui: Ui, library: Library) -> LogView:
+def view(ui: Ui, library: Library, current: CurrentTable) -> LogView:
     browsing = ui.memory(LogState)
     if browsing.filter.game and not library.games.find(browsing.filter.game):
         _narrow(ui, browsing.filter._replace(game=""))
@@ -74,7 +82,7 @@ def view(ui: Ui, library: Library) -> LogView:
     job = ui.jobs.want(("log", library.version, wanted, before), lambda: _page(library, wanted, before))
     page = job.value
     return LogView(
-        is_empty=page is not None and not page.scanned.total,
+        is_empty=page is not None and not (page.scanned.total or page.rolls),
         wanted=wanted,
         games={"": "Any"} | game_names(library.games.all()),
         endings=ENDINGS,
@@ -83,24 +91,34 @@ def view(ui: Ui, library: Library) -> LogView:
         export=ui.jobs.in_background("export"),
         summary=_summary(ui, library, page, wanted) if page else "",
         unreadable=page.scanned.unreadable if page else 0,
-        lines=[_line(ui, library, roll) for roll in page.rolls.values()] if page else [],
+        lines=list(_lines(ui, library, page)) if page else [],
+        tally=tally(ui, library, current),
         has_newer=bool(browsing.pages),
         older=page.older if page else "",
     )
 
 
 def _page(library: Library, wanted: Filter, before: str) -> Task[LogPage]:
-    rolls: dict[str, Roll] = {}
+    rolls: dict[str, Roll | str] = {}
 
-    def take(place: str, roll: Roll) -> bool:
+    def take(place: str, roll: Roll | str) -> bool:
         rolls[place] = roll
         return len(rolls) > ON_A_PAGE
 
-    scanned = yield from each_roll(library.log, wanted, take, before)
-    if len(rolls) <= ON_A_PAGE:
-        return LogPage(rolls, "", scanned)
-    rolls.popitem()
-    return LogPage(rolls, list(rolls)[-1], scanned)
+    scanned = yield from each_roll(library.log, wanted, take, before, visit_unshown=take)
+    if has_older := len(rolls) > ON_A_PAGE:
+        rolls.popitem()
+    ids = (roll if isinstance(roll, str) else roll.id for roll in rolls.values())
+    witnessed = yield from library.log.witnessing(filter(maker_of, ids))
+    return LogPage(rolls, witnessed, list(rolls)[-1] if has_older else "", scanned)
+
+
+def _lines(ui: Ui, library: Library, page: LogPage) -> Iterator[LogLine | UnshownLine]:
+    for roll in page.rolls.values():
+        if not isinstance(roll, str):
+            yield _line(ui, library, roll, page.witnessed.get(roll.id))
+        elif (witnessed := page.witnessed.get(roll)) and witnessed.witnesses:
+            yield unshown_line(library, roll, witnessed)
 
 
 def _summary(ui: Ui, library: Library, page: LogPage, wanted: Filter) -> str:
@@ -121,7 +139,7 @@ def _count_matches(library: Library, wanted: Filter) -> Task[int]:
     return len(places)
 
 
-def _line(ui: Ui, library: Library, roll: Roll) -> LogLine:
+def _line(ui: Ui, library: Library, roll: Roll, witnessed: Witnessed | None) -> LogLine:
     display = display_of(roll)
     return LogLine(
         display=display,
@@ -131,6 +149,7 @@ def _line(ui: Ui, library: Library, roll: Roll) -> LogLine:
         source=SOURCES[roll.source],
         chance=roll.setup.quick_success if library.prefs.odds and not roll.missing else None,
         notes=roll.notes[::-1],
+        label=LABELS[witnessed.trust] if witnessed else None,
     )
 
 

@@ -15,7 +15,7 @@ from counterpool.app.services.requests import RequestService
 from counterpool.app.services.scenes import SceneService
 from counterpool.app.storage.library import Library
 from counterpool.formats.entities import OPPONENT
-from counterpool.play.campaign.membership import EVERYONE, Membership
+from counterpool.play.campaign.membership import EVERYONE
 from counterpool.play.table import derive
 from counterpool.validation import checks
 from counterpool.validation.errors import CounterpoolError
@@ -38,8 +38,7 @@ class CallDialog:
     who: str = EVERYONE
 
     def view(self, library: Library, current: CurrentTable) -> CallView:
-        players = library.memberships.players(_membership(current).campaign)
-        names = {EVERYONE: "Everyone"} | {person: player.name for person, player in players.items()}
+        names = {EVERYONE: "Everyone"} | library.memberships.players(current.need_own_table())
         foes = [
             Option(key, foe.name, key == self.foe, "hidden" if foe.is_hidden else opponent_number(current.game, foe))
             for key, foe in library.campaigns.foes(self.scene).items()
@@ -84,8 +83,8 @@ def call(
     fixed: bool = False,
     hidden: bool = False,
 ) -> None:
-    dialog, membership = ui.need_dialog(CallDialog), _membership(current)
-    who = checks.choice(dialog.who, "player", [EVERYONE, *library.memberships.players(membership.campaign)])
+    dialog, membership = ui.need_dialog(CallDialog), current.need_own_table()
+    who = checks.choice(dialog.who, "player", [EVERYONE, *library.memberships.players(membership)])
     foe_id = dialog.foe
     if foe_id:
         foe = library.entities.need(OPPONENT, foe_id)
@@ -104,12 +103,6 @@ def call(
     ui.dialog = None
     called = "everyone" if who == EVERYONE else library.memberships.name_of(who, membership)
     ui.say(f"Called on {called} to roll against {foe.name}.")
-
-
-def _membership(current: CurrentTable) -> Membership:
-    if (membership := current.membership) is None or not membership.is_master:
-        raise CounterpoolError("Only the game master of a live table calls for rolls.")
-    return membership
 
 
 def _can_be_hidden(current: CurrentTable) -> bool:

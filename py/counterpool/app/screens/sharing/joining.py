@@ -10,18 +10,24 @@ from counterpool.app.runtime.ui import Ui
 from counterpool.app.screens.components.choices import Option
 from counterpool.app.services.characters import CharacterService
 from counterpool.app.services.current_table import CurrentTable
+from counterpool.app.services.live_connection import LiveConnection
+from counterpool.app.services.members import MemberService
 from counterpool.app.services.membership import MembershipService
 from counterpool.app.storage.library import Library
 from counterpool.app.sync import wire
-from counterpool.formats.entities import CAMPAIGN, PLAYER
+from counterpool.app.sync.session import session_of
+from counterpool.formats.entities import CAMPAIGN
 from counterpool.formats.links import link_content
+from counterpool.formats.live.invites import signed_line
 from counterpool.formats.relays import check_reachable, is_barred
 from counterpool.play.campaign import examples
 from counterpool.play.campaign.character import Character
-from counterpool.play.campaign.membership import Invite, Membership, player_id
+from counterpool.play.campaign.members import plain_name
+from counterpool.play.campaign.membership import Invite, Membership
 from counterpool.play.table import editing
 from counterpool.validation import checks
 from counterpool.validation.errors import CounterpoolError
+from counterpool.words.members import GAME_MASTER
 
 JOB = "join"
 NEW_SHEET = "new"  # in place of a character's id
@@ -44,7 +50,7 @@ class JoinView(View):
 
 def view(ui: Ui, library: Library, invite: Invite) -> JoinView:
     game, membership = library.games.find(invite.game), library.memberships.including_left(invite.campaign)
-    player = membership and library.entities.get(PLAYER, player_id(membership.person))
+    player = membership and library.memberships.player(invite.campaign, membership.person)
     characters = []
     if game and not membership:
         own = {key: sheet for key, sheet in library.characters(game).items() if library.memberships.may_change(key)}
@@ -86,6 +92,8 @@ def _has_joined(library: Library, invite: Invite) -> bool:
     if membership is None or membership.invite.master != invite.master:
         return False
     ours = membership.invite
+    if membership.is_shut_out and invite.edition >= ours.edition:
+        return False
     return membership.is_master or ours.secret == invite.secret or ours.edition > invite.edition
 
 
@@ -100,7 +108,7 @@ def join(
     name: str,
     character: str = "",
 ) -> None:
-    invite, name = link_content.open_link(token), checks.text(name, "Your name", required=True)
+    invite, name = link_content.open_link(token), _checked_name(name)
     if not isinstance(invite, Invite):
         raise CounterpoolError("That is not an invite.")
     membership, entity = library.memberships.including_left(invite.campaign), library.entities.raw(invite.campaign)
@@ -124,10 +132,31 @@ def _join(
     character_id: str,
 ) -> Task[None]:
     before = library.memberships.including_left(invite.campaign)
-    key, person = (before.key, before.person) if before else (yield from wire.new_person())
+    yield from _check_signature(library, invite, before)
+    held = before or library.memberships.key_to_reuse(character_id)
+    key, person = (held.key, held.person) if held else (yield from wire.new_person())
     membership = yield from membership_service.join(invite, key, person, name)
     if library.games.find(library.campaigns.get(invite.campaign).game):
         _start_playing(ui, library, current, character_service, membership_service, membership, name, character_id)
+
+
+def _check_signature(library: Library, invite: Invite, before: Membership | None) -> Task[None]:
+    """Refuse an invite that its game master did not make. Those from before invites were signed have no signature."""
+    if invite.signed:
+        is_genuine = invite.signed.startswith(invite.master) and (yield from wire.is_signed(signed_line(invite)))
+    elif before is None or invite.secret == before.invite.secret:
+        is_genuine = True
+    else:
+        is_genuine = not (before.invite.signed or library.memberships.live_settings(invite.campaign).members)
+    if not is_genuine:
+        raise CounterpoolError("This invite was not made by the table’s game master, so it was not used.")
+
+
+def _checked_name(typed: str) -> str:
+    name = checks.text(typed, "Your name", required=True)
+    if plain_name(name) == plain_name(GAME_MASTER):
+        raise CounterpoolError(f"“{GAME_MASTER}” is what the table calls its host. Choose another name.")
+    return name
 
 
 def _start_playing(
@@ -147,23 +176,41 @@ def _start_playing(
         character_id = character_service.add(replace(sheet, campaign=membership.campaign))
         ui.go(Route.SHEET, character_id)
     elif character_id:
-        character_id = character_service.enlist(character_id, membership.campaign)
+        character_service.enlist(character_id, membership.campaign)
     if character_id:
         current.set(editing.with_character_rolling(current.table, character_id, library))
 
 
 @action
-def rename(library: Library, current: CurrentTable, membership_service: MembershipService, value: str) -> None:
+def rename(current: CurrentTable, member_service: MemberService, value: str) -> None:
     if membership := current.membership:
-        player = library.entities.need(PLAYER, player_id(membership.person))
-        name = checks.text(value, "Your name", required=True)
-        membership_service.save_player(membership, player._replace(name=name))
+        member_service.save_player(
+            membership, member_service.own_player(membership)._replace(name=_checked_name(value))
+        )
 
 
 @action
-def leave(ui: Ui, current: CurrentTable, membership_service: MembershipService) -> None:
+def leave(
+    ui: Ui,
+    library: Library,
+    current: CurrentTable,
+    connection: LiveConnection,
+    member_service: MemberService,
+    membership_service: MembershipService,
+) -> None:
     if (membership := current.membership) is None or membership.is_master:
         raise CounterpoolError("You are not a player at a live table.")
-    membership_service.leave(membership)
-    ui.go(Route.CAMPAIGN)
-    ui.say("You have left, with your own characters and the log. The invite brings you back.")
+    if player := library.memberships.player(membership.campaign, membership.person):
+        member_service.save_player(membership, player._replace(has_left=True, assist=None))
+    session = session_of(current, connection)
+
+    def say_goodbye() -> Task[None]:
+        while session and connection.session is session and session.is_sending:
+            yield None
+        is_heard = bool(session and session.presence.people()) or membership.is_shut_out
+        membership_service.leave(membership)
+        ui.go(Route.CAMPAIGN)
+        unheard = "" if is_heard else " Nobody was there to hear it, so you stay on the list until you are removed."
+        ui.say(f"You have left, with your own characters and the log. The invite brings you back.{unheard}")
+
+    ui.jobs.begin("leave", say_goodbye(), can_wait=True)

@@ -8,10 +8,9 @@ from counterpool.app.runtime.ui import Ui
 from counterpool.app.screens.components.choices import Option
 from counterpool.app.screens.table.participants import Role, with_number, with_sheet
 from counterpool.app.services.current_table import CurrentTable
-from counterpool.app.services.membership import MembershipService
+from counterpool.app.services.members import MemberService
 from counterpool.app.storage.library import Library
-from counterpool.formats.entities import PLAYER
-from counterpool.play.campaign.membership import Assist, Membership, player_id
+from counterpool.play.campaign.membership import Assist, Membership
 from counterpool.validation.errors import CounterpoolError
 from counterpool.words.numbers import signed
 
@@ -44,14 +43,14 @@ def offer(
     ui: Ui,
     library: Library,
     current: CurrentTable,
-    membership_service: MembershipService,
+    member_service: MemberService,
     form: Form,
     role: Role,
     whose: str = "",
     number: str = "",
 ) -> None:
     membership = _membership(current)
-    others, player = _others(library, membership), library.entities.need(PLAYER, player_id(membership.person))
+    others, player = _others(library, membership), member_service.own_player(membership)
     if whose not in others:
         raise CounterpoolError("Choose whose roll it is.")
     if current.sheet and current.sheet.terms(current.game):
@@ -59,7 +58,7 @@ def offer(
     else:
         participant = with_number(role, current.sheet.name if current.sheet else player.name, number)
     assist = Assist(whose, participant, opposes=role is Role.OPPOSE)
-    membership_service.save_player(membership, player._replace(assist=assist))
+    member_service.save_player(membership, player._replace(assist=assist))
     ui.dialog = None
     ui.say(f"{participant.name} {'opposes' if assist.opposes else 'helps with'} {others[whose]}’s next roll.")
 
@@ -71,5 +70,7 @@ def _membership(current: CurrentTable) -> Membership:
 
 
 def _others(library: Library, membership: Membership) -> dict[str, str]:
-    players = library.memberships.players(membership.campaign).items()
-    return {person: player.name for person, player in players if person != membership.person}
+    own_phones = library.memberships.phones_of(membership.campaign, membership.person)
+    return {
+        person: name for person, name in library.memberships.players(membership).items() if person not in own_phones
+    }

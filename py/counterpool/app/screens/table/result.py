@@ -24,6 +24,9 @@ class NextButton(NamedTuple):
     style: str = ""
 
 
+KEEP = NextButton("Keep these dice", "table.rolling.keep", "strong")
+
+
 class ResultPanel(NamedTuple):
     again: second_throws.SecondThrowPanel
     next: list[NextButton]
@@ -47,14 +50,17 @@ def shown(ui: Ui, library: Library, current: CurrentTable, player_links: PlayerL
     entry = current.entry
     is_a_players = library.memberships.as_player(roll.context.campaign) is not None
     again = second_throws.shown(ui, library, current, roll)
+    is_waiting = is_a_players and bool(roll.missing) and not (roll.spoken or roll.is_game_masters)
+    is_own = library.memberships.has_rolled(roll.id, roll.context.campaign)
+    may_keep = is_waiting and is_own and entry is not None and entry.may_throw_again
     return ResultPanel(
-        is_waiting=is_a_players and bool(roll.missing) and not (roll.spoken or roll.is_game_masters),
+        is_waiting=is_waiting and not may_keep,
         marks=marks.marks_of(library, entry) if entry else [],
         held=marks.held(library, entry) if entry else None,
         pending_consequences=marks.offers_for(ui, library, roll.id),
         sending=sending.shown(ui, library, player_links, entry) if entry and not ui.device.embedded else None,
         again=_without_prompt(again) if is_a_players else again,
-        next=[] if is_a_players else _next(roll),
+        next=[KEEP] * may_keep if is_a_players else _next(roll),
         explanation=explanation,
         note=None if current.guest_roll else roll.note,
         other_notes=roll.notes[:-1],

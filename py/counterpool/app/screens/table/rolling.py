@@ -22,3 +22,9 @@ def roll(ui: Ui, current: CurrentTable, roll_service: RollService) -> None:
 @action
 def note(current: CurrentTable, roll_service: RollService, value: str) -> None:
     roll_service.note(current.need_roll(), checks.text(value, "The note", MAX_NOTE))
+
+
+@action
+def keep(current: CurrentTable, roll_service: RollService) -> None:
+    if current.entry and current.entry.may_throw_again:
+        roll_service.keep_dice(current.need_roll())

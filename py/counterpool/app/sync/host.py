@@ -1,0 +1,120 @@
+"""What the game master's phone does to keep the list of members: adding, cutting off, and replacing the invite."""
+
+import hmac
+from contextlib import suppress
+
+from counterpool.app.runtime.jobs import Task
+from counterpool.app.services.incoming import IncomingService
+from counterpool.app.services.members import MemberService
+from counterpool.app.storage.library import Library
+from counterpool.app.sync.admission import CUT, IN_A_PART, Admission, CutPart, hash_of_fact
+from counterpool.app.sync.archive import Archive
+from counterpool.app.sync.wire import Wire, seal_for, sign_text
+from counterpool.formats.live import invites, lines
+from counterpool.play.campaign.membership import (
+    FOR_GOOD,
+    KEY_LENGTH,
+    MAX_MEMBERS,
+    SECRET_LENGTH,
+    Invite,
+    ListedMember,
+    Membership,
+)
+from counterpool.play.campaign.permissions import removals_heading
+from counterpool.validation import schema
+from counterpool.validation.errors import CounterpoolError
+from counterpool.validation.schema import Medium
+
+PAGES_AT_ONCE = 4
+
+
+class Host:
+    def __init__(
+        self,
+        library: Library,
+        incoming: IncomingService,
+        member_service: MemberService,
+        membership: Membership,
+        wire: Wire,
+        archive: Archive,
+        admission: Admission,
+    ) -> None:
+        self._library = library
+        self._incoming = incoming
+        self._member_service = member_service
+        self._membership = membership
+        self._wire = wire
+        self._archive = archive
+        self._admission = admission
+        self._sealed_for: set[str] = set()  # who can open the present invite's notice
+        with suppress(CounterpoolError):
+            self._sealed_for = set(invites.notice_in(lines.read_line(membership.notice, membership.campaign)).sealed)
+
+    @property
+    def owes_an_invite(self) -> bool:
+        return self._admission.settings.edition > self._membership.invite.edition
+
+    def keep_the_list(self) -> None:
+        """List those who have joined, and say whether each character that they brought is theirs."""
+        admission, archive = self._admission, self._archive
+        members = self._library.memberships.members(self._membership)
+        settings, listed, gifts = members.settings, dict(members.settings.members), dict(members.settings.gifts)
+        for person in members.staying[:MAX_MEMBERS]:
+            if person in archive.public_keys and admission.is_admitted(person):
+                listed.setdefault(person, ListedMember(archive.public_keys[person], self._library.clock + len(listed)))
+                for key in admission.unanswered_claims(person):
+                    gifts[key, person] = FOR_GOOD if admission.may_bring(person, key) else 0
+        self._member_service.save_settings(self._membership, settings._replace(members=listed, gifts=gifts))
+        # Another device of the game master's may have made the invite, before it knew of a removal.
+        if not self.owes_an_invite and not self._sealed_for.isdisjoint(settings.removed):
+            self._member_service.replace_invite(self._membership)
+
+    def prepare(self) -> Task[None]:
+        """Carry out the removals and make the invite that are due. This comes before connecting."""
+        self.keep_the_list()
+        for person, removal in self._admission.settings.removed.items():
+            if not self._admission.has_cut(removal):
+                yield from self._cut_off(person, removal)
+        if self.owes_an_invite:
+            yield from self._make_an_invite()
+        elif not self._membership.invite.signed:
+            invite = yield from signed(self._membership.invite, self._membership.key)
+            if (membership := self._library.memberships.at(invite.campaign)) and not membership.invite.signed:
+                self._library.memberships.save(membership.with_invite(invite))
+
+    def _cut_off(self, person: str, removal: str) -> Task[None]:
+        """Record all that this phone has from a removed member. Nothing else of theirs counts, whatever its clock."""
+        pages, counting = self._archive.pages_of(person), []
+        for start in range(0, len(pages), PAGES_AT_ONCE):
+            for batches in (yield from self._archive.read(pages[start : start + PAGES_AT_ONCE])).values():
+                counting += [hash_of_fact(fact) for batch in batches for fact in batch.facts]
+                counting += [batch.id for batch in batches if batch.steps]
+        starts = range(0, len(counting) or 1, IN_A_PART)
+        for number, start in enumerate(starts):
+            listed = tuple(counting[start : start + IN_A_PART])
+            part = CutPart(removal, self._library.store.ledger.author, number, len(starts), listed)
+            data = {"kind": CUT} | schema.write(part, Medium.FACT)
+            self._incoming.record_protocol_fact([removals_heading(self._membership.campaign)], data)
+
+    def _make_an_invite(self) -> Task[None]:
+        library, campaign_id = self._library, self._membership.campaign
+        before = library.memberships.at(campaign_id) or self._membership
+        members, campaign = library.memberships.members(before), library.campaigns.get(campaign_id)
+        settings, relays = members.settings, before.next_relays or before.invite.relays
+        # Two tabs or devices that do this at once come to the same secret.
+        grounds = lines.compact([before.invite.secret, settings.edition, sorted(settings.removed), relays])
+        secret = hmac.digest(before.key.encode(), grounds.encode(), "sha256").hex()[:SECRET_LENGTH]
+        invite = before.invite._replace(secret=secret, relays=relays, edition=settings.edition)
+        invite = yield from signed(invite.for_campaign(campaign), before.key)
+        after = before.with_invite(invite)
+        keys = {person: settings.members[person].public_key for person in members.staying if person in settings.members}
+        keys[before.person] = invite.signed[:KEY_LENGTH]
+        sealed = yield from seal_for(keys, invites.write_sealed(invite, after.earlier_secrets))
+        notice = schema.write(invites.Notice(invite.edition, invites.rank_of(invite), sealed), Medium.FACT)
+        line = yield from self._wire.sign(notice, and_send=False)
+        left_behind = tuple(relay for relay in before.invite.relays if relay not in relays) or before.earlier_relays
+        library.memberships.save(after._replace(notice=line, earlier_relays=left_behind, next_relays=()))
+
+
+def signed(invite: Invite, key: str) -> Task[Invite]:
+    return invites.with_signature(invite, (yield from sign_text(key, invites.signed_text(invite))))
