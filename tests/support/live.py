@@ -4,18 +4,21 @@ It takes signatures on trust, as the worker checks those: `tests/live.test.mjs` 
 """
 
 import heapq
+import json
 import random
 import re
 from hashlib import sha256, sha512
 from itertools import count
 
+from counterpool.app.services.members import MemberService
 from counterpool.formats.entities import REQUEST
 from counterpool.formats.facts import facts_in
+from counterpool.formats.live.lines import hash_of, write_body
 from counterpool.play.campaign.log_entry import fold_entry
 from counterpool.play.campaign.world import by_subject
 from counterpool.play.facts.fact import roll_in
 from support.scenes import Table, text_of
-from support.tab import event, news
+from support.tab import Tab, event, news
 
 RELAY = "wss://relay.example.org/mqtt"
 
@@ -201,6 +204,28 @@ class Phone(Table):
         self.character = self.app.current.table.roller_id
         return self
 
+    def remove(self, person, **options):
+        return self.do("live.members.ask_to_remove", person=person, **options).do("live.members.remove")
+
+    def replace_invite(self, relays=RELAY):
+        return self.do("live.hosting.renew").do("live.hosting.replace_invite", typed=relays)
+
+    @property
+    def members(self):
+        """The names of the players, as every list has them."""
+        return list(self.app.library.memberships.players(self.app.current.membership).values())
+
+    @property
+    def unheard(self):
+        return self.app.get(MemberService).unheard(self.app.current.membership)
+
+    @property
+    def trust(self):
+        """How far each roll in the feed can be trusted, the latest first."""
+        feed = self.app.connection.session.feed
+        rolls = (feed.feed_roll(roll_id, is_public=False) for roll_id in feed.latest())
+        return [roll.witnessed.trust for roll in rolls if roll]
+
     def call_for(self, who="all", **against):
         self.do("scenes.calls.begin").do("scenes.calls.choose_who", value=who)
         if against:
@@ -263,3 +288,30 @@ def assert_in_step(master, *others):
         their_entities, their_rolls = phone.shared_state(campaign_id)
         assert their_entities == entities
         assert their_rolls == rolls
+
+
+def lines_of_many_authors(phone, authors, rolls_each=1, first=0):
+    """Yield the signed batches of a player who has started the app so many times, and rolled a few times in each."""
+    membership = phone.app.current.membership
+    model = Tab().do("table.pools.game", value=phone.app.current.game.id).roll()
+    [roll] = [json.loads(row["text"]) for row in model.storage.facts if row["place"]]
+    rules = {"rules": {roll["rules"]: model.storage.records[roll["rules"]]}}
+    for author in range(first, first + authors):
+        previous = {}
+        for number in range(1, rolls_each + 1):
+            serial = author * rolls_each + number
+            roll_id = f"{serial:019x}-{membership.person}"
+            made = roll | {"id": f"{serial:016x}", "clock": 100 + serial, "about": [f"roll:{roll_id}"]}
+            made["roll"] = roll["roll"] | {"id": roll_id, "campaign": membership.campaign}
+            content = {"number": number, **(previous or rules), "facts": [made]}
+            line = signed(membership.key, write_body(membership.campaign, f"{author:012x}", content))
+            previous = {"previous": hash_of(line)}
+            yield line
+
+
+def wait_until_in_step(*phones, most=600):
+    for _ in range(most):
+        phones[0].network.wait(1)
+        if len({phone.app.connection.session.archive.index.digest() for phone in phones}) == 1:
+            return
+    raise AssertionError("The phones never came to hold the same batches.")

@@ -81,6 +81,10 @@ class Storage:
             for subject in row["about"]:
                 self._about.setdefault(subject, []).append(row)
 
+    def damage(self, row, text="{"):
+        """Change a row's text where it lies, as a failing disk would."""
+        row["text"] = text
+
     def delete(self, row_id):
         if row := self._by_id.pop(row_id, None):
             place = self.facts.index(row)

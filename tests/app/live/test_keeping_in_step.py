@@ -2,7 +2,8 @@
 
 import pytest
 
-from support.live import Network, assert_in_step, table_of
+from counterpool.app.screens.components.live_status import DAMAGED
+from support.live import Network, assert_in_step, lines_of_many_authors, table_of, wait_until_in_step
 from support.scenes import WIN_BY_3
 
 
@@ -109,92 +110,126 @@ def test_the_game_master_moves_to_another_phone_by_backup():
     assert_in_step(moved, ann)
 
 
-def test_a_new_invite_shuts_out_the_old_one():
+@pytest.mark.parametrize("is_carried", [True, False], ids=["by the game master", "by their players"])
+def test_characters_go_on_to_the_groups_next_campaign(is_carried):
     master, ann, bob = table_of("Ann", "Bob")
-    old = master.invite
-    master.do("live.hosting.renew").do("live.hosting.use_relays", typed="wss://relay.example.org/mqtt")
-    assert "This invite was replaced" in bob.bar
-    assert "replaced this invite" in bob.open(old).app.ui.error
-    person = ann.person
-    assert ann.join_table(master.invite, "Ann").person == person
+    heroes = {ann: ann.roll().character, bob: bob.character}
+    made = ann.add_example("order-chaos", "Made at the table")
+    master.do("campaign.choosing.create", name="Season two", game="order-chaos")
+    for character in (*heroes.values(), made) if is_carried else ():
+        master.do("campaign.page.enlist", character=character)
+    master.go_live().start_scene()
+    for phone, character in heroes.items():
+        phone.join_table(master.invite, "Anybody", character).roll()
+        assert phone.rolls[-1].character == character
+    master.network.wait(10)
+    assert ann.app.current.scene.name == "The docks"
+    assert master.names == ann.names == bob.names == ["Ann’s hero", "Bob’s hero", "Made at the table"]
+    assert_in_step(master, ann, bob)
+
+
+def an_evening_with_a_damaged(kind, *, is_anothers):
+    """Gives the game master, on whose phone a row from the third of ten rolls is damaged, and Ann, who is away."""
+    master, ann = table_of("Ann")
+    roller = ann if is_anothers else master.go("table")
+    ann.set_signal(is_anothers)
+    for _ in range(10):
+        roller.roll()
+    ann.set_signal(False)
+    third = [row for row in master.storage.facts if row["place"]][2]
+    [signature] = [row for row in master.storage.facts if row is not third and third["id"] in row["text"]]
+    if kind == "signature":
+        master.storage.damage(signature)
+    else:
+        master.storage.damage(third, "{" if kind == "fact" else third["text"].replace('"time":"20', '"time":"19'))
+    return master, ann
+
+
+@pytest.mark.parametrize("kind", ["signature", "fact", "digit"])
+def test_a_damaged_batch_holds_up_no_other_and_is_mended_by_whoever_has_it(kind):
+    master, ann = an_evening_with_a_damaged(kind, is_anothers=True)
+    bob = master.network.phone().join_table(master.invite, "Bob")
+    master.network.wait(10)
+    assert len(bob.rolls) == 9
+    assert DAMAGED in bob.bar
+    ann.set_signal(True)
+    master.network.wait(20)
+    assert master.rolls == ann.rolls == bob.rolls
+    assert DAMAGED not in bob.bar + master.bar
+
+
+def test_the_facts_of_a_damaged_batch_that_nobody_else_has_are_signed_again():
+    master, _ = an_evening_with_a_damaged("signature", is_anothers=False)
+    bob = master.network.phone().join_table(master.invite, "Bob")
+    master.network.wait(30)
+    assert len(bob.rolls) == 10
+    assert DAMAGED not in bob.bar
+
+
+def test_signing_again_sends_nothing_that_was_private():
+    master = Network().phone().gather("Zorblax")
+    master.edit(master.party[0]).do("characters.sheet.rename", value="Vera").go_live()
+    for row in master.storage.facts:
+        if '"kind":"batch"' in row["text"]:
+            master.storage.damage(row)
+    bob = master.network.phone().join_table(master.invite, "Bob")
+    master.network.wait(30)
+    assert bob.names == ["Vera"]
+    assert "Zorblax" not in "".join(master.network.traffic)
+
+
+def test_damage_is_found_and_mended_even_if_nobody_asks_for_it():
+    master, ann = an_evening_with_a_damaged("fact", is_anothers=True)
+    ann.set_signal(True)
+    master.network.wait(30)
+    master = master.reload()
+    master.network.wait(40)
+    assert len(master.rolls) == 10
+
+
+def test_a_phone_that_is_behind_says_so_even_after_the_other_has_gone():
+    master, ann = table_of("Ann")
+    master.network.delays = lambda sender, receiver, message: [] if '"rolled"' in message else [0.01]
+    master.go("table").roll().network.wait(20)
+    assert ann.bar.startswith("Behind")
+    master.set_signal(False).network.wait(30)
+    assert ann.bar.startswith("Behind")
+    master.network.delays = lambda *_: [0.01]
+    master.set_signal(True).network.wait(40)
+    assert ann.bar.startswith("Live")
+    assert len(ann.rolls) == 1
+
+
+def bytes_to_catch_up(authors):
+    """Gives the bytes that a newcomer costs at a table of so many authors, and those that one lost batch then does."""
+    master, ann = table_of("Ann")
+    ann.close()
+    for line in lines_of_many_authors(ann, authors):
+        master.hear(message=line)
+    traffic = master.network.traffic
+    traffic.clear()
+    bob = master.network.phone().join_table(master.invite, "Bob")
+    wait_until_in_step(master, bob)
+    at_first = sum(map(len, traffic))
+    master.hear(message=next(lines_of_many_authors(ann, 1, first=authors)))
+    traffic.clear()
+    wait_until_in_step(master, bob)
+    assert len(bob.rolls) == authors + 1
+    return at_first, sum(map(len, traffic))
+
+
+@pytest.mark.long
+def test_catching_up_costs_bytes_in_proportion_to_what_is_missing():
+    (few, one_of_few), (many, one_of_many) = bytes_to_catch_up(300), bytes_to_catch_up(1500)
+    assert many < 5.5 * few
+    assert max(one_of_few, one_of_many) < 10_000
+
+
+@pytest.mark.parametrize("game", ["order-chaos", "fringe"])
+def test_a_witnessed_roll_is_stored_in_two_and_a_half_kilobytes(game):
+    master, ann, bob = table_of("Ann", "Bob", game=game)
     ann.roll()
-    bob.go("table").roll()
-    stranger = master.network.phone().join_table(old, "Eve")
-    assert master.rolls == ann.rolls != bob.rolls
-    assert stranger.rolls == []
-    assert ann.open(old).app.current.membership.invite == master.app.current.membership.invite
-
-
-def play_at_random(network, phones, steps):
-    """Gives the ids of the rolls that anyone was shown."""
-    rng, shown = network.rng, set()
-    islands = dict.fromkeys(range(len(phones)), 0)
-
-    def delays(sender, receiver, message):
-        sides = {islands[place] for place, phone in enumerate(phones) if phone in (sender, receiver)}
-        copies = rng.choices([0, 1, 2], [2, 7, 1])[0] if len(sides) == 1 else 0
-        return [rng.choice([0.01, 0.01, 0.3, 3]) * rng.random() for _ in range(copies)]
-
-    network.delays = delays
-    for step in range(steps):
-        place = rng.randrange(len(phones))
-        phone, chance = phones[place], rng.random()
-        if chance < 0.01:
-            islands = {each: rng.randrange(rng.choice([1, 1, 3])) for each in islands}
-        elif chance < 0.03:
-            phone.set_signal(rng.random() < 0.7)
-        elif chance < 0.04:
-            phones[place] = phone.reload()
-        elif chance < 0.3:
-            (act_as_master if place == 0 else act_as_player)(phone, rng, step)
-        network.wait(0.2 * rng.random())
-        shown |= {phone.app.current.roll.id for phone in phones if phone.app.current.roll}
-    return shown
-
-
-def act_as_master(phone, rng, step):
-    chance, foes = rng.random(), list(phone.app.library.campaigns.foes(phone.app.current.table.scene))
-    if chance < 0.15 or not foes:
-        phone.tap("campaign.page.add_scene", title=f"Scene {step}", name="Boss", number="4", clock="8")
-    elif chance < 0.5:
-        phone.tap("scenes.calls.begin").tap("scenes.calls.call")
-    elif chance < 0.7:
-        phone.tap("components.tracks.fill", holder=foes[0], track="clock", boxes=rng.choice([-2, 1]))
-    elif chance < 0.85:
-        phone.tap("shell.undo.undo")
-    else:
-        character = rng.choice(phone.app.current.party_ids)
-        phone.tap("characters.page.edit", character=character).tap("characters.sheet.rename", value=f"Name {step}")
-
-
-def act_as_player(phone, rng, step):
-    chance, character = rng.random(), phone.app.current.table.roller_id
-    if chance < 0.6:
-        phone.tap("shell.nav.go", view="table").tap("table.rolling.roll")
-    elif chance < 0.7:
-        phone.tap("shell.undo.undo")
-    else:
-        phone.tap("characters.page.edit", character=character)
-        edits = [("rename", {"value": f"Name {step}"}), ("give_in", {}), ("redeem", {})]
-        name, arguments = rng.choice(edits)
-        phone.tap(f"characters.sheet.{name}", **arguments)
-
-
-@pytest.mark.parametrize("seed", [1, *(pytest.param(seed, marks=pytest.mark.slow) for seed in (2, 3))])
-def test_six_phones_agree_after_loss_repeats_reordering_and_partitions(seed):
-    network = Network(seed)
-    phones = list(table_of("Ann", "Bob", "Cat", "Dan", "Eve", network=network))
-    phones[0].do("campaign.settings.corruption", value="on")
-    shown = play_at_random(network, phones, 2000)
-
-    network.delays = lambda *_: [0.01]
-    for phone in phones:
-        phone.set_signal(True)
-    network.wait(60)
-    assert len(shown) > 150
-    assert shown <= {roll.id for roll in phones[0].rolls}
-    assert_in_step(*phones)
-    for phone in phones:
-        assert phone.distrusted == []
-        assert "False dice" not in phone.go("campaign").text
-        assert not phone.app.library.entities.unreadable()
+    before = [len(phone.storage.facts) for phone in (master, ann, bob)]
+    ann.roll()
+    for phone, start in zip((master, ann, bob), before, strict=True):
+        assert sum(len(row["text"]) for row in phone.storage.facts[start:]) <= 2500

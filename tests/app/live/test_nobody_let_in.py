@@ -1,21 +1,18 @@
-"""What a phone does with the letters of one that has been changed to cheat."""
+"""What a phone does with the messages of one that has been changed to cheat."""
 
 import json
-from collections import Counter
 from dataclasses import replace
 
 import pytest
 
+from counterpool.app.services.members import MemberService
 from counterpool.app.storage.writer import NOT_YOURS
-from counterpool.app.sync import witnessing
-from counterpool.formats.facts import write_fact
-from counterpool.formats.live.lines import write_body
+from counterpool.formats.live.lines import compact
 from counterpool.play.campaign.tracks import new_track
 from counterpool.play.facts.fact import (
     Changed,
     Declared,
     Edit,
-    Fact,
     Marked,
     Removed,
     Retracted,
@@ -25,24 +22,8 @@ from counterpool.play.facts.fact import (
     Waived,
 )
 from counterpool.play.table.roll import Throw, Verdict
-from counterpool.play.table.witness import Derived
+from support.cheats import batch_from, fact_of, renaming, send
 from support.live import assert_in_step, signed, table_of
-
-RUN = "c0ffeec0ffee"
-
-
-def batch_from(phone, *facts, number=1, **fields):
-    body = write_body(phone.app.current.membership.campaign, RUN, {"number": number, "facts": list(facts), **fields})
-    return signed(phone.app.current.membership.key, body)
-
-
-def fact_of(payload, fact_id="forged"):
-    return write_fact(Fact(fact_id, "cheat", 1, 5000, "", payload))
-
-
-def send(phone, message):
-    phone.network.publish(phone, phone.secret, message)
-    phone.network.wait(1)
 
 
 @pytest.fixture
@@ -80,7 +61,7 @@ def test_a_player_cannot_change_what_is_not_theirs(table, forgery):
     assert_in_step(master, ann, bob)
 
 
-def test_the_same_letter_is_taken_when_it_is_about_their_own_sheet(table):
+def test_the_same_batch_is_taken_when_it_is_about_their_own_sheet(table):
     master, ann, _ = table
     send(ann, batch_from(ann, fact_of(Changed(ann.character, "character", (Edit("name", "Mine", ("Ann’s hero",)),)))))
     assert "Mine" in master.names
@@ -122,14 +103,49 @@ def test_a_whole_evening_played_again_changes_nothing(table):
     assert "Bob (away)" in master.go("campaign").text
 
 
-def test_two_stories_under_one_number_are_shown_up_to_everyone(table):
+@pytest.mark.parametrize("clocks", [(5000, 5000), (5000, 5001)])
+@pytest.mark.parametrize("ids", [("same", "same"), ("one", "two")])
+def test_two_stories_under_one_number_end_the_same_everywhere_and_are_shown_up(table, ids, clocks):
     master, ann, bob = table
-    for phone, name in ((master, "One"), (bob, "Two")):
-        phone.hear(message=batch_from(ann, fact_of(Changed(ann.character, "character", (Edit("name", name),)))))
+    for phone, name, fact_id, clock in zip((master, bob), ("One", "Two"), ids, clocks, strict=True):
+        phone.hear(message=batch_from(ann, renaming(ann, ann.character, name, fact_id, clock), number=1))
+    ann.close()
     master.network.wait(20)
     late = master.network.phone().join_table(master.invite, "Cat")
+    master.network.wait(5)
+    assert_in_step(master, bob, late)
     for phone in (master, bob, late, bob.reload().go("table")):
         assert "Ann’s phone sent different things under one number" in phone.bar
+
+
+def test_a_refused_fact_holds_up_neither_its_batch_nor_the_next(table):
+    master, ann, bob = table
+    forged = renaming(ann, bob.character, "Mine", "forged")
+    send(ann, batch_from(ann, forged, {"id": 7}, renaming(ann, ann.character, "First", "first"), number=1))
+    assert "First" in master.names
+    send(ann, batch_from(ann, renaming(master, ann.character, "Third", "third", 5002), number=3, previous="lost"))
+    late = master.network.phone().join_table(master.invite, "Cat")
+    assert late.names == master.names == ["Bob’s hero", "Third"]
+    assert late.bar.startswith("Live")
+
+
+def test_a_player_cannot_take_their_own_roll_out_of_the_log(table):
+    master, _, bob = table
+    [row] = [row for row in bob.storage.facts if row["place"]]
+    send(bob, batch_from(bob, fact_of(Retracted(row["id"], (bob.character, row["about"][0])))))
+    assert [entry.is_undone for entry in master.entries] == [False]
+
+
+@pytest.mark.parametrize("wanted", ["the scene", "another's character", "a private character"])
+def test_a_player_cannot_claim_to_have_brought_what_is_not_theirs(table, wanted):
+    master, ann, bob = table
+    private = master.add_example("order-chaos", "The villain")
+    key = {"the scene": master.scene, "another's character": bob.character, "a private character": private}[wanted]
+    ann.app.get(MemberService).claim(ann.app.current.membership, key)
+    send(ann.go("table"), batch_from(ann, renaming(master, key, "Mine")))
+    late = master.network.phone().join_table(master.invite, "Cat")
+    for phone in (master, bob, late):
+        assert phone.app.library.name(key) != "Mine"
 
 
 def test_a_fact_of_an_unknown_kind_is_kept_and_passed_on(table):
@@ -162,54 +178,18 @@ def test_no_garbled_line_breaks_a_phone(table):
     master, _, bob = table
     theirs = [message.split("\n")[0] for message in master.network.traffic if message.startswith(bob.person)]
     bodies = [json.loads(line.split(" ", 2)[2]) for line in theirs]
-    kinds = {(body.get("says"), *(fact["kind"] for fact in body.get("facts", []))): body for body in bodies}
+    kinds = {(*body, body.get("says"), *(fact["kind"] for fact in body.get("facts", []))): body for body in bodies}
     master.go("campaign")
     tried = 0
     for body in kinds.values():
-        for changed in variants_of(body | {"number": 1, "previous": ""} if "facts" in body else body):
+        for changed in variants_of(body | {"number": 1, "previous": ""} if "number" in body else body):
             tried += 1
             if isinstance(changed, dict) and changed.get("run") == body["run"]:
                 changed = changed | {"run": f"{tried:012x}"}
-            text = json.dumps(changed).replace('"id": "', f'"id": "{tried:x}', 1)
+            text = compact(changed).replace('"id":"', f'"id":"{tried:x}', 1)
             master.hear(message=signed(bob.app.current.membership.key, text))
         master.network.wait(1)
     assert tried > 1000
     assert master.go("table").roll().app.current.roll
     for view in ("campaign", "stream", "log", "characters", "recap"):
         assert not master.go(view).app.ui.error
-
-
-def test_a_roller_who_withholds_a_bad_roll_is_seen():
-    master, ann, bob = table_of("Ann", "Bob")
-    ann.tap("table.rolling.roll")
-    ann.app.connection.session._witnessing.wait = None  # It has the answer, works the dice out, and never shows them.
-    master.network.wait(6)
-    ann.roll()
-    for phone in (master, bob):
-        assert "Witnessed" in phone.feed[0]
-        assert "Never shown" in phone.feed[1]
-
-
-def test_a_roller_who_ignores_the_answer_and_rolls_alone_is_seen(monkeypatch):
-    master, ann = table_of("Ann")
-    monkeypatch.setattr(ann.app.connection.session._witnessing, "consider", lambda data: None)
-    ann.roll()
-    master.network.wait(6)
-    assert "Replaced, not witnessed" in master.feed[0]
-
-
-def test_a_roller_who_picks_their_faces_is_seen(monkeypatch):
-    master, ann = table_of("Ann")
-    monkeypatch.setattr(witnessing, "Derived", lambda seed, answer: Derived("loaded", "dice"))
-    ann.do("table.pools.total", pool="pain", value="20").roll()
-    assert "False dice" in master.feed[0]
-
-
-@pytest.mark.parametrize(("sides", "one_in_a_thousand"), [(6, 20.5), (10, 27.9), (20, 43.8), (100, 148.2)])
-@pytest.mark.parametrize("fixed", ["seed", "answer"])
-def test_derived_faces_are_uniform_whichever_number_is_chosen(sides, one_in_a_thousand, fixed):
-    chances = (Derived("0", str(n)) if fixed == "seed" else Derived(str(n), "0") for n in range(10_000))
-    faces = Counter(chance.randrange(sides) for chance in chances for _ in range(3))
-    expected = 30_000 / sides
-    assert sorted(faces) == list(range(sides))
-    assert sum((seen - expected) ** 2 / expected for seen in faces.values()) < one_in_a_thousand

@@ -1,11 +1,20 @@
 """An evening at a live table."""
 
+from dataclasses import replace
+from datetime import UTC, datetime, timedelta
+
 import pytest
 
+from counterpool.app.runtime.ui import Ui
+from counterpool.app.screens.live.hosting import PUBLIC_RELAYS
+from counterpool.app.services.characters import CharacterService
+from counterpool.play.campaign.character import Trait, TraitKind
 from counterpool.play.table.parts import RolledHere
+from counterpool.play.table.witness import Trust
+from counterpool.rules.talents import Effect
 from support.controls import buttons, press
 from support.live import Network, assert_in_step, table_of
-from support.scenes import LOSE_BY_2, WIN_BY_3, WIN_BY_CHAOS
+from support.scenes import LOSE_BY_2, WIN_BY_3, WIN_BY_CHAOS, text_of
 from support.tab import event
 
 
@@ -279,19 +288,70 @@ def test_leaving_and_coming_back_is_the_same_person():
     assert_in_step(master, ann, bob)
 
 
-def test_without_a_named_relay_the_game_master_types_or_picks_one():
+def test_without_a_named_relay_the_game_master_can_type_their_own():
     network = Network()
     network.named_relays = []
     master = network.phone().go_live()
     assert "They promise nothing" in master.text
     assert "WebSocket" in master.do("live.hosting.use_relays", typed="mqtt://example.org").app.ui.error
     assert "wss://" in master.do("live.hosting.use_relays", typed="ws://example.org").app.ui.error
-    master.do("live.hosting.use_relays", typed=" WSS://a.example/mqtt, wss://b.example ", **{"public-EMQX": "on"})
+    master.do("live.hosting.use_relays", typed=" WSS://a.example/mqtt, wss://b.example ")
     assert master.app.current.membership.invite.relays == (
         "wss://a.example/mqtt",
         "wss://b.example",
-        "wss://broker.emqx.io:8084/mqtt",
     )
+
+
+def test_without_a_named_relay_one_button_uses_the_public_ones():
+    network = Network()
+    network.named_relays = []
+    master = network.phone().go_live()
+    assert "wss://" not in text_of(master.regions["dialog"])
+    press(master, "live.hosting.use_public_relays")
+    assert master.app.current.membership.invite.relays == tuple(PUBLIC_RELAYS.values())
+    assert master.bar.startswith("Live")
+
+
+@pytest.mark.parametrize("view", ["sheet", "lab"])
+def test_a_call_shows_to_a_player_who_is_busy_elsewhere(view):
+    master, ann = table_of("Ann")
+    ann.edit(ann.character) if view == "sheet" else ann.go(view)
+    master.call_for(name="The wall", number="9")
+    assert ann.app.ui.route == view
+    assert "calls for a roll against The wall" in ann.bar
+    assert 'data-view="table"' in ann.regions["live"]
+    assert "calls for a roll" not in ann.go("table").roll().go(view).bar
+
+
+@pytest.mark.parametrize("is_connected", [True, False])
+@pytest.mark.parametrize("in_a_scene", [True, False])
+def test_last_weeks_call_is_gone(monkeypatch, is_connected, in_a_scene):
+    master, ann = table_of("Ann")
+    master.start_scene().call_for() if in_a_scene else master.call_for(name="The wall", number="9")
+    if not is_connected:
+        ann.do("live.hosting.disconnect")
+    assert ann.reload().app.current.table.opposition.call
+    monkeypatch.setattr(Ui, "now", lambda _: (datetime.now(UTC) + timedelta(days=7)).isoformat(timespec="seconds"))
+    faced = ann.another_tab().app.current.table.opposition
+    assert (faced.call, faced.name) == (0, "Boss" if in_a_scene else "")
+
+
+@pytest.mark.parametrize("is_kept", [True, False])
+def test_hidden_dice_wait_until_the_player_keeps_their_dice_or_throws_some_again(is_kept):
+    master, ann = table_of("Ann")
+    talent = Trait("luck", TraitKind.TALENT, "Lucky", 1, effect=Effect.PICKS)
+    ann.app.get(CharacterService).save(ann.character, replace(ann.sheet, traits=(talent,), rolls=()))
+    master.start_scene(hidden="on").call_for()
+    assert ann.pick("luck").roll().app.current.roll.outcome is None
+    if is_kept:
+        press(ann, "table.rolling.keep")
+    else:
+        ann.do("components.second_throws.choose", pool="order", place=0).do(
+            "components.second_throws.take", kind="picks"
+        )
+    assert ann.app.current.roll.outcome == master.rolls[0].outcome is not None
+    assert not buttons(ann, "table.rolling.keep")
+    assert master.trust == [Trust.WITNESSED]
 
 
 def test_text_from_others_stays_text():

@@ -4,25 +4,22 @@ import pytest
 
 from counterpool.app.sync.session import ConnectionState, session_of
 from counterpool.play.campaign.membership import MAX_SEEN_EVENTS
-from support.live import RELAY, assert_in_step, table_of
+from support.live import assert_in_step, table_of
 from support.scenes import LOSE_BY_2, WIN_BY_3
-
-
-def renew(master):
-    return master.do("live.hosting.renew").do("live.hosting.use_relays", typed=RELAY).invite
 
 
 def test_a_new_invite_does_not_bring_back_a_deleted_character():
     master, ann = table_of("Ann")
     ann.do("characters.page.delete", character=ann.character)
-    ann.join_table(renew(master), "Ann")
-    assert master.names == []
+    master.replace_invite()
+    assert master.names == ann.names == []
 
 
 def test_a_new_invite_does_not_repeat_a_call_that_was_answered():
     master, ann = table_of("Ann")
     master.start_scene().call_for()
-    ann.roll().join_table(renew(master), "Ann")
+    ann.roll()
+    master.replace_invite()
     assert ann.app.current.table.opposition.call == 0
 
 

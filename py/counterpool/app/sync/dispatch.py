@@ -83,7 +83,7 @@ class Dispatcher:
                 self._admission.consider_cut(data)
         yield from self._each_row(position, lambda row, data: self.consider(row, data, is_fresh=False))
 
-    def sign_again_what_was_lost(self) -> Task[None]:
+    def queue_what_was_lost(self) -> Task[None]:
         """Queue this person's facts that are in no batch any more, because theirs was damaged."""
 
         def consider(row: FactRow, data: Data) -> None:

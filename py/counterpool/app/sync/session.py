@@ -26,6 +26,7 @@ from counterpool.app.sync.following import Following
 from counterpool.app.sync.hidden_dice import HiddenDice
 from counterpool.app.sync.host import Host
 from counterpool.app.sync.intake import Intake
+from counterpool.app.sync.mending import Mending
 from counterpool.app.sync.new_invites import NewInvites
 from counterpool.app.sync.outbox import Outbox
 from counterpool.app.sync.presence import Presence
@@ -35,7 +36,7 @@ from counterpool.app.sync.witnessing import Witnessing
 from counterpool.formats.entities import LIVE_SETTINGS, PLAYER
 from counterpool.formats.facts import FactRow, facts_in
 from counterpool.formats.live.lines import SignedBatch
-from counterpool.play.campaign.membership import Membership, person_in
+from counterpool.play.campaign.membership import Membership
 from counterpool.play.facts.fact import Marked, roll_in
 from counterpool.play.table.throwing import Intent, SecondIntent
 from counterpool.play.table.witness import Chance
@@ -47,8 +48,7 @@ from counterpool.words.members import SHUT_OUT
 TICK = 2.0  # seconds
 CONNECTING = 6.0  # after which the table is said to be offline, though it keeps trying
 BETWEEN_PAINTS = 0.25
-WAIT_FOR_A_COPY = 10.0  # of a damaged batch of this person's, before its facts are signed again
-_JOBS = ("open", "invite", "read", "send", "answer", "feed", "dice", "review", "audit", "mend")
+_JOBS = ("open", "invite", "read", "send", "answer", "feed", "dice", "review", "audit", "check", "mend")
 _BACKGROUND = [f"live-{job}" for job in _JOBS]
 
 
@@ -90,6 +90,7 @@ class Session:
         self._audit = own.add(Audit)
         self._witnessing = own.add(Witnessing)
         self._dispatcher = own.add(Dispatcher)
+        self._mending = own.add(Mending)
         self._cursor = own.add(SyncCursor)
         self._following = own.add(Following)
         self._new_invites = own.add(NewInvites)
@@ -99,7 +100,6 @@ class Session:
         self._is_open = self._is_broken = self._has_news = self._was_catching_up = False
         self._began_at = ui.seconds()
         self._alarm_at = self._painted_at = 0.0
-        self._whole_at = ui.seconds()  # when none of this person's batches was last known to be lost
         self._shown: object = None
         self._listed_at = -1  # version of the ledger
         self.outbox.shared()
@@ -198,24 +198,14 @@ class Session:
             "live-dice": (self._throw_hidden_dice, bool(self._dispatcher.awaiting_dice)),
             "live-review": (self._review.run, bool(self._review.due)),
             "live-audit": (self._audit.run, self._audit.is_due),
-            "live-mend": (self._mend, self._has_waited_for_a_good_copy() and not jobs.in_background("live-send")),
+            "live-check": (self._mending.check_some, self._mending.is_due_to_check),
+            "live-mend": (
+                self._mending.sign_again,
+                self._mending.has_waited_for_a_copy() and not jobs.in_background("live-send"),
+            ),
         }
         for name, (chore, is_due) in chores.items():
             jobs.keep_going(name, partial(_quietly, chore), is_due=is_idle and is_due, can_wait=True)
-
-    def _own_lost(self) -> list[str]:
-        return [key for key, page in self.archive.lost.items() if person_in(page) == self.membership.person]
-
-    def _has_waited_for_a_good_copy(self) -> bool:
-        if not self._own_lost():
-            self._whole_at = self._ui.seconds()
-        return self._ui.seconds() > self._whole_at + WAIT_FOR_A_COPY
-
-    def _mend(self) -> Task[None]:
-        lost = self._own_lost()
-        yield from self._dispatcher.sign_again_what_was_lost()
-        for batch_id in lost:
-            self.archive.lost.pop(batch_id, None)
 
     def _can_put_off(self, entity_id: str) -> bool:
         """Whether an entity can be folded again later. Those that decide whose facts count cannot."""

@@ -1,5 +1,6 @@
 """Having this phone's throws witnessed, and witnessing those of others."""
 
+from collections import deque
 from collections.abc import Callable, Sequence
 from random import Random
 from typing import NamedTuple
@@ -22,6 +23,7 @@ from counterpool.validation.fields import Data
 
 PATIENCE = 0.9  # seconds on a quick link, which leaves time to roll within one
 TRIPS_WAITED = 2  # on a slower one
+ANSWERS_REMEMBERED = 200
 
 
 class WitnessWait(NamedTuple):
@@ -47,6 +49,7 @@ class Witnessing:
     ) -> None:
         self.wait: WitnessWait | None = None
         self._latest: WitnessWait | None = None  # whose answer, even a late one, shows how slow the link is
+        self._answered: deque[Pledge] = deque(maxlen=ANSWERS_REMEMBERED)
         self._ui = ui
         self._library = library
         self._rng = rng
@@ -105,7 +108,9 @@ class Witnessing:
     def answer(self, batch: SignedBatch) -> None:
         """Answer the pledges to this tab in a batch that is now held here, and that every phone will count."""
         pledges = [step for step in batch.steps if isinstance(step, Pledge) and step.witness == self._wire.author]
+        pledges = [pledge for pledge in pledges if pledge not in self._answered]
         if pledges and self._admission.allows_steps(batch, self._admission.permissions(batch.line.person)):
+            self._answered.extend(pledges)
             for pledge in pledges:
                 number = answer_to(self._membership.key, pledge.roll, pledge.promise)
                 self._outbox.add_step(Answer(pledge.roll, pledge.promise, self._library.clock + 1, number))
