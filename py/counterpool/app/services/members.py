@@ -97,11 +97,17 @@ class MemberService(Part):
         self._library.remember(self._library.recent._replace(live=""))
 
     def give(self, membership: Membership, character_id: str, person: str) -> None:
-        self._save_gifts(membership, {**self._settings(membership).gifts, (character_id, person): FOR_GOOD})
+        gifts = self._settings(membership).gifts
+        if (character_id, person) in gifts:
+            self._restate(character_id)
+        self._save_gifts(membership, {**gifts, (character_id, person): FOR_GOOD})
 
     def take_back(self, membership: Membership, character_id: str, person: str) -> None:
-        """End a gift. The sheet is restated too, so that no change dated before this can alter it afterwards."""
         self._save_gifts(membership, {**self._settings(membership).gifts, (character_id, person): self._library.clock})
+        self._restate(character_id)
+
+    def _restate(self, character_id: str) -> None:
+        """Record a sheet as it stands, so that no change with an earlier clock can alter it, whenever that comes."""
         self._writer.record(restated(character_id, self._library.entities.raw(character_id)))
 
     def link(self, membership: Membership, person: str, other: str) -> None:

@@ -117,6 +117,10 @@ class Admission:
             return False
         return self._is_in_time(sender.person, sent) and not self._is_private(act.subjects[0])
 
+    def is_from_after_a_gift(self, sent: Data, sender: Permissions) -> bool:
+        """Whether a refused fact would have counted before its character was taken back."""
+        return sent["clock"] <= self._library.clock + LONGEST_LEAP and self.allows(sent | {"clock": 0}, sender)
+
     def allows_steps(self, batch: SignedBatch, sender: Permissions) -> bool:
         """Whether a batch's pledges and answers count."""
         is_master = sender.person == sender.master

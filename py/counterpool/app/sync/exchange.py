@@ -30,6 +30,7 @@ from counterpool.validation.fields import Fields, filled
 
 HEARTBEAT = 8.0  # seconds between notes that say only that we are here
 SOONEST_HEARTBEAT = 0.08
+BETWEEN_REFUSALS = 1.0
 BEHIND_AFTER = 3.0  # seconds of holding less than another phone
 MOST_UNREAD = 200
 MOST_LOST = 8  # named in a note
@@ -150,7 +151,7 @@ class Exchange:
         if opening.author == self._wire.author:
             return
         if opening.person in self._admission.settings.removed:
-            self._refuse(opening.person)
+            self._refuse(opening.author)
             return
         if not opening.is_outdated:
             self.outdated.discard(opening.person)
@@ -179,10 +180,10 @@ class Exchange:
         if has_a_gap and (peer := self._presence.peer(batch.line.author)):
             peer.digest = batch.id  # Whatever it is, it is not ours.
 
-    def _refuse(self, person: str) -> None:
-        if self._membership.is_master and self._ui.seconds() > self._refused_at + HEARTBEAT:
+    def _refuse(self, author: str) -> None:
+        if self._membership.is_master and self._ui.seconds() > self._refused_at + BETWEEN_REFUSALS:
             self._refused_at = self._ui.seconds()
-            self.say(MessageKind.REFUSES, to=person)
+            self.say(MessageKind.REFUSES, to=author)
 
     def _handle_note(self, note: SignedLine) -> None:
         fields, presence, invite = note.fields, self._presence, self._membership.invite
@@ -198,8 +199,8 @@ class Exchange:
             self.heartbeat_soon()
         if peer.hears_us and says == MessageKind.WANTS and fields.data.get("to") == self._wire.author:
             self._wants[note.author] = fields
-        if peer.hears_us and says == MessageKind.REFUSES and note.person == invite.master:
-            self.is_refused |= fields.data.get("to") == self._membership.person
+        if says == MessageKind.REFUSES and note.person == invite.master:
+            self.is_refused |= fields.data.get("to") == self._wire.author
 
     def _compare(self, note: SignedLine) -> None:
         """Compare what a peer holds with what we do, now that any batches which came with its note are in."""

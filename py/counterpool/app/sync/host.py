@@ -96,6 +96,12 @@ class Host:
             data = {"kind": CUT} | schema.write(part, Medium.FACT)
             self._incoming.record_protocol_fact([removals_heading(self._membership.campaign)], data)
 
+    def _has_the_invite(self, person: str) -> bool:
+        """Whether a listed member was given the present invite. Another device may have left them out for a reason."""
+        has_shown_it = invites.pass_for(self._membership.invite, person) in self._archive.passes
+        was_given_it = not self._sealed_for or person in self._sealed_for or has_shown_it
+        return was_given_it and person in self._admission.settings.members
+
     def _make_an_invite(self) -> Task[None]:
         library, campaign_id = self._library, self._membership.campaign
         before = library.memberships.at(campaign_id) or self._membership
@@ -107,7 +113,7 @@ class Host:
         invite = before.invite._replace(secret=secret, relays=relays, edition=settings.edition)
         invite = yield from signed(invite.for_campaign(campaign), before.key)
         after = before.with_invite(invite)
-        keys = {person: settings.members[person].public_key for person in members.staying if person in settings.members}
+        keys = {person: settings.members[person].public_key for person in filter(self._has_the_invite, members.staying)}
         keys[before.person] = invite.signed[:KEY_LENGTH]
         sealed = yield from seal_for(keys, invites.write_sealed(invite, after.earlier_secrets))
         notice = schema.write(invites.Notice(invite.edition, invites.rank_of(invite), sealed), Medium.FACT)

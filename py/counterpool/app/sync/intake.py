@@ -99,6 +99,8 @@ class Intake:
                     sender = self._admission.permissions(person)
             elif slot:
                 self._refuse(slot, person, rows)
+                if self._admission.is_from_after_a_gift(sent, sender):
+                    self._library.store.ledger.advance_to(sent["clock"])  # Giving it again must come later still.
                 self.with_refusals.add(batch.page)
             kept.append(slot.row_id if slot and (counts or slot.found) else sent)
         steps_count = self._admission.allows_steps(batch, sender)

@@ -267,10 +267,14 @@ class Outbox:
         self._incoming_service.store(stored)
 
     def _pass(self) -> str:
-        """Proof of this person's invite, until the game master has put them on the list."""
+        """Proof of this person's invite, which goes in a run's first batch, and in all until they are on the list."""
         membership = self._membership
         is_listed = membership.person in self._library.memberships.live_settings(membership.campaign).members
-        return "" if is_listed or membership.is_master else pass_for(membership.invite, membership.person)
+        return (
+            ""
+            if (is_listed and self._latest) or membership.is_master
+            else pass_for(membership.invite, membership.person)
+        )
 
 
 def _is_anothers(data: object) -> bool:
