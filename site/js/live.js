@@ -12,12 +12,12 @@ function connect({ run, relays: addresses, limits, secret, key }) {
   const tell = (news) => postMessage({ news: { run, ...news } });
   const listener = {
     onChange: () => tell({ relays: relays.filter((relay) => relay.isConnected).length }),
-    onMessage(sealed) {
+    onMessage(_, sealed) {
       const message = gate.admit(sealed);
       if (message) tell({ message });
     },
   };
-  const relays = addresses.map((address) => new Relay(address, seal.topic, listener));
+  const relays = addresses.map((address) => new Relay(address, [seal.topic], listener));
   table = { seal, gate, relays, sign: signerFor(key) };
 }
 
@@ -30,7 +30,7 @@ function send({ body, enclosed }) {
   const line = table.sign(body);
   const sealed = table.seal.close([line, ...enclosed].join("\n\n"));
   table.gate.expectEcho(sealed);
-  for (const relay of table.relays) relay.publish(sealed);
+  for (const relay of table.relays) relay.publish(table.seal.topic, sealed);
   return { line };
 }
 
