@@ -71,7 +71,12 @@ def relays_round_trip(origin):
 def witnessed_rolls(playwright):
     """Gives the bytes of a roll's messages, and of a beat."""
     local, remote, sizes = [], [], []
-    with own_server() as origin, phone(playwright) as one, phone(playwright) as two, phone(playwright) as three:
+    with (
+        own_server(allows_wildcards=True) as origin,
+        phone(playwright) as one,
+        phone(playwright) as two,
+        phone(playwright) as three,
+    ):
         trip = relays_round_trip(origin)
         master, alone = (settled(context, f"{origin}/#game=order-chaos") for context in (one, two))
         player = join(settled(three, go_live(master)), "Ann")

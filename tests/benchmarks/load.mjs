@@ -8,7 +8,7 @@ const delays = [];
 let sent = 0;
 
 async function seat(topic) {
-  const client = await mqtt.connectAsync(address, { protocolVersion: 4, keepalive: 10, rejectUnauthorized: false });
+  const client = await mqtt.connectAsync(address, { protocolVersion: 4, keepalive: 60, rejectUnauthorized: false });
   client.on("message", (_, payload) => delays.push(performance.now() - payload.readDoubleBE()));
   await client.subscribeAsync(topic);
   return (bytes) => {

@@ -9,9 +9,12 @@ from support.chromium import go, press, says, start_scene
 from support.engines import firefox, webkit
 from support.live_pages import call_for_a_roll, feed_of, go_live
 from support.processes import wait_for
-from support.relays import host_naming, mosquitto, nats_cluster
+from support.relays import host_naming, mosquitto, nats_cluster, overheard, own_server, relay_of
 
 pytestmark = pytest.mark.slow
+
+WILDCARDS = ["counterpool/+", "counterpool/#", "#", "+/+", "+/#", "counterpool/+/#", "$share/all/counterpool/+"]
+ONLY_THE_PHONE = {"phone": 17} | dict.fromkeys(WILDCARDS, 0)
 
 
 class Player:
@@ -69,9 +72,26 @@ def play_until_one_is_witnessed(master, players):
     pytest.fail("No roll was witnessed.")
 
 
-def test_through_the_relay_of_serve(visit, origin, tmp_path):
-    with table_at(visit, f"{origin}/", tmp_path) as (master, players):
-        play_until_one_is_witnessed(master, players)
+def test_no_wildcard_hears_a_table_at_the_relay_of_serve():
+    with own_server() as origin:
+        assert overheard(relay_of(origin), WILDCARDS) == ONLY_THE_PHONE
+
+
+def test_no_wildcard_hears_a_table_at_mosquitto(tmp_path):
+    with mosquitto(tmp_path) as (address, _):
+        assert overheard(address, WILDCARDS) == ONLY_THE_PHONE
+
+
+def test_nats_refuses_every_wildcard_but_the_one_that_the_docs_warn_of(tmp_path):
+    with nats_cluster(tmp_path) as nodes:
+        assert overheard(next(iter(nodes)), WILDCARDS) == ONLY_THE_PHONE | {"counterpool/+": 17}
+
+
+def test_through_the_relay_of_serve(visit, tmp_path):
+    with own_server() as origin:
+        visit.origins.append(origin)
+        with table_at(visit, f"{origin}/", tmp_path) as (master, players):
+            play_until_one_is_witnessed(master, players)
 
 
 def test_through_mosquitto_behind_tls(visit, tmp_path):

@@ -37,8 +37,8 @@ def host():
 
 @pytest.fixture
 def origin(visit):
-    """Of `counterpool serve`, which has a relay."""
-    with own_server() as started:
+    """Of `counterpool serve`, whose relay lets a test listen in."""
+    with own_server(allows_wildcards=True) as started:
         visit.origins.append(started)
         visit.expected.append("WebSocket connection")  # once it has stopped
         yield started

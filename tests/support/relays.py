@@ -1,26 +1,35 @@
 """Relays on loopback: the one that `counterpool serve` runs, and those that the docs configure."""
 
 import contextlib
+import json
 import os
 import shutil
 import subprocess
 import sys
+import sysconfig
 import threading
 
 from counterpool.formats import relays
-from sitebuild.tools import ROOT
+from sitebuild.tools import ROOT, node
 from support.host import Host, built_site
 from support.processes import free_port, serving, wait_for
 
 CONFIGURATIONS = ROOT / "docs/relays"
 QUIET = {"stdout": subprocess.DEVNULL, "stderr": subprocess.DEVNULL}
+WITH_ANY_TOPIC = """
+import re
+from counterpool.cli import main, relay
+relay.TABLE_TOPIC = re.compile(".*")
+main()
+"""
 
 
 @contextlib.contextmanager
-def own_server(port=None):
-    """Gives its origin."""
+def own_server(port=None, *, allows_wildcards=False):
+    """Gives its origin. An `Eavesdropper` needs wildcards, which a public relay may allow."""
     port = port or free_port()
-    command = [sys.executable, "-m", "counterpool", "serve", "--port", str(port)]
+    start = ["-c", WITH_ANY_TOPIC] if allows_wildcards else ["-m", "counterpool"]
+    command = [sys.executable, *start, "serve", "--port", str(port)]
     with serving(command, port, env=os.environ | {"PYTHONPATH": str(ROOT / "py")}, stdout=subprocess.DEVNULL):
         yield f"http://127.0.0.1:{port}"
 
@@ -51,9 +60,10 @@ def program(name):
 def mosquitto(folder):
     """Behind nginx. Gives the address, and the two processes."""
     port, configuration = free_port(), installed("mosquitto.conf", folder)
-    installed("mosquitto.acl", folder)
+    installed("mosquitto-acl.json", folder)
     as_this_user = "user root\n" if os.geteuid() == 0 else ""  # or else it could not read the test's folder
     text = configuration.read_text().replace("listener 8083", f"listener {port}")
+    text = text.replace("x86_64-linux-gnu", sysconfig.get_config_var("MULTIARCH"))
     configuration.write_text(as_this_user + text.replace("listener 1883", f"listener {free_port()}"))
     with (
         serving([program("mosquitto"), "-c", configuration], port, **QUIET) as broker,
@@ -89,6 +99,12 @@ def nats_cluster(folder):
             nodes[f"wss://127.0.0.1:{ports['PUBLIC']}/mqtt"] = process
         wait_for(lambda: any("metadata leader" in log.read_text() for log in folder.glob("*.log")))
         yield nodes
+
+
+def overheard(address, filters):
+    """Send a message on each of a phone's 17 topics. Gives how many the phone heard, and how many each filter did."""
+    command = [node(), ROOT / "tests/support/overhear.mjs", address, *filters]
+    return json.loads(subprocess.run(command, stdout=subprocess.PIPE, check=True, timeout=120).stdout)
 
 
 class Eavesdropper:

@@ -2,14 +2,24 @@
 
 import asyncio
 import logging
+import re
 import socket
 import threading
 
 from amqtt.broker import Broker
+from amqtt.plugins.base import BaseTopicPlugin
 
 from counterpool.validation.errors import CounterpoolError
 
 PATIENCE = 30  # seconds
+TABLE_TOPIC = re.compile("counterpool/[0-9a-f]{32}")
+
+
+class TablesOnly(BaseTopicPlugin):  # type: ignore[misc]  # amqtt has no types.
+    """Allows only a table's own topic, so that nobody can listen to every table with a wildcard."""
+
+    async def topic_filtering(self, *, topic: str | None = None, **_: object) -> bool:
+        return bool(TABLE_TOPIC.fullmatch(topic or ""))
 
 
 def start_relay() -> int:
@@ -34,7 +44,10 @@ def start_relay() -> int:
 async def _start(port: int) -> None:
     config = {
         "listeners": {"default": {"type": "ws", "bind": f"127.0.0.1:{port}"}},
-        "plugins": {"amqtt.plugins.authentication.AnonymousAuthPlugin": {"allow_anonymous": True}},
+        "plugins": {
+            "amqtt.plugins.authentication.AnonymousAuthPlugin": {"allow_anonymous": True},
+            f"{__name__}.{TablesOnly.__name__}": {},
+        },
         "session_expiry_interval": 60,
     }
     await Broker(config).start()
