@@ -77,6 +77,11 @@ class LinkProgress(NamedTuple):
     rulings: Rulings = ()  # that the player has yet to receive
 
 
+class SavedDraft(NamedTuple):
+    draft: Draft
+    time: str  # of its last change, which an older release did not note
+
+
 class MadeFact(NamedTuple):
     """A fact that an undo step made. If it `is_guarded`, retracting it would also lose later work on its entity."""
 
@@ -136,6 +141,12 @@ def _read_steps(data: object) -> tuple[UndoStep, ...]:
     return schema.read(_UndoSteps, data, Medium.RECORD).steps
 
 
+def _read_draft(data: object) -> SavedDraft:
+    fields = Fields(data, None)
+    draft = Draft.from_data({key: value for key, value in fields.data.items() if key != "time"})
+    return SavedDraft(draft, fields.text("time", ""))
+
+
 PREFS = _declared("prefs", Prefs)
 RECENT = _declared("recent", LastUsed)
 LAB = _declared("lab", LabNote)
@@ -143,7 +154,7 @@ LAB = _declared("lab", LabNote)
 LINK_PROGRESS = RecordKind("post", lambda data: schema.read(LinkProgress, data, Medium.FACT), _write)
 MEMBERSHIP = _declared("seat", Membership)
 STEPS = RecordKind("steps", _read_steps, lambda steps: _write(_UndoSteps(steps)))
-DRAFT = RecordKind("draft", Draft.from_data, Draft.to_data)
+DRAFT = RecordKind("draft", _read_draft, lambda saved: saved.draft.to_data() | {"time": saved.time})
 TABLE = RecordKind("table", table_from_data, table_to_data)
 RULES = RecordKind("rules", lambda data: read_rules(Fields(data, RULES_KEYS)), freeze_rules)
 

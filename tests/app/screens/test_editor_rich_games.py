@@ -7,12 +7,12 @@ from dataclasses import replace
 import pytest
 
 from counterpool import load_game
+from counterpool.app.services.drafts import Drafts
 from counterpool.formats.catalog import list_games
 from counterpool.formats.drafting.draft import Draft
 from counterpool.formats.drafting.written import list_text, rule_text
 from counterpool.formats.gamedata.reading import game_from_data
 from counterpool.formats.gamedata.writing import game_to_data
-from counterpool.formats.records import DRAFT
 from counterpool.words import slips
 from support.controls import controls
 from support.tab import Tab
@@ -77,7 +77,7 @@ class Designer:
 
     @property
     def form(self):
-        return self.tab.app.library.records.get(DRAFT, DRAFT.name).form
+        return self.tab.app.get(Drafts).open.form
 
     def find(self, action, **data):
         offered = [control for control in controls(self.tab) if control.action.startswith("games.editor.")]
@@ -246,7 +246,7 @@ def test_a_die_that_no_pool_uses_is_folded_away():
 
 
 @pytest.mark.parametrize("name", ["", *list_games()])
-def test_only_a_changed_draft_is_missed(name):
+def test_only_a_changed_draft_is_kept(name):
     assert "unfinished draft" not in Designer(name).tab.restart().do("games.editor.new").text
     assert "unfinished draft" in Designer(name).fill("name", "Mine").tab.do("games.editor.new").text
 

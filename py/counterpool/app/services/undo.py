@@ -11,6 +11,7 @@ from counterpool.app.runtime.parts import Part
 from counterpool.app.runtime.routes import tab_of
 from counterpool.app.runtime.ui import Ui
 from counterpool.app.services.current_table import CurrentTable
+from counterpool.app.services.drafts import Drafts
 from counterpool.app.services.settler import RollSettled, Settler
 from counterpool.app.storage.library import Library
 from counterpool.app.storage.writer import FactWriter
@@ -18,7 +19,7 @@ from counterpool.formats import tables
 from counterpool.formats.drafting.draft import Draft
 from counterpool.formats.entities import GAME
 from counterpool.formats.ids import new_id
-from counterpool.formats.records import DRAFT, MAX_STEP_FACTS, STEPS, MadeFact, Swap, UndoStep
+from counterpool.formats.records import MAX_STEP_FACTS, STEPS, MadeFact, Swap, UndoStep
 from counterpool.play.facts.entity import Entity
 from counterpool.play.facts.fact import Changed, Fact, Retracted, roll_subject, subjects
 from counterpool.play.table.undo import take_back
@@ -32,11 +33,14 @@ UNCHANGED = Swap(None, None)
 
 
 class UndoService(Part):
-    def __init__(self, ui: Ui, library: Library, current: CurrentTable, writer: FactWriter, settler: Settler) -> None:
+    def __init__(
+        self, ui: Ui, library: Library, current: CurrentTable, writer: FactWriter, settler: Settler, drafts: Drafts
+    ) -> None:
         self._ui = ui
         self._library = library
         self._current = current
         self._writer = writer
+        self._drafts = drafts
         self._unsettled: set[str] = set()  # the subjects of the latest step, whose settlement belongs to it
         settler.listeners.append(self._add_settlement)
 
@@ -149,7 +153,7 @@ class UndoService(Part):
 
     @property
     def _draft(self) -> Data | None:
-        return self._library.records.records.get(DRAFT.name, {}).get("data")
+        return self._drafts.open_as_data
 
     def _take_back_table(self, game: Swap, parts: Swap) -> bool:
         current = self._current
@@ -169,16 +173,21 @@ class UndoService(Part):
         return True
 
     def _take_back_draft(self, swap: Swap) -> bool:
-        now = self._draft
-        drafts = (swap.before, swap.after, now)
-        is_one_draft = all(draft and draft.get("before") == swap.after.get("before") for draft in drafts if swap.after)
-        if swap == UNCHANGED or not (now == swap.after or (swap.after and is_one_draft)):
+        if swap == UNCHANGED:
             return False
-        earlier = take_back(*drafts)
+        if swap.after is None:  # The step saved or discarded it.
+            self._drafts.begin(Draft.from_data(swap.before))
+            return True
+        self._drafts.resume()
+        now = self._draft
+        is_one_draft = all(draft and draft.get("before") == swap.after.get("before") for draft in (swap.before, now))
+        if not (now == swap.after or is_one_draft):
+            return False
+        earlier = take_back(swap.before, swap.after, now)
         if earlier is None:
-            self._library.records.write(DRAFT.name, None)
+            self._drafts.discard()
         else:
-            self._library.records.put(DRAFT, DRAFT.name, Draft.from_data(earlier))
+            self._drafts.change(Draft.from_data(earlier))
         return bool(earlier != now)
 
 

@@ -3,6 +3,7 @@
 from collections.abc import Iterator
 from contextlib import contextmanager
 from dataclasses import dataclass, replace
+from typing import NamedTuple
 
 from counterpool.app.runtime.actions import action
 from counterpool.app.runtime.rendering import View
@@ -22,20 +23,29 @@ from counterpool.app.screens.games.folding import (
 from counterpool.app.screens.games.form import group_key, sections_of
 from counterpool.app.screens.games.trial import Trial
 from counterpool.app.services.current_table import CurrentTable
+from counterpool.app.services.drafts import Drafts
 from counterpool.app.services.games import GameService
 from counterpool.app.storage.library import Library
 from counterpool.formats.drafting.draft import Draft, Removal
 from counterpool.formats.drafting.finishing import has_corruption
 from counterpool.formats.drafting.shape import DraftPart, Rule, fits, names
 from counterpool.formats.gamedata.naming import game_id_for
-from counterpool.formats.records import DRAFT
+from counterpool.formats.ids import id_of
+from counterpool.formats.links import plain
+from counterpool.formats.rules import write_game
 from counterpool.lab.query import OTHERS, Query, Question
 from counterpool.rules.game import Game, checked
 from counterpool.rules.pools import HITS
-from counterpool.validation import checks
 from counterpool.validation.errors import CounterpoolError, series
+from counterpool.validation.fields import filled
 
+DRAFT_KEY = "ui.draft"
 RULE_NAMES = {Rule.AGAIN: "the second throw", Rule.STATS: "the stats"}
+
+
+class NewerVersion(NamedTuple):
+    name: str
+    id: str  # of that very version
 
 
 @dataclass(frozen=True)
@@ -45,10 +55,11 @@ class EditorView(View):
     can_name_hits: bool
     effect: DraftEffect | None
     problem: problems.Problem | None
+    newer: NewerVersion | None
 
 
-def view(ui: Ui, library: Library, current: CurrentTable) -> EditorView:
-    draft = _draft(library, current)
+def view(ui: Ui, library: Library, current: CurrentTable, drafts: Drafts) -> EditorView:
+    draft = _draft(drafts, current)
     sections = sections_of(draft, library.games.all())
     effect, problem = None, None
     try:
@@ -57,79 +68,100 @@ def view(ui: Ui, library: Library, current: CurrentTable) -> EditorView:
         problem = problems.locate(error, sections)
         ui.memory(OpenFolds).keys |= folds_around(sections, problem.path)  # They stay open as it is mended.
     else:
-        before, after = ui.memory(Trial).setups(draft.before, game)
+        before, after = ui.memory(Trial).setups(_compared_with(library, draft), game)
         is_new = _is_from_nothing(library, current, draft.before)
         effect = effect_of(ui.jobs, None if is_new else before, after, list(problems.dropped_rules(draft.form)))
     form = shown_form(sections, draft, ui.memory(OpenFolds).keys, problem.path if problem else None)
-    return EditorView(form, HITS not in names(draft.form, DraftPart.TALLIES), effect, problem)
+    changed = _newer_version(library, draft)
+    newer = NewerVersion(changed.name, _version_id(changed)) if changed else None
+    return EditorView(form, HITS not in names(draft.form, DraftPart.TALLIES), effect, problem, newer)
+
+
+def enter(drafts: Drafts, params: plain.Params) -> None:
+    drafts.resume(params.get(DRAFT_KEY, ""))
+
+
+def address(drafts: Drafts) -> dict[str, object]:
+    return filled({DRAFT_KEY: drafts.open_id})
 
 
 @action
-def begin(ui: Ui, library: Library, game: str) -> None:
-    chosen, unfinished = library.games.need(game), _unfinished(library)
-    if unfinished and unfinished.before.id == chosen.id:
-        ui.go(Route.EDITOR)
+def begin(ui: Ui, library: Library, drafts: Drafts, game: str) -> None:
+    chosen = library.games.need(game)
+    unfinished = [key for key, saved in drafts.unfinished().items() if saved.draft.before.id == chosen.id]
+    if unfinished:
+        resume(ui, drafts, drafts.open_id if drafts.open_id in unfinished else unfinished[0])
         ui.say(f"This is your unfinished draft. Discard it to start again from {chosen.name}.")
     else:
-        _start(ui, library, _draft_of(library, chosen))
+        _start(ui, drafts, drafts.fresh(chosen))
 
 
 @action
-def new(ui: Ui, library: Library) -> None:
-    _start(ui, library, Draft.blank(library.games.free_name("New game")))
+def new(ui: Ui, library: Library, drafts: Drafts) -> None:
+    _start(ui, drafts, Draft.blank(library.games.free_name("New game")))
 
 
-def _start(ui: Ui, library: Library, draft: Draft) -> None:
-    unfinished = _unfinished(library)
-    library.records.put(DRAFT, DRAFT.name, draft)
+@action
+def resume(ui: Ui, drafts: Drafts, draft: str) -> None:
+    drafts.resume(draft)
+    _show(ui)
+
+
+def _start(ui: Ui, drafts: Drafts, draft: Draft) -> None:
+    left = drafts.unfinished().get(drafts.open_id)
+    drafts.begin(draft)
+    _show(ui)
+    if left:
+        ui.say(f"Your unfinished draft, {left.draft.form['name']}, is kept under Games.")
+
+
+def _show(ui: Ui) -> None:
     ui.memory(Trial).sizes.clear()
     ui.memory(OpenFolds).keys.clear()
     ui.go(Route.EDITOR)
-    if unfinished:
-        ui.say(f"This takes the place of your unfinished draft, {unfinished.form['name']}.", undo=True)
 
 
 @action
-def change(library: Library, current: CurrentTable, path: str, value: str) -> None:
-    with _editing(library, current) as draft:
+def change(drafts: Drafts, current: CurrentTable, path: str, value: str) -> None:
+    with _editing(drafts, current) as draft:
         draft.set(path, value)
 
 
 @action
-def die(library: Library, current: CurrentTable, value: str) -> None:
-    with _editing(library, current) as draft:
+def die(drafts: Drafts, current: CurrentTable, value: str) -> None:
+    with _editing(drafts, current) as draft:
         draft.set_die(value)
 
 
 @action
-def hit(library: Library, current: CurrentTable, index: int, face: int, value: bool) -> None:
-    with _editing(library, current) as draft:
+def hit(drafts: Drafts, current: CurrentTable, index: int, face: int, value: bool) -> None:
+    with _editing(drafts, current) as draft:
         draft.set_hit(f"pools.{index}", face, value)
 
 
 @action
-def type_hits(ui: Ui, library: Library, current: CurrentTable, index: int, value: bool) -> None:
-    with _editing(library, current) as draft:
+def type_hits(ui: Ui, drafts: Drafts, current: CurrentTable, index: int, value: bool) -> None:
+    with _editing(drafts, current) as draft:
         came_through = draft.type_hits(f"pools.{index}", value)
     if not came_through:
         ui.say("Those hits cannot be tapped, so they were cleared.", undo=True)
 
 
 @action
-def tick(library: Library, current: CurrentTable, path: str, item: str, value: bool) -> None:
-    with _editing(library, current) as draft:
+def tick(drafts: Drafts, current: CurrentTable, path: str, item: str, value: bool) -> None:
+    with _editing(drafts, current) as draft:
         draft.tick(path, item, value)
 
 
 @action
-def move_up(library: Library, current: CurrentTable, path: str, item: str) -> None:
-    with _editing(library, current) as draft:
+def move_up(drafts: Drafts, current: CurrentTable, path: str, item: str) -> None:
+    with _editing(drafts, current) as draft:
         draft.move_up(path, item)
 
 
 @action
-def add(ui: Ui, library: Library, current: CurrentTable, part: DraftPart) -> None:
-    with _editing(library, current) as draft:
+def add(ui: Ui, drafts: Drafts, current: CurrentTable, part: DraftPart) -> None:
+    with _editing(drafts, current) as draft:
         item = draft.add(part)
     if part is DraftPart.TALLIES:  # Else its fields would fold away while one of them is being typed in.
         ui.memory(OpenFolds).keys.add(group_key(part, item))
@@ -137,8 +169,8 @@ def add(ui: Ui, library: Library, current: CurrentTable, part: DraftPart) -> Non
 
 
 @action
-def name_hits(ui: Ui, library: Library, current: CurrentTable) -> None:
-    with _editing(library, current) as draft:
+def name_hits(ui: Ui, drafts: Drafts, current: CurrentTable) -> None:
+    with _editing(drafts, current) as draft:
         tally = draft.describe_hits()
     _open(ui, group_key(DraftPart.TALLIES, tally))
 
@@ -149,15 +181,15 @@ def _open(ui: Ui, group: str) -> None:
 
 
 @action
-def remove(ui: Ui, library: Library, current: CurrentTable, part: DraftPart, item: str) -> None:
-    with _editing(library, current) as draft:
+def remove(ui: Ui, drafts: Drafts, current: CurrentTable, part: DraftPart, item: str) -> None:
+    with _editing(drafts, current) as draft:
         removal = draft.remove(part, item)
     _say_removed(ui, removal)
 
 
 @action
-def switch(ui: Ui, library: Library, current: CurrentTable, rule: Rule, value: bool) -> None:
-    with _editing(library, current) as draft:
+def switch(ui: Ui, drafts: Drafts, current: CurrentTable, rule: Rule, value: bool) -> None:
+    with _editing(drafts, current) as draft:
         ends_corruption = rule is Rule.DOMINANCE and has_corruption(draft.form)
         draft.switch(rule, value)
     if value:
@@ -184,32 +216,39 @@ def show_mistake(ui: Ui) -> None:
 
 
 @action
-def try_size(ui: Ui, library: Library, current: CurrentTable, parameter: str, value: str) -> None:
-    chosen = _finished(library, _draft(library, current)).parameter(parameter)
+def try_size(ui: Ui, library: Library, current: CurrentTable, drafts: Drafts, parameter: str, value: str) -> None:
+    chosen = _finished(library, _draft(drafts, current)).parameter(parameter)
     ui.memory(Trial).sizes[chosen.id] = checked(chosen, value)
 
 
 @action
-def compare(ui: Ui, library: Library, current: CurrentTable) -> None:
-    draft = _draft(library, current)
-    before, after = ui.memory(Trial).setups(draft.before, _finished(library, draft))
+def compare(ui: Ui, library: Library, current: CurrentTable, drafts: Drafts) -> None:
+    draft = _draft(drafts, current)
+    before, after = ui.memory(Trial).setups(_compared_with(library, draft), _finished(library, draft))
     lab_query.show(ui, library, current, Query(Question.COMPARE, before, others={OTHERS[0]: after}))
 
 
 @action
-def save(ui: Ui, library: Library, current: CurrentTable, game_service: GameService) -> None:
-    draft = _draft(library, current)
-    game = _finished(library, draft)
-    if _is_an_edit(library, draft):
+def save(
+    ui: Ui, library: Library, current: CurrentTable, drafts: Drafts, game_service: GameService, replacing: str = ""
+) -> None:
+    """Save the draft. If its game has changed since, it goes beside that, unless `replacing` names that version."""
+    draft = _draft(drafts, current)
+    game, newer = _finished(library, draft), _newer_version(library, draft)
+    is_a_copy = newer is not None and newer != game and replacing != _version_id(newer)
+    if is_a_copy:
+        game = game_service.keep(game)
+        current.play(game)
+    elif _is_an_edit(library, draft):
         game_service.save(game)
         current.play(game)
     else:
         game = game_service.keep(game)
         _carry_on(library, current, game_service, draft.before, game)
-    library.records.write(DRAFT.name, None)
+    drafts.discard()
     current.show_roll("")
     ui.go(Route.TABLE)
-    ui.say(f"Saved {game.name}.", undo=True)
+    ui.say(f"Saved {game.name}{', beside the newer version' if is_a_copy else ''}.", undo=True)
 
 
 def _carry_on(library: Library, current: CurrentTable, game_service: GameService, original: Game, game: Game) -> None:
@@ -221,43 +260,37 @@ def _carry_on(library: Library, current: CurrentTable, game_service: GameService
 
 
 @action
-def discard(ui: Ui, library: Library) -> None:
-    library.records.write(DRAFT.name, None)
+def discard(ui: Ui, drafts: Drafts) -> None:
+    drafts.discard()
     ui.go(Route.GAMES)
     ui.say("Discarded the draft.", undo=True)
 
 
-def _draft(library: Library, current: CurrentTable) -> Draft:
-    saved = library.records.get(DRAFT, DRAFT.name)
-    return saved.copy() if saved else _draft_of(library, current.game)
-
-
-def _unfinished(library: Library) -> Draft | None:
-    """The stored draft, unless it is still as it began."""
-    draft = library.records.get(DRAFT, DRAFT.name)
-    if draft is None:
-        return None
-    beginnings = _draft_of(library, draft.before), Draft.blank(draft.before.name)
-    is_untouched = any(begun.form | {"id": draft.before.id} == draft.form for begun in beginnings)
-    return None if is_untouched else draft
-
-
-def _draft_of(library: Library, game: Game) -> Draft:
-    draft = Draft.of(game)
-    if not library.games.is_own(game):
-        draft.form["name"] = library.games.free_name(f"{game.name[: checks.MAX_NAME - 20]}, house rules")
-        draft.set("credit", f"Based on {game.name}. {game.credit}"[: checks.MAX_PROSE])
-        draft.form["based-on"] = game.based_on or game.id
-    return draft
+def _draft(drafts: Drafts, current: CurrentTable) -> Draft:
+    return drafts.open.copy() if drafts.open else drafts.fresh(current.game)
 
 
 @contextmanager
-def _editing(library: Library, current: CurrentTable) -> Iterator[Draft]:
-    draft = _draft(library, current)
+def _editing(drafts: Drafts, current: CurrentTable) -> Iterator[Draft]:
+    draft = _draft(drafts, current)
     yield draft
     if not fits(draft.form):  # It could not be read back.
         raise CounterpoolError("That cannot be left empty.")
-    library.records.put(DRAFT, DRAFT.name, draft)
+    drafts.change(draft)
+
+
+def _newer_version(library: Library, draft: Draft) -> Game | None:
+    """The user's own game as it is now, if it has been changed since the draft was begun from it."""
+    game = library.games.find(draft.before.id)
+    return game if _is_an_edit(library, draft) and game != draft.before else None
+
+
+def _version_id(game: Game) -> str:
+    return id_of(write_game(game))
+
+
+def _compared_with(library: Library, draft: Draft) -> Game:
+    return _newer_version(library, draft) or draft.before
 
 
 def _is_from_nothing(library: Library, current: CurrentTable, original: Game) -> bool:
@@ -279,4 +312,4 @@ def _finished(library: Library, draft: Draft) -> Game:
     return game if _is_an_edit(library, draft) else replace(game, id=library.games.free_id(game_id_for(game.name)))
 
 
-SCREEN = Screen(view)
+SCREEN = Screen(view, enter, address)

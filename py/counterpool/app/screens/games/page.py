@@ -1,6 +1,7 @@
 """The list of games, and their files."""
 
 from dataclasses import dataclass
+from typing import NamedTuple
 
 from counterpool.app.runtime.actions import action
 from counterpool.app.runtime.files import Upload
@@ -8,12 +9,19 @@ from counterpool.app.runtime.rendering import View
 from counterpool.app.runtime.ui import Screen, Ui
 from counterpool.app.screens.components import share_payload
 from counterpool.app.screens.components.inbox import show_game
+from counterpool.app.services.drafts import Drafts
 from counterpool.app.services.games import GameService
 from counterpool.app.storage.library import Library
 from counterpool.formats import gamefile
 from counterpool.formats.catalog import built_in, list_games
-from counterpool.formats.records import DRAFT
 from counterpool.rules.game import Game
+from counterpool.words.times import when
+
+
+class ListedDraft(NamedTuple):
+    id: str
+    name: str
+    changed: str
 
 
 @dataclass(frozen=True)
@@ -21,16 +29,19 @@ class GamesView(View):
     template = "screens/games/page.html"
     own: list[Game]
     built_in: list[Game]
-    has_draft: bool
+    drafts: list[ListedDraft]
     limit: int
     shareable: dict[str, share_payload.SharePayload | None]
 
 
-def view(ui: Ui, library: Library) -> GamesView:
-    has_draft = library.records.get(DRAFT, DRAFT.name) is not None
+def view(ui: Ui, library: Library, drafts: Drafts) -> GamesView:
+    listed = [
+        ListedDraft(key, saved.draft.form["name"], when(saved.time, ui.device.zone))
+        for key, saved in drafts.unfinished().items()
+    ]
     own = library.games.own()
     shareable = {game.id: share_payload.ready(ui, library, game) for game in own}
-    return GamesView(own, list(map(built_in, list_games())), has_draft, gamefile.MAX_BYTES, shareable)
+    return GamesView(own, list(map(built_in, list_games())), listed, gamefile.MAX_BYTES, shareable)
 
 
 @action
