@@ -5,7 +5,7 @@ import { showLinkEarly } from "./boot/prerender.js";
 import { startPython } from "./boot/python.js";
 import { Bridge } from "./bridge/bridge.js";
 import { deviceEffects, deviceFacts, watchDevice } from "./device/device.js";
-import { format1Effects, hasFormat1 } from "./device/format-1.js";
+import { format1Effects } from "./device/format-1.js";
 import { liveEffects } from "./device/live.js";
 import { offlineEffects, storeForOffline } from "./device/offline.js";
 import { Store } from "./device/store.js";
@@ -26,8 +26,8 @@ const bridge = new Bridge({ ...deviceEffects, ...offlineEffects, ...format1Effec
 watchDevice(bridge);
 
 async function surroundings() {
-  const [opened, hasEarlierSaves] = await Promise.all([store.open(), hasFormat1()]);
-  return { device: deviceFacts(), storage: { ...opened, hasFormat1: hasEarlierSaves } };
+  const storage = await store.open();
+  return { device: deviceFacts(), storage };
 }
 
 bridge

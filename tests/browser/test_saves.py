@@ -4,7 +4,7 @@ from pathlib import Path
 import pytest
 from playwright.sync_api import expect
 
-from support.chromium import download, go, press, ready, says, type_dice, type_into
+from support.chromium import PATIENCE, download, go, press, ready, says, type_dice, type_into
 from support.strategies import AWKWARD_NAMES
 
 FROZEN = (Path(__file__).parents[1] / "samples/backup-1.json").read_text(encoding="utf-8")
@@ -16,6 +16,18 @@ Object.defineProperty(navigator, "serviceWorker", { get: deny });"""
 FILL_STORAGE = """() => {
     const refuse = () => { throw new DOMException("full", "QuotaExceededError"); };
     Object.assign(IDBObjectStore.prototype, { add: refuse, put: refuse });
+}"""
+# Until `mendStorage` is called, storage does not say that it has opened, or its facts cannot be read.
+DELAY_STORAGE = """{
+    const mended = new Promise((resolve) => { window.mendStorage = resolve; });
+    Object.defineProperty(IDBOpenDBRequest.prototype, "onsuccess", {
+        set(listener) { this.addEventListener("success", () => mended.then(listener)); },
+    });
+}"""
+BREAK_READS = """{
+    const { getAllKeys } = IDBObjectStore.prototype;
+    IDBObjectStore.prototype.getAllKeys = () => { throw new DOMException("broken", "UnknownError"); };
+    window.mendStorage = () => { IDBObjectStore.prototype.getAllKeys = getAllKeys; };
 }"""
 ROLL_AND_SEE = """() => new Promise((seen) => {
     const watcher = new MutationObserver(() => document.querySelector("#result .die") && seen());
@@ -158,6 +170,29 @@ def test_blocked_storage_is_reported_while_the_app_goes_on(visit):
     assert len(json.loads(download(page, "Download a backup"))["facts"]) == 1
     go(page, "install")
     says(page, "won’t work offline")
+
+
+@pytest.mark.slow
+@pytest.mark.parametrize(
+    ("fault", "notice"), [(DELAY_STORAGE, "slow to open"), (BREAK_READS, "could not be read")], ids=["slow", "failing"]
+)
+def test_storage_is_tried_until_it_answers_and_then_saves_what_was_done_meanwhile(visit, fault, notice):
+    earlier = example(visit.open(), "Fringe")
+    press(earlier, "Play")
+    type_dice(earlier, "6 v 1")
+    page = earlier.context.new_page()
+    earlier.close()
+    page.add_init_script(fault)
+    page.goto(visit.host.url + "#game=fringe")
+    says(ready(page), notice, "#notices")
+    type_dice(page, "66 v 1")
+    go(page, "characters")
+
+    page.evaluate("mendStorage()")
+    expect(page.locator("#screen")).to_contain_text("The thief", timeout=PATIENCE)
+    expect(page.locator(".notice")).to_have_count(0)
+    later = visit.open("#ui.view=log", page.context)
+    expect(later.locator(".entry")).to_contain_text(["Success by 2", "Success by 1"])
 
 
 def test_damaged_and_newer_data_is_never_overwritten(visit):

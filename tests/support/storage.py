@@ -7,11 +7,15 @@ LIVES = count(1)
 
 
 class Storage:
-    """`trouble` makes writes fail, and `unreadable` reads too. `earlier` is format 1's database, if there is one."""
+    """`trouble` makes writes fail, and `unreadable` reads too. `earlier` is format 1's database, if there is one.
+
+    Storage whose trouble is "blocked" or "slow" does not open. `failing` names single requests that fail.
+    """
 
     def __init__(self, earlier=None):
         self.trouble = ""
         self.unreadable = False
+        self.failing = set()
         self.earlier = earlier
         self.staged = {}
         self.clear()
@@ -32,8 +36,8 @@ class Storage:
         return not (self.facts or self.records)
 
     def opened(self):
-        if self.trouble == "blocked":
-            return {"trouble": "blocked"}
+        if self.trouble in ("blocked", "slow"):
+            return {"trouble": self.trouble}
         return {"epoch": self.epoch, "records": list(self.records.values()), "hasFormat1": self.earlier is not None}
 
     def answer(self, effect):
@@ -42,11 +46,13 @@ class Storage:
         if effect["do"] == "stage-rows":
             self.staged.setdefault(effect["staging"], []).extend(effect["rows"])
             return {}
+        if effect["request"] == "open":
+            return self.opened()
         if staged := self.staged.pop(effect.get("staging"), None):
             effect = effect | {"rows": staged + effect["rows"]}
         if effect["epoch"] != self.epoch:
             return {"trouble": "cleared", "epoch": self.epoch}
-        if self.unreadable:
+        if self.unreadable or effect["request"] in self.failing:
             return {"trouble": "failed"}
         match effect:
             case {"request": "write"}:

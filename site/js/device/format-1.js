@@ -1,6 +1,6 @@
 // The database of format 1's saves. It is only ever read.
 import { realIndexedDB } from "../boot/inert-storage.js";
-import { resultOf, within } from "./requests.js";
+import { isTimeout, resultOf, within } from "./requests.js";
 
 const NAME = "counterpool";
 const PATIENCE = 8000;
@@ -20,10 +20,9 @@ function connect() {
 }
 
 /** In doubt it says yes, so that saves which cannot be read just now are reported and not passed over. */
-export async function hasFormat1() {
-  if (!realIndexedDB) return false;
+export async function hasFormat1(patience) {
   try {
-    const database = await within(PATIENCE, connect());
+    const database = await within(patience, connect());
     database?.close();
     return Boolean(database);
   } catch {
@@ -33,14 +32,15 @@ export async function hasFormat1() {
 
 async function read({ store, after, limit }) {
   const database = await within(PATIENCE, connect());
+  if (!database) return { items: [] };
   try {
     const range = after === null ? null : IDBKeyRange.lowerBound(after, true);
     return { items: await resultOf(database.transaction(store).objectStore(store).getAll(range, limit)) };
   } finally {
-    database?.close();
+    database.close();
   }
 }
 
 export const format1Effects = {
-  "format-1": (effect) => read(effect).catch(() => ({ trouble: "failed" })),
+  "format-1": (effect) => read(effect).catch((error) => ({ trouble: isTimeout(error) ? "slow" : "failed" })),
 };

@@ -18,7 +18,11 @@ export function endOf(transaction) {
 export function within(milliseconds, work) {
   if (!milliseconds) return work;
   return new Promise((resolve, reject) => {
-    const timer = setTimeout(reject, milliseconds);
+    const timer = setTimeout(reject, milliseconds, new DOMException("Storage did not answer.", "TimeoutError"));
     work.then(resolve, reject).finally(() => clearTimeout(timer));
   });
+}
+
+export function isTimeout(error) {
+  return error?.name === "TimeoutError";
 }

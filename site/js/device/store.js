@@ -1,7 +1,8 @@
 // IndexedDB, which only puts and gets. What is kept, and how it merges, is decided in Python.
 import { realIndexedDB } from "../boot/inert-storage.js";
 import { dropSnapshot } from "../snapshot/keeper.js";
-import { endOf, resultOf, within } from "./requests.js";
+import { hasFormat1 } from "./format-1.js";
+import { endOf, isTimeout, resultOf, within } from "./requests.js";
 
 const NAME = "counterpool-2";
 const STORES = ["facts", "log", "records", "notes"];
@@ -91,7 +92,8 @@ export class Store {
 
   effects = {
     "stage-rows": (effect) => this.#stage(effect),
-    store: (effect) => within(effect.patience, this.#answerMakingRoom(this.#withStaged(effect))).catch(asTrouble),
+    store: (effect) => (effect.request === "open" ? this.open(effect.patience) : this.#request(effect)),
+    pause: ({ milliseconds }) => new Promise((resolve) => setTimeout(resolve, milliseconds)),
   };
 
   /** `onChange` hears whenever storage may hold something that this tab has not seen. */
@@ -99,16 +101,25 @@ export class Store {
     this.#onChange = onChange;
   }
 
-  async open() {
-    try {
-      const epoch = await within(PATIENCE_AT_START, this.#connect());
-      this.#channel = new BroadcastChannel(NAME);
-      this.#channel.onmessage = this.#onChange;
-      document.addEventListener("visibilitychange", () => document.hidden || this.#onChange());
-      return { epoch, ...(await REQUESTS.records(storesOf(this.#database.transaction(STORES)))) };
-    } catch {
-      return { trouble: "blocked" };
-    }
+  /** Gives what a start needs, or the trouble. Python asks again unless storage is blocked. */
+  async open(patience = PATIENCE_AT_START) {
+    if (!realIndexedDB) return { trouble: "blocked" };
+    const opening = within(patience, this.#epochAndRecords()).catch(asTroubleOpening);
+    const [opened, hasEarlierSaves] = await Promise.all([opening, hasFormat1(patience)]);
+    return { ...opened, hasFormat1: hasEarlierSaves };
+  }
+
+  async #epochAndRecords() {
+    const { records } = await REQUESTS.records(storesOf(await this.#transaction("readonly")));
+    const epoch = await epochOf(this.#database);
+    if (!this.#channel) this.#listenForChanges();
+    return { epoch, records };
+  }
+
+  #listenForChanges() {
+    this.#channel = new BroadcastChannel(NAME);
+    this.#channel.onmessage = this.#onChange;
+    document.addEventListener("visibilitychange", () => document.hidden || this.#onChange());
   }
 
   /** Gives the epoch. No version is asked for, so a database that a newer release has upgraded still opens. */
@@ -131,9 +142,13 @@ export class Store {
     try {
       return this.#database.transaction(STORES, mode);
     } catch {
-      await this.#connect(); // Phones close the connection of a page that has been asleep.
+      await this.#connect(); // There is no connection yet, or the phone closed it while the page slept.
       return this.#database.transaction(STORES, mode);
     }
+  }
+
+  #request(effect) {
+    return within(effect.patience, this.#answerMakingRoom(this.#withStaged(effect))).catch(asTrouble);
   }
 
   #stage({ staging, rows }) {
@@ -195,6 +210,11 @@ async function epochOf(database) {
 
 function storesOf(transaction) {
   return Object.fromEntries(STORES.map((name) => [name, transaction.objectStore(name)]));
+}
+
+function asTroubleOpening(error) {
+  if (isTimeout(error)) return { trouble: "slow" };
+  return { trouble: error?.name === "SecurityError" ? "blocked" : "unreadable" };
 }
 
 function asTrouble(error) {

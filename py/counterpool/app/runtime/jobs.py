@@ -75,6 +75,11 @@ class Jobs:
             self._finished.popitem(last=False)
         self._asked = set()
 
+    def forget_view_results(self) -> None:
+        """Have the views' jobs run afresh when next wanted."""
+        self._wanted.clear()
+        self._finished.clear()
+
     def begin(self, name: str, task: Task[None], *, can_wait: bool = False) -> Job[None]:
         job = self._background[name] = Job(task, can_wait=can_wait)
         return job

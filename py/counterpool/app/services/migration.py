@@ -32,7 +32,9 @@ def migrate(store: Store, *, from_format_1: bool, from_format_2: bool) -> Task[N
         yield None
     if from_format_2:
         yield from _read_stored(store, saves)
-    records = {key: record for key, record in (store.records.records | write.records).items() if record}
+    stored = {str(record.get("id")): record for record in (yield from store.database.records())}
+    readable = {key: record for key, record in stored.items() if key not in store.records.unreadable}
+    records = {key: record for key, record in (readable | write.records).items() if record}
     migration = Migration(saves, records, lambda entity_id: Entity())
     write |= StorageWrite(_rows(migration.facts), dict(migration.records))
     try:

@@ -11,6 +11,7 @@ from counterpool.app.runtime.ui import Toast, Ui
 from counterpool.app.services.current_table import CurrentTable
 from counterpool.app.services.live_connection import LiveConnection
 from counterpool.app.services.settler import Settler
+from counterpool.app.shell import loading
 from counterpool.app.storage.database import Trouble
 from counterpool.app.storage.library import Library
 from counterpool.formats.entities import LIVE_SETTINGS, PLAYER, REQUEST
@@ -19,11 +20,16 @@ from counterpool.words.numbers import count
 
 _KEPT_BY_THE_APP = (LIVE_SETTINGS.name, PLAYER.name, REQUEST.name)  # so that nobody is asked to choose a version
 STEPS_BEFORE_REMINDER = 40
+_NOT_SAVING = "so new work will be gone when this tab closes."
+_STILL_TRYING = "Counterpool keeps trying. New work will be saved once that succeeds, so keep this tab open."
 TROUBLES = {
-    Trouble.BLOCKED: "This browser is blocking storage, or it would not open",
-    Trouble.FULL: "Storage is full",
-    Trouble.FAILED: "Saving failed",
+    Trouble.BLOCKED: f"This browser is blocking storage, {_NOT_SAVING}",
+    Trouble.SLOW: f"Storage is slow to open, so your saved work is not here yet. {_STILL_TRYING}",
+    Trouble.UNREADABLE: f"Your saved work could not be read, so it is not here yet. {_STILL_TRYING}",
+    Trouble.FULL: f"Storage is full, {_NOT_SAVING}",
+    Trouble.FAILED: f"Saving failed. {_STILL_TRYING}",
 }
+FAILED_READ = "Some of your saved work could not be read, so it may be missing here. Counterpool keeps trying."
 CLEARED = (
     "The browser cleared Counterpool’s storage. Your characters, games and settings have been saved again, with this "
     "visit’s rolls. Older rolls are gone unless you restore a backup."
@@ -86,13 +92,13 @@ def live_bar(ui: Ui, library: Library, current: CurrentTable, connection: LiveCo
     return live_status.bar(ui, library, current, connection, settler).html()
 
 
-def busy(ui: Ui) -> BusyView | None:
+def busy(ui: Ui, loader: loading.Loader) -> BusyView | None:
     """What the page is waiting for, if it is more than a moment."""
-    background = {"migration": "Moving your saves to the new version…", "sync": "Going through your saves…"}
-    for name, text in background.items():
-        if (job := ui.jobs.in_background(name)) and job.share:
-            return BusyView(text, round(job.share, 2))
-    return None
+    job = ui.jobs.in_background(loading.JOB) or ui.jobs.in_background("sync")
+    if not (job and job.share):
+        return None
+    text = "Moving your saves to the new version…" if loader.is_migrating else "Going through your saves…"
+    return BusyView(text, round(job.share, 2))
 
 
 @action
@@ -103,8 +109,9 @@ def dismiss_notice(ui: Ui, notice: str) -> None:
 def _notices(ui: Ui, library: Library) -> Iterator[Notice]:
     store, trouble = library.store, library.store.database.trouble
     if trouble:
-        text = f"{TROUBLES[trouble]}, so new work will be gone when this tab closes."
-        yield Notice(f"trouble-{trouble}", text, "Download a backup", "settings.saves.backup")
+        yield Notice(f"trouble-{trouble}", TROUBLES[trouble], "Download a backup", "settings.saves.backup")
+    elif store.database.has_failed_read:
+        yield Notice("trouble-reading", FAILED_READ, "Try now", "shell.news.stored")
     elif store.was_cleared:
         yield Notice(f"cleared-{store.database.epoch}", CLEARED, "Backups", "settings.saves.show")
     unreadable = len(library.records.unreadable) + len(library.entities.unreadable())

@@ -8,6 +8,7 @@ from counterpool.app.runtime.loop import Loop, Regions
 from counterpool.app.runtime.ui import Toast
 from counterpool.app.shell import addresses, frame, nav, news, undo
 from counterpool.app.shell.app import App
+from counterpool.app.shell.loading import Loader
 from counterpool.app.shell.screens import find_action, screen_for
 from counterpool.validation.fields import Data
 
@@ -25,10 +26,12 @@ class AppProgram:
         self.app = app
         self.effects = app.ui.effects
         self.jobs = app.ui.jobs
+        self._loader = app.get(Loader)
         self._seen = app.ui.device
         self._sent: dict[str, Data] = {}
         self._tumbling_until = 0.0
         self._has_started = False
+        self._has_asked_to_persist = False
 
     def find(self, name: str) -> Action:
         return find_action(name)
@@ -52,7 +55,7 @@ class AppProgram:
         with app.undo_service.step() as made:
             action.call(app, event.args)
         if made:
-            self._count_work()
+            self._count_work(least_steps=1)
         session = app.connection.session
         if action.rolls and (app.current.roll is not roll or (session and session.is_waiting)):
             self._tumbling_until = math.inf  # The tumble starts once the roll is on the page.
@@ -78,17 +81,27 @@ class AppProgram:
     def _flush_storage(self) -> bool:
         """Settle the rolls that have changed before saving, so that a roll and its marks go in one write."""
         store, session = self.app.library.store, self.app.connection.session
+        self._loader.keep_going()
         if store.is_behind:
             store.flush()
         if not store.is_behind:
             self.app.settler.keep_going(with_received=not (session and session.is_catching_up))
-        return store.flush() and not self.app.settler.holds_up_the_page
+        self._count_work()
+        is_settled = store.flush()
+        self._loader.schedule_retry()
+        return is_settled and not self.app.settler.holds_up_the_page
 
-    def _count_work(self) -> None:
-        """Note more work that no backup holds, and ask the browser to treat storage as precious."""
+    def _count_work(self, least_steps: int = 0) -> None:
+        """Note more work that no backup holds, and ask the browser to treat storage as precious.
+
+        Each roll is a step, even one that waited for a witness or came from another phone.
+        """
         library, device = self.app.library, self.app.ui.device
-        library.remember(library.recent._replace(unsaved_steps=library.recent.unsaved_steps + 1))
-        if not device.persistent and not device.embedded:
+        added = library.store.database.take_added()
+        if steps := max(least_steps, sum(bool(row["place"]) for row in added)):
+            library.remember(library.recent._replace(unsaved_steps=library.recent.unsaved_steps + steps))
+        if added and not (device.persistent or device.embedded or self._has_asked_to_persist):
+            self._has_asked_to_persist = True
             self.effects.add(PageEffect.PERSIST)
 
     def _connect_as_wanted(self) -> None:

@@ -1,6 +1,6 @@
 """Keeping the ledger in step with storage: catching up on facts, folding stale subjects again, and checkpoints."""
 
-from itertools import islice
+from itertools import filterfalse, islice
 
 from counterpool.app.runtime.jobs import Task
 from counterpool.app.storage.database import PAGE, Database, StorageError, StorageWrite
@@ -8,6 +8,7 @@ from counterpool.app.storage.device_records import DeviceRecords
 from counterpool.app.storage.ledger import Ledger
 from counterpool.chances.work import Progress
 from counterpool.formats import checkpoint
+from counterpool.play.facts.fact import is_heading
 
 CHECKPOINT_EVERY = 32  # facts
 
@@ -48,6 +49,11 @@ class CatchUp:
         self._put_off = set()
 
     def run(self) -> Task[None]:
+        """Do all that is due. After a failed read that is everything, so that success means that nothing is missing."""
+        if not self.is_due:
+            return
+        if self._database.has_failed_read:
+            self.look(records=True)
         try:
             if self._look_for_checkpoint:
                 yield from self._read_checkpoint()
@@ -61,16 +67,24 @@ class CatchUp:
         except StorageError:
             self._put_off |= self._ledger.stale
             self._ledger.stale = set()
+            self._look_for_facts = self._look_for_records = False  # until the next try
             return
         finally:
             self.is_behind = False
+        self._database.has_failed_read = False
         self._checkpoint_if_due()
 
     def _read_checkpoint(self) -> Task[None]:
         self._look_for_checkpoint = False
-        stored = yield from self._database.note(checkpoint.KEY)
+        try:
+            stored = yield from self._database.note(checkpoint.KEY)
+        except StorageError:
+            return  # The facts alone will do, if they can be read.
         if resumed := checkpoint.read_checkpoint(stored):
             self._ledger.resume(resumed)
+            self._ledger.version += 1
+            unsaved = (subject for row in self._database.unsaved.rows.values() for subject in row["about"])
+            self._ledger.stale.update(filterfalse(is_heading, unsaved))  # The checkpoint knows nothing of these.
 
     def _catch_up(self) -> Task[None]:
         self._look_for_facts = False

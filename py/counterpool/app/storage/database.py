@@ -12,11 +12,14 @@ from counterpool.validation.fields import Data
 
 PAGE = 250
 PATIENCE_MILLISECONDS = 6000  # The page may be waiting, so only a large write is given as long as it takes.
+MOST_PATIENCE_MILLISECONDS = 4 * PATIENCE_MILLISECONDS
 
 
 class Trouble(StrEnum):
     NONE = ""
     BLOCKED = "blocked"
+    SLOW = "slow"  # to open
+    UNREADABLE = "unreadable"  # so that the saves have not loaded
     FULL = "full"
     FAILED = "failed"
     CLEARED = "cleared"
@@ -24,7 +27,7 @@ class Trouble(StrEnum):
 
 class StorageError(CounterpoolError):
     def __init__(self, trouble: Trouble) -> None:
-        super().__init__("The browser would not let its storage be read. Download a backup, then reload.")
+        super().__init__("The browser would not let its storage be read just now.")
         self.trouble = trouble
 
 
@@ -49,20 +52,32 @@ class StorageWrite:
 
 
 class Database:
-    """The browser's database. `epoch` identifies it, and changes when storage has been cleared."""
+    """The browser's database. `epoch` identifies it, and changes when storage has been cleared.
+
+    Until the saves have loaded, new work is held in memory, since it could replace records that have not been seen.
+    """
 
     def __init__(self, on_cleared: Callable[[], None]) -> None:
         self.epoch = ""
         self.trouble = Trouble.NONE
+        self.is_loaded = False
+        self.has_failed_read = False  # since the ledger last caught up
         self.awaited: set[str] = set()  # facts that must be stored before the page shows them
         self.notes_for_next_write: dict[str, str] = {}  # that are not worth a write of their own
         self._on_cleared = on_cleared
+        self._patience = PATIENCE_MILLISECONDS
+        self._added: list[FactRow] = []
         self._stagings = count()
         self._new, self._sent, self._failed = StorageWrite(), StorageWrite(), StorageWrite()
 
     @property
     def is_blocked(self) -> bool:
-        return self.trouble is Trouble.BLOCKED
+        """Whether nothing can be saved for now."""
+        return not self.is_loaded
+
+    @property
+    def is_worth_retrying(self) -> bool:
+        return self.has_failed_read or self.trouble in (Trouble.SLOW, Trouble.UNREADABLE, Trouble.FAILED)
 
     @property
     def has_new(self) -> bool:
@@ -74,14 +89,33 @@ class Database:
 
     def add_row(self, row: FactRow, *, replaces: bool = False) -> None:
         self._new.rows[row["id"]] = row
+        self._added.append(row)
         if replaces:
             self._new.replacing |= {row["id"]}
+
+    def take_added(self) -> list[FactRow]:
+        """The facts that this tab has made or received since this was last asked."""
+        added, self._added = self._added, []
+        return added
 
     def put_record(self, record_id: str, record: Data | None) -> None:
         self._new.records[record_id] = record
 
+    def withdraw_record(self, record_id: str) -> None:
+        self._new.records.pop(record_id, None)
+
     def add(self, batch: StorageWrite) -> None:
         self._new |= batch
+
+    def open_again(self) -> Task[Data]:
+        """Ask the bridge to open storage, which is given longer for each request from now on."""
+        self._patience = min(self._patience + PATIENCE_MILLISECONDS, MOST_PATIENCE_MILLISECONDS)
+        opened: Data = yield BridgeRequest({"do": "store", "request": "open", "patience": self._patience})
+        return opened
+
+    def retry_failed_write(self) -> None:
+        if self.trouble is Trouble.FAILED:
+            self._new, self._failed = self._failed | self._new, StorageWrite()
 
     def save(self) -> Task[None]:
         """Write all that is new, along with whatever failed before. After a failure, the next change tries again."""
@@ -102,7 +136,7 @@ class Database:
     def write(self, batch: StorageWrite) -> Task[None]:
         """Write a batch in one transaction. A fact that is there already stays as it is."""
         rows, staging = list(batch.rows.values()), next(self._stagings)
-        while len(rows) > PAGE and not self.is_blocked:
+        while len(rows) > PAGE and self.epoch:
             yield BridgeRequest({"do": "stage-rows", "staging": staging, "rows": rows[:PAGE]})
             del rows[:PAGE]
         yield from self._ask(
@@ -113,7 +147,7 @@ class Database:
             records=[record for record in batch.records.values() if record],
             removed=[record_id for record_id, record in batch.records.items() if not record],
             notes=self.notes_for_next_write | batch.notes,
-            patience=PATIENCE_MILLISECONDS if len(batch.rows) < PAGE else 0,
+            may_take_long=len(batch.rows) >= PAGE,
         )
         self.notes_for_next_write = {}
 
@@ -148,7 +182,7 @@ class Database:
 
     def counts(self) -> Task[tuple[int, int]]:
         """How many facts are stored, and how many rolls."""
-        answer = yield from self._ask("counts", patience=0)
+        answer = yield from self._ask("counts", may_take_long=True)
         return answer.get("facts", 0), answer.get("rolls", 0)
 
     def records(self) -> Task[list[Data]]:
@@ -161,10 +195,11 @@ class Database:
         answer = yield from self._ask("note", key=key)
         return str(answer.get("text", ""))
 
-    def _ask(self, request: str, patience: int = PATIENCE_MILLISECONDS, **details: object) -> Task[Data]:
-        """Send a request to storage and return the answer. Storage that is blocked answers as if it were empty."""
-        if self.is_blocked:
+    def _ask(self, request: str, *, may_take_long: bool = False, **details: object) -> Task[Data]:
+        """Send a request to storage and return the answer. Storage that has not opened answers as if it were empty."""
+        if not self.epoch:
             return {}
+        patience = 0 if may_take_long else self._patience
         effect = {"do": "store", "request": request, "epoch": self.epoch, "patience": patience}
         answer: Data = yield BridgeRequest(effect | details)
         if not (trouble := Trouble(answer.get("trouble", ""))):
@@ -172,12 +207,15 @@ class Database:
         if trouble is Trouble.CLEARED and answer["epoch"] != self.epoch:
             self.epoch = answer["epoch"]
             self._on_cleared()
+        self.has_failed_read |= request != "write" and trouble is not Trouble.CLEARED
         raise StorageError(trouble)
 
 
 def ask_format_1(**details: object) -> Task[Data]:
     """Read a page of the database of format 1's saves."""
     answer: Data = yield BridgeRequest({"do": "format-1", **details})
+    if answer.get("trouble") == Trouble.SLOW:
+        raise StorageError(Trouble.SLOW)
     if answer.get("trouble"):
         raise CounterpoolError(
             "Your saves from the earlier version could not be read just now. They are untouched: reload to try again."
