@@ -18,8 +18,9 @@ AS_LAST_SEEN = {
 }
 
 
-def updated(saves=SAVES):
+def updated(saves=SAVES, trouble=""):
     storage = Storage()
+    storage.trouble = trouble
     storage.records = copy.deepcopy(saves["records"])
     for row in saves["facts"]:
         storage.add(row)
@@ -115,3 +116,12 @@ def test_backups_from_before_and_after_a_campaign_got_its_id_give_one_campaign(o
     assert names_in(tab, campaign_id) == ["Ann", "Bob"]
     assert [roll.context.campaign for roll in tab.rolls] == [campaign_id] * 2
     assert tab.app.library.entities.contested() == []
+
+
+def test_saves_that_open_late_are_migrated_without_the_work_done_meanwhile():
+    tab = updated(trouble="slow").play_example("order-chaos", "Newcomer").roll()
+    tab.storage.trouble = ""
+    later = tab.sync().restart()
+    assert {name: names_in(later, key) for name, key in campaign_ids(later).items()} == AS_LAST_SEEN
+    assert later.sheet.name == "Newcomer"
+    assert later.rolls == [*updated().rolls, tab.app.current.roll]
