@@ -1,8 +1,12 @@
 """Nothing is lost, whoever sleeps, reloads or comes late."""
 
+import time
+
 import pytest
 
 from counterpool.app.screens.components.live_status import DAMAGED
+from counterpool.play.campaign.shared import MAX_STAMP
+from counterpool.play.facts.fact import clock_above_all
 from support.live import Network, assert_in_step, lines_of_many_authors, table_of, wait_until_in_step
 from support.scenes import WIN_BY_3
 
@@ -233,3 +237,10 @@ def test_a_witnessed_roll_is_stored_in_two_and_a_half_kilobytes(game):
     ann.roll()
     for phone, start in zip((master, ann, bob), before, strict=True):
         assert sum(len(row["text"]) for row in phone.storage.facts[start:]) <= 2500
+
+
+def test_what_a_player_does_while_their_storage_is_slow_reaches_the_table():
+    master, ann = table_of("Ann")
+    ann.app.library.store.ledger.advance_to(clock_above_all(time.time()))
+    assert ann.roll().rolls == master.rolls
+    assert ann.app.library.clock < MAX_STAMP

@@ -1,5 +1,6 @@
 """Whose facts count at a live table. The answer follows from the game master's list, so every phone gives the same."""
 
+import time
 from collections import defaultdict
 from contextlib import suppress
 from typing import Annotated, NamedTuple
@@ -13,7 +14,7 @@ from counterpool.formats.live.lines import HASH_LENGTH, SignedBatch, compact, ha
 from counterpool.formats.witnessing import Pledge
 from counterpool.play.campaign.membership import FOR_GOOD, LiveSettings, Membership, maker_of
 from counterpool.play.campaign.permissions import Permissions
-from counterpool.play.facts.fact import roll_in
+from counterpool.play.facts.fact import clock_above_all, roll_in
 from counterpool.validation import schema
 from counterpool.validation.aliases import Clock, Id
 from counterpool.validation.errors import CounterpoolError
@@ -109,7 +110,7 @@ class Admission:
     def allows(self, sent: Data, sender: Permissions) -> bool:
         """Whether a fact counts. Its stamp must have been read."""
         act = act_in(sent)
-        if act.clock > self._library.clock + LONGEST_LEAP or not sender.allows(act):
+        if act.clock > self._highest_clock() or not sender.allows(act):
             return False
         if sender.person == self._membership.person:
             return True
@@ -119,17 +120,20 @@ class Admission:
 
     def is_from_after_a_gift(self, sent: Data, sender: Permissions) -> bool:
         """Whether a refused fact would have counted before its character was taken back."""
-        return sent["clock"] <= self._library.clock + LONGEST_LEAP and self.allows(sent | {"clock": 0}, sender)
+        return sent["clock"] <= self._highest_clock() and self.allows(sent | {"clock": 0}, sender)
 
     def allows_steps(self, batch: SignedBatch, sender: Permissions) -> bool:
         """Whether a batch's pledges and answers count."""
         is_master = sender.person == sender.master
         pledged = (step.roll for step in batch.steps if isinstance(step, Pledge))
-        if any(step.clock > self._library.clock + LONGEST_LEAP for step in batch.steps):
+        if any(step.clock > self._highest_clock() for step in batch.steps):
             return False
         if not all(is_master or sender.has(roll) for roll in pledged):
             return False
         return not batch.steps or self._is_in_time(sender.person, batch.id)
+
+    def _highest_clock(self) -> int:
+        return max(self._library.clock, clock_above_all(time.time())) + LONGEST_LEAP
 
     def _is_in_time(self, person: str, item: Data | str) -> bool:
         """Whether something was signed by a member, and is not from after their removal."""

@@ -16,6 +16,7 @@ from counterpool.validation.schema import BY_HAND, Codec, Stored
 
 MAX_EDITS = 100_000
 MAX_REPLACED_NOTES = 100
+START_OF_2026 = 1_767_225_600  # in Unix time. Counting from here keeps clocks small enough for links.
 
 Value = Any  # anything that JSON can hold
 Subject = Annotated[str, BY_HAND]  # a payload's `entity` or `roll`, which is stored among what its fact is about
@@ -240,6 +241,15 @@ class Fact(NamedTuple):
     @property
     def order(self) -> Order:
         return Order(self.clock, self.number, self.author, self.id)
+
+
+def clock_above_all(unix_time: float) -> int:
+    """A clock for a device that cannot read its saves yet. No group keeps up a fact every two seconds for long.
+
+    >>> clock_above_all(START_OF_2026 + 3600)
+    1800
+    """
+    return max(0, int(unix_time - START_OF_2026) // 2)
 
 
 def roll_subject(roll_id: str) -> str:
