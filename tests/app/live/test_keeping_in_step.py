@@ -166,7 +166,7 @@ def test_the_facts_of_a_damaged_batch_that_nobody_else_has_are_signed_again():
     master, _ = an_evening_with_a_damaged("signature", is_anothers=False)
     bob = master.network.phone().join_table(master.invite, "Bob")
     master.network.wait(30)
-    assert len(bob.rolls) == 10
+    assert bob.rolls == master.rolls
     assert DAMAGED not in bob.bar
 
 

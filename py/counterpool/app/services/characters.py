@@ -57,7 +57,8 @@ class CharacterService(Part):
     def enlist(self, character_id: str, campaign_id: str) -> None:
         """Move a character to a party, or out of any."""
         sheet, membership = self._library.need_character(character_id), self._memberships.as_player(campaign_id)
-        if not self._memberships.may_change(character_id):
+        was_ours = membership and self._memberships.has_elsewhere(membership, membership.person, character_id)
+        if not (was_ours or self._memberships.may_change(character_id)):
             raise CounterpoolError(f"{sheet.name} is someone else’s to play.")
         if membership and not self._memberships.permissions(membership).has(character_id):
             self._members.claim(membership, character_id)

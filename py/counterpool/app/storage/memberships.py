@@ -70,6 +70,11 @@ class Memberships:
         """A person, and those who are the same player on other phones."""
         return Members("", self.live_settings(campaign_id), {}).phones_of(person)
 
+    def has_elsewhere(self, membership: Membership, person: str, character_id: str) -> bool:
+        """Whether a character is a person's at another table that this device has been at."""
+        others = (self.including_left(key) for key in self.campaign_ids() if key != membership.campaign)
+        return any(self.permissions(other, person).has(character_id) for other in others if other)
+
     def key_to_reuse(self, character_id: str = "") -> Membership | None:
         """A membership whose key a new table should use too, so that a character stays its owner's at both."""
         held = filter(None, map(self.including_left, self.campaign_ids()))

@@ -97,11 +97,8 @@ class Admission:
 
     def may_bring(self, person: str, character_id: str) -> bool:
         """Whether nothing that this phone knows speaks against a character being a person's."""
-        memberships = self._library.memberships
-        for membership in filter(None, map(memberships.including_left, memberships.campaign_ids())):
-            is_elsewhere = membership.campaign != self._membership.campaign
-            if is_elsewhere and memberships.permissions(membership, person).has(character_id):
-                return True
+        if self._library.memberships.has_elsewhere(self._membership, person, character_id):
+            return True
         if character_id in self._archive.entities:
             return self._archive.entities[character_id] == person
         is_new = not self._library.entities.raw(character_id).kind

@@ -10,6 +10,7 @@ from counterpool.app.storage.library import Library
 from counterpool.app.sync.admission import CUT, IN_A_PART, Admission, CutPart, hash_of_fact
 from counterpool.app.sync.archive import Archive
 from counterpool.app.sync.wire import Wire, seal_for, sign_text
+from counterpool.formats.entities import CHARACTER
 from counterpool.formats.live import invites, lines
 from counterpool.play.campaign.membership import (
     FOR_GOOD,
@@ -64,10 +65,19 @@ class Host:
                 listed.setdefault(person, ListedMember(archive.public_keys[person], self._library.clock + len(listed)))
                 for key in admission.unanswered_claims(person):
                     gifts[key, person] = FOR_GOOD if admission.may_bring(person, key) else 0
+                for key in self._carried_for(person):
+                    gifts.setdefault((key, person), FOR_GOOD)
         self._member_service.save_settings(self._membership, settings._replace(members=listed, gifts=gifts))
         # Another device of the game master's may have made the invite, before it knew of a removal.
         if not self.owes_an_invite and not self._sealed_for.isdisjoint(settings.removed):
             self._member_service.replace_invite(self._membership)
+
+    def _carried_for(self, person: str) -> list[str]:
+        """The party's characters that were a person's at an earlier table, and have yet to be theirs here."""
+        memberships, membership = self._library.memberships, self._membership
+        party = self._library.entities.ids_by(CHARACTER, "campaign").get(membership.campaign, [])
+        theirs = (key for key in party if memberships.has_elsewhere(membership, person, key))
+        return [key for key in theirs if not memberships.permissions(membership, person).has(key)]
 
     def prepare(self) -> Task[None]:
         """Carry out the removals and make the invite that are due. This comes before connecting."""
