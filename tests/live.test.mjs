@@ -2,7 +2,7 @@
 import assert from "node:assert/strict";
 import { test } from "node:test";
 import { Gate } from "../site/js/live/gate.js";
-import { newKeys, Seal, signerFor } from "../site/js/live/keys.js";
+import { isSigned, newKeys, partsOf, Seal, sealFor, signerFor, unseal } from "../site/js/live/keys.js";
 
 const limits = JSON.parse(process.env.LIMITS);
 const seal = new Seal("00112233445566778899aabbccddeeff");
@@ -35,12 +35,14 @@ test("another invite has another topic, and opens nothing", () => {
   assert.equal(newGate().admit(other.close(annSigns("{}")), 0), "");
 });
 
-test("a wrong signature drops it, in any section", () => {
+test("a wrong signature drops a message, or only the enclosed section that it is in", () => {
   const asBob = annSigns("{}").replace(ann.public, bob.public);
   const changed = annSigns('{"face":1}').replace('{"face":1}', '{"face":6}');
-  for (const text of [asBob, changed, "{}", `${bobSigns("{}")}\n\n${changed}`, `${bobSigns("[]")}\n\n`]) {
+  for (const text of [asBob, changed, "{}", `${changed}\n\n${bobSigns("{}")}`]) {
     assert.equal(newGate().admit(seal.close(text), 0), "");
   }
+  const [note, good] = [bobSigns("{}"), annSigns("[]")];
+  assert.equal(newGate().admit(seal.close([note, changed, "", good].join("\n\n")), 0), `${note}\n\n${good}`);
 });
 
 test("too many bytes or sections drop it", () => {
@@ -65,4 +67,21 @@ test("a flood under many keys is cut too", () => {
   const gate = newGate();
   const flood = Array.from({ length: limits.all.burst + 40 }, () => seal.close(signerFor(newKeys().key)("{}")));
   assert.equal(flood.filter((sealed) => gate.admit(sealed, 0)).length, limits.all.burst);
+});
+
+test("only its member can open a sealed invite", () => {
+  const sealed = sealFor(ann.public, "the new secret");
+  assert.equal(unseal(ann.key, sealed), "the new secret");
+  assert.equal(unseal(bob.key, sealed), "");
+  assert.notEqual(sealFor(ann.public, "the new secret"), sealed);
+});
+
+test("stored keys sign as RFC 8032's first example says, and stored secrets keep their topic", () => {
+  const key = "9d61b19deffd5a60ba844af492ec2cc44449c5697b326919703bac031cae7f60";
+  const line = partsOf(signerFor(key)(""));
+  assert.equal(line.key, "d75a980182b10ab7d54bfed3c964073a0ee172f3daa62325af021a68f707511a");
+  assert.match(line.signature, /^e5564300c360ac729086e2cc806e828a/);
+  assert.ok(isSigned(line));
+  assert.equal(newKeys({ key }).public, line.key);
+  assert.equal(seal.topic, "counterpool/bc71d802c1720ba4d9caa490072f78d6");
 });

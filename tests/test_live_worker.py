@@ -12,4 +12,4 @@ def test_altered_replayed_oversized_wrongly_signed_and_flooding_messages_are_dro
     command = [node(), "--test", "--test-reporter=tap", ROOT / "tests/live.test.mjs"]
     done = subprocess.run(command, env=os.environ | {"LIMITS": json.dumps(LIMITS)}, capture_output=True, text=True)
     assert done.returncode == 0, done.stdout
-    assert "# pass 7" in done.stdout
+    assert "# pass 9" in done.stdout

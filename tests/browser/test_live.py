@@ -50,6 +50,29 @@ def test_a_scene_with_two_players_tells_the_relay_nothing(visit, origin):
     relay.close()
 
 
+def test_a_player_who_was_away_during_a_removal_plays_on_with_no_new_link(visit, origin):
+    master = visit.open(f"{origin}/{GAME}")
+    invite = go_live(master)
+    ann, eve = (join(visit.open(invite), name) for name in ("Ann", "Eve"))
+    says(master, "Ann and Eve", "#live-state")
+    go(ann, "campaign")
+    press(ann, "Go offline")
+    master.locator("#live-more > summary").click()
+    press(master, "Remove Eve")
+    master.locator("#dialog").get_by_role("button", name="Remove").click()
+    says(eve, "The invite was replaced", "#live-state")
+    says(master, "Ann", "#unheard")
+    press(eve, "Roll")
+
+    press(ann, "Go live")
+    says(master, "has heard", "#all-heard")
+    go(ann, "table")
+    press(ann, "Roll")
+    expect(feed_of(master)).to_contain_text(["Ann"])
+    expect(feed_of(master).locator(".trust")).to_have_text(["Witnessed"])
+    assert master.get_by_label("Invite link").input_value() != invite
+
+
 @pytest.mark.slow
 def test_a_relay_that_restarts_empty_a_reload_and_a_second_tab(visit):
     port = free_port()

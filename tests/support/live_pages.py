@@ -75,8 +75,12 @@ def every_live_screen(visit, origin, **options):
         page.locator("#live-more > summary").click()
         yield f"{name} campaign", page
     press(master, "New invite")
-    says(master, "Public relays", "#dialog")
-    yield "relays", master
+    says(master, "has leaked", "#dialog")
+    yield "a new invite", master
+    press(master, "Close")
+    press(master, "Remove Bartholomew")
+    says(master, "nothing later counts", "#dialog")
+    yield "removing", master
     press(master, "Close")
     master.get_by_role("link", name="Big screen").click()
     expect(master.locator("#stream .entry")).to_have_count(3)
