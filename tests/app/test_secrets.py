@@ -70,7 +70,7 @@ def test_no_control_on_any_screen_lets_a_secret_out(is_deleted):
 
 def test_the_markers_are_found_where_they_are_let_out_on_purpose():
     master = plant_secrets(Table())
-    assert {"XyzzyFoe", "XyzzyNotes"} <= leaks_in([master.backup().decode()])
+    assert {"XyzzyFoe", "XyzzyNotes"} <= leaks_in([unpacked(master.backup()).decode()])
     assert leaks_in(master.do("log.export.download", format="csv", own_copy="on").downloads[-1:])
     master.do("scenes.opponents.hide", opponent=master.foe)
     assert leaks_in([master.go("table").shared("components.share.result")])

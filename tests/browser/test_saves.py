@@ -1,3 +1,4 @@
+import gzip
 import json
 from pathlib import Path
 
@@ -115,7 +116,7 @@ def test_full_storage_is_reported_and_a_backup_rescues_the_work(visit):
     backup = download(page, "Download a backup")
 
     other = visit.open("#ui.view=saves")
-    choose_backup(other, backup.decode().replace("\n", "\r\n").encode("utf-16"))
+    choose_backup(other, gzip.decompress(backup).decode().replace("\n", "\r\n").encode("utf-16"))
     says(other, "It adds 1 character and 1 roll", "#dialog")
     press(other, "Restore")
     says(other, "Restored", "#toast")
@@ -155,7 +156,7 @@ def test_blocked_storage_is_reported_while_the_app_goes_on(visit):
     page = visit.open(context=context)
     says(page, "blocking storage", "#notices")
     press(page, "Roll")
-    assert len(json.loads(download(page, "Download a backup"))["facts"]) == 1
+    assert len(json.loads(gzip.decompress(download(page, "Download a backup")))["facts"]) == 1
     go(page, "install")
     says(page, "won’t work offline")
 

@@ -1,5 +1,6 @@
 """The wait for Python, and the snapshot that shortens it."""
 
+import gzip
 import json
 
 import pytest
@@ -89,7 +90,7 @@ def test_two_starts_from_one_snapshot_share_no_dice_ids_or_keys(visit, phone, or
         dice = rolled(page)
         go_live(page)
         go(page, "saves")
-        backup = json.loads(download(page, "Download a backup"))
+        backup = json.loads(gzip.decompress(download(page, "Download a backup")))
         [membership] = [record["data"] for record in backup["records"] if record["kind"] == "seat"]
         ids = {fact[key] for fact in backup["facts"] for key in ("id", "author")}
         starts.append(
@@ -226,7 +227,7 @@ def test_a_backup_is_read_whole_though_another_file_is_chosen_meanwhile(visit):
     page = visit.open(MANY_DICE)
     rolled(page)
     go(page, "saves")
-    in_three_parts = b" " * 600_000 + download(page, "Download a backup")
+    in_three_parts = b" " * 600_000 + gzip.decompress(download(page, "Download a backup"))
     page.evaluate(HOLD_THE_SECOND_PART)
     page.locator("#backup-file").set_input_files({"name": "a.json", "mimeType": "", "buffer": in_three_parts})
     page.wait_for_function("() => window.release")

@@ -229,5 +229,5 @@ def test_lab_work_never_comes_before_a_backup():
     events = [event("settings.saves.backup")]
     while not tab.downloads:
         events = tab.answers_to(tab.exchange(*events))
-    assert tab.downloads[0].startswith('{"counterpool": "backup"')
+    assert unpacked(tab.downloads[0]).startswith(b'{"counterpool": "backup"')
     assert tab.app.ui.jobs.runnable

@@ -149,7 +149,7 @@ class Phone(Table):
     def _work(self, effect):
         match effect["request"]:
             case "keys":
-                key = self.network.rng.randbytes(32).hex()
+                key = effect.get("key") or self.network.rng.randbytes(32).hex()
                 return {"key": key, "public": public_key(key)}
             case "connect":
                 self.secret, self._key, self._run = effect["secret"], effect["key"], effect["run"]

@@ -42,6 +42,9 @@ class Storage:
         if effect["do"] == "stage-rows":
             self.staged.setdefault(effect["staging"], []).extend(effect["rows"])
             return {}
+        if effect["do"] == "drop-staged":
+            self.staged.pop(effect["staging"], None)
+            return {}
         if staged := self.staged.pop(effect.get("staging"), None):
             effect = effect | {"rows": staged + effect["rows"]}
         if effect["epoch"] != self.epoch:

@@ -5,6 +5,7 @@ import html
 import json
 import random
 import re
+import zlib
 
 from counterpool.app.shell import frame, program
 from counterpool.app.shell.app import App
@@ -78,7 +79,7 @@ class Tab:
         match effect["do"]:
             case "report":
                 raise AssertionError(effect["text"])
-            case "store" | "stage-rows" | "format-1":
+            case "store" | "stage-rows" | "drop-staged" | "format-1":
                 yield news("shell.news.answered", ticket=effect["ticket"], answer=self.storage.answer(effect))
             case "address":
                 if not effect["push"] or effect["fragment"] == self.fragment:
@@ -89,10 +90,13 @@ class Tab:
             case "live" if "ticket" in effect:
                 yield news("shell.news.answered", ticket=effect["ticket"], answer={"trouble": "no worker"})
             case "download-part":
-                self.parts.setdefault(effect["id"], []).append(effect["text"])
+                part = effect["text"] if "text" in effect else base64.b64decode(effect["base64"])
+                self.parts.setdefault(effect["id"], []).append(part)
                 yield news("shell.news.answered", ticket=effect["ticket"], answer={})
             case "download":
-                self.downloads.append("".join(self.parts.pop(effect.get("id"), [])) + effect["text"])
+                parts = self.parts.pop(effect.get("id"), [])
+                is_binary = parts and isinstance(parts[0], bytes)
+                self.downloads.append(b"".join(parts) if is_binary else "".join(parts) + effect["text"])
                 if "ticket" in effect:
                     yield news("shell.news.answered", ticket=effect["ticket"], answer={})
             case "upload-part":
@@ -142,7 +146,10 @@ class Tab:
         return self.do(action, file={"size": len(data), "base64": part_of(data, 0)})
 
     def backup(self):
-        return self.do("settings.saves.backup").downloads[-1].encode()
+        return self.do("settings.saves.backup").downloads[-1]
+
+    def backup_json(self):
+        return json.loads(unpacked(self.backup()))
 
     def restore(self, data, **options):
         self.upload("settings.saves.preview", data)
@@ -250,6 +257,11 @@ class Tab:
     @property
     def debts(self):
         return list(self.app.library.world.debts)
+
+
+def unpacked(backup):
+    """A backup's JSON. The browser's Python, which runs this too, has no `gzip`."""
+    return zlib.decompress(backup, wbits=31)
 
 
 def part_of(data, start):

@@ -1,185 +1,257 @@
-"""The backup file: writing one, and reading one of any format into facts and records."""
+"""The backup file: writing one, and reading one of any format into facts and records, a part at a time.
 
+A backup may be larger than memory, and its facts need records that come after them. So it is read once for its
+`Outline`, and then again for its facts.
+"""
+
+import codecs
+import io
 import json
-from collections import deque
-from collections.abc import Callable, Iterable, Sequence
-from dataclasses import dataclass, field
+from collections import Counter
+from collections.abc import Callable, Iterable, Iterator
+from contextlib import contextmanager, suppress
 from datetime import datetime
-from io import BytesIO
-from itertools import chain
 
-from counterpool.chances.work import Progress, Work
-from counterpool.formats.facts import FactRow, read_fact, row_of, write_fact
+from counterpool.formats.facts import read_fact, write_fact
+from counterpool.formats.gzip_stream import MAGIC, Packer, Unpacker
+from counterpool.formats.json_stream import CutShortError, JsonError, Member, ObjectReader
 from counterpool.formats.legacy import format_1
 from counterpool.formats.legacy.format_2 import Migration, OldSaves
 from counterpool.formats.records import RULES, read_record
 from counterpool.play.facts.entity import Entity
-from counterpool.play.facts.fact import Payload
+from counterpool.play.facts.fact import Fact, Payload
 from counterpool.play.table.rules import Rules
 from counterpool.validation import checks
 from counterpool.validation.errors import CounterpoolError, NewerVersionError
 from counterpool.validation.fields import Data, Fields
 
 FORMAT = 3
-MAX_BYTES = 100_000_000
-MAX_ITEMS = 1_000_000
-WHAT = "a backup"
-HISTORY_STARTS = ('"facts": [\n', '"log": [\n')
-
-
-@dataclass
-class Backup:
-    time: str
-    records: dict[str, Data] = field(default_factory=dict)
-    rows: dict[str, FactRow] = field(default_factory=dict)
-    rules: dict[str, Rules] = field(default_factory=dict)
-    unreadable: int = 0
+FACTS, LOG, RECORDS, UNREADABLE = _LISTS = "facts", "log", "records", "unreadable"
+_CUT_SHORT = "This backup is cut short. Download or copy it again."
+_NOT_A_BACKUP = "This file is not a Counterpool backup."
 
 
 class Writer:
-    """Writes a backup's text piece by piece, one item to a line. Records come last, so no fact lacks its rules."""
+    """Writes a compressed backup piece by piece, one item to a line. Each method gives the file's next bytes."""
 
     def __init__(self) -> None:
+        self._packer = Packer()
         self._separator = ""
 
-    def start(self, time: str) -> str:
-        return f'{{"counterpool": "backup", "format": {FORMAT}, "time": "{time}",\n"facts": [\n'
+    def start(self, time: str) -> bytes:
+        """Begin the file, and its list of facts."""
+        return self._pack(f'{{"counterpool": "backup", "format": {FORMAT}, "time": "{time}",\n"{FACTS}": [\n')
 
-    def fact(self, text: str) -> str:
-        separator, self._separator = self._separator, ",\n"
-        return separator + text
+    def items(self, texts: Iterable[str]) -> bytes:
+        lines = []
+        for text in texts:
+            lines.append(self._separator + text)
+            self._separator = ",\n"
+        return self._pack("".join(lines))
 
-    def end(self, records: Sequence[object], unreadable: Sequence[object]) -> str:
-        def listed(name: str, items: Sequence[object]) -> str:
-            lines = (json.dumps(item, separators=(",", ":")) for item in items)
-            return f'"{name}": [\n' + ",\n".join(lines) + "\n]"
+    def next_list(self, key: str) -> bytes:
+        self._separator = ""
+        return self._pack(f'\n],\n"{key}": [\n')
 
-        return f"\n],\n{listed('records', records)},\n{listed('unreadable', unreadable)}}}\n"
+    def end(self) -> bytes:
+        return self._pack("\n]}\n") + self._packer.finish()
+
+    def _pack(self, text: str) -> bytes:
+        return self._packer.pack(text.encode(errors="backslashreplace"))
 
 
-def read_backup(file: BytesIO, here: Callable[[str], Entity] = lambda entity_id: Entity()) -> Work[Backup]:
-    """Read a whole backup.
+class Parser:
+    """Turns a backup's bytes into the members of its JSON. It may be gzipped or not, in UTF-8 or UTF-16."""
 
-    `here` looks up the entities already on this device. Damage is an error, except in items that the backup itself
-    lists as unreadable.
+    def __init__(self) -> None:
+        self._is_at_the_start = True
+        self._unpacker: Unpacker | None = None
+        self._decoder: io.IncrementalNewlineDecoder | None = None
+        self._reader = ObjectReader(_LISTS)
+        self._opening = ""  # the first piece of text that is not blank
+        self._names_counterpool = False
+
+    def feed(self, data: bytes, *, is_last: bool) -> Iterator[list[Member]]:
+        """Take the file's next part, and give the members that it completes, a few hundred kilobytes at a time."""
+        if self._is_at_the_start and data.startswith(MAGIC):
+            self._unpacker = Unpacker()
+        self._is_at_the_start = False
+        for piece in self._unpacker.unpack(data) if self._unpacker else [data]:
+            if piece:
+                yield self._parse(piece, is_last=False)
+        if is_last:
+            if self._unpacker and not self._unpacker.is_complete:
+                raise CounterpoolError(_CUT_SHORT)
+            yield self._parse(b"", is_last=True)
+
+    def _parse(self, piece: bytes, *, is_last: bool) -> list[Member]:
+        text = self._decode(piece, is_last=is_last)
+        self._opening = self._opening or text.strip()
+        self._names_counterpool = self._names_counterpool or '"counterpool"' in text
+        if is_last and not self._opening:
+            raise CounterpoolError("This file is empty.")
+        try:
+            return list(self._reader.feed(text, is_last=is_last))
+        except JsonError as error:
+            raise CounterpoolError(self._explain(error)) from None
+
+    def _decode(self, piece: bytes, *, is_last: bool) -> str:
+        if self._decoder is None:
+            decoder = codecs.getincrementaldecoder(json.detect_encoding(piece))()
+            self._decoder = io.IncrementalNewlineDecoder(decoder, translate=True)
+        try:
+            return self._decoder.decode(piece, is_last)
+        except UnicodeError:
+            message = "This file is not UTF-8 or UTF-16 text. If it is a backup, save it as UTF-8."
+            raise CounterpoolError(_CUT_SHORT if is_last else message) from None
+
+    def _explain(self, error: JsonError) -> str:
+        if "[[pools]]" in self._opening.lower() and not self._names_counterpool:
+            return f"{_NOT_A_BACKUP} It looks like a game file: import it under Games."
+        # A backup whose keys were sorted still names Counterpool first.
+        if not self._names_counterpool:
+            return _NOT_A_BACKUP
+        return _CUT_SHORT if isinstance(error, CutShortError) else f"This backup is damaged at {error}."
+
+
+class Outline:
+    """All of a backup but its facts."""
+
+    def __init__(self) -> None:
+        self.header: Data = {}
+        self.records: list[object] = []
+        self.unreadable_records: list[object] = []
+        self.unreadable = 0  # items of any kind
+
+    def add(self, member: Member) -> None:
+        self.header[member.key] = [] if member.is_item else member.value
+        if member.key not in ("counterpool", "format", "time", *_LISTS):
+            self.checked_header()
+        elif member.is_item and member.key == RECORDS:
+            self.records.append(member.value)
+        elif member.is_item and member.key == UNREADABLE:
+            self.unreadable += 1
+            if _is_a_record(member.value):
+                self.unreadable_records.append(member.value)
+
+    def checked_header(self) -> tuple[int, str]:
+        """The backup's format and its time."""
+        if self.header.get("counterpool") != "backup":
+            raise CounterpoolError(_NOT_A_BACKUP)
+        version = checks.version(self.header.get("format"), "this backup", FORMAT)
+        lists = [RECORDS, LOG if version == 1 else FACTS, UNREADABLE]
+        fields = Fields(self.header, ["counterpool", "format", "time", *lists])
+        for key in lists:
+            fields.each(key, 0, str)  # Any that is a list was noted as an empty one.
+        return version, fields.text("time", "")
+
+
+class Backup:
+    """A backup's records, and the reading of its facts.
+
+    Damage is an error, except in items that the backup itself lists as unreadable. `unreadable` counts those that
+    still are, once every member has been through `check`.
     """
-    text, set_aside = yield from _split_off_history(checks.file_lines(file, WHAT))
-    parsed = _parse(text)
-    version = checks.version(parsed.get("format"), "this backup", FORMAT)
-    is_format_1 = version == 1
-    history_key = "log" if is_format_1 else "facts"
-    fields = Fields(parsed, f"counterpool format time records {history_key} unreadable")
-    reader = _BackupReader(Backup(fields.text("time", "")), version)
 
-    def items(key: str) -> tuple[object, ...]:
-        return fields.each(key, MAX_ITEMS, lambda item: item)
-
-    records = items("records")
-    yield from _each(records, len(records), "Record", reader.old_record if is_format_1 else reader.record)
-    doubtful = [item for item in items("unreadable") if not reader.tried(item, reader.old_record, reader.record)]
-    reader.finish_records()
-    total = len(set_aside) + len(items(history_key))
-    history = chain((json.loads(set_aside.popleft()) for _ in range(len(set_aside))), items(history_key))
-    what, read = ("Roll", reader.old_entry) if is_format_1 else ("Fact", reader.fact)
-    yield from _each(history, total, what, read)
-    reader.backup.unreadable = sum(not reader.tried(item, reader.old_entry, reader.fact) for item in doubtful)
-    reader.migrate(here)
-    return reader.backup
-
-
-class _BackupReader:
-    def __init__(self, backup: Backup, version: int) -> None:
-        self._is_old = version < FORMAT
-        self._old_saves = OldSaves()
-        self.backup = backup
+    def __init__(self, outline: Outline) -> None:
+        version, self.time = outline.checked_header()
+        self.records: dict[str, Data] = {}
+        self.rules: dict[str, Rules] = {}
+        self.unreadable = outline.unreadable
+        self._old_saves = OldSaves() if version < FORMAT else None
         self._snapshot = format_1.Snapshot()
-        self._seconds = _seconds(backup.time)
+        self._numbers = Counter[str]()  # of the items checked so far, in each list
+        self._read_records(outline, self._snapshot.add_record if version == 1 else self._add_record)
 
-    def record(self, item: object) -> None:
-        value, record = read_record(item), Fields(item, None).data
-        self.backup.records[record["id"]] = record
-        if record["kind"] == RULES.name:
-            self.backup.rules[record["id"]] = value
+    def check(self, member: Member) -> list[Data]:
+        """Check a member, and give the facts that it holds."""
+        if not member.is_item or member.key == RECORDS:
+            return []
+        self._numbers[member.key] += 1
+        with _blaming("Roll" if member.key == LOG else "Fact", self._numbers[member.key]):
+            facts = self.facts_in(member)
+            if member.key == FACTS:
+                read_fact(member.value, self.rules.get)
+        if facts and member.key == UNREADABLE:
+            self.unreadable -= 1
+        return self._noted_for_migration(facts)
 
-    def fact(self, item: object) -> None:
-        fact = read_fact(item, self.backup.rules.get)
-        self.backup.rows[fact.id] = row_of(Fields(item, None).data)
-        if self._is_old:
-            self._old_saves.add(item)
+    def facts_in(self, member: Member) -> list[Data]:
+        """The facts in a member that has been checked."""
+        if member.key == FACTS:
+            return [checks.table(member.value)]
+        if member.key == LOG:
+            return self._facts_of_old_entry(member.value)
+        with suppress(CounterpoolError):
+            return self._facts_of_old_entry(member.value)
+        with suppress(CounterpoolError):
+            read_fact(member.value, self.rules.get)
+            return [checks.table(member.value)]
+        return []
 
-    def old_record(self, item: object) -> None:
-        self._snapshot.add_record(item)
+    def facts_of_old_records(self) -> list[Data]:
+        """The facts that make the entities of format 1, which kept them as records."""
+        entities = self._snapshot.entities.items()
+        creations = (format_1.creation(entity_id, kind, values) for entity_id, (kind, values) in entities)
+        return self._noted_for_migration(self._stamped(creations))
 
-    def old_entry(self, item: object) -> None:
-        for payload in format_1.roll_payloads(self._snapshot.read_entry(item)):
-            self._add(payload)
+    def migrate(self, here: Callable[[str], Entity]) -> list[Fact]:
+        """Bring an older backup's records up to date, and give the facts to add to its own.
 
-    def finish_records(self) -> None:
+        It comes after every fact has been checked. `here` looks up the entities already on this device.
+        """
+        if self._old_saves is None:
+            return []
+        migration, self._old_saves = Migration(self._old_saves, self.records, here), None
+        for record in migration.records.values():
+            self._add_record(record)
+        return migration.facts
+
+    def _read_records(self, outline: Outline, add: Callable[[object], None]) -> None:
+        for number, item in enumerate(outline.records, 1):
+            with _blaming("Record", number):
+                add(item)
+        for item in outline.unreadable_records:
+            for add_either in (self._snapshot.add_record, self._add_record):
+                with suppress(CounterpoolError):
+                    add_either(item)
+                    self.unreadable -= 1
+                    break
         self._snapshot.finish_records()
         for record in self._snapshot.records.values():
-            self.record(record)
-        for entity_id, (kind, values) in self._snapshot.entities.items():
-            self._add(format_1.creation(entity_id, kind, values))
+            self._add_record(record)
 
-    def tried(self, item: object, *readers: Callable[[object], None]) -> bool:
-        for read in readers:
-            try:
-                read(item)
-            except CounterpoolError:
-                continue
-            return True
-        return False
+    def _add_record(self, item: object) -> None:
+        value, record = read_record(item), checks.table(item)
+        self.records[record["id"]] = record
+        if record["kind"] == RULES.name:
+            self.rules[record["id"]] = value
 
-    def migrate(self, here: Callable[[str], Entity]) -> None:
-        migration = Migration(self._old_saves, self.backup.records, here)
-        for record in migration.records.values():
-            self.record(record)
-        self.backup.rows |= {fact.id: row_of(write_fact(fact)) for fact in migration.facts}
+    def _facts_of_old_entry(self, item: object) -> list[Data]:
+        return self._stamped(format_1.roll_payloads(self._snapshot.read_entry(item)))
 
-    def _add(self, payload: Payload) -> None:
-        data = write_fact(format_1.stamped(payload, self._seconds))
-        self.backup.rows[data["id"]] = row_of(data)
-        self._old_saves.add(data)
+    def _stamped(self, payloads: Iterable[Payload]) -> list[Data]:
+        return [write_fact(format_1.stamped(payload, _seconds(self.time))) for payload in payloads]
+
+    def _noted_for_migration(self, facts: list[Data]) -> list[Data]:
+        if self._old_saves:
+            for data in facts:
+                self._old_saves.add(data)
+        return facts
 
 
-def _split_off_history(lines: Iterable[str]) -> Work[tuple[str, deque[str]]]:
-    """Split a backup into its rolls or facts, one to a line, and the rest of its text.
-
-    Parsing them all at once would fill the memory. Blank lines take their place, so that damage is reported at the
-    right line.
-    """
-    kept, set_aside = [], deque[str]()
-    is_in_history = False
-    for line in lines:
-        item = line.rstrip().removesuffix(",")
-        if is_in_history and line.rstrip().endswith(",") and len(set_aside) < MAX_ITEMS and _is_json(item):
-            kept.append("\n")
-            set_aside.append(item)
-            yield Progress(0)
-        else:
-            kept.append(line)
-            is_in_history = not set_aside and line in HISTORY_STARTS
-    return "".join(kept), set_aside
+def _is_a_record(item: object) -> bool:
+    return isinstance(item, dict) and "data" in item
 
 
-def _is_json(text: str) -> bool:
+@contextmanager
+def _blaming(what: str, number: int) -> Iterator[None]:
+    """Name the item in any error."""
     try:
-        json.loads(text)
-    except (ValueError, RecursionError):
-        return False
-    return True
-
-
-def _each(items: Iterable[object], total: int, what: str, read: Callable[[object], None]) -> Work[None]:
-    for number, item in enumerate(items, 1):
-        try:
-            read(item)
-        except CounterpoolError as error:
-            fault = "is too new" if isinstance(error, NewerVersionError) else "is damaged"
-            raise CounterpoolError(
-                f"{what} {number} of this backup {fault}, so nothing was restored. {error}"
-            ) from None
-        yield Progress(number / total)
+        yield
+    except CounterpoolError as error:
+        fault = "is too new" if isinstance(error, NewerVersionError) else "is damaged"
+        raise CounterpoolError(f"{what} {number} of this backup {fault}, so nothing was restored. {error}") from None
 
 
 def _seconds(time: str) -> int:
@@ -187,32 +259,3 @@ def _seconds(time: str) -> int:
         return max(0, int(datetime.fromisoformat(time).timestamp()))
     except (ValueError, OverflowError):
         return 0
-
-
-def _parse(text: str) -> Data:
-    try:
-        parsed = json.loads(text)
-    except json.JSONDecodeError as error:
-        if '"counterpool"' not in text:
-            raise _not_a_backup(text) from None
-        if _is_cut_short(error):
-            raise CounterpoolError("This backup is cut short. Download or copy it again.") from None
-        raise CounterpoolError(f"This backup is damaged at line {error.lineno}: {error.msg}.") from None
-    except (ValueError, RecursionError):
-        raise _not_a_backup(text) from None
-    if not isinstance(parsed, dict) or parsed.get("counterpool") != "backup":
-        raise _not_a_backup(text)
-    return parsed
-
-
-def _is_cut_short(error: json.JSONDecodeError) -> bool:
-    """Whether the JSON failed because its end is missing, rather than because of damage within it."""
-    text = error.doc.rstrip()
-    if error.pos >= len(text) or error.msg.startswith("Unterminated string"):
-        return True
-    return "}" not in text[error.pos :] and error.msg != "Extra data" and not text.endswith("]}")
-
-
-def _not_a_backup(text: str) -> CounterpoolError:
-    hint = " It looks like a game file: import it under Games." if "[[pools]]" in text.lower() else ""
-    return CounterpoolError(f"This file is not a Counterpool backup.{hint}")

@@ -1,7 +1,7 @@
 // Files on their way to Python and from it. A large one goes in parts.
 const PART_BYTES = 1 << 18;
 const downloads = new Map();
-let inParts; // Only a backup is this large, and Python stops reading one when it hears of the next.
+const uploads = []; // Each is only a handle on the user's file.
 
 function partOf(file, start) {
   return new Promise((resolve) => {
@@ -14,8 +14,7 @@ function partOf(file, start) {
 /** What Python first hears of a file. */
 export async function upload(file, limit) {
   if (file.size > limit) return { size: file.size, base64: "" };
-  if (file.size > PART_BYTES) inParts = file;
-  return { size: file.size, base64: await partOf(file, 0) };
+  return { id: uploads.push(file) - 1, size: file.size, base64: await partOf(file, 0) };
 }
 
 function save(blob, name) {
@@ -24,8 +23,9 @@ function save(blob, name) {
   setTimeout(() => URL.revokeObjectURL(link.href), 60_000);
 }
 
-function keepPart({ id, text }) {
-  downloads.set(id, [...(downloads.get(id) ?? []), text]);
+function keepPart({ id, text, base64 }) {
+  if (!downloads.has(id)) downloads.set(id, []);
+  downloads.get(id).push(text ?? Uint8Array.from(atob(base64), (byte) => byte.charCodeAt(0)));
 }
 
 function download({ id, name, mime, text }) {
@@ -45,5 +45,5 @@ export const fileEffects = {
   download,
   "download-part": keepPart,
   "download-png": downloadPng,
-  "upload-part": async ({ start }) => ({ base64: await partOf(inParts, start) }),
+  "upload-part": async ({ id, start }) => ({ base64: await partOf(uploads[id], start) }),
 };

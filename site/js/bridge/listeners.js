@@ -168,7 +168,7 @@ function step(bridge, field, by) {
 async function sendFile(bridge, input) {
   const [file] = input.files;
   if (!file) return;
-  sendControl(bridge, input, { file: await upload(file, Number(input.dataset.limit)) });
+  sendControl(bridge, input, { file: await upload(file, Number(input.dataset.limit ?? Infinity)) });
   input.value = "";
 }
 

@@ -90,6 +90,7 @@ export class Store {
   #staged = new Map(); // the rows of large writes, which come in parts and are stored at once
 
   effects = {
+    "drop-staged": ({ staging }) => void this.#staged.delete(staging),
     "stage-rows": (effect) => this.#stage(effect),
     store: (effect) => within(effect.patience, this.#answerMakingRoom(this.#withStaged(effect))).catch(asTrouble),
   };

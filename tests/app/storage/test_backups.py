@@ -45,7 +45,7 @@ def test_the_frozen_format_1_backup_opens_whole():
 def test_the_frozen_format_2_backup_opens_whole():
     frozen = json.loads(BACKUP_2)
     tab = Tab().restore(BACKUP_2).restart()
-    again = json.loads(tab.backup())
+    again = tab.backup_json()
     assert again["unreadable"] == []
     assert set(map(json.dumps, again["facts"])) >= set(map(json.dumps, frozen["facts"]))
     assert tab.names == ["Ann", "Vex"]
@@ -55,7 +55,7 @@ def test_the_frozen_format_2_backup_opens_whole():
 
 def test_the_frozen_backup_of_a_campaign_opens_whole():
     tab = Tab().restore(CAMPAIGN_BACKUP).restart()
-    again = json.loads(tab.backup())
+    again = tab.backup_json()
     assert again["unreadable"] == []
     assert set(map(json.dumps, again["facts"])) >= set(map(json.dumps, json.loads(CAMPAIGN_BACKUP)["facts"]))
     [scene] = tab.go("campaign").app.library.campaigns.scene_ids(tab.app.current.campaign_id)
@@ -67,7 +67,7 @@ def test_the_frozen_backup_of_a_campaign_opens_whole():
 def test_the_frozen_format_3_backup_opens_whole():
     frozen = (SAMPLES / "backup-3.json").read_bytes()
     tab = Table(storage=Tab().restore(frozen).storage)
-    again = json.loads(tab.backup())
+    again = tab.backup_json()
     assert again["unreadable"] == []
     assert set(map(json.dumps, again["facts"])) >= set(map(json.dumps, json.loads(frozen)["facts"]))
     assert state_of(tab, "Ann") == {

@@ -99,7 +99,7 @@ def test_damaged_and_newer_records_are_kept_and_can_be_downloaded():
     assert tab.app.library.prefs.theme == "dark"
     assert storage.records == before
     assert {record["id"]: record for record in json.loads(tab.do("settings.saves.rescue").downloads[0])} == before
-    assert len(json.loads(tab.backup())["unreadable"]) == 3
+    assert len(tab.backup_json()["unreadable"]) == 3
 
 
 def test_damaged_rules_are_set_aside_and_mended():
@@ -141,7 +141,7 @@ def test_any_damage_to_storage_leaves_every_screen_working(damaged):
     tab = Tab("", storage).roll()
     for view in TITLES:
         assert tab.go(view).app.ui.route == view
-    assert json.loads(tab.backup())["counterpool"] == "backup"
+    assert tab.backup_json()["counterpool"] == "backup"
 
 
 def test_a_checkpoint_is_written_though_an_owed_rolls_fact_names_another_roll(monkeypatch):

@@ -1,7 +1,6 @@
 """Files that the user chooses or downloads. A large one crosses the bridge in parts, to keep Python's memory small."""
 
 import binascii
-import io
 from collections.abc import Iterable
 from itertools import islice
 from typing import NamedTuple
@@ -19,22 +18,22 @@ class Upload(NamedTuple):
 
     size: int
     base64: str
+    id: int = 0  # by which the bridge finds its other parts
 
     def read(self, what: str, limit: int) -> bytes:
         """Check the file's size and return its bytes. This suits only a kind of file that fits in one part."""
         checks.file_size(self.size, what, limit)
         return binascii.a2b_base64(self.base64)
 
-    def open(self, what: str, limit: int) -> Task[io.BytesIO]:
-        first = self.read(what, limit)
-        file = io.BytesIO(bytes(self.size))
-        file.write(first)
-        while file.tell() < self.size:
-            answer = yield BridgeRequest({"do": "upload-part", "start": file.tell()})
-            if not file.write(binascii.a2b_base64(answer["base64"])):
-                raise CounterpoolError("The browser could not read all of this file. Choose it again.")
-        file.seek(0)
-        return file
+    def part_at(self, start: int) -> Task[bytes]:
+        """The part of the file that begins at this byte."""
+        encoded = self.base64
+        if start:
+            encoded = (yield BridgeRequest({"do": "upload-part", "id": self.id, "start": start}))["base64"]
+        part = binascii.a2b_base64(encoded)
+        if not part and start < self.size:
+            raise CounterpoolError("The browser could not read all of this file. Choose it again.")
+        return part
 
 
 class Download:
@@ -47,6 +46,10 @@ class Download:
         unwritten = iter(lines)
         while part := list(islice(unwritten, LINES_IN_A_PART)):
             yield BridgeRequest({"do": "download-part", **self._file, "text": "".join(part)})
+
+    def write_bytes(self, data: bytes) -> Task[None]:
+        encoded = binascii.b2a_base64(data, newline=False).decode()
+        yield BridgeRequest({"do": "download-part", **self._file, "base64": encoded})
 
     def finish(self) -> Task[None]:
         yield BridgeRequest({"do": "download", **self._file, "text": ""})

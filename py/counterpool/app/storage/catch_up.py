@@ -47,6 +47,11 @@ class CatchUp:
         self._ledger.stale |= self._put_off
         self._put_off = set()
 
+    def fold_again(self, subjects: set[str]) -> None:
+        """Fold these subjects again from storage, where their facts were mended, and then write a checkpoint."""
+        self._ledger.stale |= subjects
+        self._unchecked = CHECKPOINT_EVERY
+
     def run(self) -> Task[None]:
         try:
             if self._look_for_checkpoint:

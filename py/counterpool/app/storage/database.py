@@ -6,6 +6,7 @@ from enum import StrEnum
 from itertools import count
 
 from counterpool.app.runtime.jobs import BridgeRequest, Task
+from counterpool.formats.checksums import with_checksum
 from counterpool.formats.facts import FactRow
 from counterpool.validation.errors import CounterpoolError
 from counterpool.validation.fields import Data
@@ -99,9 +100,9 @@ class Database:
         finally:
             self._sent = StorageWrite()
 
-    def write(self, batch: StorageWrite) -> Task[None]:
-        """Write a batch in one transaction. A fact that is there already stays as it is."""
-        rows, staging = list(batch.rows.values()), next(self._stagings)
+    def write(self, batch: StorageWrite, *, staged: int | None = None) -> Task[None]:
+        """Write a batch, and any rows `staged`, in one transaction. A fact that is there already stays as it is."""
+        rows, staging = list(map(with_checksum, batch.rows.values())), self.new_staging() if staged is None else staged
         while len(rows) > PAGE and not self.is_blocked:
             yield BridgeRequest({"do": "stage-rows", "staging": staging, "rows": rows[:PAGE]})
             del rows[:PAGE]
@@ -113,9 +114,19 @@ class Database:
             records=[record for record in batch.records.values() if record],
             removed=[record_id for record_id, record in batch.records.items() if not record],
             notes=self.notes_for_next_write | batch.notes,
-            patience=PATIENCE_MILLISECONDS if len(batch.rows) < PAGE else 0,
+            patience=PATIENCE_MILLISECONDS if len(batch.rows) < PAGE and staged is None else 0,
         )
         self.notes_for_next_write = {}
+
+    def new_staging(self) -> int:
+        """A number under which the bridge can gather the rows of one large write."""
+        return next(self._stagings)
+
+    def stage(self, staging: int, rows: list[FactRow]) -> Task[None]:
+        yield BridgeRequest({"do": "stage-rows", "staging": staging, "rows": list(map(with_checksum, rows))})
+
+    def drop_staged(self, staging: int) -> Task[None]:
+        yield BridgeRequest({"do": "drop-staged", "staging": staging})
 
     def rows_after(self, position: int) -> Task[tuple[list[FactRow], int]]:
         """The next facts in the order that they came to this device, and the position of the last."""

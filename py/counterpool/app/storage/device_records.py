@@ -5,7 +5,8 @@ from typing import Any, TypeVar, cast
 
 from counterpool.app.runtime.jobs import Task
 from counterpool.app.storage.database import Database
-from counterpool.formats.records import KEPT, RULES, RecordKind, read_record, set_aside
+from counterpool.formats.checksums import membership_with_checksum
+from counterpool.formats.records import KEPT, MEMBERSHIP, RULES, RecordKind, read_record, set_aside
 from counterpool.formats.rules import rules_id
 from counterpool.play.table.rules import Rules
 from counterpool.validation.errors import CounterpoolError, NewerVersionError
@@ -54,7 +55,10 @@ class DeviceRecords:
 
     def put(self, kind: RecordKind[T], record_id: str, value: T) -> None:
         record = kind.record(record_id, value)
-        if self.get(kind, record_id) is None or self.records[record_id] != record:
+        before = {} if self.get(kind, record_id) is None else self.records[record_id]
+        if kind.name == MEMBERSHIP.name:
+            record = membership_with_checksum(record, before)
+        if record != before:
             self.write(record_id, record)
             self._values[record_id] = value
 

@@ -13,6 +13,7 @@ from counterpool.app.services.membership import MembershipService
 from counterpool.app.storage.library import Library
 from counterpool.app.sync import wire
 from counterpool.app.sync.session import session_of
+from counterpool.formats.facts import SENDER, data_in
 from counterpool.formats.ids import new_id
 from counterpool.formats.relays import check_reachable, check_relays, split_relays
 from counterpool.play.campaign.membership import MAX_RELAYS, SECRET_LENGTH, Invite, Membership
@@ -167,6 +168,7 @@ def _open_the_table(
     site: str,
 ) -> Task[None]:
     asked_for = current.campaign_id, current.game
+    yield from _check_is_not_anothers(library, current.campaign_id)
     key, person = yield from wire.new_person()
     if current.membership or (current.campaign_id, current.game) != asked_for:
         return  # Another tab was first, or the user has moved on.
@@ -176,6 +178,13 @@ def _open_the_table(
     library.memberships.save(membership)
     membership_service.connect(membership)
     ui.effects.announce("The table is live. Share the invite.")
+
+
+def _check_is_not_anothers(library: Library, campaign_id: str) -> Task[None]:
+    """Refuse to host a campaign that came from a game master's table, as a player whose key was lost might."""
+    rows = (yield from library.store.database.rows_about([campaign_id]))[campaign_id]
+    if any(isinstance(data, dict) and SENDER in data for data in map(data_in, rows)):
+        raise CounterpoolError("This campaign has a game master already. Open their invite, or restore a backup.")
 
 
 def _renew(

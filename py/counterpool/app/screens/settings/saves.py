@@ -11,11 +11,13 @@ from counterpool.app.runtime.jobs import Job, Task
 from counterpool.app.runtime.rendering import View
 from counterpool.app.runtime.routes import Route
 from counterpool.app.runtime.ui import Screen, Ui
-from counterpool.app.services import restoring
-from counterpool.app.services.restoring import ROLL, Plan, RestoreService
+from counterpool.app.services.current_table import CurrentTable
+from counterpool.app.services.mending import Choice
+from counterpool.app.services.restore_plan import ROLL, Plan, plan_restore
+from counterpool.app.services.restoring import RestoreService
+from counterpool.app.services.resuming import Place, ResumeService
 from counterpool.app.storage import backups
 from counterpool.app.storage.library import Library
-from counterpool.formats.backup import MAX_BYTES, WHAT
 from counterpool.formats.entities import (
     CAMPAIGN,
     CHARACTER,
@@ -26,9 +28,9 @@ from counterpool.formats.entities import (
     REQUEST,
     SCENE,
 )
-from counterpool.formats.records import MEMBERSHIP, original
+from counterpool.formats.records import MEMBERSHIP, RULES, original
 from counterpool.play.facts.entity import Entity
-from counterpool.validation.errors import series
+from counterpool.validation.errors import CounterpoolError, series
 from counterpool.words.history import entity_name
 from counterpool.words.numbers import count
 
@@ -50,7 +52,6 @@ class SavesView(View):
     held: str
     holds_keys: bool
     is_persistent: bool
-    limit: int
     job: Job[None] | None
     unreadable: list[str]
 
@@ -60,6 +61,7 @@ class RestoreView(View):
     template = "screens/settings/restore.html"
     lines: list[str]
     deleted_here: str
+    disputed: str
     can_restore: bool
 
 
@@ -69,7 +71,14 @@ class RestoreDialog:
 
     def view(self) -> RestoreView:
         plan = self.plan
-        return RestoreView(list(_preview(plan)), _names(plan.deleted_here), bool(plan.batch or plan.deleted_here))
+        return RestoreView(list(_preview(plan)), _names(plan.deleted_here), _disputed(plan), plan.changes_something)
+
+
+@dataclass
+class LastRestored:
+    """Where the latest backup left off, if the table did not go there."""
+
+    place: Place | None = None
 
 
 def view(ui: Ui, library: Library) -> SavesView:
@@ -78,8 +87,7 @@ def view(ui: Ui, library: Library) -> SavesView:
         held=_counted({name: len(library.entities.ids(kind)) for name, kind in KINDS.items()}),
         holds_keys=bool(library.memberships.campaign_ids()),
         is_persistent=ui.device.persistent,
-        limit=MAX_BYTES,
-        job=ui.jobs.in_background("backup") or ui.jobs.in_background("restore"),
+        job=next(filter(None, map(ui.jobs.in_background, ("backup", "preview", "restore"))), None),
         unreadable=list(map(str, errors)),
     )
 
@@ -92,7 +100,7 @@ def show(ui: Ui) -> None:
 @action
 def backup(ui: Ui, library: Library) -> None:
     def write() -> Task[None]:
-        file = Download(f"counterpool-backup-{ui.now()[:10]}.json", "application/json")
+        file = Download(f"counterpool-backup-{ui.now()[:10]}.json.gz", "application/gzip")
         is_whole = yield from backups.gather(library.store, ui.now(), file)
         message = "Backup downloaded. Keep it somewhere other than this device."
         if library.memberships.campaign_ids():
@@ -109,23 +117,46 @@ def backup(ui: Ui, library: Library) -> None:
 @action
 def preview(ui: Ui, library: Library, file: Upload) -> None:
     def plan() -> Task[None]:
-        opened = yield from file.open(WHAT, MAX_BYTES)
-        ui.dialog = RestoreDialog((yield from restoring.plan_restore(library.store, opened)))
+        ui.dialog = RestoreDialog((yield from plan_restore(library.store, file)))
 
-    ui.jobs.begin("restore", plan())
+    if ui.jobs.in_background("restore"):
+        raise CounterpoolError("A backup is still being restored. Choose the next one when that is done.")
+    ui.jobs.begin("preview", plan())
 
 
 @action
-def restore(ui: Ui, library: Library, restore_service: RestoreService, revive: bool = False) -> None:
+def restore(
+    ui: Ui,
+    library: Library,
+    current: CurrentTable,
+    restore_service: RestoreService,
+    revive: bool = False,
+    prefer_backup: bool = False,
+) -> None:
     plan = ui.need_dialog(RestoreDialog).plan
     ui.dialog = None
 
     def merge() -> Task[None]:
-        yield from restore_service.restore(plan, revive=revive)
+        restored = yield from restore_service.restore(plan, revive=revive, prefer_backup=prefer_backup)
         ui.effects.add(PageEffect.PERSIST)
-        ui.say("Restored, but only until this tab closes." if library.store.database.is_blocked else "Restored.")
+        message = "Restored, but only until this tab closes." if library.store.database.is_blocked else "Restored."
+        if restored.has_moved and _can_reconnect(library, current):
+            message += " Tap Reconnect to go back to its live table."
+        ui.say(message)
+        if restored.has_moved and ui.route is Route.SAVES:
+            ui.go(Route.TABLE)
+        elif restored.place.campaign not in ("", current.campaign_id):
+            ui.memory(LastRestored).place = restored.place
+            ui.toast = ui.toast._replace(button="Open its campaign", do="settings.saves.resume")
 
     ui.jobs.begin("restore", merge())
+
+
+@action
+def resume(ui: Ui, resume_service: ResumeService) -> None:
+    if place := ui.memory(LastRestored).place:
+        resume_service.go_to(place)
+        ui.go(Route.TABLE)
 
 
 @action
@@ -137,18 +168,28 @@ def rescue(ui: Ui, library: Library) -> None:
     ui.effects.download("counterpool-unreadable.json", "application/json", json.dumps(items, indent=1))
 
 
+def _can_reconnect(library: Library, current: CurrentTable) -> bool:
+    membership = current.membership
+    return membership is not None and not membership.is_shut_out and library.recent.live != membership.campaign
+
+
 def _preview(plan: Plan) -> Iterator[str]:
-    if plan.time:
-        yield f"It was made on {plan.time[:10]}."
+    if plan.backup.time:
+        yield f"It was made on {plan.backup.time[:10]}."
+    taken, mended = plan.kinds_of_record(Choice.TAKE), _facts_and_keys(len(plan.damaged), plan, Choice.MEND)
     if added := _counted(plan.added):
         yield f"It adds {added}."
     elif plan.added[NOTES.name]:
         yield "It adds only notes and settings."
-    elif plan.added[CAMPAIGN.name] or plan.batch.records:
+    elif taken:
         yield "It adds only settings."
-    elif not (plan.updated or plan.contested or plan.removed or plan.amended_rolls):
+    elif not (plan.updated or plan.contested or plan.removed or plan.amended_rolls or mended):
         yield "It adds nothing new."
-    if any(record and record["kind"] == MEMBERSHIP.name for record in plan.batch.records.values()):
+    if mended:
+        yield f"It mends what is damaged on this device: {mended}."
+    if disputed := _disputed(plan):
+        yield f"It differs from this device in {disputed}. Nothing shows which is right, so you choose."
+    if taken[MEMBERSHIP.name]:
         yield "It has keys to a live table, where this device can then act as the person who made it."
     if plan.updated:
         yield f"It has later changes to {_names(plan.updated)}."
@@ -160,10 +201,25 @@ def _preview(plan: Plan) -> Iterator[str]:
         yield f"It removes what had been deleted by the time it was made: {_names(plan.removed)}."
     if plan.same:
         yield f"{count(plan.same, 'of its items is', 'of its items are')} on this device already."
-    if plan.unreadable:
-        yield f"{count(plan.unreadable, 'unreadable item stays', 'unreadable items stay')} in the file."
+    if unreadable := plan.backup.unreadable:
+        yield f"{count(unreadable, 'unreadable item stays', 'unreadable items stay')} in the file."
     if plan.updated or plan.contested or plan.removed:
         yield "Every earlier value stays in its history."
+
+
+def _disputed(plan: Plan) -> str:
+    return _facts_and_keys(len(plan.disputed), plan, Choice.ASK)
+
+
+def _facts_and_keys(facts: int, plan: Plan, choice: Choice) -> str:
+    records = plan.kinds_of_record(choice)
+    counts = {
+        ("saved roll or change", "saved rolls or changes"): facts,
+        ("key to a live table", "keys to live tables"): records[MEMBERSHIP.name],
+        ("copy of a game’s rules", "copies of games’ rules"): records[RULES.name],
+    }
+    found = [count(number, *nouns) for nouns, number in counts.items() if number]
+    return series(found) if found else ""
 
 
 def _counted(counts: Mapping[str, int]) -> str:
