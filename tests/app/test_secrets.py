@@ -9,6 +9,7 @@ from support.controls import press
 from support.live import table_of
 from support.scenes import LOSE_BY_2, Table
 from support.strategies import IS_THOROUGH
+from support.tab import unpacked
 from support.ways_out import crawl, readable
 
 PAIN, CLOCK = "23", "19"

@@ -1,11 +1,14 @@
 """Responsiveness, memory and large saves, in Chromium with phone emulation, over loopback."""
 
+import gzip
 import time
+from pathlib import Path
 from statistics import median
+from tempfile import TemporaryDirectory
 
 from playwright.sync_api import sync_playwright
 
-from benchmarks.fixtures import campaign_of_scenes, long_campaign
+from benchmarks.fixtures import campaign_of_scenes, live_campaign, long_campaign
 from benchmarks.phones import ROUNDS, fill, phone, python_memory, row, settled, taps, visit
 from support.chromium import download, go, press, says
 from support.host import Host
@@ -76,30 +79,42 @@ def with_scenes(playwright):
     row("Opening a campaign of 200 scenes and 20,000 rolls", f"{ratio:.2f} of the time with 2 and 20")
 
 
-def moving_rolls(playwright):
+def exporting(playwright):
     rolls = 20_000
-    with Host() as host, phone(playwright) as old, phone(playwright) as new:
+    with Host() as host, phone(playwright) as old:
         settled(old, host.url).close()
         fill(old, host, *campaign_of_scenes(200, rolls))
         page = visit(old, f"{host.url}#ui.view=log")[0]
         page.locator("#log-form > summary").click()
         assert download(page, "Export CSV").count(b"\n") == rolls + 1
         row("Python’s memory, exporting 20,000 rolls as CSV", f"{python_memory(page):.0f} MB")
-        page.close()
 
+
+def backing_up(playwright):
+    with Host() as host, phone(playwright) as old, phone(playwright) as new, TemporaryDirectory() as folder:
+        settled(old, host.url).close()
+        fill(old, host, *live_campaign(600, 60_000))
         page = visit(old, f"{host.url}#ui.view=saves")[0]
+        began = time.perf_counter()
         backup = download(page, "Download a backup")
-        row(f"The same, as a backup of {len(backup) / 1e6:.0f} MB", f"{python_memory(page):.0f} MB")
+        row("Backing up 60,000 live rolls", _memory_and_time(page, began))
+        row("That backup", f"{len(backup) / 1e6:.0f} MB, and {len(gzip.decompress(backup)) / 1e6:.0f} MB unpacked")
         page.close()
 
+        file = Path(folder) / "backup.json.gz"
+        file.write_bytes(backup)
         page = settled(new, f"{host.url}#ui.view=saves")
-        file = {"name": "backup.json", "mimeType": "application/json", "buffer": backup}
+        began = time.perf_counter()
         page.locator("input[type=file]").set_input_files(file)
         press(page, "Restore")
         page.get_by_text("Restored.").first.wait_for()
+        row("Restoring it", _memory_and_time(page, began))
         go(page, "log")
-        says(page, "20,000 rolls in the log")
-        row("The same, restoring that backup", f"{python_memory(page):.0f} MB")
+        says(page, "60,000 rolls in the log")
+
+
+def _memory_and_time(page, began):
+    return f"{python_memory(page):.0f} MB of Python’s memory, {time.perf_counter() - began:.0f} s"
 
 
 def with_saves(playwright):
@@ -130,5 +145,5 @@ def with_saves(playwright):
 def main():
     print("\n| In Chromium | Figure |\n|---|--:|")
     with sync_playwright() as playwright:
-        for part in (in_play, telling, with_scenes, moving_rolls, with_saves):
+        for part in (in_play, telling, with_scenes, exporting, backing_up, with_saves):
             part(playwright)

@@ -36,6 +36,22 @@ def campaign_of_scenes(scenes, rolls):
     return _stored(_scenes(rules, scenes, rolls // scenes), [rules])
 
 
+def live_campaign(scenes, rolls):
+    """The same, as a live table keeps it: each roll comes with three facts of 500 bytes that stand for signatures."""
+    rows, records = campaign_of_scenes(scenes, rolls)
+    rng, with_batches = random.Random(1), []
+    for row in rows:
+        with_batches += [row, *(_signed_batch(rng) for _ in range(3 if row["place"] else 0))]
+    return with_batches, records
+
+
+def _signed_batch(rng):
+    stamp = {"id": rng.randbytes(16).hex(), "author": "bench", "number": 1, "clock": 1, "time": TIME}
+    return row_of(
+        stamp | {"about": [f"in:bench:{rng.randrange(5000)}"], "kind": "batch", "line": rng.randbytes(170).hex()}
+    )
+
+
 def _stored(payloads, rules):
     stamped = (Fact(f"{clock:016x}", "bench", clock, clock, TIME, payload) for clock, payload in enumerate(payloads, 1))
     rows = [row_of(write_fact(fact)) for fact in stamped]

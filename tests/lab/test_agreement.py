@@ -17,7 +17,7 @@ from counterpool.formats.gamefile import write_game
 from counterpool.play.campaign.opponent import can_be_opposed, is_difficulty
 from counterpool.words.findings.questions import TOPICS
 from support.strategies import games, trials
-from support.tab import Tab, event
+from support.tab import Tab, event, unpacked
 
 
 def finding(tab, question, **params):

@@ -106,11 +106,9 @@ class Parser:
             raise CounterpoolError(_CUT_SHORT if is_last else message) from None
 
     def _explain(self, error: JsonError) -> str:
-        if "[[pools]]" in self._opening.lower() and not self._names_counterpool:
-            return f"{_NOT_A_BACKUP} It looks like a game file: import it under Games."
-        # A backup whose keys were sorted still names Counterpool first.
         if not self._names_counterpool:
-            return _NOT_A_BACKUP
+            hint = " It looks like a game file: import it under Games." if "[[pools]]" in self._opening.lower() else ""
+            return _NOT_A_BACKUP + hint
         return _CUT_SHORT if isinstance(error, CutShortError) else f"This backup is damaged at {error}."
 
 

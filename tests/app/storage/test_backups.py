@@ -1,18 +1,23 @@
+import gzip
 import json
+import tracemalloc
 
 import pytest
 from hypothesis import given
 
-from benchmarks.fixtures import campaign_of_scenes
+from benchmarks.fixtures import campaign_of_scenes, live_campaign
 from counterpool.app.runtime.routes import TITLES
 from counterpool.formats.entities import KINDS
+from counterpool.formats.facts import row_of
+from counterpool.formats.json_stream import MAX_VALUE_LENGTH
 from support.groups import state_of
 from support.samples import BACKUP_1, CAMPAIGN_BACKUP, SAMPLES
 from support.scenes import Table
 from support.strategies import mutated, trials
-from support.tab import PART_BYTES, Tab, part_of
+from support.tab import PART_BYTES, Tab, event, part_of, unpacked
 
 BACKUP_2 = (SAMPLES / "backup-2.json").read_bytes()
+PACKED = gzip.compress(BACKUP_2)
 
 
 def thief_in(tab):
@@ -65,11 +70,11 @@ def test_the_frozen_backup_of_a_campaign_opens_whole():
 
 
 def test_the_frozen_format_3_backup_opens_whole():
-    frozen = (SAMPLES / "backup-3.json").read_bytes()
+    frozen = (SAMPLES / "backup-3.json.gz").read_bytes()
     tab = Table(storage=Tab().restore(frozen).storage)
     again = tab.backup_json()
     assert again["unreadable"] == []
-    assert set(map(json.dumps, again["facts"])) >= set(map(json.dumps, json.loads(frozen)["facts"]))
+    assert set(map(json.dumps, again["facts"])) >= set(map(json.dumps, json.loads(unpacked(frozen))["facts"]))
     assert state_of(tab, "Ann") == {
         "pools": {"order": 2, "chaos": 1},
         "tracks": {"Harm": 1},
@@ -162,8 +167,12 @@ def test_a_backup_opens_as_editors_save_it(backup, encoding):
         (BACKUP_2.replace(b'"format": 2', b'"format": 99', 1), "newer Counterpool"),
         (BACKUP_1.replace(b'"outcome":"success"', b'"outcome":"failure"'), "is damaged, so nothing was restored"),
         (BACKUP_2.replace(b'"clock":', b'"clock":-'), "is damaged, so nothing was restored"),
+        (PACKED[:-4], "cut short"),
+        (PACKED[:-8] + bytes(4) + PACKED[-4:], "cannot be unpacked"),
+        (BACKUP_2.replace(b"Ann", b"A\xf1n"), "save it as UTF-8"),
+        (BACKUP_2.replace(b'"unreadable": [', b'"unreadable": 7, "more": ['), "more"),
     ],
-    ids=range(12),
+    ids=range(16),
 )
 def test_a_wrong_backup_names_the_cause_and_changes_nothing(data, cause):
     tab = Tab().upload("settings.saves.preview", data)
@@ -173,12 +182,7 @@ def test_a_wrong_backup_names_the_cause_and_changes_nothing(data, cause):
 
 @pytest.fixture(scope="module")
 def long_backup():
-    tab = Tab()
-    rows, records = campaign_of_scenes(4, 400)
-    tab.storage.records = {record["id"]: record for record in records}
-    for row in rows:
-        tab.storage.add(row)
-    return tab.restart().backup()
+    return unpacked(tab_with(*campaign_of_scenes(4, 400)).backup())
 
 
 @pytest.mark.parametrize("layout", [{"indent": 2, "sort_keys": True}, {"separators": (",", ":")}])
@@ -209,8 +213,90 @@ def test_a_file_that_vanishes_while_it_is_read_says_so(long_backup):
     assert "Choose it again" in Tab().do("settings.saves.preview", file=file).app.ui.error
 
 
-def test_an_oversized_backup_is_refused_unread():
-    assert "at most 100 MB" in Tab().do("settings.saves.preview", file={"size": 10**9, "base64": ""}).app.ui.error
+def test_a_file_that_vanishes_after_its_preview_changes_nothing(long_backup):
+    tab = Tab().upload("settings.saves.preview", long_backup)
+    tab.chosen = b""
+    assert "Choose it again" in tab.do("settings.saves.restore").app.ui.error
+    assert tab.storage.is_empty
+    assert tab.storage.staged == {}
+
+
+def test_a_backup_is_a_gzip_file_that_restores_packed_or_unpacked():
+    tab = Tab().play_example("fringe").roll()
+    [part] = [effect for effect in first_effects(tab, "settings.saves.backup") if effect["do"] == "download-part"]
+    assert part["name"].endswith(".json.gz")
+    packed = tab.restart().backup()
+    plain = gzip.decompress(packed)
+    in_two_members = gzip.compress(plain[:99]) + gzip.compress(plain[99:])
+    for backup in (packed, plain, in_two_members):
+        assert Tab().restore(backup).rolls == tab.rolls
+
+
+def first_effects(tab, action):
+    return tab.exchange(event(action))["effects"] + tab.exchange()["effects"]
+
+
+def tab_with(rows, records=()):
+    tab = Tab()
+    tab.storage.records = {record["id"]: record for record in records}
+    for row in rows:
+        tab.storage.add(row)
+    return tab.restart()
+
+
+def letters(number, size):
+    stamp = {"id": f"letters-{number}", "author": "a", "number": number, "clock": number, "about": ["in:a:0"]}
+    return stamp | {"kind": "letters", "lines": ["0" * size]}
+
+
+def test_a_backup_that_would_shrink_like_a_bomb_still_restores():
+    tab = tab_with(row_of(letters(number, 1_000_000)) for number in range(8))
+    assert len(Tab().restore(tab.backup()).storage.facts) == 8
+
+
+@pytest.mark.slow
+def test_a_plain_backup_of_130_mb_from_the_last_release_restores():
+    added = "".join(json.dumps(letters(number, 100_000)) + ",\n" for number in range(1300))
+    tab = Tab().restore(BACKUP_2.replace(b'"facts": [\n', b'"facts": [\n' + added.encode()))
+    assert tab.names == ["Ann", "Vex"]
+    assert len(tab.storage.facts) == len(Tab().restore(BACKUP_2).storage.facts) + 1300
+
+
+@pytest.mark.slow
+def test_a_restore_holds_only_a_small_part_of_its_backup():
+    backup = tab_with(*live_campaign(2, 20)).backup_json()
+    backup["facts"] += [letters(number, 5000) for number in range(4000)]
+    file, tab = json.dumps(backup).encode(), Tab().restore(BACKUP_2)
+    tab.storage.answer = lambda effect, answer=tab.storage.answer: {} if "rows" in effect else answer(effect)
+    tracemalloc.start()
+    try:
+        tab.restore(file)
+        _, peak = tracemalloc.get_traced_memory()
+    finally:
+        tracemalloc.stop()
+    assert "Restored." in tab.said
+    assert peak < len(file) / 3
+
+
+OPENING = b'{"counterpool": "backup", "format": 3, "facts": ['
+
+
+@pytest.mark.parametrize(
+    ("start", "repeated", "pack", "cause"),
+    [
+        (b"", b" ", gzip.compress, "over 100 times its size"),
+        (OPENING, json.dumps(letters(1, 1)).encode() + b",", gzip.compress, "over 100 times its size"),
+        (OPENING + b'"', b"a", bytes, "at most 10,000,000 characters"),
+        (OPENING, b" ", bytes, "at most 10,000,000 characters"),
+        (b"", b"a", bytes, "not a Counterpool backup"),
+    ],
+    ids=range(5),
+)
+def test_a_bomb_or_an_endless_line_is_refused_before_its_end(start, repeated, pack, cause):
+    tab = Tab()
+    tab.chosen = pack(start + repeated * ((MAX_VALUE_LENGTH + 2 * PART_BYTES) // len(repeated)))
+    tab.do("settings.saves.preview", file={"size": 10**12, "base64": part_of(tab.chosen, 0)})
+    assert cause in tab.app.ui.error
 
 
 def test_a_restore_into_full_storage_changes_nothing():

@@ -83,9 +83,7 @@ class ResumeService(Part):
             return
         current.play_campaign(place.campaign)
         theirs = current.up_to_date(place.table) if place.table else current.table
-        if theirs.campaign == place.campaign and theirs.roller_id in {*current.playable_ids} - {
-            current.table.roller_id
-        }:
+        if theirs.roller_id != current.table.roller_id and theirs.roller_id in current.playable_ids:
             current.set(editing.with_character_rolling(current.table, theirs.roller_id, library))
         if membership := current.membership:
             self._membership_service.go_to_table(membership)
@@ -124,7 +122,7 @@ class ResumeService(Part):
                 yield roll._replace(game=game_id)
 
     def _guess(self, activities: list[Activity]) -> LastUsed:
-        """Where a backup that does not say left off: in the game last played, at its latest live table if it has one."""
+        """Guess where a backup left off: in the game last played, and at that game's latest live table."""
         if not activities:
             return LastUsed()
         game_id = activities[-1].game
