@@ -8,7 +8,7 @@ from tempfile import TemporaryDirectory
 
 from playwright.sync_api import sync_playwright
 
-from benchmarks.fixtures import campaign_of_scenes, live_campaign, long_campaign
+from benchmarks.fixtures import as_backup, campaign_of_scenes, live_campaign, long_campaign
 from benchmarks.phones import ROUNDS, fill, phone, python_memory, row, settled, taps, visit
 from support.chromium import download, go, press, says
 from support.host import Host
@@ -91,26 +91,27 @@ def exporting(playwright):
 
 
 def backing_up(playwright):
-    with Host() as host, phone(playwright) as old, phone(playwright) as new, TemporaryDirectory() as folder:
-        settled(old, host.url).close()
-        fill(old, host, *live_campaign(600, 60_000))
-        page = visit(old, f"{host.url}#ui.view=saves")[0]
-        began = time.perf_counter()
-        backup = download(page, "Download a backup")
-        row("Backing up 60,000 live rolls", _memory_and_time(page, began))
-        row("That backup", f"{len(backup) / 1e6:.0f} MB, and {len(gzip.decompress(backup)) / 1e6:.0f} MB unpacked")
-        page.close()
-
+    with Host() as host, phone(playwright) as context, TemporaryDirectory() as folder:
+        context.set_default_timeout(1_800_000)
         file = Path(folder) / "backup.json.gz"
-        file.write_bytes(backup)
-        page = settled(new, f"{host.url}#ui.view=saves")
+        file.write_bytes(as_backup(*live_campaign(600, 60_000)))
+        page = settled(context, f"{host.url}#ui.view=saves")
         began = time.perf_counter()
         page.locator("input[type=file]").set_input_files(file)
         press(page, "Restore")
+        row("Checking a backup of 60,000 live rolls", _memory_and_time(page, began))
+        began = time.perf_counter()
         page.get_by_text("Restored.").first.wait_for()
-        row("Restoring it", _memory_and_time(page, began))
+        row("Then restoring it", _memory_and_time(page, began))
         go(page, "log")
         says(page, "60,000 rolls in the log")
+        page.close()
+
+        page = visit(context, f"{host.url}#ui.view=saves")[0]
+        began = time.perf_counter()
+        backup = download(page, "Download a backup")
+        row("Backing them up", _memory_and_time(page, began))
+        row("That backup", f"{len(backup) / 1e6:.0f} MB, and {len(gzip.decompress(backup)) / 1e6:.0f} MB unpacked")
 
 
 def _memory_and_time(page, began):

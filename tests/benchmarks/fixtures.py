@@ -1,10 +1,12 @@
 """The saves of long campaigns."""
 
+import json
 import random
 from dataclasses import replace
 from itertools import count, islice
 
 from counterpool import load_game
+from counterpool.formats import backup
 from counterpool.formats.entities import CAMPAIGN, CHARACTER, OPPONENT, SCENE
 from counterpool.formats.facts import row_of, write_fact
 from counterpool.formats.records import RULES
@@ -43,6 +45,12 @@ def live_campaign(scenes, rolls):
     for row in rows:
         with_batches += [row, *(_signed_batch(rng) for _ in range(3 if row["place"] else 0))]
     return with_batches, records
+
+
+def as_backup(rows, records):
+    writer = backup.Writer()
+    facts = writer.start(TIME) + writer.items(row["text"] for row in rows)
+    return facts + writer.next_list(backup.RECORDS) + writer.items(map(json.dumps, records)) + writer.end()
 
 
 def _signed_batch(rng):

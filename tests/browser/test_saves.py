@@ -121,6 +121,9 @@ def test_full_storage_is_reported_and_a_backup_rescues_the_work(visit):
     press(other, "Restore")
     says(other, "Restored", "#toast")
     says(ready(other.reload() and other), "1 character")
+    choose_backup(other, backup)
+    says(other, "It adds nothing new", "#dialog")
+    press(other, "Cancel")
     choose_backup(other, FROZEN[:500].encode())
     says(other, "cut short", "#error")
 

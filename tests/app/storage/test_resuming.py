@@ -62,6 +62,12 @@ def test_the_campaign_that_was_open_is_opened_though_another_is_newer():
     assert place_of(Table().restore(laptop.backup())) == place
 
 
+def test_a_backup_that_does_not_say_opens_the_campaign_of_its_last_roll():
+    master, _ = in_a_scene()
+    master.do("live.hosting.disconnect").do("campaign.choosing.create", name="Later", game="fringe").roll()
+    assert Table().restore(without(master.backup_json(), "recent")).app.current.campaign.name == "Later"
+
+
 def test_a_used_phone_goes_to_the_live_table_whose_key_it_gains():
     master, ann = in_a_scene()
     phone = master.network.phone().do("campaign.choosing.create", name="Night City", game="fringe")

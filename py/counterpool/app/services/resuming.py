@@ -53,7 +53,7 @@ class ResumeService(Part):
         activities = sorted(self._activities(plan), key=lambda activity: activity.clock)
         recent = _record(plan.backup, RECENT, RECENT.name) or LastUsed()
         if not recent.game:
-            recent = self._guess(activities)
+            recent = self._guess(activities, plan.last_roll)
         game_id = self._campaigns.get(recent.live).game or recent.game
         table = _record(plan.backup, TABLE, TABLE.key(game_id))
         played = (activity.campaign for activity in reversed(activities))
@@ -121,11 +121,17 @@ class ResumeService(Part):
             if library.games.find(game_id):
                 yield roll._replace(game=game_id)
 
-    def _guess(self, activities: list[Activity]) -> LastUsed:
-        """Guess where a backup left off: in the game last played, and at that game's latest live table."""
+    def _guess(self, activities: list[Activity], last_roll: Activity | None) -> LastUsed:
+        """Guess where a backup left off: in the game last played, and at that game's latest live table.
+
+        It was at no live table if its last roll was in some other campaign of that game.
+        """
         if not activities:
             return LastUsed()
         game_id = activities[-1].game
+        rolled_in = last_roll.campaign if last_roll else ""
+        if self._campaigns.get(rolled_in).game == game_id and not self._library.memberships.at(rolled_in):
+            return LastUsed(game=game_id)
         campaign_ids = (activity.campaign for activity in reversed(activities) if activity.game == game_id)
         return LastUsed(game=game_id, live=next(filter(self._library.memberships.at, campaign_ids), ""))
 

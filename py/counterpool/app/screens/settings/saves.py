@@ -143,7 +143,7 @@ def restore(
         if restored.has_moved and _can_reconnect(library, current):
             message += " Tap Reconnect to go back to its live table."
         ui.say(message)
-        if restored.has_moved and ui.route is Route.SAVES:
+        if restored.has_moved and current.campaign_id and ui.route is Route.SAVES:
             ui.go(Route.TABLE)
         elif restored.place.campaign not in ("", current.campaign_id):
             ui.memory(LastRestored).place = restored.place
