@@ -42,7 +42,7 @@ def test_a_players_new_phone_opens_in_the_scene_and_offers_to_reconnect(game, la
     assert not phone.is_online
     assert place_of(phone.restart()) == place_of(phone)
     assert phone.go_live().person == person
-    assert_in_step(master, phone.roll())
+    assert_in_step(master, phone.go("table").roll())
 
 
 @pytest.mark.parametrize(("name", "is_master"), [("backup-2-player.json", False), ("backup-2-live.json", True)])
@@ -64,7 +64,7 @@ def test_the_campaign_that_was_open_is_opened_though_another_is_newer():
 
 def test_a_backup_that_does_not_say_opens_the_campaign_of_its_last_roll():
     master, _ = in_a_scene()
-    master.do("live.hosting.disconnect").do("campaign.choosing.create", name="Later", game="fringe").roll()
+    master.do("live.hosting.disconnect").do("campaign.choosing.create", name="Later", game="fringe").go("table").roll()
     assert Table().restore(without(master.backup_json(), "recent")).app.current.campaign.name == "Later"
 
 
@@ -86,7 +86,7 @@ def test_a_phone_that_is_live_stays_at_its_table():
     master, bo = table_of("Bo", network=Network(seed=1))
     place = place_of(bo)
     assert place_of(bo.restore(in_a_scene()[1].backup())) == place
-    assert_in_step(master, bo.roll())
+    assert_in_step(master, bo.go("table").roll())
 
 
 def test_a_later_backup_takes_the_open_campaign_to_its_new_scene():
