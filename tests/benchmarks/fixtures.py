@@ -1,10 +1,12 @@
 """The saves of long campaigns."""
 
+import json
 import random
 from dataclasses import replace
 from itertools import count, islice
 
 from counterpool import load_game
+from counterpool.formats import backup
 from counterpool.formats.entities import CAMPAIGN, CHARACTER, OPPONENT, SCENE
 from counterpool.formats.facts import row_of, write_fact
 from counterpool.formats.records import RULES
@@ -34,6 +36,28 @@ def campaign_of_scenes(scenes, rolls):
     """The same for a party of five, whose rolls each fill a clock or their harm."""
     rules = Rules(load_game("order-chaos"))
     return _stored(_scenes(rules, scenes, rolls // scenes), [rules])
+
+
+def live_campaign(scenes, rolls):
+    """The same, as a live table keeps it: each roll comes with three facts of 500 bytes that stand for signatures."""
+    rows, records = campaign_of_scenes(scenes, rolls)
+    rng, with_batches = random.Random(1), []
+    for row in rows:
+        with_batches += [row, *(_signed_batch(rng) for _ in range(3 if row["place"] else 0))]
+    return with_batches, records
+
+
+def as_backup(rows, records):
+    writer = backup.Writer()
+    facts = writer.start(TIME) + writer.items(row["text"] for row in rows)
+    return facts + writer.next_list(backup.RECORDS) + writer.items(map(json.dumps, records)) + writer.end()
+
+
+def _signed_batch(rng):
+    stamp = {"id": rng.randbytes(16).hex(), "author": "bench", "number": 1, "clock": 1, "time": TIME}
+    return row_of(
+        stamp | {"about": [f"in:bench:{rng.randrange(5000)}"], "kind": "batch", "line": rng.randbytes(170).hex()}
+    )
 
 
 def _stored(payloads, rules):

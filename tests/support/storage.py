@@ -46,6 +46,9 @@ class Storage:
         if effect["do"] == "stage-rows":
             self.staged.setdefault(effect["staging"], []).extend(effect["rows"])
             return {}
+        if effect["do"] == "drop-staged":
+            self.staged.pop(effect["staging"], None)
+            return {}
         if effect["request"] == "open":
             return self.opened()
         if staged := self.staged.pop(effect.get("staging"), None):

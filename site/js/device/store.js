@@ -91,6 +91,7 @@ export class Store {
   #staged = new Map(); // the rows of large writes, which come in parts and are stored at once
 
   effects = {
+    "drop-staged": ({ staging }) => void this.#staged.delete(staging),
     "stage-rows": (effect) => this.#stage(effect),
     store: (effect) => (effect.request === "open" ? this.open(effect.patience) : this.#request(effect)),
     pause: ({ milliseconds }) => new Promise((resolve) => setTimeout(resolve, milliseconds)),

@@ -26,10 +26,10 @@ from counterpool.app.sync.following import Following
 from counterpool.app.sync.hidden_dice import HiddenDice
 from counterpool.app.sync.host import Host
 from counterpool.app.sync.intake import Intake
-from counterpool.app.sync.mending import Mending
 from counterpool.app.sync.new_invites import NewInvites
 from counterpool.app.sync.outbox import Outbox
 from counterpool.app.sync.presence import Presence
+from counterpool.app.sync.repair import Repair
 from counterpool.app.sync.review import Review
 from counterpool.app.sync.wire import Wire
 from counterpool.app.sync.witnessing import Witnessing
@@ -48,7 +48,7 @@ from counterpool.words.members import SHUT_OUT
 TICK = 2.0  # seconds
 CONNECTING = 6.0  # after which the table is said to be offline, though it keeps trying
 BETWEEN_PAINTS = 0.25
-_JOBS = ("open", "invite", "read", "send", "answer", "feed", "dice", "review", "audit", "check", "mend")
+_JOBS = ("open", "invite", "read", "send", "answer", "feed", "dice", "review", "audit", "check", "repair")
 _BACKGROUND = [f"live-{job}" for job in _JOBS]
 
 
@@ -90,7 +90,7 @@ class Session:
         self._audit = own.add(Audit)
         self._witnessing = own.add(Witnessing)
         self._dispatcher = own.add(Dispatcher)
-        self._mending = own.add(Mending)
+        self._repair = own.add(Repair)
         self._cursor = own.add(SyncCursor)
         self._following = own.add(Following)
         self._new_invites = own.add(NewInvites)
@@ -189,7 +189,7 @@ class Session:
     def _keep_jobs_going(self) -> None:
         exchange, jobs, store = self.exchange, self._ui.jobs, self._library.store
         is_whole = not store.catch_up.is_behind and all(map(roll_in, store.ledger.stale))
-        can_send = is_whole and not jobs.in_background("live-mend")
+        can_send = is_whole and not jobs.in_background("live-repair")
         jobs.keep_going("live-send", self._send, is_due=can_send and self.outbox.is_due)
         jobs.keep_going("live-answer", exchange.answer, is_due=exchange.has_requests, can_wait=True)
         jobs.keep_going("live-feed", self._read_feed, is_due=self.feed.has_unread and not exchange.has_unread)
@@ -198,10 +198,10 @@ class Session:
             "live-dice": (self._throw_hidden_dice, bool(self._dispatcher.awaiting_dice)),
             "live-review": (self._review.run, bool(self._review.due)),
             "live-audit": (self._audit.run, self._audit.is_due),
-            "live-check": (self._mending.check_some, self._mending.is_due_to_check),
-            "live-mend": (
-                self._mending.sign_again,
-                self._mending.has_waited_for_a_copy() and not jobs.in_background("live-send"),
+            "live-check": (self._repair.check_some, self._repair.is_due_to_check),
+            "live-repair": (
+                self._repair.sign_again,
+                self._repair.has_waited_for_a_copy() and not jobs.in_background("live-send"),
             ),
         }
         for name, (chore, is_due) in chores.items():

@@ -15,6 +15,7 @@ from counterpool.app.services.membership import MembershipService
 from counterpool.app.storage.library import Library
 from counterpool.app.sync import wire
 from counterpool.app.sync.host import signed
+from counterpool.formats.facts import SENDER, data_in
 from counterpool.formats.ids import new_id
 from counterpool.formats.relays import check_reachable, check_relays, split_relays
 from counterpool.play.campaign.membership import MAX_RELAYS, SECRET_LENGTH, Invite, Membership
@@ -149,6 +150,7 @@ def _open_the_table(
 ) -> Task[None]:
     check_reachable(relays, ui.device.base)
     asked_for, held = (current.campaign_id, current.game), library.memberships.key_to_reuse()
+    yield from _check_is_not_anothers(library, current.campaign_id)
     key, person = (held.key, held.person) if held else (yield from wire.new_person())
     if current.membership or (current.campaign_id, current.game) != asked_for:
         return  # Another tab was first, or the user has moved on.
@@ -159,3 +161,10 @@ def _open_the_table(
         library.memberships.save(membership)
         membership_service.connect(membership)
         ui.effects.announce("The table is live. Share the invite.")
+
+
+def _check_is_not_anothers(library: Library, campaign_id: str) -> Task[None]:
+    """Refuse to host a campaign that came from a game master's table, as a player whose key was lost might."""
+    rows = (yield from library.store.database.rows_about([campaign_id]))[campaign_id]
+    if any(isinstance(data, dict) and SENDER in data for data in map(data_in, rows)):
+        raise CounterpoolError("This campaign has a game master already. Open their invite, or restore a backup.")

@@ -13,7 +13,7 @@ PAGES_CHECKED = 40  # at each connection
 WAIT_FOR_A_COPY = 10.0  # seconds
 
 
-class Mending:
+class Repair:
     """A damaged batch is dropped from the archive when it is read, and catching up then fetches a good copy."""
 
     def __init__(self, ui: Ui, membership: Membership, archive: Archive, dispatcher: Dispatcher) -> None:
