@@ -47,15 +47,15 @@ class Pledge(NamedTuple):
     attempt: Annotated[str, checks.up_to(MAX_ATTEMPT)] = ""
 
 
-class Answer(NamedTuple):
+class WitnessAnswer(NamedTuple):
     roll: _RollId
     promise: _Number
     clock: Clock
     number: _Number
 
 
-Step = TypeVar("Step", Pledge, Answer)
-STEP_KEYS = {Pledge: "pledges", Answer: "answers"}  # in a batch's body
+Step = TypeVar("Step", Pledge, WitnessAnswer)
+STEP_KEYS = {Pledge: "pledges", WitnessAnswer: "answers"}  # in a batch's body
 UNCOUNTED = "uncounted"  # the key that marks a stored batch whose steps do not count
 
 
@@ -83,7 +83,7 @@ def steps_in(body: Data, kind: type[Step]) -> Iterator[Step]:
             yield schema.read(kind, step, Medium.FACT)
 
 
-def write_steps(steps: Sequence[Pledge | Answer]) -> Data:
+def write_steps(steps: Sequence[Pledge | WitnessAnswer]) -> Data:
     return {
         key: [schema.write(step, Medium.FACT) for step in steps if isinstance(step, kind)]
         for kind, key in STEP_KEYS.items()
@@ -114,7 +114,7 @@ def read_witnessing(roll_id: str, rows: Iterable[FactRow], find_rules: FindRules
     seeds = dict(_seeds_shown(entry.roll, read)) if entry else {}
     everything = [data for _, data in stored]
     batches = [data for data in everything if data.get("kind") == BATCH]
-    pledges, answers = _steps_about(roll_id, batches, Pledge), _steps_about(roll_id, batches, Answer)
+    pledges, answers = _steps_about(roll_id, batches, Pledge), _steps_about(roll_id, batches, WitnessAnswer)
     answered = {}
     for roller, pledge in pledges:
         witness = person_in(pledge.witness)

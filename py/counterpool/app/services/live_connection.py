@@ -6,7 +6,7 @@ from typing import Protocol
 from counterpool.app.runtime.parts import Part
 from counterpool.play.campaign.membership import Membership
 from counterpool.play.table.throwing import Intent, SecondIntent
-from counterpool.play.table.witness import Chance
+from counterpool.play.table.witness import ThrowSource
 from counterpool.validation.fields import Data
 
 
@@ -21,7 +21,9 @@ class LiveSession(Protocol):
     @property
     def is_catching_up(self) -> bool: ...
 
-    def witness(self, intents: Sequence[Intent | SecondIntent], then: Callable[[Sequence[Chance]], None]) -> None: ...
+    def witness(
+        self, intents: Sequence[Intent | SecondIntent], then: Callable[[Sequence[ThrowSource]], None]
+    ) -> None: ...
 
     def hear(self, news: Data) -> None: ...
 

@@ -28,7 +28,7 @@ from counterpool.play.table.parts import BARE_NUMBERS, RolledHere, Table
 from counterpool.play.table.rethrows import Rethrow
 from counterpool.play.table.roll import Roll, unthrown
 from counterpool.play.table.throwing import Intent, SecondIntent
-from counterpool.play.table.witness import Chance
+from counterpool.play.table.witness import ThrowSource
 from counterpool.rules.pools import PLAYER
 from counterpool.rules.scoring import Dice
 from counterpool.rules.talents import Effect
@@ -148,7 +148,7 @@ class RollService(Part):
     ) -> None:
         """Throw the dice: at once or, at a live table, when a witness has answered. Other taps are queued meanwhile."""
 
-        def throw_from(chances: Sequence[Chance]) -> None:
+        def throw_from(chances: Sequence[ThrowSource]) -> None:
             throws = zip(intents, chances, strict=True)
             then([Rolled(intent.thrown(real, chance.source), chance.seed) for intent, chance in throws])
 
@@ -156,7 +156,7 @@ class RollService(Part):
         if session and not real and self._can_be_witnessed(intents[0], session.membership.campaign):
             session.witness(intents, throw_from)
         else:
-            throw_from([Chance(self.rng)] * len(intents))
+            throw_from([ThrowSource(self.rng)] * len(intents))
 
     def _can_be_witnessed(self, intent: Intent | SecondIntent, campaign_id: str) -> bool:
         """Whether the live table may know of a throw, since asking for a witness reveals its set-up."""

@@ -18,7 +18,7 @@ from counterpool.app.sync.review import Review
 from counterpool.app.sync.witnessing import Witnessing
 from counterpool.formats.facts import BATCH, SENDER, SUSPECT, FactRow, data_in, read_stamp
 from counterpool.formats.live.stored_batches import LETTERS, held_in
-from counterpool.formats.witnessing import Answer, Pledge, counted_steps
+from counterpool.formats.witnessing import Pledge, WitnessAnswer, counted_steps
 from counterpool.play.campaign.membership import Membership, person_in
 from counterpool.play.campaign.permissions import removals_heading, witnessed_in
 from counterpool.play.facts.fact import heading, roll_in
@@ -120,7 +120,7 @@ class Dispatcher:
         if not held or len(row["about"]) == 1:
             return
         grace = GRACE + 2 * self._presence.longest_round_trip() if is_fresh else 0.0
-        steps: list[Pledge | Answer] = [*counted_steps(data, Pledge), *counted_steps(data, Answer)]
+        steps: list[Pledge | WitnessAnswer] = [*counted_steps(data, Pledge), *counted_steps(data, WitnessAnswer)]
         for step in steps:
             self._feed.consider_step(row, step, grace)
             self._audit.add(step.roll, step.clock, grace)

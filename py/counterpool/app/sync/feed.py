@@ -7,7 +7,7 @@ from counterpool.app.runtime.jobs import Task
 from counterpool.app.runtime.ui import Ui
 from counterpool.app.storage.library import Library
 from counterpool.formats.facts import FactRow, campaign_in, facts_in
-from counterpool.formats.witnessing import Answer, Pledge, Witnessed, read_witnessing
+from counterpool.formats.witnessing import Pledge, WitnessAnswer, Witnessed, read_witnessing
 from counterpool.play.campaign.log_entry import LogEntry, fold_entry
 from counterpool.play.campaign.membership import Membership, maker_of
 from counterpool.play.campaign.permissions import witness_heading, witnessed_in
@@ -58,7 +58,7 @@ class Feed:
         if (item := self.refile(roll_id, row)) and "seed" in data:
             item.unshown.clear()
 
-    def consider_step(self, row: FactRow, step: Pledge | Answer, grace: float) -> None:
+    def consider_step(self, row: FactRow, step: Pledge | WitnessAnswer, grace: float) -> None:
         """Put in the roll that a stored batch has a step of. A pledge has `grace` seconds to be shown in."""
         self.add(step.roll, step.clock)
         if (item := self.items.get(step.roll)) and grace and isinstance(step, Pledge):

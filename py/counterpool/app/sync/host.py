@@ -126,7 +126,7 @@ class Host:
         keys = {person: settings.members[person].public_key for person in filter(self._has_the_invite, members.staying)}
         keys[before.person] = invite.signed[:KEY_LENGTH]
         sealed = yield from seal_for(keys, invites.write_sealed(invite, after.earlier_secrets))
-        notice = schema.write(invites.Notice(invite.edition, invites.rank_of(invite), sealed), Medium.FACT)
+        notice = schema.write(invites.InviteNotice(invite.edition, invites.rank_of(invite), sealed), Medium.FACT)
         line = yield from self._wire.sign(notice, and_send=False)
         left_behind = tuple(relay for relay in before.invite.relays if relay not in relays) or before.earlier_relays
         library.memberships.save(after._replace(notice=line, earlier_relays=left_behind, next_relays=()))

@@ -22,7 +22,7 @@ from counterpool.formats.live import lines
 from counterpool.formats.live.invites import pass_for
 from counterpool.formats.live.lines import SignedBatch
 from counterpool.formats.live.stored_batches import HeldBatch, write_batch
-from counterpool.formats.witnessing import Answer, Pledge, write_steps
+from counterpool.formats.witnessing import Pledge, WitnessAnswer, write_steps
 from counterpool.play.campaign.membership import Membership
 from counterpool.play.campaign.permissions import live_settings_id, removals_heading
 from counterpool.play.facts.entity import has_history
@@ -71,7 +71,7 @@ class Outbox:
         self._rules_sent: set[str] = set()
         self._shared: set[str] = set()
         self._shared_at = -1  # version of the ledger
-        self._steps: list[Pledge | Answer] = []
+        self._steps: list[Pledge | WitnessAnswer] = []
         self._latest: SignedBatch | None = None
 
     @property
@@ -82,7 +82,7 @@ class Outbox:
     def is_due(self) -> bool:
         return self.introduced != self.shared() or bool(self._steps) or any(self._ready())
 
-    def add_step(self, step: Pledge | Answer) -> None:
+    def add_step(self, step: Pledge | WitnessAnswer) -> None:
         self._steps.append(step)
 
     def shared(self) -> set[str]:
@@ -248,7 +248,7 @@ class Outbox:
             return False
         return self._library.memberships.permissions(self._membership).allows(act_in(data))
 
-    def _post(self, facts: list[Data], steps: list[Pledge | Answer], *, and_send: bool) -> Task[None]:
+    def _post(self, facts: list[Data], steps: list[Pledge | WitnessAnswer], *, and_send: bool) -> Task[None]:
         latest, records = self._latest, self._library.records.records
         needed = {str(fact["rules"]) for fact in facts if fact.get("kind") == "rolled"} - self._rules_sent
         content = {

@@ -39,7 +39,7 @@ from counterpool.formats.live.lines import SignedBatch
 from counterpool.play.campaign.membership import Membership
 from counterpool.play.facts.fact import Marked, roll_in
 from counterpool.play.table.throwing import Intent, SecondIntent
-from counterpool.play.table.witness import Chance
+from counterpool.play.table.witness import ThrowSource
 from counterpool.validation.errors import CounterpoolError
 from counterpool.validation.fields import Data
 from counterpool.words import tracks
@@ -144,7 +144,7 @@ class Session:
         """Whether the game master has asked for a new invite since connecting. The next session makes it."""
         return self._is_open and self._host is not None and self._host.owes_an_invite
 
-    def witness(self, intents: Sequence[Intent | SecondIntent], then: Callable[[Sequence[Chance]], None]) -> None:
+    def witness(self, intents: Sequence[Intent | SecondIntent], then: Callable[[Sequence[ThrowSource]], None]) -> None:
         self._witnessing.ask(intents, then)
 
     def hear(self, news: Data) -> None:

@@ -14,10 +14,10 @@ from counterpool.app.sync.wire import Wire
 from counterpool.formats.facts import signer_of
 from counterpool.formats.ids import new_id
 from counterpool.formats.live.lines import SignedBatch
-from counterpool.formats.witnessing import MAX_ATTEMPT, Answer, Pledge, counted_steps, promise_for
+from counterpool.formats.witnessing import MAX_ATTEMPT, Pledge, WitnessAnswer, counted_steps, promise_for
 from counterpool.play.campaign.membership import Membership, person_in
 from counterpool.play.table.throwing import Intent, SecondIntent
-from counterpool.play.table.witness import NUMBER_LENGTH, Chance, Derived, Seed, answer_to
+from counterpool.play.table.witness import NUMBER_LENGTH, Derived, Seed, ThrowSource, answer_to
 from counterpool.validation.errors import CounterpoolError
 from counterpool.validation.fields import Data
 
@@ -32,7 +32,7 @@ class WitnessWait(NamedTuple):
     until: float
     seeds: dict[str, str]  # by promise
     answers: dict[str, str]  # by promise
-    then: Callable[[Sequence[Chance]], None]
+    then: Callable[[Sequence[ThrowSource]], None]
 
 
 class Witnessing:
@@ -59,12 +59,12 @@ class Witnessing:
         self._outbox = outbox
         self._presence = presence
 
-    def ask(self, intents: Sequence[Intent | SecondIntent], then: Callable[[Sequence[Chance]], None]) -> None:
+    def ask(self, intents: Sequence[Intent | SecondIntent], then: Callable[[Sequence[ThrowSource]], None]) -> None:
         membership, now = self._membership, self._ui.seconds()
         own_phones = self._library.memberships.phones_of(membership.campaign, membership.person)
         witness = self._presence.witness_for(own_phones, membership.invite.master)
         if (peer := self._presence.peer(witness)) is None:
-            then([Chance(self._rng)] * len(intents))
+            then([ThrowSource(self._rng)] * len(intents))
             return
         seeds = {}
         for intent in intents:
@@ -80,7 +80,7 @@ class Witnessing:
         wait = self._latest
         if wait is None or signer_of(stored_batch) != person_in(wait.witness):
             return
-        for answer in counted_steps(stored_batch, Answer):
+        for answer in counted_steps(stored_batch, WitnessAnswer):
             if answer.promise in wait.seeds:
                 if not wait.answers and (peer := self._presence.peer(wait.witness)):
                     peer.trips.append(self._ui.seconds() - wait.asked_at)
@@ -95,9 +95,11 @@ class Witnessing:
             return
         self.wait = None
         if is_answered:
-            chances = [Chance(Derived(seed, wait.answers[promise]), Seed(seed)) for promise, seed in wait.seeds.items()]
+            chances = [
+                ThrowSource(Derived(seed, wait.answers[promise]), Seed(seed)) for promise, seed in wait.seeds.items()
+            ]
         else:
-            chances = [Chance(self._rng, Seed(seed, is_late=True)) for seed in wait.seeds.values()]
+            chances = [ThrowSource(self._rng, Seed(seed, is_late=True)) for seed in wait.seeds.values()]
             if peer := self._presence.peer(wait.witness):
                 peer.is_slow = True
         try:
@@ -113,4 +115,4 @@ class Witnessing:
             self._answered.extend(pledges)
             for pledge in pledges:
                 number = answer_to(self._membership.key, pledge.roll, pledge.promise)
-                self._outbox.add_step(Answer(pledge.roll, pledge.promise, self._library.clock + 1, number))
+                self._outbox.add_step(WitnessAnswer(pledge.roll, pledge.promise, self._library.clock + 1, number))

@@ -13,7 +13,7 @@ from counterpool.validation.identifiers import hex_of
 from counterpool.validation.schema import Medium, Stored
 
 
-class Notice(NamedTuple):
+class InviteNotice(NamedTuple):
     """Word of a new invite. Of two with one edition, from two devices, the one with the higher `rank` stands."""
 
     edition: Clock
@@ -47,8 +47,8 @@ def pass_for(invite: Invite, person: str) -> str:
     return hash_of(f"counterpool pass {invite.secret} {person}")
 
 
-def notice_in(line: SignedLine) -> Notice:
-    return schema.read(Notice, line.fields.data, Medium.FACT)
+def notice_in(line: SignedLine) -> InviteNotice:
+    return schema.read(InviteNotice, line.fields.data, Medium.FACT)
 
 
 def write_sealed(invite: Invite, earlier: Iterable[str]) -> str:

@@ -11,7 +11,7 @@ from hashlib import sha256
 from itertools import pairwise
 from typing import NamedTuple
 
-from counterpool.formats.witnessing import Answer, Pledge, steps_in
+from counterpool.formats.witnessing import Pledge, WitnessAnswer, steps_in
 from counterpool.play.campaign.membership import KEY_LENGTH, PERSON_LENGTH, SIGNATURE_LENGTH
 from counterpool.validation import checks
 from counterpool.validation.checks import MAX_CLOCK
@@ -56,7 +56,7 @@ class SignedBatch(NamedTuple):
     id: str
     previous: str
     facts: tuple[Data, ...]
-    steps: tuple[Pledge | Answer, ...]
+    steps: tuple[Pledge | WitnessAnswer, ...]
 
     @property
     def page(self) -> str:
@@ -108,7 +108,7 @@ def batch_in(line: SignedLine) -> SignedBatch:
     """Read a batch. It must be written in the one way that lets every phone put it together again from its facts."""
     fields = line.fields
     facts = fields.each("facts", MAX_FACTS, lambda fact: Fields(fact, None).data)
-    steps: tuple[Pledge | Answer, ...] = (*steps_in(fields.data, Pledge), *steps_in(fields.data, Answer))
+    steps: tuple[Pledge | WitnessAnswer, ...] = (*steps_in(fields.data, Pledge), *steps_in(fields.data, WitnessAnswer))
     if len(line.text) > MAX_BATCH_BYTES or len(steps) > MAX_STEPS or line.text.split(" ", 2)[2] != compact(fields.data):
         raise CounterpoolError("This batch could not be passed on.")
     number, previous = fields.whole("number", 1, MAX_CLOCK), str(fields.data.get("previous", ""))

@@ -64,7 +64,7 @@ class Seed(NamedTuple):
     is_late: Annotated[bool, Stored(key="late")] = False
 
 
-class Chance(NamedTuple):
+class ThrowSource(NamedTuple):
     """Where a throw's faces come from, and the seed to show with them."""
 
     source: RandomSource

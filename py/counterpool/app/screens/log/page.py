@@ -13,7 +13,7 @@ from counterpool.app.runtime.ui import Screen, Ui
 from counterpool.app.screens.components.choices import game_names
 from counterpool.app.screens.components.dice import RollDisplay, display_of
 from counterpool.app.screens.log.filters import Filter, LogState, OutcomeFilter, SourceFilter, each_roll
-from counterpool.app.screens.log.witnessing import Tally, UnshownLine, tally, unshown_line
+from counterpool.app.screens.log.witnessing import UnshownLine, WitnessTally, tally, unshown_line
 from counterpool.app.services.current_table import CurrentTable
 from counterpool.app.storage.library import Library
 from counterpool.app.storage.logbook import Scanned
@@ -63,7 +63,7 @@ class LogView(View):
     summary: str
     unreadable: int
     lines: list[LogLine | UnshownLine]
-    tally: Tally | None
+    tally: WitnessTally | None
     has_newer: bool
     older: str
 

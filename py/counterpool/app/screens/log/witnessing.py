@@ -19,7 +19,7 @@ class UnshownLine(NamedTuple):
     display: None = None
 
 
-class Tally(NamedTuple):
+class WitnessTally(NamedTuple):
     columns: list[str]
     rows: dict[str, list[int]]  # by player
 
@@ -33,7 +33,7 @@ def unshown_line(library: Library, roll_id: str, witnessed: Witnessed) -> Unshow
     )
 
 
-def tally(ui: Ui, library: Library, current: CurrentTable) -> Tally | None:
+def tally(ui: Ui, library: Library, current: CurrentTable) -> WitnessTally | None:
     """How often each player's witnessing went wrong in this campaign, if anyone's has."""
     if (membership := current.membership) is None:
         return None
@@ -44,4 +44,6 @@ def tally(ui: Ui, library: Library, current: CurrentTable) -> Tally | None:
     counts = {name: Counter[object]() for name in library.memberships.players(membership).values()}
     for (person, trust), number in by_person.items():
         counts.setdefault(library.memberships.name_of(person, membership), Counter())[trust] += number
-    return Tally(list(COLUMNS.values()), {name: [each[trust] for trust in COLUMNS] for name, each in counts.items()})
+    return WitnessTally(
+        list(COLUMNS.values()), {name: [each[trust] for trust in COLUMNS] for name, each in counts.items()}
+    )

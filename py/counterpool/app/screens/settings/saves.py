@@ -139,7 +139,8 @@ def restore(
     def merge() -> Task[None]:
         restored = yield from restore_service.restore(plan, revive=revive, prefer_backup=prefer_backup)
         ui.effects.add(PageEffect.PERSIST)
-        message = "Restored, but only until this tab closes." if library.store.database.is_blocked else "Restored."
+        is_saved = not library.store.database.is_blocked
+        message = "Restored." if is_saved else "Restored, but only in this tab until storage opens."
         if restored.has_moved and _can_reconnect(library, current):
             message += " Tap Reconnect to go back to its live table."
         ui.say(message)
