@@ -4,7 +4,7 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from counterpool.formats.json_stream import CutShortError, JsonError, Member, ObjectReader
+from counterpool.formats.json_stream import CutShortError, JsonError, JsonMember, ObjectReader
 
 VALUES = st.recursive(
     st.none() | st.booleans() | st.integers() | st.floats(allow_nan=False) | st.text(),
@@ -23,7 +23,7 @@ def read(text, size):
 @given(VALUES, st.lists(VALUES, max_size=4), st.integers(1, 40), st.sampled_from([None, 2]))
 def test_it_reads_what_json_does_wherever_the_text_is_cut(value, items, size, indent):
     text = json.dumps({"list": items, "other": value}, indent=indent)
-    assert read(text, size) == [*(Member("list", item, is_item=True) for item in items), Member("other", value)]
+    assert read(text, size) == [*(JsonMember("list", item, is_item=True) for item in items), JsonMember("other", value)]
 
 
 def test_every_beginning_of_an_object_is_cut_short():

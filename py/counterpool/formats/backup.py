@@ -14,7 +14,7 @@ from datetime import datetime
 
 from counterpool.formats.facts import read_fact, write_fact
 from counterpool.formats.gzip_stream import MAGIC, Packer, Unpacker
-from counterpool.formats.json_stream import CutShortError, JsonError, Member, ObjectReader
+from counterpool.formats.json_stream import CutShortError, JsonError, JsonMember, ObjectReader
 from counterpool.formats.legacy import format_1
 from counterpool.formats.legacy.format_2 import Migration, OldSaves
 from counterpool.formats.records import RULES, read_record
@@ -71,7 +71,7 @@ class Parser:
         self._opening = ""  # the first piece of text that is not blank
         self._names_counterpool = False
 
-    def feed(self, data: bytes, *, is_last: bool) -> Iterator[list[Member]]:
+    def feed(self, data: bytes, *, is_last: bool) -> Iterator[list[JsonMember]]:
         """Take the file's next part, and give the members that it completes, a few hundred kilobytes at a time."""
         if self._is_at_the_start and data.startswith(MAGIC):
             self._unpacker = Unpacker()
@@ -84,7 +84,7 @@ class Parser:
                 raise CounterpoolError(_CUT_SHORT)
             yield self._parse(b"", is_last=True)
 
-    def _parse(self, piece: bytes, *, is_last: bool) -> list[Member]:
+    def _parse(self, piece: bytes, *, is_last: bool) -> list[JsonMember]:
         text = self._decode(piece, is_last=is_last)
         self._opening = self._opening or text.strip()
         self._names_counterpool = self._names_counterpool or '"counterpool"' in text
@@ -121,7 +121,7 @@ class Outline:
         self.unreadable_records: list[object] = []
         self.unreadable = 0  # items of any kind
 
-    def add(self, member: Member) -> None:
+    def add(self, member: JsonMember) -> None:
         self.header[member.key] = [] if member.is_item else member.value
         if member.key not in ("counterpool", "format", "time", *_LISTS):
             self.checked_header()
@@ -161,7 +161,7 @@ class Backup:
         self._numbers = Counter[str]()  # of the items checked so far, in each list
         self._read_records(outline, self._snapshot.add_record if version == 1 else self._add_record)
 
-    def check(self, member: Member) -> list[Data]:
+    def check(self, member: JsonMember) -> list[Data]:
         """Check a member, and give the facts that it holds."""
         if not member.is_item or member.key == RECORDS:
             return []
@@ -174,7 +174,7 @@ class Backup:
             self.unreadable -= 1
         return self._noted_for_migration(facts)
 
-    def facts_in(self, member: Member) -> list[Data]:
+    def facts_in(self, member: JsonMember) -> list[Data]:
         """The facts in a member that has been checked."""
         if member.key == FACTS:
             return [checks.table(member.value)]

@@ -14,7 +14,7 @@ T = TypeVar("T")
 _Reading = Generator[None, None, T]  # It yields to wait for more text.
 
 
-class Member(NamedTuple):
+class JsonMember(NamedTuple):
     """A key of the object with its value or, if it `is_item`, with one item of its list."""
 
     key: str
@@ -42,7 +42,7 @@ class ObjectReader:
         self._has_all_text = False
         self._members = self._read_object()
 
-    def feed(self, text: str, *, is_last: bool) -> Iterator[Member]:
+    def feed(self, text: str, *, is_last: bool) -> Iterator[JsonMember]:
         """Take more text, and give the members that it completes."""
         self._lines_before += self._text.count("\n", 0, self._position)
         self._text, self._position = self._text[self._position :] + text, 0
@@ -50,7 +50,7 @@ class ObjectReader:
         while member := next(self._members, None):
             yield member
 
-    def _read_object(self) -> Iterator[Member | None]:
+    def _read_object(self) -> Iterator[JsonMember | None]:
         yield from self._punctuation("{")
         while True:
             if not isinstance(key := (yield from self._value()), str):
@@ -59,19 +59,19 @@ class ObjectReader:
             if key in self._long_lists and (yield from self._next_is("[")):
                 yield from self._read_list(key)
             else:
-                yield Member(key, (yield from self._value()))
+                yield JsonMember(key, (yield from self._value()))
             if (yield from self._punctuation(",}")) == "}":
                 break
         if (after := (yield from self._next_token())) < len(self._text):
             raise self._error(after, "Extra data")
 
-    def _read_list(self, key: str) -> Iterator[Member | None]:
+    def _read_list(self, key: str) -> Iterator[JsonMember | None]:
         yield from self._punctuation("[")
         if (yield from self._next_is("]")):
             yield from self._punctuation("]")
             return
         while True:
-            yield Member(key, (yield from self._value()), is_item=True)
+            yield JsonMember(key, (yield from self._value()), is_item=True)
             if (yield from self._punctuation(",]")) == "]":
                 return
 

@@ -15,7 +15,7 @@ from counterpool.app.storage.database import PAGE
 from counterpool.app.storage.store import Store
 from counterpool.formats.backup import UNREADABLE, Backup, Outline
 from counterpool.formats.facts import FactRow, campaign_in, can_bring_debt, facts_in, row_of, write_fact
-from counterpool.formats.json_stream import Member
+from counterpool.formats.json_stream import JsonMember
 from counterpool.play.campaign.log_entry import fold_entry
 from counterpool.play.facts.entity import Entity, fold_entity
 from counterpool.play.facts.fact import is_heading, roll_in
@@ -89,7 +89,7 @@ def choose_records(store: Store, plan: Plan) -> Task[None]:
 def _read_outline(file: Upload) -> Task[Backup]:
     outline = Outline()
 
-    def add(members: list[Member]) -> Task[None]:
+    def add(members: list[JsonMember]) -> Task[None]:
         for member in members:
             outline.add(member)
         yield None
@@ -125,7 +125,7 @@ class _Comparison:
     def begin(self) -> Task[None]:
         self._has_facts = bool(self._database.unsaved.rows or (yield from self._database.counts())[0])
 
-    def add_members(self, members: list[Member]) -> Task[None]:
+    def add_members(self, members: list[JsonMember]) -> Task[None]:
         held = []
         for member in members:
             facts = self._plan.backup.check(member)

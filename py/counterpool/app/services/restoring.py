@@ -9,7 +9,7 @@ from counterpool.app.services.campaigns import CampaignService
 from counterpool.app.services.entities import EntityService
 from counterpool.app.services.mending import Choice
 from counterpool.app.services.restore_plan import Plan, choose_records
-from counterpool.app.services.resuming import Place, ResumeService
+from counterpool.app.services.resuming import LeftOff, ResumeService
 from counterpool.app.services.settler import Settler
 from counterpool.app.storage.backups import go_through
 from counterpool.app.storage.database import PAGE, StorageError, StorageWrite, Trouble
@@ -17,7 +17,7 @@ from counterpool.app.storage.library import Library
 from counterpool.app.storage.store import Store
 from counterpool.formats import checkpoint
 from counterpool.formats.facts import FactRow, row_of
-from counterpool.formats.json_stream import Member
+from counterpool.formats.json_stream import JsonMember
 from counterpool.formats.legacy import format_2
 from counterpool.validation.errors import CounterpoolError
 
@@ -26,7 +26,7 @@ CLOCK_LEAP = 10_000
 
 
 class Restored(NamedTuple):
-    place: Place  # where the backup left off
+    place: LeftOff  # where the backup left off
     has_moved: bool  # whether the table went there
 
 
@@ -107,7 +107,7 @@ def _read_wanted_rows(plan: Plan, take: Callable[[list[FactRow]], Task[None]]) -
     """Read the backup once more, and pass the rows that this device needs to `take`, a page at a time."""
     wanted = iter(plan.wanted)
 
-    def take_from(members: list[Member]) -> Task[None]:
+    def take_from(members: list[JsonMember]) -> Task[None]:
         needed = [member for member in members if next(wanted)]
         if rows := [row_of(data) for member in needed for data in plan.backup.facts_in(member)]:
             yield from take(rows)

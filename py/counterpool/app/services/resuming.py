@@ -17,7 +17,7 @@ from counterpool.play.table.parts import Table
 T = TypeVar("T")
 
 
-class Place(NamedTuple):
+class LeftOff(NamedTuple):
     """Where a backup left off: a game's id, a campaign's, and that game's table if the backup has it."""
 
     game: str = ""
@@ -48,7 +48,7 @@ class ResumeService(Part):
             live_campaigns=set(filter(library.memberships.at, campaign_ids)),
         )
 
-    def place_of(self, plan: Plan) -> Place:
+    def place_of(self, plan: Plan) -> LeftOff:
         """Where a backup that has been restored left off. A live table that it was at comes before any other."""
         activities = sorted(self._activities(plan), key=lambda activity: activity.clock)
         recent = _record(plan.backup, RECENT, RECENT.name) or LastUsed()
@@ -59,9 +59,9 @@ class ResumeService(Part):
         played = (activity.campaign for activity in reversed(activities))
         candidates = [recent.live, table.campaign if table else "", *played]
         campaign_id = next((key for key in candidates if game_id and self._campaigns.get(key).game == game_id), "")
-        return Place(game_id, campaign_id, table)
+        return LeftOff(game_id, campaign_id, table)
 
-    def resume(self, place: Place, before: Before) -> bool:
+    def resume(self, place: LeftOff, before: Before) -> bool:
         """Go to a backup's place unless the user is busy with something else, and return whether the table moved."""
         library, current = self._library, self._current
         if library.memberships.at(library.recent.live):
@@ -76,7 +76,7 @@ class ResumeService(Part):
         self.go_to(place)
         return True
 
-    def go_to(self, place: Place) -> None:
+    def go_to(self, place: LeftOff) -> None:
         """Open a place's campaign, in its running scene and with its roller. This connects to no live table."""
         library, current = self._library, self._current
         if not library.games.find(self._campaigns.get(place.campaign).game):

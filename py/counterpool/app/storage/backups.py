@@ -11,7 +11,7 @@ from counterpool.chances.work import Progress
 from counterpool.formats import backup
 from counterpool.formats.checksums import is_altered_row
 from counterpool.formats.facts import FactRow, data_in, facts_in
-from counterpool.formats.json_stream import Member
+from counterpool.formats.json_stream import JsonMember
 from counterpool.formats.records import LAB, STEPS, original
 
 STAYS_ON_ITS_DEVICE = (LAB.name, STEPS.name)
@@ -51,7 +51,7 @@ def gather(store: Store, time: str, file: Download) -> Task[bool]:
     return is_whole
 
 
-def go_through(file: Upload, take: Callable[[list[Member]], Task[None]], shares: tuple[float, float]) -> Task[None]:
+def go_through(file: Upload, take: Callable[[list[JsonMember]], Task[None]], shares: tuple[float, float]) -> Task[None]:
     """Pass every member of a backup to `take`, a page at a time. The progress shown runs between the two `shares`."""
     parser, position, (first, last) = backup.Parser(), 0, shares
     while True:

@@ -15,7 +15,7 @@ from counterpool.app.services.current_table import CurrentTable
 from counterpool.app.services.mending import Choice
 from counterpool.app.services.restore_plan import ROLL, Plan, plan_restore
 from counterpool.app.services.restoring import RestoreService
-from counterpool.app.services.resuming import Place, ResumeService
+from counterpool.app.services.resuming import LeftOff, ResumeService
 from counterpool.app.storage import backups
 from counterpool.app.storage.library import Library
 from counterpool.formats.entities import (
@@ -78,7 +78,7 @@ class RestoreDialog:
 class LastRestored:
     """Where the latest backup left off, if the table did not go there."""
 
-    place: Place | None = None
+    place: LeftOff | None = None
 
 
 def view(ui: Ui, library: Library) -> SavesView:
