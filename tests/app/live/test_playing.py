@@ -318,9 +318,9 @@ def test_a_call_shows_to_a_player_who_is_busy_elsewhere(view):
     ann.edit(ann.character) if view == "sheet" else ann.go(view)
     master.call_for(name="The wall", number="9")
     assert ann.app.ui.route == view
-    assert "calls for a roll against The wall" in ann.bar
+    assert "call for your roll Against The wall" in ann.bar
     assert 'data-view="table"' in ann.regions["live"]
-    assert "calls for a roll" not in ann.go("table").roll().go(view).bar
+    assert "call for your roll" not in ann.go("table").roll().go(view).bar
 
 
 @pytest.mark.parametrize("is_connected", [True, False])

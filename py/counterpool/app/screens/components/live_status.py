@@ -69,7 +69,7 @@ def bar(ui: Ui, library: Library, current: CurrentTable, connection: LiveConnect
         )
     if call := _call(ui, current):
         return BarView(
-            "called", "Your roll", call, Button("To the table", "shell.nav.go", view=Route.TABLE), "", warnings
+            "called", "A call for your roll", call, Button("To the table", "shell.nav.go", view=Route.TABLE), "", warnings
         )
     latest = "" if ui.route is Route.STREAM else live_feed.latest_line(ui, library, settler, session)
     state = "Catching up…" if exchange.fetcher.is_catching_up else "Live"
@@ -89,12 +89,12 @@ def _call(ui: Ui, current: CurrentTable) -> str:
     opposition, membership = current.table.opposition, current.membership
     if not (opposition.call and membership) or membership.is_master or ui.route in (Route.TABLE, Route.STREAM):
         return ""
-    return f"The game master calls for a roll{f' against {opposition.name}' if opposition.name else ''}."
+    return f"Against {opposition.name}" if opposition.name else "From the game master"
 
 
 def _not_connected(membership: Membership | None) -> BarView:
     if membership and membership.is_shut_out:
-        return BarView("bad", "Not connected", "The invite was replaced. Ask the game master for the new one.")
+        return BarView("bad", "Not connected", "The invite was replaced. Ask for the new one.")
     return BarView("plain", "Not connected", "Your rolls are sent later.", Button("Reconnect", "live.hosting.go_live"))
 
 
