@@ -60,7 +60,7 @@ def test_a_player_who_was_away_during_a_removal_plays_on_with_no_new_link(visit,
     master.locator("#live-more > summary").click()
     press(master, "Remove Eve")
     master.locator("#dialog").get_by_role("button", name="Remove").click()
-    says(eve, "The invite was replaced", "#live-state")
+    says(eve, "not on this table’s list", "#live-state")
     says(master, "Ann", "#unheard")
     press(eve, "Roll")
 

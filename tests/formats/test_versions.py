@@ -10,13 +10,11 @@ from counterpool.formats.gamedata.writing import game_to_data
 from counterpool.formats.ids import id_of
 from counterpool.formats.legacy import format_1
 from counterpool.formats.links import link_content
-from counterpool.formats.live import pledges
 from counterpool.formats.records import read_record
 from counterpool.formats.rules import freeze_rules, is_rules_id
-from counterpool.play.table.roll import Roll, Throw, unthrown
+from counterpool.play.table.roll import Roll, Throw
 from counterpool.play.table.rules import Rules
 from counterpool.play.table.setup import Setup
-from counterpool.play.table.throwing import Intent
 from support.live import assert_in_step, table_of
 from support.samples import SAMPLES
 
@@ -45,16 +43,6 @@ def test_frozen_rules_match_their_ids(name):
     records = [record for record in json.loads((SAMPLES / name).read_bytes())["records"] if record["kind"] == "rules"]
     assert records
     assert all(is_rules_id(record["id"], read_record(record)) for record in records)
-
-
-@pytest.mark.parametrize(("game", "named"), RELEASED_IDS.items())
-def test_a_pledge_under_a_released_id_is_read(game, named):
-    roll = unthrown("0a1b", TIME, Setup.starting(Rules(load_game(game))), "", stakes=False)
-    pledge = pledges.write_pledge(Intent(roll, list(roll.game.pools)), "promise", "witness") | {"id": "1"}
-    pledge["intent"]["rules"] = named
-    witness = pledges.person_in("witness")
-    (read,) = pledges.read_pledges([("roller", pledge), (witness, pledges.write_answer("promise", "7"))], roll)
-    assert read.intent.roll == roll
 
 
 def test_a_batch_with_a_released_id_is_taken(monkeypatch):

@@ -13,17 +13,17 @@ PLAYERS = {ANN: Player("Ann", "saga"), BO: Player("Bo", "saga"), NEW: Player("an
 
 
 def members(players=None, **settings):
-    return Members(MASTER, LiveSettings(members=LISTED, **settings), PLAYERS | (players or {}))
+    return Members(MASTER, LiveSettings(listed=LISTED, **settings), PLAYERS | (players or {}))
 
 
 @pytest.mark.parametrize(
     ("table", "names"),
     [
         (members(), ["Bo", "Ann", "ann (2)"]),
-        (members(gifts=LINKED), ["Bo", "ann"]),
-        (members(gifts=LINKED, removed={NEW: "1"}), ["Bo", "Ann"]),
+        (members(links=LINKED), ["Bo", "ann"]),
+        (members(links=LINKED, removed={NEW: "1"}), ["Bo", "Ann"]),
         (members(removed={ANN: "1"}), ["Bo", "ann"]),
-        (members({BO: Player("Bo", "saga", has_left=True)}), ["Ann", "ann (2)"]),
+        (members({BO: Player("Bo", "saga", left_on="phone")}), ["Ann", "ann (2)"]),
         (members({BO: Player("the HOST", "saga")}), ["the HOST (2)", "Ann", "ann (2)"]),
     ],
 )
@@ -45,7 +45,7 @@ def test_who_is_listed_and_under_which_name(table, names):
 def test_a_player_has_heard_once_every_device_that_they_still_use_has(reports, has_heard):
     devices = {str(number): DeviceReport(*report) for number, report in enumerate(reports)}
     table = members({ANN: Player("Ann", "saga", devices=devices)}, edition=2)
-    assert (ANN not in table.unheard(since="2026-03")) is has_heard
+    assert (ANN not in table.unheard("", since="2026-03")) is has_heard
 
 
 @pytest.mark.parametrize(
@@ -55,12 +55,23 @@ def test_a_player_has_heard_once_every_device_that_they_still_use_has(reports, h
         ({("vera", NEW): 50}, "vera", 50, True),
         ({("vera", NEW): 50}, "vera", 51, False),
         ({("vera", NEW): 0}, "vera", 0, False),
-        (LINKED, owned("hero", ANN), 99, True),
-        (LINKED | {("vera", ANN): FOR_GOOD}, "vera", 99, True),
-        (LINKED | {("vera", BO): FOR_GOOD}, "vera", 99, False),
-        (dict.fromkeys(LINKED, 50), owned("hero", ANN), 51, False),
     ],
 )
 def test_a_gift_allows_changes_until_it_ends(gifts, character, clock, may_change):
     act = Act("changed", (character,), entity="character", clock=clock)
     assert Permissions("saga", MASTER, NEW, gifts).allows(act) is may_change
+
+
+@pytest.mark.parametrize(
+    ("links", "character", "may_change"),
+    [
+        (LINKED, owned("hero", ANN), True),
+        (LINKED, "given-to-ann", True),
+        (LINKED, "given-to-bo", False),
+        (dict.fromkeys(LINKED, 50), owned("hero", ANN), False),
+    ],
+)
+def test_a_new_phone_has_what_the_earlier_one_had_while_they_are_linked(links, character, may_change):
+    gifts = {("given-to-ann", ANN): FOR_GOOD, ("given-to-bo", BO): FOR_GOOD}
+    act = Act("changed", (character,), entity="character", clock=51)
+    assert Permissions("saga", MASTER, NEW, gifts, links).allows(act) is may_change

@@ -17,6 +17,7 @@ from counterpool.formats.gzip_stream import MAGIC, Packer, Unpacker
 from counterpool.formats.json_stream import CutShortError, JsonError, JsonMember, ObjectReader
 from counterpool.formats.legacy import format_1
 from counterpool.formats.legacy.format_2 import Migration, OldSaves
+from counterpool.formats.live.stored_batches import as_anothers
 from counterpool.formats.records import RULES, read_record
 from counterpool.play.facts.entity import Entity
 from counterpool.play.facts.fact import Fact, Payload
@@ -156,6 +157,7 @@ class Backup:
         self.records: dict[str, Data] = {}
         self.rules: dict[str, Rules] = {}
         self.unreadable = outline.unreadable
+        self.signed_by: dict[str, str] = {}  # by fact, the person whose it is to be restored as, if not our own
         self._old_saves = OldSaves() if version < FORMAT else None
         self._snapshot = format_1.Snapshot()
         self._numbers = Counter[str]()  # of the items checked so far, in each list
@@ -177,7 +179,7 @@ class Backup:
     def facts_in(self, member: JsonMember) -> list[Data]:
         """The facts in a member that has been checked."""
         if member.key == FACTS:
-            return [checks.table(member.value)]
+            return [as_anothers(checks.table(member.value), self.signed_by)]
         if member.key == LOG:
             return self._facts_of_old_entry(member.value)
         with suppress(CounterpoolError):

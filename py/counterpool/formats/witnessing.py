@@ -1,7 +1,7 @@
 """How a throw's witnessing is stored: the pledge and its answer in signed batches, and the seed with the dice."""
 
 import json
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from contextlib import suppress
 from dataclasses import replace
 from typing import Annotated, NamedTuple, TypeVar
@@ -10,7 +10,7 @@ from counterpool.formats.facts import BATCH, FactRow, FindRules, data_in, facts_
 from counterpool.formats.legacy.witnessing import old_attempt, old_pledges
 from counterpool.formats.rolls import MAX_THROWS
 from counterpool.play.campaign.log_entry import fold_entry
-from counterpool.play.campaign.membership import person_in
+from counterpool.play.campaign.membership import maker_of, person_in
 from counterpool.play.facts.fact import Fact, Rolled, Threw
 from counterpool.play.table.roll import Roll
 from counterpool.play.table.throwing import Intent, SecondIntent
@@ -55,6 +55,7 @@ class WitnessAnswer(NamedTuple):
 
 
 Step = TypeVar("Step", Pledge, WitnessAnswer)
+MayWitness = Callable[[str, str], bool]  # from a roller and a witness
 STEP_KEYS = {Pledge: "pledges", WitnessAnswer: "answers"}  # in a batch's body
 UNCOUNTED = "uncounted"  # the key that marks a stored batch whose steps do not count
 
@@ -105,7 +106,7 @@ def _terms_in(fact: Data) -> str:
     return json.dumps([fact["rules"], roll, sorted(fact["roll"]["throws"][0]["faces"])], sort_keys=True)
 
 
-def read_witnessing(roll_id: str, rows: Iterable[FactRow], find_rules: FindRules) -> Witnessed:
+def read_witnessing(roll_id: str, rows: Iterable[FactRow], find_rules: FindRules, may_witness: MayWitness) -> Witnessed:
     """Work out how far a roll can be trusted, from its own rows and those under its witness heading."""
     stored = [(row, data) for row in rows if isinstance(data := data_in(row), dict)]
     throws = [(row, data) for row, data in stored if data.get("kind") in ("rolled", "threw")]
@@ -116,13 +117,14 @@ def read_witnessing(roll_id: str, rows: Iterable[FactRow], find_rules: FindRules
     batches = [data for data in everything if data.get("kind") == BATCH]
     pledges, answers = _steps_about(roll_id, batches, Pledge), _steps_about(roll_id, batches, WitnessAnswer)
     answered = {}
-    for roller, pledge in pledges:
+    for _, pledge in pledges:
         witness = person_in(pledge.witness)
         numbers = tuple(each.number for by, each in answers if (by, each.promise) == (witness, pledge.promise))
-        if numbers and witness != roller:
+        if numbers:
             found = AnsweredPledge(witness, pledge.after, numbers, seeds.get((pledge.promise, pledge.after)))
             answered[pledge.promise, witness, pledge.after] = found
-    every_pledge = [*answered.values(), *old_pledges(everything)]
+    found_pledges = (*answered.values(), *old_pledges(everything))
+    every_pledge = [pledge for pledge in found_pledges if may_witness(maker_of(roll_id), pledge.witness)]
     return Witnessed(
         trust=trust_in(entry.roll if entry else None, every_pledge),
         witnesses=sorted({pledge.witness for pledge in every_pledge}),

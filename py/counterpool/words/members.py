@@ -2,4 +2,4 @@
 
 GAME_MASTER = "Game master"
 NO_NAME = "Someone"
-SHUT_OUT = "The game master has made a new invite, and this phone is not on it. Ask them for the link."
+SHUT_OUT = "The game master has made a new invite, and this phone was not given it. Ask them about it."

@@ -1,4 +1,4 @@
-"""The claims of `docs/live.md` that no other test would find to be false, in the order of that page."""
+"""The claims of `docs/live.md` and `docs/live-protocol.md` that no other test would find to be false, in order."""
 
 import hmac
 import json
@@ -32,7 +32,7 @@ from support.controls import buttons, press
 from support.live import RELAY, Network, Phone, lines_of_many_authors, public_key, signed, table_of
 from support.scenes import WIN_BY_3
 
-PAGE = (ROOT / "docs/live.md").read_text(encoding="utf-8")
+PAGE = "".join((ROOT / "docs" / name).read_text(encoding="utf-8") for name in ("live.md", "live-protocol.md"))
 IN_WORDS = {2: "two", 6: "six", 8: "eight"}
 NUMBERS = {
     "a call": f"It lapses after {IN_WORDS.get(CALL_LASTS)} hours.",
@@ -290,7 +290,7 @@ def test_a_notice_of_a_new_invite_that_a_player_signed_is_passed_over():
     real, key = ann.app.current.membership.invite, ann.app.current.membership.key
     forged = real._replace(secret="0" * 32, edition=9)
     sealed = {bob.person: public_key(bob.app.current.membership.key) + invites.write_sealed(forged, []).encode().hex()}
-    notice = schema.write(invites.InviteNotice(9, invites.rank_of(forged), sealed), Medium.FACT)
+    notice = schema.write(invites.InviteNotice(9, forged.rank, sealed), Medium.FACT)
 
     def announce(signer):
         bodies = ({"says": "notice", "count": 1}, notice)
@@ -423,3 +423,12 @@ def test_a_player_can_bring_twenty_four_characters_and_no_more():
         service.claim(membership, character)
     with pytest.raises(CounterpoolError, match="at most 24"):
         service.claim(membership, extra)
+
+
+def test_a_call_is_in_the_bar_of_a_phone_that_is_behind():
+    master, ann = table_of("Ann")
+    master.network.delays = lambda sender, receiver, message: [] if '"rolled"' in message else [0.01]
+    master.go("table").roll().network.wait(20)
+    assert ann.go("lab").bar.startswith("Behind")
+    master.call_for(name="The wall", number="9").network.wait(10)
+    assert ann.bar.startswith("A call for your roll")

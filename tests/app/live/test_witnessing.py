@@ -107,7 +107,8 @@ def test_a_withheld_roll_stays_in_the_log_with_a_count_for_each_player(monkeypat
         ann.roll()
     late = master.network.phone().join_table(master.invite, "Cat")
     master.network.wait(10)
-    for phone in (master, bob.do("live.hosting.disconnect").reload(), late):
+    restored = master.network.phone().restore(bob.backup())
+    for phone in (master, bob.do("live.hosting.disconnect").reload(), late, restored):
         assert counts(phone) == {"Ann": [2, 0, 0, 0], "Bob": [0] * 4, "Cat": [0] * 4}
         assert "3 rolls in the log" in phone.text
         assert phone.regions["screen"].count('class="trust bad">Never shown') == 2
@@ -122,8 +123,8 @@ def pick_faces(phone, monkeypatch):
 def throw_anew(phone, monkeypatch):
     """Have a second throw witnessed under the id of one that was answered already."""
     monkeypatch.setattr("counterpool.app.services.rolls.RollService._new_roll_id", lambda _: "1")
-    withhold(phone.do("table.pools.total", pool="order", value="30"))
-    phone.go("table").roll()
+    withhold(phone)
+    phone.do("table.pools.total", pool="order", value="30").roll()
 
 
 def change_the_set_up(phone, monkeypatch):

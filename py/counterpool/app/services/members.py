@@ -1,5 +1,6 @@
 """Changing a live table's list of members, and what each person says of themselves there."""
 
+import time
 from datetime import datetime, timedelta
 
 from counterpool.app.runtime.parts import Part
@@ -16,6 +17,7 @@ from counterpool.play.campaign.membership import (
     LiveSettings,
     Membership,
     Player,
+    new_removal_id,
 )
 from counterpool.play.campaign.permissions import live_settings_id
 from counterpool.play.facts.entity import restated
@@ -55,29 +57,39 @@ class MemberService(Part):
             raise CounterpoolError(f"A player can bring at most {MAX_BROUGHT} characters to one table.")
         self.save_player(membership, player._replace(brought=brought))
 
+    def say_goodbye(self, membership: Membership) -> None:
+        if player := self._memberships.player(membership.campaign, membership.person):
+            devices = {device: report for device, report in player.devices.items() if device != self._device()}
+            self.save_player(membership, player._replace(left_on=self._device(), assist=None, devices=devices))
+
     def report_device(self, membership: Membership) -> None:
         """Say which invite this device has, once it also has the list that goes with that invite."""
-        edition, now = min(membership.invite.edition, self._settings(membership).edition or 1), self._ui.now()
+        invite, device = membership.invite, self._device()
+        report = DeviceReport(min(invite.edition, self._settings(membership).edition or 1), self._ui.now(), invite.rank)
         player = self._memberships.player(membership.campaign, membership.person)
         if player is None and membership.is_master:
             player = Player(GAME_MASTER, membership.campaign)
-        device = id_of(self._library.store.database.epoch)[:8]
-        if player is None or player.has_left:
+        if player is None or player.left_on == device:
             return
         last = player.devices.get(device)
-        if last is None or last.edition < edition or hours_between(last.time, now) > BETWEEN_REPORTS:
+        is_news = last is None or last._replace(time=report.time) != report
+        if is_news or player.left_on or (last and hours_between(last.time, report.time) > BETWEEN_REPORTS):
             latest = sorted(player.devices.items(), key=lambda item: item[1].time)[1 - MOST_DEVICES :]
-            self.save_player(membership, player._replace(devices=dict(latest) | {device: DeviceReport(edition, now)}))
+            self.save_player(membership, player._replace(devices=dict(latest) | {device: report}, left_on=""))
+
+    def _device(self) -> str:
+        return id_of(self._library.store.database.epoch)[:8]
 
     def unheard(self, membership: Membership) -> list[str]:
         """Those who have a device that has yet to hear of the latest invite."""
         since = (datetime.fromisoformat(self._ui.now()) - DEVICE_IN_USE).isoformat()
-        return self._memberships.members(membership).unheard(since)
+        return self._memberships.members(membership).unheard(membership.invite.rank, since)
 
     def remove(self, membership: Membership, person: str) -> None:
         settings = self._settings(membership)
         if person not in settings.removed:
-            self.save_settings(membership, settings._replace(removed={**settings.removed, person: new_id(8)}))
+            removal_id = new_removal_id(time.time(), new_id(8))
+            self.save_settings(membership, settings._replace(removed={**settings.removed, person: removal_id}))
             self.replace_invite(membership)
 
     def let_back_in(self, membership: Membership, person: str) -> None:
@@ -111,17 +123,20 @@ class MemberService(Part):
         self._writer.record(restated(character_id, self._library.entities.raw(character_id)))
 
     def link(self, membership: Membership, person: str, other: str) -> None:
-        self._save_gifts(membership, self._memberships.members(membership).linked(person, other))
+        self._save_links(membership, self._memberships.members(membership).linked(person, other))
 
     def tell_apart(self, membership: Membership, person: str, other: str) -> None:
         """Record that two namesakes are different people, so that the game master is not asked again."""
-        self._save_gifts(membership, {(person, other): 0, (other, person): 0, **self._settings(membership).gifts})
+        self._save_links(membership, {(person, other): 0, (other, person): 0, **self._settings(membership).links})
 
     def unlink(self, membership: Membership, person: str) -> None:
-        self._save_gifts(membership, self._memberships.members(membership).unlinked(person, self._library.clock))
+        self._save_links(membership, self._memberships.members(membership).unlinked(person, self._library.clock))
 
     def _save_gifts(self, membership: Membership, gifts: Gifts) -> None:
         self.save_settings(membership, self._settings(membership)._replace(gifts=gifts))
+
+    def _save_links(self, membership: Membership, links: Gifts) -> None:
+        self.save_settings(membership, self._settings(membership)._replace(links=links))
 
     def _settings(self, membership: Membership) -> LiveSettings:
         return self._memberships.live_settings(membership.campaign)

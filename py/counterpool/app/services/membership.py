@@ -43,7 +43,7 @@ class MembershipService(Part):
         memberships.save(membership)
         self._add_placeholder_campaign(invite)
         player = memberships.player(invite.campaign, membership.person) or Player(name, invite.campaign)
-        self._members.save_player(membership, player._replace(name=name, has_left=False))
+        self._members.save_player(membership, player._replace(name=name, left_on=""))
         self.connect(membership)
         return membership
 

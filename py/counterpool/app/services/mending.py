@@ -11,7 +11,7 @@ from counterpool.app.runtime.jobs import BridgeRequest, Task
 from counterpool.app.storage.backups import STAYS_ON_ITS_DEVICE
 from counterpool.app.storage.device_records import DeviceRecords
 from counterpool.formats import checksums
-from counterpool.formats.facts import SENDER, FactRow, FindRules, data_in, facts_in, row_of
+from counterpool.formats.facts import BATCH, SENDER, FactRow, FindRules, data_in, facts_in, row_of
 from counterpool.formats.legacy import format_1
 from counterpool.formats.records import MEMBERSHIP, RECENT, RULES, set_aside
 from counterpool.formats.rules import is_rules_id
@@ -21,13 +21,12 @@ from counterpool.validation.errors import CounterpoolError, NewerVersionError
 from counterpool.validation.fields import Data
 
 _STAMP = ("author", "number", "clock", "time")
-_SIGNED_BATCH = "batch"  # a kind of fact that two devices may hold in different words
 
 
 class Choice(Enum):
     KEEP = auto()  # ours
     TAKE = auto()  # the backup's, as ours is missing or out of date
-    MEND = auto()  # ours, which is damaged
+    MEND = auto()  # the backup's, in place of our damaged copy
     ASK = auto()
 
 
@@ -62,7 +61,7 @@ def _may_both_be_good(ours: Data, theirs: Data) -> bool:
         return True
     ignored = (SENDER, *_STAMP) if theirs["author"] == format_1.AUTHOR else (SENDER,)
     differing = {key for key in ours.keys() | theirs.keys() if ours.get(key) != theirs.get(key)}
-    return differing.issubset(ignored) or ours.get("kind") == theirs.get("kind") == _SIGNED_BATCH
+    return differing.issubset(ignored) or ours.get("kind") == theirs.get("kind") == BATCH
 
 
 def choose_record(here: DeviceRecords, theirs: Data) -> Task[RecordChoice]:

@@ -16,7 +16,10 @@ from counterpool.app.storage.store import Store
 from counterpool.formats.backup import UNREADABLE, Backup, Outline
 from counterpool.formats.facts import FactRow, campaign_in, can_bring_debt, facts_in, row_of, write_fact
 from counterpool.formats.json_stream import JsonMember
+from counterpool.formats.live.stored_batches import held_in
+from counterpool.formats.records import MEMBERSHIP
 from counterpool.play.campaign.log_entry import fold_entry
+from counterpool.play.campaign.membership import person_in
 from counterpool.play.facts.entity import Entity, fold_entity
 from counterpool.play.facts.fact import is_heading, roll_in
 from counterpool.play.table.rules import Rules
@@ -69,6 +72,7 @@ def plan_restore(store: Store, file: Upload) -> Task[Plan]:
     plan = Plan(file, (yield from _read_outline(file)))
     backup, comparison = plan.backup, _Comparison(store, plan)
     yield from choose_records(store, plan)
+    yield from _find_earlier_selves(store, plan)
     yield from comparison.begin()
     yield from comparison.add_derived(backup.facts_of_old_records())
     yield from go_through(file, comparison.add_members, (_OUTLINE_SHARE, 1))
@@ -84,6 +88,32 @@ def choose_records(store: Store, plan: Plan) -> Task[None]:
     for record_id, record in plan.backup.records.items():
         plan.records[record_id] = yield from mending.choose_record(store.records, record)
         yield None
+
+
+def _find_earlier_selves(store: Store, plan: Plan) -> Task[None]:
+    """Find what the backup signed at a table where this device has since joined as another person.
+
+    This device has those facts as another's, or will get them so. Restored as its own, they would count twice.
+    """
+    earlier = {}
+    for record_id, record in plan.backup.records.items():
+        ours = store.records.get(MEMBERSHIP, record_id) if record["kind"] == MEMBERSHIP.name else None
+        if ours and plan.records[record_id].choice is Choice.KEEP:
+            theirs = MEMBERSHIP.read(record["data"])
+            if theirs.key != ours.key and theirs.person != ours.person and not theirs.is_master:
+                earlier[theirs.campaign] = theirs.person
+
+    def note(members: list[JsonMember]) -> Task[None]:
+        for data in (member.value for member in members if isinstance(member.value, dict)):
+            for campaign_id, person in earlier.items():
+                for held in held_in(data, campaign_id):
+                    plan.backup.signed_by |= dict.fromkeys(
+                        held.fact_ids if person_in(held.page) == person else (), person
+                    )
+        yield None
+
+    if earlier:
+        yield from go_through(plan.file, note, (_OUTLINE_SHARE, _OUTLINE_SHARE))
 
 
 def _read_outline(file: Upload) -> Task[Backup]:
@@ -180,7 +210,7 @@ class _Comparison:
                 self._known_rolls.add(subject)
                 self._new_facts[subject].append(fact.row["text"])
             elif roll_in(subject):
-                if fact.row["place"]:
+                if fact.data.get("kind") == "rolled":
                     self._new_rolls.add(subject)
             elif subject in self._store.ledger.world.entities or not _is_a_mark(fact):
                 self._new_facts[subject].append(fact.row["text"])
@@ -205,7 +235,7 @@ class _Comparison:
 
     def _note_as_latest_roll(self, fact: _Incoming) -> None:
         latest = self._plan.last_roll
-        if fact.row["place"] and (latest is None or int(fact.data["clock"]) >= latest.clock):
+        if fact.data.get("kind") == "rolled" and (latest is None or int(fact.data["clock"]) >= latest.clock):
             rules = self._find_rules(fact.data["rules"])
             game_id = rules.game.id if rules else ""
             self._plan.last_roll = Activity(int(fact.data["clock"]), campaign_in(fact.data), game_id)

@@ -185,7 +185,7 @@ class Settler(Part):
         """The opposition of the request that a roll answers, or else of its opponent as they now are."""
         library, context = self._library, roll.context
         issued = [library.request(roll.setup.challenge), *library.campaigns.requests(context.campaign).values()]
-        phones = library.memberships.phones_of(context.campaign, maker_of(roll.id))
+        phones = library.memberships.linked_persons(context.campaign, maker_of(roll.id))
         request = requests.latest(each for each in issued if each and each.is_answered_by(roll, phones))
         if request and not (request.is_live and request.foe):  # A live table follows its opponent's number.
             return request.setup

@@ -64,7 +64,7 @@ class Campaigns:
 
     def open_call(self, membership: Membership, now: str) -> RollRequest | None:
         """The latest live call to this player, unless its scene is over or it was made on another evening."""
-        phones = self._memberships.phones_of(membership.campaign, membership.person)
+        phones = self._memberships.linked_persons(membership.campaign, membership.person)
 
         def is_open(call: RollRequest) -> bool:
             scene = self.scene(call.scene)

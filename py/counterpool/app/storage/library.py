@@ -36,7 +36,7 @@ class Library(Part):
         self.games = Games(self.entities)
         self.memberships = Memberships(store, self.entities)
         self.campaigns = Campaigns(self.entities, self.games, self.memberships)
-        self.log = Logbook(store)
+        self.log = Logbook(store, self.memberships.may_witness)
 
     @property
     def world(self) -> World:

@@ -9,7 +9,7 @@ from counterpool.app.storage.database import PAGE
 from counterpool.app.storage.store import Store
 from counterpool.chances.work import Progress
 from counterpool.formats.facts import REFUSED, SUSPECT, FactRow, data_in, facts_in, subject_at
-from counterpool.formats.witnessing import Witnessed, read_witnessing
+from counterpool.formats.witnessing import MayWitness, Witnessed, read_witnessing
 from counterpool.play.campaign.log_entry import LogEntry, fold_entry
 from counterpool.play.campaign.permissions import suspects_heading, witness_heading
 from counterpool.play.facts.fact import Fact, heading, roll_in, roll_subject
@@ -30,7 +30,8 @@ class Logbook:
     A group is a scene or a request. The last few that were read are kept, and only their changes are read again.
     """
 
-    def __init__(self, store: Store) -> None:
+    def __init__(self, store: Store, may_witness: MayWitness) -> None:
+        self._may_witness = may_witness
         self._store = store
         self._database = store.database
         self._groups: dict[str, dict[str, LogEntry]] = {}
@@ -154,9 +155,12 @@ class Logbook:
         rows = (yield from self._database.rows_about(chain.from_iterable(subjects.values()))) if subjects else {}
         found = {}
         for roll_id, (own, witnessed) in subjects.items():
-            found[roll_id] = read_witnessing(roll_id, rows[own] + rows[witnessed], self._store.records.find_rules)
+            found[roll_id] = self.witnessing_in(roll_id, rows[own] + rows[witnessed])
             yield None
         return found
+
+    def witnessing_in(self, roll_id: str, rows: list[FactRow]) -> Witnessed:
+        return read_witnessing(roll_id, rows, self._store.records.find_rules, self._may_witness)
 
     def suspects(self, campaign_id: str) -> Task[dict[str, Trust]]:
         """Read the rolls of a live table that were never shown, were answered late, or are not as witnessed."""

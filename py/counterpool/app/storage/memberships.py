@@ -66,9 +66,9 @@ class Memberships:
         player = self._entities.get(PLAYER, self.player_id(campaign_id, person))
         return player if player and player.campaign == campaign_id else None
 
-    def phones_of(self, campaign_id: str, person: str) -> set[str]:
+    def linked_persons(self, campaign_id: str, person: str) -> set[str]:
         """A person, and those who are the same player on other phones."""
-        return Members("", self.live_settings(campaign_id), {}).phones_of(person)
+        return Members("", self.live_settings(campaign_id), {}).linked_persons(person)
 
     def has_elsewhere(self, membership: Membership, person: str, character_id: str) -> bool:
         """Whether a character is a person's at another table that this device has been at."""
@@ -90,12 +90,33 @@ class Memberships:
         return self.members(membership).names(GAME_MASTER, NO_NAME).get(person, NO_NAME)
 
     def permissions(self, membership: Membership, person: str = "") -> Permissions:
-        """What a person may do, which is this one unless another is named. What this one brought is always theirs."""
-        gifts, own = self.live_settings(membership.campaign).gifts, self.player(membership.campaign, membership.person)
-        brought = {(key, membership.person): FOR_GOOD for key in own.brought} if own else {}
+        """What a person may do, which is this one unless another is named.
+
+        What this one brought is theirs on their own phone, unless it was a gift that has been taken back.
+        """
+        settings, own = self.live_settings(membership.campaign), self.player(membership.campaign, membership.person)
+        brought = [(key, membership.person) for key in own.brought] if own else []
+        gifts = {**settings.gifts, **{gift: FOR_GOOD for gift in brought if not settings.gifts.get(gift)}}
         return Permissions(
-            membership.campaign, membership.invite.master, person or membership.person, {**gifts, **brought}
+            membership.campaign, membership.invite.master, person or membership.person, gifts, settings.links
         )
+
+    def may_witness(self, roller: str, witness: str) -> bool:
+        """Whether one person's answer can vouch for another's roll: they are a member, and not the same player."""
+        memberships = filter(None, map(self.including_left, self.campaign_ids()))
+        for members in map(self.members, memberships):
+            is_known = witness == members.master or witness in members.settings.listed or witness in members.staying
+            if is_known and witness not in members.linked_persons(roller):
+                return True
+        return False
+
+    def given_characters(self) -> set[str]:
+        """The characters that were given at any table here, as against those that their players brought."""
+        given = set()
+        for members in map(self.members, filter(None, map(self.at, self.campaign_ids()))):
+            brought = {key for player in members.players.values() for key in player.brought}
+            given |= {key for key, _ in members.settings.gifts} - brought
+        return given
 
     def new_id(self, campaign_id: str, start: str = "") -> str:
         """Make an id for a character or a roll. At a live table, it also names the person who owns it."""

@@ -9,7 +9,7 @@ from counterpool.app.storage.catch_up import CatchUp
 from counterpool.app.storage.database import Database, StorageError, StorageWrite, Trouble
 from counterpool.app.storage.device_records import DeviceRecords
 from counterpool.app.storage.ledger import Ledger
-from counterpool.app.storage.merging import merged
+from counterpool.app.storage.unsaved_records import merged
 from counterpool.formats.records import STEPS, TABLE, read_record
 from counterpool.play.facts.fact import clock_above_all
 from counterpool.validation.errors import CounterpoolError

@@ -3,9 +3,9 @@
 `session.py` makes the live table's parts and runs their jobs. The bridge only encrypts, signs, verifies and transmits.
 
 Sending:     outbox, wire
-Receiving:   exchange, intake, admission, review, dispatch
-Catching up: archive, batch_index, fetching, answering, repair, cursor
+Receiving:   exchange, intake, admission, receive, rejudging, row_router
+Catching up: archive, batch_index, fetching, serving_batches, repair, cursor
 Members:     host, new_invites, presence
-Rolls:       witnessing, audit, feed, hidden_dice, following
+Play:        witnessing, suspect_rolls, feed, hidden_dice, following, full_tracks
 By link:     player_links, replies
 """

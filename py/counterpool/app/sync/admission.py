@@ -17,24 +17,28 @@ from counterpool.play.campaign.permissions import Permissions
 from counterpool.play.facts.fact import clock_above_all, roll_in
 from counterpool.validation import schema
 from counterpool.validation.aliases import Clock, Id
+from counterpool.validation.checks import MAX_CLOCK
 from counterpool.validation.errors import CounterpoolError
 from counterpool.validation.fields import Data
 from counterpool.validation.identifiers import hex_of
 from counterpool.validation.schema import Medium, Stored
 
-LONGEST_LEAP = 10**7  # of the logical clock, so that nobody can use it up
+# How far a player's logical clock may run ahead, so that nobody can use it up.
+AHEAD_OF_THE_TIME = 10**7
+AHEAD_OF_OURS = 1000
 CUT = "cut"  # the kind of fact that holds a `CutPart`
-IN_A_PART = 1500
+HASHES_IN_A_PART = 1500
+_IDS_TO_COME = ("call-", "player-")  # start the ids that can be known before their entities exist
 
 
 class CutPart(NamedTuple):
-    """Part of the list of what still counts of a removed member's: the hashes of facts, and of batches with steps."""
+    """Part of the list of what still counts of a removed member's: the hashes of facts, or of whole batches."""
 
     removal: Id
     author: Annotated[Id, Stored(key="by")]
     part: Clock
     parts: Clock
-    counting: Annotated[tuple[Annotated[str, hex_of(HASH_LENGTH)], ...], Stored(limit=IN_A_PART)] = ()
+    counting: Annotated[tuple[Annotated[str, hex_of(HASH_LENGTH)], ...], Stored(limit=HASHES_IN_A_PART)] = ()
 
 
 class Admission:
@@ -63,23 +67,22 @@ class Admission:
     def is_admitted(self, person: str) -> bool:
         """Whether a person is on the list, or may be put on it because they hold the present invite."""
         invite, settings = self._membership.invite, self.settings
-        if person in (invite.master, self._membership.person) or person in settings.members or not settings.edition:
+        if person in (invite.master, self._membership.person) or person in settings.listed or not settings.edition:
             return True
         return pass_for(invite, person) in self._archive.passes
 
-    def limits_on(self, person: str) -> str:
+    def restrictions_on(self, person: str) -> str:
         """A text that changes whenever some facts of a person's may have ceased to count. It is empty if none can."""
         settings = self.settings
         removal = settings.removed.get(person, "")
         cut = f"{removal} {len(self._cuts[removal])}" if removal in self._cuts else ""
-        phones = {person, *(given for given, to in settings.gifts if to == person)}
-        ended = sorted(
-            (*gift, until) for gift, until in settings.gifts.items() if gift[1] in phones and until < FOR_GOOD
-        )
+        phones = {person, *(other for other, to in settings.links if to == person)}
+        grants = [*settings.gifts.items(), *settings.links.items()]
+        ended = sorted((*grant, until) for grant, until in grants if grant[1] in phones and until < FOR_GOOD)
         limits = [cut, ended, not self.is_admitted(person)]
         return compact(limits) if any(limits) else ""
 
-    def grounds(self) -> object:
+    def acceptance_version(self) -> object:
         """A value that changes whenever a fact that was refused may have come to count."""
         members = self._library.memberships.members(self._membership)
         brought = {person: player.brought for person, player in members.players.items()}
@@ -102,42 +105,45 @@ class Admission:
         if character_id in self._archive.entities:
             return self._archive.entities[character_id] == person
         is_new = not self._library.entities.raw(character_id).kind
-        return is_new and maker_of(character_id) not in self._archive.public_keys
+        is_the_tables = character_id.startswith(_IDS_TO_COME)
+        return is_new and not is_the_tables and maker_of(character_id) not in self._archive.public_keys
 
-    def allows(self, sent: Data, sender: Permissions) -> bool:
+    def allows(self, sent: Data, sender: Permissions, batch_id: str = "") -> bool:
         """Whether a fact counts. Its stamp must have been read."""
         act = act_in(sent)
-        if act.clock > self._highest_clock() or not sender.allows(act):
+        if act.clock > self._highest_clock(sender) or not sender.allows(act):
             return False
         if sender.person == self._membership.person:
             return True
         if act.kind == "rolled" and not self._has_rules(str(sent.get("rules"))):
             return False
-        return self._is_in_time(sender.person, sent) and not self._is_private(act.subjects[0])
+        return self._is_a_members(sender.person, batch_id, sent) and not self._is_private(act.subjects[0])
 
-    def is_from_after_a_gift(self, sent: Data, sender: Permissions) -> bool:
+    def is_from_after_a_take_back(self, sent: Data, sender: Permissions) -> bool:
         """Whether a refused fact would have counted before its character was taken back."""
-        return sent["clock"] <= self._highest_clock() and self.allows(sent | {"clock": 0}, sender)
+        return sent["clock"] <= self._highest_clock(sender) and self.allows(sent | {"clock": 0}, sender)
 
     def allows_steps(self, batch: SignedBatch, sender: Permissions) -> bool:
         """Whether a batch's pledges and answers count."""
         is_master = sender.person == sender.master
         pledged = (step.roll for step in batch.steps if isinstance(step, Pledge))
-        if any(step.clock > self._highest_clock() for step in batch.steps):
+        if any(step.clock > self._highest_clock(sender) for step in batch.steps):
             return False
-        if not all(is_master or sender.has(roll) for roll in pledged):
+        if not all(is_master or sender.has_rolled(roll) for roll in pledged):
             return False
-        return not batch.steps or self._is_in_time(sender.person, batch.id)
+        return not batch.steps or self._is_a_members(sender.person, batch.id)
 
-    def _highest_clock(self) -> int:
-        return max(self._library.clock, clock_above_all(time.time())) + LONGEST_LEAP
+    def _highest_clock(self, sender: Permissions) -> int:
+        if sender.person in (sender.master, self._membership.person):
+            return MAX_CLOCK // 2
+        return max(self._library.clock + AHEAD_OF_OURS, clock_above_all(time.time()) + AHEAD_OF_THE_TIME)
 
-    def _is_in_time(self, person: str, item: Data | str) -> bool:
-        """Whether something was signed by a member, and is not from after their removal."""
+    def _is_a_members(self, person: str, batch_id: str, sent: Data | None = None) -> bool:
+        """Whether a batch, or a fact in it, was signed by a member and is not from after their removal."""
         cut = self._cuts.get(self.settings.removed.get(person, ""))
         if cut is None or person == self._membership.person:
             return self.is_admitted(person)
-        return (item if isinstance(item, str) else hash_of_fact(item)) in cut
+        return batch_id in cut or (sent is not None and hash_of_fact(sent) in cut)
 
     def _has_rules(self, rules_id: str) -> bool:
         return rules_id in self._library.records.records or rules_id in self._library.records.unreadable

@@ -7,7 +7,7 @@ differences are many, however many authors the campaign has had.
 from bisect import bisect_left, insort
 from typing import NamedTuple
 
-from counterpool.formats.live.lines import HASH_LENGTH, PAGE, hash_of
+from counterpool.formats.live.lines import HASH_LENGTH, hash_of
 
 MOST_IN_A_LEAF = 32  # pages
 DEPTH = 8  # hexadecimal digits

@@ -6,10 +6,10 @@ from counterpool.app.runtime.jobs import Task
 from counterpool.app.storage.database import StorageWrite
 from counterpool.app.storage.library import Library
 from counterpool.app.sync.archive import Archive
-from counterpool.app.sync.audit import Audit
 from counterpool.app.sync.feed import Feed
 from counterpool.app.sync.outbox import Outbox
-from counterpool.app.sync.review import Review
+from counterpool.app.sync.rejudging import Rejudging
+from counterpool.app.sync.suspect_rolls import SuspectRolls
 from counterpool.formats.ids import id_of
 from counterpool.play.campaign.membership import Membership
 
@@ -23,18 +23,18 @@ class SyncCursor:
         library: Library,
         membership: Membership,
         archive: Archive,
-        review: Review,
+        rejudging: Rejudging,
         outbox: Outbox,
         feed: Feed,
-        audit: Audit,
+        suspect_rolls: SuspectRolls,
     ) -> None:
         self._store = library.store
         self._key = f"live-2:{membership.campaign}:{membership.person}"
         self._archive = archive
-        self._review = review
+        self._rejudging = rejudging
         self._outbox = outbox
         self._feed = feed
-        self._audit = audit
+        self._suspect_rolls = suspect_rolls
         self._through = 0
 
     def resume(self) -> Task[int]:
@@ -45,9 +45,9 @@ class SyncCursor:
             return 0
         cursor = json.loads(text)
         self._archive.resume(cursor["archive"])
-        self._review.resume(cursor["review"])
+        self._rejudging.resume(cursor["review"])
         self._outbox.introduced = set(cursor["told"])
-        self._audit.unchecked |= cursor["unchecked"]
+        self._suspect_rolls.unchecked |= cursor["unchecked"]
         for roll_id, clock in cursor["feed"].items():
             self._feed.add(roll_id, clock)
         self._through = int(cursor["through"])
@@ -64,9 +64,9 @@ class SyncCursor:
             "through": through,
             "told": sorted(self._outbox.introduced),
             "feed": {roll_id: item.clock for roll_id, item in self._feed.items.items()},
-            "unchecked": self._audit.unchecked,
+            "unchecked": self._suspect_rolls.unchecked,
             "archive": self._archive.to_data(),
-            "review": self._review.to_data(),
+            "review": self._rejudging.to_data(),
         }
         text = json.dumps(cursor)
         database.add(StorageWrite(notes={self._key: f"{id_of(text)} {text}"}))

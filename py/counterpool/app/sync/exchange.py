@@ -2,7 +2,7 @@
 
 A phone sends each batch that it signs to everyone, once. Besides batches it sends notes, each with a digest of all the
 batches that it holds. Whoever sees a digest unlike their own fetches the difference from that phone (`fetching.py` and
-`answering.py`). So any message may be lost, repeated or late.
+`serving_batches.py`). So any message may be lost, repeated or late.
 """
 
 from collections import deque
@@ -15,11 +15,11 @@ from typing import NamedTuple
 from counterpool.app.runtime.jobs import Task
 from counterpool.app.runtime.ui import Ui
 from counterpool.app.sync.admission import Admission
-from counterpool.app.sync.answering import answer_to
 from counterpool.app.sync.archive import Archive
 from counterpool.app.sync.fetching import Fetcher
 from counterpool.app.sync.intake import Intake
 from counterpool.app.sync.presence import MOST_PEERS, Presence
+from counterpool.app.sync.serving_batches import answer_to
 from counterpool.app.sync.wire import Wire
 from counterpool.formats.live import lines
 from counterpool.formats.live.lines import SignedBatch, SignedLine
@@ -53,7 +53,10 @@ class Holdings(NamedTuple):
 
 
 class Exchange:
-    """Sends and reads the protocol's messages. `on_batch` is called for each batch straight from its author."""
+    """Sends and reads the protocol's messages.
+
+    `on_batch` is called for each batch straight from its author, with whether it is new here.
+    """
 
     def __init__(
         self,
@@ -64,7 +67,7 @@ class Exchange:
         admission: Admission,
         intake: Intake,
         presence: Presence,
-        on_batch: Callable[[SignedBatch], None],
+        on_batch: Callable[[SignedBatch, bool], None],
     ) -> None:
         self.is_refused = False  # by the game master
         self.has_newer_peers = False  # whose messages this version cannot read
@@ -175,8 +178,9 @@ class Exchange:
     def _read_batch(self, batch: SignedBatch) -> Task[None]:
         page_before = lines.page_of(batch.line.author, batch.number - 1)
         has_a_gap = batch.previous and not self._archive.index.has(page_before, batch.previous)
-        yield from self._intake.take([batch])
-        self._on_batch(batch)
+        is_new = not self._archive.index.has(batch.page, batch.id)
+        yield from self._intake.judge([batch])
+        self._on_batch(batch, is_new)
         if has_a_gap and (peer := self._presence.peer(batch.line.author)):
             peer.digest = batch.id  # Whatever it is, it is not ours.
 

@@ -7,11 +7,12 @@ from counterpool.app.runtime.jobs import Task
 from counterpool.app.runtime.ui import Ui
 from counterpool.app.storage.library import Library
 from counterpool.formats.facts import FactRow, campaign_in, facts_in
-from counterpool.formats.witnessing import Pledge, WitnessAnswer, Witnessed, read_witnessing
+from counterpool.formats.witnessing import WitnessAnswer, Witnessed
 from counterpool.play.campaign.log_entry import LogEntry, fold_entry
 from counterpool.play.campaign.membership import Membership, maker_of
 from counterpool.play.campaign.permissions import witness_heading, witnessed_in
 from counterpool.play.facts.fact import Fact, roll_in, roll_subject, subjects
+from counterpool.play.table.witness import Trust
 from counterpool.validation.fields import Data
 
 LENGTH = 30
@@ -23,7 +24,7 @@ class FeedItem:
     rows: dict[str, FactRow] = field(default_factory=dict)
     is_read: bool = False  # from storage, which may have had facts about it before it was in the feed
     changes: int = 0
-    unshown: dict[str, float] = field(default_factory=dict)  # by a pledge's row, when its dice will be overdue
+    due_at: float = 0.0  # when the dice of its latest answered pledge will be overdue
 
 
 class FeedRoll(NamedTuple):
@@ -55,24 +56,24 @@ class Feed:
         roll_id = witnessed_in(row["about"][0]) or next(filter(None, map(roll_in, row["about"])), "")
         if row["place"] and campaign_in(data) == self._membership.campaign:
             self.add(roll_id, int(data["clock"]))
-        if (item := self.refile(roll_id, row)) and "seed" in data:
-            item.unshown.clear()
+        self.refile(roll_id, row)
+        if "seed" in data and roll_id in self.items:
+            self.items[roll_id].due_at = 0.0
 
-    def consider_step(self, row: FactRow, step: Pledge | WitnessAnswer, grace: float) -> None:
-        """Put in the roll that a stored batch has a step of. A pledge has `grace` seconds to be shown in."""
-        self.add(step.roll, step.clock)
-        if (item := self.items.get(step.roll)) and grace and isinstance(step, Pledge):
-            item.unshown[row["id"]] = self._ui.seconds() + grace
+    def consider_answer(self, answer: WitnessAnswer, grace: float) -> None:
+        """Put in a roll that a witness has answered for. Its roller has `grace` seconds to show the dice."""
+        self.add(answer.roll, answer.clock)
+        if (item := self.items.get(answer.roll)) and grace:
+            item.due_at = self._ui.seconds() + grace
 
     def has_dice_of(self, roll_id: str) -> bool:
         return roll_id in self.items and any(row["place"] for row in self.items[roll_id].rows.values())
 
-    def refile(self, roll_id: str, row: FactRow) -> FeedItem | None:
+    def refile(self, roll_id: str, row: FactRow) -> None:
         """Keep a row, or its new version, with a roll that is in the feed."""
         if item := self.items.get(roll_id):
             item.rows[row["id"]] = row
             item.changes += 1
-        return item
 
     def add(self, roll_id: str, clock: int) -> None:
         """Put a roll in by its latest clock. One of those is its witness's, so its roller cannot bury it."""
@@ -96,11 +97,11 @@ class Feed:
         return before != sum(len(item.rows) for item in unread.values())
 
     def is_in_grace(self, roll_id: str) -> bool:
-        return any(self._ui.seconds() < due_at for due_at in self.items[roll_id].unshown.values())
+        return self._ui.seconds() < self.items[roll_id].due_at
 
-    def overdue(self) -> list[str]:
-        """The rolls whose roller has had time to show what they pledged."""
-        return [key for key, item in self.items.items() if item.unshown and not self.is_in_grace(key)]
+    def in_grace(self) -> list[str]:
+        """The rolls whose roller still has time to show what they pledged."""
+        return list(filter(self.is_in_grace, self.items))
 
     def version_of(self, roll_id: str) -> str:
         """A value that changes whenever the result of `feed_roll` may have."""
@@ -113,13 +114,14 @@ class Feed:
         `is_public` keeps to what every phone may know.
         """
         item, find_rules = self.items[roll_id], self._library.records.find_rules
-        awaited = item.unshown if self.is_in_grace(roll_id) else {}
-        rows = [row for row in item.rows.values() if row["id"] not in awaited]
+        rows = list(item.rows.values())
         facts = facts_in([row for row in rows if roll_subject(roll_id) in row["about"]], find_rules)
         seen = [fact for fact in facts if not self._is_hidden(fact)]
         entry = fold_entry(facts)
         public = entry if len(seen) == len(facts) else fold_entry(seen)
-        witnessed = read_witnessing(roll_id, rows, find_rules)
+        witnessed = self._library.log.witnessing_in(roll_id, rows)
+        if witnessed.trust is Trust.WITHHELD and self.is_in_grace(roll_id):
+            witnessed = Witnessed(Trust.UNWITNESSED, [], "")
         if (public is None if is_public else entry is None) and not witnessed.witnesses:
             return None
         return FeedRoll(

@@ -193,7 +193,7 @@ class Following:
     def _take_up_earlier_characters(self) -> None:
         """Bring a character to the table of a new phone, once the game master has said whose phone it is."""
         membership, current = self._membership, self._current
-        is_linked = len(self._library.memberships.phones_of(membership.campaign, membership.person)) > 1
+        is_linked = len(self._library.memberships.linked_persons(membership.campaign, membership.person)) > 1
         if is_linked and self._is_at_the_table() and current.playable_ids and self._mark_seen("linked"):
             self._membership_service.go_to_table(membership)
             names = series(map(self._library.name, current.playable_ids))
@@ -226,7 +226,7 @@ class Following:
         memberships, membership = self._library.memberships, self._membership
         if not (self._current.game.terms and self._is_at_the_table()):
             return
-        phones = memberships.phones_of(membership.campaign, membership.person)
+        phones = memberships.linked_persons(membership.campaign, membership.person)
         for assist in memberships.assists(membership):
             if assist.to in phones and self._mark_seen(f"backing-{assist.participant.id[:40]}"):
                 self._add_assist(assist)

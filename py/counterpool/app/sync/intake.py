@@ -22,6 +22,7 @@ from counterpool.formats.rules import is_rules_id
 from counterpool.formats.witnessing import UNCOUNTED
 from counterpool.play.campaign.membership import Membership
 from counterpool.play.campaign.permissions import Permissions, live_settings_id
+from counterpool.play.facts.fact import is_entity_id
 from counterpool.validation.errors import CounterpoolError, NewerVersionError
 from counterpool.validation.fields import Data, Fields
 
@@ -89,17 +90,17 @@ class Intake:
         new_entities = []
         for sent, stored in zip(batch.facts, facts, strict=True):
             slot = _slot_for(stored, rows, is_mending=is_mending) if stored else None
-            counts = slot is not None and self._admission.allows(sent, sender)
+            counts = slot is not None and self._admission.allows(sent, sender, batch.id)
             if slot and counts:
                 self._count(slot, sender, rows)
-                if ":" not in (subject := sent["about"][0]) and subject not in archive.entities:
+                if is_entity_id(subject := sent["about"][0]) and subject not in archive.entities:
                     archive.entities[subject] = person
                     new_entities.append(subject)
                 if sent.get("thing") == "player":  # It may say which characters they brought.
                     sender = self._admission.permissions(person)
             elif slot:
                 self._refuse(slot, person, rows)
-                if self._admission.is_from_after_a_gift(sent, sender):
+                if self._admission.is_from_after_a_take_back(sent, sender):
                     self._library.store.ledger.advance_to(sent["clock"])  # Giving it again must come later still.
                 self.with_refusals.add(batch.page)
             kept.append(slot.row_id if slot and (counts or slot.found) else sent)

@@ -17,7 +17,7 @@ MOST_UNREAD = 20
 
 
 class NewInvites:
-    """Any member can pass on the notice, since the game master signed it and only those whom it names can open it."""
+    """Passes on the game master's notice of a new invite, and takes one up. Only those whom it names can open it."""
 
     def __init__(self, ui: Ui, library: Library, membership: Membership, wire: Wire) -> None:
         self.is_left_out = False  # of the latest invite
@@ -62,15 +62,20 @@ class NewInvites:
         campaign_id, memberships = self._membership.campaign, self._library.memberships
         line = lines.read_line(text, campaign_id)
         notice, ours = invites.notice_in(line), (memberships.at(campaign_id) or self._membership).invite
-        standing, our_standing = (notice.edition, notice.rank), (ours.edition, invites.rank_of(ours))
+        standing, our_standing = (notice.edition, notice.rank), (ours.edition, ours.rank)
         if line.person != ours.master or standing <= our_standing:
             return line.person == ours.master and standing == our_standing
         if self._membership.person not in notice.sealed:
             self.is_left_out = True
             return True
         opened = yield from unseal(self._membership.key, notice.sealed[self._membership.person])
-        invite, earlier = invites.read_sealed(opened)
+        invite, earlier, removed = invites.read_sealed(opened)
         membership = memberships.at(campaign_id)
         if membership and membership.invite == ours and (invite.campaign, invite.master) == (campaign_id, ours.master):
-            memberships.save(membership.with_invite(invite, text, earlier))
+            moved = membership.with_invite(invite, text, earlier)
+            if membership.is_master:
+                # If the other device did not know of our invite, what ours was made to revoke may still stand.
+                is_overruled = bool(membership.notice) and ours.secret not in earlier
+                moved = moved._replace(removals_heard=removed, next_relays=invite.relays if is_overruled else ())
+            memberships.save(moved)
         return True

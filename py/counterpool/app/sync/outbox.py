@@ -26,7 +26,7 @@ from counterpool.formats.witnessing import Pledge, WitnessAnswer, write_steps
 from counterpool.play.campaign.membership import Membership
 from counterpool.play.campaign.permissions import live_settings_id, removals_heading
 from counterpool.play.facts.entity import has_history
-from counterpool.play.facts.fact import Changed, Fact, Rolled, heading, is_heading, roll_in
+from counterpool.play.facts.fact import Changed, Fact, Rolled, heading, is_entity_id, is_heading, roll_in
 from counterpool.play.table.roll import Roll
 from counterpool.validation.fields import Data, filled
 
@@ -127,7 +127,7 @@ class Outbox:
     def start_again(self) -> None:
         """Forget which facts have been signed, to go through storage again after a batch of them was lost."""
         self._carried.clear()
-        self._public_from = {key: self._library.entities.raw(key).restated for key in self.introduced}
+        self._public_from.clear()
 
     def _could_go(self, data: Data) -> bool:
         act = act_in(data)
@@ -187,7 +187,9 @@ class Outbox:
         published_at = max((fact.clock for fact, data in history if _sets_any(data, _PUBLISHING)), default=0)
         unsent = [fact for fact in own if fact.id not in self._carried and fact.clock >= restated_at]
         is_private = any(fact.clock < published_at or not is_known for fact in unsent)
-        is_from_elsewhere = not is_known and len(own) < len(history)
+        unsent_ids = {fact.id for fact in unsent}
+        has_come_back = any(_sets_any(data, ["campaign"]) for fact, data in history if fact.id in unsent_ids)
+        is_from_elsewhere = (has_come_back or not is_known) and len(own) < len(history)
         if is_from_elsewhere or (is_private and has_history(fact for fact, _ in history)):
             return self._incoming_service.restate(entity_id).clock
         return restated_at
@@ -238,7 +240,9 @@ class Outbox:
             is_for_the_table = self._is_public.get(subject, False)
         else:
             is_leaving = subject in self._archive.entities and _is_a_departure(data)
-            is_late_enough = data["clock"] >= self._public_from.get(subject, 0)
+            is_late_enough = data["clock"] >= self._public_from.get(
+                subject, self._library.entities.raw(subject).restated
+            )
             is_since = is_late_enough or self._is_public.get(data["about"][-1], False)
             is_for_the_table = is_heading(subject) or (is_since if subject in self.shared() else is_leaving)
         if not is_for_the_table or data["id"] in self._carried:
@@ -262,14 +266,14 @@ class Outbox:
         self._rules_sent |= needed
         [self._latest] = lines.read_batches([line], self._membership.campaign)
         subjects = dict.fromkeys(fact["about"][0] for fact in facts)
-        new_entities = [subject for subject in subjects if ":" not in subject and subject not in self._archive.entities]
+        new_entities = [subject for subject in filter(is_entity_id, subjects) if subject not in self._archive.entities]
         stored = write_batch(self._latest, [fact["id"] for fact in facts], new_entities, steps_count=True)
         self._incoming_service.store(stored)
 
     def _pass(self) -> str:
         """Proof of this person's invite, which goes in a run's first batch, and in all until they are on the list."""
         membership = self._membership
-        is_listed = membership.person in self._library.memberships.live_settings(membership.campaign).members
+        is_listed = membership.person in self._library.memberships.live_settings(membership.campaign).listed
         return (
             ""
             if (is_listed and self._latest) or membership.is_master

@@ -4,7 +4,7 @@ A peer counts only after it echoes our id, so replayed messages cannot fake pres
 """
 
 from collections import deque
-from collections.abc import Callable, Collection
+from collections.abc import Callable
 from dataclasses import dataclass, field
 from typing import Any
 
@@ -88,10 +88,10 @@ class Presence:
     def longest_round_trip(self) -> float:
         return max((peer.round_trip for peer in self.present().values()), default=0.0)
 
-    def witness_for(self, own_phones: Collection[str], master: str) -> str:
+    def choose_witness(self, may_witness: Callable[[str], bool], master: str) -> str:
         """Choose a witness: the game master if they are online, or else whoever else was heard last."""
         peers = self.present().items()
-        others = [author for author, peer in peers if person_in(author) not in own_phones and not peer.is_slow]
+        others = [author for author, peer in peers if may_witness(person_in(author)) and not peer.is_slow]
         return max(reversed(others), key=lambda author: person_in(author) == master, default="")
 
 

@@ -5,7 +5,7 @@ from random import Random
 from counterpool.app.runtime.jobs import Task
 from counterpool.app.runtime.ui import Ui
 from counterpool.app.sync.archive import Archive
-from counterpool.app.sync.dispatch import Dispatcher
+from counterpool.app.sync.row_router import RowRouter
 from counterpool.play.campaign.membership import Membership, person_in
 
 CHECK_AFTER = 20.0  # seconds of being connected
@@ -14,13 +14,15 @@ WAIT_FOR_A_COPY = 10.0  # seconds
 
 
 class Repair:
-    """A damaged batch is dropped from the archive when it is read, and catching up then fetches a good copy."""
+    """Spot-checks stored batches. A damaged one is dropped when it is read, and catching up then
+    fetches a good copy.
+    """
 
-    def __init__(self, ui: Ui, membership: Membership, archive: Archive, dispatcher: Dispatcher) -> None:
+    def __init__(self, ui: Ui, membership: Membership, archive: Archive, router: RowRouter) -> None:
         self._ui = ui
         self._person = membership.person
         self._archive = archive
-        self._dispatcher = dispatcher
+        self._router = router
         self._check_at: float | None = ui.seconds() + CHECK_AFTER
         self._whole_at = ui.seconds()  # when none of this person's batches was last known to be lost
 
@@ -41,7 +43,7 @@ class Repair:
 
     def sign_again(self) -> Task[None]:
         lost = self._own_lost()
-        yield from self._dispatcher.queue_what_was_lost()
+        yield from self._router.queue_what_was_lost()
         for batch_id in lost:
             self._archive.lost.pop(batch_id, None)
 

@@ -1,6 +1,5 @@
 """One tab's connection to a live table, which ties the other parts of syncing together."""
 
-import json
 from collections.abc import Callable, Sequence
 from contextlib import suppress
 from enum import Enum, auto
@@ -12,42 +11,42 @@ from counterpool.app.runtime.ui import Ui
 from counterpool.app.services.current_table import CurrentTable
 from counterpool.app.services.live_connection import LiveConnection
 from counterpool.app.services.members import MemberService
-from counterpool.app.services.settler import RollSettled, Settler
+from counterpool.app.services.settler import Settler
 from counterpool.app.storage.database import StorageError
 from counterpool.app.storage.library import Library
 from counterpool.app.sync.admission import Admission
 from counterpool.app.sync.archive import Archive
-from counterpool.app.sync.audit import Audit
 from counterpool.app.sync.cursor import SyncCursor
-from counterpool.app.sync.dispatch import Dispatcher
 from counterpool.app.sync.exchange import Exchange, MessageKind
 from counterpool.app.sync.feed import Feed
 from counterpool.app.sync.following import Following
+from counterpool.app.sync.full_tracks import FullTracks
 from counterpool.app.sync.hidden_dice import HiddenDice
 from counterpool.app.sync.host import Host
 from counterpool.app.sync.intake import Intake
 from counterpool.app.sync.new_invites import NewInvites
 from counterpool.app.sync.outbox import Outbox
 from counterpool.app.sync.presence import Presence
+from counterpool.app.sync.rejudging import Rejudging
 from counterpool.app.sync.repair import Repair
-from counterpool.app.sync.review import Review
+from counterpool.app.sync.row_router import RowRouter
+from counterpool.app.sync.suspect_rolls import SuspectRolls
 from counterpool.app.sync.wire import Wire
 from counterpool.app.sync.witnessing import Witnessing
 from counterpool.formats.entities import LIVE_SETTINGS, PLAYER
-from counterpool.formats.facts import FactRow, facts_in
 from counterpool.formats.live.lines import SignedBatch
 from counterpool.play.campaign.membership import Membership
-from counterpool.play.facts.fact import Marked, roll_in
+from counterpool.play.facts.fact import roll_in
 from counterpool.play.table.throwing import Intent, SecondIntent
 from counterpool.play.table.witness import ThrowSource
 from counterpool.validation.errors import CounterpoolError
 from counterpool.validation.fields import Data
-from counterpool.words import tracks
 from counterpool.words.members import SHUT_OUT
 
 TICK = 2.0  # seconds
 CONNECTING = 6.0  # after which the table is said to be offline, though it keeps trying
 BETWEEN_PAINTS = 0.25
+RESTART_AFTER = 5.0
 _JOBS = ("open", "invite", "read", "send", "answer", "feed", "dice", "review", "audit", "check", "repair")
 _BACKGROUND = [f"live-{job}" for job in _JOBS]
 
@@ -57,6 +56,7 @@ class ConnectionState(Enum):
     LIVE = auto()
     OFFLINE = auto()
     BROKEN = auto()
+    NO_STORAGE = auto()
 
 
 class Session:
@@ -84,15 +84,16 @@ class Session:
         self.presence = own.add(Presence, seconds=ui.seconds)
         own.add(Admission)
         own.add(Intake)
-        self._review = own.add(Review)
+        self._rejudging = own.add(Rejudging)
         self.outbox = own.add(Outbox)
         self.feed = own.add(Feed)
-        self._audit = own.add(Audit)
+        self._suspect_rolls = own.add(SuspectRolls)
         self._witnessing = own.add(Witnessing)
-        self._dispatcher = own.add(Dispatcher)
+        self._router = own.add(RowRouter)
         self._repair = own.add(Repair)
         self._cursor = own.add(SyncCursor)
         self._following = own.add(Following)
+        self._full_tracks = own.add(FullTracks)
         self._new_invites = own.add(NewInvites)
         self.exchange = own.add(Exchange, on_batch=self._on_batch)
         self._host = own.add(Host) if membership.is_master else None
@@ -100,18 +101,21 @@ class Session:
         self._is_open = self._is_broken = self._has_news = self._was_catching_up = False
         self._began_at = ui.seconds()
         self._alarm_at = self._painted_at = 0.0
+        self._restart_at: float | None = None  # after storage has failed
         self._shown: object = None
         self._listed_at = -1  # version of the ledger
         self.outbox.shared()
-        library.store.ledger.listener = self._dispatcher.consider
+        library.store.ledger.listener = self._router.consider
         library.store.ledger.can_put_off = self._can_put_off
-        settler.listeners.append(self._on_settled)
-        ui.jobs.begin("live-open", self._open())
+        settler.listeners.append(self._full_tracks.on_settled)
+        ui.jobs.begin("live-open", self._guarded(self._open))
 
     @property
     def state(self) -> ConnectionState:
         if self._is_broken:
             return ConnectionState.BROKEN
+        if self._restart_at is not None:
+            return ConnectionState.NO_STORAGE
         if self.relays_up:
             return ConnectionState.LIVE
         is_still_connecting = self._ui.seconds() < self._began_at + CONNECTING
@@ -137,6 +141,8 @@ class Session:
             ours.invite.secret,
             ours.key,
         )
+        is_due_to_restart = self._restart_at is not None and self._ui.seconds() > self._restart_at
+        is_the_same &= not is_due_to_restart
         return is_the_same and self._epoch == self._library.store.database.epoch and not self._is_overtaken
 
     @property
@@ -182,7 +188,7 @@ class Session:
             exchange.speak_if_due()
         if self._was_catching_up and not self.is_catching_up:
             self._library.store.ledger.refold_what_was_put_off()
-            self._review.look_at_refusals_again()
+            self._rejudging.look_at_refusals_again()
         self._was_catching_up = self.is_catching_up
         self._set_alarm()
 
@@ -190,14 +196,18 @@ class Session:
         exchange, jobs, store = self.exchange, self._ui.jobs, self._library.store
         is_whole = not store.catch_up.is_behind and all(map(roll_in, store.ledger.stale))
         can_send = is_whole and not jobs.in_background("live-repair")
-        jobs.keep_going("live-send", self._send, is_due=can_send and self.outbox.is_due)
+        jobs.keep_going("live-send", partial(self._guarded, self._send), is_due=can_send and self.outbox.is_due)
         jobs.keep_going("live-answer", exchange.answer, is_due=exchange.has_requests, can_wait=True)
-        jobs.keep_going("live-feed", self._read_feed, is_due=self.feed.has_unread and not exchange.has_unread)
+        jobs.keep_going(
+            "live-feed",
+            partial(self._guarded, self._read_feed),
+            is_due=self.feed.has_unread and not exchange.has_unread,
+        )
         is_idle = is_whole and not self.is_catching_up
         chores = {
-            "live-dice": (self._throw_hidden_dice, bool(self._dispatcher.awaiting_dice)),
-            "live-review": (self._review.run, bool(self._review.due)),
-            "live-audit": (self._audit.run, self._audit.is_due),
+            "live-dice": (self._throw_hidden_dice, bool(self._router.awaiting_dice)),
+            "live-review": (self._rejudging.run, bool(self._rejudging.due)),
+            "live-audit": (self._suspect_rolls.run, self._suspect_rolls.is_due),
             "live-check": (self._repair.check_some, self._repair.is_due_to_check),
             "live-repair": (
                 self._repair.sign_again,
@@ -205,7 +215,7 @@ class Session:
             ),
         }
         for name, (chore, is_due) in chores.items():
-            jobs.keep_going(name, partial(_quietly, chore), is_due=is_idle and is_due, can_wait=True)
+            jobs.keep_going(name, partial(self._guarded, chore), is_due=is_idle and is_due, can_wait=True)
 
     def _can_put_off(self, entity_id: str) -> bool:
         """Whether an entity can be folded again later. Those that decide whose facts count cannot."""
@@ -214,10 +224,10 @@ class Session:
 
     @property
     def is_catching_up(self) -> bool:
-        return self.exchange.fetcher.is_catching_up or not (self._is_open or self._is_broken)
+        return self.exchange.fetcher.is_catching_up or bool(self._ui.jobs.in_background("live-open"))
 
     def _throw_hidden_dice(self) -> Task[None]:
-        return self._parts.get(HiddenDice).throw_for_all(self._dispatcher.awaiting_dice, self.membership)
+        return self._parts.get(HiddenDice).throw_for_all(self._router.awaiting_dice, self.membership)
 
     def react(self) -> None:
         if self.exchange.is_refused or self._new_invites.is_left_out:
@@ -226,19 +236,19 @@ class Session:
             self._ui.say(SHUT_OUT)
             self.wire.wake_in(0)
         elif self._is_open and not (self.is_waiting or self.is_catching_up or self._library.store.ledger.put_off):
-            self._keep_the_list()
-            self._review.look()
+            self._update_member_list()
+            self._rejudging.look()
             self._following.follow()
-            is_busy = any(map(self._ui.jobs.in_background, _BACKGROUND)) or self._review.due
-            if self._settler.is_idle and not (self._dispatcher.awaiting_dice or is_busy):
+            is_busy = any(map(self._ui.jobs.in_background, _BACKGROUND)) or self._rejudging.due
+            if self._settler.is_idle and not (self._router.awaiting_dice or is_busy):
                 self._cursor.save_if_due()
 
-    def _keep_the_list(self) -> None:
+    def _update_member_list(self) -> None:
         if self._listed_at != self._library.version:
             with suppress(CounterpoolError):
                 self._member_service.report_device(self.membership)
                 if self._host:
-                    self._host.keep_the_list()
+                    self._host.update_member_list()
             self._listed_at = self._library.version
 
     def take_news(self) -> bool:
@@ -265,7 +275,7 @@ class Session:
             self.exchange.lacks_damaged,
             set(self.exchange.outdated),
             len(self.archive.contradicting),
-            self.feed.overdue(),
+            self.feed.in_grace(),
             self._library.version,
         ]
 
@@ -274,63 +284,49 @@ class Session:
         ledger = self._library.store.ledger
         ledger.listener, ledger.can_put_off = None, lambda entity_id: False
         ledger.refold_what_was_put_off()
-        self._settler.listeners.remove(self._on_settled)
+        self._settler.listeners.remove(self._full_tracks.on_settled)
         for name in _BACKGROUND:
             self._ui.jobs.cancel(name)
         if self.relays_up:
             self.exchange.say(MessageKind.GONE)
         self.wire.disconnect()
 
-    def _on_batch(self, batch: SignedBatch) -> None:
+    def _on_batch(self, batch: SignedBatch, is_new: bool) -> None:
         self._witnessing.answer(batch)
-        filling = [fact for fact in batch.facts if fact.get("fills")]
-        rows = [FactRow(id="", about=[], place="", text=json.dumps(fact)) for fact in filling]
-        payloads = (fact.payload for fact in facts_in(rows, self._library.records.find_rules))
-        self._say_what_is_full([payload for payload in payloads if isinstance(payload, Marked)])
+        if is_new:
+            self._full_tracks.on_batch(batch)
 
-    def _on_settled(self, settled: RollSettled) -> None:
-        if settled.entry.roll.context.campaign == self.membership.campaign:
-            self._say_what_is_full(settled.marks)
-
-    def _say_what_is_full(self, marks: list[Marked]) -> None:
-        """Announce the tracks that these marks filled, but for a hidden one, as the screen may be shared."""
-        ui, library = self._ui, self._library
-        for mark in filter(library.public.shows, marks):
-            said = tracks.is_full(library.name(mark.entity), mark.track)
-            if mark.fills and said not in ui.toast.text:
-                ui.add_to_toast(said)
-                ui.effects.announce(said)
+    def _guarded(self, job: Callable[[], Task[None]]) -> Task[None]:
+        """Run a job. If storage fails it, this session knows too little to go on, and is soon replaced."""
+        try:
+            yield from job()
+        except StorageError:
+            self._is_open, self._restart_at = False, self._ui.seconds() + RESTART_AFTER
+        except CounterpoolError:
+            self._is_open, self._is_broken = False, True
 
     def _open(self) -> Task[None]:
         library = self._library
-        with suppress(StorageError):  # Then all that this device lacks comes from the others.
-            yield from self._dispatcher.go_through_storage((yield from self._cursor.resume()))
+        yield from self._router.go_through_storage((yield from self._cursor.resume()))
         while library.store.is_behind:
             yield None
-        try:
-            if self._host:
-                yield from self._host.prepare()
-            if self.matches(library.memberships.at(self.membership.campaign)):
-                self._began_at = self._ui.seconds()
-                is_awaited = bool(self._member_service.unheard(self.membership))
-                yield from self.wire.connect(self.membership.earlier_relays if is_awaited else ())
-                self._is_open = True
-        except CounterpoolError:
-            self._is_broken = True
+        if self._host:
+            yield from self._host.prepare()
+        if self.matches(library.memberships.at(self.membership.campaign)):
+            self._began_at = self._ui.seconds()
+            is_awaited = bool(self._member_service.unheard(self.membership))
+            yield from self.wire.connect(self.membership.earlier_relays if is_awaited else ())
+            self._is_open = True
 
     def _send(self) -> Task[None]:
-        try:
-            yield from self.outbox.send()
-        except CounterpoolError:
-            self._is_open, self._is_broken = False, True
+        yield from self.outbox.send()
         if self.outbox.has_unannounced:
             self.outbox.has_unannounced = False
             self.exchange.heartbeat_soon()
 
     def _read_feed(self) -> Task[None]:
-        with suppress(StorageError):
-            has_more = yield from self.feed.read()
-            self._has_news |= has_more
+        has_more = yield from self.feed.read()
+        self._has_news |= has_more
 
     def _set_alarm(self) -> None:
         due = [self._ui.seconds() + TICK]
@@ -352,8 +348,3 @@ def session_of(current: CurrentTable, connection: LiveConnection) -> Session | N
     if isinstance(live, Session) and membership and membership.campaign == live.membership.campaign:
         return live
     return None
-
-
-def _quietly(chore: Callable[[], Task[None]]) -> Task[None]:
-    with suppress(StorageError):  # The notice about storage says what is wrong.
-        yield from chore()

@@ -2,6 +2,7 @@
 
 from collections import deque
 from collections.abc import Callable, Sequence
+from functools import partial
 from random import Random
 from typing import NamedTuple
 
@@ -12,12 +13,11 @@ from counterpool.app.sync.outbox import Outbox
 from counterpool.app.sync.presence import Presence
 from counterpool.app.sync.wire import Wire
 from counterpool.formats.facts import signer_of
-from counterpool.formats.ids import new_id
 from counterpool.formats.live.lines import SignedBatch
 from counterpool.formats.witnessing import MAX_ATTEMPT, Pledge, WitnessAnswer, counted_steps, promise_for
 from counterpool.play.campaign.membership import Membership, person_in
 from counterpool.play.table.throwing import Intent, SecondIntent
-from counterpool.play.table.witness import NUMBER_LENGTH, Derived, Seed, ThrowSource, answer_to
+from counterpool.play.table.witness import Derived, Seed, ThrowSource, answer_to, seed_for
 from counterpool.validation.errors import CounterpoolError
 from counterpool.validation.fields import Data
 
@@ -49,7 +49,7 @@ class Witnessing:
     ) -> None:
         self.wait: WitnessWait | None = None
         self._latest: WitnessWait | None = None  # whose answer, even a late one, shows how slow the link is
-        self._answered: deque[Pledge] = deque(maxlen=ANSWERS_REMEMBERED)
+        self._answered: deque[str] = deque(maxlen=ANSWERS_REMEMBERED)  # batches
         self._ui = ui
         self._library = library
         self._rng = rng
@@ -61,14 +61,14 @@ class Witnessing:
 
     def ask(self, intents: Sequence[Intent | SecondIntent], then: Callable[[Sequence[ThrowSource]], None]) -> None:
         membership, now = self._membership, self._ui.seconds()
-        own_phones = self._library.memberships.phones_of(membership.campaign, membership.person)
-        witness = self._presence.witness_for(own_phones, membership.invite.master)
+        may_witness = partial(self._library.memberships.may_witness, membership.person)
+        witness = self._presence.choose_witness(may_witness, membership.invite.master)
         if (peer := self._presence.peer(witness)) is None:
             then([ThrowSource(self._rng)] * len(intents))
             return
         seeds = {}
         for intent in intents:
-            roll, seed = intent.roll, new_id(NUMBER_LENGTH)
+            roll, seed = intent.roll, seed_for(membership.key, intent.roll)
             promise = promise_for(intent, seed)
             seeds[promise] = seed
             attempt = " · ".join(filter(None, [roll.setup.who, roll.setup.name]))[:MAX_ATTEMPT].strip()
@@ -110,9 +110,10 @@ class Witnessing:
     def answer(self, batch: SignedBatch) -> None:
         """Answer the pledges to this tab in a batch that is now held here, and that every phone will count."""
         pledges = [step for step in batch.steps if isinstance(step, Pledge) and step.witness == self._wire.author]
-        pledges = [pledge for pledge in pledges if pledge not in self._answered]
+        if batch.id in self._answered:
+            return
         if pledges and self._admission.allows_steps(batch, self._admission.permissions(batch.line.person)):
-            self._answered.extend(pledges)
+            self._answered.append(batch.id)
             for pledge in pledges:
                 number = answer_to(self._membership.key, pledge.roll, pledge.promise)
                 self._outbox.add_step(WitnessAnswer(pledge.roll, pledge.promise, self._library.clock + 1, number))

@@ -1,7 +1,7 @@
 """What the game master signs about invites: each invite, and the notice that seals a new one to the members."""
 
 import json
-from collections.abc import Iterable
+from collections.abc import Mapping
 from typing import Annotated, NamedTuple
 
 from counterpool.formats.live.lines import SignedLine, compact, hash_of
@@ -24,6 +24,7 @@ class InviteNotice(NamedTuple):
 class SealedInvite(NamedTuple):
     invite: Invite
     earlier: Annotated[tuple[Annotated[str, hex_of(SECRET_LENGTH)], ...], Stored(limit=MAX_EARLIER_SECRETS)] = ()
+    removed: Mapping[Person, Id] = {}
 
 
 def signed_text(invite: Invite) -> str:
@@ -38,10 +39,6 @@ def with_signature(invite: Invite, line: str) -> Invite:
     return invite._replace(signed="".join(line.split(" ", 2)[:2]))
 
 
-def rank_of(invite: Invite) -> str:
-    return hash_of(f"counterpool rank {invite.secret}")
-
-
 def pass_for(invite: Invite, person: str) -> str:
     """Proof that a person holds an invite, which is of no use to anyone else."""
     return hash_of(f"counterpool pass {invite.secret} {person}")
@@ -51,8 +48,8 @@ def notice_in(line: SignedLine) -> InviteNotice:
     return schema.read(InviteNotice, line.fields.data, Medium.FACT)
 
 
-def write_sealed(invite: Invite, earlier: Iterable[str]) -> str:
-    return compact(schema.write(SealedInvite(invite, tuple(earlier)), Medium.FACT))
+def write_sealed(sealed: SealedInvite) -> str:
+    return compact(schema.write(sealed, Medium.FACT))
 
 
 def read_sealed(text: str) -> SealedInvite:

@@ -22,7 +22,7 @@ from counterpool.validation.identifiers import hex_of
 FORMAT = 2
 RUN_LENGTH = 12
 HASH_LENGTH = 24
-PAGE = 32  # batches of one author that are stored, compared and sent together
+BATCHES_IN_A_PAGE = 32  # batches of one author that are stored, compared and sent together
 MAX_FACTS = 2000  # in a batch
 MAX_STEPS = 48  # pledges and answers in a batch
 MAX_BYTES = 250_000  # of a message

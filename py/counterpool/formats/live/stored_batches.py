@@ -15,6 +15,7 @@ from counterpool.formats.live.lines import SignedBatch
 from counterpool.formats.witnessing import UNCOUNTED
 from counterpool.play.campaign.membership import KEY_LENGTH, SIGNATURE_LENGTH
 from counterpool.play.campaign.permissions import witness_heading
+from counterpool.play.facts.fact import is_entity_id
 from counterpool.validation.checks import MAX_CLOCK
 from counterpool.validation.errors import CounterpoolError
 from counterpool.validation.fields import Data, Fields, filled
@@ -118,6 +119,20 @@ def as_sent(stored: object) -> Data:
     return sent | {key: str(sent.get(key)).removeprefix(prefix) for key in ids}
 
 
+def as_anothers(stored: Data, signed_by: Mapping[str, str]) -> Data:
+    """A row from a player's own phone as another phone would hold it. `signed_by` has the person, by fact."""
+    with suppress(*_DAMAGE):
+        if stored["id"] in signed_by and SENDER not in stored:
+            return as_stored(stored, signed_by[stored["id"]], is_a_players=True)
+        if signed_by and stored["kind"] == BATCH:
+            facts = stored["body"]["facts"]
+            ids = [
+                f"{signed_by[each]}:{each}" if isinstance(each, str) and each in signed_by else each for each in facts
+            ]
+            return stored | {"body": stored["body"] | {"facts": ids}}
+    return stored
+
+
 def as_refused(stored: Data) -> Data:
     """What is stored in place of a fact that has ceased to count. It has no effect, and can be turned back."""
     stamp = {"id": stored["id"], "author": "-", "number": 0, "clock": 0, "about": stored["about"]}
@@ -146,4 +161,4 @@ def _letters_in(data: Data, campaign_id: str) -> Iterator[SignedBatch]:
 
 def _entities_in(batch: SignedBatch) -> list[str]:
     subjects = (str(fact["about"][0]) for fact in batch.facts if isinstance(fact.get("about"), list) and fact["about"])
-    return [subject for subject in subjects if ":" not in subject]
+    return list(filter(is_entity_id, subjects))

@@ -12,7 +12,7 @@ from counterpool.play.campaign.membership import FOR_GOOD, Gifts, LiveSettings, 
 class Members(NamedTuple):
     """The game master's list, with what each person says of themselves.
 
-    Each key is a person here. A player with two phones is two persons, whom the game master has linked.
+    A person is one signing key. A player with two phones is two persons, whom the game master has linked.
     """
 
     master: str
@@ -22,7 +22,7 @@ class Members(NamedTuple):
     @property
     def everyone(self) -> list[str]:
         """All but the game master, in the order that they joined. Those who are not yet listed come last."""
-        listed = self.settings.members
+        listed = self.settings.listed
         people = {*listed, *self.players} - {self.master}
         return sorted(people, key=lambda person: (listed[person].since if person in listed else FOR_GOOD, person))
 
@@ -35,55 +35,66 @@ class Members(NamedTuple):
     def playing(self) -> list[str]:
         """Each player once, by their newest phone."""
         staying = self.staying
-        return [person for at, person in enumerate(staying, 1) if self.phones_of(person).isdisjoint(staying[at:])]
+        return [person for at, person in enumerate(staying, 1) if self.linked_persons(person).isdisjoint(staying[at:])]
 
     def has_left(self, person: str) -> bool:
-        return person in self.players and self.players[person].has_left
+        return person in self.players and bool(self.players[person].left_on)
 
-    def phones_of(self, person: str) -> set[str]:
+    def linked_persons(self, person: str) -> set[str]:
         """A person, and those who are the same player on other phones."""
-        gifts = self.settings.gifts
-        return {person, *(other for other in self.settings.members if gifts.get((other, person)) == FOR_GOOD)}
+        return {
+            person,
+            *(other for (other, to), until in self.settings.links.items() if (to, until) == (person, FOR_GOOD)),
+        }
 
     def names(self, masters_name: str, no_name: str) -> dict[str, str]:
         """A name for every person. Namesakes are numbered, and so is a player who takes the game master's name."""
         names, uses = {self.master: masters_name}, Counter([plain_name(masters_name)])
-        for person in self.playing:
+        for person in (*self.playing, *reversed(self.everyone)):
+            if person in names:
+                continue
             name = self.players[person].name if person in self.players else no_name
             uses[plain_name(name)] += 1
             number = uses[plain_name(name)]
-            names |= dict.fromkeys(self.phones_of(person), name if number == 1 else f"{name} ({number})")
-        return {person: player.name for person, player in self.players.items()} | names
+            names |= dict.fromkeys(self.linked_persons(person), name if number == 1 else f"{name} ({number})")
+        return names
 
     def namesakes(self) -> list[tuple[str, str]]:
         """Pairs of a listed player and an earlier one of the same name, who may be one person on a new phone."""
-        named = [person for person in self.everyone if person in self.players and person in self.settings.members]
-        newest = [person for person in named if self.phones_of(person).isdisjoint(named[named.index(person) + 1 :])]
+        named = [person for person in self.everyone if person in self.players and person in self.settings.listed]
+        newest = [
+            person for person in named if self.linked_persons(person).isdisjoint(named[named.index(person) + 1 :])
+        ]
         return [
             (later, earlier)
             for earlier, later in combinations(newest, 2)
             if plain_name(self.players[earlier].name) == plain_name(self.players[later].name)
-            if later in self.staying and (earlier, later) not in self.settings.gifts
+            if later in self.staying and (earlier, later) not in self.settings.links
         ]
 
     def linked(self, one: str, other: str) -> Gifts:
-        """The gifts after two persons are found to be one player."""
-        phones = self.phones_of(one) | self.phones_of(other)
-        return {**self.settings.gifts, **{(a, b): FOR_GOOD for a in phones for b in phones if a != b}}
+        """The links after two persons are found to be one player."""
+        phones = self.linked_persons(one) | self.linked_persons(other)
+        return {**self.settings.links, **{(a, b): FOR_GOOD for a in phones for b in phones if a != b}}
 
     def unlinked(self, person: str, clock: int) -> Gifts:
-        """The gifts after a person turns out to be someone else."""
-        others = self.phones_of(person) - {person}
+        """The links after a person turns out to be someone else."""
+        others = self.linked_persons(person) - {person}
         ended = {pair: clock for other in others for pair in ((person, other), (other, person))}
-        return {**self.settings.gifts, **ended}
+        return {**self.settings.links, **ended}
 
-    def unheard(self, since: str) -> list[str]:
-        """Those with a device that lacks the latest invite. Of several, one last live before `since` is passed over."""
+    def unheard(self, rank: str, since: str) -> list[str]:
+        """Those with a device that lacks the latest invite, whose rank is given.
+
+        Of several devices, one that was last live before `since` is passed over.
+        """
 
         def has_heard(person: str) -> bool:
             devices = list(self.players[person].devices.values()) if person in self.players else []
             in_use = [device for device in devices if device.time >= since] or devices
-            return bool(in_use) and all(device.edition >= self.settings.edition for device in in_use)
+            return bool(in_use) and all(
+                (device.edition, device.rank) == (self.settings.edition, rank) for device in in_use
+            )
 
         waiting = [person for person in (*self.staying, self.master) if not has_heard(person)]
         return waiting if self.settings.edition else []

@@ -5,6 +5,7 @@ they make at a table end with it, so nobody can claim another's.
 """
 
 from collections.abc import Iterable, Mapping
+from hashlib import sha256
 from typing import Annotated, NamedTuple
 
 from counterpool.play.campaign.campaign import Campaign
@@ -60,6 +61,11 @@ class Invite(NamedTuple):
             raise FieldError("relays", "An invite names at least one relay.")
         return self
 
+    @property
+    def rank(self) -> str:
+        """A number that tells nothing of the secret, and orders two invites that were made with one edition."""
+        return sha256(f"counterpool rank {self.secret}".encode()).hexdigest()[:8]
+
     def for_campaign(self, campaign: Campaign) -> "Invite":
         return self._replace(game=campaign.game or self.game, name=campaign.name[:NAME_IN_AN_INVITE].rstrip())
 
@@ -81,7 +87,8 @@ class Membership(NamedTuple):
     earlier_secrets: Annotated[tuple[_Secret, ...], Stored(limit=MAX_EARLIER_SECRETS)] = ()
     earlier_relays: _Relays = ()
     notice: Annotated[str, checks.up_to(MAX_NOTICE)] = ""
-    next_relays: _Relays = ()  # that the game master has chosen for the next invite
+    next_relays: _Relays = ()  # for the new invite that this device owes, if it does
+    removals_heard: Mapping[Person, Id] = {}  # that came with a notice from the game master's other device
 
     @property
     def campaign(self) -> str:
@@ -113,6 +120,9 @@ def _write_gifts(gifts: Gifts) -> dict[str, Value]:
     return {"/".join(gift): True if until == FOR_GOOD else until for gift, until in gifts.items()}
 
 
+_StoredGifts = Annotated[Gifts, Stored(split=Split.KEYS), Codec(_read_gifts, _write_gifts)]
+
+
 class ListedMember(NamedTuple):
     public_key: _Key
     since: Clock
@@ -121,13 +131,15 @@ class ListedMember(NamedTuple):
 class LiveSettings(NamedTuple):
     """What the game master publishes to a live table besides the campaign: house rules, members, and who plays whom.
 
-    A gift is of a character or, between two phones of one player, of all that the other person has.
+    `gifts` say who plays which character, and `links` which persons are one player on two phones. Each has the clock
+    at which it ended, if it has. That is 0 where the game master said no from the start.
     `edition` is that of the latest invite that replaced another, if any has.
     """
 
     games: Annotated[tuple[Value, ...], Stored(limit=_MAX_GAMES)] = ()  # the house rules it needs, as plain data
-    gifts: Annotated[Gifts, Stored(split=Split.KEYS), Codec(_read_gifts, _write_gifts)] = NO_GIFTS
-    members: Annotated[Mapping[Person, ListedMember], Stored(split=Split.KEYS)] = {}
+    gifts: _StoredGifts = NO_GIFTS
+    links: _StoredGifts = NO_GIFTS
+    listed: Annotated[Mapping[Person, ListedMember], Stored(key="members", split=Split.KEYS)] = {}
     removed: Annotated[Mapping[Person, Id], Stored(split=Split.KEYS)] = {}  # with the id of each one's removal
     edition: Clock = 0
 
@@ -145,6 +157,7 @@ class DeviceReport(NamedTuple):
 
     edition: Clock
     time: Text
+    rank: Id = ""  # which tells apart two invites of one edition
 
 
 class Player(NamedTuple):
@@ -155,7 +168,7 @@ class Player(NamedTuple):
     assist: Annotated[Assist | None, Stored(key="backing")] = None
     brought: Annotated[tuple[OwnId, ...], Stored(limit=MAX_BROUGHT)] = ()
     devices: Annotated[Mapping[Id, DeviceReport], Stored(split=Split.KEYS)] = {}
-    has_left: Annotated[bool, Stored(key="left")] = False
+    left_on: Annotated[Id, Stored(key="left")] = ""  # the device on which they left, until another is live
 
 
 def owned(made_id: str, person: str) -> str:
@@ -171,3 +184,13 @@ def maker_of(made_id: str) -> str:
 def person_in(author: str) -> str:
     """The person who vouches for an author, which is one run of the app."""
     return author[:PERSON_LENGTH]
+
+
+def new_removal_id(unix_time: float, random_id: str) -> str:
+    return f"{int(unix_time)}-{random_id}"
+
+
+def time_of_removal(removal_id: str) -> int:
+    """The Unix time that a removal's id starts with."""
+    seconds = removal_id.partition("-")[0]
+    return int(seconds) if seconds.isdecimal() else 0

@@ -34,20 +34,27 @@ class Permissions(NamedTuple):
     master: str
     person: str
     gifts: Gifts = NO_GIFTS
+    links: Gifts = NO_GIFTS
 
     def has(self, made_id: str, clock: int = FOR_GOOD) -> bool:
-        """Whether a character or a roll is this person's, now or at an earlier clock."""
-        maker = maker_of(made_id)
-        if maker == self.person:
-            return True
-        held = {gift for gift, until in self.gifts.items() if 0 < until >= clock}
-        owners = {self.person, *(given for given, to in held if to == self.person and (to, given) in self.gifts)}
-        return maker in owners or any((made_id, owner) in held for owner in owners)
+        """Whether a character is this person's, now or at an earlier clock."""
+        owners = self._same_player(clock)
+        return maker_of(made_id) in owners or any(0 < self.gifts.get((made_id, each), 0) >= clock for each in owners)
+
+    def has_rolled(self, roll_id: str, clock: int = FOR_GOOD) -> bool:
+        """Whether a roll is this person's. At a live table its id must say so, whatever they were given."""
+        return self.has(roll_id) if self.person == _LINK else maker_of(roll_id) in self._same_player(clock)
+
+    def _same_player(self, clock: int) -> set[str]:
+        linked = (other for (other, to), until in self.links.items() if to == self.person and 0 < until >= clock)
+        return {self.person, *linked}
 
     def allows(self, act: Act) -> bool:
         first = act.subjects[0]
         if roll_id := witnessed_in(first):
-            return len(act.subjects) == 1 and (act.kind == "answered" or self.has(roll_id))
+            return len(act.subjects) == 1 and (
+                act.kind == "answered" or self.has_rolled(roll_id) or self.person == self.master
+            )
         if not all(map(self._is_shared, act.subjects)) or (act.kind == "rolled" and act.campaign != self.campaign):
             return False
         return self.person == self.master or self._allows_a_player(act)
@@ -63,7 +70,8 @@ class Permissions(NamedTuple):
 
     def _allows_a_player(self, act: Act) -> bool:
         first, *others = act.subjects
-        if act.kind in _OF_THE_GAME_MASTER or is_heading(first) or not self.has(roll_in(first) or first, act.clock):
+        is_theirs = self.has_rolled(roll_in(first), act.clock) if roll_in(first) else self.has(first, act.clock)
+        if act.kind in _OF_THE_GAME_MASTER or is_heading(first) or not is_theirs:
             return False
         match act.kind:
             case "changed":

@@ -266,6 +266,11 @@ def heading(group_id: str) -> str:
     return f"in:{group_id}"
 
 
+def is_entity_id(subject: str) -> bool:
+    """Whether a subject is a character, a scene or the like, and no roll, heading or id that follows from another."""
+    return ":" not in subject
+
+
 def is_heading(subject: str) -> bool:
     """Whether a subject is a heading, which storage uses to find a group of rolls. Nothing is folded under it."""
     return subject.startswith("in:")

@@ -52,9 +52,16 @@ def promise_of(seed: str, terms: str) -> str:
 
 def answer_to(secret: str, roll_id: str, promise: str) -> str:
     """The witness's number. Asking again gives the same one, and so gains nothing."""
-    return hmac.digest(secret.encode(), f"counterpool answer {roll_id} {promise}".encode(), "sha256").hex()[
-        :NUMBER_LENGTH
-    ]
+    return _keyed_number(secret, f"counterpool answer {roll_id} {promise}")
+
+
+def seed_for(secret: str, roll: Roll) -> str:
+    """The roller's number for a roll's next throw. After a restart, the same choice makes the same pledge."""
+    return _keyed_number(secret, f"counterpool seed {roll.id} {len(roll.throws)}")
+
+
+def _keyed_number(secret: str, text: str) -> str:
+    return hmac.digest(secret.encode(), text.encode(), "sha256").hex()[:NUMBER_LENGTH]
 
 
 class Seed(NamedTuple):

@@ -56,6 +56,8 @@ def bar(ui: Ui, library: Library, current: CurrentTable, connection: LiveConnect
         case ConnectionState.BROKEN:
             retry = Button("Try again", "live.hosting.retry")
             return BarView("bad", "Not connected", "Its connection failed to start, or stopped.", retry)
+        case ConnectionState.NO_STORAGE:
+            return BarView("bad", "Not connected", "Storage could not be read. Trying again.", button)
         case ConnectionState.CONNECTING:
             return BarView("waiting", "Connecting…", "", button)
         case ConnectionState.OFFLINE:
@@ -63,14 +65,11 @@ def bar(ui: Ui, library: Library, current: CurrentTable, connection: LiveConnect
     if button:
         return BarView("waiting", "Live in another campaign", "", button)
     exchange, warnings = session.exchange, tuple(_warnings(library, current, session))
-    if exchange.is_behind and not exchange.fetcher.is_catching_up:
-        return BarView(
-            "waiting", "Behind", "Another phone has more of the campaign. Still asking for it.", None, "", warnings
-        )
     if call := _call(ui, current):
-        return BarView(
-            "called", "A call for your roll", call, Button("To the table", "shell.nav.go", view=Route.TABLE), "", warnings
-        )
+        button = Button("To the table", "shell.nav.go", view=Route.TABLE)
+        return BarView("called", "A call for your roll", call, button, warnings=warnings)
+    if exchange.is_behind and not exchange.fetcher.is_catching_up:
+        return BarView("waiting", "Behind", "Another phone has more. Still asking for it.", warnings=warnings)
     latest = "" if ui.route is Route.STREAM else live_feed.latest_line(ui, library, settler, session)
     state = "Catching up…" if exchange.fetcher.is_catching_up else "Live"
     return BarView("good", state, _presence(library, session), None, latest, warnings)
@@ -80,7 +79,7 @@ def people(library: Library, membership: Membership, session: Session | None) ->
     here = {membership.person, *session.presence.people()} if session and session.relays_up else set()
     members = library.memberships.members(membership)
     names = members.names(GAME_MASTER, NO_NAME)
-    phones = {person: members.phones_of(person) for person in (members.master, *members.playing)}
+    phones = {person: members.linked_persons(person) for person in (members.master, *members.playing)}
     return [Person(names[each], bool(phones[each] & here), membership.person in phones[each]) for each in phones]
 
 
@@ -94,7 +93,7 @@ def _call(ui: Ui, current: CurrentTable) -> str:
 
 def _not_connected(membership: Membership | None) -> BarView:
     if membership and membership.is_shut_out:
-        return BarView("bad", "Not connected", "The invite was replaced. Ask for the new one.")
+        return BarView("bad", "Not connected", "You are not on this table’s list. Ask its game master.")
     return BarView("plain", "Not connected", "Your rolls are sent later.", Button("Reconnect", "live.hosting.go_live"))
 
 

@@ -58,12 +58,13 @@ def member_list(
     members = library.memberships.members(membership)
     names, staying = members.names(GAME_MASTER, NO_NAME), members.staying
     characters = {key: sheet.name for key, sheet in current.party.items()}
-    gone = [person for person in members.everyone if members.phones_of(person).isdisjoint(staying)]
+    gone = [person for person in members.everyone if members.linked_persons(person).isdisjoint(staying)]
     former = [FormerMember(each, names.get(each, NO_NAME), each in members.settings.removed) for each in gone]
+    given = {key: characters[key] for key in library.memberships.given_characters() & characters.keys()}
     players = {person: names[person] for person in members.playing}
     return MemberList(
         playing=[
-            MemberLine(person, name, _phones(members, person), _gifts(members, person, characters))
+            MemberLine(person, name, _phones(members, person), _gifts(members, person, given))
             for person, name in players.items()
         ],
         former=former,
@@ -77,7 +78,7 @@ def member_list(
 
 
 def _phones(members: Members, person: str) -> list[PhoneLine]:
-    phones = [each for each in members.staying if each in members.phones_of(person)]
+    phones = [each for each in members.staying if each in members.linked_persons(person)]
     lines = []
     for phone in reversed(phones) if len(phones) > 1 else ():
         devices = members.players[phone].devices.values() if phone in members.players else ()
@@ -87,12 +88,10 @@ def _phones(members: Members, person: str) -> list[PhoneLine]:
     return lines
 
 
-def _gifts(members: Members, person: str, characters: dict[str, str]) -> list[GiftLine]:
-    """The characters that a player was given, which those that they brought are not."""
-    phones = members.phones_of(person)
-    brought = {key for phone in phones & members.players.keys() for key in members.players[phone].brought}
-    given = [gift for gift, until in members.settings.gifts.items() if until == FOR_GOOD and gift[1] in phones]
-    return [GiftLine(key, characters[key], to) for key, to in given if key in characters and key not in brought]
+def _gifts(members: Members, person: str, names: dict[str, str]) -> list[GiftLine]:
+    phones, gifts = members.linked_persons(person), members.settings.gifts
+    held = (gift for gift, until in gifts.items() if until == FOR_GOOD)
+    return [GiftLine(key, names[key], to) for key, to in held if key in names and to in phones]
 
 
 def _unheard_name(members: Members, names: dict[str, str], person: str) -> str:

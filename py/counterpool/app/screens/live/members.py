@@ -38,7 +38,7 @@ def ask_to_remove(ui: Ui, library: Library, current: CurrentTable, person: str, 
     if one_phone:
         ui.dialog = RemovalDialog(f"this phone of {name}’s", frozenset([person]))
     else:
-        ui.dialog = RemovalDialog(name, frozenset(members.phones_of(person)))
+        ui.dialog = RemovalDialog(name, frozenset(members.linked_persons(person)))
 
 
 @action
@@ -111,7 +111,7 @@ def take_back(
 
 def _check_pair(library: Library, membership: Membership, person: str, other: str) -> None:
     members = library.memberships.members(membership)
-    if not {person, other} <= members.settings.members.keys():
+    if not {person, other} <= members.settings.listed.keys():
         raise CounterpoolError("Go live first, so that your phone can put both on the list.")
-    if other in members.phones_of(person):
+    if other in members.linked_persons(person):
         raise CounterpoolError("Choose two different players.")

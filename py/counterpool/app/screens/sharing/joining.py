@@ -147,7 +147,7 @@ def _check_signature(library: Library, invite: Invite, before: Membership | None
     elif before is None or invite.secret == before.invite.secret:
         is_genuine = True
     else:
-        is_genuine = not (before.invite.signed or library.memberships.live_settings(invite.campaign).members)
+        is_genuine = not (before.invite.signed or library.memberships.live_settings(invite.campaign).listed)
     if not is_genuine:
         raise CounterpoolError("This invite was not made by the table’s game master, so it was not used.")
 
@@ -192,7 +192,6 @@ def rename(current: CurrentTable, member_service: MemberService, value: str) -> 
 @action
 def leave(
     ui: Ui,
-    library: Library,
     current: CurrentTable,
     connection: LiveConnection,
     member_service: MemberService,
@@ -200,11 +199,10 @@ def leave(
 ) -> None:
     if (membership := current.membership) is None or membership.is_master:
         raise CounterpoolError("You are not a player at a live table.")
-    if player := library.memberships.player(membership.campaign, membership.person):
-        member_service.save_player(membership, player._replace(has_left=True, assist=None))
+    member_service.say_goodbye(membership)
     session = session_of(current, connection)
 
-    def say_goodbye() -> Task[None]:
+    def leave_once_sent() -> Task[None]:
         while session and connection.session is session and session.is_sending:
             yield None
         is_heard = bool(session and session.presence.people()) or membership.is_shut_out
@@ -213,4 +211,4 @@ def leave(
         unheard = "" if is_heard else " Nobody was there to hear it, so you stay on the list until you are removed."
         ui.say(f"You have left, with your own characters and the log. The invite brings you back.{unheard}")
 
-    ui.jobs.begin("leave", say_goodbye(), can_wait=True)
+    ui.jobs.begin("leave", leave_once_sent(), can_wait=True)

@@ -70,7 +70,7 @@ def _membership(current: CurrentTable) -> Membership:
 
 
 def _others(library: Library, membership: Membership) -> dict[str, str]:
-    own_phones = library.memberships.phones_of(membership.campaign, membership.person)
+    own_phones = library.memberships.linked_persons(membership.campaign, membership.person)
     return {
         person: name for person, name in library.memberships.players(membership).items() if person not in own_phones
     }

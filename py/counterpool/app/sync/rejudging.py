@@ -3,15 +3,13 @@
 from counterpool.app.runtime.jobs import Task
 from counterpool.app.storage.library import Library
 from counterpool.app.sync.admission import Admission
-from counterpool.app.sync.archive import Archive
+from counterpool.app.sync.archive import PAGES_AT_ONCE, Archive
 from counterpool.app.sync.intake import Intake
 from counterpool.formats.live.stored_batches import HeldBatch
 from counterpool.validation.fields import Data
 
-PAGES_AT_ONCE = 4
 
-
-class Review:
+class Rejudging:
     def __init__(self, library: Library, archive: Archive, admission: Admission, intake: Intake) -> None:
         self.due: set[str] = set()  # pages
         self._library = library
@@ -19,7 +17,7 @@ class Review:
         self._admission = admission
         self._intake = intake
         self._limits: dict[str, str] = {}  # that each person's batches were last judged under
-        self._grounds: object = None
+        self._acceptance_version: object = None
         self._looked_at: object = None
         self._unjudged: set[str] = set()  # people with rows that another tab or a backup has stored
 
@@ -37,18 +35,18 @@ class Review:
         if state == self._looked_at and not self._unjudged:
             return
         self._looked_at = state
-        if (grounds := self._admission.grounds()) != self._grounds:
-            self._grounds = grounds
+        if (grounds := self._admission.acceptance_version()) != self._acceptance_version:
+            self._acceptance_version = grounds
             self.due |= self._intake.with_refusals
         for person in self._archive.public_keys:
-            limits = self._admission.limits_on(person)
+            limits = self._admission.restrictions_on(person)
             if limits != self._limits.get(person, "") or (limits and person in self._unjudged):
                 self._limits[person] = limits
                 self.due.update(self._archive.pages_of(person))
         self._unjudged.clear()
 
     def look_at_refusals_again(self) -> None:
-        self._grounds = self._looked_at = None
+        self._acceptance_version = self._looked_at = None
 
     def run(self) -> Task[None]:
         while self.due:

@@ -15,8 +15,10 @@ from counterpool.play.facts.fact import roll_subject
 ROLLS_AT_ONCE = 50
 
 
-class Audit:
-    """A note only says where to look. The log works out the roll's label from its facts, which may still change."""
+class SuspectRolls:
+    """Marks such rolls, so that the log can find them. It works out their labels anew, as their
+    facts may change.
+    """
 
     def __init__(self, ui: Ui, library: Library, incoming: IncomingService, membership: Membership) -> None:
         self.unchecked: dict[str, int] = {}  # by roll, the clock that would place it in the log

@@ -10,16 +10,16 @@ from counterpool.app.storage.database import PAGE
 from counterpool.app.storage.library import Library
 from counterpool.app.sync.admission import CUT, Admission
 from counterpool.app.sync.archive import Archive
-from counterpool.app.sync.audit import Audit
 from counterpool.app.sync.feed import Feed
 from counterpool.app.sync.outbox import Outbox
 from counterpool.app.sync.presence import Presence
-from counterpool.app.sync.review import Review
+from counterpool.app.sync.rejudging import Rejudging
+from counterpool.app.sync.suspect_rolls import SuspectRolls
 from counterpool.app.sync.witnessing import Witnessing
 from counterpool.formats.facts import BATCH, SENDER, SUSPECT, FactRow, data_in, read_stamp
 from counterpool.formats.live.stored_batches import LETTERS, held_in
 from counterpool.formats.witnessing import Pledge, WitnessAnswer, counted_steps
-from counterpool.play.campaign.membership import Membership, person_in
+from counterpool.play.campaign.membership import Membership, maker_of, person_in
 from counterpool.play.campaign.permissions import removals_heading, witnessed_in
 from counterpool.play.facts.fact import heading, roll_in
 from counterpool.validation.errors import CounterpoolError
@@ -29,7 +29,7 @@ GRACE = 3.0  # seconds that a roller has to show an answered throw, besides the 
 _AT_STAKE = ("foe", "holds", "stakes", "consequences")  # the keys of a roll that settling could act on
 
 
-class Dispatcher:
+class RowRouter:
     def __init__(
         self,
         library: Library,
@@ -38,10 +38,10 @@ class Dispatcher:
         membership: Membership,
         archive: Archive,
         admission: Admission,
-        review: Review,
+        rejudging: Rejudging,
         outbox: Outbox,
         feed: Feed,
-        audit: Audit,
+        suspect_rolls: SuspectRolls,
         presence: Presence,
         witnessing: Witnessing,
     ) -> None:
@@ -52,10 +52,10 @@ class Dispatcher:
         self._membership = membership
         self._archive = archive
         self._admission = admission
-        self._review = review
+        self._rejudging = rejudging
         self._outbox = outbox
         self._feed = feed
-        self._audit = audit
+        self._suspect_rolls = suspect_rolls
         self._presence = presence
         self._witnessing = witnessing
 
@@ -70,10 +70,12 @@ class Dispatcher:
             self._admission.consider_cut(data)
         elif kind == "answered" and data.get("table") == self._membership.campaign:  # under the first protocol
             self._feed.add(witnessed_in(row["about"][0]), int(data["clock"]))
-            self._audit.add(witnessed_in(row["about"][0]), int(data["clock"]), grace=0)
+            self._suspect_rolls.add(witnessed_in(row["about"][0]), int(data["clock"]), grace=0)
         if SENDER in data and kind != SUSPECT:
-            self._review.consider_fact(str(data[SENDER]))
+            self._rejudging.consider_fact(str(data[SENDER]))
             self._queue_roll(row, data)
+            if kind in ("rolled", "threw") and maker_of(roll_id := roll_in(row["about"][0])):
+                self._suspect_rolls.add(roll_id, int(data["clock"]), GRACE if is_fresh else 0.0)
 
     def go_through_storage(self, position: int) -> Task[None]:
         """Consider the rows from a position on, and the cuts, which no cursor holds."""
@@ -114,7 +116,7 @@ class Dispatcher:
         held = list(held_in(data, self._membership.campaign))
         for each in held:
             self._archive.consider(each)
-            self._review.consider_batch(each)
+            self._rejudging.consider_batch(each)
             if person_in(each.page) == self._membership.person:
                 self._outbox.consider_own_batch(each)
         if not held or len(row["about"]) == 1:
@@ -122,8 +124,9 @@ class Dispatcher:
         grace = GRACE + 2 * self._presence.longest_round_trip() if is_fresh else 0.0
         steps: list[Pledge | WitnessAnswer] = [*counted_steps(data, Pledge), *counted_steps(data, WitnessAnswer)]
         for step in steps:
-            self._feed.consider_step(row, step, grace)
-            self._audit.add(step.roll, step.clock, grace)
+            if isinstance(step, WitnessAnswer):
+                self._feed.consider_answer(step, grace)
+            self._suspect_rolls.add(step.roll, step.clock, grace)
             if self._feed.has_dice_of(step.roll):  # so this step came late, and may change how far they are trusted
                 self._settler.queue_received(step.roll)
         for subject in row["about"][1:]:

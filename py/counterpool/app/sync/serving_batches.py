@@ -4,7 +4,7 @@ from collections.abc import Iterator
 from dataclasses import dataclass, field
 
 from counterpool.app.runtime.jobs import Task
-from counterpool.app.sync.archive import Archive
+from counterpool.app.sync.archive import PAGES_AT_ONCE, Archive
 from counterpool.app.sync.batch_index import DEPTH, BatchIndex
 from counterpool.app.sync.fetching import MOST_BRANCHES, MOST_IDS, MOST_PAGES
 from counterpool.formats.live import lines
@@ -13,7 +13,6 @@ from counterpool.validation.fields import Data, Fields
 
 MESSAGES_IN_AN_ANSWER = 8
 DIGESTS_IN_AN_ANSWER = 700
-PAGES_AT_ONCE = 4
 
 
 @dataclass
