@@ -1,22 +1,17 @@
 """Ways in which a changed phone might pass for a witness, or for someone else."""
 
-from dataclasses import replace
 import time
-from counterpool.app.services.characters import CharacterService
-from counterpool.play.campaign.character import Trait, TraitKind
-from counterpool.rules.talents import Effect
-from counterpool.app.sync.admission import AHEAD_OF_OURS, AHEAD_OF_THE_TIME
-from counterpool.play.facts.fact import clock_above_all
 from hashlib import sha256
 
 from counterpool.app.services.members import MemberService
 from counterpool.app.sync import witnessing
+from counterpool.app.sync.admission import AHEAD_OF_OURS, AHEAD_OF_THE_TIME
 from counterpool.formats.live.lines import write_body
 from counterpool.formats.witnessing import Pledge, WitnessAnswer, write_steps
+from counterpool.play.facts.fact import clock_above_all
 from counterpool.play.table.witness import Derived, Seed, ThrowSource, Trust
 from support.cheats import RUN, batch_from, renaming, send
-from support.controls import buttons, press
-from support.live import Network, assert_in_step, public_key, signed, table_of
+from support.live import public_key, signed, table_of
 
 
 def test_a_player_cannot_claim_another_person_as_brought():
@@ -37,8 +32,8 @@ def test_a_player_cannot_roll_false_dice_under_a_claimed_id(monkeypatch):
     monkeypatch.setattr(ann.app.library.memberships, "new_id", lambda *_: "fffabc")
     monkeypatch.setattr(witnessing, "Derived", lambda seed, answer: Derived("loaded", "dice"))
     ann.do("table.pools.total", pool="order", value="30").roll().network.wait(8)
-    assert master.trust == [Trust.FALSE]
-    assert master.levels(master.foe) == {"Clock": 0}, master.go("campaign").feed
+    assert master.rolls == []
+    assert master.levels(master.foe) == {"Clock": 0}
 
 
 def test_a_key_that_never_joined_is_no_witness():
@@ -56,7 +51,7 @@ def test_a_key_that_never_joined_is_no_witness():
     ann.app.connection.session.witness = answer_myself
     ann.roll().network.wait(10)
     assert master.members == ["Ann"]
-    assert master.trust != [Trust.WITNESSED], master.go("campaign").feed
+    assert master.trust == [Trust.UNWITNESSED]
 
 
 def test_the_first_protocols_facts_cannot_witness_a_new_roll():
@@ -71,14 +66,12 @@ def test_the_first_protocols_facts_cannot_witness_a_new_roll():
         stamp | {"id": "c", "kind": "shown", "seed": "seed"},
     ]
     send(ann, batch_from(ann, *facts))
-    assert master.trust != [Trust.WITNESSED], master.go("campaign").feed
+    assert master.trust == [Trust.UNWITNESSED]
 
 
 def test_a_pledge_that_was_refused_at_first_is_listed_once_it_is_answered():
     master, ann = table_of("Ann")
     highest = clock_above_all(time.time()) + AHEAD_OF_THE_TIME
-        master.app.library.memberships.permissions(master.app.current.membership, ann.person)
-    )
     pledge = Pledge(f"1-{ann.person}", "0" * 32, highest + 500, master.app.connection.session.wire.author)
     message = batch_from(ann, **write_steps([pledge]))
     note = write_body(ann.app.current.campaign_id, RUN, {"says": "gone", "count": 1})
@@ -92,19 +85,9 @@ def test_a_pledge_that_was_refused_at_first_is_listed_once_it_is_answered():
 
 def test_a_player_cannot_use_up_the_clock():
     master, ann = table_of("Ann")
-    clock = (
-        master.app.connection.session._witnessing._admission._highest_clock(
-            master.app.library.memberships.permissions(master.app.current.membership, ann.person)
-        )
-        - 10
-    )
-    clocks = [*range(clock, 10**12, 10**7 - 1), 10**12]
-    stamp = {"author": "c", "number": 1, "about": ["in:seen:x"], "kind": "answered"}
-    for start in range(0, len(clocks), 1900):
-        facts = [stamp | {"id": f"f{each}", "clock": each} for each in clocks[start : start + 1900]]
-        send(ann, batch_from(ann, *facts))
-    master.go("table").roll().network.wait(5)
-    assert len(master.rolls) == 1, master.app.ui.error
+    clocks = range(AHEAD_OF_THE_TIME, 200 * AHEAD_OF_THE_TIME, AHEAD_OF_THE_TIME)
+    send(ann, batch_from(ann, *(renaming(ann, ann.character, "Later", f"f{each}", each) for each in clocks)))
+    assert master.app.library.clock < clock_above_all(time.time()) + AHEAD_OF_THE_TIME + AHEAD_OF_OURS
 
 
 def test_a_player_who_says_they_left_cannot_roll_as_game_master():

@@ -44,7 +44,7 @@ NUMBERS = {
     "the version": f"This is version {lines.FORMAT}.",
     "a secret": f"A {4 * limits.SECRET_LENGTH}-bit secret",
     "a person": f"The first {4 * limits.PERSON_LENGTH} bits of a public key",
-    "a page": f"Up to {lines.PAGE} consecutive batches",
+    "a page": f"Up to {lines.BATCHES_IN_A_PAGE} consecutive batches",
     "pages checked": f"up to {repair.PAGES_CHECKED} pages at random",
     "earlier invites": f"one of the last {limits.MAX_EARLIER_SECRETS} invites",
     "a message": "| {bytes:,} bytes, or {sections} sections |".format(**wire.LIMITS),
@@ -289,7 +289,10 @@ def test_a_notice_of_a_new_invite_that_a_player_signed_is_passed_over():
     master, ann, bob = table_of("Ann", "Bob")
     real, key = ann.app.current.membership.invite, ann.app.current.membership.key
     forged = real._replace(secret="0" * 32, edition=9)
-    sealed = {bob.person: public_key(bob.app.current.membership.key) + invites.write_sealed(forged, []).encode().hex()}
+    sealed = {
+        bob.person: public_key(bob.app.current.membership.key)
+        + invites.write_sealed(invites.SealedInvite(forged)).encode().hex()
+    }
     notice = schema.write(invites.InviteNotice(9, forged.rank, sealed), Medium.FACT)
 
     def announce(signer):

@@ -101,7 +101,7 @@ class MemberService(Part):
         """Record that the table needs a new invite. The next connection makes it before it sends anything."""
         settings = self._settings(membership)
         edition = max(settings.edition, membership.invite.edition) + 1
-        self.save_settings(membership, settings._replace(edition=edition))
+        self.save_settings(membership, settings._replace(edition=edition, renewal=new_id(8)))
 
     def be_shut_out(self, membership: Membership) -> None:
         stored = self._memberships.including_left(membership.campaign) or membership

@@ -7,7 +7,7 @@ differences are many, however many authors the campaign has had.
 from bisect import bisect_left, insort
 from typing import NamedTuple
 
-from counterpool.formats.live.lines import HASH_LENGTH, hash_of
+from counterpool.formats.live.lines import BATCHES_IN_A_PAGE, HASH_LENGTH, hash_of
 
 MOST_IN_A_LEAF = 32  # pages
 DEPTH = 8  # hexadecimal digits
@@ -42,7 +42,7 @@ class BatchIndex:
         return len({entry[:2] for entry in entries}) < len(entries)
 
     def add(self, page: str, number: int, batch_id: str) -> None:
-        self.merge(page, f"{number % PAGE:02}{batch_id}")
+        self.merge(page, f"{number % BATCHES_IN_A_PAGE:02}{batch_id}")
 
     def merge(self, page: str, entries: str) -> None:
         self._set(page, {*self._entries(page), *entries.split()})

@@ -132,8 +132,8 @@ class Host:
         members, campaign = library.memberships.members(before), library.campaigns.get(campaign_id)
         relays = before.next_relays or before.invite.relays
         settings = members.settings._replace(edition=max(members.settings.edition, before.invite.edition + 1))
-        # Two tabs or devices that do this at once come to the same secret.
-        grounds = lines.compact([before.invite.secret, settings.edition, sorted(settings.removed), relays])
+        # Two tabs that answer one request come to the same secret.
+        grounds = lines.compact([before.invite.secret, settings.edition, settings.renewal, relays])
         secret = hmac.digest(before.key.encode(), grounds.encode(), "sha256").hex()[:SECRET_LENGTH]
         invite = before.invite._replace(secret=secret, relays=relays, edition=settings.edition)
         invite = yield from signed(invite.for_campaign(campaign), before.key)

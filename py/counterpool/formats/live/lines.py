@@ -71,7 +71,7 @@ def author_id(person: str, run: str) -> str:
 
 
 def page_of(author: str, number: int) -> str:
-    return f"{author}:{number // PAGE}"
+    return f"{author}:{number // BATCHES_IN_A_PAGE}"
 
 
 def hash_of(text: str) -> str:

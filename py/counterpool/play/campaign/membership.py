@@ -142,6 +142,7 @@ class LiveSettings(NamedTuple):
     listed: Annotated[Mapping[Person, ListedMember], Stored(key="members", split=Split.KEYS)] = {}
     removed: Annotated[Mapping[Person, Id], Stored(split=Split.KEYS)] = {}  # with the id of each one's removal
     edition: Clock = 0
+    renewal: Id = ""  # a random id of the request for that invite
 
 
 class Assist(NamedTuple):
