@@ -187,6 +187,7 @@ def test_no_garbled_line_breaks_a_phone(table):
             if isinstance(changed, dict) and changed.get("run") == body["run"]:
                 changed = changed | {"run": f"{tried:012x}"}
             text = compact(changed).replace('"id":"', f'"id":"{tried:x}', 1)
+            text = text.replace(bob.app.current.roll.id, f"{tried:x}-{bob.person}")
             master.hear(message=signed(bob.app.current.membership.key, text))
         master.network.wait(1)
     assert tried > 1000

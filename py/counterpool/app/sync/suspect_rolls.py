@@ -1,6 +1,6 @@
 """Checking each witnessed roll once it has had time to be shown, and noting those that went wrong for the log."""
 
-from itertools import islice
+from itertools import islice, takewhile
 
 from counterpool.app.runtime.jobs import Task
 from counterpool.app.runtime.ui import Ui
@@ -9,7 +9,7 @@ from counterpool.app.storage.library import Library
 from counterpool.formats.facts import SENDER, SUSPECT
 from counterpool.formats.ids import new_id
 from counterpool.play.campaign.membership import Membership
-from counterpool.play.campaign.permissions import suspects_heading
+from counterpool.play.campaign.permissions import suspects_heading, witness_heading, witnessed_in
 from counterpool.play.facts.fact import roll_subject
 
 ROLLS_AT_ONCE = 50
@@ -40,9 +40,11 @@ class SuspectRolls:
     def run(self) -> Task[None]:
         while roll_ids := self._due_rolls(ROLLS_AT_ONCE):
             clocks = {roll_id: self.unchecked.pop(roll_id) for roll_id in roll_ids}
-            self._due_at = {roll_id: moment for roll_id, moment in self._due_at.items() if roll_id not in clocks}
-            witnessed = yield from self._library.log.witnessing(roll_ids)
-            if suspects := [roll_subject(roll_id) for roll_id in roll_ids if witnessed[roll_id].is_suspect]:
+            for roll_id in roll_ids:
+                self._due_at.pop(roll_id, None)
+            steps = yield from self._library.store.database.rows_about(map(witness_heading, roll_ids))
+            witnessed = yield from self._library.log.witnessing(witnessed_in(key) for key in steps if steps[key])
+            if suspects := [roll_subject(roll_id) for roll_id, each in witnessed.items() if each.is_suspect]:
                 histories = yield from self._library.store.database.rows_about(suspects)
                 for roll_id, clock in clocks.items():
                     rows = histories.get(roll_subject(roll_id))
@@ -51,7 +53,7 @@ class SuspectRolls:
 
     def _due_rolls(self, most: int) -> list[str]:
         now = self._ui.seconds()
-        return list(islice((roll_id for roll_id in self.unchecked if self._due_at.get(roll_id, now) <= now), most))
+        return list(islice(takewhile(lambda roll_id: self._due_at.get(roll_id, now) <= now, self.unchecked), most))
 
     def _note(self, roll_id: str, clock: int) -> None:
         stamp = {"id": new_id(), "author": "-", "number": 0, "clock": clock}
