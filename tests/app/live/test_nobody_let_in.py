@@ -188,6 +188,7 @@ def test_no_garbled_line_breaks_a_phone(table):
                 changed = changed | {"run": f"{tried:012x}"}
             text = compact(changed).replace('"id":"', f'"id":"{tried:x}', 1)
             text = text.replace(bob.app.current.roll.id, f"{tried:x}-{bob.person}")
+            text = text.replace('"call":1,', f'"call":{tried},')
             master.hear(message=signed(bob.app.current.membership.key, text))
         master.network.wait(1)
     assert tried > 1000
