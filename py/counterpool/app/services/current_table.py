@@ -122,6 +122,11 @@ class CurrentTable(Part):
         found = [(key, foe) for key in ids if (foe := self._library.opponent(key))]
         return dict(sorted(found, key=lambda item: sort_key(item[1].name)))
 
+    @property
+    def last_scene_id(self) -> str:
+        """The table's scene when it was last brought up to date, for a caller that asks about each of many facts."""
+        return self._table.scene
+
     def need_own_table(self) -> Membership:
         """The membership of the campaign that is being played, which must be its game master's."""
         if (membership := self.membership) is None or not membership.is_master:

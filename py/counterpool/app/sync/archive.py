@@ -50,6 +50,8 @@ class Archive:
 
     def read(self, pages: Collection[str]) -> Task[dict[str, list[SignedBatch]]]:
         """Read pages of batches, in order. One that is damaged is dropped, so that another phone sends it again."""
+        if not pages:
+            return {}
         expected = {page: self.index.ids(page) for page in pages}
         by_heading = yield from self._database.rows_about(map(page_heading, pages))
         stored = {

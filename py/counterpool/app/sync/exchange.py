@@ -19,7 +19,7 @@ from counterpool.app.sync.archive import Archive
 from counterpool.app.sync.fetching import Fetcher
 from counterpool.app.sync.intake import Intake
 from counterpool.app.sync.presence import MOST_PEERS, Presence
-from counterpool.app.sync.serving_batches import answer_to
+from counterpool.app.sync.serving_batches import MESSAGES_IN_AN_ANSWER, answer_to
 from counterpool.app.sync.wire import Wire
 from counterpool.formats.live import lines
 from counterpool.formats.live.lines import SignedBatch, SignedLine
@@ -84,6 +84,7 @@ class Exchange:
         self._unread: deque[str] = deque(maxlen=MOST_UNREAD)
         self._wants: dict[str, Fields] = {}  # by who asked
         self._holdings: dict[str, Holdings] = {}  # by person
+        self._unfinished: dict[str, list[SignedBatch]] = {}
         self._count = 0
         self._said_at = self._refused_at = -HEARTBEAT
         self._owes_a_heartbeat = False
@@ -138,36 +139,50 @@ class Exchange:
             self.say(MessageKind.HERE)
 
     def read(self) -> Task[None]:
+        """Read the messages that have come. The batches in several notes are taken at once, which spares storage."""
         while self._unread:
             self._is_reading = True
             try:
-                yield from self._read_one(lines.sections_in(self._unread.popleft()))
-            except NewerVersionError:
-                self.has_newer_peers = True
-            except CounterpoolError:
-                continue
+                notes: list[SignedLine] = []
+                enclosed: list[SignedBatch] = []
+                while self._unread and len(notes) < MESSAGES_IN_AN_ANSWER:
+                    sections = lines.sections_in(self._unread.popleft())
+                    if note := (yield from self._read_opening(sections[0][-1])):
+                        notes.append(note)
+                        enclosed += [batch for section in sections[1:] for batch in self._batches_in(section)]
+                    yield None
+                yield from self._intake.take(enclosed)
+                for note in notes:
+                    with suppress(CounterpoolError):
+                        self._compare(note)
             finally:
                 self._is_reading = False
 
-    def _read_one(self, sections: list[list[str]]) -> Task[None]:
-        opening = lines.read_line(sections[0][-1], self._membership.campaign)
-        if opening.author == self._wire.author:
-            return
+    def _read_opening(self, text: str) -> Task[SignedLine | None]:
+        """Act on a message's first line, and return it if it is a note whose enclosures should be read."""
+        try:
+            opening = lines.read_line(text, self._membership.campaign)
+            if not self._is_worth_reading(opening):
+                return None
+            if not lines.is_a_batch(opening):
+                self._handle_note(opening)
+                return opening
+            batch = lines.batch_in(opening)
+        except CounterpoolError as error:
+            self.has_newer_peers |= isinstance(error, NewerVersionError)
+            return None
+        yield from self._read_batch(batch)
+        return None
+
+    def _is_worth_reading(self, opening: SignedLine) -> bool:
         if opening.person in self._admission.settings.removed:
             self._refuse(opening.author)
-            return
+            return False
         if not opening.is_outdated:
             self.outdated.discard(opening.person)
         elif len(self.outdated) < MOST_PEERS:
             self.outdated.add(opening.person)
-        if lines.is_a_batch(opening):
-            yield from self._read_batch(lines.batch_in(opening))
-            return
-        if not opening.is_outdated:
-            self._handle_note(opening)
-        yield from self._intake.take([batch for section in sections[1:] for batch in self._batches_in(section)])
-        if not opening.is_outdated:
-            self._compare(opening)
+        return opening.author != self._wire.author
 
     def _batches_in(self, section: list[str]) -> list[SignedBatch]:
         """A section's batches. One that cannot be read does not hold up the other sections."""
@@ -192,7 +207,7 @@ class Exchange:
     def _handle_note(self, note: SignedLine) -> None:
         fields, presence, invite = note.fields, self._presence, self._membership.invite
         says, count = fields.text("says"), fields.whole("count", 1, MAX_CLOCK)
-        if presence.is_replayed(note.author, count):
+        if note.is_outdated or presence.is_replayed(note.author, count):
             return
         if says == MessageKind.GONE:
             presence.part(note.author)
@@ -228,7 +243,7 @@ class Exchange:
             request = self._wants.pop(author)
             with suppress(CounterpoolError):
                 number = request.whole("request", 1, MAX_CLOCK)
-                messages = yield from answer_to(request, self._archive)
+                messages = yield from answer_to(request, self._archive, self._unfinished)
                 for each in messages:
                     details = each.details | {"to": author, "request": number, "last": each is messages[-1]}
                     self.say(MessageKind.SENDS, list(map("\n".join, each.sections)), done=each.done, **details)

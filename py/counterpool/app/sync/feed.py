@@ -1,5 +1,6 @@
 """The live table's latest rolls, with the facts of each in memory so that a new one shows without reading storage."""
 
+from collections import deque
 from dataclasses import dataclass, field
 from typing import NamedTuple
 
@@ -44,6 +45,7 @@ class Feed:
         self._library = library
         self.items: dict[str, FeedItem] = {}  # by roll
         self._membership = membership
+        self._pledges: deque[FactRow] = deque(maxlen=LENGTH)  # the latest, whose rolls come in once they are answered
 
     @property
     def has_unread(self) -> bool:
@@ -60,10 +62,14 @@ class Feed:
         if "seed" in data and roll_id in self.items:
             self.items[roll_id].due_at = 0.0
 
+    def consider_pledge(self, row: FactRow) -> None:
+        self._pledges.append(row)
+
     def consider_answer(self, answer: WitnessAnswer, grace: float) -> None:
         """Put in a roll that a witness has answered for. Its roller has `grace` seconds to show the dice."""
         self.add(answer.roll, answer.clock)
         if (item := self.items.get(answer.roll)) and grace:
+            item.rows |= {row["id"]: row for row in self._pledges if witness_heading(answer.roll) in row["about"]}
             item.due_at = self._ui.seconds() + grace
 
     def has_dice_of(self, roll_id: str) -> bool:
@@ -99,9 +105,9 @@ class Feed:
     def is_in_grace(self, roll_id: str) -> bool:
         return self._ui.seconds() < self.items[roll_id].due_at
 
-    def in_grace(self) -> list[str]:
-        """The rolls whose roller still has time to show what they pledged."""
-        return list(filter(self.is_in_grace, self.items))
+    def overdue(self) -> list[str]:
+        """The rolls whose roller has had time to show what they pledged."""
+        return [key for key, item in self.items.items() if item.due_at and not self.is_in_grace(key)]
 
     def version_of(self, roll_id: str) -> str:
         """A value that changes whenever the result of `feed_roll` may have."""

@@ -22,9 +22,16 @@ from counterpool.formats.rules import is_rules_id
 from counterpool.formats.witnessing import UNCOUNTED
 from counterpool.play.campaign.membership import Membership
 from counterpool.play.campaign.permissions import Permissions, live_settings_id
-from counterpool.play.facts.fact import is_entity_id
+from counterpool.play.facts.fact import Fact, is_entity_id
 from counterpool.validation.errors import CounterpoolError, NewerVersionError
 from counterpool.validation.fields import Data, Fields
+
+
+class Received(NamedTuple):
+    """A fact in the form that it would be stored in."""
+
+    data: Data
+    stamp: Fact
 
 
 class Slot(NamedTuple):
@@ -57,14 +64,18 @@ class Intake:
 
     def take(self, batches: Sequence[SignedBatch]) -> Task[None]:
         """Judge and store those of these batches that are new here."""
-        yield from self.judge([batch for batch in batches if not self._archive.index.has(batch.page, batch.id)])
+        new = {batch.id: batch for batch in batches if not self._archive.index.has(batch.page, batch.id)}
+        yield from self.judge(list(new.values()))
 
     def judge(self, batches: Sequence[SignedBatch]) -> Task[None]:
         """Bring storage in line with what now counts of these batches."""
+        archive = self._archive
         stored = [[self._as_stored(sent, batch.line.person) for sent in batch.facts] for batch in batches]
-        ids = [data["id"] for facts in stored for data in facts if data]
-        rows = yield from self._library.store.database.rows_with_ids([*ids, *(batch.id for batch in batches)])
-        rivals = [_as_rival(data) for facts in stored for data in facts if data and data["id"] in rows]
+        received = [each.data for facts in stored for each in facts if each]
+        ids = [data["id"] for data in received]
+        known = (batch for batch in batches if archive.index.has(batch.page, batch.id) or batch.id in archive.lost)
+        rows = yield from self._library.store.database.rows_with_ids([*ids, *(batch.id for batch in known)])
+        rivals = [_as_rival(data) for data in received if data["id"] in rows]
         rows |= yield from self._library.store.database.rows_with_ids(row_of(data)["id"] for data in rivals)
         for batch, facts in zip(batches, stored, strict=True):
             while self._is_unsure_of_the_members():
@@ -80,7 +91,7 @@ class Intake:
         store = self._library.store
         return store.catch_up.is_behind or live_settings_id(self._membership.campaign) in store.ledger.stale
 
-    def _judge_one(self, batch: SignedBatch, facts: list[Data | None], rows: dict[str, FactRow]) -> None:
+    def _judge_one(self, batch: SignedBatch, facts: list[Received | None], rows: dict[str, FactRow]) -> None:
         """Store a batch with its facts. They go in one write, so neither is ever here without the other."""
         archive, person = self._archive, batch.line.person
         archive.passes.add(str(batch.line.fields.data.get("pass", "")))
@@ -88,22 +99,24 @@ class Intake:
         sender, is_mending = self._admission.permissions(person), batch.id in archive.lost
         kept: list[str | Data] = []
         new_entities = []
-        for sent, stored in zip(batch.facts, facts, strict=True):
-            slot = _slot_for(stored, rows, is_mending=is_mending) if stored else None
-            counts = slot is not None and self._admission.allows(sent, sender, batch.id)
-            if slot and counts:
-                self._count(slot, sender, rows)
+        for sent, received in zip(batch.facts, facts, strict=True):
+            if received is None:
+                kept.append(sent)
+                continue
+            slot = _slot_for(received.data, rows, is_mending=is_mending)
+            if counts := self._admission.allows(sent, sender, batch.id):
+                self._count(slot, received.stamp, sender, rows)
                 if is_entity_id(subject := sent["about"][0]) and subject not in archive.entities:
                     archive.entities[subject] = person
                     new_entities.append(subject)
                 if sent.get("thing") == "player":  # It may say which characters they brought.
                     sender = self._admission.permissions(person)
-            elif slot:
+            else:
                 self._refuse(slot, person, rows)
                 if self._admission.is_from_after_a_take_back(sent, sender):
                     self._library.store.ledger.advance_to(sent["clock"])  # Giving it again must come later still.
                 self.with_refusals.add(batch.page)
-            kept.append(slot.row_id if slot and (counts or slot.found) else sent)
+            kept.append(slot.row_id if counts or slot.found else sent)
         steps_count = self._admission.allows_steps(batch, sender)
         if not steps_count:
             self.with_refusals.add(batch.page)
@@ -116,9 +129,9 @@ class Intake:
         elif isinstance(before, dict) and before.get(UNCOUNTED) != data.get(UNCOUNTED):
             self._incoming.store(data | {"things": before.get("things", [])}, replaces=True)
 
-    def _count(self, slot: Slot, sender: Permissions, rows: dict[str, FactRow]) -> None:
+    def _count(self, slot: Slot, stamp: Fact, sender: Permissions, rows: dict[str, FactRow]) -> None:
         if slot.found is None or slot.found.get("kind") == REFUSED:
-            self._receiver.receive(slot.stored, sender, replaces=slot.is_taken)
+            self._receiver.receive(slot.stored, sender, stamp, replaces=slot.is_taken)
             rows[slot.row_id] = row_of(slot.stored)
 
     def _refuse(self, slot: Slot, person: str, rows: dict[str, FactRow]) -> None:
@@ -128,13 +141,12 @@ class Intake:
             self._incoming.store(as_refused(found), replaces=True)
             rows[slot.row_id] = row_of(as_refused(found))
 
-    def _as_stored(self, sent: Data, person: str) -> Data | None:
+    def _as_stored(self, sent: Data, person: str) -> Received | None:
         """A fact as it would be stored, or None if it can never count."""
         sender = "" if person == self._membership.person else person
         with suppress(CounterpoolError):
             stored = as_stored(sent, sender, is_a_players=person != self._membership.invite.master)
-            read_stamp(Fields(stored, None))
-            return stored
+            return Received(stored, read_stamp(Fields(stored, None)))
         return None
 
     def _keep_rules(self, batch: SignedBatch) -> None:

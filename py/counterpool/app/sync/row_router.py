@@ -126,6 +126,8 @@ class RowRouter:
         for step in steps:
             if isinstance(step, WitnessAnswer):
                 self._feed.consider_answer(step, grace)
+            else:
+                self._feed.consider_pledge(row)
             self._suspect_rolls.add(step.roll, step.clock, grace)
             if self._feed.has_dice_of(step.roll):  # so this step came late, and may change how far they are trusted
                 self._settler.queue_received(step.roll)
@@ -141,7 +143,7 @@ class RowRouter:
             return
         if self._membership.is_master and data.get("kind") in ("rolled", "threw", "kept"):
             self.awaiting_dice[roll_id] = None
-        is_in_the_scene = heading(self._current.table.scene) in row["about"]
+        is_in_the_scene = heading(self._current.last_scene_id) in row["about"]
         is_ours = self._membership.is_master or library.memberships.has_rolled(roll_id, campaign_id)
         if is_ours or is_in_the_scene or library.entities.is_expecting(roll_id):
             self._settler.queue_received(roll_id)

@@ -23,7 +23,8 @@ class Message:
     size: int = 0
 
 
-def answer_to(request: Fields, archive: Archive) -> Task[list[Message]]:
+def answer_to(request: Fields, archive: Archive, unfinished: dict[str, list[SignedBatch]]) -> Task[list[Message]]:
+    """Make the messages of an answer. `unfinished` keeps a page that did not fit, for the request that follows."""
     if "branches" in request:
         return [_list_digests(request.each("branches", MOST_BRANCHES, str), archive.index)]
     asked = request.table("pages", "")
@@ -31,9 +32,15 @@ def answer_to(request: Fields, archive: Archive) -> Task[list[Message]]:
     pages = [page for page in held if not held[page].issuperset(archive.index.ids(page))]
     messages = [Message(done=[page for page in held if page not in pages and page in archive.index.pages])]
     for start in range(0, len(pages), PAGES_AT_ONCE):
-        for page, batches in (yield from archive.read(pages[start : start + PAGES_AT_ONCE])).items():
+        some = pages[start : start + PAGES_AT_ONCE]
+        kept = {
+            page: unfinished[page] for page in some if len(unfinished.get(page, ())) == len(archive.index.ids(page)) > 0
+        }
+        read = kept | (yield from archive.read([page for page in some if page not in kept]))
+        unfinished.clear()
+        for page, batches in read.items():
             if not all(_pack(chain, messages) for chain in _missing_chains(batches, held[page])):
-                messages[-1].details["unfinished"] = page
+                messages[-1].details["unfinished"], unfinished[page] = page, batches
                 return messages
             messages[-1].done.append(page)
     messages[-1].done += [

@@ -180,7 +180,9 @@ class Session:
         is_open = self._is_open and not self._is_overtaken
         if is_open:
             jobs.keep_going("live-invite", self._new_invites.read, is_due=self._new_invites.has_unread)
-            jobs.keep_going("live-read", exchange.read, is_due=exchange.has_unread, can_wait=True)
+            jobs.keep_going(
+                "live-read", partial(self._guarded, exchange.read), is_due=exchange.has_unread, can_wait=True
+            )
         self._witnessing.finish_if_due()
         if is_open:
             self._keep_jobs_going()
@@ -275,7 +277,7 @@ class Session:
             self.exchange.lacks_damaged,
             set(self.exchange.outdated),
             len(self.archive.contradicting),
-            self.feed.in_grace(),
+            self.feed.overdue(),
             self._library.version,
         ]
 

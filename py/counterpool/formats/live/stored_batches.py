@@ -9,7 +9,7 @@ from collections.abc import Iterator, Mapping, Sequence
 from contextlib import suppress
 from typing import NamedTuple
 
-from counterpool.formats.facts import BATCH, REFUSED, RIVAL, SENDER, FactRow, data_in, read_stamp, signer_of
+from counterpool.formats.facts import BATCH, REFUSED, RIVAL, SENDER, FactRow, data_in, signer_of
 from counterpool.formats.live import lines
 from counterpool.formats.live.lines import SignedBatch
 from counterpool.formats.witnessing import UNCOUNTED
@@ -95,15 +95,12 @@ def as_stored(sent: Data, sender: str, *, is_a_players: bool) -> Data:
     Another player's fact gets an id of theirs, so that it can neither displace nor retract anyone else's.
     """
     is_reserved = sent.get("kind") in (BATCH, LETTERS, REFUSED) or SENDER in sent or RIVAL in sent
-    if is_reserved or ":" in read_stamp(Fields(sent, None)).id:
+    ids = ("id", "fact") if sent.get("kind") == "retracted" else ("id",)
+    if is_reserved or not all(isinstance(sent.get(key), str) for key in ids) or ":" in sent["id"]:
         raise CounterpoolError("No phone sends such a fact.")
     if not sender:
         return sent
-    ids = ("id", "fact") if sent.get("kind") == "retracted" else ("id",)
-    stored = sent | {key: f"{sender}:{Fields(sent, None).text(key)}" for key in ids if is_a_players} | {SENDER: sender}
-    if lines.compact(as_sent(stored)) != lines.compact(sent):
-        raise CounterpoolError("This fact could not be passed on.")
-    return stored
+    return sent | {key: f"{sender}:{sent[key]}" for key in ids if is_a_players} | {SENDER: sender}
 
 
 def as_sent(stored: object) -> Data:
