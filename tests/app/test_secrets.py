@@ -16,7 +16,8 @@ PAIN, CLOCK = "23", "19"
 FACES = {"order": "6 1 1", "stat": "1 5", "pain": " ".join("56565656565656565656565")}
 MARKERS = re.compile(
     rf"""(?ix) xyzzy\w*
-    | pain[^\w<]{{1,4}}{PAIN}\b | "number":\s?{PAIN}\b | \b{PAIN}\ (pain|dice)  # the hidden opponent's number,
+    | pain[^\w<]{{1,4}}{PAIN}\b | \b{PAIN}\ (pain|dice)  # the hidden opponent's number,
+    | (?<!"author":"\w{{12}}",) (?<!"run":"\w{{12}}",) "number"[:,]\s?{PAIN}\b  # but not a fact's or a batch's,
     | "size":\s?{CLOCK}\b | of\ {CLOCK}\b  # their clock
     | (5\W{{1,2}}6\W{{1,2}}){{5}} | (6\W{{1,2}}){{11}}  # and their faces, sorted or not
     """

@@ -92,7 +92,9 @@ def test_two_starts_from_one_snapshot_share_no_dice_ids_or_keys(visit, phone, or
         go(page, "saves")
         backup = json.loads(gzip.decompress(download(page, "Download a backup")))
         [membership] = [record["data"] for record in backup["records"] if record["kind"] == "seat"]
-        ids = {fact[key] for fact in backup["facts"] for key in ("id", "author")}
+        ids = {fact[key] for fact in backup["facts"] for key in ("id", "author")} - {
+            "-"
+        }  # A batch's row has no author.
         starts.append(
             {"".join(dice), membership["key"], membership["invite"]["secret"], membership["invite"]["campaign"], *ids}
         )

@@ -1,4 +1,7 @@
-"""The released versions of the site, built from their commits."""
+"""The released versions of the site, built from their commits.
+
+They use the present `node_modules`, which is why `package.json` has `@noble/ed25519` for development.
+"""
 
 import io
 import os

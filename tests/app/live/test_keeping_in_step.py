@@ -226,7 +226,7 @@ def bytes_to_catch_up(authors):
 def test_catching_up_costs_bytes_in_proportion_to_what_is_missing():
     (few, one_of_few), (many, one_of_many) = bytes_to_catch_up(300), bytes_to_catch_up(1500)
     assert many < 5.5 * few
-    assert max(one_of_few, one_of_many) < 10_000
+    assert one_of_many < 2 * one_of_few < few / 10
 
 
 @pytest.mark.parametrize("game", ["order-chaos", "fringe"])

@@ -47,8 +47,7 @@ TICK = 2.0  # seconds
 CONNECTING = 6.0  # after which the table is said to be offline, though it keeps trying
 BETWEEN_PAINTS = 0.25
 RESTART_AFTER = 5.0
-_JOBS = ("open", "invite", "read", "send", "answer", "feed", "dice", "review", "audit", "check", "repair")
-_BACKGROUND = [f"live-{job}" for job in _JOBS]
+_JOBS = ("open", "invite", "read", "send", "answer", "feed", "dice", "rejudge", "suspects", "check", "repair")
 
 
 class ConnectionState(Enum):
@@ -128,22 +127,16 @@ class Session:
     @property
     def is_sending(self) -> bool:
         """Whether something is about to go to the others."""
-        return (
-            self._is_open
-            and bool(self.relays_up)
-            and (self.outbox.is_due or bool(self._ui.jobs.in_background("live-send")))
-        )
+        has_something = self.outbox.is_due or self._is_running("send")
+        return self._is_open and self.relays_up > 0 and has_something
 
     def matches(self, membership: Membership | None) -> bool:
-        """Whether this session is still valid for a membership. A new invite or cleared storage invalidates it."""
-        ours = self.membership
-        is_the_same = membership is not None and (membership.invite.secret, membership.key) == (
-            ours.invite.secret,
-            ours.key,
-        )
-        is_due_to_restart = self._restart_at is not None and self._ui.seconds() > self._restart_at
-        is_the_same &= not is_due_to_restart
-        return is_the_same and self._epoch == self._library.store.database.epoch and not self._is_overtaken
+        """Whether this session is still valid for a membership. A new invite or trouble with storage invalidates it."""
+        if membership is None or self._is_overtaken or self._epoch != self._library.store.database.epoch:
+            return False
+        if self._restart_at is not None and self._ui.seconds() > self._restart_at:
+            return False
+        return (membership.invite.secret, membership.key) == (self.membership.invite.secret, self.membership.key)
 
     @property
     def _is_overtaken(self) -> bool:
@@ -175,14 +168,12 @@ class Session:
             self._alarm_at = 0.0
 
     def keep_going(self) -> None:
-        exchange, jobs = self.exchange, self._ui.jobs
-        jobs.keep_going("live-open", self._open, is_due=False)
+        exchange = self.exchange
+        self._run("open", self._open, is_due=False, can_wait=False)
         is_open = self._is_open and not self._is_overtaken
         if is_open:
-            jobs.keep_going("live-invite", self._new_invites.read, is_due=self._new_invites.has_unread)
-            jobs.keep_going(
-                "live-read", partial(self._guarded, exchange.read), is_due=exchange.has_unread, can_wait=True
-            )
+            self._run("invite", self._new_invites.read, is_due=self._new_invites.has_unread, can_wait=False)
+            self._run("read", exchange.read, is_due=exchange.has_unread)
         self._witnessing.finish_if_due()
         if is_open:
             self._keep_jobs_going()
@@ -195,29 +186,25 @@ class Session:
         self._set_alarm()
 
     def _keep_jobs_going(self) -> None:
-        exchange, jobs, store = self.exchange, self._ui.jobs, self._library.store
+        exchange, store, repair = self.exchange, self._library.store, self._repair
         is_whole = not store.catch_up.is_behind and all(map(roll_in, store.ledger.stale))
-        can_send = is_whole and not jobs.in_background("live-repair")
-        jobs.keep_going("live-send", partial(self._guarded, self._send), is_due=can_send and self.outbox.is_due)
-        jobs.keep_going("live-answer", exchange.answer, is_due=exchange.has_requests, can_wait=True)
-        jobs.keep_going(
-            "live-feed",
-            partial(self._guarded, self._read_feed),
-            is_due=self.feed.has_unread and not exchange.has_unread,
-        )
+        can_send = is_whole and not self._is_running("repair")
+        self._run("send", self._send, is_due=can_send and self.outbox.is_due, can_wait=False)
+        self._run("answer", exchange.answer, is_due=exchange.has_requests)
+        self._run("feed", self._read_feed, is_due=self.feed.has_unread and not exchange.has_unread, can_wait=False)
         is_idle = is_whole and not self.is_catching_up
-        chores = {
-            "live-dice": (self._throw_hidden_dice, bool(self._router.awaiting_dice)),
-            "live-review": (self._rejudging.run, bool(self._rejudging.due)),
-            "live-audit": (self._suspect_rolls.run, self._suspect_rolls.is_due),
-            "live-check": (self._repair.check_some, self._repair.is_due_to_check),
-            "live-repair": (
-                self._repair.sign_again,
-                self._repair.has_waited_for_a_copy() and not jobs.in_background("live-send"),
-            ),
-        }
-        for name, (chore, is_due) in chores.items():
-            jobs.keep_going(name, partial(self._guarded, chore), is_due=is_idle and is_due, can_wait=True)
+        self._run("dice", self._throw_hidden_dice, is_due=is_idle and bool(self._router.awaiting_dice))
+        self._run("rejudge", self._rejudging.run, is_due=is_idle and bool(self._rejudging.due))
+        self._run("suspects", self._suspect_rolls.run, is_due=is_idle and self._suspect_rolls.is_due)
+        self._run("check", repair.check_some, is_due=is_idle and repair.is_due_to_check)
+        is_lost_for_good = repair.has_waited_for_a_copy()
+        self._run("repair", repair.sign_again, is_due=is_lost_for_good and is_idle and not self._is_running("send"))
+
+    def _run(self, name: str, job: Callable[[], Task[None]], *, is_due: bool, can_wait: bool = True) -> None:
+        self._ui.jobs.keep_going(f"live-{name}", partial(self._guarded, job), is_due=is_due, can_wait=can_wait)
+
+    def _is_running(self, name: str) -> bool:
+        return self._ui.jobs.in_background(f"live-{name}") is not None
 
     def _can_put_off(self, entity_id: str) -> bool:
         """Whether an entity can be folded again later. Those that decide whose facts count cannot."""
@@ -226,7 +213,7 @@ class Session:
 
     @property
     def is_catching_up(self) -> bool:
-        return self.exchange.fetcher.is_catching_up or bool(self._ui.jobs.in_background("live-open"))
+        return self.exchange.fetcher.is_catching_up or self._is_running("open")
 
     def _throw_hidden_dice(self) -> Task[None]:
         return self._parts.get(HiddenDice).throw_for_all(self._router.awaiting_dice, self.membership)
@@ -241,7 +228,7 @@ class Session:
             self._update_member_list()
             self._rejudging.look()
             self._following.follow()
-            is_busy = any(map(self._ui.jobs.in_background, _BACKGROUND)) or self._rejudging.due
+            is_busy = any(map(self._is_running, _JOBS)) or self._rejudging.due
             if self._settler.is_idle and not (self._router.awaiting_dice or is_busy):
                 self._cursor.save_if_due()
 
@@ -287,8 +274,8 @@ class Session:
         ledger.listener, ledger.can_put_off = None, lambda entity_id: False
         ledger.refold_what_was_put_off()
         self._settler.listeners.remove(self._full_tracks.on_settled)
-        for name in _BACKGROUND:
-            self._ui.jobs.cancel(name)
+        for name in _JOBS:
+            self._ui.jobs.cancel(f"live-{name}")
         if self.relays_up:
             self.exchange.say(MessageKind.GONE)
         self.wire.disconnect()
@@ -332,7 +319,7 @@ class Session:
 
     def _set_alarm(self) -> None:
         due = [self._ui.seconds() + TICK]
-        if self.relays_up:
+        if self.relays_up and self._is_open:
             due.append(self.exchange.next_heartbeat)
         if wait := self._witnessing.wait:
             due.append(wait.until)
