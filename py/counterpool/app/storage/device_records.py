@@ -45,6 +45,10 @@ class DeviceRecords:
             return None
         return cast(T, self._values[record_id])
 
+    def holds(self, record_id: str) -> bool:
+        """Whether a record is here, readable or not."""
+        return record_id in self.records or record_id in self.unreadable
+
     def check(self, record_id: str) -> None:
         if record_id in self._values or record_id not in self.records:
             return

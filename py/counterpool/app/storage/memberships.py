@@ -41,6 +41,9 @@ class Memberships:
         start = MEMBERSHIP.key("")
         return [key.removeprefix(start) for key in self._device_records.records if key.startswith(start)]
 
+    def all_including_left(self) -> list[Membership]:
+        return list(filter(None, map(self.including_left, self.campaign_ids())))
+
     def live_settings(self, campaign_id: str) -> LiveSettings:
         return self._entities.get(LIVE_SETTINGS, live_settings_id(campaign_id)) or LiveSettings()
 
@@ -72,13 +75,12 @@ class Memberships:
 
     def has_elsewhere(self, membership: Membership, person: str, character_id: str) -> bool:
         """Whether a character is a person's at another table that this device has been at."""
-        others = (self.including_left(key) for key in self.campaign_ids() if key != membership.campaign)
-        return any(self.permissions(other, person).has(character_id) for other in others if other)
+        others = (other for other in self.all_including_left() if other.campaign != membership.campaign)
+        return any(self.permissions(other, person).has(character_id) for other in others)
 
     def key_to_reuse(self, character_id: str = "") -> Membership | None:
         """A membership whose key a new table should use too, so that a character stays its owner's at both."""
-        held = filter(None, map(self.including_left, self.campaign_ids()))
-        return max(held, key=lambda each: self.permissions(each).has(character_id), default=None)
+        return max(self.all_including_left(), key=lambda each: self.permissions(each).has(character_id), default=None)
 
     def assists(self, membership: Membership) -> list[Assist]:
         """The parts that players have offered in each other's rolls."""
@@ -103,8 +105,7 @@ class Memberships:
 
     def may_witness(self, roller: str, witness: str) -> bool:
         """Whether one person's answer can vouch for another's roll: they are a member, and not the same player."""
-        memberships = filter(None, map(self.including_left, self.campaign_ids()))
-        for members in map(self.members, memberships):
+        for members in map(self.members, self.all_including_left()):
             is_known = witness == members.master or witness in members.settings.listed or witness in members.staying
             if is_known and witness not in members.linked_persons(roller):
                 return True

@@ -115,7 +115,7 @@ class Admission:
             return False
         if sender.person == self._membership.person:
             return True
-        if act.kind == "rolled" and not self._has_rules(str(sent.get("rules"))):
+        if act.kind == "rolled" and not self._library.records.holds(str(sent.get("rules"))):
             return False
         return self._is_a_members(sender.person, batch_id, sent) and not self._is_private(act.subjects[0])
 
@@ -144,9 +144,6 @@ class Admission:
         if cut is None or person == self._membership.person:
             return self.is_admitted(person)
         return batch_id in cut or (sent is not None and hash_of_fact(sent) in cut)
-
-    def _has_rules(self, rules_id: str) -> bool:
-        return rules_id in self._library.records.records or rules_id in self._library.records.unreadable
 
     def _is_private(self, subject: str) -> bool:
         """Whether a subject is an entity outside this table. Someone who knows its id must not reach it from here.

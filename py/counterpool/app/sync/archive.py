@@ -1,6 +1,6 @@
 """The signed batches that this device holds, which it can put together again to pass them on."""
 
-from collections.abc import Callable, Collection, Sequence
+from collections.abc import Collection
 from itertools import chain
 
 from counterpool.app.runtime.jobs import Task
@@ -42,11 +42,6 @@ class Archive:
 
     def pages_of(self, person: str) -> list[str]:
         return [page for page in self.index.pages if person_in(page) == person]
-
-    def read_in_turn(self, pages: Sequence[str], take: Callable[[list[SignedBatch]], None]) -> Task[None]:
-        for start in range(0, len(pages), PAGES_AT_ONCE):
-            for batches in (yield from self.read(pages[start : start + PAGES_AT_ONCE])).values():
-                take(batches)
 
     def read(self, pages: Collection[str]) -> Task[dict[str, list[SignedBatch]]]:
         """Read pages of batches, in order. One that is damaged is dropped, so that another phone sends it again."""

@@ -4,17 +4,17 @@ import hmac
 import math
 from contextlib import suppress
 from datetime import datetime
+from itertools import chain
 
 from counterpool.app.runtime.jobs import Task
 from counterpool.app.services.incoming import IncomingService
 from counterpool.app.services.members import MemberService
 from counterpool.app.storage.library import Library
 from counterpool.app.sync.admission import CUT, HASHES_IN_A_PART, Admission, CutPart, hash_of_fact
-from counterpool.app.sync.archive import Archive
+from counterpool.app.sync.archive import PAGES_AT_ONCE, Archive
 from counterpool.app.sync.wire import Wire, seal_for, sign_text
 from counterpool.formats.entities import CHARACTER
 from counterpool.formats.live import invites, lines
-from counterpool.formats.live.lines import SignedBatch
 from counterpool.play.campaign.membership import (
     FOR_GOOD,
     KEY_LENGTH,
@@ -84,7 +84,7 @@ class Host:
         return [key for key in theirs if not memberships.permissions(membership, person).has(key)]
 
     def prepare(self) -> Task[None]:
-        """Carry out the removals and make the invite that are due. This comes before connecting."""
+        """Carry out any removals, and make a new invite if one is due. This comes before connecting."""
         self.update_member_list()
         removed = self._admission.settings.removed
         for person, removal in {**self._membership.removals_heard, **removed}.items():
@@ -100,16 +100,16 @@ class Host:
     def _cut_off(self, person: str, removal: str, until: float) -> Task[None]:
         """Record what this device has from a removed member. Nothing else of theirs counts, whatever its clock.
 
-        A device that hears of the removal later adds what it holds that is dated `until` then.
+        A device that hears of the removal later adds only the facts dated up to the Unix time `until`.
         """
         counting: list[str] = []
-
-        def count(batches: list[SignedBatch]) -> None:
-            for batch in batches:
-                counting.extend(hash_of_fact(fact) for fact in batch.facts if _is_dated_by(fact, until))
-                counting.extend([batch.id] if batch.steps and not batch.facts else [])
-
-        yield from self._archive.read_in_turn(self._archive.pages_of(person), count)
+        pages = self._archive.pages_of(person)
+        for start in range(0, len(pages), PAGES_AT_ONCE):
+            read = yield from self._archive.read(pages[start : start + PAGES_AT_ONCE])
+            for batch in chain.from_iterable(read.values()):
+                counting += [hash_of_fact(fact) for fact in batch.facts if _is_dated_by(fact, until)]
+                if batch.steps and not batch.facts:
+                    counting.append(batch.id)
         counting += [batch_id for batch_id, page in self._archive.lost.items() if person_in(page) == person]
         starts = range(0, len(counting) or 1, HASHES_IN_A_PART)
         for number, start in enumerate(starts):

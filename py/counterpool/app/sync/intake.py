@@ -53,7 +53,7 @@ class Intake:
         archive: Archive,
         admission: Admission,
     ) -> None:
-        self.is_storing = False  # so that a row which comes now has just been judged
+        self.is_storing = False  # While it is set, each new row has just been judged, and needs no second look.
         self.with_refusals: set[str] = set()  # pages
         self._library = library
         self._incoming = incoming
@@ -153,8 +153,7 @@ class Intake:
         """Store the rules that came with a batch. Those that only a newer version can read are kept for it."""
         device_records, rules = self._library.records, batch.line.fields.data.get("rules")
         for record_id, record in rules.items() if isinstance(rules, dict) else ():
-            is_known = record_id in device_records.records or record_id in device_records.unreadable
-            if not is_known and _are_the_rules(record_id, record):
+            if not device_records.holds(record_id) and _are_the_rules(record_id, record):
                 device_records.write(record_id, record)
 
 

@@ -95,7 +95,7 @@ def as_stored(sent: Data, sender: str, *, is_a_players: bool) -> Data:
     Another player's fact gets an id of theirs, so that it can neither displace nor retract anyone else's.
     """
     is_reserved = sent.get("kind") in (BATCH, LETTERS, REFUSED) or SENDER in sent or RIVAL in sent
-    ids = ("id", "fact") if sent.get("kind") == "retracted" else ("id",)
+    ids = _keys_of_fact_ids(sent)
     if is_reserved or not all(isinstance(sent.get(key), str) for key in ids) or ":" in sent["id"]:
         raise CounterpoolError("No phone sends such a fact.")
     if not sender:
@@ -112,7 +112,7 @@ def as_sent(stored: object) -> Data:
     prefix = f"{data.get(SENDER)}:"
     if not str(data.get("id")).startswith(prefix):
         return sent
-    ids = ("id", "fact") if sent.get("kind") == "retracted" else ("id",)
+    ids = _keys_of_fact_ids(sent)
     return sent | {key: str(sent.get(key)).removeprefix(prefix) for key in ids}
 
 
@@ -134,6 +134,10 @@ def as_refused(stored: Data) -> Data:
     """What is stored in place of a fact that has ceased to count. It has no effect, and can be turned back."""
     stamp = {"id": stored["id"], "author": "-", "number": 0, "clock": 0, "about": stored["about"]}
     return stamp | {"kind": REFUSED, "was": stored, SENDER: ""} | filled({RIVAL: stored.get(RIVAL)})
+
+
+def _keys_of_fact_ids(fact: Data) -> tuple[str, ...]:
+    return ("id", "fact") if fact.get("kind") == "retracted" else ("id",)
 
 
 def _key_and_signature(data: Data) -> tuple[str, str]:

@@ -26,8 +26,7 @@ class WitnessTally(NamedTuple):
 
 def unshown_line(library: Library, roll_id: str, witnessed: Witnessed) -> UnshownLine:
     memberships = library.memberships
-    tables = filter(None, map(memberships.including_left, memberships.campaign_ids()))
-    names = (memberships.name_of(maker_of(roll_id), membership) for membership in tables)
+    names = (memberships.name_of(maker_of(roll_id), membership) for membership in memberships.all_including_left())
     return UnshownLine(
         next((name for name in names if name != NO_NAME), NO_NAME), witnessed.attempt, LABELS[witnessed.trust]
     )
