@@ -10,7 +10,6 @@ import pytest
 from counterpool import cli, load_game
 from counterpool.cli.commands import EXAMPLES
 from counterpool.formats.gamefile import read_game
-from counterpool.formats.roster import read_roster
 from counterpool.formats.typed import read_dice
 from counterpool.words import slips
 from sitebuild.tools import ROOT
@@ -58,7 +57,8 @@ def test_link_examples():
 def test_typed_examples():
     first, *others = (read_dice(load_game("order-chaos"), line) for line in examples("dice")[0].splitlines())
     assert others == [first, first]
-    listed = read_roster(examples("roster")[0], "Pain").entries
+    tab = Tab().go("master").do("campaign.lists.read", list=examples("roster")[0]).do("campaign.lists.add")
+    listed = tab.app.current.saved_opponents.values()
     assert [(entry.name, entry.number) for entry in listed] == [("Guard", 4), ("Vinnie the Knife", 6)]
 
 

@@ -1,15 +1,14 @@
 """Roll one pool of dice against another, and know the exact odds.
 
->>> game = load_game("fringe")
->>> odds(game, {"success": 6, "failure": 3}).outcomes["success"]
+>>> odds("fringe", {"success": 6, "failure": 3}).outcomes["success"]
 Fraction(191, 256)
 """
 
-from counterpool.api import roll, score
-from counterpool.chances.odds import Odds, odds
+from counterpool.api import odds, roll, score
+from counterpool.chances.odds import Odds
 from counterpool.formats.catalog import list_games, load_game
-from counterpool.notation.adding import Total
 from counterpool.notation.expression import Notation
+from counterpool.notation.total import Total
 from counterpool.rules.game import Game
 from counterpool.rules.scoring import Result
 from counterpool.validation.errors import CounterpoolError

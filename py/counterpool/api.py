@@ -1,12 +1,15 @@
-"""The public `roll` and `score`, which check their input and take either a game or dice notation."""
+"""The public `odds`, `roll` and `score`. Each takes a game or dice notation, in any form that `load_game` does."""
 
 import random
 from collections.abc import Iterable, Mapping, Sequence
 
-from counterpool.notation.adding import THROWS, Total, add_up, add_up_faces
+from counterpool.chances.odds import Odds, game_odds
+from counterpool.formats.catalog import GameSource, load_game
+from counterpool.notation.adding import add_up, add_up_faces
 from counterpool.notation.expression import Notation
+from counterpool.notation.total import THROWS, Total
 from counterpool.rules import scoring
-from counterpool.rules.again import barring, landed, not_kept, without_choice
+from counterpool.rules.again import barring, check_taking_for_the_player, landed, taken_for_the_player
 from counterpool.rules.game import Game
 from counterpool.rules.rolling import roll_faces
 from counterpool.rules.scoring import Result, check_faces
@@ -15,39 +18,56 @@ from counterpool.validation import checks
 from counterpool.validation.errors import CounterpoolError
 
 
+def odds(game: GameSource, sizes: Mapping[str, int] = {}, bonus: int = 0, again: bool = False) -> Odds:
+    """The exact odds of a roll. A pool left out has no dice. `again` is as for `roll`."""
+    game = load_game(game)
+    if isinstance(game, Game):
+        return game_odds(game, sizes, bonus, again=again)
+    from counterpool.chances.notation_odds import NotationOdds
+
+    game.refuse_game_options(sizes, again=again)
+    return NotationOdds(game, checks.bonus(bonus))
+
+
 def roll(
-    game: Game | Notation,
-    sizes: Mapping[str, int],
+    game: GameSource,
+    sizes: Mapping[str, int] = {},
     rng: random.Random | None = None,
     bonus: int = 0,
     again: bool = False,
 ) -> Result | Total:
     """Roll and score. Faces come from the system's secure source unless `rng` is given.
 
-    With `again`, the game's second throw is taken unless a flag bars it.
+    With `again`, the game's second throw is taken unless a flag bars it. Where the player would choose its dice, it
+    takes as many misses as it may, in the order that they were thrown.
     """
-    source = rng or random.SystemRandom()
+    game, source = load_game(game), rng or random.SystemRandom()
     if isinstance(game, Notation):
         game.refuse_game_options(sizes, again=again)
         return add_up(game, source.choice, checks.bonus(bonus))
     if again:
-        without_choice(game)
+        check_taking_for_the_player(game)
     checked, bonus = game.sizes(sizes), game.check_bonus(bonus)
     first = scoring.score(game, roll_faces(game, picked_up(game, checked), checked, source), checked, bonus)
     if not again or barring(first):
         return first
-    handful = not_kept(first)
+    handful = taken_for_the_player(first)
     dice = landed(first.dice, handful.places, roll_faces(game, handful.dice, checked, source))
     return scoring.score(game, dice, checked, bonus, first.dice)
 
 
 def score(
-    game: Game | Notation, dice: Mapping[str, Sequence[int] | int], bonus: int = 0, sizes: Mapping[str, int] = {}
+    game: GameSource,
+    dice: Mapping[str, Sequence[int] | int] | Sequence[int],
+    bonus: int = 0,
+    sizes: Mapping[str, int] = {},
 ) -> Result | Total:
     """Score the faces of each pool. A pool left out has no dice. A game's numbers go in `sizes`, or beside the faces.
 
-    A pool's size follows from its faces. Give it in `sizes` only if it is 0, for a pool that then still rolls.
+    A pool's size follows from its faces. Give it in `sizes` only if it is 0, for a pool that then still rolls. For
+    notation, `dice` can be just the list of faces.
     """
+    game = load_game(game)
     if isinstance(game, Notation):
         game.refuse_game_options(sizes)
         return _add_up_given(game, dice, bonus)
@@ -67,7 +87,7 @@ def score(
 
 
 def _add_up_given(notation: Notation, dice: object, bonus: int) -> Total:
-    faces = dice.get(THROWS) if isinstance(dice, Mapping) and len(dice) == 1 else None
-    if not isinstance(faces, Iterable) or isinstance(faces, str):
-        raise CounterpoolError(f'Give the faces for {notation.name} in the order thrown, as {{"{THROWS}": [3, 4]}}.')
+    faces = dice.get(THROWS) if isinstance(dice, Mapping) and len(dice) == 1 else dice
+    if not isinstance(faces, Iterable) or isinstance(faces, str | bytes | Mapping):
+        raise CounterpoolError(f"Give the faces for {notation.name} in the order thrown, as [3, 4].")
     return add_up_faces(notation, faces, checks.bonus(bonus))

@@ -8,17 +8,28 @@ from fractions import Fraction
 
 from benchmarks import peer
 from counterpool import list_games, load_game, odds
-from counterpool.chances import dominance, outlook
+from counterpool.chances import dominance, notation_odds, outlook  # noqa: F401 (No import is timed, on either side.)
 from counterpool.chances.margins import margins
 from counterpool.chances.totals import totals
 from counterpool.chances.work import finish
+from counterpool.notation import reader  # noqa: F401
 
 GAMES = {game_id: load_game(game_id) for game_id in list_games()}
 ORDER_CHAOS, FRINGE = GAMES["order-chaos"], GAMES["fringe"]
 HEAT_AXES = {"chaos": range(10), "pain": range(1, 16)}
 SECONDS_OF_REPEATS = 0.5
 # Icepool would remember its own, and ours are compared with those from a cold start.
-RUN_ONCE = ("idiomatic", "keep highest", "total", "genesys", "vampire-5", "neon-city", "everything", "all odds")
+RUN_ONCE = (
+    "idiomatic",
+    "keep highest",
+    "total",
+    "genesys",
+    "vampire-5",
+    "neon-city",
+    "everything",
+    "all odds",
+    "first call",
+)
 
 
 def our_joint(sizes):
@@ -59,6 +70,12 @@ def our_totals(text):
     return finish(totals(load_game(text).expression)).ways
 
 
+def our_first_call(game, *sizes):
+    """What a program does: ask for the odds, and write them out."""
+    named = dict(zip(GAMES[game].sized, sizes, strict=True)) if sizes else {}
+    return odds(game, named).to_dict()
+
+
 # The work that is timed, and how its result is put in the form that is compared.
 WORK = {
     "joint": (our_joint, dict),
@@ -72,6 +89,7 @@ WORK = {
     "vampire-5": (lambda sizes: peer.vampire(*sizes), as_chances),
     "neon-city": (lambda sizes: peer.neon_city(*sizes), as_chances),
     "all odds": (lambda given: our_odds(*given), dict),
+    "first call": (lambda given: our_first_call(*given), lambda data: {}),
     "heat map": (our_heat_map, dict),
     "margins": (our_margins, lambda found: found.chances()),
     "sum of dice": (

@@ -31,6 +31,11 @@ COLD_ROWS = [
     ("`vampire-5` 10, Hunger 3, difficulty 4", "vampire-5", (10, 3, 4)),
     ("`neon-city` 11 against 11", "neon-city", (11, 11)),
 ]
+FIRST_CALLS = [
+    ("First call, `40d20kh10`", ("first call", ("40d20kh10",)), ("keep highest", (40, 20, 10)), False),
+    ("First call, `100d20`", ("first call", ("100d20",)), ("total", (100, 20)), False),
+    ("First call, `vampire-5` 10, 3, 4", ("first call", ("vampire-5", 10, 3, 4)), ("vampire-5", (10, 3, 4)), False),
+]
 ROUNDS = 3
 
 
@@ -56,7 +61,7 @@ def main():
             write_tree(Path(folder), under(package.name, read_tree(package, "**/*.py", "**/*.toml")))
         for runtime in ("CPython", "Pyodide"):
             print(f"\n| {runtime} | Ours | Icepool | Times its speed | Peak MB, ours and its |\n|---|--:|--:|--:|--:|")
-            for title, our_work, their_work, same in ROWS:
+            for title, our_work, their_work, same in ROWS + FIRST_CALLS:
                 print_row(title, *in_turn(folder, (runtime, *our_work), (runtime, *their_work)), same)
             for title, game, sizes in COLD_ROWS:
                 cases = (runtime, "everything", (game, *sizes)), (runtime, game, sizes)

@@ -5,6 +5,7 @@ import pytest
 from sitebuild.tools import MODULES
 from support.chromium import every_screen
 from support.live_pages import every_live_screen
+from support.troubles import every_trouble
 
 AXE = (MODULES / "axe-core/axe.min.js").read_text(encoding="utf-8")
 VIOLATIONS = """async () => (await axe.run({ iframes: false, rules: { "target-size": { enabled: true } } })).violations
@@ -36,6 +37,20 @@ BROKEN_WORDS = r"""() => {
     }
     return broken;
 }"""
+SPILLING = """() => [...document.querySelectorAll(".card :is(button, input, select, textarea, .warning)")]
+    .filter((part) => part.checkVisibility() && !part.closest(".scroll, .sliding, .dock"))
+    .filter((part) => {
+        const [box, card] = [part, part.parentElement.closest(".card")].map((each) => each.getBoundingClientRect());
+        return box.bottom > card.bottom + 4 || box.right > card.right + 4;
+    })
+    .map((part) => `outside its card: ${part.outerHTML.slice(0, 120)}`)"""
+TALL_WARNINGS = """() => [...document.querySelectorAll(".warning")]
+    .filter((warning) => {
+        const text = new Range();
+        text.selectNodeContents(warning);
+        return warning.getBoundingClientRect().height > text.getBoundingClientRect().height + 40;
+    })
+    .map((warning) => `taller than its text: ${warning.outerHTML.slice(0, 120)}`)"""
 SCROLL_TO_THE_END = """() => {
     for (const box of document.querySelectorAll("html, dialog[open]")) box.scrollTop = box.scrollHeight;
 }"""
@@ -45,7 +60,7 @@ def faults_of(page):
     if not page.evaluate("'axe' in window"):
         page.evaluate(AXE)
     faults = page.evaluate(SMALL_TARGETS) + page.evaluate(SIDEWAYS, "100%") + page.evaluate(SIDEWAYS, "200%")
-    faults += page.evaluate(BROKEN_WORDS)
+    faults += page.evaluate(BROKEN_WORDS) + page.evaluate(SPILLING) + page.evaluate(TALL_WARNINGS)
     page.evaluate(SCROLL_TO_THE_END)  # so that no sticky button covers anything
     return faults + page.evaluate(VIOLATIONS)
 
@@ -70,6 +85,12 @@ def narrow(scheme, width):
 def test_every_screen_suits_everyone(visit, skin, scheme, width):
     page = visit.open(**narrow(scheme, width))
     assert {name: faults for name in every_screen(page) if (faults := faults_in(skin, page))} == {}
+
+
+@pytest.mark.parametrize(("scheme", "width"), [("dark", 360), pytest.param("light", 768, marks=pytest.mark.slow)])
+def test_so_does_every_warning_and_error(visit, scheme, width):
+    page = visit.open(**narrow(scheme, width))
+    assert {name: faults for name in every_trouble(page) if (faults := faults_of(page))} == {}
 
 
 @pytest.mark.slow

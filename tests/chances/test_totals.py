@@ -1,5 +1,6 @@
 """Notation's odds, against enumeration through the function that adds up a roll, and against Icepool."""
 
+import operator
 import random
 from collections import Counter
 from fractions import Fraction
@@ -20,17 +21,18 @@ MOST_THROWS = 7
 
 @st.composite
 def dice_terms(draw):
-    number, sides = draw(st.integers(0, 3)), draw(st.sampled_from("1234F"))
-    term = f"{number}d{sides}" + draw(st.sampled_from(["", "", "r1"]))
-    explodes = sides in "234" and draw(st.integers(0, 3)) == 0
+    number, sides = draw(st.integers(0, 3)), draw(st.sampled_from([*"1234F", "{1,1,3}"]))
+    term = f"{number}d{sides}" + draw(st.sampled_from(["", "", "r1", "min2"]))
+    explodes = sides in [*"234"] and draw(st.integers(0, 3)) == 0
     if draw(st.booleans()):
         term += f"{draw(st.sampled_from(['kh', 'kl', 'dh', 'dl']))}{draw(st.integers(0, number))}"
-    return term + ("!" if explodes else draw(st.sampled_from(["", "", "", ">=2", "<3", "=1"])))
+    return term + draw(st.sampled_from(["!", "!p"] if explodes else ["", "", "", ">=2", "<3", "=1"]))
 
 
 def joined(parts):
-    forms = st.sampled_from(["{}+{}", "{}-({})", "max({}, {})", "min({}, {})", "({})*2+{}", "-2*({})+{}"])
-    return st.builds(str.format, forms, parts, parts)
+    forms = ["({})+({})", "({})-({})", "max({}, {})", "min({}, {})", "({})*2+({})", "-2*({})+({})", "({})*({})"]
+    forms += ["({})>=({})", "({})<({})", "(({})+d2)/2+({})", "{{{}, {}, d2}}kh2"]
+    return st.builds(str.format, st.sampled_from(forms), parts, parts)
 
 
 expressions = st.recursive(dice_terms() | st.integers(0, 5).map(str), joined, max_leaves=3)
@@ -105,6 +107,85 @@ def test_totals_match_icepool(text, peer):
     assert found.beyond == 1 - sum(listed.values())
 
 
+@st.composite
+def terms_with_peers(draw):
+    """Dice as notation, and as Icepool has them."""
+    number, sides = draw(st.integers(2, 5)), draw(st.sampled_from([4, 6, 10]))
+    die, low, high = icepool.d(sides), range(1, 3), range(sides - 1, sides + 1)
+    rules = {
+        "": die,
+        "r<3": die.reroll(low, depth=1),
+        "rr<3": die.reroll(low, depth="inf"),
+        "min3": die.map(lambda face: max(face, 3)),
+        f"!>={sides - 1}": die.explode(high, depth=45),
+        "!p": die.map(lambda face: face + exploding_less_one(sides) if face == sides else face),
+        ">=3": (die >= 3).map(lambda met: int(met)),
+        ">=3f1": die.map(lambda face: (face >= 3) - (face == 1)),
+        ">=3!": die.map(lambda face: 1 + icepool.Again if face == sides else int(face >= 3), again_depth=45),
+    }
+    rule, kept = draw(st.sampled_from(list(rules))), draw(st.integers(1, number))
+    if kept == number or rule.startswith((">", "!")):
+        return f"{number}d{sides}{rule}", number @ rules[rule]
+    if draw(st.booleans()):
+        return f"{number}d{sides}{rule}kh{kept}", rules[rule].highest(number, kept)
+    return f"{number}d{sides}{rule}dh{number - kept}", rules[rule].lowest(number, kept)
+
+
+def exploding_less_one(sides):
+    return icepool.d(sides).map(lambda face: face - 1 + icepool.Again if face == sides else face - 1, again_depth=45)
+
+
+JOININGS = {
+    "({})+({})": operator.add,
+    "({})-({})": operator.sub,
+    "({})*({})": operator.mul,
+    "({})/3+({})": lambda one, other: one // 3 + other,
+    "({})>=({})": lambda one, other: (one >= other).map(lambda met: int(met)),
+    "({})=({})": lambda one, other: one.map(lambda total: other.map(lambda each: int(each == total))),
+    "{{{}, {}}}kl1": icepool.lowest,
+}
+
+
+@settings(max_examples=80)
+@given(terms_with_peers(), terms_with_peers(), st.sampled_from(list(JOININGS)))
+def test_generated_expressions_match_icepool(one, other, form):
+    found = odds(form.format(one[0], other[0]))
+    assume(found.omitted is None and len(one[1]) * len(other[1]) < 100_000)
+    die = JOININGS[form](one[1], other[1])
+    allowed = Fraction(1, 10**12) if "!" in one[0] + other[0] else 0  # Icepool stops its explosions.
+    assert all(abs(chance - die.probability(total)) <= allowed for total, chance in found.totals.items())
+    assert sum(found.totals.values()) + found.beyond == 1
+
+
+@pytest.mark.parametrize(
+    ("text", "chance"),
+    [
+        ("d20+5>=15", "11/20"),
+        ("d20+5>=15 adv", "319/400"),
+        ("2d6>=7", "7/12"),
+        ("3d6<10", "3/8"),
+        ("5d10>=6f1", "211/250"),
+    ],
+)
+def test_known_chances_of_one_or_more(text, chance):
+    assert odds(text).at_least(1) == Fraction(chance)
+
+
+@pytest.mark.parametrize(
+    ("text", "mean"),
+    [
+        ("2d6r<3", "25/3"),
+        ("8d6/2", "55/4"),
+        ("(d20+5>=15)*(2d6+3)", "11/2"),
+        ("4d6dl1", "15869/1296"),
+        ("d6!", "21/5"),
+        ("d66", "77/2"),
+    ],
+)
+def test_known_means(text, mean):
+    assert odds(text).mean == Fraction(mean)
+
+
 def test_the_best_three_of_four_d6_make_15_or_more():
     found = odds(load_game("4d6kh3"), {})
     assert sum(chance for total, chance in found.totals.items() if total >= 15) == Fraction(25, 108)
@@ -119,7 +200,7 @@ def test_rolled_frequencies_match_the_exact_odds():
 
 @pytest.mark.parametrize(
     ("text", "why"),
-    [("10-d6!", "exploding die is subtracted"), ("100d1000kh50", "work limit"), ("d1000*1000", "too wide to list")],
+    [("10-d6!", "exploding die is subtracted"), ("100d1000r1kh50", "work limit"), ("d1000*1000", "too wide to list")],
 )
 def test_where_there_are_no_exact_totals_the_roll_still_works(text, why):
     found = odds(load_game(text), {}).to_dict()

@@ -1,5 +1,6 @@
 import json
 import socket
+from unittest.mock import ANY
 
 import pytest
 
@@ -79,6 +80,20 @@ def test_notation_stands_where_a_game_does(run):
     assert run("roll", "4dF", "--seed", "1") == run("roll", "4df", "--seed", "1")
     assert json.loads(run("score", "2dF", "-1, -1", "--bonus", "5", "--json")[1])["total"] == 3
     assert run("games", "2d6")[0] == 2
+
+
+def test_notation_is_read_as_a_chat_has_it(run):
+    assert "Success with 17" in run("score", "/r 1d20+5>=15 Stealth", "12")[1]
+    assert "319/400" in run("odds", "d20+5>=15", "adv")[1]
+    assert run("roll", "6x4d6") == (2, ANY)
+    assert "Willpower on up to 3 misses" in run("odds", "vampire-5", "dice=5", "--again")[1]
+
+
+def test_results_and_odds_show_in_a_notebook_with_their_text_as_text():
+    rolled = counterpool.score("d8[<b>]+2", [3])
+    assert (repr(rolled), "<b>" in rolled._repr_html_()) == ("<Total d8[<b>]+2: 5>", False)
+    assert "<td>7</td><td>16.67%</td><td>1/6</td>" in counterpool.odds("2d6")._repr_html_()
+    assert "<td>5 2</td><td>1</td>" in counterpool.score("fringe", {"success": [5, 2]})._repr_html_()
 
 
 def test_a_busy_port_is_explained(run):

@@ -137,8 +137,33 @@ def test_notation_stands_beside_a_game():
     assert columns["a"].odds.success == Fraction(25, 108)
     assert columns["b"].odds.success == Fraction(11, 16)
     assert columns["c"].margins.chances() == {total: (2 @ d6 - 6).probability(total) for total in range(-4, 7)}
-    assert columns["d"].target == 13
-    assert columns["d"].odds.success == chance(3 @ d6.explode(depth=3) >= 13)
+    assert columns["d"].notation.target == 15
+    assert columns["d"].odds.success == chance(3 @ d6.explode(depth=3) >= 15)
+
+
+def test_totals_share_one_axis_and_one_target():
+    columns = found("roll.dice=4d6dl1&lab.b=3d6:mean")
+    assert columns["a"].notation.beats == {"b": Fraction(29029, 46656)}
+    assert columns["b"].odds.success == chance(3 @ d6 >= 12)
+    answer = TOPICS["compare"].to_answer(columns)
+    assert answer.finding == (
+        "A (4d6dl1) has a mean of 12.24 and B (3d6) 10.50. A beats B 62.2% of the time, ties 8.6% and loses 29.2%. "
+        "The chance of 12 or more is 61.7% for A and 37.5% for B."
+    )
+    assert (answer.charts[0].x_title, answer.charts[0].labels[0]) == ("Total", "3")
+
+
+def test_a_test_keeps_its_own_target_and_exploding_totals_can_be_beaten():
+    columns = found("roll.dice=d20%2B5>=15&lab.b=d%25<=45:mean&lab.c=2d6!:mean&lab.d=d8!:mean")
+    assert [columns[slot].odds.success for slot in "ab"] == [Fraction(11, 20), Fraction(9, 20)]
+    expected = chance(2 @ d6.explode(depth=20) > icepool.d8.explode(depth=20))
+    assert abs(columns["c"].notation.beats["d"] - expected) < Fraction(1, 10**9)
+
+
+def test_what_willpower_is_worth():
+    finding = found("game=vampire-5&dice=5&hunger=1&difficulty=3&lab.q=push")
+    assert finding.again[False].success < finding.again[True].success
+    assert TOPICS["push"].to_answer(finding).finding.startswith("Always taking Willpower on up to 3 misses moves")
 
 
 @pytest.mark.parametrize(
@@ -159,7 +184,6 @@ def test_a_link_keeps_all_of_its_question(link):
     [
         ("game=blades&lab.q=difficulty", "no opposition or difficulty to set"),
         ("roll.dice=2d6&lab.q=heat", "use Compare"),
-        ("game=vampire-5&lab.again=1", "the player chooses the dice"),
         ("game=fate&lab.q=compare&lab.b=fate.3", "each of the 2 pools and numbers"),
         ("game=fate&lab.q=compare&lab.b=blades.2.1", "no margin for a bonus"),
         ("game=fate&lab.q=compare&lab.b=d6-d6!:2", "B: An exploding die is subtracted"),

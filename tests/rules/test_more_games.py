@@ -58,7 +58,7 @@ def test_always_taking_the_second_throw():
     assert odds(load_game("shadowrun-5"), {"dice": 6}, again=True).flags["glitch"] == Fraction(203, 23328)
 
 
-@pytest.mark.parametrize(("game", "cause"), [("vampire-5", "chooses"), ("blades", "no second"), ("2d6", "no second")])
+@pytest.mark.parametrize(("game", "cause"), [("blades", "no second"), ("2d6", "no second")])
 @pytest.mark.parametrize("ask", [odds, roll])
 def test_a_second_throw_that_cannot_be_taken_for_the_player_is_refused(ask, game, cause):
     with pytest.raises(CounterpoolError, match=cause):

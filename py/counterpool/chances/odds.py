@@ -1,4 +1,4 @@
-"""All the odds of one roll, as the public interface gives them."""
+"""All the odds of a game's roll, as the public interface gives them."""
 
 from collections.abc import Mapping
 from contextlib import suppress
@@ -10,15 +10,15 @@ from typing import Any
 from counterpool.chances import dominance, outlook
 from counterpool.chances.margins import is_plain
 from counterpool.chances.work import finish
-from counterpool.notation.expression import Notation
-from counterpool.rules.again import without_choice
+from counterpool.rules.again import check_taking_for_the_player, policy_of
 from counterpool.rules.game import Game
 from counterpool.rules.pools import Sizes
+from counterpool.rules.printing import LONGEST_PRINTED_BITS, brief_fraction, html_table, percent
 from counterpool.validation import checks
-from counterpool.validation.errors import WorkLimitError
+from counterpool.validation.errors import CounterpoolError, WorkLimitError
 
 
-@dataclass(frozen=True)
+@dataclass(frozen=True, repr=False)
 class Odds:
     """Exact chances, by outcome id, margin, dominant pool id, (margin, dominant pool id), and flag id.
 
@@ -32,53 +32,65 @@ class Odds:
     joint: dict[tuple[int, str], Fraction] | None
     omitted: str | None = None
     flags: dict[str, Fraction] = field(default_factory=dict)
+    policy: str = ""  # the dice that were picked for the player's second throw
+
+    def __repr__(self) -> str:
+        return f"<Odds: {', '.join(f'{name} {percent(chance, 1)}' for name, chance in self._named().items())}>"
+
+    def _repr_html_(self) -> str:
+        rows = [(name, percent(chance, 2), brief_fraction(chance)) for name, chance in self._rows().items()]
+        return html_table(self.omitted or self.policy, ("", "Chance", "Exactly"), rows)
+
+    @property
+    def mean(self) -> Fraction:
+        """The mean margin. Where dice explode, it is that of the margins that are listed."""
+        margins = self._listed_margins()
+        return sum(margin * chance for margin, chance in margins.items()) / sum(margins.values(), Fraction())
+
+    def at_least(self, number: int) -> Fraction:
+        """The chance of this margin or a higher one."""
+        return chance_from(self._listed_margins(), number)
+
+    def _listed_margins(self) -> dict[int, Fraction]:
+        if not self.margins:
+            raise CounterpoolError(self.omitted or "This game has no margin. Its chances are in outcomes and flags.")
+        return self.margins
+
+    def _named(self) -> dict[str, Fraction]:
+        return self.outcomes | {f"flag {flag}": chance for flag, chance in self.flags.items()}
+
+    def _rows(self) -> dict[str, Fraction]:
+        return self._named() | {f"{pool} dominates": chance for pool, chance in (self.dominant or {}).items()}
 
     def to_dict(self) -> dict[str, Any]:
         """The odds as JSON data, with each chance as the text of a fraction."""
         cells = [
-            {"margin": margin, "dominant": pool, "chance": _spelled(p)}
+            {"margin": margin, "dominant": pool, "chance": spelled(p)}
             for (margin, pool), p in (self.joint or {}).items()
         ]
         data = {
-            "outcomes": _as_text(self.outcomes),
-            "margins": _as_text(self.margins),
-            "dominant": None if self.dominant is None else _as_text(self.dominant),
+            "outcomes": as_text(self.outcomes),
+            "margins": as_text(self.margins),
+            "dominant": None if self.dominant is None else as_text(self.dominant),
             "joint": None if self.joint is None else cells,
-            "flags": _as_text(self.flags),
+            "flags": as_text(self.flags),
         }
-        return data | {"omitted": self.omitted} if self.omitted else data
+        return data | {key: text for key, text in (("omitted", self.omitted), ("policy", self.policy)) if text}
 
 
-@dataclass(frozen=True)
-class NotationOdds(Odds):
-    """Exact chances by total, and of all the totals too high to list. Where they are None, `omitted` says why."""
-
-    totals: dict[int, Fraction] | None = None
-    beyond: Fraction | None = None
-
-    def to_dict(self) -> dict[str, Any]:
-        if self.totals is None:
-            return {"totals": None, "beyond": None, "flags": {}, "omitted": self.omitted}
-        return {"totals": _as_text(self.totals), "beyond": _spelled(self.beyond), "flags": {}}
-
-
-def odds(game: Game | Notation, sizes: Mapping[str, int], bonus: int = 0, again: bool = False) -> Odds:
-    """The exact odds of a roll. A pool left out has no dice. With `again`, the second throw is taken unless barred."""
-    if isinstance(game, Notation):
-        game.refuse_game_options(sizes, again=again)
-        return _notation_odds(game, checks.bonus(bonus))
+def game_odds(game: Game, sizes: Mapping[str, int], bonus: int, *, again: bool) -> Odds:
     if again:
-        without_choice(game)
+        check_taking_for_the_player(game)
         game = replace(game, always_again=True)
     checked, bonus = game.sizes(sizes), game.check_bonus(bonus)
     outcomes, flags = finish(outlook.outcomes(game, checked, bonus)), finish(outlook.flags(game, checked, bonus))
-    found = Odds(outcomes, {}, {}, {}, flags=flags)
+    found = Odds(outcomes, {}, {}, {}, flags=flags, policy=policy_of(game) if again else "")
     if game.has_margin:
         try:
             found = replace(found, margins=finish(outlook.margins_of(game, checked, bonus)).chances())
         except WorkLimitError as error:
             found = replace(found, omitted=f"The margins are left out. {error}")
-    return _with_dominance(found, game, checked, bonus)
+    return _with_dominance(found, game, checked, bonus) if game.dominance else found
 
 
 def _with_dominance(found: Odds, game: Game, sizes: Sizes, bonus: int) -> Odds:
@@ -95,24 +107,20 @@ def _with_dominance(found: Odds, game: Game, sizes: Sizes, bonus: int) -> Odds:
     return replace(found, dominant=dominant, joint=table.chances() if game.has_margin else {})
 
 
-def _notation_odds(notation: Notation, bonus: int) -> NotationOdds:
-    from counterpool.chances.totals import totals
-
-    try:
-        found = finish(totals(notation.expression))
-    except WorkLimitError as error:
-        return NotationOdds({}, {}, {}, {}, str(error))
-    all_ways = found.all_ways
-    chances = {total + bonus: Fraction(ways, all_ways) for total, ways in found.ways.items()}
-    return NotationOdds({}, {}, {}, {}, totals=chances, beyond=Fraction(found.beyond, all_ways))
+def as_text(chances: Mapping[Any, Fraction]) -> dict[str, str]:
+    return {str(key): spelled(chance) for key, chance in chances.items()}
 
 
-def _as_text(chances: Mapping[Any, Fraction]) -> dict[str, str]:
-    return {str(key): _spelled(chance) for key, chance in chances.items()}
-
-
-def _spelled(chance: Fraction | None) -> str:
-    """Write a fraction as `str` does, but by way of decimals, which Python will print however many digits they have."""
-    if chance is None or chance.denominator == 1:
+def spelled(chance: Fraction) -> str:
+    """Write a fraction as `str` does. A very long one goes by way of decimals, as Python would refuse to print it."""
+    if chance.denominator.bit_length() < LONGEST_PRINTED_BITS:
         return str(chance)
     return f"{Decimal(chance.numerator)}/{Decimal(chance.denominator)}"
+
+
+def chance_from(chances: Mapping[int, Fraction], number: int) -> Fraction:
+    """The chance of a number or more, where any chance that is not listed belongs to numbers above those that are."""
+    number = checks.whole(number, "The number to reach", -(10**18), 10**18)
+    if number > max(chances) + 1 and sum(chances.values()) < 1:
+        raise CounterpoolError(f"{number:,} or more has a chance of under one in a billion, too small to work out.")
+    return 1 - sum((chance for each, chance in chances.items() if each < number), Fraction())

@@ -122,7 +122,9 @@ def margin_work(game: Game, sizes: Sizes, bonus: int = 0) -> float:
 
 def _listings(game: Game, sizes: Sizes, bonus: int) -> Iterator[tuple[FormulaOdds, int | None]]:
     """Ever longer lists of margins, each with the margin that stands for all the rest. One is enough if they end."""
-    low, high = bounds(fresh(game, sizes, bonus, again=game.always_again), game.margin_tree)
+    low, high = 0, 0
+    if any(pool.explodes for pool in game.pools):
+        low, high = bounds(fresh(game, sizes, bonus, again=game.always_again), game.margin_tree)
     if low < -(ENDLESS**0.5):
         raise WorkLimitError(NO_END)
     if high <= ENDLESS**0.5:

@@ -40,3 +40,9 @@ def unpack(packed: int, slot: int, count: int) -> list[int]:
     width = slot // 8
     data = packed.to_bytes(width * count, "little")
     return [int.from_bytes(data[start : start + width], "little") for start in range(0, len(data), width)]
+
+
+def product_work(bits: float, other_bits: float) -> float:
+    """The work of multiplying two numbers of these lengths, by Karatsuba's method."""
+    short, long = sorted([max(30, bits), max(30, other_bits)])
+    return float(long / short * (short / 30) ** 1.585 / 100)

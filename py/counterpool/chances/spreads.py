@@ -30,6 +30,10 @@ class Distribution(NamedTuple):
         below = self.ways[: max(0, cap - self.low)]
         return Distribution(min(self.low, cap), [*below, self.all_ways - sum(below)])
 
+    def starting_at(self, low: int) -> "Distribution":
+        """The same distribution without the numbers below this one, which have no ways."""
+        return self if low <= self.low else Distribution(low, self.ways[low - self.low :])
+
     def times(self, factor: int) -> "Distribution":
         if factor == 0:
             return Distribution(0, [self.all_ways])
@@ -63,10 +67,6 @@ def highest_of(spreads: Sequence[Distribution]) -> Distribution:
     numbers = range(low, high + 1)
     at_most = [prod(sums[min(number, spread.high) - spread.low] for spread, sums in running) for number in numbers]
     return Distribution(low, [ways - fewer for ways, fewer in zip(at_most, [0, *at_most], strict=False)])
-
-
-def lowest_of(spreads: Sequence[Distribution]) -> Distribution:
-    return highest_of([spread.times(-1) for spread in spreads]).times(-1)
 
 
 def fair_dice(number: int, faces: range) -> Distribution:

@@ -32,6 +32,16 @@ def check_work_limit(work: float, refusal: str) -> float:
     return work
 
 
+class Budget:
+    """Adds up the estimated work of one question's steps, and stops it at the limit."""
+
+    def __init__(self, refusal: str) -> None:
+        self._refusal, self._spent = refusal, 0.0
+
+    def spend(self, work: float) -> None:
+        self._spent = check_work_limit(self._spent + work, self._refusal)
+
+
 def finish(work: Work[T]) -> T:
     """Run work to its end."""
     while True:

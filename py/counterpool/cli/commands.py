@@ -12,11 +12,11 @@ from pathlib import Path
 
 import counterpool
 from counterpool.cli import hosting, reports, serving
-from counterpool.formats.catalog import is_notation
+from counterpool.formats.catalog import is_notation, names_a_game
 from counterpool.formats.relays import check_relays, split_relays
 from counterpool.formats.typed import read_dice, read_throws
-from counterpool.notation.adding import THROWS
 from counterpool.notation.expression import Notation
+from counterpool.notation.total import THROWS
 from counterpool.rules.game import Game, checked
 from counterpool.rules.pools import Sizes
 from counterpool.validation import checks
@@ -94,7 +94,9 @@ def _parser() -> argparse.ArgumentParser:
     rolling = dice_command(command("roll", "Roll the dice", _roll), "POOL=N", sizes)
     dice_command(command("score", "Explain dice rolled at the table", _score), "DICE", faces)
     for subparser in (asking, rolling):
-        subparser.add_argument("--again", action="store_true", help="always take the game's second throw")
+        subparser.add_argument(
+            "--again", action="store_true", help="always take the game's second throw, on misses if dice are chosen"
+        )
     rolling.add_argument("--seed", type=int, metavar="N", help="roll repeatably, not from the secure source")
     listing = command("games", "List the built-in games, or print one as a game file", _games)
     listing.add_argument("game", nargs="?", metavar="GAME")
@@ -127,8 +129,9 @@ def _stated(game: Game, words: list[str]) -> Sizes:
 
 def _game_and_sizes(args: argparse.Namespace) -> tuple[Game | Notation, Sizes]:
     """Read the game and its pool sizes from the arguments. Notation typed without quotes arrives as several words."""
-    name = " ".join([args.game, *args.words]) if is_notation(args.game) else args.game
-    game = counterpool.load_game(name)
+    whole = " ".join([args.game, *args.words])
+    is_split = not names_a_game(args.game) and is_notation(whole)
+    game = counterpool.load_game(whole if is_split else args.game)
     if isinstance(game, Notation):
         return game, {}
     return game, game.sizes(_stated(game, args.words))

@@ -2,35 +2,38 @@
 
 from fractions import Fraction
 
-from counterpool.chances.odds import NotationOdds, Odds
+from counterpool.chances.notation_odds import NotationOdds
+from counterpool.chances.odds import Odds
 from counterpool.formats.catalog import built_in, list_games
 from counterpool.formats.gamefile import write_game
-from counterpool.notation.adding import Die, Total
 from counterpool.notation.expression import Notation
+from counterpool.notation.total import Total
 from counterpool.rules.game import Game
 from counterpool.rules.pools import HITS, Pool, Sizes
+from counterpool.rules.printing import brief_fraction
 from counterpool.rules.scoring import Result, readings_of, score
 from counterpool.validation.errors import CounterpoolError
 from counterpool.words import results
 from counterpool.words.faces import typed_face
-from counterpool.words.numbers import count, percent, signed
-from counterpool.words.setups import pools_line
+from counterpool.words.notation import read_back
+from counterpool.words.numbers import count, decimal, percent, signed
+from counterpool.words.setups import pools_line, second_throw_name
 
 BAR_WIDTH = 30
 MOST_ROWS = 120
-LONGEST_FRACTION = 30
 RAREST_MARGIN = Fraction(1, 10_000)
 
 
 def odds(game: Game | Notation, sizes: Sizes, bonus: int, chances: Odds, *, again: bool) -> str:
     if isinstance(game, Notation):
         assert isinstance(chances, NotationOdds)
-        return _totals(_with_bonus(game, bonus), chances)
+        each = "\nThese are the odds for each one." if game.times > 1 else ""
+        return _totals(f"{_with_bonus(game, bonus)}\n{read_back(game)}.{each}", chances)
     likely = [(signed(margin), p) for margin, p in chances.margins.items() if p >= RAREST_MARGIN]
     title = f"{game.name}: {pools_line(game, sizes, bonus)}"
     outcomes = [(game.ending(outcome).name, chance) for outcome, chance in chances.outcomes.items()]
     blocks = [
-        f"{title}, always taking {game.again.name}" if again and game.again else title,
+        f"{title}, always taking {second_throw_name(game)}" if again else title,
         _chart("Outcome", outcomes),
     ]
     if game.flags:
@@ -45,12 +48,13 @@ def odds(game: Game | Notation, sizes: Sizes, bonus: int, chances: Odds, *, agai
 
 def result(rolled: Result | Total) -> str:
     if isinstance(rolled, Total):
-        terms = ["  ".join(map(_die, dice)) for dice in rolled.terms]
-        return "\n".join([*terms, "", f"{_with_bonus(rolled.notation, rolled.bonus)}: {rolled.total}"]).lstrip()
+        terms = [str(term) for each in rolled.results for term in each.terms]
+        verdict = f"{_with_bonus(rolled.notation, rolled.bonus)}: {', '.join(map(str, rolled.results))}"
+        return "\n".join([*terms, "", verdict]).lstrip()
     game, lines = rolled.game, _pools(rolled)
     if rolled.first is not None and game.again:
         first_throw = _pools(score(game, rolled.first, rolled.sizes, rolled.bonus))
-        lines = [*first_throw, "", f"After {game.again.name}:", *lines]
+        lines = [*first_throw, "", f"After {second_throw_name(game)}:", *lines]
     lines += ["", f"{': '.join(filter(None, [results.verdict(rolled), results.tally(rolled)]))}."]
     lines += filter(None, [game.ending(rolled.outcome).meaning])
     lines += [f"{name}. {flag.meaning}".strip() for flag, name in results.raised(rolled)]
@@ -93,13 +97,16 @@ def game_file(game: Game | Notation) -> str:
 
 
 def _with_bonus(notation: Notation, bonus: int) -> str:
-    return f"{notation.name}, bonus {signed(bonus)}" if bonus else notation.name
+    return f"{notation.id}, bonus {signed(bonus)}" if bonus else notation.id
 
 
 def _totals(title: str, chances: NotationOdds) -> str:
     """Chart each likely total, and then the chance of that or more. A wide spread is given in steps."""
     if chances.totals is None:
         return f"{title}\n\n{chances.omitted}"
+    if chances.outcomes:
+        outcomes = [(outcome.capitalize(), chance) for outcome, chance in chances.outcomes.items()]
+        return f"{title}\n\n{_chart('Outcome', outcomes)}"
     at_least, left = {}, Fraction(1)
     for total, chance in chances.totals.items():
         if left >= RAREST_MARGIN and (left <= 1 - RAREST_MARGIN or chance >= RAREST_MARGIN):
@@ -111,15 +118,7 @@ def _totals(title: str, chances: NotationOdds) -> str:
         _chart(f"Total{rest}", [(str(total), chances.totals[total]) for total in shown]),
         _chart("That total or more", [(str(total), at_least[total]) for total in shown]),
     ]
-    return "\n\n".join([title, *blocks])
-
-
-def _die(die: Die) -> str:
-    """Write one die of notation, with its reroll and explosions. A dropped die is in brackets."""
-    text = "+".join(map(str, die.faces))
-    if die.replaced is not None:
-        text = f"{die.replaced}→{text}"
-    return text if die.is_kept else f"({text})"
+    return "\n\n".join([title, *blocks, f"The mean is {decimal(float(chances.mean))}."])
 
 
 def _chart(title: str, chances: list[tuple[str, Fraction]]) -> str:
@@ -127,7 +126,7 @@ def _chart(title: str, chances: list[tuple[str, Fraction]]) -> str:
     lines = [title]
     for label, chance in chances:
         bar = "█" * round(BAR_WIDTH * chance / top)
-        is_short = chance.denominator < 10**LONGEST_FRACTION and len(str(chance)) <= LONGEST_FRACTION
-        exact = str(chance) if is_short else ""
-        lines.append(f"  {label:>{width}}  {percent(chance, 2):>7}  {bar:<{BAR_WIDTH}}  {exact}".rstrip())
+        lines.append(
+            f"  {label:>{width}}  {percent(chance, 2):>7}  {bar:<{BAR_WIDTH}}  {brief_fraction(chance)}".rstrip()
+        )
     return "\n".join(lines)

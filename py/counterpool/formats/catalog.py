@@ -2,6 +2,7 @@
 
 import os
 import tomllib
+from collections.abc import Mapping
 from functools import cache
 from typing import Any
 
@@ -11,6 +12,8 @@ from counterpool.rules.game import Game
 from counterpool.validation.errors import CounterpoolError, quote, suggest
 
 _FOLDER = os.path.join(os.path.dirname(os.path.dirname(__file__)), "games")
+
+GameSource = Game | Notation | str | os.PathLike[str] | Mapping[str, Any]
 
 
 def list_games() -> list[str]:
@@ -45,19 +48,27 @@ def _shipped(name: str) -> bytes:
     return bytes(loader.get_data(os.path.join(_FOLDER, name)))
 
 
+def names_a_game(name: str) -> bool:
+    return name.lower() in list_games() or name.lower().endswith(".toml") or os.path.isfile(name)
+
+
 def is_notation(name: str) -> bool:
     """Whether some text is dice notation. A game's id or path wins over notation that is spelled the same."""
-    from counterpool.notation.reader import looks_like_notation
+    if names_a_game(name):
+        return False
+    from counterpool.notation.wrapping import looks_like_notation
 
-    names_a_game = name.lower() in list_games() or name.lower().endswith(".toml") or os.path.isfile(name)
-    return not names_a_game and looks_like_notation(name)
+    return looks_like_notation(name)
 
 
-def load_game(game: str | os.PathLike[str]) -> Game | Notation:
-    """A built-in game by its id, the game in a TOML file, or else dice notation."""
-
+def load_game(game: GameSource) -> Game | Notation:
+    """A built-in game by its id, the game in a TOML file or in a mapping with the same keys, or dice notation."""
+    if isinstance(game, Game | Notation):
+        return game
+    if isinstance(game, Mapping):
+        return gamefile.game_from_mapping(game)
     if not isinstance(game, str | os.PathLike):
-        raise CounterpoolError(f"A game is a built-in id or the path of a game file, not {quote(game)}.")
+        raise CounterpoolError(f"A game is a built-in id, notation, a file's path or a mapping, not {quote(game)}.")
     path = os.fspath(game)
     if isinstance(game, str):
         if is_notation(path):

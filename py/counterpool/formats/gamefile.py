@@ -3,6 +3,7 @@
 import json
 import re
 import tomllib
+from collections.abc import Mapping
 
 from counterpool.formats.gamedata.reading import game_from_data
 from counterpool.formats.gamedata.writing import game_to_data
@@ -12,7 +13,8 @@ from counterpool.validation.errors import CounterpoolError, quote
 from counterpool.validation.fields import Data
 
 MAX_BYTES = 100_000
-MAX_DEPTH = 6
+MAX_DEPTH = 6  # of the tables and lists whose keys are folded. No game goes deeper.
+MAX_NESTING = 20  # of brackets, or of the parts of a key. Far more would cost the TOML reader its stack or its memory.
 WHAT = "a game file"
 
 # People write `hits = 4-6` and `hits = 4+` without the quotes that TOML wants.
@@ -29,23 +31,58 @@ _QUOTINGS = (
     r"#[^\n]*",  # a comment, whose quotes open nothing
 )
 _STRING_OR_COMMENT = re.compile("|".join(_QUOTINGS), re.S)
+_CODE_FENCE = re.compile(r"^[ \t]*(```+|~~~+)(?P<language>[^\n]*)\n?(?P<code>.*?)(?:\1[ \t]*$|\Z)", re.M | re.S)
+_LONG_KEY = re.compile(rf"(?:\.[^.=,\[\]{{}}\n]*){{{MAX_NESTING}}}")
 
 
 def read_game(data: bytes) -> Game:
-    text = _repaired(checks.file_text(data, WHAT, MAX_BYTES))
+    text = _repaired(_out_of_any_fence(checks.file_text(data, WHAT, MAX_BYTES)))
+    _check_the_nesting(text)
     try:
         parsed = tomllib.loads(text)
-    except (ValueError, RecursionError) as error:
+    except ValueError as error:
         raise CounterpoolError(_syntax_message(str(error), text)) from None
-    return game_from_data(_folded(parsed))
+    return game_from_mapping(parsed)
+
+
+def game_from_mapping(mapping: Mapping[str, object]) -> Game:
+    """A game from the keys and values of a game file."""
+    return game_from_data(_folded(mapping))
+
+
+def _outline(text: str) -> str:
+    """The text with only the line ends that TOML itself sees. Those inside strings become spaces."""
+    return _STRING_OR_COMMENT.sub(lambda quoted: quoted[0].replace("\n", " "), text)
+
+
+def _out_of_any_fence(text: str) -> str:
+    """The code in a Markdown fence, on the lines where it was, or else the whole text."""
+    fences = list(_CODE_FENCE.finditer(_outline(text)))
+    fences = [fence for fence in fences if fence["language"].strip().lower() == "toml"] or fences
+    if len(fences) > 1:
+        raise CounterpoolError(f"This file has {len(fences)} blocks of code. Keep only the one with the game.")
+    if not fences or not fences[0]["code"].strip():  # That is a closing fence, copied without its opening.
+        return text[: fences[0].start()] if fences else text
+    start, end = fences[0].span("code")
+    return "\n" * text.count("\n", 0, start) + text[start:end]
+
+
+def _check_the_nesting(text: str) -> None:
+    unquoted = _STRING_OR_COMMENT.sub(lambda quoted: "\n" * quoted[0].count("\n"), text)
+    depth = 0
+    for number, line in enumerate(unquoted.split("\n"), 1):
+        if _LONG_KEY.search(line):
+            raise CounterpoolError(f"Line {number}: A key may have at most {MAX_NESTING} parts with dots between them.")
+        for bracket in re.findall(r"[][{}]", line):
+            depth += 1 if bracket in "[{" else -1
+            if depth > MAX_NESTING:
+                raise CounterpoolError(f"Line {number}: Brackets may go at most {MAX_NESTING} deep. Is one left open?")
 
 
 def _repaired(text: str) -> str:
     """Fix common slips in a game file's text. A line that starts inside a quoted string is left alone."""
-    # Blanking the line ends inside strings leaves only those that TOML itself sees.
-    outline = _STRING_OR_COMMENT.sub(lambda quoted: quoted[0].replace("\n", " "), text)
     lines, start = [], 0
-    for length in map(len, outline.split("\n")):
+    for length in map(len, _outline(text).split("\n")):
         first, line_end, rest = text[start : start + length].partition("\n")
         lines.append(_repaired_line(first) + line_end + rest)
         start += length + 1
@@ -63,13 +100,13 @@ def _repaired_line(line: str) -> str:
 
 def _folded(value: object, depth: int = 0) -> object:
     """Normalise keys as people type them: to lower case, with `-` for `_` and "colour" for "color"."""
-    if isinstance(value, list) and depth < MAX_DEPTH:
+    if isinstance(value, list | tuple) and depth < MAX_DEPTH:
         return [_folded(item, depth + 1) for item in value]
-    if not isinstance(value, dict) or depth >= MAX_DEPTH:
+    if not isinstance(value, Mapping) or depth >= MAX_DEPTH:
         return value
     table: Data = {}
     for written, item in value.items():
-        key = written.strip().lower().replace("_", "-")
+        key = str(written).strip().lower().replace("_", "-")
         key = "colour" if key == "color" else key
         if key in table:
             raise CounterpoolError(f"The key {quote(written)} is given twice, in different spellings. Keep one.")

@@ -1,5 +1,6 @@
 """A game with its setting, to and from plain data."""
 
+from contextlib import suppress
 from functools import lru_cache
 
 from counterpool.formats.catalog import built_in, is_built_in
@@ -16,6 +17,7 @@ from counterpool.validation.fields import Data, Fields, filled
 from counterpool.words.settings import PRESETS, preset_for
 
 RULES_KEYS = "game setting words"
+NOTATION_VERSION = 2  # Version 1 gave a d66 66 sides, and always counted the dice before a test.
 
 
 def read_game(data: object) -> Game:
@@ -26,9 +28,19 @@ def read_game(data: object) -> Game:
 
 
 def _read_notation(data: object) -> Notation | None:
-    if isinstance(data, dict) and list(data) == ["notation"]:
-        return read_notation(Fields(data, None).text("notation", limit=checks.MAX_PROSE))
-    return None
+    if not (isinstance(data, dict) and "notation" in data):
+        return None
+    fields = Fields(data, "notation version")
+    version = checks.version(data.get("version", 1), "this notation", NOTATION_VERSION)
+    return read_notation(fields.text("notation", limit=checks.MAX_PROSE), is_literal=version == 1)
+
+
+def _write_notation(notation: Notation) -> Data:
+    """Notation as data. It has a version only if version 1 would read it otherwise, so that rules keep their ids."""
+    with suppress(CounterpoolError):
+        if read_notation(notation.id, is_literal=True) == notation:
+            return {"notation": notation.id}
+    return {"notation": notation.id, "version": NOTATION_VERSION}
 
 
 def read_real_game(data: object) -> Game:
@@ -50,13 +62,13 @@ def read_rules(fields: Fields) -> Rules:
 
 
 def write_rules(rules: Rules) -> Data:
-    game = {"notation": rules.id} if rules.notation else write_game(rules.game)
+    game = _write_notation(rules.notation) if rules.notation else write_game(rules.game)
     return {"game": game} | write_setting(rules.setting)
 
 
 def freeze_rules(rules: Rules) -> Data:
     """Rules as data, with even what is built in spelled out, so that no later release can change it."""
-    game = {"notation": rules.id} if rules.notation else game_to_data(rules.game)
+    game = _write_notation(rules.notation) if rules.notation else game_to_data(rules.game)
     return {"game": game} | write_setting(rules.setting, spelled=True)
 
 

@@ -1,6 +1,7 @@
 """A set-up to and from plain data."""
 
 from counterpool.formats.rules import RULES_KEYS, read_rules, write_rules
+from counterpool.notation.reader import read_notation
 from counterpool.play.table.rules import Rules
 from counterpool.play.table.setup import MAX_TERMS, Owner, Setup, Term
 from counterpool.validation import checks, schema
@@ -28,8 +29,10 @@ def write_setup(setup: Setup, medium: Medium = Medium.FACT) -> Data:
 
 
 def setup_from_data(data: object) -> Setup:
+    """A set-up that is yet to be rolled. Its notation has today's meaning, whichever release shared it."""
     fields = Fields(data, [*RULES_KEYS.split(), *setup_keys()])
-    return read_setup(fields, read_rules(fields))
+    rules = read_rules(fields)
+    return read_setup(fields, Rules.of_notation(read_notation(rules.id)) if rules.notation else rules)
 
 
 def setup_to_data(setup: Setup) -> Data:

@@ -36,6 +36,7 @@ class DataTable(NamedTuple):
     head: Sequence[str]
     rows: Sequence[Sequence[Cell]]
     has_long_names: bool = False  # in its first column
+    dice_of_rows: Sequence[str] = ()  # where each row is about dice of its own, and not the answer's
 
     def without_links(self) -> "DataTable":
         rows = [[cell.value if isinstance(cell, Link) else cell for cell in row] for row in self.rows]

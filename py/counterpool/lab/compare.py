@@ -7,23 +7,25 @@ from fractions import Fraction
 from counterpool.chances import dominance
 from counterpool.chances.longrun import TOO_LONG
 from counterpool.chances.margins import Margins
-from counterpool.chances.totals import totals
 from counterpool.chances.work import TOO_MANY, Progress, Work, check_work_limit
 from counterpool.lab import longrun, survey
 from counterpool.lab.query import Query
 from counterpool.lab.survey import SetupOdds
-from counterpool.notation.expression import Notation
+from counterpool.lab.totals import ComparedTotals, compare_totals
 from counterpool.play.table.setup import Setup
 from counterpool.validation.errors import CounterpoolError, WorkLimitError
 
 
 @dataclass
 class ComparedSetup:
-    """One set-up's figures, the costlier of which arrive later. Notation's margin is its total less its `target`."""
+    """One set-up's figures, the costlier of which arrive later.
+
+    The `margins` of notation are its totals or, beside a game, its totals less its target.
+    """
 
     setup: Setup
     odds: SetupOdds
-    target: int | None = None
+    notation: ComparedTotals | None = None
     margins: Margins | None = None
     mean: Fraction | None = None
     spread: float = 0
@@ -42,10 +44,12 @@ CompareFinding = dict[str, ComparedSetup]  # by letter
 
 def find(query: Query) -> Work[CompareFinding]:
     spent = yield from survey.admitted(setup for setup in query.setups.values() if not setup.is_notation)
+    notations = {slot: setup.notation for slot, setup in query.setups.items() if setup.notation}
+    compared = yield from compare_totals(notations, query.target)
     columns = {}
     for slot, setup in query.setups.items():
-        if setup.notation:
-            columns[slot] = yield from _totals(slot, setup, setup.notation, query.targets.get(slot))
+        if slot in compared:
+            columns[slot] = _of_notation(setup, compared[slot], beside_a_game=len(compared) < len(query.setups))
         else:
             columns[slot] = ComparedSetup(setup, (yield from survey.odds_of(setup)))
         yield None
@@ -72,17 +76,10 @@ def find(query: Query) -> Work[CompareFinding]:
     return columns
 
 
-def _totals(slot: str, setup: Setup, notation: Notation, target: int | None) -> Work[ComparedSetup]:
-    """The column for notation. Without a target it uses the mean, rounded, as the table does."""
-    try:
-        found = yield from totals(notation.expression)
-    except WorkLimitError as error:
-        raise WorkLimitError(f"{slot.upper()}: {error}") from None
-    if target is None:
-        target = round(found.mean)
-    if found.beyond and target > max(found.ways) + 1:
-        raise WorkLimitError(f"{slot.upper()}: a total of {target:,} is too rare to work out. Use a lower target.")
-    column = ComparedSetup(setup, SetupOdds(found.at_least(target), {}, {}), target)
-    yield None
-    column.take(Margins({total - target: ways for total, ways in found.ways.items()}, found.all_ways))
+def _of_notation(setup: Setup, compared: ComparedTotals, *, beside_a_game: bool) -> ComparedSetup:
+    column = ComparedSetup(setup, SetupOdds(compared.success, {}, {}), compared)
+    zero = compared.target if beside_a_game else 0
+    if zero is not None:
+        ways = {total - zero: ways for total, ways in compared.totals.ways.items()}
+        column.take(Margins(ways, compared.totals.all_ways))
     return column

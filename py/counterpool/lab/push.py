@@ -20,7 +20,7 @@ FURTHER = 6
 class PushFinding(NamedTuple):
     """Chances by the pool's size. `dominates` is empty for a pool that cannot.
 
-    `again` is by whether the second throw is taken, where that needs no choice.
+    `again` is by whether the second throw is taken, where it can be taken for the player.
     """
 
     setup: Setup

@@ -50,7 +50,7 @@ class Query:
     party: tuple[Setup, ...] = ()  # the user's own characters, who never go into a link
     named: tuple[Talent, ...] = ()  # the talents of the character who is rolling, which never do either
     included: tuple[Talent, ...] = ()  # the talents whose dice or hits are in the first set-up's numbers
-    targets: Mapping[str, int] = field(default_factory=dict)  # the totals that notation must reach, by letter
+    target: int | None = None  # the total that all notation without a test of its own must reach
 
     @property
     def game(self) -> Game:

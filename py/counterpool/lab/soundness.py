@@ -8,7 +8,7 @@ from typing import NamedTuple
 from counterpool.chances import outlook
 from counterpool.chances.work import Work
 from counterpool.rules.formulas.tree import walk
-from counterpool.rules.game import NO_OUTCOME, Flag, Game, Outcome
+from counterpool.rules.game import NO_OUTCOME, Flag, Game, Outcome, SecondThrow
 from counterpool.rules.pools import Number, Parameter, Sizes
 from counterpool.validation.errors import CounterpoolError, WorkLimitError
 
@@ -62,13 +62,20 @@ def check(game: Game, most_work: float) -> Work[Soundness]:
 def _trials(game: Game) -> Iterator[tuple[Game, Sizes, int]]:
     variants = [game]
     if game.again:  # Whatever a player may pick, they may also get by throwing all that is not kept.
-        variants.append(replace(game, always_again=True))
+        variants.append(_throwing_all_again(game, game.again))
     thresholds = _thresholds(game)
     rolls = [dict(roll) for roll in dict.fromkeys(tuple(roll.items()) for roll in _rolls(game, thresholds))]
     yield from ((variant, sizes, 0) for sizes in rolls for variant in variants)
     if game.difficulty:
         for difficulty in sorted({*DIFFICULTIES, *thresholds} - {0}):
             yield from ((game, sizes, -difficulty) for sizes in rolls[:3])
+
+
+def _throwing_all_again(game: Game, again: SecondThrow) -> Game:
+    if not again.picks:
+        return replace(game, always_again=True)
+    pools = tuple(pool if pool.keeps is not None else pool._replace(keeps=()) for pool in game.pools)
+    return replace(game, pools=pools, again=again._replace(picks=0), always_again=True)
 
 
 def _rolls(game: Game, thresholds: list[int]) -> Iterator[Sizes]:

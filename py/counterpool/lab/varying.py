@@ -4,6 +4,7 @@ from collections.abc import Sequence
 from dataclasses import replace
 
 from counterpool.play.table.setup import Setup
+from counterpool.rules.again import can_be_taken_for_the_player
 from counterpool.rules.game import Game
 from counterpool.rules.pools import OPPOSITION, PLAYER, Parameter
 from counterpool.rules.talents import Effect, Talent
@@ -36,13 +37,9 @@ def one_more_each(setup: Setup) -> Setup:
     return with_more(setup, raised)
 
 
-def can_always_throw_again(game: Game) -> bool:
-    return game.again is not None and not game.again.picks
-
-
 def either_way(setup: Setup) -> dict[bool, Setup]:
     """The set-up without and with the second throw always taken. Empty where it cannot be."""
-    return {again: replace(setup, again=again) for again in (False, True) if can_always_throw_again(setup.game)}
+    return {again: replace(setup, again=again) for again in (False, True) if can_be_taken_for_the_player(setup.game)}
 
 
 def is_in_the_numbers(talent: Talent) -> bool:

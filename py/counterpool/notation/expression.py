@@ -1,51 +1,15 @@
-"""The parts of an expression, and the totals that each can come to."""
+"""The parts of an expression, and `Notation`, which is a whole one."""
 
-import math
 import operator
+from collections.abc import Callable
 from dataclasses import dataclass
 from typing import NamedTuple
 
+from counterpool.notation.dice import COMPARISONS, KeepRule, LikeDice
 from counterpool.validation.errors import CounterpoolError
 
-MAX_SIDES = 1000
-FUDGE_FACES = range(-1, 2)
-COMPARISONS = {">=": operator.ge, "<=": operator.le, ">": operator.gt, "<": operator.lt, "=": operator.eq}
-
-
-class KeptDice(NamedTuple):
-    number: int
-    highest: bool
-
-
-class Condition(NamedTuple):
-    comparison: str
-    number: int
-
-    def is_met_by(self, value: int) -> bool:
-        return bool(COMPARISONS[self.comparison](value, self.number))
-
-
-class LikeDice(NamedTuple):
-    """A term such as `4d6kh3`. Each die is rerolled, and then explodes; then some are kept, and added or counted."""
-
-    number: int
-    faces: range
-    reroll: int | None = None  # the face that is thrown again, once
-    explodes: bool = False
-    keep: KeptDice | None = None
-    counts: Condition | None = None
-
-    @property
-    def is_fudge(self) -> bool:
-        return self.faces == FUDGE_FACES
-
-    @property
-    def kept(self) -> int:
-        return self.keep.number if self.keep else self.number
-
-    def worth(self, value: int) -> int:
-        """What one kept die adds."""
-        return int(self.counts.is_met_by(value)) if self.counts else value
+SUCCESS, FAILURE = "success", "failure"  # the outcomes of a test
+OPERATORS: dict[str, Callable[[int, int], int]] = {"*": operator.mul, "/": operator.floordiv, **COMPARISONS}
 
 
 class Sum(NamedTuple):
@@ -59,26 +23,65 @@ class Multiple(NamedTuple):
     part: "Expression"
 
 
-class Extreme(NamedTuple):
-    highest: bool
+class KeptTotals(NamedTuple):
+    """The sum of the highest or the lowest of several totals."""
+
+    keep: KeepRule
     parts: tuple["Expression", ...]
 
 
-Expression = int | LikeDice | Sum | Multiple | Extreme
+class DiceOperation(NamedTuple):
+    """A product of two rolls, a division that rounds down, or a test, which is worth 1 or 0."""
 
-
-@dataclass(frozen=True)
-class Notation:
-    """A dice expression, such as `2d6+3`. Its `id` is its text, tidied. Get one from `load_game`."""
-
-    id: str
-    expression: Expression
+    left: "Expression"
+    sign: str
+    right: "Expression"
 
     @property
-    def name(self) -> str:
-        return self.id
+    def is_test(self) -> bool:
+        return self.sign in COMPARISONS
 
-    def refuse_game_options(self, sizes: object, *, again: bool = False) -> None:
+    def of(self, left: int, right: int) -> int:
+        return int(OPERATORS[self.sign](left, right))
+
+
+Expression = int | LikeDice | Sum | Multiple | KeptTotals | DiceOperation
+
+
+@dataclass(frozen=True, repr=False)
+class Notation:
+    """A dice expression, such as `2d6+3`, which is rolled so many `times`. Get one from `load_game`.
+
+    Its `name` is its text, tidied and without its `label`.
+    """
+
+    name: str
+    expression: Expression
+    times: int = 1
+    label: str = ""
+
+    def __repr__(self) -> str:
+        return f"<Notation {self.id}>"
+
+    @property
+    def id(self) -> str:
+        """The whole text, which reads back as the same notation."""
+        return f"{self.name} # {self.label}" if self.label else self.name
+
+    @property
+    def test(self) -> DiceOperation | None:
+        """The expression, if as a whole it tests a total against a target."""
+        return self.expression if isinstance(self.expression, DiceOperation) and self.expression.is_test else None
+
+    def with_bonus(self, bonus: int) -> Expression:
+        """The expression with a bonus added to its total or, in a test, to the total that is tested."""
+        if not bonus:
+            return self.expression
+        if test := self.test:
+            return test._replace(left=Sum((test.left, bonus)))
+        return Sum((self.expression, bonus))
+
+    def refuse_game_options(self, sizes: object, *, again: object = False) -> None:
         """Raise an error if the caller gave pool sizes or asked for a second throw, which only games have."""
         if again:
             raise CounterpoolError(f"{self.name} has no second throw.")
@@ -87,9 +90,14 @@ class Notation:
 
 
 def parts_of(expression: Expression) -> tuple[Expression, ...]:
-    if isinstance(expression, Multiple):
-        return (expression.part,)
-    return expression.parts if isinstance(expression, Sum | Extreme) else ()
+    match expression:
+        case Multiple(_, part):
+            return (part,)
+        case DiceOperation(left, _, right):
+            return left, right
+        case Sum(parts) | KeptTotals(_, parts):
+            return parts
+    return ()
 
 
 def dice_in(expression: Expression) -> list[LikeDice]:
@@ -99,26 +107,16 @@ def dice_in(expression: Expression) -> list[LikeDice]:
     return [dice for part in parts_of(expression) for dice in dice_in(part)]
 
 
-class Bounds(NamedTuple):
-    """A lower and an upper limit on an expression's total. An end is infinite where a die explodes."""
-
-    low: float
-    high: float
-
-
-def bounds(expression: Expression) -> Bounds:
+def with_each_term(expression: Expression, change: Callable[[LikeDice], LikeDice]) -> Expression:
+    """The expression with each of its dice terms changed."""
     match expression:
         case int():
-            return Bounds(expression, expression)
+            return expression
         case LikeDice():
-            worths = [expression.worth(face) for face in expression.faces]
-            most = math.inf if expression.explodes and expression.kept else expression.kept * max(worths)
-            return Bounds(expression.kept * min(worths), most)
+            return change(expression)
         case Multiple(factor, part):
-            return Bounds(*sorted(factor * end if factor else 0 for end in bounds(part)))
-        case Sum(parts):
-            lows, highs = zip(*map(bounds, parts), strict=True)
-            return Bounds(sum(lows), sum(highs))
-        case Extreme(highest, parts):
-            lows, highs = zip(*map(bounds, parts), strict=True)
-            return Bounds(max(lows), max(highs)) if highest else Bounds(min(lows), min(highs))
+            return Multiple(factor, with_each_term(part, change))
+        case DiceOperation(left, sign, right):
+            return DiceOperation(with_each_term(left, change), sign, with_each_term(right, change))
+        case Sum(parts) | KeptTotals(_, parts):
+            return expression._replace(parts=tuple(with_each_term(part, change) for part in parts))

@@ -3,7 +3,7 @@
 from collections.abc import Iterable, Mapping
 from typing import NamedTuple
 
-from counterpool.rules.game import Flag, Game, SecondThrow
+from counterpool.rules.game import Flag, Game
 from counterpool.rules.pools import PLAYER
 from counterpool.rules.scoring import Dice, Result, readings_of
 from counterpool.validation.errors import CounterpoolError
@@ -34,15 +34,38 @@ def by_pool(spots: Iterable[Spot]) -> Places:
     return {pool: tuple(place for other, place in ordered if other == pool) for pool, _ in ordered}
 
 
-def without_choice(game: Game) -> SecondThrow:
-    """Return the game's second throw. Raise an error if it has none, or if the player must choose its dice."""
+def can_be_taken_for_the_player(game: Game) -> bool:
+    """Whether the game has a second throw whose dice follow from the roll: all that may go, or else the misses."""
+    if game.again is None:
+        return False
+    pools = map(game.pool, game.again.pools)
+    return not game.again.picks or all(pool.has_hits or pool.keeps is not None for pool in pools)
+
+
+def check_taking_for_the_player(game: Game) -> None:
     if game.again is None:
         raise CounterpoolError(f"{game.name} has no second throw.")
-    if game.again.picks:
+    if not can_be_taken_for_the_player(game):
         raise CounterpoolError(
-            f"In {game.name} the player chooses the dice for {game.again.name}, so it cannot be taken for them."
+            f"In {game.name} the player chooses the dice for {game.again.name}. "
+            "No face is a miss, so they cannot be chosen for them."
         )
-    return game.again
+
+
+def policy_of(game: Game) -> str:
+    """The dice that are picked for the player when the second throw is always taken, or "" if there is no choice."""
+    picks = game.again.picks if game.again else 0
+    return f"up to {picks} {'miss' if picks == 1 else 'misses'}" if picks else ""
+
+
+def taken_for_the_player(result: Result) -> Handful:
+    """The dice that are thrown again when that is always done. Where the player picks, they are the first misses."""
+    free, again = not_kept(result), result.game.again
+    if again is None or not again.picks:
+        return free
+    tables = readings_of(result).tables
+    missed = [(pool, place) for pool, place in spots_in(free.places) if tables[pool].is_miss(result.dice[pool][place])]
+    return free._replace(places=by_pool(missed[: again.picks]))
 
 
 def barring(result: Result) -> list[Flag]:

@@ -155,6 +155,9 @@ class Game:
     against: str = ""  # what an opponent's number sets, where that is not the first of the opposition's
     always_again: bool = False  # for odds in which the second throw is always taken; never from a file
 
+    def __repr__(self) -> str:
+        return f"<Game {self.id}>"
+
     def __hash__(self) -> int:
         """Hash only the game's identity. Games are the keys of many caches, and hashing all of their rules is slow."""
         return hash((self.id, self.name, self.always_again))

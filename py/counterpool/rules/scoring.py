@@ -11,6 +11,7 @@ from counterpool.rules.faces import face_table
 from counterpool.rules.formulas.tree import Formula, Reading, ReadingSource, Tree, value_of
 from counterpool.rules.game import Flag, Game
 from counterpool.rules.pools import HITS, Keep, Pool, Sizes
+from counterpool.rules.printing import html_table
 from counterpool.rules.sizes import fitted
 from counterpool.validation import checks
 from counterpool.validation.errors import CounterpoolError, quote, series
@@ -57,7 +58,7 @@ class DiceReadings:
         return sum(amounts.get(face, 0) for face in self._counting[pool])
 
 
-@dataclass(frozen=True)
+@dataclass(frozen=True, repr=False)
 class Result:
     """A scored roll. `outcome`, `dominant` and `flags` are ids; `dominant` is None when no pool dominates."""
 
@@ -73,6 +74,20 @@ class Result:
     counts: dict[str, int] = field(default_factory=dict)  # for the flags that say how many
     sizes: Sizes = field(default_factory=dict)
     first: Dice | None = None  # the dice before the game's second throw, if that was taken
+
+    def __repr__(self) -> str:
+        pools = (f"{pool} {' '.join(map(str, faces))}" for pool, faces in self.dice.items() if faces)
+        return f"<Result {self.game.id}: {self._verdict()}; {' / '.join(pools) or 'no dice'}>"
+
+    def _repr_html_(self) -> str:
+        rows = [(pool.name, " ".join(map(str, self.dice[pool.id])), self.hits[pool.id]) for pool in self.game.pools]
+        return html_table(f"{self.game.name}: {self._verdict()}", ("Pool", "Faces", "Hits"), rows)
+
+    def _verdict(self) -> str:
+        margin = f"margin {self.margin}" if self.game.has_margin else ""
+        return ", ".join(
+            filter(None, [self.outcome, margin, *self.flags, self.dominant and f"{self.dominant} dominates"])
+        )
 
     def to_dict(self) -> dict[str, Any]:
         """The result as JSON data."""

@@ -34,8 +34,15 @@ def plain(text: str) -> str:
 
 def plain_in_place(text: str) -> str:
     """Like `plain`, and in lower case, but one character for one, so that positions stay the same."""
+    if text.isascii():
+        return text.lower()
     folded = (plain(letter).lower() or " " for letter in text)
     return "".join(letter if len(letter) == 1 else typed for letter, typed in zip(folded, text, strict=True))
+
+
+def without_direction_controls(text: str) -> str:
+    """Text without the marks that set the direction of all that follows them. Right-to-left scripts need none."""
+    return text if text.isascii() else text.translate(dict.fromkeys([*range(0x202A, 0x202F), *range(0x2066, 0x206A)]))
 
 
 def whole(value: object, what: str, low: int = 0, high: int = MAX_DICE) -> int:

@@ -1,77 +1,8 @@
 """Chances and counts in a player's words."""
 
-from collections.abc import Collection, Iterable, Sequence
 from fractions import Fraction
 
-
-class _Whole:
-    """Chances that add up to 1. The sum of those in the `leading` places is rounded as it would be alone."""
-
-    def __init__(self, chances: Sequence[Fraction], leading: Collection[int]) -> None:
-        self._chances, self._leading = chances, leading
-        self._shared_out: dict[int, list[int]] = {}
-
-    def units(self, in_all: int) -> list[int]:
-        """Share out `in_all` units among the chances.
-
-        Each is rounded down, and those that lost most are rounded up instead.
-        """
-        if in_all not in self._shared_out:
-            split = [divmod(each.numerator * in_all * 10**9 // each.denominator, 10**9) for each in self._chances]
-            units = [floor for floor, _ in split]
-            lead = _rounded(sum((self._chances[place] for place in self._leading), Fraction()), in_all)
-            others = [place for place in range(len(units)) if place not in self._leading]
-            for places, due in ((self._leading, lead), (others, in_all - lead)):
-                spare = due - sum(units[place] for place in places)
-                for place in sorted(places, key=lambda place: -split[place][1])[:spare]:
-                    units[place] += 1
-            self._shared_out[in_all] = units
-        return self._shared_out[in_all]
-
-
-class Portion(Fraction):
-    """A chance that is shown beside the others of its `whole`, and is rounded so that they add up to 100%.
-
-    >>> [percent(part) for part in parts([Fraction(1, 3)] * 3)]
-    ['34%', '33%', '33%']
-    """
-
-    whole: _Whole
-    place: int
-
-
-def parts(chances: Iterable[Fraction], leading: Collection[int] = ()) -> list[Fraction]:
-    """Turn chances that add up to 1 into `Portion`s, and leave any others as they are.
-
-    Those in the `leading` places are rounded to add up to their own sum too.
-    """
-    found = list(chances)
-    if sum(found) == 1:
-        whole = _Whole(found.copy(), leading)
-        for place, chance in enumerate(found):
-            found[place] = part = Portion(chance)
-            part.whole, part.place = whole, place
-    return found
-
-
-def _rounded(chance: Fraction, in_all: int) -> int:
-    return (2 * chance.numerator * in_all + chance.denominator) // (2 * chance.denominator)
-
-
-def percent(chance: Fraction, places: int = 0) -> str:
-    """A chance as a percentage. It is 0% or 100% only when it is exactly that.
-
-    >>> [percent(Fraction(*f)) for f in [(0, 1), (1, 999), (191, 256), (999, 1000), (1, 1)]]
-    ['0%', '<1%', '75%', '>99%', '100%']
-    """
-    if chance < 0:
-        return f"−{percent(-chance, places)}"
-    if chance in (0, 1):
-        return f"{chance * 100}%"
-    whole = 100 * 10**places
-    units = chance.whole.units(whole)[chance.place] if isinstance(chance, Portion) else _rounded(chance, whole)
-    sign = "<" if units == 0 else ">" if units == whole else ""
-    return f"{sign}{min(max(units, 1), whole - 1) / 10**places:.{places}f}%"
+from counterpool.rules.printing import percent as percent
 
 
 def roughly(chance: Fraction) -> str:

@@ -6,7 +6,7 @@ from counterpool.play.table.rethrows import Rethrow
 from counterpool.play.table.roll import Report, Roll, Source, Throw
 from counterpool.rules.game import Game
 from counterpool.validation.errors import series
-from counterpool.words import results
+from counterpool.words import notation, results
 from counterpool.words.numbers import count, plain_number
 
 HIDDEN_NAME = "Something hidden"
@@ -28,7 +28,7 @@ SOURCES = {Source.ROLLED: "rolled here", Source.TYPED: "typed in", Source.MIXED:
 
 def headline(roll: Roll) -> str:
     if roll.total:
-        return plain_number(roll.total.total)
+        return notation.headline(roll.total)
     margin, setup = roll.margin, roll.setup
     if margin is None:
         if roll.outcome:
@@ -46,12 +46,17 @@ def headline(roll: Roll) -> str:
 
 def brief(roll: Roll) -> str:
     """A result in a few characters, such as "✓ 2"."""
+    if roll.succeeded is None:
+        return _first_result(roll) if roll.setup.is_notation else "?"
+    mark = "✓" if roll.succeeded else "✗"
     if roll.setup.is_notation:
-        return headline(roll)
-    if roll.outcome is None:
-        return "?"
-    mark = "✓" if roll.outcome.success else "✗"
+        return f"{mark} {plain_number(roll.margin or 0)}"
     return f"{mark} {abs(roll.margin)}" if roll.margin is not None and roll.game.compares_hits else mark
+
+
+def _first_result(roll: Roll) -> str:
+    first, has_more, _ = headline(roll).partition(", ")
+    return f"{first}…" if has_more else first.removesuffix("s").removesuffix(" succeed")
 
 
 def said(game: Game, report: Report) -> str:
@@ -75,8 +80,8 @@ def prompt(roll: Roll) -> str:
 
 def detail(roll: Roll) -> str:
     """How the headline came about. It never gives the dice of a game master who rolled in secret."""
-    if roll.setup.notation:
-        return roll.setup.notation.name
+    if dice := roll.setup.notation:
+        return dice.name if dice.label == roll.setup.name else dice.id
     if not roll.missing:
         return results.tally(roll.result, roll.setup.automatic)
     if isinstance(roll.spoken, Report):
@@ -102,7 +107,8 @@ def meaning(roll: Roll) -> str:
 
 def sentence(roll: Roll) -> str:
     if roll.setup.is_notation:
-        return f"{detail(roll)} comes to {headline(roll)}."
+        is_a_test = roll.setup.notation is not None and roll.setup.notation.test is not None
+        return f"{headline(roll)} on {detail(roll)}." if is_a_test else f"{detail(roll)} comes to {headline(roll)}."
     flags = ", ".join(name for _, name in results.raised(roll.result))
     thrown = [rethrow_name(roll, throw) for _, throw in roll.second_throws]
     parts = headline(roll), flags, detail(roll), f"After {series(thrown)}" if thrown else "", dominance(roll)

@@ -5,6 +5,7 @@ from collections.abc import Mapping
 from counterpool.play.campaign.opponent import Opponent, can_be_either, is_difficulty, opposing_parameter
 from counterpool.play.table.derive import unnamed_dice
 from counterpool.play.table.setup import Owner, Setup
+from counterpool.rules.again import policy_of
 from counterpool.rules.game import Game, Outcome
 from counterpool.rules.pools import OPPOSITION, PLAYER, Parameter, Pool
 from counterpool.words.numbers import count, plain_number, signed
@@ -51,8 +52,13 @@ def setup_line(setup: Setup) -> str:
     line = pools_line(game, setup.sizes, setup.bonus, setup.automatic) or game.name
     extras = [effect_words(talent, game) for talent in setup.talents]
     if setup.again and game.again:
-        extras.append(f"always taking {game.again.name}")
+        extras.append(f"always taking {second_throw_name(game)}")
     return f"{line} ({'; '.join(extras)})" if extras else line
+
+
+def second_throw_name(game: Game) -> str:
+    """The second throw as it is always taken, such as "Push" or "Willpower on up to 3 misses"."""
+    return " on ".join(filter(None, [game.again.name if game.again else "", policy_of(game)]))
 
 
 def terms_line(setup: Setup) -> str:

@@ -60,7 +60,7 @@ def story_roll(
         who=name_of(roll.character) or setup.who or "Someone",
         what=setup.name or (setup.notation.name if setup.notation else setup.stat),
         result=outcome_line(entry),
-        succeeded=roll.outcome.success if roll.outcome else None,
+        succeeded=roll.succeeded,
         chance=setup.quick_success if is_as_set_up else None,
         marks=", ".join(f"{track(mark)} {signed(mark.boxes)}" for mark in marks),
         filled=tuple(track(mark) for mark in marks if (has_filled(mark) if has_filled else mark.fills)),

@@ -91,21 +91,6 @@ def test_a_setting_renames_the_pools_but_not_old_rolls():
     assert "The Man" in tab.do("campaign.settings.pool_name", pool="pain", value="The Man").go("table").reload().text
 
 
-def test_a_pasted_difficulty_is_two_taps_from_the_table():
-    tab = Tab("game=fringe&success=4").go("master")
-    for pasted in ("Cliff\t−3", "Cliff,3"):
-        tab.do("campaign.lists.read", list=pasted).do("campaign.lists.add")
-    [key] = tab.app.current.saved_opponents
-    assert tab.do("table.party.face", opponent=key).fragment == "game=fringe&success=4&failure=3&roll.name=Cliff"
-
-
-def test_a_list_is_shown_as_read_before_it_is_added():
-    tab = Tab().go("master").do("campaign.lists.read", list="Old Tom, TBD\nThug 4, Sniper 6")
-    assert "Left out as a heading or a total: Old Tom, TBD Name Pain Thug 4 Sniper 6" in tab.text
-    assert tab.do("shell.nav.close").field("opponent-list") == "Old Tom, TBD\nThug 4, Sniper 6"
-    assert tab.app.current.saved_opponents == {}
-
-
 def test_names_sort_as_people_expect():
     expected = ["Anna", "Émile", "Finn", "Guard 2", "Guard 10", "Øyvind", "Zed"]
     tab = Tab()

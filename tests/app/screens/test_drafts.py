@@ -30,7 +30,7 @@ def dice_by_game(tab):
 @pytest.fixture
 def outdated():
     """A tab with a draft of a game that another tab has since given d10s."""
-    tab = Tab().do("games.editor.new").do("games.editor.save")
+    tab = Tab().do("games.editor.new", kind="hits").do("games.editor.save")
     game = tab.app.current.game.id
     other = Tab("", tab.storage).do("games.editor.begin", game=game)
     change(tab.do("games.editor.begin", game=game), "about", "Mine")
@@ -40,7 +40,7 @@ def outdated():
 
 def test_two_tabs_keep_a_draft_each_across_a_reload():
     one = change(Tab().do("games.editor.begin", game="fringe"), "name", "One")
-    two = change(Tab("", one.storage).do("games.editor.new"), "name", "Two")
+    two = change(Tab("", one.storage).do("games.editor.new", kind="hits"), "name", "Two")
     assert [open_form(tab.sync().reload())["name"] for tab in (one, two)] == ["One", "Two"]
     two.do("games.editor.discard")
     assert stored_names(one) == ["One"]
@@ -48,7 +48,7 @@ def test_two_tabs_keep_a_draft_each_across_a_reload():
 
 @pytest.mark.parametrize("hears", [Tab.sync, lambda tab: tab], ids=["in turn", "crossing"])
 def test_two_tabs_that_edit_one_draft_end_with_one_each(hears):
-    one = change(Tab().do("games.editor.new"), "name", "Shared")
+    one = change(Tab().do("games.editor.new", kind="hits"), "name", "Shared")
     two = one.reload()
     change(one, "name", "One")
     change(hears(two), "name", "Two")
@@ -59,21 +59,21 @@ def test_two_tabs_that_edit_one_draft_end_with_one_each(hears):
 def test_every_unfinished_draft_can_be_opened_from_games():
     tab = Tab()
     for name in ("One", "Two"):
-        change(tab.do("games.editor.new"), "name", name)
-    tab = tab.do("games.editor.new").restart().go("games")
+        change(tab.do("games.editor.new", kind="hits"), "name", name)
+    tab = tab.do("games.editor.new", kind="hits").restart().go("games")
     listed = re.findall('data-draft="(.*?)"', tab.regions["screen"])
     assert sorted(open_form(tab.do("games.editor.resume", draft=key))["name"] for key in listed) == ["One", "Two"]
 
 
 def test_undoing_a_discard_leaves_another_tabs_draft_alone():
-    one = change(Tab().do("games.editor.new"), "name", "One").do("games.editor.discard")
-    two = change(Tab("", one.storage).do("games.editor.new"), "name", "Two")
+    one = change(Tab().do("games.editor.new", kind="hits"), "name", "One").do("games.editor.discard")
+    two = change(Tab("", one.storage).do("games.editor.new", kind="hits"), "name", "Two")
     assert stored_names(two.undo()) == ["One", "Two"]
     assert stored_names(two.do("shell.undo.redo")) == ["Two"]
 
 
 def test_a_change_to_a_draft_can_be_undone_after_a_restart():
-    tab = Tab().do("games.editor.new").do("games.editor.remove", part="pools", item="opposition")
+    tab = Tab().do("games.editor.new", kind="hits").do("games.editor.remove", part="pools", item="opposition")
     assert len(open_form(tab.restart().undo())["pools"]) == 2
 
 

@@ -187,17 +187,20 @@ def test_nothing_goes_without_a_word(action, args, message):
 
 
 def test_a_new_game_owes_nothing_to_another():
-    tab = Tab().play_example("fringe").do("games.editor.new").do("games.editor.save")
-    game = tab.do("games.editor.new").do("games.editor.save").app.current.game
+    tab = Tab().play_example("fringe").do("games.editor.new", kind="hits").do("games.editor.save")
+    game = tab.do("games.editor.new", kind="hits").do("games.editor.save").app.current.game
     assert [own.name for own in tab.app.library.games.own()] == ["New game", "New game (2)"]
     assert game.credit == game.based_on == ""
     assert tab.app.library.characters(game) == {}
 
 
 def test_a_new_game_does_not_inherit_a_deleted_ones_characters():
-    tab = Tab().do("games.editor.new").do("games.editor.save")
+    tab = Tab().do("games.editor.new", kind="hits").do("games.editor.save")
     tab.play_example(tab.app.current.game.id).do("games.page.delete", game=tab.app.current.game.id)
-    assert tab.app.library.characters(tab.do("games.editor.new").do("games.editor.save").app.current.game) == {}
+    assert (
+        tab.app.library.characters(tab.do("games.editor.new", kind="hits").do("games.editor.save").app.current.game)
+        == {}
+    )
 
 
 def test_credit_and_characters_can_be_changed():
@@ -220,7 +223,12 @@ def test_outcomes_can_be_reordered():
 
 @pytest.mark.parametrize("name", ["Fringe", "CAFE\u0301"])
 def test_two_games_cannot_share_a_name(name):
-    tab = change(editing(), name="Café").do("games.editor.save").do("games.editor.new").do("games.editor.save")
+    tab = (
+        change(editing(), name="Café")
+        .do("games.editor.save")
+        .do("games.editor.new", kind="hits")
+        .do("games.editor.save")
+    )
     change(tab.do("games.editor.begin", game=tab.app.current.game.id), name=name)
     assert "You already have a game called" in tab.do("games.editor.save").app.ui.error
 
@@ -228,7 +236,7 @@ def test_two_games_cannot_share_a_name(name):
 def test_games_in_other_scripts_keep_their_own_characters():
     tab = Tab()
     for name in ("Тени", "月影"):
-        game = change(tab.do("games.editor.new"), name=name).do("games.editor.save").app.current.game
+        game = change(tab.do("games.editor.new", kind="hits"), name=name).do("games.editor.save").app.current.game
         assert tab.app.library.characters(game) == {}
         tab.add_example(game.id)
 

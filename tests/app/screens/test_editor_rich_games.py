@@ -73,7 +73,7 @@ class Designer:
     """Uses a control only if it is on the screen, opening folds to look for it."""
 
     def __init__(self, game=""):
-        self.tab = Tab().do("games.editor.begin", game=game) if game else Tab().do("games.editor.new")
+        self.tab = Tab().do("games.editor.begin", game=game) if game else Tab().do("games.editor.new", kind="hits")
 
     @property
     def form(self):
@@ -247,8 +247,8 @@ def test_a_die_that_no_pool_uses_is_folded_away():
 
 @pytest.mark.parametrize("name", ["", *list_games()])
 def test_only_a_changed_draft_is_kept(name):
-    assert "unfinished draft" not in Designer(name).tab.restart().do("games.editor.new").text
-    assert "unfinished draft" in Designer(name).fill("name", "Mine").tab.do("games.editor.new").text
+    assert "unfinished draft" not in Designer(name).tab.restart().do("games.editor.new", kind="hits").text
+    assert "unfinished draft" in Designer(name).fill("name", "Mine").tab.do("games.editor.new", kind="hits").text
 
 
 def test_renaming_leaves_formulas_alone():

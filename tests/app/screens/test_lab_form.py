@@ -1,5 +1,8 @@
 """Numbers, second throws, talents and notation in the lab's form."""
 
+import csv
+import re
+
 import pytest
 
 from counterpool.app.screens.components import lab_query
@@ -31,7 +34,7 @@ def test_the_second_throw_stays_through_questions_links_and_exports():
     tab = Tab("game=year-zero&base=3&skill=2&gear=1").go("lab").do("lab.page.again", slot="a", value="on")
     assert "succeeds 86.9%" in Tab(ask(tab, "portrait").fragment).text
     assert "always taking Push" in tab.do("lab.export.csv").downloads[0]
-    assert "Always throw again" not in Tab("game=vampire-5&ui.view=lab").text
+    assert "Always throw again (Willpower on up to 3 misses)" in Tab("game=vampire-5&ui.view=lab").text
 
 
 def test_dice_that_leave_success_alone_are_told_by_what_they_do_change():
@@ -126,7 +129,7 @@ def test_notation_in_hand_opens_beside_the_games_dice():
 @pytest.mark.parametrize("slot", ["a", "b"])
 def test_notation_is_typed_in_any_slot_and_a_mistake_is_marked(slot):
     tab = ask(Tab().go("lab"), "compare").do("lab.page.game", slot=slot, value=":")
-    tab.do("lab.page.notation", slot=slot, value="d20 + 5").do("lab.page.target", slot=slot, value="15")
+    tab.do("lab.page.notation", slot=slot, value="d20 + 5").do("lab.page.target", value="15")
     tab.do("lab.page.notation", slot=slot, value="2d6+x")
     assert tab.regions["screen"].count("2d6+<mark>x</mark>") == 1
     assert 'value="2d6+x"' in tab.regions["screen"]
@@ -147,3 +150,21 @@ def test_refused_odds_break_no_export_or_embed(question):
     assert "times the work limit" in tab.do("lab.export.share").text
     assert "times the work limit" in tab.do("lab.export.picture", format="svg").app.ui.error
     assert "times the work limit" in Tab(link, embedded=True).text
+
+
+def test_how_hard_exports_each_characters_own_dice():
+    tab = Tab()
+    for name, order in (("Ann", "2"), ("Bo", "5")):
+        tab.add_example("order-chaos", name)
+        tab.do("characters.sheet.pool", pool="order", value=order)
+    ask(tab.open("game=order-chaos&order=9&stat=1&chaos=0&pain=5&ui.view=lab"), "difficulty")
+    tab.do("lab.page.party", value="on").do("lab.export.csv").do("lab.export.picture", format="svg")
+    dice = {row[0].partition(":")[0]: row[-1] for row in csv.reader(tab.downloads[0].splitlines()) if row}
+    assert ("Order 2" in dice["Ann"], "Order 5" in dice["Bo"]) == (True, True)
+    assert "For each saved character" in tab.downloads[1]
+    assert ">Bo: " in tab.downloads[1]
+
+
+def test_long_fractions_stay_out_of_tables():
+    tab = Tab("game=chronicles&dice=9&ui.view=lab&lab.q=talents").do("lab.page.exact", value="on")
+    assert not re.search(r"\d{60}", Tab("roll.dice=100d20&ui.view=lab", tab.storage).text + tab.text)

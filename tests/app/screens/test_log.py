@@ -76,7 +76,7 @@ def test_the_log_reopens_at_a_new_roll():
 
 
 def test_a_deleted_games_filter_goes_with_it():
-    tab = rolled(1).do("games.editor.new").do("games.editor.save")
+    tab = rolled(1).do("games.editor.new", kind="hits").do("games.editor.save")
     tab.do("log.page.game", value=tab.app.current.game.id).do("games.page.delete", game=tab.app.current.game.id)
     assert 'id="entry-' in tab.go("log").regions["screen"]
     assert "Exported 1 roll." in tab.do("log.export.download", format="md").text

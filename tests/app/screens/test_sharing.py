@@ -4,6 +4,8 @@ import re
 import pytest
 
 from counterpool.formats.links import brief, packed, plain
+from counterpool.formats.links.chat import escape_for_chat
+from counterpool.formats.markup.languages import MARKUPS
 from support.controls import press
 from support.tab import Tab
 
@@ -83,3 +85,17 @@ def test_replies_show_their_times_in_the_readers_zone():
 )
 def test_a_pasted_link_ends_where_the_words_begin(pasted):
     assert Tab().do("shell.nav.paste", link=pasted).sizes == (4, 2)
+
+
+def test_a_party_of_25_is_shared_whole():
+    tab = Tab()
+    for number in range(25):
+        tab.add_example("order-chaos", f"Hero {number}")
+    shown = Tab(tab.go("campaign").shared("components.share.party")).text
+    assert all(f"Hero {number} " in shown for number in range(25))
+
+
+def test_a_name_can_neither_ping_nor_turn_round_what_follows_it():
+    name = "@everyone \u202egnirts \u2067שלום"
+    for text in (escape_for_chat(name), MARKUPS["bbcode"].text(name), MARKUPS["bbcode-list"].text(name)):
+        assert text.endswith("＠everyone gnirts שלום")

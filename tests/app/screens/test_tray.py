@@ -13,7 +13,7 @@ from counterpool.app.storage.writer import FactWriter
 from counterpool.formats.catalog import built_in
 from counterpool.play.facts.fact import Retracted, Struck, subjects
 from counterpool.rules.scoring import deciding_dice
-from counterpool.words.numbers import parts, percent
+from counterpool.words.numbers import percent
 from support.controls import buttons, press
 from support.live import table_of
 from support.tab import Tab
@@ -61,20 +61,10 @@ def test_a_newcomer_is_told_what_to_do():
     )
 
 
-@given(st.lists(st.integers(1, 400), min_size=2, max_size=6), st.sampled_from([0, 1]))
-def test_the_parts_of_a_whole_add_up(weights, places):
-    chances = [Fraction(weight + 30, sum(weights) + 30 * len(weights)) for weight in weights]
-    shown = [Fraction(percent(part, places).removesuffix("%")) for part in parts(chances)]
-    assert sum(shown) == 100
-    assert all(abs(each - 100 * chance) < Fraction(1, 10**places) for each, chance in zip(shown, chances, strict=True))
-
-
-@pytest.mark.parametrize("game", ["fringe", "blades", "trophy", "fate", "neon-city", "chronicles", "vampire-5"])
-def test_the_outcomes_under_the_pools_add_up(game):
-    screen = Tab().do("table.picker.choose", game=game).regions["screen"]
-    keys = re.search(r'id="odds-keys".*?</p>', screen, re.S)[0]
-    outcomes = re.findall(r'class="keyed[^%]*?(\d+)%', keys)
-    assert sum(map(int, outcomes)) - keys.count("&lt;1%") == 100
+@given(st.fractions(Fraction(1, 100), Fraction(99, 100), max_denominator=2000), st.sampled_from([0, 1, 2]))
+def test_each_figure_is_rounded_by_itself(chance, places):
+    assert abs(Fraction(percent(chance, places).removesuffix("%")) - 100 * chance) <= Fraction(1, 2 * 10**places)
+    assert percent(Fraction(271, 600), 2) == "45.17%"
 
 
 def test_giving_in_moves_the_balance_and_a_fall_can_be_undone():
@@ -164,14 +154,6 @@ def test_the_last_few_rolls_at_a_live_table_are_ones_own():
         phone.go("table").roll().network.wait(3)
     assert len(ann.rolls) == 3
     assert within_reach(ann.go("table")) == [ann.rolls[0].id]
-
-
-@given(st.lists(st.integers(30, 400), min_size=3, max_size=7), st.integers(1, 6))
-def test_the_successes_add_up_to_the_chance_of_success(weights, successes):
-    chances = [Fraction(weight, sum(weights)) for weight in weights]
-    shown = [int(percent(part).removesuffix("%")) for part in parts(chances, range(len(chances))[:successes])]
-    assert sum(shown) == 100
-    assert f"{sum(shown[:successes])}%" == percent(sum(chances[:successes]))
 
 
 @pytest.mark.parametrize("game", ["blades", "fate", "vampire-5", "neon-city"])

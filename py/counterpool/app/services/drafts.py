@@ -4,6 +4,7 @@ from counterpool.app.runtime.parts import Part
 from counterpool.app.runtime.ui import Ui
 from counterpool.app.storage.library import Library
 from counterpool.formats.drafting.draft import Draft
+from counterpool.formats.drafting.starters import STARTERS, new_draft
 from counterpool.formats.ids import new_id
 from counterpool.formats.records import DRAFT, SavedDraft
 from counterpool.rules.game import Game
@@ -77,5 +78,6 @@ class Drafts(Part):
         return dict(sorted(found, key=lambda item: item[1].time, reverse=True))
 
     def _is_untouched(self, draft: Draft) -> bool:
-        beginnings = self.fresh(draft.before), Draft.blank(draft.before.name)
-        return any(begun.form | {"id": draft.before.id} == draft.form for begun in beginnings)
+        before = draft.before
+        beginnings = [self.fresh(before), Draft.of(before), *(new_draft(kind, before.name) for kind in STARTERS)]
+        return any(begun.form | {"id": before.id} == draft.form for begun in beginnings)

@@ -101,7 +101,7 @@ class RollService(Part):
         ui.effects.announce(f"{words.sentence(shown)} {words.meaning(shown)}".strip())
         ui.effects.reveal("result")
         if not isinstance(payload, Declared):
-            dice, success = sum(map(len, shown.faces.values())), shown.outcome and shown.outcome.success
+            dice, success = sum(map(len, shown.faces.values())), shown.succeeded
             ui.effects.add(
                 PageEffect.ROLL_FEEDBACK, dice=dice, success=success, sound=prefs.sound, vibration=prefs.vibration
             )

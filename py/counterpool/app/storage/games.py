@@ -50,6 +50,14 @@ class Games:
     def is_own(self, game: Game) -> bool:
         return self.has(game) and not is_built_in(game)
 
+    def as_kept(self, game: Game) -> Game:
+        """The user's own game that differs from this one only in its id, or else this one.
+
+        A file without an id gets one from its name, and the first release spelled that differently.
+        """
+        twins = (own for own in self.own() if replace(game, id=own.id) == own)
+        return game if self.has(game) else next(twins, game)
+
     def namesake(self, game: Game) -> Game | None:
         """A different game that has this one's id or name."""
         if self.has(game):

@@ -13,13 +13,16 @@ from counterpool.chances.counting import planning
 from counterpool.chances.counting.cancelling import Cancelling
 from counterpool.chances.counting.gauges import Gauge, HandGauge
 from counterpool.chances.counting.hands import Hands
-from counterpool.chances.counting.lots import Throwing
+from counterpool.chances.counting.lots import Lot, Throwing
 from counterpool.chances.counting.lowering import Lowering
+from counterpool.chances.counting.picking import TANGLED, Picking, pickable_faces
 from counterpool.chances.counting.steps import GaugeSet, Step, Steps, one_die
 from counterpool.chances.counting.terms import CountedTerm
 from counterpool.chances.packing import slot_bits, unpack
 from counterpool.chances.work import TOO_MANY, Work, check_work_limit
 from counterpool.rules.formulas.tree import Tree
+from counterpool.rules.game import Dominance
+from counterpool.validation.errors import WorkLimitError
 
 Ways = dict[tuple[int, ...], int]
 
@@ -43,15 +46,24 @@ class Count:
             self._terms.append(gauges[-1])
         self._gauge_set = gauge_set = GaugeSet(gauges)
 
+        if throwing.picks:  # Only misses can be picked.
+            throwing = throwing._replace(
+                lots=[lot._replace(goes_again=bool(pickable_faces(lot))) for lot in throwing.lots]
+            )
         lots = [lot for lot in throwing.lots if any(gauge.levels(lot) for gauge in gauges)]
-        self._large: list[Cancelling | Hands] = []
+        self._large: list[planning.LargeDie] = []
+        picked = _picked_among(throwing, rule)
+        if not any(lot in lots for lot in picked):
+            picked = []
         for pool in throwing.game.pools:
             if pool.cancels and any(lot.pool.id in (pool.id, pool.cancels) for lot in lots):
                 ours, theirs = ([lot for lot in throwing.lots if lot.pool.id == end] for end in (pool.cancels, pool.id))
                 self._large.append(Cancelling(gauge_set, ours, theirs))
                 lots = [lot for lot in lots if lot.pool.id not in (pool.id, pool.cancels)]
         self.work = check_work_limit(sum(planning.explosion_work(gauges, lot) for lot in lots), TOO_MANY)
-        dice = [(lot, one_die(gauge_set, lot)) for lot in lots]
+        if picked:
+            self._large.append(Picking(gauges, picked, throwing.picks))
+        dice = [(lot, one_die(gauge_set, lot)) for lot in lots if lot not in picked]
         if rule and (vying := [(lot, steps) for lot, steps in dice if lot.pool.id in rule.pools]):
             self._large.append(Hands(gauge_set, rule.pools, vying))
             dice = [(lot, steps) for lot, steps in dice if lot.pool.id not in rule.pools]
@@ -102,6 +114,15 @@ def bounds(throwing: Throwing, tree: Tree) -> tuple[int, int]:
     """A lower and an upper limit on a formula's value."""
     term = Lowering(throwing, is_first=False).term(tree)
     return term.low, term.high
+
+
+def _picked_among(throwing: Throwing, rule: Dominance | None) -> list[Lot]:
+    """The lots whose misses share the picks of a second throw."""
+    picked = [lot for lot in throwing.lots if throwing.picks and lot.goes_again]
+    cancelling = {end for pool in throwing.game.pools if pool.cancels for end in (pool.id, pool.cancels)}
+    if any(lot.pool.id in cancelling or (rule and lot.pool.id in rule.pools) for lot in picked):
+        raise WorkLimitError(TANGLED)
+    return picked
 
 
 def _lowered(throwing: Throwing, measures: Sequence[Measure]) -> tuple[list[CountedTerm], list[Gauge]]:

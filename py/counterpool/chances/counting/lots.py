@@ -29,12 +29,14 @@ class Throwing(NamedTuple):
     bonus: int
     lots: list[Lot]
     is_pushed: bool = False
+    picks: int = 0  # the most dice that go again, if only so many misses do
 
 
 def fresh(game: Game, sizes: Sizes, bonus: int, *, again: bool = False) -> Throwing:
     """A roll that is yet to be made, perhaps with the game's second throw."""
     sizes, dice = fitted(game, sizes), picked_up(game, sizes)
     added = dict(game.again.adds) if again and game.again else {}
+    picks = game.again.picks if again and game.again else 0
     lots = []
     for pool in game.pools:
         table = face_table(game, pool, sizes)
@@ -43,7 +45,7 @@ def fresh(game: Game, sizes: Sizes, bonus: int, *, again: bool = False) -> Throw
         else:
             lots.append(Lot(pool, table, dice[pool.id], is_first=True, retries=pool.retries, goes_again=again))
         lots.append(Lot(pool, table, added.get(pool.id, 0)))
-    return Throwing(game, sizes, bonus, [lot for lot in lots if lot.number], again)
+    return Throwing(game, sizes, bonus, [lot for lot in lots if lot.number], again, picks)
 
 
 def from_the_table(result: Result, handful: Handful, *, is_pushed: bool) -> Throwing:

@@ -8,10 +8,13 @@ from counterpool.chances.counting.cancelling import Cancelling
 from counterpool.chances.counting.gauges import Gauge
 from counterpool.chances.counting.hands import Hands
 from counterpool.chances.counting.lots import Lot
+from counterpool.chances.counting.picking import Picking
 from counterpool.chances.counting.steps import Steps
 
 BITS_A_SUM = 4000  # Adding to a number this long takes twice as long as to a short one.
 TO_START = 200
+
+LargeDie = Cancelling | Hands | Picking  # dice that depend on each other, and so are counted together
 
 
 class PackingPlan(NamedTuple):
@@ -28,7 +31,7 @@ class _Kind(NamedTuple):
     moved: set[int]
 
 
-def plan(gauges: list[Gauge], dice: list[tuple[int, Steps]], large: Sequence[Cancelling | Hands]) -> PackingPlan:
+def plan(gauges: list[Gauge], dice: list[tuple[int, Steps]], large: Sequence[LargeDie]) -> PackingPlan:
     """Choose which gauges to pack into big integers: those where longer numbers cost less than more keys would."""
     widths = [(number, (sum(steps.values()) - 1).bit_length()) for number, steps in dice]
     bits = 8 + sum(number * width for number, width in widths) + sum(die.bits for die in large)

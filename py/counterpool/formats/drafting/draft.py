@@ -7,7 +7,7 @@ from typing import Any, NamedTuple
 
 from counterpool.formats.drafting import references
 from counterpool.formats.drafting.finishing import finished, players_pools
-from counterpool.formats.drafting.shape import FOLLOWS, KEY, DraftPart, Rule, added_to, fits, items, names
+from counterpool.formats.drafting.shape import FOLLOWS, KEY, SUGGESTED, DraftPart, Rule, added_to, fits, items, names
 from counterpool.formats.drafting.written import is_formula, numbers_on, rule_text, unbroken
 from counterpool.formats.gamedata.faces import MAX_DIE, read_faces
 from counterpool.formats.gamedata.formulas import MAX_NUMBERS, MAX_TALLIES
@@ -18,7 +18,7 @@ from counterpool.formats.gamedata.writing import FORMAT, game_to_data
 from counterpool.formats.ids import new_id
 from counterpool.formats.rules import read_game, write_game
 from counterpool.rules.game import Game, name_for
-from counterpool.rules.pools import COLOURS, HITS, OPPOSITION, PLAYER
+from counterpool.rules.pools import COLOURS, HITS, PLAYER
 from counterpool.validation import checks
 from counterpool.validation.errors import CounterpoolError
 from counterpool.validation.fields import Data, Fields
@@ -26,6 +26,7 @@ from counterpool.validation.identifiers import identifier
 
 _SWITCHES = ("difficulty", "terms", "success", "shown", "first", "good")
 _FORMULAS = ("margin", "is", "when", "count")
+_ENDS = ("from", "to")
 _PROSE = ("about", "credit")
 _MADE_WHEN_NEEDED = ("adds", "empty")
 _LIMITS = {
@@ -57,20 +58,6 @@ class Draft:
             if original.symbols and original.hits:  # There are no numbers to tap.
                 pool[HITS] = rule_text(pool[HITS])
         return cls(game, form)._completed()
-
-    @classmethod
-    def blank(cls, name: str) -> "Draft":
-        """Where a new game starts: one pool against another."""
-        pools = [
-            {"name": "Player", "side": PLAYER, "colour": "blue", "hits": "4+", "start": 4},
-            {"name": "Opposition", "side": OPPOSITION, "colour": "red", "hits": "4+", "start": 3},
-        ]
-        outcomes = [{"name": "Success", "from": 1}, {"name": "Failure", "to": 0}]
-        data = {"id": f"new-{new_id(6)}", "name": name, "die": 6, "pools": pools, "outcomes": outcomes}
-        draft = cls.of(game_from_data(data))
-        for item in (*draft.form["pools"], *draft.form["outcomes"]):
-            item |= {KEY: item["id"], FOLLOWS: True}
-        return draft
 
     @classmethod
     def from_data(cls, data: object) -> "Draft":
@@ -108,9 +95,18 @@ class Draft:
             table.pop(key, None)
         if part and key == "name":
             self._follow_name(part, table)
+        if part is DraftPart.OUTCOMES and key in _ENDS:
+            table.pop(SUGGESTED, None)
+        if part is DraftPart.OUTCOMES and key == "when" and value:
+            self._drop_suggested_margins(table)
 
     def set_die(self, value: str) -> None:
-        self.form["die"] = checks.whole(value, "The die", 2, MAX_DIE)
+        """Change the game's die. Tapped hits that ran up to its top face, such as 4 and up, still do."""
+        old, new = self.form["die"], checks.whole(value, "The die", 2, MAX_DIE)
+        self.form["die"] = new
+        for pool in self.form["pools"]:
+            if not pool.keys() & {"die", "faces"} and _run_up_to(old, pool.get(HITS)):
+                pool[HITS] += range(pool[HITS][-1] + 1, new + 1)
 
     def set_hit(self, path: str, face: int, hits: bool) -> None:
         """Choose whether a face is a hit in the pool at a path."""
@@ -154,8 +150,8 @@ class Draft:
             raise CounterpoolError(f"A game has at most {_LIMITS[part]} {plural}.")
         item = {"id": "", "name": f"New {part.noun}", KEY: new_id(6), FOLLOWS: True} | self._usual(part)
         item["id"] = references.id_from_name(self.form, part, item)
-        takes_the_rest = part is DraftPart.OUTCOMES and listed and not listed[-1].keys() & {"from", "to", "when"}
-        listed.insert(-1 if takes_the_rest else len(listed), item)
+        is_before_the_last = part is DraftPart.OUTCOMES and listed and _may_take_the_rest(listed[-1])
+        listed.insert(-1 if is_before_the_last else len(listed), item)
         if part is DraftPart.POOLS and "dominance" in self.form:
             self.form["dominance"]["pools"].append(item["id"])
         return item
@@ -208,8 +204,16 @@ class Draft:
             return {"side": PLAYER, "colour": colour, HITS: hits, "start": 1}
         if part is DraftPart.OUTCOMES:
             has_tests = any("when" in outcome for outcome in self.form["outcomes"])
-            return {"success": True} if has_tests else {"success": True, "from": 0, "to": 0}
+            return {"success": True} if has_tests else {"success": True, "from": 0, "to": 0, SUGGESTED: True}
         return {"side": PLAYER} if part is DraftPart.NUMBERS else {}
+
+    def _drop_suggested_margins(self, tested: Data) -> None:
+        """Let a test decide its outcome, and the last outcome take the rest, unless the user gave them margins."""
+        last = self.form["outcomes"][-1]
+        for outcome in (tested, last) if _may_take_the_rest(last) else (tested,):
+            if outcome.pop(SUGGESTED, False):
+                for end in _ENDS:
+                    outcome.pop(end, None)
 
     def _at(self, path: str) -> Any:
         found: Any = self.form
@@ -253,3 +257,13 @@ class Draft:
         for part in (DraftPart.POOLS, DraftPart.FLAGS):
             references.unlink(form, part)
         return self
+
+
+def _may_take_the_rest(outcome: Data) -> bool:
+    """Whether an outcome has no test, and no margins but the open end that a new game's Failure starts with."""
+    return not outcome.keys() & {"from", "when"} and ("to" not in outcome or SUGGESTED in outcome)
+
+
+def _run_up_to(top: int, hits: object) -> bool:
+    """Whether tapped hits are some face above the lowest, and all from there to the top."""
+    return isinstance(hits, list) and top in hits and 1 not in hits and hits == list(range(hits[0], hits[-1] + 1))

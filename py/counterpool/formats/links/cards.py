@@ -1,7 +1,7 @@
 """A shared campaign, party or scene, to and from the plain data in its link."""
 
 from counterpool.formats.rules import read_real_game, read_setting, write_game, write_setting
-from counterpool.play.campaign.campaign import MAX_PARTY, Campaign
+from counterpool.play.campaign.campaign import MAX_PARTY_IN_A_LINK, Campaign
 from counterpool.play.campaign.opponent import Opponent
 from counterpool.play.campaign.scenes import MAX_FOES, MAX_ROUND, Scene
 from counterpool.play.campaign.shared import (
@@ -14,6 +14,7 @@ from counterpool.play.campaign.shared import (
 )
 from counterpool.play.campaign.visibility import PublicOpponent
 from counterpool.validation import checks, schema
+from counterpool.validation.errors import CounterpoolError
 from counterpool.validation.fields import Data, Fields, filled
 from counterpool.validation.identifiers import check_own_id
 from counterpool.validation.schema import Medium
@@ -42,6 +43,8 @@ def campaign_from_data(data: object) -> SharedCampaign:
 
 
 def party_to_data(shared: SharedParty) -> Data:
+    if (size := len(shared.members)) > MAX_PARTY_IN_A_LINK:
+        raise CounterpoolError(f"The party has {size:,} characters, and a link holds {MAX_PARTY_IN_A_LINK}.")
     return {"campaign": campaign_to_data(shared.campaign)} | schema.write(shared, Medium.LINK)
 
 
@@ -86,7 +89,7 @@ def _read_party(fields: Fields) -> SharedParty:
 
 def _read_rounds(fields: Fields) -> LatestRounds:
     def texts(table: Fields, key: str) -> tuple[str, ...]:
-        return table.each(key, MAX_PARTY, checks.up_to(checks.MAX_PROSE))
+        return table.each(key, MAX_PARTY_IN_A_LINK, checks.up_to(checks.MAX_PROSE))
 
     names = texts(fields, "names")
     listed = fields.tables("rounds", "round results", ROUNDS_IN_A_LINK)

@@ -8,6 +8,7 @@ from counterpool.play.campaign.shared import Challenge, SharedCampaign, SharedPa
 from counterpool.play.table.roll import Roll
 from counterpool.play.table.setup import Setup
 from counterpool.rules.game import Game
+from counterpool.validation import checks
 from counterpool.validation.errors import series
 from counterpool.words import rolls, summaries
 from counterpool.words.setups import opposition_line, setup_line, terms_line
@@ -37,7 +38,7 @@ def _length(line: str, link: str) -> int:
 
 
 def escape_for_chat(text: str) -> str:
-    return "🎲 " + text.translate(_LOOK_ALIKES).replace("://", ":∕∕")
+    return "🎲 " + checks.without_direction_controls(text).translate(_LOOK_ALIKES).replace("://", ":∕∕")
 
 
 def describe(content: LinkContent) -> tuple[str, str]:

@@ -27,10 +27,22 @@ def read_query(params: plain.Params, setup: Setup) -> Query:
     others = {}
     for slot in OTHERS:
         if slot in keys and question is Question.COMPARE:
-            token, is_notation, targets[slot] = keys.pop(slot).partition(":")
-            others[slot] = notation_setup(token.replace(" ", "+")) if is_notation else _read_setup_token(token)
+            word = keys.pop(slot)
+            if ":" in word:
+                notation, _, targets[slot] = word.rpartition(":")
+                others[slot] = notation_setup(notation)
+            else:
+                others[slot] = _read_setup_token(word)
     totals = {slot: checked_target(total) for slot, total in targets.items() if total not in ("", MEAN)}
-    return Query(question, setup, keys, others, included=included, targets=totals)
+    target = next(iter(totals.values()), None)
+    others |= {slot: _needing(others[slot], total) for slot, total in totals.items() if total != target}
+    return Query(question, setup, keys, others, included=included, target=target)
+
+
+def _needing(setup: Setup, total: int) -> Setup:
+    """Notation that a link gives a target of its own, as a test against that."""
+    repeats, mark, dice = setup.rules.name.rpartition("#")
+    return notation_setup(f"{repeats}{mark}({dice})>={total}")
 
 
 def query_params(query: Query) -> dict[str, object]:
@@ -39,11 +51,12 @@ def query_params(query: Query) -> dict[str, object]:
         keys[AGAIN] = 1
     if query.included:
         keys[WITH] = ",".join(map(talent_word, query.included))
-    if FIRST in query.targets:
-        keys[TOTAL] = query.targets[FIRST]
+    target = MEAN if query.target is None else query.target
+    if query.setup.is_notation and query.target is not None:
+        keys[TOTAL] = target
     for slot, setup in query.others.items():
         # The target always ends the word, since a last ! or bracket would be taken for a sentence's.
-        keys[slot] = f"{setup.rules.id}:{query.targets.get(slot, MEAN)}" if setup.is_notation else _setup_token(setup)
+        keys[slot] = f"{setup.rules.id}:{target}" if setup.is_notation else _setup_token(setup)
     return plain.setup_params(query.setup) | {"ui.view": "lab"} | {PREFIX + key: value for key, value in keys.items()}
 
 

@@ -22,6 +22,7 @@ from counterpool.validation.errors import CounterpoolError, quote, suggest
 Params = dict[str, str]
 TRAILING = ".,;:!?)]}>\"'”’»…*_~` \t\r\n"
 NOTATION = "roll.dice"
+_OPENINGS = {")": "(", "]": "[", "}": "{"}
 _ROLL_KEYS = ("roll.name", "roll.bonus", "roll.stat", "roll.talents", NOTATION)
 
 
@@ -29,7 +30,9 @@ def split(link: str) -> Params:
     """The keys and values of a fragment, or of a whole address, however a chat or a wiki has treated it."""
     if len(link) > packed.MAX_LENGTH:
         raise CounterpoolError(f"This link has {len(link):,} characters, and the limit is {packed.MAX_LENGTH:,}.")
-    fragment = link.partition("#")[2] if "#" in link else link
+    address, has_mark, fragment = link.partition("#")
+    if not has_mark or f"{NOTATION}=" in address.lower():  # Notation can have a # of its own.
+        fragment = link
     fragment = fragment.replace("&gt;", ">").replace("&lt;", "<")
     if "=" not in fragment:
         fragment = unquote_plus(fragment) if "%3d" in fragment.lower() else fragment
@@ -42,6 +45,8 @@ def split(link: str) -> Params:
             raise CounterpoolError(f"{quote(key)} in this link has no value. Write each part as name=value.")
         if key == NOTATION:
             value = _notation_in(part.partition("=")[2])
+        elif key.startswith("lab.") and ":" in value:  # notation and its target
+            value = unquote(part.partition("=")[2]).strip().rstrip(TRAILING)
         elif key != "roll.name":
             value = checks.plain(value).rstrip(TRAILING)
         if params.setdefault(key, value) != value:
@@ -60,7 +65,8 @@ def _notation_in(written: str) -> str:
     """
     notation = unquote(written).strip()
     while notation[-1:] in set(TRAILING) - {"!"}:
-        if notation[-1] == ")" and notation.count(")") <= notation.count("("):
+        last = notation[-1]
+        if last in _OPENINGS and notation.count(last) <= notation.count(_OPENINGS[last]):
             break
         notation = notation[:-1]
     return notation

@@ -6,7 +6,8 @@ from collections.abc import Callable, Sequence
 from typing import NamedTuple
 
 from counterpool.lab.charts import Cell, DataTable, Link
-from counterpool.words.cells import added_up, cell_text
+from counterpool.validation import checks
+from counterpool.words.cells import cell_text
 from counterpool.words.documents import Block, Document, Heading, Items, Paragraph
 
 
@@ -14,7 +15,7 @@ class Markup(NamedTuple):
     """How one language keeps text as text, and writes a link and a table. A row is (start, between cells, end)."""
 
     name: str
-    text: Callable[[str], str]
+    escape: Callable[[str], str]
     link: str
     head: tuple[str, str, str]
     row: tuple[str, str, str]
@@ -28,13 +29,17 @@ class Markup(NamedTuple):
     heading_text: Callable[[str], str] | None = None  # where a heading takes no escapes
     items: tuple[str, str, str] = ("", "* {}", "")  # what opens a list, one item, and what closes it
 
+    def text(self, text: str) -> str:
+        return self.escape(checks.without_direction_controls(text))
+
     def document(self, blocks: Document) -> str:
         return "\n\n".join(map(self._block, blocks)) + "\n"
 
     def _block(self, block: Block) -> str:
         match block:
             case Heading():
-                return self.headings[block.level - 1].format((self.heading_text or self.text)(block.text))
+                escape = self.heading_text or self.escape
+                return self.headings[block.level - 1].format(escape(checks.without_direction_controls(block.text)))
             case Paragraph():
                 return self.paragraph.format(self.text(block.text))
             case Items():
@@ -42,7 +47,7 @@ class Markup(NamedTuple):
                 lines = [opening, *(item.format(self.text(text)) for text in block.texts), closing]
                 return "\n".join(filter(None, lines))
             case DataTable():
-                return self.table(added_up(block))
+                return self.table(block)
         return self.paragraph.format(self.cell(block))
 
     def cell(self, cell: Cell) -> str:
@@ -145,10 +150,10 @@ MARKUPS = {
         headings=("# {}", "## {}"),
         items=("", "- {}", ""),
     ),
-    # BBCode has no escape that all forums share, so brackets become look-alikes.
+    # BBCode has no escape that all forums share, so brackets and the @ of a mention become look-alikes.
     "bbcode": Markup(
         "BBCode",
-        lambda text: text.translate(str.maketrans("[]<>", "［］‹›")),
+        lambda text: text.translate(str.maketrans("[]<>@", "［］‹›＠")),
         "[url={address}]{text}[/url]",
         ("[tr][th]", "[/th][th]", "[/th][/tr]"),
         ("[tr][td]", "[/td][td]", "[/td][/tr]"),

@@ -10,7 +10,8 @@ from counterpool.validation.aliases import GameId, Text
 from counterpool.validation.schema import BY_HAND, NOT_IN_LINKS, Stored
 
 MAX_CAMPAIGNS = 200
-MAX_PARTY = 24  # who roll together, or go into one link
+MAX_PARTY = 24  # who roll together, or are shown at a glance
+MAX_PARTY_IN_A_LINK = 200
 USUAL_HARM = 3
 
 

@@ -2,7 +2,7 @@
 
 from typing import Annotated, NamedTuple
 
-from counterpool.play.campaign.campaign import MAX_PARTY
+from counterpool.play.campaign.campaign import MAX_PARTY_IN_A_LINK
 from counterpool.play.campaign.consequences import Consequences
 from counterpool.play.campaign.tracks import Tracks
 from counterpool.validation.aliases import Clock, Id, Name, Prose
@@ -35,7 +35,7 @@ class Scene(NamedTuple):
     called: Annotated[RoundNumber, NOT_IN_LINKS] = 0  # the last round that everyone was asked to roll
     tracks: Tracks = ()
     stamp: Clock = 0
-    knows: Annotated[tuple[Id, ...], Stored(limit=MAX_PARTY), NOT_IN_LINKS] = ()
+    knows: Annotated[tuple[Id, ...], Stored(limit=MAX_PARTY_IN_A_LINK), NOT_IN_LINKS] = ()
 
     @property
     def is_anothers(self) -> bool:

@@ -3,7 +3,7 @@
 from dataclasses import dataclass
 from typing import Annotated, NamedTuple
 
-from counterpool.play.campaign.campaign import MAX_PARTY, Campaign
+from counterpool.play.campaign.campaign import MAX_PARTY_IN_A_LINK, Campaign
 from counterpool.play.campaign.corruption_history import Levels
 from counterpool.play.campaign.rulings import SheetNews
 from counterpool.play.campaign.scenes import Scene
@@ -46,7 +46,7 @@ class Member(NamedTuple):
 @dataclass(frozen=True)
 class SharedParty:
     campaign: Annotated[SharedCampaign, BY_HAND]
-    members: Annotated[tuple[Member, ...], Stored(limit=MAX_PARTY, missing=())]
+    members: Annotated[tuple[Member, ...], Stored(limit=MAX_PARTY_IN_A_LINK, missing=())]
 
 
 class LatestRounds(NamedTuple):
@@ -85,7 +85,7 @@ class NewsForPlayers(NamedTuple):
     """The rulings and acknowledgements that a link brings from a campaign, as of the game master's clock `stamp`."""
 
     stamp: Annotated[int, between(0, MAX_STAMP)] = 0
-    news: Annotated[tuple[SheetNews, ...], Stored(limit=MAX_PARTY)] = ()
+    news: Annotated[tuple[SheetNews, ...], Stored(limit=MAX_PARTY_IN_A_LINK)] = ()
     campaign: OwnId = ""
 
 

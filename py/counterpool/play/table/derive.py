@@ -47,7 +47,9 @@ def setup_of(table: Table, lookup: Lookup) -> Setup:
 
 
 def notation_setup(notation: str, name: str = "", who: str = "") -> Setup:
-    return Setup(Rules.of_notation(read_notation(notation)), name=name, who=who)
+    """The set-up for some notation. Without another name, it goes by its label."""
+    read = read_notation(notation)
+    return Setup(Rules.of_notation(read), name=name or read.label, who=who)
 
 
 def game_dice_setup(table: Table, lookup: Lookup) -> Setup:

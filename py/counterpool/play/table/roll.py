@@ -9,8 +9,10 @@ from enum import Enum
 from functools import cached_property
 from typing import Annotated, NamedTuple
 
-from counterpool.notation.adding import THROWS, Total, add_up_faces
-from counterpool.notation.expression import MAX_SIDES
+from counterpool.notation.adding import add_up_faces
+from counterpool.notation.dice import MAX_SIDES
+from counterpool.notation.expression import SUCCESS
+from counterpool.notation.total import THROWS, Total
 from counterpool.play.campaign.scenes import RollContext
 from counterpool.play.table import rethrows
 from counterpool.play.table.rethrows import Offer, Rethrow
@@ -185,6 +187,11 @@ class Roll:
         return None
 
     @property
+    def succeeded(self) -> bool | None:
+        """Whether the roll is a success, or None while that is unknown or where it means nothing."""
+        return self.outcome.success if self.outcome else None
+
+    @property
     def dominant(self) -> Pool | None:
         if not self.missing:
             pool = self.result.dominant
@@ -242,7 +249,7 @@ class Roll:
 
 
 class NotationRoll(Roll):
-    """A roll of dice notation. It has one throw and a `total`. It has no outcome, and its `result` is empty."""
+    """A roll of dice notation. It has one throw and a `total`, and its `result`, which is a game's, is empty."""
 
     @property
     def faces(self) -> Dice:
@@ -250,7 +257,14 @@ class NotationRoll(Roll):
 
     @property
     def margin(self) -> int | None:
-        return self.total.total if self.total else None
+        """The total or, in a test, the total that was tested. Several separate results have none."""
+        if self.total is None or len(self.total.results) > 1:
+            return None
+        return self.total.total if self.total.tested is None else self.total.tested
+
+    @property
+    def succeeded(self) -> bool | None:
+        return self.total.outcome == SUCCESS if self.total and self.total.outcome else None
 
     @property
     def outcome(self) -> None:

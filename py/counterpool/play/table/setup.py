@@ -16,7 +16,7 @@ from counterpool.chances.outlook import Chances
 from counterpool.chances.work import finish
 from counterpool.notation.expression import Notation
 from counterpool.play.table.rules import Rules
-from counterpool.rules.again import without_choice
+from counterpool.rules.again import check_taking_for_the_player
 from counterpool.rules.faces import face_table
 from counterpool.rules.game import Game, checked
 from counterpool.rules.pools import OPPOSITION, PLAYER, Pool, Sizes
@@ -212,7 +212,7 @@ class Setup:
         if not all(talent.fits(game) for talent in self.talents):
             raise CounterpoolError(f"This roll has a talent that means nothing in {game.name}.")
         if self.again:
-            without_choice(game)
+            check_taking_for_the_player(game)
         game.check_bonus(self.bonus)
         checks.bonus(self.automatic)
         return self

@@ -15,12 +15,14 @@ from counterpool.play.table.setup import Setup
 from counterpool.validation.errors import series
 from counterpool.words.findings.answers import Answer, AnswerNote, Control
 from counterpool.words.findings.longrun import FALLEN, spare_control
+from counterpool.words.findings.totals import success_sentence, totals_sentences
 from counterpool.words.numbers import percent, plain_number, signed
 from counterpool.words.plots import MOST_MARGINS
 from counterpool.words.rulebook import written_rules
 from counterpool.words.setups import setup_line
 
 MOST_ROWS = 2000
+MARGIN, TOTAL = "Margin", "Total"  # what the chart and the long table go by
 
 
 class ComparisonRow(NamedTuple):
@@ -44,24 +46,33 @@ def to_answer(found: CompareFinding) -> Answer:
     labels = _labels(columns)
     margins = {letter: column.margins for letter, column in columns.items() if column.margins}
 
-    summary = [(measure.label.format(measure.name), *map(row.get, setups)) for measure, row in figures.items()]
+    rows = figures | _beating(columns)
+    summary = [(measure.label.format(measure.name), *map(row.get, setups)) for measure, row in rows.items()]
     grids = [DataTable("Side by side", ("Measure", *setups), summary)]
     charts = []
+    compared = {letter: column.notation for letter, column in columns.items() if column.notation}
+    axis = TOTAL if len(compared) == len(columns) else MARGIN
     if margins:
-        grids.append(_margins_grid(margins))
-        charts.append(_margins_plot(margins, labels))
+        grids.append(_margins_grid(margins, axis))
+        charts.append(_margins_plot(margins, labels, axis))
     if len(margins) < len(columns):
         charts.insert(0, _success_plot(columns, labels))
     grids.append(DataTable("Set-ups", ("Set-up",), [(label,) for label in labels.values()]))
     notes = list(_rule_changes(setups))
-    if any(setup.is_notation for setup in setups.values()):
+    if compared and axis == MARGIN:
         notes.append(AnswerNote("Notation’s margin is its total less its target, so it succeeds from 0 up."))
+    if len(compared) > 1 and any(each.totals.beyond for each in compared.values()):
+        notes.append(AnswerNote("Dice explode, so the chances of beating are right to within one in a billion."))
     for letter, column in columns.items():
         if column.refusal:
             notes.append(AnswerNote(f"{letter}: {column.refusal}"))
         elif margins and letter not in margins:
             notes.append(AnswerNote(f"{letter}: {column.setup.rules.name} has no margin to chart."))
-    return Answer(_sentence(columns, figures), charts, grids, notes)
+    if axis == MARGIN:
+        return Answer(_sentence(columns, figures), charts, grids, notes)
+    has_tests = any(setup.notation and setup.notation.test for setup in setups.values())
+    sentences = totals_sentences(compared, _called(columns)), success_sentence(compared, has_tests=has_tests)
+    return Answer(" ".join(sentences), charts, grids, notes)
 
 
 def _labels(columns: dict[str, ComparedSetup]) -> dict[str, str]:
@@ -69,8 +80,9 @@ def _labels(columns: dict[str, ComparedSetup]) -> dict[str, str]:
 
     def label(column: ComparedSetup) -> str:
         line = setup_line(column.setup)
-        if column.target is not None:
-            return f"{line}, {plain_number(column.target)} or more"
+        notation, target = column.setup.notation, column.notation.target if column.notation else None
+        if notation:
+            return line if notation.test or target is None else f"{line}, {plain_number(target)} or more"
         return line if is_one_game else f"{column.setup.rules.name}, {line}"
 
     return {letter: f"{letter}: {label(column)}" for letter, column in columns.items()}
@@ -90,13 +102,13 @@ def _runs(margins: Margins, step: int) -> dict[int, Fraction]:
     return Margins(runs, margins.total).chances()
 
 
-def _margins_grid(margins: dict[str, Margins]) -> DataTable:
+def _margins_grid(margins: dict[str, Margins], axis: str) -> DataTable:
     listed = {margin for column in margins.values() for margin in column.ways}
     step = 1 if len(listed) <= MOST_ROWS else (max(listed) - min(listed)) // MOST_MARGINS + 1
     runs = [_runs(column, step) for column in margins.values()]
     starts = sorted({start for column in runs for start in column})
     rows: list[list[Cell]] = [[start, *(column.get(start, Fraction()) for column in runs)] for start in starts]
-    return DataTable("Margins" if step == 1 else f"Margins, in runs of {step:,}", ("Margin", *margins), rows)
+    return DataTable(f"{axis}s" if step == 1 else f"{axis}s, in runs of {step:,}", (axis, *margins), rows)
 
 
 def _likely(margins: Margins) -> list[int]:
@@ -105,7 +117,7 @@ def _likely(margins: Margins) -> list[int]:
     return [margin for margin, ways in margins.ways.items() if ways >= least]
 
 
-def _margins_plot(margins: dict[str, Margins], labels: dict[str, str]) -> Plot:
+def _margins_plot(margins: dict[str, Margins], labels: dict[str, str], axis: str) -> Plot:
     likely = [margin for column in margins.values() for margin in _likely(column)]
     low, high = min(likely), max(likely)
     step = (high - low) // MOST_MARGINS + 1
@@ -115,9 +127,10 @@ def _margins_plot(margins: dict[str, Margins], labels: dict[str, str]) -> Plot:
         if letter in margins:
             runs = _runs(margins[letter], step)
             lines.append(Series(label, colour, [runs.get(start, Fraction()) for start in shown]))
-    title = "Chance of each margin" if step == 1 else f"Chance of each run of {step:,} margins"
+    title = f"Chance of each {axis.lower()}" if step == 1 else f"Chance of each run of {step:,} {axis.lower()}s"
     key = [(line.name, line.colour) for line in lines]
-    return Plot(title, "Margin", "Chance", list(map(signed, shown)), lines, len(shown) > 1, key=key, numeric=True)
+    steps = list(map(signed if axis == MARGIN else plain_number, shown))
+    return Plot(title, axis, "Chance", steps, lines, len(shown) > 1, key=key, numeric=True)
 
 
 def _figures(columns: dict[str, ComparedSetup]) -> Figures:
@@ -139,12 +152,24 @@ def _outcomes(column: ComparedSetup) -> Iterator[tuple[ComparisonRow, Fraction |
 
 
 def _shape(column: ComparedSetup) -> Iterator[tuple[ComparisonRow, Fraction | float]]:
-    if column.mean is None:
-        return
-    yield ComparisonRow("Mean margin"), float(column.mean)
-    yield ComparisonRow("Spread"), column.spread
-    if column.target is not None:
-        yield ComparisonRow("Mean total"), float(column.mean + column.target)
+    if column.notation:
+        yield ComparisonRow("Mean total"), float(column.notation.totals.mean)
+    elif column.mean is not None:
+        yield ComparisonRow("Mean margin"), float(column.mean)
+    if column.mean is not None:
+        yield ComparisonRow("Spread"), column.spread
+
+
+def _beating(columns: dict[str, ComparedSetup]) -> Figures:
+    return {
+        ComparisonRow(f"Beats {other}"): {
+            letter: column.notation.beats[other.lower()]
+            for letter, column in columns.items()
+            if column.notation and letter != other
+        }
+        for other, beaten in columns.items()
+        if beaten.notation and beaten.notation.beats
+    }
 
 
 def _dominance(column: ComparedSetup) -> Iterator[tuple[ComparisonRow, Fraction | float]]:

@@ -54,11 +54,17 @@ def to_answer(found: DifficultyFinding) -> Answer:
     grids = [DataTable(plot.title, (what, "Chance of success"), [(number, _cell(best, number)) for number in levels])]
     if found.party:
         head = ("Character", what, "Chance", "One easier", "One harder")
-        grids.insert(0, DataTable("For each saved character", head, list(map(_row, found.party))))
-    dice = dice_line(best.setup, [parameter.id for parameter in difficulty.replaced(game, best.parameter)])
-    if best.setup.terms:
-        dice += f", with {count(best.besides, 'die', 'dice')} against besides the difficulty"
-    return Answer(_sentence(best, what), [plot], grids, dice=dice)
+        rows, dice = list(map(_row, found.party)), list(map(_dice, found.party))
+        grids.insert(0, DataTable("For each saved character", head, rows, dice_of_rows=dice))
+    return Answer(_sentence(best, what), [plot], grids, dice=_dice(best))
+
+
+def _dice(match: Match) -> str:
+    setup = match.setup
+    dice = dice_line(setup, [parameter.id for parameter in difficulty.replaced(setup.game, match.parameter)])
+    if setup.terms:
+        dice += f", with {count(match.besides, 'die', 'dice')} against besides the difficulty"
+    return dice
 
 
 def _sentence(best: Match, what: str) -> str:

@@ -12,6 +12,7 @@ from counterpool.rules.pools import Pool
 from counterpool.validation.errors import series
 from counterpool.words.findings.answers import Answer, AnswerNote, Control, dice_line, in_points, pool_control, unit
 from counterpool.words.numbers import percent, plain_number
+from counterpool.words.setups import second_throw_name
 
 TITLE = "Pushing, die by die"
 COLOURS = ("teal", "purple", "red", "amber", "blue", "grey")
@@ -69,7 +70,11 @@ def second_throw(game: Game, odds: dict[bool, SetupOdds]) -> str:
         for what, never, always in _either_way(game, odds)
         if never != always
     ]
-    return f"Always taking {name} moves {series(changes)}." if changes else f"{name} changes nothing with these dice."
+    return (
+        f"Always taking {second_throw_name(game)} moves {series(changes)}."
+        if changes
+        else f"{name} changes nothing with these dice."
+    )
 
 
 def _either_way(game: Game, odds: dict[bool, SetupOdds]) -> list[tuple[str, Fraction, Fraction]]:

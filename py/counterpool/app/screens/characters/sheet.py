@@ -11,6 +11,7 @@ from counterpool.app.screens.characters import corruption_history
 from counterpool.app.screens.characters.corruption_history import CorruptionPanel
 from counterpool.app.screens.components import debts, notation_fields, share, share_payload
 from counterpool.app.screens.components.choices import Option, numbered
+from counterpool.app.screens.components.notation_fields import NEW_SAVED_ROLL
 from counterpool.app.services import fallen
 from counterpool.app.services.characters import CharacterService
 from counterpool.app.services.current_table import CurrentTable
@@ -18,6 +19,7 @@ from counterpool.app.services.rulings import RulingService
 from counterpool.app.storage.library import Library
 from counterpool.formats.ids import new_id
 from counterpool.formats.talents import read_talent_word, talent_word
+from counterpool.notation.reader import read_notation
 from counterpool.play.campaign import corruption
 from counterpool.play.campaign.character import MAX_TRAITS, TERM_KINDS, Character, SavedRoll, Trait, TraitKind
 from counterpool.play.campaign.corruption import Price
@@ -34,7 +36,6 @@ from counterpool.words.numbers import plain_number
 from counterpool.words.talents import kind_name
 
 DEBTS_ON_A_SHEET = 50
-NEW_NOTATION = "on a sheet"
 TRAIT_ID_LENGTH = 8  # short for the sake of links, and random so that none ever comes round again
 
 
@@ -84,7 +85,7 @@ class SheetView(View):
     owed: debts.PriceOffers
     sections: list[TraitSection]
     saved_rolls: list[Option]
-    mistake: notation_fields.Mistake | None
+    new_notation: notation_fields.NotationField
     is_ours: bool
     shareable: share_payload.SharePayload | None
 
@@ -118,7 +119,7 @@ def view(ui: Ui, library: Library, current: CurrentTable) -> SheetView | AbsentV
         owed=debts.owed(ui, library, current, lambda debt: debt.character == ui.opened, DEBTS_ON_A_SHEET),
         sections=[_section(sheet, game, kind) for kind in (*(TERM_KINDS if game.terms else ()), TraitKind.TALENT)],
         saved_rolls=[Option(saved.name, saved.name, note=_choices(sheet, saved, game)) for saved in sheet.rolls],
-        mistake=notation_fields.refused(ui, NEW_NOTATION),
+        new_notation=notation_fields.in_a_form(ui, NEW_SAVED_ROLL),
         shareable=share_payload.ready(ui, library, share.shared_character(library, ui.opened)),
         is_ours=library.memberships.may_change(ui.opened),
     )
@@ -257,9 +258,12 @@ def trait_once(ui: Ui, library: Library, character_service: CharacterService, tr
 
 @action
 def add_notation(ui: Ui, library: Library, character_service: CharacterService, name: str, dice: str) -> None:
-    tidy = notation_fields.valid_notation(notation_fields.type_in(ui, NEW_NOTATION, dice))
-    saved = SavedRoll(checks.text(name, "The roll’s name") or tidy[: checks.MAX_NAME], notation=tidy)
+    tidy = notation_fields.valid_notation(notation_fields.type_in(ui, NEW_SAVED_ROLL, dice))
+    saved = SavedRoll(
+        checks.text(name, "The roll’s name") or read_notation(tidy).label or tidy[: checks.MAX_NAME], notation=tidy
+    )
     _save(ui, character_service, _sheet(ui, library).with_roll(saved))
+    notation_fields.forget(ui, NEW_SAVED_ROLL)
     ui.say(f"Saved “{saved.name}”.", undo=True)
 
 

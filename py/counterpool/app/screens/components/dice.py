@@ -7,8 +7,7 @@ from typing import NamedTuple
 
 from counterpool.app.screens.components.faces import DominanceRole, Face, Symbol, face_of, key_to, notation_faces
 from counterpool.app.screens.components.sizing import die_size
-from counterpool.notation.adding import Total
-from counterpool.notation.expression import dice_in
+from counterpool.notation.total import Total
 from counterpool.play.table.roll import Roll, Throw
 from counterpool.rules.again import Spot
 from counterpool.rules.faces import face_table
@@ -18,8 +17,8 @@ from counterpool.rules.pools import TOTAL, Pool
 from counterpool.rules.scoring import Dice, DiceReadings, deciding_dice, readings_of
 from counterpool.validation.errors import WorkLimitError
 from counterpool.words import primer, results, rolls
+from counterpool.words.notation import die_name, result_words
 from counterpool.words.rulebook import why_outcome
-from counterpool.words.shares import outcome_shares
 
 
 class ShownPool(NamedTuple):
@@ -73,8 +72,8 @@ class Explanation(NamedTuple):
 def display_of(roll: Roll) -> RollDisplay:
     dominant, outcome = roll.dominant, roll.outcome
     tone = "total" if roll.setup.is_notation else "aloud"
-    if outcome:
-        tone = "good" if outcome.success else "bad"
+    if roll.succeeded is not None:
+        tone = "good" if roll.succeeded else "bad"
     raised = results.raised(roll.result)
     shown_pools = _terms(roll, roll.total) if roll.total else _shown_pools(roll)
     return RollDisplay(
@@ -137,8 +136,7 @@ def explain(roll: Roll, *, odds: bool) -> Explanation | None:
     if odds and roll.unchosen is roll.result and setup.quick_success is not None:
         if not roll.game.compares_hits:
             with suppress(WorkLimitError):
-                shares = outcome_shares(roll.game, setup.outcomes)
-                return Explanation(why, f"“{roll.outcome.name}”", shares[roll.outcome.id])
+                return Explanation(why, f"“{roll.outcome.name}”", setup.outcomes[roll.outcome.id])
         elif roll.outcome.success:
             return Explanation(why, "A result at least this good", setup.margins.at_least(roll.result.margin))
         else:
@@ -221,13 +219,17 @@ def _earlier(roll: Roll, before: Dice, throw: Throw) -> EarlierThrow:
 
 
 def _terms(roll: Roll, total: Total) -> list[ShownPool]:
+    """A row of dice for each term or, where there are several separate results, for each of those."""
+    if len(total.results) > 1:
+        rows = [(result_words(result), result.terms) for result in total.results]
+    else:
+        rows = [
+            (f"{term.dice.number}{die_name(term.dice)} {term.dice.label}".strip(), (term,))
+            for term in total.results[0].terms
+        ]
+    shown = [(name, [face for term in terms for face in notation_faces(term)]) for name, terms in rows]
     return [
-        ShownPool(
-            f"{dice.number}d{'F' if dice.is_fudge else len(dice.faces)}",
-            ("blue", "amber", "purple", "teal")[place % 4],
-            [face for die in thrown for face in notation_faces(dice, die)],
-            real=bool(roll.real),
-        )
-        for place, (dice, thrown) in enumerate(zip(dice_in(total.notation.expression), total.terms, strict=True))
-        if thrown
+        ShownPool(name, ("blue", "amber", "purple", "teal")[place % 4], faces, real=bool(roll.real))
+        for place, (name, faces) in enumerate(shown)
+        if faces
     ]

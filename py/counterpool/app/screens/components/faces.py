@@ -3,15 +3,14 @@
 from enum import StrEnum
 from typing import NamedTuple
 
-from counterpool.notation.adding import Die
-from counterpool.notation.expression import LikeDice
+from counterpool.notation.dice import D6, LikeDice
+from counterpool.notation.total import ThrownTerm
 from counterpool.rules.faces import FaceTable
 from counterpool.rules.game import Game
 from counterpool.rules.pools import HITS, Pool
 from counterpool.words.faces import face_name, shown_face
 from counterpool.words.numbers import count, plain_number, signed
 
-MOST_PIPS = 6
 SHAPES = {2: "coin", 3: "d6", 4: "d4", 5: "d6", 6: "d6", 8: "d8", 10: "d10", 12: "d12", 20: "d20", 100: "d10"}
 # Where a face's symbols stand in its 40 by 40 square, by how many there are: left, top and size.
 SPOTS = (
@@ -108,23 +107,37 @@ def face_of(game: Game, pool: Pool, table: FaceTable, number: int) -> Face:
     return _exploded(face) if number in table.exploding else face
 
 
-def notation_faces(dice: LikeDice, die: Die) -> list[Face]:
-    """One die of notation: the face that it replaced, and then each face of its explosions."""
+def notation_faces(term: ThrownTerm) -> list[Face]:
+    """The dice of one term of notation. Each has the faces that it replaced, and then those of its explosions."""
+    dice, faces = term.dice, []
+    for die in term.thrown:
+        faces += [face.idle("rerolled") for number in die.replaced for face in _drawn(dice, number)]
+        for number, worth in zip(die.faces, term.worths(die), strict=True):
+            for face in _drawn(dice, number):
+                counted = _counted(dice, face, number, worth)
+                exploded = _exploded(counted) if dice.explodes_on(number) else counted
+                faces.append(exploded if die.is_kept else face.idle("dropped"))
+    return faces
 
-    def plain_face(number: int) -> Face:
-        text = signed(number) if dice.is_fudge else plain_number(number)
-        if dice.faces == range(1, MOST_PIPS + 1):
-            return Face(text, pips=number)
-        return Face(text, text, shape=shape_of(len(dice.faces)))
 
-    faces = [*(_exploded(plain_face(number)) for number in die.faces[:-1]), plain_face(die.faces[-1])]
-    if not die.is_kept:
-        faces = [face.idle("dropped") for face in faces]
-    elif dice.counts is None:
-        faces = [face._replace(hit=True) for face in faces]
-    elif dice.worth(die.value):
-        faces = [face._replace(hit=True, said="hit") for face in faces]
-    return faces if die.replaced is None else [plain_face(die.replaced).idle("rerolled"), *faces]
+def notation_shape(dice: LikeDice) -> str:
+    return "d6" if dice.digits else shape_of(len(dice.faces))
+
+
+def _drawn(dice: LikeDice, number: int) -> list[Face]:
+    """One face of notation, which takes two dice to show on a d66."""
+    if dice.digits or dice.faces == D6:
+        return [Face(digit, pips=int(digit)) for digit in str(number)]
+    text = signed(number) if dice.is_fudge else plain_number(number)
+    return [Face(text, text, shape=notation_shape(dice))]
+
+
+def _counted(dice: LikeDice, face: Face, number: int, worth: int) -> Face:
+    if dice.success is None:
+        return face._replace(hit=True, note="" if worth == number else f"as {plain_number(worth)}")
+    if worth < 0:
+        return face.noting("−1 hit")
+    return face._replace(hit=True, said="hit") if worth else face
 
 
 def _exploded(face: Face) -> Face:

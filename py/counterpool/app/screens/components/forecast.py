@@ -11,10 +11,9 @@ from counterpool.chances.outlook import Chances
 from counterpool.lab.charts import tone
 from counterpool.play.table.setup import Setup
 from counterpool.validation import checks
-from counterpool.words.numbers import parts, signed
+from counterpool.words.numbers import signed
 from counterpool.words.plots import margin_plot
 from counterpool.words.setups import outcome_name
-from counterpool.words.shares import outcome_shares
 
 
 class Chance(NamedTuple):
@@ -63,8 +62,8 @@ def forecast(jobs: Jobs, setup: Setup) -> Forecast | None:
     game, chances = setup.game, outcome_chances(jobs, setup).value
     if chances is None:
         return None
-    shares = [(game.ending(outcome), share) for outcome, share in outcome_shares(game, chances).items()]
-    outcomes = [Chance(outcome_name(setup, outcome), tone(game, outcome), share) for outcome, share in shares]
+    endings = [outcome for outcome in game.best_first if outcome.id in chances]
+    outcomes = [Chance(outcome_name(setup, outcome), tone(game, outcome), chances[outcome.id]) for outcome in endings]
     success = outlook.success_in(game, chances)
     can_succeed = any(outcome.success for outcome in game.outcomes)
     dominant, flags = dominant_chances(jobs, setup), flag_chances(jobs, setup)
@@ -73,8 +72,7 @@ def forecast(jobs: Jobs, setup: Setup) -> Forecast | None:
     margins = None
     if game.has_margin:
         margins = jobs.want(("margins", setup.key), lambda: outlook.margins_of(game, setup.sizes, setup.bonus)).value
-    exactly = margins.chances() if margins else {}
-    by_margin = dict(zip(exactly, parts(exactly.values()), strict=True))
+    by_margin = margins.chances() if margins else {}
     notes = [dominant.error if dominant.done else "Working out who will dominate…"]
     notes.append(flags.error if flags.done else "Working out the flags…")
     needs_key = len(outcomes) > 2 or not can_succeed
@@ -88,14 +86,10 @@ def forecast(jobs: Jobs, setup: Setup) -> Forecast | None:
         again=_always_again(jobs, setup),
         margins=[Chance(signed(margin), "", chance) for margin, chance in by_margin.items()],
         chart=draw(margin_plot(setup, by_margin)) if by_margin else None,
-        dominant=_as_one_whole([Chance(pool.name, pool.colour, known[pool.id]) for pool in pools]),
+        dominant=[Chance(pool.name, pool.colour, known[pool.id]) for pool in pools],
         notes=list(filter(None, notes)),
         push=_push(jobs, setup, success),
     )
-
-
-def _as_one_whole(rows: list[Chance]) -> list[Chance]:
-    return [row._replace(chance=part) for row, part in zip(rows, parts(row.chance for row in rows), strict=True)]
 
 
 def outcome_chances(jobs: Jobs, setup: Setup) -> Job[Chances]:

@@ -17,7 +17,7 @@ from counterpool.formats.links.lab import PREFIX, query_params, read_query
 from counterpool.formats.records import LAB, LabNote
 from counterpool.formats.tables import table_to_data
 from counterpool.lab import difficulty, seeding
-from counterpool.lab.query import FIRST, OTHERS, Query, Question
+from counterpool.lab.query import OTHERS, Query, Question
 from counterpool.play.table import derive
 from counterpool.play.table.parts import Table
 from counterpool.play.table.setup import Setup
@@ -148,10 +148,10 @@ def _about_the_table(library: Library, current: CurrentTable, question: Question
 
 def _about_the_notation(ui: Ui, library: Library, current: CurrentTable) -> Query:
     """A query that compares the table's notation, and any total asked about there, with the game's own dice."""
-    total = notation.asked_total(ui, current)
-    targets = {} if total is None else {FIRST: total}
     others = {OTHERS[0]: _games_dice(library, current).checked().numbers}
-    return Query(Question.COMPARE, current.public_setup.numbers, others=others, targets=targets)
+    return Query(
+        Question.COMPARE, current.public_setup.numbers, others=others, target=notation.asked_total(ui, current)
+    )
 
 
 def _asked_anew(ui: Ui, library: Library, current: CurrentTable, last: Query | None) -> Query:
@@ -170,7 +170,7 @@ def _asked_anew(ui: Ui, library: Library, current: CurrentTable, last: Query | N
         setup=replace(fresh.setup, again=last.setup.again),
         params={**options, **fresh.params},
         others=others or fresh.others,
-        targets=last.targets,
+        target=last.target,
     )
 
 

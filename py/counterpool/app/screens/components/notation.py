@@ -1,6 +1,7 @@
 """Rolling dice notation at the table in place of the game's dice, and going back to them."""
 
 from dataclasses import dataclass
+from fractions import Fraction
 from typing import NamedTuple
 
 from counterpool.app.runtime.actions import action
@@ -17,7 +18,6 @@ from counterpool.rules.scoring import Dice
 from counterpool.validation import checks
 
 CURRENT_NOTATION = "in hand"  # the field of the notation that Roll rolls
-OTHER_DICE = "other dice"  # the box under the game's own
 
 
 @dataclass
@@ -32,16 +32,22 @@ class NotationPanel(NamedTuple):
     box: notation_fields.NotationField
     game_name: str  # to go back to
     odds: Spread | None = None
+    success: Fraction | None = None  # of a test, in place of its odds
+    is_repeated: bool = False
     note: str = ""
 
 
 def panel(ui: Ui, library: Library, current: CurrentTable, notation: Notation) -> NotationPanel:
-    shown = NotationPanel(notation_fields.box(ui, CURRENT_NOTATION, notation.id), current.game.name)
+    shown = NotationPanel(
+        notation_fields.box(ui, CURRENT_NOTATION, notation.id), current.game.name, is_repeated=notation.times > 1
+    )
     if not library.prefs.odds or shown.box.mistake:
         return shown
     job = totals_job(ui.jobs, notation)
     if job.value is None:
         return shown._replace(note=job.error or "Working out the odds…")
+    if notation.test:
+        return shown._replace(success=job.value.at_least(1))
     return shown._replace(odds=spread(job.value, asked_total(ui, current)))
 
 
@@ -60,9 +66,10 @@ def change(ui: Ui, current: CurrentTable, value: str) -> None:
 
 @action
 def throw(ui: Ui, current: CurrentTable, roll_service: RollService, dice: str) -> None:
-    typed = notation_fields.type_in(ui, OTHER_DICE, dice)
+    typed = notation_fields.type_in(ui, notation_fields.OTHER_DICE, dice)
     current.set(editing.with_notation(current.table, notation_fields.valid_notation(typed)))
     notation_fields.forget(ui, CURRENT_NOTATION)
+    notation_fields.forget(ui, notation_fields.OTHER_DICE)
     roll_service.roll({})
 
 

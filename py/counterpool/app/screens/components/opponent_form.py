@@ -1,12 +1,12 @@
 """The fields for an opponent, and reading what was typed into them."""
 
+import re
 from typing import NamedTuple
 
 from counterpool.app.screens.components.choices import Option
 from counterpool.app.screens.components.tracks import read_boxes
 from counterpool.app.services.current_table import CurrentTable
 from counterpool.app.services.games import GameService
-from counterpool.formats.roster import read_size
 from counterpool.play.campaign.opponent import (
     Opponent,
     can_be_either,
@@ -46,20 +46,34 @@ def number_name(current: CurrentTable, fixed: bool) -> str:
 
 
 def read_number(current: CurrentTable, typed: str, fixed: bool) -> int:
-    parameter = opposing_parameter(current.game)
+    """Read an opponent's number. A difficulty may be written as negative, and a spreadsheet may add a decimal 0."""
+    parameter, typed = opposing_parameter(current.game), re.sub(r"[.,]0{1,2}$", "", checks.plain(typed).strip())
     if isinstance(parameter, Number) and not is_fixed(current.game, fixed):
         return checked(parameter, typed)
-    return read_size(typed, number_name(current, fixed), signed=is_difficulty(current.game, fixed))
+    digits = typed.removeprefix("-") if is_difficulty(current.game, fixed) else typed
+    return checks.whole(digits, number_name(current, fixed))
+
+
+def typed_opponent(current: CurrentTable, name: str, number: str, fixed: bool, clock: str) -> Opponent:
+    name = checks.text(name, "The name", required=True)
+    size = read_number(current, number, fixed) if can_be_opposed(current.game) else 0
+    return Opponent(name, current.game.id, size, fixed, _clock(clock), current.campaign_id)
+
+
+def _clock(typed: str) -> tuple[Track, ...]:
+    """Read a clock's size or, as in 2/6, its filled boxes and its size."""
+    filled, _, boxes = typed.strip().rpartition("/")
+    if boxes in ("", "0"):
+        return ()
+    size = read_boxes(boxes, "The clock")
+    return (Track(CLOCK, CLOCK_NAME, size, checks.whole(filled or 0, "The clock’s filled boxes", 0, size)),)
 
 
 def read(
     current: CurrentTable, game_service: GameService, name: str, number: str, fixed: bool, clock: str = ""
 ) -> Opponent:
-    name = checks.text(name, "The name", required=True)
-    size = read_number(current, number, fixed) if can_be_opposed(current.game) else 0
-    tracks = (Track(CLOCK, CLOCK_NAME, read_boxes(clock, "The clock")),) if clock.strip() not in ("", "0") else ()
-    game = game_service.keep_current()
-    return Opponent(name, game.id, size, fixed, tracks, current.campaign_id)
+    """Read an opponent that is about to be saved, and so keep its game."""
+    return typed_opponent(current, name, number, fixed, clock)._replace(game=game_service.keep_current().id)
 
 
 def read_for_scene(

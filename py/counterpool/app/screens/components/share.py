@@ -20,7 +20,6 @@ from counterpool.formats.links.disclosure import contents
 from counterpool.formats.links.link_content import LinkContent, SharedCharacter
 from counterpool.formats.records import LinkProgress
 from counterpool.lab.query import Query
-from counterpool.play.campaign.campaign import MAX_PARTY
 from counterpool.play.campaign.rulings import SheetNews
 from counterpool.play.campaign.shared import (
     MAX_STAMP,
@@ -202,8 +201,7 @@ def shared_campaign(current: CurrentTable) -> SharedCampaign:
 
 
 def shared_party(library: Library, current: CurrentTable) -> SharedParty:
-    sheets = list(current.party.items())[:MAX_PARTY]
-    members = tuple(member_of(library, key, sheet, current.game) for key, sheet in sheets)
+    members = tuple(member_of(library, key, sheet, current.game) for key, sheet in current.party.items())
     return SharedParty(shared_campaign(current), members)
 
 
@@ -226,7 +224,7 @@ def news_for_players(library: Library, current: CurrentTable) -> tuple[SheetNews
         )
         for key, sheet in current.party.items()
     )
-    return tuple(each for each in news if each.heard or each.rulings)[:MAX_PARTY]
+    return tuple(each for each in news if each.heard or each.rulings)
 
 
 @action

@@ -4,7 +4,8 @@ from typing import NamedTuple
 
 from counterpool.formats.links.lab import address_of
 from counterpool.lab.charts import Cell, DataTable, Link
-from counterpool.words.cells import added_up, cell_text, exact
+from counterpool.rules.printing import LONGEST_FRACTION
+from counterpool.words.cells import cell_text, exact
 
 
 class TableCell(NamedTuple):
@@ -23,12 +24,15 @@ class ShownTable(NamedTuple):
     head: list[str]
     rows: list[TableRow]
     has_long_names: bool
+    has_long_fractions: bool  # which are left out
 
 
 def tabulate(grid: DataTable, *, fractions: bool = False) -> ShownTable:
     def entry(cell: Cell) -> TableCell:
         address = address_of(cell.target) if isinstance(cell, Link) else ""
-        return TableCell(cell_text(cell, 2), exact(cell) if fractions else "", address)
+        fraction = exact(cell) if fractions else ""
+        return TableCell(cell_text(cell, 2), fraction if len(fraction) <= LONGEST_FRACTION else "", address)
 
-    rows = [TableRow(cell_text(name), list(map(entry, cells))) for name, *cells in added_up(grid).rows]
-    return ShownTable(grid.title, list(grid.head), rows, grid.has_long_names)
+    rows = [TableRow(cell_text(name), list(map(entry, cells))) for name, *cells in grid.rows]
+    has_long_fractions = fractions and any(len(exact(cell)) > LONGEST_FRACTION for row in grid.rows for cell in row)
+    return ShownTable(grid.title, list(grid.head), rows, grid.has_long_names, has_long_fractions)

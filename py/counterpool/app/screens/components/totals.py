@@ -10,8 +10,10 @@ from counterpool.app.screens.components.drawing import Drawing, draw
 from counterpool.app.storage.library import Library
 from counterpool.chances.totals import Totals, totals
 from counterpool.notation.expression import Notation
+from counterpool.notation.total import Total
 from counterpool.play.table.roll import Roll
-from counterpool.words.numbers import decimal, parts, plain_number
+from counterpool.words.notation import read_back
+from counterpool.words.numbers import decimal, plain_number
 from counterpool.words.plots import totals_plot
 
 MOST_ROWS = 60
@@ -34,7 +36,7 @@ class Spread(NamedTuple):
 
 
 def totals_job(jobs: Jobs, notation: Notation) -> Job[Totals]:
-    return jobs.want(("totals", notation.id), lambda: totals(notation.expression))
+    return jobs.want(("totals", notation.expression), lambda: totals(notation.expression))
 
 
 def spread(found: Totals, target: int | None) -> Spread:
@@ -44,9 +46,9 @@ def spread(found: Totals, target: int | None) -> Spread:
         target = round(mean)
     shown = [total for total in likely if total in found.ways]
     listed = shown[:: len(shown) // MOST_ROWS + 1]
-    chances = parts(Fraction(found.ways[total], found.all_ways) for total in listed)
     rows = [
-        TotalRow(plain_number(each), chance, found.at_least(each)) for each, chance in zip(listed, chances, strict=True)
+        TotalRow(plain_number(each), Fraction(found.ways[each], found.all_ways), found.at_least(each))
+        for each in listed
     ]
     is_known = not found.beyond or target <= max(found.ways) + 1
     return Spread(
@@ -58,14 +60,17 @@ def spread(found: Totals, target: int | None) -> Spread:
     )
 
 
-def explain_total(jobs: Jobs, notation: Notation, total: int) -> Explanation | None:
-    found = totals_job(jobs, notation).value
-    if found is None or total not in found.ways:
+def explain_total(jobs: Jobs, rolled: Total) -> Explanation | None:
+    found, total = totals_job(jobs, rolled.notation).value, rolled.total
+    if found is None or len(rolled.results) > 1 or total not in found.ways:
         return None
-    return Explanation("", f"A total of {plain_number(total)} or more", found.at_least(total))
+    why = f"{read_back(rolled.notation)}."
+    if rolled.outcome:
+        return Explanation(why, f"“{rolled.outcome.capitalize()}”", Fraction(found.ways[total], found.all_ways))
+    return Explanation(why, f"A total of {plain_number(total)} or more", found.at_least(total))
 
 
 def explanation_of(ui: Ui, library: Library, roll: Roll) -> Explanation | None:
     if roll.total and library.prefs.odds:
-        return explain_total(ui.jobs, roll.total.notation, roll.total.total)
+        return explain_total(ui.jobs, roll.total)
     return explain(roll, odds=library.prefs.odds)

@@ -113,7 +113,7 @@ def _lock_label(subject: Subject) -> str:
 
 
 def _as_list(grid: DataTable) -> list[str]:
-    plainly = MARKUPS["bbcode-list"]._replace(text=str, link="{text}")
+    plainly = MARKUPS["bbcode-list"]._replace(escape=str, link="{text}")
     return ["; ".join(plainly.labelled(grid, row)) for row in grid.rows]
 
 

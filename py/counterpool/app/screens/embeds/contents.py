@@ -27,10 +27,10 @@ from counterpool.rules.pools import PLAYER, Parameter, Pool
 from counterpool.validation.errors import CounterpoolError
 from counterpool.words import results, rolls, summaries
 from counterpool.words.findings.questions import TOPICS
+from counterpool.words.notation import OUTCOMES, read_back
 from counterpool.words.numbers import percent
 from counterpool.words.plots import margin_plot, totals_plot
 from counterpool.words.setups import opponent_number, opposition_line, opposition_name, outcome_name, setup_line
-from counterpool.words.shares import outcome_shares
 from counterpool.words.sheets import summary
 from counterpool.words.tracks import levels
 
@@ -100,8 +100,7 @@ def _setup(setup: PublicSetup) -> EmbedContent:
     title = setup.name or setup.who or line
     if setup.notation:
         return _totals(setup.notation, title, link_content.setup_fragment(setup))
-    game, shares = setup.game, outcome_shares(setup.game, setup.outcomes)
-    chances = {outcome: shares[outcome] for outcome in setup.outcomes}
+    game, chances = setup.game, setup.outcomes
     rows = [(outcome_name(setup, game.ending(outcome)), chance) for outcome, chance in chances.items()]
     plot = Plot(
         "Chance of each outcome",
@@ -120,6 +119,13 @@ def _setup(setup: PublicSetup) -> EmbedContent:
 
 def _totals(notation: Notation, title: str, fragment: str) -> EmbedContent:
     found = finish(totals(notation.expression))
+    if notation.test:
+        chances = [found.at_least(1), 1 - found.at_least(1)]
+        plot = Plot("Chance of each outcome", "Outcome", "Chance", OUTCOMES, [Series("Chance", "blue", chances)])
+        grid = DataTable(title, (notation.name, "Chance"), list(zip(OUTCOMES, chances, strict=True)))
+        return EmbedContent(
+            title, fragment, grid, [f"{read_back(notation)}.", f"Success {percent(chances[0])}."], [plot]
+        )
     odds = spread(found, None)
     grid = DataTable(title, (notation.name, "Chance", "That or more"), odds.rows)
     return EmbedContent(title, fragment, grid, [f"{notation.name} has a mean of {odds.mean}."], [totals_plot(found)])

@@ -26,6 +26,8 @@ from counterpool.app.services.current_table import CurrentTable
 from counterpool.app.services.drafts import Drafts
 from counterpool.app.services.games import GameService
 from counterpool.app.storage.library import Library
+from counterpool.formats.catalog import built_in
+from counterpool.formats.drafting import starters
 from counterpool.formats.drafting.draft import Draft, Removal
 from counterpool.formats.drafting.finishing import has_corruption
 from counterpool.formats.drafting.shape import DraftPart, Rule, fits, names
@@ -34,8 +36,10 @@ from counterpool.formats.ids import id_of
 from counterpool.formats.links import plain
 from counterpool.formats.rules import write_game
 from counterpool.lab.query import OTHERS, Query, Question
+from counterpool.play.table.setup import Setup
 from counterpool.rules.game import Game, checked
 from counterpool.rules.pools import HITS
+from counterpool.validation import checks
 from counterpool.validation.errors import CounterpoolError, series
 from counterpool.validation.fields import filled
 
@@ -97,8 +101,15 @@ def begin(ui: Ui, library: Library, drafts: Drafts, game: str) -> None:
 
 
 @action
-def new(ui: Ui, library: Library, drafts: Drafts) -> None:
-    _start(ui, drafts, Draft.blank(library.games.free_name("New game")))
+def new(ui: Ui, library: Library, drafts: Drafts, kind: str) -> None:
+    name = library.games.free_name("New game")
+    _start(ui, drafts, starters.new_draft(checks.choice(kind, "kind of game", starters.STARTERS), name))
+
+
+@action
+def copy(ui: Ui, library: Library, drafts: Drafts, game: str) -> None:
+    original = built_in(game)
+    _start(ui, drafts, starters.draft_of_a_copy(original, library.games.free_name(f"Copy of {original.name}")))
 
 
 @action
@@ -225,6 +236,8 @@ def try_size(ui: Ui, library: Library, current: CurrentTable, drafts: Drafts, pa
 def compare(ui: Ui, library: Library, current: CurrentTable, drafts: Drafts) -> None:
     draft = _draft(drafts, current)
     before, after = ui.memory(Trial).setups(_compared_with(library, draft), _finished(library, draft))
+    if _is_from_nothing(library, current, draft.before):  # It has no past, so it goes beside the game at the table.
+        before, after = after, Setup.starting(current.rules_for(current.game))
     lab_query.show(ui, library, current, Query(Question.COMPARE, before, others={OTHERS[0]: after}))
 
 

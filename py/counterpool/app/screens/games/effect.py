@@ -8,6 +8,7 @@ from counterpool.app.screens.components.tables import ShownTable, tabulate
 from counterpool.app.screens.games.trial import Comparison
 from counterpool.chances.work import WORK_LIMIT
 from counterpool.play.table.setup import Setup
+from counterpool.rules.again import can_be_taken_for_the_player
 from counterpool.rules.pools import Parameter
 from counterpool.words import rulebook, slips
 from counterpool.words.cells import cell_text
@@ -30,7 +31,7 @@ def effect_of(jobs: Jobs, before: Setup | None, after: Setup, left_idle: list[st
     game, comparison = after.rules.game, Comparison(jobs, before, after)
     found = jobs.want(("slips", game), partial(slips.find, game, WORK_LIMIT))
     notes = list(comparison.refusals)
-    if game.again and game.again.picks:
+    if game.again and not can_be_taken_for_the_player(game):
         notes.append(f"The player picks the dice for {game.again.name}, so its odds are given at the table.")
     warnings = [*left_idle, *(found.value or [])]
     headline, figure = _headline(comparison, warnings)

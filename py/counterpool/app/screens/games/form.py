@@ -207,7 +207,8 @@ def _outcome(outcome: DraftTable, form: Data) -> Iterator[Field]:
     has_tests = _has_tests(form)
     yield outcome.number("from", "From", "any").rare(has_tests)
     yield outcome.number("to", "To", "any").rare(has_tests)
-    yield outcome.formula("when", "Its test", Scope.RESULT, "none").rare(not has_tests)
+    label = "Its test, as well as From and To" if outcome.data.keys() & {"from", "to"} and has_tests else "Its test"
+    yield outcome.formula("when", label, Scope.RESULT, "none").rare(not has_tests)
     yield outcome.text("meaning", "What it means").rare()
     yield outcome.number("fills", "Fills clock", "usual").rare()
     yield outcome.number("harms", "Fills harm", "usual").rare()

@@ -8,12 +8,14 @@ from counterpool.app.runtime.files import Upload
 from counterpool.app.runtime.rendering import View
 from counterpool.app.runtime.ui import Screen, Ui
 from counterpool.app.screens.components import share_payload
+from counterpool.app.screens.components.choices import game_names
 from counterpool.app.screens.components.inbox import show_game
 from counterpool.app.services.drafts import Drafts
 from counterpool.app.services.games import GameService
 from counterpool.app.storage.library import Library
 from counterpool.formats import gamefile
 from counterpool.formats.catalog import built_in, list_games
+from counterpool.formats.drafting.starters import STARTERS, Starter
 from counterpool.rules.game import Game
 from counterpool.words.times import when
 
@@ -34,6 +36,18 @@ class GamesView(View):
     shareable: dict[str, share_payload.SharePayload | None]
 
 
+@dataclass(frozen=True)
+class NewGameView(View):
+    template = "screens/games/new.html"
+    starters: dict[str, Starter]
+    games: dict[str, str]
+
+
+class NewGameDialog:
+    def view(self) -> NewGameView:
+        return NewGameView(STARTERS, game_names(list(map(built_in, list_games()))))
+
+
 def view(ui: Ui, library: Library, drafts: Drafts) -> GamesView:
     listed = [
         ListedDraft(key, saved.draft.form["name"], when(saved.time, ui.device.zone))
@@ -45,13 +59,19 @@ def view(ui: Ui, library: Library, drafts: Drafts) -> GamesView:
 
 
 @action
+def choose_a_start(ui: Ui) -> None:
+    ui.dialog = NewGameDialog()
+
+
+@action
 def read(ui: Ui, library: Library, game: str) -> None:
     show_game(ui, library.games.need(game))
 
 
 @action
-def import_file(ui: Ui, file: Upload) -> None:
-    show_game(ui, gamefile.read_game(file.read(gamefile.WHAT, gamefile.MAX_BYTES)))
+def import_file(ui: Ui, library: Library, file: Upload) -> None:
+    game = gamefile.read_game(file.read(gamefile.WHAT, gamefile.MAX_BYTES))
+    show_game(ui, library.games.as_kept(game))
 
 
 @action

@@ -12,10 +12,12 @@ from counterpool.lab.charts import DataTable
 from counterpool.lab.longrun import fall_chance
 from counterpool.play.table.rules import Rules
 from counterpool.play.table.setup import Setup
+from counterpool.rules.again import can_be_taken_for_the_player
 from counterpool.rules.game import Game
 from counterpool.rules.pools import Sizes
 from counterpool.words.findings.longrun import FALLEN
 from counterpool.words.numbers import points
+from counterpool.words.setups import second_throw_name
 
 T = TypeVar("T")
 Key = tuple[int, str]
@@ -71,7 +73,7 @@ class Comparison:
         self._sums_successes = len(successes) > 1 or len(successes.pop()) != 1
         self.once = self._changes(again=False)
         self.again = self._changes(again=True)
-        self.again_name = next((game.again.name for game in reversed(games) if game.again), "")
+        self.again_name = next((second_throw_name(game) for game in reversed(games) if game.again), "")
 
     def largest(self) -> OddsChange | None:
         pushed = [change._replace(name=f"{change.name} with {self.again_name}") for change in self.again]
@@ -99,7 +101,7 @@ class Comparison:
         return changes
 
     def _figures(self, setup: Setup | None, whose: str, *, again: bool) -> dict[Key, Figure]:
-        if setup is None or (again and (setup.game.again is None or setup.game.again.picks)):
+        if setup is None or (again and not can_be_taken_for_the_player(setup.game)):
             return {}
         setup = replace(setup, again=again)
         game, jobs, figures = setup.game, self._jobs, {}

@@ -2,6 +2,7 @@
 
 from collections.abc import Callable
 from dataclasses import dataclass
+from itertools import repeat
 from typing import Any
 
 from counterpool.app.runtime.actions import action
@@ -106,7 +107,8 @@ def csv(ui: Ui, library: Library, current: CurrentTable) -> None:
 def picture(ui: Ui, library: Library, current: CurrentTable, format: PictureFormat) -> None:
     def write(query: Query, answer: Answer) -> None:
         sentences = [*_sentences(answer), *(note.text for note in answer.notes)]
-        card = pictures.card(f"{query.game.name}: {TOPICS[query.question].title}", sentences, answer.charts)
+        uncharted = [grid for grid in answer.grids if grid.dice_of_rows]
+        card = pictures.card(f"{query.game.name}: {TOPICS[query.question].title}", sentences, answer.charts, uncharted)
         pictures.download(ui.effects, f"counterpool-{query.question}", format, card)
 
     _export(ui, library, current, format, write)
@@ -120,9 +122,11 @@ def _with_dice(answer: Answer) -> list[DataTable]:
     """The answer's tables, with the dice in a last column, which leaves the others where programs expect them."""
     if not answer.dice:
         return list(answer.grids)
-    return [
-        DataTable(grid.title, (*grid.head, "Dice"), [(*row, answer.dice) for row in grid.rows]) for grid in answer.grids
-    ]
+    tables = []
+    for grid in answer.grids:
+        rows = [(*row, dice) for row, dice in zip(grid.rows, grid.dice_of_rows or repeat(answer.dice), strict=False)]
+        tables.append(DataTable(grid.title, (*grid.head, "Dice"), rows))
+    return tables
 
 
 def _export(ui: Ui, library: Library, current: CurrentTable, kind: str, write: Callable[[Query, Answer], None]) -> None:

@@ -17,14 +17,15 @@ from counterpool.lab import difficulty, heat, longrun, seeding, varying
 from counterpool.lab.query import FIRST, OTHERS, Query, Question, checked_target
 from counterpool.play.table.derive import notation_setup
 from counterpool.play.table.setup import Setup
-from counterpool.rules.game import checked
+from counterpool.rules.again import can_be_taken_for_the_player
+from counterpool.rules.game import Game, checked
 from counterpool.rules.pools import SIDES, Parameter
 from counterpool.rules.talents import Talent
 from counterpool.validation import checks
 from counterpool.validation.errors import CounterpoolError, FieldError
 from counterpool.words.findings.answers import Control
 from counterpool.words.findings.questions import TOPICS, controls_for
-from counterpool.words.setups import setup_line
+from counterpool.words.setups import second_throw_name, setup_line
 from counterpool.words.talents import effect_words
 
 NOTATION = ":"  # in the list of games, where no game can have it as an id
@@ -42,7 +43,6 @@ class SetupSlot(NamedTuple):
     again_name: str  # of a second throw that can always be taken
     again: bool
     notation: notation_fields.NotationField | None
-    target: int | None
     can_remove: bool
 
 
@@ -58,6 +58,7 @@ class LabView(View):
     party: bool | None  # None where there is no such choice
     is_comparison: bool
     can_add: bool
+    target: int | str | None  # None where no set-up needs one
     exact: bool
     answer: lab_answers.ShownAnswer
     asked: str
@@ -85,6 +86,7 @@ def view(ui: Ui, library: Library, current: CurrentTable) -> LabView:
         party=memory.party if has_party else None,
         is_comparison=query.question is Question.COMPARE,
         can_add=len(query.others) < len(OTHERS),
+        target=_shown_target(query),
         exact=memory.exact,
         answer=lab_answers.shown(ui, library, current),
         asked=f"{len(setups)} set-ups" if len(setups) > 1 else setup_line(query.setup),
@@ -108,12 +110,17 @@ def _slot(ui: Ui, library: Library, current: CurrentTable, query: Query, key: st
         rows=list(filter(None, by_side)) if needs_two_rows else [sizes],
         bonus=setup.bonus if game.has_margin and query.question is not Question.DIFFICULTY else None,
         talents=[names.get(talent, "") + effect_words(talent, game) for talent in _talents(query, key)],
-        again_name=game.again.name if game.again and varying.can_always_throw_again(game) else "",
+        again_name=second_throw_name(game) if can_be_taken_for_the_player(game) else "",
         again=setup.again,
         notation=notation_fields.box(ui, f"lab {key}", setup.notation.id) if setup.notation else None,
-        target=query.targets.get(key),
         can_remove=key != FIRST,
     )
+
+
+def _shown_target(query: Query) -> int | str | None:
+    if not any(setup.notation and not setup.notation.test for setup in query.setups.values()):
+        return None
+    return "" if query.target is None else query.target
 
 
 def _talents(query: Query, slot: str) -> tuple[Talent, ...]:
@@ -154,8 +161,8 @@ def game(ui: Ui, library: Library, current: CurrentTable, slot: str, value: str)
     if value == NOTATION:
         setup = notation_setup(USUAL_NOTATION)
     else:
-        setup = Setup.starting(current.rules_for(library.games.need(value)))
-    query = _with_target(_with(ui, library, current, slot, setup), slot, None)
+        setup = Setup.starting(current.rules_for(_listed_game(ui, library, current, value)))
+    query = _with(ui, library, current, slot, setup)
     if slot == FIRST:
         query = replace(query, params={}, included=())
     lab_query.ask(ui, library, current, query, is_other_dice=slot == FIRST)
@@ -201,11 +208,9 @@ def notation(ui: Ui, library: Library, current: CurrentTable, slot: str, value: 
 
 
 @action
-def target(ui: Ui, library: Library, current: CurrentTable, slot: str, value: str) -> None:
-    if _setup(ui, library, current, slot).is_notation:
-        query = lab_query.current_query(ui, library, current)
-        total = checked_target(value) if value.strip() else None
-        lab_query.ask(ui, library, current, _with_target(query, slot, total))
+def target(ui: Ui, library: Library, current: CurrentTable, value: str) -> None:
+    total = checked_target(value) if value.strip() else None
+    lab_query.ask(ui, library, current, replace(lab_query.current_query(ui, library, current), target=total))
 
 
 @action
@@ -220,7 +225,7 @@ def add(ui: Ui, library: Library, current: CurrentTable) -> None:
 def remove(ui: Ui, library: Library, current: CurrentTable, slot: str) -> None:
     query = lab_query.current_query(ui, library, current)
     others = {key: setup for key, setup in query.others.items() if key != slot}
-    lab_query.ask(ui, library, current, _with_target(replace(query, others=others), slot, None))
+    lab_query.ask(ui, library, current, replace(query, others=others))
 
 
 @action
@@ -233,6 +238,13 @@ def party(library: Library, value: bool) -> None:
     lab_query.keep(library, lab_query.note(library)._replace(party=value))
 
 
+def _listed_game(ui: Ui, library: Library, current: CurrentTable, game_id: str) -> Game:
+    """A game from the form's list, which may be a draft or a link's, and so be only in the question."""
+    setups = lab_query.current_query(ui, library, current).setups.values()
+    in_question = {setup.rules.game.id: setup.rules.game for setup in setups if not setup.is_notation}
+    return in_question.get(game_id) or library.games.need(game_id)
+
+
 def _setup(ui: Ui, library: Library, current: CurrentTable, slot: str) -> Setup:
     setups = lab_query.current_query(ui, library, current).setups
     return setups[checks.choice(slot, "set-up", setups)]
@@ -241,11 +253,6 @@ def _setup(ui: Ui, library: Library, current: CurrentTable, slot: str) -> Setup:
 def _with(ui: Ui, library: Library, current: CurrentTable, slot: str, setup: Setup) -> Query:
     query = lab_query.current_query(ui, library, current)
     return replace(query, setup=setup) if slot == FIRST else replace(query, others={**query.others, slot: setup})
-
-
-def _with_target(query: Query, slot: str, total: int | None) -> Query:
-    targets = {key: other for key, other in query.targets.items() if key != slot}
-    return replace(query, targets=targets if total is None else targets | {slot: total})
 
 
 SCREEN = Screen(view, lab_query.enter, lab_query.address)

@@ -13,7 +13,6 @@ from counterpool.app.services.live_connection import LiveConnection
 from counterpool.app.services.settler import Settler
 from counterpool.app.storage.library import Library
 from counterpool.app.sync.session import session_of
-from counterpool.play.campaign.campaign import MAX_PARTY
 from counterpool.words.summaries import strength
 
 IN_THE_FEED = 6
@@ -34,8 +33,7 @@ def view(ui: Ui, library: Library, current: CurrentTable, connection: LiveConnec
     scene_id, _ = library.campaigns.running_scene(current.campaign_id)
     scene, foes = library.campaigns.scene(scene_id), library.public.opponents(library.campaigns.foes(scene_id)).values()
     against = [summary_cards.FoeSummary(foe.name, strength(foe, rules), foe.tracks) for foe in foes]
-    sheets = list(current.party.items())[:MAX_PARTY]
-    members = [summary_cards.member_of(library, key, sheet, rules.shown) for key, sheet in sheets]
+    members = [summary_cards.member_of(library, key, sheet, rules.shown) for key, sheet in current.party.items()]
     return StreamView(
         title=current_name(current),
         feed=live_feed.for_all_to_see(ui, library, settler, session, IN_THE_FEED) if session else Markup(),

@@ -61,7 +61,7 @@ def _export(ui: Ui, library: Library, kind: LogFormat, *, is_own_copy: bool) -> 
     def add(place: str, roll: Roll) -> None:
         lines.append(layout.line(_row(PublicRoll(roll) if is_own_copy else library.public.roll(roll))))
 
-    scanned = yield from each_roll(library.log, ui.memory(LogState).filter, add)
+    scanned = yield from each_roll(library, ui.memory(LogState).filter, add)
     file = Download(f"counterpool-log{'-own-copy' * is_own_copy}-{ui.now()[:10]}.{kind}", layout.mime)
     yield from file.write([layout.head, *reversed(lines)])
     yield from file.finish()
@@ -88,7 +88,7 @@ def _row(roll: PublicRoll) -> list[Cell]:
         setup.name,
         setup_line(setup) if is_whole else rolls.detail(roll) if roll.throws else "Hidden",
         write_throws(roll),
-        outcome_name(setup, roll.outcome) if roll.outcome else "",
+        _outcome(roll),
         roll.margin if roll.game.has_margin or setup.is_notation else None,
         roll.dominant.name if roll.dominant else "",
         setup.quick_success if is_whole else None,
@@ -96,3 +96,9 @@ def _row(roll: PublicRoll) -> list[Cell]:
         roll.note,
         ", ".join(name for _, name in results.raised(roll.result)) if roll.throws else "",
     ]
+
+
+def _outcome(roll: Roll) -> str:
+    if roll.total:
+        return (roll.total.outcome or "").capitalize() if len(roll.total.results) == 1 else rolls.headline(roll)
+    return outcome_name(roll.setup, roll.outcome) if roll.outcome else ""

@@ -3,13 +3,16 @@
 from collections.abc import Callable, Iterable
 from dataclasses import dataclass, field
 from enum import StrEnum
+from functools import partial
 from typing import NamedTuple
 
 from counterpool.app.runtime.jobs import Task
-from counterpool.app.storage.logbook import Logbook, Scanned
+from counterpool.app.storage.library import Library
+from counterpool.app.storage.logbook import Scanned
 from counterpool.formats.facts import FactRow, data_in
 from counterpool.play.campaign.log_entry import LogEntry
 from counterpool.play.table.roll import Roll, Source
+from counterpool.play.table.rules import Rules
 from counterpool.words.names import unaccented
 
 _SEARCHED = ("who", "name", "stat", "rival")
@@ -33,7 +36,7 @@ class Filter(NamedTuple):
     ending: OutcomeFilter = OutcomeFilter.ANY
     dice: SourceFilter = SourceFilter.ANY
 
-    def may_match(self, rows: list[FactRow]) -> bool:
+    def may_match(self, rows: list[FactRow], find_rules: Callable[[str], Rules | None]) -> bool:
         """Whether a roll's unparsed facts may match the search. This quick check spares reading most of a long log."""
         if not self.text:
             return True
@@ -42,13 +45,15 @@ class Filter(NamedTuple):
             if isinstance(data, dict):
                 roll = data.get("roll")
                 words += [roll.get(key, "") for key in _SEARCHED] if isinstance(roll, dict) else [data.get("note", "")]
+                rules = find_rules(data["rules"]) if isinstance(data.get("rules"), str) else None
+                words += _dice_and_labels(rules)
         return self._is_found_in(map(str, words))
 
     def matches(self, roll: Roll) -> bool:
         words = [getattr(roll.setup, key) for key in _SEARCHED]
         source = SourceFilter.ROLLED if roll.source is Source.ROLLED else SourceFilter.TYPED
         return (
-            self._is_found_in([*filter(None, words), *roll.notes])
+            self._is_found_in([*filter(None, words), *roll.notes, *_dice_and_labels(roll.setup.rules)])
             and self.game in ("", roll.setup.rules.id)
             and self.ending in (OutcomeFilter.ANY, _ending(roll))
             and self.dice in (SourceFilter.ANY, source)
@@ -69,7 +74,7 @@ class LogState:
 
 
 def each_roll(
-    log: Logbook,
+    library: Library,
     wanted: Filter,
     visit: Callable[[str, Roll], bool | None],
     before: str = "",
@@ -80,10 +85,15 @@ def each_roll(
     def look(place: str, entry: LogEntry) -> bool | None:
         return visit(place, entry.roll) if wanted.matches(entry.roll) else None
 
-    return log.scan(look, before, wanted.may_match, visit_unshown=None if any(wanted) else visit_unshown)
+    may_match = partial(wanted.may_match, find_rules=library.records.find_rules)
+    return library.log.scan(look, before, may_match, visit_unshown=None if any(wanted) else visit_unshown)
 
 
 def _ending(roll: Roll) -> OutcomeFilter:
-    if roll.outcome is None:
+    if roll.succeeded is None:
         return OutcomeFilter.ANY
-    return OutcomeFilter.SUCCESS if roll.outcome.success else OutcomeFilter.FAILURE
+    return OutcomeFilter.SUCCESS if roll.succeeded else OutcomeFilter.FAILURE
+
+
+def _dice_and_labels(rules: Rules | None) -> list[str]:
+    return [rules.id] if rules and rules.notation else []

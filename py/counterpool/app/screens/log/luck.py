@@ -59,7 +59,7 @@ def view(ui: Ui, library: Library) -> LuckView:
 def _gather(library: Library, wanted: Filter) -> Task[Luck]:
     luck = Luck()
     only_real = wanted.dice is SourceFilter.TYPED
-    yield from each_roll(library.log, wanted, lambda _, roll: luck.add(roll, only_real=only_real))
+    yield from each_roll(library, wanted, lambda _, roll: luck.add(roll, only_real=only_real))
     return luck
 
 

@@ -105,7 +105,7 @@ def _page(library: Library, wanted: Filter, before: str) -> Task[LogPage]:
         rolls[place] = roll
         return len(rolls) > ON_A_PAGE
 
-    scanned = yield from each_roll(library.log, wanted, take, before, visit_unshown=take)
+    scanned = yield from each_roll(library, wanted, take, before, visit_unshown=take)
     if has_older := len(rolls) > ON_A_PAGE:
         rolls.popitem()
     ids = (roll if isinstance(roll, str) else roll.id for roll in rolls.values())
@@ -135,7 +135,7 @@ def _summary(ui: Ui, library: Library, page: LogPage, wanted: Filter) -> str:
 
 def _count_matches(library: Library, wanted: Filter) -> Task[int]:
     places: list[str] = []
-    yield from each_roll(library.log, wanted, lambda place, _: places.append(place))
+    yield from each_roll(library, wanted, lambda place, _: places.append(place))
     return len(places)
 
 

@@ -10,7 +10,7 @@ from counterpool.app.services.scenes import SceneService
 from counterpool.app.storage.library import Library
 from counterpool.formats.entities import SCENE
 from counterpool.formats.links.cards import ROUNDS_IN_A_LINK
-from counterpool.play.campaign.campaign import MAX_PARTY
+from counterpool.play.campaign.campaign import MAX_PARTY_IN_A_LINK
 from counterpool.play.campaign.log_entry import LogEntry
 from counterpool.play.campaign.rounds import Rounds
 from counterpool.play.campaign.scenes import MAX_ROUND
@@ -66,7 +66,8 @@ def _shared(ui: Ui, library: Library, current: CurrentTable, call: int) -> Share
 
 def _latest(library: Library, played: Rounds) -> LatestRounds:
     latest = list(played.by_number.items())[-ROUNDS_IN_A_LINK:]
-    rollers = [roller for roller in played.rollers if any(roller in rolled for _, rolled in latest)][:MAX_PARTY]
+    rollers = [roller for roller in played.rollers if any(roller in rolled for _, rolled in latest)]
+    del rollers[MAX_PARTY_IN_A_LINK:]
     rows = tuple((number, tuple(_result(library, rolled, roller) for roller in rollers)) for number, rolled in latest)
     names = rounds.names(library, played)
     return LatestRounds(tuple(names[roller] for roller in rollers), rows)

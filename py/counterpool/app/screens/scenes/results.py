@@ -95,7 +95,7 @@ def grid(ui: Ui, library: Library, scene_id: str, played: Rounds) -> RoundGrid:
 
 def _cell(library: Library, entry: LogEntry) -> RoundCell:
     roll = entry.roll
-    tone = "" if roll.outcome is None else "good" if roll.outcome.success else "bad"
+    tone = "" if roll.succeeded is None else "good" if roll.succeeded else "bad"
     warnings = [f"Not counted: {held.why}"] if (held := marks.held(library, entry)) else []
     if library.world.is_owed(roll.id):
         warnings.append("Unsettled")

@@ -100,7 +100,7 @@ class TableView(View):
     party: list[Option]
     has_more_party: bool
     pools: pool_controls.PoolControls
-    mistake: notation_fields.Mistake | None
+    other_dice: notation_fields.NotationField
     notation: notation.NotationPanel | None
     price: debts.PriceOffer | None  # of the roll on show
     owed: debts.PriceOffers
@@ -157,7 +157,7 @@ def view(
         games={game_id: games.pop(game_id) for game_id in founding_games()},
         other_games=games,
         notation=notation.panel(ui, library, current, setup.notation) if setup.notation else None,
-        mistake=notation_fields.refused(ui, notation.OTHER_DICE),
+        other_dice=notation_fields.in_a_form(ui, notation_fields.OTHER_DICE),
         rules_page=f"rules-{game.id}.html" if game.id in founding_games() and not is_guest else "",
         is_guest=is_guest,
         can_face=has_opponents and not (setup.challenge or setup.is_notation),

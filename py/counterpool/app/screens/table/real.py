@@ -15,7 +15,7 @@ from counterpool.app.services.rolls import RollService
 from counterpool.app.storage.library import Library
 from counterpool.formats import spoken
 from counterpool.formats.typed import read_dice, read_pool, read_throws, write_dice, write_pool
-from counterpool.notation.adding import THROWS
+from counterpool.notation.total import THROWS
 from counterpool.play.facts.fact import Declared, Threw
 from counterpool.play.table import derive
 from counterpool.play.table.rethrows import Rethrow

@@ -7,7 +7,7 @@ from counterpool.app.runtime.actions import action
 from counterpool.app.runtime.jobs import Task
 from counterpool.app.runtime.ui import Ui
 from counterpool.app.screens.components.dice import RollDisplay, display_of
-from counterpool.app.screens.components.faces import shape_of
+from counterpool.app.screens.components.faces import notation_shape, shape_of
 from counterpool.app.screens.components.pool_controls import PoolControls
 from counterpool.app.screens.components.sizing import ROOM, die_size
 from counterpool.app.services.current_table import CurrentTable
@@ -18,6 +18,7 @@ from counterpool.play.campaign.log_entry import LogEntry
 from counterpool.play.table import derive
 from counterpool.rules.sizes import picked_up
 from counterpool.words import rolls
+from counterpool.words.notation import die_name
 
 LATEST = 5
 USUAL_ROWS, ROW_HEIGHT = 4, 46
@@ -62,7 +63,10 @@ def pools_to_roll(current: CurrentTable) -> list[TrayPool]:
     setup, game = current.setup, current.setup.game
     if setup.notation:
         terms = dice_in(setup.notation.expression)
-        handfuls = [TrayPool(f"d{len(dice.faces)}", "blue", shape_of(len(dice.faces)), dice.number) for dice in terms]
+        handfuls = [
+            TrayPool(dice.label or die_name(dice), "blue", notation_shape(dice), dice.number * (dice.digits or 1))
+            for dice in terms
+        ]
     else:
         sizes, here = picked_up(game, setup.sizes), derive.pools_here(current.table)
         handfuls = [TrayPool(pool.name, pool.colour, shape_of(pool.die), sizes[pool.id]) for pool in here]

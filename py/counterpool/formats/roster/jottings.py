@@ -1,0 +1,87 @@
+"""Finds the name, the numbers and the notes in a line that has no columns, such as "Guard: 4 - sleepy"."""
+
+import re
+from collections.abc import Sequence
+from typing import NamedTuple
+
+from counterpool.formats.roster.vocabulary import OTHER_NUMBER_HEADS, is_a_label, number_in
+
+LONGEST = 2000  # A longer line is not searched.
+
+_NUMBER = re.compile(r"(?<![\w./])[+\-−–]?\d+(?:[./]\d+)?(?: ?(?:dice|die|d)\b)?(?=$|[ ,;:()]|\.(?!\d))", re.I)
+_BETWEEN = re.compile(r"(?<=[\d)])(?:[,;] ?(?:and )?| and )(?=[^\d ])")  # a comma or "and", after a number
+_JOINING = " ,;:=(-–—"
+
+
+class Jotting(NamedTuple):
+    name: str
+    numbers: Sequence[str] = ()
+    notes: str = ""
+    is_unmarked: bool = False  # whether only a space parts its number from its name, as in "Chapter 3"
+
+
+def jottings_in(cells: list[str], what: str) -> list[Jotting]:
+    """What a line says. It names several, as in "Thug 4, Sniper 6 and Wolf 3", only if each reads as one by itself."""
+    cells = list(filter(None, cells))
+    line = ", ".join(cells)
+    if any(_is_bare_number(cell, what) for cell in cells) or len(line) > LONGEST:
+        return [_from_cells(cells, what)]
+    pieces = _BETWEEN.split(line)
+    several = [_from_words(piece, what) for piece in pieces]
+    goes_on_in_small_letters = line[:1].isupper() and any(piece[:1].islower() for piece in pieces)
+    are_names = all(each.numbers and not is_a_label(each.name, what) for each in several)
+    if len(several) > 1 and are_names and not goes_on_in_small_letters:
+        return [each._replace(is_unmarked=False) for each in several]
+    return [_from_words(line, what)]
+
+
+def _is_bare_number(cell: str, what: str) -> bool:
+    found = number_in(cell, what)
+    return found is not None and not found.label
+
+
+def _from_cells(cells: list[str], what: str) -> Jotting:
+    """The name is all that comes before the first number or, if nothing does, the first words after it."""
+    numbers = [cell for cell in cells if number_in(cell, what)]
+    words = [cell for cell in cells if cell not in numbers]
+    in_name = max(1, cells.index(numbers[0])) if numbers else len(words)
+    return Jotting(", ".join(words[:in_name]), numbers, ", ".join(words[in_name:]))
+
+
+def _from_words(line: str, what: str) -> Jotting:
+    """The number is the first with a label, or else the first after punctuation, or else the first to end a phrase."""
+    readings = []
+    for found in _NUMBER.finditer(line) if len(line) <= LONGEST else ():
+        before, after = line[: found.start()], line[found.end() :]
+        name = before.rstrip(_JOINING)
+        label = _label_ending(name, what)
+        is_marked, ends_a_phrase = before[len(name) :].strip() != "", not after[1:2].isalnum() or after[0] != " "
+        if name and (label or is_marked or ends_a_phrase):
+            rank = 3 if label.lower() in OTHER_NUMBER_HEADS else 0 if label else 1 if is_marked else 2
+            name = name.removesuffix(label).rstrip(_JOINING)
+            readings.append((rank, _with_the_rest(name, f"{label} {found[0]}".strip(), after, what)))
+    if not readings:
+        return Jotting(line)
+    rank, jotting = min(readings, key=lambda reading: reading[0])
+    return jotting._replace(is_unmarked=rank == 2)
+
+
+def _label_ending(text: str, what: str) -> str:
+    """The label at the end of some text, as "Pain" is in "Guard, Pain". A label alone is a name."""
+    ends = text[-len(what) :], text.rpartition(" ")[2].rpartition("(")[2]
+    labels = (end for end in ends if is_a_label(end, what) and text[: -len(end)][-1:] in tuple(_JOINING))
+    return next(labels, "")
+
+
+def _with_the_rest(name: str, number: str, rest: str, what: str) -> Jotting:
+    """Add what follows the number, and any other labelled numbers on either side of it."""
+    rest = rest.lstrip(_JOINING.replace("(", "") + ").")
+    if rest.count(")") > rest.count("("):
+        rest = rest.replace(")", "", 1)
+    parts = re.split("[,;] ?", rest) if rest else []
+    numbers = [part for part in parts if number_in(part, what)]
+    notes = ", ".join(part for part in parts if part not in numbers) if numbers else rest
+    while ", " in name and number_in(name.rpartition(", ")[2], what):
+        name, _, earlier = name.rpartition(", ")
+        numbers.append(earlier)
+    return Jotting(name, [number, *numbers], notes)
