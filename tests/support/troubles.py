@@ -69,6 +69,7 @@ def _in_a_campaign(page):
         says(page, message, "#dialog")
         yield f"a list: {message}"
         press(page, "Back")
+        expect(page.locator("#dialog")).to_be_hidden()
 
 
 def _in_the_lab(page):
@@ -103,11 +104,11 @@ def _in_the_editor(page):
 
 
 def _with_files(page):
-    for view in ("games", "saves"):
+    for view, message in (("games", "Line 1"), ("saves", "backup")):
         go(page, view)
         wrong = {"name": "notes.txt", "mimeType": "text/plain", "buffer": b"Remember the milk"}
         page.locator("#screen input[type=file]").first.set_input_files(wrong)
-        expect(page.locator("#notices [role=alert]")).to_be_visible()
+        says(page, message, "#notices")
         yield f"{view}: a wrong file"
 
 
@@ -116,5 +117,5 @@ def _in_links(page):
     says(page, "link", "#notices")
     yield "a link that was cut short"
     page.goto(f"{page.url.partition('#')[0]}embed.html#game=fringe&sucess=3")
-    expect(ready(page).get_by_text("Did you mean")).to_be_visible()
+    says(ready(page), "Did you mean", "#error")
     yield "an embed's link"
