@@ -143,7 +143,7 @@ def test_notation_stands_beside_a_game():
 
 def test_totals_share_one_axis_and_one_target():
     columns = found("roll.dice=4d6dl1&lab.b=3d6:mean")
-    assert columns["a"].notation.beats == {"b": Fraction(29029, 46656)}
+    assert columns["a"].notation.beats == {"B": Fraction(29029, 46656)}
     assert columns["b"].odds.success == chance(3 @ d6 >= 12)
     answer = TOPICS["compare"].to_answer(columns)
     assert answer.finding == (
@@ -157,7 +157,18 @@ def test_a_test_keeps_its_own_target_and_exploding_totals_can_be_beaten():
     columns = found("roll.dice=d20%2B5>=15&lab.b=d%25<=45:mean&lab.c=2d6!:mean&lab.d=d8!:mean")
     assert [columns[slot].odds.success for slot in "ab"] == [Fraction(11, 20), Fraction(9, 20)]
     expected = chance(2 @ d6.explode(depth=20) > icepool.d8.explode(depth=20))
-    assert abs(columns["c"].notation.beats["d"] - expected) < Fraction(1, 10**9)
+    assert abs(columns["c"].notation.beats["D"] - expected) < Fraction(1, 10**9)
+
+
+def test_among_tests_nobody_is_said_to_beat_anybody():
+    finding = TOPICS["compare"].to_answer(found("roll.dice=d20<=10&lab.b=d20<=10 dis:mean")).finding
+    assert finding.startswith("The chance of success is 50.0% for A and 75.0% for B.")
+    assert "beats" not in finding
+
+
+def test_a_link_with_a_target_for_only_one_keeps_its_chances():
+    columns = found("roll.dice=2d6&lab.b=d20:11")
+    assert [column.odds.success for column in columns.values()] == [Fraction(7, 12), Fraction(1, 2)]
 
 
 def test_what_willpower_is_worth():

@@ -25,7 +25,10 @@ TOO_WIDE = f"These totals span more than {MOST_TOTALS:,}, which is too wide to l
 
 
 class CappedOdds:
-    """Works out the parts of one expression, all under one work limit."""
+    """Works out the parts of one expression, all under one work limit.
+
+    A `cap` is a total, and a `room` is how far the cap lies above the lowest total.
+    """
 
     def __init__(self) -> None:
         self._budget = Budget(TOO_MUCH)

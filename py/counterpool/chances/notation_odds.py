@@ -4,7 +4,7 @@ from fractions import Fraction
 from functools import cache
 from typing import Any
 
-from counterpool.chances.odds import Odds, chance_from, spelled
+from counterpool.chances.odds import Odds, checked_number, spelled
 from counterpool.chances.totals import Totals, totals
 from counterpool.chances.work import finish
 from counterpool.notation.expression import FAILURE, SUCCESS, Notation
@@ -17,7 +17,7 @@ MOST_ROWS = 60
 class NotationOdds(Odds):
     """Exact chances by total, and of all the totals too high to list. Where they are None, `omitted` says why.
 
-    A test also has `outcomes`. Notation that repeats has the odds of one of its results.
+    A test has the totals 1 and 0, and also `outcomes`. Notation that repeats has the odds of one of its results.
     """
 
     def __init__(self, notation: Notation, bonus: int) -> None:
@@ -56,13 +56,14 @@ class NotationOdds(Odds):
 
     def at_least(self, number: int) -> Fraction:
         """The chance of this total or a higher one."""
-        if self.totals is None:
+        if self._found is None:
             raise CounterpoolError(self.omitted)
-        return chance_from(self.totals, number)
+        return self._found.at_least(checked_number(number))
 
     def to_dict(self) -> dict[str, Any]:
         if self.totals is None or self.beyond is None:
             return {"totals": None, "beyond": None, "flags": {}, "omitted": self.omitted}
+        # Equal chances are one object, and hashing a fraction costs as much as spelling it.
         by_identity = {id(chance): chance for chance in self.totals.values()}
         texts = {key: spelled(chance) for key, chance in by_identity.items()}
         listed = {str(total): texts[id(chance)] for total, chance in self.totals.items()}

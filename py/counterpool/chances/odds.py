@@ -49,7 +49,10 @@ class Odds:
 
     def at_least(self, number: int) -> Fraction:
         """The chance of this margin or a higher one."""
-        return chance_from(self._listed_margins(), number)
+        margins, number = self._listed_margins(), checked_number(number)
+        if number > max(margins) + 1 and sum(margins.values()) < 1:
+            raise CounterpoolError(f"A margin of {number:,} is too rare to work out. Ask about a lower one.")
+        return 1 - sum((chance for margin, chance in margins.items() if margin < number), Fraction())
 
     def _listed_margins(self) -> dict[int, Fraction]:
         if not self.margins:
@@ -118,9 +121,5 @@ def spelled(chance: Fraction) -> str:
     return f"{Decimal(chance.numerator)}/{Decimal(chance.denominator)}"
 
 
-def chance_from(chances: Mapping[int, Fraction], number: int) -> Fraction:
-    """The chance of a number or more, where any chance that is not listed belongs to numbers above those that are."""
-    number = checks.whole(number, "The number to reach", -(10**18), 10**18)
-    if number > max(chances) + 1 and sum(chances.values()) < 1:
-        raise CounterpoolError(f"{number:,} or more has a chance of under one in a billion, too small to work out.")
-    return 1 - sum((chance for each, chance in chances.items() if each < number), Fraction())
+def checked_number(number: object) -> int:
+    return checks.whole(number, "The number to reach", -(10**18), 10**18)

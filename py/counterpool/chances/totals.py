@@ -42,6 +42,8 @@ class Totals:
         return Fraction(sum(total * ways for total, ways in self.ways.items()), self._fewer[-1])
 
     def at_least(self, total: int) -> Fraction:
+        if self.beyond and total > self._totals[-1] + 1:
+            raise WorkLimitError(f"A total of {total:,} is too rare to work out. Ask about a lower one.")
         return 1 - Fraction(self.below(total), self.all_ways)
 
     def below(self, total: int) -> int:

@@ -15,7 +15,7 @@ from counterpool.rules.scoring import Result, readings_of, score
 from counterpool.validation.errors import CounterpoolError
 from counterpool.words import results
 from counterpool.words.faces import typed_face
-from counterpool.words.notation import read_back
+from counterpool.words.notation import read_back, result_words
 from counterpool.words.numbers import count, decimal, percent, signed
 from counterpool.words.setups import pools_line, second_throw_name
 
@@ -49,7 +49,7 @@ def odds(game: Game | Notation, sizes: Sizes, bonus: int, chances: Odds, *, agai
 def result(rolled: Result | Total) -> str:
     if isinstance(rolled, Total):
         terms = [str(term) for each in rolled.results for term in each.terms]
-        verdict = f"{_with_bonus(rolled.notation, rolled.bonus)}: {', '.join(map(str, rolled.results))}"
+        verdict = f"{_with_bonus(rolled.notation, rolled.bonus)}: {', '.join(map(result_words, rolled.results))}"
         return "\n".join([*terms, "", verdict]).lstrip()
     game, lines = rolled.game, _pools(rolled)
     if rolled.first is not None and game.again:

@@ -44,12 +44,13 @@ CompareFinding = dict[str, ComparedSetup]  # by letter
 
 def find(query: Query) -> Work[CompareFinding]:
     spent = yield from survey.admitted(setup for setup in query.setups.values() if not setup.is_notation)
-    notations = {slot: setup.notation for slot, setup in query.setups.items() if setup.notation}
+    notations = {slot.upper(): setup.notation for slot, setup in query.setups.items() if setup.notation}
     compared = yield from compare_totals(notations, query.target)
     columns = {}
     for slot, setup in query.setups.items():
-        if slot in compared:
-            columns[slot] = _of_notation(setup, compared[slot], beside_a_game=len(compared) < len(query.setups))
+        if setup.notation:
+            beside_a_game = len(compared) < len(query.setups)
+            columns[slot] = _of_notation(setup, compared[slot.upper()], beside_a_game=beside_a_game)
         else:
             columns[slot] = ComparedSetup(setup, (yield from survey.odds_of(setup)))
         yield None

@@ -7,7 +7,7 @@ from typing import NamedTuple
 
 from counterpool.chances.totals import Totals, totals
 from counterpool.chances.work import Work
-from counterpool.notation.expression import Expression, Notation
+from counterpool.notation.expression import Notation
 from counterpool.validation.errors import WorkLimitError
 
 
@@ -21,29 +21,27 @@ class ComparedTotals(NamedTuple):
 
 
 def compare_totals(notations: Mapping[str, Notation], target: int | None) -> Work[dict[str, ComparedTotals]]:
-    """Compare notation, by letter. Without a `target` it is the first mean, rounded, of those that need one."""
+    """Compare notation, by letter. The default `target` is the rounded mean of the first that is not a test."""
     found = {}
-    for slot, notation in notations.items():
-        if test := notation.test:
-            own_target = test.right if test.sign == ">=" and isinstance(test.right, int) else None
-            success = (yield from _totals(slot, test)).at_least(1)
-            found[slot] = ComparedTotals((yield from _totals(slot, test.left)), success, own_target, {})
-            continue
-        each = yield from _totals(slot, notation.expression)
-        target = round(each.mean) if target is None else target
-        if each.beyond and target > max(each.ways) + 1:
-            raise WorkLimitError(f"{slot.upper()}: a total of {target:,} is too rare to work out. Use a lower target.")
-        found[slot] = ComparedTotals(each, each.at_least(target), target, {})
+    for letter, notation in notations.items():
+        try:
+            found[letter] = yield from _against(notation, target)
+        except WorkLimitError as error:
+            raise WorkLimitError(f"{letter}: {error}") from None
+        target = target if notation.test else found[letter].target
     for one, other in permutations(found, 2):
         found[one].beats[other] = yield from _chance_to_beat(found[one].totals, found[other].totals)
     return found
 
 
-def _totals(slot: str, expression: Expression) -> Work[Totals]:
-    try:
-        return (yield from totals(expression))
-    except WorkLimitError as error:
-        raise WorkLimitError(f"{slot.upper()}: {error}") from None
+def _against(notation: Notation, target: int | None) -> Work[ComparedTotals]:
+    if test := notation.test:
+        own_target = test.right if test.sign == ">=" and isinstance(test.right, int) else None
+        success = (yield from totals(test)).at_least(1)
+        return ComparedTotals((yield from totals(test.left)), success, own_target, {})
+    found = yield from totals(notation.expression)
+    target = round(found.mean) if target is None else target
+    return ComparedTotals(found, found.at_least(target), target, {})
 
 
 def _chance_to_beat(one: Totals, other: Totals) -> Work[Fraction]:

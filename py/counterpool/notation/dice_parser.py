@@ -102,7 +102,7 @@ class DiceParser(NotationTokens):
             self._refuse_second(dice.failure)
             self._take()
             return dice._replace(failure=self._faces_meeting(dice, "The face that takes 1 away"))
-        if sign in COMPARISONS and not dice.success and self._test_counts(dice):
+        if sign in COMPARISONS and not dice.success and self._comparison_counts_dice(dice):
             return dice._replace(success=self._condition("The number to test against"))
         return None
 
@@ -129,6 +129,8 @@ class DiceParser(NotationTokens):
             raise self._ambiguity({"!": f"to explode on {after}", "*": "to multiply"})
         if after in ("+", "-"):
             raise self._ambiguity({"!": "to explode", "*": "to multiply"})
+        if not after and self._text[self._next.position - 1].isspace():  # It may begin a label.
+            return False
         return after in (*COMPARISONS, *KEEP_SIGNS, *_ENDS_OF_A_SUM)
 
     def _explosion(self, dice: LikeDice) -> Explosion:
@@ -194,17 +196,20 @@ class DiceParser(NotationTokens):
         is_a_number_of_dice = self._ahead(2 + is_negative) in DIE_LETTERS
         return None if is_a_number_of_dice else Condition(self._next.text, -int(number) if is_negative else int(number))
 
-    def _test_counts(self, dice: LikeDice) -> bool:
-        """Whether the test that comes next counts these dice. Otherwise it tests a total."""
+    def _comparison_counts_dice(self, dice: LikeDice) -> bool:
+        """Whether the comparison that comes next counts these dice. Otherwise it tests a total."""
         condition = self._condition_ahead()
-        if condition is None or self._is_literal:
-            return condition is not None
-        if len({condition.is_met_by(dice.raised(face)) for face in dice.faces}) == 1:
-            return False  # No single die could change the count.
-        if dice.kept != 1:
+        if condition is None:  # 2d6>=d8
+            return False
+        if self._is_literal:
             return True
-        ends_the_sum = self._ahead(3 if self._ahead(1) == "-" else 2) in _ENDS_OF_A_SUM
-        return not (dice.explosion and dice.keep) and not (ends_the_sum and self._is_the_only_test())
+        if len({condition.is_met_by(dice.raised(face)) for face in dice.faces}) == 1:  # 2d6>=7
+            return False
+        if dice.kept != 1:  # 2d6>=5
+            return True
+        if dice.explosion and dice.keep:  # 2d6!kh1>=5
+            return False
+        return not self._is_the_only_test()  # 5+d20>=15 tests the total, and d6>=4+d8>=4 counts
 
     def _is_the_only_test(self) -> bool:
         """Whether the comparison that comes next is the only test between its brackets or commas."""

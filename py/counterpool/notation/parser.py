@@ -79,7 +79,8 @@ class ExpressionParser(DiceParser):
             return self._mistake("To test the result of a test, put the first one in brackets.")
         if sign == "[":
             return self._mistake("A label in brackets ends with ], as in d8[fire].")
-        if sign[0].isalpha() and not self._has_dice() and self._text[place - 1].isspace():
+        is_a_word = sign[0].isalpha() and (self._text[place : place + 3].isalpha() or not self._has_dice())
+        if is_a_word and self._text[place - 1].isspace():
             return self._mistake(
                 "These words are not notation. Join the parts with +, −, * or /. "
                 "If they are a label, write it as d20 # Attack 2, or as d8[fire]."

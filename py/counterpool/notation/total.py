@@ -54,7 +54,7 @@ class OneResult(NamedTuple):
     target: int | None = None
 
     def __str__(self) -> str:
-        return str(self.total) if self.outcome is None else f"{self.outcome.capitalize()} with {self.tested}"
+        return str(self.total) if self.outcome is None else f"{self.outcome}, {self.tested}"
 
     @property
     def outcome(self) -> str | None:

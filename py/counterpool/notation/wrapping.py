@@ -7,14 +7,23 @@ import re
 import unicodedata
 from typing import NamedTuple
 
+from counterpool.notation.tokens import AmbiguousError
 from counterpool.validation import checks
 from counterpool.validation.errors import CounterpoolError, PositionError
 
-_COMMAND = r"(?:[/!.$] *r(?:oll)?|roll|dice *:)"
+_COMMAND = r"(?:[/!.$] *r(?:oll)?|roll|dice *:)"  # /r
+# What comes before the dice, such as `[[/r
 _WRAPPER = re.compile(rf"\s*(`*)\s*(\[\[)?\s*(?:{_COMMAND}(?![a-z]{{2}}))?")
+# How dice begin, such as (2d6 or max(
 _OPENING = re.compile(r"[\s({+-]*(?:max\b|min\b|repeat\b|[0-9]|[dwtkкд]\s*(?:[0-9%{]|f(?![a-z]{3})))")
 _ADVANTAGE = r"(?:with +)?(?:(?:dis)?adv(?:antage)?|dis)(?![^\W\d])"
-_NOT_A_LABEL = r"(?:plus|minus|times|divided|reroll\w*|explod\w*|(?:keep|drop) +(?:the +)?(?:high|low|best|worst)\w*)\b"
+# Words that were meant as arithmetic or as a rule, as in 2d6 plus STR
+_NUMBER_WORD = "(?:one|two|three|four|five|six|ten)"
+_NOT_A_LABEL = (
+    rf"(?:plus|minus|times|divided|reroll\w*|explod\w*|highest|lowest|x +{_NUMBER_WORD}|{_NUMBER_WORD}(?: +dice)? *$"
+    rf"|(?:keep|drop) +(?:the +)?(?:high\w*|low\w*|best|worst|{_NUMBER_WORD}))(?!\w)"
+)
+_ONLY_TALKS_OF_IT = ("no", "without", "the", "a", "an", "of")  # as in Press the advantage
 
 
 class Advantage(NamedTuple):
@@ -39,12 +48,13 @@ def looks_like_notation(text: str) -> bool:
 
 def unwrap(text: str) -> Unwrapped:
     dice, label = _without_wrapper(text), ""
-    if (mark := _label_mark(dice)) is not None:
+    if (mark := _label_mark(text, dice)) is not None:
         dice, label = _blanked(dice, mark, len(dice)), tidy_label(dice, mark + 1, len(dice))
     advantages = _advantages(dice)
     if len(advantages) > 1:
         raise PositionError(text, advantages[1].start(), "Write adv or dis only once.")
-    for found in advantages:
+    if advantages:
+        [found] = advantages
         word = "dis" if "dis" in found[0] else "adv"
         return Unwrapped(_blanked(dice, *found.span()), label, Advantage(word, found.start()))
     return Unwrapped(dice, label, None)
@@ -91,24 +101,40 @@ def _without_wrapper(text: str) -> str:
     return dice
 
 
-def _label_mark(dice: str) -> int | None:
+def _label_mark(text: str, dice: str) -> int | None:
     """The place of the # that starts a label. That in `6#4d6` does not."""
     folded = _folded_without_term_labels(dice)
     for place, letter in enumerate(folded):
         if letter == "#" and not (folded[:place].strip().isdigit() and _OPENING.match(folded, place + 1)):
             return place
-    return None
+    return _spaced_exclamation(text, dice)
+
+
+def _spaced_exclamation(text: str, dice: str) -> int | None:
+    """The place of a ! that starts a label, as in `d20+5 ! Stealth`. Straight after dice, it could explode them."""
+    found = re.search(r"(d\d+)?\s+(!)\s+(?!min|max|keep|drop|adv|dis)[^\W\d]{3}", _folded_without_term_labels(dice))
+    if found is None:
+        return None
+    before, after = text[: found.start(2)].rstrip(), text[found.end(2) :]
+    if found[1]:
+        meanings = {f"{before} #{after}": "for a label", f"{before}!{after}": "to explode"}
+        raise AmbiguousError(text, found.start(2), meanings)
+    return found.start(2)
 
 
 def _advantages(dice: str) -> list[re.Match[str]]:
-    """The words for advantage, but for any in the middle of a label."""
+    """The words for advantage, but for any that are only part of a label."""
     folded = _folded_without_term_labels(dice)
     if "adv" not in folded and "dis" not in folded:
         return []
-    words = re.finditer(rf"(?<![^\W\d]){_ADVANTAGE}", folded)
-    return [
-        word for word in words if not (folded[: word.start()].rstrip()[-1:].isalpha() and folded[word.end() :].strip())
-    ]
+
+    def is_meant(word: re.Match[str]) -> bool:
+        before = re.findall(r"[^\W\d]*$", folded[: word.start()].rstrip())[0]
+        if not before or word[0].startswith("with"):
+            return True
+        return "20" in folded and before not in _ONLY_TALKS_OF_IT and not folded[word.end() :].strip()
+
+    return list(filter(is_meant, re.finditer(rf"(?<![^\W\d]){_ADVANTAGE}", folded)))
 
 
 def _folded_without_term_labels(dice: str) -> str:

@@ -39,7 +39,9 @@ def headline(total: Total) -> str:
 
 
 def result_words(result: OneResult) -> str:
-    return str(result).replace("-", "−")
+    if result.tested is None:
+        return plain_number(result.total)
+    return f"{OUTCOMES[not result.total]} with {plain_number(result.tested)}"
 
 
 def _words(expression: Expression) -> str:

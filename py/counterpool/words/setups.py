@@ -109,3 +109,8 @@ def owner_name(owner: Owner, who: str) -> str:
         Owner.CIRCUMSTANCES: "Circumstances",
     }
     return names[owner]
+
+
+def rules_name(setup: Setup) -> str:
+    """The game's name, or the notation with any label that is not the roll's name already."""
+    return setup.rules.id if setup.notation and setup.notation.label != setup.name else setup.rules.name

@@ -74,12 +74,19 @@ def test_a_margin_that_the_user_typed_stays_beside_a_test():
     assert saved(tab).outcomes[0].low == 2
 
 
-@pytest.mark.parametrize(("dice", "hits"), [([10], range(4, 11)), ([10, 6], range(4, 7)), ([8, 4, 12], range(4, 13))])
+@pytest.mark.parametrize(
+    ("dice", "hits"),
+    [([10], range(4, 11)), ([10, 6], range(4, 7)), ([3, 10], range(4, 11)), ([8, 4, 12], range(4, 13))],
+)
 def test_hits_that_ran_to_the_top_face_still_do(dice, hits):
     tab = new("hits")
     for die in dice:
         tab.do("games.editor.die", value=die)
     assert saved(tab).pools[0].hits == tuple(hits)
+
+
+def test_hits_follow_a_pools_own_die_too():
+    assert [pool.hits[-1] for pool in saved(change(new("hits"), "pools.0.die", "10")).pools] == [10, 6]
 
 
 def test_a_new_game_is_compared_with_the_one_at_the_table():

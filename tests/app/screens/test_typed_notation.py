@@ -46,6 +46,21 @@ def test_the_log_is_searched_by_dice_and_labels(words, found):
     assert tab.do("log.page.search", value=words).regions["screen"].count('class="card entry') == found
 
 
+def test_a_label_keeps_its_punctuation_in_the_address():
+    assert rolled("d20 # Who goes there?").reload().app.current.setup.name == "Who goes there?"
+
+
+def test_saved_rolls_keep_their_labels_apart_from_their_names():
+    tab = Tab().play_example("fringe")
+    tab.edit(tab.character)
+    for name, dice in (("", "d20+5 Dagger"), ("", "d4+3 Dagger"), ("Attack", "d20>=15 Longsword")):
+        tab.do("characters.sheet.add_notation", name=name, dice=dice)
+    assert [saved.name for saved in tab.sheet.rolls][-3:] == ["Dagger", "d4+3 # Dagger", "Attack"]
+    tab.go("table").do("table.party.recall", name="Attack").roll().go("log")
+    assert "Longsword" in tab.text
+    assert "Longsword" in tab.do("log.export.download", format="csv").downloads[0]
+
+
 def test_rolls_of_the_last_release_keep_their_faces_and_totals():
     expected = [(each["dice"], each["faces"], each["total"]) for each in RELEASED["rolls"]]
     stored = Tab().restore(json.dumps(RELEASED["backup"]).encode()).restart().rolls

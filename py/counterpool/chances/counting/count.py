@@ -15,7 +15,7 @@ from counterpool.chances.counting.gauges import Gauge, HandGauge
 from counterpool.chances.counting.hands import Hands
 from counterpool.chances.counting.lots import Lot, Throwing
 from counterpool.chances.counting.lowering import Lowering
-from counterpool.chances.counting.picking import TANGLED, Picking, pickable_faces
+from counterpool.chances.counting.picking import NO_EXACT_ODDS, Picking, pickable_faces
 from counterpool.chances.counting.steps import GaugeSet, Step, Steps, one_die
 from counterpool.chances.counting.terms import CountedTerm
 from counterpool.chances.packing import slot_bits, unpack
@@ -121,7 +121,7 @@ def _picked_among(throwing: Throwing, rule: Dominance | None) -> list[Lot]:
     picked = [lot for lot in throwing.lots if throwing.picks and lot.goes_again]
     cancelling = {end for pool in throwing.game.pools if pool.cancels for end in (pool.id, pool.cancels)}
     if any(lot.pool.id in cancelling or (rule and lot.pool.id in rule.pools) for lot in picked):
-        raise WorkLimitError(TANGLED)
+        raise WorkLimitError(NO_EXACT_ODDS)
     return picked
 
 

@@ -12,7 +12,7 @@ from counterpool.chances.counting.steps import GaugeSet, Steps, one_die
 from counterpool.chances.work import Work
 from counterpool.rules.faces import ByFace
 
-TANGLED = (
+NO_EXACT_ODDS = (
     "Dice that are picked for a second throw, and also cancel or dominate, have no exact odds here. Rolls still work."
 )
 
@@ -35,6 +35,8 @@ class _MissGauge(Gauge):
 
 
 class Picking:
+    """The dice that share some picks, as one large die. Its `kinds` of step, `bits` and `work` are for planning."""
+
     def __init__(self, gauges: list[Gauge], lots: list[Lot], picks: int) -> None:
         self._picks = picks
         self._gauge_set = GaugeSet([*gauges, _MissGauge(picks)])

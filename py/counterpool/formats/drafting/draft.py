@@ -1,13 +1,24 @@
 """A game being edited. It has a game file's shape but need not be valid, so half-made changes are never lost."""
 
 import copy
-from contextlib import suppress
+from collections.abc import Iterator
+from contextlib import contextmanager, suppress
 from dataclasses import dataclass
 from typing import Any, NamedTuple
 
 from counterpool.formats.drafting import references
 from counterpool.formats.drafting.finishing import finished, players_pools
-from counterpool.formats.drafting.shape import FOLLOWS, KEY, SUGGESTED, DraftPart, Rule, added_to, fits, items, names
+from counterpool.formats.drafting.shape import (
+    FOLLOWS,
+    HAS_DEFAULT_RANGE,
+    KEY,
+    DraftPart,
+    Rule,
+    added_to,
+    fits,
+    items,
+    names,
+)
 from counterpool.formats.drafting.written import is_formula, numbers_on, rule_text, unbroken
 from counterpool.formats.gamedata.faces import MAX_DIE, read_faces
 from counterpool.formats.gamedata.formulas import MAX_NUMBERS, MAX_TALLIES
@@ -26,7 +37,7 @@ from counterpool.validation.identifiers import identifier
 
 _SWITCHES = ("difficulty", "terms", "success", "shown", "first", "good")
 _FORMULAS = ("margin", "is", "when", "count")
-_ENDS = ("from", "to")
+_FROM_AND_TO = ("from", "to")
 _PROSE = ("about", "credit")
 _MADE_WHEN_NEEDED = ("adds", "empty")
 _LIMITS = {
@@ -87,6 +98,8 @@ class Draft:
             self._set_id(part, table, identifier(value))
         elif key in _SWITCHES and not parent.endswith("adds"):
             table[key] = bool(value)
+        elif part and key == "die":
+            self._set_own_die(table, value)
         elif value or (key == "name" and (part or not parent)):
             table[key] = value
         elif part and key == HITS:
@@ -95,18 +108,14 @@ class Draft:
             table.pop(key, None)
         if part and key == "name":
             self._follow_name(part, table)
-        if part is DraftPart.OUTCOMES and key in _ENDS:
-            table.pop(SUGGESTED, None)
+        if part is DraftPart.OUTCOMES and key in _FROM_AND_TO:
+            table.pop(HAS_DEFAULT_RANGE, None)
         if part is DraftPart.OUTCOMES and key == "when" and value:
-            self._drop_suggested_margins(table)
+            self._drop_default_ranges(table)
 
     def set_die(self, value: str) -> None:
-        """Change the game's die. Tapped hits that ran up to its top face, such as 4 and up, still do."""
-        old, new = self.form["die"], checks.whole(value, "The die", 2, MAX_DIE)
-        self.form["die"] = new
-        for pool in self.form["pools"]:
-            if not pool.keys() & {"die", "faces"} and _run_up_to(old, pool.get(HITS)):
-                pool[HITS] += range(pool[HITS][-1] + 1, new + 1)
+        with self._hits_following_the_die():
+            self.form["die"] = checks.whole(value, "The die", 2, MAX_DIE)
 
     def set_hit(self, path: str, face: int, hits: bool) -> None:
         """Choose whether a face is a hit in the pool at a path."""
@@ -204,15 +213,31 @@ class Draft:
             return {"side": PLAYER, "colour": colour, HITS: hits, "start": 1}
         if part is DraftPart.OUTCOMES:
             has_tests = any("when" in outcome for outcome in self.form["outcomes"])
-            return {"success": True} if has_tests else {"success": True, "from": 0, "to": 0, SUGGESTED: True}
+            return {"success": True} if has_tests else {"success": True, "from": 0, "to": 0, HAS_DEFAULT_RANGE: True}
         return {"side": PLAYER} if part is DraftPart.NUMBERS else {}
 
-    def _drop_suggested_margins(self, tested: Data) -> None:
+    def _set_own_die(self, pool: Data, sides: str) -> None:
+        with self._hits_following_the_die():
+            pool["die"] = sides
+            if not sides:
+                del pool["die"]
+
+    @contextmanager
+    def _hits_following_the_die(self) -> Iterator[None]:
+        """Lengthen tapped hits that ran up to the top face, so that 4 to 6 on a d6 becomes 4 to 10 on a d10."""
+        pools = [pool for pool in self.form["pools"] if "faces" not in pool]
+        tops = [len(numbers_on(pool, self.form["die"])) for pool in pools]
+        yield
+        for pool, top in zip(pools, tops, strict=True):
+            if _run_up_to(top, pool.get(HITS)):
+                pool[HITS] += range(pool[HITS][-1] + 1, len(numbers_on(pool, self.form["die"])) + 1)
+
+    def _drop_default_ranges(self, tested: Data) -> None:
         """Let a test decide its outcome, and the last outcome take the rest, unless the user gave them margins."""
         last = self.form["outcomes"][-1]
         for outcome in (tested, last) if _may_take_the_rest(last) else (tested,):
-            if outcome.pop(SUGGESTED, False):
-                for end in _ENDS:
+            if outcome.pop(HAS_DEFAULT_RANGE, False):
+                for end in _FROM_AND_TO:
                     outcome.pop(end, None)
 
     def _at(self, path: str) -> Any:
@@ -261,9 +286,11 @@ class Draft:
 
 def _may_take_the_rest(outcome: Data) -> bool:
     """Whether an outcome has no test, and no margins but the open end that a new game's Failure starts with."""
-    return not outcome.keys() & {"from", "when"} and ("to" not in outcome or SUGGESTED in outcome)
+    return not outcome.keys() & {"from", "when"} and ("to" not in outcome or HAS_DEFAULT_RANGE in outcome)
 
 
 def _run_up_to(top: int, hits: object) -> bool:
     """Whether tapped hits are some face above the lowest, and all from there to the top."""
-    return isinstance(hits, list) and top in hits and 1 not in hits and hits == list(range(hits[0], hits[-1] + 1))
+    if not isinstance(hits, list) or not hits or not all(isinstance(face, int) for face in hits):
+        return False
+    return hits[0] > 1 and hits[-1] >= top and hits == list(range(hits[0], hits[-1] + 1))

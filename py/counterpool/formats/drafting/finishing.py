@@ -6,7 +6,7 @@ mind.
 
 import copy
 
-from counterpool.formats.drafting.shape import FOLLOWS, KEY, SUGGESTED, DraftPart, added_to, face_rules, items
+from counterpool.formats.drafting.shape import FOLLOWS, HAS_DEFAULT_RANGE, KEY, DraftPart, added_to, face_rules, items
 from counterpool.formats.drafting.written import list_data, numbers_on, rule_data
 from counterpool.rules.game import Game, name_for
 from counterpool.rules.pools import HITS, PLAYER
@@ -30,7 +30,7 @@ def finished(form: Data, before: Game) -> Data:
     data = copy.deepcopy(form)
     for part in DraftPart:
         for item in items(data, part):
-            for mark in (KEY, FOLLOWS, SUGGESTED):
+            for mark in (KEY, FOLLOWS, HAS_DEFAULT_RANGE):
                 item.pop(mark, None)
     for pool in data["pools"]:
         _finish_pool(pool, data["die"])

@@ -9,7 +9,7 @@ from counterpool.validation.fields import Data
 
 # An item that the draft added has a KEY, which never changes. While it FOLLOWS, its id is made from its name.
 KEY, FOLLOWS = "key", "follows"
-SUGGESTED = "suggested"  # marks an outcome whose From and To are the editor's, and not the user's
+HAS_DEFAULT_RANGE = "default-range"  # marks an outcome whose From and To the user has not typed
 
 
 class DraftPart(StrEnum):

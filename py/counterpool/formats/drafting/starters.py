@@ -4,7 +4,7 @@ from dataclasses import replace
 from typing import NamedTuple
 
 from counterpool.formats.drafting.draft import Draft
-from counterpool.formats.drafting.shape import FOLLOWS, KEY, SUGGESTED
+from counterpool.formats.drafting.shape import FOLLOWS, HAS_DEFAULT_RANGE, KEY
 from counterpool.formats.gamedata.reading import game_from_data
 from counterpool.formats.ids import new_id
 from counterpool.rules.game import Game
@@ -63,7 +63,7 @@ def new_draft(kind: str, name: str) -> Draft:
     for item in (*draft.form["pools"], *draft.form["outcomes"]):
         item |= {KEY: item["id"], FOLLOWS: True}
     for outcome in draft.form["outcomes"]:
-        outcome[SUGGESTED] = True
+        outcome[HAS_DEFAULT_RANGE] = True
     return draft
 
 

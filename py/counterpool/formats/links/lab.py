@@ -34,7 +34,7 @@ def read_query(params: plain.Params, setup: Setup) -> Query:
             else:
                 others[slot] = _read_setup_token(word)
     totals = {slot: checked_target(total) for slot, total in targets.items() if total not in ("", MEAN)}
-    target = next(iter(totals.values()), None)
+    target = totals.get(next(iter(targets), FIRST))
     others |= {slot: _needing(others[slot], total) for slot, total in totals.items() if total != target}
     return Query(question, setup, keys, others, included=included, target=target)
 

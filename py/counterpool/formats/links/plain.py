@@ -64,6 +64,8 @@ def _notation_in(written: str) -> str:
     A + is a plus, and a final ! or a bracket that closes another belongs to the notation.
     """
     notation = unquote(written).strip()
+    if "%23" in written and written[-1] not in TRAILING:  # Our own links escape a label's punctuation.
+        return notation
     while notation[-1:] in set(TRAILING) - {"!"}:
         last = notation[-1]
         if last in _OPENINGS and notation.count(last) <= notation.count(_OPENINGS[last]):

@@ -6,7 +6,7 @@ import re
 from typing import NamedTuple
 
 _WIDE_MARKS = str.maketrans("，、；：｜（）", ",,;:|()")
-_BULLET = r"^ *(?:[-*+•◦▪●○·‣–—>]|\d+[.)])"
+_BULLET = r"^ *(?:[-*+•◦▪●○·‣–—>\uf0b7\uf0a7]|o(?=\t)|\d+[.)])"
 _EMPHASIS = re.compile(r"(?<![\w*`])(\*{1,3}|_{1,3}|`)(?=[^\s*_`])([^\t\n*_`]{1,240})(?<=\S)\1(?![^\W\d])")
 _RULING = re.compile(r"[-:=_*]*|sep=.?|```\w*")
 
@@ -19,6 +19,7 @@ class PastedLine(NamedTuple):
 def lines_of(text: str) -> tuple[list[PastedLine], str]:
     """The lines that hold anything, and the separator that they were split at, which is the one that most use."""
     text = _without_marks(re.sub(r"\r+\n?", "\n", text.lstrip("\ufeff")).translate(_WIDE_MARKS))
+    text = _with_tabs_for_gaps(text)
     unquoted = re.sub(r'"[^"\n]*"', "", text).split("\n")
     separator = max("\t;|,", key=lambda mark: sum(mark in line for line in unquoted))
     text = re.sub(rf'" +(?={re.escape(separator)}|$)', '"', text, flags=re.M)
@@ -36,6 +37,13 @@ def _without_marks(text: str) -> str:
     gap = "[ \xa0]+" if is_a_column else "[ \xa0\t]+"
     text = re.sub(rf"{_BULLET}{gap}(?:\[[ xX]\] )?|^•", "", text, flags=re.M)
     return _EMPHASIS.sub(r"\2", text)
+
+
+def _with_tabs_for_gaps(text: str) -> str:
+    """Put tabs between columns that are lined up with spaces."""
+    rows = [re.split("  +", line.strip()) for line in text.split("\n")]
+    are_lined_up = sum(len(row) > 2 for row in rows) > 1 and not re.search(r"[\t|]|[,;]  ", text)
+    return "\n".join(map("\t".join, rows)) if are_lined_up else text
 
 
 def _as_csv(text: str, separator: str) -> list[PastedLine]:

@@ -15,7 +15,7 @@ from counterpool.play.table.setup import Setup
 from counterpool.validation.errors import series
 from counterpool.words.findings.answers import Answer, AnswerNote, Control
 from counterpool.words.findings.longrun import FALLEN, spare_control
-from counterpool.words.findings.totals import success_sentence, totals_sentences
+from counterpool.words.findings.totals import totals_finding
 from counterpool.words.numbers import percent, plain_number, signed
 from counterpool.words.plots import MOST_MARGINS
 from counterpool.words.rulebook import written_rules
@@ -71,8 +71,7 @@ def to_answer(found: CompareFinding) -> Answer:
     if axis == MARGIN:
         return Answer(_sentence(columns, figures), charts, grids, notes)
     has_tests = any(setup.notation and setup.notation.test for setup in setups.values())
-    sentences = totals_sentences(compared, _called(columns)), success_sentence(compared, has_tests=has_tests)
-    return Answer(" ".join(sentences), charts, grids, notes)
+    return Answer(totals_finding(compared, _called(columns), has_tests=has_tests), charts, grids, notes)
 
 
 def _labels(columns: dict[str, ComparedSetup]) -> dict[str, str]:
@@ -162,8 +161,8 @@ def _shape(column: ComparedSetup) -> Iterator[tuple[ComparisonRow, Fraction | fl
 
 def _beating(columns: dict[str, ComparedSetup]) -> Figures:
     return {
-        ComparisonRow(f"Beats {other}"): {
-            letter: column.notation.beats[other.lower()]
+        ComparisonRow(f"Higher than {other}"): {
+            letter: column.notation.beats[other]
             for letter, column in columns.items()
             if column.notation and letter != other
         }

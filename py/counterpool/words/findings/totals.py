@@ -1,33 +1,30 @@
 """Words for the notation in a comparison: the means, and how often one total beats another."""
 
 from collections.abc import Mapping
-from fractions import Fraction
 
 from counterpool.lab.totals import ComparedTotals
 from counterpool.validation.errors import series
 from counterpool.words.numbers import decimal, percent, plain_number
 
-Compared = Mapping[str, ComparedTotals]  # by capital letter
+Compared = Mapping[str, ComparedTotals]  # by letter
 
 
-def totals_sentences(compared: Compared, called: Mapping[str, str]) -> str:
-    """Such as "A has a mean of 12.24 and B 10.50. A beats B 62.2% of the time, ties 8.2% and loses 29.6%."."""
+def totals_finding(compared: Compared, called: Mapping[str, str], *, has_tests: bool) -> str:
+    """The means, who beats whom, and the chances of success. Those lead among tests, where lower may be better."""
     first, *others = sorted(compared, key=lambda letter: compared[letter].totals.mean, reverse=True)
-    means = [f"{called[letter]} {decimal(float(compared[letter].totals.mean))}" for letter in others]
-    sentence = series([f"{called[first]} has a mean of {decimal(float(compared[first].totals.mean))}", *means])
-    if not others:
-        return f"{sentence}."
-    wins, losses = _beats(compared, first, others[0]), _beats(compared, others[0], first)
-    shares = f"{percent(wins, 1)} of the time, ties {percent(1 - wins - losses, 1)} and loses {percent(losses, 1)}"
-    return f"{sentence}. {first} beats {others[0]} {shares}."
+    means = {letter: decimal(float(each.totals.mean)) for letter, each in compared.items()}
+    parts = [f"{called[first]} has a mean of {means[first]}", *(f"{called[each]} {means[each]}" for each in others)]
+    sentences = [f"{series(parts)}."]
+    if others and not has_tests:
+        wins, losses = compared[first].beats[others[0]], compared[others[0]].beats[first]
+        shares = f"{percent(wins, 1)} of the time, ties {percent(1 - wins - losses, 1)} and loses {percent(losses, 1)}"
+        sentences.append(f"{first} beats {others[0]} {shares}.")
+    success = _success(compared, has_tests=has_tests)
+    return " ".join([success, *sentences] if has_tests else [*sentences, success])
 
 
-def success_sentence(compared: Compared, *, has_tests: bool) -> str:
+def _success(compared: Compared, *, has_tests: bool) -> str:
     chances = [f"{percent(each.success, 1)} for {letter}" for letter, each in compared.items()]
     target = next(iter(compared.values())).target
     what = "success" if has_tests or target is None else f"{plain_number(target)} or more"
     return f"The chance of {what} is {series(chances)}."
-
-
-def _beats(compared: Compared, one: str, other: str) -> Fraction:
-    return compared[one].beats[other.lower()]

@@ -26,7 +26,7 @@ class PastedList:
     """The text of the paste field, which stays there until its list has been added."""
 
     text: str = ""
-    fixed: bool = False
+    fixed: bool = False  # whether its numbers are difficulties, in a game that also has opposing pools
 
 
 class CheckedRow(NamedTuple):
@@ -63,7 +63,7 @@ class ListDialog:
     ticks: Mapping[int, bool] = field(default_factory=dict)  # those that the user has changed, by row
 
     def view(self, current: CurrentTable) -> ListView:
-        names = {role: role.capitalize() for role in ColumnRole} | {ColumnRole.NUMBER: self.roster.what}
+        names = {role: role.capitalize() for role in ColumnRole} | {ColumnRole.NUMBER: self.roster.number_name}
         rows = list(self.rows(current))
         return ListView(names, self.roster.roles, self.question, rows, sum(row.is_ticked for row in rows))
 

@@ -259,9 +259,10 @@ def trait_once(ui: Ui, library: Library, character_service: CharacterService, tr
 @action
 def add_notation(ui: Ui, library: Library, character_service: CharacterService, name: str, dice: str) -> None:
     tidy = notation_fields.valid_notation(notation_fields.type_in(ui, NEW_SAVED_ROLL, dice))
-    saved = SavedRoll(
-        checks.text(name, "The roll’s name") or read_notation(tidy).label or tidy[: checks.MAX_NAME], notation=tidy
-    )
+    label = read_notation(tidy).label
+    is_label_free = label and all(other.name != label for other in _sheet(ui, library).rolls)
+    usual_name = label if is_label_free else tidy[: checks.MAX_NAME]
+    saved = SavedRoll(checks.text(name, "The roll’s name") or usual_name, notation=tidy)
     _save(ui, character_service, _sheet(ui, library).with_roll(saved))
     notation_fields.forget(ui, NEW_SAVED_ROLL)
     ui.say(f"Saved “{saved.name}”.", undo=True)

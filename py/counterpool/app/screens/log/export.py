@@ -18,7 +18,7 @@ from counterpool.play.campaign.visibility import PublicRoll
 from counterpool.play.table.roll import Roll
 from counterpool.words import results, rolls
 from counterpool.words.numbers import count
-from counterpool.words.setups import outcome_name, setup_line
+from counterpool.words.setups import outcome_name, rules_name, setup_line
 
 COLUMNS = (
     "Time",
@@ -83,7 +83,7 @@ def _row(roll: PublicRoll) -> list[Cell]:
     setup, is_whole = roll.setup, not roll.missing
     return [
         roll.time,
-        roll.setup.rules.name,
+        rules_name(setup),
         setup.who,
         setup.name,
         setup_line(setup) if is_whole else rolls.detail(roll) if roll.throws else "Hidden",

@@ -24,6 +24,7 @@ from counterpool.play.table.roll import Roll
 from counterpool.validation import checks
 from counterpool.words.numbers import count
 from counterpool.words.rolls import SOURCES
+from counterpool.words.setups import rules_name
 from counterpool.words.times import when
 from counterpool.words.trust import LABELS, TrustLabel
 
@@ -145,7 +146,7 @@ def _line(ui: Ui, library: Library, roll: Roll, witnessed: Witnessed | None) -> 
         display=display,
         time=roll.time,
         when=when(roll.time, ui.device.zone),
-        about=" · ".join(filter(None, [display.caption, roll.setup.rules.name])),
+        about=" · ".join(filter(None, [display.caption, rules_name(roll.setup)])),
         source=SOURCES[roll.source],
         chance=roll.setup.quick_success if library.prefs.odds and not roll.missing else None,
         notes=roll.notes[::-1],
