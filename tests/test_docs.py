@@ -44,7 +44,7 @@ def test_help_examples(command):
 def test_game_file_examples():
     small, *_, full = (read_game(block.encode()) for block in examples("toml"))
     assert (small.id, small.outcome(1).success) == ("coin-toss", True)
-    assert (slips.warnings(full), full.corruption.gained, full.stats.kind_of("Cards")) == ([], 2, "Hands")
+    assert (slips.warnings(full), full.corruption.gained, full.sheet.filling.called("Cards").name) == ([], 2, "Hands")
 
 
 def test_link_examples():

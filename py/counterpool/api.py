@@ -1,4 +1,7 @@
-"""The public `odds`, `roll` and `score`. Each takes a game or dice notation, in any form that `load_game` does."""
+"""The public `odds`, `roll` and `score`. Each takes a game or dice notation, in any form that `load_game` does.
+
+With `roll`, each takes that named roll of the game in place of its basic one.
+"""
 
 import random
 from collections.abc import Iterable, Mapping, Sequence
@@ -10,7 +13,7 @@ from counterpool.notation.expression import Notation
 from counterpool.notation.total import THROWS, Total
 from counterpool.rules import scoring
 from counterpool.rules.again import barring, check_taking_for_the_player, landed, taken_for_the_player
-from counterpool.rules.game import Game
+from counterpool.rules.game import Game, named_roll
 from counterpool.rules.rolling import roll_faces
 from counterpool.rules.scoring import Result, check_faces
 from counterpool.rules.sizes import dice_count_for_faces, picked_up, sizes_for_faces
@@ -18,9 +21,11 @@ from counterpool.validation import checks
 from counterpool.validation.errors import CounterpoolError
 
 
-def odds(game: GameSource, sizes: Mapping[str, int] = {}, bonus: int = 0, again: bool = False) -> Odds:
+def odds(
+    game: GameSource, sizes: Mapping[str, int] = {}, bonus: int = 0, again: bool = False, *, roll: str = ""
+) -> Odds:
     """The exact odds of a roll. A pool left out has no dice. `again` is as for `roll`."""
-    game = load_game(game)
+    game = load_roll(game, roll)
     if isinstance(game, Game):
         return game_odds(game, sizes, bonus, again=again)
     from counterpool.chances.notation_odds import NotationOdds
@@ -35,13 +40,15 @@ def roll(
     rng: random.Random | None = None,
     bonus: int = 0,
     again: bool = False,
+    *,
+    roll: str = "",
 ) -> Result | Total:
     """Roll and score. Faces come from the system's secure source unless `rng` is given.
 
     With `again`, the game's second throw is taken unless a flag bars it. Where the player would choose its dice, it
     takes as many misses as it may, in the order that they were thrown.
     """
-    game, source = load_game(game), rng or random.SystemRandom()
+    game, source = load_roll(game, roll), rng or random.SystemRandom()
     if isinstance(game, Notation):
         game.refuse_game_options(sizes, again=again)
         return add_up(game, source.choice, checks.bonus(bonus))
@@ -61,13 +68,15 @@ def score(
     dice: Mapping[str, Sequence[int] | int] | Sequence[int],
     bonus: int = 0,
     sizes: Mapping[str, int] = {},
+    *,
+    roll: str = "",
 ) -> Result | Total:
     """Score the faces of each pool. A pool left out has no dice. A game's numbers go in `sizes`, or beside the faces.
 
     A pool's size follows from its faces. Give it in `sizes` only if it is 0, for a pool that then still rolls. For
     notation, `dice` can be just the list of faces.
     """
-    game = load_game(game)
+    game = load_roll(game, roll)
     if isinstance(game, Notation):
         game.refuse_game_options(sizes)
         return _add_up_given(game, dice, bonus)
@@ -84,6 +93,14 @@ def score(
                 f"{pool.name} throws {expected[pool.id]} in this roll, and the faces given are for {thrown[pool.id]}."
             )
     return scoring.score(game, faces, found, game.check_bonus(bonus))
+
+
+def load_roll(source: GameSource, roll_id: str) -> Game | Notation:
+    """Load a game as one of its named rolls plays it or, with no id, as it is."""
+    game = load_game(source)
+    if isinstance(game, Notation) and roll_id:
+        raise CounterpoolError(f"{game.name} is notation, and has no named rolls.")
+    return named_roll(game, roll_id) if isinstance(game, Game) and roll_id else game
 
 
 def _add_up_given(notation: Notation, dice: object, bonus: int) -> Total:

@@ -79,7 +79,7 @@ def _app_files(shared: Files, runtime_folder: str, library_folder: str, pyscript
     }
     app |= {Path(name).name: bundle(f"js/{name}", **constants) for name in SCRIPTS}
     app |= {Path(name).name: bundle(f"js/{name}", module=True, **constants) for name in JS_MODULES}
-    return with_plain_line_ends(app | {"style.css": bundle("css/style.css")})
+    return with_plain_line_ends(app | {name: bundle(f"css/{name}") for name in ("style.css", "later.css")})
 
 
 def _service_worker(files: Files, version: str) -> bytes:

@@ -21,16 +21,18 @@ from sitebuild.tools import CACHE, MODULES, ROOT, node
 HERE = Path(__file__).parent
 TABLE_TEMPLATES = ("components/*.html", "screens/table/*.html", "shell/*.html")
 TABLE_MODULES = (
+    "counterpool.app.screens.components.named_rolls",
     "counterpool.app.screens.table.page",
     "counterpool.app.shell.program",
     "counterpool.browser.main",
+    "counterpool.formats.gamedata.sheet",
     "counterpool.notation.reader",
 )
 
 
 def app_sources() -> Files:
     """Our package, less the command line, and each template as the Python that Jinja makes of it."""
-    package = read_tree(ROOT / "py/counterpool", "__init__.py", "api.py", "*/**/*.py", "games/*.toml")
+    package = read_tree(ROOT / "py/counterpool", "__init__.py", "api.py", "*/**/*.py", "games/**/*.toml")
     files = under("counterpool", {name: source for name, source in package.items() if not name.startswith("cli/")})
     jinja = environment()
     for name, source in read_tree(ROOT / "templates", "**/*.*").items():
@@ -85,7 +87,9 @@ def _for_a_first_roll(sources: Files) -> list[str]:
             found.add(paths[name])
             waiting |= {name.rpartition(".")[0], *_imported_on_loading(sources[paths[name]])}
     templates = map(_compiled_template, read_tree(ROOT / "templates", *TABLE_TEMPLATES))
-    return sorted({*found, *templates, *(path for path in sources if path.endswith(".toml"))})
+    return sorted(
+        {*found, *templates, *(path for path in sources if path.endswith(".toml") and "/examples/" not in path)}
+    )
 
 
 def _imported_on_loading(source: bytes) -> set[str]:

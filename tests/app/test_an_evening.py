@@ -206,7 +206,7 @@ class Evening(RuleBasedStateMachine):
         roll = self.owed[data.draw(st.integers(0, len(self.owed) - 1))]
         pays = pays and self.lost_by(self.strikes[roll]) < STARTING_ORDER
         tab = self.other.sync() if is_in_the_other_tab else self.tab
-        tab.do("components.debts.pay" if pays else "components.debts.waive", roll=roll)
+        tab.do("components.debts.take" if pays else "components.debts.waive", roll=roll)
         (self.paid if pays else self.waived).add(roll)
         self.steps[tab.app.ui.toast.step] = roll
         self.tab.sync()

@@ -54,7 +54,7 @@ class Evening:
         for name, roll_id in self.group.roll_a_round(self.rng.random()).items():
             tab = self.group.players[name]
             if self.rng.random() < 0.4 and roll_id in tab.debts and state_of(tab, name)["pools"]["order"] > 1:
-                tab.do("components.debts.pay", roll=roll_id)
+                tab.do("components.debts.take", roll=roll_id)
             self.group.report(name)
             self.rolls.append(roll_id)
 
@@ -64,14 +64,15 @@ class Evening:
 
     def settle_a_debt(self):
         if roll_id := self.one_of(self.master.debts):
-            debtor = self.master.app.library.character(self.master.app.library.world.debts[roll_id].character)
+            debtor = self.master.app.library.character(self.master.app.library.world.debts[roll_id][0].holder)
             pays = self.rng.random() < 0.5 and debtor.pools["order"] > 1
-            self.master.do("components.debts.pay" if pays else "components.debts.waive", roll=roll_id)
+            self.master.do("components.debts.take" if pays else "components.debts.waive", roll=roll_id)
 
     def settle_a_consequence(self):
-        if roll_id := self.one_of(pending := self.master.app.library.world.pending_consequences):
-            action = self.rng.choice(["components.marks.take", "components.marks.waive"])
-            self.master.do(action, roll=roll_id, cause=pending[roll_id][0].consequence.id)
+        causes = {debt.roll: debt.cause for debt in self.master.app.library.world.all_debts if debt.cause}
+        if roll_id := self.one_of(causes):
+            action = self.rng.choice(["components.debts.take", "components.debts.waive"])
+            self.master.do(action, roll=roll_id, cause=causes[roll_id])
 
     def strike_a_roll(self):
         if roll_id := self.one_of(self.rolls[:-2]):

@@ -51,14 +51,14 @@ def test_striking_the_first_answer_lets_the_second_count(group):
 @pytest.mark.parametrize(("action", "heat"), [("take", {"Heat": 1}), ("waive", {})])
 def test_a_consequence_that_the_game_master_settles_is_not_offered_again(group, action, heat):
     group.play_round(Ann=LOSE_BY_2)
-    press(group.master.go("campaign"), f"components.marks.{action}")
+    press(group.master.go("campaign"), f"components.debts.{action}")
     group.call()
-    assert buttons(group.players["Ann"], "components.marks.take") == []
+    assert buttons(group.players["Ann"], "components.debts.take") == []
     state = both_states(group)
     assert (state["tracks"], state["consequences"]) == ({"Harm": 2} | heat, 0)
 
 
-@pytest.mark.parametrize(("action", "order"), [("pay", 2), ("waive", 3)])
+@pytest.mark.parametrize(("action", "order"), [("take", 2), ("waive", 3)])
 def test_a_price_that_the_game_master_settles_is_not_still_owed(group, action, order):
     [roll] = group.play_round(Ann=WIN_BY_CHAOS)
     group.master.do(f"components.debts.{action}", roll=roll)
@@ -66,12 +66,12 @@ def test_a_price_that_the_game_master_settles_is_not_still_owed(group, action, o
     assert (state["pools"]["order"], state["debts"]) == (order, 0)
 
 
-@pytest.mark.parametrize(("action", "order"), [("pay", 2), ("waive", 3)])
+@pytest.mark.parametrize(("action", "order"), [("take", 2), ("waive", 3)])
 def test_a_price_settled_on_both_phones_at_once_counts_once_and_a_waiver_wins(group, action, order):
     [roll], ann = group.play_round(Ann=WIN_BY_CHAOS), group.players["Ann"]
     if isinstance(group, Live):
         ann.set_signal(False)
-    ann.do("components.debts.pay", roll=roll)
+    ann.do("components.debts.take", roll=roll)
     group.master.do(f"components.debts.{action}", roll=roll)
     if isinstance(group, Live):
         ann.set_signal(True).network.wait(10)
@@ -110,7 +110,7 @@ def test_a_players_phone_shows_the_clock_while_the_game_master_is_away():
 
 def test_undoing_a_strike_brings_back_the_price_that_was_paid(group):
     [roll] = group.play_round(Ann=WIN_BY_CHAOS)
-    group.players["Ann"].do("components.debts.pay", roll=roll)
+    group.players["Ann"].do("components.debts.take", roll=roll)
     group.report("Ann")
     group.strike(roll)
     group.master.undo()
@@ -121,7 +121,7 @@ def test_undoing_a_strike_brings_back_the_price_that_was_paid(group):
 def test_only_the_game_master_is_offered_a_waiver(group):
     group.play_round(Ann=WIN_BY_CHAOS)
     assert buttons(group.master.go("campaign"), "components.debts.waive")
-    assert buttons(group.players["Ann"], "components.debts.pay")
+    assert buttons(group.players["Ann"], "components.debts.take")
     assert buttons(group.players["Ann"], "components.debts.waive") == []
 
 

@@ -36,6 +36,7 @@ def test_a_double_tap_removes_one_trait_undoes_one_step_and_makes_one_copy(visit
     page = visit.open()
     go(page, "characters")
     press(page, "Fringe example")
+    press(page, "Edit")
     removals = action(page, "characters.sheet.remove_trait")
     expect(removals).to_have_count(8)
     for left in (7, 6):

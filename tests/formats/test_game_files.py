@@ -62,7 +62,7 @@ def test_faces_and_keys_are_read_as_typed(faces):
         ("from = 1", "from = 2", "A margin of 1 has no outcome"),
         ("from = 1", "from = 0", "A margin of 0 has two outcomes"),
         ('id = "success"', 'id = "game"', "“game” is taken"),
-        ("format = 2", "format = 3\nshiny = true", "newer Counterpool"),
+        ("format = 3", "format = 4\nshiny = true", "newer Counterpool"),
     ],
 )
 def test_a_mistake_gets_its_place_cause_and_fix(old, new, message):

@@ -11,7 +11,7 @@ from hypothesis import strategies as st
 from counterpool import CounterpoolError, load_game
 from counterpool.formats.links import brief, chat, link_content, packed, plain
 from counterpool.play.campaign.campaign import Campaign
-from counterpool.play.campaign.character import TERM_KINDS, Character, SavedRoll, Trait
+from counterpool.play.campaign.character import Character, SavedRoll, Trait, TraitKind
 from counterpool.play.campaign.examples import example
 from counterpool.play.campaign.shared import SharedCampaign
 from counterpool.play.table.roll import Roll, Throw
@@ -172,7 +172,8 @@ def test_links_are_short():
     words = "Agility Strength Wits Charm Grit Acrobatics Locks Stealth Haggling Archery Riding "
     words += "Lore Medicine Swimming Rope Lantern Crowbar Dagger Cloak Lucky Vain Limp Wanted Connected"
     traits = tuple(
-        Trait(str(number), TERM_KINDS[number % 5], name, number % 4 + 1) for number, name in enumerate(words.split())
+        Trait(str(number), list(TraitKind)[number % 5], name, number % 4 + 1)
+        for number, name in enumerate(words.split())
     )
     rolls = tuple(
         SavedRoll(name, ("1", "5", "14"))

@@ -11,7 +11,7 @@ from counterpool.formats.ids import id_of
 from counterpool.formats.legacy import format_1
 from counterpool.formats.links import link_content
 from counterpool.formats.records import read_record
-from counterpool.formats.rules import freeze_rules, is_rules_id
+from counterpool.formats.rules import freeze_rules, is_rules_id, with_game_format
 from counterpool.play.table.roll import Roll, Throw
 from counterpool.play.table.rules import Rules
 from counterpool.play.table.setup import Setup
@@ -20,7 +20,10 @@ from support.samples import SAMPLES
 
 TIME = "2026-01-31T20:15:00+01:00"
 # As the release that wrote the oldest format that would do named them: one game of format 1, and one of format 2.
-RELEASED_IDS = {"fringe": "rules:c59f21f68a5d4f9a", "blades": "rules:e8824e1d6d1b50ab"}
+RELEASED_IDS = {
+    "fringe": "rules:c59f21f68a5d4f9a",
+    "trophy": "rules:d8cafc1ad66ae983",
+}
 
 
 def test_the_newest_versions_are_written():
@@ -28,7 +31,7 @@ def test_the_newest_versions_are_written():
     roll = Roll("0a1b", TIME, Setup(Rules(game), {"success": 1}), (Throw({"success": (1,), "failure": ()}),))
     assert link_content.fragment(roll).startswith("cp.link=4")
     assert link_content.chat_fragment(roll).startswith("cp.link=5")
-    assert game_to_data(game)["format"] == 2
+    assert game_to_data(game)["format"] == 3
 
 
 @pytest.mark.parametrize(("game", "named"), RELEASED_IDS.items())
@@ -47,11 +50,15 @@ def test_frozen_rules_match_their_ids(name):
 
 def test_a_batch_with_a_released_id_is_taken(monkeypatch):
     """The player writes as that release did, with the hash of a game of format 2 as it stands."""
+
+    def released_id(rules):
+        return f"rules:{id_of(with_game_format(freeze_rules(rules), 2))}"
+
     for module in ("formats.facts", "app.storage.device_records"):
-        monkeypatch.setattr(f"counterpool.{module}.rules_id", lambda rules: f"rules:{id_of(freeze_rules(rules))}")
-    master, player = table_of("Ann", game="blades")
+        monkeypatch.setattr(f"counterpool.{module}.rules_id", released_id)
+    master, player = table_of("Ann", game="trophy")
     player.roll().network.wait(5)
-    assert RELEASED_IDS["blades"] in master.app.library.records.records
+    assert RELEASED_IDS["trophy"] in master.app.library.records.records
     assert_in_step(master, player)
 
 

@@ -85,7 +85,7 @@ def test_the_lab_gives_the_figure_that_the_table_then_shows(tab, target):
 def corrupted():
     """Order 1, permanent Chaos 2 and Power 3."""
     tab = Tab().play_example("order-chaos", "Vex")
-    tab.edit(tab.character).do("characters.sheet.stat", stat="Power", value="3")
+    tab.edit(tab.character).do("characters.sheet.rating", rating="stats/Power", value="3")
     return tab.do("characters.sheet.give_in").do("characters.sheet.give_in").go("table")
 
 

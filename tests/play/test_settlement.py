@@ -3,9 +3,10 @@
 import pytest
 
 from counterpool.play.campaign.consequences import Bearer, Consequence, When
+from counterpool.play.campaign.debts import PRICE
 from counterpool.play.campaign.log_entry import fold_entry
 from counterpool.play.campaign.opponent import Opponent
-from counterpool.play.campaign.settlement import CampaignState, Objection, corrections, debt_of, settle
+from counterpool.play.campaign.settlement import CampaignState, Objection, corrections, owed_for, settle
 from counterpool.play.campaign.tracks import CLOCK, HARM, Track
 from counterpool.play.facts.fact import Check, Checked, CorruptionStep, Fact, Marked, Refunded, Rolled, Struck, Waived
 from support.rolls import LOSE_TO_PAIN, TIE, TIME, WIN_BY_2, WIN_BY_CHAOS, entry_of, roll_of, setup_with
@@ -71,7 +72,7 @@ def test_whether_an_answer_counts(neighbour, asked, check, objection):
     state = STATE._replace(asked=setup_with(pain=asked), neighbours=[neighbour] if neighbour else [])
     settled = settle(entry_of(WIN_BY_CHAOS, call=1)._replace(check=check), state)
     assert (settled.round, settled.objection) == (1, objection)
-    assert bool(filled(settled)) == bool(settled.price) == (objection is None)
+    assert bool(filled(settled)) == settled.brings(PRICE) == (objection is None)
 
 
 def test_a_roll_from_released_saves_is_never_held():
@@ -91,7 +92,7 @@ def test_a_roll_from_released_saves_is_never_held():
     ],
 )
 def test_who_bears_a_consequence(rule, faces, holders):
-    assert [each.holder for each in settle(entry_of(faces, consequences=(rule,)), STATE).consequences] == holders
+    assert [each.holder for each in settle(entry_of(faces, consequences=(rule,)), STATE).debts if each.cause] == holders
 
 
 def folded(roll, *payloads):
@@ -113,7 +114,7 @@ def folded(roll, *payloads):
     ],
 )
 def test_whether_a_price_is_owed(faces, later, is_owed):
-    assert (debt_of(folded(roll_of(faces), *later)) is not None) == is_owed
+    assert bool(owed_for(folded(roll_of(faces), *later))) == is_owed
 
 
 MARK = Marked("boss", THE_CLOCK, 1, "r1", CLOCK)

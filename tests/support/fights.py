@@ -11,6 +11,7 @@ def gather(page, names):
     for name in names:
         go(page, "characters")
         press(page, "Order/Chaos example")
+        press(page, "Edit")
         type_into(page.locator("#sheet-name"), name)
         page.keyboard.press("Tab")
         expect(page.locator("h1")).to_have_text(name)

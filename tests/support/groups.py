@@ -147,10 +147,10 @@ def id_of(tab, name):
 def state_of(tab, name):
     """How a character stands on one phone: their pools, their filled tracks, and how much they have yet to settle."""
     library, character_id = tab.app.library, id_of(tab, name)
-    pending = [each for offers in library.world.pending_consequences.values() for each in offers]
+    pending = [debt for debt in library.world.all_debts if debt.cause]
     return {
         "pools": dict(library.character(character_id).pools),
         "tracks": {track: filled for track, filled in tab.levels(character_id).items() if filled},
-        "debts": len(library.world.debts_of(character_id)),
+        "debts": len(library.world.prices_of(character_id)),
         "consequences": sum(each.holder == character_id for each in pending),
     }

@@ -23,6 +23,7 @@ def join_as_the_detective(visit, invite, name, **options):
     page = visit.open(invite.partition("#")[0], **options)
     go(page, "characters")
     press(page, "Order/Chaos example")
+    press(page, "Edit")
     page.locator("#sheet-name").fill(f"Detective {name}")
     page.goto(invite)
     return join(page, name)

@@ -257,7 +257,8 @@ class Tab:
 
     @property
     def debts(self):
-        return list(self.app.library.world.debts)
+        """The rolls whose price is still owed."""
+        return [debt.roll for debt in self.app.library.world.all_debts if not debt.cause]
 
 
 def unpacked(backup):

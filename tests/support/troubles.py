@@ -48,6 +48,7 @@ def _at_the_table(page):
 def _on_a_sheet(page):
     go(page, "characters")
     press(page, "Order/Chaos example")
+    press(page, "Edit")
     _enter(page, "#screen [data-do='characters.sheet.pool'] >> nth=0", "999")
     says(page, "must be a whole number", "#notices")
     yield "a sheet's number"

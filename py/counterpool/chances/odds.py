@@ -32,6 +32,7 @@ class Odds:
     joint: dict[tuple[int, str], Fraction] | None
     omitted: str | None = None
     flags: dict[str, Fraction] = field(default_factory=dict)
+    effects: outlook.TrackChances = field(default_factory=dict)
     policy: str = ""  # the dice that were picked for the player's second throw
 
     def __repr__(self) -> str:
@@ -71,13 +72,15 @@ class Odds:
             {"margin": margin, "dominant": pool, "chance": spelled(p)}
             for (margin, pool), p in (self.joint or {}).items()
         ]
-        data = {
+        data: dict[str, Any] = {
             "outcomes": as_text(self.outcomes),
             "margins": as_text(self.margins),
             "dominant": None if self.dominant is None else as_text(self.dominant),
             "joint": None if self.joint is None else cells,
             "flags": as_text(self.flags),
         }
+        if self.effects:
+            data["effects"] = {track: as_text(chances) for track, chances in self.effects.items()}
         return data | {key: text for key, text in (("omitted", self.omitted), ("policy", self.policy)) if text}
 
 
@@ -93,6 +96,11 @@ def game_odds(game: Game, sizes: Mapping[str, int], bonus: int, *, again: bool) 
             found = replace(found, margins=finish(outlook.margins_of(game, checked, bonus)).chances())
         except WorkLimitError as error:
             found = replace(found, omitted=f"The margins are left out. {error}")
+    if game.effects:
+        try:
+            found = replace(found, effects=outlook.by_track(game, finish(outlook.effects(game, checked, bonus))))
+        except WorkLimitError as error:
+            found = replace(found, omitted=found.omitted or f"The effects are left out. {error}")
     return _with_dominance(found, game, checked, bonus) if game.dominance else found
 
 

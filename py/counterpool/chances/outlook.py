@@ -1,5 +1,6 @@
 """The chances of a roll's outcomes, flags and margins, for any game."""
 
+from collections import Counter
 from collections.abc import Iterator, Mapping, Sequence
 from fractions import Fraction
 from math import lcm
@@ -12,13 +13,14 @@ from counterpool.chances.counting.terms import ENDLESS
 from counterpool.chances.margins import Margins, is_plain, margins
 from counterpool.chances.work import NEGLIGIBLE, TOO_MANY, Work, check_work_limit
 from counterpool.rules.again import Handful
-from counterpool.rules.formulas.tree import Operation, Tree
+from counterpool.rules.formulas.tree import Operation, ReadingSource, Tree, readings_in, value_of
 from counterpool.rules.game import Flag, Game, Outcome
 from counterpool.rules.pools import Sizes
 from counterpool.rules.scoring import Result
 from counterpool.validation.errors import WorkLimitError
 
 Chances = dict[str, Fraction]
+TrackChances = dict[str, dict[int, Fraction]]  # of each change, by track
 FIRST_REACH = 16  # above the lowest margin, in listing margins that have no end
 
 
@@ -94,6 +96,31 @@ def flags(game: Game, sizes: Sizes, bonus: int = 0) -> Work[Chances]:
     return chances
 
 
+def effects(game: Game, sizes: Sizes, bonus: int = 0) -> Work[Ways]:
+    """The ways for each combination of what a roll adds to its tracks, in the order of the game's effects."""
+    trees = [formula.tree for _, formula in game.effects]
+    readings = (reading for tree in trees for reading in readings_in(tree))
+    if not game.always_again and all(reading.source is ReadingSource.PUSHED for reading in readings):
+        return {tuple(value_of(tree, lambda _: 0) for tree in trees): 1}
+    return (yield from FormulaOdds(game, sizes, bonus, list(map(Measure, trees))).ways())
+
+
+def by_track(game: Game, ways: Ways) -> TrackChances:
+    """The chance of each change to each track, from the ways for the game's effects."""
+    found: TrackChances = {}
+    all_ways = sum(ways.values())
+    for place, (track, _) in enumerate(game.effects):
+        counts = Counter[int]()
+        for case, count in ways.items():
+            counts[case[place]] += count
+        found[track] = {boxes: Fraction(count, all_ways) for boxes, count in sorted(counts.items()) if count}
+    return found
+
+
+def mean_change(changes: Mapping[int, Fraction]) -> Fraction:
+    return sum((boxes * chance for boxes, chance in changes.items()), Fraction())
+
+
 def flag_work(game: Game, sizes: Sizes, bonus: int = 0) -> float:
     return sum(FormulaOdds(game, sizes, bonus, [flag_measure(flag)]).work for flag in game.flags)
 
@@ -145,6 +172,7 @@ class Prospect(NamedTuple):
     dominant: Chances
     higher: Fraction
     lower: Fraction
+    effects: TrackChances
 
 
 def prospect(result: Result, handful: Handful, *, is_the_games: bool) -> Work[Prospect]:
@@ -157,14 +185,17 @@ def prospect(result: Result, handful: Handful, *, is_the_games: bool) -> Work[Pr
     vying = [Count(throwing, [], dominant=True)] if game.dominance else []
     change = Operation("-", (game.margin_tree, result.margin)) if game.has_margin else 0
     moving = Count(throwing, [Measure(Operation("max", (-1, Operation("min", (1, change)))))])
-    check_work_limit(sum(count.work for count in (ending, moving, *raising.values(), *vying)), TOO_MANY)
+    marking = [Count(throwing, [Measure(formula.tree) for _, formula in game.effects])] if game.effects else []
+    check_work_limit(sum(count.work for count in (ending, moving, *raising.values(), *vying, *marking)), TOO_MANY)
 
     moves = yield from moving.run()
-    found = Prospect(_by_outcome(game, (yield from ending.run())), {}, {}, _share(moves, 1), _share(moves, -1))
+    found = Prospect(_by_outcome(game, (yield from ending.run())), {}, {}, _share(moves, 1), _share(moves, -1), {})
     for flag in game.flags:
         found.flags[flag.id] = Fraction(flag.id in result.flags)
         if flag.id in raising:
             found.flags[flag.id] = _share((yield from raising[flag.id].run()), 1)
+    for count in marking:
+        found.effects.update(by_track(game, (yield from count.run())))
     for count in vying:
         found.dominant.update(by_contender(game, (yield from count.run())))
     return found

@@ -11,6 +11,7 @@ from collections.abc import Callable, Sequence
 from pathlib import Path
 
 import counterpool
+from counterpool.api import load_roll
 from counterpool.cli import hosting, reports, serving
 from counterpool.formats.catalog import is_notation, names_a_game
 from counterpool.formats.relays import check_relays, split_relays
@@ -24,7 +25,7 @@ from counterpool.validation.errors import CounterpoolError, quote
 
 _SETTING = re.compile(r"[^\s=]+=\S*")
 EXAMPLES = {
-    "odds": ["order-chaos order=3 stat=3 chaos=2 pain=5", "year-zero base=3 skill=2 --again --json"],
+    "odds": ["order-chaos order=3 stat=3 chaos=2 pain=5", "blades --roll resistance dice=2 --json"],
     "roll": ["fringe success=6 failure=3", "fringe success=6 failure=3 --seed 7 --json"],
     "score": ['order-chaos "3 4 2 / 1 6 3 / 6 1 against 2 1 3 4 3"', 'vampire-5 "10 7 3 / 10 1" difficulty=3 --json'],
     "games": ["", "fringe > my-game.toml"],
@@ -85,6 +86,7 @@ def _parser() -> argparse.ArgumentParser:
         )
         subparser.add_argument("words", nargs="*", metavar=metavar, help=meaning)
         subparser.add_argument("--bonus", default="0", metavar="N", help="add to the margin; negative for a difficulty")
+        subparser.add_argument("--roll", default="", metavar="ID", help="one of the game's named rolls")
         subparser.add_argument("--json", action="store_true", help="print JSON")
         return subparser
 
@@ -131,7 +133,7 @@ def _game_and_sizes(args: argparse.Namespace) -> tuple[Game | Notation, Sizes]:
     """Read the game and its pool sizes from the arguments. Notation typed without quotes arrives as several words."""
     whole = " ".join([args.game, *args.words])
     is_split = not names_a_game(args.game) and is_notation(whole)
-    game = counterpool.load_game(whole if is_split else args.game)
+    game = load_roll(whole if is_split else args.game, args.roll)
     if isinstance(game, Notation):
         return game, {}
     return game, game.sizes(_stated(game, args.words))
@@ -154,7 +156,7 @@ def _roll(args: argparse.Namespace) -> None:
 
 
 def _score(args: argparse.Namespace) -> None:
-    game = counterpool.load_game(args.game)
+    game = load_roll(args.game, args.roll)
     line = " ".join(args.words)
     if isinstance(game, Notation):
         stated, dice = {}, {THROWS: read_throws(game, line)}

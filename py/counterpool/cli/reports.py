@@ -4,6 +4,7 @@ from fractions import Fraction
 
 from counterpool.chances.notation_odds import NotationOdds
 from counterpool.chances.odds import Odds
+from counterpool.chances.outlook import mean_change
 from counterpool.formats.catalog import built_in, list_games
 from counterpool.formats.gamefile import write_game
 from counterpool.notation.expression import Notation
@@ -15,6 +16,7 @@ from counterpool.rules.scoring import Result, readings_of, score
 from counterpool.validation.errors import CounterpoolError
 from counterpool.words import results
 from counterpool.words.faces import typed_face
+from counterpool.words.named_rolls import track_name
 from counterpool.words.notation import read_back, result_words
 from counterpool.words.numbers import count, decimal, percent, signed
 from counterpool.words.setups import pools_line, second_throw_name
@@ -30,7 +32,7 @@ def odds(game: Game | Notation, sizes: Sizes, bonus: int, chances: Odds, *, agai
         each = "\nThese are the odds for each one." if game.times > 1 else ""
         return _totals(f"{_with_bonus(game, bonus)}\n{read_back(game)}.{each}", chances)
     likely = [(signed(margin), p) for margin, p in chances.margins.items() if p >= RAREST_MARGIN]
-    title = f"{game.name}: {pools_line(game, sizes, bonus)}"
+    title = ": ".join(filter(None, [game.title, pools_line(game, sizes, bonus)]))
     outcomes = [(game.ending(outcome).name, chance) for outcome, chance in chances.outcomes.items()]
     blocks = [
         f"{title}, always taking {second_throw_name(game)}" if again else title,
@@ -38,6 +40,10 @@ def odds(game: Game | Notation, sizes: Sizes, bonus: int, chances: Odds, *, agai
     ]
     if game.flags:
         blocks.append(_chart("Flag", [(flag.name, chances.flags[flag.id]) for flag in game.flags]))
+    for track, changes in chances.effects.items():
+        if set(changes) != {0}:
+            title = f"Change to {track_name(game, track)}, with a mean of {decimal(float(mean_change(changes)))}"
+            blocks.append(_chart(title, [(signed(boxes), chance) for boxes, chance in changes.items()]))
     if likely:
         rest = "" if len(likely) == len(chances.margins) else " (--json has the rarest too)"
         blocks.append(_chart(f"Margin{rest}", likely))
@@ -58,6 +64,7 @@ def result(rolled: Result | Total) -> str:
     lines += ["", f"{': '.join(filter(None, [results.verdict(rolled), results.tally(rolled)]))}."]
     lines += filter(None, [game.ending(rolled.outcome).meaning])
     lines += [f"{name}. {flag.meaning}".strip() for flag, name in results.raised(rolled)]
+    lines += [f"{track_name(game, track)} {signed(boxes)}." for track, boxes in rolled.effects.items() if boxes]
     if rolled.dominant:
         meaning = game.pool(rolled.dominant).means(is_failure=not game.ending(rolled.outcome).success)
         lines.append(f"{results.dominance_line(rolled)}. {meaning}".strip())

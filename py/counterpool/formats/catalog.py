@@ -30,11 +30,18 @@ def founding_games() -> list[str]:
 def built_in(game_id: str) -> Game:
     if game_id not in list_games():
         raise CounterpoolError(f"There is no game {quote(game_id)}. {suggest(game_id, list_games())}")
-    return gamefile.read_game(_shipped(f"{game_id}.toml"))
+    return gamefile.read_game(_shipped(f"{game_id}.toml"), is_built_in=True)
 
 
 def is_built_in(game: Game) -> bool:
     return game.id in list_games() and game == built_in(game.id)
+
+
+def example_data(game_id: str) -> list[dict[str, Any]]:
+    """The example characters that come with a built-in game, if it has its own."""
+    if game_id not in _index()["with-examples"]:
+        return []
+    return list(tomllib.loads(_shipped(f"examples/{game_id}.toml").decode())["characters"])
 
 
 @cache

@@ -8,17 +8,17 @@ import json
 from dataclasses import fields
 from enum import EnumType
 from functools import cache
-from typing import Any, NamedTuple, get_type_hints
+from types import UnionType
+from typing import Any, NamedTuple, get_args, get_type_hints
 
 from counterpool.formats.facts import FactRow
-from counterpool.play.campaign.corruption import Debt
-from counterpool.play.campaign.settlement import PendingConsequence
+from counterpool.play.campaign.debts import Debt
 from counterpool.play.campaign.world import World
 from counterpool.play.facts.entity import Entity
 from counterpool.play.facts.fact import Order
 
 # A release that folds differently, or knows more kinds of fact, keeps its checkpoint under another key.
-KEY = "checkpoint:3"
+KEY = "checkpoint:4"
 _field_types = cache(get_type_hints)
 
 
@@ -37,8 +37,9 @@ def write_checkpoint(checkpoint: Checkpoint) -> str:
         entity_id: [getattr(entity, field.name) for field in fields(Entity)]
         for entity_id, entity in world.entities.items()
     }
-    owed = [list(world.debts.values()), world.pending_consequences]
-    text = json.dumps([entities, *owed, checkpoint.clock, checkpoint.through, checkpoint.rolls], separators=(",", ":"))
+    text = json.dumps(
+        [entities, world.debts, checkpoint.clock, checkpoint.through, checkpoint.rolls], separators=(",", ":")
+    )
     return f"{_checksum(text)} {text}"
 
 
@@ -46,11 +47,10 @@ def read_checkpoint(stored: object) -> Checkpoint | None:
     checksum, _, text = str(stored).partition(" ")
     if not text.isascii() or checksum != _checksum(text):
         return None
-    entities, debts, pending, clock, through, rolls = json.loads(text)
+    entities, debts, clock, through, rolls = json.loads(text)
     world = World(
         {entity_id: _entity(*entity) for entity_id, entity in entities.items()},
-        {debt.roll: debt for debt in (_rebuilt(Debt, debt) for debt in debts)},
-        {roll: tuple(_rebuilt(PendingConsequence, each) for each in owed) for roll, owed in pending.items()},
+        {roll: tuple(_rebuilt(Debt, debt) for debt in owed) for roll, owed in debts.items()},
     )
     return Checkpoint(world, clock, through, rolls)
 
@@ -62,6 +62,8 @@ def _entity(kind: str, choices: Any, drift: Any, paid: Any, gone: bool, changed:
 
 def _rebuilt(kind: Any, stored: Any) -> Any:
     """Restore a value to its declared type, after JSON has turned named tuples into lists and enums into text."""
+    if isinstance(kind, UnionType):
+        kind = next(each for each in get_args(kind) if len(each._fields) == len(stored))
     if isinstance(kind, EnumType):
         return kind(stored)
     return kind(*map(_rebuilt, _field_types(kind).values(), stored)) if hasattr(kind, "_fields") else stored

@@ -8,7 +8,7 @@ from counterpool.formats.rolls import read_roll, read_spoken, write_roll
 from counterpool.formats.rules import rules_id
 from counterpool.play.campaign.membership import person_in
 from counterpool.play.campaign.permissions import Act
-from counterpool.play.campaign.tracks import CLOCK, HARM
+from counterpool.play.campaign.tracks import is_automatic
 from counterpool.play.facts.fact import (
     PAYLOAD_KINDS,
     Check,
@@ -157,7 +157,7 @@ def can_bring_debt(data: Data) -> bool:
     if data.get("kind") == "rolled":
         return isinstance(roll := data.get("roll"), dict) and bool(roll.get("stakes") or roll.get("consequences"))
     is_harmless = data.get("kind") in ("noted", "assigned") or data.get("check") == Check.AS_ASKED
-    return not is_harmless and data.get("cause") not in (CLOCK, HARM)
+    return not is_harmless and not is_automatic(str(data.get("cause")))
 
 
 def read_payload(fields: Fields, about: tuple[str, ...], find_rules: FindRules) -> Payload:

@@ -13,7 +13,7 @@ from counterpool.validation.errors import CounterpoolError, quote
 from counterpool.validation.fields import Data
 
 MAX_BYTES = 100_000
-MAX_DEPTH = 6  # of the tables and lists whose keys are folded. No game goes deeper.
+MAX_DEPTH = 10  # of the tables and lists whose keys are folded. No game goes deeper.
 MAX_NESTING = 20  # of brackets, or of the parts of a key. Far more would cost the TOML reader its stack or its memory.
 WHAT = "a game file"
 
@@ -35,14 +35,14 @@ _CODE_FENCE = re.compile(r"^[ \t]*(```+|~~~+)(?P<language>[^\n]*)\n?(?P<code>.*?
 _LONG_KEY = re.compile(rf"(?:\.[^.=,\[\]{{}}\n]*){{{MAX_NESTING}}}")
 
 
-def read_game(data: bytes) -> Game:
+def read_game(data: bytes, *, is_built_in: bool = False) -> Game:
     text = _repaired(_out_of_any_fence(checks.file_text(data, WHAT, MAX_BYTES)))
     _check_the_nesting(text)
     try:
         parsed = tomllib.loads(text)
     except ValueError as error:
         raise CounterpoolError(_syntax_message(str(error), text)) from None
-    return game_from_mapping(parsed)
+    return game_from_data(_folded(parsed), is_built_in=is_built_in)
 
 
 def game_from_mapping(mapping: Mapping[str, object]) -> Game:
@@ -143,7 +143,7 @@ def _lines(table: Data, path: str) -> list[str]:
     pairs: list[str] = []
     nested: list[str] = []
     for key, value in table.items():
-        if isinstance(value, dict) and not path:
+        if isinstance(value, dict) and (not path or key == "rules"):
             nested += ["", f"[{path}{key}]", *_lines(value, f"{path}{key}.")]
         elif isinstance(value, list) and value and isinstance(value[0], dict):
             for item in value:

@@ -7,7 +7,7 @@ from counterpool.formats.legacy.ties import with_original_rules
 from counterpool.formats.rules import RULES_KEYS, freeze_rules, read_rules, write_rules
 from counterpool.formats.setups import read_setup, setup_keys, write_setup
 from counterpool.play.campaign.scenes import RollContext
-from counterpool.play.table.roll import Report, Roll, Throw, Verdict, unthrown
+from counterpool.play.table.roll import MAX_THROWS, Report, Roll, Throw, Verdict, unthrown
 from counterpool.play.table.rules import Rules
 from counterpool.rules.scoring import check_faces
 from counterpool.validation import checks, schema
@@ -15,8 +15,6 @@ from counterpool.validation.errors import CounterpoolError, quote
 from counterpool.validation.fields import Data, Fields, filled
 from counterpool.validation.identifiers import check_id
 from counterpool.validation.schema import Medium
-
-MAX_THROWS = 20
 
 
 def read_roll(fields: Fields, rules: Rules) -> Roll:
@@ -57,7 +55,9 @@ def read_result(fields: Fields, rules: Rules) -> Roll:
     """A roll as links, replies and the log of format 1 have it: with its `faces`, or else with every throw."""
     note = fields.text("note", "", checks.MAX_PROSE)
     roll = replace(_unthrown(fields, rules), notes=(note,) if note else ())
-    roll = _thrown(roll, _read_throws(fields) if "throws" in fields else [_only_throw(fields, rules)], fields)
+    roll = _thrown(
+        roll, _read_throws(fields) if "throws" in fields else [_only_throw(fields, roll.setup.rules)], fields
+    )
     if "announced" in fields and roll.missing:
         return roll.with_verdict(read_spoken(fields.table("announced", schema.keys(Verdict))))
     return roll

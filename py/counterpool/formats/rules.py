@@ -62,13 +62,13 @@ def read_rules(fields: Fields) -> Rules:
 
 
 def write_rules(rules: Rules) -> Data:
-    game = _write_notation(rules.notation) if rules.notation else write_game(rules.game)
+    game = _write_notation(rules.notation) if rules.notation else write_game(rules.game.basic)
     return {"game": game} | write_setting(rules.setting)
 
 
 def freeze_rules(rules: Rules) -> Data:
     """Rules as data, with even what is built in spelled out, so that no later release can change it."""
-    game = _write_notation(rules.notation) if rules.notation else game_to_data(rules.game)
+    game = _write_notation(rules.notation) if rules.notation else game_to_data(rules.game.basic)
     return {"game": game} | write_setting(rules.setting, spelled=True)
 
 

@@ -1,9 +1,12 @@
 """A set-up to and from plain data."""
 
+from dataclasses import replace
+
 from counterpool.formats.rules import RULES_KEYS, read_rules, write_rules
 from counterpool.notation.reader import read_notation
 from counterpool.play.table.rules import Rules
 from counterpool.play.table.setup import MAX_TERMS, Owner, Setup, Term
+from counterpool.rules.game import Game
 from counterpool.validation import checks, schema
 from counterpool.validation.fields import Data, Fields, filled
 from counterpool.validation.schema import Medium
@@ -14,10 +17,17 @@ def setup_keys() -> list[str]:
 
 
 def read_setup(fields: Fields, rules: Rules) -> Setup:
+    """Read a set-up. `rules` are its game's, which the set-up's named roll may replace with its own."""
+    rules = rules._replace(game=game_as_rolled(fields, rules.game))
     game, who = rules.game, fields.text("who", "")
     listed = fields.tables("terms", "name value rival owner", MAX_TERMS if game.terms else 0)
     terms = tuple(_read_term(term, who) for term in listed)
     return schema.read_part(Setup, fields, rules=rules, dice=game.sizes(fields.data.get("dice", {})), terms=terms)
+
+
+def game_as_rolled(fields: Fields, game: Game) -> Game:
+    """The game as the named roll in a set-up's data plays it."""
+    return game.for_roll(Fields(fields.data.get("uses", {}), None, "uses").text("roll", ""))
 
 
 def write_setup(setup: Setup, medium: Medium = Medium.FACT) -> Data:
@@ -25,6 +35,8 @@ def write_setup(setup: Setup, medium: Medium = Medium.FACT) -> Data:
     defaults = {parameter.id: parameter.default for parameter in setup.rules.game.parameters}
     dice = {parameter: value for parameter, value in setup.dice.items() if value != defaults.get(parameter, value)}
     terms = [_write_term(term, setup.who) for term in setup.terms]
+    if roll_id := setup.rules.game.roll_id:
+        setup = replace(setup, use=setup.use._replace(roll=roll_id))
     return schema.write(setup, medium) | filled({"dice": dice, "terms": terms})
 
 

@@ -8,11 +8,10 @@ from typing import Annotated, NamedTuple, TypeVar
 
 from counterpool.formats.facts import BATCH, FactRow, FindRules, data_in, facts_in, signer_of, write_payload
 from counterpool.formats.legacy.witnessing import old_attempt, old_pledges
-from counterpool.formats.rolls import MAX_THROWS
 from counterpool.play.campaign.log_entry import fold_entry
 from counterpool.play.campaign.membership import maker_of, person_in
 from counterpool.play.facts.fact import Fact, Rolled, Threw
-from counterpool.play.table.roll import Roll
+from counterpool.play.table.roll import MAX_THROWS, Roll
 from counterpool.play.table.throwing import Intent, SecondIntent
 from counterpool.play.table.witness import (
     NUMBER_LENGTH,

@@ -229,7 +229,7 @@ def _usual_rolls(sheet: Character, game: Game) -> list[SavedRoll]:
     These are their saved rolls of the game's own dice and each stat or, failing those, their best attribute with their
     best skill.
     """
-    rolls = [saved for saved in sheet.rolls if not saved.notation]
+    rolls = [saved for saved in sheet.rolls if not (saved.notation or game.for_roll(saved.named.roll).has_own_dice)]
     if game.stats:
         rolls += [SavedRoll(stat.name, stat=stat.name) for stat in game.stats.kinds]
     if rolls:

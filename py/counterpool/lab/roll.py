@@ -5,7 +5,7 @@ from fractions import Fraction
 from itertools import accumulate
 from typing import NamedTuple
 
-from counterpool.chances import dominance
+from counterpool.chances import dominance, outlook
 from counterpool.chances.margins import Margins
 from counterpool.chances.work import TOO_MANY, Progress, Work, check_work_limit
 from counterpool.lab import survey
@@ -28,6 +28,7 @@ class RollFinding(NamedTuple):
     margins: Margins | None = None
     joint: dominance.Joint | None = None
     refusal: str = ""
+    effects: outlook.TrackChances | None = None
 
 
 def reading(query: Query) -> ChoiceOption:
@@ -40,6 +41,9 @@ def find(query: Query) -> Work[RollFinding]:
     spent = yield from survey.admitted([setup])
     finding = RollFinding(setup, MarginMode(reading(query).value), (yield from survey.odds_of(setup)))
     try:
+        if game.effects:
+            ways = yield from outlook.effects(game, setup.sizes, setup.bonus)
+            finding = finding._replace(effects=outlook.by_track(game, ways))
         if game.has_margin:
             spent = check_work_limit(spent + survey.margin_work(setup), TOO_MANY)
             finding = finding._replace(margins=(yield from survey.margins_of(setup)))

@@ -92,7 +92,7 @@ def _using_only(included: tuple[Talent, ...], table: Table, lookup: Lookup) -> T
 
 def _sheets_dice(table: Table, lookup: Lookup) -> dict[str, int]:
     game, sheet = table.game, derive.sheet_of(table.roller_id, table.game, lookup)
-    if sheet is None or game.corruption is None:
+    if sheet is None or game.corruption is None or table.chosen_game.has_own_dice:
         return {}
     setup, pushed, loses = derive.game_dice_setup(table, lookup), longrun.pushed_pool(game), game.corruption.loses
     permanent = setup.sizes[pushed.id] - terms.unnamed_in(table, pushed, lookup)
@@ -105,8 +105,8 @@ def _without_the_opposition(table: Table, lookup: Lookup) -> dict[str, int]:
     now = derive.game_dice_setup(table, lookup)
     alone = derive.game_dice_setup(table.against(editing.NO_OPPOSITION), lookup)
     return {
-        difficulty.BESIDES: sum(alone.sizes[pool.id] for pool in table.game.side(OPPOSITION) if not pool.size),
-        difficulty.LENT: sum(now.sizes[pool.id] - alone.sizes[pool.id] for pool in table.game.side(PLAYER)),
+        difficulty.BESIDES: sum(alone.sizes[pool.id] for pool in now.game.side(OPPOSITION) if not pool.size),
+        difficulty.LENT: sum(now.sizes[pool.id] - alone.sizes[pool.id] for pool in now.game.side(PLAYER)),
         difficulty.OWN: now.automatic if derive.sheet_of(table.roller_id, table.game, lookup) else 0,
     }
 

@@ -1,9 +1,9 @@
 """A game as data. One definition drives the roller, the odds, the controls and the written rules."""
 
-from collections.abc import Iterable, Mapping
-from dataclasses import dataclass
-from functools import cached_property
-from typing import NamedTuple
+from collections.abc import Callable, Iterable, Mapping
+from dataclasses import dataclass, field, replace
+from functools import cached_property, lru_cache
+from typing import TYPE_CHECKING, NamedTuple
 
 from counterpool.rules.formulas.tree import (
     Formula,
@@ -19,8 +19,14 @@ from counterpool.rules.formulas.tree import (
 from counterpool.rules.pools import HITS, OPPOSITION, PLAYER, TOTAL, Number, Parameter, Pool, Sizes
 from counterpool.validation import checks
 from counterpool.validation.errors import CounterpoolError, quote
+from counterpool.validation.fields import Data
+
+if TYPE_CHECKING:
+    from counterpool.rules.sheet import SheetRules
 
 MARGIN = "margin"
+
+Effects = tuple[tuple[str, Formula], ...]  # what a roll adds to each of its roller's tracks, by the track's id
 
 
 class Tally(NamedTuple):
@@ -124,9 +130,13 @@ class Stats(NamedTuple):
     spheres: tuple[str, ...]
     kinds: tuple[Stat, ...]
 
-    def kind_of(self, label: str) -> str | None:
-        """The stat behind a name such as Willpower."""
-        return next((stat.name for stat in self.kinds if label in (stat.name, *stat.aspects)), None)
+
+@dataclass(frozen=True)
+class SheetSource:
+    """The keys of a game file that declare its sheet. A built-in game's are `read` only when it is played."""
+
+    data: Data
+    read: Callable[[], "SheetRules"] = field(compare=False)
 
 
 @dataclass(frozen=True)
@@ -153,14 +163,47 @@ class Game:
     margin: Formula | None = None  # where it is not the player's hits less the opposition's
     again: SecondThrow | None = None
     against: str = ""  # what an opponent's number sets, where that is not the first of the opposition's
-    always_again: bool = False  # for odds in which the second throw is always taken; never from a file
+    effects: Effects = ()
+    sheet_source: SheetSource | None = None
+    # The rest never come from a file.
+    always_again: bool = False  # for odds in which the second throw is always taken
+    roll_id: str = ""  # of the named roll whose dice or effects these are
+    has_own_dice: bool = False  # That roll has dice of its own, so it faces no opponent and takes no turn in a round.
+    parent: "Game | None" = field(default=None, compare=False)  # the game that has that roll
 
     def __repr__(self) -> str:
         return f"<Game {self.id}>"
 
     def __hash__(self) -> int:
         """Hash only the game's identity. Games are the keys of many caches, and hashing all of their rules is slow."""
-        return hash((self.id, self.name, self.always_again))
+        return hash((self.id, self.name, self.always_again, self.roll_id))
+
+    @cached_property
+    def sheet(self) -> "SheetRules":
+        """Its character sheet, which is empty in a game of dice only."""
+        from counterpool.rules.shorthands import whole_sheet
+
+        return whole_sheet(self.basic)
+
+    @property
+    def has_a_sheet(self) -> bool:
+        """Whether its sheet has any ratings, lists or tracks. This does not read the sheet."""
+        return bool(self.sheet_source or self.stats or self.terms)
+
+    @property
+    def basic(self) -> "Game":
+        """The game as its file has it, with its basic roll."""
+        return self.parent or self
+
+    @property
+    def title(self) -> str:
+        """Its name, with that of the named roll whose dice or effects these are."""
+        roll = self.sheet.roll(self.roll_id) if self.roll_id else None
+        return f"{self.name}, {roll.name}" if roll else self.name
+
+    def for_roll(self, roll_id: str) -> "Game":
+        """The game with a named roll's own dice and effects, if it has such a roll and that has either."""
+        return _for_roll(self.basic, roll_id) if roll_id else self.basic
 
     @property
     def pool_ids(self) -> list[str]:
@@ -311,6 +354,32 @@ class Game:
         if checked_bonus and not self.has_margin:
             raise CounterpoolError(f"{self.name} has no margin for a bonus to add to. Leave the bonus out.")
         return checked_bonus
+
+
+@lru_cache(maxsize=64)
+def _for_roll(game: Game, roll_id: str) -> Game:
+    roll = game.sheet.roll(roll_id)
+    if roll is None or (roll.rules is None and roll.effects is None):
+        return game
+    return replace(
+        roll.rules or game,
+        id=game.id,
+        name=game.name,
+        based_on=game.based_on,
+        sheet_source=game.sheet_source,
+        effects=roll.effects or (),
+        roll_id=roll_id,
+        has_own_dice=roll.rules is not None,
+        parent=game,
+    )
+
+
+def named_roll(game: Game, roll_id: object) -> Game:
+    """The game as one of its named rolls plays it. An id that it does not have is an error."""
+    known = [roll.id for roll in game.sheet.rolls]
+    if not known:
+        raise CounterpoolError(f"{game.name} has no named rolls.")
+    return game.for_roll(checks.choice(roll_id, f"{game.name} roll", known))
 
 
 def checked(parameter: Parameter, value: object) -> int:

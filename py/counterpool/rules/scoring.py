@@ -74,6 +74,7 @@ class Result:
     counts: dict[str, int] = field(default_factory=dict)  # for the flags that say how many
     sizes: Sizes = field(default_factory=dict)
     first: Dice | None = None  # the dice before the game's second throw, if that was taken
+    effects: dict[str, int] = field(default_factory=dict)  # what it adds to each of its roller's tracks
 
     def __repr__(self) -> str:
         pools = (f"{pool} {' '.join(map(str, faces))}" for pool, faces in self.dice.items() if faces)
@@ -104,6 +105,8 @@ class Result:
         }
         if self.counts:
             data["counts"] = dict(self.counts)
+        if self.effects:
+            data["effects"] = dict(self.effects)
         if self.first is not None:
             data["first"] = _as_lists(self.first)
         return data
@@ -139,6 +142,7 @@ def score(
         counts={flag.id: readings_for(flag).value(flag.number.tree) for flag in raised if flag.number},
         sizes=sizes,
         first=first,
+        effects={track: readings.value(formula.tree) for track, formula in game.effects},
     )
 
 

@@ -36,7 +36,7 @@ def dice(game: Game) -> Iterator[str]:
             whole = pools_phrase(game, [game.pool(pool.replaces)])
             these = dice_of(pool, pool.size) if pool.size else f"Each {pool.name} die"
             yield f"{these} takes the place of one of {whole}, for as long as there are any."
-    yield from map(_number, game.numbers)
+    yield from map(_number, _set_by_hand(game))
 
 
 def faces(game: Game) -> Iterator[str]:
@@ -96,6 +96,12 @@ def _die(pool: Pool) -> str:
         return f"is a d{pool.die}"
     written = typed_face if pool.symbols else shown_face
     return f"has the sides {' '.join(written(pool, face) for face in pool.faces)}"
+
+
+def _set_by_hand(game: Game) -> list[Number]:
+    """The numbers, without those that a named roll takes from the sheet."""
+    roll = game.sheet.roll(game.roll_id) if game.roll_id else None
+    return [number for number in game.numbers if roll is None or number.id not in dict(roll.sets)]
 
 
 def _number(number: Number) -> str:

@@ -1,6 +1,7 @@
 """A formula in plain words."""
 
-from dataclasses import dataclass
+from collections.abc import Mapping
+from dataclasses import dataclass, field
 
 from counterpool.rules.formulas.tree import (
     COMPARISONS,
@@ -55,20 +56,26 @@ class Words:
 
     game: Game
     readings: DiceReadings | None = None
+    names: Mapping[str, str] = field(default_factory=dict)  # of a sheet's values, for a formula over those
 
     def clause(self, tree: Tree) -> str:
         """A formula as a condition, such as "there are 2 or more 10s"."""
         if isinstance(tree, Reading) and tree.source is ReadingSource.PUSHED:
             return f"{self.game.again.name if self.game.again else 'a second throw'} has been taken"
+        if isinstance(tree, Named) and (result := self._results.get(tree.id)):
+            return result
         if not isinstance(tree, Operation) or not is_test(tree):
             is_a_switch = (
                 isinstance(tree, Reading)
+                and not self.names
                 and tree.source is ReadingSource.SIZE
                 and self.game.parameter(tree.id).high == 1
             )
             return f"{self.phrase(tree)} {'is on' if is_a_switch else 'is not 0'}"
         if tree.sign in COMPARISONS:
             left, right = tree.parts
+            if self.readings and tree.sign == "=" and isinstance(right, int) and self.readings.value(left) == right:
+                return Words(self.game).clause(tree)  # Its value would only repeat the number.
             plain_count = self._there_are(left, tree.sign, right)
             return plain_count or f"{self.phrase(left)} {_VERBS[tree.sign]} {self.phrase(right)}"
         if tree.sign == "not":
@@ -79,7 +86,9 @@ class Words:
         """A formula as a quantity, such as "the number of hits less the number of 1s"."""
         if isinstance(tree, int):
             return plain_number(tree)
-        if is_test(tree) and not isinstance(tree, Named):
+        if isinstance(tree, Named | Reading) and tree.id in self.names:
+            return self.names[tree.id]
+        if self.is_a_test(tree):
             return f"1 if {self.clause(tree)}"
         if isinstance(tree, Operation):
             return self._worked_out(tree)
@@ -88,6 +97,17 @@ class Words:
         else:
             name = self._reading(tree)
         return f"{name} ({plain_number(self.readings.value(tree))})" if self.readings else name
+
+    def is_a_test(self, tree: Tree) -> bool:
+        return tree.id in self._results if isinstance(tree, Named) else is_test(tree)
+
+    @property
+    def _results(self) -> dict[str, str]:
+        """The clause for each flag and outcome that an effect can name."""
+        game, taken = self.game, (MARGIN, *self.names, *(tally.id for tally in self.game.tallies))
+        clauses = {flag.id: f"there is “{flag.name}”" for flag in game.flags}
+        clauses |= {outcome.id: f"it is “{outcome.name}”" for outcome in game.outcomes}
+        return {key: clause for key, clause in clauses.items() if key not in taken}
 
     def _worked_out(self, tree: Operation) -> str:
         first, last = tree.parts[0], tree.parts[-1]

@@ -30,7 +30,8 @@ def field_name(path: str, values: Values, game: Game | None) -> str:
     match group:
         case Group.POOLS | Group.NUMBERS:
             parameters = game.parameters if game else ()
-            return next((parameter.name for parameter in parameters if parameter.id == name), name)
+            ratings = game.sheet.names if game else {}
+            return next((parameter.name for parameter in parameters if parameter.id == name), ratings.get(name, name))
         case Group.STATS:
             return name
         case Group.ROLLS:
@@ -88,6 +89,7 @@ def _edits_to_list(edits: tuple[Edit, ...]) -> Iterator[Edit]:
     whole_traits = {path.name for path in paths if path.part == "kind"}
     for edit, path in zip(edits, paths, strict=True):
         is_a_detail = path.group is Group.TRAITS and path.name in whole_traits and path.part != "value"
+        is_a_detail |= path.part in ("look", "spills", "clears")
         if edit.path not in _UNLISTED and not is_a_detail:
             yield edit
 

@@ -8,6 +8,7 @@ from typing import NamedTuple
 from counterpool.chances.outlook import Prospect
 from counterpool.rules.game import Game, Outcome
 from counterpool.rules.scoring import Result
+from counterpool.words.numbers import signed
 
 
 class StakeKind(StrEnum):
@@ -24,17 +25,18 @@ class Stake(NamedTuple):
 Change = tuple[StakeKind, str, Fraction]
 
 
-def stakes(now: Result, prospect: Prospect) -> list[Stake]:
+def stakes(now: Result, prospect: Prospect, *, is_priced: bool = False) -> list[Stake]:
     """What a second throw could gain, cost or otherwise bring.
 
-    Gains and risks are always listed, since it is worth knowing that there are none.
+    Gains and risks are always listed, since it is worth knowing that there are none. If it `is_priced`, it does
+    have a cost, so none is said to be absent.
     """
-    changes = [*_outcomes(now, prospect), *_flags(now, prospect), *_dominance(now, prospect)]
+    changes = [*_outcomes(now, prospect), *_flags(now, prospect), *_effects(now, prospect), *_dominance(now, prospect)]
     found = [
         Stake(way, [(name, chance) for its_way, name, chance in changes if its_way is way and chance])
         for way in StakeKind
     ]
-    return [stake for stake in found if stake.chances or stake.way is not StakeKind.OTHER]
+    return [stake for stake in found if stake.chances or not (is_priced or stake.way is StakeKind.OTHER)]
 
 
 def _outcomes(now: Result, prospect: Prospect) -> Iterator[Change]:
@@ -64,6 +66,18 @@ def _flags(now: Result, prospect: Prospect) -> Iterator[Change]:
             yield StakeKind.RISK if flag.is_good else StakeKind.GAIN, f"No {flag.name}", 1 - prospect.flags[flag.id]
         else:
             yield StakeKind.GAIN if flag.is_good else StakeKind.RISK, flag.name, prospect.flags[flag.id]
+
+
+def _effects(now: Result, prospect: Prospect) -> Iterator[Change]:
+    """How the throw would change what the roll does to each track. One that a flag of its name tells of is left out."""
+    rules = now.game.sheet if prospect.effects else None
+    for track in (track for track in rules.tracks if track.id in prospect.effects) if rules else ():
+        if any(flag.name == track.name and flag.id not in now.flags for flag in now.game.flags):
+            continue
+        for boxes, chance in prospect.effects[track.id].items():
+            if change := boxes - now.effects[track.id]:
+                way = StakeKind.RISK if track.charged(change) > 0 else StakeKind.GAIN
+                yield way, f"{track.name} {signed(change)}", chance
 
 
 def _dominance(now: Result, prospect: Prospect) -> Iterator[Change]:

@@ -34,7 +34,12 @@ def raised(result: Result) -> list[tuple[Flag, str]]:
 def _counts(result: Result) -> str:
     """The tallies that the game shows, or else the margin; the numbers that they were set against; and the bonus."""
     game, readings = result.game, readings_of(result)
-    shown = [(tally.name, readings.value(game.tally_tree(tally))) for tally in game.tallies if tally.is_shown]
+    as_margin = game.margin.text.lower() if game.margin else ""  # A tally that is the margin takes the bonus too.
+    shown = [
+        (tally.name, result.margin if tally.id == as_margin else readings.value(game.tally_tree(tally)))
+        for tally in game.tallies
+        if tally.is_shown
+    ]
     if not shown and game.has_margin:
         shown = [("Margin", result.margin)]
     deciding = {reading.id for reading in game.readings if reading.source is ReadingSource.SIZE}

@@ -7,7 +7,8 @@ from counterpool.play.table.roll import Report, Roll, Source, Throw
 from counterpool.rules.game import Game
 from counterpool.validation.errors import series
 from counterpool.words import notation, results
-from counterpool.words.numbers import count, plain_number
+from counterpool.words.named_rolls import options_line, track_name
+from counterpool.words.numbers import count, plain_number, signed
 
 HIDDEN_NAME = "Something hidden"
 OBJECTIONS = {
@@ -111,9 +112,15 @@ def sentence(roll: Roll) -> str:
         return f"{headline(roll)} on {detail(roll)}." if is_a_test else f"{detail(roll)} comes to {headline(roll)}."
     flags = ", ".join(name for _, name in results.raised(roll.result))
     thrown = [rethrow_name(roll, throw) for _, throw in roll.second_throws]
-    parts = headline(roll), flags, detail(roll), f"After {series(thrown)}" if thrown else "", dominance(roll)
+    after = f"After {series(thrown)}" if thrown else ""
+    effects = ", ".join(
+        f"{track_name(roll.game, key)} {signed(boxes)}" for key, boxes in roll.result.effects.items() if boxes
+    )
+    parts = headline(roll), flags, detail(roll), options_line(roll.setup), after, effects, dominance(roll)
     return " ".join(f"{part}." for part in parts if part)
 
 
 def rethrow_name(roll: Roll, throw: Throw) -> str:
+    if option := next((option for option in roll.options_after if option.id == throw.option), None):
+        return f"{option.name} ({throw.line})" if throw.line else option.name
     return rethrows.name_of(throw.by or Rethrow.GAME, roll.result, roll.setup.talents)

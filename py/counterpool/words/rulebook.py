@@ -25,6 +25,14 @@ def band(outcome: Outcome) -> str:
 
 
 def written_rules(game: Game) -> list[str]:
+    if game.sheet_source is None or game.roll_id:
+        return _dice_rules(game)
+    from counterpool.words.sheetbook import sheet_rules
+
+    return [*_dice_rules(game), *sheet_rules(game, game.sheet_source.read(), _dice_rules)]
+
+
+def _dice_rules(game: Game) -> list[str]:
     parts = dicebook.dice, dicebook.faces, _counts, _outcomes, dicebook.second_throw, _dominance
     return [rule for part in parts for rule in part(game)]
 
@@ -42,7 +50,8 @@ def why_outcome(result: Result) -> str:
         if isinstance(tree, Operation)
     ]
     reasons = _tests(words, outcome) or ["none of the other outcomes applies"]
-    sentences.append(f"It is “{outcome.name}”, because {', and '.join(reasons)}.")
+    if not _has_one_ending(game):
+        sentences.append(f"It is “{outcome.name}”, because {', and '.join(reasons)}.")
     for flag in game.flags:
         if flag.id in result.flags and flag.is_first and result.first is not None:
             sentences.append(f"“{flag.name}” stays from the first throw.")
@@ -60,6 +69,11 @@ def corruption_rule(game: Game) -> str:
         f"when {trigger} dominates{when}, the character loses {rule.lost} {loses} and gains {rule.gained} "
         f"permanent {gains}. At {loses} 0 they have fallen."
     )
+
+
+def _has_one_ending(game: Game) -> bool:
+    first, *others = game.outcomes
+    return not others and first.when is not None and first.when.tree == 1
 
 
 def _tests(words: Words, outcome: Outcome) -> list[str]:
@@ -86,6 +100,9 @@ def _counts(game: Game) -> Iterator[str]:
 
 def _outcomes(game: Game) -> Iterator[str]:
     words = Words(game)
+    if _has_one_ending(game):
+        yield from (_flag(words, flag) for flag in game.flags)
+        return
     is_a_list_of_margins = game.compares_hits and game.is_banded
     if not game.is_banded:
         yield "Of these outcomes, the first that applies wins."
@@ -98,7 +115,8 @@ def _outcomes(game: Game) -> Iterator[str]:
             rule = f"“{outcome.name}” if {', and '.join(tests)}." if tests else f"“{outcome.name}” otherwise."
         yield f"{rule} {outcome.meaning}".strip()
     successes = [f"“{outcome.name}”" for outcome in game.outcomes if outcome.success]
-    if not is_a_list_of_margins and successes and successes != ["“Success”"]:
+    can_fail = len(successes) < len(game.outcomes)
+    if not is_a_list_of_margins and successes and successes != ["“Success”"] and (can_fail or not game.has_own_dice):
         yield f"What counts as succeeding is {series(successes, 'or')}."
     yield from (_flag(words, flag) for flag in game.flags)
     if any((outcome.fills, outcome.harms) != (None, None) for outcome in game.outcomes):

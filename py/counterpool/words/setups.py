@@ -2,7 +2,13 @@
 
 from collections.abc import Mapping
 
-from counterpool.play.campaign.opponent import Opponent, can_be_either, is_difficulty, opposing_parameter
+from counterpool.play.campaign.opponent import (
+    Opponent,
+    can_be_either,
+    can_be_opposed,
+    is_difficulty,
+    opposing_parameter,
+)
 from counterpool.play.table.derive import unnamed_dice
 from counterpool.play.table.setup import Owner, Setup
 from counterpool.rules.again import policy_of
@@ -67,12 +73,20 @@ def terms_line(setup: Setup) -> str:
 
 
 def opposition_line(setup: Setup) -> str:
-    """What a challenge or an opponent brings, such as "Pain 5" or "difficulty −3", whatever the roller adds."""
+    """What a challenge or an opponent brings, such as "Pain 5" or "difficulty −3", whatever the roller adds.
+
+    It is empty in a game where nothing opposes a roll.
+    """
     game = setup.game
     sizes = unnamed_dice(setup.dice, game, OPPOSITION)
     if game.terms:
         return f"difficulty {signed(-setup.difficulty_dice)}"
-    return pools_line(game, sizes, setup.opposing_bonus) or "no opposition"
+    return pools_line(game, sizes, setup.opposing_bonus) or ("no opposition" if can_be_opposed(game) else "")
+
+
+def with_opposition(name: str, setup: Setup) -> str:
+    """A name, and then whatever its challenge or opponent brings."""
+    return ", ".join(filter(None, [name, opposition_line(setup)]))
 
 
 def opposition_name(game: Game, fixed: bool = False) -> str:

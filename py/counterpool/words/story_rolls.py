@@ -66,7 +66,7 @@ def story_roll(
         filled=tuple(track(mark) for mark in marks if (has_filled(mark) if has_filled else mark.fills)),
         note=roll.note,
         objection=objection_to(entry),
-        takes_a_round=not setup.is_notation,
+        takes_a_round=not setup.has_own_dice,
     )
 
 

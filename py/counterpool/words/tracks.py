@@ -5,6 +5,7 @@ from collections.abc import Iterable
 from counterpool.play.campaign.consequences import Bearer, Consequence, When
 from counterpool.play.campaign.tracks import CLOCK, HARM, Track
 from counterpool.rules.game import Game
+from counterpool.rules.sheet import Look
 from counterpool.words.numbers import signed
 
 BEARERS = {Bearer.ROLLER: "The roller", Bearer.OPPONENT: "The opponent", Bearer.SCENE: "The scene"}
@@ -13,7 +14,7 @@ WHEN = {When.ALWAYS: "Any outcome", When.SUCCESS: "A success", When.FAILURE: "A 
 
 
 def level(track: Track) -> str:
-    return f"{track.filled} of {track.size}"
+    return str(track.filled) if track.look is Look.COUNTER else f"{track.filled} of {track.size}"
 
 
 def levels(tracks: Iterable[Track]) -> str:

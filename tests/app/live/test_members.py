@@ -273,7 +273,7 @@ def test_a_character_who_is_brought_is_one_thing_with_their_notes_log_and_debts(
     assert ann.names == master.names == ["Vera"]
     assert [roll.character for roll in ann.rolls] == [vera, vera]
     assert ann.app.library.notes(vera) == "Fears cheese"
-    assert ann.app.library.world.debts_of(vera)
+    assert ann.app.library.world.prices_of(vera)
     assert "cheese" not in "".join(master.network.traffic)
     assert len(master.rolls) == 1
     assert ann.do("sharing.joining.leave").names == ["Vera"]

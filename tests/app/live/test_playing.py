@@ -114,8 +114,8 @@ def test_a_price_is_paid_by_its_player_and_waived_only_by_the_game_master():
     ann.type_pools(**WIN_BY_CHAOS)
     assert master.debts == bob.debts == ann.debts != []
     assert not buttons(ann, "components.debts.waive")
-    assert not buttons(bob, "components.debts.pay")
-    press(ann, "components.debts.pay")
+    assert not buttons(bob, "components.debts.take")
+    press(ann, "components.debts.take")
     assert master.debts == bob.debts == []
     assert_in_step(master, ann, bob)
 

@@ -61,8 +61,8 @@ def test_a_deleted_campaigns_characters_are_in_none_and_no_later_campaign_takes_
 
 def test_a_debt_shows_only_at_its_own_games_table():
     tab = Table().gather("Ann").do("campaign.settings.corruption", value="on")
-    assert buttons(tab.throws(tab.party[0], WIN_BY_CHAOS), "components.debts.pay")
-    assert buttons(tab.do("table.picker.choose", game="blades"), "components.debts.pay") == []
+    assert buttons(tab.throws(tab.party[0], WIN_BY_CHAOS), "components.debts.take")
+    assert buttons(tab.do("table.picker.choose", game="blades"), "components.debts.take") == []
 
 
 def test_other_dice_show_only_in_their_own_games_tray():

@@ -15,7 +15,7 @@ from support.tab import BASE
 def fallen():
     tab = Table().gather("Ann", "Bo").do("campaign.settings.corruption", value="on").start_scene()
     for order in ("1 1 1", "1 1", "1"):
-        press(tab.throws(tab.party[0], WIN_BY_CHAOS | {"order": order, "chaos": "6 6 6"}), "components.debts.pay")
+        press(tab.throws(tab.party[0], WIN_BY_CHAOS | {"order": order, "chaos": "6 6 6"}), "components.debts.take")
     return tab
 
 
@@ -76,7 +76,7 @@ def test_the_party_is_seen_at_a_glance():
 
 def test_a_sheet_has_each_step_of_its_slide_with_its_roll():
     tab = fallen()
-    tab.edit(tab.party[0]).do("characters.sheet.redeem")
+    tab.do("characters.page.show", character=tab.party[0]).do("characters.sheet.redeem")
     lines = ["was redeemed: Order 1, Chaos 2.", "gave in and fell: Order 0, Chaos 3.", "gave in: Order 2, Chaos 1."]
     assert sorted(lines, key=tab.text.index) == lines
     assert "The docks, Boss: Success by 1, Chaos dominates" in tab.text

@@ -9,7 +9,7 @@ from support.tab import Tab
 
 CHAOS_DOMINATES = "111/11/6 v 1"
 ORDER_DOMINATES = "6/1/1 v 1"
-PAY, WAIVE = "components.debts.pay", "components.debts.waive"
+PAY, WAIVE = "components.debts.take", "components.debts.waive"
 
 
 @pytest.fixture

@@ -1,4 +1,4 @@
-"""Games of format 2 in the editor, made with nothing but the controls that are on the screen."""
+"""Games of every kind in the editor, made with nothing but the controls that are on the screen."""
 
 import random
 import tomllib
@@ -10,6 +10,7 @@ from counterpool import load_game
 from counterpool.app.services.drafts import Drafts
 from counterpool.formats.catalog import list_games
 from counterpool.formats.drafting.draft import Draft
+from counterpool.formats.drafting.sheet import dice_form
 from counterpool.formats.drafting.written import list_text, rule_text
 from counterpool.formats.gamedata.reading import game_from_data
 from counterpool.formats.gamedata.writing import game_to_data
@@ -19,6 +20,7 @@ from support.tab import Tab
 
 pytestmark = pytest.mark.long
 
+SHEET_PARTS = ("ratings", "lists", "tracks", "rolls", "options")
 POOL = 'name = "Dice", side = "player", start = 3'
 RELATIVES = {
     "tens and a botch": f"""
@@ -105,12 +107,44 @@ class Designer:
         elif isinstance(value, bool):
             self.use("change", "on" if value else "", path=path)
         else:
-            is_a_list = path.endswith(("faces", "spheres", "aspects"))
+            is_a_list = path.endswith(("faces", "spheres", "aspects", "names", "ladder"))
             self.use("change", list_text(value) if is_a_list else rule_text(value), path=path)
         return self
 
     def build(self, game):
         data = Draft.of(game).form
+        self._build_dice(data)
+        self._build_sheet(data)
+        return self.fill("name", "Mine")
+
+    def _build_sheet(self, data):
+        parts = [part for part in SHEET_PARTS if part in data]
+        for part in parts:
+            self._add_all(part, data[part])
+        for part in parts:
+            for place, item in enumerate(data[part]):
+                if "rules" in item:
+                    self.use("edit_dice", roll=self.form[part][place]["id"])
+                    self._build_dice(Draft.of(game_from_data(dice_form(data, item))).form)
+                    self.use("save")
+                for key in item.keys() - {"id", "name", "rules"}:
+                    self._set_on_the_sheet(f"{part}.{place}.{key}", item[key], self.form[part][place].get(key, ()))
+                if part == "tracks" and "boxes" not in item:
+                    self.fill(f"tracks.{place}.boxes", "")
+        for track, formula in data.get("effects", {}).items():
+            self.fill(f"effects.{track}", formula)
+
+    def _set_on_the_sheet(self, path, value, before):
+        if isinstance(value, dict):
+            for key, inner in value.items():
+                self.fill(f"{path}.{key}", inner)
+        elif path.endswith(("ratings", "values", "rolls")):
+            for item in dict.fromkeys([*before, *value]):
+                self.use("tick", "on" if item in value else "", path=path, item=item)
+        else:
+            self.fill(path, value)
+
+    def _build_dice(self, data):
         for part in ("pools", "outcomes"):
             for item in list(self.form[part]):
                 self.use("remove", part=part, item=item["id"])
@@ -126,7 +160,6 @@ class Designer:
                 self._describe(part, place, item)
         for key in data.keys() & {"about", "credit", "margin", "against", "push", "difficulty", "terms"}:
             self.fill(key, data[key])
-        return self.fill("name", "Mine")
 
     def _add_all(self, part, wanted):
         for place, item in enumerate(wanted):
@@ -135,7 +168,7 @@ class Designer:
             else:
                 self.use("add", part=part)
             self.fill(f"{part}.{place}.name", item["name"])
-            if part not in ("outcomes", "flags") and self.form[part][place]["id"] != item["id"]:
+            if part in ("pools", "numbers", "tallies") and self.form[part][place]["id"] != item["id"]:
                 self.fill(f"{part}.{place}.id", item["id"])
 
     def _describe(self, part, place, item):
@@ -180,11 +213,13 @@ def item_folds(tab, expanded):
 
 
 def rules_of(game):
-    """Outcomes and flags take their ids from their names."""
-    data = game_to_data(replace(game, id="game", name="Game"))
+    """Outcomes, flags, lists, named rolls and options take their ids from their names."""
+    data = game_to_data(replace(game, id="game", name="Game", sheet_source=None))
     for item in (*data["outcomes"], *data.get("flags", [])):
         del item["id"]
-    return data
+    rolls = [roll._replace(rules=roll.rules and rules_of(roll.rules)) for roll in game.sheet.rolls]
+    by_name = [[each._replace(id="") for each in part] for part in (game.sheet.lists, rolls, game.sheet.options)]
+    return data, game.sheet.groups, game.sheet.tracks, *by_name
 
 
 @pytest.mark.parametrize("name", GAMES)

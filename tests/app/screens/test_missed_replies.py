@@ -14,14 +14,14 @@ def three_replies():
     group = ByLink("Ann").start_scene()
     ann, replies = group.players["Ann"], []
     for faces, action, change in (
-        (WIN_BY_CHAOS, "characters.sheet.stat", {"stat": "Power", "value": "5"}),
-        (LOSE_BY_2, "characters.sheet.add_trait", {"kind": "talent", "name": "Lucky", "number": "1"}),
+        (WIN_BY_CHAOS, "characters.sheet.rating", {"rating": "stats/Power", "value": "5"}),
+        (LOSE_BY_2, "characters.sheet.add_talent", {"name": "Lucky", "number": "1"}),
         (WIN_BY_3, "characters.sheet.remove_trait", {"trait": "2"}),
     ):
         group.call()
         ann.edit(ann.party[0]).do(action, **change)
         if (roll := group.roll("Ann", faces)) in ann.debts:
-            ann.do("components.debts.pay", roll=roll)
+            ann.do("components.debts.take", roll=roll)
         replies.append(ann.send())
     return group, replies
 

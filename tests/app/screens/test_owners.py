@@ -165,7 +165,7 @@ def test_an_update_tells_a_stat_from_a_talent_of_the_same_name():
     taker = Tab(giver.shared("components.share.character", character=giver.character)).do(
         "sharing.imported_characters.keep"
     )
-    giver.do("characters.sheet.stat", stat="Power", value="5")
+    giver.do("characters.sheet.rating", rating="stats/Power", value="5")
     assert "Power 2 → Power 5" in taker.open(giver.shared("components.share.character", character=giver.character)).text
 
 
@@ -239,7 +239,7 @@ def test_updating_a_character_updates_their_house_rules_too():
 
 def test_a_new_trait_never_inherits_a_deleted_ones_place(party):
     tab = party.tab.pick(ROPE).edit(party.ann).do("characters.sheet.remove_trait", trait=ROPE)
-    tab.do("characters.sheet.add_trait", kind="skill", name="Swim", number="5")
+    tab.do("characters.sheet.add_line", list="skill", name="Swim", number="5")
     assert tab.terms == []
     assert ("Swim", 5) not in tab.do("table.party.recall", name="Climb with rope").terms
 

@@ -51,8 +51,10 @@ def test_only_a_second_answer_to_the_same_call_is_flagged_and_it_fills_nothing(m
 
 def test_a_reply_brings_the_sheets_changes_once(master):
     ann = player("Ann", master)
-    ann.do("characters.sheet.stat", stat="Power", value="5").join(master.call()).do("table.pools.stat", stat="Power")
-    press(ann.type_pools(**WIN_BY_CHAOS), "components.debts.pay")
+    ann.do("characters.sheet.rating", rating="stats/Power", value="5").join(master.call()).do(
+        "table.pools.stat", stat="Power"
+    )
+    press(ann.type_pools(**WIN_BY_CHAOS), "components.debts.take")
     first = ann.send()
     master.paste(first).paste(first)
     assert (sheet_of(master, "Ann").pools, sheet_of(master, "Ann").stats["Power"]) == ({"order": 2, "chaos": 1}, 5)
@@ -63,8 +65,8 @@ def test_a_reply_brings_the_sheets_changes_once(master):
 
 def test_a_price_that_both_pay_is_paid_once(master):
     ann = player("Ann", master).join(master.call())
-    press(master.paste(ann.type_pools(**WIN_BY_CHAOS).send()), "components.debts.pay")
-    master.paste(press(ann, "components.debts.pay").send())
+    press(master.paste(ann.type_pools(**WIN_BY_CHAOS).send()), "components.debts.take")
+    master.paste(press(ann, "components.debts.take").send())
     assert sheet_of(master, "Ann").pools == sheet_of(ann, "Ann").pools == {"order": 2, "chaos": 1}
 
 
@@ -181,7 +183,7 @@ def test_a_sheet_that_is_sent_after_a_roll_is_not_harmed_twice(master):
 
 def test_a_newcomers_earlier_replies_are_not_counted_twice(master):
     ann = player("Ann")
-    first = press(ann.join(master.call()).type_pools(**WIN_BY_CHAOS), "components.debts.pay").send()
+    first = press(ann.join(master.call()).type_pools(**WIN_BY_CHAOS), "components.debts.take").send()
     second = ann.join(master.call()).type_pools(**LOSE_BY_2, chaos="3").send()
     third = ann.join(master.call()).type_pools(**WIN_BY_3, chaos="3").send()
     sheet = sheet_of(master.paste(third).paste(first, second), "Ann")

@@ -41,7 +41,7 @@ def test_other_dice_take_no_round(tab):
 def test_striking_a_roll_takes_its_price_out_of_the_recap(tab):
     ann = tab.party[0]
     roll = tab.throws(ann, LOSE_BY_2).throws(ann, WIN_BY_CHAOS).app.current.roll.id
-    recap = strike(press(tab, "components.debts.pay"), roll).recap()
+    recap = strike(press(tab, "components.debts.take"), roll).recap()
     assert "Gave in" not in recap
     assert tab.app.library.character(ann).pools["order"] == 3
 

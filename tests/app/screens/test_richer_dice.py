@@ -1,5 +1,6 @@
 """More games, second throws, talents and notation, as they are used at the table."""
 
+import re
 from dataclasses import replace
 from fractions import Fraction
 
@@ -18,7 +19,7 @@ SALVAGE = (SAMPLES / "game-2.toml").read_bytes()
 def with_talent(effect, value=1, *, once=False):
     """The detective, with the talent picked: Order 3, Stat 2 and no Chaos, against Pain 5."""
     tab = Tab().do("campaign.settings.corruption", value="on").play_example("order-chaos")
-    tab.edit(tab.character).do("characters.sheet.add_trait", kind="talent", name="Knack", number=value, effect=effect)
+    tab.edit(tab.character).do("characters.sheet.add_talent", name="Knack", number=value, effect=effect)
     trait = tab.sheet.traits[-1].id
     tab.do("characters.sheet.trait_once", trait=trait, value="on" if once else "")
     return tab.go("table").pick(trait)
@@ -48,7 +49,7 @@ def test_every_game_is_a_full_citizen(game):
     setup, result = tab.shared("components.share.setup"), tab.shared("components.share.result")
     assert Tab(setup).sizes == Tab(setup, embedded=True).sizes == tab.sizes
     assert Tab(result, embedded=True).app.current.roll.faces == tab.app.current.roll.faces
-    assert f"A shared result {tab.app.current.roll.setup.who} {headline}" in Tab(result).text
+    assert re.search(f"A shared result {tab.app.current.roll.setup.who} (· .* )?{headline}", Tab(result).text)
     assert Tab(tab.fragment).sizes == tab.sizes
     assert headline in tab.go("log").text
     assert "embed.html#" in tab.go("builder").regions["screen"]
@@ -94,20 +95,21 @@ def test_a_number_of_0_is_not_its_default():
 
 
 def test_a_characters_pools_change_for_one_roll_and_a_saved_roll_keeps_them():
-    tab = Tab().play_example("vampire-5").do("table.pools.total", pool="dice", value=3)
-    assert tuple(map(len, tab.roll().app.current.roll.faces.values())) == (1, 2)
-    assert tab.sizes == (5, 2, 3)
-    tab.do("table.pools.total", pool="dice", value=8).do("table.party.save_roll", name="Brawl")
-    tab.edit(tab.character).do("characters.sheet.pool", pool="hunger", value=4).go("table")
-    assert tab.do("table.party.recall", name="Search the scene").sizes == (6, 4, 3)
-    assert tab.do("table.party.recall", name="Brawl").roll().restart().sizes == (8, 4, 3)
+    tab = Tab().play_example("trophy").do("table.pools.total", pool="light", value=3)
+    light, dark, ruin = Tab().play_example("trophy").sizes
+    assert tuple(map(len, tab.roll().app.current.roll.faces.values())) == (3, dark)
+    assert tab.sizes == (light, dark, ruin)
+    tab.do("table.pools.total", pool="light", value=8).do("table.party.save_roll", name="Brawl")
+    tab.edit(tab.character).do("characters.sheet.pool", pool="dark", value=4).go("table")
+    assert tab.do("table.party.recall", name="Search the scene").sizes == (light + 1, 4, ruin)
+    assert tab.do("table.party.recall", name="Brawl").roll().restart().sizes == (8, 4, ruin)
 
 
 def test_a_sheet_has_the_players_numbers():
-    tab = Tab().play_example("fate")
-    tab.edit(tab.character).do("characters.sheet.number", number="skill", value="−1")
-    assert tab.restart().sizes == (4, -1, 2)
-    assert Tab(tab.shared("components.share.character", character=tab.character), embedded=True).sizes == (4, -1, 2)
+    tab = Tab().play_example("trophy")
+    tab.edit(tab.character).do("characters.sheet.number", number="ruin", value="4")
+    assert tab.restart().sizes[-1] == 4
+    assert Tab(tab.shared("components.share.character", character=tab.character), embedded=True).sizes[-1] == 4
 
 
 @pytest.mark.parametrize("talent", ["faces.order", "misses.chaos", "faces.stat,misses.stat", "picks.2"])
@@ -232,7 +234,7 @@ def test_throwing_chosen_dice_again_can_escape_a_price_but_not_one_that_is_paid(
     assert not throw_real(tab, "picks", chaos="2").debts
     assert not tab.restart().debts
 
-    tab.type_dice("1 1 1 / 3 3 / 6 vs 4 3 3 3 3").do("components.debts.pay", roll=tab.app.current.roll.id)
+    tab.type_dice("1 1 1 / 3 3 / 6 vs 4 3 3 3 3").do("components.debts.take", roll=tab.app.current.roll.id)
     assert not buttons(tab, "components.second_throws.choose")
 
 
@@ -315,10 +317,10 @@ def test_saved_notation_leaves_the_choices_for_the_games_dice_alone():
 
 
 def test_a_saved_roll_keeps_its_dice_while_saved_notation_is_thrown():
-    tab = Tab().play_example("blades").do("table.pools.total", pool="dice", value=4)
+    tab = Tab().play_example("chronicles").do("table.pools.total", pool="dice", value=4)
     tab.do("table.party.save_roll", name="Prowl").edit(tab.character)
     tab.do("characters.sheet.add_notation", name="Coin", dice="d6").go("table")
-    assert tab.do("table.party.recall", name="Coin").roll().do("components.notation.put_down").sizes == (4,)
+    assert tab.do("table.party.recall", name="Coin").roll().do("components.notation.put_down").sizes[0] == 4
 
 
 def test_odds_past_the_limit_say_so_and_the_roll_is_still_logged():

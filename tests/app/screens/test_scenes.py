@@ -67,12 +67,12 @@ def test_any_track_can_be_changed_by_hand(tab):
 def test_a_consequence_is_offered_until_it_is_taken_or_waived(tab):
     ann = tab.party[0]
     tab.do("campaign.settings.add_consequence", trigger="pool:pain", track="Heat")
-    assert tab.throws(ann, WIN_BY_3).app.library.world.pending_consequences == {}
+    assert tab.throws(ann, WIN_BY_3).app.library.world.debts == {}
     assert "Consequence: Ann’s Heat +1" in tab.throws(ann, LOSE_BY_2).throws(ann, LOSE_BY_2).restart().text
     assert "Heat" not in tab.levels(ann)
-    press(press(tab, "components.marks.take"), "components.marks.waive")
-    assert (tab.levels(ann)["Heat"], tab.app.library.world.pending_consequences) == (1, {})
-    assert buttons(tab.undo(), "components.marks.take")
+    press(press(tab, "components.debts.take"), "components.debts.waive")
+    assert (tab.levels(ann)["Heat"], tab.app.library.world.debts) == (1, {})
+    assert buttons(tab.undo(), "components.debts.take")
 
 
 def test_a_flag_has_consequences_and_a_second_throw_revises_the_clock():

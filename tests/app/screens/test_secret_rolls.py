@@ -147,7 +147,7 @@ def test_correcting_a_verdict_gives_its_price_back():
 
     tab = Tab().play_example("order-chaos").do("campaign.settings.corruption", value="on")
     tab.do("table.pools.side", value="player").type_pools(order="342", stat="13", chaos="66")
-    announce("chaos").do("components.debts.pay", roll=tab.debts[0])
+    announce("chaos").do("components.debts.take", roll=tab.debts[0])
     assert tab.sheet.pools == {"order": 2, "chaos": 1}
     assert (announce("pain").sheet.pools, tab.debts) == ({"order": 3, "chaos": 0}, [])
     assert len(announce("chaos").debts) == 1

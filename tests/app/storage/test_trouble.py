@@ -53,7 +53,7 @@ def test_a_roll_is_stored_before_it_is_shown():
 def test_cleared_storage_is_noticed_and_filled_again(next_thing):
     tab = Tab().do("campaign.settings.corruption", value="on").do("components.preferences.theme", value="dark")
     tab.play_example("order-chaos").type_dice("111/11/6 v 1").type_dice("111/11/6 v 1")
-    tab.do("components.debts.pay", roll=tab.debts[0])
+    tab.do("components.debts.take", roll=tab.debts[0])
     before = tab.rolls
     tab.storage.clear()
     assert "cleared" in next_thing(tab).notices
@@ -70,7 +70,7 @@ def test_a_backup_from_before_the_clearing_takes_back_no_later_work():
     tab = Tab().do("campaign.settings.corruption", value="on")
     gone = tab.add_example("fringe")
     backup = tab.play_example("order-chaos").type_dice("111/11/6 v 1").backup()
-    tab.do("components.debts.pay", roll=tab.debts[0]).do("characters.page.delete", character=gone)
+    tab.do("components.debts.take", roll=tab.debts[0]).do("characters.page.delete", character=gone)
     tab.edit(tab.character).do("characters.sheet.remove_trait", trait="1")
     for number in range(40):
         tab.do("characters.sheet.rename", value=f"Ann {number}")

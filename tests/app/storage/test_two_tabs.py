@@ -72,7 +72,7 @@ def test_an_edit_outlives_another_tabs_delete(tabs):
 
 def test_traits_added_at_once_are_two_traits(tabs):
     for tab, name in zip(tabs, ["Swim", "Ride"], strict=True):
-        tab.do("characters.sheet.add_trait", kind="skill", name=name, number="1")
+        tab.do("characters.sheet.add_line", list="skill", name=name, number="1")
     assert {"Swim", "Ride"} <= {trait.name for trait in tabs[0].sync().sheet.traits}
 
 

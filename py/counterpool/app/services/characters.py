@@ -1,5 +1,6 @@
 """Making, changing and deleting characters, and choosing who rolls."""
 
+from collections.abc import Mapping
 from dataclasses import replace
 
 from counterpool.app.runtime.parts import Part
@@ -11,9 +12,13 @@ from counterpool.app.storage.writer import FactWriter
 from counterpool.formats.entities import CHARACTER, NOTES
 from counterpool.formats.records import LinkProgress
 from counterpool.play.campaign.character import Character, Trait
-from counterpool.play.facts.fact import CorruptionStep
+from counterpool.play.campaign.sheet_values import tracks_of, with_declared_tracks
+from counterpool.play.campaign.tracks import with_id
+from counterpool.play.facts.fact import CorruptionStep, Marked
+from counterpool.play.facts.paths import track_path
 from counterpool.play.table import editing
 from counterpool.play.table.rules import belongs
+from counterpool.rules.game import Game
 from counterpool.validation.errors import CounterpoolError
 
 RECENT_CHARACTERS = 24
@@ -50,6 +55,25 @@ class CharacterService(Part):
 
     def save(self, character_id: str, sheet: Character) -> None:
         self._writer.put(CHARACTER, character_id, sheet)
+
+    def add_declared_tracks(self, character_id: str, game: Game) -> None:
+        """Give a character any track of the game's sheet that they lack, and fit each to their ratings."""
+        sheet = self._library.need_character(character_id)
+        if game.sheet.tracks and self._memberships.may_change(character_id):
+            fitted = with_declared_tracks(sheet, game.sheet)
+            self.save(character_id, fitted)
+            # A new size or rule sets the level too, or earlier marks would be counted anew under it.
+            altered = [new for new in fitted.tracks if with_id(sheet.tracks, new.id) not in (None, new)]
+            if altered:
+                self._writer.change(character_id, {track_path(track.id, "filled"): track.filled for track in altered})
+
+    def mark(self, character_id: str, game: Game, changes: Mapping[str, int]) -> list[Marked]:
+        """Change some of the sheet's tracks by hand."""
+        self.add_declared_tracks(character_id, game)
+        sheet = self._library.need_character(character_id)
+        tracks = {track.id: track for track in sheet.tracks} | tracks_of(sheet, game.sheet)
+        marks = (Marked(character_id, tracks[key], boxes, by_hand=True) for key, boxes in changes.items() if boxes)
+        return list(map(self._writer.mark, marks))
 
     def delete(self, character_id: str) -> None:
         self._writer.remove(character_id)
@@ -100,7 +124,9 @@ class CharacterService(Part):
         if library.campaigns.or_none(sheet.campaign) and not is_asked_to_roll:
             current.play_campaign(sheet.campaign)
         rival = current.setup.rival
-        current.set(editing.with_roller_id(current.table, character_id, library))
+        is_new_here = character_id not in current.table.rollers and current.game.sheet.usual_roll
+        seat = editing.with_character_rolling if is_new_here else editing.with_roller_id
+        current.set(seat(current.table, character_id, library))
         if rival and not current.setup.rival:
             self._ui.say(f"{sheet.name} is rolling now, so the contest against them is over.")
         others = [key for key in library.recent.characters if key != character_id]

@@ -80,4 +80,4 @@ class Drafts(Part):
     def _is_untouched(self, draft: Draft) -> bool:
         before = draft.before
         beginnings = [self.fresh(before), Draft.of(before), *(new_draft(kind, before.name) for kind in STARTERS)]
-        return any(begun.form | {"id": before.id} == draft.form for begun in beginnings)
+        return not draft.outer and any(begun.form | {"id": before.id} == draft.form for begun in beginnings)

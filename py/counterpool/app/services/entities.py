@@ -23,7 +23,8 @@ class EntityService(Part):
 
     def change_track(self, holder: str, old: Track, new: Track) -> None:
         """Record the parts that differ. A new size sets the level too, or boxes that had overflowed would come back."""
-        differs = {"name": new.name != old.name, "size": new.size != old.size, "filled": new[2:] != old[2:]}
+        differs = {"name": new.name != old.name, "size": new.size != old.size, "look": new.look != old.look}
+        differs["filled"] = (new.size, new.filled) != (old.size, old.filled)
         self._writer.change(holder, {track_path(old.id, part): getattr(new, part) for part in differs if differs[part]})
 
     def remove_track(self, holder: str, track: Track) -> None:

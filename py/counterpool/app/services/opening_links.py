@@ -31,7 +31,7 @@ def _games_for(library: Library, params: plain.Params) -> list[Game]:
 
 def _table_for(current: CurrentTable, setup: Setup) -> Table:
     """The table on which a set-up is laid out: its game's or, for notation, that of the game being played."""
-    return current.table if setup.is_notation else current.saved_for(setup.rules.game)
+    return current.table if setup.is_notation else current.saved_for(setup.rules.game.basic)
 
 
 def lay_out_plain(library: Library, current: CurrentTable, params: plain.Params) -> None:
@@ -55,7 +55,7 @@ def lay_out(current: CurrentTable, setup: Setup, campaign_id: str = "") -> None:
     if campaign_id:  # A challenge is answered in the campaign that it came from, if this device has joined that.
         mine = mine._replace(campaign=campaign_id)
     if setup.rules.setting.words:
-        mine = mine._replace(rules=setup.rules, linked_setting=True)
+        mine = mine._replace(rules=setup.rules._replace(game=setup.rules.game.basic), linked_setting=True)
     is_to_face = setup.is_opponent or (setup.challenge and not setup.has_roller)
     current.show(
         from_link.with_linked_opposition(mine, setup) if is_to_face else from_link.with_linked_setup(mine, setup)

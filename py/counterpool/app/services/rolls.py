@@ -23,7 +23,7 @@ from counterpool.play.campaign.corruption import is_at_stake
 from counterpool.play.campaign.scenes import RollContext
 from counterpool.play.facts.entity import replaced_by
 from counterpool.play.facts.fact import Declared, Kept, Noted, Rolled, Threw
-from counterpool.play.table import derive, editing
+from counterpool.play.table import derive, editing, named_rolls
 from counterpool.play.table.parts import BARE_NUMBERS, RolledHere, Table
 from counterpool.play.table.rethrows import Rethrow
 from counterpool.play.table.roll import Roll, unthrown
@@ -34,6 +34,7 @@ from counterpool.rules.scoring import Dice
 from counterpool.rules.talents import Effect
 from counterpool.validation.errors import CounterpoolError
 from counterpool.words import rolls as words
+from counterpool.words.named_rolls import why_not
 
 
 class RollService(Part):
@@ -65,9 +66,9 @@ class RollService(Part):
     def roll(self, real: Dice) -> None:
         """Roll the table's set-up, throwing whichever pools have no real dice given."""
         table = self._current.table
-        foe, call = ("", 0) if table.roller.notation else (table.opposition.foe, table.opposition.call)
+        foe, call = ("", 0) if table.has_own_dice else (table.opposition.foe, table.opposition.call)
         context = context_for(self._library, self._current.campaign_id, table.scene, foe, call)
-        if table.roller.notation:  # Other dice, such as damage, belong to the scene but answer nothing.
+        if table.has_own_dice:  # Other dice, such as damage, belong to the scene but answer nothing.
             context = context._replace(consequences=(), game="" if context.campaign else table.game.id)
         else:
             context = for_request(context, table.opposition.challenge)
@@ -123,10 +124,15 @@ class RollService(Part):
         setup = derive.setup_here(table, library).checked()
         if not setup.who and (setup.challenge or (scene and scene.is_anothers)):
             raise CounterpoolError("Give your name or choose a character first, so the game master knows who rolled.")
-        if table.opposition.is_hidden and table.side is not RolledHere.PLAYER_ONLY and not setup.is_notation:
+        if table.opposition.is_hidden and table.side is not RolledHere.PLAYER_ONLY and not setup.has_own_dice:
             raise CounterpoolError("The game master’s phone rolls the hidden dice. Set “Who rolls here” to Player.")
-        sheet = None if table.side is RolledHere.OPPOSITION_ONLY else library.character(table.roller_id)
-        stakes = not setup.is_notation and is_at_stake(sheet, table.game, self._current.campaign)
+        is_secret = table.side is RolledHere.OPPOSITION_ONLY and not setup.game.has_own_dice
+        sheet = None if is_secret else library.character(table.roller_id)
+        if sheet and not setup.is_notation:
+            if refused := named_rolls.barred_roll(table.game, table.roller.named, sheet):
+                raise CounterpoolError(why_not(refused, table.game, sheet))
+            self._characters.add_declared_tracks(table.roller_id, table.game)
+        stakes = not setup.has_own_dice and is_at_stake(sheet, table.game, self._current.campaign)
         roll_id = library.memberships.new_id(context.campaign, self._new_roll_id())
         planned = unthrown(roll_id, self._ui.now(), setup, table.roller_id if sheet else "", stakes=stakes)
         return Intent(replace(planned, context=context), derive.pools_here(table))
@@ -161,7 +167,7 @@ class RollService(Part):
     def _can_be_witnessed(self, intent: Intent | SecondIntent, campaign_id: str) -> bool:
         """Whether the live table may know of a throw, since asking for a witness reveals its set-up."""
         context = intent.roll.context
-        is_the_games = isinstance(intent, Intent) and not intent.roll.setup.is_notation
+        is_the_games = isinstance(intent, Intent) and not intent.roll.setup.has_own_dice
         is_secret = isinstance(intent, Intent) and is_the_games and all(pool.side != PLAYER for pool in intent.pools)
         return context.campaign == campaign_id and not is_secret and context.foe not in self._library.public.hidden
 
@@ -178,7 +184,7 @@ class RollService(Part):
             # A talent that throws chosen dice is spent only once it does.
             picked = sheet.picked(table.game, table.roller.picks)
             self._characters.spend(made.character, [trait for trait in picked if trait.effect is not Effect.PICKS])
-        if membership := current.membership:
+        if (membership := current.membership) and not made.setup.has_own_dice:
             assist_ids = [assist.participant.id for assist in self._library.memberships.assists(membership)]
             current.set(editing.after_live_roll(current.table, assist_ids))
 

@@ -5,10 +5,8 @@ from counterpool.app.services.settler import RollSettled, Settler
 from counterpool.app.storage.library import Library
 from counterpool.app.storage.writer import FactWriter
 from counterpool.formats.records import LinkProgress
-from counterpool.play.campaign.corruption import Debt, giving_in
+from counterpool.play.campaign.debts import Debt
 from counterpool.play.campaign.rulings import MAX_RULINGS, Ruling, ruling_on
-from counterpool.play.campaign.settlement import PendingConsequence
-from counterpool.play.campaign.tracks import find_or_add, new_track
 from counterpool.play.facts.fact import Check, Checked, CorruptionStep, Marked, Struck, Waived
 from counterpool.validation.errors import CounterpoolError
 
@@ -19,20 +17,15 @@ class RulingService(Part):
         self._writer = writer
         settler.listeners.append(self._keep_for_the_next_link)
 
-    def pay(self, debt: Debt) -> None:
-        sheet = self._library.need_character(debt.character)
-        self._writer.record(CorruptionStep(debt.character, giving_in(sheet, debt.price), debt.roll))
+    def take(self, debt: Debt) -> CorruptionStep | Marked:
+        taken = debt.taken(self._library.character(debt.holder), self._library.tracks(debt.holder))
+        if isinstance(taken, Marked):
+            return self._writer.mark(taken)
+        self._writer.record(taken)
+        return taken
 
-    def let_off(self, debt: Debt) -> None:
-        self._writer.record(Waived(debt.roll))
-
-    def take(self, pending: PendingConsequence) -> Marked:
-        rule = pending.consequence
-        track = find_or_add(self._library.tracks(pending.holder), new_track(rule.track, rule.size))
-        return self._writer.mark(Marked(pending.holder, track, rule.boxes, pending.roll, rule.id))
-
-    def waive(self, pending: PendingConsequence) -> None:
-        self._writer.record(Waived(pending.roll, pending.consequence.id))
+    def waive(self, debt: Debt) -> None:
+        self._writer.record(Waived(debt.roll, debt.cause))
 
     def overrule(self, mark: Marked, boxes: int) -> Marked:
         if not self._library.can_revise(mark):

@@ -14,6 +14,7 @@ from counterpool.app.storage.database import StorageError
 from counterpool.app.storage.library import Library
 from counterpool.app.storage.writer import FactWriter
 from counterpool.play.campaign import requests, rounds, settlement
+from counterpool.play.campaign.debts import bearer_for
 from counterpool.play.campaign.log_entry import LogEntry
 from counterpool.play.campaign.membership import maker_of
 from counterpool.play.campaign.opponent import Opponent
@@ -144,16 +145,24 @@ class Settler(Part):
 
     def _state_for(self, roll: Roll) -> CampaignState:
         library, context = self._library, roll.context
-        scene, bearer = library.campaigns.scene(context.scene), settlement.bearer_for(roll)
+        scene, bearer = library.campaigns.scene(context.scene), bearer_for(roll)
         can_bear = library.entities.raw(bearer).exists and (roll.character or self._is_in_its_scene(roll))
         is_checked = self._is_from_another_device(roll) or (scene is not None and scene.is_anothers)
-        foe = self.foe_of(roll)
+        foe, helper = self.foe_of(roll), roll.setup.use.helper
         return CampaignState(
             harm=library.new_harm_track(context.campaign),
             foe=foe,
             rollers_tracks=library.tracks(bearer) if can_bear else None,
+            helpers_tracks=library.tracks(helper) if helper and self._can_help(helper, roll) else None,
             asked=self._asked_of(roll, foe) if is_checked else None,
             is_a_players=library.memberships.as_player(context.campaign) is not None,
+        )
+
+    def _can_help(self, helper_id: str, roll: Roll) -> bool:
+        """Whether a sheet can pay for help. For a roll from another device, it must be in the party."""
+        helper = self._library.character(helper_id)
+        return helper is not None and (
+            helper.campaign == roll.context.campaign or not self._is_from_another_device(roll)
         )
 
     def foe_of(self, roll: Roll) -> Opponent | None:

@@ -111,6 +111,6 @@ def _fragment(ui: Ui, current: CurrentTable, parts: Parts) -> str:
 def _home(library: Library, current: CurrentTable) -> str:
     """The link that the page can draw by itself, if the saved set-up is only numbers."""
     saved = derive.setup_of(current.last(), library)
-    if saved.terms or saved.who or saved.name or saved.rules.setting.words or saved.talents or saved.is_notation:
+    if saved.terms or saved.who or saved.name or saved.rules.setting.words or saved.talents or saved.has_own_dice:
         return NOT_PRERENDERED
     return plain.join({"game": saved.game.id, **saved.sizes})

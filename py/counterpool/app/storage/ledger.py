@@ -119,7 +119,7 @@ class Ledger:
         entry = self.world.refold(subject, facts)
         if subject == self._shown_subject:
             self.shown = entry
-        is_wanted = entry and (subject == self._shown_subject or self.world.is_owed(roll_in(subject)))
+        is_wanted = entry and (subject == self._shown_subject or roll_in(subject) in self.world.debts)
         if is_wanted or subject in self._roll_rows:
             self._roll_rows[subject] = known
             self._forget_an_old_roll()
@@ -156,7 +156,7 @@ class Ledger:
             self.stale.add(subject)
 
     def checkpoint(self) -> Checkpoint:
-        owed = map(roll_subject, [*self.world.debts, *self.world.pending_consequences])
+        owed = map(roll_subject, self.world.debts)
         rolls = {subject: list(self._roll_rows[subject].values()) for subject in owed}
         return Checkpoint(self.world, self.clock, self.through, rolls)
 
@@ -188,9 +188,9 @@ class Ledger:
         self._database.add(StorageWrite(self.rows_in_memory()))
 
     def _forget_an_old_roll(self) -> None:
-        if len(self._roll_rows) <= ROLLS_REMEMBERED + len(self.world.debts) + len(self.world.pending_consequences):
+        if len(self._roll_rows) <= ROLLS_REMEMBERED + len(self.world.debts):
             return
         for subject in self._roll_rows:
-            if subject != self._shown_subject and not self.world.is_owed(roll_in(subject)):
+            if subject != self._shown_subject and roll_in(subject) not in self.world.debts:
                 del self._roll_rows[subject]
                 return

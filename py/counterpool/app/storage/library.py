@@ -23,6 +23,7 @@ from counterpool.play.campaign.world import World
 from counterpool.play.facts.fact import Marked
 from counterpool.play.table.rules import belongs
 from counterpool.rules.game import Game
+from counterpool.rules.sheet import Look
 from counterpool.words import tracks as words
 from counterpool.words.names import sort_key
 from counterpool.words.rolls import HIDDEN_NAME
@@ -156,4 +157,7 @@ class Library(Part):
     def describe_track(self, mark: Marked) -> str:
         """Where a mark has left its track, in a sentence."""
         holder, track = self.name(mark.entity), self.track_of(mark)
-        return words.is_full(holder, track) if track.is_full else f"{words.whose(holder, track)}: {words.level(track)}."
+        if mark.fills and track.clears and (other := with_id(self.tracks(mark.entity), track.spills)):
+            return f"{words.whose(holder, track)} fills and is cleared. {other.name}: {words.level(other)}."
+        is_full = track.is_full and track.look is not Look.COUNTER
+        return words.is_full(holder, track) if is_full else f"{words.whose(holder, track)}: {words.level(track)}."

@@ -22,6 +22,7 @@ from counterpool.play.facts.fact import (
     roll_in,
     subjects,
 )
+from counterpool.play.facts.paths import track_path
 from counterpool.validation.errors import CounterpoolError
 from counterpool.validation.fields import Data
 
@@ -62,7 +63,9 @@ class FactWriter(Part):
         holder = self._library.entities.raw(mark.entity)
         mark = mark._replace(track=mark.track._replace(filled=0), revises=holder.can_revise(mark))
         without = holder.marked(mark._replace(boxes=0)) if mark.revises else holder
-        mark = mark._replace(fills=holder.marked(mark).is_full(mark.track.id) and not without.is_full(mark.track.id))
+        after, path = holder.marked(mark), track_path(mark.track.id, "filled")
+        was_cleared = mark.boxes > 0 and mark.track.clears and after.values[path] == 0
+        mark = mark._replace(fills=was_cleared or (after.is_full(mark.track.id) and not without.is_full(mark.track.id)))
         self.record(mark)
         return mark
 

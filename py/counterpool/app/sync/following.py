@@ -224,7 +224,8 @@ class Following:
 
     def _take_assist(self) -> None:
         memberships, membership = self._library.memberships, self._membership
-        if not (self._current.game.terms and self._is_at_the_table()):
+        game = self._current.game
+        if not ((game.terms or game.sheet_source) and self._is_at_the_table()):
             return
         phones = memberships.linked_persons(membership.campaign, membership.person)
         for assist in memberships.assists(membership):

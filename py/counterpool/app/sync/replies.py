@@ -17,12 +17,12 @@ from counterpool.formats.ids import id_of
 from counterpool.formats.links.link_content import SharedCharacter
 from counterpool.formats.links.replies import INTRODUCED, Reply
 from counterpool.formats.records import LinkProgress
-from counterpool.play.campaign import rounds
+from counterpool.play.campaign import effects, rounds
 from counterpool.play.campaign.character import Character
 from counterpool.play.campaign.corruption import is_at_stake
 from counterpool.play.campaign.permissions import Permissions, by_link
 from counterpool.play.campaign.sheet_changes import LOCAL_FIELDS, SheetChange, SheetCopy
-from counterpool.play.campaign.tracks import HARM
+from counterpool.play.campaign.tracks import HARM, is_rollers_own
 from counterpool.play.facts.entity import Values, edits_for
 from counterpool.play.facts.fact import Changed, Check, Checked, Fact, Marked, Payload, Rolled, Threw
 from counterpool.play.facts.paths import read_path
@@ -95,7 +95,7 @@ class ReplyImporter(Part):
         yield from self._apply(character_id, reply.before, reply.through, report)
         if known is None or known.is_undone:
             self._receive(Rolled(made_here), sender, report)
-            self._withhold_harm_already_taken(reply, made_here, report)
+            self._withhold_marks_already_made(reply, made_here, report)
             if reply.is_repeat and (yield from self._is_the_only_answer(made_here)):
                 self._receive(Checked(roll.id, Check.SECOND_ANSWER), sender, report)
             imported = Imported.ADDED
@@ -167,9 +167,9 @@ class ReplyImporter(Part):
                 yield None
             roll_id = getattr(change.payload, "roll", "")
             entry = (yield from library.log.recall(roll_id)) if roll_id else None
-            is_harm = isinstance(change.payload, Marked) and change.payload.cause == HARM
+            is_derived = isinstance(change.payload, Marked) and is_rollers_own(change.payload.cause)
             found = copy.facts_for(change, through, library.entities.raw(character_id))
-            if found is None or (is_harm and entry and not entry.is_undone):  # Harm follows from a roll that is here.
+            if found is None or (is_derived and entry and not entry.is_undone):  # It follows from a roll that is here.
                 continue
             fact_id, payload = found
             if not self._leaves_a_sheet(character_id, payload):
@@ -209,13 +209,17 @@ class ReplyImporter(Part):
             self._receive(Threw(roll.id, throw), sender, report)
         return Imported.ADDED if roll.throws[shared:] else Imported.KNOWN
 
-    def _withhold_harm_already_taken(self, reply: Reply, roll: Roll, report: ImportReport) -> None:
-        """Keep a roll from marking harm twice. A sheet that came here after the roll was made already has its harm."""
-        library, progress = self._library, self._library.link_progress(roll.character)
-        harm = [track for track in library.tracks(roll.character) if track.id == HARM]
-        if progress and 0 < reply.stamp < progress.copied_at and harm and roll.context.foe:
-            mark = Marked(roll.character, harm[0]._replace(filled=0), 0, roll.id, HARM, by_hand=True)
-            self._receive(mark, by_link("", roll.character), report)
+    def _withhold_marks_already_made(self, reply: Reply, roll: Roll, report: ImportReport) -> None:
+        """Keep a roll from marking a sheet twice. One that came here after the roll was made already has its marks."""
+        progress, held = self._library.link_progress(roll.character), self._library.tracks(roll.character)
+        if not (progress and 0 < reply.stamp < progress.copied_at):
+            return
+        marks = [
+            Marked(roll.character, track, 0, roll.id, HARM) for track in held if track.id == HARM and roll.context.foe
+        ]
+        for mark in (*marks, *(each for each in effects.sheet_marks(roll, held, None) if each.boxes)):
+            withheld = mark._replace(track=mark.track._replace(filled=0), boxes=0, by_hand=True)
+            self._receive(withheld, by_link("", roll.character), report)
 
     def _as_made_here(self, reply: Reply, character_id: str) -> Roll:
         """A reply's roll, with what is at stake as this device has it, whatever the link says."""
@@ -229,5 +233,5 @@ class ReplyImporter(Part):
         context = context_for(library, campaign_id, linked.scene, foe_id, linked.call)
         context = for_request(context, roll.setup.challenge)._replace(came_by_link=True, origin=reply.origin)
         sheet, campaign = library.character(character_id), library.campaigns.get(context.campaign)
-        stakes = not roll.setup.is_notation and is_at_stake(sheet, roll.game, campaign)
+        stakes = not roll.setup.has_own_dice and is_at_stake(sheet, roll.game, campaign)
         return replace(roll, character=character_id, stakes=stakes, context=context)

@@ -26,7 +26,7 @@ from counterpool.validation.errors import CounterpoolError
 from counterpool.validation.fields import Data, Fields
 
 GRACE = 3.0  # seconds that a roller has to show an answered throw, besides the round trips
-_AT_STAKE = ("foe", "holds", "stakes", "consequences")  # the keys of a roll that settling could act on
+_AT_STAKE = ("foe", "holds", "stakes", "consequences", "uses")  # the keys of a roll that settling could act on
 
 
 class RowRouter:

@@ -19,6 +19,7 @@ from counterpool.formats.drafting.shape import (
     items,
     names,
 )
+from counterpool.formats.drafting.sheet import spell_out
 from counterpool.formats.drafting.written import is_formula, numbers_on, rule_text, unbroken
 from counterpool.formats.gamedata.faces import MAX_DIE, read_faces
 from counterpool.formats.gamedata.formulas import MAX_NUMBERS, MAX_TALLIES
@@ -28,6 +29,7 @@ from counterpool.formats.gamedata.reading import game_from_data
 from counterpool.formats.gamedata.writing import FORMAT, game_to_data
 from counterpool.formats.ids import new_id
 from counterpool.formats.rules import read_game, write_game
+from counterpool.rules import sheet
 from counterpool.rules.game import Game, name_for
 from counterpool.rules.pools import COLOURS, HITS, PLAYER
 from counterpool.validation import checks
@@ -35,11 +37,12 @@ from counterpool.validation.errors import CounterpoolError
 from counterpool.validation.fields import Data, Fields
 from counterpool.validation.identifiers import identifier
 
-_SWITCHES = ("difficulty", "terms", "success", "shown", "first", "good")
-_FORMULAS = ("margin", "is", "when", "count")
+_SWITCHES = ("difficulty", "terms", "success", "shown", "first", "good", "usual", "helper", "after", "again")
+_FORMULAS = ("margin", "is", "when", "count", "boxes")
 _FROM_AND_TO = ("from", "to")
 _PROSE = ("about", "credit")
-_MADE_WHEN_NEEDED = ("adds", "empty")
+_BY_ID = ("adds", "sets", "cost", "effects")  # tables whose keys are the user's ids
+_MADE_WHEN_NEEDED = (*_BY_ID, "empty")
 _LIMITS = {
     DraftPart.POOLS: checks.MAX_POOLS,
     DraftPart.NUMBERS: MAX_NUMBERS,
@@ -47,6 +50,11 @@ _LIMITS = {
     DraftPart.OUTCOMES: MAX_OUTCOMES,
     DraftPart.FLAGS: MAX_FLAGS,
     DraftPart.KINDS: 6,
+    DraftPart.RATINGS: sheet.MAX_GROUPS,
+    DraftPart.LISTS: sheet.MAX_LISTS,
+    DraftPart.TRACKS: sheet.MAX_TRACKS,
+    DraftPart.ROLLS: sheet.MAX_ROLLS,
+    DraftPart.OPTIONS: sheet.MAX_OPTIONS,
 }
 _GONE = "That part of the game has just been removed."
 
@@ -59,8 +67,17 @@ class Removal(NamedTuple):
 
 @dataclass
 class Draft:
+    """With an `outer` draft, this one is of the dice of that one's named roll `roll`."""
+
     before: Game
     form: Data
+    outer: "Draft | None" = None
+    roll: str = ""
+
+    @property
+    def whole(self) -> "Draft":
+        """The draft of the whole game."""
+        return self.outer or self
 
     @classmethod
     def of(cls, game: Game) -> "Draft":
@@ -72,17 +89,19 @@ class Draft:
 
     @classmethod
     def from_data(cls, data: object) -> "Draft":
-        fields = Fields(data, "before form")
+        fields = Fields(data, "before form outer roll")
         form = fields.data.get("form")
         if not isinstance(form, dict) or not fits(form):
             raise fields.error("form", "This is not a draft of a game.")
-        return cls(fields.read("before", read_game), form).copy()._completed()
+        outer = fields.optional("outer", cls.from_data)
+        return cls(fields.read("before", read_game), form, outer, fields.text("roll", "")).copy()._completed()
 
     def to_data(self) -> Data:
-        return {"before": write_game(self.before), "form": self.form}
+        outer = {"outer": self.outer.to_data(), "roll": self.roll} if self.outer else {}
+        return {"before": write_game(self.before), "form": self.form} | outer
 
     def copy(self) -> "Draft":
-        return Draft(self.before, copy.deepcopy(self.form))
+        return Draft(self.before, copy.deepcopy(self.form), self.outer, self.roll)
 
     def game(self) -> Game:
         return game_from_data(finished(self.form, self.before))
@@ -96,9 +115,9 @@ class Draft:
         part = next((part for part in DraftPart if part.path == parent.rpartition(".")[0]), None)
         if part and key == "id":
             self._set_id(part, table, identifier(value))
-        elif key in _SWITCHES and not parent.endswith("adds"):
+        elif key in _SWITCHES and not parent.endswith(_BY_ID):
             table[key] = bool(value)
-        elif part and key == "die":
+        elif part is DraftPart.POOLS and key == "die":
             self._set_own_die(table, value)
         elif value or (key == "name" and (part or not parent)):
             table[key] = value
@@ -214,6 +233,8 @@ class Draft:
         if part is DraftPart.OUTCOMES:
             has_tests = any("when" in outcome for outcome in self.form["outcomes"])
             return {"success": True} if has_tests else {"success": True, "from": 0, "to": 0, HAS_DEFAULT_RANGE: True}
+        if part is DraftPart.TRACKS:
+            return {"boxes": 6}
         return {"side": PLAYER} if part is DraftPart.NUMBERS else {}
 
     def _set_own_die(self, pool: Data, sides: str) -> None:
@@ -269,6 +290,7 @@ class Draft:
         """Fill in what a file leaves unsaid, an earlier editor left for later, or an undo left dangling."""
         form, before = self.form, self.before
         form["format"] = FORMAT
+        spell_out(form)
         for tally in dict.fromkeys(added_to(form)):
             if tally not in names(form, DraftPart.TALLIES):
                 form.setdefault("tallies", []).append({"id": tally, "name": name_for(tally)})

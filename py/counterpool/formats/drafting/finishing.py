@@ -7,6 +7,7 @@ mind.
 import copy
 
 from counterpool.formats.drafting.shape import FOLLOWS, HAS_DEFAULT_RANGE, KEY, DraftPart, added_to, face_rules, items
+from counterpool.formats.drafting.sheet import keep_rating_ids, shorten
 from counterpool.formats.drafting.written import list_data, numbers_on, rule_data
 from counterpool.rules.game import Game, name_for
 from counterpool.rules.pools import HITS, PLAYER
@@ -32,6 +33,8 @@ def finished(form: Data, before: Game) -> Data:
         for item in items(data, part):
             for mark in (KEY, FOLLOWS, HAS_DEFAULT_RANGE):
                 item.pop(mark, None)
+    keep_rating_ids(data, before)
+    shorten(data)
     for pool in data["pools"]:
         _finish_pool(pool, data["die"])
     for flag in items(data, DraftPart.FLAGS):

@@ -5,11 +5,22 @@ from collections.abc import Iterator
 from itertools import chain, count
 from typing import NamedTuple
 
-from counterpool.formats.drafting.shape import NAMED_IN_FORMULAS, DraftPart, Rule, dice_tables, face_rules, items, names
+from counterpool.formats.drafting.shape import (
+    NAMED_IN_FORMULAS,
+    SHEET_VALUES,
+    DraftPart,
+    Rule,
+    dice_tables,
+    face_rules,
+    items,
+    names,
+)
+from counterpool.formats.drafting.sheet import with_the_games_dice
 from counterpool.formats.drafting.written import is_formula
 from counterpool.formats.gamedata.formulas import RESERVED
 from counterpool.rules.game import NO_OUTCOME
 from counterpool.rules.pools import HITS, SIDES
+from counterpool.rules.sheet import PICKED
 from counterpool.validation.fields import Data
 from counterpool.validation.identifiers import slug
 
@@ -31,10 +42,23 @@ def formulas(form: Data) -> list[FormPlace]:
         slots += [FormPlace(table, key, pool["name"]) for table, key in face_rules(pool) if is_formula(table[key])]
     for part, keys in _FORMULA_KEYS.items():
         slots += [FormPlace(item, key, item["name"]) for item in items(form, part) for key in keys]
+    for holder in (form, *with_the_games_dice(form)):
+        slots += [FormPlace(holder["effects"], track, "an effect") for track in holder.get("effects", {})]
+    return [slot for slot in slots if isinstance(slot.table.get(slot.key), str)]
+
+
+def _sheet_formulas(form: Data) -> list[FormPlace]:
+    """The formulas that read the sheet's values, and no dice."""
+    keys = {DraftPart.RATINGS: "is", DraftPart.TRACKS: "boxes", DraftPart.ROLLS: "when", DraftPart.OPTIONS: "when"}
+    slots = [FormPlace(item, key, item["name"]) for part, key in keys.items() for item in items(form, part)]
+    for roll in items(form, DraftPart.ROLLS):
+        slots += [FormPlace(roll["sets"], key, roll["name"]) for key in roll.get("sets", {})]
     return [slot for slot in slots if isinstance(slot.table.get(slot.key), str)]
 
 
 def formulas_naming(form: Data, part: DraftPart, item_id: str) -> list[FormPlace]:
+    if part in SHEET_VALUES:
+        return [slot for slot in _sheet_formulas(form) if re.search(_word(item_id), slot.table[slot.key], re.I)]
     if part not in NAMED_IN_FORMULAS or item_id == HITS:
         return []
     return [slot for slot in formulas(form) if _reworded(form, slot, part, item_id, "") != slot.table[slot.key]]
@@ -81,10 +105,10 @@ def relink(form: Data, part: DraftPart, ids: dict[str, str]) -> list[str]:
 
 def is_free(form: Data, part: DraftPart, item: Data, new_id: str) -> bool:
     """Whether an item can have an id without a clash, and without changing what any formula means."""
-    rivals = NAMED_IN_FORMULAS if part in NAMED_IN_FORMULAS else (part,)
+    rivals = next((parts for parts in (NAMED_IN_FORMULAS, SHEET_VALUES) if part in parts), (part,))
     taken = [other["id"] for rival in rivals for other in items(form, rival) if other is not item]
     if part not in NAMED_IN_FORMULAS:
-        return new_id not in (*taken, NO_OUTCOME.id)
+        return new_id not in (*taken, NO_OUTCOME.id, PICKED)
     taken += [*RESERVED, HITS]
     is_a_side = part is DraftPart.POOLS and new_id in SIDES
     has_a_meaning = new_id.startswith(tuple(f"{word}-" for word in taken)) or is_a_side
@@ -93,15 +117,15 @@ def is_free(form: Data, part: DraftPart, item: Data, new_id: str) -> bool:
 
 
 def id_from_name(form: Data, part: DraftPart, item: Data) -> str:
-    best = slug(item["name"], part.noun)
+    best = slug(item["name"], slug(part.noun, ""))
     joined = best.replace("-", "")  # A number after a hyphen would read as a sum.
     choices = chain([best, joined], (f"{joined}{number}" for number in count(2)))
     return next(choice for choice in choices if choice == item["id"] or is_free(form, part, item, choice))
 
 
 def _linkable(form: Data, part: DraftPart) -> list[str]:
-    is_a_parameter = part in (DraftPart.POOLS, DraftPart.NUMBERS)
-    return list(names(form, DraftPart.POOLS, DraftPart.NUMBERS) if is_a_parameter else names(form, part))
+    kindred = ((DraftPart.POOLS, DraftPart.NUMBERS), (DraftPart.RATINGS, DraftPart.LISTS))
+    return list(names(form, *next((parts for parts in kindred if part in parts), (part,))))
 
 
 def _links(form: Data, part: DraftPart) -> Iterator[FormPlace]:
@@ -124,6 +148,23 @@ def _links(form: Data, part: DraftPart) -> Iterator[FormPlace]:
         yield from (FormPlace(table, "adds", "") for pool in form["pools"] for table in dice_tables(pool))
     if part is DraftPart.FLAGS:
         yield FormPlace(again, "unless", "its bar on the second throw")
+    yield from _sheet_links(form, part)
+
+
+def _sheet_links(form: Data, part: DraftPart) -> Iterator[FormPlace]:
+    rolls, options = items(form, DraftPart.ROLLS), items(form, DraftPart.OPTIONS)
+    holders, keys = list[Data](), tuple[str, ...]()
+    if part in (DraftPart.POOLS, DraftPart.NUMBERS):
+        holders, keys = list(with_the_games_dice(form)), ("sets", "modifier", "adds")
+    elif part in (DraftPart.RATINGS, DraftPart.LISTS):
+        holders, keys = rolls + options, ("ratings", "values", "each")
+    elif part is DraftPart.TRACKS:
+        holders, keys = [form, *items(form, part), *rolls, *options], ("effects", "overflows", "cost")
+    elif part is DraftPart.ROLLS:
+        holders, keys = options, ("rolls",)
+    return (
+        FormPlace(holder, key, f"its part in {holder['name']}") for holder in holders for key in keys if key in holder
+    )
 
 
 def _reworded(form: Data, slot: FormPlace, part: DraftPart, old_id: str, new_id: str) -> str:

@@ -12,6 +12,9 @@ KEY, FOLLOWS = "key", "follows"
 HAS_DEFAULT_RANGE = "default-range"  # marks an outcome whose From and To the user has not typed
 
 
+_NOUNS = {"tallies": "tally", "kinds": "stat", "ratings": "rating group", "rolls": "named roll"}
+
+
 class DraftPart(StrEnum):
     """A list in the form whose items have ids."""
 
@@ -21,6 +24,11 @@ class DraftPart(StrEnum):
     OUTCOMES = "outcomes"
     FLAGS = "flags"
     KINDS = "kinds"  # of stat
+    RATINGS = "ratings"
+    LISTS = "lists"
+    TRACKS = "tracks"
+    ROLLS = "rolls"
+    OPTIONS = "options"
 
     @property
     def path(self) -> str:
@@ -28,7 +36,7 @@ class DraftPart(StrEnum):
 
     @property
     def noun(self) -> str:
-        return {DraftPart.TALLIES: "tally", DraftPart.KINDS: "stat"}.get(self, self.value[:-1])
+        return _NOUNS.get(self.value, self.value[:-1])
 
 
 class Rule(StrEnum):
@@ -41,6 +49,8 @@ class Rule(StrEnum):
 
 
 NAMED_IN_FORMULAS = (DraftPart.POOLS, DraftPart.NUMBERS, DraftPart.TALLIES)
+SHEET_VALUES = (DraftPart.RATINGS, DraftPart.LISTS, DraftPart.TRACKS)  # which share their ids
+SHEET_PARTS = (*SHEET_VALUES, DraftPart.ROLLS, DraftPart.OPTIONS)
 
 # A key that ends in ? may be left out.
 _ITEM = {"id": str, "name": str}
@@ -59,6 +69,12 @@ _SHAPE = {
     "dominance?": {"by": str, "pools": [str]},
     "corruption?": {"trigger": str, "when": str, "loses": str, "gains": str},
     "stats?": {"pool": str, "kinds": [{"id?": str, "name": str}]},
+    "effects?": {},
+    "ratings?": [_ITEM],
+    "lists?": [_ITEM],
+    "tracks?": [_ITEM],
+    "rolls?": [_ITEM | {"ratings?": [str], "values?": [str], "sets?": {}, "effects?": {}, "rules?": {}}],
+    "options?": [_ITEM | {"rolls?": [str], "cost?": {}, "adds?": {}}],
 }
 
 

@@ -59,11 +59,23 @@ STARTERS = {
 
 def new_draft(kind: str, name: str) -> Draft:
     """A draft of a new game of one of the kinds in `STARTERS`."""
-    draft = Draft.of(game_from_data({"id": _unused_id(), "name": name, "die": 6, **STARTERS[kind].rules}))
-    for item in (*draft.form["pools"], *draft.form["outcomes"]):
-        item |= {KEY: item["id"], FOLLOWS: True}
-    for outcome in draft.form["outcomes"]:
-        outcome[HAS_DEFAULT_RANGE] = True
+    return draft_from(STARTERS[kind].rules, name)
+
+
+def unopposed_rules() -> Data:
+    """One pool, which needs a hit."""
+    pool = {"name": "Dice", "side": PLAYER, "colour": "blue", "hits": "4+", "start": 1}
+    return STARTERS["hits"].rules | {"pools": [pool]}
+
+
+def draft_from(rules: Data, name: str, *, is_new: bool = True) -> Draft:
+    """A draft of some rules. If they are new, ids follow names, and no outcome's range is the user's yet."""
+    draft = Draft.of(game_from_data({"id": _unused_id(), "name": name, "die": 6, **rules}))
+    if is_new:
+        for item in (*draft.form["pools"], *draft.form["outcomes"]):
+            item |= {KEY: item["id"], FOLLOWS: True}
+        for outcome in draft.form["outcomes"]:
+            outcome[HAS_DEFAULT_RANGE] = True
     return draft
 
 

@@ -1,11 +1,12 @@
 """Reading a game's formulas, with the numbers and tallies that they name."""
 
+from collections.abc import Iterator
 from functools import partial
 
 from counterpool.formats.gamedata.naming import id_and_name, prose
 from counterpool.rules.formulas.reader import KEYWORDS, Names, read_formula
-from counterpool.rules.formulas.tree import Formula, Named, Reading, ReadingSource, Tree
-from counterpool.rules.game import MARGIN, Tally, counted
+from counterpool.rules.formulas.tree import Formula, Named, Operation, Reading, ReadingSource, Tree
+from counterpool.rules.game import MARGIN, Effects, Game, Tally, counted
 from counterpool.rules.pools import HITS, PLAYER, SIDES, TOTAL, Number, Pool
 from counterpool.validation import checks
 from counterpool.validation.errors import CounterpoolError, quote
@@ -22,6 +23,30 @@ def formula(value: object, names: Names) -> Formula:
     if not text:
         raise CounterpoolError("A formula cannot be empty. Write one, such as hits >= 2.")
     return read_formula(text, names)
+
+
+def read_effects(fields: Fields, game: Game, names: Names) -> Effects:
+    """Read the formulas for what a roll adds to each track. The sheet's reader checks that there are such tracks."""
+    table = Fields(fields.data.get("effects", {}), None, fields.at("effects"))
+    if not table.data:
+        return ()
+    results = {key: Named(key, test) for key, test in _results(game)}
+    advice = "To use a value from the sheet, give the roll a number that it sets."
+    read = partial(formula, names=names._replace(values={**results, **names.values}, advice=advice))
+    return tuple((track, table.read(track, read)) for track in table.data)
+
+
+def _results(game: Game) -> Iterator[tuple[str, Tree]]:
+    """The test for each flag that follows the dice as they finally lie, and for each outcome."""
+    yield from ((flag.id, Operation("!=", (flag.when.tree, 0))) for flag in game.flags if not flag.is_first)
+    passed: list[Tree] = []
+    for outcome in game.outcomes:
+        tests = [outcome.when.tree] if outcome.when else []
+        limits = (">=", outcome.low), ("<=", outcome.high)
+        tests += [Operation(sign, (game.margin_tree, limit)) for sign, limit in limits if limit is not None]
+        yield outcome.id, Operation("and", (1, *passed, *tests))
+        if not game.is_banded:
+            passed.append(Operation("not", (Operation("and", (1, *tests)),)))
 
 
 def read_numbers(game: Fields, pool_ids: list[str]) -> tuple[Number, ...]:

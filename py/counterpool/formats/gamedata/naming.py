@@ -1,9 +1,11 @@
 """The ids, names and descriptions of a game and its parts."""
 
 import unicodedata
+from collections.abc import Sequence
 
 from counterpool.formats.ids import id_of
 from counterpool.rules.game import name_for
+from counterpool.rules.sheet import Rating
 from counterpool.validation import checks
 from counterpool.validation.fields import Fields
 from counterpool.validation.identifiers import MAX_ID, identifier, slug
@@ -42,3 +44,11 @@ def id_and_name(fields: Fields, fallback: str, taken: list[str]) -> tuple[str, s
     if item_id in taken:
         raise fields.error("id", f"The id “{item_id}” is taken. Choose another.")
     return item_id, name
+
+
+def rating_ids(group_id: str, names: Sequence[str], before: Sequence[Rating] = ()) -> tuple[str, ...]:
+    """The id of each rating in a group. One that was there `before` keeps its id, even if it has been renamed."""
+    kept = {rating.name: rating.id for rating in before}
+    if len(names) == len(before):
+        kept = {name: old.id for name, old in zip(names, before, strict=True) if old.name not in names} | kept
+    return tuple(kept.get(name) or slug(name, f"{group_id}-{number}") for number, name in enumerate(names, 1))

@@ -1,5 +1,6 @@
 """Writing a game as plain data."""
 
+from copy import deepcopy
 from itertools import groupby
 
 from counterpool.rules.formulas.tree import Formula
@@ -7,7 +8,7 @@ from counterpool.rules.game import Flag, Game, Outcome, SecondThrow, Tally
 from counterpool.rules.pools import HITS, Adds, FaceRule, Keep, Number, Pool
 from counterpool.validation.fields import Data, filled
 
-FORMAT = 2
+FORMAT = 3
 
 
 def game_to_data(game: Game) -> Data:
@@ -38,7 +39,8 @@ def game_to_data(game: Game) -> Data:
     if game.stats:
         kinds = [{"name": stat.name, "aspects": list(stat.aspects)} for stat in game.stats.kinds]
         data["stats"] = {"pool": game.stats.pool, "spheres": list(game.stats.spheres), "kinds": kinds}
-    return filled(data)
+    data["effects"] = {track: formula.text for track, formula in game.effects}
+    return filled(data | (deepcopy(game.sheet_source.data) if game.sheet_source else {}))
 
 
 def _pool(game: Game, pool: Pool) -> Data:

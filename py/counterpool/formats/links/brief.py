@@ -9,8 +9,9 @@ from datetime import datetime, timedelta, timezone
 
 from counterpool.formats.links import packed
 from counterpool.formats.rules import read_game
-from counterpool.formats.setups import read_setup
+from counterpool.formats.setups import game_as_rolled, read_setup
 from counterpool.play.table.rules import Rules
+from counterpool.rules.game import Game
 from counterpool.validation.errors import CounterpoolError
 from counterpool.validation.fields import Data, Fields, filled
 
@@ -119,9 +120,14 @@ def _counts(field: str) -> Data:
     return filled({"call": call, "clock": clocks})
 
 
+def _game_in(rest: Data) -> Game:
+    fields = Fields(rest, None)
+    return game_as_rolled(fields, fields.read("game", read_game))
+
+
 def _take_faces(rest: Data) -> list[str]:
     """Move the faces into one field for each pool, if every pool is there and each face fits a half-byte."""
-    pools, faces = read_game(rest["game"]).pool_ids, rest.get("faces", {})
+    pools, faces = _game_in(rest).pool_ids, rest.get("faces", {})
     fits = all(len(dice) <= _LONGEST and all(0 <= face < 16 for face in dice) for dice in faces.values())
     if not pools or list(faces) != pools or not fits:
         return []
@@ -134,13 +140,13 @@ def _take_faces(rest: Data) -> list[str]:
 def _faces(rest: Data, fields: list[str]) -> Data:
     if not fields:
         return {}
-    pools = Fields(rest, None).read("game", read_game).pool_ids
+    pools = _game_in(rest).pool_ids
     faces = {pool: [int(digit, 16) for digit in field] for pool, field in zip(pools, fields, strict=False)}
     return {"faces": faces, "dice": _dice_behind(rest, faces) | Fields(rest, None).table("dice", "").data}
 
 
 def _dice_behind(rest: Data, faces: dict[str, list[int]]) -> dict[str, int]:
     """The unnamed dice that each pool's faces imply, assuming that no dice explode or stand in for others."""
-    game = read_game(rest["game"])
-    named = read_setup(Fields({"terms": rest.get("terms", [])}, None), Rules(game))
+    game = _game_in(rest)
+    named = read_setup(Fields({"terms": rest.get("terms", [])}, None), Rules(game.basic))
     return {pool.id: len(faces.get(pool.id, ())) - named.named_dice(pool) for pool in game.pools}

@@ -11,7 +11,7 @@ from counterpool.rules.game import Game
 from counterpool.validation import checks
 from counterpool.validation.errors import series
 from counterpool.words import rolls, summaries
-from counterpool.words.setups import opposition_line, setup_line, terms_line
+from counterpool.words.setups import setup_line, terms_line, with_opposition
 
 LONGEST_LINE = 300  # for a roll, with its link
 
@@ -47,7 +47,7 @@ def describe(content: LinkContent) -> tuple[str, str]:
         case Setup():
             return "set-up", _labelled(content, f"{setup_line(content)}{_terms(content)}")
         case Challenge(setup):
-            return "challenge", f"Challenge: {setup.name}, {opposition_line(setup)} ({setup.game.name})."
+            return "challenge", f"Challenge: {with_opposition(setup.name, setup)} ({setup.game.name})."
         case Roll():
             dice = write_throws(content)
             return "result", _labelled(content.setup, f"{rolls.sentence(content)} Dice: {dice}")

@@ -15,11 +15,12 @@ from counterpool.play.table.setup import Setup
 from counterpool.rules.game import Game
 from counterpool.validation.errors import series
 from counterpool.words import summaries
+from counterpool.words.named_rolls import options_line
 from counterpool.words.numbers import count, signed
 from counterpool.words.results import meanings
 from counterpool.words.rolls import SOURCES
 from counterpool.words.settings import PRESET_NAMES
-from counterpool.words.setups import opposition_line, setup_line, terms_line
+from counterpool.words.setups import setup_line, terms_line, with_opposition
 from counterpool.words.sheets import summary
 from counterpool.words.times import when
 from counterpool.words.tracks import consequence_rule, levels
@@ -30,7 +31,7 @@ def contents(content: LinkContent) -> list[str]:
         case Setup():
             return [*_setup(content), *rules_held(content.rules)]
         case Challenge(setup):
-            return [f"{setup.name}, {opposition_line(setup)}", *rules_held(setup.rules)]
+            return [with_opposition(setup.name, setup), *rules_held(setup.rules)]
         case Roll():
             return [*_setup(content.setup), *_roll(content), *rules_held(content.setup.rules)]
         case SharedCharacter(rules, sheet):
@@ -57,7 +58,7 @@ def contents(content: LinkContent) -> list[str]:
 
 
 def rules_held(rules: Rules) -> Iterator[str]:
-    game, setting = rules.game, rules.setting
+    game, setting = rules.game.basic, rules.setting
     if rules.notation:
         return
     if is_built_in(game):
@@ -85,6 +86,7 @@ def _setup(setup: Setup) -> Iterator[str]:
     yield setup_line(setup)
     if names_of_talents := [talent.name for talent in setup.talents if talent.name]:
         yield f"Talents: {series(names_of_talents)}"
+    yield from filter(None, [options_line(setup)])
     if setup.terms:
         yield terms_line(setup)
 
@@ -99,7 +101,9 @@ def _roll(roll: Roll) -> Iterator[str]:
 def _sheet(sheet: Character, game: Game) -> Iterator[str]:
     yield sheet.name
     values = [f"{name} {value}" for name, value in summary(sheet, game)]
-    values += [f"{trait.name} {signed(trait.value)}" for trait in sheet.traits if not trait.fits(game)]
+    values += [
+        f"{trait.name} {signed(trait.value)}" for trait in sheet.traits if not (trait.fits(game) or trait.list_id)
+    ]
     if values:
         yield ", ".join(values)
     if sheet.rolls:

@@ -9,10 +9,12 @@ from counterpool.lab.varying import is_in_the_numbers
 from counterpool.play.table.derive import notation_setup
 from counterpool.play.table.rules import Rules
 from counterpool.play.table.setup import Setup
+from counterpool.rules.game import named_roll
 from counterpool.validation import checks
 from counterpool.validation.errors import CounterpoolError, quote
 
 PREFIX = "lab."
+NAMED_ROLL = "roll."  # before its id, among the words that follow a set-up
 AGAIN, WITH, TOTAL, MEAN = "again", "with", "total", "mean"
 
 
@@ -69,10 +71,13 @@ def address_of(target: Setup | Query | str) -> str:
 
 def _setup_token(setup: Setup) -> str:
     """A set-up as one word of a link: its game, sizes and any bonus with dots between, and then what else it uses."""
-    numbers = [setup.sizes[parameter.id] for parameter in setup.game.parameters]
+    game = setup.rules.game
+    numbers = [setup.sizes[parameter.id] for parameter in game.parameters]
     if setup.bonus:
         numbers.append(setup.bonus)
-    words = [".".join([plain.game_token(setup.rules.game), *map(str, numbers)]), *map(talent_word, setup.talents)]
+    words = [".".join([plain.game_token(game.basic), *map(str, numbers)]), *map(talent_word, setup.talents)]
+    if game.roll_id:
+        words.append(NAMED_ROLL + game.roll_id)
     return ",".join([*words, AGAIN] if setup.again else words)
 
 
@@ -80,6 +85,9 @@ def _read_setup_token(token: str) -> Setup:
     first, *extras = token.split(",")
     name, *numbers = first.split(".")
     game = plain.read_game_token(name)
+    for word in [word for word in extras if word.startswith(NAMED_ROLL)]:
+        game = named_roll(game, word.removeprefix(NAMED_ROLL))
+        extras.remove(word)
     parameters = [parameter.id for parameter in game.parameters]
     if not 0 <= len(numbers) - len(parameters) <= 1:
         what = "pools and numbers" if game.numbers else "pools"

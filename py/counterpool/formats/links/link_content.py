@@ -67,7 +67,9 @@ def chat_fragment(content: LinkContent) -> str:
 def setup_fragment(setup: PublicSetup) -> str:
     """A set-up's fragment: plain for bare numbers, and packed for anything with words."""
     has_words = setup.terms or setup.who or setup.name or setup.stat or setup.rival or setup.rules.setting.words
-    could_be_garbled = setup.is_notation or setup.talents  # A chat acts on the signs that they would need.
+    could_be_garbled = (
+        setup.is_notation or setup.talents or setup.game.roll_id
+    )  # A chat acts on the signs that they would need.
     return fragment(setup) if has_words or could_be_garbled else plain.join(plain.setup_params(setup))
 
 

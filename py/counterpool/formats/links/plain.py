@@ -14,16 +14,17 @@ from counterpool.formats.talents import read_talent_word, talent_word
 from counterpool.play.table.derive import notation_setup
 from counterpool.play.table.rules import Rules
 from counterpool.play.table.setup import Setup
-from counterpool.rules.game import Game
+from counterpool.rules.game import Game, named_roll
 from counterpool.rules.pools import PLAYER
 from counterpool.validation import checks
 from counterpool.validation.errors import CounterpoolError, quote, suggest
+from counterpool.validation.fields import filled
 
 Params = dict[str, str]
 TRAILING = ".,;:!?)]}>\"'”’»…*_~` \t\r\n"
-NOTATION = "roll.dice"
+NOTATION, NAMED_ROLL = "roll.dice", "roll.id"
 _OPENINGS = {")": "(", "]": "[", "}": "{"}
-_ROLL_KEYS = ("roll.name", "roll.bonus", "roll.stat", "roll.talents", NOTATION)
+_ROLL_KEYS = ("roll.name", "roll.bonus", "roll.stat", "roll.talents", NAMED_ROLL, NOTATION)
 
 
 def split(link: str) -> Params:
@@ -103,6 +104,8 @@ def read_setup(params: Params, known: list[Game]) -> Setup:
         game = games[checks.choice(params["game"], "game", reversed(games))]
     else:
         game = max(known, key=lambda game: len(sizes.keys() & {parameter.id for parameter in game.parameters}))
+    if NAMED_ROLL in params:
+        game = named_roll(game, params[NAMED_ROLL])
     talents = tuple(read_talent_word(word, game) for word in params.get("roll.talents", "").split(",") if word)
     setup = Setup(Rules(game), game.sizes(sizes), bonus=checks.bonus(params.get("roll.bonus", 0)), name=name, stat=stat)
     return setup.using(talents).checked()
@@ -111,6 +114,7 @@ def read_setup(params: Params, known: list[Game]) -> Setup:
 def setup_params(setup: Setup) -> dict[str, object]:
     game = setup.rules.game
     params: dict[str, object] = {NOTATION: setup.notation.id} if setup.notation else {"game": game.id}
+    params |= filled({NAMED_ROLL: game.roll_id})
     params |= {parameter.id: setup.sizes[parameter.id] for parameter in game.parameters}
     if setup.talents:
         params["roll.talents"] = ",".join(map(talent_word, setup.talents))
@@ -118,8 +122,8 @@ def setup_params(setup: Setup) -> dict[str, object]:
         params["roll.bonus"] = setup.bonus
     if setup.name:
         params["roll.name"] = setup.name
-    if not is_built_in(game) and not setup.is_notation:
-        params["game.rules"] = game_token(game)
+    if not is_built_in(game.basic) and not setup.is_notation:
+        params["game.rules"] = game_token(game.basic)
     return params
 
 

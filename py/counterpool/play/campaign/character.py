@@ -8,9 +8,10 @@ from typing import Annotated, NamedTuple
 from counterpool.notation.reader import read_notation
 from counterpool.play.campaign.tracks import Tracks
 from counterpool.rules.game import Game
-from counterpool.rules.pools import PLAYER, Sizes
+from counterpool.rules.pools import COLOURS, PLAYER, Sizes
+from counterpool.rules.sheet import LineList, Rating, RatingGroup
 from counterpool.rules.talents import Effect, Talent
-from counterpool.validation import schema
+from counterpool.validation import checks, schema
 from counterpool.validation.aliases import Clock, Count, Counts, GameId, Id, Name, Numbers, Prose, SignedCount, Text
 from counterpool.validation.checks import MERGED_ROOM
 from counterpool.validation.errors import CounterpoolError, FieldError
@@ -18,6 +19,7 @@ from counterpool.validation.schema import NOT_IN_LINKS, Codec, Split, Stored
 
 MAX_TRAITS = 200
 MAX_SAVED_ROLLS = 100
+MAX_CHOSEN = 24  # ratings or options, for one roll
 
 
 Picks = Annotated[tuple[Id, ...], Stored(limit=MAX_TRAITS * MERGED_ROOM)]  # the ids of traits
@@ -26,19 +28,19 @@ _Pairs = Annotated[tuple[tuple[str, int], ...], Codec(lambda data: tuple(schema.
 
 
 class TraitKind(StrEnum):
+    """What a trait is. The first five are the ids of the lists in a game of terms."""
+
     ATTRIBUTE = "attribute"
     SKILL = "skill"
     ADVANTAGE = "advantage"
     DISADVANTAGE = "disadvantage"
     EQUIPMENT = "equipment"
     TALENT = "talent"
-
-
-TERM_KINDS = tuple(kind for kind in TraitKind if kind is not TraitKind.TALENT)
+    LINE = "line"  # of any other list
 
 
 class Trait(NamedTuple):
-    """A named number: a talent, or else a term. A talent with no `effect` adds dice to its `pool`, or else hits."""
+    """A talent, or a line of a list. A talent with no `effect` adds dice to its `pool`, or else hits."""
 
     id: Id
     kind: TraitKind
@@ -48,6 +50,7 @@ class Trait(NamedTuple):
     effect: Effect | None = None
     once: bool = False  # in a scene
     spent: bool = False
+    list_id: Annotated[Id, Stored(key="list")] = ""
 
     @property
     def is_spent(self) -> bool:
@@ -65,15 +68,27 @@ class Trait(NamedTuple):
         return self.kind is TraitKind.TALENT
 
     def fits(self, game: Game) -> bool:
-        """Whether it means something in a game, which may have been edited since the sheet was made."""
-        if not self.is_talent:
-            return game.terms
-        return self.talent.fits(game)
+        """Whether it is a term or a talent in a game, which may have been edited since the sheet was made."""
+        if self.is_talent:
+            return self.talent.fits(game)
+        return any(each.are_terms and self.is_in(each.id) for each in game.sheet.lists)
+
+    def is_in(self, list_id: str) -> bool:
+        return not self.is_talent and list_id == (self.list_id or self.kind)
 
     def checked(self) -> "Trait":
         if self.is_talent and self.value < 0:
             raise FieldError("value", "A talent’s value cannot be negative.")
         return self.with_effect(self.effect, self.pool) if self.effect else self
+
+
+class NamedChoice(NamedTuple):
+    """A named roll of the game's, and what is chosen for it. `ratings` has the ids of ratings, groups and lines."""
+
+    roll: Id = ""
+    ratings: Annotated[tuple[Id, ...], Stored(limit=MAX_CHOSEN)] = ()
+    modifier: SignedCount = 0
+    options: Annotated[tuple[Id, ...], Stored(limit=MAX_CHOSEN)] = ()
 
 
 class SavedRoll(NamedTuple):
@@ -87,6 +102,7 @@ class SavedRoll(NamedTuple):
     stat: Text = ""
     dice: _Pairs = ()  # the pools and numbers in which it differs from the sheet
     notation: NotationText = ""
+    named: NamedChoice = NamedChoice()
 
 
 def _with_distinct_ids(traits: tuple[Trait, ...]) -> tuple[Trait, ...]:
@@ -122,8 +138,9 @@ class Character:
     rolls: _SavedRolls = ()
     origin: Id = ""
     overdrawn: dict[str, Count] = field(default_factory=dict)  # how far below 0 corruption took a number, by its path
-    numbers: Annotated[Numbers, Stored(split=Split.KEYS)] = field(default_factory=dict)  # the game's own, such as Ruin
+    numbers: Annotated[Numbers, Stored(split=Split.KEYS)] = field(default_factory=dict)  # such as Ruin, and ratings
     tracks: Tracks = ()
+    colour: Annotated[str, lambda name: checks.choice(name, "colour", COLOURS)] = ""
     campaign: Annotated[Id, NOT_IN_LINKS] = ""  # whose party they are in, if any
     heard: Annotated[Clock, NOT_IN_LINKS] = 0  # the player's clock, up to which their replies have been applied here
 
@@ -146,6 +163,17 @@ class Character:
     def usable(self, game: Game) -> list[Trait]:
         return [trait for trait in self.traits if trait.fits(game)]
 
+    def lines(self, list_id: str) -> list[Trait]:
+        return [trait for trait in self.traits if trait.is_in(list_id)]
+
+    def rating(self, group: RatingGroup, rating: Rating) -> int:
+        return self.stats.get(rating.name, 0) if group.fills else self.numbers.get(rating.id, group.start)
+
+    def with_rating(self, group: RatingGroup, rating: Rating, value: int) -> "Character":
+        if group.fills:
+            return replace(self, stats=self.stats | {rating.name: value})
+        return replace(self, numbers=self.numbers | {rating.id: value})
+
     def terms(self, game: Game) -> list[Trait]:
         """The traits that can be lent to someone else's roll, or set against it. Talents cannot."""
         return [trait for trait in self.usable(game) if not trait.is_talent]
@@ -163,13 +191,12 @@ class Character:
         for number in game.numbers:
             if number.side == PLAYER:
                 dice[number.id] = self.numbers.get(number.id, number.default)
-        if game.stats:
-            dice[game.stats.pool] = self.stats.get(stat_behind(game, stat), 0)
+        if group := game.sheet.filling:
+            dice[group.fills] = self.rating(group, group.called(stat))
         return dice
 
 
-def stat_behind(game: Game, label: str) -> str:
-    """The stat that a roll uses: the one that has this name in some sphere, or else the first."""
-    if not game.stats:
-        return ""
-    return game.stats.kind_of(label) or game.stats.kinds[0].name
+def new_line(line_id: str, listed: LineList, name: str, value: int) -> Trait:
+    if listed.are_terms:
+        return Trait(line_id, TraitKind(listed.id), name, value)
+    return Trait(line_id, TraitKind.LINE, name, value, list_id=listed.id)

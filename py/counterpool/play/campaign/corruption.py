@@ -1,6 +1,6 @@
-"""Corruption: the price of giving in, redemption, and the unpaid prices that rolls leave."""
+"""Corruption: the price of giving in, and redemption."""
 
-from collections.abc import Iterable, Mapping
+from collections.abc import Mapping
 from typing import NamedTuple
 
 from counterpool.play.campaign.campaign import Campaign
@@ -44,21 +44,6 @@ class Price(NamedTuple):
 
     def has_fallen(self, sheet: Character) -> bool:
         return bool(self.loses.on(sheet)) and self.loses.level(sheet) == 0
-
-
-class Debt(NamedTuple):
-    """A price that a roll has brought, and that has been neither paid nor waived."""
-
-    roll: str
-    character: str
-    price: Price
-    clock: int
-    name: str  # the roll's, and its time
-    time: str
-
-
-def oldest_first(debts: Iterable[Debt]) -> list[Debt]:
-    return sorted(debts, key=lambda debt: (debt.clock, debt.roll))
 
 
 def price_in(game: Game) -> Price | None:

@@ -5,7 +5,7 @@ from contextlib import suppress
 from dataclasses import replace
 from typing import NamedTuple
 
-from counterpool.play.campaign.tracks import CLOCK, HARM
+from counterpool.play.campaign.tracks import is_automatic
 from counterpool.play.facts import fact as facts
 from counterpool.play.facts.fact import Check, Fact, Marked, Payload, Rolled, in_force, in_order
 from counterpool.play.table.roll import Roll
@@ -30,7 +30,7 @@ class LogEntry(NamedTuple):
     @property
     def taken(self) -> list[str]:
         """The ids of the consequences that have been taken, and not given back."""
-        causes = (cause for cause in self.marks if cause not in (CLOCK, HARM))
+        causes = (cause for cause in self.marks if not is_automatic(cause))
         return [cause for cause in causes if not _is_given_back(self.marks[cause])]
 
     @property
@@ -100,7 +100,7 @@ def _after(entry: LogEntry, payload: Payload) -> LogEntry:
 def _takes_effect(mark: Marked, entry: LogEntry) -> bool:
     """Whether a mark is on a track at stake in the roll, and is the first for its cause or revises that."""
     roll, earlier = entry.roll, entry.marks.get(mark.cause)
-    if mark.entity not in (roll.character, roll.context.foe, roll.context.scene):
+    if mark.entity not in (roll.character, roll.setup.use.helper, roll.context.foe, roll.context.scene):
         return False
     return not mark.revises if earlier is None else mark.revises or _is_given_back(earlier)
 

@@ -74,7 +74,7 @@ def set_up_for(table: Table, request: RollRequest, lookup: Lookup) -> Table:
 
 def compare(rolled: Setup, asked: Setup) -> Check:
     """Check whether a roll was made under the rules, and against the dice, that were asked for."""
-    if _unnamed(rolled.rules.game) != _unnamed(asked.rules.game):
+    if not _are_the_same_rules(rolled.rules.game.basic, asked.rules.game.basic):
         return Check.OTHER_RULES
     opposing = asked.game.parameters_of(OPPOSITION)
     has_the_dice = all(rolled.dice.get(each.id, each.default) == asked.sizes[each.id] for each in opposing)
@@ -82,9 +82,12 @@ def compare(rolled: Setup, asked: Setup) -> Check:
     return Check.AS_ASKED if has_the_dice and has_the_difficulty else Check.OTHER_DICE
 
 
-def _unnamed(game: Game) -> Game:
-    """The game without its name and ids, for comparing rules.
+def _are_the_same_rules(rolled: Game, asked: Game) -> bool:
+    """Compare games, but not their names: a player may have had to save one under another, beside a game of their own.
 
-    A player may have had to save it under another name, beside a game of their own.
+    What was asked for before its game had a sheet can be answered from that sheet.
     """
-    return replace(game, id="", name="", based_on="")
+    rolled = replace(rolled, id=asked.id, name=asked.name, based_on=asked.based_on)
+    if asked.sheet_source is None:
+        rolled = replace(rolled, sheet_source=None, effects=(), about=asked.about)
+    return rolled == asked

@@ -36,7 +36,7 @@ class Rounds(NamedTuple):
 
 
 def takes_a_round(entry: LogEntry) -> bool:
-    return not (entry.is_struck or entry.roll.setup.is_notation)
+    return not (entry.is_struck or entry.roll.setup.has_own_dice)
 
 
 def turn_of(roll: Roll) -> Turn:
@@ -91,7 +91,7 @@ def arranged(entries: Collection[LogEntry]) -> Rounds:
     for turn, entry in turns:
         number, is_repeat = placed[turn.roll]
         by_number.setdefault(number, {}).setdefault(turn.roller, []).append(entry._replace(is_repeat=is_repeat))
-    others = [entry for entry in in_order if entry.roll.setup.is_notation and not entry.is_struck]
+    others = [entry for entry in in_order if entry.roll.setup.has_own_dice and not entry.is_struck]
     return Rounds(dict(sorted(by_number.items())), {turn.roller: entry.roll for turn, entry in turns}, others)
 
 

@@ -6,10 +6,9 @@ from typing import Annotated, NamedTuple
 from counterpool.play.campaign import settlement
 from counterpool.play.campaign.character import Character
 from counterpool.play.campaign.consequences import MAX_CONSEQUENCES
-from counterpool.play.campaign.corruption import giving_in
+from counterpool.play.campaign.debts import PRICE
 from counterpool.play.campaign.log_entry import LogEntry
 from counterpool.play.campaign.sheet_changes import RULING_ID_PREFIX
-from counterpool.play.campaign.tracks import find_or_add, new_track
 from counterpool.play.facts.fact import (
     Check,
     Checked,
@@ -60,8 +59,8 @@ def ruling_on(entry: LogEntry) -> Ruling:
         is_struck=entry.is_struck and not entry.is_undone,
         check=None if entry.check is Check.AS_ASKED else entry.check,
         is_paid=entry.is_paid,
-        is_let_off="" in entry.waived,
-        waived=tuple(sorted(entry.waived - {""})),
+        is_let_off=PRICE in entry.waived,
+        waived=tuple(sorted(entry.waived - {PRICE})),
         taken=tuple(entry.taken),
     )
 
@@ -80,15 +79,12 @@ def facts_for_ruling(ruling: Ruling, entry: LogEntry, sheet: Character) -> Itera
         yield Struck(roll.id, refunds=True)
     if ruling.check not in (None, entry.check):
         yield Checked(roll.id, ruling.check or Check.AS_ASKED)
-    for cause in sorted({*ruling.waived, *[""] * ruling.is_let_off} - entry.waived):
+    for cause in sorted({*ruling.waived, *[PRICE] * ruling.is_let_off} - entry.waived):
         yield Waived(roll.id, cause)
-    accepted = entry._replace(check=Check.ACCEPTED)
-    if ruling.is_paid and (debt := settlement.debt_of(accepted)) and debt.price.can_be_paid_by(sheet):
-        yield CorruptionStep(roll.character, giving_in(sheet, debt.price), roll.id)
-    for rule in (pending.consequence for pending in settlement.untaken_consequences(accepted)):
-        if rule.id in ruling.taken:
-            track = find_or_add(sheet.tracks, new_track(rule.track, rule.size))
-            yield Marked(roll.character, track._replace(filled=0), rule.boxes, roll.id, rule.id)
+    taken = {*ruling.taken, *[PRICE] * ruling.is_paid}
+    for debt in settlement.owed_for(entry._replace(check=Check.ACCEPTED)):
+        if debt.cause in taken and debt.can_be_taken_by(sheet):
+            yield debt._replace(holder=roll.character).taken(sheet, sheet.tracks)
 
 
 def _upholds(ruling: Ruling, payload: Payload) -> bool:

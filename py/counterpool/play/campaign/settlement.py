@@ -8,12 +8,11 @@ from collections.abc import Iterator, Mapping, Sequence
 from enum import Enum, auto
 from typing import NamedTuple
 
-from counterpool.play.campaign import requests, rounds
-from counterpool.play.campaign.consequences import Bearer, Consequence, When
-from counterpool.play.campaign.corruption import Debt, Price, price_triggered
+from counterpool.play.campaign import debts, effects, requests, rounds
+from counterpool.play.campaign.debts import Debt
 from counterpool.play.campaign.log_entry import LogEntry
 from counterpool.play.campaign.opponent import Opponent
-from counterpool.play.campaign.tracks import CLOCK, HARM, Track, Tracks, find_or_add, new_track
+from counterpool.play.campaign.tracks import CLOCK, HARM, Track, Tracks, find_or_add, is_automatic, new_track
 from counterpool.play.facts.fact import Check, Checked, Doubted, Marked, Payload, Refunded, Repeated
 from counterpool.play.table.roll import Roll
 from counterpool.play.table.setup import Setup
@@ -37,23 +36,11 @@ class CampaignState(NamedTuple):
     harm: Track  # what a roller is given when they first need it
     foe: Opponent | None = None
     rollers_tracks: Tracks | None = None  # None if nothing can bear the roller's harm
+    helpers_tracks: Tracks | None = None  # None if no sheet here pays for help
     asked: Setup | None = None  # the opposition that the game master set, for a roll made on another device
     neighbours: Sequence[LogEntry] = ()  # the other rolls of its scene or its request
     is_a_players: bool = False  # phone at a live table, which may lack dice that the game master's has
     trust: Trust | None = None  # of a player's roll, on the other phones at a live table
-
-
-class PendingConsequence(NamedTuple):
-    """A consequence that a roll has brought, which waits to be taken or waived."""
-
-    roll: str
-    consequence: Consequence
-    holder: str  # the character, opponent or scene whose track it is
-    who: str  # rolled
-    scene: str
-    clock: int
-    name: str  # the roll's, and its time
-    time: str
 
 
 class Settlement(NamedTuple):
@@ -62,9 +49,11 @@ class Settlement(NamedTuple):
     is_repeat: bool
     is_doubted: bool
     objection: Objection | None
-    marks: Mapping[str, Marked]  # on the clock and on harm, by cause
-    price: Price | None
-    consequences: tuple[PendingConsequence, ...]
+    marks: Mapping[str, Marked]  # on the clock, on harm and on sheets, by cause
+    debts: tuple[Debt, ...]
+
+    def brings(self, cause: str) -> bool:
+        return any(debt.cause == cause for debt in self.debts)
 
 
 def settle(entry: LogEntry, state: CampaignState) -> Settlement:
@@ -75,9 +64,12 @@ def settle(entry: LogEntry, state: CampaignState) -> Settlement:
     if state.trust:
         entry = entry._replace(is_doubted=state.trust in (Trust.FALSE, Trust.REPLACED))
     objection = objection_to(entry)
-    marks = {} if objection else {mark.cause: mark for mark in _conflict_marks(entry, state)}
-    costs = price_of(entry), consequences_of(entry)
-    return Settlement(place.round, entry.check, entry.is_repeat, entry.is_doubted, objection, marks, *costs)
+    made = (
+        *_conflict_marks(entry, state),
+        *effects.sheet_marks(entry.roll, state.rollers_tracks, state.helpers_tracks),
+    )
+    marks = {} if objection else {mark.cause: mark for mark in made}
+    return Settlement(place.round, entry.check, entry.is_repeat, entry.is_doubted, objection, marks, debts_of(entry))
 
 
 def corrections(entry: LogEntry, settlement: Settlement) -> Iterator[Payload]:
@@ -97,7 +89,7 @@ def corrections(entry: LogEntry, settlement: Settlement) -> Iterator[Payload]:
     for made in entry.marks.values():
         if (boxes := _boxes_due(made, roll, settlement)) != made.boxes:
             yield made._replace(boxes=boxes, revises=True, by_hand=False)
-    if entry.is_paid and roll.stakes and settlement.price is None:
+    if entry.is_paid and roll.stakes and not settlement.brings(debts.PRICE):
         yield Refunded(roll.character, roll.id)
 
 
@@ -116,38 +108,14 @@ def objection_to(entry: LogEntry) -> Objection | None:
     return Objection.OTHER_RULES if entry.check is Check.OTHER_RULES else None
 
 
-def price_of(entry: LogEntry) -> Price | None:
-    """The price that a roll brings, paid or not. A waiver wins over a payment made elsewhere meanwhile."""
-    return None if objection_to(entry) or "" in entry.waived else price_triggered(entry.roll)
+def debts_of(entry: LogEntry) -> tuple[Debt, ...]:
+    """The debts that a roll brings, taken or not."""
+    return () if objection_to(entry) else tuple(debts.brought_by(entry))
 
 
-def debt_of(entry: LogEntry) -> Debt | None:
-    """A roll's price, while it is unpaid."""
-    roll = entry.roll
-    if entry.is_paid or (price := price_of(entry)) is None:
-        return None
-    return Debt(roll.id, roll.character, price, entry.clock, roll.setup.name, roll.time)
-
-
-def consequences_of(entry: LogEntry) -> tuple[PendingConsequence, ...]:
-    """The consequences that a roll brings, taken or not."""
-    roll, context = entry.roll, entry.roll.context
-    holders = {Bearer.ROLLER: bearer_for(roll), Bearer.OPPONENT: context.foe, Bearer.SCENE: context.scene}
-    about = roll.setup.who, context.scene, entry.clock, roll.setup.name, roll.time
-    return tuple(
-        PendingConsequence(roll.id, _as_borne(each, roll), holders[each.bearer], *about)
-        for each in context.consequences
-        if holders[each.bearer] and each.id not in entry.waived and _strikes(each, roll) and not objection_to(entry)
-    )
-
-
-def untaken_consequences(entry: LogEntry) -> tuple[PendingConsequence, ...]:
-    return tuple(each for each in consequences_of(entry) if each.consequence.id not in entry.taken)
-
-
-def bearer_for(roll: Roll) -> str:
-    """The id of the entity whose tracks take the roller's harm: their sheet or, without one, the scene."""
-    return roll.character or roll.context.scene
+def owed_for(entry: LogEntry) -> tuple[Debt, ...]:
+    """The debts of a roll that still wait."""
+    return tuple(debt for debt in debts_of(entry) if not debts.is_taken(debt, entry))
 
 
 def boxes_as_rolled(roll: Roll, cause: str) -> int:
@@ -155,6 +123,8 @@ def boxes_as_rolled(roll: Roll, cause: str) -> int:
     if roll.outcome and cause in (CLOCK, HARM):
         dealt = blow(roll.game, roll.outcome, roll.margin)
         return dealt.clock if cause == CLOCK else dealt.harm
+    if is_automatic(cause):
+        return effects.changes_by_cause(roll).get(cause, 0)
     return next((each.boxes for each in roll.context.consequences if each.id == cause), 0)
 
 
@@ -166,22 +136,24 @@ def _place_of(entry: LogEntry, neighbours: Sequence[LogEntry]) -> rounds.Place:
 
 def _checked(roll: Roll, asked: Setup | None) -> Check | None:
     """Compare a roll with what was asked for, unless the game master's own phone throws the opposing dice."""
-    if asked is None or roll.setup.is_notation or not roll.has_both_sides_in_one_throw:
+    if asked is None or roll.setup.has_own_dice or not roll.has_both_sides_in_one_throw:
         return None
     return requests.compare(roll.setup, asked)
 
 
 def _conflict_marks(entry: LogEntry, state: CampaignState) -> Iterator[Marked]:
     roll, foe = entry.roll, state.foe
-    if not (roll.outcome and _is_a_conflict(entry, state)) or (roll.missing and state.is_a_players):
+    if not (roll.outcome and not roll.setup.has_own_dice and _is_a_conflict(entry, state)) or (
+        roll.missing and state.is_a_players
+    ):
         return
     if foe and foe.clock:
         yield Marked(roll.context.foe, foe.clock, boxes_as_rolled(roll, CLOCK), roll.id, CLOCK)
     if state.rollers_tracks is not None:
-        name = _rollers_track(roll, state.harm.name)
+        name = debts.rollers_track(roll, state.harm.name)
         harm = state.harm if name == state.harm.name else new_track(name, state.harm.size)
         harm = find_or_add(state.rollers_tracks, harm)
-        yield Marked(bearer_for(roll), harm, boxes_as_rolled(roll, HARM), roll.id, HARM)
+        yield Marked(debts.bearer_for(roll), harm, boxes_as_rolled(roll, HARM), roll.id, HARM)
 
 
 def _is_a_conflict(entry: LogEntry, state: CampaignState) -> bool:
@@ -202,30 +174,8 @@ def _boxes_due(made: Marked, roll: Roll, settlement: Settlement) -> int:
     """The boxes that an earlier mark should now fill. One set by hand is kept for as long as its roll counts."""
     if settlement.objection:
         return 0
-    if made.cause in (CLOCK, HARM):
+    if is_automatic(made.cause):
         wanted = settlement.marks.get(made.cause)
         return wanted.boxes if wanted and not made.by_hand else made.boxes
     is_the_campaigns = any(each.id == made.cause for each in roll.context.consequences)
-    is_brought = any(each.consequence.id == made.cause for each in settlement.consequences)
-    return made.boxes if is_brought or not is_the_campaigns else 0
-
-
-def _rollers_track(roll: Roll, name: str) -> str:
-    """A track's name, with its roller's in front where the scene keeps it for them."""
-    return name if roll.character or not roll.setup.who else f"{roll.setup.who[:60]}: {name[:58]}".strip()
-
-
-def _as_borne(consequence: Consequence, roll: Roll) -> Consequence:
-    if consequence.bearer is not Bearer.ROLLER:
-        return consequence
-    return consequence._replace(track=_rollers_track(roll, consequence.track))
-
-
-def _strikes(consequence: Consequence, roll: Roll) -> bool:
-    if roll.outcome is None:
-        return False
-    if consequence.when not in (When.ALWAYS, When.SUCCESS if roll.outcome.success else When.FAILURE):
-        return False
-    if consequence.is_flag:
-        return not roll.missing and consequence.trigger in roll.result.flags
-    return roll.dominant is not None and roll.dominant.id == consequence.trigger
+    return made.boxes if settlement.brings(made.cause) or not is_the_campaigns else 0

@@ -8,7 +8,7 @@ from collections.abc import Iterable, Iterator, Sequence
 from itertools import chain, count
 from typing import NamedTuple
 
-from counterpool.play.campaign.tracks import CLOCK, HARM
+from counterpool.play.campaign.tracks import CLOCK, is_rollers_own
 from counterpool.play.facts.entity import Entity, fold_entity
 from counterpool.play.facts.fact import (
     Changed,
@@ -78,7 +78,7 @@ def _is_worth_sending(fact: Fact, roll_id: str) -> bool:
     match payload := fact.payload:
         case Changed():
             return not payload.is_whole and all(edit.path != "game" for edit in payload.edits)
-        case Marked() if payload.cause == HARM:
+        case Marked() if is_rollers_own(payload.cause):
             return payload.roll != roll_id
         case Marked():
             return payload.cause != CLOCK and (payload.by_hand or bool(payload.boxes))

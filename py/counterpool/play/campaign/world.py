@@ -7,10 +7,11 @@ adding a fact that comes last or, failing that, by folding that one subject agai
 from collections import defaultdict
 from collections.abc import Iterable
 from dataclasses import dataclass, field
+from itertools import chain
 
-from counterpool.play.campaign.corruption import Debt, oldest_first
+from counterpool.play.campaign.debts import PRICE, Debt, oldest_first
 from counterpool.play.campaign.log_entry import LogEntry, fold_entry
-from counterpool.play.campaign.settlement import PendingConsequence, debt_of, untaken_consequences
+from counterpool.play.campaign.settlement import owed_for
 from counterpool.play.facts.entity import Entity, fold_entity
 from counterpool.play.facts.fact import Fact, Payload, Retracted, is_heading, roll_in, subjects
 
@@ -20,15 +21,16 @@ class World:
     """The current state: every entity, and what rolls have left owing. The rolls themselves stay in the log."""
 
     entities: dict[str, Entity] = field(default_factory=dict)
-    debts: dict[str, Debt] = field(default_factory=dict)  # by roll id
-    pending_consequences: dict[str, tuple[PendingConsequence, ...]] = field(default_factory=dict)  # the same
+    debts: dict[str, tuple[Debt, ...]] = field(default_factory=dict)  # by roll id
     revision: int = field(default=0, compare=False)  # rises whenever an entity changes
 
-    def is_owed(self, roll_id: str) -> bool:
-        return roll_id in self.debts or roll_id in self.pending_consequences
+    @property
+    def all_debts(self) -> list[Debt]:
+        return oldest_first(chain.from_iterable(self.debts.values()))
 
-    def debts_of(self, character_id: str) -> list[Debt]:
-        return oldest_first(debt for debt in self.debts.values() if debt.character == character_id)
+    def prices_of(self, character_id: str) -> list[Debt]:
+        """What a character owes to corruption."""
+        return [debt for debt in self.all_debts if debt.holder == character_id and debt.cause == PRICE]
 
     def refold(self, subject: str, facts: Iterable[Fact]) -> LogEntry | None:
         """Rebuild one subject from all of its facts. For a roll, return its log entry."""
@@ -38,11 +40,8 @@ class World:
             return None
         entry = fold_entry(facts)
         self.debts.pop(roll_id, None)
-        self.pending_consequences.pop(roll_id, None)
-        if entry and (debt := debt_of(entry)):
-            self.debts[roll_id] = debt
-        if entry and (pending_consequences := untaken_consequences(entry)):
-            self.pending_consequences[roll_id] = pending_consequences
+        if entry and (owed := owed_for(entry)):
+            self.debts[roll_id] = owed
         return entry
 
     def extend(self, entity_id: str, fact: Fact) -> bool:

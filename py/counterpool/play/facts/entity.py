@@ -1,6 +1,6 @@
 """Entities: anything that people edit, such as a sheet or a scene, folded from its facts one field at a time."""
 
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from functools import cached_property
 from itertools import chain
@@ -19,11 +19,13 @@ from counterpool.play.facts.fact import (
     in_order,
     retracted,
 )
+from counterpool.play.facts.filling import Filling, fillings
 from counterpool.play.facts.paths import track_path
 
 Values = dict[str, Value]
 WHOLE = "whole"  # the one field of an entity whose parts make no sense apart
 MARKS_KEPT = 48  # on each track, which can still be revised
+_SPILLED = " spilled"  # ends the key of what a mark has spilled into another track
 
 Marks = Mapping[str, int]  # boxes, in order, by what marked them
 
@@ -116,37 +118,60 @@ class Entity:
             return mark.fills
         marks = self.marks[mark.track.id]
         place, boxes = list(marks).index(mark_key(mark)), list(marks.values())
-        before, after = (self._level(mark.track.id, boxes[:end]) for end in (place, place + 1))
-        return before < self._number(mark.track.id, "size") <= after
+        before = self._level(mark.track.id, boxes[:place])
+        return before < self._number(mark.track.id, "size") <= before + boxes[place]
+
+    def spilled_by(self, mark: Marked) -> dict[str, int]:
+        """The boxes that a mark has spilled into other tracks, by track."""
+        key = f"{mark_key(mark)}{_SPILLED}"
+        found = (
+            (track, boxes)
+            for track, marks in self.marks.items()
+            for each, boxes in marks.items()
+            if each.startswith(key)
+        )
+        return {track: boxes for track, boxes in found if boxes}
 
     def is_full(self, track_id: str) -> bool:
         return 0 < self._number(track_id, "size") <= self._level(track_id, self.marks.get(track_id, {}).values())
 
     def marked(self, mark: Marked, fact_id: str = "") -> "Entity":
         track, key = mark.track, mark_key(mark) or fact_id
-        marks = dict(self.marks.get(track.id, {}))
-        if (key in marks) != mark.revises:
+        if (key in self.marks.get(track.id, {})) != mark.revises:
             return self
-        marks[key] = mark.boxes
         made = {track_path(track.id, "name"): (track.name,), track_path(track.id, "size"): (track.size,)}
         lacking = {path: values for path, values in made.items() if path not in self.choices}
-        entity = replace(self, choices={**self.choices, **lacking})
-        drift = dict(self.drift)
-        if len(marks) > MARKS_KEPT:
-            oldest = marks.pop(next(iter(marks)))
-            drift[track_path(track.id, "filled")] = entity._level(track.id, [oldest]) - self._number(track.id, "filled")
-        return replace(entity, drift=drift, marks={**self.marks, track.id: marks})
+        return replace(self, choices={**self.choices, **lacking})._with_marks(track.id, {key: mark.boxes}, ())
+
+    def _with_marks(self, track_id: str, changed: Marks, sources: tuple[str, ...]) -> "Entity":
+        """Add or revise marks on a track, and mark what each of its marks now spills on the track that takes that.
+
+        Every mark has its place there, even one that spills nothing yet, because an earlier one may be revised.
+        """
+        held = self.marks.get(track_id, {})
+        marks, entity = {**held, **changed}, self
+        target = self.value(track_path(track_id, "spills"))
+        if isinstance(target, str) and self._number(target, "size") and target not in (*sources, track_id):
+            there = self.marks.get(target, {})
+            spills = zip(marks, self._fillings(track_id, marks.values()), strict=True)
+            kept = {key + _SPILLED: each.spilled for key, each in spills if key not in held or key + _SPILLED in there}
+            entity = self._with_marks(target, kept, (*sources, track_id))
+        drift = dict(entity.drift)
+        if too_old := [marks.pop(key) for key in list(marks)[:-MARKS_KEPT]]:
+            drift[track_path(track_id, "filled")] = self._level(track_id, too_old) - self._number(track_id, "filled")
+        return replace(entity, drift=drift, marks={**entity.marks, track_id: marks})
 
     def _level(self, track_id: str, marks: Iterable[int]) -> int:
-        """A track's level after these marks.
+        """A track's level after these marks."""
+        levels = [self._unmarked_level(track_id), *(each.level for each in self._fillings(track_id, marks))]
+        return levels[-1]
 
-        Boxes that do not fit are lost, as are those cleared from an empty track.
-        """
-        level = self._number(track_id, "filled") + self.drift.get(track_path(track_id, "filled"), 0)
-        size = self._number(track_id, "size")
-        for boxes in marks:
-            level = max(0, min(size, level + boxes))
-        return level
+    def _fillings(self, track_id: str, marks: Iterable[int]) -> Iterator[Filling]:
+        clears = self.value(track_path(track_id, "clears")) is True
+        return fillings(self._unmarked_level(track_id), self._number(track_id, "size"), marks, clears=clears)
+
+    def _unmarked_level(self, track_id: str) -> int:
+        return self._number(track_id, "filled") + self.drift.get(track_path(track_id, "filled"), 0)
 
     def _number(self, track_id: str, part: str) -> int:
         value = self.value(track_path(track_id, part))

@@ -4,11 +4,14 @@ The table, the lab, links and the game master's screens all use this, so they ag
 """
 
 from collections.abc import Iterable
+from dataclasses import replace
 from typing import NamedTuple
 
 from counterpool.notation.reader import read_notation
-from counterpool.play.campaign.character import Character, SavedRoll, stat_behind
+from counterpool.play.campaign.character import Character, SavedRoll
 from counterpool.play.campaign.opponent import Opponent, is_fixed, opposing_parameter
+from counterpool.play.table import named_rolls
+from counterpool.play.table.named_rolls import Helper, SheetContribution
 from counterpool.play.table.parts import (
     BARE_NUMBERS,
     Lookup,
@@ -21,7 +24,7 @@ from counterpool.play.table.parts import (
     Table,
 )
 from counterpool.play.table.rules import Rules, belongs
-from counterpool.play.table.setup import Owner, Setup, Term
+from counterpool.play.table.setup import Owner, Setup, SheetUse, Term
 from counterpool.rules.game import Game
 from counterpool.rules.pools import OPPOSITION, PLAYER, Number, Pool, Sizes
 from counterpool.rules.talents import Effect, Talent
@@ -53,10 +56,52 @@ def notation_setup(notation: str, name: str = "", who: str = "") -> Setup:
 
 
 def game_dice_setup(table: Table, lookup: Lookup) -> Setup:
-    game = table.game
-    sheet = sheet_of(table.roller_id, game, lookup)
-    opposition = opposition_of(table, lookup)
-    mine = _roller_share(table, sheet)
+    """The set-up of the game's basic roll, or of the named roll that is in hand."""
+    sheet, share = sheet_of(table.roller_id, table.game, lookup), sheet_contribution(table, lookup)
+    game = table.game.for_roll(share.use.roll if share else table.roller.named.roll)
+    table = table._replace(rules=table.rules._replace(game=game))
+    setup = _aside(table, sheet, share) if game.has_own_dice else _against_the_opposition(table, sheet, share, lookup)
+    return _with_sheet_contribution(setup, share) if share else setup
+
+
+def sheet_contribution(table: Table, lookup: Lookup) -> SheetContribution | None:
+    """What the roller's sheet brings, in a game that declares one."""
+    game, helper = table.game, None
+    if (sheet := sheet_of(table.roller_id, game, lookup)) is None:
+        return None
+    if table.helpers:
+        last = table.helpers[-1]
+        theirs = sheet_of(last.character, game, lookup)
+        helper = Helper(last, theirs) if theirs or not last.character else None
+    return named_rolls.sheet_contribution(game, table.roller.named, sheet, helper)
+
+
+def _with_sheet_contribution(setup: Setup, share: SheetContribution) -> Setup:
+    """Add the modifier and the options, and keep what the sheet has set within each pool's and number's limits."""
+    dice = dict(setup.dice)
+    for each in setup.rules.game.parameters:
+        if each.id in share.fixed or each.id in share.added:
+            dice[each.id] = min(max(dice[each.id] + share.added.get(each.id, 0), each.low), each.high)
+    bonus, automatic = setup.bonus + share.bonus, setup.automatic + share.bonus
+    return replace(setup, dice=dice, bonus=bonus, automatic=automatic, use=share.use)
+
+
+def _aside(table: Table, sheet: Character | None, share: SheetContribution | None) -> Setup:
+    """A named roll with dice of its own. Whatever the sheet does not set is set by hand."""
+    game, roller = table.game, table.roller
+    dice = {each.id: roller.instead.get(each.id, each.start) for each in game.parameters} | (
+        share.fixed if share else {}
+    )
+    setup = Setup(table.rules, dice, who=sheet.name if sheet else roller.name, use=SheetUse(game.roll_id))
+    usual_name = share.name if share else setup.named_roll.name if setup.named_roll else ""
+    return replace(setup, name=_short(table.circumstances.name or saved_roll_of(roller, sheet) or usual_name))
+
+
+def _against_the_opposition(
+    table: Table, sheet: Character | None, share: SheetContribution | None, lookup: Lookup
+) -> Setup:
+    game, opposition = table.game, opposition_of(table, lookup)
+    mine = _roller_share(table, sheet, share.fixed if share else {})
     theirs = _opposition_share(opposition, game, lookup)
     helping = [term for helper in table.helpers for term in _helper_terms(helper, game, lookup)]
     around = _terms(table.circumstances.modifiers, Owner.CIRCUMSTANCES)
@@ -68,10 +113,10 @@ def game_dice_setup(table: Table, lookup: Lookup) -> Setup:
         terms=terms if game.terms else (),
         bonus=mine.hits + theirs.hits if game.has_margin else 0,
         automatic=mine.hits if game.has_margin else 0,
-        name=_roll_name(table, opposition, sheet),
+        name=_roll_name(table, opposition, sheet, share.name if share else ""),
         who=sheet.name if sheet else table.roller.name,
         rival=name_of(opposition.rival, game, lookup) if opposition.rival and is_contest else "",
-        stat=table.roller.stat or (stat_behind(game, "") if sheet else ""),
+        stat=table.roller.stat or (group.ratings[0].name if sheet and (group := game.sheet.filling) else ""),
         challenge=opposition.challenge,
         talents=mine.talents,
     )
@@ -82,7 +127,7 @@ def setup_here(table: Table, lookup: Lookup) -> Setup:
 
     It also leaves out any bonus or fixed difficulty, since the hits that the player calls out already allow for those.
     """
-    if table.side is RolledHere.OPPOSITION_ONLY and not table.roller.notation:
+    if table.side is RolledHere.OPPOSITION_ONLY and not table.has_own_dice:
         table = table._replace(roller_id=BARE_NUMBERS, rollers={BARE_NUMBERS: Roller(dice={})}, helpers=())
         table = table.against(opposition_of(table, lookup)._replace(opponent="", bonus=0))
     return setup_of(table, lookup)
@@ -95,6 +140,8 @@ def opposition_alone(rules: Rules, opposition: Opposition) -> Setup:
 
 
 def pools_here(table: Table) -> list[Pool]:
+    if (game := table.chosen_game).has_own_dice:
+        return list(game.pools)
     return [pool for pool in table.rules.shown.pools if table.side in (RolledHere.BOTH, pool.side)]
 
 
@@ -153,7 +200,7 @@ def added_by(talents: list[Talent], effect: Effect, pool: str = "") -> int:
     return sum(talent.value for talent in talents if talent.effect is effect and talent.pool == pool)
 
 
-def _roller_share(table: Table, sheet: Character | None) -> Share:
+def _roller_share(table: Table, sheet: Character | None, fixed: Sizes) -> Share:
     game, roller = table.game, table.roller
     one_offs = _terms(roller.modifiers, Owner.ROLLER)
     if sheet is None:
@@ -161,6 +208,7 @@ def _roller_share(table: Table, sheet: Character | None) -> Share:
         return Share(unnamed_dice(roller.dice, game, PLAYER), one_offs, roller.bonus, talents)
 
     dice, temporary, used = sheets_dice(roller, sheet, game), roller.dice or {}, talents_of(roller, sheet, game)
+    dice |= fixed
     for pool in game.side(PLAYER):
         if pool.size is None:
             dice[pool.id] = max(0, dice[pool.id] + temporary.get(pool.id, 0) + added_by(used, Effect.DICE, pool.id))
@@ -242,15 +290,16 @@ def saved_roll_of(roller: Roller, sheet: Character | None) -> str:
     if sheet is None or saved is None:
         return ""
     differing = (set(saved.picks) ^ set(roller.picks)) - {trait.id for trait in sheet.traits if trait.once}
-    return "" if differing or saved.stat != roller.stat else saved.name
+    is_the_same_roll = (saved.named.roll, {*saved.named.ratings}) == (roller.named.roll, {*roller.named.ratings})
+    return saved.name if is_the_same_roll and not differing and saved.stat == roller.stat else ""
 
 
-def _roll_name(table: Table, opposition: Opposition, sheet: Character | None) -> str:
+def _roll_name(table: Table, opposition: Opposition, sheet: Character | None, named: str) -> str:
     if opposition.challenge:
         return opposition.name
     if table.circumstances.name:
         return table.circumstances.name
-    names = saved_roll_of(table.roller, sheet), opposition.name
+    names = saved_roll_of(table.roller, sheet) or named, opposition.name
     return _short(": ".join(name for name in names if name))
 
 

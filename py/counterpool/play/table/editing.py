@@ -2,9 +2,9 @@
 
 from collections.abc import Collection
 
-from counterpool.play.campaign.character import SavedRoll
+from counterpool.play.campaign.character import Character, NamedChoice, SavedRoll
 from counterpool.play.campaign.opponent import Opponent
-from counterpool.play.table import derive
+from counterpool.play.table import derive, named_rolls
 from counterpool.play.table.parts import (
     BARE_NUMBERS,
     Circumstances,
@@ -18,6 +18,7 @@ from counterpool.play.table.parts import (
 from counterpool.play.table.rules import Rules
 from counterpool.rules.game import Game
 from counterpool.rules.pools import OPPOSITION, PLAYER, Parameter, Sizes
+from counterpool.rules.sheet import NamedRoll, RollOption, SheetRules
 from counterpool.rules.talents import Effect
 from counterpool.validation.errors import CounterpoolError
 
@@ -66,19 +67,59 @@ def recalled(table: Table, saved: SavedRoll) -> Table:
     """Load a saved roll. One in notation leaves the choices for the game's dice as they are, to come back to."""
     if saved.notation:
         return named(with_notation(table, saved.notation, saved.name), "")
-    roller = with_notation(table, "").roller
-    roller = roller._replace(picks=saved.picks, stat=saved.stat, saved_roll=saved.name, instead={})
+    roller = with_named_roll(table, saved.named.roll).roller
+    roller = roller._replace(picks=saved.picks, stat=saved.stat, saved_roll=saved.name, instead={}, named=saved.named)
     return named(table.with_roller(roller), "")
 
 
+def without_saved_roll(table: Table) -> Table:
+    """Put a saved roll down, with all that it chose."""
+    roller = with_notation(table, "").roller
+    named = roller.named if table.has_own_dice else NamedChoice()
+    return table.with_roller(roller._replace(picks=(), saved_roll="", instead={}, named=named))
+
+
 def with_notation(table: Table, notation: str, saved_as: str = "") -> Table:
-    """Set the dice notation to roll. An empty one goes back to the game's own dice."""
+    """Set the dice notation to roll. An empty one goes back to the game's own dice, from a named roll's too."""
+    if table.chosen_game.has_own_dice:
+        table = with_named_roll(table, table.roller.waiting.roll)
     return table.with_roller(table.roller._replace(notation=notation, notation_name=saved_as))
 
 
-def sets_all_dice(game: Game) -> bool:
-    """Whether a character's pools change from roll to roll by hand, for want of stats, terms or a pool to push with."""
-    return not (game.stats or game.terms or game.push)
+def with_named_roll(table: Table, roll_id: str) -> Table:
+    """Pick up a named roll or, with no id, the basic one. Choices for the game's dice outlast a roll with its own."""
+    roller, was_away = table.roller._replace(notation="", instead={}), table.chosen_game.has_own_dice
+    usual = roller.waiting if was_away else roller.named
+    if table.game.for_roll(roll_id).has_own_dice:
+        return table.with_roller(roller._replace(named=NamedChoice(roll_id), waiting=usual))
+    if was_away and usual.roll == roll_id:
+        return table.with_roller(roller._replace(named=usual, waiting=NamedChoice()))
+    return table.with_roller(roller._replace(named=NamedChoice(roll_id), waiting=NamedChoice(), saved_roll=""))
+
+
+def with_choice(table: Table, named: NamedChoice) -> Table:
+    return table.with_roller(table.roller._replace(named=named))
+
+
+def with_option(table: Table, rules: SheetRules, option: RollOption, is_on: bool) -> Table:
+    """The table with an option taken or left. Taking one leaves any other of its group."""
+    if option.by_helper:
+        return table._replace(helpers=(Participant("someone", "Someone"),) if is_on else ())
+    rivals = [other.id for other in rules.options if is_on and option.group and other.group == option.group]
+    kept = tuple(key for key in table.roller.named.options if key not in (option.id, *rivals) and rules.option(key))
+    return with_choice(table, table.roller.named._replace(options=(*kept, option.id) if is_on else kept))
+
+
+def with_rating(table: Table, character: Character, roll: NamedRoll, rating: str, is_on: bool) -> Table:
+    """The table with a rating picked or put back. One more than the roll takes replaces the earliest."""
+    rules = table.game.sheet
+    if named_rolls.chosen_roll(table.game, table.roller.named, character) != roll or table.roller.notation:
+        table = with_named_roll(table, roll.id)
+    choice = table.roller.named._replace(roll=roll.id)
+    counting = [each.id for each in named_rolls.picked(rules, roll, choice, character)]
+    others = [key for key in choice.ratings if key in counting and key != rating]
+    ratings = [*others, rating][-roll.picks :] if is_on else others
+    return with_choice(table, choice._replace(ratings=tuple(ratings)))
 
 
 def without_spent_talents(table: Table, lookup: Lookup) -> Table:
@@ -113,7 +154,7 @@ def with_character_rolling(table: Table, roller_id: str, lookup: Lookup) -> Tabl
     """Make a character the roller of the game's dice. One who has chosen nothing yet takes their first saved roll."""
     table = with_notation(with_roller_id(table, roller_id, lookup), "")
     sheet = derive.sheet_of(roller_id, table.game, lookup)
-    saved = [saved for saved in sheet.rolls if not saved.notation] if sheet else []
+    saved = [saved for saved in sheet.rolls if not recalled(table, saved).has_own_dice] if sheet else []
     if saved and table.roller == Roller():
         return recalled(table, saved[0])._replace(circumstances=table.circumstances)
     return table
@@ -165,6 +206,11 @@ def under_other_rules(table: Table, game: Game, lookup: Lookup) -> Table:
 def with_total(table: Table, parameter: Parameter, value: int, lookup: Lookup) -> Table:
     """Set a pool or a number by hand. For a character, that stands in for their sheet's for one roll."""
     sheet, roller = derive.sheet_of(table.roller_id, table.game, lookup), table.roller
+    if (share := derive.sheet_contribution(table, lookup)) and parameter.id in share.fixed:
+        raise CounterpoolError(f"{parameter.name} comes from the sheet. Change it there.")
+    value -= share.added.get(parameter.id, 0) if share else 0
+    if table.chosen_game.has_own_dice:
+        return table.with_roller(roller._replace(instead={**roller.instead, parameter.id: value}))
     if sheet is None or parameter.side == OPPOSITION:
         return with_size(table, parameter, value, lookup)
     value -= derive.added_by(derive.talents_of(roller, sheet, table.game), Effect.DICE, parameter.id)
@@ -219,11 +265,16 @@ def cleared(table: Table) -> Table:
 
 
 def after_roll(table: Table) -> Table:
-    """Drop what lasts for only one roll: a character's temporary dice, and overrides of their sheet."""
+    """Drop what lasts for only one roll: a character's temporary dice, overrides of their sheet, and options."""
     roller = table.roller
     if table.roller_id == BARE_NUMBERS or roller.notation:
         return table
-    return table.with_roller(roller._replace(dice=roller.dice if table.game.terms else None, instead={}))
+    if table.game.sheet_source and not (table.game.terms or table.has_own_dice):
+        table = table._replace(helpers=())
+    named = roller.named._replace(
+        modifier=roller.named.modifier if roller.saved_roll and not table.has_own_dice else 0, options=()
+    )
+    return table.with_roller(roller._replace(dice=roller.dice if table.game.terms else None, instead={}, named=named))
 
 
 def after_live_roll(table: Table, assist_ids: Collection[str]) -> Table:

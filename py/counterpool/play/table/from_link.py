@@ -1,5 +1,6 @@
 """Splits a set-up that came by link back into a `Table`'s parts. The user's characters keep their choices."""
 
+from counterpool.play.campaign.character import NamedChoice
 from counterpool.play.table import editing
 from counterpool.play.table.derive import unnamed_dice
 from counterpool.play.table.parts import (
@@ -20,6 +21,10 @@ def with_linked_setup(mine: Table, setup: Setup) -> Table:
     """Put a link's whole set-up on the table, with its roller as bare numbers."""
     if setup.notation:
         return editing.with_notation(mine, setup.notation.id, setup.name)
+    named = NamedChoice(setup.game.roll_id)
+    if setup.has_own_dice:
+        roller = mine.rollers.get(BARE_NUMBERS, Roller())._replace(named=named, instead=setup.dice, notation="")
+        return editing.named(mine._replace(roller_id=BARE_NUMBERS).with_roller(roller), setup.name)
     opposition = opposition_in(setup)
     difficulty = min(opposition.bonus, 0) if setup.game.difficulty else 0
     roller = Roller(
@@ -30,6 +35,7 @@ def with_linked_setup(mine: Table, setup: Setup) -> Table:
         bonus=setup.bonus - difficulty,
         came_by_link=bool(setup.who or setup.terms or setup.automatic or setup.talents) and not setup.challenge,
         talents=setup.talents,
+        named=named,
     )
     helpers = (Participant(term.id, term.name, modifiers=(term,)) for term in _modifiers(setup, Owner.HELPER))
     return mine._replace(
@@ -46,11 +52,12 @@ def with_linked_setup(mine: Table, setup: Setup) -> Table:
 
 def with_linked_opposition(mine: Table, setup: Setup) -> Table:
     """Set a link's challenge or opponent against whoever last rolled here, less any dice that they had pushed for."""
-    game, roller = mine.game, Roller() if mine.roller.came_by_link else mine.roller._replace(notation="")
-    if game.push and mine.roller_id == BARE_NUMBERS:
+    game, roller = mine.game, Roller() if mine.roller.came_by_link else editing.with_notation(mine, "").roller
+    pushed = dict.fromkeys(game.sheet.repeatable, 0)
+    if pushed and mine.roller_id == BARE_NUMBERS:
         roller = roller._replace(dice=unnamed_dice(roller.dice, game, PLAYER))
-    if game.push and roller.dice:
-        roller = roller._replace(dice={**roller.dice, game.push: 0})
+    if roller.dice:
+        roller = roller._replace(dice={**roller.dice, **pushed})
     if not (mine.opposition.challenge and setup.challenge):
         roller = roller._replace(name="")  # Only a challenge has a field for it.
     return mine.with_roller(roller)._replace(

@@ -7,7 +7,7 @@ from collections.abc import Mapping
 from enum import StrEnum
 from typing import Annotated, NamedTuple, Protocol
 
-from counterpool.play.campaign.character import Character, NotationText, Picks
+from counterpool.play.campaign.character import Character, NamedChoice, NotationText, Picks
 from counterpool.play.campaign.opponent import Opponent
 from counterpool.play.campaign.scenes import RoundNumber
 from counterpool.play.table.rules import Rules
@@ -56,6 +56,8 @@ class Roller(NamedTuple):
     instead: Annotated[Mapping[Text, Number], Stored(limit=MAX_NUMBERS)] = {}
     notation: NotationText = ""  # rolled in place of the game's dice
     notation_name: Annotated[Text, Stored(key="notation-name")] = ""  # of the saved roll that it is
+    named: NamedChoice = NamedChoice()
+    waiting: NamedChoice = NamedChoice()  # what was chosen for the game's dice, while `named` has dice of its own
 
 
 class Participant(NamedTuple):
@@ -139,6 +141,16 @@ class Table(NamedTuple):
     @property
     def roller(self) -> Roller:
         return self.rollers.get(self.roller_id, Roller())
+
+    @property
+    def chosen_game(self) -> Game:
+        """The game as the roller's named roll plays it."""
+        return self.game.for_roll(self.roller.named.roll)
+
+    @property
+    def has_own_dice(self) -> bool:
+        """Whether the roller has other dice in hand than the game's: notation, or a named roll's own."""
+        return bool(self.roller.notation) or self.chosen_game.has_own_dice
 
     def with_roller(self, roller: Roller) -> "Table":
         return self._replace(rollers={**self.rollers, self.roller_id: roller})

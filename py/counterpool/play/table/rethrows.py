@@ -7,6 +7,7 @@ from typing import NamedTuple
 from counterpool.rules import again
 from counterpool.rules.again import Handful, Places
 from counterpool.rules.scoring import Result
+from counterpool.rules.sheet import RollOption
 from counterpool.rules.talents import Effect, Talent, picks_in
 from counterpool.validation.errors import CounterpoolError, series
 
@@ -15,6 +16,7 @@ class Rethrow(StrEnum):
     GAME = "game"
     MISSES = "misses"
     PICKS = "picks"
+    OPTION = "option"  # of the sheet's, which may throw no dice and only add a bonus
 
 
 class Offer(NamedTuple):
@@ -24,6 +26,8 @@ class Offer(NamedTuple):
     name: str
     free: Handful
     picks: int = 0
+    option: str = ""
+    line: str = ""  # of the sheet, that the option is taken for
 
     def handful(self, places: Places) -> Handful:
         """The dice that are thrown, if this is a choice that the offer allows."""
@@ -38,9 +42,9 @@ class Offer(NamedTuple):
         return Handful({pool: taken for pool, taken in places.items() if taken}, self.free.added)
 
 
-def offer_of(kind: Rethrow, offered: list[Offer]) -> Offer:
+def offer_of(kind: Rethrow, offered: list[Offer], option: str = "") -> Offer:
     for offer in offered:
-        if offer.kind is kind:
+        if offer.kind is kind and offer.option == option:
             return offer
     raise CounterpoolError("Those dice have already been thrown, or cannot be thrown again.")
 
@@ -71,3 +75,8 @@ def offers(result: Result, talents: tuple[Talent, ...], taken: Collection[Rethro
     if picks := picks_in(talents):
         found += offer(Rethrow.PICKS, again.players_dice(result), picks)
     return found
+
+
+def option_offer(option: RollOption, result: Result) -> Offer:
+    free = again.players_dice(result) if option.throws_again else Handful({})
+    return Offer(Rethrow.OPTION, option.name, free, option=option.id)

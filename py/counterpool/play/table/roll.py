@@ -21,14 +21,16 @@ from counterpool.rules.again import landed
 from counterpool.rules.game import Game, Outcome
 from counterpool.rules.pools import PLAYER, Pool
 from counterpool.rules.scoring import Dice, Result, check_faces, ranking, score
+from counterpool.rules.sheet import RollOption
 from counterpool.rules.sizes import dice_count_for_faces, sizes_for_faces
 from counterpool.validation import checks
-from counterpool.validation.aliases import Id
+from counterpool.validation.aliases import Id, Text
 from counterpool.validation.checks import between
 from counterpool.validation.errors import CounterpoolError
 from counterpool.validation.schema import Stored
 
 MAX_HITS = checks.MAX_BONUS + checks.MAX_POOLS * checks.MAX_DICE
+MAX_THROWS = 20
 MAX_THROWN = 20_000  # faces of one pool in one throw. Notation has just one, for all of its terms.
 
 _Face = Annotated[int, between(-MAX_SIDES, MAX_SIDES)]
@@ -46,6 +48,8 @@ class Throw(NamedTuple):
     real: Annotated[tuple[Id, ...], Stored(limit=checks.MAX_POOLS)] = ()
     again: Mapping[Id, _Thrown] = {}
     by: Rethrow | None = None
+    option: Id = ""  # of the sheet's that it takes, and the line that it is taken for
+    line: Text = ""
 
 
 class Verdict(NamedTuple):
@@ -110,7 +114,26 @@ class Roll:
     def offers(self) -> list[Offer]:
         if self.spoken or self.is_game_masters:
             return []
-        return rethrows.offers(self.result, self.setup.talents, [throw.by for throw in self.throws if throw.by])
+        found = rethrows.offers(self.result, self.setup.talents, [throw.by for throw in self.throws if throw.by])
+        has_room = len(self.throws) < MAX_THROWS - len(Rethrow)
+        if self.game.sheet_source and has_room and all(offer.kind is not Rethrow.MISSES for offer in found):
+            later = (option for option in self.game.sheet.options_for(self.setup.use.roll) if option.is_after)
+            found += [
+                rethrows.option_offer(each, self.result)
+                for each in later
+                if each.each or each not in self.options_after
+            ]
+        return found
+
+    @property
+    def options_after(self) -> list[RollOption]:
+        """The options that were taken after the first throw, in order."""
+        taken = [throw.option for throw in self.throws if throw.option]
+        return [option for key in taken if (option := self.game.sheet.option(key))]
+
+    @property
+    def lines_used(self) -> list[str]:
+        return [throw.line for throw in self.throws if throw.line]
 
     @property
     def real(self) -> tuple[str, ...]:
@@ -146,7 +169,8 @@ class Roll:
     def result(self) -> Result:
         """The score of the dice that are here, which is the verdict only when none are missing."""
         first = next((before for before, throw in self.second_throws if throw.by is Rethrow.GAME), None)
-        return score(self.game, self.faces, self.setup.sizes, self.setup.bonus, first)
+        bonus = self.setup.bonus + sum(option.bonus for option in self.options_after)
+        return score(self.game, self.faces, self.setup.sizes, bonus, first)
 
     @cached_property
     def total(self) -> Total | None:
@@ -210,13 +234,15 @@ class Roll:
         if not throw.faces.keys() <= set(game.pool_ids):
             raise CounterpoolError("Those are not this game’s pools.")
         if throw.by:
-            self._check_second(throw, rethrows.offer_of(throw.by, self.offers))
-        elif throw.again or throw.faces.keys() & self.faces.keys():
+            self._check_second(throw, rethrows.offer_of(throw.by, self.offers, throw.option))
+        elif throw.again or throw.option or throw.faces.keys() & self.faces.keys():
             raise CounterpoolError("Those dice have already been thrown.")
         sizes = self.setup.sizes if throw.by else sizes_for_faces(game, self.setup.sizes, throw.faces)
         return replace(self, setup=self.setup.resized(sizes), throws=(*self.throws, throw))
 
     def _check_second(self, throw: Throw, offer: Offer) -> None:
+        if throw.line in self.lines_used:
+            raise CounterpoolError(f"“{throw.line}” has already been used for this roll.")
         wanted = offer.handful(throw.again).dice
         given = dice_count_for_faces(self.game, self.setup.sizes, throw.faces)
         for pool in self.game.pools:

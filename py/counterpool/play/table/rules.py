@@ -52,8 +52,8 @@ class Rules(NamedTuple):
 
     @property
     def name(self) -> str:
-        """The game's name, or the notation's text."""
-        return (self.notation or self.game).name
+        """The game's name with that of any named roll that has changed it, or else the notation's text."""
+        return self.notation.name if self.notation else self.game.title
 
     @property
     def shown(self) -> Game:

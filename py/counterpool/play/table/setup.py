@@ -15,16 +15,18 @@ from counterpool.chances.margins import Margins
 from counterpool.chances.outlook import Chances
 from counterpool.chances.work import finish
 from counterpool.notation.expression import Notation
+from counterpool.play.campaign.character import MAX_CHOSEN
 from counterpool.play.table.rules import Rules
 from counterpool.rules.again import check_taking_for_the_player
 from counterpool.rules.faces import face_table
 from counterpool.rules.game import Game, checked
 from counterpool.rules.pools import OPPOSITION, PLAYER, Pool, Sizes
+from counterpool.rules.sheet import NamedRoll, RollOption
 from counterpool.rules.talents import Effect, Talent, Talents, with_talents
 from counterpool.validation import checks
 from counterpool.validation.aliases import Bonus, Id, Text
 from counterpool.validation.errors import CounterpoolError
-from counterpool.validation.schema import BY_HAND
+from counterpool.validation.schema import BY_HAND, NOT_IN_LINKS, Stored
 
 MAX_TERMS = 200
 QUICK_WORK = 20_000
@@ -58,6 +60,15 @@ class Term(NamedTuple):
         return OPPOSITION if self.value < 0 else PLAYER
 
 
+class SheetUse(NamedTuple):
+    """What a roll takes from its game's sheet: the named roll, its options, and who helps."""
+
+    roll: Id = ""
+    options: Annotated[tuple[Id, ...], Stored(limit=MAX_CHOSEN)] = ()
+    helpers_name: Annotated[Text, Stored(key="helped-by")] = ""
+    helper: Annotated[Id, NOT_IN_LINKS] = ""  # the character who pays for the help
+
+
 @dataclass(frozen=True)
 class Setup:
     """All that is needed to make a roll.
@@ -79,6 +90,7 @@ class Setup:
     challenge: Id = ""
     automatic: Bonus = 0  # the roller's share of the bonus; the rest is the opposition's
     talents: Talents = ()
+    use: Annotated[SheetUse, Stored(key="uses")] = SheetUse()  # noqa: RUF009 (A named tuple cannot change.)
     again: Annotated[bool, BY_HAND] = False  # for the lab: the odds are for always taking the game's second throw
 
     @classmethod
@@ -98,6 +110,23 @@ class Setup:
     @property
     def is_notation(self) -> bool:
         return self.notation is not None
+
+    @property
+    def has_own_dice(self) -> bool:
+        """Whether it has dice of its own, as notation does, and so faces no opponent and takes no turn in a round."""
+        return self.is_notation or self.rules.game.has_own_dice
+
+    @property
+    def named_roll(self) -> NamedRoll | None:
+        game = self.rules.game
+        roll_id = self.use.roll or game.roll_id
+        return game.sheet.roll(roll_id) if roll_id else None
+
+    @property
+    def options(self) -> list[RollOption]:
+        """The options that were taken before the throw."""
+        sheet = self.rules.game.sheet if self.use.options else None
+        return [option for option in sheet.options if option.id in self.use.options] if sheet else []
 
     @cached_property
     def sizes(self) -> Sizes:
@@ -154,7 +183,7 @@ class Setup:
     def is_opponent(self) -> bool:
         """Whether this is only something named to roll against, leaving the player's side to whoever opens it."""
         game = self.rules.game
-        can_be_opposed = bool(game.parameters_of(OPPOSITION)) or game.has_margin
+        can_be_opposed = (bool(game.parameters_of(OPPOSITION)) or game.has_margin) and not game.has_own_dice
         return bool(self.name) and can_be_opposed and not self.has_roller
 
     @property

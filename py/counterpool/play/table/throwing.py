@@ -62,7 +62,7 @@ def first_throw(setup: Setup, pools: list[Pool], real: Dice, rng: RandomSource) 
 def second_throw(roll: Roll, offer: Offer, handful: Handful, real: Dice, rng: RandomSource) -> Throw:
     dice = {pool: number for pool, number in handful.dice.items() if pool not in real}
     faces = roll_faces(roll.game, dice, roll.setup.sizes, rng) | real
-    return Throw(faces, tuple(real), handful.places, offer.kind)
+    return Throw(faces, tuple(real), handful.places, offer.kind, offer.option, offer.line)
 
 
 def with_misses_thrown(roll: Roll, rng: RandomSource) -> Roll:

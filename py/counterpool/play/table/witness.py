@@ -138,5 +138,5 @@ def _intent_behind(roll: Roll, after: int) -> Intent | SecondIntent:
     if throw.by is None:
         pools = () if roll.setup.is_notation else roll.game.pools
         return Intent(before, [pool for pool in pools if pool.id in throw.faces])
-    offer = offer_of(throw.by, before.offers)
+    offer = offer_of(throw.by, before.offers, throw.option)._replace(line=throw.line)
     return SecondIntent(before, offer, offer.handful(throw.again))

@@ -28,12 +28,13 @@ _TOKEN = re.compile(r"[a-z][a-z0-9_.-]*|[0-9]+|[<>=!]=|<>|=[<>]|//|&&|\|\||\S")
 class Names(NamedTuple):
     """What a formula may name: values, and the groups of pools that have a highest and a lowest die.
 
-    Some names are `refused`, each with the reason.
+    Some names are `refused`, each with the reason. The `advice` is for any name that is unknown.
     """
 
     values: Mapping[str, Tree]
     pools: Mapping[str, tuple[str, ...]] = {}
     refused: Mapping[str, str] = {}
+    advice: str = ""
 
 
 def read_formula(text: str, names: Names) -> Formula:
@@ -138,7 +139,8 @@ class _FormulaReader(TokenReader):
             return int(word)
         if word[:1].isalpha() and word not in ("and", "or", "not"):
             known = [name for name in self._names.values if ("." in name) == ("." in word)]
-            raise self._mistake(f"Nothing here is called {quote(word)}. {suggest(word, known)}", token)
+            advice = f"{self._names.advice} {suggest(word, known)}".strip()
+            raise self._mistake(f"Nothing here is called {quote(word)}. {advice}", token)
         raise self._mistake("Expected a name or a number.", token)
 
     def _pools(self) -> tuple[str, ...]:

@@ -5,6 +5,7 @@ from collections.abc import Mapping
 from fractions import Fraction
 
 from counterpool.chances.dominance import Joint
+from counterpool.chances.outlook import mean_change
 from counterpool.lab import roll
 from counterpool.lab.charts import Cell, DataTable, Plot, Series, tone
 from counterpool.lab.query import Query
@@ -12,7 +13,8 @@ from counterpool.lab.roll import MarginMode, RollFinding
 from counterpool.play.table.setup import Setup
 from counterpool.validation.errors import series
 from counterpool.words.findings.answers import Answer, AnswerNote, Control, dice_line
-from counterpool.words.numbers import percent
+from counterpool.words.named_rolls import track_name
+from counterpool.words.numbers import percent, signed
 from counterpool.words.plots import margin_plot
 from counterpool.words.setups import setup_line
 
@@ -38,6 +40,13 @@ def to_answer(found: RollFinding) -> Answer:
     if odds.flags:
         grids.append(DataTable("Flags", ("Flag", "Chance"), [(flag.name, odds.flags[flag.id]) for flag in game.flags]))
         notes.insert(0, AnswerNote(flags_sentence(setup, odds.flags)))
+    for track, changes in (found.effects or {}).items():
+        if set(changes) != {0}:
+            name, rows_of_changes = track_name(game, track), [(signed(boxes), p) for boxes, p in changes.items()]
+            sentence += f", and changes {name} by {float(mean_change(changes)):+.2f} on average".replace("-", "−")
+            grids.append(DataTable(f"Change to {name}", ("Change", "Chance"), rows_of_changes))
+            bars = [Series("Chance", "blue", list(changes.values()))]
+            charts.append(Plot(f"Change to {name}", name, "Chance", list(map(signed, changes)), bars, numeric=True))
     if margins := found.margins:
         mean = f"{float(margins.mean()):+.2f}".replace("-", "−")
         spread = math.sqrt(margins.variance())

@@ -19,7 +19,7 @@ from counterpool.app.storage.library import Library
 from counterpool.formats.entities import REQUEST
 from counterpool.play.campaign.log_entry import LogEntry
 from counterpool.words.names import sort_key
-from counterpool.words.setups import opposition_line, setup_line
+from counterpool.words.setups import setup_line, with_opposition
 from counterpool.words.times import when
 
 
@@ -48,7 +48,7 @@ def view(ui: Ui, library: Library, current: CurrentTable) -> ChallengeView:
         return ChallengeView(request_id, "", "", [])
     entries = last_answer(ui, library, "replies", request_id, lambda: library.log.replies_to(request_id)) or []
     entries = sorted(entries, key=lambda entry: (sort_key(entry.roll.setup.who), entry.roll.id))
-    about = f"{request.setup.game.name}, {opposition_line(request.setup)}"
+    about = with_opposition(request.setup.game.name, request.setup)
     shareable = share_payload.ready(ui, library, share.shared_challenge(library, current, request_id))
     answers = [_answer(ui, library, entry) for entry in entries]
     return ChallengeView(request_id, request.setup.name, about, answers, ui.jobs.in_background(PASTE_JOB), shareable)

@@ -13,7 +13,7 @@ from counterpool.app.runtime.rendering import View
 from counterpool.app.runtime.routes import Route
 from counterpool.app.runtime.ui import Screen, Ui
 from counterpool.app.screens.campaign import choosing
-from counterpool.app.screens.components import debts, marks, opponent_form, share, share_payload, summary_cards
+from counterpool.app.screens.components import debts, opponent_form, share, share_payload, summary_cards
 from counterpool.app.screens.components.choices import Option
 from counterpool.app.screens.components.last_answer import last_answer
 from counterpool.app.screens.components.scene_status import Status, status
@@ -69,8 +69,7 @@ class CampaignView(View):
     party: dict[str, summary_cards.MemberSummary]
     more_party: int
     others: list[Option]  # who could join it
-    owed: debts.PriceOffers
-    pending_consequences: list[marks.ConsequenceOffer]
+    owed: debts.DebtOffers
     paste_job: Job[None] | None
     history: list[TimelineSection] | None
     live: Markup  # empty until the campaign has been live
@@ -103,8 +102,7 @@ def view(ui: Ui, parts: Parts, library: Library, current: CurrentTable) -> Campa
         party={key: summary_cards.member_summary(member, game) for key, member in members.items()},
         more_party=len(party) - len(members),
         others=[Option(key, sheet.name) for key, sheet in could_join.items() if key not in party],
-        owed=debts.owed(ui, library, current, lambda debt: debt.character in party),
-        pending_consequences=marks.offers(ui, library, current),
+        owed=debts.in_the_campaign(ui, library, current),
         paste_job=ui.jobs.in_background(PASTE_JOB),
         history=None if feed else last_answer(ui, library, "lately", head.id, lambda: _lately(ui, library, current)),
     )

@@ -7,11 +7,13 @@ from counterpool.app.runtime.actions import action
 from counterpool.app.runtime.rendering import View
 from counterpool.app.runtime.routes import Route
 from counterpool.app.runtime.ui import Screen, Ui
+from counterpool.app.screens.characters.sheet import SheetMode
 from counterpool.app.screens.components.choices import game_names, recent_games
 from counterpool.app.services.characters import CharacterService
 from counterpool.app.services.current_table import CurrentTable
 from counterpool.app.services.games import GameService
 from counterpool.app.storage.library import Library
+from counterpool.formats.examples import built_in_examples
 from counterpool.play.campaign import examples
 from counterpool.play.campaign.character import Character
 from counterpool.play.campaign.corruption import has_fallen
@@ -39,6 +41,7 @@ class CharactersView(View):
     games: dict[str, str]
     game_id: str
     examples: dict[str, str]  # the games whose ready-made character has a button of its own
+    ready_made: list[str]  # the names of those that come with the game at the table
 
 
 def view(library: Library, current: CurrentTable) -> CharactersView:
@@ -47,7 +50,9 @@ def view(library: Library, current: CurrentTable) -> CharactersView:
     cards = [card._replace(is_ours=library.memberships.may_change(card.id)) for card in cards]
     names = game_names([*games.values(), current.game])
     with_examples = game_names(recent_games(library, current))
-    return CharactersView(cards, names, current.game.id, with_examples)
+    if ready_made := [each.name for each in built_in_examples(current.game)]:
+        with_examples.pop(current.game.id, None)
+    return CharactersView(cards, names, current.game.id, with_examples, ready_made)
 
 
 def _card(character_id: str, sheet: Character, game: Game | None) -> CharacterCard:
@@ -71,6 +76,7 @@ def create(
 ) -> None:
     name = checks.text(name, "The character’s name", required=True)
     _add(ui, library, current, character_service, examples.blank(game_service.chosen(game), name))
+    ui.memory(SheetMode).editing = ui.opened
 
 
 @action
@@ -81,8 +87,13 @@ def example(
     game_service: GameService,
     character_service: CharacterService,
     game: str,
+    name: str = "",
 ) -> None:
-    _add(ui, library, current, character_service, examples.example(game_service.chosen(game)))
+    """Make the example of this name or, with none, the first of the game's that is not here yet."""
+    chosen, here = game_service.chosen(game), [sheet.name for sheet in library.characters().values()]
+    ready_made = built_in_examples(chosen) or [examples.example(chosen)]
+    sheet = min(ready_made, key=lambda each: (each.name != name, here.count(each.name)))
+    _add(ui, library, current, character_service, sheet)
 
 
 def _add(
@@ -91,11 +102,18 @@ def _add(
     character_id = character_service.add_here(sheet)
     ui.go(Route.SHEET, character_id)
     if current.membership and not library.need_character(character_id).campaign:
-        ui.say(f"The players cannot see {sheet.name}. Choose the party below to show them.")
+        ui.say(f"The players cannot see {sheet.name}. Tap Edit, and choose the party to show them.")
+
+
+@action
+def show(ui: Ui, character: str) -> None:
+    ui.memory(SheetMode).editing = ""
+    ui.go(Route.SHEET, character)
 
 
 @action
 def edit(ui: Ui, character: str) -> None:
+    ui.memory(SheetMode).editing = character
     ui.go(Route.SHEET, character)
 
 

@@ -2,64 +2,49 @@
 
 from collections.abc import Callable
 from dataclasses import dataclass, replace
-from typing import NamedTuple
 
 from counterpool.app.runtime.actions import action
 from counterpool.app.runtime.rendering import View
 from counterpool.app.runtime.ui import Screen, Ui
 from counterpool.app.screens.characters import corruption_history
 from counterpool.app.screens.characters.corruption_history import CorruptionPanel
-from counterpool.app.screens.components import debts, notation_fields, share, share_payload
-from counterpool.app.screens.components.choices import Option, numbered
+from counterpool.app.screens.characters.sheet_form import SheetForm, parties_for, sheet_form
+from counterpool.app.screens.components import debts, notation_fields, saved_rolls, share, share_payload
+from counterpool.app.screens.components.choices import Option
 from counterpool.app.screens.components.notation_fields import NEW_SAVED_ROLL
+from counterpool.app.screens.components.sheet_card import SheetCard, sheet_card
 from counterpool.app.services import fallen
 from counterpool.app.services.characters import CharacterService
 from counterpool.app.services.current_table import CurrentTable
+from counterpool.app.services.entities import EntityService
 from counterpool.app.services.rulings import RulingService
 from counterpool.app.storage.library import Library
 from counterpool.formats.ids import new_id
-from counterpool.formats.talents import read_talent_word, talent_word
+from counterpool.formats.talents import read_talent_word
 from counterpool.notation.reader import read_notation
 from counterpool.play.campaign import corruption
-from counterpool.play.campaign.character import MAX_TRAITS, TERM_KINDS, Character, SavedRoll, Trait, TraitKind
+from counterpool.play.campaign.character import (
+    MAX_TRAITS,
+    Character,
+    NamedChoice,
+    SavedRoll,
+    Trait,
+    TraitKind,
+    new_line,
+)
 from counterpool.play.campaign.corruption import Price
-from counterpool.play.campaign.examples import sheet_numbers, sheet_pools
-from counterpool.play.campaign.tracks import Tracks
-from counterpool.play.table.rules import belongs
+from counterpool.play.campaign.examples import sheet_parameters
+from counterpool.play.campaign.sheet_values import tracks_of
 from counterpool.rules.game import Game, checked
-from counterpool.rules.talents import Effect, Talent, possible_talents
+from counterpool.rules.pools import COLOURS
+from counterpool.rules.sheet import LineList, NamedRoll
+from counterpool.rules.talents import Effect
 from counterpool.validation import checks
 from counterpool.validation.errors import CounterpoolError
 from counterpool.words import sheets
-from counterpool.words.names import campaign_name
-from counterpool.words.numbers import plain_number
-from counterpool.words.talents import kind_name
 
 DEBTS_ON_A_SHEET = 50
 TRAIT_ID_LENGTH = 8  # short for the sake of links, and random so that none ever comes round again
-
-
-class SheetNumber(NamedTuple):
-    key: str
-    label: str
-    value: int
-
-
-class TraitLine(NamedTuple):
-    trait: Trait
-    hint: str
-    effect: str
-    has_value: bool
-
-
-class TraitSection(NamedTuple):
-    """The traits of one kind. Only talents have `effects` to choose from."""
-
-    kind: TraitKind
-    heading: str
-    lines: list[TraitLine]
-    usual_value: int
-    effects: dict[str, str]
 
 
 @dataclass(frozen=True)
@@ -71,97 +56,121 @@ class AbsentView(View):
 
 @dataclass(frozen=True)
 class SheetView(View):
+    """A sheet to play from or, if it has a `form`, to edit."""
+
     template = "screens/characters/sheet.html"
     id: str
-    name: str
-    pools: list[SheetNumber]
-    numbers: list[SheetNumber]
-    stats: list[SheetNumber]
-    parties: dict[str, str]
-    party: str
-    tracks: Tracks
+    card: SheetCard
+    form: SheetForm | None
     notes: str
     corruption: CorruptionPanel | None
-    owed: debts.PriceOffers
-    sections: list[TraitSection]
-    saved_rolls: list[Option]
+    owed: debts.DebtOffers
+    rolls: list[Option]  # that are not set up by tapping a rating
+    saved_rolls: list[str]
     new_notation: notation_fields.NotationField
     is_ours: bool
     shareable: share_payload.SharePayload | None
+
+
+@dataclass
+class SheetMode:
+    editing: str = ""  # the id of the character whose sheet is being edited
 
 
 def view(ui: Ui, library: Library, current: CurrentTable) -> SheetView | AbsentView:
     sheet = library.character(ui.opened)
     if sheet is None or library.games.find(sheet.game) is None:
         return AbsentView(ui.opened, sheet.name if sheet else "")
-    game = _game(ui, library)
-    pools = [
-        SheetNumber(
-            pool.id, f"Permanent {pool.name}" if pool.id == game.push else pool.name, sheet.pools.get(pool.id, 0)
-        )
-        for pool in sheet_pools(game)
-    ]
-    stats = game.stats.kinds if game.stats else ()
+    game, is_ours = _game(ui, library), library.memberships.may_change(ui.opened)
+    is_editing = is_ours and ui.memory(SheetMode).editing == ui.opened
     return SheetView(
         id=ui.opened,
-        name=sheet.name,
-        pools=pools,
-        numbers=[
-            SheetNumber(number.id, number.name, sheet.numbers.get(number.id, number.default))
-            for number in sheet_numbers(game)
-        ],
-        stats=[SheetNumber(stat.name, stat.name, sheet.stats.get(stat.name, 0)) for stat in stats],
-        parties=_parties(library, game),
-        party=library.campaigns.or_none(sheet.campaign),
-        tracks=sheet.tracks,
+        card=sheet_card(sheet, game),
+        form=sheet_form(library, sheet, game) if is_editing else None,
         notes=library.notes(ui.opened),
-        corruption=corruption_history.shown(ui, library, ui.opened, sheet, game),
-        owed=debts.owed(ui, library, current, lambda debt: debt.character == ui.opened, DEBTS_ON_A_SHEET),
-        sections=[_section(sheet, game, kind) for kind in (*(TERM_KINDS if game.terms else ()), TraitKind.TALENT)],
-        saved_rolls=[Option(saved.name, saved.name, note=_choices(sheet, saved, game)) for saved in sheet.rolls],
+        corruption=None if is_editing else corruption_history.shown(ui, library, ui.opened, sheet, game),
+        owed=debts.owed(ui, library, current, lambda debt: debt.holder == ui.opened, DEBTS_ON_A_SHEET),
+        rolls=[Option(roll.id, roll.name) for roll in game.sheet.rolls if not roll.picks],
+        saved_rolls=[saved.name for saved in sheet.rolls],
         new_notation=notation_fields.in_a_form(ui, NEW_SAVED_ROLL),
         shareable=share_payload.ready(ui, library, share.shared_character(library, ui.opened)),
-        is_ours=library.memberships.may_change(ui.opened),
+        is_ours=is_ours,
     )
 
 
-def _parties(library: Library, game: Game) -> dict[str, str]:
-    """The campaigns that a character of this game can be in."""
-    played = ((key, each, library.games.find(each.game)) for key, each in library.campaigns.all().items())
-    names = {
-        key: campaign_name(each, its_game) for key, each, its_game in played if its_game and belongs(game.id, its_game)
-    }
-    return numbered(names) | {"": "None"}
+@action
+def mode(ui: Ui, editing: bool) -> None:
+    ui.memory(SheetMode).editing = ui.opened if editing else ""
 
 
-def _section(sheet: Character, game: Game, kind: TraitKind) -> TraitSection:
-    lines = [
-        TraitLine(trait, sheets.hint(trait), _effect_key(trait.talent), trait.effect is not Effect.MISSES)
-        for trait in sheet.traits
-        if trait.kind is kind
-    ]
-    talents = possible_talents(game) if kind is TraitKind.TALENT else []
-    effects = {_effect_key(talent): kind_name(talent, game) for talent in talents}
-    return TraitSection(kind, sheets.KIND_HEADINGS[kind], lines, -1 if kind is TraitKind.DISADVANTAGE else 1, effects)
+@action
+def colour(ui: Ui, library: Library, character_service: CharacterService, value: str) -> None:
+    _save(ui, character_service, replace(_sheet(ui, library), colour=checks.choice(value, "colour", COLOURS)))
 
 
-def _effect_key(talent: Talent) -> str:
-    return talent_word(talent._replace(value=1))
+@action
+def rating(ui: Ui, library: Library, character_service: CharacterService, rating: str, value: str) -> None:
+    sheet, game = _sheet(ui, library), _game(ui, library)
+    ratings = {each.id: (group, each) for group in game.sheet.groups for each in group.ratings}
+    if rating not in ratings:
+        raise CounterpoolError("That rating is no longer on the sheet.")
+    group, chosen = ratings[rating]
+    _save(ui, character_service, sheet.with_rating(group, chosen, _on_the_scale(value, chosen.name, group.scale)))
+    character_service.add_declared_tracks(ui.opened, game)
+
+
+@action
+def size(
+    ui: Ui, library: Library, character_service: CharacterService, entity_service: EntityService, track: str, value: str
+) -> None:
+    """Set how many boxes one of the sheet's tracks has."""
+    game = _game(ui, library)
+    character_service.add_declared_tracks(ui.opened, game)
+    tracks = tracks_of(_sheet(ui, library), game.sheet)
+    old = tracks[checks.choice(track, "track", tracks)]
+    boxes = checks.whole(value, f"The number of boxes in {old.name}", 1, checks.MAX_BOXES)
+    entity_service.change_track(ui.opened, old, old._replace(size=boxes, filled=min(old.filled, boxes)))
+
+
+@action
+def add_line(
+    ui: Ui, library: Library, character_service: CharacterService, list: str, name: str, number: str = ""
+) -> None:
+    sheet, listed = _sheet(ui, library), _list(ui, library, list)
+    name = checks.text(name, "The line", required=True)
+    line = new_line(new_id(TRAIT_ID_LENGTH), listed, name, _on_the_scale(number, name, listed.scale))
+    _save(ui, character_service, _with_trait(sheet, line))
+    ui.effects.announce(f"Added {name}. {sheets.hint(listed, line.value)}".strip())
+
+
+@action
+def drop_bare_dice(ui: Ui, library: Library, character_service: CharacterService) -> None:
+    """Remove the values that the game's named rolls now work out."""
+    game = _game(ui, library)
+    character_service.add_declared_tracks(ui.opened, game)
+    sheet, wanted = _sheet(ui, library), [each.id for each in sheet_parameters(game)]
+
+    if usual := game.sheet.usual_roll:
+        sheet = replace(sheet, rolls=tuple(_without_bare_dice(saved, sheet, usual) for saved in sheet.rolls))
+
+    def kept(values: dict[str, int]) -> dict[str, int]:
+        return {key: value for key, value in values.items() if key in wanted or key not in game.sized}
+
+    _save(ui, character_service, replace(sheet, pools=kept(sheet.pools), numbers=kept(sheet.numbers)))
+    ui.say(f"{sheet.name} now rolls from their ratings.", undo=True)
+
+
+def _without_bare_dice(saved: SavedRoll, sheet: Character, usual: NamedRoll) -> SavedRoll:
+    """A saved roll that keeps, as a modifier, the bare dice that it had."""
+    if saved.notation or saved.named.roll:
+        return saved
+    dice = sheet.pools | sheet.numbers | dict(saved.dice)
+    return saved._replace(named=NamedChoice(usual.id, modifier=dice.get(usual.modifier, 0)))
 
 
 def _with_effect(trait: Trait, key: str, game: Game) -> Trait:
     talent = read_talent_word(key, game)
     return trait.with_effect(talent.effect, talent.pool)
-
-
-def _choices(sheet: Character, saved: SavedRoll, game: Game) -> str:
-    names = [saved.notation, saved.stat, *(trait.name for trait in sheet.traits if trait.id in saved.picks)]
-    names += [
-        f"{game.sized[parameter].name} {plain_number(value)}"
-        for parameter, value in saved.dice
-        if parameter in game.sized
-    ]
-    return ", ".join(name for name in names if name)
 
 
 @action
@@ -173,7 +182,7 @@ def rename(ui: Ui, library: Library, character_service: CharacterService, value:
 
 @action
 def party(ui: Ui, library: Library, character_service: CharacterService, value: str) -> None:
-    label = value and checks.choice(value, "party", _parties(library, _game(ui, library)))
+    label = value and checks.choice(value, "party", parties_for(library, _game(ui, library)))
     character_service.enlist(ui.opened, label)
 
 
@@ -190,18 +199,12 @@ def number(ui: Ui, library: Library, character_service: CharacterService, number
 
 
 @action
-def stat(ui: Ui, library: Library, character_service: CharacterService, stat: str, value: str) -> None:
-    sheet = _sheet(ui, library)
-    _save(ui, character_service, replace(sheet, stats=sheet.stats | {stat: checks.whole(value, stat)}))
-
-
-@action
 def give_in(
     ui: Ui, library: Library, current: CurrentTable, character_service: CharacterService, ruling_service: RulingService
 ) -> None:
     """Have the character give in. This pays the oldest price that is owed, if any, so that none is paid twice."""
-    if owed := library.world.debts_of(ui.opened):
-        debts.pay(ui, library, current, ruling_service, owed[0].roll)
+    if owed := library.world.prices_of(ui.opened):
+        debts.take(ui, library, current, ruling_service, owed[0].roll)
     else:
         _step_corruption(ui, library, character_service, corruption.giving_in, "gives in")
         fallen.announce_fall(ui, library, ui.opened)
@@ -213,24 +216,13 @@ def redeem(ui: Ui, library: Library, character_service: CharacterService) -> Non
 
 
 @action
-def add_trait(
-    ui: Ui,
-    library: Library,
-    character_service: CharacterService,
-    kind: TraitKind,
-    name: str,
-    number: str,
-    effect: str = Effect.HITS,
+def add_talent(
+    ui: Ui, library: Library, character_service: CharacterService, name: str, number: str, effect: str = Effect.HITS
 ) -> None:
-    sheet = _sheet(ui, library)
-    if len(sheet.traits) >= MAX_TRAITS:
-        raise CounterpoolError(f"A sheet holds at most {MAX_TRAITS} traits. Remove one first.")
-    name = checks.text(name, f"The {kind}’s name", required=True)
-    trait = Trait(new_id(TRAIT_ID_LENGTH), kind, name, _value(kind, number, name))
-    if trait.is_talent:
-        trait = _with_effect(trait, effect, _game(ui, library))
-    _save(ui, character_service, replace(sheet, traits=(*sheet.traits, trait)))
-    ui.effects.announce(f"Added {name}. {sheets.hint(trait)}")
+    name = checks.text(name, "The talent’s name", required=True)
+    talent = Trait(new_id(TRAIT_ID_LENGTH), TraitKind.TALENT, name, checks.whole(number, name))
+    _save(ui, character_service, _with_trait(_sheet(ui, library), _with_effect(talent, effect, _game(ui, library))))
+    ui.effects.announce(f"Added {name}.")
 
 
 @action
@@ -243,7 +235,9 @@ def trait_name(ui: Ui, library: Library, character_service: CharacterService, tr
 @action
 def trait_value(ui: Ui, library: Library, character_service: CharacterService, trait: str, value: str) -> None:
     old = _trait(ui, library, trait)
-    _save_trait(ui, library, character_service, old._replace(value=_value(old.kind, value, old.name)))
+    scales = (each.scale for each in _game(ui, library).sheet.lists if old.is_in(each.id))
+    number = _on_the_scale(value, old.name, next(scales, range(checks.MAX_DICE + 1)))
+    _save_trait(ui, library, character_service, old._replace(value=number))
 
 
 @action
@@ -257,15 +251,16 @@ def trait_once(ui: Ui, library: Library, character_service: CharacterService, tr
 
 
 @action
-def add_notation(ui: Ui, library: Library, character_service: CharacterService, name: str, dice: str) -> None:
+def add_notation(
+    ui: Ui, library: Library, current: CurrentTable, character_service: CharacterService, name: str, dice: str
+) -> None:
     tidy = notation_fields.valid_notation(notation_fields.type_in(ui, NEW_SAVED_ROLL, dice))
     label = read_notation(tidy).label
     is_label_free = label and all(other.name != label for other in _sheet(ui, library).rolls)
     usual_name = label if is_label_free else tidy[: checks.MAX_NAME]
     saved = SavedRoll(checks.text(name, "The roll’s name") or usual_name, notation=tidy)
-    _save(ui, character_service, _sheet(ui, library).with_roll(saved))
+    saved_rolls.save(ui, library, current, character_service, ui.opened, saved)
     notation_fields.forget(ui, NEW_SAVED_ROLL)
-    ui.say(f"Saved “{saved.name}”.", undo=True)
 
 
 @action
@@ -293,15 +288,26 @@ def _game(ui: Ui, library: Library) -> Game:
     return library.campaigns.rules(sheet.campaign, game).shown
 
 
+def _with_trait(sheet: Character, trait: Trait) -> Character:
+    if len(sheet.traits) >= MAX_TRAITS:
+        raise CounterpoolError(f"A sheet holds at most {MAX_TRAITS} traits. Remove one first.")
+    return replace(sheet, traits=(*sheet.traits, trait))
+
+
+def _list(ui: Ui, library: Library, list_id: str) -> LineList:
+    lists = {each.id: each for each in _game(ui, library).sheet.lists}
+    return lists[checks.choice(list_id, "list", lists)]
+
+
+def _on_the_scale(value: str, name: str, scale: range | None) -> int:
+    return checks.whole(value, name, scale[0], scale[-1]) if scale else 0
+
+
 def _trait(ui: Ui, library: Library, trait_id: str) -> Trait:
     for trait in _sheet(ui, library).traits:
         if trait.id == trait_id:
             return trait
     raise CounterpoolError("That trait is no longer on the sheet.")
-
-
-def _value(kind: TraitKind, value: str, name: str) -> int:
-    return checks.whole(value, name) if kind is TraitKind.TALENT else checks.signed_dice(value, name)
 
 
 def _save(ui: Ui, character_service: CharacterService, sheet: Character) -> None:

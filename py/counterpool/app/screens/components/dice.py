@@ -17,6 +17,7 @@ from counterpool.rules.pools import TOTAL, Pool
 from counterpool.rules.scoring import Dice, DiceReadings, deciding_dice, readings_of
 from counterpool.validation.errors import WorkLimitError
 from counterpool.words import primer, results, rolls
+from counterpool.words.named_rolls import options_line
 from counterpool.words.notation import die_name, result_words
 from counterpool.words.rulebook import why_outcome
 
@@ -80,8 +81,8 @@ def display_of(roll: Roll) -> RollDisplay:
         legend="" if roll.setup.is_notation else primer.legend(roll.game),
         size=die_size([len(shown.faces) for shown in shown_pools]),
         id=roll.id,
-        throws=len(roll.second_throws),
-        caption=" · ".join(name for name in (roll.setup.who, roll.setup.name) if name),
+        throws=sum(bool(throw.faces) for _, throw in roll.second_throws),
+        caption=" · ".join(name for name in (roll.setup.who, roll.setup.name, options_line(roll.setup)) if name),
         prompt=rolls.prompt(roll),
         headline=rolls.headline(roll),
         tone=tone,
@@ -215,7 +216,7 @@ def _earlier(roll: Roll, before: Dice, throw: Throw) -> EarlierThrow:
         for pool in roll.game.pools
         if before.get(pool.id) and pool.id in throw.faces
     ]
-    return EarlierThrow(f"Before {rolls.rethrow_name(roll, throw)}", shown_pools)
+    return EarlierThrow(f"{'Before ' * bool(throw.faces)}{rolls.rethrow_name(roll, throw)}", shown_pools)
 
 
 def _terms(roll: Roll, total: Total) -> list[ShownPool]:

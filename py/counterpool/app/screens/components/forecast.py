@@ -55,6 +55,7 @@ class Forecast(NamedTuple):
     dominant: list[Chance]
     notes: list[str]
     push: Push | None
+    at_stake: Chance | None = None  # the headline of a roll that cannot fail
 
 
 def forecast(jobs: Jobs, setup: Setup) -> Forecast | None:

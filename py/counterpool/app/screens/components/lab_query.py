@@ -56,7 +56,7 @@ def asked_instead(ui: Ui, library: Library, current: CurrentTable, question: Que
         return replace(query, question=question, params={})
     if numbers is None or (query.setup.is_notation and _numbers(numbers) == _numbers(_games_dice(library, current))):
         return _about_the_table(library, current, question)
-    if ui.memory(LabState).is_from_table and numbers.rules.game == current.game:
+    if ui.memory(LabState).is_from_table and numbers.rules.game == _games_dice(library, current).rules.game:
         return seeding.about_the_roller(question, numbers, query.included, _table(library, current), library)
     return seeding.about_numbers(question, numbers, query.included)
 
@@ -159,11 +159,13 @@ def _asked_anew(ui: Ui, library: Library, current: CurrentTable, last: Query | N
     if current.public_setup.is_notation:
         return _about_the_notation(ui, library, current)
     fresh = _about_the_table(library, current, last.question if last else Question.ROLL)
-    if last is None or last.setup.rules.game != current.game:
+    if last is None or last.setup.rules.game != fresh.setup.rules.game:
         return fresh
     options = {key: value for key, value in last.params.items() if key not in seeding.FROM_THE_TABLE}
     others = {
-        slot: setup for slot, setup in last.others.items() if setup.is_notation or library.games.has(setup.rules.game)
+        slot: setup
+        for slot, setup in last.others.items()
+        if setup.is_notation or library.games.has(setup.rules.game.basic)
     }
     return replace(
         fresh,

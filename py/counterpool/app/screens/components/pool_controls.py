@@ -1,24 +1,28 @@
 """The controls that set a roll up, for the table and for an embed."""
 
 from collections.abc import Sequence
-from typing import NamedTuple
+from typing import TYPE_CHECKING, NamedTuple
 
 from counterpool.app.runtime.ui import Ui
 from counterpool.app.screens.components.choices import Option
 from counterpool.app.screens.components.faces import shape_of
-from counterpool.app.screens.components.forecast import Forecast, Push, forecast, outcome_chances
+from counterpool.app.screens.components.forecast import Chance, Forecast, Push, forecast, outcome_chances
 from counterpool.app.services.current_table import CurrentTable
 from counterpool.app.storage.library import Library
-from counterpool.play.campaign.character import Character, stat_behind
+from counterpool.play.campaign.character import Character
 from counterpool.play.table import derive, editing, terms
 from counterpool.play.table.parts import RolledHere, Table
 from counterpool.play.table.setup import Setup, Term
 from counterpool.rules.game import Game, is_stat_pool
 from counterpool.rules.pools import OPPOSITION, PLAYER, SIDES, Number, Parameter, Pool
-from counterpool.words.numbers import signed
+from counterpool.rules.sheet import Rating, RatingGroup
+from counterpool.words.numbers import plain_number, signed
 from counterpool.words.setups import opposition_line, owner_name, setup_line
 from counterpool.words.sheets import worth
 from counterpool.words.talents import effect_words
+
+if TYPE_CHECKING:
+    from counterpool.app.screens.components.named_rolls import NamedRollControls
 
 TAPS = 6  # as many 44 px targets as fit beside a pool's name on a narrow phone
 MOST_ROWS = 4
@@ -108,6 +112,8 @@ class PoolControls(NamedTuple):
     problem: str = ""
     odds: Forecast | None = None
     odds_note: str = ""
+    named: "NamedRollControls | None" = None
+    on_the_sheet: str = ""  # the values that have been changed for one roll
     talents: str = ""  # of a roller who has no sheet
     is_compact: bool = False  # as there are too many rows for each to have its usual sizes
 
@@ -120,13 +126,14 @@ def pools(ui: Ui, library: Library, current: CurrentTable, *, locks_opposition: 
     is_given = locks_opposition or bool(table.opposition.challenge)
     setup, here = derive.setup_here(table, library), derive.pools_here(table)
     game, problem = setup.game, setup.problem()
-    has_odds = library.prefs.odds and table.side is RolledHere.BOTH and not problem
+    has_odds = library.prefs.odds and (table.side is RolledHere.BOTH or game.has_own_dice) and not problem
     odds = forecast(ui.jobs, setup) if has_odds else None
     given, rows = ([], []) if game.terms else _rows(library, current, setup, odds, is_given)
     sets_difficulty = game.difficulty and not is_given and table.side is not RolledHere.OPPOSITION_ONLY
     if locks_opposition and game.difficulty and setup.opposing_bonus < 0:
         given = [dice for dice in given if dice.size]
         given.append(FixedPool("Difficulty", "grey", -setup.opposing_bonus))
+    named = _named_roll(ui, library, current)
     return PoolControls(
         line=setup_line(setup),
         challenge=_challenge(table, setup, sheet),
@@ -137,11 +144,36 @@ def pools(ui: Ui, library: Library, current: CurrentTable, *, locks_opposition: 
         against=_against(setup, here) if game.terms and sheet and not is_given else None,
         difficulty=max(0, -setup.opposing_bonus) if sets_difficulty else None,
         problem=problem,
-        odds=odds,
+        odds=_with_stake(game, odds, named) if odds and named else odds,
         odds_note=_why_no_odds(ui, setup) if has_odds and not odds else "",
+        named=named,
+        on_the_sheet=_on_the_sheet(table, sheet) if sheet and not game.has_own_dice else "",
         talents="" if sheet else ", ".join(effect_words(talent, game) for talent in setup.talents),
         is_compact=len(rows) > MOST_ROWS and not game.compares_hits,
     )
+
+
+def _named_roll(ui: Ui, library: Library, current: CurrentTable) -> "NamedRollControls | None":
+    if current.game.sheet_source is None or current.table.side is RolledHere.OPPOSITION_ONLY:
+        return None
+    from counterpool.app.screens.components import named_rolls
+
+    return named_rolls.controls(ui, library, current, current.game.sheet)
+
+
+def _with_stake(game: Game, odds: Forecast, named: "NamedRollControls") -> Forecast:
+    """Where a roll cannot fail, lead with the chance of what it may bring."""
+    if not all(outcome.success for outcome in game.endings):
+        return odds
+    stakes = [*odds.flags, *(Chance(effect.text, "", effect.chance) for effect in named.effects if effect.chance)]
+    return odds._replace(success=None, at_stake=next(iter(stakes), None))
+
+
+def _on_the_sheet(table: Table, sheet: Character) -> str:
+    game, roller = table.rules.shown, table.roller
+    usual = derive.sheets_dice(roller._replace(instead={}), sheet, game)
+    changed = [key for key, value in roller.instead.items() if usual.get(key, value) != value]
+    return ", ".join(f"{game.sized[key].name} {plain_number(usual[key])}" for key in changed)
 
 
 def _why_no_odds(ui: Ui, setup: Setup) -> str:
@@ -157,27 +189,28 @@ def _challenge(table: Table, setup: Setup, sheet: Character | None) -> Challenge
 def _sheet_choices(sheet: Character, table: Table) -> SheetChoices:
     game, roller = table.rules.shown, table.roller
     spent = [trait for trait in sheet.usable(game) if trait.is_spent]
-    recalled, kinds = derive.saved_roll_of(roller, sheet), game.stats.kinds if game.stats else ()
-    in_use = stat_behind(game, roller.stat)
+    recalled, group = derive.saved_roll_of(roller, sheet), game.sheet.filling
 
-    def stat(name: str, aspects: tuple[str, ...]) -> StatChoice:
-        names = [name, *aspects]
-        shown = roller.stat if name == in_use and roller.stat in names else name
-        following = names[(names.index(shown) + 1) % len(names)] if name == in_use else name
-        others = tuple(each for each in names if each != shown)
-        return StatChoice(shown, sheet.stats.get(name, 0), name == in_use, others, following)
-
+    has_talents = not table.chosen_game.has_own_dice
     return SheetChoices(
         saved_rolls=[Option(saved.name, saved.name, saved.name == recalled) for saved in sheet.rolls],
-        stats=[stat(kind.name, kind.aspects) for kind in kinds],
-        stat_colour=game.pool(game.stats.pool).colour if game.stats else "",
+        stats=[_stat(sheet, group, rating, roller.stat) for rating in group.ratings] if group else [],
+        stat_colour=game.pool(group.fills).colour if group else "",
         traits=[
             Option(trait.id, trait.name, trait.id in roller.picks, worth(trait, game))
             for trait in sheet.usable(game)
-            if trait not in spent
+            if trait not in spent and has_talents
         ],
         spent=[trait.name for trait in spent],
     )
+
+
+def _stat(sheet: Character, group: RatingGroup, rating: Rating, chosen: str) -> StatChoice:
+    names, is_chosen = rating.names, rating == group.called(chosen)
+    shown = chosen if is_chosen and chosen in names else rating.name
+    following = names[(names.index(shown) + 1) % len(names)] if is_chosen else shown
+    others = tuple(name for name in names if name != shown)
+    return StatChoice(shown, sheet.rating(group, rating), is_chosen, others, following)
 
 
 def _rows(
@@ -185,25 +218,29 @@ def _rows(
 ) -> tuple[list[FixedPool], list[StepperRow]]:
     game, table, has_sheet = setup.game, current.table, current.sheet is not None
     given, rows = [], []
-    sides = [side for side in SIDES if table.side in (RolledHere.BOTH, side)]
+    share = derive.sheet_contribution(table, library)
+    sides = [side for side in SIDES if table.side in (RolledHere.BOTH, side) or game.has_own_dice]
     for parameter in (parameter for side in sides for parameter in game.parameters_of(side)):
         is_stat = setup.stat and is_stat_pool(game, parameter.id)
         name = setup.stat if is_stat else parameter.name
-        size, by_hand = setup.sizes[parameter.id], editing.set_by_hand(table, parameter.side, library)[parameter.id]
-        push = odds.push if odds and parameter.id == game.push else None
-        if parameter.side == OPPOSITION and is_given:
+        size, push = setup.sizes[parameter.id], odds.push if odds and parameter.id in game.sheet.repeatable else None
+        if share and parameter.id in share.fixed:
+            given.append(FixedPool(name, parameter.colour, size))
+        elif parameter.side == OPPOSITION and is_given and not game.has_own_dice:
             if size or game.compares_hits:
                 given.append(FixedPool(name, parameter.colour, size))
         elif (
             parameter.side == OPPOSITION
             or not has_sheet
-            or editing.sets_all_dice(game)
+            or not game.sheet.gives_the_dice
+            or game.has_own_dice
             or isinstance(parameter, Number)
         ):
             rows.append(StepperRow(parameter, name, size, _usual_sizes(game, parameter), "table.pools.total", push))
-        elif parameter.id == game.push:
+        elif option := game.sheet.repeatable.get(parameter.id):
+            by_hand = editing.set_by_hand(table, PLAYER, library)[parameter.id]
             given.append(FixedPool(name, parameter.colour, size - by_hand))
-            rows.append(StepperRow(parameter, f"Temporary {parameter.name}", by_hand, range(TAPS), push=push))
+            rows.append(StepperRow(parameter, option.name, by_hand, range(TAPS), push=push))
         else:
             given.append(FixedPool(name, parameter.colour, size))
     return given, rows
@@ -213,7 +250,7 @@ def _usual_sizes(game: Game, parameter: Parameter) -> range:
     if game.compares_hits and isinstance(parameter, Pool) and parameter.side == OPPOSITION:
         first = 0 if game.difficulty else 1
         return range(first, first + 2 * TAPS)
-    first = 0 if parameter.id == game.push else parameter.start - 2
+    first = 0 if parameter.id in game.sheet.repeatable else parameter.start - 2
     if not game.compares_hits and parameter.start < TAPS - 1:
         first = max(first, 0) if isinstance(parameter, Number) and parameter.low < 0 else 0
     first = max(parameter.low, min(first, parameter.high + 1 - TAPS))

@@ -5,7 +5,9 @@ from typing import NamedTuple
 
 from counterpool.app.runtime.actions import action
 from counterpool.app.runtime.ui import Ui
+from counterpool.app.screens.components import options_after
 from counterpool.app.screens.components.dice import RollDisplay, display_of, with_choices
+from counterpool.app.screens.components.options_after import LineChoice
 from counterpool.app.services.current_table import CurrentTable
 from counterpool.app.services.rolls import RollService
 from counterpool.app.storage.library import Library
@@ -16,9 +18,10 @@ from counterpool.play.table.roll import Roll
 from counterpool.play.table.throwing import SecondIntent
 from counterpool.rules import again
 from counterpool.rules.again import Handful, Places, Spot, by_pool, spots_in
-from counterpool.rules.scoring import Dice
+from counterpool.rules.scoring import Dice, score
 from counterpool.rules.talents import Effect
 from counterpool.validation.errors import CounterpoolError, series
+from counterpool.words.named_rolls import option_label
 from counterpool.words.numbers import count
 from counterpool.words.pools import pools_phrase
 from counterpool.words.prospects import Stake, stakes
@@ -46,19 +49,23 @@ class SecondThrowChoice(NamedTuple):
     button: str
     advice: str
     stakes: list[Stake]
+    option: str = ""
+    has_dice: bool = True
 
 
 class SecondThrowPanel(NamedTuple):
     display: RollDisplay
     choices: list[SecondThrowChoice]
     barred: str
+    lines: list[LineChoice]
 
 
 def shown(ui: Ui, library: Library, current: CurrentTable, roll: Roll) -> SecondThrowPanel:
     offers, display = _offers(library, current, roll), _display(ui, roll)
     if free := {spot for offer in offers if offer.picks for spot in spots_in(offer.free.places)}:
         display = with_choices(display, free, _chosen(ui, roll))
-    return SecondThrowPanel(display, [_choice(ui, library, roll, offer) for offer in offers], _barred(roll))
+    choices = [_choice(ui, library, roll, offer) for offer in offers]
+    return SecondThrowPanel(display, choices, _barred(roll), options_after.line_choices(ui, library, roll, offers))
 
 
 @action
@@ -72,22 +79,31 @@ def choose(ui: Ui, library: Library, current: CurrentTable, pool: str, place: in
 
 
 @action
-def take(ui: Ui, library: Library, current: CurrentTable, roll_service: RollService, kind: Rethrow) -> None:
-    throw(ui, library, current, roll_service, kind, {})
+def take(
+    ui: Ui, library: Library, current: CurrentTable, roll_service: RollService, kind: Rethrow, option: str = ""
+) -> None:
+    throw(ui, library, current, roll_service, kind, {}, option)
 
 
 def throw(
-    ui: Ui, library: Library, current: CurrentTable, roll_service: RollService, kind: Rethrow, real: Dice
+    ui: Ui,
+    library: Library,
+    current: CurrentTable,
+    roll_service: RollService,
+    kind: Rethrow,
+    real: Dice,
+    option: str = "",
 ) -> None:
     roll = current.need_roll()
-    offer, handful = picked_up(ui, library, current, kind)
-
+    offer, handful = picked_up(ui, library, current, kind, option)
     roll_service.throw_again(SecondIntent(roll, offer, handful), real, _picking_talents(library, roll))
 
 
-def picked_up(ui: Ui, library: Library, current: CurrentTable, kind: Rethrow) -> tuple[Offer, Handful]:
+def picked_up(
+    ui: Ui, library: Library, current: CurrentTable, kind: Rethrow, option: str = ""
+) -> tuple[Offer, Handful]:
     roll = current.need_roll()
-    offer = offer_of(kind, _offers(library, current, roll))
+    offer = options_after.with_line(ui, library, roll, offer_of(kind, _offers(library, current, roll), option))
     return offer, offer.handful(_places(ui, roll, offer))
 
 
@@ -101,7 +117,8 @@ def _offers(library: Library, current: CurrentTable, roll: Roll) -> list[Offer]:
     if not offers or current.guest_roll or is_anothers or (entry and entry.is_final):
         return []
     is_spent = any(trait.is_spent for trait in _picking_talents(library, roll))
-    return [offer for offer in offers if not (is_spent and offer.kind is Rethrow.PICKS)]
+    allowed = (offer for offer in offers if options_after.is_allowed(library, roll, offer))
+    return [offer for offer in allowed if not (is_spent and offer.kind is Rethrow.PICKS)]
 
 
 def _picking_talents(library: Library, roll: Roll) -> list[Trait]:
@@ -130,15 +147,18 @@ def _choice(ui: Ui, library: Library, roll: Roll, offer: Offer) -> SecondThrowCh
         advice = f"tap up to {offer.picks} of {pools_phrase(roll.game, pools)} to throw again."
         return SecondThrowChoice(offer.kind, offer.name, "", advice, [])
     button = f"{offer.name}: {count(sum(handful.dice.values()), 'die', 'dice')}"
-    choice = SecondThrowChoice(offer.kind, offer.name, button, "", [])
+    result, is_the_games = roll.result, offer.kind is Rethrow.GAME
+    if offer.option and (option := roll.game.sheet.option(offer.option)):
+        button = option_label(roll.game.sheet, option)
+        result = score(result.game, result.dice, result.sizes, result.bonus + option.bonus, result.first)
+    choice = SecondThrowChoice(offer.kind, offer.name, button, "", [], offer.option, bool(handful.dice))
     if roll.missing or not library.prefs.odds:
         return choice
-    result, is_the_games = roll.result, offer.kind is Rethrow.GAME
-    key = ("again", roll.id, len(roll.throws), offer.kind, *spots_in(handful.places))
+    key = ("again", roll.id, len(roll.throws), offer.kind, offer.option, *spots_in(handful.places))
     job = ui.jobs.want(key, lambda: outlook.prospect(result, handful, is_the_games=is_the_games))
     if job.value is None:
         return choice._replace(advice=job.error or "Working out the odds…")
-    return choice._replace(stakes=stakes(result, job.value))
+    return choice._replace(stakes=stakes(roll.result, job.value, is_priced=bool(offer.option)))
 
 
 def _barred(roll: Roll) -> str:

@@ -14,6 +14,7 @@ from counterpool.formats.links.link_content import LinkContent
 from counterpool.formats.links.replies import Reply
 from counterpool.play.campaign.visibility import PublicRoll, PublicSetup, SecretError
 from counterpool.play.table.roll import Roll
+from counterpool.play.table.setup import SheetUse
 from counterpool.validation.errors import CounterpoolError
 
 
@@ -38,7 +39,7 @@ def fragment_for(library: Library, content: LinkContent) -> str:
 def setup_to_share(current: CurrentTable) -> PublicSetup:
     if current.faces_hidden_opponent:
         raise SecretError
-    return PublicSetup(replace(current.public_setup.checked(), challenge=""))
+    return PublicSetup(replace(current.public_setup.checked(), challenge="", use=SheetUse()))
 
 
 def _as_an_answer(library: Library, roll: PublicRoll) -> PublicRoll | Reply:

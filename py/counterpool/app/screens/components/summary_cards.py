@@ -8,7 +8,7 @@ from counterpool.play.campaign.character import Character
 from counterpool.play.campaign.corruption import price_in
 from counterpool.play.campaign.corruption_history import Levels
 from counterpool.play.campaign.shared import Member, SharedParty, SharedScene
-from counterpool.play.campaign.tracks import Tracks
+from counterpool.play.campaign.tracks import Tracks, worth_listing
 from counterpool.rules.game import Game
 from counterpool.words import summaries
 
@@ -41,8 +41,8 @@ class SceneCard(NamedTuple):
 def member_of(library: Library, character_id: str, sheet: Character, game: Game) -> Member:
     price = price_in(game)
     levels = Levels(*(end.level(sheet) for end in price)) if price and price.loses.on(sheet) else None
-    owes = len(library.world.debts_of(character_id))
-    return Member(sheet.origin or character_id, sheet.name, sheet.tracks, levels, owes)
+    owes = len(library.world.prices_of(character_id))
+    return Member(sheet.origin or character_id, sheet.name, worth_listing(sheet.tracks), levels, owes)
 
 
 def member_summary(member: Member, game: Game) -> MemberSummary:

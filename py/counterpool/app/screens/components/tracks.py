@@ -10,6 +10,7 @@ from counterpool.app.storage.library import Library
 from counterpool.formats.entities import MAX_NOTES
 from counterpool.play.campaign.tracks import MAX_TRACKS, Track, new_track, with_id
 from counterpool.play.facts.fact import Marked
+from counterpool.rules.sheet import Look
 from counterpool.validation import checks
 from counterpool.validation.errors import CounterpoolError
 from counterpool.words import tracks
@@ -48,13 +49,21 @@ def fill(ui: Ui, library: Library, entity_service: EntityService, holder: str, t
 
 
 @action
-def add(ui: Ui, library: Library, entity_service: EntityService, holder: str, name: str, number: str) -> None:
+def add(
+    ui: Ui,
+    library: Library,
+    entity_service: EntityService,
+    holder: str,
+    name: str,
+    number: str,
+    look: Look = Look.BOXES,
+) -> None:
     if not library.entities.raw(holder).exists:
         raise CounterpoolError(GONE)
     held = library.tracks(holder)
     if len(held) >= MAX_TRACKS:
         raise CounterpoolError(f"There is room for {MAX_TRACKS} tracks here. Remove one first.")
-    track = new_track(_free_name(library, holder, name), read_boxes(number))
+    track = new_track(_free_name(library, holder, name), read_boxes(number))._replace(look=look)
     while with_id(held, track.id):  # One that was made with this name has been given another.
         track = track._replace(id=new_track(f"{track.id} again", track.size).id)
     entity_service.add_track(holder, track)
@@ -72,7 +81,7 @@ def save(
 ) -> None:
     old, boxes = _need(library, holder, track), read_boxes(size)
     level = checks.whole(filled or 0, "The number filled", 0, checks.MAX_BOXES if filled == str(old.filled) else boxes)
-    new = Track(old.id, _free_name(library, holder, name, but=old.id), boxes, min(level, boxes))
+    new = old._replace(name=_free_name(library, holder, name, but=old.id), size=boxes, filled=min(level, boxes))
     ui.dialog = None
     if new != old:
         entity_service.change_track(holder, old, new)

@@ -10,6 +10,7 @@ from counterpool.app.runtime.routes import Route
 from counterpool.app.runtime.ui import Screen, Ui
 from counterpool.app.screens.components import notation, pool_controls, second_throws, summary_cards
 from counterpool.app.screens.components.dice import RollDisplay, display_of
+from counterpool.app.screens.components.sheet_card import SheetCard, sheet_card
 from counterpool.app.screens.components.skins import skin_of
 from counterpool.app.services import opening_links
 from counterpool.app.services.characters import CharacterService
@@ -75,6 +76,7 @@ class EmbedView(View):
     notation: "notation.NotationPanel | None" = None
     rolled: second_throws.SecondThrowPanel | None = None
     reply: str = ""
+    sheet: SheetCard | None = None
     scene: summary_cards.SceneCard | None = None
     party: list[summary_cards.MemberSummary] | None = None
 
@@ -162,7 +164,8 @@ def view(ui: Ui, library: Library, current: CurrentTable) -> EmbedView:
     is_faced = bool(current.table.opposition.name) and card.kind is EmbedKind.ROLLER
     return replace(
         blank,
-        title=setup.name or setup.who or setup.rules.name,
+        title=(setup.who if current.sheet else setup.name) or setup.who or setup.rules.name,
+        sheet=sheet_card(current.sheet, current.rules.shown) if current.sheet else None,
         pools=pool_controls.pools(ui, library, current, locks_opposition=card.is_locked),
         is_locked=card.is_locked and not is_faced,
         can_roll=card.kind is EmbedKind.ROLLER,

@@ -30,7 +30,14 @@ from counterpool.words.findings.questions import TOPICS
 from counterpool.words.notation import OUTCOMES, read_back
 from counterpool.words.numbers import percent
 from counterpool.words.plots import margin_plot, totals_plot
-from counterpool.words.setups import opponent_number, opposition_line, opposition_name, outcome_name, setup_line
+from counterpool.words.setups import (
+    opponent_number,
+    opposition_line,
+    opposition_name,
+    outcome_name,
+    setup_line,
+    with_opposition,
+)
 from counterpool.words.sheets import summary
 from counterpool.words.tracks import levels
 
@@ -178,7 +185,7 @@ def _finding(ui: Ui, query: Query) -> EmbedContent:
 
 
 def _against_anyone(setup: Setup, fragment: str) -> EmbedContent:
-    title = f"{setup.name}, {opposition_line(setup)}"
+    title = with_opposition(setup.name, setup)
     chances = [_with_player(setup, dice).quick_success for dice in USUAL_DICE]
     dice_title = _players_share(setup.game)
     grid = DataTable(title, (dice_title, "Chance of success"), list(zip(USUAL_DICE, chances, strict=True)))
@@ -212,7 +219,7 @@ def _opponents(ui: Ui, library: Library, current: CurrentTable) -> EmbedContent:
         chances = [_with_player(faced, dice).quick_success for dice in USUAL_DICE]
         link = Link("Roll", ui.address(plain.join(plain.opponent_params(faced))))
         rows.append([opponent.name, opponent_number(game, opponent), *chances, link])
-        sentences.append(f"{opponent.name}: {opposition_line(faced)}")
+        sentences.append(": ".join(filter(None, [opponent.name, opposition_line(faced)])))
     unit = "dice" if game.compares_hits else _players_share(game)
     against = "Against" if game.difficulty else opposition_name(game)
     head = ("Opponent", against, *(f"Success with {dice} {unit}" for dice in USUAL_DICE), "Link")

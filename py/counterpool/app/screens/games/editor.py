@@ -27,10 +27,10 @@ from counterpool.app.services.drafts import Drafts
 from counterpool.app.services.games import GameService
 from counterpool.app.storage.library import Library
 from counterpool.formats.catalog import built_in
-from counterpool.formats.drafting import starters
+from counterpool.formats.drafting import own_dice, starters
 from counterpool.formats.drafting.draft import Draft, Removal
 from counterpool.formats.drafting.finishing import has_corruption
-from counterpool.formats.drafting.shape import DraftPart, Rule, fits, names
+from counterpool.formats.drafting.shape import DraftPart, Rule, fits, items, names
 from counterpool.formats.gamedata.naming import game_id_for
 from counterpool.formats.ids import id_of
 from counterpool.formats.links import plain
@@ -60,6 +60,7 @@ class EditorView(View):
     effect: DraftEffect | None
     problem: problems.Problem | None
     newer: NewerVersion | None
+    roll_name: str  # whose own dice are being edited, if not the whole game
 
 
 def view(ui: Ui, library: Library, current: CurrentTable, drafts: Drafts) -> EditorView:
@@ -78,7 +79,8 @@ def view(ui: Ui, library: Library, current: CurrentTable, drafts: Drafts) -> Edi
     form = shown_form(sections, draft, ui.memory(OpenFolds).keys, problem.path if problem else None)
     changed = _newer_version(library, draft)
     newer = NewerVersion(changed.name, _version_id(changed)) if changed else None
-    return EditorView(form, HITS not in names(draft.form, DraftPart.TALLIES), effect, problem, newer)
+    can_name_hits = HITS not in names(draft.form, DraftPart.TALLIES)
+    return EditorView(form, can_name_hits, effect, problem, newer, draft.before.name if draft.outer else "")
 
 
 def enter(drafts: Drafts, params: plain.Params) -> None:
@@ -92,7 +94,7 @@ def address(drafts: Drafts) -> dict[str, object]:
 @action
 def begin(ui: Ui, library: Library, drafts: Drafts, game: str) -> None:
     chosen = library.games.need(game)
-    unfinished = [key for key, saved in drafts.unfinished().items() if saved.draft.before.id == chosen.id]
+    unfinished = [key for key, saved in drafts.unfinished().items() if saved.draft.whole.before.id == chosen.id]
     if unfinished:
         resume(ui, drafts, drafts.open_id if drafts.open_id in unfinished else unfinished[0])
         ui.say(f"This is your unfinished draft. Discard it to start again from {chosen.name}.")
@@ -123,7 +125,7 @@ def _start(ui: Ui, drafts: Drafts, draft: Draft) -> None:
     drafts.begin(draft)
     _show(ui)
     if left:
-        ui.say(f"Your unfinished draft, {left.draft.form['name']}, is kept under Games.")
+        ui.say(f"Your unfinished draft, {left.draft.whole.form['name']}, is kept under Games.")
 
 
 def _show(ui: Ui) -> None:
@@ -247,6 +249,9 @@ def save(
 ) -> None:
     """Save the draft. If its game has changed since, it goes beside that, unless `replacing` names that version."""
     draft = _draft(drafts, current)
+    if draft.outer:
+        _turn_to(ui, drafts, own_dice.closed(draft, _finished(library, draft)), draft.roll)
+        return
     game, newer = _finished(library, draft), _newer_version(library, draft)
     is_a_copy = newer is not None and newer != game and replacing != _version_id(newer)
     if is_a_copy:
@@ -273,7 +278,33 @@ def _carry_on(library: Library, current: CurrentTable, game_service: GameService
 
 
 @action
+def edit_dice(ui: Ui, drafts: Drafts, current: CurrentTable, roll: str) -> None:
+    """Go into a named roll's own dice."""
+    _turn_to(ui, drafts, own_dice.opened(_draft(drafts, current).whole, roll))
+
+
+@action
+def drop_dice(ui: Ui, drafts: Drafts, current: CurrentTable) -> None:
+    """Come out of a named roll's own dice, and let it throw the game's."""
+    draft = _draft(drafts, current)
+    _turn_to(ui, drafts, own_dice.closed(draft, None), draft.roll)
+    ui.say("That roll throws the game’s dice.", undo=True)
+
+
+def _turn_to(ui: Ui, drafts: Drafts, draft: Draft, roll_id: str = "") -> None:
+    drafts.change(draft)
+    _show(ui)
+    for roll in items(draft.form, DraftPart.ROLLS):
+        if roll["id"] == roll_id:
+            _open(ui, group_key(DraftPart.ROLLS, roll))
+
+
+@action
 def discard(ui: Ui, drafts: Drafts) -> None:
+    if drafts.open and drafts.open.outer:
+        _turn_to(ui, drafts, drafts.open.outer, drafts.open.roll)
+        ui.say("Left that roll’s dice as they were.", undo=True)
+        return
     drafts.discard()
     ui.go(Route.GAMES)
     ui.say("Discarded the draft.", undo=True)

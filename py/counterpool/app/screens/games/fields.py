@@ -23,6 +23,7 @@ class FieldKind(StrEnum):
     TYPING = auto()  # whether hits are typed or tapped
     TICKS = auto()
     RANKING = auto()
+    OWN_DICE = auto()  # a button that leads to a named roll's dice, whose id is the value
 
 
 class Width(StrEnum):

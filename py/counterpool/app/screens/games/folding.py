@@ -72,7 +72,15 @@ def folds_around(sections: list[FormSection], path: str) -> set[str]:
 
 
 def is_large(game: Game) -> bool:
-    return sum(map(len, (game.pools, game.numbers, game.tallies, game.outcomes, game.flags))) > _MOST_OPEN_ITEMS
+    parts = (
+        game.pools,
+        game.numbers,
+        game.tallies,
+        game.outcomes,
+        game.flags,
+        *(game.sheet_source.read() if game.sheet_source else ()),
+    )
+    return sum(map(len, parts)) > _MOST_OPEN_ITEMS
 
 
 def shown_form(sections: list[FormSection], draft: Draft, unfolded: set[str], wrong: str | None) -> ShownForm:

@@ -3,6 +3,7 @@
 from collections.abc import Callable, Iterator
 
 from counterpool.app.screens.components.choices import Option
+from counterpool.app.screens.games import sheet_fields
 from counterpool.app.screens.games.fields import DraftTable, Field, FieldGroup, FieldKind, FormSection, ListItem, Width
 from counterpool.app.screens.games.glossary import Scope
 from counterpool.app.screens.games.item_summary import summary
@@ -38,6 +39,14 @@ _HEADINGS: dict[DraftPart | Rule, tuple[str, str]] = {
     ),
     DraftPart.OUTCOMES: ("Outcomes", _TESTS),
     DraftPart.FLAGS: ("Flags", "Reported beside the outcome, such as a complication."),
+    DraftPart.RATINGS: ("Ratings", "Groups of values that every character has."),
+    DraftPart.LISTS: (
+        "Lists",
+        "Lines that each player names, such as skills. Give a highest value to have them rated.",
+    ),
+    DraftPart.TRACKS: ("Tracks", "Boxes, clocks and counters that rolls can mark or spend."),
+    DraftPart.ROLLS: ("Named rolls", "Rolls that are made from the sheet."),
+    DraftPart.OPTIONS: ("Options", "What a player may take for a roll, and what it costs."),
     Rule.AGAIN: ("The second throw", "A push or a reroll that the player may take."),
     Rule.DOMINANCE: ("Dominance", "One pool dominates, and colours the result."),
     Rule.CORRUPTION: ("The price of corruption", "When one pool dominates, a character changes for good."),
@@ -54,17 +63,28 @@ def sections_of(draft: Draft, games: list[Game]) -> list[FormSection]:
         outcomes = outcomes._replace(title="Outcomes by margin", hint=_BANDS)
     stats = _rule(form, Rule.STATS, _stats)
     stats.groups.extend(_groups(form, DraftPart.KINDS, _kind))
-    return [
-        FormSection("game", "The game", "", [FieldGroup("game", list(_game(draft, games)))]),
+    general = [field for field in _game(draft, games) if not draft.outer or field.path in ("die", "margin")]
+    dice = [
+        FormSection("game", "The dice" if draft.outer else "The game", "", [FieldGroup("game", general)]),
         _list(form, DraftPart.POOLS, _pool),
         _list(form, DraftPart.NUMBERS, _number),
         _list(form, DraftPart.TALLIES, _tally),
         outcomes,
         _list(form, DraftPart.FLAGS, _flag),
         _rule(form, Rule.AGAIN, _again),
+    ]
+    if draft.outer:
+        return dice
+    return [
+        *dice,
         _rule(form, Rule.DOMINANCE, _dominance),
         *([_rule(form, Rule.CORRUPTION, _corruption)] if Rule.DOMINANCE in form else []),
         stats._replace(part=DraftPart.KINDS, is_folded=True),
+        _list(form, DraftPart.RATINGS, sheet_fields.rating_group),
+        _list(form, DraftPart.LISTS, sheet_fields.line_list),
+        _list(form, DraftPart.TRACKS, sheet_fields.track),
+        _list(form, DraftPart.ROLLS, sheet_fields.named_roll),
+        _list(form, DraftPart.OPTIONS, sheet_fields.roll_option),
     ]
 
 

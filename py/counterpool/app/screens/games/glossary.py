@@ -4,7 +4,11 @@ from enum import Enum, auto
 from typing import NamedTuple
 
 from counterpool.formats.drafting.shape import DraftPart, items, names
+from counterpool.formats.drafting.sheet import dice_form
+from counterpool.formats.drafting.written import list_text
+from counterpool.formats.gamedata.naming import rating_ids
 from counterpool.rules.pools import HITS
+from counterpool.rules.sheet import PICKED
 from counterpool.validation.fields import Data
 
 
@@ -13,6 +17,9 @@ class Scope(Enum):
     TALLY = auto()
     MARGIN = auto()
     RESULT = auto()
+    EFFECT = auto()
+    SHEET = auto()
+    PICKED = auto()  # the sheet, and what the player picked from it
 
 
 class GlossaryEntry(NamedTuple):
@@ -35,6 +42,12 @@ _SIGNS = [
 
 
 def glossary(form: Data, scope: Scope, path: str) -> list[GlossaryEntry]:
+    if scope in (Scope.SHEET, Scope.PICKED):
+        return [*_sheet_values(form, scope), *_SIGNS]
+    if scope is Scope.EFFECT:
+        is_a_rolls = path.startswith(DraftPart.ROLLS)
+        roll = items(form, DraftPart.ROLLS)[int(path.split(".")[1])] if is_a_rolls else {}
+        form, scope = dice_form(form, roll), Scope.RESULT
     pools = list(names(form, DraftPart.POOLS))
     parameters = [GlossaryEntry(pools, "how many dice a pool has")]
     parameters += [GlossaryEntry([number], name) for number, name in names(form, DraftPart.NUMBERS).items()]
@@ -57,6 +70,16 @@ def glossary(form: Data, scope: Scope, path: str) -> list[GlossaryEntry]:
     if "again" in form:
         entries.append(GlossaryEntry(["pushed"], "whether the second throw was taken"))
     return [*entries, *_SIGNS]
+
+
+def _sheet_values(form: Data, scope: Scope) -> list[GlossaryEntry]:
+    entries = [GlossaryEntry([PICKED], "the sum of what the player picked")] if scope is Scope.PICKED else []
+    for group in items(form, DraftPart.RATINGS):
+        called = list(filter(str.strip, list_text(group.get("names", "")).split(",")))
+        ids = group["ids"] if len(group.get("ids", ())) == len(called) > 0 else list(rating_ids(group["id"], called))
+        entries.append(GlossaryEntry([*ids, group["id"]] if "is" in group else ids, group["name"]))
+    tracks = names(form, DraftPart.TRACKS)
+    return entries + [GlossaryEntry([key], f"how much of {name} is marked") for key, name in tracks.items()]
 
 
 def _in_reach(form: Data, scope: Scope, path: str) -> list[Data]:

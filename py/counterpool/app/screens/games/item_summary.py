@@ -15,7 +15,11 @@ def summary(form: Data, part: DraftPart, item: Data) -> str:
         return _tally(item, form["pools"])
     if part is DraftPart.OUTCOMES:
         return _outcome(item)
-    return str(item.get("when", ""))
+    if part is DraftPart.RATINGS:
+        return list_text(item.get("names", item.get("is", "")))
+    if part is DraftPart.TRACKS:
+        return "a counter" if item.get("look") == "counter" else f"{item.get('boxes', '')} boxes"
+    return str(item.get("when") or item.get("group", ""))
 
 
 def _pool(pool: Data) -> str:

@@ -50,7 +50,7 @@ class NewGameDialog:
 
 def view(ui: Ui, library: Library, drafts: Drafts) -> GamesView:
     listed = [
-        ListedDraft(key, saved.draft.form["name"], when(saved.time, ui.device.zone))
+        ListedDraft(key, saved.draft.whole.form["name"], when(saved.time, ui.device.zone))
         for key, saved in drafts.unfinished().items()
     ]
     own = library.games.own()

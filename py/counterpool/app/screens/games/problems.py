@@ -44,7 +44,7 @@ def whole_game(draft: Draft, library: Library) -> Game:
         raise FieldError(path, cause)
     game = draft.game()
     other = library.games.called(game.name)
-    if other and not (other.id == draft.before.id and library.games.is_own(other)):
+    if other and not draft.outer and not (other.id == draft.before.id and library.games.is_own(other)):
         raise FieldError("name", f"You already have a game called {other.name}. Give this one another name.")
     return game
 

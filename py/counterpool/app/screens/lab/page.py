@@ -37,6 +37,8 @@ class SetupSlot(NamedTuple):
     id: str
     letter: str
     game_id: str
+    rolls: dict[str, str]  # to choose among, where some named roll has its own dice or effects
+    roll_id: str
     rows: list[list[tuple[Parameter, int]]]
     bonus: int | None  # None where the game has none, or the question has a field of its own for it
     talents: list[str]
@@ -107,6 +109,8 @@ def _slot(ui: Ui, library: Library, current: CurrentTable, query: Query, key: st
         id=key,
         letter=key.upper(),
         game_id=NOTATION if setup.is_notation else game.id,
+        rolls=_rolls(setup.rules.game.basic),
+        roll_id=game.roll_id,
         rows=list(filter(None, by_side)) if needs_two_rows else [sizes],
         bonus=setup.bonus if game.has_margin and query.question is not Question.DIFFICULTY else None,
         talents=[names.get(talent, "") + effect_words(talent, game) for talent in _talents(query, key)],
@@ -115,6 +119,11 @@ def _slot(ui: Ui, library: Library, current: CurrentTable, query: Query, key: st
         notation=notation_fields.box(ui, f"lab {key}", setup.notation.id) if setup.notation else None,
         can_remove=key != FIRST,
     )
+
+
+def _rolls(game: Game) -> dict[str, str]:
+    named = {roll.id: roll.name for roll in game.sheet.rolls if game.for_roll(roll.id).roll_id}
+    return {"": "Basic roll"} | named if named else {}
 
 
 def _shown_target(query: Query) -> int | str | None:
@@ -162,6 +171,16 @@ def game(ui: Ui, library: Library, current: CurrentTable, slot: str, value: str)
         setup = notation_setup(USUAL_NOTATION)
     else:
         setup = Setup.starting(current.rules_for(_listed_game(ui, library, current, value)))
+    _start_from(ui, library, current, slot, setup)
+
+
+@action
+def named_roll(ui: Ui, library: Library, current: CurrentTable, slot: str, value: str) -> None:
+    rules = _setup(ui, library, current, slot).rules
+    _start_from(ui, library, current, slot, Setup.starting(rules._replace(game=rules.game.for_roll(value))))
+
+
+def _start_from(ui: Ui, library: Library, current: CurrentTable, slot: str, setup: Setup) -> None:
     query = _with(ui, library, current, slot, setup)
     if slot == FIRST:
         query = replace(query, params={}, included=())
@@ -241,7 +260,7 @@ def party(library: Library, value: bool) -> None:
 def _listed_game(ui: Ui, library: Library, current: CurrentTable, game_id: str) -> Game:
     """A game from the form's list, which may be a draft or a link's, and so be only in the question."""
     setups = lab_query.current_query(ui, library, current).setups.values()
-    in_question = {setup.rules.game.id: setup.rules.game for setup in setups if not setup.is_notation}
+    in_question = {setup.rules.game.id: setup.rules.game.basic for setup in setups if not setup.is_notation}
     return in_question.get(game_id) or library.games.need(game_id)
 
 

@@ -8,7 +8,7 @@ from counterpool.app.runtime.rendering import View
 from counterpool.app.runtime.ui import Ui
 from counterpool.app.screens.components import debts, marks
 from counterpool.app.screens.components.dice import RollDisplay, display_of
-from counterpool.app.screens.components.marks import ConsequenceOffer, ShownMark
+from counterpool.app.screens.components.marks import ShownMark
 from counterpool.app.screens.scenes import rounds
 from counterpool.app.services.current_table import CurrentTable
 from counterpool.app.services.rulings import RulingService
@@ -51,8 +51,7 @@ class RollDetails(NamedTuple):
     filled: str
     held: marks.HeldRoll | None
     marks: list[ShownMark]
-    price: debts.PriceOffer | None
-    pending_consequences: list[ConsequenceOffer]
+    owed: list[debts.DebtOffer]
 
 
 @dataclass
@@ -97,7 +96,7 @@ def _cell(library: Library, entry: LogEntry) -> RoundCell:
     roll = entry.roll
     tone = "" if roll.succeeded is None else "good" if roll.succeeded else "bad"
     warnings = [f"Not counted: {held.why}"] if (held := marks.held(library, entry)) else []
-    if library.world.is_owed(roll.id):
+    if roll.id in library.world.debts:
         warnings.append("Unsettled")
     return RoundCell(
         roll=roll.id,
@@ -129,8 +128,7 @@ def _result(ui: Ui, library: Library, current: CurrentTable, entry: LogEntry) ->
         filled=marks.filled_by(entry),
         held=marks.held(library, entry),
         marks=marks.marks_of(library, entry),
-        price=debts.offer_for(ui, library, current, roll.id),
-        pending_consequences=marks.offers_for(ui, library, roll.id),
+        owed=debts.of_a_roll(ui, library, current, roll.id),
     )
 
 

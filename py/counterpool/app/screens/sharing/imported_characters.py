@@ -8,6 +8,7 @@ from counterpool.app.runtime.rendering import View
 from counterpool.app.runtime.routes import Route
 from counterpool.app.runtime.ui import Ui
 from counterpool.app.screens.components.inbox import received
+from counterpool.app.screens.components.sheet_card import SheetCard, sheet_card
 from counterpool.app.services.characters import CharacterService
 from counterpool.app.services.current_table import CurrentTable
 from counterpool.app.services.games import GameService
@@ -16,7 +17,7 @@ from counterpool.formats.links.link_content import SharedCharacter
 from counterpool.play.campaign.character import Character
 from counterpool.play.table.rules import belongs
 from counterpool.validation.errors import CounterpoolError, series
-from counterpool.words.sheets import differences, summary
+from counterpool.words.sheets import differences
 
 
 class StoredCharacter(NamedTuple):
@@ -29,7 +30,7 @@ class CharacterView(View):
     template = "screens/sharing/character.html"
     name: str
     game_name: str
-    values: list[tuple[str, str]]
+    card: SheetCard
     saved_rolls: str
     updates: str  # the name of the sheet here that this is another version of
     differences: list[str]
@@ -42,7 +43,7 @@ def character_view(library: Library, shared: SharedCharacter) -> CharacterView:
     return CharacterView(
         name=sheet.name,
         game_name=game.name,
-        values=summary(sheet, game),
+        card=sheet_card(sheet, game),
         saved_rolls=series(saved.name for saved in sheet.rolls) if sheet.rolls else "",
         updates=known.sheet.name if known and changes else "",
         differences=changes,

@@ -10,11 +10,11 @@ from counterpool.app.runtime.rendering import View
 from counterpool.app.runtime.ui import Screen, Ui
 from counterpool.app.screens.components import (
     debts,
-    marks,
     notation,
     notation_fields,
     pool_controls,
     share_payload,
+    sheet_tracks,
     summary_cards,
 )
 from counterpool.app.screens.components.choices import Option, game_names, recent_games
@@ -39,6 +39,7 @@ from counterpool.validation.errors import CounterpoolError
 from counterpool.words import primer
 from counterpool.words.names import sort_key
 from counterpool.words.setups import opposition_line, owner_name
+from counterpool.words.talents import bonus_name
 
 AT_THE_TABLE = 8
 SIDES = {RolledHere.BOTH: "Both sides", RolledHere.PLAYER_ONLY: "Player", RolledHere.OPPOSITION_ONLY: "Game master"}
@@ -79,6 +80,7 @@ class TableOptions(NamedTuple):
     side: RolledHere
     name: str | None
     bonus: int | None
+    bonus_name: str
     saves_for: str
     shows_odds: bool
 
@@ -102,9 +104,7 @@ class TableView(View):
     pools: pool_controls.PoolControls
     other_dice: notation_fields.NotationField
     notation: notation.NotationPanel | None
-    price: debts.PriceOffer | None  # of the roll on show
-    owed: debts.PriceOffers
-    pending_consequences: list[marks.ConsequenceOffer]
+    owed: debts.DebtOffers
     result: result.ResultPanel | None
     extras: TableOptions
     readiness: Readiness
@@ -112,6 +112,8 @@ class TableView(View):
     die_size: int
     latest: list[tray.RecentRoll]
     balance: balance.Balance | None
+    roller_id: str
+    tracks: list[sheet_tracks.ShownTrack]  # the roller's
     shareable: share_payload.SharePayload | None
     has_character: bool
     faces_a_foe: bool
@@ -135,7 +137,7 @@ def view(
     party = [] if table.side is RolledHere.OPPOSITION_ONLY else _party(library, current, character_ids)
     shown = current.roll.id if current.roll else ""
 
-    banner = None if setup.is_notation else _banner(library, table, setup)
+    banner = None if setup.has_own_dice else _banner(library, table, setup)
     games = game_names(recent_games(library, current))
     latest, in_scene = tray.latest(ui, library, current), scene.shown(library, current)
     pools, rolled = pool_controls.pools(ui, library, current), result.shown(ui, library, current, player_links)
@@ -146,6 +148,8 @@ def view(
         die_size=tray.size_of_dice(rolled.again.display if rolled else None, picked_up, pools),
         latest=latest,
         balance=balance.shown(library, current),
+        roller_id=table.roller_id,
+        tracks=sheet_tracks.shown(current.sheet, game) if current.sheet else [],
         shareable=_shareable(ui, library, current),
         has_character=table.roller_id != BARE_NUMBERS and bool(party),
         faces_a_foe=bool(in_scene and in_scene.against),
@@ -153,34 +157,33 @@ def view(
         is_wide=ui.device.wide,
         game_id=game.id,
         game_name=game.name,
-        about="" if setup.is_notation else primer.aim(setup.game),
+        about=_about(setup),
         games={game_id: games.pop(game_id) for game_id in founding_games()},
         other_games=games,
         notation=notation.panel(ui, library, current, setup.notation) if setup.notation else None,
         other_dice=notation_fields.in_a_form(ui, notation_fields.OTHER_DICE),
         rules_page=f"rules-{game.id}.html" if game.id in founding_games() and not is_guest else "",
         is_guest=is_guest,
-        can_face=has_opponents and not (setup.challenge or setup.is_notation),
+        can_face=has_opponents and not (setup.challenge or setup.has_own_dice),
         in_scene=in_scene,
         banner=banner,
         title="" if banner or setup.challenge or table.scene else _title(table),
-        pending_consequences=marks.offers(ui, library, current, but_roll=shown),
         party=party,
         has_more_party=bool(party) and len(character_ids) > AT_THE_TABLE,
         pools=pools,
-        price=debts.offer_for(ui, library, current, shown),
-        owed=debts.owed(
-            ui,
-            library,
-            current,
-            lambda debt: debt.roll != shown and debt.character in (table.roller_id, *character_ids),
-        ),
+        owed=debts.in_the_campaign(ui, library, current, but_roll=shown),
         result=rolled,
         extras=_extras(library, table, setup),
         readiness=readiness(ui.device),
         is_called=bool(table.opposition.call and current.membership),
         feed=_feed(ui, library, current, connection, settler),
     )
+
+
+def _about(setup: Setup) -> str:
+    if setup.named_roll and (setup.named_roll.meaning or setup.has_own_dice):
+        return setup.named_roll.meaning
+    return "" if setup.is_notation else primer.aim(setup.game)
 
 
 def _shareable(ui: Ui, library: Library, current: CurrentTable) -> share_payload.SharePayload | None:
@@ -222,7 +225,7 @@ def address(library: Library, current: CurrentTable) -> dict[str, object]:
 def _challenge_address(current: CurrentTable) -> dict[str, object]:
     """The address of the challenge being faced, so that "open in browser" and a copied address still answer it."""
     table = current.table
-    if not table.opposition.challenge or table.roller.notation:
+    if not table.opposition.challenge or table.has_own_dice:
         return {}
     issued = derive.opposition_alone(table.rules, table.opposition._replace(rival=None))
     return plain.setup_params(current.setup) | {packed.KEY: link_content.token(Challenge(PublicSetup(issued)))}
@@ -262,7 +265,7 @@ def _banner(library: Library, table: Table, setup: Setup) -> Banner | None:
         return Banner(facing, "table.party.leave", "Leave it")
     if opposition.name:
         line = opposition_line(derive.opposition_alone(table.rules, opposition))
-        facing = BannerPiece("Against "), _name(opposition.name), BannerPiece(f", {line}.")
+        facing = BannerPiece("Against "), _name(opposition.name), BannerPiece(f", {line}." if line else ".")
         return Banner(facing, "table.party.leave", f"Leave {opposition.name}")
     if table.roller_id == BARE_NUMBERS and setup.who and setup.game.terms:
         attempt = f" is about to try: {setup.name}." if setup.name else " is about to try."
@@ -282,7 +285,9 @@ def _title(table: Table) -> str:
 def _extras(library: Library, table: Table, setup: Setup) -> TableOptions:
     game, has_roller = setup.game, table.side is not RolledHere.OPPOSITION_ONLY
     can_be_secret = derive.can_be_secret(setup)
-    has_bonus = game.has_margin and (table.roller.bonus or not (game.difficulty or setup.challenge))
+    has_bonus = (
+        game.has_margin and not game.has_own_dice and (table.roller.bonus or not (game.difficulty or setup.challenge))
+    )
     owners = []
     if game.terms and table.roller_id != BARE_NUMBERS:
         usual = terms.usual_owner(table, 0)
@@ -295,19 +300,20 @@ def _extras(library: Library, table: Table, setup: Setup) -> TableOptions:
         side=table.side,
         name=None if setup.challenge else table.circumstances.name,
         bonus=table.roller.bonus if has_bonus and has_roller else None,
+        bonus_name=bonus_name(game),
         saves_for=table.roller_id if has_roller else "",
         shows_odds=library.prefs.odds,
     )
 
 
 def _stat_grid(setup: Setup) -> StatGrid | None:
-    if (stats := setup.game.stats) is None:
+    if setup.has_own_dice or (group := setup.game.sheet.filling) is None:
         return None
     spheres = []
-    for place, sphere in enumerate(stats.spheres):
-        names = [stat.aspects[place] for stat in stats.kinds]
+    for place, sphere in enumerate(group.spheres):
+        names = [rating.other_names[place] for rating in group.ratings]
         spheres.append(Sphere(sphere, [Option(name, name, name == setup.stat) for name in names]))
-    return StatGrid(setup.game.pool(stats.pool).colour, [stat.name for stat in stats.kinds], spheres)
+    return StatGrid(setup.game.pool(group.fills).colour, [rating.name for rating in group.ratings], spheres)
 
 
 SCREEN = Screen(view, enter, address)

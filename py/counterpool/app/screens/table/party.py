@@ -6,7 +6,7 @@ from counterpool.app.runtime.actions import action
 from counterpool.app.runtime.rendering import View
 from counterpool.app.runtime.routes import Route
 from counterpool.app.runtime.ui import Ui
-from counterpool.app.screens.components import notation_fields
+from counterpool.app.screens.components import notation_fields, saved_rolls
 from counterpool.app.screens.components.choices import Option
 from counterpool.app.screens.components.notation import CURRENT_NOTATION
 from counterpool.app.services.characters import CharacterService
@@ -60,10 +60,13 @@ def pick(current: CurrentTable, trait: str, value: bool) -> None:
 
 @action
 def recall(ui: Ui, library: Library, current: CurrentTable, name: str) -> None:
-    for saved in library.need_character(current.table.roller_id).rolls:
+    """Pick up a saved roll or, if it is in hand, put it down."""
+    table, sheet = current.table, library.need_character(current.table.roller_id)
+    notation_fields.forget(ui, CURRENT_NOTATION)
+    for saved in sheet.rolls:
         if saved.name == name:
-            notation_fields.forget(ui, CURRENT_NOTATION)
-            current.set(editing.recalled(current.table, saved))
+            is_in_hand = derive.saved_roll_of(table.roller, sheet) == name
+            current.set(editing.without_saved_roll(table) if is_in_hand else editing.recalled(table, saved))
 
 
 @action
@@ -71,18 +74,18 @@ def save_roll(ui: Ui, library: Library, current: CurrentTable, character_service
     table, name = current.table, checks.text(name, "The roll’s name", required=True)
     sheet = library.need_character(table.roller_id)
     picks = tuple(trait.id for trait in sheet.traits if trait.id in table.roller.picks)
-    saved = SavedRoll(name, picks, table.roller.stat, _own_dice(current, sheet))
+    named = table.roller.named._replace(options=())
+    saved = SavedRoll(name, picks, table.roller.stat, _own_dice(current, sheet), named=named)
     if table.roller.notation:
         saved = SavedRoll(name, notation=table.roller.notation)
-    character_service.save(table.roller_id, sheet.with_roll(saved))
-    if saved.dice or saved.notation:
-        current.set(editing.recalled(table, saved))
-    ui.say(f"Saved “{name}” on {sheet.name}’s sheet.", undo=True)
+    saved_rolls.save(ui, library, current, character_service, table.roller_id, saved)
 
 
 def _own_dice(current: CurrentTable, sheet: Character) -> tuple[tuple[str, int], ...]:
     """Where the pools and numbers at the table differ from the sheet's, leaving talents' dice aside."""
     roller = current.table.roller
+    if current.table.has_own_dice:
+        return ()
     on_the_sheet, here = sheet.dice(current.game, roller.stat), derive.sheets_dice(roller, sheet, current.game)
     return tuple((parameter, value) for parameter, value in here.items() if value != on_the_sheet[parameter])
 

@@ -35,7 +35,7 @@ class PickerDialog:
 
         found = [game for game in games if is_in(f"{game.name} {game.id} {game.about} {game.credit} {_dice(game)}")]
         found.sort(key=lambda game: not is_in(game.name))
-        options = [Option(game.id, names[game.id], game == current.game, _dice(game)) for game in found]
+        options = [Option(game.id, names[game.id], game == current.game, _note(game)) for game in found]
         removable = tuple(played for played in library.recent.games if played != current.game.id)
         return PickerView(self.search, options, removable)
 
@@ -67,3 +67,7 @@ def put_away(library: Library, game: str) -> None:
 def _dice(game: Game) -> str:
     kinds = (f"d{pool.die}" if pool.is_numbered else "special dice" for pool in game.pools)
     return ", ".join(dict.fromkeys(kinds))
+
+
+def _note(game: Game) -> str:
+    return _dice(game) if game.has_a_sheet else f"{_dice(game)} · dice only"

@@ -31,8 +31,11 @@ def play(ui: Ui, library: Library, current: CurrentTable, game: str) -> None:
 @action
 def size(library: Library, current: CurrentTable, pool: str, value: str) -> None:
     """Set the dice that a pool is given by hand. For a character, these are their temporary dice."""
-    parameter = _parameter(current, pool)
-    current.set(editing.with_size(current.table, parameter, checked(parameter, value), library))
+    parameter, edit = (
+        _parameter(current, pool),
+        editing.with_total if current.setup.game.has_own_dice else editing.with_size,
+    )
+    current.set(edit(current.table, parameter, checked(parameter, value), library))
 
 
 @action
@@ -42,7 +45,8 @@ def total(library: Library, current: CurrentTable, pool: str, value: str) -> Non
 
 
 def _parameter(current: CurrentTable, parameter_id: str) -> Parameter:
-    parameters = {parameter.id: parameter for parameter in current.table.rules.shown.parameters}
+    game = current.setup.game if current.setup.game.has_own_dice else current.table.rules.shown
+    parameters = {parameter.id: parameter for parameter in game.parameters}
     return parameters[checks.choice(parameter_id, f"{current.game.name} pool", parameters)]
 
 

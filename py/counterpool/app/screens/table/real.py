@@ -64,6 +64,7 @@ class RealDialog:
     expected: Sizes = field(default_factory=dict)  # the dice that are rolled here for a pool left blank
     completing: Roll | None = None
     second: tuple[Rethrow, object] | None = None  # with the dice that it was opened for
+    option: str = ""  # that the second throw takes
     title: str = "Real dice"
     texts: dict[str, str] = field(default_factory=dict)
 
@@ -116,11 +117,11 @@ def begin(ui: Ui, current: CurrentTable) -> None:
 
 
 @action
-def second(ui: Ui, library: Library, current: CurrentTable, kind: Rethrow) -> None:
-    roll, (offer, handful) = current.need_roll(), second_throws.picked_up(ui, library, current, kind)
+def second(ui: Ui, library: Library, current: CurrentTable, kind: Rethrow, option: str = "") -> None:
+    roll, (offer, handful) = current.need_roll(), second_throws.picked_up(ui, library, current, kind, option)
     pools = [pool for pool in roll.game.pools if pool.id in handful.dice]
     title = f"{offer.name}: the new faces"
-    ui.dialog = RealDialog(roll.setup, pools, handful.dice, second=(kind, roll.throws), title=title)
+    ui.dialog = RealDialog(roll.setup, pools, handful.dice, second=(kind, roll.throws), option=option, title=title)
 
 
 @action
@@ -155,7 +156,7 @@ def use(ui: Ui, library: Library, current: CurrentTable, roll_service: RollServi
         kind, throws = dialog.second
         if current.need_roll().throws != throws:
             raise CounterpoolError("Those dice have been thrown again since, in another tab.")
-        second_throws.throw(ui, library, current, roll_service, kind, real)
+        second_throws.throw(ui, library, current, roll_service, kind, real, dialog.option)
     elif real:
         planned = current.setup
         notation.roll_the_table(ui, current, roll_service, real)

@@ -4,9 +4,9 @@ from dataclasses import replace
 from typing import NamedTuple
 
 from counterpool.app.runtime.ui import Ui
-from counterpool.app.screens.components import marks, second_throws, share_payload
+from counterpool.app.screens.components import debts, marks, second_throws, share_payload
 from counterpool.app.screens.components.dice import Explanation
-from counterpool.app.screens.components.marks import ConsequenceOffer, ShownMark
+from counterpool.app.screens.components.marks import ShownMark
 from counterpool.app.screens.components.totals import explanation_of
 from counterpool.app.screens.table import sending
 from counterpool.app.screens.table.sending import ReplyPanel
@@ -36,7 +36,7 @@ class ResultPanel(NamedTuple):
     can_share: bool
     shareable: share_payload.SharePayload | None
     marks: list[ShownMark]
-    pending_consequences: list[ConsequenceOffer]
+    owed: list[debts.DebtOffer]
     held: marks.HeldRoll | None
     sending: ReplyPanel | None
     is_waiting: bool  # for the game master's phone
@@ -57,7 +57,7 @@ def shown(ui: Ui, library: Library, current: CurrentTable, player_links: PlayerL
         is_waiting=is_waiting and not may_keep,
         marks=marks.marks_of(library, entry) if entry else [],
         held=marks.held(library, entry) if entry else None,
-        pending_consequences=marks.offers_for(ui, library, roll.id),
+        owed=debts.of_a_roll(ui, library, current, roll.id),
         sending=sending.shown(ui, library, player_links, entry) if entry and not ui.device.embedded else None,
         again=_without_prompt(again) if is_a_players else again,
         next=[KEEP] * may_keep if is_a_players else _next(roll),

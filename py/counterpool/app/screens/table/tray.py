@@ -75,7 +75,12 @@ def pools_to_roll(current: CurrentTable) -> list[TrayPool]:
 
 def size_of_dice(display: RollDisplay | None, handfuls: list[TrayPool], pools: PoolControls) -> int:
     """The size of the tray's dice, which grow into the room that a game with few controls leaves."""
-    rows = len(pools.rows) + 2 * bool(pools.columns) + (pools.difficulty is not None)
+    rows = (
+        len(pools.rows)
+        + bool(pools.named and pools.named.rolls)
+        + 2 * bool(pools.columns)
+        + (pools.difficulty is not None)
+    )
     has_few_controls = not (pools.sheet or pools.challenge or pools.is_compact)
     room = ROOM + (ROW_HEIGHT * min(2, max(0, USUAL_ROWS - rows)) if has_few_controls else 0)
     if display is None:
