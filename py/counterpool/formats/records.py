@@ -3,9 +3,8 @@
 from collections.abc import Callable
 from dataclasses import dataclass
 from enum import StrEnum
-from typing import Annotated, Any, Generic, NamedTuple, TypeVar
+from typing import TYPE_CHECKING, Annotated, Any, Generic, NamedTuple, TypeVar
 
-from counterpool.formats.drafting.draft import Draft
 from counterpool.formats.ids import id_of
 from counterpool.formats.rules import RULES_KEYS, freeze_rules, read_rules
 from counterpool.formats.tables import table_from_data, table_to_data
@@ -18,6 +17,9 @@ from counterpool.validation.errors import CounterpoolError
 from counterpool.validation.fields import Data, Fields
 from counterpool.validation.identifiers import check_id
 from counterpool.validation.schema import Medium, Stored
+
+if TYPE_CHECKING:
+    from counterpool.formats.drafting.draft import Draft
 
 FORMAT = 3
 KEPT = "kept"
@@ -78,7 +80,7 @@ class LinkProgress(NamedTuple):
 
 
 class SavedDraft(NamedTuple):
-    draft: Draft
+    draft: "Draft"
     time: str  # of its last change, which an older release did not note
 
 
@@ -141,9 +143,15 @@ def _read_steps(data: object) -> tuple[UndoStep, ...]:
     return schema.read(_UndoSteps, data, Medium.RECORD).steps
 
 
-def _read_draft(data: object) -> SavedDraft:
+def read_draft(data: Data) -> "Draft":
+    from counterpool.formats.drafting.draft import Draft  # The first roll does not wait for the editor's code.
+
+    return Draft.from_data(data)
+
+
+def _read_saved_draft(data: object) -> SavedDraft:
     fields = Fields(data, None)
-    draft = Draft.from_data({key: value for key, value in fields.data.items() if key != "time"})
+    draft = read_draft({key: value for key, value in fields.data.items() if key != "time"})
     return SavedDraft(draft, fields.text("time", ""))
 
 
@@ -154,7 +162,7 @@ LAB = _declared("lab", LabNote)
 LINK_PROGRESS = RecordKind("post", lambda data: schema.read(LinkProgress, data, Medium.FACT), _write)
 MEMBERSHIP = _declared("seat", Membership)
 STEPS = RecordKind("steps", _read_steps, lambda steps: _write(_UndoSteps(steps)))
-DRAFT = RecordKind("draft", _read_draft, lambda saved: saved.draft.to_data() | {"time": saved.time})
+DRAFT = RecordKind("draft", _read_saved_draft, lambda saved: saved.draft.to_data() | {"time": saved.time})
 TABLE = RecordKind("table", table_from_data, table_to_data)
 RULES = RecordKind("rules", lambda data: read_rules(Fields(data, RULES_KEYS)), freeze_rules)
 

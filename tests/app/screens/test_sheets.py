@@ -143,6 +143,14 @@ def test_ratings_outlast_a_roll_with_dice_of_its_own():
     assert tab.show_scene().do("scenes.everyone.roll").rolls[-1].setup.sizes == {"dice": 3}
 
 
+def test_ratings_and_options_can_be_chosen_in_the_scene():
+    tab = scoundrel().start_scene(number="0")
+    press(tab.show_scene(), "scenes.everyone.change")
+    assert len(buttons(tab, "components.named_rolls.rating")) == 12
+    assert "Prowl · Dice 3" in set_up(tab, picks=["prowl"], options=["push"]).text
+    assert marked(tab.do("scenes.everyone.roll")) == {"stress": 2}
+
+
 def test_a_helper_who_is_deleted_gives_no_die():
     tab = scoundrel()
     ann, bo = tab.character, make(tab, "blades", "Bo")

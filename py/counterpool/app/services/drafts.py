@@ -1,15 +1,18 @@
 """The game editor's drafts, and the one that is open in this tab."""
 
+from typing import TYPE_CHECKING
+
 from counterpool.app.runtime.parts import Part
 from counterpool.app.runtime.ui import Ui
 from counterpool.app.storage.library import Library
-from counterpool.formats.drafting.draft import Draft
-from counterpool.formats.drafting.starters import STARTERS, new_draft
 from counterpool.formats.ids import new_id
 from counterpool.formats.records import DRAFT, SavedDraft
 from counterpool.rules.game import Game
 from counterpool.validation import checks
 from counterpool.validation.fields import Data
+
+if TYPE_CHECKING:
+    from counterpool.formats.drafting.draft import Draft
 
 
 class Drafts(Part):
@@ -30,8 +33,10 @@ class Drafts(Part):
     def open_as_data(self) -> Data | None:
         return self.open.to_data() if self.open else None
 
-    def fresh(self, game: Game) -> Draft:
+    def fresh(self, game: Game) -> "Draft":
         """A draft of a game, not yet stored. For a game that is not the user's own, it is a house rule."""
+        from counterpool.formats.drafting.draft import Draft
+
         draft = Draft.of(game)
         if not self._games.is_own(game):
             draft.form["name"] = self._games.free_name(f"{game.name[: checks.MAX_NAME - 20]}, house rules")
@@ -43,7 +48,7 @@ class Drafts(Part):
         """The stored drafts that differ from how they began, by id, with the latest first."""
         return {key: saved for key, saved in self._stored().items() if not self._is_untouched(saved.draft)}
 
-    def begin(self, draft: Draft) -> None:
+    def begin(self, draft: "Draft") -> None:
         """Store a draft beside the unfinished ones, and open it."""
         for key in self._stored().keys() - self.unfinished().keys():
             self._records.write(key, None)
@@ -57,7 +62,7 @@ class Drafts(Part):
         if draft_id in stored:
             self.open, self.open_id = stored[draft_id].draft, draft_id
 
-    def change(self, draft: Draft) -> None:
+    def change(self, draft: "Draft") -> None:
         """Replace the open draft with a later version of it."""
         if draft != self.open:
             self.discard()
@@ -68,7 +73,7 @@ class Drafts(Part):
             self._records.write(self.open_id, None)
         self.open, self.open_id = None, ""
 
-    def _store(self, draft: Draft) -> None:
+    def _store(self, draft: "Draft") -> None:
         self.open, self.open_id = draft, DRAFT.key(new_id())
         self._records.put(DRAFT, self.open_id, SavedDraft(draft, self._ui.now()))
 
@@ -77,7 +82,9 @@ class Drafts(Part):
         found = [(key, saved) for key in ids if (saved := self._records.get(DRAFT, key))]
         return dict(sorted(found, key=lambda item: item[1].time, reverse=True))
 
-    def _is_untouched(self, draft: Draft) -> bool:
+    def _is_untouched(self, draft: "Draft") -> bool:
+        from counterpool.formats.drafting.starters import STARTERS, new_draft
+
         before = draft.before
-        beginnings = [self.fresh(before), Draft.of(before), *(new_draft(kind, before.name) for kind in STARTERS)]
+        beginnings = [self.fresh(before), draft.of(before), *(new_draft(kind, before.name) for kind in STARTERS)]
         return not draft.outer and any(begun.form | {"id": before.id} == draft.form for begun in beginnings)

@@ -16,10 +16,9 @@ from counterpool.app.services.settler import RollSettled, Settler
 from counterpool.app.storage.library import Library
 from counterpool.app.storage.writer import FactWriter
 from counterpool.formats import tables
-from counterpool.formats.drafting.draft import Draft
 from counterpool.formats.entities import GAME
 from counterpool.formats.ids import new_id
-from counterpool.formats.records import MAX_STEP_FACTS, STEPS, MadeFact, Swap, UndoStep
+from counterpool.formats.records import MAX_STEP_FACTS, STEPS, MadeFact, Swap, UndoStep, read_draft
 from counterpool.play.facts.entity import Entity
 from counterpool.play.facts.fact import Changed, Fact, Retracted, roll_subject, subjects
 from counterpool.play.table.undo import take_back
@@ -176,7 +175,7 @@ class UndoService(Part):
         if swap == UNCHANGED:
             return False
         if swap.after is None:  # The step saved or discarded it.
-            self._drafts.begin(Draft.from_data(swap.before))
+            self._drafts.begin(read_draft(swap.before))
             return True
         self._drafts.resume()
         now = self._draft
@@ -187,7 +186,7 @@ class UndoService(Part):
         if earlier is None:
             self._drafts.discard()
         else:
-            self._drafts.change(Draft.from_data(earlier))
+            self._drafts.change(read_draft(earlier))
         return bool(earlier != now)
 
 

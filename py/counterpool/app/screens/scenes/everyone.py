@@ -93,7 +93,7 @@ def _roller(
         id=character_id,
         name=sheet.name,
         takes_part=character_id not in table.resting,
-        picks=_picks(theirs, sheet, setup),
+        picks=_picks(library, theirs, sheet, setup),
         chance=chance,
         problem=problem,
         harm=harm if harm in sheet.tracks or (foe and foe.is_in_conflict) else None,
@@ -102,8 +102,13 @@ def _roller(
     )
 
 
-def _picks(table: Table, sheet: Character, setup: Setup) -> str:
-    names = [setup.stat, *(trait.name for trait in sheet.picked(table.game, table.roller.picks))]
+def _picks(library: Library, table: Table, sheet: Character, setup: Setup) -> str:
+    named = derive.sheet_contribution(table, library)
+    names = [
+        named.name if named else "",
+        setup.stat,
+        *(trait.name for trait in sheet.picked(table.game, table.roller.picks)),
+    ]
     chosen = derive.saved_roll_of(table.roller, sheet) or ", ".join(filter(None, names))
     return " · ".join(filter(None, [chosen, setup_line(setup)]))
 
@@ -133,7 +138,10 @@ def _choices(ui: Ui, library: Library, current: CurrentTable, *, is_in_scene: bo
     """The table's own controls, for the player's side."""
     pools = pool_controls.pools(ui, library, current)
     rows = [row if is_in_scene else row._replace(push=None) for row in pools.rows if row.pool.side == PLAYER]
-    return pools._replace(rows=rows, given=())
+    named = pools.named and pools.named._replace(
+        rolls=[], options=[each for each in pools.named.options if not each.needs_a_helper]
+    )
+    return pools._replace(rows=rows, given=(), named=named)
 
 
 @action
