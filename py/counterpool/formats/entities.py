@@ -13,6 +13,7 @@ from counterpool.play.campaign.campaign import Campaign
 from counterpool.play.campaign.character import Character
 from counterpool.play.campaign.membership import LiveSettings, Player
 from counterpool.play.campaign.opponent import Opponent
+from counterpool.play.campaign.recap_edits import RecapEdits
 from counterpool.play.campaign.requests import RollRequest
 from counterpool.play.campaign.scenes import Scene
 from counterpool.play.campaign.tracks import Tracks
@@ -88,6 +89,7 @@ CAMPAIGN = EntityKind("campaign", _read_campaign, _write_campaign)
 SCENE = _declared("scene", Scene)
 # Notes are kept apart from what they are about, so that nothing which shares that can carry them along.
 NOTES = EntityKind("notes", _read_notes, lambda text: filled({"text": text}))
+RECAP_EDITS = _declared("recap", RecapEdits)
 LIVE_SETTINGS = _declared("board", LiveSettings)
 PLAYER = _declared("player", Player)
 GAME = _in_one_field("game", game_from_data, game_to_data)
@@ -100,6 +102,7 @@ _ALL: tuple[EntityKind[Any], ...] = (
     CAMPAIGN,
     SCENE,
     NOTES,
+    RECAP_EDITS,
     LIVE_SETTINGS,
     PLAYER,
     GAME,

@@ -3,8 +3,6 @@
 from collections import Counter
 from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass, field
-from itertools import takewhile
-from operator import eq
 from typing import Any
 
 from counterpool.rules.faces import face_table
@@ -179,20 +177,6 @@ def ranking(game: Game, dice: Dice) -> list[str]:
         return []
     contenders = [pool for pool in rule.pools if dice.get(pool)]
     return sorted(contenders, key=lambda pool: sorted(map(rule.strength, dice[pool]), reverse=True), reverse=True)
-
-
-def deciding_dice(game: Game, dice: Dice) -> dict[str, list[int]]:
-    """The places of the dice that were compared between the dominant pool and the next, up to the first that differ."""
-    leaders = ranking(game, dice)[:2]
-    if not leaders or (rule := game.dominance) is None:
-        return {}
-    strengths = {pool: list(map(rule.strength, dice[pool])) for pool in leaders}
-    best = [sorted(strengths[pool], reverse=True) for pool in leaders]
-    level = 0 if len(best) == 1 else len(list(takewhile(bool, map(eq, *best))))
-    return {
-        pool: sorted(range(len(each)), key=each.__getitem__, reverse=True)[: level + 1]
-        for pool, each in strengths.items()
-    }
 
 
 def check_faces(game: Game, pool: Pool, faces: object) -> tuple[int, ...]:

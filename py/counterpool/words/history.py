@@ -13,7 +13,7 @@ _TRAIT_PARTS |= {"effect": "Effect of {}", "once": "{}, once a scene", "spent": 
 _FIELDS = {WHOLE: "Version", "fixed": "Fixed difficulty"}
 _FIELDS |= {"text": "Notes", "campaign": "Party", "heard": "Replies heard"}
 _UNLISTED = ("game", "origin", "campaign", "scene", "place", "heard")
-_NAMELESS = {"campaign": "your campaign’s settings", "notes": "some notes"}
+_NAMELESS = {"campaign": "your campaign’s settings", "notes": "some notes", "recap": "a recap"}
 _TRACK_PARTS = {"name": "A track’s name", "size": "Boxes of {}"}
 
 

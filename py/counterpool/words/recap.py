@@ -1,59 +1,43 @@
 """The recap of an evening, a scene or a whole campaign, as a document for a wiki."""
 
 from collections import Counter, defaultdict
-from collections.abc import Collection, Iterator, Mapping, Sequence
-from fractions import Fraction
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from itertools import groupby
 from typing import NamedTuple
 
 from counterpool.lab.charts import Cell, DataTable
 from counterpool.play.campaign import rounds
-from counterpool.play.campaign.corruption_history import Step, StepKind
+from counterpool.play.campaign.recap_edits import RecapEdits
 from counterpool.validation.errors import series
 from counterpool.words.documents import Block, Document, Heading, Items, Paragraph
-from counterpool.words.numbers import count, percent
+from counterpool.words.numbers import count
 from counterpool.words.rolls import OBJECTIONS
+from counterpool.words.story import Line, RecapScene, Slip, Story
 from counterpool.words.story_rolls import StoryRoll
+from counterpool.words.turning_points import turning_points
 
 MOST_ROLLS_LISTED = 500  # With more, each scene has a line for each roller.
 MOST_TRIED = 5
-EVEN = Fraction(1, 2)
 BETWEEN_SCENES = "Outside any scene"
 
 
-class Slip(NamedTuple):
-    """A step in someone's corruption history, with the roll that caused it or that it followed."""
-
-    who: str
-    step: Step
-    line: str
-    story_roll: StoryRoll
+class Recap(NamedTuple):
+    document: Document
+    lines: list[Line]  # all that can be edited, as they have been
 
 
-class RecapScene(NamedTuple):
-    """All that a recap may know of a scene."""
+def recap(story: Story, edits: RecapEdits) -> Recap:
+    lines: list[Line] = []
 
-    name: str
-    about: str
-    track_lines: list[str]  # its opponents and tracks, as they are now
-    place: int
+    def edited(written: Iterable[Line]) -> list[Line]:
+        """The lines that are shown, in the game master's words."""
+        found = [Line(key, edits.words.get(key, text), edits.shown.get(key, shown)) for key, text, shown in written]
+        lines.extend(found)
+        return [line for line in found if line.is_shown]
 
-
-class Story(NamedTuple):
-    title: str
-    game: str
-    dates: str
-    rolls: list[StoryRoll]  # oldest first
-    slips: list[Slip]
-    scenes: Mapping[str, RecapScene]
-    is_one_scene: bool  # whose name is the title
-
-
-def recap(story: Story, noted: Collection[str]) -> Document:
-    """Write the recap. `noted` are the ids of the rolls whose notes go in."""
     blocks: Document = [Heading(story.title, 1), Paragraph(_summary(story))]
-    if turns := list(_turning_points(story)):
-        blocks += [Heading("Turning points"), Items(turns)]
+    if turns := edited(turning_points(story)):
+        blocks += [Heading("Turning points"), Items([line.text for line in turns])]
     slips = defaultdict(list)
     for slip in story.slips:
         slips[slip.story_roll.turn.roll].append(slip)
@@ -61,12 +45,13 @@ def recap(story: Story, noted: Collection[str]) -> Document:
         if not story.is_one_scene:
             blocks.append(Heading(scene.name if scene else BETWEEN_SCENES if story.scenes else "The rolls"))
         blocks += _setting(scene)
-        if rolls:
-            is_listed = len(story.rolls) <= MOST_ROLLS_LISTED
-            blocks.append(_every_roll(rolls, is_scene=scene is not None) if is_listed else _each_roller(rolls))
-        if events := [line for story_roll in rolls for line in _events(story_roll, slips[story_roll.turn.roll], noted)]:
-            blocks.append(Items(events))
-    return blocks
+        if len(story.rolls) > MOST_ROLLS_LISTED:
+            blocks += [_each_roller(rolls)] if rolls else []
+        elif tried := dict(line[:2] for line in edited(Line(each.turn.roll, each.what) for each in rolls)):
+            blocks.append(_every_roll(rolls, tried, is_scene=scene is not None))
+        if events := edited(line for each in rolls for line in _events(each, slips[each.turn.roll])):
+            blocks.append(Items([line.text for line in events]))
+    return Recap(blocks, lines)
 
 
 def _summary(story: Story) -> str:
@@ -103,8 +88,10 @@ def _setting(scene: RecapScene | None) -> Iterator[Block]:
         yield Paragraph(" ".join(f"{line}." for line in scene.track_lines))
 
 
-def _every_roll(rolls: Sequence[StoryRoll], *, is_scene: bool) -> DataTable:
+def _every_roll(rolls: Sequence[StoryRoll], tried: Mapping[str, str], *, is_scene: bool) -> DataTable:
+    """A row for each roll that has words, by its id, for what was `tried`."""
     places = _places(rolls) if is_scene else {}
+    rolls = [story_roll for story_roll in rolls if story_roll.turn.roll in tried]
     if is_scene:
         rolls = sorted(rolls, key=lambda story_roll: places[story_roll.turn.roll].round)
     columns: dict[str, list[Cell]] = {
@@ -113,7 +100,7 @@ def _every_roll(rolls: Sequence[StoryRoll], *, is_scene: bool) -> DataTable:
             for story_roll in rolls
         ],
         "Who": [story_roll.who for story_roll in rolls],
-        "Tried": [story_roll.what or None for story_roll in rolls],
+        "Tried": [tried[story_roll.turn.roll] or None for story_roll in rolls],
         "Result": [_result(story_roll) for story_roll in rolls],
     }
     used = {name: cells for name, cells in columns.items() if any(cells)}
@@ -150,39 +137,12 @@ def _most_tried(rolls: Sequence[StoryRoll]) -> str | None:
     return "; ".join(what for what, _ in tries.most_common(MOST_TRIED)) or None
 
 
-def _events(story_roll: StoryRoll, slips: Sequence[Slip], noted: Collection[str]) -> Iterator[str]:
-    if story_roll.note and story_roll.turn.roll in noted:
-        yield f"{_attempt(story_roll)}: {story_roll.note}"
-    yield from (f"{story_roll.who}’s roll filled {track}." for track in story_roll.filled)
+def _events(story_roll: StoryRoll, slips: Sequence[Slip]) -> Iterator[Line]:
+    roll_id = story_roll.turn.roll
+    if story_roll.note:
+        yield Line(f"note-{roll_id}", f"{story_roll.attempt}: {story_roll.note}", is_shown=False)
+    for number, track in enumerate(story_roll.filled):
+        yield Line(f"filled-{roll_id}-{number}", f"{story_roll.who}’s roll filled {track}.")
     for slip in slips:
-        is_its_price = slip.step.roll == story_roll.turn.roll
-        yield f"{slip.line} It was the price of {story_roll.what or 'a roll'}." if is_its_price else slip.line
-
-
-def _turning_points(story: Story) -> Iterator[str]:
-    counting = [story_roll for story_roll in story.rolls if not story_roll.objection]
-    known = [(story_roll.chance, story_roll) for story_roll in counting if story_roll.chance is not None]
-    long_shots = [(chance, story_roll) for chance, story_roll in known if story_roll.succeeded and chance < 1]
-    failures = [(chance, story_roll) for chance, story_roll in known if story_roll.succeeded is False]
-    upsets = [(1 - chance, story_roll) for chance, story_roll in failures if chance > EVEN]
-    for what, among in (("The least likely success", long_shots), ("The least likely failure", upsets)):
-        if among:
-            chance, story_roll = min(among, key=lambda pair: pair[0])
-            yield f"{what}: {_attempt(story_roll)}{_where(story, story_roll)}. It had a chance of {percent(chance)}."
-    prices = Counter(slip.who for slip in story.slips if slip.step.way is StepKind.SLIP)
-    if prices:
-        yield f"Gave in: {series(f'{who} {_times(times)}' for who, times in prices.items())}."
-    yield from (f"{slip.who} fell{_where(story, slip.story_roll)}." for slip in story.slips if slip.step.is_a_fall)
-
-
-def _attempt(story_roll: StoryRoll) -> str:
-    return f"{story_roll.who} ({story_roll.what})" if story_roll.what else story_roll.who
-
-
-def _where(story: Story, story_roll: StoryRoll) -> str:
-    scene = story.scenes.get(story_roll.scene)
-    return f" in {scene.name}" if scene and not story.is_one_scene else ""
-
-
-def _times(times: int) -> str:
-    return {1: "once", 2: "twice"}.get(times, f"{times:,} times")
+        cause = f" It was the price of {story_roll.what or 'a roll'}." if slip.step.roll == roll_id else ""
+        yield Line(f"step-{slip.character}-{slip.step.clock}", slip.line + cause)

@@ -4,9 +4,10 @@ from collections.abc import Callable
 from fractions import Fraction
 from typing import NamedTuple
 
+from counterpool.play.campaign.debts import PRICE
 from counterpool.play.campaign.log_entry import LogEntry
 from counterpool.play.campaign.rounds import Turn, turn_of
-from counterpool.play.campaign.settlement import Objection, objection_to
+from counterpool.play.campaign.settlement import Objection, objection_to, owed_for
 from counterpool.play.campaign.visibility import PublicEntry
 from counterpool.play.facts.fact import Marked
 from counterpool.words import results, rolls
@@ -33,7 +34,13 @@ class StoryRoll(NamedTuple):
     filled: tuple[str, ...]
     note: str
     objection: Objection | None  # why it does not count
+    owes_a_price: bool
+    is_stray: bool  # Nobody made it, and nothing came of it.
     takes_a_round: bool  # as other dice, such as damage, do not
+
+    @property
+    def attempt(self) -> str:
+        return f"{self.who} ({self.what})" if self.what else self.who
 
 
 def story_roll(
@@ -66,6 +73,8 @@ def story_roll(
         filled=tuple(track(mark) for mark in marks if (has_filled(mark) if has_filled else mark.fills)),
         note=roll.note,
         objection=objection_to(entry),
+        owes_a_price=roll.stakes and any(debt.cause == PRICE for debt in owed_for(entry)),
+        is_stray=not (roll.character or setup.who or marks or roll.note),
         takes_a_round=not setup.has_own_dice,
     )
 

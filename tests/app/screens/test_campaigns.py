@@ -1,5 +1,7 @@
 """Campaigns, the slide, and the recap."""
 
+import html
+import re
 from html.parser import HTMLParser
 
 import pytest
@@ -50,7 +52,7 @@ def test_two_campaigns_of_one_game_keep_all_their_own():
     assert tab.restart().app.current.campaign.name == "Fridays"
     tab.do("campaign.choosing.choose", value=mondays)
     assert [sheet.name for sheet in tab.app.current.party.values()] == ["Ann"]
-    assert "made 2 rolls" in tab.recap("campaign")
+    assert "Ann made 1 roll" in tab.recap("campaign")
     assert "Good cop" in tab.go("table").text
 
 
@@ -88,11 +90,10 @@ def test_the_recap_tells_the_story():
     tab = fallen()
     noted = tab.throws(tab.party[1], WIN_BY_3).do("table.rolling.note", value="With a crowbar").app.current.roll.id
     recap = tab.start_scene("The morning after").recap()
-    for display in ("## The docks", "Gave in: Ann 3 times.", "Ann fell in The docks.", "filled Boss’s clock"):
+    for display in ("## The docks", "Ann gave in 3 times.", "Ann fell in The docks.", "filled Boss’s clock"):
         assert display in recap
-    assert "The least likely success: " in recap
     assert "crowbar" not in recap
-    assert "With a crowbar" in tab.do("campaign.recap.include", roll=noted, value="on").field("post")
+    assert "With a crowbar" in tab.do("campaign.recap.include", line=f"note-{noted}", value="on").field("post")
     whole = tab.recap("campaign")
     assert whole.index("## The docks") < whole.index("## The morning after")
 
@@ -163,7 +164,8 @@ def test_users_text_stays_text_in_a_recap(name):
 @pytest.mark.parametrize("language", LANGUAGES)
 def test_a_finding_copies_as_a_post_with_its_table_and_link(language):
     tab = Table("game=fringe&success=4&failure=3&ui.view=lab&lab.q=conflict&lab.clock=6&lab.harm=3")
-    post = tab.do("lab.export.post").do("components.posts.language", value=language).field("post")
+    post = tab.do("lab.export.post").do("components.posts.language", value=language)
+    post = html.unescape("".join(re.findall('<textarea id="post[^>]*>(.*?)</textarea>', post.regions["dialog"], re.S)))
     assert "60.517" in post
     assert "Mean rounds" in post
     assert f"{BASE}#game=fringe" in post

@@ -25,7 +25,10 @@ def test_a_clock_is_filled_by_the_roll_that_now_fills_it(tab):
     assert "Bo’s roll filled" in tab.throws(bo, WIN_BY_3).recap()
     assert "filled" not in strike(tab, first).recap()
     recap = tab.throws(ann, WIN_BY_3).recap()
-    assert [line for line in recap.splitlines() if "filled" in line] == ["- Ann’s roll filled Boss’s clock."]
+    assert [line for line in recap.splitlines() if "filled" in line] == [
+        r"- Ann \(Boss\) filled Boss’s clock in The docks.",
+        "- Ann’s roll filled Boss’s clock.",
+    ]
 
 
 def test_other_dice_take_no_round(tab):
@@ -42,7 +45,7 @@ def test_striking_a_roll_takes_its_price_out_of_the_recap(tab):
     ann = tab.party[0]
     roll = tab.throws(ann, LOSE_BY_2).throws(ann, WIN_BY_CHAOS).app.current.roll.id
     recap = strike(press(tab, "components.debts.take"), roll).recap()
-    assert "Gave in" not in recap
+    assert "gave in" not in recap
     assert tab.app.library.character(ann).pools["order"] == 3
 
 
@@ -50,7 +53,7 @@ def test_a_second_answer_is_flagged_and_is_no_turning_point(tab):
     dee = Table().gather("Dee").join(tab.call())
     recap = tab.paste(dee.type_pools(**LOSE_BY_2).send(), dee.type_pools(**WIN_BY_3).send()).recap()
     assert "Success by 3, Order dominates. Not counted: repeat answer" in recap
-    assert "least likely success" not in recap
+    assert "The chance of that" not in recap
 
 
 def test_a_renamed_character_is_one_person(tab):

@@ -10,9 +10,7 @@ from hypothesis import strategies as st
 from counterpool.app.runtime.effects import PageEffect
 from counterpool.app.shell.addresses import page_effects
 from counterpool.app.storage.writer import FactWriter
-from counterpool.formats.catalog import built_in
 from counterpool.play.facts.fact import Retracted, Struck, subjects
-from counterpool.rules.scoring import deciding_dice
 from counterpool.words.numbers import percent
 from support.controls import buttons, press
 from support.live import table_of
@@ -23,25 +21,20 @@ def in_the_tray(tab):
     return re.search(r'id="result".*?</section>', tab.regions["screen"], re.S)[0]
 
 
-@pytest.mark.parametrize(
-    ("order", "pain", "compared"),
-    [
-        ((1, 6, 2), (5, 5), {"order": [1], "pain": [0]}),
-        ((6, 3, 1), (2, 4, 6), {"pain": [2, 1], "order": [0, 1]}),
-        ((6, 1), (6,), {"order": [0, 1], "pain": [0]}),
-        ((4,), (), {"order": [0]}),
-        ((), (), {}),
-    ],
-)
-def test_dice_are_compared_until_two_differ(order, pain, compared):
-    found = deciding_dice(built_in("order-chaos"), {"order": order, "stat": (), "chaos": (), "pain": pain})
-    assert list(found.items()) == list(compared.items())
-
-
-def test_the_die_that_decided_dominance_is_marked():
+def test_the_pool_that_dominates_is_crowned_and_why_names_the_die():
     tray = in_the_tray(Tab().type_dice("342/163/61 vs 21343"))
-    assert re.findall(r'aria-label="(\d)[^"]*decided dominance', tray) == ["3"]
-    assert tray.count('class="crown"') == 1
+    assert re.findall(r'dominant">\s*<p><b><bdi>(\w+)', tray) == ["Stat"]
+    assert "Stat’s next die is 3 and Chaos’s is 1" in tray
+
+
+def test_plain_dice_are_a_tap_away_and_typed_ones_roll_from_the_search():
+    tab = Tab().do("table.picker.begin")
+    assert press(tab, "components.notation.throw", -2).rolls[-1].setup.notation.id == "d20"
+    tab.do("table.picker.begin").do("table.picker.search", value="2D6 + 3")
+    assert press(tab, "components.notation.throw").rolls[-1].setup.notation.id == "2d6+3"
+    assert not buttons(
+        tab.do("table.picker.begin").do("table.picker.search", value="blades"), "components.notation.throw"
+    )
 
 
 def test_each_die_has_its_own_shape():

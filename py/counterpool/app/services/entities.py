@@ -3,7 +3,8 @@
 from counterpool.app.runtime.parts import Part
 from counterpool.app.storage.library import Library
 from counterpool.app.storage.writer import FactWriter
-from counterpool.formats.entities import NOTES, tracks_to_values
+from counterpool.formats.entities import NOTES, RECAP_EDITS, tracks_to_values
+from counterpool.play.campaign.recap_edits import RecapEdits
 from counterpool.play.campaign.tracks import Track
 from counterpool.play.facts.fact import Changed, Edit, Marked, Value
 from counterpool.play.facts.paths import track_path
@@ -17,6 +18,9 @@ class EntityService(Part):
     def save_notes(self, entity_id: str, text: str) -> None:
         if text != self._library.notes(entity_id):
             self._writer.put(NOTES, NOTES.key(entity_id), text)
+
+    def save_recap_edits(self, campaign_id: str, edits: RecapEdits) -> None:
+        self._writer.put(RECAP_EDITS, RECAP_EDITS.key(campaign_id), edits)
 
     def add_track(self, holder: str, track: Track) -> None:
         self._writer.change(holder, tracks_to_values((track,)))

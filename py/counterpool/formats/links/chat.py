@@ -38,7 +38,12 @@ def _length(line: str, link: str) -> int:
 
 
 def escape_for_chat(text: str) -> str:
-    return "🎲 " + checks.without_direction_controls(text).translate(_LOOK_ALIKES).replace("://", ":∕∕")
+    return f"🎲 {harmless_in_chat(text)}"
+
+
+def harmless_in_chat(text: str) -> str:
+    """Text that cannot ping anyone, link anywhere or change the formatting."""
+    return checks.without_direction_controls(text).translate(_LOOK_ALIKES).replace("://", ":∕∕")
 
 
 def describe(content: LinkContent) -> tuple[str, str]:

@@ -1,6 +1,7 @@
 """The recap of an evening, a scene or the whole campaign."""
 
-from dataclasses import dataclass, field
+from dataclasses import dataclass
+from typing import NamedTuple
 
 from counterpool.app.runtime.actions import action
 from counterpool.app.runtime.jobs import Job
@@ -10,18 +11,29 @@ from counterpool.app.runtime.ui import Screen, Ui
 from counterpool.app.screens.campaign import choosing
 from counterpool.app.screens.campaign.story import WHOLE_CAMPAIGN, LoadedStory, evening_in, gather
 from counterpool.app.screens.components import posts
-from counterpool.app.screens.components.choices import Option
 from counterpool.app.services.current_table import CurrentTable
+from counterpool.app.services.entities import EntityService
 from counterpool.app.storage.library import Library
+from counterpool.formats.entities import RECAP_EDITS
 from counterpool.formats.links.plain import Params
+from counterpool.play.campaign.recap_edits import RecapEdits
+from counterpool.validation import checks
+from counterpool.validation.fields import filled
+from counterpool.validation.identifiers import check_id
 from counterpool.words.recap import recap
+from counterpool.words.story import Line
+
+PREVIEW_ROLLS = 100  # about an evening's
 
 
 @dataclass
-class RecapOptions:
-    """The rolls whose notes go in."""
+class RecapMode:
+    is_editing: bool = False
 
-    rolls: set[str] = field(default_factory=set)
+
+class LineFields(NamedTuple):
+    line: Line
+    roll: str  # who rolled and how it went, for a line that says what they tried
 
 
 @dataclass(frozen=True)
@@ -31,7 +43,8 @@ class RecapView(View):
     spans: dict[str, str]
     span: str
     job: Job[LoadedStory]
-    notes: list[Option]
+    is_a_preview: bool  # of the latest rolls, while the rest are read
+    lines: list[LineFields] | None  # while they are being edited
     post: posts.Post | None
     blocks: list[posts.PreviewBlock]
 
@@ -46,18 +59,29 @@ def view(ui: Ui, library: Library, current: CurrentTable) -> RecapView:
     is_known = evening_in(ui.opened) or ui.opened == WHOLE_CAMPAIGN or library.campaigns.scene(ui.opened)
     span = ui.opened if is_known else ""
     key = ("recap", head.id, span, current.rules, library.version)
-    job = ui.jobs.want(key, lambda: gather(ui, library, current, span))
+    job = latest = ui.jobs.want(key, lambda: gather(ui, library, current, span, PREVIEW_ROLLS))
+    if latest.value and latest.value.is_cut_short:
+        job = ui.jobs.want((*key, "all"), lambda: gather(ui, library, current, span))
     spans = _spans(library, current, span, has_earlier=job.value is not None and job.value.has_earlier)
-    if job.value is None:
-        return RecapView(head, spans, span, job, [], None, [])
-    story, included = job.value.story, ui.memory(RecapOptions).rolls
-    document = recap(story, included)
-    notes = [
-        Option(each.turn.roll, f"{each.who}: {each.note}", each.turn.roll in included)
-        for each in story.rolls
-        if each.note
-    ]
-    return RecapView(head, spans, span, job, notes, posts.post(ui, document), list(map(posts.drawn, document)))
+    if (loaded := job.value or latest.value) is None:
+        return RecapView(head, spans, span, job, False, None, None, [])
+    written, is_whole = recap(loaded.story, _edits(library, current)), job.value is not None
+    rolls = {each.turn.roll: f"{each.who}: {each.result}" for each in loaded.story.rolls}
+    is_editing = is_whole and ui.memory(RecapMode).is_editing
+    return RecapView(
+        head,
+        spans,
+        span,
+        job,
+        is_a_preview=not is_whole,
+        lines=[LineFields(line, rolls.get(line.key, "")) for line in written.lines] if is_editing else None,
+        post=posts.post(ui, written.document) if is_whole else None,
+        blocks=list(map(posts.drawn, written.document)),
+    )
+
+
+def _edits(library: Library, current: CurrentTable) -> RecapEdits:
+    return library.entities.get(RECAP_EDITS, RECAP_EDITS.key(current.campaign_id)) or RecapEdits()
 
 
 def _spans(library: Library, current: CurrentTable, span: str, *, has_earlier: bool) -> dict[str, str]:
@@ -82,11 +106,22 @@ def choose(ui: Ui, value: str) -> None:
 
 
 @action
-def include(ui: Ui, roll: str, value: bool) -> None:
-    included = ui.memory(RecapOptions).rolls
-    included.discard(roll)
-    if value:
-        included.add(roll)
+def edit(ui: Ui, editing: bool) -> None:
+    ui.memory(RecapMode).is_editing = editing
+
+
+@action
+def include(library: Library, current: CurrentTable, entity_service: EntityService, line: str, value: bool) -> None:
+    edits = _edits(library, current)
+    entity_service.save_recap_edits(current.campaign_id, edits._replace(shown={**edits.shown, check_id(line): value}))
+
+
+@action
+def reword(library: Library, current: CurrentTable, entity_service: EntityService, line: str, value: str) -> None:
+    """Put the game master's words in a line's place. With none, it goes back to ours."""
+    edits, text = _edits(library, current), checks.text(value, "The line", checks.MAX_PROSE)
+    words = filled({**edits.words, check_id(line): text})
+    entity_service.save_recap_edits(current.campaign_id, edits._replace(words=words))
 
 
 SCREEN = Screen(view, enter)

@@ -6,7 +6,7 @@ from typing import NamedTuple
 
 from counterpool.app.runtime.jobs import Task
 from counterpool.app.runtime.ui import Ui
-from counterpool.app.screens.components.choices import current_name
+from counterpool.app.screens.components.choices import current_name, numbered
 from counterpool.app.services.current_table import CurrentTable
 from counterpool.app.storage.library import Library
 from counterpool.play.campaign import corruption_history
@@ -17,7 +17,7 @@ from counterpool.play.campaign.scenes import Scene
 from counterpool.play.facts.fact import Marked
 from counterpool.words import tracks
 from counterpool.words.corruption_history import step_line
-from counterpool.words.recap import RecapScene, Slip, Story
+from counterpool.words.story import RecapScene, Slip, Story
 from counterpool.words.story_rolls import StoryRoll, story_roll
 from counterpool.words.summaries import foe_line
 from counterpool.words.times import hours_between, when
@@ -29,6 +29,7 @@ LONGEST_PAUSE = 6  # hours, within one evening
 class LoadedStory(NamedTuple):
     story: Story
     has_earlier: bool  # evenings
+    is_cut_short: bool
 
 
 def evening_in(span: str) -> int:
@@ -37,9 +38,12 @@ def evening_in(span: str) -> int:
     return int(found[1]) if found else 0 if span else 1
 
 
-def gather(ui: Ui, library: Library, current: CurrentTable, span: str) -> Task[LoadedStory]:
-    """Load the story of a span, which is an evening, a scene's id or the whole campaign."""
-    scene, has_earlier = library.campaigns.scene(span), False
+def gather(ui: Ui, library: Library, current: CurrentTable, span: str, most: int | None = None) -> Task[LoadedStory]:
+    """Load the story of a span, which is an evening, a scene's id or the whole campaign.
+
+    With `most`, it stops at that many of the latest rolls.
+    """
+    scene, has_earlier, is_cut_short = library.campaigns.scene(span), False, False
     if scene:
         entries = yield from library.log.group(span)
         rolls = []
@@ -48,8 +52,13 @@ def gather(ui: Ui, library: Library, current: CurrentTable, span: str) -> Task[L
                 rolls.append(_story_roll(library, entry))
             yield None
     else:
-        rolls, has_earlier = yield from _from_the_log(library, current, evening_in(span))
-    slips = yield from _slips(library, current, rolls, scene, is_whole=span == WHOLE_CAMPAIGN)
+        rolls, has_earlier = yield from _from_the_log(library, current, evening_in(span), most)
+        is_cut_short = len(rolls) == most
+    rolls = [each for each in rolls if not each.is_stray]
+    names = _distinct_names(library, current, rolls)
+    rolls = [each._replace(who=names[each.turn.roller]) for each in rolls]
+    is_whole = span == WHOLE_CAMPAIGN and not is_cut_short
+    slips = yield from _slips(library, current, rolls, names, scene, is_whole=is_whole)
     days = sorted(filter(None, {when(each.time, ui.device.zone)[:10] for each in rolls}))
     story = Story(
         title=scene.name if scene else current_name(current),
@@ -57,10 +66,16 @@ def gather(ui: Ui, library: Library, current: CurrentTable, span: str) -> Task[L
         dates=" to ".join(dict.fromkeys([*days[:1], *days[-1:]])),
         rolls=rolls,
         slips=slips,
-        scenes=_recap_scenes(library, current, span, rolls),
+        scenes=_recap_scenes(library, current, "" if is_cut_short else span, rolls),
         is_one_scene=scene is not None,
     )
-    return LoadedStory(story, has_earlier)
+    return LoadedStory(story, has_earlier, is_cut_short)
+
+
+def _distinct_names(library: Library, current: CurrentTable, rolls: list[StoryRoll]) -> dict[str, str]:
+    """A name for each roller and each of the party. Those who have no sheet are known only by theirs."""
+    names = {key: library.name(key) for key in current.party_ids} | {each.turn.roller: each.who for each in rolls}
+    return names | numbered({key: name for key, name in names.items() if library.entities.raw(key).kind})
 
 
 def _story_roll(library: Library, entry: LogEntry) -> StoryRoll:
@@ -70,7 +85,9 @@ def _story_roll(library: Library, entry: LogEntry) -> StoryRoll:
     return story_roll(library.public.entry(entry), library.name, has_filled)
 
 
-def _from_the_log(library: Library, current: CurrentTable, wanted: int) -> Task[tuple[list[StoryRoll], bool]]:
+def _from_the_log(
+    library: Library, current: CurrentTable, wanted: int, most: int | None
+) -> Task[tuple[list[StoryRoll], bool]]:
     """The rolls of one evening, or of them all, and whether there were evenings before."""
     rolls = []
     evening, later = 1, ""
@@ -83,7 +100,7 @@ def _from_the_log(library: Library, current: CurrentTable, wanted: int) -> Task[
         later = entry.time
         if wanted in (0, evening):
             rolls.append(_story_roll(library, entry))
-        return evening > wanted > 0
+        return evening > wanted > 0 or len(rolls) == most
 
     yield from library.log.scan(take)
     return rolls[::-1], evening > wanted > 0
@@ -106,14 +123,20 @@ def _recap_scenes(library: Library, current: CurrentTable, span: str, rolls: lis
 
 
 def _slips(
-    library: Library, current: CurrentTable, rolls: list[StoryRoll], scene: Scene | None, *, is_whole: bool
+    library: Library,
+    current: CurrentTable,
+    rolls: list[StoryRoll],
+    names: dict[str, str],
+    scene: Scene | None,
+    *,
+    is_whole: bool,
 ) -> Task[list[Slip]]:
     if not rolls or (price := price_in(current.rules.shown)) is None:
         return []
     by_roll = {each.turn.roll: each for each in rolls}
     slips = []
-    for character_id in dict.fromkeys([*current.party_ids, *(each.turn.roller for each in rolls)]):
-        if (sheet := library.character(character_id)) is None:
+    for character_id, name in names.items():
+        if library.character(character_id) is None:
             continue
         facts = yield from library.log.facts_about(character_id, but_marks=True)
         steps = corruption_history.steps(facts, price)
@@ -123,7 +146,7 @@ def _slips(
                 continue  # It belongs with its roll, in another story.
             each = by_roll.get(step.roll) or _followed(step, rolls, scene, is_whole=is_whole)
             if each and (step.way is not StepKind.BY_HAND or step.is_a_fall):
-                slips.append(Slip(sheet.name, step, step_line(sheet.name, step, price), each))
+                slips.append(Slip(character_id, name, step, step_line(name, step, price), each))
     return sorted(slips, key=lambda slip: slip.step.clock)
 
 

@@ -5,7 +5,7 @@ from contextlib import suppress
 from fractions import Fraction
 from typing import NamedTuple
 
-from counterpool.app.screens.components.faces import DominanceRole, Face, Symbol, face_of, key_to, notation_faces
+from counterpool.app.screens.components.faces import Face, Symbol, face_of, key_to, notation_faces
 from counterpool.app.screens.components.sizing import die_size
 from counterpool.notation.total import Total
 from counterpool.play.table.roll import Roll, Throw
@@ -14,7 +14,7 @@ from counterpool.rules.faces import face_table
 from counterpool.rules.formulas.tree import Reading, ReadingSource, readings_in
 from counterpool.rules.game import Game, is_stat_pool
 from counterpool.rules.pools import TOTAL, Pool
-from counterpool.rules.scoring import Dice, DiceReadings, deciding_dice, readings_of
+from counterpool.rules.scoring import Dice, DiceReadings, readings_of
 from counterpool.validation.errors import WorkLimitError
 from counterpool.words import primer, results, rolls
 from counterpool.words.named_rolls import options_line
@@ -147,7 +147,7 @@ def explain(roll: Roll, *, odds: bool) -> Explanation | None:
 
 def _shown_pools(roll: Roll) -> list[ShownPool]:
     game, readings = roll.game, readings_of(roll.result)
-    deciding, in_dominance = _deciding(roll, readings), _parts_in_dominance(roll)
+    deciding = _deciding(roll, readings)
 
     def face(pool: Pool, place: int, number: int) -> Face:
         drawn = face_of(game, pool, readings.tables[pool.id], number)
@@ -155,7 +155,7 @@ def _shown_pools(roll: Roll) -> list[ShownPool]:
             drawn = drawn.idle("dropped" if pool.empty else "cancelled")
         elif (pool.id, number) in deciding and not pool.has_hits:
             drawn = drawn._replace(hit=True, said="counts")
-        return drawn._replace(place=place, part=in_dominance.get((pool.id, place), DominanceRole.NONE))
+        return drawn._replace(place=place)
 
     return [
         ShownPool(
@@ -172,16 +172,6 @@ def _shown_pools(roll: Roll) -> list[ShownPool]:
         for pool in game.pools
         if roll.faces.get(pool.id)
     ]
-
-
-def _parts_in_dominance(roll: Roll) -> dict[Spot, DominanceRole]:
-    """The role of each die that was compared for dominance. It is empty while some of the dice are elsewhere."""
-    compared = {} if roll.missing else deciding_dice(roll.game, roll.faces)
-    found = {(pool, place): DominanceRole.LEVEL for pool, places in compared.items() for place in places}
-    for (pool, places), part in zip(compared.items(), (DominanceRole.DECIDES, DominanceRole.BEATEN), strict=False):
-        if len(places) == max(map(len, compared.values())):
-            found[pool, places[-1]] = part
-    return found
 
 
 def _deciding(roll: Roll, readings: DiceReadings) -> set[tuple[str, int]]:

@@ -1,6 +1,5 @@
 """One die, ready to be drawn, with what it counted for."""
 
-from enum import StrEnum
 from typing import NamedTuple
 
 from counterpool.notation.dice import D6, LikeDice
@@ -22,15 +21,6 @@ SPOTS = (
 )
 
 
-class DominanceRole(StrEnum):
-    """A die's part in deciding dominance."""
-
-    NONE = ""
-    LEVEL = "level"  # with the runner-up's, so that the next were compared
-    DECIDES = "decides"
-    BEATEN = "beaten"
-
-
 class Face(NamedTuple):
     """One die as it is drawn: `pips`, or else `symbols` and `text`.
 
@@ -49,12 +39,10 @@ class Face(NamedTuple):
     place: int = 0
     is_chosen: bool | None = None  # None for a die that cannot be chosen
     shape: str = "d6"
-    part: DominanceRole = DominanceRole.NONE
 
     @property
     def label(self) -> str:
-        decided = "decided dominance" if self.part is DominanceRole.DECIDES else ""
-        return ", ".join(filter(None, [self.name, self.said, self.note, decided]))
+        return ", ".join(filter(None, [self.name, self.said, self.note]))
 
     def noting(self, note: str) -> "Face":
         return self._replace(note=f"{self.note} {note}".strip())

@@ -1,4 +1,4 @@
-"""A document, to read on the page and to copy for a wiki or a forum."""
+"""A document, to read on the page and to copy for a wiki, a forum or a chat."""
 
 from dataclasses import dataclass
 from typing import NamedTuple
@@ -6,6 +6,7 @@ from typing import NamedTuple
 from counterpool.app.runtime.actions import action
 from counterpool.app.runtime.ui import Ui
 from counterpool.app.screens.components.tables import ShownTable, tabulate
+from counterpool.formats.markup import chat
 from counterpool.formats.markup.languages import MARKUPS
 from counterpool.lab.charts import DataTable
 from counterpool.validation import checks
@@ -13,6 +14,8 @@ from counterpool.words.documents import Block, Document, Heading, Items, Paragra
 
 LANGUAGES = {key: MARKUPS[key].name for key in ("markdown", "wikitext", "dokuwiki", "bbcode", "html")}
 LANGUAGES["bbcode-list"] = "BBCode without tables"
+CHAT = "chat"
+LANGUAGES[CHAT] = "Plain, for chat"
 
 
 @dataclass
@@ -23,7 +26,7 @@ class PostLanguage:
 class Post(NamedTuple):
     languages: dict[str, str]
     language: str
-    text: str
+    parts: list[str]  # only a chat needs more than one
 
 
 class LabelledGrid(NamedTuple):
@@ -44,7 +47,7 @@ class PreviewBlock(NamedTuple):
 
 def post(ui: Ui, document: Document) -> Post:
     chosen = ui.memory(PostLanguage).language
-    return Post(LANGUAGES, chosen, MARKUPS[chosen].document(document))
+    return Post(LANGUAGES, chosen, chat.messages(document) if chosen == CHAT else [MARKUPS[chosen].document(document)])
 
 
 def drawn(block: Block) -> PreviewBlock:

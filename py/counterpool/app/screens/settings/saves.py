@@ -25,6 +25,7 @@ from counterpool.formats.entities import (
     KINDS,
     NOTES,
     OPPONENT,
+    RECAP_EDITS,
     REQUEST,
     SCENE,
 )
@@ -180,7 +181,7 @@ def _preview(plan: Plan) -> Iterator[str]:
     taken, mended = plan.kinds_of_record(Choice.TAKE), _facts_and_keys(len(plan.damaged), plan, Choice.MEND)
     if added := _counted(plan.added):
         yield f"It adds {added}."
-    elif plan.added[NOTES.name]:
+    elif plan.added[NOTES.name] or plan.added[RECAP_EDITS.name]:
         yield "It adds only notes and settings."
     elif taken:
         yield "It adds only settings."

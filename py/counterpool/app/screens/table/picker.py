@@ -11,13 +11,17 @@ from counterpool.app.storage.library import Library
 from counterpool.formats.catalog import founding_games
 from counterpool.rules.game import Game
 from counterpool.validation import checks
+from counterpool.validation.errors import CounterpoolError
 from counterpool.words.names import sort_key, unaccented
+
+USUAL_DICE = ("d4", "d6", "d8", "d10", "d12", "d20", "d100")
 
 
 @dataclass(frozen=True)
 class PickerView(View):
     template = "screens/table/picker.html"
     search: str
+    dice: list[str]  # to roll at once
     games: list[Option]
     played: tuple[str, ...]  # the ids of those that can be taken off the table
 
@@ -37,7 +41,7 @@ class PickerDialog:
         found.sort(key=lambda game: not is_in(game.name))
         options = [Option(game.id, names[game.id], game == current.game, _note(game)) for game in found]
         removable = tuple(played for played in library.recent.games if played != current.game.id)
-        return PickerView(self.search, options, removable)
+        return PickerView(self.search, _dice_in(self.search), options, removable)
 
 
 @action
@@ -62,6 +66,16 @@ def choose(ui: Ui, library: Library, current: CurrentTable, game: str) -> None:
 @action
 def put_away(library: Library, game: str) -> None:
     library.remember(library.recent._replace(games=tuple(played for played in library.recent.games if played != game)))
+
+
+def _dice_in(search: str) -> list[str]:
+    """The notation that was typed or, before anything is, the usual dice."""
+    from counterpool.notation.reader import read_notation
+
+    try:
+        return [read_notation(search).id] if search.strip() else list(USUAL_DICE)
+    except CounterpoolError:
+        return []
 
 
 def _dice(game: Game) -> str:
