@@ -83,6 +83,8 @@ class Scenes(RuleBasedStateMachine):
     def everyone_here_rolls(self):
         tab, is_a_conflict = self.on_the_scene(), self.is_a_conflict
         number = max(self.paper.rounds[self.remote], *(self.paper.rounds[roller] + 1 for roller in self.local))
+        for roller in self.local:  # whatever their harm
+            tab.do("scenes.everyone.take_part", character=roller, value="on")
         tab.do("scenes.everyone.take_part", character=self.remote, value="").do("scenes.everyone.roll")
         for roll in tab.rolls[-len(self.local) :]:
             self.tally(roll, roll.character, number, is_a_conflict)

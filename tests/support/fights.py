@@ -20,6 +20,9 @@ def gather(page, names):
 def fight(page, names, scene, opponent):
     """Three rounds, in each of which everyone rolls. Gives the taps that each took."""
     gather(page, names)
+    go(page, "settings")
+    type_into(page.locator("[data-do='campaign.settings.harm']"), "24")  # so that nobody drops out
+    page.keyboard.press("Tab")
     start_scene(page, scene, opponent, "5", "24")
     taps = []
     for number in (1, 2, 3):

@@ -82,6 +82,10 @@ class OnePhone(Group):
         self.players = dict.fromkeys(names, self.master)
 
     def roll_a_round(self, seed):
+        for (
+            character
+        ) in self.master.app.current.playable_ids:  # whatever their harm, as a call by link or live would ask them
+            self.at_the_scene().do("scenes.everyone.take_part", character=character, value="on")
         self.master.app.rng.seed(seed)
         rolls = self.at_the_scene().do("scenes.everyone.roll").rolls[-len(self.players) :]
         return {roll.setup.who: roll.id for roll in rolls}

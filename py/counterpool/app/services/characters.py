@@ -16,7 +16,7 @@ from counterpool.play.campaign.sheet_values import tracks_of, with_declared_trac
 from counterpool.play.campaign.tracks import with_id
 from counterpool.play.facts.fact import CorruptionStep, Marked
 from counterpool.play.facts.paths import track_path
-from counterpool.play.table import editing
+from counterpool.play.table import editing, targets
 from counterpool.play.table.rules import belongs
 from counterpool.rules.game import Game
 from counterpool.validation.errors import CounterpoolError
@@ -126,7 +126,8 @@ class CharacterService(Part):
         rival = current.setup.rival
         is_new_here = character_id not in current.table.rollers and current.game.sheet.usual_roll
         seat = editing.with_character_rolling if is_new_here else editing.with_roller_id
-        current.set(seat(current.table, character_id, library))
+        table = targets.facing_their_target(current.table, character_id, library.campaigns.foes(current.table.scene))
+        current.set(seat(table, character_id, library))
         if rival and not current.setup.rival:
             self._ui.say(f"{sheet.name} is rolling now, so the contest against them is over.")
         others = [key for key in library.recent.characters if key != character_id]

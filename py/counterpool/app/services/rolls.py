@@ -23,7 +23,7 @@ from counterpool.play.campaign.corruption import is_at_stake
 from counterpool.play.campaign.scenes import RollContext
 from counterpool.play.facts.entity import replaced_by
 from counterpool.play.facts.fact import Declared, Kept, Noted, Rolled, Threw
-from counterpool.play.table import derive, editing, named_rolls
+from counterpool.play.table import derive, editing, named_rolls, targets
 from counterpool.play.table.parts import BARE_NUMBERS, RolledHere, Table
 from counterpool.play.table.rethrows import Rethrow
 from counterpool.play.table.roll import Roll, unthrown
@@ -77,8 +77,11 @@ class RollService(Part):
     def roll_for(self, character_ids: list[str], round_number: int) -> None:
         """Roll for several characters at once, as a step that can be undone."""
         library, table = self._library, self._current.table
-        context = context_for(library, self._current.campaign_id, table.scene, table.opposition.foe, round_number)
-        intents = [self._intend(editing.for_group_roll(table, key, library), context) for key in character_ids]
+        foes, intents = library.campaigns.foes(table.scene), []
+        for key in character_ids:
+            theirs = editing.for_group_roll(targets.facing_their_target(table, key, foes), key, library)
+            context = context_for(library, self._current.campaign_id, table.scene, theirs.opposition.foe, round_number)
+            intents.append(self._intend(theirs, context))
         self._throw(intents, {}, self._land_together)
 
     def throw_again(self, intent: SecondIntent, real: Dice, talents: list[Trait]) -> None:

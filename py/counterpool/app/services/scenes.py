@@ -13,7 +13,7 @@ from counterpool.formats.ids import SHORT_ID, new_id
 from counterpool.play.campaign.opponent import Opponent
 from counterpool.play.campaign.scenes import MAX_FOES, MAX_SCENES, Scene
 from counterpool.play.campaign.shared import SharedScene
-from counterpool.play.table import editing
+from counterpool.play.table import editing, targets
 from counterpool.play.table.parts import Table
 from counterpool.validation import checks
 from counterpool.validation.errors import CounterpoolError
@@ -114,6 +114,6 @@ def table_in(table: Table, library: Library, scene_id: str, foe_id: str = "") ->
     """A table as it would be in a scene: against this foe, or the one it has, or the first who is still standing."""
     table, foes = editing.in_scene(table, scene_id, library), library.campaigns.foes(scene_id)
     if foe_id not in foes:
-        unbeaten = [key for key, foe in foes.items() if foe.clock is None or foe.is_in_conflict]
+        unbeaten = targets.still_standing(foes)
         foe_id = table.opposition.foe if table.opposition.foe in foes else next(iter([*unbeaten, *foes]), "")
     return table if foe_id in ("", table.opposition.foe) else editing.facing(table, foe_id, foes[foe_id])

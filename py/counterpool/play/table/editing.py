@@ -147,7 +147,7 @@ def in_scene(table: Table, scene_id: str, lookup: Lookup) -> Table:
         return table
     if table.scene or scene_id:
         table = with_plain_opposition(table._replace(before_contest=None), lookup)
-    return table._replace(scene=scene_id, resting=())
+    return table._replace(scene=scene_id, resting=(), kept_in=(), targets={})
 
 
 def with_character_rolling(table: Table, roller_id: str, lookup: Lookup) -> Table:

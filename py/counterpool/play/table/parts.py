@@ -132,6 +132,8 @@ class Table(NamedTuple):
     campaign: Id = ""
     scene: Id = ""
     resting: Annotated[tuple[Id, ...], Stored(limit=MAX_ROLLERS)] = ()  # who are left out when everyone rolls
+    kept_in: Annotated[tuple[Id, ...], Stored(key="kept-in", limit=MAX_ROLLERS)] = ()  # though their harm is full
+    targets: Annotated[Mapping[Id, Id], Stored(limit=MAX_ROLLERS)] = {}  # each character's opponent in the scene
     before_contest: Opposition | None = None  # what a rival took the place of
 
     @property

@@ -24,7 +24,7 @@ from counterpool.play.campaign.character import Character
 from counterpool.play.campaign.opponent import Opponent
 from counterpool.play.campaign.rounds import next_round
 from counterpool.play.campaign.tracks import Track, find_or_add
-from counterpool.play.table import derive, editing
+from counterpool.play.table import derive, editing, targets
 from counterpool.play.table.parts import Table
 from counterpool.play.table.setup import Setup
 from counterpool.rules.pools import PLAYER
@@ -45,6 +45,7 @@ class PartyRoller(NamedTuple):
     id: str
     name: str
     takes_part: bool
+    target: str  # the id of their opponent
     picks: str
     chance: Fraction | None
     problem: str
@@ -55,6 +56,7 @@ class PartyRoller(NamedTuple):
 
 class GroupRoll(NamedTuple):
     rollers: list[PartyRoller]
+    foes: dict[str, str]  # to choose a target from, if there are several
     together: Together | None
     left_out: int  # of a party that is too large
 
@@ -78,21 +80,36 @@ def shown(ui: Ui, library: Library, current: CurrentTable, scene_id: str) -> Gro
     rollers = [_roller(ui, library, current, table, key, sheet) for key, sheet in sheets[:MAX_PARTY]]
     chances = [roller.chance for roller in rollers if roller.takes_part]
     known = [chance for chance in chances if chance is not None]
-    return GroupRoll(rollers, together(known) if len(known) == len(chances) > 1 else None, len(sheets[MAX_PARTY:]))
+    foes = {key: foe.name for key, foe in library.campaigns.foes(scene_id).items()}
+    return GroupRoll(
+        rollers,
+        foes=foes if len(foes) > 1 and current.table.scene == scene_id else {},
+        together=together(known) if len(known) == len(chances) > 1 else None,
+        left_out=len(sheets[MAX_PARTY:]),
+    )
+
+
+def _table_of(library: Library, table: Table, character_id: str) -> Table:
+    facing = targets.facing_their_target(table, character_id, library.campaigns.foes(table.scene))
+    return editing.for_group_roll(facing, character_id, library)
+
+
+def _harm(library: Library, current: CurrentTable, sheet: Character) -> Track:
+    return find_or_add(sheet.tracks, library.new_harm_track(current.campaign_id))
 
 
 def _roller(
     ui: Ui, library: Library, current: CurrentTable, table: Table, character_id: str, sheet: Character
 ) -> PartyRoller:
-    theirs = editing.for_group_roll(table, character_id, library)
-    setup, foe = derive.setup_of(theirs, library), library.opponent(table.opposition.foe)
-    harm = find_or_add(sheet.tracks, library.new_harm_track(current.campaign_id))
+    theirs, harm = _table_of(library, table, character_id), _harm(library, current, sheet)
+    setup, foe = derive.setup_of(theirs, library), library.opponent(theirs.opposition.foe)
     is_changing = ui.memory(RollerBeingEdited).character == character_id == current.table.roller_id
     chance, problem = _chance(ui, library, setup)
     return PartyRoller(
         id=character_id,
         name=sheet.name,
-        takes_part=character_id not in table.resting,
+        takes_part=targets.takes_part(table, character_id, harm),
+        target=theirs.opposition.foe,
         picks=_picks(library, theirs, sheet, setup),
         chance=chance,
         problem=problem,
@@ -149,7 +166,8 @@ def change(ui: Ui, library: Library, current: CurrentTable, character: str) -> N
     changing = ui.memory(RollerBeingEdited)
     is_open = changing.character == character == current.table.roller_id
     changing.character = "" if is_open else character
-    current.set(editing.with_character_rolling(current.table, character, library))
+    facing = targets.facing_their_target(current.table, character, library.campaigns.foes(current.table.scene))
+    current.set(editing.with_character_rolling(facing, character, library))
 
 
 @action
@@ -157,8 +175,19 @@ def take_part(
     ui: Ui, library: Library, current: CurrentTable, scene_service: SceneService, character: str, value: bool
 ) -> None:
     table = _enter(ui, library, current, scene_service)
-    others = tuple(key for key in table.resting if key != character)
-    current.set(table._replace(resting=others if value else (*others, character)))
+    harm = _harm(library, current, library.need_character(character))
+    current.set(targets.with_part(table, character, harm, takes_part=value))
+
+
+@action
+def target(
+    ui: Ui, library: Library, current: CurrentTable, scene_service: SceneService, character: str, value: str
+) -> None:
+    table, foes = _enter(ui, library, current, scene_service), library.campaigns.foes(ui.opened)
+    if value not in foes:
+        raise CounterpoolError("That opponent is no longer in the scene.")
+    table = targets.with_target(table, character, value, current.playable_ids)
+    current.set(targets.facing_their_target(table, table.roller_id, foes))
 
 
 @rolling_action
@@ -166,7 +195,8 @@ def roll(
     ui: Ui, library: Library, current: CurrentTable, scene_service: SceneService, roll_service: RollService
 ) -> None:
     table = table_for(ui, library, current, ui.opened)
-    character_ids = [key for key in list(party(library, current))[:MAX_PARTY] if key not in table.resting]
+    sheets = list(party(library, current).items())[:MAX_PARTY]
+    character_ids = [key for key, sheet in sheets if targets.takes_part(table, key, _harm(library, current, sheet))]
     if not character_ids:
         raise CounterpoolError("Nobody is there to roll. Tick a character first.")
     _roll(ui, library, current, scene_service, roll_service, character_ids, _next_round(ui, library, character_ids))
@@ -207,7 +237,7 @@ def _roll(
 ) -> None:
     """Roll for these characters at once, so that each is in the conflict even if the first of them ends it."""
     for roller_id in character_ids:
-        table = editing.for_group_roll(table_for(ui, library, current, ui.opened), roller_id, library)
+        table = _table_of(library, table_for(ui, library, current, ui.opened), roller_id)
         setup = derive.setup_of(table, library)
         if problem := setup.problem():
             raise CounterpoolError(f"{setup.who}: {problem} Nobody has rolled.")

@@ -15,7 +15,7 @@ from counterpool.play.campaign.opponent import (
     Opponent,
     can_be_opposed,
 )
-from counterpool.play.table import editing
+from counterpool.play.table import editing, targets
 from counterpool.validation import checks
 from counterpool.validation.errors import CounterpoolError
 
@@ -68,7 +68,9 @@ def bring(ui: Ui, library: Library, current: CurrentTable, scene_service: SceneS
 
 
 def _added(ui: Ui, library: Library, current: CurrentTable, foe_id: str) -> None:
-    face(ui, library, current, foe_id)
+    """Turn the party to a new opponent only if no other is left standing."""
+    if targets.still_standing(library.campaigns.foes(ui.opened)) in ([], [foe_id]):
+        face(ui, library, current, foe_id)
     ui.effects.announce(f"Added {library.name(foe_id)}.")
 
 
@@ -81,10 +83,11 @@ class FoeInFocus:
 
 @action
 def face(ui: Ui, library: Library, current: CurrentTable, opponent: str) -> None:
+    """Turn the whole party to one opponent."""
     foe = library.entities.need(OPPONENT, opponent)
     ui.memory(FoeInFocus).foe = opponent
     if foe.scene == current.table.scene:
-        current.set(editing.facing(current.table, opponent, foe))
+        current.set(editing.facing(current.table, opponent, foe)._replace(targets={}))
 
 
 @action
@@ -99,13 +102,11 @@ def rename(library: Library, scene_service: SceneService, opponent: str, value: 
 
 
 @action
-def renumber(
-    ui: Ui, library: Library, current: CurrentTable, scene_service: SceneService, opponent: str, value: str
-) -> None:
+def renumber(library: Library, current: CurrentTable, scene_service: SceneService, opponent: str, value: str) -> None:
     old = library.entities.need(OPPONENT, opponent)
     scene_service.save_opponent(opponent, old._replace(number=read_number(current, value, old.fixed)))
     if old.scene and current.table.opposition.foe == opponent:
-        face(ui, library, current, opponent)
+        current.set(editing.facing(current.table, opponent, library.entities.need(OPPONENT, opponent)))
 
 
 @action

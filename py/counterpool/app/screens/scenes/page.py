@@ -71,7 +71,8 @@ def view(ui: Ui, library: Library, current: CurrentTable, request_service: Reque
     if scene is None or scene.campaign != current.campaign_id:
         return ElsewhereView(scene_id, scene.name if scene else "")
     played = rounds.of_scene(ui, library, scene_id)
-    faced = everyone.table_for(ui, library, current, scene_id).opposition.foe
+    table = everyone.table_for(ui, library, current, scene_id)
+    faced = table.opposition.foe if set(table.targets.values()) <= {table.opposition.foe} else ""  # by everyone
     is_run_here, rules = not (scene.ended or scene.is_anothers), current.rules
     foes = [
         FoeCard(key, foe.name, strength(foe, rules), foe.tracks, key == faced, library.notes(key), foe.is_hidden)

@@ -16,7 +16,7 @@ from counterpool.app.storage.library import Library
 from counterpool.formats.entities import OPPONENT
 from counterpool.play.campaign.character import Character, SavedRoll
 from counterpool.play.campaign.opponent import Opponent
-from counterpool.play.table import derive, editing
+from counterpool.play.table import derive, editing, targets
 from counterpool.play.table.parts import BARE_NUMBERS
 from counterpool.validation import checks
 from counterpool.words.setups import opponent_number
@@ -106,6 +106,8 @@ def face(ui: Ui, library: Library, current: CurrentTable, scene_service: SceneSe
     before, faced = current.table.opposition, library.entities.need(OPPONENT, opponent)
     if current.scene and faced.scene != current.table.scene:
         opponent = _in_the_scene(library, current, scene_service, opponent, faced)
+    if current.scene and current.sheet:
+        current.set(targets.with_target(current.table, current.table.roller_id, opponent, current.playable_ids))
     current.set(editing.facing(current.table, opponent, library.entities.need(OPPONENT, opponent)))
     ui.dialog = None
     if before.modifiers or before.rival or before.challenge:

@@ -1,0 +1,60 @@
+"""Whom each character faces in a scene, and who drops out of a round."""
+
+import pytest
+
+from support.scenes import LOSE_BY_2, WIN_BY_3, Table
+
+
+@pytest.fixture
+def tab():
+    """Ann and Bo against Boss, with a Guard who has just come in."""
+    tab = Table().gather("Ann", "Bo").do("campaign.settings.harm", value="4").start_scene()
+    tab.do("scenes.opponents.add", name="Guard", number="2", clock="3")
+    tab.guard = list(tab.app.library.campaigns.foes(tab.scene))[1]
+    return tab
+
+
+def round_of(tab):
+    """Who rolls when everyone does, against whom, and with how much Pain. The rolls are then taken back."""
+    before = len(tab.rolls)
+    rolls = tab.show_scene().do("scenes.everyone.roll").rolls[before:]
+    tab.undo()
+    return [(roll.setup.who, tab.app.library.name(roll.context.foe), roll.setup.sizes["pain"]) for roll in rolls]
+
+
+def test_adding_an_opponent_turns_nobody(tab):
+    assert round_of(tab) == [("Ann", "Boss", 5), ("Bo", "Boss", 5)]
+
+
+def test_each_character_keeps_their_own_target(tab):
+    ann, bo = tab.party
+    tab.do("scenes.everyone.target", character=bo, value=tab.guard)
+    assert [tab.go("table").choose_roller(each).sizes[-1] for each in (bo, ann, bo)] == [2, 5, 2]
+    again = Table(storage=tab.storage)
+    again.scene = tab.scene
+    assert round_of(again) == [("Ann", "Boss", 5), ("Bo", "Guard", 2)]
+
+
+def test_facing_someone_at_the_table_turns_only_the_roller(tab):
+    tab.go("table").choose_roller(tab.party[0]).do("table.party.face", opponent=tab.guard)
+    assert round_of(tab) == [("Ann", "Guard", 2), ("Bo", "Boss", 5)]
+    tab.do("scenes.opponents.face", opponent=tab.guard)
+    assert round_of(tab) == [("Ann", "Guard", 2), ("Bo", "Guard", 2)]
+
+
+def test_a_character_turns_from_a_target_that_is_beaten_or_deleted(tab):
+    bo = tab.party[1]
+    tab.do("scenes.everyone.target", character=bo, value=tab.guard).throws(bo, WIN_BY_3 | {"pain": "4 4"})
+    assert tab.levels(tab.guard) == {"Clock": 3}
+    assert round_of(tab) == [("Ann", "Boss", 5), ("Bo", "Boss", 5)]
+    tab.do("scenes.opponents.remove", opponent=tab.guard)
+    assert round_of(tab) == [("Ann", "Boss", 5), ("Bo", "Boss", 5)]
+
+
+def test_full_harm_drops_a_character_out_unless_they_are_kept_in(tab):
+    ann = tab.party[0]
+    tab.throws(ann, LOSE_BY_2).throws(ann, LOSE_BY_2)
+    assert [who for who, *_ in round_of(tab)] == ["Bo"]
+    assert "Out of the round" in tab.text
+    tab.do("scenes.everyone.take_part", character=ann, value="on")
+    assert [who for who, *_ in round_of(tab)] == ["Ann", "Bo"]
