@@ -173,6 +173,13 @@ def _a_scene(page):
     says(page, "Remove the track", "#dialog")
     yield "a track"
     press(page, "Close")
+    page.locator("#more-foes > summary").click()
+    type_into(page.locator("#foe-name"), "A guard")
+    type_into(page.locator("#foe-number"), "2")
+    press(page, "Add to the scene")
+    page.locator("#party-odds > summary").click()
+    expect(page.locator("[data-do='scenes.everyone.target']").first).to_be_visible()
+    yield "a scene with two opponents"
     press(page, "Call round 2")
     link = shared_link(page)
     press(page, "At the table")
@@ -184,6 +191,10 @@ def _a_scene(page):
     press(page, "Recap the evening")
     says(page, "The docks", "#story")
     yield "recap"
+    press(page, "Edit the recap")
+    says(page, "Untick a line")
+    yield "editing the recap"
+    press(page, "Done")
     return link
 
 

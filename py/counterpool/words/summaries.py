@@ -47,7 +47,7 @@ def _corruption_status(member: Member, game: Game) -> Iterator[str]:
     if member.has_fallen:
         yield "fallen"
     if member.owes:
-        yield f"owes {count(member.owes, 'price')}"
+        yield count(member.owes, "debt")
 
 
 def party_grid(party: SharedParty) -> DataTable:

@@ -28,9 +28,12 @@ class World:
     def all_debts(self) -> list[Debt]:
         return oldest_first(chain.from_iterable(self.debts.values()))
 
+    def debts_of(self, holder: str) -> list[Debt]:
+        return [debt for debt in self.all_debts if debt.holder == holder]
+
     def prices_of(self, character_id: str) -> list[Debt]:
         """What a character owes to corruption."""
-        return [debt for debt in self.all_debts if debt.holder == character_id and debt.cause == PRICE]
+        return [debt for debt in self.debts_of(character_id) if debt.cause == PRICE]
 
     def refold(self, subject: str, facts: Iterable[Fact]) -> LogEntry | None:
         """Rebuild one subject from all of its facts. For a roll, return its log entry."""

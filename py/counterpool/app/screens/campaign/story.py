@@ -57,8 +57,9 @@ def gather(ui: Ui, library: Library, current: CurrentTable, span: str, most: int
     rolls = [each for each in rolls if not each.is_stray]
     names = _distinct_names(library, current, rolls)
     rolls = [each._replace(who=names[each.turn.roller]) for each in rolls]
-    is_whole = span == WHOLE_CAMPAIGN and not is_cut_short
-    slips = yield from _slips(library, current, rolls, names, scene, is_whole=is_whole)
+    slips = []
+    if not is_cut_short:  # They take as long to read as the campaign is old.
+        slips = yield from _slips(library, current, rolls, names, scene, is_whole=span == WHOLE_CAMPAIGN)
     days = sorted(filter(None, {when(each.time, ui.device.zone)[:10] for each in rolls}))
     story = Story(
         title=scene.name if scene else current_name(current),

@@ -41,7 +41,7 @@ class SceneCard(NamedTuple):
 def member_of(library: Library, character_id: str, sheet: Character, game: Game) -> Member:
     price = price_in(game)
     levels = Levels(*(end.level(sheet) for end in price)) if price and price.loses.on(sheet) else None
-    owes = len(library.world.prices_of(character_id))
+    owes = len(library.world.debts_of(character_id))
     return Member(sheet.origin or character_id, sheet.name, worth_listing(sheet.tracks), levels, owes)
 
 

@@ -80,7 +80,7 @@ def shown(ui: Ui, library: Library, current: CurrentTable, scene_id: str) -> Gro
     rollers = [_roller(ui, library, current, table, key, sheet) for key, sheet in sheets[:MAX_PARTY]]
     chances = [roller.chance for roller in rollers if roller.takes_part]
     known = [chance for chance in chances if chance is not None]
-    foes = {key: foe.name for key, foe in library.campaigns.foes(scene_id).items()}
+    foes = {key: f"Against {foe.name}" for key, foe in library.campaigns.foes(scene_id).items()}
     return GroupRoll(
         rollers,
         foes=foes if len(foes) > 1 and current.table.scene == scene_id else {},

@@ -97,7 +97,7 @@ def _cell(library: Library, entry: LogEntry) -> RoundCell:
     tone = "" if roll.succeeded is None else "good" if roll.succeeded else "bad"
     warnings = [f"Not counted: {held.why}"] if (held := marks.held(library, entry)) else []
     if roll.id in library.world.debts:
-        warnings.append("Unsettled")
+        warnings.append("Debt")
     return RoundCell(
         roll=roll.id,
         headline=rolls.headline(roll),

@@ -37,4 +37,4 @@ def shown(library: Library, current: CurrentTable) -> Balance | None:
     if sheet is None:
         return Balance(kept, lost)
     borrowed = (current.table.roller.dice or {}).get(price.gains.pool, 0)
-    return Balance(kept, lost, borrowed, price.has_fallen(sheet), len(library.world.prices_of(current.table.roller_id)))
+    return Balance(kept, lost, borrowed, price.has_fallen(sheet), len(library.world.debts_of(current.table.roller_id)))
