@@ -90,6 +90,7 @@ SCENE = _declared("scene", Scene)
 # Notes are kept apart from what they are about, so that nothing which shares that can carry them along.
 NOTES = EntityKind("notes", _read_notes, lambda text: filled({"text": text}))
 RECAP_EDITS = _declared("recap", RecapEdits)
+RECAP_EDITS_ID = RECAP_EDITS.key("lines")  # One serves every campaign, so that edits follow a roll that moves.
 LIVE_SETTINGS = _declared("board", LiveSettings)
 PLAYER = _declared("player", Player)
 GAME = _in_one_field("game", game_from_data, game_to_data)

@@ -35,6 +35,8 @@ def recap(story: Story, edits: RecapEdits) -> Recap:
         lines.extend(found)
         return [line for line in found if line.is_shown]
 
+    as_tried = {each.turn.roll: each.what for each in story.rolls}
+    story = story._replace(rolls=[_retold(each, edits) for each in story.rolls])
     blocks: Document = [Heading(story.title, 1), Paragraph(_summary(story))]
     if turns := edited(turning_points(story)):
         blocks += [Heading("Turning points"), Items([line.text for line in turns])]
@@ -47,11 +49,20 @@ def recap(story: Story, edits: RecapEdits) -> Recap:
         blocks += _setting(scene)
         if len(story.rolls) > MOST_ROLLS_LISTED:
             blocks += [_each_roller(rolls)] if rolls else []
-        elif tried := dict(line[:2] for line in edited(Line(each.turn.roll, each.what) for each in rolls)):
+        elif tried := dict(
+            line[:2] for line in edited(Line(each.turn.roll, as_tried[each.turn.roll]) for each in rolls)
+        ):
             blocks.append(_every_roll(rolls, tried, is_scene=scene is not None))
         if events := edited(line for each in rolls for line in _events(each, slips[each.turn.roll])):
             blocks.append(Items([line.text for line in events]))
     return Recap(blocks, lines)
+
+
+def _retold(story_roll: StoryRoll, edits: RecapEdits) -> StoryRoll:
+    """A roll as every line should name it. One that is left out still counts, but has no name and no odds."""
+    if not edits.shown.get(story_roll.turn.roll, True):
+        return story_roll._replace(what="", chance=None)
+    return story_roll._replace(what=edits.words.get(story_roll.turn.roll, story_roll.what))
 
 
 def _summary(story: Story) -> str:

@@ -8,6 +8,7 @@ from counterpool.play.campaign.debts import PRICE
 from counterpool.play.campaign.log_entry import LogEntry
 from counterpool.play.campaign.rounds import Turn, turn_of
 from counterpool.play.campaign.settlement import Objection, objection_to, owed_for
+from counterpool.play.campaign.tracks import Track
 from counterpool.play.campaign.visibility import PublicEntry
 from counterpool.play.facts.fact import Marked
 from counterpool.words import results, rolls
@@ -44,7 +45,10 @@ class StoryRoll(NamedTuple):
 
 
 def story_roll(
-    entry: PublicEntry, name_of: Callable[[str], str], has_filled: Callable[[Marked], bool] | None = None
+    entry: PublicEntry,
+    name_of: Callable[[str], str],
+    has_filled: Callable[[Marked], bool] | None = None,
+    spilled_by: Callable[[Marked], list[tuple[Track, int]]] = lambda _: [],
 ) -> StoryRoll:
     """Summarise a log entry.
 
@@ -59,6 +63,14 @@ def story_roll(
         is_the_scenes = mark.entity == roll.context.scene
         return mark.track.name if is_the_scenes else whose(name_of(mark.entity), mark.track)
 
+    def with_spills(mark: Marked) -> str:
+        spills = (f"{other.name} {signed(boxes)}" for other, boxes in spilled_by(mark))
+        return ", ".join([f"{track(mark)} {signed(mark.boxes)}", *spills])
+
+    def filling(mark: Marked) -> str:
+        taking = [other.name for other, _ in spilled_by(mark) if mark.track.clears]
+        return f"{track(mark)} and marked {taking[0]}" if taking else track(mark)
+
     return StoryRoll(
         turn=turn_of(roll),
         clock=entry.clock,
@@ -69,8 +81,8 @@ def story_roll(
         result=outcome_line(entry),
         succeeded=roll.succeeded,
         chance=setup.quick_success if is_as_set_up else None,
-        marks=", ".join(f"{track(mark)} {signed(mark.boxes)}" for mark in marks),
-        filled=tuple(track(mark) for mark in marks if (has_filled(mark) if has_filled else mark.fills)),
+        marks=", ".join(map(with_spills, marks)),
+        filled=tuple(filling(mark) for mark in marks if (has_filled(mark) if has_filled else mark.fills)),
         note=roll.note,
         objection=objection_to(entry),
         owes_a_price=roll.stakes and any(debt.cause == PRICE for debt in owed_for(entry)),

@@ -16,7 +16,7 @@ MOST_FILLED = 12  # The earlier ones are told only with their scenes.
 def turning_points(story: Story) -> Iterator[Line]:
     for slip in story.slips:
         if slip.step.is_a_fall:
-            yield Line(f"fell-{slip.step.clock}", f"{slip.who} fell{_where(story, slip.story_roll)}.")
+            yield Line(f"fell-{slip.character}-{slip.step.clock}", f"{slip.who} fell{_where(story, slip.story_roll)}.")
     yield from _prices(story)
     filled = [(each, number, track) for each in story.rolls for number, track in enumerate(each.filled)]
     for each, number, track in filled[-MOST_FILLED:]:

@@ -97,3 +97,17 @@ def test_trauma_from_before_the_table_went_live_comes_with_the_sheet():
     character = make(ann, "blades", values={"stress": 8})
     set_up(ann, options=["push"]).roll().join_table(master.invite, "Ann", character).network.wait(10)
     assert everywhere([master, ann], ann.character) == {"trauma": 1}
+
+
+def test_a_call_leaves_trauma_that_the_game_master_has_not_heard_of():
+    master, ann = by_link("blades", values={"prowl": 2, "stress": 8})
+    set_up(ann, "action", ["prowl"], ["push"]).type_pools(dice="5 1 1")
+    assert marked(ann.join(master.call())) == {"trauma": 1}
+
+
+def test_a_new_rating_keeps_the_game_masters_marks():
+    master, ann = by_link("vampire-5", values={"hunger": 0})
+    set_track(master, id_of(master, "Ann"), "health", 3)
+    ann.edit(ann.character).do("characters.sheet.rating", rating="stamina", value=3)
+    master.paste(set_up(ann.go("table"), picks=["wits"]).type_pools(dice="7 7").send())
+    assert marked(master, id_of(master, "Ann")) == marked(ann.join(master.call())) == {"health": 3}

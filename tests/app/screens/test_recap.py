@@ -9,6 +9,7 @@ from counterpool.formats.markup.chat import LONGEST_MESSAGE, messages
 from counterpool.words.documents import Heading, Items, Paragraph
 from support.controls import buttons, press
 from support.scenes import LOSE_BY_2, WIN_BY_3, WIN_BY_CHAOS, Table
+from support.sheets import make, set_up
 from support.tab import event
 
 
@@ -92,3 +93,29 @@ def test_names_cannot_ping_or_format_in_a_chat():
     tab = Table().gather(name).start_scene(name, name)
     recap = tab.throws(tab.party[0], WIN_BY_3).recap(language="chat")
     assert not re.search(r"[@*<#`|]|://", recap)
+
+
+def test_many_headings_and_long_lines_fit_a_chat_too():
+    parts = messages([*[Heading("🎲" * 120)] * 30, Paragraph("a" * 665 + " - b")])
+    assert all(0 < len(part.encode("utf-16-le")) // 2 <= LONGEST_MESSAGE for part in parts)
+    assert parts[-1].endswith("\n• b")
+
+
+def test_edits_follow_a_roll_into_a_campaign_and_into_every_line():
+    tab = Table().gather("Ann")
+    roll = tab.throws(tab.party[0], WIN_BY_3 | {"pain": " ".join("4" * 20)}).rolls[0].id
+    tab.do("campaign.recap.reword", line=roll, value="Kicked the door").start_scene()
+    assert tab.recap("campaign").count("Kicked the door") == 2
+
+
+def test_a_namesakes_harm_is_their_own():
+    tab = Table().gather("Ann", "Ann").start_scene()
+    recap = tab.throws(tab.party[1], LOSE_BY_2).throws(tab.party[1], LOSE_BY_2).recap(language="chat")
+    assert "Ann (2)’s roll filled Ann (2)’s harm." in recap
+
+
+def test_trauma_is_a_turning_point():
+    tab = Table()
+    make(tab, "blades", values={"prowl": 1, "stress": 8})
+    set_up(tab, picks=["prowl"], options=["push"]).type_pools(dice="6 1")
+    assert turning_points(tab) == ["Ann (Prowl) filled Ann’s Stress and marked Trauma."]

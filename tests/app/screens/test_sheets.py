@@ -103,6 +103,24 @@ def test_striking_a_push_leaves_the_sheet_as_if_only_the_other_was_made(stress, 
     assert marked(strike(tab, tab.rolls[0])) == marked(tab.restart()) == after
 
 
+def pushed_into_trauma():
+    tab = scoundrel(stress=8).start_scene(number="0").go("table")
+    return set_up(tab.choose_roller(tab.character), picks=["prowl"], options=["push"]).type_pools(dice="6 1 1")
+
+
+def test_trauma_follows_a_strike_after_it_was_given_more_boxes():
+    tab = pushed_into_trauma()
+    tab.edit(tab.character).do("characters.sheet.size", track="trauma", value=5)
+    assert marked(strike(tab, tab.rolls[0])) == {"stress": 8}
+
+
+def test_a_mark_is_too_old_to_strike_once_its_trauma_is():
+    tab = pushed_into_trauma()
+    for track, boxes in [*[("stress", 1), ("stress", -1)] * 23, ("trauma", 1), ("trauma", -1)]:
+        tab.do("components.sheet_tracks.mark", character=tab.character, track=track, boxes=boxes)
+    assert marked(strike(tab, tab.rolls[0])) == {"trauma": 1}
+
+
 def test_one_undo_takes_back_stress_and_its_trauma():
     tab = set_up(scoundrel(stress=5), "resistance", ["prowess"]).type_pools(dice="1")
     assert all(words in tab.text for words in ("Stress +5", "Trauma +1", "Stress fills and is cleared. Trauma: 1 of 4"))

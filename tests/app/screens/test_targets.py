@@ -58,3 +58,33 @@ def test_full_harm_drops_a_character_out_unless_they_are_kept_in(tab):
     assert "Out of the round" in tab.text
     tab.do("scenes.everyone.take_part", character=ann, value="on")
     assert [who for who, *_ in round_of(tab)] == ["Ann", "Bo"]
+
+
+def test_everyone_turns_to_the_next_opponent_in_view(tab):
+    tab.do("scenes.opponents.hide", opponent=tab.guard, value="on").do("scenes.opponents.add", name="Dog", number="1")
+    tab.throws(tab.party[0], WIN_BY_3).throws(tab.party[1], WIN_BY_3)
+    assert round_of(tab) == [("Ann", "Dog", 1), ("Bo", "Dog", 1)]
+
+
+def test_deleting_one_target_leaves_the_others(tab):
+    ann, bo = tab.party
+    tab.do("scenes.everyone.target", character=bo, value=tab.guard).choose_roller(bo)
+    assert (
+        tab.do("scenes.opponents.remove", opponent=tab.guard).choose_roller(ann).app.current.table.opposition.foe
+        == tab.foe
+    )
+
+
+def test_a_call_by_link_does_not_depend_on_who_sat_last(tab):
+    tab.do("scenes.everyone.target", character=tab.party[1], value=tab.guard).choose_roller(tab.party[1])
+    assert Table().gather("Dee").join(tab.call()).sizes[-1] == 5
+
+
+def test_being_kept_in_ends_with_healing(tab):
+    ann = tab.party[0]
+    tab.throws(ann, LOSE_BY_2).throws(ann, LOSE_BY_2).show_scene().do(
+        "scenes.everyone.take_part", character=ann, value="on"
+    )
+    round_of(tab.do("components.tracks.fill", holder=ann, track="harm", boxes=-4))
+    tab.do("components.tracks.fill", holder=ann, track="harm", boxes=4)
+    assert [who for who, *_ in round_of(tab)] == ["Bo"]

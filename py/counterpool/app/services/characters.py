@@ -13,7 +13,6 @@ from counterpool.formats.entities import CHARACTER, NOTES
 from counterpool.formats.records import LinkProgress
 from counterpool.play.campaign.character import Character, Trait
 from counterpool.play.campaign.sheet_values import tracks_of, with_declared_tracks
-from counterpool.play.campaign.tracks import with_id
 from counterpool.play.facts.fact import CorruptionStep, Marked
 from counterpool.play.facts.paths import track_path
 from counterpool.play.table import editing, targets
@@ -60,12 +59,18 @@ class CharacterService(Part):
         """Give a character any track of the game's sheet that they lack, and fit each to their ratings."""
         sheet = self._library.need_character(character_id)
         if game.sheet.tracks and self._memberships.may_change(character_id):
-            fitted = with_declared_tracks(sheet, game.sheet)
-            self.save(character_id, fitted)
-            # A new size or rule sets the level too, or earlier marks would be counted anew under it.
-            altered = [new for new in fitted.tracks if with_id(sheet.tracks, new.id) not in (None, new)]
-            if altered:
-                self._writer.change(character_id, {track_path(track.id, "filled"): track.filled for track in altered})
+            self.save_keeping_levels(character_id, with_declared_tracks(sheet, game.sheet))
+
+    def save_keeping_levels(self, character_id: str, sheet: Character) -> None:
+        """Save a sheet whose tracks may have a new size or rule, under which their earlier marks are counted anew.
+
+        A level is set only if that has changed it, because setting it also overrides marks not yet heard of.
+        """
+        self.save(character_id, sheet)
+        now = {track.id: track.filled for track in self._library.tracks(character_id)}
+        moved = {track_path(each.id, "filled"): each.filled for each in sheet.tracks if now[each.id] != each.filled}
+        if moved:
+            self._writer.change(character_id, {**moved})
 
     def mark(self, character_id: str, game: Game, changes: Mapping[str, int]) -> list[Marked]:
         """Change some of the sheet's tracks by hand."""
@@ -126,8 +131,8 @@ class CharacterService(Part):
         rival = current.setup.rival
         is_new_here = character_id not in current.table.rollers and current.game.sheet.usual_roll
         seat = editing.with_character_rolling if is_new_here else editing.with_roller_id
-        table = targets.facing_their_target(current.table, character_id, library.campaigns.foes(current.table.scene))
-        current.set(seat(table, character_id, library))
+        foes = library.campaigns.foes(current.table.scene) if current.table.scene else {}
+        current.set(targets.facing_their_target(seat(current.table, character_id, library), character_id, foes))
         if rival and not current.setup.rival:
             self._ui.say(f"{sheet.name} is rolling now, so the contest against them is over.")
         others = [key for key in library.recent.characters if key != character_id]

@@ -3,7 +3,7 @@
 from counterpool.app.runtime.parts import Part
 from counterpool.app.storage.library import Library
 from counterpool.app.storage.writer import FactWriter
-from counterpool.formats.entities import NOTES, RECAP_EDITS, tracks_to_values
+from counterpool.formats.entities import NOTES, RECAP_EDITS, RECAP_EDITS_ID, tracks_to_values
 from counterpool.play.campaign.recap_edits import RecapEdits
 from counterpool.play.campaign.tracks import Track
 from counterpool.play.facts.fact import Changed, Edit, Marked, Value
@@ -19,8 +19,8 @@ class EntityService(Part):
         if text != self._library.notes(entity_id):
             self._writer.put(NOTES, NOTES.key(entity_id), text)
 
-    def save_recap_edits(self, campaign_id: str, edits: RecapEdits) -> None:
-        self._writer.put(RECAP_EDITS, RECAP_EDITS.key(campaign_id), edits)
+    def save_recap_edits(self, edits: RecapEdits) -> None:
+        self._writer.put(RECAP_EDITS, RECAP_EDITS_ID, edits)
 
     def add_track(self, holder: str, track: Track) -> None:
         self._writer.change(holder, tracks_to_values((track,)))

@@ -151,6 +151,11 @@ class Library(Part):
         """The track that a mark is on, as it now stands."""
         return with_id(self.tracks(mark.entity), mark.track.id) or mark.track
 
+    def spilled_by(self, mark: Marked) -> list[tuple[Track, int]]:
+        """The other tracks that a mark has spilled into, with the boxes."""
+        boxes = self.entities.raw(mark.entity).spilled_by(mark) if mark.track.spills else {}
+        return [(track, boxes[track.id]) for track in self.tracks(mark.entity) if track.id in boxes] if boxes else []
+
     def can_revise(self, mark: Marked) -> bool:
         return self.is_ours(mark.entity) and self.entities.raw(mark.entity).can_revise(mark)
 

@@ -13,41 +13,46 @@ LONGEST_MESSAGE = 2000
 
 
 def messages(document: Document) -> list[str]:
-    """Split a document between its lines, and never just after a heading."""
-    found, heading = [""], ""
+    """Split a document between its lines, keeping each heading with the line after it."""
+    found = [""]
+    for passage in _passages(document):
+        if found[-1] and _length(found[-1] + passage) > LONGEST_MESSAGE:
+            found.append("")
+        found[-1] += passage
+    return [message.strip() for message in found]
+
+
+def _passages(document: Document) -> Iterator[str]:
+    heading = ""
     for block in document:
         if isinstance(block, Heading):
-            heading += f"\n\n{_text(block.text).upper()}"
+            yield heading
+            heading = f"\n\n{_unlisted(harmless_in_chat(block.text).upper())}"
             continue
         for number, line in enumerate(piece for whole in _lines(block) for piece in _pieces(whole)):
-            addition = f"{heading}\n{line}" if heading or number else f"\n\n{line}"
-            if _length(found[-1] + addition) > LONGEST_MESSAGE:
-                found.append("")
-            found[-1], heading = found[-1] + addition, ""
-    if _length(found[-1] + heading) > LONGEST_MESSAGE:
-        found.append("")
-    found[-1] += heading
-    return [message.strip() for message in found]
+            yield f"{heading}\n{_unlisted(line)}" if heading or number else f"\n\n{_unlisted(line)}"
+            heading = ""
+    yield heading
 
 
 def _lines(block: Block) -> Iterator[str]:
     match block:
         case Paragraph() | Heading():
-            yield _text(block.text)
+            yield harmless_in_chat(block.text)
         case Items():
-            yield from (f"• {_text(text)}" for text in block.texts)
+            yield from (f"• {harmless_in_chat(text)}" for text in block.texts)
         case DataTable():
             for row in block.rows:
                 cells = ((name, cell) for name, cell in zip(block.head, row, strict=True) if cell is not None)
                 texts = (cell if isinstance(cell, str) else f"{name} {cell_text(cell)}" for name, cell in cells)
-                yield f"• {_text(' · '.join(texts))}"
+                yield f"• {harmless_in_chat(' · '.join(texts))}"
         case _:
-            yield f"{_text(cell_text(block))}: {block.target}"
+            yield f"{harmless_in_chat(cell_text(block))}: {block.target}"
 
 
-def _text(text: str) -> str:
-    """Text that no chat formats, even as the start of a list."""
-    return re.sub(r"^(\d+)\. ", r"\1․ ", re.sub(r"^[-+] ", "• ", harmless_in_chat(text)))
+def _unlisted(line: str) -> str:
+    """A line that no chat takes for the start of a list."""
+    return re.sub(r"^(\d+)\. ", r"\1․ ", re.sub(r"^[-+] ", "• ", line))
 
 
 def _pieces(line: str) -> list[str]:

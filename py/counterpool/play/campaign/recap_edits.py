@@ -1,4 +1,4 @@
-"""The game master's changes to a campaign's recap, which is otherwise written afresh from the log each time."""
+"""The game master's changes to recaps, which are otherwise written afresh from the log each time."""
 
 from collections.abc import Mapping
 from typing import Annotated, NamedTuple

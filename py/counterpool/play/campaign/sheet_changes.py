@@ -170,7 +170,7 @@ def without_effect(payload: CorruptionStep | Marked) -> CorruptionStep | Marked:
 def paths_changed(changes: Iterable[SheetChange]) -> Iterator[str]:
     for _, payload in changes:
         if isinstance(payload, Marked):
-            yield track_path(payload.track.id, "filled")
+            yield from (track_path(track, "filled") for track in (payload.track.id, payload.track.spills) if track)
         elif isinstance(payload, Changed):
             yield from (edit.path for edit in payload.edits)
         elif isinstance(payload, CorruptionStep):

@@ -149,17 +149,30 @@ class Entity:
         Every mark has its place there, even one that spills nothing yet, because an earlier one may be revised.
         """
         held = self.marks.get(track_id, {})
-        marks, entity = {**held, **changed}, self
+        marks = {**held, **changed}
+        entity = replace(self, marks={**self.marks, track_id: marks})
         target = self.value(track_path(track_id, "spills"))
         if isinstance(target, str) and self._number(target, "size") and target not in (*sources, track_id):
             there = self.marks.get(target, {})
             spills = zip(marks, self._fillings(track_id, marks.values()), strict=True)
             kept = {key + _SPILLED: each.spilled for key, each in spills if key not in held or key + _SPILLED in there}
-            entity = self._with_marks(target, kept, (*sources, track_id))
-        drift = dict(entity.drift)
-        if too_old := [marks.pop(key) for key in list(marks)[:-MARKS_KEPT]]:
-            drift[track_path(track_id, "filled")] = self._level(track_id, too_old) - self._number(track_id, "filled")
-        return replace(entity, drift=drift, marks={**entity.marks, track_id: marks})
+            entity = entity._with_marks(target, kept, (*sources, track_id))
+        return entity._made_final(track_id, len(entity.marks[track_id]) - MARKS_KEPT)
+
+    def _made_final(self, track_id: str, count: int) -> "Entity":
+        """Add a track's oldest marks into its level for good, and so too the marks that spilled any of them."""
+        if count <= 0:
+            return self
+        marks = list(self.marks[track_id].items())
+        old, kept = dict(marks[:count]), dict(marks[count:])
+        drift = self._level(track_id, old.values()) - self._number(track_id, "filled")
+        entity = replace(
+            self, drift={**self.drift, track_path(track_id, "filled"): drift}, marks={**self.marks, track_id: kept}
+        )
+        for source in self.marks:
+            places = [place for place, key in enumerate(entity.marks[source], 1) if key + _SPILLED in old]
+            entity = entity._made_final(source, max(places, default=0))
+        return entity
 
     def _level(self, track_id: str, marks: Iterable[int]) -> int:
         """A track's level after these marks."""
@@ -182,7 +195,11 @@ class Entity:
 
         A snapshot from format 1 only repeats earlier choices, so it never makes a value appear twice.
         """
-        choices, drift, marks = dict(self.choices), dict(self.drift), dict(self.marks)
+        entity, paths = self, {edit.path for edit in edits}
+        for track in self.marks:
+            if track_path(track, "filled") in paths:
+                entity = entity._made_final(track, len(entity.marks[track]))
+        choices, drift, marks = dict(self.choices), dict(entity.drift), dict(entity.marks)
         for edit in edits:
             replaces = (*edit.replaces, edit.value) if is_snapshot else edit.replaces
             choices[edit.path] = _choices_after(choices.get(edit.path, ()), edit.value, replaces)

@@ -1,10 +1,11 @@
 """In a scene, whom each character faces and whether they take part in a round."""
 
+from collections import Counter
 from collections.abc import Iterable, Mapping
 
 from counterpool.play.campaign.opponent import Opponent
 from counterpool.play.campaign.tracks import Track
-from counterpool.play.table import editing
+from counterpool.play.table import derive
 from counterpool.play.table.parts import Table
 
 Foes = Mapping[str, Opponent]  # a scene's, by id
@@ -15,11 +16,18 @@ def still_standing(foes: Foes) -> list[str]:
 
 
 def target_of(table: Table, character_id: str, foes: Foes) -> str:
-    """The opponent whom a character has been given while they stand, or else the table's, or else the next."""
-    own, standing = table.targets.get(character_id, ""), still_standing(foes)
-    if not table.opposition.foe or own not in foes:
-        return table.opposition.foe
-    return own if own in standing or not standing else standing[0]
+    """A character's own opponent or, while nobody has one, the table's. Once that one is beaten, it is the next."""
+    faced, standing = table.opposition.foe, still_standing(foes)
+    usual = table.targets.get(character_id, "") if table.targets else faced
+    if usual in standing or not (table.targets or faced in foes):
+        return usual
+    in_view = (key for key in standing if not foes[key].is_hidden)
+    return next(in_view, usual if usual in foes else faced)
+
+
+def most_faced(table: Table, party: Iterable[str], foes: Foes) -> str:
+    faced = Counter(target_of(table, character_id, foes) for character_id in party)
+    return max(faced, key=faced.__getitem__, default=table.opposition.foe)
 
 
 def facing_their_target(table: Table, character_id: str, foes: Foes) -> Table:
@@ -27,7 +35,7 @@ def facing_their_target(table: Table, character_id: str, foes: Foes) -> Table:
     target, faced = target_of(table, character_id, foes), table.opposition
     if target == faced.foe or faced.call or faced.challenge:
         return table
-    return editing.facing(table, target, foes[target])
+    return table.against(derive.opposed_by(table.game, target, foes[target]))
 
 
 def with_target(table: Table, character_id: str, foe_id: str, party: Iterable[str]) -> Table:

@@ -14,7 +14,7 @@ from counterpool.app.screens.components import posts
 from counterpool.app.services.current_table import CurrentTable
 from counterpool.app.services.entities import EntityService
 from counterpool.app.storage.library import Library
-from counterpool.formats.entities import RECAP_EDITS
+from counterpool.formats.entities import RECAP_EDITS, RECAP_EDITS_ID
 from counterpool.formats.links.plain import Params
 from counterpool.play.campaign.recap_edits import RecapEdits
 from counterpool.validation import checks
@@ -23,6 +23,7 @@ from counterpool.validation.identifiers import check_id
 from counterpool.words.recap import recap
 from counterpool.words.story import Line
 
+SCENES_LISTED = 50  # An earlier one's recap opens from its own page.
 PREVIEW_ROLLS = 100  # about an evening's
 
 
@@ -65,7 +66,7 @@ def view(ui: Ui, library: Library, current: CurrentTable) -> RecapView:
     spans = _spans(library, current, span, has_earlier=job.value is not None and job.value.has_earlier)
     if (loaded := job.value or latest.value) is None:
         return RecapView(head, spans, span, job, False, None, None, [])
-    written, is_whole = recap(loaded.story, _edits(library, current)), job.value is not None
+    written, is_whole = recap(loaded.story, _edits(library)), job.value is not None
     rolls = {each.turn.roll: f"{each.who}: {each.result}" for each in loaded.story.rolls}
     is_editing = is_whole and ui.memory(RecapMode).is_editing
     return RecapView(
@@ -80,8 +81,8 @@ def view(ui: Ui, library: Library, current: CurrentTable) -> RecapView:
     )
 
 
-def _edits(library: Library, current: CurrentTable) -> RecapEdits:
-    return library.entities.get(RECAP_EDITS, RECAP_EDITS.key(current.campaign_id)) or RecapEdits()
+def _edits(library: Library) -> RecapEdits:
+    return library.entities.get(RECAP_EDITS, RECAP_EDITS_ID) or RecapEdits()
 
 
 def _spans(library: Library, current: CurrentTable, span: str, *, has_earlier: bool) -> dict[str, str]:
@@ -89,7 +90,8 @@ def _spans(library: Library, current: CurrentTable, span: str, *, has_earlier: b
     for number in range(max(2, evening_in(span) - 1), evening_in(span) + has_earlier + 1):
         spans[f"evening-{number}"] = "The evening before" if number == 2 else f"{number - 1} evenings before"
     spans[WHOLE_CAMPAIGN] = "The whole campaign"
-    for scene_id in reversed(library.campaigns.scene_ids(current.campaign_id)):
+    latest = library.campaigns.scene_ids(current.campaign_id)[-SCENES_LISTED:]
+    for scene_id in [*reversed(latest), *[span] * bool(library.campaigns.scene(span))]:
         if library.entities.raw(scene_id).value("begun") or scene_id == span:
             spans[scene_id] = f"Scene: {library.name(scene_id)}"
     return spans
@@ -111,17 +113,17 @@ def edit(ui: Ui, editing: bool) -> None:
 
 
 @action
-def include(library: Library, current: CurrentTable, entity_service: EntityService, line: str, value: bool) -> None:
-    edits = _edits(library, current)
-    entity_service.save_recap_edits(current.campaign_id, edits._replace(shown={**edits.shown, check_id(line): value}))
+def include(library: Library, entity_service: EntityService, line: str, value: bool) -> None:
+    edits = _edits(library)
+    entity_service.save_recap_edits(edits._replace(shown={**edits.shown, check_id(line): value}))
 
 
 @action
-def reword(library: Library, current: CurrentTable, entity_service: EntityService, line: str, value: str) -> None:
+def reword(library: Library, entity_service: EntityService, line: str, value: str) -> None:
     """Put the game master's words in a line's place. With none, it goes back to ours."""
-    edits, text = _edits(library, current), checks.text(value, "The line", checks.MAX_PROSE)
+    edits, text = _edits(library), checks.text(value, "The line", checks.MAX_PROSE)
     words = filled({**edits.words, check_id(line): text})
-    entity_service.save_recap_edits(current.campaign_id, edits._replace(words=words))
+    entity_service.save_recap_edits(edits._replace(words=words))
 
 
 SCREEN = Screen(view, enter)

@@ -2,6 +2,7 @@
 
 import re
 from bisect import bisect_right
+from collections.abc import Mapping
 from typing import NamedTuple
 
 from counterpool.app.runtime.jobs import Task
@@ -44,15 +45,16 @@ def gather(ui: Ui, library: Library, current: CurrentTable, span: str, most: int
     With `most`, it stops at that many of the latest rolls.
     """
     scene, has_earlier, is_cut_short = library.campaigns.scene(span), False, False
+    party = numbered({key: library.name(key) for key in current.party_ids})
     if scene:
         entries = yield from library.log.group(span)
         rolls = []
         for entry in sorted(entries.values(), key=lambda entry: entry.clock):
             if not entry.is_struck:
-                rolls.append(_story_roll(library, entry))
+                rolls.append(_story_roll(library, party, entry))
             yield None
     else:
-        rolls, has_earlier = yield from _from_the_log(library, current, evening_in(span), most)
+        rolls, has_earlier = yield from _from_the_log(library, current, party, evening_in(span), most)
         is_cut_short = len(rolls) == most
     rolls = [each for each in rolls if not each.is_stray]
     names = _distinct_names(library, current, rolls)
@@ -76,18 +78,23 @@ def gather(ui: Ui, library: Library, current: CurrentTable, span: str, most: int
 def _distinct_names(library: Library, current: CurrentTable, rolls: list[StoryRoll]) -> dict[str, str]:
     """A name for each roller and each of the party. Those who have no sheet are known only by theirs."""
     names = {key: library.name(key) for key in current.party_ids} | {each.turn.roller: each.who for each in rolls}
-    return names | numbered({key: name for key, name in names.items() if library.entities.raw(key).kind})
+    return names | numbered(
+        {key: library.name(key) or name for key, name in names.items() if library.entities.raw(key).kind}
+    )
 
 
-def _story_roll(library: Library, entry: LogEntry) -> StoryRoll:
+def _story_roll(library: Library, party: Mapping[str, str], entry: LogEntry) -> StoryRoll:
     def has_filled(mark: Marked) -> bool:
         return library.entities.raw(mark.entity).was_filled_by(mark)
 
-    return story_roll(library.public.entry(entry), library.name, has_filled)
+    def name_of(holder: str) -> str:
+        return party.get(holder) or library.name(holder)
+
+    return story_roll(library.public.entry(entry), name_of, has_filled, library.spilled_by)
 
 
 def _from_the_log(
-    library: Library, current: CurrentTable, wanted: int, most: int | None
+    library: Library, current: CurrentTable, party: Mapping[str, str], wanted: int, most: int | None
 ) -> Task[tuple[list[StoryRoll], bool]]:
     """The rolls of one evening, or of them all, and whether there were evenings before."""
     rolls = []
@@ -100,7 +107,7 @@ def _from_the_log(
         evening += hours_between(entry.time, later) > LONGEST_PAUSE
         later = entry.time
         if wanted in (0, evening):
-            rolls.append(_story_roll(library, entry))
+            rolls.append(_story_roll(library, party, entry))
         return evening > wanted > 0 or len(rolls) == most
 
     yield from library.log.scan(take)

@@ -16,7 +16,6 @@ from counterpool.app.screens.components.sheet_card import SheetCard, sheet_card
 from counterpool.app.services import fallen
 from counterpool.app.services.characters import CharacterService
 from counterpool.app.services.current_table import CurrentTable
-from counterpool.app.services.entities import EntityService
 from counterpool.app.services.rulings import RulingService
 from counterpool.app.storage.library import Library
 from counterpool.formats.ids import new_id
@@ -120,16 +119,17 @@ def rating(ui: Ui, library: Library, character_service: CharacterService, rating
 
 
 @action
-def size(
-    ui: Ui, library: Library, character_service: CharacterService, entity_service: EntityService, track: str, value: str
-) -> None:
+def size(ui: Ui, library: Library, character_service: CharacterService, track: str, value: str) -> None:
     """Set how many boxes one of the sheet's tracks has."""
     game = _game(ui, library)
     character_service.add_declared_tracks(ui.opened, game)
     tracks = tracks_of(_sheet(ui, library), game.sheet)
     old = tracks[checks.choice(track, "track", tracks)]
     boxes = checks.whole(value, f"The number of boxes in {old.name}", 1, checks.MAX_BOXES)
-    entity_service.change_track(ui.opened, old, old._replace(size=boxes, filled=min(old.filled, boxes)))
+    sheet = _sheet(ui, library)
+    resized = tuple(each._replace(size=boxes).checked() if each.id == old.id else each for each in sheet.tracks)
+    character_service.save_keeping_levels(ui.opened, replace(sheet, tracks=resized))
+    character_service.add_declared_tracks(ui.opened, game)
 
 
 @action

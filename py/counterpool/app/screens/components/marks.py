@@ -9,7 +9,6 @@ from counterpool.app.storage.library import Library
 from counterpool.play.campaign.log_entry import LogEntry
 from counterpool.play.campaign.settlement import Objection, boxes_as_rolled, objection_to
 from counterpool.play.campaign.tracks import EFFECT, Track
-from counterpool.play.facts.fact import Marked
 from counterpool.validation import checks
 from counterpool.validation.errors import CounterpoolError
 from counterpool.words import tracks
@@ -49,16 +48,11 @@ def marks_of(library: Library, entry: LogEntry) -> list[ShownMark]:
             as_rolled=boxes_as_rolled(entry.roll, cause),
             track=library.track_of(mark),
             can_change=can_overrule and library.can_revise(mark),
-            spilled=_spilled(library, mark),
+            spilled=library.spilled_by(mark),
         )
         for cause, mark in entry.marks.items()
         if library.entities.raw(mark.entity).exists and (mark.boxes or mark.by_hand)
     ]
-
-
-def _spilled(library: Library, mark: Marked) -> list[tuple[Track, int]]:
-    boxes = library.entities.raw(mark.entity).spilled_by(mark)
-    return [(track, boxes[track.id]) for track in library.tracks(mark.entity) if track.id in boxes] if boxes else []
 
 
 def held(library: Library, entry: LogEntry) -> HeldRoll | None:

@@ -166,8 +166,10 @@ def change(ui: Ui, library: Library, current: CurrentTable, character: str) -> N
     changing = ui.memory(RollerBeingEdited)
     is_open = changing.character == character == current.table.roller_id
     changing.character = "" if is_open else character
-    facing = targets.facing_their_target(current.table, character, library.campaigns.foes(current.table.scene))
-    current.set(editing.with_character_rolling(facing, character, library))
+    table = editing.with_character_rolling(current.table, character, library)
+    current.set(
+        targets.facing_their_target(table, character, library.campaigns.foes(table.scene) if table.scene else {})
+    )
 
 
 @action
@@ -241,6 +243,8 @@ def _roll(
         setup = derive.setup_of(table, library)
         if problem := setup.problem():
             raise CounterpoolError(f"{setup.who}: {problem} Nobody has rolled.")
-    _enter(ui, library, current, scene_service)
+    table, sheets = _enter(ui, library, current, scene_service), party(library, current)
+    still_hurt = (key for key in table.kept_in if key in sheets and _harm(library, current, sheets[key]).is_full)
+    current.set(table._replace(kept_in=tuple(still_hurt)))
     ui.memory(RollerBeingEdited).character = ""
     roll_service.roll_for(character_ids, call)

@@ -15,6 +15,7 @@ from counterpool.play.campaign.log_entry import LogEntry
 from counterpool.play.campaign.rounds import Rounds
 from counterpool.play.campaign.scenes import MAX_ROUND
 from counterpool.play.campaign.shared import LatestRounds, SharedScene
+from counterpool.play.table import targets
 from counterpool.validation import checks
 from counterpool.validation.errors import CounterpoolError
 from counterpool.words.story_rolls import outcome_line
@@ -29,8 +30,9 @@ def call(
     request_service: RequestService,
     number: int,
 ) -> None:
-    foe_id = everyone.table_for(ui, library, current, ui.opened).opposition.foe
-    if (foe := library.campaigns.foes(ui.opened).get(foe_id)) is None:
+    foes = library.campaigns.foes(ui.opened)
+    foe_id = targets.most_faced(everyone.table_for(ui, library, current, ui.opened), current.playable_ids, foes)
+    if (foe := foes.get(foe_id)) is None:
         raise CounterpoolError("Give the scene an opponent or a task first, for everyone to roll against.")
     if foe.is_hidden:
         raise CounterpoolError("A link cannot call for a roll against a hidden opponent. Reveal them first.")
