@@ -27,7 +27,7 @@ def find(game: Game, most_work: float) -> Work[list[str]]:
         found += _unreachable_bands(game)
     yield Progress(0, list(found))
     found += _unsound(game, (yield from soundness.check(game, most_work)))
-    if len({outcome.success for outcome in game.outcomes}) == 1:
+    if len({outcome.success for outcome in game.outcomes}) == 1 and not game.has_own_dice:
         found.append(f"{'Every' if game.outcomes[0].success else 'No'} outcome counts as a success.")
     if len(game.contenders) == 1:
         found.append(f"Only {game.pool(game.contenders[0]).name} takes part in dominance, so it always dominates.")

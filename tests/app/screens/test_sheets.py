@@ -182,6 +182,12 @@ def test_a_rating_that_is_renamed_in_the_editor_keeps_its_value():
     assert "Sneak 3" in tab.do("games.editor.save").choose_roller(tab.character).text
 
 
+def test_a_named_roll_that_cannot_fail_gets_no_warning_in_the_editor():
+    tab = Tab().do("games.editor.begin", game="blades").do("games.editor.edit_dice", roll="resistance")
+    assert "Resist: its dice" in tab.text
+    assert "Every outcome counts" not in tab.text
+
+
 def test_saved_rolls_keep_their_dice_when_bare_dice_go():
     rolls = SavedRoll("Big", dice=(("dice", 4),)), SavedRoll("Usual")
     tab = seated(Character("Old hand", "blades", {"dice": 2}, rolls=rolls))

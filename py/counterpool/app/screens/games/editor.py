@@ -73,6 +73,7 @@ def view(ui: Ui, library: Library, current: CurrentTable, drafts: Drafts) -> Edi
         problem = problems.locate(error, sections)
         ui.memory(OpenFolds).keys |= folds_around(sections, problem.path)  # They stay open as it is mended.
     else:
+        game = replace(game, has_own_dice=draft.outer is not None)
         before, after = ui.memory(Trial).setups(_compared_with(library, draft), game)
         is_new = _is_from_nothing(library, current, draft.before)
         effect = effect_of(ui.jobs, None if is_new else before, after, list(problems.dropped_rules(draft.form)))
@@ -281,6 +282,7 @@ def _carry_on(library: Library, current: CurrentTable, game_service: GameService
 def edit_dice(ui: Ui, drafts: Drafts, current: CurrentTable, roll: str) -> None:
     """Go into a named roll's own dice."""
     _turn_to(ui, drafts, own_dice.opened(_draft(drafts, current).whole, roll))
+    ui.effects.reveal("editor-top")
 
 
 @action

@@ -47,7 +47,11 @@ def glossary(form: Data, scope: Scope, path: str) -> list[GlossaryEntry]:
     if scope is Scope.EFFECT:
         is_a_rolls = path.startswith(DraftPart.ROLLS)
         roll = items(form, DraftPart.ROLLS)[int(path.split(".")[1])] if is_a_rolls else {}
-        form, scope = dice_form(form, roll), Scope.RESULT
+        dice = dice_form(form, roll)
+        results = GlossaryEntry(
+            list(names(dice, DraftPart.OUTCOMES, DraftPart.FLAGS)), "1 if the roll has it, or else 0"
+        )
+        return [results, *glossary(dice, Scope.RESULT, path)]
     pools = list(names(form, DraftPart.POOLS))
     parameters = [GlossaryEntry(pools, "how many dice a pool has")]
     parameters += [GlossaryEntry([number], name) for number, name in names(form, DraftPart.NUMBERS).items()]
