@@ -13,7 +13,9 @@ WORKED_EXAMPLES = {
     "#game=fringe&success=6&failure=3": "123345 vs 226",
 }
 STARTS = """() => Object.fromEntries(document.getAnimations().map(({ effect }) => [
-    ["ring", "underline", "verdict-line", "die"].find((name) => effect.target.classList.contains(name)),
+    effect.pseudoElement && effect.target.closest(".dominant")
+        ? "crown"
+        : ["underline", "verdict-line", "die"].find((name) => effect.target.classList.contains(name)),
     effect.getTiming().delay,
 ]))"""
 HOLD_THE_BEATS = """const later = setTimeout;
@@ -108,7 +110,7 @@ def test_a_roll_is_told_in_beats_that_a_tap_skips(visit):
     press(page, "Roll")
     expect(page.locator("html")).to_have_attribute("data-telling", "")
     starts = page.evaluate(STARTS)
-    assert starts["die"] < starts["underline"] < starts["ring"] < starts["verdict-line"] < 1000
+    assert starts["die"] < starts["underline"] < starts["crown"] < starts["verdict-line"] < 1000
     expect(page.locator("#result .verdict-line")).to_have_css("opacity", "0")
 
     page.locator("#result .hands").tap()

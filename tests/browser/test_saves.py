@@ -51,6 +51,11 @@ def example(page, game):
     return page
 
 
+def editing(page):
+    press(page, "Edit")
+    return page
+
+
 def rename(page, name):
     type_into(page.locator("#sheet-name"), name)
     page.keyboard.press("Enter")
@@ -67,7 +72,7 @@ def test_a_scene_in_each_game_across_a_reload(visit):
     page = visit.open()
     go(page, "settings")
     page.get_by_label("Corruption").check()
-    rename(example(page, "Order/Chaos"), AWKWARD_NAMES[1])
+    rename(editing(example(page, "Order/Chaos")), AWKWARD_NAMES[1])
     press(page, "Play")
     page.locator("#tap-chaos-2").tap()
     type_dice(page, "111/11/66 v 1")
@@ -103,8 +108,8 @@ def test_a_scene_in_each_game_across_a_reload(visit):
 
 @pytest.mark.slow
 def test_two_tabs_share_their_work_and_never_overwrite_it(visit):
-    first = example(visit.open(), "Fringe")
-    second = visit.open(first.url, first.context)
+    first = editing(example(visit.open(), "Fringe"))
+    second = editing(visit.open(first.url, first.context))
     rename(first, "Ann")
     says(second, "Ann", "h1")
     first.evaluate("() => { BroadcastChannel.prototype.postMessage = () => {}; }")  # as when two saves cross
@@ -215,7 +220,7 @@ def test_damaged_and_newer_data_is_never_overwritten(visit):
 
 @pytest.mark.slow
 def test_what_is_being_typed_is_saved_to_the_right_sheet(visit):
-    page = example(visit.open(), "Fringe")
+    page = editing(example(visit.open(), "Fringe"))
     press(page, "Duplicate")
     says(page, "(copy)", "h1")
     type_into(page.locator("#sheet-name"), "Bob")
@@ -225,7 +230,7 @@ def test_what_is_being_typed_is_saved_to_the_right_sheet(visit):
     says(page, "Ann", "h1")
     expect(page.locator("#sheet-name")).to_have_value("Ann ")
 
-    page.get_by_label("New skill").focus()
+    page.get_by_label("Add to Skills", exact=True).focus()
     for name in ("Swim", "Ride"):
         for key in (*name, "Tab", "2", "Enter"):
             page.keyboard.press(key)

@@ -89,7 +89,7 @@ def every_live_screen(visit, origin, **options):
     expect(feed_of(master).first.locator(".hand", has_text="Pain")).to_have_count(0)
     yield "the big screen", master
     go(visitor, "characters")
-    press(visitor, "View Detective Ann")
+    press(visitor, "Sheet of Detective Ann")
     says(visitor, "Only its player")
     yield "another’s sheet", visitor
     press(player, "Go offline")

@@ -76,7 +76,7 @@ def create(
 ) -> None:
     name = checks.text(name, "The character’s name", required=True)
     _add(ui, library, current, character_service, examples.blank(game_service.chosen(game), name))
-    ui.memory(SheetMode).editing = ui.opened
+    ui.memory(SheetMode).editing.add(ui.opened)
 
 
 @action
@@ -107,13 +107,13 @@ def _add(
 
 @action
 def show(ui: Ui, character: str) -> None:
-    ui.memory(SheetMode).editing = ""
+    ui.memory(SheetMode).editing.discard(character)
     ui.go(Route.SHEET, character)
 
 
 @action
 def edit(ui: Ui, character: str) -> None:
-    ui.memory(SheetMode).editing = character
+    ui.memory(SheetMode).editing.add(character)
     ui.go(Route.SHEET, character)
 
 
@@ -125,6 +125,7 @@ def duplicate(ui: Ui, library: Library, character_service: CharacterService, cha
     copy_id = character_service.add(replace(copy, campaign="") if is_live else copy, library.notes(character))
     ui.go(Route.SHEET, copy_id)
     ui.say(f"Made {copy.name}.", undo=True)
+    ui.memory(SheetMode).editing.add(ui.opened)
 
 
 @action

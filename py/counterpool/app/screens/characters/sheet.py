@@ -1,7 +1,7 @@
 """One character's sheet. Each field is a fact as it changes, so two tabs can work on the same sheet."""
 
 from collections.abc import Callable
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, field, replace
 
 from counterpool.app.runtime.actions import action
 from counterpool.app.runtime.rendering import View
@@ -73,7 +73,7 @@ class SheetView(View):
 
 @dataclass
 class SheetMode:
-    editing: str = ""  # the id of the character whose sheet is being edited
+    editing: set[str] = field(default_factory=set)  # the ids of the characters whose sheets are being edited
 
 
 def view(ui: Ui, library: Library, current: CurrentTable) -> SheetView | AbsentView:
@@ -81,7 +81,7 @@ def view(ui: Ui, library: Library, current: CurrentTable) -> SheetView | AbsentV
     if sheet is None or library.games.find(sheet.game) is None:
         return AbsentView(ui.opened, sheet.name if sheet else "")
     game, is_ours = _game(ui, library), library.memberships.may_change(ui.opened)
-    is_editing = is_ours and ui.memory(SheetMode).editing == ui.opened
+    is_editing = is_ours and ui.opened in ui.memory(SheetMode).editing
     return SheetView(
         id=ui.opened,
         card=sheet_card(sheet, game),
@@ -99,7 +99,9 @@ def view(ui: Ui, library: Library, current: CurrentTable) -> SheetView | AbsentV
 
 @action
 def mode(ui: Ui, editing: bool) -> None:
-    ui.memory(SheetMode).editing = ui.opened if editing else ""
+    ui.memory(SheetMode).editing.discard(ui.opened)
+    if editing:
+        ui.memory(SheetMode).editing.add(ui.opened)
 
 
 @action
