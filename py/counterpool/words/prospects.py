@@ -70,8 +70,7 @@ def _flags(now: Result, prospect: Prospect) -> Iterator[Change]:
 
 def _effects(now: Result, prospect: Prospect) -> Iterator[Change]:
     """How the throw would change what the roll does to each track. One that a flag of its name tells of is left out."""
-    rules = now.game.sheet if prospect.effects else None
-    for track in (track for track in rules.tracks if track.id in prospect.effects) if rules else ():
+    for track in (track for track in now.game.sheet.tracks if track.id in prospect.effects):
         if any(flag.name == track.name and flag.id not in now.flags for flag in now.game.flags):
             continue
         for boxes, chance in prospect.effects[track.id].items():

@@ -131,7 +131,7 @@ class CharacterService(Part):
         rival = current.setup.rival
         is_new_here = character_id not in current.table.rollers and current.game.sheet.usual_roll
         seat = editing.with_character_rolling if is_new_here else editing.with_roller_id
-        foes = library.campaigns.foes(current.table.scene) if current.table.scene else {}
+        foes = library.campaigns.foes(current.table.scene)
         current.set(targets.facing_their_target(seat(current.table, character_id, library), character_id, foes))
         if rival and not current.setup.rival:
             self._ui.say(f"{sheet.name} is rolling now, so the contest against them is over.")

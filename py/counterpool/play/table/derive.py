@@ -60,7 +60,11 @@ def game_dice_setup(table: Table, lookup: Lookup) -> Setup:
     sheet, share = sheet_of(table.roller_id, table.game, lookup), sheet_contribution(table, lookup)
     game = table.game.for_roll(share.use.roll if share else table.roller.named.roll)
     table = table._replace(rules=table.rules._replace(game=game))
-    setup = _aside(table, sheet, share) if game.has_own_dice else _against_the_opposition(table, sheet, share, lookup)
+    setup = (
+        _with_own_dice(table, sheet, share)
+        if game.has_own_dice
+        else _against_the_opposition(table, sheet, share, lookup)
+    )
     return _with_sheet_contribution(setup, share) if share else setup
 
 
@@ -86,7 +90,7 @@ def _with_sheet_contribution(setup: Setup, share: SheetContribution) -> Setup:
     return replace(setup, dice=dice, bonus=bonus, automatic=automatic, use=share.use)
 
 
-def _aside(table: Table, sheet: Character | None, share: SheetContribution | None) -> Setup:
+def _with_own_dice(table: Table, sheet: Character | None, share: SheetContribution | None) -> Setup:
     """A named roll with dice of its own. Whatever the sheet does not set is set by hand."""
     game, roller = table.game, table.roller
     dice = {each.id: roller.instead.get(each.id, each.start) for each in game.parameters} | (

@@ -40,7 +40,6 @@ def is_allowed(library: Library, roll: Roll, offer: Offer) -> bool:
 def line_choices(ui: Ui, library: Library, roll: Roll, offers: list[Offer]) -> list[LineChoice]:
     options = filter(None, (_option(roll, offer) for offer in offers))
     wanted = {option.each for option in options}
-    lists = roll.game.sheet.lists if wanted else ()
     return [
         LineChoice(
             each.id,
@@ -48,7 +47,7 @@ def line_choices(ui: Ui, library: Library, roll: Roll, offers: list[Offer]) -> l
             {name: name for name in _unused(library, roll, each.id)},
             _line(ui, library, roll, each.id),
         )
-        for each in lists
+        for each in roll.game.sheet.lists
         if each.id in wanted
     ]
 

@@ -167,9 +167,7 @@ def change(ui: Ui, library: Library, current: CurrentTable, character: str) -> N
     is_open = changing.character == character == current.table.roller_id
     changing.character = "" if is_open else character
     table = editing.with_character_rolling(current.table, character, library)
-    current.set(
-        targets.facing_their_target(table, character, library.campaigns.foes(table.scene) if table.scene else {})
-    )
+    current.set(targets.facing_their_target(table, character, library.campaigns.foes(table.scene)))
 
 
 @action
@@ -238,9 +236,9 @@ def _roll(
     call: int,
 ) -> None:
     """Roll for these characters at once, so that each is in the conflict even if the first of them ends it."""
+    table = table_for(ui, library, current, ui.opened)
     for roller_id in character_ids:
-        table = _table_of(library, table_for(ui, library, current, ui.opened), roller_id)
-        setup = derive.setup_of(table, library)
+        setup = derive.setup_of(_table_of(library, table, roller_id), library)
         if problem := setup.problem():
             raise CounterpoolError(f"{setup.who}: {problem} Nobody has rolled.")
     table, sheets = _enter(ui, library, current, scene_service), party(library, current)
