@@ -56,16 +56,15 @@ print("done")
 FIRST_ROLL = """
 import sys
 sys.path[:1] = ["/job/app.zip", "/job"]
-from counterpool.formats.catalog import founding_games, list_games
+from counterpool.formats.catalog import founding_games
 from support.tab import Tab
 
-for game in list_games():
+for game in founding_games():
     tab = Tab(f"game={game}").roll()
     for pool in tab.app.current.setup.game.pools:
         if not pool.size:
             tab.do("table.pools.size", pool=pool.id, value="2")
     assert tab.roll().app.current.roll and not tab.app.ui.error, game
-for game in founding_games():
     assert Tab().do("table.pools.game", value=game).roll().app.current.roll, game
 print("done")
 """
@@ -95,7 +94,7 @@ def test_every_module_and_error_path_runs_from_the_built_zips(tmp_path):
     assert run_in_pyodide(tmp_path, SCRIPT, files | read_tree(TESTS / "samples", "*")) == "done\n"
 
 
-def test_a_first_roll_of_any_game_needs_nothing_from_the_later_pack(tmp_path):
+def test_a_first_roll_of_a_founding_game_needs_nothing_from_the_later_pack(tmp_path):
     with_a_gap = bytes(len(pack("rest"))) + pack("app")
     assert run_in_pyodide(tmp_path, FIRST_ROLL, {"app.zip": with_a_gap}) == "done\n"
 

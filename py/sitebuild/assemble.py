@@ -14,6 +14,7 @@ from typing import Any
 
 from counterpool.app.shell import first_roll
 from counterpool.formats import relays
+from counterpool.formats.catalog import founding_games
 from sitebuild import bytecode
 from sitebuild.files import Files, fingerprint, read_tree, under, with_plain_line_ends, write_tree
 from sitebuild.pages import pages
@@ -74,6 +75,7 @@ def _app_files(shared: Files, runtime_folder: str, library_folder: str, pyscript
         },
         "PYSCRIPT_MODULES": pyscript_modules,
         "FIRST_ACTIONS": first_roll.ACTIONS,
+        "FIRST_GAMES": founding_games(),
         "RUNTIME": runtime_folder,
         "LOCK": lock_file(),
     }

@@ -7,10 +7,11 @@ import runpy
 import subprocess
 import tempfile
 import zipfile
-from collections.abc import Callable, Mapping
+from collections.abc import Callable, Iterator, Mapping
 from pathlib import Path
 
 import jinja2
+import jinja2.meta
 import markupsafe
 
 from counterpool.app.runtime.rendering import environment
@@ -19,14 +20,12 @@ from sitebuild.files import Files, fingerprint, read_tree, squeeze, under, write
 from sitebuild.tools import CACHE, MODULES, ROOT, node
 
 HERE = Path(__file__).parent
-TABLE_TEMPLATES = ("components/*.html", "screens/table/*.html", "shell/*.html")
+TABLE_TEMPLATES = ("screens/table/page.html", "shell/*.html")
 TABLE_MODULES = (
-    "counterpool.app.screens.components.named_rolls",
     "counterpool.app.screens.table.page",
     "counterpool.app.shell.program",
     "counterpool.browser.main",
-    "counterpool.formats.gamedata.sheet",
-    "counterpool.notation.reader",
+    "counterpool.rules.shorthands",
 )
 
 
@@ -86,10 +85,17 @@ def _for_a_first_roll(sources: Files) -> list[str]:
         if name in paths and paths[name] not in found:
             found.add(paths[name])
             waiting |= {name.rpartition(".")[0], *_imported_on_loading(sources[paths[name]])}
-    templates = map(_compiled_template, read_tree(ROOT / "templates", *TABLE_TEMPLATES))
+    templates = map(_compiled_template, _with_their_imports(read_tree(ROOT / "templates", *TABLE_TEMPLATES)))
     return sorted(
         {*found, *templates, *(path for path in sources if path.endswith(".toml") and "/examples/" not in path)}
     )
+
+
+def _with_their_imports(templates: Files) -> Iterator[str]:
+    for name, source in templates.items():
+        imported = jinja2.meta.find_referenced_templates(environment().parse(source.decode()))
+        yield name
+        yield from _with_their_imports(read_tree(ROOT / "templates", *filter(None, imported)))
 
 
 def _imported_on_loading(source: bytes) -> set[str]:

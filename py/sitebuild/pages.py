@@ -14,6 +14,7 @@ from counterpool.formats.typed import read_dice
 from counterpool.play.table.roll import Roll, Throw
 from counterpool.play.table.rules import Preset, Rules
 from counterpool.play.table.setup import Setup
+from counterpool.words.rulebook import band
 from counterpool.words.settings import PRESETS, preset_for
 from sitebuild.files import Files
 from sitebuild.licences import works
@@ -65,6 +66,7 @@ def _worked_example(game_id: str) -> dict[str, Any]:
     _settle(jobs)
     return {
         "game": game,
+        "band": band,
         "display": display_of(roll),
         "explanation": explain(roll, odds=True),
         "odds": forecast(jobs, setup),

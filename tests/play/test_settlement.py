@@ -2,13 +2,14 @@
 
 import pytest
 
-from counterpool.play.campaign.consequences import Bearer, Consequence, When
+from counterpool.play.campaign.consequences import Bearer, Consequence
 from counterpool.play.campaign.debts import PRICE
 from counterpool.play.campaign.log_entry import fold_entry
 from counterpool.play.campaign.opponent import Opponent
 from counterpool.play.campaign.settlement import CampaignState, Objection, corrections, owed_for, settle
 from counterpool.play.campaign.tracks import CLOCK, HARM, Track
 from counterpool.play.facts.fact import Check, Checked, CorruptionStep, Fact, Marked, Refunded, Rolled, Struck, Waived
+from counterpool.rules.triggers import When
 from support.rolls import LOSE_TO_PAIN, TIE, TIME, WIN_BY_2, WIN_BY_CHAOS, entry_of, roll_of, setup_with
 
 THE_CLOCK, THE_HARM = Track(CLOCK, "Clock", 6), Track(HARM, "Harm", 3)

@@ -114,9 +114,6 @@ class Corruption(NamedTuple):
     gains: str
     gained: int
 
-    def strikes(self, dominant: str | None, success: bool) -> bool:
-        return dominant == self.trigger and self.when in ("always", "success" if success else "failure")
-
 
 class Stat(NamedTuple):
     """One of the values that may fill a pool, with its name in each sphere."""
@@ -409,8 +406,3 @@ def margin_of(pools: tuple[Pool, ...], formula: Formula | None) -> Named:
     )
     tree: Tree = formula.tree if formula else Operation("-", (mine, theirs))
     return Named(MARGIN, Operation("+", (tree, Reading(ReadingSource.BONUS))))
-
-
-def is_stat_pool(game: Game, pool_id: str) -> bool:
-    """Whether a pool is filled by whichever stat a roll uses."""
-    return game.stats is not None and game.stats.pool == pool_id

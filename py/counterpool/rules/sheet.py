@@ -6,6 +6,7 @@ from typing import NamedTuple
 
 from counterpool.rules.formulas.tree import Formula, value_of
 from counterpool.rules.game import Effects, Game
+from counterpool.rules.triggers import Trigger
 
 MAX_GROUPS, MAX_RATINGS, MAX_LISTS, MAX_TRACKS, MAX_ROLLS, MAX_OPTIONS = 12, 40, 12, 8, 12, 24
 PICKED = "picked"  # in a named roll's formulas, the sum of the ratings that the player picked
@@ -137,12 +138,24 @@ class RollOption(NamedTuple):
         return not (self.cost or self.adds or self.bonus or self.throws_again)
 
 
+class LastingEffect(NamedTuple):
+    """An effect that takes dice from one of the sheet's pools for good, and gives dice to another.
+
+    It waits as a debt until it is taken or waived. `loses` and `gains` are each a pool's id and a number of dice.
+    """
+
+    trigger: Trigger
+    loses: tuple[str, int]
+    gains: tuple[str, int]
+
+
 class SheetRules(NamedTuple):
     groups: tuple[RatingGroup, ...] = ()
     lists: tuple[LineList, ...] = ()
     tracks: tuple[SheetTrack, ...] = ()
     rolls: tuple[NamedRoll, ...] = ()
     options: tuple[RollOption, ...] = ()
+    lasting: LastingEffect | None = None
 
     def roll(self, roll_id: str) -> NamedRoll | None:
         return next((roll for roll in self.rolls if roll.id == roll_id), None)
@@ -170,10 +183,17 @@ class SheetRules(NamedTuple):
         """The group that fills a pool."""
         return next((group for group in self.groups if group.fills), None)
 
+    def is_filled_by_a_rating(self, pool_id: str) -> bool:
+        return self.filling is not None and self.filling.fills == pool_id
+
+    @property
+    def has_terms(self) -> bool:
+        return any(each.are_terms for each in self.lists)
+
     @property
     def gives_the_dice(self) -> bool:
         """Whether a character's pools change from roll to roll by what they pick or take, and not by hand."""
-        return bool(self.filling or self.repeatable or any(each.are_terms for each in self.lists))
+        return bool(self.filling or self.repeatable or self.has_terms)
 
     @property
     def usual_roll(self) -> NamedRoll | None:

@@ -1,7 +1,8 @@
-"""The parts of a sheet that a game file's `[stats]`, `terms` and `push` stand for."""
+"""The parts of a sheet that a game file's `[stats]`, `terms`, `push` and `[corruption]` stand for."""
 
 from counterpool.rules.game import Game
-from counterpool.rules.sheet import STAT_PREFIX, LineList, Rating, RatingGroup, RollOption, SheetRules
+from counterpool.rules.sheet import STAT_PREFIX, LastingEffect, LineList, Rating, RatingGroup, RollOption, SheetRules
+from counterpool.rules.triggers import Trigger, When
 from counterpool.validation.checks import MAX_DICE
 
 _SIGNED = range(-MAX_DICE, MAX_DICE + 1)
@@ -21,6 +22,7 @@ def whole_sheet(game: Game) -> SheetRules:
         groups=(*_stats(game), *declared.groups),
         lists=(*(TERM_LISTS if game.terms else ()), *declared.lists),
         options=(*declared.options, *_push(game)),
+        lasting=_corruption(game),
     )
 
 
@@ -37,3 +39,9 @@ def _push(game: Game) -> list[RollOption]:
         return []
     name = f"Temporary {game.pool(game.push).name}"
     return [RollOption(f"push/{game.push}", name, adds=((game.push, 1),), repeats=True)]
+
+
+def _corruption(game: Game) -> LastingEffect | None:
+    if (rule := game.corruption) is None:
+        return None
+    return LastingEffect(Trigger(rule.trigger, When(rule.when)), (rule.loses, rule.lost), (rule.gains, rule.gained))

@@ -2,18 +2,21 @@
 
 from collections.abc import Sequence
 from fractions import Fraction
+from typing import TYPE_CHECKING
 
-from counterpool.chances.totals import Totals
 from counterpool.lab.charts import TOO_RARE_TO_DRAW, Plot, Series, tone
 from counterpool.play.table.setup import Setup
 from counterpool.words.numbers import plain_number, signed
 from counterpool.words.setups import outcome_name
 
+if TYPE_CHECKING:
+    from counterpool.chances.totals import Totals
+
 MOST_BARS = 60
 MOST_MARGINS = 200
 
 
-def totals_plot(found: Totals, target: int | None = None) -> Plot:
+def totals_plot(found: "Totals", target: int | None = None) -> Plot:
     """A bar chart of the chance of each total.
 
     Where there are many, each bar covers several and is labelled with the lowest.

@@ -2,10 +2,11 @@
 
 from collections.abc import Iterable
 
-from counterpool.play.campaign.consequences import Bearer, Consequence, When
+from counterpool.play.campaign.consequences import Bearer, Consequence
 from counterpool.play.campaign.tracks import CLOCK, HARM, Track
 from counterpool.rules.game import Game
 from counterpool.rules.sheet import Look
+from counterpool.rules.triggers import When
 from counterpool.words.numbers import signed
 
 BEARERS = {Bearer.ROLLER: "The roller", Bearer.OPPONENT: "The opponent", Bearer.SCENE: "The scene"}

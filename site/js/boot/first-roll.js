@@ -1,5 +1,5 @@
-// What may happen before the rest of the app has arrived. The build defines FIRST_ACTIONS.
-const PLAIN_POOLS = /^(game=[a-z0-9-]+(&[a-z]+=\d+)*)?$/;
+// What may happen before the rest of the app has arrived. The build defines FIRST_ACTIONS and FIRST_GAMES.
+const PLAIN_POOLS = new RegExp(`^(game=(${FIRST_GAMES.join("|")})(&[a-z]+=\\d+)*)?$`);
 
 export function isOnTheWayToAFirstRoll({ do: action, args }) {
   if (action === "shell.nav.start") return PLAIN_POOLS.test(args.fragment) && !args.place;

@@ -111,3 +111,14 @@ def test_a_new_rating_keeps_the_game_masters_marks():
     ann.edit(ann.character).do("characters.sheet.rating", rating="stamina", value=3)
     master.paste(set_up(ann.go("table"), picks=["wits"]).type_pools(dice="7 7").send())
     assert marked(master, id_of(master, "Ann")) == marked(ann.join(master.call())) == {"health": 3}
+
+
+def test_a_strike_after_the_sheet_has_been_sent_again_leaves_both_phones_the_same():
+    master, ann = by_link("blades", values={"prowl": 2, "stress": 8})
+    reply = set_up(ann.go("table"), "action", ["prowl"], ["push"]).type_pools(dice="5 1 1").send()
+    master.open(ann.shared("components.share.character", character=ann.character))
+    master.do("sharing.imported_characters.update").paste(reply)
+    master.show_scene().do("scenes.results.show", roll=master.rolls[0].id).do("scenes.results.strike")
+    assert "Stress has been set anew since" in master.said[-1]
+    ann.join(master.call())
+    assert marked(ann) == marked(master, id_of(master, "Ann")) == {"trauma": 1}

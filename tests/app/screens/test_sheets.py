@@ -1,11 +1,14 @@
 """Playing from a sheet: what the table shows, and what becomes of a roll's effects."""
 
 import os
+import re
 import subprocess
 import sys
+from pathlib import Path
 
 import pytest
 
+import counterpool
 from counterpool import load_game
 from counterpool.app.services.characters import CharacterService
 from counterpool.formats.examples import built_in_examples
@@ -344,3 +347,12 @@ def test_the_lab_takes_a_named_roll_in_every_question(link):
     for question in questions:
         asked = Tab(f"{link}&ui.view=lab&lab.q={question}")
         assert (asked.app.ui.error, link.split("&")[1] in asked.fragment) == ("", True)
+
+
+def test_the_app_reads_a_sheets_parts_and_never_the_keys_that_stand_for_them():
+    keys = re.compile(r"\bgame\.(stats|terms|push|corruption)\b")
+    sources = Path(counterpool.__file__).parent.glob("app/**/*.py")
+    assert [path.name for path in sources if keys.search(path.read_text(encoding="utf-8"))] == []
+    for game, parts in {"order-chaos": (True, False, True, True), "fringe": (False, True, False, False)}.items():
+        rules = load_game(game).sheet
+        assert tuple(map(bool, (rules.filling, rules.has_terms, rules.repeatable, rules.lasting))) == parts

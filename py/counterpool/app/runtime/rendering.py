@@ -10,7 +10,7 @@ import jinja2
 from markupsafe import Markup
 
 from counterpool.validation.errors import series
-from counterpool.words import cells, numbers, rulebook
+from counterpool.words import cells, numbers
 
 _ROOT = os.path.abspath(os.path.join(os.path.dirname(__file__), "../../.."))
 
@@ -52,7 +52,6 @@ def environment() -> jinja2.Environment:
         "plain": numbers.plain_number,
         "counted": numbers.count,
         "series": series,
-        "band": rulebook.band,
         "fraction": _fraction,
         "exact": cells.exact,
     }

@@ -224,8 +224,8 @@ class Following:
 
     def _take_assist(self) -> None:
         memberships, membership = self._library.memberships, self._membership
-        game = self._current.game
-        if not ((game.terms or game.sheet_source) and self._is_at_the_table()):
+        rules = self._current.game.sheet
+        if not ((rules.has_terms or any(each.by_helper for each in rules.options)) and self._is_at_the_table()):
             return
         phones = memberships.linked_persons(membership.campaign, membership.person)
         for assist in memberships.assists(membership):

@@ -71,7 +71,7 @@ class PlayerLinks(Part):
         The latest link says which changes are acknowledged. That may be fewer than before, if its game master has
         undone a paste or runs another campaign.
         """
-        library, heard = self._library, set()
+        library, heard, began = self._library, set(), self._library.clock
         for each in link.news:
             character_id = self._own_sheet(each.origin)
             progress = library.link_progress(character_id) or LinkProgress()
@@ -85,7 +85,7 @@ class PlayerLinks(Part):
             heard.add(each.origin)
         for member in members:
             if character_id := self._own_sheet(member.origin):
-                yield from self._set_levels(character_id, member, with_pools=member.origin in heard)
+                yield from self._set_levels(character_id, member, began, with_pools=member.origin in heard)
 
     def reply_for(self, entry: LogEntry) -> Task[Reply]:
         """Make the reply for a roll, with every change to its sheet that the game master has not acknowledged."""
@@ -149,12 +149,16 @@ class PlayerLinks(Part):
             self._receive(payload)
         yield from self._settler.settle(ruling.roll)
 
-    def _set_levels(self, character_id: str, member: Member, *, with_pools: bool) -> Task[None]:
-        """Set a sheet's levels to the game master's, but for any with a change that they have yet to hear of."""
+    def _set_levels(self, character_id: str, member: Member, began: int, *, with_pools: bool) -> Task[None]:
+        """Set a sheet's levels to the game master's, but for any with a change that they have yet to hear of.
+
+        What has happened since the clock `began` follows from their own link, and so is no such change.
+        """
         library = self._library
         history = yield from library.log.facts_about(character_id)
         acknowledged = (library.link_progress(character_id) or LinkProgress()).acknowledged
-        unheard = set(paths_changed(sheet_changes(history, acknowledged)))
+        earlier = (fact for fact in history if fact.clock <= began)
+        unheard = set(paths_changed(sheet_changes(earlier, acknowledged)))
         sheet, entity = library.need_character(character_id), library.entities.raw(character_id)
         tracks = [track for track in member.tracks if unheard.isdisjoint(tracks_to_values((track,)))]
         wanted = {track.id: track for track in (*sheet.tracks, *tracks)}

@@ -4,6 +4,7 @@ from enum import StrEnum
 from typing import Annotated, NamedTuple
 
 from counterpool.play.campaign.tracks import TrackSize
+from counterpool.rules.triggers import When
 from counterpool.validation import checks
 from counterpool.validation.aliases import Id, Name
 from counterpool.validation.checks import MAX_BOXES, between
@@ -17,12 +18,6 @@ class Bearer(StrEnum):
     ROLLER = "roller"
     OPPONENT = "opponent"
     SCENE = "scene"
-
-
-class When(StrEnum):
-    ALWAYS = "always"
-    SUCCESS = "success"
-    FAILURE = "failure"
 
 
 class Consequence(NamedTuple):

@@ -6,8 +6,7 @@ from typing import NamedTuple
 from counterpool.play.campaign.campaign import Campaign
 from counterpool.play.campaign.character import Character
 from counterpool.play.facts.paths import pool_path, stat_path
-from counterpool.play.table.roll import Roll
-from counterpool.rules.game import Game, is_stat_pool
+from counterpool.rules.game import Game
 from counterpool.validation import checks
 from counterpool.validation.errors import CounterpoolError
 
@@ -47,13 +46,14 @@ class Price(NamedTuple):
 
 
 def price_in(game: Game) -> Price | None:
-    if (rule := game.corruption) is None:
+    """The sheet's lasting effect, in the game's words. A roll with dice of its own has none."""
+    if game.has_own_dice or (effect := game.sheet.lasting) is None:
         return None
 
     def end(pool_id: str, dice: int) -> PricePool:
-        return PricePool(pool_id, game.pool(pool_id).name, dice, is_stat_pool(game, pool_id))
+        return PricePool(pool_id, game.pool(pool_id).name, dice, game.sheet.is_filled_by_a_rating(pool_id))
 
-    return Price(end(rule.loses, rule.lost), end(rule.gains, rule.gained))
+    return Price(end(*effect.loses), end(*effect.gains))
 
 
 def has_fallen(sheet: Character, game: Game) -> bool:
@@ -63,16 +63,9 @@ def has_fallen(sheet: Character, game: Game) -> bool:
 
 def is_at_stake(sheet: Character | None, game: Game, settings: Campaign) -> bool:
     """Whether a roll made now can bring a price."""
-    if sheet is None or game.corruption is None:
+    if sheet is None or price_in(game) is None:
         return False
     return settings.corruption and not has_fallen(sheet, game)
-
-
-def price_triggered(roll: Roll) -> Price | None:
-    rule = roll.game.corruption
-    if not (roll.stakes and rule and roll.outcome and roll.dominant):
-        return None
-    return price_in(roll.game) if rule.strikes(roll.dominant.id, roll.outcome.success) else None
 
 
 def giving_in(sheet: Character, price: Price) -> dict[str, int]:

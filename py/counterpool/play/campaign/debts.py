@@ -1,18 +1,19 @@
 """Debts: the effects of a roll that wait to be taken or waived, where a sheet's own effects apply at once.
 
-Corruption's price is one, and so is each of a campaign's consequences.
+A sheet's lasting effect is one, which is corruption's price, and so is each of a campaign's consequences.
 """
 
 from collections.abc import Iterable, Iterator, Sequence
 from typing import NamedTuple
 
 from counterpool.play.campaign.character import Character
-from counterpool.play.campaign.consequences import Bearer, Consequence, When
-from counterpool.play.campaign.corruption import Price, giving_in, price_triggered
+from counterpool.play.campaign.consequences import Bearer, Consequence
+from counterpool.play.campaign.corruption import Price, giving_in, price_in
 from counterpool.play.campaign.log_entry import LogEntry
 from counterpool.play.campaign.tracks import Track, find_or_add, new_track
 from counterpool.play.facts.fact import CorruptionStep, Marked
 from counterpool.play.table.roll import Roll
+from counterpool.rules.triggers import Trigger
 from counterpool.validation.errors import CounterpoolError
 
 PRICE = ""  # the cause of corruption's price. That of a consequence is its id.
@@ -50,10 +51,12 @@ def brought_by(entry: LogEntry) -> Iterator[Debt]:
     roll, context = entry.roll, entry.roll.context
     holders = {Bearer.ROLLER: bearer_for(roll), Bearer.OPPONENT: context.foe, Bearer.SCENE: context.scene}
     about = roll.setup.who, context.scene, entry.clock, roll.setup.name, roll.time
-    if PRICE not in entry.waived and (price := price_triggered(roll)):
+    effect = roll.game.sheet.lasting if roll.stakes and PRICE not in entry.waived else None
+    if effect and _is_met(effect.trigger, roll) and (price := price_in(roll.game)):
         yield Debt(roll.id, price, roll.character, *about)
     for rule in context.consequences:
-        if holders[rule.bearer] and rule.id not in entry.waived and _strikes(rule, roll):
+        trigger = Trigger(rule.trigger, rule.when, rule.is_flag)
+        if holders[rule.bearer] and rule.id not in entry.waived and _is_met(trigger, roll):
             yield Debt(roll.id, _as_borne(rule, roll), holders[rule.bearer], *about)
 
 
@@ -81,11 +84,8 @@ def _as_borne(consequence: Consequence, roll: Roll) -> Consequence:
     return consequence._replace(track=rollers_track(roll, consequence.track))
 
 
-def _strikes(consequence: Consequence, roll: Roll) -> bool:
+def _is_met(trigger: Trigger, roll: Roll) -> bool:
     if roll.outcome is None:
         return False
-    if consequence.when not in (When.ALWAYS, When.SUCCESS if roll.outcome.success else When.FAILURE):
-        return False
-    if consequence.is_flag:
-        return not roll.missing and consequence.trigger in roll.result.flags
-    return roll.dominant is not None and roll.dominant.id == consequence.trigger
+    flags = () if roll.missing else roll.result.flags
+    return trigger.is_met(roll.dominant.id if roll.dominant else "", flags, success=roll.outcome.success)

@@ -35,7 +35,7 @@ def sheet_numbers(game: Game) -> list[Number]:
 
 def sheet_pools(game: Game) -> list[Pool]:
     """The pools that a sheet has one number for. Terms and ratings fill the others."""
-    if game.terms:
+    if game.sheet.has_terms:
         return []
     return [pool for pool in game.side(PLAYER) if pool.size is None and pool.id not in _set_by_the_sheet(game)]
 
@@ -50,12 +50,12 @@ def _set_by_the_sheet(game: Game) -> list[str]:
 def example(game: Game) -> Character:
     if game.sheet.usual_roll:
         return blank(game, "The adventurer")
-    return _thief(game) if game.terms else _adventurer(game)
+    return _thief(game) if game.sheet.has_terms else _adventurer(game)
 
 
 def _permanent_dice(game: Game, pool: Pool) -> int:
     """A pool's size on a new sheet. The push pool starts empty, unless that would make the character fallen."""
-    is_lost_to_corruption = game.corruption is not None and game.corruption.loses == pool.id
+    is_lost_to_corruption = game.sheet.lasting is not None and game.sheet.lasting.loses[0] == pool.id
     return 0 if pool.id in game.sheet.repeatable and not is_lost_to_corruption else pool.start
 
 

@@ -16,10 +16,11 @@ from counterpool.app.services.current_table import CurrentTable
 from counterpool.app.storage.library import Library
 from counterpool.formats.ids import new_id
 from counterpool.play.campaign.campaign import Campaign, Skin
-from counterpool.play.campaign.consequences import MAX_CONSEQUENCES, Bearer, Consequence, When
+from counterpool.play.campaign.consequences import MAX_CONSEQUENCES, Bearer, Consequence
 from counterpool.play.table.rules import Preset, Setting, Wording
 from counterpool.rules.game import Game
 from counterpool.rules.pools import Pool
+from counterpool.rules.triggers import When
 from counterpool.validation import checks
 from counterpool.validation.errors import CounterpoolError
 from counterpool.words import tracks

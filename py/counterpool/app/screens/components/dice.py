@@ -5,21 +5,22 @@ from contextlib import suppress
 from fractions import Fraction
 from typing import NamedTuple
 
+from counterpool.app.runtime.ui import Ui
 from counterpool.app.screens.components.faces import Face, Symbol, face_of, key_to, notation_faces
 from counterpool.app.screens.components.sizing import die_size
+from counterpool.app.storage.library import Library
 from counterpool.notation.total import Total
 from counterpool.play.table.roll import Roll, Throw
 from counterpool.rules.again import Spot
 from counterpool.rules.faces import face_table
 from counterpool.rules.formulas.tree import Reading, ReadingSource, readings_in
-from counterpool.rules.game import Game, is_stat_pool
+from counterpool.rules.game import Game
 from counterpool.rules.pools import TOTAL, Pool
 from counterpool.rules.scoring import Dice, DiceReadings, readings_of
 from counterpool.validation.errors import WorkLimitError
 from counterpool.words import primer, results, rolls
 from counterpool.words.named_rolls import options_line
 from counterpool.words.notation import die_name, result_words
-from counterpool.words.rulebook import why_outcome
 
 
 class ShownPool(NamedTuple):
@@ -124,6 +125,14 @@ def with_choices(display: RollDisplay, free: Collection[Spot], chosen: Collectio
     return display._replace(hands=list(map(marked, display.hands)))
 
 
+def explanation_of(ui: Ui, library: Library, roll: Roll) -> Explanation | None:
+    if roll.total and library.prefs.odds:
+        from counterpool.app.screens.components.totals import explain_total
+
+        return explain_total(ui.jobs, roll.total)
+    return explain(roll, odds=library.prefs.odds)
+
+
 def explain(roll: Roll, *, odds: bool) -> Explanation | None:
     """Say why a roll ended as it did, and how likely that was.
 
@@ -133,6 +142,8 @@ def explain(roll: Roll, *, odds: bool) -> Explanation | None:
         return None
     why, setup = results.why_dominant(roll.result), roll.setup
     if roll.result.flags or not roll.game.compares_hits:
+        from counterpool.words.rulebook import why_outcome
+
         why = f"{why_outcome(roll.result)} {why}".strip()
     if odds and roll.unchosen is roll.result and setup.quick_success is not None:
         if not roll.game.compares_hits:
@@ -191,7 +202,8 @@ def _deciding(roll: Roll, readings: DiceReadings) -> set[tuple[str, int]]:
 
 
 def _pool_name(roll: Roll, pool: Pool) -> str:
-    return f"{pool.name} ({roll.setup.stat})" if roll.setup.stat and is_stat_pool(roll.game, pool.id) else pool.name
+    is_named = roll.setup.stat and roll.game.sheet.is_filled_by_a_rating(pool.id)
+    return f"{pool.name} ({roll.setup.stat})" if is_named else pool.name
 
 
 def _earlier(roll: Roll, before: Dice, throw: Throw) -> EarlierThrow:

@@ -134,7 +134,8 @@ def _bands(outcomes: list[Chance]) -> list[Band]:
 
 
 def _push(jobs: Jobs, setup: Setup, success: Fraction) -> Push | None:
-    game, pool = setup.game, setup.game.push
+    game = setup.game
+    pool = "" if game.has_own_dice else next(iter(game.sheet.repeatable), "")
     if not pool or setup.sizes[pool] >= checks.MAX_DICE:
         return None
     pushed = setup.with_dice({pool: setup.dice.get(pool, 0) + 1})

@@ -87,7 +87,7 @@ def at_the_table(
         return Markup()
     membership, items = session.membership, [each.html for each in latest(ui, library, settler, session, most)]
     is_a_player = not membership.is_master
-    can_assist = is_a_player and current.game.terms and len(library.memberships.players(membership)) > 1
+    can_assist = is_a_player and current.game.sheet.has_terms and len(library.memberships.players(membership)) > 1
     return Markup(FeedView(items, membership.is_master, can_assist).html())
 
 

@@ -2,12 +2,11 @@
 
 from dataclasses import dataclass
 from fractions import Fraction
-from typing import NamedTuple
+from typing import TYPE_CHECKING, NamedTuple
 
 from counterpool.app.runtime.actions import action
 from counterpool.app.runtime.ui import Ui
 from counterpool.app.screens.components import notation_fields
-from counterpool.app.screens.components.totals import Spread, spread, totals_job
 from counterpool.app.services.current_table import CurrentTable
 from counterpool.app.services.rolls import RollService
 from counterpool.app.storage.library import Library
@@ -16,6 +15,9 @@ from counterpool.notation.expression import Notation
 from counterpool.play.table import editing
 from counterpool.rules.scoring import Dice
 from counterpool.validation import checks
+
+if TYPE_CHECKING:
+    from counterpool.app.screens.components.totals import Spread
 
 CURRENT_NOTATION = "in hand"  # the field of the notation that Roll rolls
 
@@ -31,7 +33,7 @@ class Target:
 class NotationPanel(NamedTuple):
     box: notation_fields.NotationField
     game_name: str  # to go back to
-    odds: Spread | None = None
+    odds: "Spread | None" = None
     success: Fraction | None = None  # of a test, in place of its odds
     is_repeated: bool = False
     note: str = ""
@@ -43,6 +45,8 @@ def panel(ui: Ui, library: Library, current: CurrentTable, notation: Notation) -
     )
     if not library.prefs.odds or shown.box.mistake:
         return shown
+    from counterpool.app.screens.components.totals import spread, totals_job
+
     job = totals_job(ui.jobs, notation)
     if job.value is None:
         return shown._replace(note=job.error or "Working out the odds…")

@@ -13,7 +13,7 @@ from counterpool.play.campaign.character import Character
 from counterpool.play.table import derive, editing, terms
 from counterpool.play.table.parts import RolledHere, Table
 from counterpool.play.table.setup import Setup, Term
-from counterpool.rules.game import Game, is_stat_pool
+from counterpool.rules.game import Game
 from counterpool.rules.pools import OPPOSITION, PLAYER, SIDES, Number, Parameter, Pool
 from counterpool.rules.sheet import Rating, RatingGroup
 from counterpool.words.numbers import plain_number, signed
@@ -128,7 +128,8 @@ def pools(ui: Ui, library: Library, current: CurrentTable, *, locks_opposition: 
     game, problem = setup.game, setup.problem()
     has_odds = library.prefs.odds and (table.side is RolledHere.BOTH or game.has_own_dice) and not problem
     odds = forecast(ui.jobs, setup) if has_odds else None
-    given, rows = ([], []) if game.terms else _rows(library, current, setup, odds, is_given)
+    has_columns = game.sheet.has_terms and not game.has_own_dice
+    given, rows = ([], []) if has_columns else _rows(library, current, setup, odds, is_given)
     sets_difficulty = game.difficulty and not is_given and table.side is not RolledHere.OPPOSITION_ONLY
     if locks_opposition and game.difficulty and setup.opposing_bonus < 0:
         given = [dice for dice in given if dice.size]
@@ -140,8 +141,8 @@ def pools(ui: Ui, library: Library, current: CurrentTable, *, locks_opposition: 
         sheet=_sheet_choices(sheet, table) if sheet and table.side is not RolledHere.OPPOSITION_ONLY else None,
         given=given,
         rows=rows,
-        columns=[_column(table, setup, pool, is_given) for pool in here] if game.terms else [],
-        against=_against(setup, here) if game.terms and sheet and not is_given else None,
+        columns=[_column(table, setup, pool, is_given) for pool in here] if has_columns else [],
+        against=_against(setup, here) if has_columns and sheet and not is_given else None,
         difficulty=max(0, -setup.opposing_bonus) if sets_difficulty else None,
         problem=problem,
         odds=_with_stake(game, odds, named) if odds and named else odds,
@@ -221,7 +222,7 @@ def _rows(
     share = derive.sheet_contribution(table, library)
     sides = [side for side in SIDES if table.side in (RolledHere.BOTH, side) or game.has_own_dice]
     for parameter in (parameter for side in sides for parameter in game.parameters_of(side)):
-        is_stat = setup.stat and is_stat_pool(game, parameter.id)
+        is_stat = setup.stat and game.sheet.is_filled_by_a_rating(parameter.id)
         name = setup.stat if is_stat else parameter.name
         size, push = setup.sizes[parameter.id], odds.push if odds and parameter.id in game.sheet.repeatable else None
         if share and parameter.id in share.fixed:

@@ -4,14 +4,11 @@ from fractions import Fraction
 from typing import NamedTuple
 
 from counterpool.app.runtime.jobs import Job, Jobs
-from counterpool.app.runtime.ui import Ui
-from counterpool.app.screens.components.dice import Explanation, explain
+from counterpool.app.screens.components.dice import Explanation
 from counterpool.app.screens.components.drawing import Drawing, draw
-from counterpool.app.storage.library import Library
 from counterpool.chances.totals import Totals, totals
 from counterpool.notation.expression import Notation
 from counterpool.notation.total import Total
-from counterpool.play.table.roll import Roll
 from counterpool.words.notation import read_back
 from counterpool.words.numbers import decimal, plain_number
 from counterpool.words.plots import totals_plot
@@ -68,9 +65,3 @@ def explain_total(jobs: Jobs, rolled: Total) -> Explanation | None:
     if rolled.outcome:
         return Explanation(why, f"“{rolled.outcome.capitalize()}”", Fraction(found.ways[total], found.all_ways))
     return Explanation(why, f"A total of {plain_number(total)} or more", found.at_least(total))
-
-
-def explanation_of(ui: Ui, library: Library, roll: Roll) -> Explanation | None:
-    if roll.total and library.prefs.odds:
-        return explain_total(ui.jobs, roll.total)
-    return explain(roll, odds=library.prefs.odds)

@@ -8,6 +8,7 @@ from counterpool.app.screens.games.glossary import GlossaryEntry, glossary
 from counterpool.formats.drafting.draft import Draft
 from counterpool.formats.drafting.shape import DraftPart
 from counterpool.rules.game import Game
+from counterpool.rules.sheet import SheetRules
 
 UNUSED = "unused"
 _MOST_OPEN_ITEMS = 7
@@ -72,14 +73,9 @@ def folds_around(sections: list[FormSection], path: str) -> set[str]:
 
 
 def is_large(game: Game) -> bool:
-    parts = (
-        game.pools,
-        game.numbers,
-        game.tallies,
-        game.outcomes,
-        game.flags,
-        *(game.sheet_source.read() if game.sheet_source else ()),
-    )
+    sheet = game.sheet_source.read() if game.sheet_source else SheetRules()
+    of_the_dice = game.pools, game.numbers, game.tallies, game.outcomes, game.flags
+    parts = (*of_the_dice, sheet.groups, sheet.lists, sheet.tracks, sheet.rolls, sheet.options)
     return sum(map(len, parts)) > _MOST_OPEN_ITEMS
 
 

@@ -10,6 +10,7 @@ from counterpool.app.screens.components.forecast import dominant_chances, flag_c
 from counterpool.chances.outlook import success_in
 from counterpool.lab.charts import DataTable
 from counterpool.lab.longrun import fall_chance
+from counterpool.play.campaign.corruption import price_in
 from counterpool.play.table.rules import Rules
 from counterpool.play.table.setup import Setup
 from counterpool.rules.again import can_be_taken_for_the_player
@@ -115,7 +116,7 @@ class Comparison:
         if game.dominance:
             for pool, chance in (self._known(dominant_chances(jobs, setup), whose) or {}).items():
                 figures[_DOMINANT, pool] = Figure(f"{game.pool(pool).name} dominates", chance)
-        if game.corruption and not again:
+        if price_in(game) and not again:
             fallen = self._known(jobs.want(("fall", setup.key), partial(fall_chance, setup)), whose)
             if fallen is not None:
                 figures[_FALLEN, ""] = Figure(FALLEN, fallen)

@@ -15,6 +15,9 @@ from counterpool.app.services.rulings import RulingService
 from counterpool.app.storage.library import Library
 from counterpool.play.campaign.log_entry import LogEntry
 from counterpool.play.campaign.rounds import Rounds
+from counterpool.play.campaign.settlement import boxes_as_rolled
+from counterpool.play.facts.fact import Marked
+from counterpool.play.table.roll import Roll
 from counterpool.words import rolls
 from counterpool.words.setups import setup_line
 from counterpool.words.times import when
@@ -150,12 +153,18 @@ def strike(ui: Ui, library: Library, current: CurrentTable, ruling_service: Ruli
     """Take the roll on show out of the story. Settlement then gives back whatever it still can."""
     ui.need_dialog(RollDialog)
     roll, entry = current.need_roll(), current.entry
-    made = [mark for mark in entry.marks.values() if mark.boxes] if entry else []
     left = [
         f"{mark.track.name} has been set anew since, and stays as it is."
-        for mark in made
-        if not library.can_revise(mark)
+        for mark in (entry.marks.values() if entry else ())
+        if _cannot_be_given_back(library, roll, mark)
     ]
     ruling_service.strike(roll.id)
     ui.dialog = None
     ui.say(" ".join(["Struck that roll out. It stays in the log.", *left]), undo=True)
+
+
+def _cannot_be_given_back(library: Library, roll: Roll, mark: Marked) -> bool:
+    """Whether a track was set after a roll marked it: by hand, or by a sheet's link that came before the reply."""
+    if mark.boxes:
+        return not library.can_revise(mark)
+    return roll.context.came_by_link and mark.by_hand and bool(boxes_as_rolled(roll, mark.cause))

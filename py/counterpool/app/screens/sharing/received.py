@@ -6,12 +6,18 @@ from counterpool.app.runtime.actions import action
 from counterpool.app.runtime.rendering import View
 from counterpool.app.runtime.routes import Route
 from counterpool.app.runtime.ui import Screen, Ui
-from counterpool.app.screens.components.dice import Explanation, RollDisplay, ShownPool, display_of, special_dice
+from counterpool.app.screens.components.dice import (
+    Explanation,
+    RollDisplay,
+    ShownPool,
+    display_of,
+    explanation_of,
+    special_dice,
+)
 from counterpool.app.screens.components.example import Example, worked_example
 from counterpool.app.screens.components.faces import Symbol, key_to
 from counterpool.app.screens.components.inbox import Inbox, received, show_game
 from counterpool.app.screens.components.skins import skin_of
-from counterpool.app.screens.components.totals import explanation_of
 from counterpool.app.screens.sharing import campaign_links, pasting
 from counterpool.app.screens.sharing.imported_characters import character_view
 from counterpool.app.services import opening_links

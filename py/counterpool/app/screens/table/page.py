@@ -267,10 +267,14 @@ def _banner(library: Library, table: Table, setup: Setup) -> Banner | None:
         line = opposition_line(derive.opposition_alone(table.rules, opposition))
         facing = BannerPiece("Against "), _name(opposition.name), BannerPiece(f", {line}." if line else ".")
         return Banner(facing, "table.party.leave", f"Leave {opposition.name}")
-    if table.roller_id == BARE_NUMBERS and setup.who and setup.game.terms:
+    if table.roller_id == BARE_NUMBERS and setup.who and _takes_terms(setup):
         attempt = f" is about to try: {setup.name}." if setup.name else " is about to try."
         return Banner((_name(setup.who), BannerPiece(attempt)), "table.participants.begin", "Join in", closes=False)
     return None
+
+
+def _takes_terms(setup: Setup) -> bool:
+    return setup.game.sheet.has_terms and not setup.has_own_dice
 
 
 def _name(text: str) -> BannerPiece:
@@ -289,13 +293,13 @@ def _extras(library: Library, table: Table, setup: Setup) -> TableOptions:
         game.has_margin and not game.has_own_dice and (table.roller.bonus or not (game.difficulty or setup.challenge))
     )
     owners = []
-    if game.terms and table.roller_id != BARE_NUMBERS:
+    if _takes_terms(setup) and table.roller_id != BARE_NUMBERS:
         usual = terms.usual_owner(table, 0)
         owners = [Option(owner, owner_name(owner, setup.who), owner is usual) for owner in terms.possible_owners(table)]
     return TableOptions(
         stats=_stat_grid(setup) if has_roller and table.roller_id == BARE_NUMBERS else None,
         owners=owners,
-        has_terms=game.terms,
+        has_terms=_takes_terms(setup),
         sides=SIDES if can_be_secret or table.side is not RolledHere.BOTH else {},
         side=table.side,
         name=None if setup.challenge else table.circumstances.name,

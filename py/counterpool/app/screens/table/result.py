@@ -5,9 +5,8 @@ from typing import NamedTuple
 
 from counterpool.app.runtime.ui import Ui
 from counterpool.app.screens.components import debts, marks, second_throws, share_payload
-from counterpool.app.screens.components.dice import Explanation
+from counterpool.app.screens.components.dice import Explanation, explanation_of
 from counterpool.app.screens.components.marks import ShownMark
-from counterpool.app.screens.components.totals import explanation_of
 from counterpool.app.screens.table import sending
 from counterpool.app.screens.table.sending import ReplyPanel
 from counterpool.app.services.current_table import CurrentTable
