@@ -185,7 +185,7 @@ class Evening(RuleBasedStateMachine):
 
     @rule(dice=st.integers(1, 5))
     def push_a_roll_in_another_game(self, dice):
-        self.tab.do("table.picker.choose", game="shadowrun-5").do("table.pools.total", pool="dice", value=dice)
+        self.tab.do("table.pools.game", value="shadowrun-5").do("table.pools.total", pool="dice", value=dice)
         self.rolled.append(self.tab.type_pools(dice="1" * dice).app.current.roll.id)
         assert (
             self.tab.do("components.second_throws.take", kind="game").app.current.roll.result.first["dice"]

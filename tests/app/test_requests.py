@@ -158,7 +158,7 @@ def test_a_challenge_is_answered_in_its_own_campaign_whichever_the_player_has_op
     master, ann = group.master, group.players["Ann"]
     ann.open(master.shared("components.share.campaign")).do("sharing.campaign_links.join")
     ann.do("campaign.choosing.create", name="Other", game="order-chaos")
-    link = master.shared("campaign.opponents.issue", name="Guard", number="5")
+    link = master.challenge_link(name="Guard", number="5")
     ann.open(link).choose_roller(ann.party[0]).type_pools(**WIN_BY_CHAOS)
     assert [roll.context.campaign for roll in ann.rolls] == [group.campaign]
 

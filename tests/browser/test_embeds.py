@@ -75,7 +75,7 @@ def test_a_tab_that_inherits_the_sandbox_starts_and_shows_the_result(visit, wiki
 
 
 def test_copied_goes_with_the_next_roll(visit):
-    link = Tab().go("master").shared("campaign.opponents.issue", name="Bridge", number="5")
+    link = Tab().go("master").challenge_link(name="Bridge", number="5")
     page = visit.open(f"embed.html#{link}", permissions=["clipboard-write"])
     type_into(page.get_by_label("Your name"), "Ann")
     roll(page)
@@ -115,12 +115,7 @@ def test_thirty_embeds_stay_light(visit, wiki):
 def test_still_cards_name_what_packed_links_carry(visit, wiki):
     tab = Tab(base=visit.host.url).do("campaign.settings.setting", value="noir").play_example("order-chaos")
     character = tab.shared("components.share.character", character=tab.character)
-    challenge = (
-        tab.go("master")
-        .do("campaign.opponents.issue", name=AWKWARD_NAMES[1], number="4")
-        .field("share-link")
-        .partition("#")[2]
-    )
+    challenge = tab.go("master").challenge(name=AWKWARD_NAMES[1], number="4").field("share-link").partition("#")[2]
     page = wiki(
         "".join(
             f'<iframe src="{visit.host.url}embed.html#{link}" height="600"></iframe>' for link in (character, challenge)

@@ -25,7 +25,7 @@ def test_a_scene_with_two_players_tells_the_relay_nothing(visit, origin):
     start_scene(master, "The waterfront", "Vincenzo", "5", "24")
     call_for_a_roll(master)
     for player in (annabel, roberto):
-        says(player, "The game master calls for a roll")
+        says(player, "The game master asks for a roll")
         press(player, "Roll")
         says(player, " against ", "#result")
     go(master, "campaign")

@@ -110,7 +110,7 @@ def test_back_leaves_the_screen_once_its_dialog_is_closed(visit):
     page = visit.open("#ui.view=log")
     go(page, "table")
     for _ in range(2):
-        press(page, "Real dice")
+        press(page, "Enter my dice")
         press(page, "Close")
         expect(page.locator("#dialog")).to_be_hidden()
     page.go_back()
@@ -121,7 +121,7 @@ def test_back_leaves_the_screen_once_its_dialog_is_closed(visit):
 def test_forward_passes_over_the_entry_of_a_closed_dialog(visit):
     page = visit.open("#ui.view=log")
     go(page, "table")
-    press(page, "Real dice")
+    press(page, "Enter my dice")
     press(page, "Close")
     go(page, "lab")
     page.reload()
@@ -133,14 +133,14 @@ def test_forward_passes_over_the_entry_of_a_closed_dialog(visit):
 
 def test_forward_after_back_has_closed_a_dialog_keeps_the_pools(visit):
     page = visit.open("#game=fringe&success=6&failure=3")
-    press(page, "Real dice")
+    press(page, "Enter my dice")
     expect(page.locator("#dialog")).to_be_visible()
     page.go_back()
     expect(page.locator("#dialog")).to_be_hidden()
     page.get_by_role("button", name="One die more in Success").click()
     expect(page).to_have_url(re.compile("success=7"))
     page.go_forward()
-    press(page, "Real dice")
+    press(page, "Enter my dice")
     expect(page.locator("#dialog")).to_be_visible()
     page.go_back()
     expect(page.locator("#dialog")).to_be_hidden()

@@ -242,7 +242,7 @@ def test_a_backup_is_read_whole_though_another_file_is_chosen_meanwhile(visit):
 
 def test_a_link_says_what_it_is_before_python_has_come(visit):
     result = Tab().roll().shared("components.share.result")
-    challenge = Tab().go("master").shared("campaign.opponents.issue", name="<b>Vinnie</b>", number="5")
+    challenge = Tab().go("master").challenge_link(name="<b>Vinnie</b>", number="5")
     invite = json.loads((SAMPLES / "live-1.json").read_text())["invite"]
     cards = {
         result: "A shared result",

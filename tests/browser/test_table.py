@@ -27,7 +27,7 @@ def test_an_order_chaos_journey(visit):
         page.locator("#result").inner_text() == ready(page.reload() and page).locator("#result").inner_text() == shown
     )
 
-    press(page, "Real dice")
+    press(page, "Enter my dice")
     type_into(page.get_by_label("Type them all in one line"), "342/163 vs 21343")
     press(page, "Use these dice")
     says(page, "is 2 pools, but that side has 3", "#dialog")
@@ -57,7 +57,7 @@ def test_a_fringe_journey(visit):
     says(page, "3% to succeed")
     page.go_back()
     says(page, "Acrobatics The roller +3")
-    press(page, "Real dice")
+    press(page, "Enter my dice")
     for face in "123345":
         press(page, f"Success {face}")
     type_into(page.locator("#real-failure"), "226")

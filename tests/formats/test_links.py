@@ -166,7 +166,7 @@ def test_links_are_short():
         Tab()
         .do("campaign.settings.setting", value="noir")
         .go("master")
-        .do("campaign.opponents.issue", name="Cross the rope bridge in the dark", number="5")
+        .challenge(name="Cross the rope bridge in the dark", number="5")
     )
     assert len(tab.field("share-link").partition("#")[2]) <= 200
     words = "Agility Strength Wits Charm Grit Acrobatics Locks Stealth Haggling Archery Riding "
@@ -207,7 +207,7 @@ def test_chat_lines_ping_nobody(name):
 
 
 def test_a_challenge_collects_the_party_from_a_pasted_chat():
-    master = Tab().go("master").do("campaign.opponents.issue", name="Cross the rope bridge", number="5")
+    master = Tab().go("master").challenge(name="Cross the rope bridge", number="5")
     link, messages = master.field("share-link").partition("#")[2], [master.field("share-line")]
     challenge = link_content.open_link(plain.split(link)[packed.KEY]).setup
     easier = link_content.fragment(link_content.Challenge(challenge.with_dice({"pain": 1})))

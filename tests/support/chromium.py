@@ -79,7 +79,7 @@ def type_into(field, text):
 
 
 def type_dice(page, line):
-    press(page, "Real dice")
+    press(page, "Enter my dice")
     type_into(page.get_by_label("Type them all in one line"), line)
     press(page, "Use these dice")
     expect(page.locator("#dialog")).to_be_hidden()
@@ -124,7 +124,7 @@ def _richer_dice(page):
     press(page, "More games")
     page.locator("#found-genesys .spread").click()
     says(page, "Triumph", "#odds")
-    press(page, "Real dice")
+    press(page, "Enter my dice")
     press(page, "Proficiency Success and Triumph")
     expect(page.locator("#real-proficiency")).to_have_value("sT")
     yield "real symbol dice"
@@ -206,7 +206,7 @@ def every_screen(page):
     yield "table"
     page.locator("#odds > summary").click()
     yield "odds"
-    press(page, "Real dice")
+    press(page, "Enter my dice")
     says(page, "Use these dice", "#dialog")
     yield "real dice"
     press(page, "Close")

@@ -227,10 +227,10 @@ class Phone(Table):
         return [roll.witnessed.trust for roll in rolls if roll]
 
     def call_for(self, who="all", **against):
-        self.do("scenes.calls.begin").do("scenes.calls.choose_who", value=who)
+        self.do("scenes.asking.begin").do("scenes.asking.choose_who", value=who)
         if against:
-            self.do("scenes.calls.choose_foe", value="")
-        return self.do("scenes.calls.call", **against)
+            self.do("scenes.asking.choose_foe", value="")
+        return self.do("scenes.asking.ask", **against)
 
     @property
     def person(self):

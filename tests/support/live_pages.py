@@ -30,7 +30,7 @@ def join_as_the_detective(visit, invite, name, **options):
 
 
 def call_for_a_roll(page):
-    press(page, "Call for a roll")
+    press(page, "Ask for a roll")
     press(page, "Call")
     expect(page.locator("#dialog")).to_be_hidden()
 
@@ -51,17 +51,17 @@ def every_live_screen(visit, origin, **options):
     player = join_as_the_detective(visit, invite, "Ann", **options)
     start_scene(master, "The docks", "Vinnie", "5", "8")
     yield "a live scene", master
-    press(master, "Call for a roll")
+    press(master, "Ask for a roll")
     says(master, "Who rolls", "#dialog")
     yield "calling", master
     press(master, "Call")
-    says(player, "calls for a roll")
+    says(player, "asks for a roll")
     yield "called", player
     press(visitor, "Roll")
     press(player, "Roll")
     expect(feed_of(player)).to_have_count(2)
     yield "a live table", player
-    press(master, "Call for a roll")
+    press(master, "Ask for a roll")
     master.get_by_label("Something else").check()
     type_into(master.locator("#call-number"), "4")
     master.locator("#call-hidden").check()

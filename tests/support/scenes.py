@@ -3,7 +3,8 @@
 import html
 import re
 
-from support.controls import press
+from counterpool.play.campaign.rounds import arranged
+from support.controls import buttons, press
 from support.tab import Tab
 
 # For Order/Chaos's example against Pain 5, where 1 and 2 hit.
@@ -36,7 +37,10 @@ class Table(Tab):
         return {track.name: track.filled for track in self.app.library.tracks(holder)}
 
     def call(self):
-        link = press(self.show_scene(), "scenes.links.call").field("share-link").partition("#")[2]
+        number = re.search(
+            r'name="round" value="(\d+)"', self.show_scene().do("scenes.asking.begin").regions["dialog"]
+        )[1]
+        link = self.shared("scenes.asking.ask", round=number, by_link="on")
         self.do("shell.nav.close")
         return link
 
@@ -53,9 +57,20 @@ class Table(Tab):
 
     @property
     def grid(self):
-        """The text of each cell, by round."""
-        rows = re.findall(r'<tr id="round-(\d+)">(.*?)</tr>', self.show_scene().regions["screen"], re.S)
-        return {int(number): list(map(text_of, re.findall("<td>(.*?)</td>", row, re.S))) for number, row in rows}
+        """What the scene's story says came of each roller's rolls, by round and with the latest round first."""
+        while buttons(self.show_scene(), "scenes.story.earlier"):
+            self.do("scenes.story.earlier")
+        told = re.findall(
+            r'id="story-([^"]*)" data-round="(\d+)".*?"came-to">(.*?)</button>', self.regions["screen"], re.S
+        )
+        texts = {(roll_id, int(number)): text_of(text) for roll_id, number, text in told}
+        played = arranged([entry for entry in self.entries if entry.roll.context.scene == self.scene])
+        return {
+            number: [
+                " ".join(texts[each.roll.id, number] for each in rolled.get(roller, [])) for roller in played.rollers
+            ]
+            for number, rolled in reversed(played.by_number.items())
+        }
 
     def recap(self, span="", language="markdown"):
         return self.do("campaign.recap.show", span=span).do("components.posts.language", value=language).field("post")

@@ -5,7 +5,7 @@ from counterpool.play.campaign.sheet_values import levels_of
 
 def make(tab, game, name="Ann", values=None, lines=()):
     """Make a character with these ratings, tracks and lines, and seat them. Gives their id."""
-    tab.do("table.picker.choose", game=game).do("characters.page.create", name=name, game=game)
+    tab.do("table.pools.game", value=game).do("characters.page.create", name=name, game=game)
     character, tracks = tab.app.ui.opened, [track.id for track in tab.app.current.game.sheet.tracks]
     for listed, line, *number in lines:
         tab.do("characters.sheet.add_line", list=listed, name=line, number=str(*number))

@@ -197,6 +197,14 @@ class Tab:
         """The fragment of the link that a share button gives."""
         return self.do(action, **args).field("share-link").partition("#")[2]
 
+    def challenge(self, **fields):
+        """Ask for a roll by link against something that is typed in."""
+        self.go("campaign").do("scenes.asking.begin").do("scenes.asking.choose_foe", value="")
+        return self.do("scenes.asking.ask", by_link="on", **fields)
+
+    def challenge_link(self, **fields):
+        return self.challenge(**fields).field("share-link").partition("#")[2]
+
     def field(self, name):
         return html.unescape(re.search(f'id="{name}"[^>]*>(.*?)</textarea>', "".join(self.regions.values()), re.S)[1])
 
@@ -248,7 +256,7 @@ class Tab:
     @property
     def notices(self):
         """The kinds of notice on show, such as "backup", "trouble" or "contested"."""
-        return [notice.id.partition("-")[0] for notice in self.app.call(frame.messages).notices]
+        return [notice.id.partition("-")[0] for notice in self.app.call(frame.notices).notices]
 
     def would_gain_from(self, backup):
         """Whether restoring a backup would add or change anything."""

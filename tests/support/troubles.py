@@ -23,7 +23,7 @@ def _open(page, fragment):
 
 
 def _at_the_table(page):
-    press(page, "Real dice")
+    press(page, "Enter my dice")
     type_into(page.get_by_label("Type them all in one line"), "9 9 against 7")
     press(page, "Use these dice")
     expect(page.locator("#dialog-error")).to_be_visible()

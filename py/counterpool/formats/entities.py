@@ -16,6 +16,7 @@ from counterpool.play.campaign.opponent import Opponent
 from counterpool.play.campaign.recap_edits import RecapEdits
 from counterpool.play.campaign.requests import RollRequest
 from counterpool.play.campaign.scenes import Scene
+from counterpool.play.campaign.story import CampaignClock, StoryLine
 from counterpool.play.campaign.tracks import Tracks
 from counterpool.play.facts.entity import WHOLE, Entity, Values
 from counterpool.play.facts.paths import Group
@@ -87,6 +88,8 @@ CHARACTER = EntityKind("character", _read_character, _write_character)
 OPPONENT = _declared("opponent", Opponent)
 CAMPAIGN = EntityKind("campaign", _read_campaign, _write_campaign)
 SCENE = _declared("scene", Scene)
+STORY_LINE = _declared("line", StoryLine)
+CAMPAIGN_CLOCK = _declared("clock", CampaignClock)
 # Notes are kept apart from what they are about, so that nothing which shares that can carry them along.
 NOTES = EntityKind("notes", _read_notes, lambda text: filled({"text": text}))
 RECAP_EDITS = _declared("recap", RecapEdits)
@@ -102,6 +105,8 @@ _ALL: tuple[EntityKind[Any], ...] = (
     OPPONENT,
     CAMPAIGN,
     SCENE,
+    STORY_LINE,
+    CAMPAIGN_CLOCK,
     NOTES,
     RECAP_EDITS,
     LIVE_SETTINGS,

@@ -54,6 +54,7 @@ class LastUsed(NamedTuple):
     games: _RecentIds = ()  # those played besides the founding ones, the latest first
     live: Id = ""  # the campaign whose live table this device is at
     least_clock: Clock = 0  # that this device goes on from, after a restore
+    first_dominance: Id = ""  # the first roll here in which a pool dominated, beside which that is explained
 
 
 class LabNote(NamedTuple):

@@ -11,9 +11,10 @@ from counterpool.words.numbers import signed
 _TRAIT_PARTS = {"name": "A trait’s name", "kind": "Kind of {}", "pool": "Pool of {}"}
 _TRAIT_PARTS |= {"effect": "Effect of {}", "once": "{}, once a scene", "spent": "{}, used this scene"}
 _FIELDS = {WHOLE: "Version", "fixed": "Fixed difficulty"}
-_FIELDS |= {"text": "Notes", "campaign": "Party", "heard": "Replies heard"}
+_FIELDS |= {"text": "Text", "campaign": "Party", "heard": "Replies heard"}
 _UNLISTED = ("game", "origin", "campaign", "scene", "place", "heard")
 _NAMELESS = {"campaign": "your campaign’s settings", "notes": "some notes", "recap": "a recap"}
+_NAMELESS |= {"line": "a line of the story"}
 _TRACK_PARTS = {"name": "A track’s name", "size": "Boxes of {}"}
 
 
@@ -52,6 +53,8 @@ def value_text(path: str, value: Value, values: Values) -> str:
         return str(value).replace("-", "−")
     if not isinstance(value, dict):
         return str(value or "none")
+    if read_path(path).group is Group.ROLLS and "number" in value:
+        return value_text(path, value["number"], values)
     if read_path(path).group is Group.ROLLS:
         traits = [_trait_name(pick, values) for pick in _items(value, "picks")]
         return ", ".join(filter(None, [str(value.get("stat") or value.get("notation", "")), *traits])) or "nothing"

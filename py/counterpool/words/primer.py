@@ -30,8 +30,13 @@ def _enough(game: Game, lowest_success: int, others: list[str]) -> str:
 def legend(game: Game) -> str:
     if not any(pool.has_hits and not pool.symbols for pool in game.pools):
         return ""
-    hits = f"Solid dice are hits: {faces}." if (faces := _hitting_faces(game)) else "Solid dice are hits."
-    return f"{hits} The {game.dominance.by} dice dominate." if game.dominance else hits
+    return f"Solid dice are hits: {faces}." if (faces := _hitting_faces(game)) else "Solid dice are hits."
+
+
+def dominance(game: Game) -> str:
+    if game.dominance is None:
+        return ""
+    return f"The crowned pool has the {game.dominance.by} dice. Win or lose, it tells how things went."
 
 
 def _hitting_faces(game: Game) -> str:

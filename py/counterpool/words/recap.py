@@ -2,6 +2,7 @@
 
 from collections import Counter, defaultdict
 from collections.abc import Iterable, Iterator, Mapping, Sequence
+from heapq import merge
 from itertools import groupby
 from typing import NamedTuple
 
@@ -12,7 +13,7 @@ from counterpool.validation.errors import series
 from counterpool.words.documents import Block, Document, Heading, Items, Paragraph
 from counterpool.words.numbers import count
 from counterpool.words.rolls import OBJECTIONS
-from counterpool.words.story import Line, RecapScene, Slip, Story
+from counterpool.words.story import Line, Narration, RecapScene, Slip, Story
 from counterpool.words.story_rolls import StoryRoll
 from counterpool.words.turning_points import turning_points
 
@@ -24,6 +25,12 @@ BETWEEN_SCENES = "Outside any scene"
 class Recap(NamedTuple):
     document: Document
     lines: list[Line]  # all that can be edited, as they have been
+
+
+class Chapter(NamedTuple):
+    scene: RecapScene | None
+    rolls: list[StoryRoll]
+    narration: list[Narration]
 
 
 def recap(story: Story, edits: RecapEdits) -> Recap:
@@ -43,16 +50,18 @@ def recap(story: Story, edits: RecapEdits) -> Recap:
     slips = defaultdict(list)
     for slip in story.slips:
         slips[slip.story_roll.turn.roll].append(slip)
-    for scene, rolls in _chapters(story):
+    for scene, rolls, narration in _chapters(story):
         if not story.is_one_scene:
             blocks.append(Heading(scene.name if scene else BETWEEN_SCENES if story.scenes else "The rolls"))
         blocks += _setting(scene)
         if len(story.rolls) > MOST_ROLLS_LISTED:
             blocks += [_each_roller(rolls)] if rolls else []
-        elif tried := dict(
-            line[:2] for line in edited(Line(each.turn.roll, as_tried[each.turn.roll]) for each in rolls)
-        ):
-            blocks.append(_every_roll(rolls, tried, is_scene=scene is not None))
+            blocks += [Paragraph(line.text) for line in edited(each.line for each in narration)]
+        else:
+            written = [Narration(Line(each.turn.roll, as_tried[each.turn.roll]), each.clock, "") for each in rolls]
+            in_order = sorted([*written, *narration], key=lambda each: each.clock)
+            shown = {line.key: line.text for line in edited(each.line for each in in_order)}
+            blocks += _rolls_and_lines(rolls, narration, shown, is_scene=scene is not None)
         if events := edited(line for each in rolls for line in _events(each, slips[each.turn.roll])):
             blocks.append(Items([line.text for line in events]))
     return Recap(blocks, lines)
@@ -75,21 +84,20 @@ def _summary(story: Story) -> str:
     return f"{when}. {names} made {count(len(story.rolls), 'roll')}{scenes}, of which {successes:,} succeeded."
 
 
-def _chapters(story: Story) -> list[tuple[RecapScene | None, list[StoryRoll]]]:
-    """Group the rolls into chapters, in order: one for each scene, and one for each run of rolls between scenes."""
-    by_scene: dict[str, list[StoryRoll]] = {scene_id: [] for scene_id in story.scenes}
-    chapters: list[tuple[int, RecapScene | None, list[StoryRoll]]] = []
-    scene_runs = groupby(story.rolls, lambda story_roll: story_roll.scene if story_roll.scene in by_scene else "")
-    for scene_id, run in scene_runs:
-        rolls = list(run)
-        if scene_id:
-            by_scene[scene_id] += rolls
-        else:
-            chapters.append((rolls[0].clock, None, rolls))
-    for scene_id, rolls in by_scene.items():
-        scene = story.scenes[scene_id]
-        chapters.append((scene.place, scene, sorted(rolls, key=lambda story_roll: story_roll.turn)))
-    return [(scene, rolls) for _, scene, rolls in sorted(chapters, key=lambda chapter: chapter[0])]
+def _chapters(story: Story) -> list[Chapter]:
+    """Group the story into chapters, in order: one for each scene, and one for each stretch between scenes."""
+    by_scene = {scene_id: Chapter(scene, [], []) for scene_id, scene in story.scenes.items()}
+    placed = [(scene.place, by_scene[scene_id]) for scene_id, scene in story.scenes.items()]
+    happened: Iterable[StoryRoll | Narration] = merge(story.rolls, story.narration, key=lambda each: each.clock)
+    for scene_id, run in groupby(happened, lambda each: each.scene if each.scene in by_scene else ""):
+        chapter, stretch = by_scene.get(scene_id) or Chapter(None, [], []), list(run)
+        chapter.rolls.extend(each for each in stretch if isinstance(each, StoryRoll))
+        chapter.narration.extend(each for each in stretch if isinstance(each, Narration))
+        if not scene_id:
+            placed.append((stretch[0].clock, chapter))
+    for chapter in by_scene.values():
+        chapter.rolls.sort(key=lambda story_roll: story_roll.turn)
+    return [chapter for _, chapter in sorted(placed, key=lambda pair: pair[0])]
 
 
 def _setting(scene: RecapScene | None) -> Iterator[Block]:
@@ -99,20 +107,33 @@ def _setting(scene: RecapScene | None) -> Iterator[Block]:
         yield Paragraph(" ".join(f"{line}." for line in scene.track_lines))
 
 
-def _every_roll(rolls: Sequence[StoryRoll], tried: Mapping[str, str], *, is_scene: bool) -> DataTable:
-    """A row for each roll that has words, by its id, for what was `tried`."""
+def _rolls_and_lines(
+    rolls: Sequence[StoryRoll], narration: Sequence[Narration], shown: Mapping[str, str], *, is_scene: bool
+) -> Iterator[Block]:
+    """Tables of rolls, with each line of story between those that came before and after it.
+
+    `shown` has the words for what each roll tried and for each line, less those that are left out.
+    """
     places = _places(rolls) if is_scene else {}
-    rolls = [story_roll for story_roll in rolls if story_roll.turn.roll in tried]
-    if is_scene:
-        rolls = sorted(rolls, key=lambda story_roll: places[story_roll.turn.roll].round)
+    waiting = [each for each in rolls if each.turn.roll in shown]
+    for line, clock, _ in narration:
+        if line.key in shown:
+            if earlier := [each for each in waiting if each.clock < clock]:
+                yield _table(earlier, shown, places)
+            waiting = [each for each in waiting if each.clock >= clock]
+            yield Paragraph(shown[line.key])
+    if waiting:
+        yield _table(waiting, shown, places)
+
+
+def _table(rolls: Sequence[StoryRoll], tried: Mapping[str, str], places: Mapping[str, rounds.Place]) -> DataTable:
+    if places:
+        rolls = sorted(rolls, key=lambda each: places[each.turn.roll].round)
     columns: dict[str, list[Cell]] = {
-        "Round": [
-            places[story_roll.turn.roll].round if is_scene and story_roll.takes_a_round else None
-            for story_roll in rolls
-        ],
-        "Who": [story_roll.who for story_roll in rolls],
-        "Tried": [tried[story_roll.turn.roll] or None for story_roll in rolls],
-        "Result": [_result(story_roll) for story_roll in rolls],
+        "Round": [places[each.turn.roll].round if places and each.takes_a_round else None for each in rolls],
+        "Who": [each.who for each in rolls],
+        "Tried": [tried[each.turn.roll] or None for each in rolls],
+        "Result": [_result(each) for each in rolls],
     }
     used = {name: cells for name, cells in columns.items() if any(cells)}
     return DataTable("Who tried what", tuple(used), list(zip(*used.values(), strict=True)))

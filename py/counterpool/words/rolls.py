@@ -8,7 +8,7 @@ from counterpool.rules.game import Game
 from counterpool.validation.errors import series
 from counterpool.words import notation, results
 from counterpool.words.named_rolls import options_line, track_name
-from counterpool.words.numbers import count, plain_number, signed
+from counterpool.words.numbers import count, signed
 
 HIDDEN_NAME = "Something hidden"
 OBJECTIONS = {
@@ -43,21 +43,6 @@ def headline(roll: Roll) -> str:
         return "Stalemate"
     winner = (setup.who or "The player") if margin > 0 else setup.rival
     return f"{winner} wins by {abs(margin)}"
-
-
-def brief(roll: Roll) -> str:
-    """A result in a few characters, such as "✓ 2"."""
-    if roll.succeeded is None:
-        return _first_result(roll) if roll.setup.is_notation else "?"
-    mark = "✓" if roll.succeeded else "✗"
-    if roll.setup.is_notation:
-        return f"{mark} {plain_number(roll.margin or 0)}"
-    return f"{mark} {abs(roll.margin)}" if roll.margin is not None and roll.game.compares_hits else mark
-
-
-def _first_result(roll: Roll) -> str:
-    first, has_more, _ = headline(roll).partition(", ")
-    return f"{first}…" if has_more else first.removesuffix("s").removesuffix(" succeed")
 
 
 def said(game: Game, report: Report) -> str:

@@ -1,6 +1,6 @@
 """All that a recap is written from."""
 
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from typing import NamedTuple
 
 from counterpool.play.campaign.corruption_history import Step
@@ -25,6 +25,14 @@ class Slip(NamedTuple):
     story_roll: StoryRoll
 
 
+class Narration(NamedTuple):
+    """A line that someone added to the story, with its place among the rolls."""
+
+    line: Line
+    clock: int
+    scene: str
+
+
 class RecapScene(NamedTuple):
     """All that a recap may know of a scene."""
 
@@ -42,3 +50,5 @@ class Story(NamedTuple):
     slips: list[Slip]
     scenes: Mapping[str, RecapScene]
     is_one_scene: bool  # whose name is the title
+    narration: Sequence[Narration] = ()
+    finished_clocks: Sequence[Line] = ()

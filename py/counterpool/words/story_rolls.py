@@ -11,6 +11,7 @@ from counterpool.play.campaign.settlement import Objection, objection_to, owed_f
 from counterpool.play.campaign.tracks import Track
 from counterpool.play.campaign.visibility import PublicEntry
 from counterpool.play.facts.fact import Marked
+from counterpool.play.table.roll import Roll
 from counterpool.words import results, rolls
 from counterpool.words.numbers import signed
 from counterpool.words.tracks import whose
@@ -77,7 +78,7 @@ def story_roll(
         time=entry.time,
         scene=roll.context.scene,
         who=name_of(roll.character) or setup.who or "Someone",
-        what=setup.name or (setup.notation.name if setup.notation else setup.stat),
+        what=tried(roll, name_of(roll.context.foe)),
         result=outcome_line(entry),
         succeeded=roll.succeeded,
         chance=setup.quick_success if is_as_set_up else None,
@@ -89,6 +90,14 @@ def story_roll(
         is_stray=not (roll.character or setup.who or marks or roll.note),
         takes_a_round=not setup.has_own_dice,
     )
+
+
+def tried(roll: Roll, foes_name: str) -> str:
+    """What a roll attempted. One that is named only after its opponent is told by its stat."""
+    setup = roll.setup
+    if foes_name and foes_name in (setup.name, setup.name.rpartition(" (")[0]):
+        return f"{setup.stat} against {setup.name}" if setup.stat else f"Against {setup.name}"
+    return setup.name or (setup.notation.name if setup.notation else setup.stat)
 
 
 def outcome_line(entry: LogEntry) -> str:

@@ -10,7 +10,7 @@ from counterpool.play.table import derive
 from counterpool.play.table.rules import Rules
 from counterpool.rules.game import Game
 from counterpool.words import tracks
-from counterpool.words.numbers import count
+from counterpool.words.numbers import count, plain_number
 from counterpool.words.setups import opposition_line
 
 
@@ -26,12 +26,23 @@ def strength(foe: Opponent, rules: Rules) -> str:
     )
 
 
+def strengths(foe: Opponent, rules: Rules) -> str:
+    """The same with their named rolls, such as "Pain 4, Knife 5, Lie 3"."""
+    named = (f"{roll.name} {plain_number(roll.number)}" for roll in foe.rolls)
+    return ", ".join(filter(None, [strength(foe, rules), *named]))
+
+
+def tile_note(foe: Opponent, rules: Rules) -> str:
+    """What the game master sees under an opponent's name, beside their clock."""
+    return " · ".join(filter(None, ["Hidden" * foe.is_hidden, strengths(foe, rules), tracks.levels(foe.tracks[1:])]))
+
+
 def foe_line(foe: Opponent, rules: Rules) -> str:
-    return ", ".join(filter(None, [foe.name, strength(foe, rules), tracks.levels(foe.tracks)]))
+    return ", ".join(filter(None, [foe.name, strengths(foe, rules), tracks.levels(foe.tracks)]))
 
 
 def call_line(shared: SharedScene) -> str:
-    foe = dict(shared.foes).get(shared.facing)
+    foe = shared.faced
     if not (shared.call and foe):
         return ""
     return f"Round {shared.call}: roll against {foe.name}, {strength(foe, shared.campaign.rules)}."
@@ -62,7 +73,7 @@ def party_grid(party: SharedParty) -> DataTable:
 def scene_grid(shared: SharedScene) -> DataTable:
     rules = shared.campaign.rules
     rows: list[tuple[Cell, ...]] = [
-        (foe.name, strength(foe, rules), tracks.levels(foe.tracks) or None) for _, foe in shared.foes
+        (foe.name, strengths(foe, rules), tracks.levels(foe.tracks) or None) for _, foe in shared.foes
     ]
     if shared.scene.tracks:
         rows.append(("The scene", None, tracks.levels(shared.scene.tracks)))

@@ -18,6 +18,7 @@ def turning_points(story: Story) -> Iterator[Line]:
         if slip.step.is_a_fall:
             yield Line(f"fell-{slip.character}-{slip.step.clock}", f"{slip.who} fell{_where(story, slip.story_roll)}.")
     yield from _prices(story)
+    yield from story.finished_clocks
     filled = [(each, number, track) for each in story.rolls for number, track in enumerate(each.filled)]
     for each, number, track in filled[-MOST_FILLED:]:
         yield Line(f"full-{each.turn.roll}-{number}", f"{each.attempt} filled {track}{_where(story, each)}.")

@@ -1,5 +1,4 @@
 // Makes the prerendered table show a plain link's sizes while Python starts.
-import { showSize } from "../bridge/fields.js";
 
 /** Says whether the odds on the page are the link's own. */
 export function showLinkEarly(fragment) {
@@ -16,7 +15,7 @@ export function showLinkEarly(fragment) {
   }
   const sizes = fields.map((field) => link.get(field.dataset.pool) ?? "0");
   const same = fields.every((field, index) => field.value === sizes[index]);
-  fields.forEach((field, index) => showSize(field, sizes[index]));
+  fields.forEach((field, index) => (field.value = sizes[index]));
   if (!same) document.querySelectorAll(".column ul").forEach((terms) => terms.replaceChildren());
   return same;
 }

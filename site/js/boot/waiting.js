@@ -18,7 +18,7 @@ function heap(dice, colour) {
 
 function heapsInHand() {
   const fields = root.hasAttribute("data-unknown") ? [] : [...document.querySelectorAll("[data-size]")];
-  const colourOf = (field) => /\bc-\w+/.exec(field.closest(".pool, .column").className)[0];
+  const colourOf = (field) => /\bc-\w+/.exec(field.closest(".column").className)[0];
   return fields.length ? fields.map((field) => heap(Number(field.value), colourOf(field))) : [heap(4, "c-amber")];
 }
 

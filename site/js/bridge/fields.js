@@ -34,13 +34,3 @@ export function settle(number, refused) {
   }
   return settled;
 }
-
-/** Show a size in both of a pool's controls, the number and the taps, and give them. */
-export function showSize(control, size) {
-  const controls = [...(control.closest(".pool")?.querySelectorAll("input") ?? [control])];
-  for (const each of controls) {
-    if (each.type === "radio") each.checked = each.value === size;
-    else if (each.value !== size) each.value = size;
-  }
-  return controls;
-}

@@ -4,7 +4,7 @@ import { shakeTheDice } from "../boot/waiting.js";
 import { listenToCharts } from "./charts.js";
 import { staysOnThePage } from "./dialog-history.js";
 import { ignoreDoubleTaps } from "./double-tap.js";
-import { isUnsent, markSent, markUnsent, showSize } from "./fields.js";
+import { isUnsent, markSent, markUnsent } from "./fields.js";
 import { upload } from "./files.js";
 import { copy, handOver, share } from "./sharing.js";
 
@@ -151,10 +151,7 @@ function sendControl(bridge, control, values = {}) {
 
 function sendField(bridge, field) {
   const value = field.type === "checkbox" && !field.checked ? "" : field.value;
-  const number = sendControl(bridge, field, { value });
-  const isPoolSize = field.closest(".pool") && /^\d+$/.test(value);
-  const showing = isPoolSize ? showSize(field, value) : [field];
-  for (const control of showing) markSent(control, number);
+  markSent(field, sendControl(bridge, field, { value }));
 }
 
 function step(bridge, field, by) {

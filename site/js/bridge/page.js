@@ -26,14 +26,14 @@ export function paint(regions, settled) {
   }
   document.querySelectorAll("[data-qr]:empty").forEach(drawCode);
   // Measuring now would lay the page out twice, since effects may still change it.
-  requestAnimationFrame(() => document.querySelectorAll(".stage :is(.sliding, .taps) :checked").forEach(slideIntoView));
+  requestAnimationFrame(() => document.querySelectorAll(".stage .sliding :checked").forEach(slideIntoView));
 }
 
 const slidTo = new WeakMap();
 
 /** Once for each choice, so that a row stays where the user slid it. */
 function slideIntoView(chosen) {
-  const row = chosen.closest(".sliding, .taps");
+  const row = chosen.closest(".sliding");
   if (slidTo.get(row) === chosen.id) return;
   slidTo.set(row, chosen.id);
   const [inner, outer] = [chosen.getBoundingClientRect(), row.getBoundingClientRect()];

@@ -91,7 +91,7 @@ def test_a_call_is_set_up_on_the_players_tables_and_fills_the_clock():
     ann.type_pools(**WIN_BY_3)
     bob.type_pools(**LOSE_BY_2)
     assert not ann.app.current.table.opposition.call
-    assert "Real dice" in bob.feed[0]
+    assert "Enter my dice" in bob.feed[0]
     for phone in (master, ann, bob):
         assert phone.levels(master.foe) == {"Clock": 3}
         assert phone.levels(bob.character) == {"Harm": 2}
@@ -211,7 +211,7 @@ def test_a_quick_second_call_is_for_the_next_round():
     master, ann = table_of("Ann")
     master.start_scene().call_for().go("campaign")
     ann.roll()
-    master.run(event("scenes.calls.begin"), event("scenes.calls.call")).network.wait(1)
+    master.run(event("scenes.asking.begin"), event("scenes.asking.ask")).network.wait(1)
     assert ann.app.current.table.opposition.call == 2
 
 

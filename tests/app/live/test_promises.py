@@ -174,8 +174,8 @@ def test_only_a_sheets_steps_from_before_it_went_to_the_table_cannot_be_undone()
 @pytest.mark.parametrize(("game", "can_hide"), [("order-chaos", True), ("fringe", False), ("year-zero", False)])
 def test_dice_can_be_hidden_only_in_a_game_with_secret_rolls(game, can_hide):
     master, _ = table_of("Ann", game=game)
-    master.do("scenes.calls.begin").do("scenes.calls.choose_foe", value="")
-    assert "scenes.calls.call" in master.regions["dialog"]
+    master.do("scenes.asking.begin").do("scenes.asking.choose_foe", value="")
+    assert "scenes.asking.ask" in master.regions["dialog"]
     assert ('name="hidden"' in master.regions["dialog"]) is can_hide
 
 

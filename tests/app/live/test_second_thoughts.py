@@ -72,7 +72,7 @@ def hidden_fight():
 
 @pytest.mark.parametrize(
     "action",
-    ["table.scene.leave", "table.party.leave", "scenes.page.end", "scenes.page.delete", "scenes.opponents.remove"],
+    ["table.who.leave_scene", "table.party.leave", "scenes.page.end", "scenes.page.delete", "scenes.opponents.remove"],
 )
 def test_a_hidden_opponents_dice_do_not_stay_for_the_next_open_roll(action):
     master, ann = hidden_fight()

@@ -58,7 +58,7 @@ class Group:
         if chance < 0.15 or not foes:
             phone.tap("campaign.page.add_scene", title=f"Scene {self.step}", name="Boss", number="4", clock="8")
         elif chance < 0.5:
-            phone.tap("scenes.calls.begin").tap("scenes.calls.call")
+            phone.tap("scenes.asking.begin").tap("scenes.asking.ask")
         elif chance < 0.7:
             phone.tap("components.tracks.fill", holder=foes[0], track="clock", boxes=self.rng.choice([-2, 1]))
         elif chance < 0.85:

@@ -44,7 +44,7 @@ def test_a_backups_campaign_stands_beside_the_phones_own(has_joined):
 
 def test_a_challenge_and_its_replies_stay_in_their_campaign():
     tab = campaign("Mondays")
-    mondays, link = tab.app.current.campaign_id, tab.shared("campaign.opponents.issue", name="The bridge", number="4")
+    mondays, link = tab.app.current.campaign_id, tab.challenge_link(name="The bridge", number="4")
     campaign("Fridays", tab=tab.do("shell.nav.close"))
     assert buttons(tab.go("master"), "campaign.challenge.select") == []
     tab.paste(Table().open(link).do("table.pools.who", value="Dee").roll().send())
@@ -62,20 +62,20 @@ def test_a_deleted_campaigns_characters_are_in_none_and_no_later_campaign_takes_
 def test_a_debt_shows_only_at_its_own_games_table():
     tab = Table().gather("Ann").do("campaign.settings.corruption", value="on")
     assert buttons(tab.throws(tab.party[0], WIN_BY_CHAOS), "components.debts.take")
-    assert buttons(tab.do("table.picker.choose", game="blades"), "components.debts.take") == []
+    assert buttons(tab.do("table.pools.game", value="blades"), "components.debts.take") == []
 
 
 def test_other_dice_show_only_in_their_own_games_tray():
     tab = Table().play_example("fringe").do("components.notation.throw", dice="2d6+3")
     damage = tab.app.current.roll.id
     assert [each.data["roll"] for each in buttons(tab.roll(), "table.tray.show")] == [damage]
-    assert buttons(tab.do("table.picker.choose", game="vampire-5").roll(), "table.tray.show") == []
+    assert buttons(tab.do("table.pools.game", value="vampire-5").roll(), "table.tray.show") == []
 
 
 def test_trying_every_game_makes_no_campaign():
     tab = Table()
     for game in list_games():
-        tab.do("table.picker.choose", game=game).play_example(game).roll().go("campaign")
+        tab.do("table.pools.game", value=game).play_example(game).roll().go("campaign")
     assert len(tab.rolls) == len(list_games())
     assert tab.app.library.campaigns.all() == {}
 

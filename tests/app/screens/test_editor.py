@@ -99,12 +99,7 @@ def test_a_received_game_never_replaces_ones_own_unasked():
 
 def test_a_custom_game_is_a_full_citizen():
     tab = Tab().upload("games.page.import_file", FILE).do("sharing.received.keep_game").play_example("under-pressure")
-    link = (
-        tab.go("master")
-        .do("campaign.opponents.issue", name="Door", number="2", fixed="on")
-        .field("share-link")
-        .partition("#")[2]
-    )
+    link = tab.go("master").challenge(name="Door", number="2", fixed="on").field("share-link").partition("#")[2]
     assert "2 hits against difficulty 2" in Tab(link).do("table.pools.who", value="Ann").type_dice("8 / 1").text
     assert "Nerve 2" in Tab(
         tab.shared("components.share.character", character=tab.character), embedded=True

@@ -21,7 +21,7 @@ def builder(subject):
     if subject == "opponents":
         return tab.do("embeds.builder.opponents")
     if subject == "challenge":
-        tab.do("campaign.opponents.issue", name=AWKWARD_NAMES[1], number="5")
+        tab.challenge(name=AWKWARD_NAMES[1], number="5")
     elif subject == "heat":
         tab.go("lab").do("lab.page.question", value="heat").do("lab.export.share")
     else:
@@ -95,7 +95,7 @@ def opened_from(embed):
 @pytest.mark.parametrize("link", ["game=order-chaos&order=3&pain=5", "roll.name=Vinnie&pain=5", "challenge"])
 def test_opening_the_app_brings_the_readers_dice_and_result(link):
     if link == "challenge":
-        link = Tab().go("master").shared("campaign.opponents.issue", name="Bridge", number="5")
+        link = Tab().go("master").challenge_link(name="Bridge", number="5")
     embed = Tab(link, embedded=True).do("table.pools.who", value="Ann").do("embeds.card.roll")
     tab = opened_from(embed.do("table.pools.size", pool="chaos", value="4"))
     for each in (tab, tab.reload()):

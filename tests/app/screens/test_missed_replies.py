@@ -61,7 +61,7 @@ def test_a_struck_reply_stays_out_when_the_chat_is_pasted_again():
 
 def test_a_reply_removed_from_a_challenge_stays_out_when_the_chat_is_pasted_again():
     master = Table()
-    link = master.shared("campaign.opponents.issue", name="The bridge", number="4")
+    link = master.challenge_link(name="The bridge", number="4")
     reply = Table().open(link).do("table.pools.who", value="Dee").roll().send()
     press(master.do("shell.nav.close").paste(reply), "campaign.challenge.remove_reply")
     assert "Dee" not in master.paste(reply).regions["screen"]

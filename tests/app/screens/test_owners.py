@@ -34,7 +34,7 @@ def new_fringe_table():
 
 
 def challenge_link(number):
-    return Tab("game=fringe").go("master").shared("campaign.opponents.issue", name="Cliff", number=number)
+    return Tab("game=fringe").go("master").challenge_link(name="Cliff", number=number)
 
 
 def face(tab, name, number):

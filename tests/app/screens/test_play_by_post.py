@@ -114,7 +114,7 @@ def test_what_cannot_be_filed_is_named(master):
 
 def test_a_challenges_replies_reach_the_log():
     master = Table()
-    link = master.shared("campaign.opponents.issue", name="The bridge", number="4")
+    link = master.challenge_link(name="The bridge", number="4")
     master.paste(player("Ann").choose_roller("").open(link).do("table.pools.who", value="Dee").roll().send())
     assert [(roll.setup.who, roll.setup.name) for roll in master.rolls] == [("Dee", "The bridge")]
 

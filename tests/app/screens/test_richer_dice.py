@@ -41,7 +41,7 @@ def throw_real(tab, kind, **faces):
 @pytest.mark.parametrize("game", list_games())
 @pytest.mark.long
 def test_every_game_is_a_full_citizen(game):
-    tab = Tab().do("table.picker.choose", game=game)
+    tab = Tab().do("table.pools.game", value=game)
     assert "to succeed" in tab.text
     assert "A worked example" in tab.do("sharing.received.table_game").text
     tab.play_example(game).roll()
@@ -54,7 +54,7 @@ def test_every_game_is_a_full_citizen(game):
     assert headline in tab.go("log").text
     assert "embed.html#" in tab.go("builder").regions["screen"]
 
-    tab.go("master").do("campaign.opponents.issue", name="Door", number=3)
+    tab.go("master").challenge(name="Door", number=3)
     player = Tab(tab.field("share-link").partition("#")[2]).do("table.pools.who", value="Ann").roll()
     tab.do("sharing.pasting.paste", chat=f"#{player.shared('components.share.result')}")
     assert "1 reply" in tab.text
@@ -68,8 +68,8 @@ def test_games_are_found_by_search_and_then_stay_one_tap_away():
     tab.do("table.picker.begin").do("table.picker.search", value="DARK blades")
     assert [button.data["game"] for button in buttons(tab, "table.picker.choose")] == ["blades"]
     for game in ("blades", "trophy", "fate", "genesys", "fringe"):
-        tab.do("table.picker.choose", game=game).roll()
-    tab.do("table.picker.choose", game="neon-city").do("table.pools.game", value="fringe")
+        tab.do("table.pools.game", value=game).roll()
+    tab.do("table.pools.game", value="neon-city").do("table.pools.game", value="fringe")
 
     def offered():
         return [control.attributes["value"] for control in buttons(tab.restart(), "table.pools.game")]
@@ -82,7 +82,7 @@ def test_games_are_found_by_search_and_then_stay_one_tap_away():
 def test_a_users_own_game_keeps_an_id_that_has_since_been_built_in():
     tab, own = Tab(), replace(load_game("fringe"), id="fate", name="My Fate")
     tab.app.get(GameService).save(own)
-    tab = tab.do("table.picker.choose", game="fate").roll().restart()
+    tab = tab.do("table.pools.game", value="fate").roll().restart()
     assert tab.app.current.game == own
     assert tab.open("game=fate&success=4").sizes == (4, 0)
 
@@ -366,7 +366,7 @@ def test_a_spent_talent_is_spent_in_every_tab_and_at_every_table():
 
 
 def test_a_reply_that_is_pushed_is_one_answer_in_either_order():
-    master = Tab("game=year-zero").go("master").do("campaign.opponents.issue", name="Door", number=0)
+    master = Tab("game=year-zero").go("master").challenge(name="Door", number=0)
     player = Tab(master.field("share-link").partition("#")[2]).do("table.pools.who", value="Ann")
     first = player.type_pools(base="2 3 4").shared("components.share.result")
     pushed = player.do("components.second_throws.take", kind="game").shared("components.share.result")
@@ -389,14 +389,14 @@ def test_a_number_set_at_the_table_does_not_add_to_a_change_of_the_sheet():
     [("fate", {"number": -2}, (4, 3, -2)), ("shadowrun-5", {"number": 2, "with-threshold": 3}, (6, 2, 0, 3))],
 )
 def test_a_challenge_sets_all_of_the_opposition(game, fields, sizes):
-    master = Tab(f"game={game}").go("master").do("campaign.opponents.issue", name="Door", **fields)
+    master = Tab(f"game={game}").go("master").challenge(name="Door", **fields)
     assert Tab(master.field("share-link").partition("#")[2]).sizes == sizes
 
 
 def test_a_link_to_notation_leaves_the_character_seated_and_asking_for_the_game_puts_it_down():
     tab = Tab().play_example("fringe").open("roll.dice=8d10&gt;=8")
     assert tab.roll().app.current.roll.setup.who == "The thief"
-    assert tab.do("table.picker.choose", game="fringe").app.current.setup.game.id == "fringe"
+    assert tab.do("table.pools.game", value="fringe").app.current.setup.game.id == "fringe"
 
 
 @pytest.mark.parametrize(("notation", "typed", "total"), [("4dF", "+ − 0 +", 1), ("d%+2d10", "00 0 5", 115)])

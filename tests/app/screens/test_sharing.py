@@ -58,7 +58,7 @@ def test_keeping_a_challenges_house_rule_keeps_the_challenge(has_a_namesake):
 
     master = with_house_rule("8").go("master")
     player = with_house_rule("10") if has_a_namesake else Tab()
-    player.open(master.shared("campaign.opponents.issue", name="Cliff", number="3"))
+    player.open(master.challenge_link(name="Cliff", number="3"))
     player.do("sharing.received.table_game").do("sharing.received.keep_game")
     reply = player.restart().do("table.pools.who", value="Ann").roll().do("components.share.result").field("share-line")
     assert len(master.do("shell.nav.close").do("sharing.pasting.paste", chat=reply).rolls) == 1
@@ -67,7 +67,7 @@ def test_keeping_a_challenges_house_rule_keeps_the_challenge(has_a_namesake):
 
 def test_replies_show_their_times_in_the_readers_zone():
     master = Tab(zone=60).go("master")
-    player = Tab(master.shared("campaign.opponents.issue", name="Cliff", number="3"))
+    player = Tab(master.challenge_link(name="Cliff", number="3"))
     player.app.ui.now = lambda: "2026-01-31T14:15:00-05:00"
     reply = player.do("table.pools.who", value="Ann").roll().do("components.share.result").field("share-line")
     assert "2026-01-31 20:15" in master.do("sharing.pasting.paste", chat=reply).text

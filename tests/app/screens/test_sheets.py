@@ -34,7 +34,7 @@ def vampire():
 
 def seated(sheet):
     """A tab that plays a character as an earlier release stored them."""
-    tab = Tab().do("table.picker.choose", game=sheet.game)
+    tab = Tab().do("table.pools.game", value=sheet.game)
     tab.character = tab.app.get(CharacterService).add_here(sheet)
     return tab.do("table.party.play", character=tab.character)
 

@@ -151,7 +151,7 @@ def test_the_last_few_rolls_at_a_live_table_are_ones_own():
 
 @pytest.mark.parametrize("game", ["blades", "fate", "vampire-5", "neon-city"])
 def test_the_chance_beside_roll_is_the_one_in_the_log(game):
-    tab = Tab().do("table.picker.choose", game=game)
+    tab = Tab().do("table.pools.game", value=game)
     for size in range(1, 7):
         tab.do("table.pools.size", pool=tab.app.current.game.pools[0].id, value=str(size))
         assert f"{percent(tab.app.current.setup.quick_success)} to succeed" in tab.text

@@ -67,7 +67,7 @@ class CampaignService(Part):
         self._current.play_campaign(campaign_id)
 
     def delete(self, campaign_id: str) -> int:
-        """Delete a campaign with its scenes, and return how many entities went.
+        """Delete a campaign with its scenes, lines and clocks, and return how many entities went.
 
         All else in it is then in no campaign.
         """
@@ -75,6 +75,7 @@ class CampaignService(Part):
             raise CounterpoolError("This campaign is live, so it would go from every phone. Go offline first.")
         scenes = self._campaigns.scene_ids(campaign_id)
         gone = [campaign_id, *scenes, *(key for scene_id in scenes for key in self._campaigns.foes(scene_id))]
+        gone += [*self._campaigns.lines(campaign_id), *self._campaigns.clocks(campaign_id)]
         for entity_id in gone:
             self._writer.remove(entity_id)
         return len(gone)

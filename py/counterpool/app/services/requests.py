@@ -32,14 +32,15 @@ class RequestService(Part):
         """Ask everyone by link for one roll outside any scene."""
         return self._issue(RollRequest(replace(opposition, challenge=new_id(8))))
 
-    def call(self, foe_id: str, foe: Opponent, scene_id: str, number: int, who: str = "") -> None:
+    def call(self, foe_id: str, foe: Opponent, scene_id: str, number: int, who: str = "", foes_roll: str = "") -> None:
         """Ask for a round's roll, of these people at a live table or else by link."""
         if scene_id and who in ("", EVERYONE):
             scene = self._library.entities.need(SCENE, scene_id)
             self._writer.put(SCENE, scene_id, scene._replace(called=max(scene.called, number)))
-        self._issue(RollRequest(self._asked(foe), "", scene_id, foe_id, number, who, foe.is_hidden))
+        request = RollRequest(self._asked(foe.using(foes_roll)), "", scene_id, foe_id, number, who, foe.is_hidden)
+        self._issue(request._replace(foes_roll="" if foe.is_hidden else foes_roll))
 
-    def call_next_round(self, foe_id: str, foe: Opponent, scene_id: str, who: str) -> Task[None]:
+    def call_next_round(self, foe_id: str, foe: Opponent, scene_id: str, who: str, foes_roll: str) -> Task[None]:
         """Read the scene's rolls, and call for the next round. Outside a scene, rounds only tell requests apart."""
         if scene_id:
             played = rounds.arranged((yield from self._library.log.group(scene_id)).values())
@@ -47,7 +48,7 @@ class RequestService(Part):
         else:
             earlier = self._library.campaigns.requests(self._current.campaign_id).values()
             number = max((each.round for each in earlier if not each.scene), default=0) % MAX_ROUND + 1
-        self.call(foe_id, foe, scene_id, number, who)
+        self.call(foe_id, foe, scene_id, number, who, foes_roll)
 
     def next_round(self, scene_id: str, played: Rounds, who: str = "") -> int:
         """The round that a request would be for."""

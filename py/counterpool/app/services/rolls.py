@@ -101,6 +101,8 @@ class RollService(Part):
         self._library.store.database.awaited.add(self._writer.record(payload).id)
         self._unsettled.add(roll_id)
         shown, prefs = self._current.need_roll(), self._library.prefs
+        if shown.dominant and not self._library.recent.first_dominance:
+            self._library.remember(self._library.recent._replace(first_dominance=roll_id))
         ui.dialog = None
         ui.effects.announce(f"{words.sentence(shown)} {words.meaning(shown)}".strip())
         ui.effects.reveal("result")
@@ -197,7 +199,7 @@ class RollService(Part):
             for each in rolled:
                 current.set(editing.for_group_roll(current.table, each.roll.character, self._library))
                 self._land(each)
-            current.set(before._replace(rollers=current.table.rollers))
+            current.set(before._replace(rollers=current.table.rollers, attempts=current.table.attempts))
             self._ui.say(f"{made[0].setup.who if len(made) == 1 else 'Everyone'} has rolled.", undo=True)
         self._ui.effects.announce(" ".join(f"{each.setup.who}: {words.sentence(each)}" for each in made))
 

@@ -191,7 +191,7 @@ class Settler(Part):
         return membership is not None and maker_of(roll.id) not in ("", membership.invite.master, membership.person)
 
     def _asked_of(self, roll: Roll, foe: Opponent | None) -> Setup | None:
-        """The opposition of the request that a roll answers, or else of its opponent as they now are."""
+        """The opposition of the request that a roll answers, or else of its opponent with any of their rolls."""
         library, context = self._library, roll.context
         issued = [library.request(roll.setup.challenge), *library.campaigns.requests(context.campaign).values()]
         phones = library.memberships.linked_persons(context.campaign, maker_of(roll.id))
@@ -201,4 +201,7 @@ class Settler(Part):
         game = library.games.find(library.campaigns.get(context.campaign).game)
         if foe is None or game is None:
             return None
-        return derive.opposition_alone(Rules(game), derive.opposed_by(game, context.foe, foe))
+        allowed = [request.foes_roll] if request else ["", *(each.name for each in foe.rolls)]
+        oppositions = (derive.opposed_by(game, context.foe, foe, name) for name in allowed)
+        setups = [derive.opposition_alone(Rules(game), each) for each in oppositions]
+        return next((each for each in setups if requests.compare(roll.setup, each) is Check.AS_ASKED), setups[0])

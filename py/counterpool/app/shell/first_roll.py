@@ -3,7 +3,8 @@
 import json
 
 from counterpool.app.shell import program
-from counterpool.formats.catalog import founding_games
+from counterpool.formats.catalog import built_in, founding_games
+from counterpool.formats.links import plain
 from counterpool.validation.fields import Data
 
 # All that a new visitor can do at the table before the rest of the app has arrived.
@@ -12,8 +13,7 @@ ACTIONS = (
     "shell.news.answered",
     "shell.news.device",
     "shell.news.opened",
-    "table.pools.game",
-    "table.pools.size",
+    "table.pools.total",
     "table.rolling.roll",
     "table.terms.total",
 )
@@ -21,12 +21,11 @@ ACTIONS = (
 
 def rehearse() -> None:
     """Roll in an app that has no storage and is then thrown away, which leaves modules and templates loaded."""
-    for game in founding_games():
+    for fragment in ("", *(plain.join({"game": game, **built_in(game).starting}) for game in founding_games()[1:])):
         loop = program.start()
         events: list[Data] = [
             {"do": "shell.news.opened", "args": {"device": {}, "storage": {"trouble": "blocked"}}, "news": True},
-            {"do": "shell.nav.start", "args": {"fragment": ""}},
-            {"do": "table.pools.game", "args": {"value": game}},
+            {"do": "shell.nav.start", "args": {"fragment": fragment}},
             {"do": "table.rolling.roll", "args": {}},
         ]
         while json.loads(loop.handle(json.dumps(events)))["busy"]:

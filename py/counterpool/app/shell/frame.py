@@ -57,11 +57,21 @@ class NavigationView(View):
 
 
 @dataclass(frozen=True)
-class MessagesView(View):
-    template = "shell/messages.html"
+class NoticesView(View):
+    template = "shell/notices.html"
     notices: list[Notice]
+
+
+@dataclass(frozen=True)
+class MessageView(View):
+    """The line at the top of the page. It is kept for messages, so that one neither covers nor moves anything."""
+
+    template = "shell/message.html"
     error: str
     toast: Toast
+    scene: str = ""  # that the table is in, which it names while there is no message
+    round: int = 0
+    is_embedded: bool = False
 
 
 @dataclass(frozen=True)
@@ -75,13 +85,18 @@ def navigation(ui: Ui) -> NavigationView:
     return NavigationView({route: TITLES[route] for route in TABS}, tab_of(ui.route))
 
 
-def messages(ui: Ui, library: Library) -> MessagesView:
-    notices = [] if ui.device.embedded else list(_notices(ui, library))
+def notices(ui: Ui, library: Library) -> NoticesView:
+    due = [] if ui.device.embedded else list(_notices(ui, library))
     dismissed = ui.memory(Dismissed).notices
     # A trouble that comes back is shown again.
-    dismissed &= {notice.id for notice in notices} | {"backup", "unreadable"}
-    shown = [notice for notice in notices if notice.id not in dismissed]
-    return MessagesView(shown, "" if ui.dialog else ui.error, ui.toast)
+    dismissed &= {notice.id for notice in due} | {"backup", "unreadable"}
+    return NoticesView([notice for notice in due if notice.id not in dismissed])
+
+
+def message(ui: Ui, current: CurrentTable) -> MessageView:
+    scene = current.scene if ui.route is Route.TABLE else None
+    where = (scene.name, current.table.opposition.call) if scene else ("", 0)
+    return MessageView("" if ui.dialog else ui.error, ui.toast, *where, is_embedded=ui.device.embedded)
 
 
 def live_bar(ui: Ui, library: Library, current: CurrentTable, connection: LiveConnection, settler: Settler) -> str:

@@ -129,7 +129,8 @@ class AppProgram:
             "dialog": app.call(app.ui.dialog.view).html(error=app.ui.error) if app.ui.dialog else "",
             "nav": "" if app.ui.device.embedded else app.call(frame.navigation).html(),
             "live": app.call(frame.live_bar),
-            "notices": app.call(frame.messages).html(),
+            "message": app.call(frame.message).html(),
+            "notices": app.call(frame.notices).html(),
         }
         for name, details in app.call(addresses.page_effects).items():
             if details != self._sent.get(name):
@@ -146,4 +147,4 @@ class AppProgram:
     def after_a_fault(self) -> Regions:
         self.app.ui.dialog = None
         self._tumbling_until = 0.0
-        return {"notices": frame.MessagesView([], self.app.ui.error, Toast()).html(), "dialog": ""}
+        return {"message": frame.MessageView(self.app.ui.error, Toast()).html(), "dialog": ""}

@@ -9,12 +9,22 @@ from typing import Any
 from counterpool.app.storage.entities import Entities
 from counterpool.app.storage.games import Games
 from counterpool.app.storage.memberships import Memberships
-from counterpool.formats.entities import CAMPAIGN, CHARACTER, OPPONENT, REQUEST, SCENE, EntityKind
+from counterpool.formats.entities import (
+    CAMPAIGN,
+    CAMPAIGN_CLOCK,
+    CHARACTER,
+    OPPONENT,
+    REQUEST,
+    SCENE,
+    STORY_LINE,
+    EntityKind,
+)
 from counterpool.play.campaign.campaign import Campaign
 from counterpool.play.campaign.membership import Membership
 from counterpool.play.campaign.opponent import Opponent
 from counterpool.play.campaign.requests import CALL_LASTS, RollRequest, latest
 from counterpool.play.campaign.scenes import Scene
+from counterpool.play.campaign.story import CampaignClock, StoryLine
 from counterpool.play.table.roll import Roll
 from counterpool.play.table.rules import Rules, belongs
 from counterpool.rules.game import Game
@@ -120,6 +130,22 @@ class Campaigns:
             if (scene := self.scene(scene_id)) and scene.begun:
                 return "" if scene.ended else scene_id, scene.begun
         return "", 0
+
+    def lines(self, campaign_id: str) -> dict[str, StoryLine]:
+        """A campaign's lines of story, oldest first."""
+        return self._lines(self._entities.ids_by(STORY_LINE, "campaign").get(campaign_id, []))
+
+    def lines_in(self, scene_id: str) -> dict[str, StoryLine]:
+        return self._lines(self._entities.ids_by(STORY_LINE, "scene").get(scene_id, []) if scene_id else [])
+
+    def _lines(self, ids: list[str]) -> dict[str, StoryLine]:
+        found = [(key, line) for key in ids if (line := self._entities.get(STORY_LINE, key))]
+        return dict(sorted(found, key=lambda item: (item[1].clock, item[0])))
+
+    def clocks(self, campaign_id: str) -> dict[str, CampaignClock]:
+        ids = self._entities.ids_by(CAMPAIGN_CLOCK, "campaign").get(campaign_id, [])
+        found = [(key, clock) for key in ids if (clock := self._entities.get(CAMPAIGN_CLOCK, key))]
+        return dict(sorted(found, key=lambda item: (item[1].place, item[0])))
 
     def foes(self, scene_id: str) -> dict[str, Opponent]:
         """A scene's opponents, in the order that they came."""

@@ -65,7 +65,7 @@ class Entities:
         return roll_id in self._expected
 
     def hidden(self) -> frozenset[str]:
-        """The ids of hidden opponents. Deleting one does not reveal them, and nor does a change made elsewhere."""
+        """The ids of hidden opponents and clocks. Neither deleting one nor a change made elsewhere reveals it."""
         return self._index().hidden
 
     def check_free(self, kind: EntityKind[Any], entity_id: str, scene: str | None = None) -> None:

@@ -10,9 +10,9 @@ from counterpool.app.storage.games import Games
 from counterpool.app.storage.logbook import Logbook
 from counterpool.app.storage.memberships import Memberships
 from counterpool.app.storage.store import Store
-from counterpool.formats.entities import CHARACTER, NOTES, OPPONENT, REQUEST, tracks_from_values
+from counterpool.formats.entities import CAMPAIGN_CLOCK, CHARACTER, NOTES, OPPONENT, REQUEST, tracks_from_values
 from counterpool.formats.records import LINK_PROGRESS, PREFS, RECENT, LastUsed, LinkProgress, Prefs
-from counterpool.play.campaign.character import Character
+from counterpool.play.campaign.character import Character, colour_of
 from counterpool.play.campaign.opponent import Opponent
 from counterpool.play.campaign.permissions import may_rule
 from counterpool.play.campaign.requests import RollRequest
@@ -84,6 +84,11 @@ class Library(Part):
         if sheet and (game_id := self.games.playable(sheet.game)) != sheet.game:
             return replace(sheet, game=game_id)
         return sheet
+
+    def colour(self, character_id: str) -> str:
+        """A character's colour, or nothing for someone who has no sheet here."""
+        sheet = self.entities.get(CHARACTER, character_id)
+        return colour_of(sheet) if sheet else ""
 
     def need_character(self, character_id: str) -> Character:
         return self.character(character_id) or self.entities.need(CHARACTER, character_id)
@@ -162,6 +167,8 @@ class Library(Part):
     def describe_track(self, mark: Marked) -> str:
         """Where a mark has left its track, in a sentence."""
         holder, track = self.name(mark.entity), self.track_of(mark)
+        if self.entities.raw(mark.entity).kind == CAMPAIGN_CLOCK.name:
+            return f"{holder}: {'the clock is full' if track.is_full else words.level(track)}."
         if mark.fills and track.clears and (other := with_id(self.tracks(mark.entity), track.spills)):
             return f"{words.whose(holder, track)} fills and is cleared. {other.name}: {words.level(other)}."
         is_full = track.is_full and track.look is not Look.COUNTER

@@ -4,7 +4,7 @@ from contextlib import suppress
 
 from counterpool.app.runtime.jobs import Task
 from counterpool.app.runtime.routes import Route
-from counterpool.app.runtime.ui import Ui
+from counterpool.app.runtime.ui import Toast, Ui
 from counterpool.app.services import fallen
 from counterpool.app.services.current_table import CurrentTable
 from counterpool.app.services.games import GameService
@@ -171,8 +171,14 @@ class Following:
         """Bring the table into a scene: once when it begins, and once more when it first has an opponent."""
         has_begun = self._mark_seen(f"{_SCENE}-{scene_id}")
         has_a_first_foe = bool(self._library.campaigns.foes(scene_id)) and self._mark_seen(f"{_FACING}-{scene_id}")
+        if has_begun:
+            self._drop_last_scenes_message()
         if has_begun or has_a_first_foe:
             self._current.set(table_in(self._current.table, self._library, scene_id)._replace(side=RolledHere.BOTH))
+
+    def _drop_last_scenes_message(self) -> None:
+        if not self._ui.toast.fall:
+            self._ui.toast = Toast()
 
     def _take_gifts(self) -> None:
         """Take up a character that the game master has given, and put down one that they have taken back."""
@@ -205,15 +211,15 @@ class Following:
             if call.scene and f"{_SCENE}-{call.scene}" not in self._seen_events and self._is_at_the_table():
                 self._enter(call.scene)
             return
-        if call.scene:
-            self._mark_seen(f"{_SCENE}-{call.scene}")  # The call takes the table there.
+        if call.scene and self._mark_seen(f"{_SCENE}-{call.scene}"):  # The call takes the table there.
+            self._drop_last_scenes_message()
         self._membership_service.go_to_table(self._membership)
         self._current.set(requests.set_up_for(self._current.table, call, self._library))
         self._current.show_roll("")
         if self._ui.route in _FREE_TO_LEAVE and not self._ui.dialog:
             self._ui.go(Route.TABLE)
         against = f" against {self._current.table.opposition.name}" if self._current.table.opposition.name else ""
-        self._ui.effects.announce(f"The game master calls for a roll{against}.")
+        self._ui.effects.announce(f"The game master asks for a roll{against}.")
         self._ui.effects.reveal("table")
 
     def _face_revealed_opponent(self) -> None:

@@ -3,6 +3,7 @@
 from counterpool.app.runtime.ui import Ui
 from counterpool.app.services.settler import RollSettled
 from counterpool.app.storage.library import Library
+from counterpool.formats.entities import CAMPAIGN_CLOCK
 from counterpool.formats.facts import FactRow, facts_in
 from counterpool.formats.live.lines import SignedBatch, compact
 from counterpool.play.campaign.membership import Membership
@@ -29,7 +30,11 @@ class FullTracks:
         """Announce the tracks that these marks filled, but for a hidden one, as the screen may be shared."""
         ui, library = self._ui, self._library
         for mark in filter(library.public.shows, marks):
-            said = tracks.is_full(library.name(mark.entity), mark.track)
+            holder, is_a_clock = (
+                library.name(mark.entity),
+                library.entities.raw(mark.entity).kind == CAMPAIGN_CLOCK.name,
+            )
+            said = library.describe_track(mark) if is_a_clock else tracks.is_full(holder, mark.track)
             if mark.fills and said not in ui.toast.text:
                 ui.add_to_toast(said)
                 ui.effects.announce(said)

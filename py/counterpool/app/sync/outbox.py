@@ -16,7 +16,7 @@ from counterpool.app.storage.database import PAGE
 from counterpool.app.storage.library import Library
 from counterpool.app.sync.archive import Archive
 from counterpool.app.sync.wire import Wire
-from counterpool.formats.entities import CHARACTER, OPPONENT, REQUEST, SCENE
+from counterpool.formats.entities import CHARACTER, OPPONENT, REQUEST, SCENE, STORY_LINE
 from counterpool.formats.facts import RIVAL, SENDER, FactRow, act_in, data_in, facts_in
 from counterpool.formats.live import lines
 from counterpool.formats.live.invites import pass_for
@@ -95,11 +95,13 @@ class Outbox:
         library, membership = self._library, self._membership
         entities, campaign_id = library.entities, membership.campaign
         party = entities.ids_by(CHARACTER, "campaign").get(campaign_id, [])
+        story = entities.ids_by(STORY_LINE, "campaign").get(campaign_id, [])
         yield library.memberships.player_id(campaign_id, membership.person)
         if not membership.is_master:
-            yield from filter(library.memberships.permissions(membership).has, party)
+            yield from filter(library.memberships.permissions(membership).has, (*party, *story))
             return
-        yield from (campaign_id, live_settings_id(campaign_id), *party)
+        yield from (campaign_id, live_settings_id(campaign_id), *party, *story)
+        yield from library.public.clocks(library.campaigns.clocks(campaign_id))
         requests = entities.ids_by(REQUEST, "campaign").get(campaign_id, [])
         yield from (key for key in requests if entities.raw(key).value("who"))
         scenes = entities.ids_by(SCENE, "campaign").get(campaign_id, [])

@@ -12,15 +12,16 @@ from counterpool.app.storage.library import Library
 from counterpool.app.sync.receive import Receiver
 from counterpool.formats.entities import CHARACTER, OPPONENT, SCENE, tracks_to_values
 from counterpool.formats.ids import new_id
-from counterpool.formats.links.replies import INTRODUCED, MAX_CHANGES, Reply
+from counterpool.formats.links.replies import INTRODUCED, MAX_CHANGES, MAX_LINES, Reply
 from counterpool.formats.records import LinkProgress
-from counterpool.play.campaign import rulings
+from counterpool.play.campaign import rounds, rulings
 from counterpool.play.campaign.corruption import price_in
 from counterpool.play.campaign.log_entry import LogEntry
 from counterpool.play.campaign.permissions import FROM_GAME_MASTER
 from counterpool.play.campaign.rulings import Ruling
 from counterpool.play.campaign.shared import Member, NewsForPlayers, SharedScene
 from counterpool.play.campaign.sheet_changes import RULING_ID_PREFIX, paths_changed, sheet_changes
+from counterpool.play.campaign.story import StoryLine
 from counterpool.play.campaign.tracks import MOST_READ
 from counterpool.play.facts.entity import Values, differences, edits_for, fold_entity
 from counterpool.play.facts.fact import Changed, Payload, roll_subject
@@ -91,8 +92,9 @@ class PlayerLinks(Part):
         """Make the reply for a roll, with every change to its sheet that the game master has not acknowledged."""
         library = self._library
         roll = library.public.roll(replace(entry.roll, notes=()))
+        lines = yield from self._lines_for(entry)
         if (sheet := library.character(roll.character)) is None:
-            return Reply(roll, is_repeat=entry.is_repeat)
+            return Reply(roll, stamp=entry.clock if lines else 0, is_repeat=entry.is_repeat, lines=lines)
         origin, scene = sheet.origin or roll.character, library.campaigns.scene(roll.context.scene)
         is_known, through = scene is not None and origin in scene.knows, library.clock
         history = yield from library.log.facts_about(roll.character)
@@ -110,11 +112,21 @@ class PlayerLinks(Part):
             through=through,
             seen=progress.seen,
             is_repeat=entry.is_repeat,
+            lines=lines,
         )
         if scene is None or is_known:
             return reply
         values = fold_entity(fact for fact in history if fact.clock <= since).values
         return replace(reply, numbers={path: values[path] for path in values if read_path(path).group in INTRODUCED})
+
+    def _lines_for(self, entry: LogEntry) -> Task[tuple[tuple[str, StoryLine], ...]]:
+        """The lines of story that have been added to a roll's scene since the answer before it."""
+        library, scene_id = self._library, entry.roll.context.scene
+        if not (lines := library.campaigns.lines_in(scene_id)):
+            return ()
+        answers = filter(rounds.takes_a_round, (yield from library.log.group(scene_id)).values())
+        since = max((each.clock for each in answers if each.clock < entry.clock), default=0)
+        return tuple((key, line) for key, line in lines.items() if line.clock > since)[-MAX_LINES:]
 
     def note_as_sent(self, character_id: str, since: int) -> None:
         """Record that a sheet was sent.

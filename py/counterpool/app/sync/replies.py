@@ -7,12 +7,13 @@ from enum import Enum, auto
 
 from counterpool.app.runtime.jobs import Task
 from counterpool.app.runtime.parts import Part
+from counterpool.app.runtime.ui import Ui
 from counterpool.app.services.current_table import CurrentTable
 from counterpool.app.services.rolls import context_for, for_request
 from counterpool.app.services.settler import Settler
 from counterpool.app.storage.library import Library
 from counterpool.app.sync.receive import Receiver
-from counterpool.formats.entities import CHARACTER
+from counterpool.formats.entities import CHARACTER, STORY_LINE
 from counterpool.formats.ids import id_of
 from counterpool.formats.links.link_content import SharedCharacter
 from counterpool.formats.links.replies import INTRODUCED, Reply
@@ -22,12 +23,14 @@ from counterpool.play.campaign.character import Character
 from counterpool.play.campaign.corruption import is_at_stake
 from counterpool.play.campaign.permissions import Permissions, by_link
 from counterpool.play.campaign.sheet_changes import LOCAL_FIELDS, SheetChange, SheetCopy
+from counterpool.play.campaign.story import StoryLine
 from counterpool.play.campaign.tracks import HARM, is_rollers_own
 from counterpool.play.facts.entity import Values, edits_for
 from counterpool.play.facts.fact import Changed, Check, Checked, Fact, Marked, Payload, Rolled, Threw
 from counterpool.play.facts.paths import read_path
 from counterpool.play.table.roll import Roll
 from counterpool.play.table.rules import belongs
+from counterpool.validation.checks import MAX_CLOCK
 from counterpool.validation.errors import CounterpoolError
 
 
@@ -57,7 +60,8 @@ class ImportReport:
 
 
 class ReplyImporter(Part):
-    def __init__(self, library: Library, current: CurrentTable, receiver: Receiver, settler: Settler) -> None:
+    def __init__(self, ui: Ui, library: Library, current: CurrentTable, receiver: Receiver, settler: Settler) -> None:
+        self._ui = ui
         self._library = library
         self._current = current
         self._receiver = receiver
@@ -93,6 +97,7 @@ class ReplyImporter(Part):
         made_here = self._as_made_here(reply, character_id)
         sender = by_link(made_here.context.campaign, character_id, roll.id)
         yield from self._apply(character_id, reply.before, reply.through, report)
+        self._add_lines(reply, made_here, report, through=reply.stamp)
         if known is None or known.is_undone:
             self._receive(Rolled(made_here), sender, report)
             self._withhold_marks_already_made(reply, made_here, report)
@@ -104,8 +109,19 @@ class ReplyImporter(Part):
         if imported is Imported.ADDED:
             report.facts += yield from self._settler.settle(roll.id)
         yield from self._apply(character_id, reply.after, reply.through, report)
+        self._add_lines(reply, made_here, report, through=MAX_CLOCK)
         self._note_as_heard(character_id, reply, report)
         return imported
+
+    def _add_lines(self, reply: Reply, roll: Roll, report: ImportReport, *, through: int) -> None:
+        """Add the reply's lines up to a clock of its sender's. One that has been here, even if deleted, is left."""
+        library, context = self._library, roll.context
+        for line_id, line in reply.lines if context.scene else ():
+            if line.clock <= through and not library.entities.raw(line_id).kind:
+                where = context.campaign, context.scene, roll.character, roll.setup.who, self._ui.now()
+                values = STORY_LINE.write(StoryLine(line.text, library.clock + 1, *where))
+                edits = edits_for(library.entities.raw(line_id), values, written={})
+                self._receive(Changed(line_id, STORY_LINE.name, edits), by_link("", line_id), report)
 
     def _is_the_only_answer(self, roll: Roll) -> Task[bool]:
         group = yield from self._library.log.group(roll.context.group)

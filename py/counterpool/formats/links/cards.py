@@ -1,5 +1,7 @@
 """A shared campaign, party or scene, to and from the plain data in its link."""
 
+from functools import partial
+
 from counterpool.formats.rules import read_real_game, read_setting, write_game, write_setting
 from counterpool.play.campaign.campaign import MAX_PARTY_IN_A_LINK, Campaign
 from counterpool.play.campaign.opponent import Opponent
@@ -12,6 +14,7 @@ from counterpool.play.campaign.shared import (
     SharedParty,
     SharedScene,
 )
+from counterpool.play.campaign.tracks import Tracks
 from counterpool.play.campaign.visibility import PublicOpponent
 from counterpool.validation import checks, schema
 from counterpool.validation.errors import CounterpoolError
@@ -20,7 +23,7 @@ from counterpool.validation.identifiers import check_own_id
 from counterpool.validation.schema import Medium
 
 ROUNDS_IN_A_LINK = 6
-_SCENE_KEYS = ("campaign", "id", "ended", "foes", "facing", "call", "names", "rounds", "news")
+_SCENE_KEYS = ("campaign", "id", "ended", "foes", "facing", "foes-roll", "clocks", "call", "names", "rounds", "news")
 
 
 def campaign_keys() -> list[str]:
@@ -58,6 +61,8 @@ def scene_to_data(shared: SharedScene) -> Data:
         "ended": bool(shared.scene.ended),
         "foes": [{"id": foe_id} | schema.write(foe, Medium.LINK) for foe_id, foe in shared.foes],
         "facing": shared.facing,
+        "foes-roll": shared.foes_roll,
+        "clocks": [schema.write(clock, Medium.LINK) for clock in shared.clocks],
         "call": shared.call,
         "names": list(shared.rounds.names),
         "rounds": [{"round": number, "results": list(results)} for number, results in shared.rounds.rows],
@@ -80,7 +85,9 @@ def scene_from_data(data: object) -> SharedScene:
         foes[foe_id] = PublicOpponent(schema.read_part(Opponent, foe, game=game_id, scene=scene_id, place=place))
     facing, call = fields.choice("facing", "opponent", foes, ""), fields.whole("call", 0, MAX_ROUND, 0)
     news = schema.read(NewsForPlayers, {"news": fields.data.get("news", [])}, Medium.LINK).news
-    return SharedScene(party, scene_id, scene, tuple(foes.items()), _read_rounds(fields), facing, call, news)
+    foes_roll, clocks = fields.text("foes-roll", ""), fields.read("clocks", partial(schema.read_as, Tracks), ())
+    rounds = _read_rounds(fields)
+    return SharedScene(party, scene_id, scene, tuple(foes.items()), rounds, facing, call, news, foes_roll, clocks)
 
 
 def _read_party(fields: Fields) -> SharedParty:

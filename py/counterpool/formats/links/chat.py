@@ -52,7 +52,7 @@ def describe(content: LinkContent) -> tuple[str, str]:
         case Setup():
             return "set-up", _labelled(content, f"{setup_line(content)}{_terms(content)}")
         case Challenge(setup):
-            return "challenge", f"Challenge: {with_opposition(setup.name, setup)} ({setup.game.name})."
+            return "request", f"Please roll: {with_opposition(setup.name, setup)} ({setup.game.name})."
         case Roll():
             dice = write_throws(content)
             return "result", _labelled(content.setup, f"{rolls.sentence(content)} Dice: {dice}")
@@ -61,7 +61,7 @@ def describe(content: LinkContent) -> tuple[str, str]:
         case SharedScene():
             foes = series(foe.name for _, foe in content.foes)
             asked = summaries.call_line(content) or (f"Against {foes}." if content.foes else "")
-            return "call" if content.call else "scene", f"Scene: {content.scene.name}. {asked}".strip()
+            return "request" if content.call else "scene", f"Scene: {content.scene.name}. {asked}".strip()
         case SharedParty():
             return "party", f"{summaries.party_name(content)}: {series(member.name for member in content.members)}."
         case SharedCharacter(rules, character):

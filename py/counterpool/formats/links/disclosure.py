@@ -45,7 +45,12 @@ def contents(content: LinkContent) -> list[str]:
             changes = len(content.before) + len(content.after)
             numbers = ["The numbers and tracks on the sheet"] if content.numbers else []
             changed = [f"{count(changes, 'change')} to the sheet"] if changes else []
-            return [*contents(content.roll), *numbers, *changed]
+            return [
+                *contents(content.roll),
+                *numbers,
+                *changed,
+                *(f"Your line: {line.text}" for _, line in content.lines),
+            ]
         case SharedParty():
             members = [summaries.member_line(member, content.campaign.rules.shown) for member in content.members]
             return [*members, *contents(content.campaign)]
@@ -73,7 +78,12 @@ def rules_held(rules: Rules) -> Iterator[str]:
 
 
 def _scene(shared: SharedScene) -> Iterator[str]:
-    yield from (shared.scene.name, shared.scene.about, levels(shared.scene.tracks), summaries.call_line(shared))
+    yield from (
+        shared.scene.name,
+        shared.scene.about,
+        levels((*shared.scene.tracks, *shared.clocks)),
+        summaries.call_line(shared),
+    )
     yield from (summaries.foe_line(foe, shared.campaign.rules) for _, foe in shared.foes)
     if shared.rounds.rows:
         yield f"The results of {count(len(shared.rounds.rows), 'round')}"

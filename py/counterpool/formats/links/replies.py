@@ -7,16 +7,19 @@ from counterpool.formats.facts import read_payload, write_payload
 from counterpool.formats.rolls import result_from_data, result_to_data
 from counterpool.play.campaign.scenes import MAX_ROUND, RollContext
 from counterpool.play.campaign.sheet_changes import LOCAL_FIELDS, SheetChange, Undone
+from counterpool.play.campaign.story import StoryLine
 from counterpool.play.campaign.visibility import PublicRoll
 from counterpool.play.facts.fact import Changed, CorruptionStep, Marked, Value, roll_subject
 from counterpool.play.facts.paths import Group
-from counterpool.validation import checks
+from counterpool.validation import checks, schema
 from counterpool.validation.checks import MAX_CLOCK
 from counterpool.validation.fields import Data, Fields, filled
-from counterpool.validation.identifiers import check_id
+from counterpool.validation.identifiers import check_id, check_own_id
+from counterpool.validation.schema import Medium
 
 MAX_CHANGES = 500
-_KEYS = ("scene", "foe", "call", "origin", "stamp", "clock", "numbers", "before", "after", "repeat")
+_KEYS = ("scene", "foe", "call", "origin", "stamp", "clock", "numbers", "before", "after", "repeat", "lines")
+MAX_LINES = 20
 INTRODUCED = (Group.POOLS, Group.STATS, Group.NUMBERS, Group.TRACKS)  # what `numbers` has of a sheet
 _THIS_ROLL = True  # in place of its id
 
@@ -35,6 +38,7 @@ class Reply:
     through: int = 0  # and up to this one, which a link of version 3 lacks.
     seen: int = 0  # the game master's clock in the latest link that the sender has opened
     is_repeat: bool = False  # The sender had answered the same request before.
+    lines: tuple[tuple[str, StoryLine], ...] = ()  # of story, by id, that they have added since their last roll
 
     @property
     def numbers_at(self) -> int:
@@ -55,6 +59,7 @@ def reply_to_data(reply: Reply) -> Data:
         "before": [_write_change(change, reply.roll.id) for change in reply.before],
         "after": [_write_change(change, reply.roll.id) for change in reply.after],
         "repeat": reply.is_repeat,
+        "lines": [{"id": line_id} | schema.write(line, Medium.LINK) for line_id, line in reply.lines],
     }
     return result_to_data(reply.roll) | filled(carried)
 
@@ -75,7 +80,9 @@ def reply_from_data(data: object) -> Reply | PublicRoll:
     stamp = fields.whole("stamp", 0, MAX_CLOCK, 0)
     since, through, seen = (*fields.each("clock", 3, checks.between(0, MAX_CLOCK)), 0, 0, 0)[:3]
     answer = PublicRoll(replace(roll, context=context))
-    return Reply(answer, origin, before, after, numbers, stamp, since, through, seen, fields.flag("repeat"))
+    listed = fields.tables("lines", ["id", *schema.keys(StoryLine)], MAX_LINES)
+    lines = tuple((line.read("id", check_own_id), schema.read_part(StoryLine, line)) for line in listed)
+    return Reply(answer, origin, before, after, numbers, stamp, since, through, seen, fields.flag("repeat"), lines)
 
 
 def _write_change(change: SheetChange, roll_id: str) -> Data:

@@ -1,6 +1,7 @@
 """A character sheet, for any game."""
 
-from collections.abc import Collection
+from collections import Counter
+from collections.abc import Collection, Iterable
 from dataclasses import dataclass, field, replace
 from enum import StrEnum
 from typing import Annotated, NamedTuple
@@ -17,6 +18,7 @@ from counterpool.validation.checks import MERGED_ROOM
 from counterpool.validation.errors import CounterpoolError, FieldError
 from counterpool.validation.schema import NOT_IN_LINKS, Codec, Split, Stored
 
+_USUAL_COLOURS = tuple(colour for colour in COLOURS if colour != "grey")
 MAX_TRAITS = 200
 MAX_SAVED_ROLLS = 100
 MAX_CHOSEN = 24  # ratings or options, for one roll
@@ -200,3 +202,14 @@ def new_line(line_id: str, listed: LineList, name: str, value: int) -> Trait:
     if listed.are_terms:
         return Trait(line_id, TraitKind(listed.id), name, value)
     return Trait(line_id, TraitKind.LINE, name, value, list_id=listed.id)
+
+
+def colour_of(character: Character) -> str:
+    """A character's colour. Until one is chosen, it follows from their name."""
+    return character.colour or _USUAL_COLOURS[sum(map(ord, character.name)) % len(_USUAL_COLOURS)]
+
+
+def with_own_colour(character: Character, party: Iterable[Character]) -> Character:
+    """A new character with their usual colour or, if someone in the party has that, one that the fewest have."""
+    taken = Counter(map(colour_of, party))
+    return replace(character, colour=min((colour_of(character), *_USUAL_COLOURS), key=taken.__getitem__))

@@ -8,7 +8,24 @@ from counterpool.rules.pools import OPPOSITION, Parameter
 from counterpool.validation import checks
 from counterpool.validation.aliases import Clock, GameId, Id, Name
 from counterpool.validation.checks import between
-from counterpool.validation.schema import NOT_IN_LINKS, Stored
+from counterpool.validation.schema import NOT_IN_LINKS, Split, Stored
+
+MAX_OPPOSING_ROLLS = 8
+
+_Strength = Annotated[int, between(-checks.MAX_SETTING, checks.MAX_SETTING)]
+
+
+class OpposingRoll(NamedTuple):
+    """One way in which an opponent opposes, such as "Knife 5". Its number stands in for their usual one."""
+
+    name: Name
+    number: _Strength
+
+
+_OpposingRolls = Annotated[
+    tuple[OpposingRoll, ...],
+    Stored(limit=MAX_OPPOSING_ROLLS, merged_limit=MAX_OPPOSING_ROLLS * checks.MERGED_ROOM, split=Split.NAMES),
+]
 
 
 class Opponent(NamedTuple):
@@ -16,7 +33,7 @@ class Opponent(NamedTuple):
 
     name: Name
     game: Annotated[GameId, NOT_IN_LINKS]
-    number: Annotated[int, between(-checks.MAX_SETTING, checks.MAX_SETTING)]
+    number: _Strength
     fixed: Annotated[bool, Stored(always_set=True)] = False  # a difficulty and not a pool, in games that have both
     tracks: Tracks = ()
     campaign: Annotated[Id, NOT_IN_LINKS] = ""
@@ -25,6 +42,17 @@ class Opponent(NamedTuple):
     # Hidden from the players: nothing of it goes to a live table, or into a link or a recap.
     is_hidden: Annotated[bool, Stored(key="hidden"), NOT_IN_LINKS] = False
     is_for_one_call: Annotated[bool, Stored(key="one-call"), NOT_IN_LINKS] = False  # and so is in no list
+    rolls: _OpposingRolls = ()
+
+    def has_roll(self, roll_name: str) -> bool:
+        return any(roll.name == roll_name for roll in self.rolls)
+
+    def using(self, roll_name: str) -> "Opponent":
+        """The opponent with the name and the number of one of their rolls, or as usual if they have no such roll."""
+        for roll in self.rolls:
+            if roll.name == roll_name:
+                return self._replace(name=f"{self.name} ({roll.name})"[: checks.MAX_NAME].rstrip(), number=roll.number)
+        return self
 
     @property
     def clock(self) -> Track | None:

@@ -13,7 +13,7 @@ from counterpool.play.facts.fact import Check, is_heading, roll_in
 _WITNESSED = "in:seen:"
 _OF_THE_GAME_MASTER = ("spoke", "waived", "struck", "noted", "assigned", "doubted", "suspect")
 _LINK = "link"  # in place of a person
-_PLAYERS_ENTITIES = ("character", "player")
+_PLAYERS_ENTITIES = ("character", "player", "line")
 
 
 class Act(NamedTuple):

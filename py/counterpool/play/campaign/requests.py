@@ -31,6 +31,7 @@ class RollRequest(NamedTuple):
     is_hidden: Annotated[bool, Stored(key="blind")] = False
     clock: Clock = 0
     time: Text = ""
+    foes_roll: Annotated[Text, Stored(key="foes-roll")] = ""
 
     @property
     def is_live(self) -> bool:
@@ -67,7 +68,7 @@ def set_up_for(table: Table, request: RollRequest, lookup: Lookup) -> Table:
     opposition = from_link.opposition_in(request.setup)
     opposition = opposition._replace(foe=request.foe, call=request.round, is_hidden=request.is_hidden)
     if foe := lookup.opponent(request.foe):  # The table then follows any change to their number.
-        opposition = derive.opposed_by(table.game, request.foe, foe)._replace(call=request.round)
+        opposition = derive.opposed_by(table.game, request.foe, foe, request.foes_roll)._replace(call=request.round)
     table = editing.named(editing.with_notation(editing.in_scene(table, request.scene, lookup), ""), "")
     return table.against(opposition)._replace(side=RolledHere.PLAYER_ONLY if opposition.is_hidden else RolledHere.BOTH)
 

@@ -71,6 +71,13 @@ class SharedScene:
     facing: str = ""
     call: int = 0
     news: tuple[SheetNews, ...] = ()
+    foes_roll: str = ""
+    clocks: Tracks = ()  # the campaign's
+
+    @property
+    def faced(self) -> PublicOpponent | None:
+        foe = dict(self.foes).get(self.facing)
+        return foe and PublicOpponent(foe.using(self.foes_roll))
 
     @property
     def campaign(self) -> SharedCampaign:

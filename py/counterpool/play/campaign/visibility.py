@@ -10,6 +10,7 @@ from typing import NamedTuple, NewType
 
 from counterpool.play.campaign.log_entry import LogEntry
 from counterpool.play.campaign.opponent import Opponent
+from counterpool.play.campaign.story import CampaignClock
 from counterpool.play.facts.fact import Marked, Payload, Rolled, Threw
 from counterpool.play.table import derive, editing
 from counterpool.play.table.parts import Lookup, Table
@@ -30,11 +31,14 @@ class SecretError(CounterpoolError):
 
 
 class PublicView(NamedTuple):
-    hidden: frozenset[str] = frozenset()  # the ids of hidden opponents, deleted or not
+    hidden: frozenset[str] = frozenset()  # the ids of hidden opponents and clocks, deleted or not
     hidden_name: str = ""  # what a roll against one is called
 
     def opponents(self, opponents: Mapping[str, Opponent]) -> dict[str, PublicOpponent]:
         return {key: PublicOpponent(opponent) for key, opponent in opponents.items() if key not in self.hidden}
+
+    def clocks(self, clocks: Mapping[str, CampaignClock]) -> dict[str, CampaignClock]:
+        return {key: clock for key, clock in clocks.items() if key not in self.hidden}
 
     def opponent(self, opponent: Opponent) -> PublicOpponent:
         if opponent.is_hidden:

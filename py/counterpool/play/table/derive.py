@@ -173,12 +173,13 @@ def opposition_of(table: Table, lookup: Lookup) -> Opposition:
     opponent = lookup.opponent(faced.opponent) if faced.opponent else None
     if opponent is None:
         return faced
-    return opposed_by(table.game, faced.opponent, opponent)._replace(call=faced.call)
+    return opposed_by(table.game, faced.opponent, opponent, faced.foes_roll)._replace(call=faced.call)
 
 
-def opposed_by(game: Game, opponent_id: str, opponent: Opponent) -> Opposition:
-    opposition = opposition_of_strength(game, opponent.number, opponent.fixed)
-    return opposition._replace(name=opponent.name, opponent=opponent_id, foe=opponent_id)
+def opposed_by(game: Game, opponent_id: str, opponent: Opponent, foes_roll: str = "") -> Opposition:
+    faced, foes_roll = opponent.using(foes_roll), foes_roll if opponent.has_roll(foes_roll) else ""
+    opposition = opposition_of_strength(game, faced.number, faced.fixed)
+    return opposition._replace(name=faced.name, opponent=opponent_id, foe=opponent_id, foes_roll=foes_roll)
 
 
 def unnamed_dice(dice: Sizes | None, game: Game, side: str) -> Sizes:
@@ -301,8 +302,8 @@ def saved_roll_of(roller: Roller, sheet: Character | None) -> str:
 def _roll_name(table: Table, opposition: Opposition, sheet: Character | None, named: str) -> str:
     if opposition.challenge:
         return opposition.name
-    if table.circumstances.name:
-        return table.circumstances.name
+    if attempt := table.attempts.get(table.roller_id) or table.circumstances.name:
+        return attempt
     names = saved_roll_of(table.roller, sheet) or named, opposition.name
     return _short(": ".join(name for name in names if name))
 

@@ -137,8 +137,15 @@ def named(table: Table, name: str) -> Table:
     return table._replace(circumstances=table.circumstances._replace(name=name))
 
 
-def facing(table: Table, opponent_id: str, opponent: Opponent) -> Table:
-    return named(with_notation(table, ""), "").against(derive.opposed_by(table.game, opponent_id, opponent))
+def with_attempt(table: Table, character_id: str, attempt: str) -> Table:
+    """Say what one character tries with their next roll."""
+    others = {key: text for key, text in table.attempts.items() if key != character_id}
+    return table._replace(attempts=others | {character_id: attempt} if attempt else others)
+
+
+def facing(table: Table, opponent_id: str, opponent: Opponent, foes_roll: str = "") -> Table:
+    opposition = derive.opposed_by(table.game, opponent_id, opponent, foes_roll)
+    return named(with_notation(table, ""), "").against(opposition)
 
 
 def in_scene(table: Table, scene_id: str, lookup: Lookup) -> Table:
@@ -147,7 +154,7 @@ def in_scene(table: Table, scene_id: str, lookup: Lookup) -> Table:
         return table
     if table.scene or scene_id:
         table = with_plain_opposition(table._replace(before_contest=None), lookup)
-    return table._replace(scene=scene_id, resting=(), kept_in=(), targets={})
+    return table._replace(scene=scene_id, resting=(), kept_in=(), targets={}, foes_rolls={}, attempts={})
 
 
 def with_character_rolling(table: Table, roller_id: str, lookup: Lookup) -> Table:
@@ -193,7 +200,8 @@ def with_plain_opposition(table: Table, lookup: Lookup) -> Table:
     if opposition.is_hidden or (foe and foe.is_hidden):
         return table.against(Opposition())
     bonus = opposition.bonus if table.game.difficulty else 0  # Without a control of its own, it could never be unset.
-    return table.against(opposition._replace(name="", opponent="", challenge="", foe="", call=0, bonus=bonus))
+    nameless = opposition._replace(name="", opponent="", challenge="", foe="", foes_roll="")
+    return table.against(nameless._replace(call=0, bonus=bonus))
 
 
 def under_other_rules(table: Table, game: Game, lookup: Lookup) -> Table:
@@ -251,7 +259,7 @@ def with_difficulty(table: Table, number: int, lookup: Lookup, *, fixed: bool) -
 def editable_opposition(table: Table, lookup: Lookup) -> Opposition:
     """The opposition, ready to be changed. It keeps a saved opponent's name, but no longer follows their number."""
     if table.opposition.challenge:
-        raise CounterpoolError("The game master set this challenge. Leave it to change the opposition.")
+        raise CounterpoolError("The game master asked for this roll. Leave it to change the opposition.")
     return derive.opposition_of(table, lookup)._replace(opponent="")
 
 
@@ -265,10 +273,12 @@ def cleared(table: Table) -> Table:
 
 
 def after_roll(table: Table) -> Table:
-    """Drop what lasts for only one roll: a character's temporary dice, overrides of their sheet, and options."""
+    """Drop what lasts for only one roll: a character's attempt, temporary dice, overrides and options."""
     roller = table.roller
     if table.roller_id == BARE_NUMBERS or roller.notation:
         return table
+    if not table.has_own_dice:
+        table = with_attempt(table, table.roller_id, "")
     if table.game.sheet_source and not (table.game.terms or table.has_own_dice):
         table = table._replace(helpers=())
     named = roller.named._replace(

@@ -83,6 +83,7 @@ class Opposition(NamedTuple):
     foe: Id = ""  # the opponent whose clock is at stake, even once their dice have been changed by hand
     call: RoundNumber = 0  # the round that the game master has asked for against them
     is_hidden: bool = False  # so that only the game master's phone knows it, and throws its dice
+    foes_roll: Annotated[Text, Stored(key="foes-roll")] = ""  # the name of the opponent's roll that is faced
 
 
 class Circumstances(NamedTuple):
@@ -134,6 +135,8 @@ class Table(NamedTuple):
     resting: Annotated[tuple[Id, ...], Stored(limit=MAX_ROLLERS)] = ()  # who are left out when everyone rolls
     kept_in: Annotated[tuple[Id, ...], Stored(key="kept-in", limit=MAX_ROLLERS)] = ()  # though their harm is full
     targets: Annotated[Mapping[Id, Id], Stored(limit=MAX_ROLLERS)] = {}  # each character's opponent in the scene
+    foes_rolls: Annotated[Mapping[Id, Text], Stored(key="foes-rolls", limit=MAX_ROLLERS)] = {}  # that they face
+    attempts: Annotated[Mapping[Id, Text], Stored(limit=MAX_ROLLERS)] = {}  # what each is about to try
     before_contest: Opposition | None = None  # what a rival took the place of
 
     @property

@@ -1,7 +1,7 @@
 """In a scene, whom each character faces and whether they take part in a round."""
 
 from collections import Counter
-from collections.abc import Iterable, Mapping
+from collections.abc import Collection, Iterable, Mapping
 
 from counterpool.play.campaign.opponent import Opponent
 from counterpool.play.campaign.tracks import Track
@@ -25,23 +25,40 @@ def target_of(table: Table, character_id: str, foes: Foes) -> str:
     return next(in_view, usual if usual in foes else faced)
 
 
-def most_faced(table: Table, party: Iterable[str], foes: Foes) -> str:
-    faced = Counter(target_of(table, character_id, foes) for character_id in party)
-    return max(faced, key=faced.__getitem__, default=table.opposition.foe)
+def roll_faced_by(table: Table, character_id: str, foes: Foes) -> str:
+    """The name of the roll that a character's target uses against them, which is empty for their usual number."""
+    target = target_of(table, character_id, foes)
+    if table.targets:
+        is_as_chosen, chosen = table.targets.get(character_id) == target, table.foes_rolls.get(character_id, "")
+    else:
+        is_as_chosen, chosen = table.opposition.foe == target, table.opposition.foes_roll
+    return chosen if is_as_chosen and target in foes and foes[target].has_roll(chosen) else ""
+
+
+def most_faced(table: Table, party: Iterable[str], foes: Foes) -> tuple[str, str]:
+    """The opponent and the roll of theirs that most of the party face."""
+    faced = Counter((target_of(table, key, foes), roll_faced_by(table, key, foes)) for key in party)
+    return max(faced, key=faced.__getitem__, default=(table.opposition.foe, table.opposition.foes_roll))
 
 
 def facing_their_target(table: Table, character_id: str, foes: Foes) -> Table:
     """The table against a character's own target. A call or a challenge says whom they face, and so stays."""
     target, faced = target_of(table, character_id, foes), table.opposition
-    if target == faced.foe or faced.call or faced.challenge:
+    foes_roll = roll_faced_by(table, character_id, foes)
+    if (target, foes_roll) == (faced.foe, faced.foes_roll) or target not in foes or faced.call or faced.challenge:
         return table
-    return table.against(derive.opposed_by(table.game, target, foes[target]))
+    return table.against(derive.opposed_by(table.game, target, foes[target], foes_roll))
 
 
-def with_target(table: Table, character_id: str, foe_id: str, party: Iterable[str]) -> Table:
+def with_target(table: Table, character_id: str, foe_id: str, party: Collection[str], foes_roll: str = "") -> Table:
     """Give one character a target. The others keep theirs, whomever the table faces from now on."""
-    present = dict.fromkeys(party, table.opposition.foe) if table.opposition.foe else {}
-    return table._replace(targets={**present, **table.targets, character_id: foe_id})
+    faced = table.opposition
+    undecided = [key for key in party if key not in table.targets and faced.foe]
+    rolls = {**dict.fromkeys(undecided, faced.foes_roll), **table.foes_rolls, character_id: foes_roll}
+    return table._replace(
+        targets={**dict.fromkeys(undecided, faced.foe), **table.targets, character_id: foe_id},
+        foes_rolls={key: name for key, name in rolls.items() if name},
+    )
 
 
 def takes_part(table: Table, character_id: str, harm: Track) -> bool:

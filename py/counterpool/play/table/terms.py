@@ -8,6 +8,15 @@ from counterpool.play.table.setup import Owner, Term
 from counterpool.rules.pools import Pool
 from counterpool.validation.errors import CounterpoolError
 
+# The thief's climb, which a game of terms opens on. Like starting dice, these give way to the user's own terms.
+_THIEF = (Modifier("example-1", "Agility", 1), Modifier("example-2", "Acrobatics", 3), Modifier("example-3", "Rope", 2))
+_CLIFF = (Modifier("example-4", "Cliff", -3),)
+
+
+def with_example_terms(table: Table) -> Table:
+    table = table.with_roller(table.roller._replace(dice={}, modifiers=_THIEF))
+    return table.against(table.opposition._replace(dice={}, modifiers=_CLIFF))
+
 
 def possible_owners(table: Table) -> list[Owner]:
     """Whom a term typed at the table can be given to."""
@@ -45,12 +54,14 @@ def added(table: Table, modifier: Modifier, owner: Owner, lookup: Lookup) -> Tab
 
 
 def without_starting_dice(table: Table, owner: Owner) -> Table:
-    """Drop any untouched starting dice before a term is added, as they only stand in for terms."""
-    is_bare = table.roller_id == BARE_NUMBERS
-    if is_bare and table.roller.dice is None:
-        table = table.with_roller(table.roller._replace(dice={}))
-    if table.opposition.dice is None and (is_bare or owner is Owner.DIFFICULTY):
-        table = table.against(table.opposition._replace(dice={}))
+    """Drop any untouched starting dice or example terms before a term is added, as they only stand in for terms."""
+    roller, opposition, is_bare = table.roller, table.opposition, table.roller_id == BARE_NUMBERS
+    if is_bare and (roller.dice is None or roller.modifiers == _THIEF):
+        own = tuple(each for each in roller.modifiers if each not in _THIEF)
+        table = table.with_roller(roller._replace(dice=roller.dice or {}, modifiers=own))
+    if (opposition.dice is None or opposition.modifiers == _CLIFF) and (is_bare or owner is Owner.DIFFICULTY):
+        own = tuple(each for each in opposition.modifiers if each not in _CLIFF)
+        table = table.against(opposition._replace(dice=opposition.dice or {}, modifiers=own))
     return table
 
 

@@ -47,7 +47,7 @@ def first_throw(setup: Setup, pools: list[Pool], real: Dice, rng: RandomSource) 
         if given < size <= len(real[pool_id]):
             raise unfinished(pool)
         if given != size and pool.side == OPPOSITION and setup.challenge:
-            raise CounterpoolError(f"This challenge has {pool.name} {size}, and you gave {given} faces.")
+            raise CounterpoolError(f"The request has {pool.name} {size}, and you gave {given} faces.")
         if given != size and (pool.size or (pool.empty and not given)):
             raise CounterpoolError(f"{pool.name} throws {size} in this roll, and you gave {given} faces.")
     to_roll = {pool.id: planned[pool.id] for pool in pools if pool.id not in real}

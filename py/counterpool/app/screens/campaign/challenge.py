@@ -75,7 +75,7 @@ def remove_reply(ui: Ui, ruling_service: RulingService, reply: str) -> None:
 def delete(ui: Ui, library: Library, request_service: RequestService) -> None:
     gone = library.entities.need(REQUEST, ui.opened)
     request_service.delete(ui.opened)
-    ui.go(Route.OPPONENTS)
+    ui.go(Route.CAMPAIGN)
     ui.say(f"Deleted {gone.setup.name}.", undo=True)
 
 

@@ -19,7 +19,7 @@ from counterpool.rules.game import Game
 from counterpool.validation import checks
 from counterpool.words.names import campaign_name, sort_key
 
-PAGES = {Route.CAMPAIGN: "Scenes", Route.OPPONENTS: "Opponents", Route.SETTINGS: "Settings", Route.RECAP: "Recap"}
+PAGES = {Route.CAMPAIGN: "Scenes", Route.RECAP: "Story", Route.OPPONENTS: "Opponents", Route.SETTINGS: "Settings"}
 
 
 class CampaignHeader(NamedTuple):
@@ -91,5 +91,7 @@ def delete(ui: Ui, library: Library, current: CurrentTable, campaign_service: Ca
     name = campaign_name(library.entities.need(CAMPAIGN, current.campaign_id), current.game)
     gone = campaign_service.delete(current.campaign_id)
     ui.go(Route.CAMPAIGN)
-    message = f"Deleted {name} and its scenes. Its characters, saved opponents and rolls are in no campaign now."
+    message = (
+        f"Deleted {name} with its scenes and story. Its characters, saved opponents and rolls are in no campaign now."
+    )
     ui.say(message, undo=gone <= MAX_STEP_FACTS)

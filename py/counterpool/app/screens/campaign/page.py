@@ -1,7 +1,6 @@
-"""A campaign's overview: its scenes, its party, and what has happened lately."""
+"""A campaign's overview: its scenes, its party, its clocks, and the rolls that have been asked for by link."""
 
-from dataclasses import dataclass
-from itertools import groupby
+from dataclasses import dataclass, replace
 from typing import NamedTuple
 
 from markupsafe import Markup
@@ -23,19 +22,17 @@ from counterpool.app.services.current_table import CurrentTable
 from counterpool.app.services.games import GameService
 from counterpool.app.services.scenes import SceneService
 from counterpool.app.storage.library import Library
+from counterpool.play.campaign import examples
 from counterpool.play.campaign.campaign import MAX_PARTY
-from counterpool.play.campaign.log_entry import LogEntry
+from counterpool.play.campaign.character import colour_of, with_own_colour
+from counterpool.play.campaign.story import CampaignClock
 from counterpool.play.table.rules import belongs
 from counterpool.validation import checks
-from counterpool.words.recap import BETWEEN_SCENES
-from counterpool.words.story_rolls import StoryRoll, story_roll
+from counterpool.words.setups import opposition_line
 from counterpool.words.summaries import foe_line
-from counterpool.words.times import when
 
 SCENES_AT_FIRST = 6
 MORE_SCENES = 50
-LATEST_ROLLS = 8
-MOST_SEARCHED = 200  # rolls, of this campaign or any other
 
 
 class SceneItem(NamedTuple):
@@ -45,12 +42,11 @@ class SceneItem(NamedTuple):
     against: str
 
 
-class TimelineSection(NamedTuple):
-    """Rolls that followed one another in one scene, the latest first."""
-
-    scene: str
-    time: str  # of the latest
-    rolls: list[StoryRoll]
+class RequestItem(NamedTuple):
+    id: str
+    name: str
+    line: str
+    replies: int
 
 
 @dataclass
@@ -71,13 +67,13 @@ class CampaignView(View):
     others: list[Option]  # who could join it
     owed: debts.DebtOffers
     paste_job: Job[None] | None
-    history: list[TimelineSection] | None
+    requests: list[RequestItem]
+    clocks: dict[str, CampaignClock]
+    colours: dict[str, str]  # of the party
     live: Markup  # empty until the campaign has been live
     feed: Markup
-    shareable: share_payload.SharePayload | None
     shareable_party: share_payload.SharePayload | None
     is_run_here: bool
-    changeable: list[str]  # of the party
 
 
 def view(ui: Ui, parts: Parts, library: Library, current: CurrentTable) -> CampaignView:
@@ -90,10 +86,8 @@ def view(ui: Ui, parts: Parts, library: Library, current: CurrentTable) -> Campa
     return CampaignView(
         live=live,
         feed=feed,
-        shareable=share.campaign_ready(ui, library, current),
         shareable_party=share_payload.ready(ui, library, share.shared_party(library, current)) if party else None,
         is_run_here=library.memberships.as_player(head.id) is None,
-        changeable=list(filter(library.memberships.may_change, members)),
         head=head,
         scenes=list(filter(None, (_listed(library, current, scene_id) for scene_id in shown))),
         more_scenes=len(scene_ids) - len(shown),
@@ -104,7 +98,9 @@ def view(ui: Ui, parts: Parts, library: Library, current: CurrentTable) -> Campa
         others=[Option(key, sheet.name) for key, sheet in could_join.items() if key not in party],
         owed=debts.in_the_campaign(ui, library, current),
         paste_job=ui.jobs.in_background(PASTE_JOB),
-        history=None if feed else last_answer(ui, library, "lately", head.id, lambda: _lately(ui, library, current)),
+        requests=_requests(ui, library, current),
+        clocks=library.campaigns.clocks(head.id),
+        colours={key: colour_of(party[key]) for key in members},
     )
 
 
@@ -131,21 +127,21 @@ def _listed(library: Library, current: CurrentTable, scene_id: str) -> SceneItem
     return SceneItem(scene_id, scene.name, status(current, scene_id, scene), against)
 
 
-def _lately(ui: Ui, library: Library, current: CurrentTable) -> Task[list[TimelineSection]]:
-    rolls: list[StoryRoll] = []
-
-    def take(place: str, entry: LogEntry) -> bool:
-        if current.has_roll(entry.roll) and not entry.is_struck:
-            rolls.append(story_roll(library.public.entry(entry), library.name))
-        return len(rolls) >= LATEST_ROLLS
-
-    yield from library.log.scan(take, most=MOST_SEARCHED)
-    return [_timeline_section(ui, library, list(run)) for _, run in groupby(rolls, lambda each: each.scene)]
+def _requests(ui: Ui, library: Library, current: CurrentTable) -> list[RequestItem]:
+    """Those that were sent by link outside any scene, the latest first."""
+    issued = library.campaigns.challenges(current.campaign_id, current.game)
+    replies = last_answer(ui, library, "reply counts", tuple(issued), lambda: _count_replies(library, list(issued)))
+    return [
+        RequestItem(key, each.setup.name, opposition_line(each.setup), (replies or {}).get(key, 0))
+        for key, each in sorted(issued.items(), key=lambda item: -item[1].clock)
+    ]
 
 
-def _timeline_section(ui: Ui, library: Library, rolls: list[StoryRoll]) -> TimelineSection:
-    latest, scene = rolls[0], library.campaigns.scene(rolls[0].scene)
-    return TimelineSection(scene.name if scene else BETWEEN_SCENES, when(latest.time, ui.device.zone), rolls)
+def _count_replies(library: Library, request_ids: list[str]) -> Task[dict[str, int]]:
+    counts = {}
+    for request_id in request_ids:
+        counts[request_id] = len((yield from library.log.replies_to(request_id)))
+    return counts
 
 
 @action
@@ -180,6 +176,17 @@ def add_scene(
 @action
 def more_scenes(ui: Ui) -> None:
     ui.memory(ScenesShown).scenes += MORE_SCENES
+
+
+@action
+def add_character(
+    ui: Ui, current: CurrentTable, game_service: GameService, character_service: CharacterService, name: str
+) -> None:
+    """Add someone to the party, with the game's starting values."""
+    sheet = examples.blank(game_service.keep_current(), checks.text(name, "The character’s name", required=True))
+    character_service.add(replace(with_own_colour(sheet, current.party.values()), campaign=current.campaign_id))
+    is_live = current.membership is not None  # What the other phones have had cannot be taken back.
+    ui.say(f"{sheet.name} is in the party. Tap the name to fill in the sheet.", undo=not is_live)
 
 
 @action

@@ -48,6 +48,7 @@ class RecapView(View):
     lines: list[LineFields] | None  # while they are being edited
     post: posts.Post | None
     blocks: list[posts.PreviewBlock]
+    colours: dict[str, str]
 
 
 def enter(library: Library, current: CurrentTable, params: Params) -> None:
@@ -65,7 +66,7 @@ def view(ui: Ui, library: Library, current: CurrentTable) -> RecapView:
         job = ui.jobs.want((*key, "all"), lambda: gather(ui, library, current, span))
     spans = _spans(library, current, span, has_earlier=job.value is not None and job.value.has_earlier)
     if (loaded := job.value or latest.value) is None:
-        return RecapView(head, spans, span, job, False, None, None, [])
+        return RecapView(head, spans, span, job, False, None, None, [], {})
     written, is_whole = recap(loaded.story, _edits(library)), job.value is not None
     rolls = {each.turn.roll: f"{each.who}: {each.result}" for each in loaded.story.rolls}
     is_editing = is_whole and ui.memory(RecapMode).is_editing
@@ -78,6 +79,7 @@ def view(ui: Ui, library: Library, current: CurrentTable) -> RecapView:
         lines=[LineFields(line, rolls.get(line.key, "")) for line in written.lines] if is_editing else None,
         post=posts.post(ui, written.document) if is_whole else None,
         blocks=list(map(posts.drawn, written.document)),
+        colours=loaded.colours,
     )
 
 

@@ -7,9 +7,8 @@ from counterpool.app.runtime.actions import action
 from counterpool.app.runtime.rendering import View
 from counterpool.app.runtime.ui import Screen, Ui
 from counterpool.app.screens.campaign import choosing
-from counterpool.app.screens.components import preferences, share
+from counterpool.app.screens.components import preferences
 from counterpool.app.screens.components.choices import Option
-from counterpool.app.screens.components.share_payload import SharePayload
 from counterpool.app.screens.components.tracks import read_boxes
 from counterpool.app.services.campaigns import CampaignService
 from counterpool.app.services.current_table import CurrentTable
@@ -51,7 +50,6 @@ class SettingsView(View):
     bearers: dict[Bearer, str]
     device: preferences.PreferenceChoices
     skins: dict[Skin, str]
-    shareable: SharePayload | None
 
 
 def view(ui: Ui, library: Library, current: CurrentTable) -> SettingsView:
@@ -71,7 +69,6 @@ def view(ui: Ui, library: Library, current: CurrentTable) -> SettingsView:
         bearers=tracks.BEARERS,
         device=preferences.choices(ui, library),
         skins=SKIN_NAMES,
-        shareable=share.campaign_ready(ui, library, current),
     )
 
 

@@ -2,7 +2,7 @@
 
 import re
 from bisect import bisect_right
-from collections.abc import Mapping
+from collections.abc import Callable, Mapping
 from typing import NamedTuple
 
 from counterpool.app.runtime.jobs import Task
@@ -15,10 +15,11 @@ from counterpool.play.campaign.corruption import price_in
 from counterpool.play.campaign.corruption_history import Step, StepKind
 from counterpool.play.campaign.log_entry import LogEntry
 from counterpool.play.campaign.scenes import Scene
-from counterpool.play.facts.fact import Marked
+from counterpool.play.facts.fact import Changed, Marked, Payload, in_force, in_order
+from counterpool.play.facts.paths import Group, read_path
 from counterpool.words import tracks
 from counterpool.words.corruption_history import step_line
-from counterpool.words.story import RecapScene, Slip, Story
+from counterpool.words.story import Line, Narration, RecapScene, Slip, Story
 from counterpool.words.story_rolls import StoryRoll, story_roll
 from counterpool.words.summaries import foe_line
 from counterpool.words.times import hours_between, when
@@ -27,10 +28,14 @@ WHOLE_CAMPAIGN = "campaign"
 LONGEST_PAUSE = 6  # hours, within one evening
 
 
+SpanTest = Callable[[int, str], bool]  # given a logical clock and a time
+
+
 class LoadedStory(NamedTuple):
     story: Story
     has_earlier: bool  # evenings
     is_cut_short: bool
+    colours: dict[str, str]  # of the characters, by the names that it gives them
 
 
 def evening_in(span: str) -> int:
@@ -62,6 +67,9 @@ def gather(ui: Ui, library: Library, current: CurrentTable, span: str, most: int
     slips = []
     if not is_cut_short:  # They take as long to read as the campaign is old.
         slips = yield from _slips(library, current, rolls, names, scene, is_whole=span == WHOLE_CAMPAIGN)
+    is_in_span = _span_test(span, scene, rolls, is_cut_short=is_cut_short)
+    narration = _narration(library, current, span if scene else "", names, is_in_span)
+    finished = yield from _finished_clocks(library, current, is_in_span)
     days = sorted(filter(None, {when(each.time, ui.device.zone)[:10] for each in rolls}))
     story = Story(
         title=scene.name if scene else current_name(current),
@@ -69,10 +77,58 @@ def gather(ui: Ui, library: Library, current: CurrentTable, span: str, most: int
         dates=" to ".join(dict.fromkeys([*days[:1], *days[-1:]])),
         rolls=rolls,
         slips=slips,
-        scenes=_recap_scenes(library, current, "" if is_cut_short else span, rolls),
+        scenes=_recap_scenes(library, current, "" if is_cut_short else span, [*rolls, *narration]),
         is_one_scene=scene is not None,
+        narration=narration,
+        finished_clocks=finished,
     )
-    return LoadedStory(story, has_earlier, is_cut_short)
+    return LoadedStory(story, has_earlier, is_cut_short, {name: library.colour(key) for key, name in names.items()})
+
+
+def _span_test(span: str, scene: Scene | None, rolls: list[StoryRoll], *, is_cut_short: bool) -> SpanTest:
+    """Whether something that is not a roll happened in a span. An evening reaches half a pause beyond its rolls."""
+
+    def is_in_span(clock: int, time: str) -> bool:
+        if scene:
+            return 0 < scene.begun <= clock and not 0 < scene.ended < clock
+        if is_cut_short and rolls:
+            return clock > rolls[0].clock
+        if span == WHOLE_CAMPAIGN or not rolls:
+            return evening_in(span) <= 1
+        is_after = evening_in(span) > 1 and hours_between(rolls[-1].time, time) > LONGEST_PAUSE / 2
+        return not is_after and hours_between(time, rolls[0].time) <= LONGEST_PAUSE / 2
+
+    return is_in_span
+
+
+def _narration(
+    library: Library, current: CurrentTable, scene_id: str, names: Mapping[str, str], is_in_span: SpanTest
+) -> list[Narration]:
+    lines = library.campaigns.lines_in(scene_id) if scene_id else library.campaigns.lines(current.campaign_id)
+    found = []
+    for key, line in lines.items():
+        if scene_id or is_in_span(line.clock, line.time):
+            who = names.get(line.character) or line.who
+            found.append(
+                Narration(Line(f"line-{key}", f"{who}: {line.text}" if who else line.text), line.clock, line.scene)
+            )
+    return found
+
+
+def _finished_clocks(library: Library, current: CurrentTable, is_in_span: SpanTest) -> Task[list[Line]]:
+    found = []
+    for key, clock in library.public.clocks(library.campaigns.clocks(current.campaign_id)).items():
+        if clock.track.is_full:
+            history = in_force(in_order((yield from library.log.facts_about(key))))
+            last = max(history, key=lambda fact: (_moves_a_track(fact.payload), fact.order))
+            if is_in_span(last.clock, last.time):
+                found.append(Line(f"clock-{key}", f"The clock “{clock.name}” filled."))
+    return found
+
+
+def _moves_a_track(payload: Payload) -> bool:
+    edits = payload.edits if isinstance(payload, Changed) and not payload.is_whole else ()
+    return isinstance(payload, Marked) or any(read_path(edit.path).group is Group.TRACKS for edit in edits)
 
 
 def _distinct_names(library: Library, current: CurrentTable, rolls: list[StoryRoll]) -> dict[str, str]:
@@ -114,15 +170,17 @@ def _from_the_log(
     return rolls[::-1], evening > wanted > 0
 
 
-def _recap_scenes(library: Library, current: CurrentTable, span: str, rolls: list[StoryRoll]) -> dict[str, RecapScene]:
+def _recap_scenes(
+    library: Library, current: CurrentTable, span: str, told: list[StoryRoll | Narration]
+) -> dict[str, RecapScene]:
     """The scenes of a recap, by id. One that is only prepared is still a secret, and is left out."""
-    ids, rules = [span, *(each.scene for each in rolls)], current.rules
+    ids, rules = [span, *(each.scene for each in told)], current.rules
     if span == WHOLE_CAMPAIGN:
         ids += library.campaigns.scene_ids(current.campaign_id)
     scenes = {}
     for scene_id in dict.fromkeys(ids):
         scene = library.campaigns.scene(scene_id)
-        if scene and (scene.begun or scene_id == span or any(each.scene == scene_id for each in rolls)):
+        if scene and (scene.begun or scene_id == span or any(each.scene == scene_id for each in told)):
             public_foes = library.public.opponents(library.campaigns.foes(scene_id)).values()
             foes = [f"Against {foe_line(foe, rules)}" for foe in public_foes]
             track_lines = list(filter(None, [*foes, tracks.levels(scene.tracks)]))

@@ -15,7 +15,7 @@ from counterpool.app.services.games import GameService
 from counterpool.app.storage.library import Library
 from counterpool.formats.examples import built_in_examples
 from counterpool.play.campaign import examples
-from counterpool.play.campaign.character import Character
+from counterpool.play.campaign.character import Character, with_own_colour
 from counterpool.play.campaign.corruption import has_fallen
 from counterpool.rules.game import Game
 from counterpool.validation import checks
@@ -99,7 +99,7 @@ def example(
 def _add(
     ui: Ui, library: Library, current: CurrentTable, character_service: CharacterService, sheet: Character
 ) -> None:
-    character_id = character_service.add_here(sheet)
+    character_id = character_service.add_here(with_own_colour(sheet, current.party.values()))
     ui.go(Route.SHEET, character_id)
     if current.membership and not library.need_character(character_id).campaign:
         ui.say(f"The players cannot see {sheet.name}. Tap Edit, and choose the party to show them.")

@@ -3,10 +3,9 @@
 from typing import NamedTuple
 
 from counterpool.app.screens.components.choices import Option, numbered
-from counterpool.app.screens.components.sheet_card import colour_of
 from counterpool.app.storage.library import Library
 from counterpool.formats.talents import talent_word
-from counterpool.play.campaign.character import Character, SavedRoll, Trait
+from counterpool.play.campaign.character import Character, SavedRoll, Trait, colour_of
 from counterpool.play.campaign.examples import kept_dice
 from counterpool.play.campaign.sheet_values import has_bare_dice, other_tracks, ratings_of, tracks_of
 from counterpool.play.campaign.tracks import Track

@@ -10,6 +10,7 @@ from counterpool.chances import dominance, outlook
 from counterpool.chances.outlook import Chances
 from counterpool.lab.charts import tone
 from counterpool.play.table.setup import Setup
+from counterpool.rules.pools import Pool
 from counterpool.validation import checks
 from counterpool.words.numbers import signed
 from counterpool.words.plots import margin_plot
@@ -33,6 +34,7 @@ class Band(NamedTuple):
 class Push(NamedTuple):
     """The chances of success, and that the pool dominates, without one more die and with it."""
 
+    pool: Pool
     success: tuple[Fraction, Fraction]
     risk: tuple[Fraction, Fraction] | None  # None until it is known, or where the pool cannot dominate
 
@@ -145,4 +147,4 @@ def _push(jobs: Jobs, setup: Setup, success: Fraction) -> Push | None:
     risk = None
     if after and before is not None and pool in game.contenders:
         risk = before.get(pool, Fraction()), after[pool]
-    return Push((success, outlook.success_in(game, with_one_more)), risk)
+    return Push(game.pool(pool), (success, outlook.success_in(game, with_one_more)), risk)

@@ -5,6 +5,7 @@ from dataclasses import dataclass, field
 from markupsafe import Markup
 
 from counterpool.app.runtime.rendering import View
+from counterpool.app.runtime.routes import Route
 from counterpool.app.runtime.ui import Ui
 from counterpool.app.screens.components import marks
 from counterpool.app.screens.components.dice import RollDisplay, display_of
@@ -15,6 +16,7 @@ from counterpool.app.storage.library import Library
 from counterpool.app.sync.feed import FeedRoll
 from counterpool.app.sync.hidden_dice import awaits_hidden_dice
 from counterpool.app.sync.session import Session, session_of
+from counterpool.formats.entities import CHARACTER
 from counterpool.formats.ids import id_of
 from counterpool.play.campaign.log_entry import LogEntry
 from counterpool.play.table.witness import Trust
@@ -44,6 +46,7 @@ class ItemView(View):
     label: TrustLabel
     witnesses: str
     display: RollDisplay | None = None
+    colour: str = ""  # the character's
     filled: str = ""
     state: str = ""
     missing: str = ""
@@ -88,7 +91,7 @@ def at_the_table(
     membership, items = session.membership, [each.html for each in latest(ui, library, settler, session, most)]
     is_a_player = not membership.is_master
     can_assist = is_a_player and current.game.sheet.has_terms and len(library.memberships.players(membership)) > 1
-    return Markup(FeedView(items, membership.is_master, can_assist).html())
+    return Markup(FeedView(items, membership.is_master and ui.route is Route.TABLE, can_assist).html())
 
 
 def for_all_to_see(ui: Ui, library: Library, settler: Settler, session: Session, most: int) -> Markup:
@@ -110,7 +113,8 @@ def latest(
     memory = ui.memory(RenderedRolls)
     memory.by_roll = {key: drawn for key, drawn in memory.by_roll.items() if key[0] in session.feed.items}
     found: list[RenderedRoll] = []
-    names = id_of(library.memberships.players(session.membership))
+    party = library.entities.ids_by(CHARACTER, "campaign").get(session.membership.campaign, [])
+    names = id_of([library.memberships.players(session.membership), list(map(library.colour, party))])
     for roll_id in session.feed.latest():
         if len(found) == most:
             break
@@ -150,6 +154,7 @@ def _draw(
         label=LABELS[landed.witnessed.trust],
         witnesses=seen_by,
         display=display_of(roll),
+        colour=library.colour(roll.character),
         filled=marks.filled_by(entry),
         held=None if is_public else marks.held(library, entry),
         state=_state(entry, landed),

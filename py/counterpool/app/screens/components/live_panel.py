@@ -47,13 +47,12 @@ def panel(
 ) -> Markup:
     session, site = session_of(current, connection), membership.site or ui.device.base
     player = library.memberships.player(membership.campaign, membership.person)
-    is_replaced = library.memberships.live_settings(membership.campaign).edition > membership.invite.edition
     view = PanelView(
         is_master=membership.is_master,
         is_connected=session is not None,
         name=player.name if player else "",
         people=live_status.people(library, membership, session),
-        link="" if is_replaced else f"{site}#{link_content.fragment(membership.invite)}",
+        link=invite_link(ui, library, membership),
         line=chat.escape_for_chat(chat.describe(membership.invite)[1]),
         can_share=ui.device.can_share,
         is_local=any(map(is_on_loopback, (site, *membership.invite.relays))),
@@ -62,6 +61,12 @@ def panel(
         members=member_list(library, current, member_service, membership) if membership.is_master else None,
     )
     return Markup(view.html())
+
+
+def invite_link(ui: Ui, library: Library, membership: Membership) -> str:
+    """The link to join by, which is empty while the invite is being replaced."""
+    is_replaced = library.memberships.live_settings(membership.campaign).edition > membership.invite.edition
+    return "" if is_replaced else f"{membership.site or ui.device.base}#{link_content.fragment(membership.invite)}"
 
 
 def latest_rolls(

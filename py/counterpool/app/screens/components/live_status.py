@@ -67,7 +67,7 @@ def bar(ui: Ui, library: Library, current: CurrentTable, connection: LiveConnect
     exchange, warnings = session.exchange, tuple(_warnings(library, current, session))
     if call := _call(ui, current):
         button = Button("To the table", "shell.nav.go", view=Route.TABLE)
-        return BarView("called", "A call for your roll", call, button, warnings=warnings)
+        return BarView("called", "You are asked to roll", call, button, warnings=warnings)
     if exchange.is_behind and not exchange.fetcher.is_catching_up:
         return BarView("waiting", "Behind", "Another phone has more. Still asking for it.", warnings=warnings)
     latest = "" if ui.route is Route.STREAM else live_feed.latest_line(ui, library, settler, session)

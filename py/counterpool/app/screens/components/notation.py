@@ -4,7 +4,7 @@ from dataclasses import dataclass
 from fractions import Fraction
 from typing import TYPE_CHECKING, NamedTuple
 
-from counterpool.app.runtime.actions import action
+from counterpool.app.runtime.actions import action, rolling_action
 from counterpool.app.runtime.ui import Ui
 from counterpool.app.screens.components import notation_fields
 from counterpool.app.services.current_table import CurrentTable
@@ -12,6 +12,7 @@ from counterpool.app.services.rolls import RollService
 from counterpool.app.storage.library import Library
 from counterpool.lab.query import LARGEST_TARGET
 from counterpool.notation.expression import Notation
+from counterpool.notation.reader import read_notation
 from counterpool.play.table import editing
 from counterpool.rules.scoring import Dice
 from counterpool.validation import checks
@@ -19,6 +20,7 @@ from counterpool.validation import checks
 if TYPE_CHECKING:
     from counterpool.app.screens.components.totals import Spread
 
+USUAL_DICE = ("d4", "d6", "d8", "d10", "d12", "d20", "d100")
 CURRENT_NOTATION = "in hand"  # the field of the notation that Roll rolls
 
 
@@ -69,11 +71,16 @@ def change(ui: Ui, current: CurrentTable, value: str) -> None:
 
 
 @action
-def throw(ui: Ui, current: CurrentTable, roll_service: RollService, dice: str) -> None:
-    typed = notation_fields.type_in(ui, notation_fields.OTHER_DICE, dice)
-    current.set(editing.with_notation(current.table, notation_fields.valid_notation(typed)))
+def pick_up(ui: Ui, current: CurrentTable) -> None:
     notation_fields.forget(ui, CURRENT_NOTATION)
-    notation_fields.forget(ui, notation_fields.OTHER_DICE)
+    current.set(editing.with_notation(current.table, read_notation("d20").id))
+    ui.effects.reveal("result")
+
+
+@rolling_action
+def throw(ui: Ui, current: CurrentTable, roll_service: RollService, dice: str) -> None:
+    current.set(editing.with_notation(current.table, read_notation(dice).id))
+    notation_fields.forget(ui, CURRENT_NOTATION)
     roll_service.roll({})
 
 

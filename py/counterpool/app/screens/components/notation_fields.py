@@ -16,7 +16,6 @@ from counterpool.validation import checks
 from counterpool.validation.errors import CounterpoolError, PositionError
 from counterpool.words.notation import read_back
 
-OTHER_DICE = "other dice"  # the box under the game's own
 NEW_SAVED_ROLL = "new saved roll"  # on a sheet
 
 
@@ -101,4 +100,4 @@ def in_a_form(ui: Ui, name: str) -> NotationField:
 
 @action
 def read(ui: Ui, box: str, value: str) -> None:
-    type_in(ui, checks.choice(box, "box", (OTHER_DICE, NEW_SAVED_ROLL)), value)
+    type_in(ui, checks.choice(box, "box", [NEW_SAVED_ROLL]), value)

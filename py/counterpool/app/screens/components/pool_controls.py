@@ -5,7 +5,6 @@ from typing import TYPE_CHECKING, NamedTuple
 
 from counterpool.app.runtime.ui import Ui
 from counterpool.app.screens.components.choices import Option
-from counterpool.app.screens.components.faces import shape_of
 from counterpool.app.screens.components.forecast import Chance, Forecast, Push, forecast, outcome_chances
 from counterpool.app.services.current_table import CurrentTable
 from counterpool.app.storage.library import Library
@@ -24,9 +23,6 @@ from counterpool.words.talents import effect_words
 if TYPE_CHECKING:
     from counterpool.app.screens.components.named_rolls import NamedRollControls
 
-TAPS = 6  # as many 44 px targets as fit beside a pool's name on a narrow phone
-MOST_ROWS = 4
-
 
 class FixedPool(NamedTuple):
     """Dice that come from a sheet or a challenge, and are not set here."""
@@ -40,18 +36,7 @@ class StepperRow(NamedTuple):
     pool: Parameter
     label: str
     size: int
-    taps: range
-    do: str = "table.pools.size"
-    push: Push | None = None
-
-    @property
-    def shape(self) -> str:
-        """The shape of the pool's dice, which is empty if the row is for a number."""
-        return shape_of(self.pool.die) if isinstance(self.pool, Pool) else ""
-
-    @property
-    def is_a_switch(self) -> bool:
-        return isinstance(self.pool, Number) and self.taps == range(2)
+    do: str = "table.pools.total"
 
 
 class TermLine(NamedTuple):
@@ -68,10 +53,6 @@ class PoolColumn(NamedTuple):
     size: int
     is_locked: bool
     lines: list[TermLine]
-
-    @property
-    def shape(self) -> str:
-        return shape_of(self.pool.die)
 
 
 class StatChoice(NamedTuple):
@@ -107,7 +88,7 @@ class PoolControls(NamedTuple):
     given: Sequence[FixedPool] = ()
     rows: Sequence[StepperRow] = ()
     columns: Sequence[PoolColumn] = ()
-    against: StepperRow | None = None  # a game of terms' difficulty, by taps
+    against: StepperRow | None = None  # a game of terms' difficulty
     difficulty: int | None = None  # a fixed one
     problem: str = ""
     odds: Forecast | None = None
@@ -115,7 +96,7 @@ class PoolControls(NamedTuple):
     named: "NamedRollControls | None" = None
     on_the_sheet: str = ""  # the values that have been changed for one roll
     talents: str = ""  # of a roller who has no sheet
-    is_compact: bool = False  # as there are too many rows for each to have its usual sizes
+    push: Push | None = None
 
 
 def pools(ui: Ui, library: Library, current: CurrentTable, *, locks_opposition: bool = False) -> PoolControls:
@@ -129,7 +110,7 @@ def pools(ui: Ui, library: Library, current: CurrentTable, *, locks_opposition: 
     has_odds = library.prefs.odds and (table.side is RolledHere.BOTH or game.has_own_dice) and not problem
     odds = forecast(ui.jobs, setup) if has_odds else None
     has_columns = game.sheet.has_terms and not game.has_own_dice
-    given, rows = ([], []) if has_columns else _rows(library, current, setup, odds, is_given)
+    given, rows = ([], []) if has_columns else _rows(library, current, setup, is_given)
     sets_difficulty = game.difficulty and not is_given and table.side is not RolledHere.OPPOSITION_ONLY
     if locks_opposition and game.difficulty and setup.opposing_bonus < 0:
         given = [dice for dice in given if dice.size]
@@ -150,8 +131,15 @@ def pools(ui: Ui, library: Library, current: CurrentTable, *, locks_opposition: 
         named=named,
         on_the_sheet=_on_the_sheet(table, sheet) if sheet and not game.has_own_dice else "",
         talents="" if sheet else ", ".join(effect_words(talent, game) for talent in setup.talents),
-        is_compact=len(rows) > MOST_ROWS and not game.compares_hits,
+        push=_push(library, odds, rows) if odds else None,
     )
+
+
+def _push(library: Library, odds: Forecast, rows: list[StepperRow]) -> Push | None:
+    """What one more die would do. That it may dominate means nothing to someone who has yet to see a pool do so."""
+    if odds.push is None or all(row.pool.id != odds.push.pool.id for row in rows):
+        return None
+    return odds.push if library.recent.first_dominance else odds.push._replace(risk=None)
 
 
 def _named_roll(ui: Ui, library: Library, current: CurrentTable) -> "NamedRollControls | None":
@@ -215,7 +203,7 @@ def _stat(sheet: Character, group: RatingGroup, rating: Rating, chosen: str) -> 
 
 
 def _rows(
-    library: Library, current: CurrentTable, setup: Setup, odds: Forecast | None, is_given: bool
+    library: Library, current: CurrentTable, setup: Setup, is_given: bool
 ) -> tuple[list[FixedPool], list[StepperRow]]:
     game, table, has_sheet = setup.game, current.table, current.sheet is not None
     given, rows = [], []
@@ -224,7 +212,7 @@ def _rows(
     for parameter in (parameter for side in sides for parameter in game.parameters_of(side)):
         is_stat = setup.stat and game.sheet.is_filled_by_a_rating(parameter.id)
         name = setup.stat if is_stat else parameter.name
-        size, push = setup.sizes[parameter.id], odds.push if odds and parameter.id in game.sheet.repeatable else None
+        size = setup.sizes[parameter.id]
         if share and parameter.id in share.fixed:
             given.append(FixedPool(name, parameter.colour, size))
         elif parameter.side == OPPOSITION and is_given and not game.has_own_dice:
@@ -237,39 +225,28 @@ def _rows(
             or game.has_own_dice
             or isinstance(parameter, Number)
         ):
-            rows.append(StepperRow(parameter, name, size, _usual_sizes(game, parameter), "table.pools.total", push))
+            rows.append(StepperRow(parameter, name, size))
         elif option := game.sheet.repeatable.get(parameter.id):
             by_hand = editing.set_by_hand(table, PLAYER, library)[parameter.id]
             given.append(FixedPool(name, parameter.colour, size - by_hand))
-            rows.append(StepperRow(parameter, option.name, by_hand, range(TAPS), push=push))
+            rows.append(StepperRow(parameter, option.name, by_hand, "table.pools.size"))
         else:
             given.append(FixedPool(name, parameter.colour, size))
     return given, rows
-
-
-def _usual_sizes(game: Game, parameter: Parameter) -> range:
-    if game.compares_hits and isinstance(parameter, Pool) and parameter.side == OPPOSITION:
-        first = 0 if game.difficulty else 1
-        return range(first, first + 2 * TAPS)
-    first = 0 if parameter.id in game.sheet.repeatable else parameter.start - 2
-    if not game.compares_hits and parameter.start < TAPS - 1:
-        first = max(first, 0) if isinstance(parameter, Number) and parameter.low < 0 else 0
-    first = max(parameter.low, min(first, parameter.high + 1 - TAPS))
-    return range(first, min(first + TAPS, parameter.high + 1))
 
 
 def _against(setup: Setup, here: list[Pool]) -> StepperRow | None:
     pool = setup.game.side(OPPOSITION)[0]
     if all(other.id != pool.id for other in here):
         return None
-    return StepperRow(pool, "Difficulty", setup.difficulty_dice, range(TAPS))
+    return StepperRow(pool, "Difficulty", setup.difficulty_dice, "table.pools.against")
 
 
 def _column(table: Table, setup: Setup, pool: Pool, is_given: bool) -> PoolColumn:
     def line(term: Term) -> TermLine:
         is_fixed = terms.is_set_by_challenge(table, term)
         owner = owner_name(term.owner, setup.who)
-        return TermLine(term.name or "Unnamed", signed(term.value), owner, "" if is_fixed else term.id)
+        return TermLine(term.name or "Other", signed(term.value), owner, "" if is_fixed else term.id)
 
     in_pool = [term for term in setup.terms if term.side == pool.side]
     lines = [line(term) for term in in_pool if not term.is_picked]
@@ -277,6 +254,10 @@ def _column(table: Table, setup: Setup, pool: Pool, is_given: bool) -> PoolColum
         names = ", ".join(term.name for term in picked)
         lines.insert(0, TermLine(names, signed(sum(term.value for term in picked)), setup.who))
     if unnamed := setup.dice[pool.id]:
-        lines.append(TermLine("Unnamed dice" if pool.side == PLAYER else "Difficulty", signed(unnamed * pool.sign)))
+        lines.append(
+            TermLine(
+                "Extra dice" if lines else "Dice" if pool.side == PLAYER else "Difficulty", signed(unnamed * pool.sign)
+            )
+        )
     is_locked = is_given and pool.side == OPPOSITION
     return PoolColumn(pool, setup.sizes[pool.id], is_locked, lines)

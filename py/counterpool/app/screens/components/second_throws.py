@@ -13,6 +13,7 @@ from counterpool.app.services.rolls import RollService
 from counterpool.app.storage.library import Library
 from counterpool.chances import outlook
 from counterpool.play.campaign.character import Trait
+from counterpool.play.campaign.log_entry import LogEntry
 from counterpool.play.table.rethrows import Offer, Rethrow, offer_of
 from counterpool.play.table.roll import Roll
 from counterpool.play.table.throwing import SecondIntent
@@ -108,13 +109,14 @@ def picked_up(
 
 
 def _offers(library: Library, current: CurrentTable, roll: Roll) -> list[Offer]:
-    """The second throws on offer.
+    return [] if current.guest_roll else offers_for(library, current.entry or LogEntry(roll))
 
-    There are none for someone else's roll, or once a price or a consequence is settled.
-    """
-    offers, entry = roll.offers, current.entry
+
+def offers_for(library: Library, entry: LogEntry) -> list[Offer]:
+    """The second throws on offer. There are none for someone else's roll, or once a debt is settled."""
+    roll, offers = entry.roll, entry.roll.offers
     is_anothers = roll.context.came_by_link or not library.memberships.has_rolled(roll.id, roll.context.campaign)
-    if not offers or current.guest_roll or is_anothers or (entry and entry.is_final):
+    if not offers or is_anothers or entry.is_final:
         return []
     is_spent = any(trait.is_spent for trait in _picking_talents(library, roll))
     allowed = (offer for offer in offers if options_after.is_allowed(library, roll, offer))

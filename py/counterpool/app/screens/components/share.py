@@ -127,7 +127,7 @@ def follow_up(ui: Ui, dialog: ShareDialog, handed: str) -> None:
     if handed not in SHARE_OUTCOMES:
         ui.dialog = dialog
         return
-    ui.memory(LastShared).dialog = dialog
+    ui.memory(LastShared).dialog, ui.dialog = dialog, None
     ui.say(SHARE_OUTCOMES[handed].format(dialog.noun))
     ui.toast = ui.toast._replace(button="QR code and link", do="components.share.more")
 

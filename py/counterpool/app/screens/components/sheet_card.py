@@ -4,12 +4,11 @@ from typing import NamedTuple
 
 from counterpool.app.screens.components import sheet_tracks
 from counterpool.app.screens.components.sheet_tracks import ShownTrack
-from counterpool.play.campaign.character import Character
+from counterpool.play.campaign.character import Character, colour_of
 from counterpool.play.campaign.examples import kept_dice
 from counterpool.play.campaign.sheet_values import ratings_of
 from counterpool.play.facts.paths import Group, Path
 from counterpool.rules.game import Game
-from counterpool.rules.pools import COLOURS
 from counterpool.rules.sheet import LineList, RatingGroup, SheetRules
 from counterpool.validation.checks import MAX_DICE
 from counterpool.words.numbers import plain_number, signed
@@ -58,11 +57,6 @@ def sheet_card(character: Character, game: Game) -> SheetCard:
     ]
     shown = [block for block in blocks if block.lines or block.heading.text]
     return SheetCard(character.name, game.name, colour_of(character), sheet_tracks.shown(character, game), shown)
-
-
-def colour_of(character: Character) -> str:
-    """A character's colour. Until one is chosen, it follows from their name."""
-    return character.colour or COLOURS[sum(map(ord, character.name)) % (len(COLOURS) - 1)]
 
 
 def _rating(name: str, value: int, scale: range, path: str) -> SheetLine:

@@ -59,7 +59,7 @@ def scene_card(shared: SharedScene) -> SceneCard:
     return SceneCard(
         about=scene.about,
         status="This scene is over." if scene.ended else summaries.call_line(shared),
-        foes=[FoeSummary(foe.name, summaries.strength(foe, rules), foe.tracks) for _, foe in shared.foes],
-        tracks=scene.tracks,
+        foes=[FoeSummary(foe.name, summaries.strengths(foe, rules), foe.tracks) for _, foe in shared.foes],
+        tracks=(*scene.tracks, *shared.clocks),
         rounds=tabulate(summaries.rounds_grid(shared.rounds)) if shared.rounds.rows else None,
     )

@@ -166,7 +166,9 @@ def view(ui: Ui, library: Library, current: CurrentTable) -> EmbedView:
         blank,
         title=(setup.who if current.sheet else setup.name) or setup.who or setup.rules.name,
         sheet=sheet_card(current.sheet, current.rules.shown) if current.sheet else None,
-        pools=pool_controls.pools(ui, library, current, locks_opposition=card.is_locked),
+        pools=pool_controls.pools(ui, library, current, locks_opposition=card.is_locked)._replace(
+            push=None, against=None
+        ),
         is_locked=card.is_locked and not is_faced,
         can_roll=card.kind is EmbedKind.ROLLER,
         notation=notation.panel(ui, library, current, setup.notation) if setup.notation else None,

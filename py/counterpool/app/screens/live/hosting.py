@@ -65,6 +65,7 @@ def go_live(ui: Ui, parts: Parts, current: CurrentTable, membership_service: Mem
         else:
             ui.dialog = RelaysDialog()
 
+    ui.dialog = None
     if membership := current.membership:
         membership_service.connect(membership)
     elif current.campaign.came_by_link:

@@ -13,7 +13,8 @@ from counterpool.app.services.live_connection import LiveConnection
 from counterpool.app.services.settler import Settler
 from counterpool.app.storage.library import Library
 from counterpool.app.sync.session import session_of
-from counterpool.words.summaries import strength
+from counterpool.play.campaign.tracks import Track
+from counterpool.words.summaries import strengths
 
 IN_THE_FEED = 6
 
@@ -24,6 +25,7 @@ class StreamView(View):
     title: str
     feed: Markup
     scene_name: str
+    clocks: list[Track]
     scene: summary_cards.SceneCard | None
     party: list[summary_cards.MemberSummary]
 
@@ -32,12 +34,13 @@ def view(ui: Ui, library: Library, current: CurrentTable, connection: LiveConnec
     session, rules = session_of(current, connection), current.rules
     scene_id, _ = library.campaigns.running_scene(current.campaign_id)
     scene, foes = library.campaigns.scene(scene_id), library.public.opponents(library.campaigns.foes(scene_id)).values()
-    against = [summary_cards.FoeSummary(foe.name, strength(foe, rules), foe.tracks) for foe in foes]
+    against = [summary_cards.FoeSummary(foe.name, strengths(foe, rules), foe.tracks) for foe in foes]
     members = [summary_cards.member_of(library, key, sheet, rules.shown) for key, sheet in current.party.items()]
     return StreamView(
         title=current_name(current),
         feed=live_feed.for_all_to_see(ui, library, settler, session, IN_THE_FEED) if session else Markup(),
         scene_name=scene.name if scene else "",
+        clocks=[each.track for each in library.public.clocks(library.campaigns.clocks(current.campaign_id)).values()],
         scene=summary_cards.SceneCard(scene.about, "", against, scene.tracks, None) if scene else None,
         party=[summary_cards.member_summary(member, rules.shown) for member in members],
     )

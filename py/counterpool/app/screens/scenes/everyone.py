@@ -5,9 +5,11 @@ from fractions import Fraction
 from typing import NamedTuple
 
 from counterpool.app.runtime.actions import action, rolling_action
+from counterpool.app.runtime.routes import Route
 from counterpool.app.runtime.ui import Ui
 from counterpool.app.screens.components import pool_controls
 from counterpool.app.screens.components.forecast import outcome_chances
+from counterpool.app.screens.components.targets import Target, targets_among
 from counterpool.app.screens.scenes import rounds
 from counterpool.app.screens.scenes.opponents import FoeInFocus
 from counterpool.app.services.current_table import CurrentTable
@@ -27,10 +29,9 @@ from counterpool.play.campaign.tracks import Track, find_or_add
 from counterpool.play.table import derive, editing, targets
 from counterpool.play.table.parts import Table
 from counterpool.play.table.setup import Setup
-from counterpool.rules.pools import PLAYER
+from counterpool.validation import checks
 from counterpool.validation.errors import CounterpoolError
 from counterpool.words.conflicts import length
-from counterpool.words.setups import setup_line
 
 
 class ConflictOdds(NamedTuple):
@@ -41,22 +42,27 @@ class ConflictOdds(NamedTuple):
     lab: str = ""
 
 
+class RollerChoices(NamedTuple):
+    """What can be changed about a character's next roll."""
+
+    attempt: str
+    targets: list[Target]  # if there are several
+    pools: pool_controls.PoolControls
+
+
 class PartyRoller(NamedTuple):
-    id: str
     name: str
     takes_part: bool
-    target: str  # the id of their opponent
-    picks: str
+    is_out: bool  # as their harm is full
+    plan: str  # what they will roll, and against whom
     chance: Fraction | None
     problem: str
-    harm: Track | None
     duel: ConflictOdds | None
-    choices: pool_controls.PoolControls | None  # while they are being changed
+    choices: RollerChoices | None  # while they are being changed
 
 
 class GroupRoll(NamedTuple):
-    rollers: list[PartyRoller]
-    foes: dict[str, str]  # to choose a target from, if there are several
+    rollers: dict[str, PartyRoller]
     together: Together | None
     left_out: int  # of a party that is too large
 
@@ -77,16 +83,10 @@ def party(library: Library, current: CurrentTable) -> dict[str, Character]:
 
 def shown(ui: Ui, library: Library, current: CurrentTable, scene_id: str) -> GroupRoll:
     table, sheets = table_for(ui, library, current, scene_id), list(party(library, current).items())
-    rollers = [_roller(ui, library, current, table, key, sheet) for key, sheet in sheets[:MAX_PARTY]]
-    chances = [roller.chance for roller in rollers if roller.takes_part]
+    rollers = {key: _roller(ui, library, current, table, key, sheet) for key, sheet in sheets[:MAX_PARTY]}
+    chances = [roller.chance for roller in rollers.values() if roller.takes_part]
     known = [chance for chance in chances if chance is not None]
-    foes = {key: f"Against {foe.name}" for key, foe in library.campaigns.foes(scene_id).items()}
-    return GroupRoll(
-        rollers,
-        foes=foes if len(foes) > 1 and current.table.scene == scene_id else {},
-        together=together(known) if len(known) == len(chances) > 1 else None,
-        left_out=len(sheets[MAX_PARTY:]),
-    )
+    return GroupRoll(rollers, together(known) if len(known) == len(chances) > 1 else None, len(sheets[MAX_PARTY:]))
 
 
 def _table_of(library: Library, table: Table, character_id: str) -> Table:
@@ -105,21 +105,20 @@ def _roller(
     setup, foe = derive.setup_of(theirs, library), library.opponent(theirs.opposition.foe)
     is_changing = ui.memory(RollerBeingEdited).character == character_id == current.table.roller_id
     chance, problem = _chance(ui, library, setup)
+    takes_part = targets.takes_part(table, character_id, harm)
     return PartyRoller(
-        id=character_id,
         name=sheet.name,
-        takes_part=targets.takes_part(table, character_id, harm),
-        target=theirs.opposition.foe,
-        picks=_picks(library, theirs, sheet, setup),
+        takes_part=takes_part,
+        is_out=harm.is_full and not takes_part,
+        plan=_plan(library, theirs, sheet, setup),
         chance=chance,
         problem=problem,
-        harm=harm if harm in sheet.tracks or (foe and foe.is_in_conflict) else None,
         duel=_duel(ui, setup, foe, harm) if foe and chance is not None else None,
-        choices=_choices(ui, library, current, is_in_scene=current.table.scene == table.scene) if is_changing else None,
+        choices=_choices(ui, library, current, theirs) if is_changing else None,
     )
 
 
-def _picks(library: Library, table: Table, sheet: Character, setup: Setup) -> str:
+def _plan(library: Library, table: Table, sheet: Character, setup: Setup) -> str:
     named = derive.sheet_contribution(table, library)
     names = [
         named.name if named else "",
@@ -127,7 +126,9 @@ def _picks(library: Library, table: Table, sheet: Character, setup: Setup) -> st
         *(trait.name for trait in sheet.picked(table.game, table.roller.picks)),
     ]
     chosen = derive.saved_roll_of(table.roller, sheet) or ", ".join(filter(None, names))
-    return " · ".join(filter(None, [chosen, setup_line(setup)]))
+    has_a_choice = len(library.campaigns.foes(table.scene)) > 1 or table.opposition.foes_roll
+    against = f"vs {table.opposition.name}" if has_a_choice and table.opposition.name else ""
+    return " ".join(filter(None, [table.attempts.get(table.roller_id) or chosen, against]))
 
 
 def _chance(ui: Ui, library: Library, setup: Setup) -> tuple[Fraction | None, str]:
@@ -151,14 +152,16 @@ def _duel(ui: Ui, setup: Setup, foe: Opponent, harm: Track) -> ConflictOdds | No
     return ConflictOdds(job.value.win, length(job.value), "" if foe.is_hidden else address_of(query))
 
 
-def _choices(ui: Ui, library: Library, current: CurrentTable, *, is_in_scene: bool) -> pool_controls.PoolControls:
-    """The table's own controls, for the player's side."""
-    pools = pool_controls.pools(ui, library, current)
-    rows = [row if is_in_scene else row._replace(push=None) for row in pools.rows if row.pool.side == PLAYER]
+def _choices(ui: Ui, library: Library, current: CurrentTable, theirs: Table) -> RollerChoices:
+    """The table's own controls for the player's side, with the character's attempt and target."""
+    pools, faced = pool_controls.pools(ui, library, current), theirs.opposition
     named = pools.named and pools.named._replace(
         rolls=[], options=[each for each in pools.named.options if not each.needs_a_helper]
     )
-    return pools._replace(rows=rows, given=(), named=named)
+    push = pools.push if current.table.scene == theirs.scene else None
+    offered = targets_among(library.campaigns.foes(theirs.scene), current.game, (faced.foe, faced.foes_roll))
+    attempt = theirs.attempts.get(theirs.roller_id, "")
+    return RollerChoices(attempt, offered if len(offered) > 1 else [], pools._replace(named=named, push=push))
 
 
 @action
@@ -181,13 +184,28 @@ def take_part(
 
 @action
 def target(
-    ui: Ui, library: Library, current: CurrentTable, scene_service: SceneService, character: str, value: str
+    ui: Ui,
+    library: Library,
+    current: CurrentTable,
+    scene_service: SceneService,
+    character: str,
+    value: str,
+    roll: str = "",
 ) -> None:
     table, foes = _enter(ui, library, current, scene_service), library.campaigns.foes(ui.opened)
     if value not in foes:
         raise CounterpoolError("That opponent is no longer in the scene.")
-    table = targets.with_target(table, character, value, current.playable_ids)
+    table = targets.with_target(table, character, value, current.playable_ids, roll)
     current.set(targets.facing_their_target(table, table.roller_id, foes))
+
+
+@action
+def attempt(
+    ui: Ui, library: Library, current: CurrentTable, scene_service: SceneService, character: str, value: str
+) -> None:
+    if ui.route is Route.SCENE:  # The field may be left only as the screen changes.
+        text = checks.text(value, "What they try")
+        current.set(editing.with_attempt(_enter(ui, library, current, scene_service), character, text))
 
 
 @rolling_action
@@ -198,7 +216,7 @@ def roll(
     sheets = list(party(library, current).items())[:MAX_PARTY]
     character_ids = [key for key, sheet in sheets if targets.takes_part(table, key, _harm(library, current, sheet))]
     if not character_ids:
-        raise CounterpoolError("Nobody is there to roll. Tick a character first.")
+        raise CounterpoolError("Everyone is out of this round. Tap a name to bring them back in.")
     _roll(ui, library, current, scene_service, roll_service, character_ids, _next_round(ui, library, character_ids))
 
 

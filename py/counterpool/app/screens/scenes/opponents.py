@@ -5,6 +5,8 @@ from dataclasses import dataclass
 from counterpool.app.runtime.actions import action
 from counterpool.app.runtime.rendering import View
 from counterpool.app.runtime.ui import Ui
+from counterpool.app.screens.components import opponent_form
+from counterpool.app.screens.components.choices import Option
 from counterpool.app.screens.components.opponent_form import number_name, read_for_scene, read_number
 from counterpool.app.services.current_table import CurrentTable
 from counterpool.app.services.games import GameService
@@ -12,7 +14,9 @@ from counterpool.app.services.scenes import SceneService
 from counterpool.app.storage.library import Library
 from counterpool.formats.entities import OPPONENT
 from counterpool.play.campaign.opponent import (
+    MAX_OPPOSING_ROLLS,
     Opponent,
+    OpposingRoll,
     can_be_opposed,
 )
 from counterpool.play.table import editing, targets
@@ -28,6 +32,19 @@ class OpponentView(View):
     what: str
     notes: str
     is_known: bool  # to a live table, and so past hiding
+    can_be_faced: bool  # by the whole party, in place of another
+
+
+@dataclass(frozen=True)
+class NewOpponentView(View):
+    template = "screens/scenes/new_opponent.html"
+    blank: opponent_form.OpponentFields
+    saved: list[Option]
+
+
+class NewOpponentDialog:
+    def view(self, current: CurrentTable) -> NewOpponentView:
+        return NewOpponentView(opponent_form.blank(current), opponent_form.saved(current))
 
 
 @dataclass(frozen=True)
@@ -37,12 +54,19 @@ class OpponentDialog:
     def view(self, library: Library, current: CurrentTable) -> OpponentView:
         foe = library.opponent(self.id)
         what = number_name(current, foe.fixed) if foe and can_be_opposed(current.game) else ""
-        return OpponentView(self.id, foe, what, library.notes(self.id), foe is not None and _is_known(library, foe))
+        is_known = foe is not None and _is_known(library, foe)
+        has_others = foe is not None and len(library.campaigns.foes(foe.scene)) > 1
+        return OpponentView(self.id, foe, what, library.notes(self.id), is_known, has_others)
 
 
 def _is_known(library: Library, foe: Opponent) -> bool:
     scene = library.campaigns.scene(foe.scene)
     return bool(scene and scene.begun and library.memberships.at(scene.campaign)) and not foe.is_hidden
+
+
+@action
+def begin(ui: Ui) -> None:
+    ui.dialog = NewOpponentDialog()
 
 
 @action
@@ -71,6 +95,7 @@ def _added(ui: Ui, library: Library, current: CurrentTable, foe_id: str) -> None
     """Turn the party to a new opponent only if no other is left standing."""
     if targets.still_standing(library.campaigns.foes(ui.opened)) in ([], [foe_id]):
         face(ui, library, current, foe_id)
+    ui.dialog = None
     ui.effects.announce(f"Added {library.name(foe_id)}.")
 
 
@@ -85,9 +110,9 @@ class FoeInFocus:
 def face(ui: Ui, library: Library, current: CurrentTable, opponent: str) -> None:
     """Turn the whole party to one opponent."""
     foe = library.entities.need(OPPONENT, opponent)
-    ui.memory(FoeInFocus).foe = opponent
+    ui.memory(FoeInFocus).foe, ui.dialog = opponent, None
     if foe.scene == current.table.scene:
-        current.set(editing.facing(current.table, opponent, foe)._replace(targets={}))
+        current.set(editing.facing(current.table, opponent, foe)._replace(targets={}, foes_rolls={}))
 
 
 @action
@@ -106,7 +131,27 @@ def renumber(library: Library, current: CurrentTable, scene_service: SceneServic
     old = library.entities.need(OPPONENT, opponent)
     scene_service.save_opponent(opponent, old._replace(number=read_number(current, value, old.fixed)))
     if old.scene and current.table.opposition.foe == opponent:
-        current.set(editing.facing(current.table, opponent, library.entities.need(OPPONENT, opponent)))
+        now = library.entities.need(OPPONENT, opponent)
+        current.set(editing.facing(current.table, opponent, now, current.table.opposition.foes_roll))
+
+
+@action
+def add_roll(
+    library: Library, current: CurrentTable, scene_service: SceneService, opponent: str, name: str, number: str
+) -> None:
+    """Give an opponent a named roll, or a new number for the one of that name."""
+    foe = library.entities.need(OPPONENT, opponent)
+    added = OpposingRoll(checks.text(name, "The roll’s name", required=True), read_number(current, number, foe.fixed))
+    rolls = {roll.name: roll for roll in (*foe.rolls, added)}
+    if len(rolls) > MAX_OPPOSING_ROLLS:
+        raise CounterpoolError(f"An opponent has at most {MAX_OPPOSING_ROLLS} named rolls. Remove one first.")
+    scene_service.save_opponent(opponent, foe._replace(rolls=tuple(rolls.values())))
+
+
+@action
+def remove_roll(library: Library, scene_service: SceneService, opponent: str, name: str) -> None:
+    foe = library.entities.need(OPPONENT, opponent)
+    scene_service.save_opponent(opponent, foe._replace(rolls=tuple(roll for roll in foe.rolls if roll.name != name)))
 
 
 @action

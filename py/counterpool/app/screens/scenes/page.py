@@ -8,32 +8,41 @@ from counterpool.app.runtime.jobs import Job
 from counterpool.app.runtime.rendering import View
 from counterpool.app.runtime.routes import Route
 from counterpool.app.runtime.ui import Screen, Ui
-from counterpool.app.screens.components import opponent_form
-from counterpool.app.screens.components.choices import Option
 from counterpool.app.screens.components.scene_status import Status, status
 from counterpool.app.screens.components.share import PASTE_JOB
 from counterpool.app.screens.components.share_payload import SharePayload
-from counterpool.app.screens.scenes import everyone, links, results, rounds
-from counterpool.app.screens.scenes.everyone import GroupRoll
+from counterpool.app.screens.scenes import everyone, links, results, rounds, story
+from counterpool.app.screens.scenes.everyone import GroupRoll, PartyRoller
+from counterpool.app.screens.scenes.story import SceneStory
 from counterpool.app.services.current_table import CurrentTable
-from counterpool.app.services.requests import RequestService
 from counterpool.app.services.scenes import SceneService
 from counterpool.app.storage.library import Library
 from counterpool.formats.entities import SCENE
+from counterpool.play.campaign.campaign import MAX_PARTY
+from counterpool.play.campaign.rounds import Rounds
 from counterpool.play.campaign.scenes import Scene
-from counterpool.play.campaign.tracks import Tracks
+from counterpool.play.campaign.story import CampaignClock
+from counterpool.play.campaign.tracks import Track, find
 from counterpool.validation import checks
-from counterpool.words.summaries import strength
+from counterpool.words.summaries import tile_note
 
 
-class FoeCard(NamedTuple):
+class FoeTile(NamedTuple):
     id: str
     name: str
-    strength: str
-    tracks: Tracks
-    is_faced: bool
-    notes: str
-    is_hidden: bool
+    note: str  # their numbers, and any tracks but their clock
+    clock: Track | None
+
+
+class PartyRow(NamedTuple):
+    """One character with their latest result. Those who cannot be rolled for here have no `next_roll`."""
+
+    id: str
+    name: str
+    colour: str
+    harm: Track | None
+    next_roll: PartyRoller | None
+    result: results.LatestResult | None
 
 
 @dataclass(frozen=True)
@@ -51,53 +60,62 @@ class SceneView(View):
     id: str
     scene: Scene
     status: Status
-    foes: list[FoeCard]
-    blank: opponent_form.OpponentFields
-    saved: list[Option]
+    foes: list[FoeTile]
+    rows: list[PartyRow]
     everyone: GroupRoll | None
-    round: int
-    latest: list[results.RollDetails]
-    fought: dict[str, FoeCard]  # in the latest round
-    grid: results.RoundGrid | None
-    next_call: int
+    story: SceneStory | None
+    clocks: dict[str, CampaignClock]
     paste_job: Job[None] | None
     notes: str
     is_live: bool
     shareable: SharePayload | None
 
 
-def view(ui: Ui, library: Library, current: CurrentTable, request_service: RequestService) -> SceneView | ElsewhereView:
+def view(ui: Ui, library: Library, current: CurrentTable) -> SceneView | ElsewhereView:
     scene_id, scene = ui.opened, library.campaigns.scene(ui.opened)
     if scene is None or scene.campaign != current.campaign_id:
         return ElsewhereView(scene_id, scene.name if scene else "")
     played = rounds.of_scene(ui, library, scene_id)
-    table = everyone.table_for(ui, library, current, scene_id)
-    faced = table.opposition.foe if set(table.targets.values()) <= {table.opposition.foe} else ""  # by everyone
-    is_run_here, rules = not (scene.ended or scene.is_anothers), current.rules
-    foes = [
-        FoeCard(key, foe.name, strength(foe, rules), foe.tracks, key == faced, library.notes(key), foe.is_hidden)
-        for key, foe in library.campaigns.foes(scene_id).items()
-    ]
-    latest = results.latest(ui, library, current, played) if played and not scene.ended else []
-    fought = {result.foe for result in latest}
+    group = None if scene.ended or scene.is_anothers else everyone.shown(ui, library, current, scene_id)
     return SceneView(
         id=scene_id,
         scene=scene,
         status=status(current, scene_id, scene),
-        foes=foes,
-        blank=opponent_form.blank(current),
-        saved=opponent_form.saved(current) if is_run_here else [],
-        everyone=everyone.shown(ui, library, current, scene_id) if is_run_here else None,
-        round=played.latest if played else 0,
-        latest=latest,
-        fought={foe.id: foe for foe in foes if foe.id in fought},
-        grid=results.grid(ui, library, scene_id, played) if played else None,
-        next_call=request_service.next_round(scene_id, played) if played else 0,
+        foes=[
+            FoeTile(key, foe.name, tile_note(foe, current.rules), foe.clock)
+            for key, foe in library.campaigns.foes(scene_id).items()
+        ],
+        rows=[] if scene.ended else _rows(ui, library, current, played, group),
+        everyone=group,
+        story=story.of_scene(ui, library, scene_id, played) if played else None,
+        clocks=library.campaigns.clocks(scene.campaign),
         paste_job=ui.jobs.in_background(PASTE_JOB),
         notes=library.notes(scene_id),
         shareable=links.ready(ui, library, current) if played and not scene.is_anothers else None,
         is_live=current.membership is not None,
     )
+
+
+def _rows(
+    ui: Ui, library: Library, current: CurrentTable, played: Rounds | None, group: GroupRoll | None
+) -> list[PartyRow]:
+    """The party, and then anyone else who has rolled."""
+    latest, harm = (
+        results.latest(ui, library, current, played) if played else {},
+        library.new_harm_track(current.campaign_id),
+    )
+    party = {key: sheet.name for key, sheet in list(current.party.items())[:MAX_PARTY]}
+    return [
+        PartyRow(
+            id=key,
+            name=name,
+            colour=library.colour(key),
+            harm=find(library.tracks(key), harm.id, harm.name),
+            next_roll=group.rollers.get(key) if group else None,
+            result=latest.get(key),
+        )
+        for key, name in (party | (rounds.names(library, played) if played else {})).items()
+    ]
 
 
 @action

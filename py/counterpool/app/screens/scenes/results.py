@@ -1,15 +1,15 @@
 """A scene's rolls as they are drawn, and what the game master can do about each."""
 
+from collections.abc import Sequence
 from dataclasses import dataclass
 from typing import NamedTuple
 
 from counterpool.app.runtime.actions import action
 from counterpool.app.runtime.rendering import View
 from counterpool.app.runtime.ui import Ui
-from counterpool.app.screens.components import debts, marks
+from counterpool.app.screens.components import debts, marks, second_throws
 from counterpool.app.screens.components.dice import RollDisplay, display_of
 from counterpool.app.screens.components.marks import ShownMark
-from counterpool.app.screens.scenes import rounds
 from counterpool.app.services.current_table import CurrentTable
 from counterpool.app.services.rulings import RulingService
 from counterpool.app.storage.library import Library
@@ -19,57 +19,44 @@ from counterpool.play.campaign.settlement import boxes_as_rolled
 from counterpool.play.facts.fact import Marked
 from counterpool.play.table.roll import Roll
 from counterpool.words import rolls
+from counterpool.words.results import raised
 from counterpool.words.setups import setup_line
 from counterpool.words.times import when
 
-ROUNDS_AT_FIRST = 12
 
+class RollSummary(NamedTuple):
+    """A roll in a line or two. `colour` is its dominant pool's."""
 
-class RoundCell(NamedTuple):
     roll: str
     headline: str
     tone: str
     dominant: str
     colour: str
-    marks: str
+    marks: str  # with any flags
     warnings: list[str]
 
 
-class RoundRow(NamedTuple):
-    number: int
-    cells: list[list[RoundCell]]  # for each roller
+class LatestResult(NamedTuple):
+    """Someone's latest roll, with what is left to settle."""
 
-
-class RoundGrid(NamedTuple):
-    names: list[str]
-    rows: list[RoundRow]  # the latest first
-    earlier: int  # rounds that are not shown
-    others: list[RoundCell]
-
-
-class RollDetails(NamedTuple):
-    display: RollDisplay
-    who: str
-    foe: str  # the id of the opponent that it faced
-    filled: str
+    summary: RollSummary
+    is_earlier: bool  # than the latest round
+    display: RollDisplay | None  # where there is room for its dice
+    again: str  # the second throws on offer
     held: marks.HeldRoll | None
-    marks: list[ShownMark]
     owed: list[debts.DebtOffer]
-
-
-@dataclass
-class RoundsShown:
-    scene: str = ""
-    rounds: int = ROUNDS_AT_FIRST
 
 
 @dataclass(frozen=True)
 class RollView(View):
     template = "screens/scenes/roll.html"
-    result: RollDetails | None
+    again: second_throws.SecondThrowPanel | None
     line: str = ""
     note: str = ""
     can_strike: bool = False
+    held: marks.HeldRoll | None = None
+    made: Sequence[ShownMark] = ()
+    owed: Sequence[debts.DebtOffer] = ()
 
 
 class RollDialog:
@@ -80,72 +67,58 @@ class RollDialog:
         source = "came by link" if roll.context.came_by_link else rolls.SOURCES[roll.source]
         line = f"{setup_line(roll.setup)} · {when(roll.time, ui.device.zone)} · {source}"
         can_strike = scene is not None and library.may_rule_on(roll.id) and not entry.is_struck
-        return RollView(_result(ui, library, current, entry), line, roll.note, can_strike)
+        return RollView(
+            again=second_throws.shown(ui, library, current, roll),
+            line=line,
+            note=roll.note,
+            can_strike=can_strike,
+            held=marks.held(library, entry),
+            made=marks.marks_of(library, entry),
+            owed=debts.of_a_roll(ui, library, current, roll.id),
+        )
 
 
-def grid(ui: Ui, library: Library, scene_id: str, played: Rounds) -> RoundGrid:
-    unfolded = ui.memory(RoundsShown)
-    most = unfolded.rounds if unfolded.scene == scene_id else ROUNDS_AT_FIRST
-    rows = [
-        RoundRow(number, [[_cell(library, each) for each in rolled.get(roller, [])] for roller in played.rollers])
-        for number, rolled in list(played.by_number.items())[-most:]
-    ]
-    others = [_other(library, entry) for entry in played.others[-most:]]
-    names = list(rounds.names(library, played).values())
-    return RoundGrid(names, rows[::-1], len(played.by_number) - len(rows), others[::-1])
-
-
-def _cell(library: Library, entry: LogEntry) -> RoundCell:
+def summary(library: Library, entry: LogEntry) -> RollSummary:
     roll = entry.roll
-    tone = "" if roll.succeeded is None else "good" if roll.succeeded else "bad"
     warnings = [f"Not counted: {held.why}"] if (held := marks.held(library, entry)) else []
     if roll.id in library.world.debts:
         warnings.append("Debt")
-    return RoundCell(
+    flags = [] if roll.missing else [name for _, name in raised(roll.result)]
+    return RollSummary(
         roll=roll.id,
         headline=rolls.headline(roll),
-        tone=tone,
+        tone="" if roll.succeeded is None else "good" if roll.succeeded else "bad",
         dominant=roll.dominant.name if roll.dominant else "",
         colour=roll.dominant.colour if roll.dominant else "",
-        marks=marks.filled_by(entry),
+        marks=", ".join(filter(None, [*flags, marks.filled_by(entry)])),
         warnings=warnings,
     )
 
 
-def _other(library: Library, entry: LogEntry) -> RoundCell:
-    cell, setup = _cell(library, entry), entry.roll.setup
-    return cell._replace(marks=", ".join(filter(None, [setup.who, setup.name or setup.rules.name])))
-
-
-def latest(ui: Ui, library: Library, current: CurrentTable, played: Rounds) -> list[RollDetails]:
-    rolled = played.by_number.get(played.latest, {})
-    return [_result(ui, library, current, entry) for roller in played.rollers for entry in rolled.get(roller, [])]
-
-
-def _result(ui: Ui, library: Library, current: CurrentTable, entry: LogEntry) -> RollDetails:
-    roll = entry.roll
-    return RollDetails(
-        display=display_of(roll),
-        who=roll.setup.who,
-        foe=roll.context.foe,
-        filled=marks.filled_by(entry),
-        held=marks.held(library, entry),
-        marks=marks.marks_of(library, entry),
-        owed=debts.of_a_roll(ui, library, current, roll.id),
-    )
+def latest(ui: Ui, library: Library, current: CurrentTable, played: Rounds) -> dict[str, LatestResult]:
+    """Each roller's last roll."""
+    last = {
+        roller: (number, entries[-1])
+        for number, rolled in played.by_number.items()
+        for roller, entries in rolled.items()
+    }
+    return {
+        roller: LatestResult(
+            summary=summary(library, entry)._replace(warnings=[]),
+            is_earlier=number < played.latest,
+            display=display_of(entry.roll) if ui.device.wide else None,
+            again=" or ".join(offer.name for offer in second_throws.offers_for(library, entry)),
+            held=marks.held(library, entry),
+            owed=debts.of_a_roll(ui, library, current, entry.roll.id),
+        )
+        for roller, (number, entry) in last.items()
+    }
 
 
 @action
 def show(ui: Ui, current: CurrentTable, roll: str) -> None:
     current.show_roll(roll)
     ui.dialog = RollDialog()
-
-
-@action
-def earlier(ui: Ui) -> None:
-    unfolded = ui.memory(RoundsShown)
-    shown = unfolded.rounds if unfolded.scene == ui.opened else ROUNDS_AT_FIRST
-    unfolded.scene, unfolded.rounds = ui.opened, shown + 4 * ROUNDS_AT_FIRST
 
 
 @action

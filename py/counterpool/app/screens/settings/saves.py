@@ -20,6 +20,7 @@ from counterpool.app.storage import backups
 from counterpool.app.storage.library import Library
 from counterpool.formats.entities import (
     CAMPAIGN,
+    CAMPAIGN_CLOCK,
     CHARACTER,
     GAME,
     KINDS,
@@ -28,6 +29,7 @@ from counterpool.formats.entities import (
     RECAP_EDITS,
     REQUEST,
     SCENE,
+    STORY_LINE,
 )
 from counterpool.formats.records import MEMBERSHIP, RULES, original
 from counterpool.play.facts.entity import Entity
@@ -41,8 +43,10 @@ NOUNS = {
     CHARACTER.name: ("character", "characters"),
     OPPONENT.name: ("opponent", "opponents"),
     SCENE.name: ("scene", "scenes"),
+    STORY_LINE.name: ("line of story", "lines of story"),
+    CAMPAIGN_CLOCK.name: ("clock", "clocks"),
     GAME.name: ("game", "games"),
-    REQUEST.name: ("challenge or call", "challenges or calls"),
+    REQUEST.name: ("request for a roll", "requests for rolls"),
     ROLL: ("roll", "rolls"),
 }
 

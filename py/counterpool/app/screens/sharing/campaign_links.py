@@ -125,9 +125,9 @@ def _set_up_table(
     has_no_roller = table.roller_id == BARE_NUMBERS and not table.roller.name
     if has_no_roller and (roller_id := _likely_roller(library, current, shared)):
         table = editing.with_character_rolling(table, roller_id, library)
-    if faced := dict(shared.foes).get(shared.facing):
+    if faced := shared.faced:
         request = RollRequest(opposition_of(faced, table.rules), scene=shared.id, foe=shared.facing, round=shared.call)
-        table = set_up_for(table, request, library)
+        table = set_up_for(table, request._replace(foes_roll=shared.foes_roll), library)
     current.set(table)
     if current.roll and current.roll.context.call != shared.call:
         current.show_roll("")

@@ -26,7 +26,7 @@ WHAT_BECAME = {
     Imported.TO_COMPARE: "with another version of a sheet (open that link to compare them)",
     Imported.DELETED: "with a character who was deleted here (open that link to have them back)",
     Imported.DIFFERENT: "with other dice than the same roll has here",
-    Imported.ANOTHERS: "for a scene or a challenge that is not run from this device",
+    Imported.ANOTHERS: "for a scene or a request that is not run from this device",
     Imported.OTHER_GAME: "with a character for another game",
     Imported.NEWER: "from a newer version",
     Imported.GARBLED: "cut short or garbled",

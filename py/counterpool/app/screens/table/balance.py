@@ -11,7 +11,7 @@ MOST_DRAWN = 24
 
 
 class Balance(NamedTuple):
-    """The levels of the two pools. Without a sheet they are the roll's own dice. `borrowed` dice last for one roll."""
+    """The levels of the two pools on the roller's sheet. `borrowed` dice last for one roll."""
 
     kept: PoolLevel
     lost: PoolLevel
@@ -28,13 +28,8 @@ class Balance(NamedTuple):
 
 def shown(library: Library, current: CurrentTable) -> Balance | None:
     setup, sheet = current.setup, current.sheet
-    if setup.is_notation or (price := price_in(setup.game)) is None:
+    if sheet is None or setup.is_notation or (price := price_in(setup.game)) is None:
         return None
-    kept, lost = (
-        PoolLevel(end.name, setup.game.pool(end.pool).colour, end.level(sheet) if sheet else setup.sizes[end.pool])
-        for end in price
-    )
-    if sheet is None:
-        return Balance(kept, lost)
+    kept, lost = (PoolLevel(end.name, setup.game.pool(end.pool).colour, end.level(sheet)) for end in price)
     borrowed = (current.table.roller.dice or {}).get(price.gains.pool, 0)
     return Balance(kept, lost, borrowed, price.has_fallen(sheet), len(library.world.debts_of(current.table.roller_id)))

@@ -1,7 +1,6 @@
 """The table's screen."""
 
 from dataclasses import dataclass
-from itertools import islice
 from typing import NamedTuple
 
 from markupsafe import Markup
@@ -11,15 +10,15 @@ from counterpool.app.runtime.ui import Screen, Ui
 from counterpool.app.screens.components import (
     debts,
     notation,
-    notation_fields,
     pool_controls,
     share_payload,
     sheet_tracks,
     summary_cards,
 )
-from counterpool.app.screens.components.choices import Option, game_names, recent_games
+from counterpool.app.screens.components.choices import Option
+from counterpool.app.screens.components.dice import RollDisplay
 from counterpool.app.screens.components.readiness import Readiness, readiness
-from counterpool.app.screens.table import balance, result, scene, tray
+from counterpool.app.screens.table import balance, result, tray, who
 from counterpool.app.services import opening_links
 from counterpool.app.services.current_table import CurrentTable
 from counterpool.app.services.live_connection import LiveConnection
@@ -27,9 +26,7 @@ from counterpool.app.services.settler import Settler
 from counterpool.app.storage.library import Library
 from counterpool.app.sync.player_links import PlayerLinks
 from counterpool.formats.catalog import founding_games
-from counterpool.formats.entities import OPPONENT
 from counterpool.formats.links import link_content, packed, plain
-from counterpool.play.campaign.opponent import can_be_opposed
 from counterpool.play.campaign.shared import Challenge
 from counterpool.play.campaign.visibility import PublicSetup
 from counterpool.play.table import derive, terms
@@ -37,8 +34,7 @@ from counterpool.play.table.parts import BARE_NUMBERS, RolledHere, Table
 from counterpool.play.table.setup import Setup
 from counterpool.validation.errors import CounterpoolError
 from counterpool.words import primer
-from counterpool.words.names import sort_key
-from counterpool.words.setups import opposition_line, owner_name
+from counterpool.words.setups import owner_name
 from counterpool.words.talents import bonus_name
 
 AT_THE_TABLE = 8
@@ -91,18 +87,13 @@ class TableView(View):
     game_id: str
     game_name: str
     about: str
-    games: dict[str, str]
-    other_games: dict[str, str]
     rules_page: str
     is_guest: bool
-    can_face: bool
-    in_scene: scene.SceneBanner | None
+    who: who.WhoRow
     banner: Banner | None
     title: str
-    party: list[Option]
-    has_more_party: bool
     pools: pool_controls.PoolControls
-    other_dice: notation_fields.NotationField
+    usual_dice: tuple[str, ...]
     notation: notation.NotationPanel | None
     owed: debts.DebtOffers
     result: result.ResultPanel | None
@@ -110,13 +101,11 @@ class TableView(View):
     readiness: Readiness
     picked_up: list[tray.TrayPool]  # until there is a result
     die_size: int
-    latest: list[tray.RecentRoll]
+    latest: list[RollDisplay]
     balance: balance.Balance | None
     roller_id: str
     tracks: list[sheet_tracks.ShownTrack]  # the roller's
     shareable: share_payload.SharePayload | None
-    has_character: bool
-    faces_a_foe: bool
     summaries: list[summary_cards.MemberSummary]  # for a wide screen
     is_wide: bool
     is_called: bool
@@ -133,43 +122,31 @@ def view(
 ) -> TableView:
     table, setup, game = current.table, current.setup, current.game
     is_guest = not library.games.has(game)
-    character_ids = current.playable_ids
-    party = [] if table.side is RolledHere.OPPOSITION_ONLY else _party(library, current, character_ids)
     shown = current.roll.id if current.roll else ""
 
-    banner = None if setup.has_own_dice else _banner(library, table, setup)
-    games = game_names(recent_games(library, current))
-    latest, in_scene = tray.latest(ui, library, current), scene.shown(library, current)
+    banner = None if setup.has_own_dice else _banner(table, setup)
     pools, rolled = pool_controls.pools(ui, library, current), result.shown(ui, library, current, player_links)
     picked_up = [] if rolled else tray.pools_to_roll(current)
-    has_opponents = bool(library.entities.ids(OPPONENT)) and can_be_opposed(game)
     return TableView(
         picked_up=picked_up,
         die_size=tray.size_of_dice(rolled.again.display if rolled else None, picked_up, pools),
-        latest=latest,
+        latest=tray.latest(ui, library, current) if ui.device.wide else [],
         balance=balance.shown(library, current),
         roller_id=table.roller_id,
         tracks=sheet_tracks.shown(current.sheet, game) if current.sheet else [],
         shareable=_shareable(ui, library, current),
-        has_character=table.roller_id != BARE_NUMBERS and bool(party),
-        faces_a_foe=bool(in_scene and in_scene.against),
         summaries=_party_summaries(library, current) if ui.device.wide else [],
         is_wide=ui.device.wide,
         game_id=game.id,
         game_name=game.name,
         about=_about(setup),
-        games={game_id: games.pop(game_id) for game_id in founding_games()},
-        other_games=games,
         notation=notation.panel(ui, library, current, setup.notation) if setup.notation else None,
-        other_dice=notation_fields.in_a_form(ui, notation_fields.OTHER_DICE),
+        usual_dice=notation.USUAL_DICE,
         rules_page=f"rules-{game.id}.html" if game.id in founding_games() and not is_guest else "",
         is_guest=is_guest,
-        can_face=has_opponents and not (setup.challenge or setup.has_own_dice),
-        in_scene=in_scene,
+        who=who.shown(library, current),
         banner=banner,
         title="" if banner or setup.challenge or table.scene else _title(table),
-        party=party,
-        has_more_party=bool(party) and len(character_ids) > AT_THE_TABLE,
         pools=pools,
         owed=debts.in_the_campaign(ui, library, current, but_roll=shown),
         result=rolled,
@@ -231,24 +208,7 @@ def _challenge_address(current: CurrentTable) -> dict[str, object]:
     return plain.setup_params(current.setup) | {packed.KEY: link_content.token(Challenge(PublicSetup(issued)))}
 
 
-def _party(library: Library, current: CurrentTable, character_ids: list[str]) -> list[Option]:
-    """The characters last played, sorted by name so that their buttons stay where they are."""
-    roller_id = current.table.roller_id
-    played = [key for key in library.recent.characters if key in character_ids]
-    likely = dict.fromkeys([*filter(None, [roller_id]), *played, *character_ids[:AT_THE_TABLE]])
-    party = [
-        Option(key, sheet.name, key == roller_id)
-        for key in islice(likely, AT_THE_TABLE)
-        if (sheet := library.character(key))
-    ]
-    if not party:
-        return []
-    party.sort(key=lambda option: sort_key(option.text))
-    return [*party, Option(BARE_NUMBERS, "Numbers only", roller_id == BARE_NUMBERS)]
-
-
-def _banner(library: Library, table: Table, setup: Setup) -> Banner | None:
-    opposition = derive.opposition_of(table, library)
+def _banner(table: Table, setup: Setup) -> Banner | None:
     if setup.rival:
         pieces = (
             BannerPiece("Contest: "),
@@ -258,15 +218,8 @@ def _banner(library: Library, table: Table, setup: Setup) -> Banner | None:
             BannerPiece("."),
         )
         return Banner(pieces, "table.participants.end_contest", "End the contest")
-    if setup.challenge or table.scene:
+    if setup.challenge or table.scene or table.opposition.name:
         return None
-    if opposition.is_hidden:
-        facing = BannerPiece("Against "), _name("something hidden"), BannerPiece(".")
-        return Banner(facing, "table.party.leave", "Leave it")
-    if opposition.name:
-        line = opposition_line(derive.opposition_alone(table.rules, opposition))
-        facing = BannerPiece("Against "), _name(opposition.name), BannerPiece(f", {line}." if line else ".")
-        return Banner(facing, "table.party.leave", f"Leave {opposition.name}")
     if table.roller_id == BARE_NUMBERS and setup.who and _takes_terms(setup):
         attempt = f" is about to try: {setup.name}." if setup.name else " is about to try."
         return Banner((_name(setup.who), BannerPiece(attempt)), "table.participants.begin", "Join in", closes=False)
@@ -282,8 +235,8 @@ def _name(text: str) -> BannerPiece:
 
 
 def _title(table: Table) -> str:
-    who = table.roller.name if table.roller_id == BARE_NUMBERS else ""
-    return ": ".join(name for name in (who, table.roller.notation_name or table.circumstances.name) if name)
+    roller = table.roller.name if table.roller_id == BARE_NUMBERS else ""
+    return ": ".join(name for name in (roller, table.roller.notation_name or table.circumstances.name) if name)
 
 
 def _extras(library: Library, table: Table, setup: Setup) -> TableOptions:
@@ -302,7 +255,7 @@ def _extras(library: Library, table: Table, setup: Setup) -> TableOptions:
         has_terms=_takes_terms(setup),
         sides=SIDES if can_be_secret or table.side is not RolledHere.BOTH else {},
         side=table.side,
-        name=None if setup.challenge else table.circumstances.name,
+        name=None if setup.challenge else table.attempts.get(table.roller_id) or table.circumstances.name,
         bonus=table.roller.bonus if has_bonus and has_roller else None,
         bonus_name=bonus_name(game),
         saves_for=table.roller_id if has_roller else "",

@@ -7,8 +7,8 @@ from counterpool.app.runtime.rendering import View
 from counterpool.app.runtime.routes import Route
 from counterpool.app.runtime.ui import Ui
 from counterpool.app.screens.components import notation_fields, saved_rolls
-from counterpool.app.screens.components.choices import Option
 from counterpool.app.screens.components.notation import CURRENT_NOTATION
+from counterpool.app.screens.components.targets import Target, targets_among
 from counterpool.app.services.characters import CharacterService
 from counterpool.app.services.current_table import CurrentTable
 from counterpool.app.services.scenes import SceneService
@@ -19,14 +19,14 @@ from counterpool.play.campaign.opponent import Opponent
 from counterpool.play.table import derive, editing, targets
 from counterpool.play.table.parts import BARE_NUMBERS
 from counterpool.validation import checks
-from counterpool.words.setups import opponent_number
 
 
 @dataclass(frozen=True)
 class OpponentsView(View):
     template = "screens/table/opponents.html"
     game_name: str
-    opponents: list[Option]
+    targets: list[Target]
+    faced: str  # who can be left
 
 
 class OpponentsDialog:
@@ -34,13 +34,15 @@ class OpponentsDialog:
         foes = library.campaigns.foes(current.table.scene)
         saved = {} if current.scene and current.scene.is_anothers else current.saved_opponents
         in_the_scene = {foe.name for foe in foes.values()}
-        opponents = [*foes.items(), *((key, foe) for key, foe in saved.items() if foe.name not in in_the_scene)]
-        options = [Option(key, foe.name, note=opponent_number(current.game, foe)) for key, foe in opponents]
-        return OpponentsView(current.game.name, options)
+        opponents = foes | {key: foe for key, foe in saved.items() if foe.name not in in_the_scene}
+        faced = current.table.opposition
+        options = targets_among(opponents, current.game, (faced.foe, faced.foes_roll))
+        return OpponentsView(current.game.name, options, "" if foes and not faced.is_hidden else faced.name)
 
 
 @action
-def choose(library: Library, current: CurrentTable, character_service: CharacterService, value: str) -> None:
+def choose(ui: Ui, library: Library, current: CurrentTable, character_service: CharacterService, value: str) -> None:
+    ui.dialog = None
     if value == BARE_NUMBERS:
         current.set(editing.with_roller_id(current.table, BARE_NUMBERS, library))
     else:
@@ -102,13 +104,15 @@ def opponents(ui: Ui) -> None:
 
 
 @action
-def face(ui: Ui, library: Library, current: CurrentTable, scene_service: SceneService, opponent: str) -> None:
+def face(
+    ui: Ui, library: Library, current: CurrentTable, scene_service: SceneService, opponent: str, roll: str = ""
+) -> None:
     before, faced = current.table.opposition, library.entities.need(OPPONENT, opponent)
     if current.scene and faced.scene != current.table.scene:
         opponent = _in_the_scene(library, current, scene_service, opponent, faced)
     if current.scene and current.sheet:
-        current.set(targets.with_target(current.table, current.table.roller_id, opponent, current.playable_ids))
-    current.set(editing.facing(current.table, opponent, library.entities.need(OPPONENT, opponent)))
+        current.set(targets.with_target(current.table, current.table.roller_id, opponent, current.playable_ids, roll))
+    current.set(editing.facing(current.table, opponent, library.entities.need(OPPONENT, opponent), roll))
     ui.dialog = None
     if before.modifiers or before.rival or before.challenge:
         ui.say(f"{faced.name} takes the place of the opposition that you had.", undo=True)
@@ -132,4 +136,5 @@ def leave(ui: Ui, library: Library, current: CurrentTable) -> None:
     """Stop facing a challenge or a named opponent."""
     name = current.table.opposition.name
     current.set(editing.with_plain_opposition(current.table, library)._replace(linked_setting=False))
+    ui.dialog = None
     ui.say(f"Left {name}.", undo=True)

@@ -5,7 +5,7 @@ from counterpool.app.runtime.routes import Route
 from counterpool.app.runtime.ui import Ui
 from counterpool.app.services.current_table import CurrentTable
 from counterpool.app.storage.library import Library
-from counterpool.play.table import editing
+from counterpool.play.table import editing, terms
 from counterpool.play.table.parts import BARE_NUMBERS, RolledHere
 from counterpool.rules.game import checked
 from counterpool.rules.pools import Parameter
@@ -15,10 +15,15 @@ from counterpool.validation.errors import series
 
 @action
 def game(ui: Ui, library: Library, current: CurrentTable, value: str) -> None:
+    """Change to a game's table. The first time, a game of terms shows what those are by an example."""
+    is_new_here = current.saved_as(value) is None
     if value != current.game.id:
         current.play(library.games.need(value))
+        if is_new_here and current.game.sheet.has_terms:
+            current.set(terms.with_example_terms(current.table))
     if current.table.roller.notation:
         current.set(editing.with_notation(current.table, ""))
+    ui.dialog = None
     ui.effects.reveal("result")
 
 
@@ -93,7 +98,10 @@ def bonus(current: CurrentTable, value: str) -> None:
 
 @action
 def name(current: CurrentTable, value: str) -> None:
-    current.set(editing.named(current.table, checks.text(value, "The roll’s name")))
+    """Say what a roll is for. In a scene each character has their own attempt, which lasts for one roll."""
+    table, text = current.table, checks.text(value, "What the roll is for")
+    is_an_attempt = table.scene and current.sheet
+    current.set(editing.with_attempt(table, table.roller_id, text) if is_an_attempt else editing.named(table, text))
 
 
 @action

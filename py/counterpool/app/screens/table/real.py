@@ -65,7 +65,7 @@ class RealDialog:
     completing: Roll | None = None
     second: tuple[Rethrow, object] | None = None  # with the dice that it was opened for
     option: str = ""  # that the second throw takes
-    title: str = "Real dice"
+    title: str = "Enter the dice that you threw"
     texts: dict[str, str] = field(default_factory=dict)
 
     @property

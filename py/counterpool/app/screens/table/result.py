@@ -13,6 +13,9 @@ from counterpool.app.services.current_table import CurrentTable
 from counterpool.app.storage.library import Library
 from counterpool.app.sync.player_links import PlayerLinks
 from counterpool.play.table.roll import Roll
+from counterpool.words import primer
+from counterpool.words.named_rolls import options_line
+from counterpool.words.rolls import HIDDEN_NAME
 
 
 class NextButton(NamedTuple):
@@ -35,6 +38,8 @@ class ResultPanel(NamedTuple):
     can_share: bool
     shareable: share_payload.SharePayload | None
     marks: list[ShownMark]
+    filled: str  # the same in a few words
+    lesson: str  # on dominance, the first time that it happens
     owed: list[debts.DebtOffer]
     held: marks.HeldRoll | None
     sending: ReplyPanel | None
@@ -49,12 +54,16 @@ def shown(ui: Ui, library: Library, current: CurrentTable, player_links: PlayerL
     entry = current.entry
     is_a_players = library.memberships.as_player(roll.context.campaign) is not None
     again = second_throws.shown(ui, library, current, roll)
+    if _is_named_above_the_tray(current, roll):
+        again = again._replace(display=again.display._replace(caption=_attempt(library, roll)))
     is_waiting = is_a_players and bool(roll.missing) and not (roll.spoken or roll.is_game_masters)
     is_own = library.memberships.has_rolled(roll.id, roll.context.campaign)
     may_keep = is_waiting and is_own and entry is not None and entry.may_throw_again
     return ResultPanel(
         is_waiting=is_waiting and not may_keep,
         marks=marks.marks_of(library, entry) if entry else [],
+        filled=marks.filled_by(entry) if entry else "",
+        lesson=primer.dominance(roll.game) if roll.id == library.recent.first_dominance else "",
         held=marks.held(library, entry) if entry else None,
         owed=debts.of_a_roll(ui, library, current, roll.id),
         sending=sending.shown(ui, library, player_links, entry) if entry and not ui.device.embedded else None,
@@ -86,3 +95,15 @@ def _next(roll: Roll) -> list[NextButton]:
         NextButton("Add the verdict", "table.secret.ask_verdict"),
         NextButton("Add the other side’s dice", "table.real.complete"),
     ]
+
+
+def _is_named_above_the_tray(current: CurrentTable, roll: Roll) -> bool:
+    table = current.table
+    return bool(roll.context.foe) and (roll.character, roll.context.foe) == (table.roller_id, table.opposition.foe)
+
+
+def _attempt(library: Library, roll: Roll) -> str:
+    """A roll's name and options, without the opponent's name that it may end with."""
+    name = roll.setup.name.rsplit(library.name(roll.context.foe) or HIDDEN_NAME, 1)
+    tried = name[0].removesuffix(": ") if name[0] == "" or name[0].endswith(": ") else roll.setup.name
+    return " · ".join(filter(None, [tried, options_line(roll.setup)]))

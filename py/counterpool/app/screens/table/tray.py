@@ -1,6 +1,7 @@
-"""What the tray has besides a result: the dice that are picked up, and the last few rolls."""
+"""What the tray has besides a result: the dice that are picked up, and on a wide screen the last few rolls."""
 
 from dataclasses import dataclass, field
+from math import ceil
 from typing import NamedTuple
 
 from counterpool.app.runtime.actions import action
@@ -17,11 +18,10 @@ from counterpool.notation.expression import dice_in
 from counterpool.play.campaign.log_entry import LogEntry
 from counterpool.play.table import derive
 from counterpool.rules.sizes import picked_up
-from counterpool.words import rolls
 from counterpool.words.notation import die_name
 
 LATEST = 5
-USUAL_ROWS, ROW_HEIGHT = 4, 46
+USUAL_ROWS, ROW_HEIGHT = 2, 46
 INSTRUCTIONS_HEIGHT = 20  # beyond that of a verdict
 
 
@@ -32,14 +32,9 @@ class TrayPool(NamedTuple):
     dice: int
 
 
-class RecentRoll(NamedTuple):
-    display: RollDisplay
-    brief: str
-
-
 class CachedRoll(NamedTuple):
     entry: LogEntry
-    recent: RecentRoll
+    display: RollDisplay
 
 
 @dataclass
@@ -76,15 +71,17 @@ def pools_to_roll(current: CurrentTable) -> list[TrayPool]:
 def size_of_dice(display: RollDisplay | None, handfuls: list[TrayPool], pools: PoolControls) -> int:
     """The size of the tray's dice, which grow into the room that a game with few controls leaves."""
     rows = (
-        len(pools.rows)
+        ceil((len(pools.rows) + (pools.difficulty is not None)) / 2)
         + bool(pools.named and pools.named.rolls)
-        + 2 * bool(pools.columns)
-        + (pools.difficulty is not None)
+        + 4 * bool(pools.columns)
     )
-    has_few_controls = not (pools.sheet or pools.challenge or pools.is_compact)
-    room = ROOM + (ROW_HEIGHT * min(2, max(0, USUAL_ROWS - rows)) if has_few_controls else 0)
+    has_few_controls = not (pools.sheet or pools.challenge)
+    room = ROOM + (ROW_HEIGHT * min(1, max(0, USUAL_ROWS - rows)) if has_few_controls else 0)
     if display is None:
-        return die_size([handful.dice for handful in handfuls], room - INSTRUCTIONS_HEIGHT)
+        return die_size(
+            [handful.dice for handful in handfuls],
+            room if has_few_controls and not pools.columns else room - INSTRUCTIONS_HEIGHT,
+        )
     return die_size([len(pool.faces) for pool in display.hands], room)
 
 
@@ -92,7 +89,7 @@ def come_back(ui: Ui) -> None:
     ui.memory(RecentRolls).invalidate()
 
 
-def latest(ui: Ui, library: Library, current: CurrentTable) -> list[RecentRoll]:
+def latest(ui: Ui, library: Library, current: CurrentTable) -> list[RollDisplay]:
     """This person's rolls in the campaign that is being played, but for any that are struck out."""
     memory, shown = ui.memory(RecentRolls), current.entry
     _notice_changes(library, current, memory)
@@ -105,7 +102,7 @@ def latest(ui: Ui, library: Library, current: CurrentTable) -> list[RecentRoll]:
     wanted = [entry for entry in entries.values() if _is_wanted(library, current, entry)]
     wanted.sort(key=lambda entry: (entry.clock, entry.roll.id), reverse=True)
     memory.rolls = {entry.roll.id: _kept(memory, entry) for entry in wanted[:LATEST]}
-    return [kept.recent for kept in memory.rolls.values()]
+    return [kept.display for kept in memory.rolls.values()]
 
 
 def _notice_changes(library: Library, current: CurrentTable, memory: RecentRolls) -> None:
@@ -128,8 +125,8 @@ def _is_wanted(library: Library, current: CurrentTable, entry: LogEntry) -> bool
 def _kept(memory: RecentRolls, entry: LogEntry) -> CachedRoll:
     known, roll = memory.rolls.get(entry.roll.id), entry.roll
     if known and known.entry.roll is roll:
-        return CachedRoll(entry, known.recent)
-    return CachedRoll(entry, RecentRoll(display_of(roll), rolls.brief(roll)))
+        return CachedRoll(entry, known.display)
+    return CachedRoll(entry, display_of(roll))
 
 
 def _from_the_log(library: Library, current: CurrentTable) -> Task[list[LogEntry]]:

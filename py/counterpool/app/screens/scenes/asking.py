@@ -1,0 +1,199 @@
+"""Ask for a roll. At a live table the request appears on the players' phones, and otherwise it is a link to post."""
+
+from dataclasses import dataclass, replace
+
+from counterpool.app.runtime.actions import Form, action
+from counterpool.app.runtime.parts import Parts
+from counterpool.app.runtime.rendering import View
+from counterpool.app.runtime.routes import Route
+from counterpool.app.runtime.ui import Ui
+from counterpool.app.screens.components import opponent_form, share
+from counterpool.app.screens.components.choices import Option
+from counterpool.app.screens.components.targets import Target, targets_among
+from counterpool.app.screens.scenes import everyone, links, rounds
+from counterpool.app.services.current_table import CurrentTable
+from counterpool.app.services.games import GameService
+from counterpool.app.services.requests import RequestService
+from counterpool.app.services.scenes import SceneService
+from counterpool.app.storage.library import Library
+from counterpool.formats.entities import OPPONENT
+from counterpool.play.campaign.membership import EVERYONE
+from counterpool.play.campaign.opponent import Opponent, opposing_parameter
+from counterpool.play.campaign.scenes import MAX_ROUND
+from counterpool.play.campaign.visibility import PublicSetup, opposition_of
+from counterpool.play.table import derive, targets
+from counterpool.rules.game import checked
+from counterpool.rules.pools import OPPOSITION, Parameter
+from counterpool.validation import checks
+from counterpool.validation.errors import CounterpoolError
+
+
+@dataclass(frozen=True)
+class AskView(View):
+    template = "screens/scenes/ask.html"
+    people: list[Option]  # at a live table
+    targets: list[Target]
+    blank: opponent_form.OpponentFields | None  # None while an opponent is chosen
+    others: list[Parameter]  # the rest of the opposition, which a link outside any scene can set too
+    can_hide: bool
+    rounds: list[Option]  # that a link can ask for
+
+
+@dataclass(frozen=True)
+class AskDialog:
+    scene: str
+    foe: str = ""
+    foes_roll: str = ""
+    who: str = EVERYONE
+
+    def view(self, ui: Ui, library: Library, current: CurrentTable, request_service: RequestService) -> AskView:
+        membership = current.membership
+        names = {EVERYONE: "Everyone"} | library.memberships.players(membership) if membership else {}
+        foes = library.campaigns.foes(self.scene) if self.scene else current.saved_opponents
+        offered = targets_among(foes, current.game, (self.foe, self.foes_roll))
+        return AskView(
+            people=[Option(person, name, person == self.who) for person, name in names.items()],
+            targets=[
+                each._replace(note="hidden") if foes[each.foe].is_hidden else each
+                for each in offered
+                if not (each.roll and foes[each.foe].is_hidden)
+            ],
+            blank=None if self.foe else opponent_form.blank(current),
+            others=[] if self.foe or self.scene or membership else _other_parameters(current),
+            can_hide=membership is not None and _can_be_hidden(current),
+            rounds=_rounds(ui, library, request_service, self.scene),
+        )
+
+
+def _rounds(ui: Ui, library: Library, request_service: RequestService, scene_id: str) -> list[Option]:
+    """The next round and, for someone who missed its link, the last one that was asked for."""
+    scene, played = library.campaigns.scene(scene_id), rounds.of_scene(ui, library, scene_id) if scene_id else None
+    if scene is None or played is None:
+        return []
+    number = request_service.next_round(scene_id, played)
+    offered = [Option(str(number), f"Round {number}", chosen=True)]
+    if scene.called and scene.called >= played.latest:
+        offered.append(Option(str(scene.called), f"Round {scene.called} again"))
+    return offered
+
+
+@action
+def begin(ui: Ui, library: Library, current: CurrentTable) -> None:
+    scene_id = ui.opened if ui.route is Route.SCENE else current.table.scene
+    foes, ui.dialog = library.campaigns.foes(scene_id), AskDialog(scene_id)
+    if foes:
+        table = everyone.table_for(ui, library, current, scene_id)
+        foe_id, foes_roll = targets.most_faced(table, current.playable_ids, foes)
+        if foe_id in foes:
+            ui.dialog = AskDialog(scene_id, foe_id, "" if foes[foe_id].is_hidden else foes_roll)
+
+
+@action
+def choose_who(ui: Ui, value: str) -> None:
+    ui.dialog = replace(ui.need_dialog(AskDialog), who=value)
+
+
+@action
+def choose_foe(ui: Ui, value: str, roll: str = "") -> None:
+    ui.dialog = replace(ui.need_dialog(AskDialog), foe=value, foes_roll=roll)
+
+
+@action
+def ask(
+    ui: Ui,
+    parts: Parts,
+    library: Library,
+    current: CurrentTable,
+    game_service: GameService,
+    form: Form,
+    name: str = "",
+    number: str = "",
+    fixed: bool = False,
+    hidden: bool = False,
+    by_link: bool = False,
+) -> None:
+    dialog = ui.need_dialog(AskDialog)
+    if dialog.foe:
+        foe = library.entities.need(OPPONENT, dialog.foe)
+    else:
+        foe = opponent_form.read_for_scene(current, game_service, name, number, fixed, "")._replace(is_hidden=hidden)
+    if current.membership and not by_link:
+        parts.call(_ask_live, dialog=dialog, foe=foe)
+    elif foe.is_hidden:
+        raise CounterpoolError("A link cannot ask for a roll against a hidden opponent. Reveal them first.")
+    else:
+        parts.call(_ask_in_a_scene if dialog.scene else _ask_outside_scenes, dialog=dialog, foe=foe, form=form)
+
+
+def _ask_live(
+    ui: Ui,
+    library: Library,
+    current: CurrentTable,
+    scene_service: SceneService,
+    request_service: RequestService,
+    dialog: AskDialog,
+    foe: Opponent,
+) -> None:
+    membership = current.need_own_table()
+    who = checks.choice(dialog.who, "player", [EVERYONE, *library.memberships.players(membership)])
+    if foe.is_hidden and (foe.fixed or not _can_be_hidden(current)):
+        raise CounterpoolError(
+            f"In {current.game.name} players roll against dice that they see. Reveal {foe.name} first."
+        )
+    foe_id = dialog.foe if foe.scene else ""  # The players' phones have no saved opponent.
+    if foe.is_hidden and not foe_id:
+        foe_id = scene_service.add_opponent(foe._replace(is_for_one_call=True))
+    if dialog.scene:
+        scene_service.enter(dialog.scene, dialog.foe)
+    ui.jobs.begin(f"call {who}", request_service.call_next_round(foe_id, foe, dialog.scene, who, dialog.foes_roll))
+    ui.dialog = None
+    asked = "everyone" if who == EVERYONE else library.memberships.name_of(who, membership)
+    ui.say(f"Asked {asked} to roll against {foe.using(dialog.foes_roll).name}.")
+
+
+def _ask_in_a_scene(
+    ui: Ui,
+    library: Library,
+    current: CurrentTable,
+    scene_service: SceneService,
+    request_service: RequestService,
+    dialog: AskDialog,
+    foe: Opponent,
+    form: Form,
+) -> None:
+    number = checks.whole(form.get("round", ""), "The round", 1, MAX_ROUND)
+    foe_id = dialog.foe or scene_service.add_foe(dialog.scene, foe)
+    scene_service.enter(dialog.scene, foe_id)
+    request_service.call(foe_id, foe, dialog.scene, number, foes_roll=dialog.foes_roll)
+    if ui.route is not Route.SCENE:
+        ui.go(Route.SCENE, dialog.scene)
+    shared = links.shared_scene(ui, library, current)
+    share.offer(ui, library, replace(shared, facing=foe_id, foes_roll=dialog.foes_roll, call=number))
+
+
+def _ask_outside_scenes(
+    ui: Ui,
+    library: Library,
+    current: CurrentTable,
+    request_service: RequestService,
+    dialog: AskDialog,
+    foe: Opponent,
+    form: Form,
+) -> None:
+    others = {
+        each.id: checked(each, form.get(f"with-{each.id}") or each.default) for each in _other_parameters(current)
+    }
+    opposition = opposition_of(library.public.opponent(foe.using(dialog.foes_roll)), current.rules)
+    request_id = request_service.challenge(PublicSetup(opposition.with_dice(others)))
+    ui.go(Route.CHALLENGE, request_id)
+    share.offer(ui, library, share.shared_challenge(library, current, request_id))
+
+
+def _other_parameters(current: CurrentTable) -> list[Parameter]:
+    game = current.table.rules.shown
+    return [parameter for parameter in game.parameters_of(OPPOSITION) if parameter != opposing_parameter(game)]
+
+
+def _can_be_hidden(current: CurrentTable) -> bool:
+    opposition = derive.opposition_of_strength(current.game, 1)
+    return derive.can_be_secret(derive.opposition_alone(current.table.rules, opposition))
