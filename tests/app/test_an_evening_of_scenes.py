@@ -160,7 +160,7 @@ class Scenes(RuleBasedStateMachine):
         for self.scene, paper in self.papers.items():  # noqa: B020
             tab = self.on_the_scene().do("scenes.story.earlier")
             assert max(tab.grid, default=0) == max(paper.rounds.values(), default=0)
-            assert tab.regions["screen"].count('class="cell"') == paper.cells
+            assert tab.regions["screen"].count('class="story-roll"') == paper.cells
         assert self.other.sync().app.library.world == self.tab.app.library.world
         check_that_any_order_gives_one_world(self.tab)
 

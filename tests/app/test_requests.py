@@ -147,7 +147,9 @@ def test_each_challenge_with_a_saved_opponent_takes_new_answers():
     group = ByLink("Ann")
     master, ann = group.master.do("campaign.opponents.add", name="Guard", number="5"), group.players["Ann"]
     for _ in range(2):
-        link = press(master.go("master"), "campaign.opponents.challenge").field("share-link").partition("#")[2]
+        link = press(master.go("campaign").do("scenes.asking.begin"), "scenes.asking.choose_foe").shared(
+            "scenes.asking.ask"
+        )
         master.do("shell.nav.close").paste(ann.open(link).choose_roller(ann.party[0]).type_pools(**WIN_BY_3).send())
         assert buttons(master, "components.marks.accept") == []
     assert len(master.rolls) == 2

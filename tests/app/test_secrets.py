@@ -22,7 +22,7 @@ MARKERS = re.compile(
     | (5\W{{1,2}}6\W{{1,2}}){{5}} | (6\W{{1,2}}){{11}}  # and their faces, sorted or not
     """
 )
-SHOWS_IT_ON_PURPOSE = ("settings.saves.backup", "scenes.opponents.hide")
+SHOWS_IT_ON_PURPOSE = ("settings.saves.backup", "scenes.opponents.hide", "components.clocks.save")
 
 
 def plant_secrets(master):
@@ -34,6 +34,8 @@ def plant_secrets(master):
     for holder in (*master.party, master.scene, master.foe, *master.app.current.saved_opponents):
         master.do("components.tracks.notes", holder=holder, value="XyzzyNotes")
     master.do("components.tracks.add", holder=master.foe, name="XyzzyTrack", number=CLOCK)
+    master.do("scenes.opponents.add_roll", opponent=master.foe, name="XyzzyRoll", number=PAIN)
+    master.do("components.clocks.edit").do("components.clocks.save", name="XyzzyClock", size=CLOCK, hidden="on")
     master.throws(master.party[0], FACES)
     assert MARKERS.search(master.text)
     return master
@@ -67,7 +69,7 @@ def test_no_control_on_any_screen_lets_a_secret_out(is_deleted):
         if found := leaks_in(sent):
             leaks[" then ".join(actions)] = found
     assert leaks == {}
-    assert {"campaign.opponents.challenge", "embeds.builder.opponents", "lab.export.csv"} <= used
+    assert {"scenes.asking.ask", "embeds.builder.opponents", "lab.export.csv"} <= used
 
 
 def test_the_markers_are_found_where_they_are_let_out_on_purpose():

@@ -23,8 +23,8 @@ FRAMES = """async (rolls) => {
     for (; performance.now() - start < 1000; frames += 1) await new Promise(requestAnimationFrame);
     return frames;
 }"""
-UNTIL_HISTORY = """async () => {
-    while (!document.querySelector("#campaign ol li")) await new Promise(requestAnimationFrame);
+UNTIL_LISTED = """async () => {
+    while (!document.querySelector("#campaign .listed")) await new Promise(requestAnimationFrame);
     return performance.now();
 }"""
 
@@ -73,7 +73,7 @@ def with_scenes(playwright):
         for context in [small, large] * ROUNDS:
             page = context.new_page()
             page.goto(f"{host.url}#ui.view=campaign")
-            opened[context].append(page.evaluate(UNTIL_HISTORY))
+            opened[context].append(page.evaluate(UNTIL_LISTED))
             page.close()
     ratio = median(opened[large]) / median(opened[small])
     row("Opening a campaign of 200 scenes and 20,000 rolls", f"{ratio:.2f} of the time with 2 and 20")

@@ -64,7 +64,7 @@ def test_a_player_who_was_away_during_a_removal_plays_on_with_no_new_link(visit,
     says(master, "Ann", "#unheard")
     press(eve, "Roll")
 
-    press(ann, "Go live")
+    press(ann, "Reconnect")
     says(master, "has heard", "#all-heard")
     go(ann, "table")
     press(ann, "Roll")

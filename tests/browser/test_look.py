@@ -4,7 +4,8 @@ import pytest
 from playwright.sync_api import expect
 
 from counterpool.formats.catalog import list_games
-from support.chromium import go, press, ready, says, type_dice
+from support.chromium import choose_game, go, press, ready, says, set_size, start_scene, type_dice
+from support.fights import add_to_the_party
 
 SMALL_PHONE = {"viewport": {"width": 390, "height": 720}}
 WIDTHS = [360, 390]
@@ -18,6 +19,12 @@ STARTS = """() => Object.fromEntries(document.getAnimations().map(({ effect }) =
         : ["underline", "verdict-line", "die"].find((name) => effect.target.classList.contains(name)),
     effect.getTiming().delay,
 ]))"""
+CONTROLS_IN_VIEW = """() => [...document.querySelectorAll("a[href], button, input, select, summary")]
+    .filter((control) => control.checkVisibility())
+    .filter((control) => {
+        const { x, y, width, height } = control.getBoundingClientRect();
+        return control.contains(document.elementFromPoint(x + width / 2, y + height / 2));
+    }).length"""
 HOLD_THE_BEATS = """const later = setTimeout;
 window.setTimeout = (call, wait, ...rest) => later(call, wait === 1050 ? 1e6 : wait, ...rest);
 addEventListener("DOMContentLoaded", () => new MutationObserver(() => {
@@ -78,7 +85,7 @@ def test_the_price_of_corruption_fits_too(visit, width):
     page.get_by_label("Corruption").check()
     go(page, "characters")
     seat_with_a_saved_roll(page, "Order/Chaos")
-    page.locator("#tap-chaos-2").check()
+    set_size(page, "#size-chaos", 2)
     type_dice(page, "342/45345/66 vs 21213")
     says(page, "gives in", "#result")
     assert_on_one_screen(page)
@@ -96,9 +103,7 @@ def test_roll_is_in_the_same_place_in_every_game(visit, width):
     page = visit.open(viewport={"width": width, "height": 720})
     place = page.locator("#roll").bounding_box()
     for game in list_games():
-        press(page, "More games")
-        page.locator(f"#found-{game} .spread").click()
-        expect(page.locator("#table")).to_have_attribute("data-game", game)
+        choose_game(page, game)
         assert_on_one_screen(page)
         assert page.locator("#roll").bounding_box() == pytest.approx(place, abs=1), game
 
@@ -131,7 +136,7 @@ def test_there_is_no_motion_sound_or_buzz_unasked(visit):
     page.locator("#pref-vibration").check()
     go(page, "table")
     press(page, "Roll")
-    expect(page.locator(".recent button")).to_have_count(1)
+    expect(page.locator("#announcer p", has_text=" against ")).to_have_count(2)
     noises = page.evaluate("noises")
     assert noises["sounds"] > 0
     assert noises["buzzes"] == 1
@@ -143,5 +148,32 @@ def test_a_campaign_of_any_game_keeps_its_skin(visit):
     expect(page.locator("html")).to_have_attribute("data-skin", "noir")
     go(page, "table")
     expect(ready(page.reload() and page).locator("html")).to_have_attribute("data-skin", "noir")
-    page.get_by_label("Order/Chaos", exact=True).check()
+    choose_game(page, "order-chaos")
     expect(page.locator("html")).to_have_attribute("data-skin", "felt")
+
+
+def test_the_first_screen_names_the_product_and_has_few_controls(visit):
+    page = visit.open(viewport={"width": 360, "height": 640})
+    says(page, "Counterpool Dice, exact odds and a campaign book", "header")
+    assert page.evaluate(CONTROLS_IN_VIEW) <= 28
+    press(page, "Roll")
+    says(page, "The crowned pool", "#result")
+    assert_on_one_screen(page)
+
+
+@pytest.mark.parametrize(("width", "height"), [(360, 640), (1280, 720)])
+def test_the_table_in_a_scene_shows_all_that_matters_and_a_message_covers_none_of_it(visit, width, height):
+    page = visit.open("#ui.view=campaign", viewport={"width": width, "height": height}, is_mobile=False)
+    add_to_the_party(page, "Bartholomew")
+    start_scene(page, "Trouble at the docks", "Good cop", "3", "2")
+    page.locator(".picks").click()
+    press(page, "At the table")
+    places = [page.locator(part).bounding_box() for part in ("#roller", "#roll")]
+    type_dice(page, "116/123/- vs 444")
+    says(page, "clock is full", "#message")
+    assert [page.locator(part).bounding_box() for part in ("#roller", "#roll")] == places
+    boxes = [page.locator(part).bounding_box() for part in ("#toast", "#who-rolls", "#result", "#dock")]
+    assert boxes[0]["y"] >= 0
+    assert all(upper["y"] + upper["height"] <= lower["y"] + 1 for upper, lower in (boxes[:2], boxes[2:]))
+    assert smallest_die(page) >= 40
+    assert page.locator(".stage").inner_text().count("Good cop") == 1

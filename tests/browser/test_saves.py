@@ -5,7 +5,7 @@ from pathlib import Path
 import pytest
 from playwright.sync_api import expect
 
-from support.chromium import PATIENCE, download, go, press, ready, says, type_dice, type_into
+from support.chromium import PATIENCE, choose_game, download, go, press, ready, says, set_size, type_dice, type_into
 from support.strategies import AWKWARD_NAMES
 
 FROZEN = (Path(__file__).parents[1] / "samples/backup-1.json").read_text(encoding="utf-8")
@@ -74,7 +74,7 @@ def test_a_scene_in_each_game_across_a_reload(visit):
     page.get_by_label("Corruption").check()
     rename(editing(example(page, "Order/Chaos")), AWKWARD_NAMES[1])
     press(page, "Play")
-    page.locator("#tap-chaos-2").tap()
+    set_size(page, "#size-chaos", 2)
     type_dice(page, "111/11/66 v 1")
     expect(page.locator("#size-chaos")).to_have_value("0")
     press(page, f"{AWKWARD_NAMES[1]} gives in: −1 Order, +1 Chaos")
@@ -82,7 +82,7 @@ def test_a_scene_in_each_game_across_a_reload(visit):
 
     press(example(page, "Fringe"), "Play")
     press(page, "Climb with rope")
-    page.locator("#tap-against-3").tap()
+    set_size(page, "#against", 3)
     press(page, "Roll")
     expect(page.locator("#result .die")).to_have_count(9)
     go(page, "log")
@@ -90,12 +90,11 @@ def test_a_scene_in_each_game_across_a_reload(visit):
     page.close()
 
     page = visit.open(context=page.context)
-    expect(page.get_by_role("radiogroup", name="Character").get_by_label("The thief")).to_be_checked()
+    says(page, "The thief", "#roller")
     says(page, "75% to succeed")
-    page.get_by_label("Order/Chaos").check()
+    choose_game(page, "order-chaos")
     says(page, "Order 2 Power 2 Chaos 1")
     go(page, "log")
-    page.locator("#log-form > summary").click()
     type_into(page.get_by_label("Search"), "zoë")
     expect(page.locator(".entry")).to_have_count(1)
     type_into(page.get_by_label("Search"), "The thief")

@@ -18,10 +18,11 @@ SCAN = """async () => {
 
 @pytest.mark.slow
 def test_a_game_master_and_a_player_run_a_challenge(visit):
-    master = visit.open("#ui.view=master")
-    master.get_by_label("New challenge").fill("Cross the rope bridge")
-    master.locator("#challenge-number").fill("7")
-    press(master, "Share the challenge")
+    master = visit.open("#ui.view=campaign")
+    press(master, "Ask for a roll")
+    master.locator("#ask-name").fill("Cross the rope bridge")
+    master.locator("#ask-number").fill("7")
+    press(master, "Make the link")
     open_the_share_dialog(master)
     expect(master.locator("#qr svg")).to_be_visible()
     master.evaluate((MODULES / "jsqr/dist/jsQR.js").read_text())
@@ -35,7 +36,7 @@ def test_a_game_master_and_a_player_run_a_challenge(visit):
     go(player, "more")
     player.get_by_label("Paste a link").fill(f"Here you go: {link}.")
     press(player, "Open")
-    says(player, "Challenge: Cross the rope bridge, Pain 7.")
+    says(player, "You are asked to roll: Cross the rope bridge, Pain 7.")
     chat = []
     for dice in ("111/11/ v 6666666", "333/33/ v 1111111"):
         type_dice(player, dice)

@@ -4,7 +4,7 @@ from playwright.sync_api import expect
 
 from counterpool.app.shell.program import TUMBLE_SECONDS
 from sitebuild.tools import ROOT
-from support.chromium import go, held_back, press, ready, says, type_dice, type_into
+from support.chromium import go, held_back, press, ready, says, set_size, type_dice, type_into
 
 
 def test_an_order_chaos_journey(visit):
@@ -13,15 +13,17 @@ def test_an_order_chaos_journey(visit):
     says(page, "143771/177147")
     says(page, "541998869/6530347008")
     page.locator("#odds > summary").click()
-    page.get_by_role("radiogroup", name="Usual sizes of Pain").get_by_label("8", exact=True).tap()
+    for _ in range(3):
+        press(page, "One die more in Pain")
     expect(page).to_have_url(re.compile("#game=order-chaos&order=3&stat=3&chaos=2&pain=8$"))
     says(page, "60% to succeed")
+    page.locator("#stat-names > summary").click()
     press(page, "Willpower")
     press(page, "Roll")
     expect(page.locator("#result .die")).to_have_count(16)
     expect(page.locator("#result .verdict")).to_be_in_viewport()
     shown = page.locator("#result").inner_text()
-    page.locator("#tap-chaos-4").tap()
+    set_size(page, "#size-chaos", 4)
     says(page, "72% to succeed")
     assert (
         page.locator("#result").inner_text() == ready(page.reload() and page).locator("#result").inner_text() == shown
@@ -69,7 +71,8 @@ def test_the_first_screen_reads_at_once_and_early_taps_count(visit):
     page, release = held_back(visit, "")
     expect(page.get_by_text("81%", exact=True)).to_be_visible()
     expect(page.get_by_text("Starting the dice")).to_be_visible()
-    page.locator("#tap-pain-9").tap()
+    for _ in range(4):
+        press(page, "One die more in Pain")
     expect(page.locator("#size-pain")).to_have_value("9")
     expect(page.locator("#odds")).to_be_hidden()
     press(page, "Roll")

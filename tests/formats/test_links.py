@@ -155,7 +155,7 @@ def test_plain_links_are_forgiving(link):
 @pytest.mark.parametrize("link", FROZEN, ids=range(len(FROZEN)))
 def test_frozen_links_still_open_and_save_nothing(link):
     tab = Tab(link)
-    assert FROZEN[link] in tab.text
+    assert FROZEN[link].removeprefix("Challenge: ") in tab.text
     assert tab.app.ui.error == ""
     assert tab.storage.is_empty
     assert Tab(link, embedded=True).app.ui.error == ""
@@ -213,9 +213,7 @@ def test_a_challenge_collects_the_party_from_a_pasted_chat():
     easier = link_content.fragment(link_content.Challenge(challenge.with_dice({"pain": 1})))
     assert "Leave it to change" in Tab(link).do("table.pools.size", pool="pain", value="1").app.ui.error
     assert "Give your name" in Tab(link).roll().app.ui.error
-    assert (
-        "This challenge has Pain 5" in Tab(link).do("table.pools.who", value="Cy").type_dice("1/1/1 v 6").app.ui.error
-    )
+    assert "The request has Pain 5" in Tab(link).do("table.pools.who", value="Cy").type_dice("1/1/1 v 6").app.ui.error
     for who, dice in (("Ann", "342/163/61 v 21343"), ("Bob", "6/6/6 v 11111"), ("ann", "1/1/1 v 6")):
         player = Tab(Tab(link if who != "ann" else easier).fragment)
         messages.append(

@@ -79,7 +79,7 @@ def test_the_table_and_embed_js_work_in_mediawiki(visit, wiki):
 def test_a_fight_is_played_and_its_recap_reads_the_same_in_mediawiki(visit, wiki):
     phone = visit.open(permissions=["clipboard-read", "clipboard-write"])
     fight(phone, [NAMES[-1], "[[Bo]] ~~~~", "<b>Cy</b> || x"], "== The {{docks}} ==", "* Vinnie | Jr")
-    press(phone, "Recap of this scene")
+    press(phone, "Read it as a story")
     phone.get_by_label("Wikitext", exact=True).check()
     says(phone, "Wikitext to paste")
     press(phone, "Copy")

@@ -112,5 +112,5 @@ def test_through_a_nats_cluster_that_loses_a_node(visit, tmp_path):
             says(master, "2 of 3 relays connected")
             play_a_round(master, players, played + 1)
             press(master, "Go offline")
-            press(master, "Go live")
+            press(master, "Reconnect")
             says(master, "Live with Fox and Kit", "#live-state")

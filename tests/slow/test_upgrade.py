@@ -81,8 +81,10 @@ def test_a_campaign_of_format_2_outlasts_the_update(visit):
         backup = download(page, "Download a backup")
 
         go(update(page, host), "campaign")
-        for text in ("The docks", "The detective", "Success by 3"):
+        for text in ("The docks", "The detective"):
             says(page, text)
+        go(page, "recap")
+        says(page, "Success by 3")
         go(page, "table")
         type_dice(page, "61/5/- v 44444")
         says(page, "4 of 6")

@@ -78,8 +78,19 @@ def type_into(field, text):
     field.press_sequentially(text, delay=15)
 
 
+def set_size(page, field, size):
+    type_into(page.locator(field), str(size))
+    page.keyboard.press("Tab")
+
+
+def choose_game(page, game):
+    page.locator("#game").click()
+    page.locator(f"#found-{game} button").click()
+    expect(page.locator("#table")).to_have_attribute("data-game", game)
+
+
 def type_dice(page, line):
-    press(page, "Enter my dice")
+    page.locator("[data-do='table.real.begin'], button:text-is('Real dice')").first.click()  # as format 1 has it
     type_into(page.get_by_label("Type them all in one line"), line)
     press(page, "Use these dice")
     expect(page.locator("#dialog")).to_be_hidden()
@@ -109,7 +120,7 @@ def download(page, button):
 
 
 def _richer_dice(page):
-    press(page, "More games")
+    page.locator("#game").click()
     says(page, "Blades in the Dark", "#dialog")
     yield "find a game"
     page.locator("#found-vampire-5 .spread").click()
@@ -121,8 +132,7 @@ def _richer_dice(page):
     press(page, "Willpower: 1 die")
     says(page, "Before Willpower", "#result")
     yield "a second throw"
-    press(page, "More games")
-    page.locator("#found-genesys .spread").click()
+    choose_game(page, "genesys")
     says(page, "Triumph", "#odds")
     press(page, "Enter my dice")
     press(page, "Proficiency Success and Triumph")
@@ -131,12 +141,12 @@ def _richer_dice(page):
     press(page, "Use these dice")
     says(page, "Triumph 1", "#result")
     yield "symbol dice"
-    page.locator("#other > summary").click()
-    type_into(page.locator("#other-dice"), "4d6kh3 + d8!")
-    press(page, "Throw")
+    press(page, "Plain dice")
+    type_into(page.locator("#notation"), "4d6kh3 + d8!")
+    press(page, "Roll")
     says(page, "The mean is")
     yield "notation"
-    page.get_by_label("Order/Chaos", exact=True).check()
+    choose_game(page, "order-chaos")
     says(page, "Temporary Chaos")
 
 
@@ -148,52 +158,85 @@ def start_scene(page, name, opponent, number, clock):
     expect(page.locator("#screen > #scene")).to_be_visible()
 
 
-def _a_scene(page):
+def add_opponent(page, name, number, clock=""):
+    press(page, "Add an opponent")
+    for field, text in {"name": name, "number": number, "clock": clock}.items():
+        if text:
+            page.locator(f"#foe-{field}").click()
+            page.keyboard.type(text)
+    press(page, "Add to the scene")
+    says(page, name, ".foes")
+
+
+def ask_by_link(page):
+    press(page, "Ask for a roll")
+    press(page, "Make the link")
+    return shared_link(page)
+
+
+def _a_campaign(page):
     go(page, "campaign")
     yield "a campaign without scenes"
-    press(page, "New campaign")
-    says(page, "Make it", "#dialog")
-    yield "new campaign"
-    press(page, "Close")
+    for button, text in {"New campaign": "Make it", "Invite players": "Go live", "New clock": "Segments"}.items():
+        press(page, button)
+        says(page, text, "#dialog")
+        yield button
+        press(page, "Close")
+    press(page, "New clock")
+    type_into(page.locator("#clock-name"), "The police close in")
+    press(page, "Save")
+    press(page, "Fill a segment: The police close in")
+    says(page, "1 of 6", "#clocks")
+
+
+def _a_scene(page):
     start_scene(page, "The docks", "Vinnie", "5", "24")
+    add_opponent(page, "A guard", "2")
     page.locator(".picks").first.click()
-    says(page, "Tune it in the lab")
+    says(page, "In the round")
     yield "a scene"
     press(page, "Everyone rolls")
-    says(page, "Round 1", "#result")
+    type_into(page.locator("#story-line"), "The lights go out.")
+    press(page, "Add this line")
+    says(page, "The lights go out.", "#scene-story")
+    page.locator("#party-odds > summary").click()
     yield "a round"
-    page.locator(".cell").first.click()
-    says(page, "Strike it out", "#dialog")
-    yield "a scene's roll"
-    press(page, "Close")
-    press(page, "Edit Vinnie")
-    says(page, "Its first track", "#dialog")
-    yield "an opponent"
+    for part, text in {
+        ".latest-result": "Strike it out",
+        ".told": "What happens",
+        ".foes .dial": "Another roll",
+    }.items():
+        page.locator(part).first.click()
+        says(page, text, "#dialog")
+        yield f"a scene's dialog: {text}"
+        press(page, "Close")
+    page.locator(".foes .dial").first.click()
     page.locator("#dialog .tally > button").first.click()
     says(page, "Remove the track", "#dialog")
     yield "a track"
     press(page, "Close")
-    page.locator("#more-foes > summary").click()
-    type_into(page.locator("#foe-name"), "A guard")
-    type_into(page.locator("#foe-number"), "2")
-    press(page, "Add to the scene")
-    page.locator("#party-odds > summary").click()
-    expect(page.locator("[data-do='scenes.everyone.target']").first).to_be_visible()
-    yield "a scene with two opponents"
-    press(page, "Call round 2")
+    press(page, "Ask for a roll")
+    says(page, "Something else", "#dialog")
+    yield "asking for a roll"
+    press(page, "Make the link")
     link = shared_link(page)
-    press(page, "At the table")
-    says(page, "Against Vinnie", "#in-scene")
+    go(page, "table")
+    says(page, "Against Vinnie", "#target")
     yield "the table in a scene"
+    for part, text in {"#roller": "No character", "#target": "A guard"}.items():
+        page.locator(part).click()
+        says(page, text, "#dialog")
+        yield f"choosing: {text}"
+        press(page, "Close")
     go(page, "campaign")
     says(page, "In play")
     yield "campaign"
-    press(page, "Recap the evening")
+    go(page, "recap")
     says(page, "The docks", "#story")
-    yield "recap"
-    press(page, "Edit the recap")
+    yield "the story"
+    press(page, "Edit the story")
     says(page, "Untick a line")
-    yield "editing the recap"
+    yield "editing the story"
     press(page, "Done")
     return link
 
@@ -267,9 +310,6 @@ def every_screen(page):
     for view in ("characters", "more", "settings", "saves", "install", "builder", "games"):
         go(page, view)
         yield view
-        if view == "settings":
-            press(page, "Share the campaign link")
-            links.append(shared_link(page))
     press(page, "Rules of Ubiquity")
     says(page, "Every die is a d6")
     yield "written rules"
@@ -283,15 +323,21 @@ def every_screen(page):
     says(page, "Is this the list?", "#dialog")
     yield "a list as read"
     press(page, "Add 1 opponent")
-    says(page, "Added 1 opponent", "#notices")
+    says(page, "Added 1 opponent", "#message")
     yield "game master"
-    press(page, "Challenge: Guard")
+    yield from _a_campaign(page)
+    press(page, "Invite players")
+    press(page, "Play by link")
     links.append(shared_link(page))
-    yield "challenge"
-    press(page, "Delete this challenge")
+    press(page, "Ask for a roll")
+    press(page, "Guard 4")
+    press(page, "Make the link")
+    links.append(shared_link(page))
+    yield "a request's replies"
+    press(page, "Delete this request")
     links.append((yield from _a_scene(page)))
 
-    texts = "A shared result", "The thief", "The detective", "Join the campaign", "Challenge: Guard", "Open my scene"
+    texts = "A shared result", "The thief", "The detective", "Join the campaign", "to roll: Guard", "Open my scene"
     for link, text in zip(links, texts, strict=True):
         page.goto(link)
         says(page, text)

@@ -17,6 +17,14 @@ def gather(page, names):
         expect(page.locator("h1")).to_have_text(name)
 
 
+def add_to_the_party(page, *names):
+    for name in names:
+        page.locator("#party-name").click()
+        page.keyboard.type(name)
+        press(page, "Add to the party")
+        says(page, name, "#party ul")
+
+
 def fight(page, names, scene, opponent):
     """Three rounds, in each of which everyone rolls. Gives the taps that each took."""
     gather(page, names)
@@ -28,8 +36,7 @@ def fight(page, names, scene, opponent):
     for number in (1, 2, 3):
         page.evaluate(COUNT_TAPS if number == 1 else "taps = 0")
         page.locator("#roll").tap()
-        says(page, f"Round {number}", "#result")
-        expect(page.locator(f"#round-{number} .cell")).to_have_count(len(names))
+        expect(page.locator(f"[data-round='{number}']")).to_have_count(len(names))
         taps.append(page.evaluate("taps"))
         page.wait_for_timeout(700)  # Roll rests while the dice tumble.
     return taps

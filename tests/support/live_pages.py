@@ -7,6 +7,7 @@ from support.chromium import go, press, says, start_scene, type_into
 
 def go_live(page):
     go(page, "campaign")
+    press(page, "Invite players")
     press(page, "Go live")
     says(page, "Live", "#live-state")
     return page.get_by_label("Invite link").input_value()
@@ -31,7 +32,7 @@ def join_as_the_detective(visit, invite, name, **options):
 
 def call_for_a_roll(page):
     press(page, "Ask for a roll")
-    press(page, "Call")
+    press(page, "Ask")
     expect(page.locator("#dialog")).to_be_hidden()
 
 
@@ -54,7 +55,7 @@ def every_live_screen(visit, origin, **options):
     press(master, "Ask for a roll")
     says(master, "Who rolls", "#dialog")
     yield "calling", master
-    press(master, "Call")
+    press(master, "Ask")
     says(player, "asks for a roll")
     yield "called", player
     press(visitor, "Roll")
@@ -62,11 +63,11 @@ def every_live_screen(visit, origin, **options):
     expect(feed_of(player)).to_have_count(2)
     yield "a live table", player
     press(master, "Ask for a roll")
-    master.get_by_label("Something else").check()
-    type_into(master.locator("#call-number"), "4")
-    master.locator("#call-hidden").check()
+    press(master, "Something else")
+    type_into(master.locator("#ask-number"), "4")
+    master.locator("#ask-hidden").check()
     yield "calling for hidden dice", master
-    press(master, "Call")
+    press(master, "Ask")
     says(player, "Something hidden")
     press(player, "Roll")
     says(player, "As announced", "#result")

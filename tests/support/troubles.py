@@ -50,7 +50,7 @@ def _on_a_sheet(page):
     press(page, "Order/Chaos example")
     press(page, "Edit")
     _enter(page, "#screen [data-do='characters.sheet.pool'] >> nth=0", "999")
-    says(page, "must be a whole number", "#notices")
+    says(page, "must be a whole number", "#message")
     yield "a sheet's number"
     _enter(page, "#screen [data-box]", "5k3")
     says(page, "Choose one")
@@ -61,7 +61,7 @@ def _in_a_campaign(page):
     go(page, "campaign")
     type_into(page.locator("#scene-foe-number"), "999")
     press(page, "Start the scene")
-    says(page, "must be a whole number", "#notices")
+    says(page, "must be a whole number", "#message")
     yield "a scene's opponent"
     go(page, "master")
     for text, message in (("Docks\tGuard\t4\t12", "Which column"), (LIST, "has no number")):
@@ -109,13 +109,13 @@ def _with_files(page):
         go(page, view)
         wrong = {"name": "notes.txt", "mimeType": "text/plain", "buffer": b"Remember the milk"}
         page.locator("#screen input[type=file]").first.set_input_files(wrong)
-        says(page, message, "#notices")
+        says(page, message, "#message")
         yield f"{view}: a wrong file"
 
 
 def _in_links(page):
     _open(page, "cp.link=4abcdef")
-    says(page, "link", "#notices")
+    says(page, "link", "#message")
     yield "a link that was cut short"
     page.goto(f"{page.url.partition('#')[0]}embed.html#game=fringe&sucess=3")
     says(ready(page), "Did you mean", "#error")

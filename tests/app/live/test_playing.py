@@ -91,7 +91,7 @@ def test_a_call_is_set_up_on_the_players_tables_and_fills_the_clock():
     ann.type_pools(**WIN_BY_3)
     bob.type_pools(**LOSE_BY_2)
     assert not ann.app.current.table.opposition.call
-    assert "Enter my dice" in bob.feed[0]
+    assert "Real dice" in bob.feed[0]
     for phone in (master, ann, bob):
         assert phone.levels(master.foe) == {"Clock": 3}
         assert phone.levels(bob.character) == {"Harm": 2}
@@ -318,7 +318,7 @@ def test_a_call_shows_to_a_player_who_is_busy_elsewhere(view):
     ann.edit(ann.character) if view == "sheet" else ann.go(view)
     master.call_for(name="The wall", number="9")
     assert ann.app.ui.route == view
-    assert "call for your roll Against The wall" in ann.bar
+    assert "asked to roll Against The wall" in ann.bar
     assert 'data-view="table"' in ann.regions["live"]
     assert "call for your roll" not in ann.go("table").roll().go(view).bar
 

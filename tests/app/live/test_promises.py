@@ -434,4 +434,4 @@ def test_a_call_is_in_the_bar_of_a_phone_that_is_behind():
     master.go("table").roll().network.wait(20)
     assert ann.go("lab").bar.startswith("Behind")
     master.call_for(name="The wall", number="9").network.wait(10)
-    assert ann.bar.startswith("A call for your roll")
+    assert ann.bar.startswith("You are asked to roll")

@@ -141,7 +141,7 @@ class Group:
             assert set(phone.distrusted) <= {self.eve}
             assert Objection.NOT_AS_WITNESSED not in phone.objections
             assert not {Trust.FALSE, Trust.REPLACED}.intersection(phone.trust)
-            assert phone.go("campaign").bar.startswith(("Live", "A call"))
+            assert phone.go("campaign").bar.startswith(("Live", "You are asked"))
             assert phone.members == self.master.members
             assert not phone.app.library.entities.unreadable()
 

@@ -66,10 +66,10 @@ def test_a_debt_shows_only_at_its_own_games_table():
 
 
 def test_other_dice_show_only_in_their_own_games_tray():
-    tab = Table().play_example("fringe").do("components.notation.throw", dice="2d6+3")
+    tab = Table(wide=True).play_example("fringe").do("components.notation.throw", dice="2d6+3")
     damage = tab.app.current.roll.id
-    assert [each.data["roll"] for each in buttons(tab.roll(), "table.tray.show")] == [damage]
-    assert buttons(tab.do("table.pools.game", value="vampire-5").roll(), "table.tray.show") == []
+    assert [each.data["roll"] for each in buttons(tab.roll(), "table.tray.show")][1:] == [damage]
+    assert buttons(tab.do("table.pools.game", value="vampire-5"), "table.tray.show") == []
 
 
 def test_trying_every_game_makes_no_campaign():

@@ -73,7 +73,7 @@ def test_a_house_rule_takes_the_campaign_along():
 def test_the_party_is_seen_at_a_glance():
     tab = fallen()
     tab.throws(tab.party[1], LOSE_BY_2).throws(tab.party[1], WIN_BY_CHAOS)
-    assert "Ann Fallen Order 0 Chaos 3 Bo 1 debt Order 3 Chaos 0" in tab.go("campaign").text
+    assert "Ann Fallen Order 0 Chaos 3 Sheet of Bo 1 debt Order 3 Chaos 0" in tab.go("campaign").text
 
 
 def test_a_sheet_has_each_step_of_its_slide_with_its_roll():

@@ -98,8 +98,8 @@ def test_names_sort_as_people_expect():
         tab.add_example("order-chaos", name)
         tab.do("campaign.opponents.add", name=name, number="1")
     assert tab.names == expected
-    for view in ("table", "characters"):
-        assert sorted(expected, key=tab.go(view).text.index) == expected
+    assert sorted(expected, key=tab.go("characters").text.index) == expected
+    assert sorted(expected, key=tab.go("table").do("table.who.begin").text.index) == expected
     assert [foe.name for foe in tab.app.current.saved_opponents.values()] == expected
 
 
@@ -107,7 +107,7 @@ def test_a_fixed_difficulty_does_not_look_like_a_pool():
     tab = Tab("game=burning-wheel").do("campaign.opponents.add", name="Guard", number="3")
     tab.do("campaign.opponents.add", name="Wall", number="3", fixed="on")
     assert "Guard 3 dice Wall difficulty 3" in tab.do("table.party.opponents").text
-    assert re.findall('class="hint unit">([a-z]*)', tab.go("master").regions["screen"]) == ["dice", "difficulty"]
+    assert re.search(r"Guard \D+ 3 Edit Wall difficulty 3", tab.go("master").text)
     assert "<td>Wall</td><td>difficulty 3</td>" in tab.do("embeds.builder.opponents").field("embed-code-1")
 
 

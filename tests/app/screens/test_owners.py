@@ -176,7 +176,7 @@ def test_a_saved_difficulty_leaves_the_rollers_own_disadvantages(party):
 def test_a_challenges_banner_gives_the_challenges_difficulty(party):
     tab = party.tab.open(challenge_link("4")).pick(BAD_KNEE).add_term("Wounded", "-2")
     assert tab.sizes == (0, 7)
-    assert "Challenge: Cliff, difficulty −4." in tab.text
+    assert "You are asked to roll: Cliff, difficulty −4." in tab.text
 
 
 def test_a_visitors_dice_do_not_answer_my_challenge(party):

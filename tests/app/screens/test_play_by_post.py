@@ -106,7 +106,7 @@ def test_what_cannot_be_filed_is_named(master):
     line = player("Ann").join(master.call()).roll().send()
     stranger = Table().paste(line, line[:-9], "#cp.link=9abc")
     assert stranger.app.ui.error == (
-        "3 links: 1 for a scene or a challenge that is not run from this device, 1 from a newer version "
+        "3 links: 1 for a scene or a request that is not run from this device, 1 from a newer version "
         "and 1 cut short or garbled."
     )
     assert stranger.storage.facts == []

@@ -29,14 +29,16 @@ def test_it_leads_with_prices_and_full_tracks(tab):
     assert turning_points(tab) == [
         "Ann gave in once.",
         "Bo crossed the line once, and has yet to pay.",
-        "Bo (Boss) filled Boss’s clock in The docks.",
+        "Bo (Power against Boss) filled Boss’s clock in The docks.",
     ]
 
 
 def test_odds_are_mentioned_only_when_they_were_long(tab):
     assert turning_points(tab.throws(tab.party[0], WIN_BY_3).throws(tab.party[0], LOSE_BY_2)) == []
     tab.throws(tab.party[1], {"order": "6 1 1", "stat": "1 1", "pain": " ".join("4" * 20)})
-    assert re.fullmatch(r"Bo \(Boss\) succeeded in The docks\. The chance of that was \d%\.", turning_points(tab)[-1])
+    assert re.fullmatch(
+        r"Bo \(Power against Boss\) succeeded in The docks\. The chance of that was \d%\.", turning_points(tab)[-1]
+    )
 
 
 def test_a_roll_by_nobody_is_left_out():

@@ -26,7 +26,7 @@ def test_a_clock_is_filled_by_the_roll_that_now_fills_it(tab):
     assert "filled" not in strike(tab, first).recap()
     recap = tab.throws(ann, WIN_BY_3).recap()
     assert [line for line in recap.splitlines() if "filled" in line] == [
-        r"- Ann \(Boss\) filled Boss’s clock in The docks.",
+        r"- Ann \(Power against Boss\) filled Boss’s clock in The docks.",
         "- Ann’s roll filled Boss’s clock.",
     ]
 

@@ -62,21 +62,13 @@ def test_every_game_is_a_full_citizen(game):
     assert Tab().restore(tab.backup()).rolls == tab.rolls
 
 
-def test_games_are_found_by_search_and_then_stay_one_tap_away():
-    tab = Tab()
-    assert "Trophy" not in tab.text
-    tab.do("table.picker.begin").do("table.picker.search", value="DARK blades")
-    assert [button.data["game"] for button in buttons(tab, "table.picker.choose")] == ["blades"]
+def test_games_are_found_by_search_and_those_last_played_come_first():
+    tab = Tab().do("table.picker.begin").do("table.picker.search", value="DARK blades")
+    assert [button.data["value"] for button in buttons(tab, "table.pools.game")] == ["blades"]
     for game in ("blades", "trophy", "fate", "genesys", "fringe"):
         tab.do("table.pools.game", value=game).roll()
-    tab.do("table.pools.game", value="neon-city").do("table.pools.game", value="fringe")
-
-    def offered():
-        return [control.attributes["value"] for control in buttons(tab.restart(), "table.pools.game")]
-
-    assert offered() == ["order-chaos", "fringe", "fate", "genesys", "trophy"]
-    tab.do("table.picker.put_away", game="fate")
-    assert offered() == ["order-chaos", "fringe", "blades", "genesys", "trophy"]
+    offered = [button.data["value"] for button in buttons(tab.restart().do("table.picker.begin"), "table.pools.game")]
+    assert offered[:6] == ["fate", "fringe", "genesys", "order-chaos", "trophy", "blades"]
 
 
 def test_a_users_own_game_keeps_an_id_that_has_since_been_built_in():
@@ -285,7 +277,7 @@ def test_notation_in_a_plain_link(written, notation):
 
 
 def test_a_mistake_in_notation_is_marked_and_nothing_is_rolled():
-    tab = Tab().do("components.notation.throw", dice="2d6 + <b>")
+    tab = Tab().do("components.notation.pick_up").do("components.notation.change", value="2d6 + <b>").roll()
     assert "2d6 + <mark>&lt;</mark>b&gt;" in tab.regions["screen"]
     assert "for ever" in tab.do("components.notation.throw", dice="d1!").app.ui.error
     assert not tab.rolls

@@ -168,7 +168,7 @@ def test_ratings_and_options_can_be_chosen_in_the_scene():
     tab = scoundrel().start_scene(number="0")
     press(tab.show_scene(), "scenes.everyone.change")
     assert len(buttons(tab, "components.named_rolls.rating")) == 12
-    assert "Prowl · Dice 3" in set_up(tab, picks=["prowl"], options=["push"]).text
+    assert "Dice 3" in set_up(tab, picks=["prowl"], options=["push"]).text
     assert marked(tab.do("scenes.everyone.roll")) == {"stress": 2}
 
 

@@ -1,3 +1,5 @@
+import re
+
 import pytest
 
 from counterpool.app.runtime.jobs import REMEMBERED
@@ -62,8 +64,21 @@ def test_terms_cannot_overfill_a_pool():
     assert "101 dice" in tab.app.ui.error
 
 
-def test_the_push_is_put_in_words():
-    assert "One more: success 81% → 85% dominates 8% → 17%" in Tab().text
+def test_dominance_is_explained_when_it_first_happens_and_not_before():
+    tab = Tab()
+    assert "+1 Chaos: success 81% → 85%" in tab.text
+    assert not re.search("dominates|crowned", tab.text)
+    assert "The crowned pool has the highest dice." in tab.roll().text
+    assert "crowned" not in tab.restart().roll().text
+    assert "+1 Chaos: success 81% → 85% dominates 8% → 17%" in tab.text
+
+
+def test_fringe_opens_on_the_thiefs_terms_which_give_way_to_ones_own():
+    tab = Tab().do("table.pools.game", value="fringe")
+    assert (tab.terms, tab.sizes) == ([("Agility", 1), ("Acrobatics", 3), ("Rope", 2), ("Cliff", -3)], (6, 3))
+    assert tab.add_term("Wits", "2").terms == [("Wits", 2)]
+    tab.do("table.pools.clear").do("table.pools.game", value="order-chaos")
+    assert tab.do("table.pools.game", value="fringe").terms == []
 
 
 def test_a_result_stays_as_it_was_when_controls_change():

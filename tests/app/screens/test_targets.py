@@ -55,7 +55,7 @@ def test_full_harm_drops_a_character_out_unless_they_are_kept_in(tab):
     ann = tab.party[0]
     tab.throws(ann, LOSE_BY_2).throws(ann, LOSE_BY_2)
     assert [who for who, *_ in round_of(tab)] == ["Bo"]
-    assert "Out of the round" in tab.text
+    assert "Ann Out: harm is full" in tab.text
     tab.do("scenes.everyone.take_part", character=ann, value="on")
     assert [who for who, *_ in round_of(tab)] == ["Ann", "Bo"]
 

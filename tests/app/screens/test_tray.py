@@ -28,7 +28,7 @@ def test_the_pool_that_dominates_is_crowned_and_why_names_the_die():
 
 
 def test_plain_dice_are_a_tap_away_and_typed_ones_roll_from_the_search():
-    tab = Tab().do("table.picker.begin")
+    tab = press(Tab(), "components.notation.pick_up")
     assert press(tab, "components.notation.throw", -2).rolls[-1].setup.notation.id == "d20"
     tab.do("table.picker.begin").do("table.picker.search", value="2D6 + 3")
     assert press(tab, "components.notation.throw").rolls[-1].setup.notation.id == "2d6+3"
@@ -43,14 +43,15 @@ def test_each_die_has_its_own_shape():
 
 
 def test_the_last_few_rolls_are_a_tap_away_after_a_restart():
-    tab = Tab().type_dice("111/111/11 vs 66666").type_dice("666/666/66 vs 11111").restart()
+    tab = Tab(storage=Tab().type_dice("111/111/11 vs 66666").type_dice("666/666/66 vs 11111").storage, wide=True)
     assert len(buttons(tab, "table.tray.show")) >= 1
     assert "Success by 8" in in_the_tray(press(tab, "table.tray.show", nth=-1))
 
 
 def test_a_newcomer_is_told_what_to_do():
     assert (
-        "tap Roll. A 4, 5 or 6 is a hit. You succeed with more hits than the Failure dice." in Tab("game=fringe").text
+        "Tap Roll to throw these dice. A 4, 5 or 6 is a hit. You succeed with more hits than the Failure dice."
+        in Tab("game=fringe").text
     )
 
 
@@ -117,7 +118,7 @@ def within_reach(tab):
 
 
 def test_the_last_few_rolls_are_those_of_the_campaign_in_play():
-    tab = Tab().roll().roll()
+    tab = Tab(wide=True).roll().roll()
     first, second = (roll.id for roll in tab.rolls)
     assert within_reach(tab.do("table.pools.game", value="fringe")) == []
     assert within_reach(tab.do("table.pools.game", value="order-chaos")) == [second, first]
@@ -127,18 +128,18 @@ def test_the_last_few_rolls_are_those_of_the_campaign_in_play():
 
 
 def test_the_last_few_rolls_include_notation_and_those_of_a_second_tab():
-    tab = Tab().do("components.notation.throw", dice="2d6")
+    tab = Tab(wide=True).do("components.notation.throw", dice="2d6")
     tab.restart().roll()
-    assert within_reach(tab.sync().roll()) == [roll.id for roll in tab.rolls[1::-1]]
+    assert within_reach(tab.sync().roll()) == [roll.id for roll in tab.rolls[::-1]]
 
 
 def test_a_struck_roll_is_out_of_reach_until_that_is_undone():
-    tab = Tab().roll().roll()
-    first = tab.rolls[0].id
+    tab = Tab(wide=True).roll().roll()
+    first, second = (roll.id for roll in tab.rolls)
     fact = tab.app.get(FactWriter).record(Struck(first))
-    assert within_reach(tab.do("shell.nav.dismiss")) == []
+    assert within_reach(tab.do("shell.nav.dismiss")) == [second]
     tab.app.get(FactWriter).record(Retracted(fact.id, subjects(fact.payload)))
-    assert within_reach(tab.do("shell.nav.dismiss")) == [first]
+    assert within_reach(tab.do("shell.nav.dismiss")) == [second, first]
 
 
 def test_the_last_few_rolls_at_a_live_table_are_ones_own():
@@ -146,7 +147,8 @@ def test_the_last_few_rolls_at_a_live_table_are_ones_own():
     for phone in (ann, bob, ann):
         phone.go("table").roll().network.wait(3)
     assert len(ann.rolls) == 3
-    assert within_reach(ann.go("table")) == [ann.rolls[0].id]
+    ann.do("live.hosting.disconnect").tell("shell.news.device", changes={"wide": True})
+    assert within_reach(ann.go("table")) == [ann.rolls[2].id, ann.rolls[0].id]
 
 
 @pytest.mark.parametrize("game", ["blades", "fate", "vampire-5", "neon-city"])

@@ -16,7 +16,7 @@ def tab():
 
 @STAYS_OR_RESTARTS
 def test_undoing_a_clear_keeps_the_terms_added_since(meanwhile):
-    tab = Tab().do("table.pools.game", value="fringe")
+    tab = Tab("game=fringe&success=3&failure=2").do("table.terms.total", pool="success", value="4")
     success, failure = tab.sizes
     tab.do("table.pools.clear").add_term("Rope", "2").add_term("Dark", "-1")
     tab = meanwhile(tab).undo()

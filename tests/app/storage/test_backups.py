@@ -32,6 +32,8 @@ def test_the_frozen_format_1_backup_opens_whole():
     assert tab.names == ["=Zoë <b>混沌</b>", "The thief"]
     assert {entity.kind for _, entity in tab.app.library.entities.all_raw()} == set(KINDS) - {
         "recap",
+        "line",
+        "clock",
         "scene",
         "notes",
         "board",
@@ -86,7 +88,7 @@ def test_the_frozen_format_3_backup_opens_whole():
 
 def test_a_restore_previews_and_never_duplicates():
     tab = Tab().upload("settings.saves.preview", BACKUP_1)
-    assert "It adds 2 campaigns, 2 characters, 1 opponent, 1 game, 1 challenge or call and 4 rolls." in tab.text
+    assert "It adds 2 campaigns, 2 characters, 1 opponent, 1 game, 1 request for a roll and 4 rolls." in tab.text
     assert tab.storage.is_empty
     assert not tab.do("settings.saves.restore").would_gain_from(BACKUP_1)
 

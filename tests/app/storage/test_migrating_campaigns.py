@@ -2,6 +2,7 @@
 
 import copy
 import json
+import re
 
 import pytest
 
@@ -45,7 +46,8 @@ def names_in(tab, campaign_id):
 
 def game_rolls_in(recap):
     """A recap's table rows, less the roll of notation, which format 2 kept in no game's recap."""
-    return [line for line in recap.splitlines() if line.startswith("|") and "2d6" not in line]
+    rows = (line for line in recap.splitlines() if line.startswith("|") and "2d6" not in line)
+    return [re.sub(r"\w+ against ", "", row) for row in rows]  # It did not give the stat beside an opponent.
 
 
 @pytest.mark.parametrize("device", [updated, restored])

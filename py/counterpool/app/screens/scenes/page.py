@@ -32,6 +32,7 @@ class FoeTile(NamedTuple):
     name: str
     note: str  # their numbers, and any tracks but their clock
     clock: Track | None
+    notes: str
 
 
 class PartyRow(NamedTuple):
@@ -82,7 +83,7 @@ def view(ui: Ui, library: Library, current: CurrentTable) -> SceneView | Elsewhe
         scene=scene,
         status=status(current, scene_id, scene),
         foes=[
-            FoeTile(key, foe.name, tile_note(foe, current.rules), foe.clock)
+            FoeTile(key, foe.name, tile_note(foe, current.rules), foe.clock, library.notes(key))
             for key, foe in library.campaigns.foes(scene_id).items()
         ],
         rows=[] if scene.ended else _rows(ui, library, current, played, group),
