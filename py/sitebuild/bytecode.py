@@ -20,7 +20,7 @@ from sitebuild.files import Files, fingerprint, read_tree, squeeze, under, write
 from sitebuild.tools import CACHE, MODULES, ROOT, node
 
 HERE = Path(__file__).parent
-TABLE_TEMPLATES = ("screens/table/page.html", "shell/*.html")
+TABLE_TEMPLATES = ("screens/table/odds.html", "screens/table/page.html", "shell/*.html")
 TABLE_MODULES = (
     "counterpool.app.screens.table.page",
     "counterpool.app.shell.program",

@@ -85,6 +85,7 @@ def test_the_price_of_corruption_fits_too(visit, width):
     page.get_by_label("Corruption").check()
     go(page, "characters")
     seat_with_a_saved_roll(page, "Order/Chaos")
+    type_dice(page, "666/11111/- vs 21213")  # The first roll has more words, on dominance.
     set_size(page, "#size-chaos", 2)
     type_dice(page, "342/45345/66 vs 21213")
     says(page, "gives in", "#result")

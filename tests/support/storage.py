@@ -64,6 +64,8 @@ class Storage:
                 start = bisect(self._positions, position)
                 last = [position, *self._positions[start : start + limit]][-1]
                 return {"rows": self.facts[start : start + limit], "position": last}
+            case {"request": "rowsBetween", "after": after, "through": through}:
+                return {"rows": self.facts[bisect(self._positions, after) : bisect(self._positions, through)]}
             case {"request": "rowsWithIds", "ids": ids}:
                 return {"rows": [self._by_id[key] for key in ids if key in self._by_id]}
             case {"request": "rowsAbout", "subjects": subjects}:

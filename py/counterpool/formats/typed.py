@@ -1,8 +1,8 @@
 """Reading dice as people type them, such as `342/163/61 vs 21343`."""
 
 import re
-from collections.abc import Iterable
 from dataclasses import replace
+from functools import lru_cache
 
 from counterpool.notation.adding import add_up_faces
 from counterpool.notation.expression import Notation
@@ -96,7 +96,8 @@ def write_dice(game: Game, dice: Dice) -> str:
     )
 
 
-def write_pool(pool: Pool, faces: Iterable[int]) -> str:
+@lru_cache(maxsize=16_384)  # A long export has the same few handfuls again and again.
+def write_pool(pool: Pool, faces: tuple[int, ...]) -> str:
     return " ".join(typed_face(pool, face) for face in faces)
 
 
@@ -104,7 +105,9 @@ def write_throws(roll: Roll) -> str:
     """The dice as they lay before each second throw, and at the end."""
     if roll.total:
         return " ".join(map(str, roll.total.faces))
-    seen = replace(roll.game, pools=tuple(pool for pool in roll.game.pools if pool.id in roll.faces))
+    seen = roll.game
+    if roll.missing:
+        seen = replace(seen, pools=tuple(pool for pool in seen.pools if pool.id in roll.faces))
     states = [*(before for before, _ in roll.second_throws), roll.faces]
     return ", then ".join(write_dice(seen, dice) for dice in states)
 

@@ -272,6 +272,11 @@ class Game:
         return self.has_ordinary_dice and self.margin_decides_outcome and not self.margin
 
     @cached_property
+    def only_counts_hits(self) -> bool:
+        """Whether hits and dominance are all that there is to read from a roll."""
+        return self.compares_hits and self.is_banded and not (self.flags or self.effects)
+
+    @cached_property
     def endings(self) -> tuple[Outcome, ...]:
         """The outcomes, and one for a roll that meets none of their tests, if there could be such a roll."""
         has_catch_all = any(not outcome.when and not outcome.has_band for outcome in self.outcomes)

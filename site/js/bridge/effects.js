@@ -40,7 +40,8 @@ export const pageEffects = {
   ...fileEffects,
   address,
   announce,
-  reveal: ({ id }) => document.getElementById(id)?.scrollIntoView({ block: "nearest" }),
+  // Scrolling at once would lay the page out twice, since later effects change it too.
+  reveal: ({ id }) => requestAnimationFrame(() => document.getElementById(id)?.scrollIntoView({ block: "nearest" })),
   skin: ({ skin }) => (document.documentElement.dataset.skin = skin),
   tell,
   report: ({ text }) => console.error(text),

@@ -47,6 +47,10 @@ const REQUESTS = {
     return { rows, position: positions.at(-1) ?? position };
   },
 
+  async rowsBetween({ facts }, { after, through }) {
+    return { rows: await resultOf(facts.getAll(IDBKeyRange.bound(after, through, true))) };
+  },
+
   async rowsAbout({ facts }, { subjects }) {
     const requests = subjects.map((subject) => facts.index("about").getAll(subject));
     const histories = await Promise.all(requests.map(resultOf));

@@ -11,6 +11,7 @@ from counterpool.app.runtime.jobs import Jobs
 from counterpool.validation.errors import CounterpoolError
 
 REPAINT_SECONDS = 0.15
+PROGRESS_SECONDS = 1.0  # for background work, which changes only its progress bar
 APOLOGY = "Counterpool made a mistake and could not do that. Your saved work is safe."
 
 Regions = dict[str, str]  # HTML, by the id of the element that it fills
@@ -115,7 +116,8 @@ class Loop:
 
     def _work(self) -> None:
         if job := self._program.jobs.work():
-            is_due = job.share > 0 and time.perf_counter() > self._painted + REPAINT_SECONDS
+            pause = PROGRESS_SECONDS if job.can_wait else REPAINT_SECONDS
+            is_due = job.share > 0 and time.perf_counter() > self._painted + pause
             self._needs_paint |= job.done or is_due
 
     def _paint(self) -> Regions:

@@ -167,6 +167,11 @@ class Database:
         answer = yield from self._ask("rowsAfter", position=position, limit=PAGE)
         return answer.get("rows", []), answer.get("position", position)
 
+    def rows_between(self, after: int, through: int) -> Task[list[FactRow]]:
+        """The stored facts after one position and up to another, in the order that they came."""
+        answer = yield from self._ask("rowsBetween", after=after, through=through)
+        return list(answer.get("rows", []))
+
     def rows_about(self, subjects: Iterable[str]) -> Task[dict[str, list[FactRow]]]:
         """Every fact about these subjects, saved or not."""
         found: dict[str, dict[str, FactRow]] = {subject: {} for subject in subjects}

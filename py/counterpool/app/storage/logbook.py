@@ -81,7 +81,7 @@ class Logbook:
                 subject = subject_at(place)
                 if subject not in visited and worth_reading(histories[subject]):
                     entry = self._fold(histories[subject])
-                    if entry is None and _has_no_dice(histories[subject]):
+                    if entry is None and has_no_dice(histories[subject]):
                         total -= 1
                         if visit_unshown and visit_unshown(place, roll_in(subject)):
                             return Scanned(total, unreadable)
@@ -187,7 +187,7 @@ class Logbook:
         return fold_entry(facts_in(rows, self._store.records.find_rules))
 
 
-def _has_no_dice(rows: list[FactRow]) -> bool:
+def has_no_dice(rows: list[FactRow]) -> bool:
     """Whether a place in the log is that of a roll which was never shown, or which has ceased to count."""
     kinds = {data.get("kind") if isinstance(data, dict) else "rolled" for data in map(data_in, rows)}
     return "rolled" not in kinds and not kinds.isdisjoint([SUSPECT, REFUSED])

@@ -143,7 +143,7 @@ class Roll:
     def note(self) -> str:
         return self.notes[-1] if self.notes else ""
 
-    @property
+    @cached_property
     def missing(self) -> list[Pool]:
         return [pool for pool in self.game.pools if pool.id not in self.faces]
 
@@ -200,7 +200,7 @@ class Roll:
             return self.spoken.hits + self.result.margin
         return None
 
-    @property
+    @cached_property
     def outcome(self) -> Outcome | None:
         if not self.missing:
             return self.game.ending(self.result.outcome)

@@ -4,7 +4,7 @@ from dataclasses import replace
 from fractions import Fraction
 from typing import NamedTuple
 
-from counterpool.app.runtime.jobs import Job, Jobs
+from counterpool.app.runtime.jobs import Job, Jobs, Task
 from counterpool.app.screens.components.drawing import Drawing, draw
 from counterpool.chances import dominance, outlook
 from counterpool.chances.outlook import Chances
@@ -88,7 +88,7 @@ def forecast(jobs: Jobs, setup: Setup) -> Forecast | None:
         again_name=game.again.name if game.again else "",
         again=_always_again(jobs, setup),
         margins=[Chance(signed(margin), "", chance) for margin, chance in by_margin.items()],
-        chart=draw(margin_plot(setup, by_margin)) if by_margin else None,
+        chart=_chart(jobs, setup, by_margin),
         dominant=[Chance(pool.name, pool.colour, known[pool.id]) for pool in pools],
         notes=list(filter(None, notes)),
         push=_push(jobs, setup, success),
@@ -105,6 +105,14 @@ def flag_chances(jobs: Jobs, setup: Setup) -> Job[Chances]:
 
 def dominant_chances(jobs: Jobs, setup: Setup) -> Job[Chances]:
     return jobs.want(("dominant", setup.key), lambda: dominance.dominant(setup.game, setup.sizes, setup.bonus))
+
+
+def _chart(jobs: Jobs, setup: Setup, by_margin: dict[int, Fraction]) -> Drawing | None:
+    def drawn() -> Task[Drawing]:
+        yield None
+        return draw(margin_plot(setup, by_margin))
+
+    return jobs.want(("margin chart", setup.key, setup.who, setup.rival), drawn).value if by_margin else None
 
 
 def _flags(setup: Setup, chances: Chances | None) -> list[Chance]:

@@ -34,7 +34,6 @@ class Target:
 
 class NotationPanel(NamedTuple):
     box: notation_fields.NotationField
-    game_name: str  # to go back to
     odds: "Spread | None" = None
     success: Fraction | None = None  # of a test, in place of its odds
     is_repeated: bool = False
@@ -42,9 +41,7 @@ class NotationPanel(NamedTuple):
 
 
 def panel(ui: Ui, library: Library, current: CurrentTable, notation: Notation) -> NotationPanel:
-    shown = NotationPanel(
-        notation_fields.box(ui, CURRENT_NOTATION, notation.id), current.game.name, is_repeated=notation.times > 1
-    )
+    shown = NotationPanel(notation_fields.box(ui, CURRENT_NOTATION, notation.id), is_repeated=notation.times > 1)
     if not library.prefs.odds or shown.box.mistake:
         return shown
     from counterpool.app.screens.components.totals import spread, totals_job

@@ -18,7 +18,7 @@ from counterpool.app.screens.components import (
 from counterpool.app.screens.components.choices import Option
 from counterpool.app.screens.components.dice import RollDisplay
 from counterpool.app.screens.components.readiness import Readiness, readiness
-from counterpool.app.screens.table import balance, result, tray, who
+from counterpool.app.screens.table import balance, odds_card, result, tray, who
 from counterpool.app.services import opening_links
 from counterpool.app.services.current_table import CurrentTable
 from counterpool.app.services.live_connection import LiveConnection
@@ -81,6 +81,12 @@ class TableOptions(NamedTuple):
     shows_odds: bool
 
 
+@dataclass
+class LastLink:
+    setup: Setup | None = None
+    payload: share_payload.SharePayload | None = None
+
+
 @dataclass(frozen=True)
 class TableView(View):
     template = "screens/table/page.html"
@@ -93,6 +99,7 @@ class TableView(View):
     banner: Banner | None
     title: str
     pools: pool_controls.PoolControls
+    odds_card: Markup
     usual_dice: tuple[str, ...]
     notation: notation.NotationPanel | None
     owed: debts.DebtOffers
@@ -148,6 +155,7 @@ def view(
         banner=banner,
         title="" if banner or setup.challenge or table.scene else _title(table),
         pools=pools,
+        odds_card=odds_card.html(ui, pools.odds) if pools.odds else Markup(),
         owed=debts.in_the_campaign(ui, library, current, but_roll=shown),
         result=rolled,
         extras=_extras(library, table, setup),
@@ -164,10 +172,14 @@ def _about(setup: Setup) -> str:
 
 
 def _shareable(ui: Ui, library: Library, current: CurrentTable) -> share_payload.SharePayload | None:
+    """The set-up's link, which is made again only when the set-up changes."""
     try:
-        return share_payload.ready(ui, library, share_payload.setup_to_share(current))
+        setup, last = share_payload.setup_to_share(current), ui.memory(LastLink)
     except CounterpoolError:
         return None
+    if setup != last.setup:
+        last.setup, last.payload = setup, share_payload.ready(ui, library, setup)
+    return last.payload
 
 
 def _party_summaries(library: Library, current: CurrentTable) -> list[summary_cards.MemberSummary]:

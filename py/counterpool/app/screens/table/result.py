@@ -12,10 +12,10 @@ from counterpool.app.screens.table.sending import ReplyPanel
 from counterpool.app.services.current_table import CurrentTable
 from counterpool.app.storage.library import Library
 from counterpool.app.sync.player_links import PlayerLinks
+from counterpool.play.table import derive
 from counterpool.play.table.roll import Roll
 from counterpool.words import primer
 from counterpool.words.named_rolls import options_line
-from counterpool.words.rolls import HIDDEN_NAME
 
 
 class NextButton(NamedTuple):
@@ -54,8 +54,8 @@ def shown(ui: Ui, library: Library, current: CurrentTable, player_links: PlayerL
     entry = current.entry
     is_a_players = library.memberships.as_player(roll.context.campaign) is not None
     again = second_throws.shown(ui, library, current, roll)
-    if _is_named_above_the_tray(current, roll):
-        again = again._replace(display=again.display._replace(caption=_attempt(library, roll)))
+    if roll.character and roll.character == current.table.roller_id:
+        again = again._replace(display=again.display._replace(caption=_caption(library, current, roll)))
     is_waiting = is_a_players and bool(roll.missing) and not (roll.spoken or roll.is_game_masters)
     is_own = library.memberships.has_rolled(roll.id, roll.context.campaign)
     may_keep = is_waiting and is_own and entry is not None and entry.may_throw_again
@@ -97,13 +97,9 @@ def _next(roll: Roll) -> list[NextButton]:
     ]
 
 
-def _is_named_above_the_tray(current: CurrentTable, roll: Roll) -> bool:
-    table = current.table
-    return bool(roll.context.foe) and (roll.character, roll.context.foe) == (table.roller_id, table.opposition.foe)
-
-
-def _attempt(library: Library, roll: Roll) -> str:
-    """A roll's name and options, without the opponent's name that it may end with."""
-    name = roll.setup.name.rsplit(library.name(roll.context.foe) or HIDDEN_NAME, 1)
-    tried = name[0].removesuffix(": ") if name[0] == "" or name[0].endswith(": ") else roll.setup.name
-    return " · ".join(filter(None, [tried, options_line(roll.setup)]))
+def _caption(library: Library, current: CurrentTable, roll: Roll) -> str:
+    """What the seated character's roll was for, without the names that stand above the tray."""
+    faced, name = derive.opposition_of(current.table, library).name, roll.setup.name
+    if faced and roll.context.foe == current.table.opposition.foe:
+        name = "" if name == faced else name.removesuffix(f": {faced}")
+    return " · ".join(filter(None, [name, options_line(roll.setup)]))

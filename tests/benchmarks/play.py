@@ -1,0 +1,47 @@
+"""A tap on Roll and a long export, beside the released commit."""
+
+import time
+
+from playwright.sync_api import sync_playwright
+
+from benchmarks.fixtures import long_campaign
+from benchmarks.phones import ROUNDS, fill, phone, settled, taps, visit
+from benchmarks.start import compare
+from support.chromium import download
+from support.host import Host, built_site
+from support.released import FORMAT_2, released_site
+
+ROLL = "#game=order-chaos&order=3&stat=3&chaos=2&pain=5"
+
+
+def rolling(playwright, hosts):
+    times = [], []
+    with phone(playwright) as ours, phone(playwright) as released:
+        pages = [settled(context, host.url + ROLL) for context, host in zip((ours, released), hosts, strict=True)]
+        for _ in range(ROUNDS):
+            for page, taken in zip(pages, times, strict=True):
+                taken.append(taps(page, "#roll", "#result"))
+    compare("Tap to paint, Roll", times, "{:.0f} ms")
+
+
+def exporting(playwright, hosts, facts=200_000):
+    rows, records = long_campaign(facts)
+    rolls, times = sum(bool(each["place"]) for each in rows), []
+    for host in hosts:
+        with phone(playwright) as context:
+            settled(context, host.url).close()
+            fill(context, host, rows, [record | {"format": 2} for record in records])
+            page = visit(context, f"{host.url}#ui.view=log")[0]
+            page.locator("#log-form > summary").click()
+            began = time.perf_counter()
+            lines = download(page, "Export CSV").count(b"\n")
+            assert lines == rolls + 1, f"{host.url} gave {lines:,} lines."
+            times.append([time.perf_counter() - began])
+    compare(f"Exporting {rolls:,} rolls as CSV", times, "{:.0f} s")
+
+
+def main():
+    print("\n| In Chromium | Now | Released | Ratio |\n|---|--:|--:|--:|")
+    with sync_playwright() as playwright, Host(built_site()) as ours, Host(released_site(FORMAT_2)) as released:
+        rolling(playwright, (ours, released))
+        exporting(playwright, (ours, released))
