@@ -9,7 +9,7 @@ from tempfile import TemporaryDirectory
 from playwright.sync_api import sync_playwright
 
 from benchmarks.fixtures import as_backup, campaign_of_scenes, live_campaign, long_campaign
-from benchmarks.phones import ROUNDS, fill, phone, python_memory, row, settled, taps, visit
+from benchmarks.phones import ROLL, ROUNDS, fill, phone, python_memory, row, settled, taps, visit
 from support.chromium import download, go, press, says
 from support.host import Host
 
@@ -35,9 +35,9 @@ def in_play(playwright):
         page.evaluate("longest = 0")
         stepper = taps(page, "[data-step='1']", "#odds", 10)
         row("Tap to paint, stepper", f"{stepper:.0f} ms")
-        page.locator("#game-order-chaos").check()
+        page.goto(host.url + ROLL)
         page.locator("#size-pain").wait_for()
-        row("Tap to paint, Roll", f"{taps(page, '#roll', '#result'):.0f} ms")
+        taps(page, "#roll", "#result")
         longest = page.evaluate("longest")
         row("Longest main-thread task in play", f"{longest:.0f} ms" if longest else "under 50 ms")
         devtools = context.new_cdp_session(page)
@@ -53,7 +53,7 @@ def in_play(playwright):
 
 
 def telling(playwright):
-    links = {13: "#game=order-chaos&order=3&stat=3&chaos=2&pain=5", 200: "#game=fringe&success=100&failure=100"}
+    links = {13: ROLL, 200: "#game=fringe&success=100&failure=100"}
     with Host() as host, phone(playwright) as context:
         settled(context, host.url).close()
         for dice, link in links.items():
@@ -134,13 +134,6 @@ def with_saves(playwright):
         for name, times in (("Start", starts), ("Roll", rolls)):
             ratio = median(times[full]) / median(times[empty])
             row(f"{name} with {len(rows):,} facts and 200 characters", f"{ratio:.2f} of the time with none")
-        page = visit(full, host.url)[0]
-        go(page, "log")
-        page.locator("#log-form > summary").click()
-        began = time.perf_counter()
-        exported = download(page, "Export CSV").count(b"\n") - 1
-        assert exported == sum(bool(each["place"]) for each in rows) + ROUNDS * 20, "Entries were dropped."
-        row("Exporting that log", f"all {exported:,} rolls in {time.perf_counter() - began:.0f} s")
 
 
 def main():

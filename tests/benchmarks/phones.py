@@ -10,6 +10,7 @@ from counterpool.app.storage.store import UP_TO_DATE
 from support.chromium import PHONE, launch_options, ready, snapshot_made
 
 ROUNDS = 7
+ROLL = "#game=order-chaos&order=3&stat=3&chaos=2&pain=5"
 ROWS_AT_ONCE = 10_000
 WATCH = """
 window.longest = 0;

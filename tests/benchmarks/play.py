@@ -1,17 +1,17 @@
 """A tap on Roll and a long export, beside the released commit."""
 
+import json
 import time
 
 from playwright.sync_api import sync_playwright
 
-from benchmarks.fixtures import long_campaign
-from benchmarks.phones import ROUNDS, fill, phone, settled, taps, visit
+from benchmarks.phones import ROLL, ROUNDS, fill, phone, settled, taps, visit
 from benchmarks.start import compare
 from support.chromium import download
 from support.host import Host, built_site
-from support.released import FORMAT_2, released_site
+from support.released import FORMAT_2, released_output, released_site
 
-ROLL = "#game=order-chaos&order=3&stat=3&chaos=2&pain=5"
+SAVES = "import json; from benchmarks.fixtures import long_campaign; print(json.dumps(long_campaign({})))"
 
 
 def rolling(playwright, hosts):
@@ -25,12 +25,12 @@ def rolling(playwright, hosts):
 
 
 def exporting(playwright, hosts, facts=200_000):
-    rows, records = long_campaign(facts)
+    rows, records = json.loads(released_output(FORMAT_2, SAVES.format(facts)))
     rolls, times = sum(bool(each["place"]) for each in rows), []
     for host in hosts:
         with phone(playwright) as context:
             settled(context, host.url).close()
-            fill(context, host, rows, [record | {"format": 2} for record in records])
+            fill(context, host, rows, records)
             page = visit(context, f"{host.url}#ui.view=log")[0]
             page.locator("#log-form > summary").click()
             began = time.perf_counter()

@@ -101,7 +101,7 @@ export class Bridge {
     if (waiting) return;
     if (answered === this.#lastSent) root.removeAttribute("data-stale");
     root.removeAttribute("data-unknown");
-    root.dataset.state = "ready";
+    if (root.dataset.state !== "ready") root.dataset.state = "ready";
     this.#onReady();
   }
 

@@ -14,7 +14,10 @@ export function paint(regions, settled) {
     if (region) morph(region, html, settled);
   }
   if ("dialog" in regions) showDialog(Boolean(regions.dialog));
-  const moved = root.dataset.state === "ready" && screenBefore !== document.querySelector("#screen > *")?.id;
+  const screen = document.querySelector("#screen > *")?.id;
+  // For the style sheets. Asking them for `body:has(…)` would restyle the whole page at every change.
+  if (root.dataset.screen !== screen) root.dataset.screen = screen;
+  const moved = root.dataset.state === "ready" && screenBefore !== screen;
   if (moved) {
     scrollTo(0, 0);
     forgetEdits();

@@ -59,11 +59,11 @@ def _fraction(cell: Cell) -> str:
 
 def _field(cell: Cell) -> Field:
     match cell:
+        case str():
+            # A spreadsheet would run text that starts like a formula; an apostrophe keeps it text.
+            return f"'{cell}" if cell.startswith(_FORMULA_MARKS) else cell
         case Link(value) | ChanceChange(value):
             return _field(value)
         case Fraction():
             return float(cell)
-        case str():
-            # A spreadsheet would run text that starts like a formula; an apostrophe keeps it text.
-            return f"'{cell}" if cell.startswith(_FORMULA_MARKS) else cell
     return "" if cell is None else cell
