@@ -54,7 +54,9 @@ TALL_WARNINGS = """() => [...document.querySelectorAll(".warning")]
     .map((warning) => `taller than its text: ${warning.outerHTML.slice(0, 120)}`)"""
 SCROLL_TO_THE_END = """() => {
     for (const box of document.querySelectorAll("html, dialog[open]")) box.scrollTop = box.scrollHeight;
+    document.querySelector("header").style.position = "static";
 }"""
+STICK_AGAIN = 'document.querySelector("header").style.position = ""'
 
 
 def faults_of(page):
@@ -62,8 +64,10 @@ def faults_of(page):
         page.evaluate(AXE)
     faults = page.evaluate(SMALL_TARGETS) + page.evaluate(SIDEWAYS, "100%") + page.evaluate(SIDEWAYS, "200%")
     faults += page.evaluate(BROKEN_WORDS) + page.evaluate(SPILLING) + page.evaluate(TALL_WARNINGS)
-    page.evaluate(SCROLL_TO_THE_END)  # so that no sticky button covers anything
-    return faults + page.evaluate(VIOLATIONS)
+    page.evaluate(SCROLL_TO_THE_END)  # so that nothing sticky covers anything
+    faults += page.evaluate(VIOLATIONS)
+    page.evaluate(STICK_AGAIN)
+    return faults
 
 
 def faults_in(skin, page):

@@ -246,7 +246,7 @@ def test_a_link_says_what_it_is_before_python_has_come(visit):
     invite = json.loads((SAMPLES / "live-1.json").read_text())["invite"]
     cards = {
         result: "A shared result",
-        challenge: "A challenge<b>Vinnie</b>Pain 5",
+        challenge: "A request for a roll<b>Vinnie</b>Pain 5",
         invite: "An invite to a live table",
     }
     for link, words in cards.items():

@@ -5,9 +5,13 @@ import random
 import pytest
 from markdown_it import MarkdownIt
 
-from counterpool.app.storage import database, logbook
+from counterpool.app.storage import database, logbook, whole_log
+from counterpool.app.storage.store import UP_TO_DATE
+from counterpool.app.storage.whole_log import WholeLog
 from counterpool.lab.luck import chi_square_tail
 from support.controls import press
+from support.scenes import Table
+from support.storage import Storage
 from support.strategies import AWKWARD_NAMES
 from support.tab import Tab
 
@@ -102,3 +106,49 @@ def test_the_curse_verdict_is_honest():
 @pytest.mark.parametrize(("statistic", "freedom"), [(3.841, 1), (5.991, 2), (11.070, 5), (18.307, 10), (30.144, 19)])
 def test_chi_square_matches_the_printed_tables(statistic, freedom):
     assert chi_square_tail(statistic, freedom) == pytest.approx(0.05, abs=1e-4)
+
+
+def mixed_log():
+    """Repeated set-ups, notes, a second throw, typed dice, notation, and a roll that was undone."""
+    tab = Table().gather("Ann").start_scene().do("scenes.everyone.roll").undo().do("scenes.page.end")
+    rolled(3, tab.open("game=fringe&success=3&failure=2")).do("table.rolling.note", value="Close")
+    tab.type_dice("111 vs 66")
+    tab.open("game=year-zero&base=2&skill=1&gear=1").roll().type_dice("1 3 / 1 / 4")
+    tab.do("components.second_throws.take", kind="game").do("table.rolling.note", value="Pushed")
+    return rolled(2, tab.open("roll.dice=2d6%2B3"))
+
+
+def rolls_read(tab, reader):
+    """The rolls, by id, that a reader of the log passes to the function that it is given."""
+    found = {}
+    tab.app.ui.jobs.begin("reading", reader(found.__setitem__))
+    tab.go("log")
+    return {roll.id: roll for roll in found.values() if roll}
+
+
+@pytest.mark.parametrize("arrange", [list, reversed, lambda rows: random.Random(3).sample(rows, len(rows))])
+def test_an_export_reads_the_same_rolls_as_the_log_whatever_the_order_in_storage(monkeypatch, arrange):
+    monkeypatch.setattr(whole_log, "ROWS_AT_ONCE", 4)
+    made, storage = mixed_log().storage, Storage()
+    storage.records, storage.notes = made.records, {UP_TO_DATE: "yes"}
+    for row in arrange(made.facts):
+        storage.add(row)
+    tab = Tab(storage=storage)
+    library = tab.app.library
+
+    listed = rolls_read(tab, lambda take: library.log.scan(lambda place, entry: take(place, entry.roll)))
+    assert rolls_read(tab, lambda take: WholeLog(library.store, take).read()) == listed
+    assert len(listed) == 8
+    assert [row["Note"] for row in exported_rows(tab)] == ["", "", "Close", "", "", "Pushed", "", ""]
+    assert ", then " in exported_rows(tab)[5]["Dice"]
+
+
+def test_an_export_has_rolls_that_could_not_be_saved_and_counts_those_that_cannot_be_read():
+    tab = rolled(3)
+    first, second, _ = (row for row in tab.storage.facts if row["place"])
+    tab.storage.damage(first)
+    tab.storage.damage(second, second["text"].replace('"outcome":"', '"outcome":"no-'))
+    tab.storage.trouble = "full"
+    tab.roll().do("table.rolling.note", value="Unsaved")
+    assert [row["Note"] for row in exported_rows(tab)] == ["", "Unsaved"]
+    assert "2 that cannot be read are left out" in tab.said[-1]
