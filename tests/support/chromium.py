@@ -276,7 +276,7 @@ def every_screen(page):
         press(page, f"{game} example")
         says(page, "Saved rolls")
         yield f"{game} sheet"
-        press(page, "History")
+        press(page, "Changes")
         expect(page.locator(".changes li").first).to_be_visible()
         yield f"{game} history"
         press(page, "Open the sheet")

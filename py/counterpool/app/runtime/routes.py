@@ -37,7 +37,7 @@ TITLES = {
     Route.STREAM: "Big screen",
     Route.CHARACTERS: "Characters",
     Route.SHEET: "Character sheet",
-    Route.HISTORY: "History",
+    Route.HISTORY: "Changes",
     Route.LOG: "Log",
     Route.LUCK: "Are my dice cursed?",
     Route.LAB: "Lab",

@@ -56,7 +56,7 @@ def view(ui: Ui, library: Library, invite: Invite) -> JoinView:
         own = {key: sheet for key, sheet in library.characters(game).items() if library.memberships.may_change(key)}
         likely = next((key for key in (*library.recent.characters, *own) if key in own), "")
         characters = [Option(key, sheet.name, key == likely) for key, sheet in own.items()]
-        characters += [Option(NEW_SHEET, "A new character"), Option("", "Numbers only", not likely)]
+        characters += [Option(NEW_SHEET, "A new character"), Option("", "No character", not likely)]
     return JoinView(
         token=link_content.token(invite),
         title=invite.name or "A live table",
