@@ -1,6 +1,7 @@
 """The embed builder's output and a recap, pasted into Debian's MediaWiki."""
 
 import os
+import re
 import subprocess
 
 import pytest
@@ -80,8 +81,8 @@ def test_a_fight_is_played_and_its_recap_reads_the_same_in_mediawiki(visit, wiki
     phone = visit.open(permissions=["clipboard-read", "clipboard-write"])
     fight(phone, [NAMES[-1], "[[Bo]] ~~~~", "<b>Cy</b> || x"], "== The {{docks}} ==", "* Vinnie | Jr")
     press(phone, "Read it as a story")
-    phone.get_by_label("Wikitext", exact=True).check()
-    says(phone, "Wikitext to paste")
+    phone.get_by_label("Copy as").select_option("wikitext")
+    expect(phone.locator("#post")).to_have_value(re.compile("wikitable"))
     press(phone, "Copy")
     says(phone, "Copied.")
 

@@ -46,6 +46,7 @@ class Group:
 
     def roll_a_round(self, seed):
         """Have everyone roll the dice that their table has, with faces from a seed. Gives the rolls' ids by name."""
+        self.keep_everyone_in()
         self.call()
         rng, rolled = random.Random(seed), {}
         for name, tab in self.players.items():
@@ -53,6 +54,10 @@ class Group:
             thrown = roll_faces(setup.game, setup.sizes, setup.sizes, rng)
             rolled[name] = self.roll(name, {pool: " ".join(map(str, faces)) or "-" for pool, faces in thrown.items()})
         return rolled
+
+    def keep_everyone_in(self):
+        for character in self.master.app.current.playable_ids:
+            self.at_the_scene().do("scenes.everyone.take_part", character=character, value="on")
 
     def call(self):
         """Ask everyone for the next round's roll."""
@@ -82,10 +87,7 @@ class OnePhone(Group):
         self.players = dict.fromkeys(names, self.master)
 
     def roll_a_round(self, seed):
-        for (
-            character
-        ) in self.master.app.current.playable_ids:  # whatever their harm, as a call by link or live would ask them
-            self.at_the_scene().do("scenes.everyone.take_part", character=character, value="on")
+        self.keep_everyone_in()
         self.master.app.rng.seed(seed)
         rolls = self.at_the_scene().do("scenes.everyone.roll").rolls[-len(self.players) :]
         return {roll.setup.who: roll.id for roll in rolls}

@@ -9,6 +9,7 @@ from counterpool.play.campaign.shared import LatestRounds, Member, SharedParty, 
 from counterpool.play.table import derive
 from counterpool.play.table.rules import Rules
 from counterpool.rules.game import Game
+from counterpool.validation.errors import series
 from counterpool.words import tracks
 from counterpool.words.numbers import count, plain_number
 from counterpool.words.setups import opposition_line
@@ -45,7 +46,16 @@ def call_line(shared: SharedScene) -> str:
     foe = shared.faced
     if not (shared.call and foe):
         return ""
-    return f"Round {shared.call}: roll against {foe.name}, {strength(foe, shared.campaign.rules)}."
+    names, foes = {member.origin: member.name for member in shared.party.members}, dict(shared.foes)
+    named = [theirs for theirs in shared.each if theirs.character in names]
+    own = [
+        f"{names[one.character]} against {foes[one.foe].using(one.foes_roll).name}"
+        for one in named
+        if one.foe and not one.is_out
+    ]
+    asked = series(own) if own else f"roll against {foe.name}, {strength(foe, shared.campaign.rules)}"
+    out = [names[theirs.character] for theirs in named if theirs.is_out]
+    return f"Round {shared.call}: {asked}." + (f" Out of this round: {series(out)}." if out else "")
 
 
 def member_line(member: Member, game: Game) -> str:

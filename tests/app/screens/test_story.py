@@ -4,6 +4,7 @@ import re
 
 import pytest
 
+from counterpool.formats.links.link_content import open_link
 from support.controls import buttons, press
 from support.groups import ByLink, id_of
 from support.live import table_of
@@ -151,3 +152,61 @@ def test_a_message_does_not_stay_into_the_next_scene():
     assert "clock is full" in ann.regions["message"]
     master.show_scene().do("scenes.page.end").start_scene("The pier").network.wait(5)
     assert text_of(ann.regions["message"]) == "The pier"
+
+
+def test_a_line_whose_reply_went_missing_comes_with_one_in_the_next_scene():
+    group = ByLink("Ann").start_scene()
+    first_scene, ann = group.scene, group.players["Ann"]
+    group.call()
+    tell(ann, "I run.")
+    group.roll("Ann", WIN_BY_3)
+    group.start_scene("The roof").play_round(Ann=WIN_BY_3)
+    assert [line.text for line in group.master.app.library.campaigns.lines_in(first_scene).values()] == ["I run."]
+    group.play_round(Ann=WIN_BY_3)
+    assert open_link(group.chat[-1].partition("cp.link=")[2]).lines == ()
+
+
+def test_a_rolls_name_does_not_pass_to_the_characters_in_a_scene(tab):
+    tab.go("table").choose_roller("").do("table.pools.name", value="Guard peeks").show_scene()
+    assert all("Guard" not in roll.setup.name for roll in tab.do("scenes.everyone.roll").rolls)
+
+
+def test_rolls_tell_only_the_boxes_that_a_clock_had_room_for():
+    tab = Table().gather("Ann", "Bo").start_scene(clock="4")
+    for character in tab.party:
+        tab.throws(character, WIN_BY_3)
+    assert re.findall(r"clock \+\d", tab.recap()) == ["clock +3", "clock +1"]
+
+
+def test_a_line_between_two_evenings_opens_the_later_one(tab):
+    for hours, step in [(0, "roll"), (12, "line"), (16, "roll")]:
+        tab.app.ui.now = lambda hours=hours: f"2026-02-01T{hours:02}:00:00+00:00"
+        tell(tab, "Dawn breaks.") if step == "line" else tab.throws(tab.party[0], WIN_BY_3)
+    assert "Dawn breaks." in tab.recap("")
+    assert "Dawn breaks." not in tab.recap("evening-2")
+
+
+def test_fringes_example_difficulty_goes_when_a_character_sits_down():
+    tab = Table().do("table.pools.game", value="fringe")
+    assert ("Cliff", -3) in tab.terms
+    assert ("Cliff", -3) not in tab.play_example("fringe").terms
+
+
+def test_a_player_with_no_sheet_answers_as_a_member_of_the_party(tab):
+    ann = tab.party[0]
+    tab.do("scenes.everyone.attempt", character=ann, value="Kicks")
+    player = Table(seed=5).open(tab.call())
+    assert "Who are you? Ann Bo Someone else" in player.text
+    setup = press(player, "sharing.campaign_links.join_scene").app.current.setup
+    assert (setup.who, setup.name, setup.sizes["chaos"]) == ("Ann", "Kicks", 0)
+    tab.paste(player.type_pools(**LOSE_BY_2).send())
+    assert ([roll.character for roll in tab.rolls], tab.levels(ann)) == ([ann], {"Harm": 2})
+
+
+def test_a_scene_says_whose_clock_was_filled_and_offers_to_end_once_all_are_beaten():
+    tab = Table().gather("Ann").start_scene(clock="3")
+    tab.do("scenes.opponents.begin").do("scenes.opponents.add", name="Thug", number="5", clock="3")
+    text = tab.throws(tab.party[0], WIN_BY_3).show_scene().text
+    assert all(words in text for words in ("Boss Pain 5 Beaten", "Boss’s clock +3", "vs Thug", "Ask for a roll"))
+    dock = tab.throws(tab.party[0], WIN_BY_3).show_scene().regions["screen"].partition('id="dock"')[2]
+    assert "End the scene" in dock

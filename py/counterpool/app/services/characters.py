@@ -15,7 +15,7 @@ from counterpool.play.campaign.character import Character, Trait
 from counterpool.play.campaign.sheet_values import tracks_of, with_declared_tracks
 from counterpool.play.facts.fact import CorruptionStep, Marked
 from counterpool.play.facts.paths import track_path
-from counterpool.play.table import editing, targets
+from counterpool.play.table import editing, targets, terms
 from counterpool.play.table.rules import belongs
 from counterpool.rules.game import Game
 from counterpool.validation.errors import CounterpoolError
@@ -132,7 +132,8 @@ class CharacterService(Part):
         is_new_here = character_id not in current.table.rollers and current.game.sheet.usual_roll
         seat = editing.with_character_rolling if is_new_here else editing.with_roller_id
         foes = library.campaigns.foes(current.table.scene)
-        current.set(targets.facing_their_target(seat(current.table, character_id, library), character_id, foes))
+        seated = seat(terms.without_example_difficulty(current.table), character_id, library)
+        current.set(targets.facing_their_target(seated, character_id, foes))
         if rival and not current.setup.rival:
             self._ui.say(f"{sheet.name} is rolling now, so the contest against them is over.")
         others = [key for key in library.recent.characters if key != character_id]

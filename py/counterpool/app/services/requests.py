@@ -1,6 +1,7 @@
 """Asking for rolls, by link or at a live table."""
 
 from dataclasses import replace
+from typing import NamedTuple
 
 from counterpool.app.runtime.jobs import Task
 from counterpool.app.runtime.parts import Part
@@ -13,12 +14,23 @@ from counterpool.formats.ids import new_id
 from counterpool.play.campaign import rounds
 from counterpool.play.campaign.membership import EVERYONE
 from counterpool.play.campaign.opponent import Opponent
-from counterpool.play.campaign.requests import RollRequest
+from counterpool.play.campaign.requests import Assignments, RollRequest
 from counterpool.play.campaign.rounds import Rounds
 from counterpool.play.campaign.scenes import MAX_ROUND
 from counterpool.play.campaign.visibility import PublicSetup, opposition_of
 from counterpool.play.table import derive
 from counterpool.play.table.parts import Opposition
+
+
+class Call(NamedTuple):
+    """A roll to ask for, of these people at a live table or else by link."""
+
+    foe_id: str
+    foe: Opponent
+    foes_roll: str
+    scene: str
+    each: Assignments
+    who: str = ""
 
 
 class RequestService(Part):
@@ -32,23 +44,35 @@ class RequestService(Part):
         """Ask everyone by link for one roll outside any scene."""
         return self._issue(RollRequest(replace(opposition, challenge=new_id(8))))
 
-    def call(self, foe_id: str, foe: Opponent, scene_id: str, number: int, who: str = "", foes_roll: str = "") -> None:
-        """Ask for a round's roll, of these people at a live table or else by link."""
-        if scene_id and who in ("", EVERYONE):
-            scene = self._library.entities.need(SCENE, scene_id)
-            self._writer.put(SCENE, scene_id, scene._replace(called=max(scene.called, number)))
-        request = RollRequest(self._asked(foe.using(foes_roll)), "", scene_id, foe_id, number, who, foe.is_hidden)
-        self._issue(request._replace(foes_roll="" if foe.is_hidden else foes_roll))
+    def call(self, call: Call, number: int) -> None:
+        """Ask for a round's roll. By link, each of the party's targets gets a request of its own."""
+        library, foe = self._library, call.foe
+        if call.scene and call.who in ("", EVERYONE):
+            scene = library.entities.need(SCENE, call.scene)
+            self._writer.put(SCENE, call.scene, scene._replace(called=max(scene.called, number)))
+        asked = self._asked(foe.using(call.foes_roll))
+        request = RollRequest(asked, "", call.scene, call.foe_id, number, call.who, foe.is_hidden)
+        request = request._replace(foes_roll="" if foe.is_hidden else call.foes_roll)
+        self._issue(request._replace(each=call.each) if call.who else request)
+        for each in () if call.who else call.each:
+            if theirs := library.opponent(each.foe):
+                asked = self._asked(theirs.using(each.foes_roll))
+                self._issue(request._replace(setup=asked, foe=each.foe, foes_roll=each.foes_roll))
+        table = self._current.table
+        passed_on = {each.character for each in call.each if each.attempt}
+        self._current.set(
+            table._replace(attempts={k: text for k, text in table.attempts.items() if k not in passed_on})
+        )
 
-    def call_next_round(self, foe_id: str, foe: Opponent, scene_id: str, who: str, foes_roll: str) -> Task[None]:
+    def call_next_round(self, call: Call) -> Task[None]:
         """Read the scene's rolls, and call for the next round. Outside a scene, rounds only tell requests apart."""
-        if scene_id:
-            played = rounds.arranged((yield from self._library.log.group(scene_id)).values())
-            number = self.next_round(scene_id, played, who)
+        if call.scene:
+            played = rounds.arranged((yield from self._library.log.group(call.scene)).values())
+            number = self.next_round(call.scene, played, call.who)
         else:
             earlier = self._library.campaigns.requests(self._current.campaign_id).values()
             number = max((each.round for each in earlier if not each.scene), default=0) % MAX_ROUND + 1
-        self.call(foe_id, foe, scene_id, number, who, foes_roll)
+        self.call(call, number)
 
     def next_round(self, scene_id: str, played: Rounds, who: str = "") -> int:
         """The round that a request would be for."""

@@ -195,13 +195,19 @@ class Settler(Part):
         library, context = self._library, roll.context
         issued = [library.request(roll.setup.challenge), *library.campaigns.requests(context.campaign).values()]
         phones = library.memberships.linked_persons(context.campaign, maker_of(roll.id))
-        request = requests.latest(each for each in issued if each and each.is_answered_by(roll, phones))
+        theirs = (each.put_to(roll.character) for each in issued if each)
+        answered = [each for each in theirs if each.is_answered_by(roll, phones)]
+        request = requests.latest(answered)
         if request and not (request.is_live and request.foe):  # A live table follows its opponent's number.
-            return request.setup
+            return _as_asked(roll, [request.setup, *(each.setup for each in answered if not each.is_live)])
         game = library.games.find(library.campaigns.get(context.campaign).game)
         if foe is None or game is None:
             return None
         allowed = [request.foes_roll] if request else ["", *(each.name for each in foe.rolls)]
         oppositions = (derive.opposed_by(game, context.foe, foe, name) for name in allowed)
-        setups = [derive.opposition_alone(Rules(game), each) for each in oppositions]
-        return next((each for each in setups if requests.compare(roll.setup, each) is Check.AS_ASKED), setups[0])
+        return _as_asked(roll, [derive.opposition_alone(Rules(game), each) for each in oppositions])
+
+
+def _as_asked(roll: Roll, allowed: list[Setup]) -> Setup:
+    """The opposition that a roll was made against, of those that were allowed, or else the first."""
+    return next((each for each in allowed if requests.compare(roll.setup, each) is Check.AS_ASKED), allowed[0])

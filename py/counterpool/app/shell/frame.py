@@ -137,8 +137,8 @@ def _notices(ui: Ui, library: Library) -> Iterator[Notice]:
         yield from _contested(library)
     if ui.device.update:
         yield Notice("update", "A new version is ready.", "Update now", "settings.install.update")
-    # Never at the table, where it would push the dice about in the middle of a scene.
-    is_good_moment = ui.route not in (Route.TABLE, Route.STREAM, Route.SAVES) and not trouble
+    # Never at the table or in a scene, where it would push the controls about in the middle of play.
+    is_good_moment = ui.route not in (Route.TABLE, Route.SCENE, Route.STREAM, Route.SAVES) and not trouble
     if library.recent.unsaved_steps >= STEPS_BEFORE_REMINDER and is_good_moment:
         text = "You have work that lives only in this browser."
         yield Notice("backup", text, "Download a backup", "settings.saves.backup")

@@ -81,7 +81,11 @@ class Campaigns:
             is_in_play = not call.scene or (scene is not None and not scene.ended)
             return call.asks(phones) and is_in_play and hours_between(call.time, now) < CALL_LASTS
 
-        return latest(filter(is_open, self.requests(membership.campaign).values()))
+        call = latest(filter(is_open, self.requests(membership.campaign).values()))
+        if call and any(each.is_out for each in call.each):
+            party = self._named(CHARACTER, membership.campaign)
+            return None if call.leaves_out(list(filter(self._memberships.may_change, party))) else call
+        return call
 
     def challenges(self, campaign_id: str, game: Game) -> dict[str, RollRequest]:
         """A campaign's challenges. For the empty id, they are this game's challenges that are in no campaign."""

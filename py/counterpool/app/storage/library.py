@@ -13,11 +13,12 @@ from counterpool.app.storage.store import Store
 from counterpool.formats.entities import CAMPAIGN_CLOCK, CHARACTER, NOTES, OPPONENT, REQUEST, tracks_from_values
 from counterpool.formats.records import LINK_PROGRESS, PREFS, RECENT, LastUsed, LinkProgress, Prefs
 from counterpool.play.campaign.character import Character, colour_of
+from counterpool.play.campaign.log_entry import LogEntry
 from counterpool.play.campaign.opponent import Opponent
 from counterpool.play.campaign.permissions import may_rule
 from counterpool.play.campaign.requests import RollRequest
 from counterpool.play.campaign.scenes import RollContext
-from counterpool.play.campaign.tracks import HARM, Track, Tracks, with_id
+from counterpool.play.campaign.tracks import CLOCK, HARM, Track, Tracks, with_id
 from counterpool.play.campaign.visibility import PublicView
 from counterpool.play.campaign.world import World
 from counterpool.play.facts.fact import Marked
@@ -155,6 +156,15 @@ class Library(Part):
     def track_of(self, mark: Marked) -> Track:
         """The track that a mark is on, as it now stands."""
         return with_id(self.tracks(mark.entity), mark.track.id) or mark.track
+
+    def as_filled(self, entry: LogEntry) -> LogEntry:
+        """A roll for telling, whose marks on a clock or on harm have only the boxes that there was room for."""
+        cut = {
+            cause: mark._replace(boxes=self.entities.raw(mark.entity).boxes_filled_by(mark))
+            for cause, mark in entry.marks.items()
+            if cause in (CLOCK, HARM) and not (mark.track.spills or mark.track.clears)
+        }
+        return entry._replace(marks={**entry.marks, **cut})
 
     def spilled_by(self, mark: Marked) -> list[tuple[Track, int]]:
         """The other tracks that a mark has spilled into, with the boxes."""

@@ -14,7 +14,7 @@ from counterpool.formats.entities import CHARACTER, OPPONENT, SCENE, tracks_to_v
 from counterpool.formats.ids import new_id
 from counterpool.formats.links.replies import INTRODUCED, MAX_CHANGES, MAX_LINES, Reply
 from counterpool.formats.records import LinkProgress
-from counterpool.play.campaign import rounds, rulings
+from counterpool.play.campaign import rulings
 from counterpool.play.campaign.corruption import price_in
 from counterpool.play.campaign.log_entry import LogEntry
 from counterpool.play.campaign.permissions import FROM_GAME_MASTER
@@ -26,6 +26,7 @@ from counterpool.play.campaign.tracks import MOST_READ
 from counterpool.play.facts.entity import Values, differences, edits_for, fold_entity
 from counterpool.play.facts.fact import Changed, Payload, roll_subject
 from counterpool.play.facts.paths import pool_path, read_path
+from counterpool.play.table.roll import Roll
 
 
 class PlayerLinks(Part):
@@ -92,7 +93,7 @@ class PlayerLinks(Part):
         """Make the reply for a roll, with every change to its sheet that the game master has not acknowledged."""
         library = self._library
         roll = library.public.roll(replace(entry.roll, notes=()))
-        lines = yield from self._lines_for(entry)
+        lines = self._lines_for(entry.roll)
         if (sheet := library.character(roll.character)) is None:
             return Reply(roll, stamp=entry.clock if lines else 0, is_repeat=entry.is_repeat, lines=lines)
         origin, scene = sheet.origin or roll.character, library.campaigns.scene(roll.context.scene)
@@ -119,14 +120,16 @@ class PlayerLinks(Part):
         values = fold_entity(fact for fact in history if fact.clock <= since).values
         return replace(reply, numbers={path: values[path] for path in values if read_path(path).group in INTRODUCED})
 
-    def _lines_for(self, entry: LogEntry) -> Task[tuple[tuple[str, StoryLine], ...]]:
-        """The lines of story that have been added to a roll's scene since the answer before it."""
-        library, scene_id = self._library, entry.roll.context.scene
-        if not (lines := library.campaigns.lines_in(scene_id)):
+    def _lines_for(self, roll: Roll) -> tuple[tuple[str, StoryLine], ...]:
+        """The lines of story that the game master has not acknowledged. With no sheet, they are all of the scene's."""
+        campaigns, progress = self._library.campaigns, self._library.link_progress(roll.character)
+        scene = campaigns.scene(roll.context.scene)
+        if not (scene and scene.is_anothers):
             return ()
-        answers = filter(rounds.takes_a_round, (yield from library.log.group(scene_id)).values())
-        since = max((each.clock for each in answers if each.clock < entry.clock), default=0)
-        return tuple((key, line) for key, line in lines.items() if line.clock > since)[-MAX_LINES:]
+        lines = campaigns.lines(scene.campaign) if roll.character else campaigns.lines_in(roll.context.scene)
+        since = progress.acknowledged if progress and progress.seen else 0
+        unheard = ((key, line) for key, line in lines.items() if line.clock > since)
+        return tuple((key, line) for key, line in unheard if line.character in ("", roll.character))[-MAX_LINES:]
 
     def note_as_sent(self, character_id: str, since: int) -> None:
         """Record that a sheet was sent.

@@ -92,7 +92,7 @@ class ReplyImporter(Part):
         scene, request = library.campaigns.scene(roll.context.scene), library.request(roll.setup.challenge)
         if (roll.context.scene and (scene is None or scene.is_anothers)) or (roll.setup.challenge and not request):
             return Imported.ANOTHERS
-        character_id = library.with_origin(reply.origin) or self._introduce(reply, report)
+        character_id = library.with_origin(reply.origin) or self._introduce(reply, report) or self._by_name(reply)
         known = yield from library.log.recall(roll.id)
         made_here = self._as_made_here(reply, character_id)
         sender = by_link(made_here.context.campaign, character_id, roll.id)
@@ -118,7 +118,9 @@ class ReplyImporter(Part):
         library, context = self._library, roll.context
         for line_id, line in reply.lines if context.scene else ():
             if line.clock <= through and not library.entities.raw(line_id).kind:
-                where = context.campaign, context.scene, roll.character, roll.setup.who, self._ui.now()
+                scene = library.campaigns.scene(line.scene)
+                scene_id = line.scene if scene and scene.campaign == context.campaign else ""
+                where = context.campaign, scene_id, roll.character, roll.setup.who, self._ui.now()
                 values = STORY_LINE.write(StoryLine(line.text, library.clock + 1, *where))
                 edits = edits_for(library.entities.raw(line_id), values, written={})
                 self._receive(Changed(line_id, STORY_LINE.name, edits), by_link("", line_id), report)
@@ -155,6 +157,15 @@ class ReplyImporter(Part):
             return ""
         report.joined.append(self._add(sheet, reply.numbers_at, report, is_partial=True))
         return report.joined[-1]
+
+    def _by_name(self, reply: Reply) -> str:
+        """For an answer in a scene from a player with no sheet, the one member of the party who has their name."""
+        library, scene = self._library, self._library.campaigns.scene(reply.roll.context.scene)
+        if reply.origin or scene is None:
+            return ""
+        party, name = library.campaigns.party_ids(scene.campaign, reply.roll.game), reply.roll.setup.who.casefold()
+        namesakes = [key for key in party if library.name(key).casefold() == name]
+        return namesakes[0] if len(namesakes) == 1 else ""
 
     def _lacking(self, character_id: str, shared: SharedCharacter) -> Task[Values]:
         """The fields of a whole sheet that replies do not carry, less any that a later reply has changed."""

@@ -5,6 +5,7 @@ from functools import partial
 from counterpool.formats.rules import read_real_game, read_setting, write_game, write_setting
 from counterpool.play.campaign.campaign import MAX_PARTY_IN_A_LINK, Campaign
 from counterpool.play.campaign.opponent import Opponent
+from counterpool.play.campaign.requests import Assignments
 from counterpool.play.campaign.scenes import MAX_FOES, MAX_ROUND, Scene
 from counterpool.play.campaign.shared import (
     MAX_STAMP,
@@ -23,7 +24,20 @@ from counterpool.validation.identifiers import check_own_id
 from counterpool.validation.schema import Medium
 
 ROUNDS_IN_A_LINK = 6
-_SCENE_KEYS = ("campaign", "id", "ended", "foes", "facing", "foes-roll", "clocks", "call", "names", "rounds", "news")
+_SCENE_KEYS = (
+    "campaign",
+    "id",
+    "ended",
+    "foes",
+    "facing",
+    "foes-roll",
+    "clocks",
+    "each",
+    "call",
+    "names",
+    "rounds",
+    "news",
+)
 
 
 def campaign_keys() -> list[str]:
@@ -63,6 +77,7 @@ def scene_to_data(shared: SharedScene) -> Data:
         "facing": shared.facing,
         "foes-roll": shared.foes_roll,
         "clocks": [schema.write(clock, Medium.LINK) for clock in shared.clocks],
+        "each": [schema.write(theirs, Medium.LINK) for theirs in shared.each],
         "call": shared.call,
         "names": list(shared.rounds.names),
         "rounds": [{"round": number, "results": list(results)} for number, results in shared.rounds.rows],
@@ -87,7 +102,10 @@ def scene_from_data(data: object) -> SharedScene:
     news = schema.read(NewsForPlayers, {"news": fields.data.get("news", [])}, Medium.LINK).news
     foes_roll, clocks = fields.text("foes-roll", ""), fields.read("clocks", partial(schema.read_as, Tracks), ())
     rounds = _read_rounds(fields)
-    return SharedScene(party, scene_id, scene, tuple(foes.items()), rounds, facing, call, news, foes_roll, clocks)
+    each: Assignments = fields.read("each", partial(schema.read_as, Assignments), ())
+    if any(theirs.foe not in ("", *foes) for theirs in each):
+        raise fields.error("each", "A character’s target is one of the scene’s opponents.")
+    return SharedScene(party, scene_id, scene, tuple(foes.items()), rounds, facing, call, news, foes_roll, clocks, each)
 
 
 def _read_party(fields: Fields) -> SharedParty:

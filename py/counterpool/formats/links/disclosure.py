@@ -85,6 +85,7 @@ def _scene(shared: SharedScene) -> Iterator[str]:
         summaries.call_line(shared),
     )
     yield from (summaries.foe_line(foe, shared.campaign.rules) for _, foe in shared.foes)
+    yield from (theirs.attempt for theirs in shared.each)
     if shared.rounds.rows:
         yield f"The results of {count(len(shared.rounds.rows), 'round')}"
 

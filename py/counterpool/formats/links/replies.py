@@ -38,7 +38,7 @@ class Reply:
     through: int = 0  # and up to this one, which a link of version 3 lacks.
     seen: int = 0  # the game master's clock in the latest link that the sender has opened
     is_repeat: bool = False  # The sender had answered the same request before.
-    lines: tuple[tuple[str, StoryLine], ...] = ()  # of story, by id, that they have added since their last roll
+    lines: tuple[tuple[str, StoryLine], ...] = ()  # of story, by id, that have not been acknowledged
 
     @property
     def numbers_at(self) -> int:

@@ -1,14 +1,17 @@
 """Roll requests: who was asked to roll what. One goes out either in a link or to a live table."""
 
-from collections.abc import Collection, Iterable
+import zlib
+from collections.abc import Collection, Iterable, Mapping
 from dataclasses import replace
 from typing import Annotated, NamedTuple
 
+from counterpool.play.campaign.campaign import MAX_PARTY
 from counterpool.play.campaign.membership import EVERYONE, maker_of
 from counterpool.play.campaign.scenes import RoundNumber
+from counterpool.play.campaign.tracks import Track
 from counterpool.play.facts.fact import Check
-from counterpool.play.table import derive, editing, from_link
-from counterpool.play.table.parts import Lookup, RolledHere, Table
+from counterpool.play.table import derive, editing, from_link, targets
+from counterpool.play.table.parts import BARE_NUMBERS, Lookup, RolledHere, Table
 from counterpool.play.table.roll import Roll
 from counterpool.play.table.setup import Setup
 from counterpool.rules.game import Game
@@ -17,6 +20,19 @@ from counterpool.validation.aliases import Clock, Id, OwnId, Text
 from counterpool.validation.schema import BY_HAND, Stored
 
 CALL_LASTS = 6  # hours, at a live table
+
+
+class Assignment(NamedTuple):
+    """What a request says of one character alone. In a link, `character` is their origin."""
+
+    character: Id
+    foe: OwnId = ""  # if it is not the request's
+    foes_roll: Annotated[Text, Stored(key="foes-roll")] = ""
+    attempt: Text = ""
+    is_out: Annotated[bool, Stored(key="out")] = False
+
+
+Assignments = Annotated[tuple[Assignment, ...], Stored(limit=MAX_PARTY)]
 
 
 class RollRequest(NamedTuple):
@@ -32,6 +48,19 @@ class RollRequest(NamedTuple):
     clock: Clock = 0
     time: Text = ""
     foes_roll: Annotated[Text, Stored(key="foes-roll")] = ""
+    each: Assignments = ()
+
+    def assignment(self, character_id: str) -> Assignment:
+        return next((each for each in self.each if each.character == character_id), Assignment(character_id))
+
+    def put_to(self, character_id: str) -> "RollRequest":
+        """The request against a character's own target, if they have one."""
+        theirs = self.assignment(character_id)
+        return self._replace(foe=theirs.foe, foes_roll=theirs.foes_roll) if theirs.foe else self
+
+    def leaves_out(self, character_ids: Collection[str]) -> bool:
+        """Whether all of a player's characters are out of the round."""
+        return bool(character_ids) and all(self.assignment(key).is_out for key in character_ids)
 
     @property
     def is_live(self) -> bool:
@@ -51,12 +80,26 @@ class RollRequest(NamedTuple):
     def entity_id(self) -> str:
         """The id that the request is stored under.
 
-        A live call takes the place of the last one to the same people. A call by link is kept, as
-        its replies may be late.
+        A live call takes the place of the last one to the same people. Each call by link is kept, as its replies
+        may be late, and one round can have calls against several opponents and rolls.
         """
         if self.is_live:
             return f"call-{self.who}-{self.campaign}-live"
-        return self.setup.challenge or f"call-{self.scene}-{self.round}-link"
+        against = zlib.crc32(f"{self.foe} {self.foes_roll}".encode())
+        return self.setup.challenge or f"call-{self.scene}-{self.round}-{against:x}-link"
+
+
+def assignments(
+    table: Table, party: Mapping[str, Track], foes: targets.Foes, *, with_targets: bool
+) -> tuple[Assignment, ...]:
+    """What the game master's table says of each of the party, who are given with their harm."""
+    found = []
+    for key, harm in party.items():
+        target = (targets.target_of(table, key, foes), targets.roll_faced_by(table, key, foes))
+        foe, foes_roll = target if with_targets else ("", "")
+        is_out = not targets.takes_part(table, key, harm)
+        found.append(Assignment(key, foe, foes_roll, "" if is_out else table.attempts.get(key, ""), is_out))
+    return tuple(each for each in found if each != Assignment(each.character))
 
 
 def latest(requests: Iterable[RollRequest]) -> RollRequest | None:
@@ -65,11 +108,16 @@ def latest(requests: Iterable[RollRequest]) -> RollRequest | None:
 
 def set_up_for(table: Table, request: RollRequest, lookup: Lookup) -> Table:
     """A player's table, ready to answer a request in a scene or at a live table."""
-    opposition = from_link.opposition_in(request.setup)
+    request, opposition = request.put_to(table.roller_id), from_link.opposition_in(request.setup)
     opposition = opposition._replace(foe=request.foe, call=request.round, is_hidden=request.is_hidden)
     if foe := lookup.opponent(request.foe):  # The table then follows any change to their number.
         opposition = derive.opposed_by(table.game, request.foe, foe, request.foes_roll)._replace(call=request.round)
     table = editing.named(editing.with_notation(editing.in_scene(table, request.scene, lookup), ""), "")
+    for each in request.each:
+        if each.attempt and each.character == BARE_NUMBERS:
+            table = editing.named(table, each.attempt)
+        elif each.attempt:
+            table = editing.with_attempt(table, each.character, each.attempt)
     return table.against(opposition)._replace(side=RolledHere.PLAYER_ONLY if opposition.is_hidden else RolledHere.BOTH)
 
 

@@ -5,6 +5,7 @@ from typing import Annotated, NamedTuple
 
 from counterpool.play.campaign.campaign import MAX_PARTY_IN_A_LINK, Campaign
 from counterpool.play.campaign.corruption_history import Levels
+from counterpool.play.campaign.requests import Assignments
 from counterpool.play.campaign.rulings import SheetNews
 from counterpool.play.campaign.scenes import Scene
 from counterpool.play.campaign.tracks import Tracks
@@ -60,7 +61,8 @@ class LatestRounds(NamedTuple):
 class SharedScene:
     """A scene as a link carries it.
 
-    With a `call`, it asks everyone for that round's roll against the foe that it is `facing`.
+    With a `call`, it asks everyone for that round's roll against the foe that it is `facing`, unless `each`
+    says otherwise.
     """
 
     party: SharedParty
@@ -73,6 +75,7 @@ class SharedScene:
     news: tuple[SheetNews, ...] = ()
     foes_roll: str = ""
     clocks: Tracks = ()  # the campaign's
+    each: Assignments = ()
 
     @property
     def faced(self) -> PublicOpponent | None:

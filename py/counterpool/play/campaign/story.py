@@ -18,7 +18,7 @@ class StoryLine(NamedTuple):
     text: Annotated[str, checks.up_to(checks.MAX_PROSE, required=True)]
     clock: Clock
     campaign: Annotated[Id, NOT_IN_LINKS] = ""
-    scene: Annotated[Id, NOT_IN_LINKS] = ""
+    scene: Id = ""
     character: Annotated[Id, NOT_IN_LINKS] = ""
     who: Annotated[Text, NOT_IN_LINKS] = ""
     time: Annotated[Text, NOT_IN_LINKS] = ""

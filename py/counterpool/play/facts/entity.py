@@ -121,6 +121,14 @@ class Entity:
         before = self._level(mark.track.id, boxes[:place])
         return before < self._number(mark.track.id, "size") <= before + boxes[place]
 
+    def boxes_filled_by(self, mark: Marked) -> int:
+        """How many boxes a mark filled, which is fewer than it has where its track ran out."""
+        if not self.can_revise(mark):
+            return min(mark.boxes, mark.track.size)
+        marks = self.marks[mark.track.id]
+        before = self._level(mark.track.id, list(marks.values())[: list(marks).index(mark_key(mark))])
+        return min(mark.boxes, max(0, self._number(mark.track.id, "size") - before))
+
     def spilled_by(self, mark: Marked) -> dict[str, int]:
         """The boxes that a mark has spilled into other tracks, by track."""
         key = f"{mark_key(mark)}{_SPILLED}"

@@ -299,10 +299,16 @@ def saved_roll_of(roller: Roller, sheet: Character | None) -> str:
     return saved.name if is_the_same_roll and not differing and saved.stat == roller.stat else ""
 
 
+def attempt_of(table: Table) -> str:
+    """What the roll is for. In a scene, each character has their own attempt."""
+    is_their_own = table.scene and table.roller_id != BARE_NUMBERS
+    return table.attempts.get(table.roller_id, "") if is_their_own else table.circumstances.name
+
+
 def _roll_name(table: Table, opposition: Opposition, sheet: Character | None, named: str) -> str:
     if opposition.challenge:
         return opposition.name
-    if attempt := table.attempts.get(table.roller_id) or table.circumstances.name:
+    if attempt := attempt_of(table):
         return attempt
     names = saved_roll_of(table.roller, sheet) or named, opposition.name
     return _short(": ".join(name for name in names if name))

@@ -18,6 +18,12 @@ def with_example_terms(table: Table) -> Table:
     return table.against(table.opposition._replace(dice={}, modifiers=_CLIFF))
 
 
+def without_example_difficulty(table: Table) -> Table:
+    """The example's cliff is the thief's, and no character of the user's has to climb it."""
+    is_untouched = table.opposition.modifiers == _CLIFF
+    return table.against(table.opposition._replace(dice=None, modifiers=())) if is_untouched else table
+
+
 def possible_owners(table: Table) -> list[Owner]:
     """Whom a term typed at the table can be given to."""
     if table.opposition.challenge:

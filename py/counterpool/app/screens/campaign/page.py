@@ -73,6 +73,7 @@ class CampaignView(View):
     live: Markup  # empty until the campaign has been live
     feed: Markup
     shareable_party: share_payload.SharePayload | None
+    is_in_anothers_scene: bool
     is_run_here: bool
 
 
@@ -88,6 +89,7 @@ def view(ui: Ui, parts: Parts, library: Library, current: CurrentTable) -> Campa
         feed=feed,
         shareable_party=share_payload.ready(ui, library, share.shared_party(library, current)) if party else None,
         is_run_here=library.memberships.as_player(head.id) is None,
+        is_in_anothers_scene=bool(current.scene and current.scene.is_anothers),
         head=head,
         scenes=list(filter(None, (_listed(library, current, scene_id) for scene_id in shown))),
         more_scenes=len(scene_ids) - len(shown),

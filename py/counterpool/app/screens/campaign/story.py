@@ -49,7 +49,7 @@ def gather(ui: Ui, library: Library, current: CurrentTable, span: str, most: int
 
     With `most`, it stops at that many of the latest rolls.
     """
-    scene, has_earlier, is_cut_short = library.campaigns.scene(span), False, False
+    scene, earlier, is_cut_short = library.campaigns.scene(span), "", False
     party = numbered({key: library.name(key) for key in current.party_ids})
     if scene:
         entries = yield from library.log.group(span)
@@ -59,7 +59,7 @@ def gather(ui: Ui, library: Library, current: CurrentTable, span: str, most: int
                 rolls.append(_story_roll(library, party, entry))
             yield None
     else:
-        rolls, has_earlier = yield from _from_the_log(library, current, party, evening_in(span), most)
+        rolls, earlier = yield from _from_the_log(library, current, party, evening_in(span), most)
         is_cut_short = len(rolls) == most
     rolls = [each for each in rolls if not each.is_stray]
     names = _distinct_names(library, current, rolls)
@@ -67,7 +67,7 @@ def gather(ui: Ui, library: Library, current: CurrentTable, span: str, most: int
     slips = []
     if not is_cut_short:  # They take as long to read as the campaign is old.
         slips = yield from _slips(library, current, rolls, names, scene, is_whole=span == WHOLE_CAMPAIGN)
-    is_in_span = _span_test(span, scene, rolls, is_cut_short=is_cut_short)
+    is_in_span = _span_test(span, scene, rolls, earlier, is_cut_short=is_cut_short)
     narration = _narration(library, current, span if scene else "", names, is_in_span)
     finished = yield from _finished_clocks(library, current, is_in_span)
     days = sorted(filter(None, {when(each.time, ui.device.zone)[:10] for each in rolls}))
@@ -82,11 +82,14 @@ def gather(ui: Ui, library: Library, current: CurrentTable, span: str, most: int
         narration=narration,
         finished_clocks=finished,
     )
-    return LoadedStory(story, has_earlier, is_cut_short, {name: library.colour(key) for key, name in names.items()})
+    return LoadedStory(story, bool(earlier), is_cut_short, {name: library.colour(key) for key, name in names.items()})
 
 
-def _span_test(span: str, scene: Scene | None, rolls: list[StoryRoll], *, is_cut_short: bool) -> SpanTest:
-    """Whether something that is not a roll happened in a span. An evening reaches half a pause beyond its rolls."""
+def _span_test(span: str, scene: Scene | None, rolls: list[StoryRoll], earlier: str, *, is_cut_short: bool) -> SpanTest:
+    """Whether something that is not a roll happened in a span.
+
+    An evening ends half a pause after its last roll, and the next begins there. `earlier` is that roll's time.
+    """
 
     def is_in_span(clock: int, time: str) -> bool:
         if scene:
@@ -96,7 +99,7 @@ def _span_test(span: str, scene: Scene | None, rolls: list[StoryRoll], *, is_cut
         if span == WHOLE_CAMPAIGN or not rolls:
             return evening_in(span) <= 1
         is_after = evening_in(span) > 1 and hours_between(rolls[-1].time, time) > LONGEST_PAUSE / 2
-        return not is_after and hours_between(time, rolls[0].time) <= LONGEST_PAUSE / 2
+        return not is_after and (not earlier or hours_between(earlier, time) > LONGEST_PAUSE / 2)
 
     return is_in_span
 
@@ -146,13 +149,13 @@ def _story_roll(library: Library, party: Mapping[str, str], entry: LogEntry) -> 
     def name_of(holder: str) -> str:
         return party.get(holder) or library.name(holder)
 
-    return story_roll(library.public.entry(entry), name_of, has_filled, library.spilled_by)
+    return story_roll(library.public.entry(library.as_filled(entry)), name_of, has_filled, library.spilled_by)
 
 
 def _from_the_log(
     library: Library, current: CurrentTable, party: Mapping[str, str], wanted: int, most: int | None
-) -> Task[tuple[list[StoryRoll], bool]]:
-    """The rolls of one evening, or of them all, and whether there were evenings before."""
+) -> Task[tuple[list[StoryRoll], str]]:
+    """The rolls of one evening, or of them all, and the time of any roll before those."""
     rolls = []
     evening, later = 1, ""
 
@@ -167,7 +170,7 @@ def _from_the_log(
         return evening > wanted > 0 or len(rolls) == most
 
     yield from library.log.scan(take)
-    return rolls[::-1], evening > wanted > 0
+    return rolls[::-1], later if evening > wanted > 0 else ""
 
 
 def _recap_scenes(

@@ -155,7 +155,7 @@ def _draw(
         witnesses=seen_by,
         display=display_of(roll),
         colour=library.colour(roll.character),
-        filled=marks.filled_by(entry),
+        filled=marks.filled_by(library, entry),
         held=None if is_public else marks.held(library, entry),
         state=_state(entry, landed),
         missing=series(pool.name for pool in roll.missing) if is_waiting and is_run_here else "",

@@ -8,7 +8,8 @@ from counterpool.app.services.rulings import RulingService
 from counterpool.app.storage.library import Library
 from counterpool.play.campaign.log_entry import LogEntry
 from counterpool.play.campaign.settlement import Objection, boxes_as_rolled, objection_to
-from counterpool.play.campaign.tracks import EFFECT, Track
+from counterpool.play.campaign.tracks import CLOCK, EFFECT, Track
+from counterpool.play.facts.fact import Marked
 from counterpool.validation import checks
 from counterpool.validation.errors import CounterpoolError
 from counterpool.words import tracks
@@ -67,9 +68,16 @@ def held(library: Library, entry: LogEntry) -> HeldRoll | None:
     return HeldRoll(roll.id, why, library.may_rule_on(roll.id) and not is_anothers_challenge)
 
 
-def filled_by(entry: LogEntry) -> str:
-    """What a roll filled, such as "Clock +2, Heat +1"."""
-    return ", ".join(f"{mark.track.name} {signed(mark.boxes)}" for mark in entry.marks.values() if mark.boxes)
+def filled_by(library: Library, entry: LogEntry) -> str:
+    """What a roll filled, such as "Clock +2, Heat +1". Where a scene has several opponents, it says whose clock."""
+    has_several = len(library.campaigns.foes(entry.roll.context.scene)) > 1
+
+    def name(mark: Marked) -> str:
+        is_named = has_several and mark.cause == CLOCK and mark.entity not in library.public.hidden
+        return tracks.whose(library.name(mark.entity), mark.track) if is_named else mark.track.name
+
+    made = library.as_filled(entry).marks.values()
+    return ", ".join(f"{name(mark)} {signed(mark.boxes)}" for mark in made if mark.boxes)
 
 
 def track_label(library: Library, holder: str, track: Track, scene_id: str) -> str:

@@ -15,7 +15,7 @@ from counterpool.words.documents import Block, Document, Heading, Items, Paragra
 LANGUAGES = {key: MARKUPS[key].name for key in ("markdown", "wikitext", "dokuwiki", "bbcode", "html")}
 LANGUAGES["bbcode-list"] = "BBCode without tables"
 CHAT = "chat"
-LANGUAGES[CHAT] = "Plain, for chat"
+LANGUAGES[CHAT] = "Plain text, for chat"
 
 
 @dataclass

@@ -61,8 +61,10 @@ def edit(ui: Ui, line: str) -> None:
 
 
 @action
-def reword(ui: Ui, story_service: StoryService, line: str, text: str) -> None:
+def reword(ui: Ui, current: CurrentTable, story_service: StoryService, line: str, text: str) -> None:
     story_service.reword_line(line, _checked(text))
+    if current.campaign.came_by_link and not current.membership:
+        ui.say("Changed here. If the game master has this line already, only they can change theirs.")
     ui.dialog = None
 
 

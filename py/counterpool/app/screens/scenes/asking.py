@@ -13,15 +13,16 @@ from counterpool.app.screens.components.targets import Target, targets_among
 from counterpool.app.screens.scenes import everyone, links, rounds
 from counterpool.app.services.current_table import CurrentTable
 from counterpool.app.services.games import GameService
-from counterpool.app.services.requests import RequestService
+from counterpool.app.services.requests import Call, RequestService
 from counterpool.app.services.scenes import SceneService
 from counterpool.app.storage.library import Library
 from counterpool.formats.entities import OPPONENT
 from counterpool.play.campaign.membership import EVERYONE
 from counterpool.play.campaign.opponent import Opponent, opposing_parameter
+from counterpool.play.campaign.requests import Assignments, assignments
 from counterpool.play.campaign.scenes import MAX_ROUND
 from counterpool.play.campaign.visibility import PublicSetup, opposition_of
-from counterpool.play.table import derive, targets
+from counterpool.play.table import derive, editing, targets
 from counterpool.rules.game import checked
 from counterpool.rules.pools import OPPOSITION, Parameter
 from counterpool.validation import checks
@@ -32,6 +33,7 @@ from counterpool.validation.errors import CounterpoolError
 class AskView(View):
     template = "screens/scenes/ask.html"
     people: list[Option]  # at a live table
+    own_targets: Option | None  # where the party's differ
     targets: list[Target]
     blank: opponent_form.OpponentFields | None  # None while an opponent is chosen
     others: list[Parameter]  # the rest of the opposition, which a link outside any scene can set too
@@ -45,14 +47,17 @@ class AskDialog:
     foe: str = ""
     foes_roll: str = ""
     who: str = EVERYONE
+    offers_own_targets: bool = False
+    has_own_targets: bool = False  # `foe` is then for anyone who is not in the party
 
     def view(self, ui: Ui, library: Library, current: CurrentTable, request_service: RequestService) -> AskView:
         membership = current.membership
         names = {EVERYONE: "Everyone"} | library.memberships.players(membership) if membership else {}
         foes = library.campaigns.foes(self.scene) if self.scene else current.saved_opponents
-        offered = targets_among(foes, current.game, (self.foe, self.foes_roll))
+        offered = targets_among(foes, current.game, ("", "") if self.has_own_targets else (self.foe, self.foes_roll))
         return AskView(
             people=[Option(person, name, person == self.who) for person, name in names.items()],
+            own_targets=Option("", "Each their own target", self.has_own_targets) if self.offers_own_targets else None,
             targets=[
                 each._replace(note="hidden") if foes[each.foe].is_hidden else each
                 for each in offered
@@ -80,12 +85,26 @@ def _rounds(ui: Ui, library: Library, request_service: RequestService, scene_id:
 @action
 def begin(ui: Ui, library: Library, current: CurrentTable) -> None:
     scene_id = ui.opened if ui.route is Route.SCENE else current.table.scene
+    if (scene := library.campaigns.scene(scene_id)) and scene.is_anothers:
+        raise CounterpoolError("Only this scene’s game master can ask for rolls in it.")
     foes, ui.dialog = library.campaigns.foes(scene_id), AskDialog(scene_id)
     if foes:
         table = everyone.table_for(ui, library, current, scene_id)
-        foe_id, foes_roll = targets.most_faced(table, current.playable_ids, foes)
+        each = _assignments(ui, library, current, scene_id, with_targets=True)
+        rolling = [theirs for theirs in each if not theirs.is_out]
+        foe_id, foes_roll = targets.most_faced(table, [theirs.character for theirs in rolling], foes)
+        faced = {(theirs.foe, theirs.foes_roll) for theirs in rolling}
+        differ = len(faced) > 1 and all(key in foes and not foes[key].is_hidden for key, _ in faced)
         if foe_id in foes:
-            ui.dialog = AskDialog(scene_id, foe_id, "" if foes[foe_id].is_hidden else foes_roll)
+            foes_roll = "" if foes[foe_id].is_hidden else foes_roll
+            ui.dialog = AskDialog(scene_id, foe_id, foes_roll, offers_own_targets=differ, has_own_targets=differ)
+
+
+def _assignments(ui: Ui, library: Library, current: CurrentTable, scene_id: str, *, with_targets: bool) -> Assignments:
+    if not scene_id:
+        return ()
+    table, foes = everyone.table_for(ui, library, current, scene_id), library.campaigns.foes(scene_id)
+    return assignments(table, everyone.harms(library, current), foes, with_targets=with_targets)
 
 
 @action
@@ -95,7 +114,14 @@ def choose_who(ui: Ui, value: str) -> None:
 
 @action
 def choose_foe(ui: Ui, value: str, roll: str = "") -> None:
-    ui.dialog = replace(ui.need_dialog(AskDialog), foe=value, foes_roll=roll)
+    ui.dialog = replace(ui.need_dialog(AskDialog), foe=value, foes_roll=roll, has_own_targets=False)
+
+
+@action
+def choose_own_targets(ui: Ui, library: Library, current: CurrentTable) -> None:
+    who = ui.need_dialog(AskDialog).who
+    begin(ui, library, current)
+    choose_who(ui, who)
 
 
 @action
@@ -145,10 +171,16 @@ def _ask_live(
         foe_id = scene_service.add_opponent(foe._replace(is_for_one_call=True))
     if dialog.scene:
         scene_service.enter(dialog.scene, dialog.foe)
-    ui.jobs.begin(f"call {who}", request_service.call_next_round(foe_id, foe, dialog.scene, who, dialog.foes_roll))
+    each = _assignments(ui, library, current, dialog.scene, with_targets=dialog.has_own_targets)
+    if who != EVERYONE:  # Someone who is asked by name is not left out.
+        permissions = library.memberships.permissions(membership, who)
+        each = tuple(theirs._replace(is_out=False) for theirs in each if permissions.has(theirs.character))
+    call = Call(foe_id, foe, dialog.foes_roll, dialog.scene, each, who)
+    ui.jobs.begin(f"call {who}", request_service.call_next_round(call))
     ui.dialog = None
     asked = "everyone" if who == EVERYONE else library.memberships.name_of(who, membership)
-    ui.say(f"Asked {asked} to roll against {foe.using(dialog.foes_roll).name}.")
+    against = "their own targets" if dialog.has_own_targets else foe.using(dialog.foes_roll).name
+    ui.say(f"Asked {asked} to roll against {against}.")
 
 
 def _ask_in_a_scene(
@@ -164,11 +196,16 @@ def _ask_in_a_scene(
     number = checks.whole(form.get("round", ""), "The round", 1, MAX_ROUND)
     foe_id = dialog.foe or scene_service.add_foe(dialog.scene, foe)
     scene_service.enter(dialog.scene, foe_id)
-    request_service.call(foe_id, foe, dialog.scene, number, foes_roll=dialog.foes_roll)
+    each = _assignments(ui, library, current, dialog.scene, with_targets=dialog.has_own_targets)
+    request_service.call(Call(foe_id, foe, dialog.foes_roll, dialog.scene, each), number)
+    current.set(editing.facing(current.table, foe_id, library.entities.need(OPPONENT, foe_id), dialog.foes_roll))
+    ui.memory(everyone.RollerBeingEdited).character = ""
     if ui.route is not Route.SCENE:
         ui.go(Route.SCENE, dialog.scene)
     shared = links.shared_scene(ui, library, current)
-    share.offer(ui, library, replace(shared, facing=foe_id, foes_roll=dialog.foes_roll, call=number))
+    by_origin = (one._replace(character=library.need_character(one.character).origin or one.character) for one in each)
+    asked = replace(shared, facing=foe_id, foes_roll=dialog.foes_roll, call=number, each=tuple(by_origin))
+    share.offer(ui, library, asked)
 
 
 def _ask_outside_scenes(

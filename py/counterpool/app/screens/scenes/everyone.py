@@ -98,6 +98,11 @@ def _harm(library: Library, current: CurrentTable, sheet: Character) -> Track:
     return find_or_add(sheet.tracks, library.new_harm_track(current.campaign_id))
 
 
+def harms(library: Library, current: CurrentTable) -> dict[str, Track]:
+    """The harm of each character who can roll in a round."""
+    return {key: _harm(library, current, sheet) for key, sheet in list(party(library, current).items())[:MAX_PARTY]}
+
+
 def _roller(
     ui: Ui, library: Library, current: CurrentTable, table: Table, character_id: str, sheet: Character
 ) -> PartyRoller:
@@ -213,8 +218,7 @@ def roll(
     ui: Ui, library: Library, current: CurrentTable, scene_service: SceneService, roll_service: RollService
 ) -> None:
     table = table_for(ui, library, current, ui.opened)
-    sheets = list(party(library, current).items())[:MAX_PARTY]
-    character_ids = [key for key, sheet in sheets if targets.takes_part(table, key, _harm(library, current, sheet))]
+    character_ids = [key for key, harm in harms(library, current).items() if targets.takes_part(table, key, harm)]
     if not character_ids:
         raise CounterpoolError("Everyone is out of this round. Tap a name to bring them back in.")
     _roll(ui, library, current, scene_service, roll_service, character_ids, _next_round(ui, library, character_ids))

@@ -23,6 +23,7 @@ from counterpool.play.campaign.rounds import Rounds
 from counterpool.play.campaign.scenes import Scene
 from counterpool.play.campaign.story import CampaignClock
 from counterpool.play.campaign.tracks import Track, find
+from counterpool.play.table import targets
 from counterpool.validation import checks
 from counterpool.words.summaries import tile_note
 
@@ -62,6 +63,7 @@ class SceneView(View):
     scene: Scene
     status: Status
     foes: list[FoeTile]
+    is_won: bool  # as every opponent is beaten
     rows: list[PartyRow]
     everyone: GroupRoll | None
     story: SceneStory | None
@@ -76,7 +78,7 @@ def view(ui: Ui, library: Library, current: CurrentTable) -> SceneView | Elsewhe
     scene_id, scene = ui.opened, library.campaigns.scene(ui.opened)
     if scene is None or scene.campaign != current.campaign_id:
         return ElsewhereView(scene_id, scene.name if scene else "")
-    played = rounds.of_scene(ui, library, scene_id)
+    played, foes = rounds.of_scene(ui, library, scene_id), library.campaigns.foes(scene_id)
     group = None if scene.ended or scene.is_anothers else everyone.shown(ui, library, current, scene_id)
     return SceneView(
         id=scene_id,
@@ -84,8 +86,9 @@ def view(ui: Ui, library: Library, current: CurrentTable) -> SceneView | Elsewhe
         status=status(current, scene_id, scene),
         foes=[
             FoeTile(key, foe.name, tile_note(foe, current.rules), foe.clock, library.notes(key))
-            for key, foe in library.campaigns.foes(scene_id).items()
+            for key, foe in foes.items()
         ],
+        is_won=bool(foes) and not targets.still_standing(foes),
         rows=[] if scene.ended else _rows(ui, library, current, played, group),
         everyone=group,
         story=story.of_scene(ui, library, scene_id, played) if played else None,

@@ -90,7 +90,7 @@ def summary(library: Library, entry: LogEntry) -> RollSummary:
         tone="" if roll.succeeded is None else "good" if roll.succeeded else "bad",
         dominant=roll.dominant.name if roll.dominant else "",
         colour=roll.dominant.colour if roll.dominant else "",
-        marks=", ".join(filter(None, [*flags, marks.filled_by(entry)])),
+        marks=", ".join(filter(None, [*flags, marks.filled_by(library, entry)])),
         warnings=warnings,
     )
 

@@ -1,6 +1,7 @@
 """A campaign, its party or one of its scenes, as a player's device gets it by link."""
 
-from dataclasses import dataclass, replace
+from collections.abc import Iterator
+from dataclasses import dataclass, field, replace
 
 from counterpool.app.runtime.actions import action
 from counterpool.app.runtime.rendering import View
@@ -16,11 +17,12 @@ from counterpool.app.storage.library import Library
 from counterpool.app.sync.player_links import PlayerLinks
 from counterpool.formats.entities import SCENE
 from counterpool.play.campaign.campaign import Campaign
-from counterpool.play.campaign.requests import RollRequest, set_up_for
-from counterpool.play.campaign.shared import SharedCampaign, SharedParty, SharedScene
+from counterpool.play.campaign.corruption import price_in
+from counterpool.play.campaign.requests import Assignment, RollRequest, set_up_for
+from counterpool.play.campaign.shared import Member, SharedCampaign, SharedParty, SharedScene
 from counterpool.play.campaign.visibility import opposition_of
 from counterpool.play.table import editing
-from counterpool.play.table.parts import BARE_NUMBERS, RolledHere
+from counterpool.play.table.parts import BARE_NUMBERS, RolledHere, Table
 from counterpool.play.table.rules import belongs
 from counterpool.rules.game import Game
 from counterpool.words import rulebook, summaries
@@ -49,6 +51,7 @@ class SummaryCardView(View):
     scene: summary_cards.SceneCard | None
     party: list[summary_cards.MemberSummary]
     button: str = ""
+    names: dict[str, str] = field(default_factory=dict)  # by origin, for a player with no sheet to choose from
 
 
 def campaign_view(ui: Ui, library: Library, current: CurrentTable, shared: SharedCampaign) -> CampaignLinkView:
@@ -81,7 +84,9 @@ def scene_view(library: Library, shared: SharedScene) -> SummaryCardView:
         button = "Bring my copy up to date" if mine else ""
     about = ", ".join(filter(None, [shared.campaign.settings.name, shared.campaign.game.name]))
     card, party = summary_cards.scene_card(shared), summary_cards.party_card(shared.party)
-    return SummaryCardView(shared.scene.name, about, card, party, button)
+    is_a_stranger = not (mine or shared.scene.ended or library.characters(shared.campaign.game))
+    names = {member.origin: member.name for member in shared.party.members if is_a_stranger}
+    return SummaryCardView(shared.scene.name, about, card, party, button, names)
 
 
 @action
@@ -99,7 +104,9 @@ def join_scene(
     current: CurrentTable,
     scene_service: SceneService,
     player_links: PlayerLinks,
+    member: str = "",
 ) -> None:
+    """Join a scene. A player with no sheet can give the origin of the `member` of the party whom they play."""
     shared = received(ui, SharedScene)
     mine = library.campaigns.scene(shared.id)
     if mine and (not mine.is_anothers or library.memberships.at(mine.campaign)):
@@ -114,24 +121,52 @@ def join_scene(
         current.play_campaign(scene.campaign)
         ui.go(Route.SCENE, shared.id)
     else:
-        _set_up_table(ui, library, current, scene_service, shared)
+        _set_up_table(ui, library, current, scene_service, shared, member)
 
 
 def _set_up_table(
-    ui: Ui, library: Library, current: CurrentTable, scene_service: SceneService, shared: SharedScene
+    ui: Ui, library: Library, current: CurrentTable, scene_service: SceneService, shared: SharedScene, origin: str
 ) -> None:
     scene_service.enter(shared.id, shared.facing)
     table = editing.with_notation(current.table, "")._replace(side=RolledHere.BOTH)
+    if chosen := next((member for member in shared.party.members if member.origin == origin), None):
+        table = _as_member(library, table, chosen)
     has_no_roller = table.roller_id == BARE_NUMBERS and not table.roller.name
     if has_no_roller and (roller_id := _likely_roller(library, current, shared)):
         table = editing.with_character_rolling(table, roller_id, library)
     if faced := shared.faced:
         request = RollRequest(opposition_of(faced, table.rules), scene=shared.id, foe=shared.facing, round=shared.call)
-        table = set_up_for(table, request._replace(foes_roll=shared.foes_roll), library)
+        request = request._replace(foes_roll=shared.foes_roll, each=tuple(_assigned_here(library, table, shared)))
+        if request.leaves_out([table.roller_id]):
+            ui.say(f"{library.name(table.roller_id) or table.roller.name} is out of this round.")
+            current.set(table)
+            ui.go(Route.SCENE, shared.id)
+            return
+        table = set_up_for(table, request, library)
     current.set(table)
     if current.roll and current.roll.context.call != shared.call:
         current.show_roll("")
     ui.go(Route.TABLE)
+
+
+def _as_member(library: Library, table: Table, member: Member) -> Table:
+    """A table with no sheet, under a member's name and with the pools that the link gives for them."""
+    table = editing.with_roller_id(table, BARE_NUMBERS, library)
+    table = table.with_roller(table.roller._replace(name=member.name))
+    for end, level in zip(price_in(table.game) or (), member.levels or (), strict=False):
+        if not end.is_stats:
+            table = editing.with_size(table, table.game.parameter(end.pool), level, library)
+    return table
+
+
+def _assigned_here(library: Library, table: Table, shared: SharedScene) -> Iterator[Assignment]:
+    """What a link says of the characters who are on this device, or whose name its player rolls under."""
+    names = {member.origin: member.name for member in shared.party.members}
+    for theirs in shared.each:
+        if character_id := library.with_origin(theirs.character):
+            yield theirs._replace(character=character_id)
+        elif table.roller_id == BARE_NUMBERS and names.get(theirs.character) == table.roller.name:
+            yield theirs._replace(character=BARE_NUMBERS)
 
 
 def _likely_roller(library: Library, current: CurrentTable, shared: SharedScene) -> str:

@@ -267,7 +267,7 @@ def _extras(library: Library, table: Table, setup: Setup) -> TableOptions:
         has_terms=_takes_terms(setup),
         sides=SIDES if can_be_secret or table.side is not RolledHere.BOTH else {},
         side=table.side,
-        name=None if setup.challenge else table.attempts.get(table.roller_id) or table.circumstances.name,
+        name=None if setup.challenge else derive.attempt_of(table),
         bonus=table.roller.bonus if has_bonus and has_roller else None,
         bonus_name=bonus_name(game),
         saves_for=table.roller_id if has_roller else "",

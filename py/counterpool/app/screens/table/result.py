@@ -62,7 +62,7 @@ def shown(ui: Ui, library: Library, current: CurrentTable, player_links: PlayerL
     return ResultPanel(
         is_waiting=is_waiting and not may_keep,
         marks=marks.marks_of(library, entry) if entry else [],
-        filled=marks.filled_by(entry) if entry else "",
+        filled=marks.filled_by(library, entry) if entry else "",
         lesson=primer.dominance(roll.game) if roll.id == library.recent.first_dominance else "",
         held=marks.held(library, entry) if entry else None,
         owed=debts.of_a_roll(ui, library, current, roll.id),
