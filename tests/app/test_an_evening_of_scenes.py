@@ -6,7 +6,6 @@ from dataclasses import dataclass, field
 from hypothesis import strategies as st
 from hypothesis.stateful import RuleBasedStateMachine, invariant, precondition, rule
 
-from support.controls import press
 from support.histories import check_that_any_order_gives_one_world
 from support.scenes import Table
 from support.strategies import trials
@@ -149,7 +148,7 @@ class Scenes(RuleBasedStateMachine):
     def move_to_a_new_phone(self):
         self.tab = Table(seed=self.tab.app.rng.random()).restore(self.tab.backup())
         self.other = Table(storage=self.tab.storage)
-        press(self.on_the_scene(), "scenes.page.at_the_table")
+        self.on_the_scene().do("scenes.page.at_the_table")
 
     @invariant()
     def every_track_is_what_its_marks_add_up_to(self):
