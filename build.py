@@ -13,7 +13,7 @@ sys.path.insert(0, os.path.join(os.path.dirname(os.path.abspath(__file__)), "py"
 from sitebuild import tools
 
 IN_PARALLEL = ["-n", "2", "--dist", "worksteal"]
-QUICK_FOLDERS = ["rules", "notation", "chances", "play", "lab", "formats", "app/screens"]
+QUICK_FOLDERS = ["rules", "notation", "chances", "play", "lab", "formats", "wiki", "app/screens"]
 QUICK_TESTS = [f"tests/{folder}" for folder in QUICK_FOLDERS]
 
 

@@ -15,6 +15,7 @@ from typing import Any
 from counterpool.app.shell import first_roll
 from counterpool.formats import relays
 from counterpool.formats.catalog import founding_games
+from counterpool.notation import prose
 from sitebuild import bytecode
 from sitebuild.files import Files, fingerprint, read_tree, under, with_plain_line_ends, write_tree
 from sitebuild.pages import pages
@@ -26,7 +27,7 @@ SOURCES = ROOT / "site"
 FONT = MODULES / "@fontsource/fraunces/files/fraunces-latin-600-normal.woff2"
 SCRIPTS = ("app.js", "card.js", "live.js", "snapshot/reader.js", "theme.js")
 JS_MODULES = ("boot/interpreter.js", "qr.js", "snapshot/maker.js", "boot/xz.js")
-NOT_NEEDED_OFFLINE = ("preview.png", "embed.js", "icon-512.png", "icon-maskable.png")
+NOT_NEEDED_OFFLINE = ("preview.png", "embed.js", "icon-512.png", "icon-maskable.png", "adventure.html", "wiki")
 UNVERSIONED = "version-of-this-build"
 
 
@@ -48,7 +49,8 @@ def site_files(address: str = "", extra_style: bytes = b"") -> Files:
     app_folder = f"app-{fingerprint(app)}"
 
     files |= under(app_folder, app) | read_tree(SOURCES / "icons", "*") | read_tree(SOURCES, "manifest.webmanifest")
-    files["embed.js"] = bundle("js/embed.js")
+    page_style, overlay_style = (bundle(f"css/wiki-{name}.css").decode() for name in ("page", "overlay"))
+    files["embed.js"] = bundle("js/embed.js", PROSE_DICE=prose.DICE, PAGE_STYLE=page_style, OVERLAY_STYLE=overlay_style)
     files = with_plain_line_ends(files)
     address = address and address.rstrip("/") + "/"
     folders = {"app_folder": app_folder, "runtime_folder": runtime_folder}
@@ -79,12 +81,25 @@ def _app_files(shared: Files, runtime_folder: str, library_folder: str, pyscript
         "RUNTIME": runtime_folder,
         "LOCK": lock_file(),
     }
+    app |= _wiki_files(constants)
     app |= {Path(name).name: bundle(f"js/{name}", **constants) for name in SCRIPTS}
     app |= {Path(name).name: bundle(f"js/{name}", module=True, **constants) for name in JS_MODULES}
     return with_plain_line_ends(app | {name: bundle(f"css/{name}") for name in ("style.css", "later.css")})
 
 
+def _wiki_files(constants: dict[str, Any]) -> Files:
+    """What a wiki's page runs. It shares the runtime and the library with the app, and has packs of its own."""
+    head, tail = bytecode.wiki_packs()
+    packs = {
+        "app": {"path": "wiki-dice.zip.bin", "size": len(tail)},
+        "rest": {"path": "wiki-games.zip.bin", "size": len(head), "unpacked": len(lzma.decompress(head))},
+    }
+    python = bundle("js/wiki-frame/python.js", module=True, **constants | {"PACKS": constants["PACKS"] | packs})
+    scripts = {"wiki-frame.js": bundle("js/wiki-frame/frame.js"), "wiki-python.js": python}
+    return scripts | {"wiki-dice.zip.bin": tail, "wiki-games.zip.bin": head}
+
+
 def _service_worker(files: Files, version: str) -> bytes:
-    stored = (name for name in files if name not in NOT_NEEDED_OFFLINE)
+    stored = (name for name in files if not Path(name).name.startswith(NOT_NEEDED_OFFLINE))
     digests = {name: base64.b64encode(hashlib.sha256(files[name]).digest()).decode() for name in stored}
     return bundle("js/sw.js", VERSION=version, FILES=digests)

@@ -7,7 +7,7 @@ import runpy
 import subprocess
 import tempfile
 import zipfile
-from collections.abc import Callable, Iterator, Mapping
+from collections.abc import Callable, Iterable, Iterator, Mapping
 from pathlib import Path
 
 import jinja2
@@ -28,11 +28,31 @@ TABLE_MODULES = (
     "counterpool.rules.shorthands",
 )
 
+NOT_THE_APPS = ("cli/", "wiki/", "browser/wiki_page.py")
+WIKI_MODULE = "counterpool.browser.wiki_page"
+WIKI_GAMES = ("counterpool/wiki/games.py", "counterpool/play/table/roll.py")  # imported once the games are there
+
+
+def wiki_sources() -> Files:
+    """The modules that a wiki's page can import, and the games."""
+    package = under("counterpool", read_tree(ROOT / "py/counterpool", "**/*.py", "games/*.toml"))
+    reached = _reached(package, [WIKI_MODULE], _imported_anywhere)
+    return {path: source for path, source in package.items() if path in reached or path.endswith(".toml")}
+
+
+def wiki_packs() -> tuple[bytes, bytes]:
+    """The zip for a wiki's page, in two parts. The tail has all that plain dice and random tables need."""
+    sources = wiki_sources()
+    without_games = {path: source for path, source in sources.items() if path not in WIKI_GAMES}
+    return _in_two("wiki", sources, sorted(_reached(without_games, [WIKI_MODULE], _imported_anywhere)))
+
 
 def app_sources() -> Files:
-    """Our package, less the command line, and each template as the Python that Jinja makes of it."""
+    """The app's part of our package, and each template as the Python that Jinja makes of it."""
     package = read_tree(ROOT / "py/counterpool", "__init__.py", "api.py", "*/**/*.py", "games/**/*.toml")
-    files = under("counterpool", {name: source for name, source in package.items() if not name.startswith("cli/")})
+    files = under(
+        "counterpool", {name: source for name, source in package.items() if not name.startswith(NOT_THE_APPS)}
+    )
     jinja = environment()
     for name, source in read_tree(ROOT / "templates", "**/*.*").items():
         if not name.startswith("pages/"):
@@ -59,17 +79,20 @@ def app_packs() -> tuple[bytes, bytes]:
     The tail has the zip's directory and all that a first roll needs, and the head has the rest.
     """
     sources = app_sources()
-    first = _for_a_first_roll(sources)
-    whole = _compile("app", sources, {"first": first})
+    return _in_two("app", sources, _for_a_first_roll(sources))
+
+
+def _in_two(kind: str, sources: Files, first: list[str]) -> tuple[bytes, bytes]:
+    whole = _compile(kind, sources, {"first": first})
     cut = zipfile.ZipFile(io.BytesIO(whole)).infolist()[-len(first)].header_offset
-    return squeezed("head", whole[:cut]), squeezed("tail", whole[cut:])
+    return squeezed(f"{kind}_head", whole[:cut]), squeezed(f"{kind}_tail", whole[cut:])
 
 
 def library_pack() -> bytes:
     pyscript = under("pyscript", read_tree(MODULES / "@pyscript/core/src/stdlib/pyscript", "*.py"))
     ours = read_tree(ROOT / "site", "sitecustomize.py", "left_out.py")
     plan = {
-        "imports": [*_imports(app_sources() | pyscript), "pyscript", "sitecustomize"],
+        "imports": [*_imports(app_sources() | wiki_sources() | pyscript), "pyscript", "sitecustomize"],
         "left_out": runpy.run_path(str(ROOT / "site/left_out.py"))["NAMES"],
     }
     return squeezed("stdlib", _compile("library", package_sources() | pyscript | ours, plan))
@@ -77,18 +100,24 @@ def library_pack() -> bytes:
 
 def _for_a_first_roll(sources: Files) -> list[str]:
     """The games, the table's templates, and the modules that the table imports as it loads."""
-    paths = {path.removesuffix(".py").removesuffix("/__init__").replace("/", "."): path for path in sources}
     actions = (f"counterpool.app.screens.{action.rpartition('.')[0]}" for action in first_roll.ACTIONS)
-    found, waiting = set(), {*TABLE_MODULES, *actions}
-    while waiting:
-        name = waiting.pop()
-        if name in paths and paths[name] not in found:
-            found.add(paths[name])
-            waiting |= {name.rpartition(".")[0], *_imported_on_loading(sources[paths[name]])}
+    found = _reached(sources, [*TABLE_MODULES, *actions], _imported_on_loading)
     templates = map(_compiled_template, _with_their_imports(read_tree(ROOT / "templates", *TABLE_TEMPLATES)))
     return sorted(
         {*found, *templates, *(path for path in sources if path.endswith(".toml") and "/examples/" not in path)}
     )
+
+
+def _reached(sources: Files, modules: list[str], imported_by: Callable[[bytes], set[str]]) -> set[str]:
+    """The paths of some modules, and of all that they import."""
+    paths = {path.removesuffix(".py").removesuffix("/__init__").replace("/", "."): path for path in sources}
+    found, waiting = set(), set(modules)
+    while waiting:
+        name = waiting.pop()
+        if name in paths and paths[name] not in found:
+            found.add(paths[name])
+            waiting |= {name.rpartition(".")[0], *imported_by(sources[paths[name]])}
+    return found
 
 
 def _with_their_imports(templates: Files) -> Iterator[str]:
@@ -99,8 +128,16 @@ def _with_their_imports(templates: Files) -> Iterator[str]:
 
 
 def _imported_on_loading(source: bytes) -> set[str]:
+    return _imported_in(ast.parse(source).body)
+
+
+def _imported_anywhere(source: bytes) -> set[str]:
+    return _imported_in(ast.walk(ast.parse(source)))
+
+
+def _imported_in(statements: Iterable[ast.AST]) -> set[str]:
     names: set[str] = set()
-    for statement in ast.parse(source).body:
+    for statement in statements:
         if isinstance(statement, ast.ImportFrom) and statement.module:
             names |= {statement.module, *(f"{statement.module}.{alias.name}" for alias in statement.names)}
     return names

@@ -37,6 +37,8 @@ def pages(**site: object) -> Files:
         [
             page("index.html", regions=_table(first), other_tables=other_tables, games=still_card_games()),
             page("embed.html", games=still_card_games()),
+            page("wiki.html"),
+            page("adventure.html"),
             page("licences.html", works=works()),
             *(page(f"rules-{game}.html", **_worked_example(game)) for game in founding_games()),
         ]

@@ -1,21 +1,59 @@
-// For wiki pages: turns each link marked `class="counterpool"`, or inside an element so marked, into a frame that
-// sizes itself. A frame only ever shows the embed.html beside this script, whatever site the link names.
-const page = new URL("embed.html", document.currentScript.src).href;
-const frames = [];
+// The script for a wiki's page. It finds what the page has marked, and draws what Python answers, always as text.
+// The build defines PAGE_STYLE.
+import { listenToCards, makeCards } from "./wiki/cards.js";
+import { listenToChips, makeChips, makeChipsInProse } from "./wiki/chips.js";
+import { listenToClocks, makeClocks } from "./wiki/clocks.js";
+import { styleSheet } from "./wiki/dom.js";
+import { startOnIntent } from "./wiki/python.js";
+import { findsPlainDice, options } from "./wiki/site.js";
+import { listenToTables, makeTables } from "./wiki/tables.js";
 
-function convert() {
-  for (const link of document.querySelectorAll("a.counterpool[href*='#'], .counterpool a[href*='#']")) {
-    const frame = Object.assign(document.createElement("iframe"), { loading: "lazy", title: link.textContent, allow: "clipboard-write", src: page + link.hash });
-    frame.style.cssText = "display:block;width:100%;max-width:560px;height:170px;margin:8px 0;border:1px solid #8886;border-radius:12px;box-sizing:border-box";
-    frames.push(frame);
-    link.replaceWith(frame);
-  }
+const RUNNING = Symbol.for("counterpool");
+const changed = new Set();
+
+function scan(root) {
+  makeCards(root);
+  makeChips(root);
+  makeClocks(root);
+  if (options.isAuto) makeChipsInProse(root);
 }
 
-addEventListener("message", ({ data, source }) => {
-  const frame = data?.counterpool === "height" && frames.find((own) => own.contentWindow === source);
-  if (frame) frame.style.height = `${Math.min(Number(data.height), 4000) + 2}px`;
+/** Some sites swap a page's content without loading another, and some morph it in place. */
+const observer = new MutationObserver((records) => {
+  if (!changed.size) setTimeout(scanWhatChanged);
+  for (const { target } of records) changed.add(target instanceof Element ? target : target.parentElement);
 });
 
-if (document.readyState === "loading") addEventListener("DOMContentLoaded", convert);
-else convert();
+function scanWhatChanged() {
+  for (const root of changed) if (root?.isConnected) scan(root);
+  makeTables();
+  changed.clear();
+  observer.takeRecords();
+}
+
+function scanAll() {
+  changed.add(document.body);
+  scanWhatChanged();
+}
+
+function start() {
+  document.adoptedStyleSheets = [...document.adoptedStyleSheets, styleSheet(PAGE_STYLE)];
+  for (const listen of [listenToCards, listenToChips, listenToClocks, listenToTables, startOnIntent]) listen();
+  scanAll();
+  const watched = { childList: true, characterData: true, attributeFilter: ["class", "href"] };
+  observer.observe(document.documentElement, { subtree: true, ...watched });
+}
+
+function whenParsed(step) {
+  if (document.readyState === "loading") addEventListener("DOMContentLoaded", step);
+  else step();
+}
+
+// A page may have the script's line once for each thing that was pasted into it.
+if (!window[RUNNING]) {
+  window[RUNNING] = { options, scanAll };
+  whenParsed(start);
+} else if (findsPlainDice) {
+  window[RUNNING].options.isAuto = true;
+  whenParsed(window[RUNNING].scanAll);
+}

@@ -5,25 +5,9 @@ from playwright.sync_api import expect
 
 from sitebuild.tools import MODULES, node
 from support.chromium import PATIENCE, go, press, ready, says, type_into
-from support.host import Host
 from support.strategies import AWKWARD_NAMES
 from support.tab import Tab
-
-
-@pytest.fixture
-def wiki(visit):
-    """Shows HTML on another site: `localhost` is not the `127.0.0.1` that hosts the dice."""
-    with Host({}, name="localhost") as host:
-        visit.origins.append(host.origin)
-
-        def show(html, context=None):
-            head = '<!doctype html><meta charset="utf-8"><meta name="viewport" content="width=device-width">'
-            host.files["index.html"] = html if isinstance(html, bytes) else (head + html).encode()
-            page = (context or visit.context()).new_page()
-            page.goto(host.url)
-            return page
-
-        yield show
+from support.wikis import builders_code, check_everything_rolls
 
 
 def roll(frame):
@@ -137,6 +121,7 @@ def test_the_builders_output_works_in_tiddlywiki(visit, wiki, tmp_path):
         .do("table.pools.name", value=name)
         .go("builder")
         .do("embeds.builder.wiki", value="tiddlywiki")
+        .do("embeds.builder.shape", value="frame")
     )
     frame_code = tab.field("embed-code-1")
     table_code = (
@@ -145,12 +130,14 @@ def test_the_builders_output_works_in_tiddlywiki(visit, wiki, tmp_path):
         .do("embeds.builder.opponents")
         .field("embed-code-1")
     )
+    page_code, script = builders_code(visit.host.url, "tiddlywiki")
     tiddlywiki = [node(), MODULES / "tiddlywiki/tiddlywiki.js", tmp_path]
     subprocess.run([*tiddlywiki, "--init", "empty"], check=True)
     (tmp_path / "tiddlers").mkdir()
     (tmp_path / "tiddlers/scene.tid").write_text(
-        f"title: GettingStarted\n\n{frame_code}\n\n{table_code}\n", encoding="utf-8"
+        f"title: GettingStarted\n\n{frame_code}\n\n{table_code}\n\n`dice: 2d6+3` {page_code}", encoding="utf-8"
     )
+    (tmp_path / "tiddlers/script.tid").write_text(f"title: Counterpool\ntags: $:/tags/RawMarkup\n\n{script}")
     subprocess.run([*tiddlywiki, "--build", "index"], check=True)
 
     visit.expected += ["status of 404", "status of 501"]  # TiddlyWiki probes its own host for a way to save.
@@ -163,6 +150,7 @@ def test_the_builders_output_works_in_tiddlywiki(visit, wiki, tmp_path):
     frame = page.frame_locator(".tc-tiddler-body iframe")
     says(frame, name)
     roll(frame)
+    check_everything_rolls(page)
 
 
 def test_a_sandboxed_embed_sleeps_without_losing_its_result(visit, wiki):

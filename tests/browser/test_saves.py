@@ -102,6 +102,7 @@ def test_a_scene_in_each_game_across_a_reload(visit):
     expect(page.get_by_label("Search")).to_have_value("The thief")
     type_into(page.get_by_label("Search"), "zoe")
     says(page, AWKWARD_NAMES[1], ".entry")
+    page.locator("#log-form > summary").click()
     assert AWKWARD_NAMES[1] in download(page, "Export CSV").decode()
 
 

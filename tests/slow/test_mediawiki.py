@@ -7,11 +7,13 @@ import subprocess
 import pytest
 from playwright.sync_api import expect
 
+from sitebuild.tools import ROOT
 from support.chromium import PATIENCE, press, says
 from support.fights import fight
 from support.processes import free_port, serving
 from support.strategies import AWKWARD_NAMES
 from support.tab import Tab
+from support.wikis import builders_code, check_everything_rolls, chip_named, rolled
 
 pytestmark = pytest.mark.slow
 MEDIAWIKI = "/usr/share/mediawiki"
@@ -55,6 +57,7 @@ def texts(page, selector):
 
 def test_the_table_and_embed_js_work_in_mediawiki(visit, wiki):
     tab = Tab(base=visit.host.url).do("table.pools.name", value=NAMES[2]).go("builder")
+    tab.do("embeds.builder.shape", value="frame")
     frame_code, site_script = (
         tab.do("embeds.builder.wiki", value="mediawiki").field(f"embed-code-{n}") for n in (1, 2)
     )
@@ -95,3 +98,18 @@ def test_a_fight_is_played_and_its_recap_reads_the_same_in_mediawiki(visit, wiki
     assert texts(page, ".mw-parser-output .mw-headline") == texts(phone, "#story :is(h2, h3)")
     assert texts(page, ".mw-parser-output > ul > li") == texts(phone, "#story li")
     expect(page.locator(".mw-parser-output > :is(p, ul, table) :is(a, b, i)")).to_have_count(0)
+
+
+def test_chips_tables_and_the_manuals_templates_work_in_mediawiki(visit, wiki):
+    code, script = builders_code(visit.host.url, "mediawiki")
+    wiki("MediaWiki:Common.js", script)
+    manual = (ROOT / "docs/wikis.md").read_text(encoding="utf-8").replace("https://example.org/dice/", visit.host.url)
+    dice, foe, used = re.findall(r"```wikitext\n(.*?)\n```", manual, re.S)
+    wiki("Template:Dice", dice)
+    wiki("Template:Foe", foe)
+    page = visit.context(is_mobile=False).new_page()
+    page.goto(wiki("Docks", f"<code>dice: 2d6+3</code> {code}\n{used}"))
+    check_everything_rolls(page)
+    assert 1 <= int(rolled(chip_named(page, re.compile("^d4")))) <= 4
+    rolled(page.locator(".counterpool-foe").last.locator(".counterpool-roll").last)
+    says(page, "Vinnie the Knife (Lie)", ".popover")

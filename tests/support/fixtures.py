@@ -90,3 +90,19 @@ def visit(browser, host):
     for context in visitors.contexts:
         context.close()
     assert [fault for fault in visitors.faults if not any(text in fault for text in visitors.expected)] == []
+
+
+@pytest.fixture
+def wiki(visit):
+    """Shows HTML on another site: `localhost` is not the `127.0.0.1` that hosts the dice."""
+    with Host({}, name="localhost") as host:
+        visit.origins.append(host.origin)
+
+        def show(html, context=None):
+            head = '<!doctype html><meta charset="utf-8"><meta name="viewport" content="width=device-width">'
+            host.files["index.html"] = html if isinstance(html, bytes) else (head + html).encode()
+            page = (context or visit.context()).new_page()
+            page.goto(host.url)
+            return page
+
+        yield show

@@ -12,7 +12,7 @@ from pathlib import Path
 
 import counterpool
 from counterpool.api import load_roll
-from counterpool.cli import hosting, reports, serving
+from counterpool.cli import hosting, reports, serving, tables
 from counterpool.formats.catalog import is_notation, names_a_game
 from counterpool.formats.relays import check_relays, split_relays
 from counterpool.formats.typed import read_dice, read_throws
@@ -28,6 +28,7 @@ EXAMPLES = {
     "odds": ["order-chaos order=3 stat=3 chaos=2 pain=5", "blades --roll resistance dice=2 --json"],
     "roll": ["fringe success=6 failure=3", "fringe success=6 failure=3 --seed 7 --json"],
     "score": ['order-chaos "3 4 2 / 1 6 3 / 6 1 against 2 1 3 4 3"', 'vampire-5 "10 7 3 / 10 1" difficulty=3 --json'],
+    "table": ["encounters.md", "encounters.md --name Loot --json"],
     "games": ["", "fringe > my-game.toml"],
     "serve": ["--port 8080", "--lan"],
     "export": ["public", "public --relay wss://relay.example.org/mqtt"],
@@ -99,7 +100,10 @@ def _parser() -> argparse.ArgumentParser:
         subparser.add_argument(
             "--again", action="store_true", help="always take the game's second throw, on misses if dice are chosen"
         )
-    rolling.add_argument("--seed", type=int, metavar="N", help="roll repeatably, not from the secure source")
+    table = command("table", "Roll on a random table, and give each row's chance", tables.run)
+    tables.add_arguments(table)
+    for subparser in (rolling, table):
+        subparser.add_argument("--seed", type=int, metavar="N", help="roll repeatably, not from the secure source")
     listing = command("games", "List the built-in games, or print one as a game file", _games)
     listing.add_argument("game", nargs="?", metavar="GAME")
     serve = command("serve", "Run the site on this computer, with a relay if the live extra is installed", _serve)

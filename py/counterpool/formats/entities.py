@@ -20,6 +20,7 @@ from counterpool.play.campaign.story import CampaignClock, StoryLine
 from counterpool.play.campaign.tracks import Tracks
 from counterpool.play.facts.entity import WHOLE, Entity, Values
 from counterpool.play.facts.paths import Group
+from counterpool.play.random_tables.table import KeptTable
 from counterpool.rules.game import Game
 from counterpool.validation import checks
 from counterpool.validation.errors import CounterpoolError, NewerVersionError
@@ -90,6 +91,7 @@ CAMPAIGN = EntityKind("campaign", _read_campaign, _write_campaign)
 SCENE = _declared("scene", Scene)
 STORY_LINE = _declared("line", StoryLine)
 CAMPAIGN_CLOCK = _declared("clock", CampaignClock)
+KEPT_TABLE = _declared("random-table", KeptTable)
 # Notes are kept apart from what they are about, so that nothing which shares that can carry them along.
 NOTES = EntityKind("notes", _read_notes, lambda text: filled({"text": text}))
 RECAP_EDITS = _declared("recap", RecapEdits)
@@ -107,6 +109,7 @@ _ALL: tuple[EntityKind[Any], ...] = (
     SCENE,
     STORY_LINE,
     CAMPAIGN_CLOCK,
+    KEPT_TABLE,
     NOTES,
     RECAP_EDITS,
     LIVE_SETTINGS,

@@ -57,6 +57,7 @@ async function packedSetup(link) {
   const token = link.get("cp.link");
   if (BRIEF.test(token)) return { kind: "result", game: NO_POOLS };
   const [[kind, parcel]] = Object.entries(await unpack(token));
+  if (kind === "table") return { kind, name: parcel.table.name || "A random table", game: NO_POOLS };
   if (parcel.campaign?.game) return { kind, name: parcel.name ?? parcel.campaign.name, game: NO_POOLS };
   if (parcel.sheet)
     return { kind, ...parcel, name: parcel.sheet.name, dice: { ...parcel.sheet.pools, ...parcel.sheet.numbers } };

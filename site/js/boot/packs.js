@@ -86,8 +86,9 @@ function inSlices(body, count) {
 /**
  * The unpacked WebAssembly, library and app, from beside the app's `folder`. The app's zip starts with a gap, for the
  * `rest` that a first roll does not need and that comes after it. `onProgress` hears the share of the `first` that is in.
+ * The rest waits for the promise `restIsWanted`, if there is one.
  */
-export function downloadPacks(folder, onProgress = () => {}) {
+export function downloadPacks(folder, onProgress = () => {}, restIsWanted = undefined) {
   const decoder = import(new URL("xz.js", folder).href).catch(() => null);
   const needed = [PACKS.library, PACKS.app, PACKS.wasm];
   const received = new Map();
@@ -106,5 +107,5 @@ export function downloadPacks(folder, onProgress = () => {}) {
     app.set(new Uint8Array(tail), PACKS.rest.unpacked);
     return { wasm, library, app: app.buffer };
   });
-  return { first, rest: first.then(() => obtain(PACKS.rest)) };
+  return { first, rest: Promise.all([first, restIsWanted]).then(() => obtain(PACKS.rest)) };
 }

@@ -14,9 +14,14 @@ export async function drawStill() {
   try {
     const card = await peek(link, games);
     put("still-name", card.name ?? UNNAMED[card.kind] ?? "Counterpool");
-    put("still-pools", poolsLine(card));
+    put("still-pools", [poolsLine(card), link.get("foe.rolls")?.replaceAll(",", ", ")].filter(Boolean).join(", "));
+    put("still-about", link.get("foe.about") ?? "");
+    const isOpposed = card.opposition.length > 0 || card.difficulty > 0;
+    const isAnOpponent =
+      card.kind === "setup" && isOpposed && !card.player.length && (link.has("roll.name") || link.has("cp.link"));
     if (["result", "scene", "party"].includes(card.kind)) put("roll", `Show the ${card.kind}`);
     else if (link.get("ui.view") === "lab" || link.get("ui.show") === "odds") put("roll", "Show the odds");
+    else if (isAnOpponent) put("roll", "Set your dice, then roll");
   } catch {
     put("still-pools", ""); // The first tap gets Python's account of what is wrong with the link.
   }

@@ -13,8 +13,6 @@ from counterpool.play.table.setup import Setup
 from counterpool.rules.game import Game
 from counterpool.rules.pools import PLAYER
 
-RESULT = "ui.result"
-
 
 def read_setup(library: Library, current: CurrentTable, params: plain.Params) -> Setup:
     setup = plain.read_setup(params, _games_for(library, params))
@@ -65,7 +63,7 @@ def lay_out(current: CurrentTable, setup: Setup, campaign_id: str = "") -> None:
 
 def result_in(params: plain.Params) -> Roll | None:
     """A roll that was made in an embed, to be shown at the table. It goes into no log."""
-    content = link_content.open_link(params[RESULT]) if RESULT in params else None
+    content = link_content.open_link(params[plain.RESULT]) if plain.RESULT in params else None
     return content if isinstance(content, Roll) and not content.missing else None
 
 

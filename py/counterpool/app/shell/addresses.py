@@ -91,7 +91,7 @@ def _restore_roll(ui: Ui, current: CurrentTable, place: Fields) -> None:
     with suppress(CounterpoolError):
         if ui.device.embedded:
             current.guest_roll = place.read("roll", result_from_data)
-        elif opening_links.RESULT not in place.text("fragment", "", packed.MAX_LENGTH):
+        elif plain.RESULT not in place.text("fragment", "", packed.MAX_LENGTH):
             current.show_roll(place.table("roll", "").read("id", check_id, ""))
 
 

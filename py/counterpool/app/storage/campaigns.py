@@ -13,6 +13,7 @@ from counterpool.formats.entities import (
     CAMPAIGN,
     CAMPAIGN_CLOCK,
     CHARACTER,
+    KEPT_TABLE,
     OPPONENT,
     REQUEST,
     SCENE,
@@ -25,6 +26,7 @@ from counterpool.play.campaign.opponent import Opponent
 from counterpool.play.campaign.requests import CALL_LASTS, RollRequest, latest
 from counterpool.play.campaign.scenes import Scene
 from counterpool.play.campaign.story import CampaignClock, StoryLine
+from counterpool.play.random_tables.table import KeptTable
 from counterpool.play.table.roll import Roll
 from counterpool.play.table.rules import Rules, belongs
 from counterpool.rules.game import Game
@@ -145,6 +147,12 @@ class Campaigns:
     def _lines(self, ids: list[str]) -> dict[str, StoryLine]:
         found = [(key, line) for key in ids if (line := self._entities.get(STORY_LINE, key))]
         return dict(sorted(found, key=lambda item: (item[1].clock, item[0])))
+
+    def random_tables(self, campaign_id: str) -> dict[str, KeptTable]:
+        """A campaign's tables, by name. Those of a deleted campaign are in every other, so that none is lost."""
+        ids = dict.fromkeys([*self._named(KEPT_TABLE, campaign_id), *self._named(KEPT_TABLE, "")])
+        found = [(key, kept) for key in ids if (kept := self._entities.get(KEPT_TABLE, key))]
+        return dict(sorted(found, key=lambda item: (item[1].table.name.casefold(), item[0])))
 
     def clocks(self, campaign_id: str) -> dict[str, CampaignClock]:
         ids = self._entities.ids_by(CAMPAIGN_CLOCK, "campaign").get(campaign_id, [])

@@ -4,7 +4,7 @@ from counterpool.formats.links.link_content import LinkContent, SharedCharacter
 from counterpool.formats.links.replies import Reply
 from counterpool.formats.typed import write_throws
 from counterpool.play.campaign.membership import Invite
-from counterpool.play.campaign.shared import Challenge, SharedCampaign, SharedParty, SharedScene
+from counterpool.play.campaign.shared import Challenge, SharedCampaign, SharedParty, SharedScene, SharedTable
 from counterpool.play.table.roll import Roll
 from counterpool.play.table.setup import Setup
 from counterpool.rules.game import Game
@@ -69,6 +69,8 @@ def describe(content: LinkContent) -> tuple[str, str]:
         case SharedCampaign(game, settings):
             name = settings.name or "our campaign"
             return "campaign", f"Join {name}: we play {game.name}. Open this before the first game."
+        case SharedTable(table):
+            return "table", f"{table.name or 'A random table'}: roll {table.dice}."
         case Invite():
             return "invite", f"Come to the live table of {content.name or 'our campaign'}."
         case Game():

@@ -8,7 +8,7 @@ from counterpool.formats.links.replies import Reply
 from counterpool.formats.typed import write_throws
 from counterpool.play.campaign.character import Character
 from counterpool.play.campaign.membership import Invite
-from counterpool.play.campaign.shared import Challenge, SharedCampaign, SharedParty, SharedScene
+from counterpool.play.campaign.shared import Challenge, SharedCampaign, SharedParty, SharedScene, SharedTable
 from counterpool.play.table.roll import Roll
 from counterpool.play.table.rules import Preset, Rules
 from counterpool.play.table.setup import Setup
@@ -56,6 +56,8 @@ def contents(content: LinkContent) -> list[str]:
             return [*members, *contents(content.campaign)]
         case SharedScene():
             return [*filter(None, _scene(content)), *contents(content.party)]
+        case SharedTable():
+            return [f"{table.name or 'A table'}, with its {count(len(table.rows), 'row')}" for table in content.tables]
         case Invite():
             return ["The key to the live table", f"Its relays: {series(content.relays)}"]
         case Game():

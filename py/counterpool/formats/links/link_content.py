@@ -20,6 +20,7 @@ from counterpool.play.campaign.shared import (
     SharedCampaign,
     SharedParty,
     SharedScene,
+    SharedTable,
 )
 from counterpool.play.campaign.visibility import PublicRoll, PublicSetup
 from counterpool.play.table.roll import Roll
@@ -43,7 +44,7 @@ class SharedCharacter:
     stamp: Annotated[int, between(0, MAX_STAMP)] = 0
 
 
-_OfACampaign = SharedCampaign | SharedParty | SharedScene | Invite
+_OfACampaign = SharedCampaign | SharedParty | SharedScene | SharedTable | Invite
 LinkContent = PublicSetup | Challenge | PublicRoll | Reply | SharedCharacter | _OfACampaign | Game
 
 
@@ -119,8 +120,8 @@ class _LinkKind(NamedTuple):
     write: Callable[[Any], Data]
 
 
-def _declared(content: type[Invite]) -> _LinkKind:
-    def read(data: object) -> Invite:
+def _declared(content: type[Invite | SharedTable]) -> _LinkKind:
+    def read(data: object) -> Invite | SharedTable:
         return schema.read(content, data, Medium.LINK)
 
     return _LinkKind(content, read, partial(schema.write, medium=Medium.LINK))
@@ -134,6 +135,7 @@ _KINDS = {
     "campaign": _LinkKind(SharedCampaign, cards.campaign_from_data, cards.campaign_to_data),
     "party": _LinkKind(SharedParty, cards.party_from_data, cards.party_to_data),
     "scene": _LinkKind(SharedScene, cards.scene_from_data, cards.scene_to_data),
+    "table": _declared(SharedTable),
     "invite": _declared(Invite),
     "game": _LinkKind(Game, _read_game, lambda game: {"game": write_game(game)}),
 }

@@ -23,6 +23,7 @@ from counterpool.validation.fields import filled
 Params = dict[str, str]
 TRAILING = ".,;:!?)]}>\"'”’»…*_~` \t\r\n"
 NOTATION, NAMED_ROLL = "roll.dice", "roll.id"
+RESULT = "ui.result"  # a roll that was made in an embed, packed
 _OPENINGS = {")": "(", "]": "[", "}": "{"}
 _ROLL_KEYS = ("roll.name", "roll.bonus", "roll.stat", "roll.talents", NAMED_ROLL, NOTATION)
 
@@ -48,7 +49,7 @@ def split(link: str) -> Params:
             value = _notation_in(part.partition("=")[2])
         elif key.startswith("lab.") and ":" in value:  # notation and its target
             value = unquote(part.partition("=")[2]).strip().rstrip(TRAILING)
-        elif key != "roll.name":
+        elif key not in ("roll.name", "foe.about"):
             value = checks.plain(value).rstrip(TRAILING)
         if params.setdefault(key, value) != value:
             raise CounterpoolError(f"This link gives {quote(key)} twice, as {quote(params[key])} and {quote(value)}.")

@@ -6,7 +6,7 @@ from counterpool.play.campaign.tracks import Track, Tracks
 from counterpool.rules.game import Game
 from counterpool.rules.pools import OPPOSITION, Parameter
 from counterpool.validation import checks
-from counterpool.validation.aliases import Clock, GameId, Id, Name
+from counterpool.validation.aliases import Clock, GameId, Id, Name, Prose
 from counterpool.validation.checks import between
 from counterpool.validation.schema import NOT_IN_LINKS, Split, Stored
 
@@ -43,6 +43,7 @@ class Opponent(NamedTuple):
     is_hidden: Annotated[bool, Stored(key="hidden"), NOT_IN_LINKS] = False
     is_for_one_call: Annotated[bool, Stored(key="one-call"), NOT_IN_LINKS] = False  # and so is in no list
     rolls: _OpposingRolls = ()
+    about: Annotated[Prose, NOT_IN_LINKS] = ""  # for their stat block, which anyone may read
 
     def has_roll(self, roll_name: str) -> bool:
         return any(roll.name == roll_name for roll in self.rolls)

@@ -10,6 +10,7 @@ from counterpool.play.campaign.rulings import SheetNews
 from counterpool.play.campaign.scenes import Scene
 from counterpool.play.campaign.tracks import Tracks
 from counterpool.play.campaign.visibility import PublicOpponent, PublicSetup
+from counterpool.play.random_tables.table import MAX_KEPT_TABLES, RandomTable
 from counterpool.play.table.rules import Rules
 from counterpool.rules.game import Game
 from counterpool.validation.aliases import Id, Name, OwnId
@@ -89,6 +90,17 @@ class SharedScene:
     @property
     def for_players(self) -> "NewsForPlayers":
         return NewsForPlayers(self.scene.stamp, self.news, self.campaign.id)
+
+
+class SharedTable(NamedTuple):
+    """A random table, with the `others` that a roll on it can reach."""
+
+    table: RandomTable
+    others: Annotated[tuple[RandomTable, ...], Stored(limit=MAX_KEPT_TABLES)] = ()
+
+    @property
+    def tables(self) -> tuple[RandomTable, ...]:
+        return (self.table, *self.others)
 
 
 class NewsForPlayers(NamedTuple):

@@ -26,6 +26,7 @@ from counterpool.play.campaign import examples
 from counterpool.play.campaign.campaign import MAX_PARTY
 from counterpool.play.campaign.character import colour_of, with_own_colour
 from counterpool.play.campaign.story import CampaignClock
+from counterpool.play.random_tables.table import KeptTable
 from counterpool.play.table.rules import belongs
 from counterpool.validation import checks
 from counterpool.words.setups import opposition_line
@@ -75,6 +76,7 @@ class CampaignView(View):
     shareable_party: share_payload.SharePayload | None
     is_in_anothers_scene: bool
     is_run_here: bool
+    random_tables: dict[str, KeptTable]
 
 
 def view(ui: Ui, parts: Parts, library: Library, current: CurrentTable) -> CampaignView:
@@ -90,6 +92,7 @@ def view(ui: Ui, parts: Parts, library: Library, current: CurrentTable) -> Campa
         shareable_party=share_payload.ready(ui, library, share.shared_party(library, current)) if party else None,
         is_run_here=library.memberships.as_player(head.id) is None,
         is_in_anothers_scene=bool(current.scene and current.scene.is_anothers),
+        random_tables=library.campaigns.random_tables(head.id),
         head=head,
         scenes=list(filter(None, (_listed(library, current, scene_id) for scene_id in shown))),
         more_scenes=len(scene_ids) - len(shown),

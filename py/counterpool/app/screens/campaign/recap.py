@@ -123,7 +123,7 @@ def include(library: Library, entity_service: EntityService, line: str, value: b
 @action
 def reword(library: Library, entity_service: EntityService, line: str, value: str) -> None:
     """Put the game master's words in a line's place. With none, it goes back to ours."""
-    edits, text = _edits(library), checks.text(value, "The line", checks.MAX_PROSE)
+    edits, text = _edits(library), checks.text(" ".join(value.split()), "The line", checks.MAX_PROSE)
     words = filled({**edits.words, check_id(line): text})
     entity_service.save_recap_edits(edits._replace(words=words))
 

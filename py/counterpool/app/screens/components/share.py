@@ -28,6 +28,7 @@ from counterpool.play.campaign.shared import (
     SharedCampaign,
     SharedParty,
     SharedScene,
+    SharedTable,
 )
 from counterpool.play.campaign.visibility import PublicRoll, PublicSetup, SecretError
 from counterpool.play.table.roll import Roll
@@ -47,7 +48,7 @@ SHARE_OUTCOMES = {
 
 PASTE_JOB = "paste"
 
-Embeddable = PublicSetup | Challenge | PublicRoll | SharedCharacter | SharedParty | SharedScene | Query
+Embeddable = PublicSetup | Challenge | PublicRoll | SharedCharacter | SharedParty | SharedScene | SharedTable | Query
 
 
 @dataclass(frozen=True)
@@ -117,7 +118,7 @@ def offer(ui: Ui, library: Library, content: LinkContent, handed: str = "", with
 
 
 def embeddable(content: LinkContent) -> Embeddable | None:
-    if isinstance(content, Setup | Challenge | Roll | SharedCharacter | SharedParty | SharedScene):
+    if isinstance(content, Setup | Challenge | Roll | SharedCharacter | SharedParty | SharedScene | SharedTable):
         return content
     return None
 

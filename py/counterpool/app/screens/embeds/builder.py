@@ -12,7 +12,14 @@ from counterpool.app.screens.components.preferences import THEMES
 from counterpool.app.screens.components.share import ShareDialog
 from counterpool.app.screens.components.tables import ShownTable, tabulate
 from counterpool.app.screens.embeds.card import EmbedMode
-from counterpool.app.screens.embeds.contents import AllOpponents, EmbedContent, Subject, content_of
+from counterpool.app.screens.embeds.contents import (
+    AllOpponents,
+    EmbedContent,
+    KeptTables,
+    SavedOpponent,
+    Subject,
+    content_of,
+)
 from counterpool.app.screens.embeds.options import EmbedOptions, EmbedShape, address, enter
 from counterpool.app.services.current_table import CurrentTable
 from counterpool.app.storage.library import Library
@@ -21,21 +28,22 @@ from counterpool.formats.ids import id_of
 from counterpool.formats.links import plain
 from counterpool.formats.links.link_content import SharedCharacter
 from counterpool.formats.markup.languages import MARKUPS
-from counterpool.formats.markup.wikis import WIKIS, Wiki, frame_code
+from counterpool.formats.markup.wikis import WIKIS, Wiki, frame_code, script_code
 from counterpool.formats.records import Theme
 from counterpool.lab.charts import DataTable, Link
 from counterpool.lab.query import Query
-from counterpool.play.campaign.shared import Challenge, SharedScene
-from counterpool.play.campaign.visibility import opposition_of
+from counterpool.play.campaign.shared import Challenge, SharedScene, SharedTable
 from counterpool.play.table.setup import Setup
 from counterpool.validation import checks
 
 HEIGHT, TALL_HEIGHT = 680, 860
 
 
-SHAPES = {EmbedShape.FRAME: "Live embed", EmbedShape.TABLE: "Table", EmbedShape.PICTURE: "Picture"}
+SHAPES = {EmbedShape.CHIP: "Chip", EmbedShape.FRAME: "Card", EmbedShape.TABLE: "Table", EmbedShape.PICTURE: "Picture"}
 SHOWS = {EmbedMode.ROLLER: "Roller", EmbedMode.ODDS: "Odds card"}
+IN_PLACE_OF_A_CHIP = {SavedOpponent: "Stat block", KeptTables: "Table that rolls", SharedTable: "Table that rolls"}
 ADVICE = {
+    EmbedShape.CHIP: "Paste this into the page. Where scripts are blocked, as on Fandom and Miraheze, it stays a link.",
     EmbedShape.TABLE: "Paste this into the page’s source.",
     EmbedShape.PICTURE: "Download the picture and upload it to your wiki.",
 }
@@ -61,6 +69,7 @@ class BuilderView(View):
     texts: list[str]
     frame: str
     frame_id: str
+    page: str  # our own HTML, in which all of the user's text is escaped
     picture: str
     picture_text: str
     tables: list[ShownTable]
@@ -70,18 +79,24 @@ def view(ui: Ui, library: Library, current: CurrentTable) -> BuilderView:
     options = ui.memory(EmbedOptions)
     subject, wiki = options.subject or current.public_setup, WIKIS[options.wiki]
     content = content_of(ui, library, current, subject)
-    can_frame = wiki.frame and content.fragment
-    shapes = {key: name for key, name in SHAPES.items() if key is not EmbedShape.FRAME or can_frame}
+    is_possible = {
+        EmbedShape.CHIP: wiki.script and content.for_the_page,
+        EmbedShape.FRAME: wiki.frame and content.fragment,
+    }
+    named = SHAPES | {EmbedShape.CHIP: IN_PLACE_OF_A_CHIP.get(type(subject), SHAPES[EmbedShape.CHIP])}
+    shapes = {key: name for key, name in named.items() if is_possible.get(key, True)}
     is_listed = MARKUPS[wiki.markup].listed
     if is_listed:
         shapes[EmbedShape.TABLE] = "List"
-    shape = options.shape if options.shape in shapes else EmbedShape.TABLE
-    is_frame, is_setup = shape is EmbedShape.FRAME, isinstance(subject, Setup)
+    shape = options.shape if options.shape in shapes else next(iter(shapes))
+    is_frame, is_setup = shape is EmbedShape.FRAME, isinstance(subject, Setup | SavedOpponent)
     shows_list = shape is EmbedShape.TABLE and is_listed
     fragment = _fragment(content, options, is_setup=is_setup)
     if is_frame:
         height = TALL_HEIGHT if isinstance(subject, Query | SharedCharacter | SharedScene | Challenge) else HEIGHT
         texts = frame_code(wiki, content.title, ui.device.base, fragment, height)
+    elif shape is EmbedShape.CHIP and content.for_the_page:
+        texts = [content.for_the_page(wiki), script_code(wiki, ui.device.base)]
     else:
         texts = _still_texts(ui, wiki, content, shape)
     return BuilderView(
@@ -100,6 +115,7 @@ def view(ui: Ui, library: Library, current: CurrentTable) -> BuilderView:
         texts=texts,
         frame=ui.address(fragment, "embed.html") if is_frame else "",
         frame_id=id_of(fragment),
+        page=content.for_the_page(WIKIS["html"]) if shape is EmbedShape.CHIP and content.for_the_page else "",
         picture=content.card() if shape is EmbedShape.PICTURE else "",
         picture_text=" ".join([f"{content.title}.", *content.sentences]),
         tables=[tabulate(grid) for grid in content.grids if grid.rows and shape is EmbedShape.TABLE],
@@ -107,9 +123,9 @@ def view(ui: Ui, library: Library, current: CurrentTable) -> BuilderView:
 
 
 def _lock_label(subject: Subject) -> str:
-    if not isinstance(subject, Setup):
-        return ""
-    return "Lock the opponent" if subject.is_opponent else "Lock the pools"
+    if isinstance(subject, Setup):
+        return "Lock the opponent" if subject.is_opponent else "Lock the pools"
+    return "Lock the opponent" if isinstance(subject, SavedOpponent) else ""
 
 
 def _as_list(grid: DataTable) -> list[str]:
@@ -144,9 +160,14 @@ def shared(ui: Ui) -> None:
 
 
 @action
-def opponent(ui: Ui, library: Library, current: CurrentTable, opponent: str) -> None:
-    public = library.public.opponent(library.entities.need(OPPONENT, opponent))
-    _build(ui, opposition_of(public, current.rules))
+def opponent(ui: Ui, library: Library, opponent: str) -> None:
+    library.public.opponent(library.entities.need(OPPONENT, opponent))  # A hidden one is refused.
+    _build(ui, SavedOpponent(opponent))
+
+
+@action
+def table(ui: Ui, table: str) -> None:
+    _build(ui, KeptTables(table))
 
 
 @action

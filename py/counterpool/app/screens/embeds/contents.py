@@ -11,16 +11,22 @@ from counterpool.app.services.current_table import CurrentTable
 from counterpool.app.storage.library import Library
 from counterpool.chances.totals import totals
 from counterpool.chances.work import finish
+from counterpool.formats.entities import KEPT_TABLE
 from counterpool.formats.links import link_content, plain
 from counterpool.formats.links.lab import query_params
 from counterpool.formats.links.link_content import SharedCharacter
+from counterpool.formats.links.stat_blocks import ITS_CLOCK, block_params
+from counterpool.formats.markup.wikis import Wiki, block_code, chip_code, table_code
 from counterpool.formats.typed import write_pool, write_throws
 from counterpool.lab.charts import Cell, DataTable, Heat, Link, Plot, Series
 from counterpool.lab.query import Query
 from counterpool.notation.expression import Notation
-from counterpool.play.campaign.shared import Challenge, SharedParty, SharedScene
-from counterpool.play.campaign.visibility import PublicRoll, PublicSetup, opposition_of
+from counterpool.play.campaign.shared import Challenge, SharedParty, SharedScene, SharedTable
+from counterpool.play.campaign.visibility import PublicOpponent, PublicRoll, PublicSetup, opposition_of
+from counterpool.play.random_tables.rolling import finder, with_those_it_names
+from counterpool.play.random_tables.table import RandomTable
 from counterpool.play.table.roll import Roll
+from counterpool.play.table.rules import Rules
 from counterpool.play.table.setup import Setup
 from counterpool.rules.game import Game
 from counterpool.rules.pools import PLAYER, Parameter, Pool
@@ -30,6 +36,7 @@ from counterpool.words.findings.questions import TOPICS
 from counterpool.words.notation import OUTCOMES, read_back
 from counterpool.words.numbers import percent
 from counterpool.words.plots import margin_plot, totals_plot
+from counterpool.words.random_tables import readable
 from counterpool.words.setups import (
     opponent_number,
     opposition_line,
@@ -48,7 +55,17 @@ class AllOpponents:
     """Stands for all the opponents that are saved for the game at the table."""
 
 
-Subject = Embeddable | AllOpponents
+class SavedOpponent(NamedTuple):
+    id: str
+
+
+class KeptTables(NamedTuple):
+    """One of the campaign's random tables with those that it names, which may be too long for a link."""
+
+    id: str
+
+
+Subject = Embeddable | AllOpponents | SavedOpponent | KeptTables
 
 
 class EmbedContent(NamedTuple):
@@ -60,6 +77,7 @@ class EmbedContent(NamedTuple):
     sentences: list[str]
     plots: Sequence[Plot | Heat] = ()
     more_grids: Sequence[DataTable] = ()
+    for_the_page: Callable[[Wiki], str] | None = None  # as a chip, a stat block or a table that embed.js rolls
 
     @property
     def grids(self) -> list[DataTable]:
@@ -72,9 +90,19 @@ class EmbedContent(NamedTuple):
 def content_of(ui: Ui, library: Library, current: CurrentTable, subject: Subject) -> EmbedContent:
     match subject:
         case Setup() if subject.is_opponent:
-            return _against_anyone(subject, link_content.setup_fragment(subject))
+            return _with_a_chip(ui, _against_anyone(subject, link_content.setup_fragment(subject)))
         case Setup():
-            return _or_without_odds(subject, link_content.setup_fragment(subject), _setup)
+            return _with_a_chip(ui, _or_without_odds(subject, link_content.setup_fragment(subject), _setup))
+        case SavedOpponent(opponent_id) if (opponent := library.opponent(opponent_id)) and not opponent.is_hidden:
+            return _stat_block(ui, library.public.opponent(opponent), current.rules)
+        case KeptTables(table_id) if kept := library.entities.get(KEPT_TABLE, table_id):
+            find = finder(each.table for each in library.campaigns.random_tables(current.campaign_id).values())
+            table, *others = with_those_it_names(kept.table, find)
+            return _random_table(SharedTable(table, tuple(others)))
+        case SavedOpponent() | KeptTables():
+            return EmbedContent("something that is no longer here", "", DataTable("", (), ()), [])
+        case SharedTable():
+            return _random_table(subject)
         case Challenge(setup):
             return _against_anyone(setup, link_content.fragment(subject))
         case Roll():
@@ -90,6 +118,40 @@ def content_of(ui: Ui, library: Library, current: CurrentTable, subject: Subject
             return _finding(ui, subject)
         case AllOpponents():
             return _opponents(ui, library, current)
+
+
+def _with_a_chip(ui: Ui, content: EmbedContent) -> EmbedContent:
+    return content._replace(for_the_page=lambda wiki: chip_code(wiki, content.title, ui.address(content.fragment)))
+
+
+def _stat_block(ui: Ui, opponent: PublicOpponent, rules: Rules) -> EmbedContent:
+    def fragment_for(roll_name: str) -> str:
+        return link_content.setup_fragment(opposition_of(PublicOpponent(opponent.using(roll_name)), rules))
+
+    usual, extras = opposition_of(opponent, rules), block_params(opponent)
+    labels = {"": opposition_line(usual)} | {roll.name: f"{roll.name} {roll.number}" for roll in opponent.rolls}
+    chips = [Link(label, ui.address(fragment_for(name))) for name, label in labels.items()]
+    content = _against_anyone(usual, "&".join(filter(None, [fragment_for(""), plain.join(extras)])))
+    clock = str(extras.get(ITS_CLOCK, ""))
+    return content._replace(for_the_page=lambda wiki: block_code(wiki, opponent.name, opponent.about, chips, clock))
+
+
+def _random_table(shared: SharedTable) -> EmbedContent:
+    def grid(table: RandomTable) -> DataTable:
+        rows = [
+            (row.numbers, readable(row.text), chance) for row, chance in zip(table.rows, table.chances(), strict=True)
+        ]
+        return DataTable(table.name, (table.dice, "Result", "Chance"), rows)
+
+    try:
+        fragment = link_content.fragment(shared)
+    except CounterpoolError:  # It is too long for a link, and so for a card.
+        fragment = ""
+    sentences = [f"{row.numbers}: {readable(row.text)}" for row in shared.table.rows]
+    first, *others = map(grid, shared.tables)
+    return EmbedContent(
+        first.title, fragment, first, sentences, (), others, lambda wiki: table_code(wiki, shared.tables)
+    )
 
 
 def _or_without_odds(setup: PublicSetup, fragment: str, make: Callable[[PublicSetup], EmbedContent]) -> EmbedContent:

@@ -7,7 +7,7 @@ from counterpool.app.runtime.ui import Ui
 from counterpool.app.screens.components import lab_query
 from counterpool.app.screens.components.share import embeddable
 from counterpool.app.screens.embeds.card import EmbedMode
-from counterpool.app.screens.embeds.contents import AllOpponents, Subject
+from counterpool.app.screens.embeds.contents import AllOpponents, KeptTables, SavedOpponent, Subject
 from counterpool.app.services.current_table import CurrentTable
 from counterpool.app.storage.library import Library
 from counterpool.formats.links import link_content, plain
@@ -19,9 +19,11 @@ from counterpool.validation import checks
 from counterpool.validation.errors import CounterpoolError
 
 SUBJECT, FINDING, OPPONENTS = "embed.of", "embed.lab", "opponents"
+ONE_OPPONENT, ONE_TABLE = "embed.foe", "embed.table"
 
 
 class EmbedShape(StrEnum):
+    CHIP = "chip"
     FRAME = "frame"
     TABLE = "table"
     PICTURE = "picture"
@@ -31,7 +33,7 @@ class EmbedShape(StrEnum):
 class EmbedOptions:
     subject: Subject | None = None  # None is whatever is on the table
     wiki: str = "html"
-    shape: EmbedShape = EmbedShape.FRAME
+    shape: EmbedShape = EmbedShape.CHIP
     show: EmbedMode = EmbedMode.ROLLER
     theme: Theme = Theme.AUTO
     lock: bool = False
@@ -64,6 +66,10 @@ def _write_subject(subject: Subject | None) -> dict[str, object]:
             return {}
         case AllOpponents():
             return {SUBJECT: OPPONENTS}
+        case SavedOpponent(opponent_id):
+            return {ONE_OPPONENT: opponent_id}
+        case KeptTables(table_id):
+            return {ONE_TABLE: table_id}
         case Query():
             return {FINDING: plain.join(query_params(subject))}
     return {SUBJECT: link_content.token(subject)}
@@ -72,6 +78,10 @@ def _write_subject(subject: Subject | None) -> dict[str, object]:
 def _read_subject(library: Library, current: CurrentTable, params: plain.Params) -> Subject | None:
     if FINDING in params:
         return lab_query.query_in(library, current, plain.split(params[FINDING]))
+    if ONE_OPPONENT in params:
+        return SavedOpponent(params[ONE_OPPONENT])
+    if ONE_TABLE in params:
+        return KeptTables(params[ONE_TABLE])
     if SUBJECT not in params:
         return None
     if params[SUBJECT] == OPPONENTS:

@@ -127,6 +127,12 @@ def rename(library: Library, scene_service: SceneService, opponent: str, value: 
 
 
 @action
+def describe(library: Library, scene_service: SceneService, opponent: str, value: str) -> None:
+    about = checks.text(value, "The description", checks.MAX_PROSE)
+    scene_service.save_opponent(opponent, library.entities.need(OPPONENT, opponent)._replace(about=about))
+
+
+@action
 def renumber(library: Library, current: CurrentTable, scene_service: SceneService, opponent: str, value: str) -> None:
     old = library.entities.need(OPPONENT, opponent)
     scene_service.save_opponent(opponent, old._replace(number=read_number(current, value, old.fixed)))

@@ -23,6 +23,7 @@ from counterpool.play.campaign.rounds import Rounds
 from counterpool.play.campaign.scenes import Scene
 from counterpool.play.campaign.story import CampaignClock
 from counterpool.play.campaign.tracks import Track, find
+from counterpool.play.random_tables.table import KeptTable
 from counterpool.play.table import targets
 from counterpool.validation import checks
 from counterpool.words.summaries import tile_note
@@ -68,6 +69,7 @@ class SceneView(View):
     everyone: GroupRoll | None
     story: SceneStory | None
     clocks: dict[str, CampaignClock]
+    random_tables: dict[str, KeptTable]
     paste_job: Job[None] | None
     notes: str
     is_live: bool
@@ -93,6 +95,7 @@ def view(ui: Ui, library: Library, current: CurrentTable) -> SceneView | Elsewhe
         everyone=group,
         story=story.of_scene(ui, library, scene_id, played) if played else None,
         clocks=library.campaigns.clocks(scene.campaign),
+        random_tables=library.campaigns.random_tables(scene.campaign),
         paste_job=ui.jobs.in_background(PASTE_JOB),
         notes=library.notes(scene_id),
         shareable=links.ready(ui, library, current) if played and not scene.is_anothers else None,

@@ -6,6 +6,7 @@ from counterpool.app.runtime.actions import action
 from counterpool.app.runtime.rendering import View
 from counterpool.app.runtime.routes import Route
 from counterpool.app.runtime.ui import Screen, Ui
+from counterpool.app.screens.components import table_rows
 from counterpool.app.screens.components.dice import (
     Explanation,
     RollDisplay,
@@ -24,6 +25,7 @@ from counterpool.app.services import opening_links
 from counterpool.app.services.current_table import CurrentTable
 from counterpool.app.services.games import GameService
 from counterpool.app.services.membership import MembershipService
+from counterpool.app.services.random_tables import RandomTableService
 from counterpool.app.services.undo import UndoService
 from counterpool.app.storage.library import Library
 from counterpool.app.sync.player_links import PlayerLinks
@@ -34,7 +36,7 @@ from counterpool.formats.links.link_content import SharedCharacter
 from counterpool.formats.links.plain import Params
 from counterpool.formats.links.replies import Reply
 from counterpool.play.campaign.membership import Invite
-from counterpool.play.campaign.shared import Challenge, SharedCampaign, SharedParty, SharedScene
+from counterpool.play.campaign.shared import Challenge, SharedCampaign, SharedParty, SharedScene, SharedTable
 from counterpool.play.table.roll import Roll
 from counterpool.play.table.setup import Setup
 from counterpool.rules.game import Game
@@ -65,6 +67,13 @@ class GameView(View):
     is_here: bool
     namesake: str
     can_replace: bool
+
+
+@dataclass(frozen=True)
+class TableLinkView(View):
+    template = "screens/sharing/table.html"
+    card: table_rows.TableCard
+    others: list[str]
 
 
 def enter(
@@ -110,6 +119,8 @@ def view(ui: Ui, library: Library, current: CurrentTable) -> View:
             return campaign_links.party_view(content)
         case SharedScene():
             return campaign_links.scene_view(library, content)
+        case SharedTable():
+            return TableLinkView(table_rows.guest_card(ui, content), [table.name for table in content.others])
         case SharedCharacter():
             return character_view(library, content)
         case SharedCampaign():
@@ -162,6 +173,14 @@ def import_reply(
         ui.go(Route.SCENE, roll.context.scene)
     else:
         ui.go(Route.CHALLENGE, roll.setup.challenge)
+
+
+@action
+def keep_table(ui: Ui, table_service: RandomTableService) -> None:
+    tables = [table._replace(name=table.name or f"A {table.dice} table") for table in received(ui, SharedTable).tables]
+    table_service.keep(tables)
+    ui.go(Route.CAMPAIGN)
+    ui.say(f"Kept {tables[0].name}.", undo=True)
 
 
 @action

@@ -207,7 +207,7 @@ def enter(ui: Ui, current: CurrentTable, params: plain.Params) -> None:
 def address(library: Library, current: CurrentTable) -> dict[str, object]:
     shown = {}
     if current.guest_roll:
-        shown[opening_links.RESULT] = link_content.token(library.public.roll(current.guest_roll))
+        shown[plain.RESULT] = link_content.token(library.public.roll(current.guest_roll))
     return _challenge_address(current) | shown
 
 

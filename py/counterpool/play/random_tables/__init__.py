@@ -1,0 +1,1 @@
+"""Random tables: lists of rows, one of which the dice pick."""
