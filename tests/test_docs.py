@@ -51,7 +51,7 @@ def test_link_examples():
     for link in "".join(examples("link")).split():
         assert Tab(link[1:]).app.ui.error == ""
     [link] = re.findall('#([^"]*)"', "".join(examples("html")))
-    assert "Vinnie" in Tab(html.unescape(link), embedded=True).do("embeds.card.wake").app.current.roll.setup.name
+    assert "Vinnie" in Tab(html.unescape(link), embedded=True).do("embeds.card.roll").app.current.roll.setup.name
 
 
 def test_typed_examples():

@@ -1,7 +1,7 @@
 import importlib
 import sys
 
-PARTS = ("odds", "start", "play", "browser", "live", "catching_up", "recap")
+PARTS = ("odds", "start", "play", "wiki", "browser", "live", "catching_up", "recap")
 
 for part in sys.argv[1:] or PARTS:
     if part not in PARTS:

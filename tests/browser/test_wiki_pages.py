@@ -112,13 +112,13 @@ def test_the_frame_answers_only_its_parent_and_opens_no_saves(visit, wiki):
     send = (
         "id => top[1].postMessage({ counterpool: 'ask', id, request: JSON.stringify({ do: 'roll', text: 'd6' }) }, '*')"
     )
-    other, ours = page.frames[1:]
+    other = page.frames[1]
     for frame, number in ((other, -1), (page.main_frame, -2)):
         frame.evaluate(listen)
         frame.evaluate(send, number)
     page.wait_for_function("heard.includes(-2)")
     assert (-1 in page.evaluate("heard"), other.evaluate("heard")) == (False, [])
-    assert ours.evaluate("indexedDB.databases()") == []
+    assert not any(b"indexedDB" in built_site()[path] for path in visit.host.downloads("/wiki-"))
     go(own, "log")
     says(own, "Nothing has been rolled")
 

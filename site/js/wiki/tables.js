@@ -17,7 +17,7 @@ function hasADiceHeading(table) {
   const firstCells = [...table.rows].slice(0, 2).filter((row) => row.cells.length > 1);
   const isDice = (heading) => /^dice:/i.test(heading) || (options.isAuto && DICE_HEADING.test(heading));
   const [heading, next] = firstCells.map((row) => wordsOf(row.cells[0]).trim());
-  return table.rows.length > 2 && isDice(heading ?? "") && !isDice(next ?? "");
+  return table.rows.length > 1 && isDice(heading ?? "") && !isDice(next ?? "");
 }
 
 export function makeTables() {
