@@ -54,9 +54,9 @@ TALL_WARNINGS = """() => [...document.querySelectorAll(".warning")]
     .map((warning) => `taller than its text: ${warning.outerHTML.slice(0, 120)}`)"""
 SCROLL_TO_THE_END = """() => {
     for (const box of document.querySelectorAll("html, dialog[open]")) box.scrollTop = box.scrollHeight;
-    document.querySelector("header").style.position = "static";
+    document.querySelector("header")?.style.setProperty("position", "static");
 }"""
-STICK_AGAIN = 'document.querySelector("header").style.position = ""'
+STICK_AGAIN = 'document.querySelector("header")?.style.removeProperty("position")'
 
 
 def faults_of(page):

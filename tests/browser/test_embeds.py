@@ -141,7 +141,7 @@ def test_the_builders_output_works_in_tiddlywiki(visit, wiki, tmp_path):
     subprocess.run([*tiddlywiki, "--build", "index"], check=True)
 
     visit.expected += ["status of 404", "status of 501"]  # TiddlyWiki probes its own host for a way to save.
-    page = wiki((tmp_path / "output/index.html").read_bytes())
+    page = wiki((tmp_path / "output/index.html").read_bytes(), visit.context(is_mobile=False))
     expect(page.locator(".tc-tiddler-body td").first).to_have_text(name)
     assert (
         Tab(page.get_by_role("link", name="Roll").get_attribute("href").partition("#")[2]).app.current.setup.name
