@@ -35,7 +35,7 @@ def test_a_chip_rolls_in_its_line_by_tap_and_by_key_without_the_games(visit, pag
     says(page, f"It has 2d6+3 {total} crates.", "p >> nth=0")
     heights = [page.locator("body > p").nth(number).bounding_box()["height"] for number in (0, 1)]
     assert heights[0] == heights[1]
-    says(page, "From 5 to 15, with a mean of 10.00.", ".popover")
+    says(page, "From 5 to 15, with a mean of 10.", ".popover")
     says(page, f"2d6+3: {total}", "[aria-live]")
     look = "each => { const { color, fontFamily } = getComputedStyle(each); return [color, fontFamily]; }"
     assert chip.evaluate(look) == page.locator(".popover").evaluate(look) == ["rgb(220, 220, 200)", "Georgia"]

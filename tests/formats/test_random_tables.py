@@ -14,7 +14,7 @@ from counterpool.validation.errors import CounterpoolError
 from support.strategies import AWKWARD_NAMES
 
 ROAD = [("Wolves, hungry", "1/2"), ("A pedlar", "1/3"), ("Rain", "1/6")]
-LOOT = "\n# Loot\n|d2|X|\n|-|-|\n|1-2|d6 × 10 coins|\n\n^chest\n"
+LOOT = "\n# Loot (d2)\n|d2|X|\n|-|-|\n|1-2|d6 × 10 coins|\n\n^chest\n"
 
 
 def rows_of(text, **options):
@@ -38,12 +38,17 @@ def chances_of(dice, *numbers):
         "| d6 | Meet | d6 | Meet |\n|-|-|-|-|\n| 1-3 | Wolves, hungry | 6 | Rain |\n| 4-5 | A pedlar | | |",
         "Roll\tMeet\r\n1-3\tWolves, hungry\r\n4-5\tA pedlar\r\n6\tRain\r\n",
         '\ufeffThe road,\n,\nD6,Meet\n1-3,"Wolves, hungry"\n\n"4, 5",A pedlar\n6.0,Rain\n',
+        '```csv\nMeet,d6\n"Wolves, hungry",1-3\nA pedlar,4-5\nRain,6\n```',
         "d6,Meet\n1-3,Wolves, hungry\n4-5,A pedlar\n6,Rain",
         "sep=;\n;d6;Meet;\n;1-3;Wolves, hungry;\n;4-5;A pedlar;\n;6;Rain;",
         "1-3 Wolves, hungry\n4-5 A pedlar\n6 Rain",
         "Roll 1d6:\n1 - 3: Wolves,\n  hungry\n4—5. A pedlar\n6) Rain",
         "On the road (d6)\n\n1-3 - Wolves, hungry\n4 or 5 - A pedlar\n6 - Rain",
         "## Road\n- 1-3: Wolves, hungry\n- 4-5: A pedlar\n- 6: Rain",
+        "**1-3** Wolves, hungry\n\n4-5\\. A pedlar %%the killer%%\n\n**6** Rain<!-- or\n7 Snow -->",
+        "d6\nMeet\n1-3\nWolves,\nhungry\n4-5\nA pedlar\n6\nRain",
+        "| Meet | d6 |\n|-|-|\n| Wolves, hungry | 1-3 |\n| A pedlar | 4-5 |\n| Rain | 6 |\n| ^road | |",
+        "- Keep watch\n- Rest\n\n| d6 | Meet |\n|-|-|\n| 1-3 | Wolves, hungry |\n| 4-5 | A pedlar |\n| 6 | Rain |",
         "1-3. Wolves, hungry\n4-5. A pedlar\n6. Rain",
     ],
 )
@@ -98,6 +103,9 @@ def test_each_rows_chance(dice, numbers, chances):
         ("Roll\tX\n2-6\tA\n7-12\tB", "Which dice does this table use?"),
         ("d6\tX\n1\tA\n02-Mar\tB\n4-6\tC", "“02-Mar” looks like a range that a spreadsheet turned into a date."),
         ("d6\tX\n1-3\tA\nfour\tB\n5-6\tC", "The row “four B” does not start with a number"),
+        ("1. Al 3. Cy\n2. Bo 4. Di", "seems to hold two rows"),
+        ("Name\tJob\nAl\tCook\nBo\tSpy", "Is “Name Job” a heading or a row?"),
+        ("50% Nothing\n30% Wolves", "These percentages add up to 80."),
         ("d6\nA\nB", "d6 gives 6 totals, and this list has 2 rows."),
         ("1 Ann\n2 Bo\nCy\n3 Di", "The line “Cy” has no number"),
         ("# A\n- x\n- y\n# B\n|d4|X|\n|-|-|\n|1|a|\n|3-4|b|", "In “B”: No row has 2"),
@@ -110,11 +118,38 @@ def test_nothing_is_guessed_at(text, message):
         read_tables(text)
 
 
+@pytest.mark.parametrize(
+    ("text", "tables"),
+    [
+        (
+            "1. Wolves\n   - hungry\n   - 2d4\n2. A key that\n   opens ^id",
+            {"id": ["Wolves; hungry; 2d4", "A key that opens"]},
+        ),
+        (
+            "# Road\n1-3 Al\n4-6 Bo\n# Notes\nWords.\nMore.\n# Loot\n- Cy\n- Di",
+            {"Road": ["Al", "Bo"], "Loot": ["Cy", "Di"]},
+        ),
+        ("Men:\n- Al\n- Bo\n\nWomen:\n- Cy\n- Di", {"Men": ["Al", "Bo"], "Women": ["Cy", "Di"]}),
+        ("Men:\nAl\nBo\n\nWomen:\nCy\nDi", {"Men": ["Al", "Bo"], "Women": ["Cy", "Di"]}),
+        ("Men\n===\n- Al\n- Bo\n\n> [!note] Women\n> - Cy\n> - Di", {"Men": ["Al", "Bo"], "Women": ["Cy", "Di"]}),
+        ("1 - Gem\n2 - Map\n3 - 50 GP", {"": ["Gem", "Map", "50 GP"]}),
+        ("d2 Inns\nThe Ship\nThe Oak", {"Inns": ["The Ship", "The Oak"]}),
+        ("Wolves (1d4)\nBears (1d2)\nRain", {"": ["Wolves (1d4)", "Bears (1d2)", "Rain"]}),
+        ("A trip takes 2d4 hours.\n\n- Al\n- Bo", {"": ["Al", "Bo"]}),
+        ("50% Nothing\n50% Wolves", {"": ["Nothing", "Wolves"]}),
+    ],
+)
+def test_a_notes_tables_are_told_apart_and_none_loses_words(text, tables):
+    found = read_tables(text)
+    assert {table.name: [row.text for row in table.rows] for table in found} == tables
+    assert all(len(set(table.chances())) == 1 for table in found)
+
+
 def test_dice_that_are_given_apart_settle_a_table():
     assert rows_of("Roll\tX\n2-6\tA\n7-12\tB", dice="2d6") == [("A", "5/12"), ("B", "7/12")]
 
 
-@pytest.mark.parametrize("text", [*AWKWARD_NAMES, "a | b \\ *c* `d` [e](f) <br> [[g|h]] _i_"])
+@pytest.mark.parametrize("text", [*AWKWARD_NAMES, "a | b \\ *c* `d` [e](f) <br> [[g|h]] _i_ %%j%% <!--k-->"])
 def test_a_table_that_is_written_for_editing_reads_back_the_same(text):
     table = RandomTable("", "2d6+1", (Row("3-7", text), Row("8+", "")))
     assert read_tables(write_table(table))[0].rows == table.rows
@@ -151,7 +186,6 @@ def test_rows_come_up_as_often_as_their_chances_say():
 
 
 def test_dice_in_prose():
-    prose = (
-        "Room D4 has 2d6+3 crates, d4 guards, 3D6 x 1,000 gp, 4d6kh3 and d%. Take 1d4-1! R2d2 id6 a/d6 d6.png 2d6 - no"
-    )
-    assert re.findall(DICE, prose) == ["2d6+3", "d4", "3D6 x 1,000", "4d6kh3", "d%", "1d4-1", "2d6"]
+    prose = "Room D4 has 2d6+3 crates, d4 guards, 3D6 x 1,000 gp, 4d6kh3 and d%. "
+        "Take 1d4-1! R2d2 id6 a/d6 d6.png 2d6 - no 1d4+1gp"
+    assert re.findall(DICE, prose) == ["2d6+3", "d4", "3D6 x 1,000", "4d6kh3", "d%", "1d4-1", "2d6", "1d4+1"]

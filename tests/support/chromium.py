@@ -307,6 +307,15 @@ def every_screen(page):
         expect(page.locator(f"#answer-{question} .chart").first).to_be_visible()
         expect(page.locator(".working")).to_be_hidden()
         yield f"lab: {question}"
+    go(page, "campaign")
+    press(page, "New table")
+    page.locator("#table-text").fill("On the road (d6)\n1-4 2d4 wolves\n5-6 A pedlar")
+    yield "pasting a random table"
+    press(page, "Keep it")
+    page.locator("dialog").get_by_role("button", name="Roll", exact=True).click()
+    says(page, "Only you see this")
+    yield "a random table"
+    press(page, "Close")
     for view in ("characters", "more", "settings", "saves", "install", "builder", "games"):
         go(page, view)
         yield view

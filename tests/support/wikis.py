@@ -26,8 +26,9 @@ def builders_code(base, wiki):
 def rolled(chip):
     """Tap a chip, and give the result that appears in it."""
     chip.click()
-    expect(chip.locator("b")).to_be_visible(timeout=PATIENCE)
-    return chip.locator("b").inner_text()
+    result = chip.locator("..").locator("b")
+    expect(result).to_be_visible(timeout=PATIENCE)
+    return result.inner_text()
 
 
 def chip_named(page, name):

@@ -28,7 +28,7 @@ def test_notation_gives_its_dice_its_odds_and_a_link_to_that_roll(ask):
     [handful] = answer["rolled"]["dice"]
     assert int(answer["rolled"]["result"]) == 3 + sum(int(face["text"]) for face in handful["faces"])
     odds = ask("odds", text="2d6+3", number=answer["number"])["odds"]
-    assert odds["lines"][0] == "From 5 to 15, with a mean of 10.00."
+    assert odds["lines"][0] == "From 5 to 15, with a mean of 10."
     assert [bar["label"] for bar in odds["bars"] if bar["came_up"]] == [answer["rolled"]["result"]]
     opened = Tab(ask("link", number=answer["number"])["fragment"]).app.current.roll
     assert str(opened.total.total) == answer["rolled"]["result"]
@@ -81,8 +81,9 @@ def test_a_table_asks_for_those_that_it_names_and_says_which_rows_came_up(ask):
     answer = ask("table", tables={"": ROAD, "#a1": LOOT})
     assert (answer["rolled"]["text"], answer["rolled"]["rows"][0]) == ("A chest of gold", ["", 2])
     assert ask("table", tables={"": LOOT}, chances=True) == {"chances": [[0, "50.0% (1/2)"], [1, "50.0% (1/2)"]]}
-    in_the_app = Tab(ask("link", number=answer["number"])["fragment"]).do("components.table_rows.roll")
-    assert in_the_app.said[-1] == "A chest of gold"
+    in_the_app = Tab(ask("link", number=answer["number"])["fragment"])
+    assert "A chest of gold" in in_the_app.text
+    assert in_the_app.do("components.table_rows.roll").said[-1] == "A chest of gold"
 
 
 def test_only_a_game_or_a_link_needs_the_second_download():

@@ -9,7 +9,8 @@ from counterpool.notation.reader import read_notation
 # A capital needs a number before it, as "D4" is more often a room. A minus has spaces on both sides or on neither.
 _DIE = r"(?:[1-9]\d{0,2}[dD]|d)(?:[1-9]\d{1,3}|[2-9]|%|F)(?:k[hl]\d?)?"
 _SIGN = r"(?: ?[+×*] ?|[-−–x]| [-−x] )"
-DICE = rf"(?<![\w/#@=-])(?<!\w\.){_DIE}(?:{_SIGN}(?:{_DIE}|\d{{1,3}}(?:,\d{{3}})+|\d{{1,6}})(?![\w%]))*(?![\w/]|\.\w)"
+_END = r"(?:(?![\w/%]|\.\w)|(?=[cegps]p\b))"  # Coins may follow with no space.
+DICE = rf"(?<![\w/#@=-])(?<!\w\.){_DIE}(?:{_SIGN}(?:{_DIE}|\d{{1,3}}(?:,\d{{3}})+|\d{{1,6}}){_END})*{_END}"
 
 
 def read_prose_dice(written: str) -> Notation:

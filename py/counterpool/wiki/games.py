@@ -15,7 +15,6 @@ from counterpool.formats.links import link_content, packed, plain
 from counterpool.notation.total import Total
 from counterpool.play.campaign.shared import Challenge, SharedTable
 from counterpool.play.campaign.visibility import PublicRoll, PublicSetup
-from counterpool.play.random_tables.table import RandomTable
 from counterpool.play.table.derive import notation_setup
 from counterpool.play.table.roll import Roll, Throw, unthrown
 from counterpool.play.table.setup import Setup
@@ -24,9 +23,11 @@ from counterpool.rules.faces import face_table
 from counterpool.rules.game import Game, checked
 from counterpool.rules.pools import HITS, PLAYER, Pool
 from counterpool.rules.rolling import RandomSource
+from counterpool.validation import checks
 from counterpool.validation.errors import CounterpoolError
 from counterpool.wiki.answers import DiceField, Handful, Odds, ReadersDice, Rolled, handful, in_time
 from counterpool.wiki.chips import GameRoll
+from counterpool.wiki.page_tables import TablesRolled
 from counterpool.words import results, rolls
 from counterpool.words.faces import shown_face
 from counterpool.words.numbers import percent
@@ -113,10 +114,11 @@ def odds(setup: Setup) -> Odds:
     return Odds(lines=[f"{setup_line(setup)}: {', '.join(each)}."], bars=[])
 
 
-def fragment_for(made: Roll | Total | list[RandomTable]) -> str:
+def fragment_for(made: Roll | Total | TablesRolled) -> str:
     """The link that opens a roll at the app's table, or that offers a random table and those that it names."""
-    if isinstance(made, list):
-        return link_content.fragment(SharedTable(made[0], tuple(made[1:])))
+    if isinstance(made, TablesRolled):
+        table, *others = made.tables
+        return link_content.fragment(SharedTable(table, tuple(others), made.text[: checks.MAX_PROSE]))
     if isinstance(made, Total):
         made = _unthrown(notation_setup(made.notation.id)).after(Throw(made.dice))
     return f"{link_content.fragment(PublicSetup(made.setup))}&{plain.RESULT}={link_content.token(PublicRoll(made))}"

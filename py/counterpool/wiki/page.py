@@ -7,12 +7,11 @@ from typing import TYPE_CHECKING, Any
 from counterpool.notation.adding import add_up
 from counterpool.notation.expression import Notation
 from counterpool.notation.total import Total
-from counterpool.play.random_tables.table import RandomTable
 from counterpool.validation.errors import CounterpoolError, WorkLimitError
 from counterpool.wiki import plain_dice
 from counterpool.wiki.answers import Odds, Rolled
 from counterpool.wiki.chips import GameRoll, read_chip
-from counterpool.wiki.page_tables import PageTables
+from counterpool.wiki.page_tables import PageTables, TablesRolled
 
 if TYPE_CHECKING:
     from counterpool.play.table.roll import Roll
@@ -31,7 +30,7 @@ class Page:
     def __init__(self, rng: random.Random | None = None, *, has_games: bool = True) -> None:
         self.has_games = has_games
         self._rng = rng or random.SystemRandom()
-        self._rolls: dict[int, Roll | Total | list[RandomTable]] = {}
+        self._rolls: dict[int, Roll | Total | TablesRolled] = {}
         self._rolls_made = 0
 
     def handle(self, message: str) -> str:
@@ -93,7 +92,8 @@ class Page:
             return {"chances": tables.chances()}
         if wanted := tables.lacking():
             return {"wants": wanted}
-        return self._kept(tables.apart_from_the_page(), tables.roll(self._rng))
+        rolled = tables.roll(self._rng)
+        return self._kept(TablesRolled(tables.apart_from_the_page(), rolled["text"]), rolled)
 
     def _link(self, request: Request) -> Answer:
         self._need_games()
@@ -113,7 +113,7 @@ class Page:
         if not self.has_games:
             raise NeedsGamesError
 
-    def _kept(self, made: "Roll | Total | list[RandomTable]", rolled: Rolled) -> Answer:
+    def _kept(self, made: "Roll | Total | TablesRolled", rolled: Rolled) -> Answer:
         self._rolls_made += 1
         self._rolls[self._rolls_made] = made
         self._rolls.pop(self._rolls_made - ROLLS_KEPT, None)

@@ -1,7 +1,7 @@
 """The random tables of a page. The page sends the cells of one, and of any other that its rows name."""
 
 import re
-from typing import Any
+from typing import Any, NamedTuple
 
 from counterpool.formats.random_tables.cells import Grid, ReadTable, read_grid
 from counterpool.formats.random_tables.lists import cells_of_items
@@ -15,6 +15,11 @@ from counterpool.wiki.plain_dice import dice_of
 from counterpool.words.random_tables import chance_words, step_line
 
 ITSELF = ""  # the reference of the table that was asked for
+
+
+class TablesRolled(NamedTuple):
+    tables: list[RandomTable]
+    text: str
 
 
 class PageTables:

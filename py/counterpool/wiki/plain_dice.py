@@ -29,7 +29,8 @@ def odds(notation: Notation, total: Total | None) -> Odds:
         return Odds(lines=[f"{percent(found.at_least(1), 1)} to succeed."], bars=[])
     came_to = total.total if total and notation.times == 1 else None
     highest = "up" if found.beyond else f"to {plain_number(max(found.ways))}"
-    lines = [f"From {plain_number(min(found.ways))} {highest}, with a mean of {decimal(float(found.mean))}."]
+    mean = decimal(float(found.mean)).rstrip("0").rstrip(".")
+    lines = [f"From {plain_number(min(found.ways))} {highest}, with a mean of {mean}."]
     if came_to in found.ways and came_to is not None:
         exactly, or_more = Fraction(found.ways[came_to], found.all_ways), found.at_least(came_to)
         lines.append(f"{percent(exactly, 1)} for {plain_number(came_to)}, and {percent(or_more, 1)} for that or more.")

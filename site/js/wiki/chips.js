@@ -22,8 +22,9 @@ function chip(label, data) {
 
 function labelFor(text) {
   const table = TABLE.exec(text);
+  const strength = /^[^=]*=(-?\d+)$/.test(text) ? ` ${text.split("=")[1]}` : ""; // "Knife: pain=6" is "Knife 6".
   const chosen = /\|text\((.*?)\)/.exec(text)?.[1] ?? table?.[2];
-  return chosen ?? table?.[1].split(/[#^]/).at(-1) ?? text.split("|")[0].replace(/:.*=.*/, "");
+  return chosen ?? table?.[1].split(/[#^]/).at(-1) ?? text.split("|")[0].replace(/:.*=.*/, strength);
 }
 
 export function makeChips(root) {
@@ -83,13 +84,15 @@ async function roll(chip) {
   if (!(reference || headed)) addOdds(chip);
 }
 
+/** A table's row stands after the button, where it can wrap as the sentence does. */
 function draw(chip, { result, text }, { withText }) {
   const [control] = chip.children;
-  const shown = make("b", {}, result);
+  const isARow = withText && text !== undefined;
+  const shown = make("b", {}, isARow ? text : result);
   chip.classList.remove("counterpool-unread");
-  control.replaceChildren(control.firstChild, " ", shown);
   control.nextSibling?.remove();
-  if (text && withText) control.after(make("span", {}, ` ${text}`));
+  control.replaceChildren(control.firstChild, ...(isARow ? [] : [" ", shown]));
+  if (isARow) control.after(make("span", {}, " ", shown));
   flash(shown);
 }
 

@@ -64,7 +64,7 @@ export async function rollOn(table) {
 }
 
 function say(bar, { rolled, error }) {
-  bar.lastChild.replaceChildren(...(rolled ? [make("b", {}, rolled.result), ` ${rolled.text}`] : [error]));
+  bar.lastChild.replaceChildren(...(rolled ? [`Rolled ${rolled.result}: `, make("b", {}, rolled.text)] : [error]));
   flash(bar.lastChild);
 }
 

@@ -37,11 +37,9 @@ function remember(key) {
 
 function show(near) {
   const layer = layerNear(near);
-  title.textContent = [dice.hidden ? "" : "Your dice", rolls.children.length ? `Rolls (${rolls.children.length})` : ""]
-    .filter(Boolean)
-    .join(" · ");
+  title.textContent = rolls.children.length ? `Rolls (${rolls.children.length})` : "Your dice";
   if (tray.isConnected) return;
-  layer.append(tray);
+  layer.append(tray, make("div", { className: "room" }));
   tray.ontoggle = addLinks;
   tray.onkeydown = (event) => {
     event.stopPropagation(); // The page cannot tell that a field has the focus, and would take its keys as shortcuts.
@@ -72,11 +70,14 @@ export function askForDice(yours, near, roll) {
   shownGame = undefined;
   showDice(yours, near);
   const confirm = Object.assign(button("", "Roll"), { type: "submit" });
+  const against = make("p", {}, `For “${near.textContent}”, and every later roll.`);
+  dice.firstChild.after(against);
   dice.append(confirm);
   dice.onsubmit = (event) => {
     event.preventDefault();
     if (!remember(yours.key)) return;
     confirm.remove();
+    against.remove();
     tray.open = false;
     near.focus();
     roll();

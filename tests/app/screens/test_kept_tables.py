@@ -66,6 +66,15 @@ def test_tables_belong_to_their_campaign_but_outlast_it(tab):
     assert list(tables(tab)) == ["Ambush", "Loot"]
 
 
+def test_a_deleted_campaigns_table_never_answers_anothers_link(tab):
+    first = tab.app.current.campaign_id
+    keep(tab.do("campaign.choosing.create", name="Other", game="order-chaos"), TWO_TABLES.replace("ring", "key"))
+    second, ambush = tab.app.current.campaign_id, tables(tab)["Ambush"]
+    tab.do("campaign.choosing.choose", value=first).do("campaign.choosing.delete")
+    tab.do("campaign.choosing.choose", value=second).do("components.random_tables.roll", table=ambush)
+    assert tab.said[-1] == "Wolves with a key"
+
+
 def test_a_shared_table_brings_those_it_names_and_no_unshown_result(tab):
     ambush = tables(tab)["Ambush"]
     link = tab.do("components.random_tables.roll", table=ambush).shared("components.random_tables.send", table=ambush)

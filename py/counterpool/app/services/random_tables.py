@@ -12,7 +12,7 @@ from counterpool.app.storage.library import Library
 from counterpool.app.storage.writer import FactWriter
 from counterpool.formats.entities import KEPT_TABLE
 from counterpool.formats.ids import SHORT_ID, new_id
-from counterpool.play.random_tables.rolling import FindTable, TableRoll, finder, key_for, roll_on
+from counterpool.play.random_tables.rolling import TableRoll, finder, key_for, roll_on
 from counterpool.play.random_tables.table import MAX_KEPT_TABLES, KeptTable, RandomTable
 from counterpool.validation import checks
 from counterpool.validation.errors import CounterpoolError, quote
@@ -35,10 +35,6 @@ class RandomTableService(Part):
         self._story = story
         self._rng = rng
 
-    @property
-    def find(self) -> FindTable:
-        return finder(kept.table for kept in self._kept().values())
-
     def _kept(self) -> dict[str, KeptTable]:
         return self._library.campaigns.random_tables(self._current.campaign_id)
 
@@ -56,12 +52,13 @@ class RandomTableService(Part):
             if table not in ids:
                 # The colon in its id keeps it from a live table.
                 table_id = in_place_of if in_place_of and not place else KEPT_TABLE.key(new_id(SHORT_ID))
-                ids[table] = self._writer.put(KEPT_TABLE, table_id, KeptTable(table, campaign_id))
+                drawn = earlier.drawn if (earlier := self._library.entities.get(KEPT_TABLE, table_id)) else ""
+                ids[table] = self._writer.put(KEPT_TABLE, table_id, KeptTable(table, campaign_id, drawn))
         return [ids[table] for table in tables]
 
     def roll(self, table_id: str, bonus: int) -> TableRoll:
         kept = self._library.entities.need(KEPT_TABLE, table_id)
-        made = roll_on(kept.table, self.find, self._rng, bonus)
+        made = roll_on(kept.table, finder(self._library.campaigns.shared_table(table_id).tables), self._rng, bonus)
         self._writer.put(KEPT_TABLE, table_id, kept._replace(drawn=made.text or "Nothing"))
         return made
 

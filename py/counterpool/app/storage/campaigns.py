@@ -25,7 +25,9 @@ from counterpool.play.campaign.membership import Membership
 from counterpool.play.campaign.opponent import Opponent
 from counterpool.play.campaign.requests import CALL_LASTS, RollRequest, latest
 from counterpool.play.campaign.scenes import Scene
+from counterpool.play.campaign.shared import SharedTable
 from counterpool.play.campaign.story import CampaignClock, StoryLine
+from counterpool.play.random_tables.rolling import finder, with_those_it_names
 from counterpool.play.random_tables.table import KeptTable
 from counterpool.play.table.roll import Roll
 from counterpool.play.table.rules import Rules, belongs
@@ -153,6 +155,13 @@ class Campaigns:
         ids = dict.fromkeys([*self._named(KEPT_TABLE, campaign_id), *self._named(KEPT_TABLE, "")])
         found = [(key, kept) for key in ids if (kept := self._entities.get(KEPT_TABLE, key))]
         return dict(sorted(found, key=lambda item: (item[1].table.name.casefold(), item[0])))
+
+    def shared_table(self, table_id: str) -> SharedTable:
+        """A kept table, with those of its own campaign that a roll on it can reach."""
+        kept = self._entities.need(KEPT_TABLE, table_id)
+        beside = (each.table for each in self.random_tables(kept.campaign).values() if each.campaign == kept.campaign)
+        table, *others = with_those_it_names(kept.table, finder(beside))
+        return SharedTable(table, tuple(others))
 
     def clocks(self, campaign_id: str) -> dict[str, CampaignClock]:
         ids = self._entities.ids_by(CAMPAIGN_CLOCK, "campaign").get(campaign_id, [])

@@ -110,7 +110,8 @@ class Entities:
 
     def need(self, kind: EntityKind[T], entity_id: str) -> T:
         if (value := self.get(kind, entity_id)) is None:
-            raise CounterpoolError(f"That {kind.name} is no longer here. It may have been deleted in another tab.")
+            noun = kind.name.replace("-", " ")
+            raise CounterpoolError(f"That {noun} is no longer here. It may have been deleted in another tab.")
         return value
 
     def items(self, kind: EntityKind[T]) -> dict[str, T]:

@@ -3,6 +3,7 @@
 import math
 import re
 from collections.abc import Sequence
+from itertools import accumulate
 from typing import NamedTuple
 
 from counterpool.chances.totals import totals
@@ -16,6 +17,7 @@ from counterpool.validation.errors import CounterpoolError, quote
 _DIE = r"\d*d(?:\d+|%|f)(?:k[hl]\d*|!)?"
 _HEADING_DICE = re.compile(rf"(?<![\w]){_DIE}(?: ?[+-] ?(?:{_DIE}|\d+))*(?!\w)", re.I)
 _NUMBERS_HEADING = re.compile(r"(?:dice |die )?(?:roll|dice|die|result|total|range|number|no|#|%)\W*", re.I)
+_PERCENTAGE = re.compile(r"(\d{1,3}(?:\.\d+)?) ?%")
 _MONTH = "(?:jan|feb|mar|apr|may|jun|jul|aug|sep|oct|nov|dec)[a-z]*"
 _DATE = re.compile(rf"\d+[-. ]+{_MONTH}.{{0,6}}|{_MONTH}[-. ]+\d+|\d+[-/.]\d+[-/.]\d+.*", re.I)
 
@@ -42,14 +44,14 @@ class _Line(NamedTuple):
 
 
 def read_grid(grid: Grid) -> ReadTable:
-    lines = _tidied(grid.rows)
+    lines = _with_ranges_for_percentages(_with_numbers_first(_tidied(grid.rows)))
     titles, heading, body = _split(lines, grid.has_heading)
     if len(body) > MAX_ROWS:
         raise CounterpoolError(f"This table has {len(body):,} rows, and the limit is {MAX_ROWS:,}.")
     if not body:
         raise CounterpoolError("This table has no rows. Give each result a line of its own.")
     dice = grid.dice or next(filter(None, map(dice_in, [*heading[:1], *reversed(titles), grid.name])), "")
-    name = grid.name or next(filter(None, map(_without_dice, [*titles, *heading[:1], *heading[1:2]])), "")
+    name = grid.name or next(filter(None, map(without_dice, [*titles, *heading[:1], *heading[1:2]])), "")
     if _is_numbered(heading, body):
         heading, body = _unfolded(heading, body)
         body = [line for line in body if line.cells != heading]  # A long table repeats its heading.
@@ -78,20 +80,51 @@ def dice_in(heading: str) -> str:
 
 def is_numbers_heading(cell: str) -> bool:
     """Whether a cell says no more than which dice to roll, or that its column has the numbers."""
-    return bool(cell) and not _without_dice(cell)
+    return bool(cell) and not without_dice(cell)
 
 
-def _without_dice(heading: str) -> str:
+def without_dice(heading: str) -> str:
     words = _HEADING_DICE.sub("", re.sub(r"(?i)^dice:.*", "", checks.plain(heading))).replace("()", "").strip(" :-,")
     return "" if _NUMBERS_HEADING.fullmatch(words) else words
 
 
 def _tidied(rows: Sequence[Cells]) -> list[_Line]:
-    """The rows without empty rows and columns, and with each cell on one line."""
-    cleaned = [[" ".join(re.sub("[\u200b\ufeff]", "", cell).split()) for cell in row] for row in rows]
+    """The rows without empty rows, empty columns and Obsidian's ids, and with each cell on one line."""
+    cleaned = [
+        [" ".join(re.sub(r"[\u200b\ufeff]|(?<!\S)\^[\w-]+\s*$", "", cell).split()) for cell in row] for row in rows
+    ]
     used = sorted({place for row in cleaned for place, cell in enumerate(row) if cell})
     lines = (_Line(source, [row[place] for place in used if place < len(row)]) for source, row in enumerate(cleaned))
     return [line for line in lines if any(line.cells)]
+
+
+def _with_numbers_first(lines: list[_Line]) -> list[_Line]:
+    """Where the column of numbers is headed by its dice but is not the first, it is moved there."""
+    heading = next((line.cells for line in lines[:5] if sum(map(bool, line.cells)) > 1), [])
+    found = [place for place, cell in enumerate(heading) if says_to_roll(cell)]
+    if not found or not found[0] or any(read_ranges(line.cells[0]) for line in lines):
+        return lines
+    place = found[0]
+    if 2 * sum(bool(read_ranges("".join(line.cells[place : place + 1]))) for line in lines) < len(lines):
+        return lines
+    return [_Line(source, [*cells[place : place + 1], *cells[:place], *cells[place + 1 :]]) for source, cells in lines]
+
+
+def _with_ranges_for_percentages(lines: list[_Line]) -> list[_Line]:
+    """Rows that start with their chances, as rows of a d100."""
+    shares = [_PERCENTAGE.fullmatch(line.cells[0]) if len(line.cells) > 1 else None for line in lines]
+    if 2 * sum(map(bool, shares)) <= len(lines):
+        return lines
+    sizes = [float(share[1]) for share in shares if share]
+    if sum(sizes) != 100 or not all(size and size.is_integer() for size in sizes):
+        raise CounterpoolError(f"These percentages add up to {sum(sizes):g}. Give whole ones that add up to 100.")
+    ranges = (f"{end - size + 1:g}-{end:g}" for size, end in zip(sizes, accumulate(sizes), strict=True))
+    pairs = zip(lines, shares, strict=True)
+    return [line._replace(cells=[next(ranges), *line.cells[1:]]) if share else line for line, share in pairs]
+
+
+def says_to_roll(cell: str) -> bool:
+    return is_numbers_heading(cell) and bool(dice_in(cell) or cell.lower() == "roll")
 
 
 def _split(lines: list[_Line], has_heading: bool) -> tuple[list[str], list[str], list[_Line]]:
@@ -152,6 +185,9 @@ def _dice_from(rows: list[Row]) -> str:
             f"Which dice does this table use? Its rows run from {rows[0].numbers} to {rows[-1].numbers}. "
             "Put the dice, such as 2d6, at the head of the first column."
         )
+    labels = [re.search(r"\s(\d+)(?:[-–]\d+)?[.);]? \S", row.text) for row in rows[:2]]
+    if len(rows) > 1 and labels[0] and labels[1] and high + 1 == int(labels[0][1]) < int(labels[1][1]):
+        raise CounterpoolError(f"The row {rows[0]} seems to hold two rows. Put each on a line of its own.")
     return f"d{high}" if high not in (66, 666) else f"d{{1..{high}}}"
 
 

@@ -3,10 +3,16 @@
 import csv
 import re
 from collections.abc import Iterator
-from itertools import groupby
 
-from counterpool.formats.random_tables import lists
-from counterpool.formats.random_tables.cells import Grid, dice_in, is_numbers_heading, read_grid
+from counterpool.formats.random_tables import lists, markdown
+from counterpool.formats.random_tables.cells import (
+    Grid,
+    dice_in,
+    is_numbers_heading,
+    read_grid,
+    says_to_roll,
+    without_dice,
+)
 from counterpool.play.random_tables.ranges import read_ranges
 from counterpool.play.random_tables.rolling import key_for, name_in
 from counterpool.play.random_tables.table import MAX_KEPT_TABLES, RandomTable
@@ -14,21 +20,12 @@ from counterpool.validation.errors import CounterpoolError, quote
 
 MAX_TEXT = 1_000_000
 
-_HEADING = re.compile(r" {0,3}#{1,6}\s+(.*?)[\s#]*")
-_BULLET = re.compile(r"\s*[-*+•◦‣]\s+(?:\[[ x]\] )?(.*)")
-_NUMBERED = re.compile(r"\s*\d+(?: ?[-–—,] ?\d+)*\+?[.)]\s+(.*)")
-_RULE = re.compile(r"[\s|:=+–—-]*[=–—-][\s|:=+–—-]*")
-_BLOCK_ID = re.compile(r"\^([\w-]+)")
-_FRONT_MATTER = re.compile(r"\A---\n.*?\n---\n", re.S)
-_EMPHASIS = re.compile(r"(?<![\\\w])(\*\*|__|\*|_|`)(?=\S)(.+?)(?<=[^\s\\])\1(?!\w)")
-
 
 def read_tables(text: str, dice: str = "") -> list[RandomTable]:
     """Every table in some text. `dice` are for the first, in place of any that it names."""
     if len(text) > MAX_TEXT:
         raise CounterpoolError(f"That is {len(text):,} characters, and the limit is {MAX_TEXT:,}.")
-    text = _FRONT_MATTER.sub("", re.sub(r"\r\n?", "\n", text).lstrip("\ufeff\n"))
-    found = list(_grids(text))
+    found = list(_grids(markdown.without_comments(re.sub(r"\r\n?", "\n", text).lstrip("\ufeff\n"))))
     if not found:
         raise CounterpoolError("There is no table here. Give a list, or rows that start with numbers.")
     if len(found) > MAX_KEPT_TABLES:
@@ -47,7 +44,7 @@ def read_tables(text: str, dice: str = "") -> list[RandomTable]:
 
 def write_table(table: RandomTable) -> str:
     """A table as text that reads back the same, without its name."""
-    escaped = (re.sub(r"[\\|*_`<]|\](?=\()", r"\\\g<0>", row.text) for row in table.rows)
+    escaped = (re.sub(r"[\\|*_`<%]|\](?=\()", r"\\\g<0>", row.text) for row in table.rows)
     rows = (f"| {row.numbers} | {text} |" for row, text in zip(table.rows, escaped, strict=True))
     return "\n".join([f"| dice: {table.dice} | Result |", *rows])
 
@@ -59,23 +56,44 @@ def _by_name(cell: str, names: dict[str, str]) -> str:
 
 def _grids(text: str) -> Iterator[tuple[Grid, str]]:
     """Each table's cells, with the id of its block if it has one."""
-    if rows := _from_a_spreadsheet(text):
+    if not markdown.has_headings(text) and (rows := _from_a_spreadsheet(text)):
         yield Grid("", rows), ""
         return
-    sections: list[tuple[str, list[str]]] = [("", [])]
-    for line in text.split("\n"):
-        line = re.sub(r"^(?:> ?)+(?![=\d])", "", line)
-        if heading := _HEADING.fullmatch(line):
-            sections.append((_without_markup(heading[1]), []))
-        elif not line.startswith("```"):
-            sections[-1][1].append(line)
-    found = [each for name, lines in sections for each in _marked_up(name, lines)]
-    yield from found
-    for name, lines in () if found else sections:
-        if rows := _from_a_spreadsheet("\n".join(lines)):
-            yield Grid(name, rows), ""
-        elif items := [line for line in lines if line.strip() and not _RULE.fullmatch(line)]:
-            yield Grid(name, lists.cells_of_items(items), lists.has_heading(items)), ""
+    marked = [(section, list(markdown.blocks(section.lines))) for section in markdown.sections(text)]
+    has_markup = any(blocks for _, blocks in marked)
+    for section, blocks in marked:
+        if blocks:
+            yield from _marked_up(section.heading, blocks)
+        elif rows := _from_a_spreadsheet("\n".join(section.lines)):
+            yield Grid(section.heading, rows), ""
+        else:  # In a note that has marked lists, other lines are prose unless they are numbered.
+            yield from ((grid, "") for grid in _plain(section) if not has_markup or lists.is_numbered(grid.rows))
+
+
+def _marked_up(heading: str, blocks: list[markdown.Block]) -> Iterator[tuple[Grid, str]]:
+    """A section's tables, and then its lists. Beside a table, a list is prose unless a caption introduces it."""
+    tables = [block for block in blocks if block.is_a_table]
+    kept = tables + [block for block in blocks if not block.is_a_table and (block.lead.endswith(":") or not tables)]
+    for place, block in enumerate(kept):
+        is_a_title = len(block.lead) < markdown.LONGEST_CAPTION and not re.search(r"[.!?]$|^\^|\[\[", block.lead)
+        caption = without_dice(block.lead.rstrip(":")) if is_a_title else ""
+        is_the_sections = not place and (len(kept) == 1 or block.is_a_table or not caption)
+        name = (heading if is_the_sections else "") or caption or block.id
+        names_dice = is_a_title or re.search(r"\b[Rr]oll (?:an? )?\d*[dD][\d%]", block.lead)
+        has_its_own = block.is_a_table and any(map(dice_in, block.rows[0]))
+        yield (
+            Grid(name, block.rows, block.has_heading, dice_in(block.lead) if names_dice and not has_its_own else ""),
+            block.id,
+        )
+
+
+def _plain(section: markdown.Section) -> Iterator[Grid]:
+    """Lines with no markup. A caption after an empty line starts another list."""
+    text = "\n".join(line for line in section.lines if not markdown.is_a_rule(line))
+    parts = [part for part in re.split(r"\n\s*\n(?=[^\n]+:\n)", text) if part.strip()]
+    for part in parts:
+        items = [" " * line[0].isspace() + markdown.without_markup(line) for line in part.split("\n") if line.strip()]
+        yield Grid(section.heading if len(parts) == 1 else "", lists.cells_of_items(items), lists.has_heading(items))
 
 
 def _from_a_spreadsheet(text: str) -> list[list[str]]:
@@ -89,8 +107,13 @@ def _from_a_spreadsheet(text: str) -> list[list[str]]:
         filled = [[cell.strip() for cell in row if cell.strip()] for row in rows]
         numbered = sum(len(cells) > 1 and bool(read_ranges(cells[0])) for cells in filled)
         heading = next((cells for cells in filled[:5] if len(cells) > 1 and is_numbers_heading(cells[0])), [])
+        heading = heading or next((cells for cells in filled[:1] if len(cells) > 1 and says_to_roll(cells[-1])), [])
         has_columns = delimiter == "\t" and 2 * sum(len(cells) > 1 for cells in filled) > len(rows)
-        if (heading or has_columns or 2 * numbered > len(rows)) and not any(map(_HEADING.fullmatch, text.split("\n"))):
+        if has_columns and not (heading or numbered):
+            raise CounterpoolError(
+                f"Is {quote(' '.join(filled[0]))} a heading or a row? Add a first column that numbers the rows."
+            )
+        if heading or has_columns or 2 * numbered > len(rows):
             return rows if delimiter == "\t" else [_rejoined(row, rows, heading, delimiter) for row in rows]
     return []
 
@@ -99,71 +122,3 @@ def _rejoined(row: list[str], rows: list[list[str]], heading: list[str], delimit
     """A row whose last cell has back the commas that were typed in it without quotes."""
     width = max(2, min(len(each) for each in rows if len(each) > 1), len(heading))
     return [*row[: width - 1], f"{delimiter} ".join(filter(None, row[width - 1 :]))] if len(row) > width else row
-
-
-def _marked_up(name: str, lines: list[str]) -> Iterator[tuple[Grid, str]]:
-    """The Markdown tables of one section or, if it has none, its list."""
-    blocks = [(is_a_table, list(block)) for is_a_table, block in groupby(lines, _has_columns)]
-    is_first = True
-    for place, (is_a_table, block) in enumerate(blocks):
-        if is_a_table and len(block) > 1:
-            after = blocks[place + 1][1] if place + 1 < len(blocks) else []
-            block_id, before = _block_id(after), blocks[place - 1][1] if place else []
-            rows = [_cells(line) for line in block if not _RULE.fullmatch(line)]
-            is_headed = bool(_RULE.fullmatch(block[1]))
-            title = (name if is_first else "") or _caption(before) or block_id
-            yield Grid(title, rows, is_headed and any(rows[0])), block_id
-            is_first = False
-    if is_first and (rows := _list_in(lines)):
-        lead = next((line for line in lines if line.strip()), "")
-        is_introduced = not (_BULLET.fullmatch(lead) or _NUMBERED.fullmatch(lead))
-        dice = dice_in(lead) if is_introduced and len(lead) < 80 else ""
-        yield Grid(name or (_caption([lead]) if is_introduced else ""), rows, False, dice), _block_id(lines[::-1])
-
-
-def _has_columns(line: str) -> bool:
-    return bool(re.search(r"(?<!\\)\|", re.sub(r"\[\[.*?\]\]|`[^`]*`", "", line)))
-
-
-def _block_id(lines: list[str]) -> str:
-    found = _BLOCK_ID.fullmatch(next((line.strip() for line in lines if line.strip()), ""))
-    return found[1] if found else ""
-
-
-def _caption(before: list[str]) -> str:
-    """The line above a table, if it is a title and not a sentence."""
-    line = _without_markup(next((line for line in reversed(before) if line.strip()), "")).rstrip(":")
-    return line if len(line) < 60 and not re.search(r"[.!?]$|^\^|\[\[", line) else ""
-
-
-def _cells(line: str) -> list[str]:
-    cells = re.findall(r"(?:^|\|)((?:\[\[.*?\]\]|`[^`]*`|\\.|[^|])*)", line.strip().removeprefix("|"))
-    return [_without_markup(cell) for cell in cells]
-
-
-def _list_in(lines: list[str]) -> list[list[str]]:
-    """The rows of a list with bullets or, if its items are all numbered 1, of such a list."""
-    bullets = [found[1] for line in lines if (found := _BULLET.fullmatch(line)) and not _RULE.fullmatch(line)]
-    numbered = [line for line in lines if _NUMBERED.fullmatch(line)]
-    if len(numbered) > len(bullets):
-        if len(numbered) > 1 and len({line.split()[0] for line in numbered}) == 1:
-            return [[_without_markup(line.split(maxsplit=1)[1])] for line in numbered]
-        first, last = lines.index(numbered[0]), len(lines) - lines[::-1].index(numbered[-1])
-        is_all_of_it = all(
-            not line.strip() or not line.strip()[0].isdigit() for line in (*lines[:first], *lines[last:])
-        )
-        items = [line for line in lines[first:last] if line.strip()] if is_all_of_it else []
-    else:
-        items = bullets
-    marked = [" " * item[:1].isspace() + _without_markup(item) for item in items]
-    return lists.cells_of_items(marked, is_heading_known=True) if len(items) > 1 else []
-
-
-def _without_markup(text: str) -> str:
-    """Markdown's words. A link within the file becomes a wiki's link, which may name a table."""
-    text = re.sub(r"(?<!\\)<br ?/?>", " ", text)
-    text = re.sub(r"(?<![\[\\])\[([^\[\]]*[^\[\]\\])\]\(#([^()\s]+)\)", r"[[\2|\1]]", text)
-    text = re.sub(r"(?<![\[\\])\[([^\[\]]*[^\[\]\\])\]\([^()\s]+\)", r"\1", text)
-    while (plainer := _EMPHASIS.sub(r"\2", text)) != text:
-        text = plainer
-    return re.sub(r"\\([^\w\s]|_)", r"\1", text).strip()

@@ -13,7 +13,7 @@ from counterpool.play.campaign.visibility import PublicOpponent, PublicSetup
 from counterpool.play.random_tables.table import MAX_KEPT_TABLES, RandomTable
 from counterpool.play.table.rules import Rules
 from counterpool.rules.game import Game
-from counterpool.validation.aliases import Id, Name, OwnId
+from counterpool.validation.aliases import Id, Name, OwnId, Prose
 from counterpool.validation.checks import between
 from counterpool.validation.schema import BY_HAND, Stored
 
@@ -97,6 +97,7 @@ class SharedTable(NamedTuple):
 
     table: RandomTable
     others: Annotated[tuple[RandomTable, ...], Stored(limit=MAX_KEPT_TABLES)] = ()
+    drawn: Prose = ""  # a result that was rolled on a wiki's page
 
     @property
     def tables(self) -> tuple[RandomTable, ...]:

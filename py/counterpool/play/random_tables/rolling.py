@@ -16,8 +16,9 @@ MAX_DEPTH = 5  # of tables that name tables
 MAX_ROLLS = 100  # on tables, for one result
 
 LINK = r"(?:dice: ?)?\[\[(?P<link>[^\[\]|]+)(?:\|(?P<label>[^\[\]]*))?\]\]"
-_PHRASE = r"\b[Rr]oll (?:again )?on (?:the )?(?P<named>[^.,;:()\[\]]+?)(?: [Tt]able)?(?=[.,;:)]| and | for |$)"
-_TO_ROLL = re.compile(rf"{LINK}|{_PHRASE}|(?:dice: ?)?(?P<dice>{DICE})")
+_PHRASE = r"\b[Rr]oll (?:again )?on (?:the )?(?P<named>[^.,;:()\[\]]+?)(?: [Tt]able\b|(?=[.,;:)]| and | for |$))"
+_FLAGS = r"(?:\|(?:nodice|noform|form|norender|render|avg|none))*"  # Dice Roller's
+_TO_ROLL = re.compile(rf"{LINK}|{_PHRASE}|(?:dice: ?)?(?P<dice>{DICE}){_FLAGS}")
 
 FindTable = Callable[[str], RandomTable | None]
 
@@ -97,8 +98,10 @@ def name_in(reference: str) -> str:
 
 
 def finder(tables: Iterable[RandomTable]) -> FindTable:
-    """Finds tables by name, whatever its case and punctuation, so that a heading's anchor finds its table too."""
-    by_name = {key_for(table.name): table for table in reversed(list(tables)) if table.name}
+    """Finds tables by name, whatever its case, its punctuation and any dice in brackets after it."""
+    named = [table for table in tables if table.name][::-1]
+    by_name = {key_for(re.sub(r"\(.*\)$", "", table.name)): table for table in named}
+    by_name |= {key_for(table.name): table for table in named}
     return lambda reference: by_name.get(key_for(reference)) or by_name.get(key_for(name_in(reference)))
 
 

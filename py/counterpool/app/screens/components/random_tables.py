@@ -12,8 +12,7 @@ from counterpool.app.services.random_tables import RandomTableService
 from counterpool.app.storage.library import Library
 from counterpool.formats.entities import KEPT_TABLE
 from counterpool.formats.random_tables.text import read_tables, write_table
-from counterpool.play.campaign.shared import SharedTable
-from counterpool.play.random_tables.rolling import TableRoll, with_those_it_names
+from counterpool.play.random_tables.rolling import TableRoll
 from counterpool.validation import checks
 from counterpool.validation.errors import CounterpoolError
 from counterpool.words.numbers import count
@@ -52,17 +51,12 @@ class TableDialog:
     bonus: int = 0
     made: TableRoll | None = None
 
-    def view(self, ui: Ui, library: Library, table_service: RandomTableService) -> TableView:
+    def view(self, ui: Ui, library: Library) -> TableView:
         if (kept := library.entities.get(KEPT_TABLE, self.id)) is None:
             return TableView(self.id)
         made = self.made if self.made and self.made.text == kept.drawn else None
-        shareable = share_payload.ready(ui, library, shared_table(library, table_service, self.id))
+        shareable = share_payload.ready(ui, library, library.campaigns.shared_table(self.id))
         return TableView(self.id, table_rows.card(kept.table, made, self.bonus), kept.drawn, self.bonus, shareable)
-
-
-def shared_table(library: Library, table_service: RandomTableService, table_id: str) -> SharedTable:
-    table, *others = with_those_it_names(library.entities.need(KEPT_TABLE, table_id).table, table_service.find)
-    return SharedTable(table, tuple(others))
 
 
 @action
@@ -112,8 +106,8 @@ def show(ui: Ui, library: Library, current: CurrentTable, table_service: RandomT
 
 
 @action
-def send(ui: Ui, library: Library, table_service: RandomTableService, table: str, handed: str = "") -> None:
-    share.offer(ui, library, shared_table(library, table_service, table), handed)
+def send(ui: Ui, library: Library, table: str, handed: str = "") -> None:
+    share.offer(ui, library, library.campaigns.shared_table(table), handed)
 
 
 @action

@@ -49,7 +49,8 @@ def guest_card(ui: Ui, shared: SharedTable) -> TableCard:
     guest = ui.memory(GuestTable)
     if guest.shared != shared:
         guest.shared, guest.made = shared, None
-    return card(shared.table, guest.made)
+    shown = card(shared.table, guest.made)
+    return shown if guest.made else shown._replace(result=shared.drawn)
 
 
 @action

@@ -39,11 +39,16 @@ from counterpool.validation import checks
 HEIGHT, TALL_HEIGHT = 680, 860
 
 
-SHAPES = {EmbedShape.CHIP: "Chip", EmbedShape.FRAME: "Card", EmbedShape.TABLE: "Table", EmbedShape.PICTURE: "Picture"}
+SHAPES = {
+    EmbedShape.CHIP: "Chip",
+    EmbedShape.FRAME: "Card",
+    EmbedShape.TABLE: "Plain table",
+    EmbedShape.PICTURE: "Picture",
+}
 SHOWS = {EmbedMode.ROLLER: "Roller", EmbedMode.ODDS: "Odds card"}
 IN_PLACE_OF_A_CHIP = {SavedOpponent: "Stat block", KeptTables: "Table that rolls", SharedTable: "Table that rolls"}
 ADVICE = {
-    EmbedShape.CHIP: "Paste this into the page. Where scripts are blocked, as on Fandom and Miraheze, it stays a link.",
+    EmbedShape.CHIP: "Paste this into the page. Where scripts are blocked, as on Fandom and Miraheze, it does not roll.",
     EmbedShape.TABLE: "Paste this into the page’s source.",
     EmbedShape.PICTURE: "Download the picture and upload it to your wiki.",
 }

@@ -23,7 +23,6 @@ from counterpool.lab.query import Query
 from counterpool.notation.expression import Notation
 from counterpool.play.campaign.shared import Challenge, SharedParty, SharedScene, SharedTable
 from counterpool.play.campaign.visibility import PublicOpponent, PublicRoll, PublicSetup, opposition_of
-from counterpool.play.random_tables.rolling import finder, with_those_it_names
 from counterpool.play.random_tables.table import RandomTable
 from counterpool.play.table.roll import Roll
 from counterpool.play.table.rules import Rules
@@ -95,10 +94,8 @@ def content_of(ui: Ui, library: Library, current: CurrentTable, subject: Subject
             return _with_a_chip(ui, _or_without_odds(subject, link_content.setup_fragment(subject), _setup))
         case SavedOpponent(opponent_id) if (opponent := library.opponent(opponent_id)) and not opponent.is_hidden:
             return _stat_block(ui, library.public.opponent(opponent), current.rules)
-        case KeptTables(table_id) if kept := library.entities.get(KEPT_TABLE, table_id):
-            find = finder(each.table for each in library.campaigns.random_tables(current.campaign_id).values())
-            table, *others = with_those_it_names(kept.table, find)
-            return _random_table(SharedTable(table, tuple(others)))
+        case KeptTables(table_id) if library.entities.get(KEPT_TABLE, table_id):
+            return _random_table(library.campaigns.shared_table(table_id))
         case SavedOpponent() | KeptTables():
             return EmbedContent("something that is no longer here", "", DataTable("", (), ()), [])
         case SharedTable():
@@ -141,7 +138,7 @@ def _random_table(shared: SharedTable) -> EmbedContent:
         rows = [
             (row.numbers, readable(row.text), chance) for row, chance in zip(table.rows, table.chances(), strict=True)
         ]
-        return DataTable(table.name, (table.dice, "Result", "Chance"), rows)
+        return DataTable(table.name, (table.dice, table.name or "Result", "Chance"), rows)
 
     try:
         fragment = link_content.fragment(shared)
