@@ -135,8 +135,9 @@ def test_the_builders_output_works_in_tiddlywiki(visit, wiki, tmp_path):
     subprocess.run([*tiddlywiki, "--init", "empty"], check=True)
     (tmp_path / "tiddlers").mkdir()
     (tmp_path / "tiddlers/scene.tid").write_text(
-        f"title: GettingStarted\n\n{frame_code}\n\n{table_code}\n\n`dice: 2d6+3` {page_code}", encoding="utf-8"
+        f"title: GettingStarted\n\n{frame_code}\n\n{table_code}\n", encoding="utf-8"
     )
+    (tmp_path / "tiddlers/docks.tid").write_text(f"title: Docks\n\n`dice: 2d6+3` {page_code}", encoding="utf-8")
     (tmp_path / "tiddlers/script.tid").write_text(f"title: Counterpool\ntags: $:/tags/RawMarkup\n\n{script}")
     subprocess.run([*tiddlywiki, "--build", "index"], check=True)
 
@@ -150,7 +151,9 @@ def test_the_builders_output_works_in_tiddlywiki(visit, wiki, tmp_path):
     frame = page.frame_locator(".tc-tiddler-body iframe")
     says(frame, name)
     roll(frame)
-    check_everything_rolls(page)
+    docks = page.context.new_page()
+    docks.goto(f"{page.url}#Docks:Docks")
+    check_everything_rolls(docks)
 
 
 def test_a_sandboxed_embed_sleeps_without_losing_its_result(visit, wiki):

@@ -186,6 +186,8 @@ def test_rows_come_up_as_often_as_their_chances_say():
 
 
 def test_dice_in_prose():
-    prose = "Room D4 has 2d6+3 crates, d4 guards, 3D6 x 1,000 gp, 4d6kh3 and d%. "
+    prose = (
+        "Room D4 has 2d6+3 crates, d4 guards, 3D6 x 1,000 gp, 4d6kh3 and d%. "
         "Take 1d4-1! R2d2 id6 a/d6 d6.png 2d6 - no 1d4+1gp"
+    )
     assert re.findall(DICE, prose) == ["2d6+3", "d4", "3D6 x 1,000", "4d6kh3", "d%", "1d4-1", "2d6", "1d4+1"]

@@ -313,7 +313,7 @@ def every_screen(page):
     yield "pasting a random table"
     press(page, "Keep it")
     page.locator("dialog").get_by_role("button", name="Roll", exact=True).click()
-    says(page, "Only you see this")
+    says(page, "Only you see this", "dialog")
     yield "a random table"
     press(page, "Close")
     for view in ("characters", "more", "settings", "saves", "install", "builder", "games"):

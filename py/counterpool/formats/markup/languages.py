@@ -161,6 +161,8 @@ MARKUPS = {
         items=("[list]", "[*]{}", "[/list]"),
     ),
 }
+# Python-Markdown, which MkDocs uses, knows only some of the escapes with a backslash.
+MARKUPS["python-markdown"] = MARKUPS["markdown"]._replace(escape=_unless_plain(_entities))
 MARKUPS["bbcode-list"] = MARKUPS["bbcode"]._replace(row=("[*]", "; ", ""), frame=("[list]", "[/list]"), listed=True)
 
 

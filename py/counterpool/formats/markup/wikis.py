@@ -50,7 +50,7 @@ WIKIS = {
         "MediaWiki",
         "wikitext",
         "mediawiki",
-        "Fandom and Miraheze block the script: there, choose Plain table or Picture. Elsewhere, paste this into the page.",
+        "Fandom and Miraheze block the script: there, choose a table or a picture. Elsewhere, paste this into a page.",
         "An interface administrator adds this to MediaWiki:Common.js and, on MediaWiki 1.40 and older, to "
         "MediaWiki:Mobile.js too. Until then the embed stays a link.",
         'mw.loader.load("{}");',
@@ -77,7 +77,7 @@ WIKIS = {
     ),
     "mkdocs": Wiki(
         "MkDocs",
-        "markdown",
+        "python-markdown",
         "iframe",
         "Paste this into a page, on a line of its own.",
         "Add this to mkdocs.yml.",

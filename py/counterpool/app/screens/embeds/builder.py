@@ -48,7 +48,7 @@ SHAPES = {
 SHOWS = {EmbedMode.ROLLER: "Roller", EmbedMode.ODDS: "Odds card"}
 IN_PLACE_OF_A_CHIP = {SavedOpponent: "Stat block", KeptTables: "Table that rolls", SharedTable: "Table that rolls"}
 ADVICE = {
-    EmbedShape.CHIP: "Paste this into the page. Where scripts are blocked, as on Fandom and Miraheze, it does not roll.",
+    EmbedShape.CHIP: "Paste this into the page. It does not roll where scripts are blocked, as on Fandom or Miraheze.",
     EmbedShape.TABLE: "Paste this into the page’s source.",
     EmbedShape.PICTURE: "Download the picture and upload it to your wiki.",
 }
