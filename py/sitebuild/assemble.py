@@ -88,15 +88,16 @@ def _app_files(shared: Files, runtime_folder: str, library_folder: str, pyscript
 
 
 def _wiki_files(constants: dict[str, Any]) -> Files:
-    """What a wiki's page runs. It shares the runtime and the library with the app, and has packs of its own."""
-    head, tail = bytecode.wiki_packs()
+    """What a wiki's page runs. It shares the runtime with the app, and has packs of its own."""
+    (head, tail), library = bytecode.wiki_packs(), bytecode.wiki_library_pack()
     packs = {
+        "library": {"path": "wiki-library.zip.bin", "size": len(library)},
         "app": {"path": "wiki-dice.zip.bin", "size": len(tail)},
         "rest": {"path": "wiki-games.zip.bin", "size": len(head), "unpacked": len(lzma.decompress(head))},
     }
     python = bundle("js/wiki-frame/python.js", module=True, **constants | {"PACKS": constants["PACKS"] | packs})
     scripts = {"wiki-frame.js": bundle("js/wiki-frame/frame.js"), "wiki-python.js": python}
-    return scripts | {"wiki-dice.zip.bin": tail, "wiki-games.zip.bin": head}
+    return scripts | {"wiki-library.zip.bin": library, "wiki-dice.zip.bin": tail, "wiki-games.zip.bin": head}
 
 
 def _service_worker(files: Files, version: str) -> bytes:

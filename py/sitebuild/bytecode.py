@@ -90,12 +90,21 @@ def _in_two(kind: str, sources: Files, first: list[str]) -> tuple[bytes, bytes]:
 
 def library_pack() -> bytes:
     pyscript = under("pyscript", read_tree(MODULES / "@pyscript/core/src/stdlib/pyscript", "*.py"))
+    return _library("library", [*_imports(app_sources() | pyscript), "pyscript"], package_sources() | pyscript)
+
+
+def wiki_library_pack() -> bytes:
+    """The smaller library of a wiki's page, which needs neither Jinja nor PyScript."""
+    return _library("wiki_library", _imports(wiki_sources()), {})
+
+
+def _library(kind: str, imports: list[str], packages: Files) -> bytes:
     ours = read_tree(ROOT / "site", "sitecustomize.py", "left_out.py")
     plan = {
-        "imports": [*_imports(app_sources() | wiki_sources() | pyscript), "pyscript", "sitecustomize"],
+        "imports": [*imports, "sitecustomize"],
         "left_out": runpy.run_path(str(ROOT / "site/left_out.py"))["NAMES"],
     }
-    return squeezed("stdlib", _compile("library", package_sources() | pyscript | ours, plan))
+    return squeezed(kind, _compile(kind, packages | ours, plan))
 
 
 def _for_a_first_roll(sources: Files) -> list[str]:
