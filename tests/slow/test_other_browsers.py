@@ -94,3 +94,17 @@ def test_it_boots_rolls_embeds_and_goes_offline(engine, tmp_path):
         sees("6 hits against")
         run("document.getElementById('nav-log').click()")
         sees("3 rolls in the log")
+
+
+@pytest.mark.parametrize("engine", [firefox, webkit])
+def test_a_wikis_chips_and_tables_roll(engine, tmp_path):
+    with engine(tmp_path) as (navigate, run, _), Host() as host, Host({}, name="localhost") as wiki:
+        chips = "<code>dice: 2d6+3</code> <code>dice: fringe success=2</code>"
+        table = "<ul class='counterpool-table'><li>d4 wolves</li><li>d4 bears</li></ul>"
+        wiki.files["index.html"] = (
+            f"<!doctype html>{chips}{table}<script src='{host.url}embed.js?auto'></script>".encode()
+        )
+        navigate(wiki.url)
+        run("document.querySelectorAll('code button, .counterpool-pick').forEach((button) => button.click())")
+        wait_for(lambda: run("return document.querySelectorAll('code b, .counterpool-bar b').length") == 3)
+        assert run("return document.querySelectorAll('li .counterpool-chip, [data-counterpool-rolled]').length") == 3
