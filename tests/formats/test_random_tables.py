@@ -2,9 +2,12 @@
 
 import random
 import re
+from contextlib import suppress
 from fractions import Fraction
 
 import pytest
+from hypothesis import given, settings
+from hypothesis import strategies as st
 
 from counterpool.formats.random_tables.text import read_tables, write_table
 from counterpool.notation.prose import DICE
@@ -110,6 +113,7 @@ def test_each_rows_chance(dice, numbers, chances):
         ("1 Ann\n2 Bo\nCy\n3 Di", "The line “Cy” has no number"),
         ("# A\n- x\n- y\n# B\n|d4|X|\n|-|-|\n|1|a|\n|3-4|b|", "In “B”: No row has 2"),
         ("\n".join(["Row"] * 1001), "the limit is 1,000"),
+        ("*a " * 4000, "One line has 12,000 characters"),
         (" \n", "There is no table here."),
     ],
 )
@@ -191,3 +195,15 @@ def test_dice_in_prose():
         "Take 1d4-1! R2d2 id6 a/d6 d6.png 2d6 - no 1d4+1gp"
     )
     assert re.findall(DICE, prose) == ["2d6+3", "d4", "3D6 x 1,000", "4d6kh3", "d%", "1d4-1", "2d6", "1d4+1"]
+
+
+PIECES = '\n \n \n | | \t , - -- 1 2 1. 2) 3-6 00 11+ d6 2d6 d% dice: Roll # ^id [[ ]] * ` %% 50% : Wolves x > " ==='
+
+
+@given(st.lists(st.sampled_from([" ", *PIECES.split(" ")]), max_size=30).map("".join))
+@settings(max_examples=300)
+def test_any_text_gives_tables_whose_chances_add_up_or_else_our_own_error(text):
+    with suppress(CounterpoolError):
+        tables = read_tables(text)
+        assert all(sum(table.chances()) == 1 for table in tables)
+        roll_on(tables[0], finder(tables), random.Random(1))

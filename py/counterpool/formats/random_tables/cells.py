@@ -45,7 +45,7 @@ class _Line(NamedTuple):
 
 def read_grid(grid: Grid) -> ReadTable:
     lines = _with_ranges_for_percentages(_with_numbers_first(_tidied(grid.rows)))
-    titles, heading, body = _split(lines, grid.has_heading)
+    titles, heading, body = _split(lines, grid.has_heading and bool(lines))
     if len(body) > MAX_ROWS:
         raise CounterpoolError(f"This table has {len(body):,} rows, and the limit is {MAX_ROWS:,}.")
     if not body:

@@ -19,13 +19,18 @@ from counterpool.play.random_tables.table import MAX_KEPT_TABLES, RandomTable
 from counterpool.validation.errors import CounterpoolError, quote
 
 MAX_TEXT = 1_000_000
+MAX_LINE = 10_000
 
 
 def read_tables(text: str, dice: str = "") -> list[RandomTable]:
     """Every table in some text. `dice` are for the first, in place of any that it names."""
     if len(text) > MAX_TEXT:
         raise CounterpoolError(f"That is {len(text):,} characters, and the limit is {MAX_TEXT:,}.")
-    found = list(_grids(markdown.without_comments(re.sub(r"\r\n?", "\n", text).lstrip("\ufeff\n"))))
+    lines = re.split(r"\r\n?|\n", text.lstrip("\ufeff"))
+    if (longest := max(map(len, lines))) > MAX_LINE:
+        raise CounterpoolError(f"One line has {longest:,} characters, and the limit is {MAX_LINE:,}.")
+    text = re.sub(r"\n{3,}", "\n\n", "\n".join(line.rstrip(" ") for line in lines)).lstrip("\n")
+    found = list(_grids(markdown.without_comments(text)))
     if not found:
         raise CounterpoolError("There is no table here. Give a list, or rows that start with numbers.")
     if len(found) > MAX_KEPT_TABLES:
