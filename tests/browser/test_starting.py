@@ -189,7 +189,25 @@ def test_the_first_roll_does_not_wait_for_the_rest_of_the_app(visit):
     page = visit.open(MANY_DICE, context)
     rolled(page)
     page.locator("#nav-log").click()
+    expect(page.get_by_text("Getting the rest of Counterpool")).to_be_visible()
     held[0].continue_()
+    says(page, "1 roll in the log")
+    expect(page.get_by_text("Getting the rest of Counterpool")).to_be_hidden()
+
+
+def test_the_table_goes_on_rolling_when_the_rest_does_not_download(visit):
+    visit.expected.append("net::ERR_")
+    context = visit.context(service_workers="block")
+    context.route("**/rest.zip.bin", lambda route: route.abort())
+    page = visit.open(MANY_DICE, context)
+    expect(page.get_by_text("You can roll, but the other screens are missing")).to_be_visible()
+    page.locator("#nav-log").click()
+    rolled(page)
+    expect(page.get_by_text("could not start")).to_be_hidden()
+    context.unroute("**/rest.zip.bin")
+    with page.expect_navigation():
+        press(page, "Try again")
+    ready(page).locator("#nav-log").click()
     says(page, "1 roll in the log")
 
 

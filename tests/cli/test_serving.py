@@ -57,7 +57,7 @@ def test_without_the_extra_it_serves_and_says_how_to_add_it(serve, monkeypatch):
     monkeypatch.setitem(sys.modules, "amqtt.broker", None)
     seen = serve()
     assert seen["named"]["relays"] == []
-    assert "counterpool[live]" in seen["printed"]
+    assert 'pip install ".[live]"' in seen["printed"]
 
 
 def test_export_names_relays(tmp_path):

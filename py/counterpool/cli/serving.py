@@ -17,7 +17,7 @@ from counterpool.validation.errors import CounterpoolError, quote
 PORT = 8000
 LOOPBACK = "127.0.0.1"
 RELAY_PATH = "/relay"
-NO_EXTRA = 'There is no relay here for live tables. To add one: pip install "counterpool[live]"'
+NO_EXTRA = 'There is no relay here for live tables. To add one, run this in a checkout: pip install ".[live]"'
 
 
 class SiteServer(ThreadingHTTPServer):

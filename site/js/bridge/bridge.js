@@ -19,6 +19,7 @@ export class Bridge {
   #python = null;
   #queue = [];
   #isRunning = false;
+  #isWhole = false;
   #onReady = () => {};
   // The user's events are numbered, so that a reply can be told from what has been done since.
   #lastSent = 0;
@@ -67,7 +68,7 @@ export class Bridge {
       this.#onReady = resolve;
     }).then(() => {
       noteGoodStart();
-      return new Promise((resolve) => this.#python.whole.then(resolve, fail));
+      return new Promise((resolve) => this.#python.whole.then(resolve, failInPart));
     });
   }
 
@@ -77,7 +78,7 @@ export class Bridge {
     try {
       let isBusy = false;
       while (isBusy || this.#queue.length) {
-        if (!this.#queue.every(isOnTheWayToAFirstRoll)) await this.#python.whole;
+        if (!(this.#isWhole || this.#queue.every(isOnTheWayToAFirstRoll))) await this.#waitForTheRest();
         const answered = this.#lastSent;
         const events = JSON.stringify(this.#queue.splice(0));
         const reply = JSON.parse(await this.#python.handle(events));
@@ -88,6 +89,21 @@ export class Bridge {
       fail(error);
     }
     this.#isRunning = false;
+  }
+
+  /** If the rest of the app will not come, the events that need it are dropped, and the table goes on working. */
+  async #waitForTheRest() {
+    root.toggleAttribute("data-awaits-rest", true);
+    try {
+      await this.#python.whole;
+      this.#isWhole = true;
+    } catch (error) {
+      if (root.dataset.state !== "ready") throw error;
+      this.#queue = this.#queue.filter(isOnTheWayToAFirstRoll);
+      document.getElementById("boot").scrollIntoView({ block: "end" });
+    } finally {
+      root.removeAttribute("data-awaits-rest");
+    }
   }
 
   /** While Python is `waiting` for storage, the user's events are not yet answered, whatever it sends. */
@@ -109,6 +125,11 @@ export class Bridge {
     const answer = await this.#effects[effect.do]?.(effect, this);
     if (effect.ticket) this.tell("shell.news.answered", { ticket: effect.ticket, answer: answer ?? {} });
   }
+}
+
+function failInPart(error) {
+  document.getElementById("rest-cause").textContent = error.message;
+  root.toggleAttribute("data-lacks-rest", true);
 }
 
 async function fail(error) {
