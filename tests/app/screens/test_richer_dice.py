@@ -52,7 +52,7 @@ def test_every_game_is_a_full_citizen(game):
     assert re.search(f"A shared result {tab.app.current.roll.setup.who} (· .* )?{headline}", Tab(result).text)
     assert Tab(tab.fragment).sizes == tab.sizes
     assert headline in tab.go("log").text
-    assert "embed.html#" in tab.go("builder").regions["screen"]
+    assert "embed.html#" in tab.go("builder").do("embeds.builder.shape", value="frame").regions["screen"]
 
     tab.go("master").challenge(name="Door", number=3)
     player = Tab(tab.field("share-link").partition("#")[2]).do("table.pools.who", value="Ann").roll()
@@ -296,7 +296,7 @@ def test_notation_typed_key_by_key_is_left_as_typed_and_half_of_it_is_never_roll
 def test_notation_without_exact_totals_still_rolls():
     tab = Tab().do("components.notation.throw", dice="d6 - d6!")
     assert "exploding die is subtracted" in tab.text
-    assert "embed.html#" in tab.go("builder").regions["screen"]
+    assert "embed.html#" in tab.go("builder").do("embeds.builder.shape", value="frame").regions["screen"]
     assert len(tab.rolls) == 1
 
 
@@ -320,7 +320,7 @@ def test_odds_past_the_limit_say_so_and_the_roll_is_still_logged():
     assert "work limit" in tab.text
     assert tab.app.current.roll.outcome.name in tab.go("log").text
     assert "Faces of 200 d6s" in tab.go("luck").text
-    assert "embed.html#" in tab.go("builder").regions["screen"]
+    assert "embed.html#" in tab.go("builder").do("embeds.builder.shape", value="frame").regions["screen"]
 
 
 def test_flags_have_their_odds_before_the_roll():

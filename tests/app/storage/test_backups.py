@@ -31,6 +31,7 @@ def test_the_frozen_format_1_backup_opens_whole():
     assert "unreadable" not in tab.notices
     assert tab.names == ["=Zoë <b>混沌</b>", "The thief"]
     assert {entity.kind for _, entity in tab.app.library.entities.all_raw()} == set(KINDS) - {
+        "random-table",
         "recap",
         "line",
         "clock",
