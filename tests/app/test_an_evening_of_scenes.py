@@ -100,6 +100,8 @@ class Scenes(RuleBasedStateMachine):
     @rule(answers_twice=st.booleans())
     def call_a_round_and_paste_the_whole_chat(self, answers_twice):
         tab, is_a_conflict = self.on_the_scene(), self.is_a_conflict
+        if self.level(self.remote) == HARM:
+            tab.do("scenes.everyone.take_part", character=self.remote, value="on")
         self.player.join(tab.call()).roll()
         self.tally(self.player.app.current.roll, self.remote, self.player.app.current.roll.context.call, is_a_conflict)
         self.chat.append(self.player.send())

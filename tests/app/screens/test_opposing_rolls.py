@@ -59,13 +59,15 @@ def against(dice):
 @pytest.mark.parametrize("way", [ByLink, Live])
 def test_one_request_carries_each_characters_target_and_attempt_and_who_is_out(way):
     group = way("Ann", "Bo", "Cy").start_scene()
+    group.master.do("components.tracks.add", holder=id_of(group.master, "Cy"), name="Harm", number="12")
     master = arm(group.at_the_scene()).do("scenes.opponents.begin").do("scenes.opponents.add", name="Thug", number="2")
     thug = list(master.app.library.campaigns.foes(group.scene))[-1]
     ann, bo, cy = (id_of(master, name) for name in group.players)
     master.do("scenes.everyone.target", character=ann, value=group.foe, roll="Knife")
     master.do("scenes.everyone.target", character=bo, value=thug)
     master.do("scenes.everyone.attempt", character=bo, value="Trips him")
-    master.do("scenes.everyone.take_part", character=cy, value="")
+    master.do("scenes.everyone.take_part", character=bo, value="")
+    master.do("components.tracks.fill", holder=cy, track=master.app.library.tracks(cy)[0].id, boxes=12)
     group.call()
     tables = {name: tab.app.current for name, tab in group.players.items()}
     assert [tables[name].table.opposition.call for name in tables] == [1, 1, 0]

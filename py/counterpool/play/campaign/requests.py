@@ -92,12 +92,15 @@ class RollRequest(NamedTuple):
 def assignments(
     table: Table, party: Mapping[str, Track], foes: targets.Foes, *, with_targets: bool
 ) -> tuple[Assignment, ...]:
-    """What the game master's table says of each of the party, who are given with their harm."""
+    """What the game master's table says of each of the party, who are given with their harm.
+
+    One who only sits out of Everyone rolls is still asked, as that is how a player on another phone is left to roll.
+    """
     found = []
     for key, harm in party.items():
         target = (targets.target_of(table, key, foes), targets.roll_faced_by(table, key, foes))
         foe, foes_roll = target if with_targets else ("", "")
-        is_out = not targets.takes_part(table, key, harm)
+        is_out = harm.is_full and not targets.takes_part(table, key, harm)
         found.append(Assignment(key, foe, foes_roll, "" if is_out else table.attempts.get(key, ""), is_out))
     return tuple(each for each in found if each != Assignment(each.character))
 
