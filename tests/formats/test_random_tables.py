@@ -9,6 +9,7 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
+from counterpool.formats.random_tables.cells import Grid, read_grid
 from counterpool.formats.random_tables.text import read_tables, write_table
 from counterpool.notation.prose import DICE
 from counterpool.play.random_tables.rolling import MAX_DEPTH, MAX_ROLLS, finder, roll_on
@@ -207,3 +208,10 @@ def test_any_text_gives_tables_whose_chances_add_up_or_else_our_own_error(text):
         tables = read_tables(text)
         assert all(sum(table.chances()) == 1 for table in tables)
         roll_on(tables[0], finder(tables), random.Random(1))
+
+
+@pytest.mark.parametrize(("count", "dice"), [(65, "d65"), (66, "d{1..66}"), (666, "d{1..666}")])
+def test_a_list_without_numbers_gets_one_side_for_each_row(count, dice):
+    table = read_grid(Grid("Loot", [[f"Thing {number}"] for number in range(1, count + 1)])).table
+    assert table.dice == dice
+    assert [row.numbers for row in table.rows] == [str(number) for number in range(1, count + 1)]

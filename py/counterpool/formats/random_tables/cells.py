@@ -58,7 +58,7 @@ def read_grid(grid: Grid) -> ReadTable:
         rows = [Row(_numbers(line.cells[0], dice), _text(heading[1:], line.cells[1:])) for line in body]
         dice = dice or _dice_from(rows)
     else:
-        dice = dice or f"d{len(body)}"
+        dice = dice or _die_with(len(body))
         rows = [
             Row(str(total), _text(heading, line.cells)) for total, line in zip(_one_each(dice, body), body, strict=True)
         ]
@@ -188,7 +188,12 @@ def _dice_from(rows: list[Row]) -> str:
     labels = [re.search(r"\s(\d+)(?:[-–]\d+)?[.);]? \S", row.text) for row in rows[:2]]
     if len(rows) > 1 and labels[0] and labels[1] and high + 1 == int(labels[0][1]) < int(labels[1][1]):
         raise CounterpoolError(f"The row {rows[0]} seems to hold two rows. Put each on a line of its own.")
-    return f"d{high}" if high not in (66, 666) else f"d{{1..{high}}}"
+    return _die_with(int(high))
+
+
+def _die_with(sides: int) -> str:
+    """One die with that many sides. "d66" and "d666" would mean d6 read as digits."""
+    return f"d{{1..{sides}}}" if sides in (66, 666) else f"d{sides}"
 
 
 def _one_each(dice: str, body: list[_Line]) -> list[int]:
