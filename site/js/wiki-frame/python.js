@@ -12,7 +12,6 @@ function deferred() {
 
 const started = packs.first.then(async (files) => {
   const pyodide = await startPyodide({ ...files, module: await WebAssembly.compile(files.wasm) }, {});
-  globalThis.pythonMemory = () => pyodide._module.HEAP8.length; // for the benchmark
   return pyodide.pyimport("counterpool.browser.wiki_page").start();
 });
 

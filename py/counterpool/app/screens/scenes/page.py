@@ -8,6 +8,7 @@ from counterpool.app.runtime.jobs import Job
 from counterpool.app.runtime.rendering import View
 from counterpool.app.runtime.routes import Route
 from counterpool.app.runtime.ui import Screen, Ui
+from counterpool.app.screens.components.opponent_tiles import OpponentTile, opponent_tiles
 from counterpool.app.screens.components.scene_status import Status, status
 from counterpool.app.screens.components.share import PASTE_JOB
 from counterpool.app.screens.components.share_payload import SharePayload
@@ -26,15 +27,6 @@ from counterpool.play.campaign.tracks import Track, find
 from counterpool.play.random_tables.table import KeptTable
 from counterpool.play.table import targets
 from counterpool.validation import checks
-from counterpool.words.summaries import tile_note
-
-
-class FoeTile(NamedTuple):
-    id: str
-    name: str
-    note: str  # their numbers, and any tracks but their clock
-    clock: Track | None
-    notes: str
 
 
 class PartyRow(NamedTuple):
@@ -63,7 +55,7 @@ class SceneView(View):
     id: str
     scene: Scene
     status: Status
-    foes: list[FoeTile]
+    foes: list[OpponentTile]
     is_won: bool  # as every opponent is beaten
     rows: list[PartyRow]
     everyone: GroupRoll | None
@@ -86,10 +78,7 @@ def view(ui: Ui, library: Library, current: CurrentTable) -> SceneView | Elsewhe
         id=scene_id,
         scene=scene,
         status=status(current, scene_id, scene),
-        foes=[
-            FoeTile(key, foe.name, tile_note(foe, current.rules), foe.clock, library.notes(key))
-            for key, foe in foes.items()
-        ],
+        foes=opponent_tiles(library, foes, current.rules),
         is_won=bool(foes) and not targets.still_standing(foes),
         rows=[] if scene.ended else _rows(ui, library, current, played, group),
         everyone=group,
