@@ -144,3 +144,14 @@ def test_the_example_page_has_nothing_that_fails_to_roll(visit):
         expect(page.locator("counterpool-layer li")).not_to_have_count(before)
     expect(page.locator(".counterpool-unread")).to_have_count(0)
     assert page.evaluate("document.documentElement.scrollWidth <= innerWidth")
+
+
+def test_a_table_drops_its_last_result_when_another_table_may_roll_on_it(visit):
+    page = visit.context().new_page()
+    page.goto(f"{visit.host.url}adventure.html")
+    quay, cargo = (page.locator(".counterpool-bar").nth(place) for place in (0, 1))
+    cargo.get_by_role("button", name="Roll").click()
+    expect(cargo).to_contain_text("Rolled", timeout=PATIENCE)
+    quay.get_by_role("button", name="Roll").click()
+    expect(quay).to_contain_text("Rolled", timeout=PATIENCE)
+    expect(cargo).not_to_contain_text("Rolled")

@@ -56,6 +56,7 @@ export async function rollOn(table) {
   }
   for (const each of found.values()) {
     for (const row of each ? rowsOf(each) : []) row.removeAttribute(LIT);
+    if (each) barOf(each)?.lastChild.replaceChildren(); // Its last result goes with its lit row.
   }
   for (const [reference, place] of answer.rolled?.rows ?? [])
     rowsOf(found.get(reference))[place]?.setAttribute(LIT, "");
