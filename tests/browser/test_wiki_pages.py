@@ -44,7 +44,8 @@ def test_a_chip_rolls_in_its_line_by_tap_and_by_key_without_the_games(visit, pag
     assert not visit.host.downloads("wiki-games") + visit.host.downloads("/app.zip")
 
     page.locator("summary").click()
-    link = page.get_by_role("link", name="Open in Counterpool").last.get_attribute("href", timeout=PATIENCE)
+    first_roll = page.locator(".tray li").last  # The links arrive one by one, the newest roll's first.
+    link = first_roll.get_by_role("link", name="Open in Counterpool").get_attribute("href", timeout=PATIENCE)
     says(visit.open(link), total, "#result .verdict")
 
 
