@@ -9,6 +9,7 @@ from counterpool.app.screens.components.forecast import forecast
 from counterpool.app.shell.app import App
 from counterpool.app.shell.program import AppProgram
 from counterpool.formats.catalog import built_in, founding_games, list_games
+from counterpool.formats.discord import webhook
 from counterpool.formats.links import plain
 from counterpool.formats.typed import read_dice
 from counterpool.play.table.roll import Roll, Throw
@@ -24,18 +25,25 @@ POLICY = (
     "style-src 'self'; font-src 'self'; img-src 'self' data:; manifest-src 'self'; frame-src 'self'; "
     "base-uri 'none'; form-action 'none'"
 )
+APP_POLICY = POLICY.replace("connect-src 'self'", f"connect-src 'self' {webhook.API}webhooks/")
 WORKED_EXAMPLES = {"fringe": "1 2 3 3 4 5 against 2 2 6", "order-chaos": "3 4 2 / 1 6 3 / 6 1 against 2 1 3 4 3"}
 
 
 def pages(**site: object) -> Files:
     def page(name: str, **variables: Any) -> tuple[str, bytes]:
-        return name, rendering.render(f"pages/{name}", policy=POLICY, **site, **variables).encode()
+        return name, rendering.render(f"pages/{name}", **{"policy": POLICY, **site, **variables}).encode()
 
     first, *others = founding_games()
     other_tables = {game: _table(game)["screen"] for game in others}
     return dict(
         [
-            page("index.html", regions=_table(first), other_tables=other_tables, games=still_card_games()),
+            page(
+                "index.html",
+                policy=APP_POLICY,
+                regions=_table(first),
+                other_tables=other_tables,
+                games=still_card_games(),
+            ),
             page("embed.html", games=still_card_games()),
             page("wiki.html"),
             page("adventure.html"),

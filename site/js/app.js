@@ -5,6 +5,7 @@ import { showLinkEarly } from "./boot/prerender.js";
 import { startPython } from "./boot/python.js";
 import { Bridge } from "./bridge/bridge.js";
 import { deviceEffects, deviceFacts, watchDevice } from "./device/device.js";
+import { discordEffects } from "./device/discord.js";
 import { format1Effects } from "./device/format-1.js";
 import { liveEffects } from "./device/live.js";
 import { offlineEffects, storeForOffline } from "./device/offline.js";
@@ -22,7 +23,8 @@ root.toggleAttribute("data-booting", true);
 // A tab opened from a sandboxed frame is sandboxed too, and there a worker fails silently.
 const python = startPython({ worker: globalThis.origin !== "null" });
 const store = new Store(() => bridge.tell("shell.news.stored"));
-const bridge = new Bridge({ ...deviceEffects, ...offlineEffects, ...format1Effects, ...liveEffects, ...store.effects });
+const effects = { ...deviceEffects, ...offlineEffects, ...format1Effects, ...liveEffects, ...discordEffects };
+const bridge = new Bridge({ ...effects, ...store.effects });
 watchDevice(bridge);
 
 async function surroundings() {

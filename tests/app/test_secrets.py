@@ -6,22 +6,24 @@ import pytest
 
 from counterpool.app.screens.log.export import LogFormat
 from support.controls import press
+from support.discord import ADDRESS
 from support.live import table_of
-from support.scenes import LOSE_BY_2, Table
+from support.scenes import LOSE_BY_2
 from support.strategies import IS_THOROUGH
 from support.tab import unpacked
-from support.ways_out import crawl, readable
+from support.ways_out import Watched, crawl, readable
 
 PAIN, CLOCK = "23", "19"
 FACES = {"order": "6 1 1", "stat": "1 5", "pain": " ".join("56565656565656565656565")}
 MARKERS = re.compile(
-    rf"""(?ix) xyzzy\w*
+    rf"""(?ix) xyzzy\w* | SecretToken
     | pain[^\w<]{{1,4}}{PAIN}\b | \b{PAIN}\ (pain|dice)  # the hidden opponent's number,
     | (?<!"author":"\w{{12}}",) (?<!"run":"\w{{12}}",) "number"[:,]\s?{PAIN}\b  # but not a fact's or a batch's,
     | "size":\s?{CLOCK}\b | of\ {CLOCK}\b  # their clock
     | (5\W{{1,2}}6\W{{1,2}}){{5}} | (6\W{{1,2}}){{11}}  # and their faces, sorted or not
     """
 )
+INVITES = "campaign.inviting.begin"
 SHOWS_IT_ON_PURPOSE = ("settings.saves.backup", "scenes.opponents.hide", "components.clocks.save")
 
 
@@ -41,6 +43,12 @@ def plant_secrets(master):
     return master
 
 
+def with_discord(master):
+    """Connect a webhook, and have invites pass it on."""
+    master.do("table.pools.game", value="order-chaos").do("campaign.discord.connect", address=ADDRESS)
+    return master.do("campaign.discord.switch", setting="is_in_invites", value="on")
+
+
 def is_allowed(action, arguments):
     return action not in SHOWS_IT_ON_PURPOSE and not arguments.get("own_copy")
 
@@ -51,7 +59,9 @@ def leaks_in(texts):
 
 @pytest.mark.parametrize("is_deleted", [False, True] if IS_THOROUGH else [False])
 def test_no_control_on_any_screen_lets_a_secret_out(is_deleted):
-    master = plant_secrets(Table())
+    master = plant_secrets(with_discord(Watched()))
+    assert len(master.discord.texts) == 2
+    assert leaks_in(master.discord.texts) == set()
     roll, scene = master.app.current.roll.id, [("scenes.page.show", {"scene": master.scene})]
     if is_deleted:
         master.do("scenes.opponents.remove", opponent=master.foe)
@@ -66,15 +76,16 @@ def test_no_control_on_any_screen_lets_a_secret_out(is_deleted):
     leaks, used = {}, set()
     for actions, sent in crawl(master.storage, starts, is_allowed):
         used.update(actions)
-        if found := leaks_in(sent):
+        if found := leaks_in(sent) - ({"SecretToken"} if INVITES in actions else set()):
             leaks[" then ".join(actions)] = found
     assert leaks == {}
-    assert {"scenes.asking.ask", "embeds.builder.opponents", "lab.export.csv"} <= used
+    assert {"scenes.asking.ask", "embeds.builder.opponents", "lab.export.csv", "campaign.recap.post_to_discord"} <= used
 
 
 def test_the_markers_are_found_where_they_are_let_out_on_purpose():
-    master = plant_secrets(Table())
-    assert {"XyzzyFoe", "XyzzyNotes"} <= leaks_in([unpacked(master.backup()).decode()])
+    master = plant_secrets(with_discord(Watched()))
+    assert leaks_in([master.shared("components.share.campaign")]) == {"SecretToken"}
+    assert {"XyzzyFoe", "XyzzyNotes", "SecretToken"} <= leaks_in([unpacked(master.backup()).decode()])
     assert leaks_in(master.do("log.export.download", format="csv", own_copy="on").downloads[-1:])
     master.do("scenes.opponents.hide", opponent=master.foe)
     assert leaks_in([master.go("table").shared("components.share.result")])
@@ -82,11 +93,13 @@ def test_the_markers_are_found_where_they_are_let_out_on_purpose():
 
 def test_no_secret_reaches_a_live_table_or_its_big_screen():
     master, ann = table_of("Ann")
-    plant_secrets(master).show_scene().call_for()
+    plant_secrets(with_discord(master)).show_scene().call_for()
     assert ann.roll().app.current.roll.outcome
     master.start_scene("XyzzyPrepared", later="on").add_example("order-chaos", "XyzzyVillain")
     master.network.wait(10)
-    assert leaks_in([*master.network.traffic, master.go("stream").regions["screen"]]) == set()
+    posts = master.network.discord.texts
+    assert posts[-1] == "📣 The game master asks everyone to roll against something hidden."
+    assert leaks_in([*master.network.traffic, *posts, master.go("stream").regions["screen"]]) == set()
 
 
 def test_a_sheet_or_a_scene_goes_to_a_live_table_without_its_past():

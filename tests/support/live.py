@@ -7,6 +7,7 @@ import heapq
 import json
 import random
 import re
+import time
 from hashlib import sha256, sha512
 from itertools import count
 
@@ -17,6 +18,7 @@ from counterpool.formats.live.lines import hash_of, write_body
 from counterpool.play.campaign.log_entry import fold_entry
 from counterpool.play.campaign.world import by_subject
 from counterpool.play.facts.fact import roll_in
+from support.discord import ADDRESS, Discord
 from support.scenes import Table, text_of
 from support.tab import Tab, event, news
 
@@ -40,6 +42,8 @@ class Network:
 
     def __init__(self, seed=0):
         self.now = 0.0
+        self.began = time.time()
+        self.discord = Discord(lambda: self.now)
         self.rng = random.Random(seed)
         self.phones = []
         self.traffic = []
@@ -75,6 +79,7 @@ class Phone(Table):
         self.has_signal = self.is_open = True
         self.secret = self._key = self._run = ""
         self.earlier_secrets = []
+        self.loses = lambda method: ""  # on the way to Discord: the "request", the "answer" or neither
         self._alarm = None
         network.phones.append(self)
         super().__init__(fragment, **options)
@@ -86,6 +91,9 @@ class Phone(Table):
     @seconds.setter
     def seconds(self, _):
         """The network keeps the time."""
+
+    def unix_time(self):
+        return self.network.began + self.network.now
 
     @property
     def is_online(self):
@@ -138,6 +146,12 @@ class Phone(Table):
                 self.network.later(effect["milliseconds"] / 1000 + 0.001, self._ring, alarm=effect)
             case {"do": "live"}:
                 answer = self._work(effect)
+            case {"do": "discord"}:
+                self.network.later(0.1, self._answer, effect=effect, answer=self._ask_discord(effect))
+                return
+            case {"do": "discord-pause"}:
+                self.network.later(effect["milliseconds"] / 1000, self._answer, effect=effect, answer={})
+                return
             case {"do": "store", "request": "write"}:
                 for tab in self.network.phones:
                     if tab is not self and tab.storage is self.storage:
@@ -149,6 +163,26 @@ class Phone(Table):
                 return
         if "ticket" in effect:
             yield news("shell.news.answered", ticket=effect["ticket"], answer=answer)
+
+    def _ask_discord(self, effect):
+        if not self.has_signal:
+            return {"isOffline": True}
+        if (lost := self.loses(effect["method"])) == "request":
+            return {}
+        status, text = self.network.discord.answer(effect["method"], effect["address"], effect.get("body"))
+        return {} if lost else {"status": status, "text": text}
+
+    def _answer(self, effect, answer):
+        if self.is_open:
+            self.tell("shell.news.answered", ticket=effect["ticket"], answer=answer)
+
+    def connect_discord(self, address=ADDRESS):
+        """Connect, and take the test message out of the channel."""
+        self.go("discord").do("campaign.discord.connect", address=address)
+        self.network.discord.messages.clear()
+        self.network.discord.requests.clear()
+        self.network.wait(3)
+        return self.go("table")
 
     def notice_a_save(self):
         if self.is_open:
@@ -315,3 +349,9 @@ def wait_until_in_step(*phones, most=600):
         if len({phone.app.connection.session.archive.index.digest() for phone in phones}) == 1:
             return
     raise AssertionError("The phones never came to hold the same batches.")
+
+
+def connected(*names, game="order-chaos", address=ADDRESS):
+    """A game master with a party and a webhook, and their empty channel."""
+    master = Network().phone().gather(*names, game=game).connect_discord(address)
+    return master, master.network.discord

@@ -79,6 +79,12 @@ class Storage:
                 return {"records": list(self.records.values())}
             case {"request": "note", "key": key}:
                 return {"text": self.notes.get(key, "")}
+            case {"request": "swapNote", "key": key, "before": before, "after": after}:
+                if self.trouble:
+                    return {"trouble": self.trouble}
+                if is_swapped := self.notes.get(key, "") == before:
+                    self.notes[key] = after
+                return {"isSwapped": is_swapped}
         raise AssertionError(effect)
 
     def add(self, row):

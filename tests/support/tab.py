@@ -5,6 +5,7 @@ import html
 import json
 import random
 import re
+import time
 import zlib
 
 from counterpool.app.shell import frame, program
@@ -26,6 +27,7 @@ class Tab:
         self.storage = storage or Storage()
         self.seconds = 0.0
         self.app = App(random.Random(seed), lambda: self.seconds)
+        self.app.ui.unix_time = self.unix_time
         self.loop = program.start(self.app)
         self.character = ""
         self.regions = {}
@@ -39,6 +41,9 @@ class Tab:
             news("shell.news.opened", device={"base": BASE, **device}, storage=opened),
             event("shell.nav.start", **self.history[-1]),
         )
+
+    def unix_time(self):
+        return time.time()
 
     def do(self, action, /, **args):
         """Send an event a second after the last, and run until all that follows from it is done."""

@@ -15,8 +15,10 @@ from urllib.parse import unquote
 from counterpool.app.runtime.routes import TITLES, Route
 from counterpool.formats.links import brief, link_content, packed
 from support.controls import controls, filled_arguments
+from support.discord import Discord
 from support.scenes import Table
 from support.strategies import IS_THOROUGH
+from support.tab import news
 
 DEPTH = 3 if IS_THOROUGH else 2  # controls used one after another
 MOST_VARIANTS = 3  # of one action's arguments
@@ -31,13 +33,16 @@ class Watched(Table):
 
     def __init__(self, *arguments, **options):
         self.sent = set()
+        self.discord = Discord()
         super().__init__(*arguments, **options)
         self.known = set(self.app.library.world.entities)  # before any control has made more
 
     def exchange(self, *events):
         reply = super().exchange(*events)
         for effect in reply["effects"]:
-            if effect["do"] not in STAYS_ON_THE_DEVICE:
+            if effect["do"] == "discord":  # Its address is the one place where the webhook belongs.
+                self.sent.add(json.dumps(json.loads(effect.get("body", "{}")), ensure_ascii=False))
+            elif effect["do"] not in STAYS_ON_THE_DEVICE:
                 # The history's own copy of the table is for the Back button.
                 self.sent.add(json.dumps(effect | {"place": None}, ensure_ascii=False))
         for markup in reply["html"].values():
@@ -45,6 +50,12 @@ class Watched(Table):
         if self.app.ui.route is Route.STREAM:
             self.sent.add(self.regions["screen"])
         return reply
+
+    def perform(self, effect):
+        if effect["do"] == "discord":
+            status, text = self.discord.answer(effect["method"], effect["address"], effect.get("body"))
+            yield news("shell.news.answered", ticket=effect["ticket"], answer={"status": status, "text": text})
+        yield from super().perform(effect)
 
 
 def crawl(storage, starts, is_allowed):

@@ -5,6 +5,7 @@ from dataclasses import dataclass
 from enum import StrEnum
 from typing import TYPE_CHECKING, Annotated, Any, Generic, NamedTuple, TypeVar
 
+from counterpool.formats.discord.stored import DiscordSettings, QueuedPost
 from counterpool.formats.ids import id_of
 from counterpool.formats.rules import RULES_KEYS, freeze_rules, read_rules
 from counterpool.formats.tables import table_from_data, table_to_data
@@ -166,8 +167,22 @@ STEPS = RecordKind("steps", _read_steps, lambda steps: _write(_UndoSteps(steps))
 DRAFT = RecordKind("draft", _read_saved_draft, lambda saved: saved.draft.to_data() | {"time": saved.time})
 TABLE = RecordKind("table", table_from_data, table_to_data)
 RULES = RecordKind("rules", lambda data: read_rules(Fields(data, RULES_KEYS)), freeze_rules)
+DISCORD = _declared("discord", DiscordSettings)
+QUEUED_POST = _declared("queued", QueuedPost)
 
-_ALL: tuple[RecordKind[Any], ...] = (PREFS, RECENT, LAB, LINK_PROGRESS, MEMBERSHIP, STEPS, DRAFT, TABLE, RULES)
+_ALL: tuple[RecordKind[Any], ...] = (
+    PREFS,
+    RECENT,
+    LAB,
+    LINK_PROGRESS,
+    MEMBERSHIP,
+    STEPS,
+    DRAFT,
+    TABLE,
+    RULES,
+    DISCORD,
+    QUEUED_POST,
+)
 RECORD_KINDS = {kind.name: kind for kind in _ALL}
 
 

@@ -31,6 +31,11 @@ def die_name(dice: LikeDice) -> str:
     return f"d{{{','.join(map(plain_number, dice.faces))}}}" if len(dice.faces) <= _MOST_FACES_NAMED else "d{…}"
 
 
+def term_name(dice: LikeDice) -> str:
+    """Such as "2d6 fire"."""
+    return f"{dice.number}{die_name(dice)} {dice.label}".strip()
+
+
 def headline(total: Total) -> str:
     """Such as "12", "Success with 17" or, for separate results, "14, 9, 12" or "2 of 3 succeed"."""
     if len(total.results) > 1 and total.notation.test:

@@ -5,6 +5,7 @@ from counterpool.play.table import rethrows
 from counterpool.play.table.rethrows import Rethrow
 from counterpool.play.table.roll import Report, Roll, Source, Throw
 from counterpool.rules.game import Game
+from counterpool.rules.pools import Pool
 from counterpool.validation.errors import series
 from counterpool.words import notation, results
 from counterpool.words.named_rolls import options_line, track_name
@@ -89,6 +90,18 @@ def meaning(roll: Roll) -> str:
     """What the dominant pool means, for the way that the roll went."""
     is_failure = roll.outcome is not None and not roll.outcome.success
     return roll.dominant.means(is_failure=is_failure) if roll.dominant else ""
+
+
+def gloss(roll: Roll) -> str:
+    """What the outcome and the flags mean."""
+    flags = results.raised(roll.result)
+    return " ".join(filter(None, [roll.outcome and roll.outcome.meaning, *(flag.meaning for flag, _ in flags)]))
+
+
+def pool_name(roll: Roll, pool: Pool) -> str:
+    """A pool's name, with the rating that filled it."""
+    is_named = roll.setup.stat and roll.game.sheet.is_filled_by_a_rating(pool.id)
+    return f"{pool.name} ({roll.setup.stat})" if is_named else pool.name
 
 
 def sentence(roll: Roll) -> str:

@@ -86,6 +86,12 @@ const REQUESTS = {
   async note({ notes }, { key }) {
     return { text: (await resultOf(notes.get(key))) ?? "" };
   },
+
+  async swapNote({ notes }, { key, before, after }) {
+    const isSwapped = ((await resultOf(notes.get(key))) ?? "") === before;
+    if (isSwapped) notes.put(after, key);
+    return { isSwapped };
+  },
 };
 
 export class Store {
@@ -181,7 +187,7 @@ export class Store {
   /** Each request is one transaction, so a write is all or nothing. */
   async #answer(effect) {
     const isWrite = effect.request === "write";
-    const transaction = await this.#transaction(isWrite ? "readwrite" : "readonly");
+    const transaction = await this.#transaction(isWrite || effect.request === "swapNote" ? "readwrite" : "readonly");
     const [answer] = await Promise.all([perform(transaction, effect), endOf(transaction)]);
     if (!answer) return { trouble: "cleared", epoch: await this.#connect() };
     const concernsOthers = isWrite && (effect.rows.length || effect.records.length || effect.removed.length);

@@ -19,6 +19,7 @@ class Route(StrEnum):
     OPPONENTS = "master"
     CHALLENGE = "challenge"
     SETTINGS = "settings"
+    DISCORD = "discord"
     GAMES = "games"
     EDITOR = "editor"
     BUILDER = "builder"
@@ -45,6 +46,7 @@ TITLES = {
     Route.OPPONENTS: "Opponents",
     Route.CHALLENGE: "Replies",
     Route.SETTINGS: "Settings",
+    Route.DISCORD: "Discord",
     Route.GAMES: "Games",
     Route.EDITOR: "Game editor",
     Route.BUILDER: "Embed builder",
@@ -55,6 +57,7 @@ TABS = (Route.TABLE, Route.CAMPAIGN, Route.CHARACTERS, Route.LOG, Route.LAB, Rou
 _UNDER = {
     **dict.fromkeys((Route.SCENE, Route.RECAP, Route.OPPONENTS, Route.CHALLENGE, Route.SETTINGS), Route.CAMPAIGN),
     Route.STREAM: Route.CAMPAIGN,
+    Route.DISCORD: Route.CAMPAIGN,
     Route.SHEET: Route.CHARACTERS,
     Route.HISTORY: Route.CHARACTERS,
     Route.LUCK: Route.LOG,

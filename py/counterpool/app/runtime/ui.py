@@ -54,6 +54,7 @@ class Toast(NamedTuple):
 class Ui:
     def __init__(self, seconds: Callable[[], float] = time.monotonic) -> None:
         self.seconds = seconds
+        self.unix_time: Callable[[], float] = time.time
         self.device = Device()
         self.effects = Effects()
         self.jobs = Jobs(self.effects)
@@ -97,4 +98,5 @@ class Ui:
         return f"{self.device.base}{page}#{fragment}"
 
     def now(self) -> str:
-        return datetime.now(timezone(timedelta(minutes=self.device.zone))).isoformat(timespec="seconds")
+        zone = timezone(timedelta(minutes=self.device.zone))
+        return datetime.fromtimestamp(self.unix_time(), zone).isoformat(timespec="seconds")

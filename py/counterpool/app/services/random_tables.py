@@ -62,14 +62,14 @@ class RandomTableService(Part):
         self._writer.put(KEPT_TABLE, table_id, kept._replace(drawn=made.text or "Nothing"))
         return made
 
-    def show(self, table_id: str, scene_id: str) -> None:
-        """Add a table's latest result to the story. The table's name stays private."""
+    def show(self, table_id: str, scene_id: str) -> list[str]:
+        """Add a table's latest result to the story, and give the ids of its lines. The table's name stays private."""
         kept = self._library.entities.need(KEPT_TABLE, table_id)
         if not kept.drawn:
             raise CounterpoolError("That result is in the story already.")
-        for line in textwrap.wrap(kept.drawn, checks.MAX_PROSE):
-            self._story.add_line(line, scene_id)
+        line_ids = [self._story.add_line(line, scene_id) for line in textwrap.wrap(kept.drawn, checks.MAX_PROSE)]
         self._writer.put(KEPT_TABLE, table_id, kept._replace(drawn=""))
+        return line_ids
 
     def delete(self, table_id: str) -> None:
         self._writer.remove(table_id)

@@ -19,7 +19,18 @@ from counterpool.play.campaign.log_entry import LogEntry
 from counterpool.play.campaign.membership import maker_of
 from counterpool.play.campaign.opponent import Opponent
 from counterpool.play.campaign.settlement import CampaignState
-from counterpool.play.facts.fact import Check, Checked, Fact, Marked, Payload
+from counterpool.play.facts.fact import (
+    Assigned,
+    Check,
+    Checked,
+    Fact,
+    Marked,
+    Noted,
+    Payload,
+    Rolled,
+    roll_in,
+    subjects,
+)
 from counterpool.play.table import derive
 from counterpool.play.table.roll import Roll
 from counterpool.play.table.rules import Rules
@@ -28,10 +39,14 @@ from counterpool.play.table.witness import Trust
 
 
 class RollSettled(NamedTuple):
-    """The event that ends every change to a roll. `facts` are those that settling it made."""
+    """The event that ends every change to a roll. `facts` are those that settling it made.
+
+    It `is_new` just once, and only on the device that threw its dice.
+    """
 
     entry: LogEntry
     facts: list[Fact]
+    is_new: bool
 
     @property
     def marks(self) -> list[Marked]:
@@ -46,8 +61,9 @@ class Settler(Part):
         self._writer = writer
         self._own: dict[str, None] = {}  # rolls changed here, which the page waits for
         self._received: dict[str, None] = {}
+        self._new: set[str] = set()  # rolls made here that have yet to be settled
         self._is_recording = False
-        writer.on_roll_changed = self._queue_own
+        writer.listeners.append(self._queue_own)
 
     @property
     def holds_up_the_page(self) -> bool:
@@ -60,9 +76,11 @@ class Settler(Part):
     def queue_received(self, roll_id: str) -> None:
         self._received[roll_id] = None
 
-    def _queue_own(self, roll_id: str) -> None:
-        if not self._is_recording:
-            self._own[roll_id] = None
+    def _queue_own(self, payload: Payload) -> None:
+        if isinstance(payload, Rolled):
+            self._new.add(payload.roll.id)
+        if not (self._is_recording or isinstance(payload, Noted | Assigned)):
+            self._own |= dict.fromkeys(filter(None, map(roll_in, subjects(payload))))
 
     def keep_going(self, *, with_received: bool) -> None:
         """Give the queue a slice of work. Others' rolls wait while more of their facts are on the way."""
@@ -105,8 +123,10 @@ class Settler(Part):
         made = []
         for each in in_order:
             made += self._settle_one(each, group, trust if each.roll.id == roll_id else None, may_record=may_record)
+        settled = RollSettled(log.in_memory(roll_id) or entry, made, is_new=roll_id in self._new)
+        self._new.discard(roll_id)
         for listener in self.listeners:
-            listener(RollSettled(log.in_memory(roll_id) or entry, made))
+            listener(settled)
         return made
 
     def _settle_one(

@@ -1,5 +1,8 @@
 """Adding to a campaign's story: lines between the rolls, and the campaign's own clocks."""
 
+from collections.abc import Callable
+from itertools import filterfalse
+
 from counterpool.app.runtime.parts import Part
 from counterpool.app.runtime.ui import Ui
 from counterpool.app.services.campaigns import CampaignService
@@ -10,6 +13,7 @@ from counterpool.formats.entities import CAMPAIGN_CLOCK, STORY_LINE
 from counterpool.formats.ids import SHORT_ID, new_id
 from counterpool.play.campaign.story import MAX_CLOCKS, CampaignClock, StoryLine
 from counterpool.play.campaign.tracks import CLOCK, Track
+from counterpool.play.facts.fact import Payload, Retracted, roll_in, subjects
 from counterpool.validation.errors import CounterpoolError
 from counterpool.words.tracks import CLOCK_NAME
 
@@ -23,11 +27,21 @@ class StoryService(Part):
         self._current = current
         self._writer = writer
         self._campaigns = campaigns
+        self.listeners: list[Callable[[str, str], None]] = []  # told the ids of a changed line and its campaign
+        writer.listeners.append(self._tell_of_changed_lines)
 
-    def add_line(self, text: str, scene_id: str) -> None:
+    def _tell_of_changed_lines(self, payload: Payload) -> None:
+        """Tell of a fact about a line. What a redo brings back has no kind or campaign yet, and may be one."""
+        for entity_id in filterfalse(roll_in, subjects(payload)):
+            entity = self._library.entities.raw(entity_id)
+            if entity.kind == STORY_LINE.name or (isinstance(payload, Retracted) and not entity.kind):
+                for listener in self.listeners:
+                    listener(entity_id, str(entity.value("campaign") or ""))
+
+    def add_line(self, text: str, scene_id: str) -> str:
         campaign_id, library = self._campaigns.ensure(), self._library
         line = StoryLine(text, library.clock + 1, campaign_id, scene_id, *self._teller(), self._ui.now())
-        self._writer.put(STORY_LINE, library.memberships.new_id(campaign_id, new_id(SHORT_ID)), line)
+        return self._writer.put(STORY_LINE, library.memberships.new_id(campaign_id, new_id(SHORT_ID)), line)
 
     def _teller(self) -> tuple[str, str]:
         """The character and the name that a line is told under. The game master narrates under none."""

@@ -2,9 +2,10 @@
 
 from collections.abc import Iterator
 from dataclasses import dataclass, field
-from typing import NamedTuple
+from typing import TYPE_CHECKING, NamedTuple
 
 from counterpool.app.runtime.actions import action
+from counterpool.app.runtime.parts import Parts
 from counterpool.app.runtime.rendering import View
 from counterpool.app.runtime.routes import TABS, TITLES, Route, tab_of
 from counterpool.app.runtime.ui import Toast, Ui
@@ -17,6 +18,9 @@ from counterpool.app.storage.library import Library
 from counterpool.formats.entities import LIVE_SETTINGS, PLAYER, REQUEST
 from counterpool.words.history import entity_name
 from counterpool.words.numbers import count
+
+if TYPE_CHECKING:
+    from counterpool.app.discord.status import DiscordStatus
 
 _KEPT_BY_THE_APP = (LIVE_SETTINGS.name, PLAYER.name, REQUEST.name)  # so that nobody is asked to choose a version
 STEPS_BEFORE_REMINDER = 40
@@ -85,8 +89,21 @@ def navigation(ui: Ui) -> NavigationView:
     return NavigationView({route: TITLES[route] for route in TABS}, tab_of(ui.route))
 
 
-def notices(ui: Ui, library: Library) -> NoticesView:
+def discord_status(library: Library, parts: Parts) -> "DiscordStatus | None":
+    """How posting stands. A device that has never had a webhook loads none of its code."""
+    if not library.discord.campaign_ids():
+        return None
+    from counterpool.app.discord.status import DiscordStatus
+
+    return parts.get(DiscordStatus)
+
+
+def notices(ui: Ui, library: Library, parts: Parts) -> NoticesView:
     due = [] if ui.device.embedded else list(_notices(ui, library))
+    if (status := discord_status(library, parts)) and ui.route not in (Route.DISCORD, Route.STREAM):
+        due += [
+            Notice(each.id, each.text, "Review", "campaign.discord.show", each.campaign) for each in status.problems()
+        ]
     dismissed = ui.memory(Dismissed).notices
     # A trouble that comes back is shown again.
     dismissed &= {notice.id for notice in due} | {"backup", "unreadable"}

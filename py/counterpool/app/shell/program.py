@@ -73,6 +73,11 @@ class AppProgram:
         if self._has_started:
             self._connect_as_wanted()
             self.app.library.store.catch_up.has_news |= self.app.current.drop_lapsed_call(self.app.ui.now())
+        if self._has_started and self.app.library.discord.campaign_ids():
+            from counterpool.app.discord.sender import Sender
+
+            self.app.get(Sender).keep_going()
+            self.app.library.store.flush()
         if connection.session is None:
             return True
         connection.session.react()
@@ -120,7 +125,8 @@ class AppProgram:
     def wants_painting(self) -> bool:
         has_changed, self._seen = self.app.ui.device != self._seen, self.app.ui.device
         has_live_news = self.app.connection.session is not None and self.app.connection.session.take_news()
-        return self.app.library.store.take_news() or has_changed or has_live_news
+        has_discord_news = (status := self.app.call(frame.discord_status)) is not None and status.take_news()
+        return self.app.library.store.take_news() or has_changed or has_live_news or has_discord_news
 
     def page(self) -> Regions:
         app = self.app

@@ -24,6 +24,7 @@ MODULES = {
     Route.EDITOR: "games.editor",
     Route.MORE: "settings.more",
     Route.SETTINGS: "campaign.settings",
+    Route.DISCORD: "campaign.discord",
     Route.SAVES: "settings.saves",
     Route.INSTALL: "settings.install",
     Route.RECEIVED: "sharing.received",

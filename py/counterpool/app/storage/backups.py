@@ -12,9 +12,9 @@ from counterpool.formats import backup
 from counterpool.formats.checksums import is_altered_row
 from counterpool.formats.facts import FactRow, data_in, facts_in
 from counterpool.formats.json_stream import JsonMember
-from counterpool.formats.records import LAB, STEPS, original
+from counterpool.formats.records import LAB, QUEUED_POST, STEPS, original
 
-STAYS_ON_ITS_DEVICE = (LAB.name, STEPS.name)
+STAYS_ON_ITS_DEVICE = (LAB.name, STEPS.name, QUEUED_POST.name)
 
 
 def gather(store: Store, time: str, file: Download) -> Task[bool]:

@@ -211,6 +211,11 @@ class Database:
         answer = yield from self._ask("note", key=key)
         return str(answer.get("text", ""))
 
+    def swap_note(self, key: str, before: str, after: str) -> Task[bool]:
+        """Change a note in one transaction, unless another tab has changed it. Gives whether this one did."""
+        answer = yield from self._ask("swapNote", key=key, before=before, after=after)
+        return bool(answer.get("isSwapped"))
+
     def _ask(self, request: str, *, may_take_long: bool = False, **details: object) -> Task[Data]:
         """Send a request to storage and return the answer. Storage that has not opened answers as if it were empty."""
         if not self.epoch:
@@ -223,7 +228,7 @@ class Database:
         if trouble is Trouble.CLEARED and answer["epoch"] != self.epoch:
             self.epoch = answer["epoch"]
             self._on_cleared()
-        self.has_failed_read |= request != "write" and trouble is not Trouble.CLEARED
+        self.has_failed_read |= request not in ("write", "swapNote") and trouble is not Trouble.CLEARED
         raise StorageError(trouble)
 
 

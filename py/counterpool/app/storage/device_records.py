@@ -45,6 +45,11 @@ class DeviceRecords:
             return None
         return cast(T, self._values[record_id])
 
+    def owners(self, kind: RecordKind[Any]) -> list[str]:
+        """The ids that a kind's records are keyed by."""
+        start = kind.key("")
+        return [key.removeprefix(start) for key in self.records if key.startswith(start)]
+
     def holds(self, record_id: str) -> bool:
         """Whether a record is here, readable or not."""
         return record_id in self.records or record_id in self.unreadable

@@ -5,6 +5,7 @@ from dataclasses import replace
 
 from counterpool.app.runtime.parts import Part
 from counterpool.app.storage.campaigns import Campaigns
+from counterpool.app.storage.discord import DiscordRecords
 from counterpool.app.storage.entities import Entities
 from counterpool.app.storage.games import Games
 from counterpool.app.storage.logbook import Logbook
@@ -38,6 +39,7 @@ class Library(Part):
         self.games = Games(self.entities)
         self.memberships = Memberships(store, self.entities)
         self.campaigns = Campaigns(self.entities, self.games, self.memberships)
+        self.discord = DiscordRecords(store.records)
         self.log = Logbook(store, self.memberships.may_witness)
 
     @property

@@ -38,8 +38,7 @@ class Memberships:
         self._device_records.put(MEMBERSHIP, MEMBERSHIP.key(membership.campaign), membership)
 
     def campaign_ids(self) -> list[str]:
-        start = MEMBERSHIP.key("")
-        return [key.removeprefix(start) for key in self._device_records.records if key.startswith(start)]
+        return self._device_records.owners(MEMBERSHIP)
 
     def all_including_left(self) -> list[Membership]:
         return list(filter(None, map(self.including_left, self.campaign_ids())))

@@ -10,17 +10,13 @@ from counterpool.formats.entities import EntityKind
 from counterpool.formats.facts import write_fact, write_stamp
 from counterpool.play.facts.entity import Values, differences, edits_for
 from counterpool.play.facts.fact import (
-    Assigned,
     Changed,
     Fact,
     Marked,
-    Noted,
     Payload,
     Removed,
     Rolled,
     Unknown,
-    roll_in,
-    subjects,
 )
 from counterpool.play.facts.paths import track_path
 from counterpool.validation.errors import CounterpoolError
@@ -33,7 +29,7 @@ NOT_YOURS = "At a live table you change only your own characters and rolls. The 
 class FactWriter(Part):
     def __init__(self, library: Library) -> None:
         self.made: list[Fact] | None = None  # by the current undo step, while there is one
-        self.on_roll_changed: Callable[[str], None] = lambda roll_id: None
+        self.listeners: list[Callable[[Payload], None]] = []  # told of each fact that is made here
         self._library = library
         self._ledger = library.store.ledger
         self._is_guarding = True
@@ -51,8 +47,8 @@ class FactWriter(Part):
         self._ledger.add(data, fact)
         if self.made is not None:
             self.made.append(fact)
-        for roll_id in () if isinstance(payload, Noted | Assigned) else filter(None, map(roll_in, subjects(payload))):
-            self.on_roll_changed(roll_id)
+        for listener in self.listeners:
+            listener(payload)
         return fact
 
     def may_record(self, payload: Payload) -> bool:

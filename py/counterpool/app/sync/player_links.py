@@ -23,6 +23,7 @@ from counterpool.play.campaign.shared import Member, NewsForPlayers, SharedScene
 from counterpool.play.campaign.sheet_changes import RULING_ID_PREFIX, paths_changed, sheet_changes
 from counterpool.play.campaign.story import StoryLine
 from counterpool.play.campaign.tracks import MOST_READ
+from counterpool.play.campaign.visibility import PublicRoll
 from counterpool.play.facts.entity import Values, differences, edits_for, fold_entity
 from counterpool.play.facts.fact import Changed, Payload, roll_subject
 from counterpool.play.facts.paths import pool_path, read_path
@@ -188,3 +189,12 @@ class PlayerLinks(Part):
         game = self._library.games.find(game_id)
         ends = zip((game and price_in(game)) or (), member.levels or (), strict=False)
         return {pool_path(end.pool): level for end, level in ends if not end.is_stats}
+
+
+def result_link(library: Library, roll: PublicRoll) -> PublicRoll | Reply:
+    """What a roll's link carries. One made in someone else's scene goes as a reply, and so finds its round."""
+    scene = library.campaigns.scene(roll.context.scene)
+    if scene is None or not scene.is_anothers:
+        return roll
+    sheet = library.character(roll.character)
+    return Reply(roll, (sheet.origin or roll.character) if sheet else "")

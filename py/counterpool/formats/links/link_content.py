@@ -6,6 +6,7 @@ from dataclasses import dataclass
 from functools import partial
 from typing import Annotated, Any, NamedTuple
 
+from counterpool.formats.discord.webhook import Destination
 from counterpool.formats.links import brief, cards, packed, plain
 from counterpool.formats.links.replies import Reply, reply_from_data, reply_to_data
 from counterpool.formats.rolls import result_from_data, result_to_data
@@ -34,6 +35,7 @@ from counterpool.validation.fields import Data, Fields
 from counterpool.validation.schema import BY_HAND, Medium, Stored
 
 MAX_CHAT = 1_000_000
+_DISCORD = "discord"
 
 
 @dataclass(frozen=True)
@@ -48,14 +50,18 @@ _OfACampaign = SharedCampaign | SharedParty | SharedScene | SharedTable | Invite
 LinkContent = PublicSetup | Challenge | PublicRoll | Reply | SharedCharacter | _OfACampaign | Game
 
 
-def token(content: LinkContent) -> str:
+def token(content: LinkContent, discord: Destination | None = None) -> str:
+    """Pack some content. Only an invite, to a live table or to play by link, can pass on a Discord webhook."""
     if isinstance(content, Reply):
         return brief.pack(reply_to_data(content))
-    return packed.pack(_to_data(content))
+    data = _to_data(content)
+    if discord and isinstance(content, Invite | SharedCampaign):
+        data[_DISCORD] = schema.write(discord, Medium.LINK)
+    return packed.pack(data)
 
 
-def fragment(content: LinkContent) -> str:
-    return f"{packed.KEY}={token(content)}"
+def fragment(content: LinkContent, discord: Destination | None = None) -> str:
+    return f"{packed.KEY}={token(content, discord)}"
 
 
 def chat_fragment(content: LinkContent) -> str:
@@ -81,6 +87,17 @@ def open_link(token: str) -> LinkContent:
         return _from_data(packed.unpack(token))
     except FieldError as error:
         raise CounterpoolError(f"This link holds something that cannot be used. {error}") from None
+
+
+def discord_in(token: str) -> Destination | None:
+    """The Discord webhook that an invite passes on, if any."""
+    return _read_discord(Fields(packed.unpack(token), None))
+
+
+def _read_discord(fields: Fields) -> Destination | None:
+    if _DISCORD not in fields.data:
+        return None
+    return fields.read(_DISCORD, lambda data: schema.read(Destination, data, Medium.LINK))
 
 
 def find_tokens(chat: str) -> list[str]:
@@ -146,8 +163,11 @@ def _to_data(content: LinkContent) -> Data:
 
 
 def _from_data(data: object) -> LinkContent:
-    fields = Fields(data, _KINDS)
-    if len(fields.data) != 1:
+    fields = Fields(data, [*_KINDS, _DISCORD])
+    keys = [key for key in fields.data if key != _DISCORD]
+    if len(keys) != 1:
         raise FieldError("", "A link carries exactly one thing.")
-    (key,) = fields.data
-    return fields.read(key, _KINDS[key].read)
+    content = fields.read(keys[0], _KINDS[keys[0]].read)
+    if _read_discord(fields) and not isinstance(content, Invite | SharedCampaign):
+        raise FieldError(_DISCORD, "Only an invite carries a webhook.")
+    return content

@@ -16,7 +16,7 @@ def messages(document: Document) -> list[str]:
     """Split a document between its lines, keeping each heading with the line after it."""
     found = [""]
     for passage in _passages(document):
-        if found[-1] and _length(found[-1] + passage) > LONGEST_MESSAGE:
+        if found[-1] and length(found[-1] + passage) > LONGEST_MESSAGE:
             found.append("")
         found[-1] += passage
     return [message.strip() for message in found]
@@ -60,6 +60,6 @@ def _pieces(line: str) -> list[str]:
     return textwrap.wrap(line, LONGEST_MESSAGE // 3, break_on_hyphens=False, break_long_words="://" not in line)
 
 
-def _length(text: str) -> int:
-    """As JavaScript counts, where an emoji is two."""
+def length(text: str) -> int:
+    """A text's length as Discord counts it, where an emoji is two."""
     return len(text.encode("utf-16-le", "surrogatepass")) // 2

@@ -11,6 +11,7 @@ from counterpool.app.services.current_table import CurrentTable
 from counterpool.app.services.live_connection import LiveConnection
 from counterpool.app.storage.library import Library
 from counterpool.app.sync.session import session_of
+from counterpool.formats.discord.stored import DiscordSettings
 
 
 @dataclass(frozen=True)
@@ -18,6 +19,7 @@ class InviteView(View):
     template = "screens/campaign/invite.html"
     live_link: str  # once the table is live
     shareable: SharePayload | None
+    discord: DiscordSettings
 
 
 class InviteDialog:
@@ -27,7 +29,9 @@ class InviteDialog:
             from counterpool.app.screens.components.live_panel import invite_link
 
             link = invite_link(ui, library, membership)
-        return InviteView(link, share.campaign_ready(ui, library, current))
+        return InviteView(
+            link, share.campaign_ready(ui, library, current), library.discord.settings(current.campaign_id)
+        )
 
 
 @action

@@ -3,6 +3,7 @@
 from dataclasses import dataclass
 from typing import NamedTuple
 
+from counterpool.app.discord.queue import PostQueue
 from counterpool.app.runtime.actions import action
 from counterpool.app.runtime.jobs import Job
 from counterpool.app.runtime.rendering import View
@@ -14,12 +15,16 @@ from counterpool.app.screens.components import posts
 from counterpool.app.services.current_table import CurrentTable
 from counterpool.app.services.entities import EntityService
 from counterpool.app.storage.library import Library
+from counterpool.formats.discord.stored import MAX_MESSAGES
 from counterpool.formats.entities import RECAP_EDITS, RECAP_EDITS_ID
 from counterpool.formats.links.plain import Params
+from counterpool.formats.markup import chat
 from counterpool.play.campaign.recap_edits import RecapEdits
 from counterpool.validation import checks
+from counterpool.validation.errors import CounterpoolError
 from counterpool.validation.fields import filled
 from counterpool.validation.identifiers import check_id
+from counterpool.words.documents import Document
 from counterpool.words.recap import recap
 from counterpool.words.story import Line
 
@@ -30,6 +35,8 @@ PREVIEW_ROLLS = 100  # about an evening's
 @dataclass
 class RecapMode:
     is_editing: bool = False
+    document: Document | None = None  # that is on show
+    posted: Document | None = None  # to Discord, most recently
 
 
 class LineFields(NamedTuple):
@@ -49,6 +56,8 @@ class RecapView(View):
     post: posts.Post | None
     blocks: list[posts.PreviewBlock]
     colours: dict[str, str]
+    can_post: bool = False  # to Discord
+    is_posted: bool = False
 
 
 def enter(library: Library, current: CurrentTable, params: Params) -> None:
@@ -56,7 +65,7 @@ def enter(library: Library, current: CurrentTable, params: Params) -> None:
         current.play_campaign(scene.campaign)
 
 
-def view(ui: Ui, library: Library, current: CurrentTable) -> RecapView:
+def view(ui: Ui, library: Library, current: CurrentTable, queue: PostQueue) -> RecapView:
     head = choosing.head(ui, library, current)
     is_known = evening_in(ui.opened) or ui.opened == WHOLE_CAMPAIGN or library.campaigns.scene(ui.opened)
     span = ui.opened if is_known else ""
@@ -69,7 +78,8 @@ def view(ui: Ui, library: Library, current: CurrentTable) -> RecapView:
         return RecapView(head, spans, span, job, False, None, None, [], {})
     written, is_whole = recap(loaded.story, _edits(library)), job.value is not None
     rolls = {each.turn.roll: f"{each.who}: {each.result}" for each in loaded.story.rolls}
-    is_editing = is_whole and ui.memory(RecapMode).is_editing
+    mode = ui.memory(RecapMode)
+    mode.document, is_editing = written.document if is_whole else None, is_whole and mode.is_editing
     return RecapView(
         head,
         spans,
@@ -80,6 +90,8 @@ def view(ui: Ui, library: Library, current: CurrentTable) -> RecapView:
         post=posts.post(ui, written.document) if is_whole else None,
         blocks=list(map(posts.drawn, written.document)),
         colours=loaded.colours,
+        can_post=queue.is_on(head.id),
+        is_posted=mode.posted == written.document,
     )
 
 
@@ -112,6 +124,20 @@ def choose(ui: Ui, value: str) -> None:
 @action
 def edit(ui: Ui, editing: bool) -> None:
     ui.memory(RecapMode).is_editing = editing
+
+
+@action
+def post_to_discord(ui: Ui, current: CurrentTable, queue: PostQueue) -> None:
+    mode = ui.memory(RecapMode)
+    if mode.document is None or mode.document == mode.posted:
+        raise CounterpoolError("That has already been done.")
+    messages = chat.messages(mode.document)
+    if len(messages) > MAX_MESSAGES:
+        too_long = f"This story would take {len(messages):,} messages, and the limit is {MAX_MESSAGES}."
+        raise CounterpoolError(f"{too_long} Post it a scene at a time.")
+    queue.add_text(current.campaign_id, "The story", messages)
+    mode.posted = mode.document
+    ui.say("The story is on its way to Discord.")
 
 
 @action

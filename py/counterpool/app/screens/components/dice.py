@@ -20,7 +20,7 @@ from counterpool.rules.scoring import Dice, DiceReadings, readings_of
 from counterpool.validation.errors import WorkLimitError
 from counterpool.words import primer, results, rolls
 from counterpool.words.named_rolls import options_line
-from counterpool.words.notation import die_name, result_words
+from counterpool.words.notation import result_words, term_name
 
 
 class ShownPool(NamedTuple):
@@ -72,7 +72,7 @@ class Explanation(NamedTuple):
 
 
 def display_of(roll: Roll) -> RollDisplay:
-    dominant, outcome = roll.dominant, roll.outcome
+    dominant = roll.dominant
     tone = "total" if roll.setup.is_notation else "aloud"
     if roll.succeeded is not None:
         tone = "good" if roll.succeeded else "bad"
@@ -92,7 +92,7 @@ def display_of(roll: Roll) -> RollDisplay:
         earlier=[_earlier(roll, before, throw) for before, throw in roll.second_throws],
         flags=[RaisedFlag(name, "good" if flag.is_good else "bad") for flag, name in raised],
         key=key_to(roll.game, _letters(roll)),
-        gloss=" ".join(filter(None, [outcome and outcome.meaning, *(flag.meaning for flag, _ in raised)])),
+        gloss=rolls.gloss(roll),
         dominance=rolls.dominance(roll),
         meaning=rolls.meaning(roll),
         colour=dominant.colour if dominant else "",
@@ -170,7 +170,7 @@ def _shown_pools(roll: Roll) -> list[ShownPool]:
 
     return [
         ShownPool(
-            _pool_name(roll, pool),
+            rolls.pool_name(roll, pool),
             pool.colour,
             [face(pool, place, number) for place, number in enumerate(roll.faces[pool.id])],
             hits=roll.result.hits[pool.id]
@@ -201,11 +201,6 @@ def _deciding(roll: Roll, readings: DiceReadings) -> set[tuple[str, int]]:
     return faces
 
 
-def _pool_name(roll: Roll, pool: Pool) -> str:
-    is_named = roll.setup.stat and roll.game.sheet.is_filled_by_a_rating(pool.id)
-    return f"{pool.name} ({roll.setup.stat})" if is_named else pool.name
-
-
 def _earlier(roll: Roll, before: Dice, throw: Throw) -> EarlierThrow:
     tables = readings_of(roll.result).tables
 
@@ -226,10 +221,7 @@ def _terms(roll: Roll, total: Total) -> list[ShownPool]:
     if len(total.results) > 1:
         rows = [(result_words(result), result.terms) for result in total.results]
     else:
-        rows = [
-            (f"{term.dice.number}{die_name(term.dice)} {term.dice.label}".strip(), (term,))
-            for term in total.results[0].terms
-        ]
+        rows = [(term_name(term.dice), (term,)) for term in total.results[0].terms]
     shown = [(name, [face for term in terms for face in notation_faces(term)]) for name, terms in rows]
     return [
         ShownPool(name, ("blue", "amber", "purple", "teal")[place % 4], faces, real=bool(roll.real))

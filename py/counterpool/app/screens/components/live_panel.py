@@ -65,8 +65,10 @@ def panel(
 
 def invite_link(ui: Ui, library: Library, membership: Membership) -> str:
     """The link to join by, which is empty while the invite is being replaced."""
-    is_replaced = library.memberships.live_settings(membership.campaign).edition > membership.invite.edition
-    return "" if is_replaced else f"{membership.site or ui.device.base}#{link_content.fragment(membership.invite)}"
+    if library.memberships.live_settings(membership.campaign).edition > membership.invite.edition:
+        return ""
+    fragment = link_content.fragment(membership.invite, library.discord.for_invites(membership.campaign))
+    return f"{membership.site or ui.device.base}#{fragment}"
 
 
 def latest_rolls(

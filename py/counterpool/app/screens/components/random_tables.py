@@ -2,6 +2,7 @@
 
 from dataclasses import dataclass, replace
 
+from counterpool.app.discord.queue import PostQueue
 from counterpool.app.runtime.actions import action
 from counterpool.app.runtime.rendering import View
 from counterpool.app.runtime.routes import Route
@@ -98,11 +99,14 @@ def bonus(ui: Ui, library: Library, value: str) -> None:
 
 
 @action
-def show(ui: Ui, library: Library, current: CurrentTable, table_service: RandomTableService, table: str) -> None:
+def show(
+    ui: Ui, library: Library, current: CurrentTable, table_service: RandomTableService, queue: PostQueue, table: str
+) -> None:
     scene = library.campaigns.scene(ui.opened) if ui.route is Route.SCENE else None
-    table_service.show(table, ui.opened if scene and scene.begun else current.table.scene)
+    line_ids = table_service.show(table, ui.opened if scene and scene.begun else current.table.scene)
+    is_posted = queue.add_table_result(current.campaign_id, line_ids)
     ui.dialog = None
-    ui.say("Added to the story.", undo=True)
+    ui.say("Added to the story, and to Discord." if is_posted else "Added to the story.", undo=True)
 
 
 @action

@@ -74,11 +74,12 @@ class ShareDialog:
     subject: Embeddable | None
     contents: list[str]
     with_note: bool | None = None
+    is_posted: bool = False  # to Discord
 
     def view(self, ui: Ui) -> ShareView:
         link, line = ui.address(self.fragment), chat.escape_for_chat(self.line)
-        hints = []
-        if len(link) + len(line) >= CHAT_MESSAGE:
+        hints = ["This goes to Discord by itself, so you need not post it there."] if self.is_posted else []
+        if len(link) + len(line) >= CHAT_MESSAGE and not self.is_posted:
             hints.append("This is longer than a Discord message. Send it by mail, or as a file.")
         if ui.device.base.partition("//")[2].startswith(LOOPBACK):
             hints.append("This address works only on this computer. To share with others, put the site on a host.")
@@ -114,7 +115,10 @@ def offer(ui: Ui, library: Library, content: LinkContent, handed: str = "", with
     fragment = share_payload.fragment_for(library, content)
     line = chat.chat_line(content, ui.address(fragment))
     subject = embeddable(content)
-    follow_up(ui, ShareDialog(noun, line, fragment, subject, contents(content), with_note), handed)
+    held = contents(content)
+    if isinstance(content, SharedCampaign) and library.discord.for_invites(content.id):
+        held.append("Your Discord webhook, which lets anyone with this link post to your channel")
+    follow_up(ui, ShareDialog(noun, line, fragment, subject, held, with_note), handed)
 
 
 def embeddable(content: LinkContent) -> Embeddable | None:

@@ -9,10 +9,11 @@ from typing import NamedTuple
 from counterpool.app.runtime.ui import Ui
 from counterpool.app.services.current_table import CurrentTable
 from counterpool.app.storage.library import Library
+from counterpool.app.sync.player_links import result_link
 from counterpool.formats.links import chat, link_content
 from counterpool.formats.links.link_content import LinkContent
-from counterpool.formats.links.replies import Reply
-from counterpool.play.campaign.visibility import PublicRoll, PublicSetup, SecretError
+from counterpool.play.campaign.shared import SharedCampaign
+from counterpool.play.campaign.visibility import PublicSetup, SecretError
 from counterpool.play.table.roll import Roll
 from counterpool.play.table.setup import SheetUse
 from counterpool.validation.errors import CounterpoolError
@@ -33,19 +34,12 @@ def ready(ui: Ui, library: Library, content: LinkContent) -> SharePayload | None
 
 
 def fragment_for(library: Library, content: LinkContent) -> str:
-    return link_content.chat_fragment(_as_an_answer(library, content) if isinstance(content, Roll) else content)
+    if isinstance(content, SharedCampaign):
+        return link_content.fragment(content, library.discord.for_invites(content.id))
+    return link_content.chat_fragment(result_link(library, content) if isinstance(content, Roll) else content)
 
 
 def setup_to_share(current: CurrentTable) -> PublicSetup:
     if current.faces_hidden_opponent:
         raise SecretError
     return PublicSetup(replace(current.public_setup.checked(), challenge="", use=SheetUse()))
-
-
-def _as_an_answer(library: Library, roll: PublicRoll) -> PublicRoll | Reply:
-    """A roll as a reply, if it was made in someone else's scene. It then finds its round even if it is only shared."""
-    scene = library.campaigns.scene(roll.context.scene)
-    if scene is None or not scene.is_anothers:
-        return roll
-    sheet = library.character(roll.character)
-    return Reply(roll, (sheet.origin or roll.character) if sheet else "")

@@ -110,6 +110,8 @@ def replace_invite(
     dialog, membership = ui.need_dialog(NewInviteDialog), current.need_own_table()
     library.memberships.save(membership._replace(site=dialog.site, next_relays=_typed_relays(ui, typed)))
     member_service.replace_invite(membership)
+    if library.discord.for_invites(membership.campaign):
+        library.discord.note_exposed(membership.campaign)
     membership_service.connect(membership)
     ui.dialog = None
     ui.say("Replacing the invite. The Live table card shows who has yet to hear of it.")

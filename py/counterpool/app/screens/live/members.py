@@ -19,6 +19,7 @@ class RemovalView(View):
     template = "screens/live/remove.html"
     name: str
     is_offline: bool
+    has_discord: bool
 
 
 @dataclass(frozen=True)
@@ -27,7 +28,8 @@ class RemovalDialog:
     phones: frozenset[str]
 
     def view(self, library: Library, current: CurrentTable) -> RemovalView:
-        return RemovalView(self.name, is_offline=library.recent.live != current.campaign_id)
+        has_discord = library.discord.settings(current.campaign_id).destination is not None
+        return RemovalView(self.name, library.recent.live != current.campaign_id, has_discord)
 
 
 @action
@@ -42,10 +44,17 @@ def ask_to_remove(ui: Ui, library: Library, current: CurrentTable, person: str, 
 
 
 @action
-def remove(ui: Ui, current: CurrentTable, member_service: MemberService, membership_service: MembershipService) -> None:
+def remove(
+    ui: Ui,
+    library: Library,
+    current: CurrentTable,
+    member_service: MemberService,
+    membership_service: MembershipService,
+) -> None:
     dialog, membership = ui.need_dialog(RemovalDialog), current.need_own_table()
     for person in sorted(dialog.phones):
         member_service.remove(membership, person)
+    library.discord.note_exposed(membership.campaign)
     membership_service.connect(membership)
     ui.dialog = None
     ui.say(f"Removing {dialog.name}. The Live table card shows who has yet to hear of it.")

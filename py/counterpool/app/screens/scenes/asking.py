@@ -2,6 +2,7 @@
 
 from dataclasses import dataclass, replace
 
+from counterpool.app.discord.queue import PostQueue
 from counterpool.app.runtime.actions import Form, action
 from counterpool.app.runtime.parts import Parts
 from counterpool.app.runtime.rendering import View
@@ -21,6 +22,7 @@ from counterpool.play.campaign.membership import EVERYONE
 from counterpool.play.campaign.opponent import Opponent, opposing_parameter
 from counterpool.play.campaign.requests import Assignments, assignments
 from counterpool.play.campaign.scenes import MAX_ROUND
+from counterpool.play.campaign.shared import Challenge, SharedScene
 from counterpool.play.campaign.visibility import PublicSetup, opposition_of
 from counterpool.play.table import derive, editing, targets
 from counterpool.rules.game import checked
@@ -157,6 +159,7 @@ def _ask_live(
     current: CurrentTable,
     scene_service: SceneService,
     request_service: RequestService,
+    queue: PostQueue,
     dialog: AskDialog,
     foe: Opponent,
 ) -> None:
@@ -181,6 +184,19 @@ def _ask_live(
     asked = "everyone" if who == EVERYONE else library.memberships.name_of(who, membership)
     against = "their own targets" if dialog.has_own_targets else foe.using(dialog.foes_roll).name
     ui.say(f"Asked {asked} to roll against {against}.")
+    publicly = library.public.hidden_name.lower() if foe.is_hidden else against
+    queue.add_request(current.campaign_id, f"The game master asks {asked} to roll against {publicly}.")
+
+
+def _offer_link(
+    ui: Ui, library: Library, current: CurrentTable, queue: PostQueue, asked: SharedScene | Challenge
+) -> None:
+    """Show a request's link, and post it to Discord if the campaign does that."""
+    share.offer(ui, library, asked)
+    dialog = ui.need_dialog(share.ShareDialog)
+    ui.dialog = replace(
+        dialog, is_posted=queue.add_request(current.campaign_id, dialog.line, ui.address(dialog.fragment))
+    )
 
 
 def _ask_in_a_scene(
@@ -189,6 +205,7 @@ def _ask_in_a_scene(
     current: CurrentTable,
     scene_service: SceneService,
     request_service: RequestService,
+    queue: PostQueue,
     dialog: AskDialog,
     foe: Opponent,
     form: Form,
@@ -205,7 +222,7 @@ def _ask_in_a_scene(
     shared = links.shared_scene(ui, library, current)
     by_origin = (one._replace(character=library.need_character(one.character).origin or one.character) for one in each)
     asked = replace(shared, facing=foe_id, foes_roll=dialog.foes_roll, call=number, each=tuple(by_origin))
-    share.offer(ui, library, asked)
+    _offer_link(ui, library, current, queue, asked)
 
 
 def _ask_outside_scenes(
@@ -213,6 +230,7 @@ def _ask_outside_scenes(
     library: Library,
     current: CurrentTable,
     request_service: RequestService,
+    queue: PostQueue,
     dialog: AskDialog,
     foe: Opponent,
     form: Form,
@@ -223,7 +241,7 @@ def _ask_outside_scenes(
     opposition = opposition_of(library.public.opponent(foe.using(dialog.foes_roll)), current.rules)
     request_id = request_service.challenge(PublicSetup(opposition.with_dice(others)))
     ui.go(Route.CHALLENGE, request_id)
-    share.offer(ui, library, share.shared_challenge(library, current, request_id))
+    _offer_link(ui, library, current, queue, share.shared_challenge(library, current, request_id))
 
 
 def _other_parameters(current: CurrentTable) -> list[Parameter]:

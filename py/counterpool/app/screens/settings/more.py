@@ -11,6 +11,7 @@ from counterpool.formats.records import UndoStep
 
 MENU = {
     Route.SETTINGS: "Your campaign’s words and rules, and this device’s theme",
+    Route.DISCORD: "Post this campaign’s rolls to your channel",
     Route.GAMES: "Rules to read, house rules and new games",
     Route.BUILDER: "A roller or odds table for your wiki",
     Route.SAVES: "One file with everything, and restoring it",

@@ -32,7 +32,7 @@ from counterpool.formats.entities import (
     SCENE,
     STORY_LINE,
 )
-from counterpool.formats.records import MEMBERSHIP, RULES, original
+from counterpool.formats.records import DISCORD, MEMBERSHIP, RULES, original
 from counterpool.play.facts.entity import Entity
 from counterpool.validation.errors import CounterpoolError, series
 from counterpool.words.history import entity_name
@@ -199,6 +199,8 @@ def _preview(plan: Plan) -> Iterator[str]:
         yield f"It differs from this device in {disputed}. Nothing shows which is right, so you choose."
     if taken[MEMBERSHIP.name]:
         yield "It has keys to a live table, where this device can then act as the person who made it."
+    if taken[DISCORD.name]:
+        yield "It has Discord settings. If it was posting a campaign’s rolls, this device will post them too."
     if plan.updated:
         yield f"It has later changes to {_names(plan.updated)}."
     if plan.amended_rolls:

@@ -10,6 +10,7 @@ from counterpool.app.runtime.ui import Ui
 from counterpool.app.screens.components import summary_cards
 from counterpool.app.screens.components.inbox import Inbox, received
 from counterpool.app.screens.components.readiness import Readiness, readiness
+from counterpool.app.screens.sharing import discord_offer
 from counterpool.app.services.campaigns import CampaignService
 from counterpool.app.services.current_table import CurrentTable
 from counterpool.app.services.scenes import SceneService
@@ -90,11 +91,12 @@ def scene_view(library: Library, shared: SharedScene) -> SummaryCardView:
 
 
 @action
-def join(ui: Ui, current: CurrentTable, campaign_service: CampaignService) -> None:
+def join(ui: Ui, library: Library, current: CurrentTable, campaign_service: CampaignService) -> None:
     shared = received(ui, SharedCampaign)
     campaign_service.join(shared)
     ui.memory(Inbox).content = replace(shared, game=current.game)
     ui.say("Joined the campaign.", undo=True)
+    discord_offer.ask(ui, library, current.campaign_id, ui.memory(Inbox).token)
 
 
 @action

@@ -8,6 +8,7 @@ from counterpool.app.runtime.rendering import View
 from counterpool.app.runtime.routes import Route
 from counterpool.app.runtime.ui import Ui
 from counterpool.app.screens.components.choices import Option
+from counterpool.app.screens.sharing import discord_offer
 from counterpool.app.services.characters import CharacterService
 from counterpool.app.services.current_table import CurrentTable
 from counterpool.app.services.live_connection import LiveConnection
@@ -48,7 +49,7 @@ class JoinView(View):
     is_joining: bool
 
 
-def view(ui: Ui, library: Library, invite: Invite) -> JoinView:
+def view(ui: Ui, library: Library, invite: Invite, token: str) -> JoinView:
     game, membership = library.games.find(invite.game), library.memberships.including_left(invite.campaign)
     player = membership and library.memberships.player(invite.campaign, membership.person)
     characters = []
@@ -58,13 +59,13 @@ def view(ui: Ui, library: Library, invite: Invite) -> JoinView:
         characters = [Option(key, sheet.name, key == likely) for key, sheet in own.items()]
         characters += [Option(NEW_SHEET, "A new character"), Option("", "No character", not likely)]
     return JoinView(
-        token=link_content.token(invite),
+        token=token,
         title=invite.name or "A live table",
         game_name=game.name if game else "",
         relays=invite.relays,
         name=player.name if player else "",
         characters=characters,
-        has_joined=_has_joined(library, invite),
+        has_joined=has_joined(library, invite),
         is_joining=ui.jobs.in_background(JOB) is not None,
     )
 
@@ -75,7 +76,7 @@ def come_back(ui: Ui, library: Library, membership_service: MembershipService, i
     Return whether it did.
     """
     membership = library.memberships.at(invite.campaign)
-    if membership is None or not _has_joined(library, invite):
+    if membership is None or not has_joined(library, invite):
         return False
     if membership.is_master and not library.entities.raw(membership.campaign).exists:
         raise CounterpoolError("You have deleted this campaign. Bring it back before you go live in it again.")
@@ -87,7 +88,7 @@ def come_back(ui: Ui, library: Library, membership_service: MembershipService, i
     return True
 
 
-def _has_joined(library: Library, invite: Invite) -> bool:
+def has_joined(library: Library, invite: Invite) -> bool:
     membership = library.memberships.at(invite.campaign)
     if membership is None or membership.invite.master != invite.master:
         return False
@@ -117,8 +118,13 @@ def join(
         raise CounterpoolError("This invite would replace something else of yours, so it was not used.")
     if all(is_barred(relay, ui.device.base) for relay in invite.relays):
         check_reachable(invite.relays, ui.device.base)
+
+    def join_and_ask() -> Task[None]:
+        yield from _join(ui, library, current, character_service, membership_service, invite, name, character)
+        discord_offer.ask(ui, library, invite.campaign, token)
+
     if not ui.jobs.in_background(JOB):
-        ui.jobs.begin(JOB, _join(ui, library, current, character_service, membership_service, invite, name, character))
+        ui.jobs.begin(JOB, join_and_ask())
 
 
 def _join(

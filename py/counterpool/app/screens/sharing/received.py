@@ -19,7 +19,7 @@ from counterpool.app.screens.components.example import Example, worked_example
 from counterpool.app.screens.components.faces import Symbol, key_to
 from counterpool.app.screens.components.inbox import Inbox, received, show_game
 from counterpool.app.screens.components.skins import skin_of
-from counterpool.app.screens.sharing import campaign_links, pasting
+from counterpool.app.screens.sharing import campaign_links, discord_offer, pasting
 from counterpool.app.screens.sharing.imported_characters import character_view
 from counterpool.app.services import opening_links
 from counterpool.app.services.current_table import CurrentTable
@@ -32,7 +32,7 @@ from counterpool.app.sync.player_links import PlayerLinks
 from counterpool.app.sync.replies import ReplyImporter
 from counterpool.formats.catalog import is_built_in
 from counterpool.formats.links import link_content, packed
-from counterpool.formats.links.link_content import SharedCharacter
+from counterpool.formats.links.link_content import LinkContent, SharedCharacter
 from counterpool.formats.links.plain import Params
 from counterpool.formats.links.replies import Reply
 from counterpool.play.campaign.membership import Invite
@@ -97,6 +97,17 @@ def enter(
         inbox.content, inbox.token = content, params[packed.KEY]
         ui.route, ui.guest_skin = Route.RECEIVED, skin_of(content)
     ui.dialog = None
+    if campaign_id := _joined_before(library, content):
+        discord_offer.ask(ui, library, campaign_id, params[packed.KEY])
+
+
+def _joined_before(library: Library, content: LinkContent) -> str:
+    """The id of the campaign that a link invites to, if this device has no more to do to join it."""
+    if isinstance(content, Invite):
+        from counterpool.app.screens.sharing import joining
+
+        return content.campaign if joining.has_joined(library, content) else ""
+    return library.campaigns.or_none(content.id) if isinstance(content, SharedCampaign) else ""
 
 
 def _comes_back(ui: Ui, library: Library, membership_service: MembershipService, invite: Invite) -> bool:
@@ -128,7 +139,7 @@ def view(ui: Ui, library: Library, current: CurrentTable) -> View:
         case Invite():
             from counterpool.app.screens.sharing import joining
 
-            return joining.view(ui, library, content)
+            return joining.view(ui, library, content, ui.memory(Inbox).token)
     return _game_view(library, received(ui, Game))
 
 

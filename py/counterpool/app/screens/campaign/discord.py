@@ -1,0 +1,137 @@
+"""A campaign's Discord settings: connecting a webhook, choosing what is posted, and posts that need a decision."""
+
+from dataclasses import dataclass
+from typing import NamedTuple
+
+from counterpool.app.discord.queue import PostQueue
+from counterpool.app.discord.status import EXPOSED, DiscordStatus
+from counterpool.app.runtime.actions import action
+from counterpool.app.runtime.rendering import View
+from counterpool.app.runtime.routes import Route
+from counterpool.app.runtime.ui import Screen, Ui
+from counterpool.app.screens.components.choices import current_name
+from counterpool.app.services.campaigns import CampaignService
+from counterpool.app.services.current_table import CurrentTable
+from counterpool.app.storage.library import Library
+from counterpool.formats.discord import posts
+from counterpool.formats.discord.stored import DiscordSettings
+from counterpool.formats.discord.webhook import Destination, read_webhook
+from counterpool.formats.ids import id_of
+from counterpool.validation import checks
+from counterpool.validation.errors import CounterpoolError
+from counterpool.validation.fields import Data
+
+LABELS_LISTED = 6
+SWITCHES = ("is_on", "posts_requests", "posts_tables", "is_in_invites")
+
+
+class HeldPosts(NamedTuple):
+    """The posts that wait for the user for one reason."""
+
+    id: str
+    reason: str
+    labels: list[str]
+    more: int
+    has_failed: bool
+
+
+@dataclass(frozen=True)
+class DiscordView(View):
+    template = "screens/campaign/discord.html"
+    campaign: str
+    settings: DiscordSettings
+    is_a_player: bool
+    warning: str
+    waiting: int
+    delay: str
+    held: list[HeldPosts]
+
+
+def view(library: Library, current: CurrentTable, queue: PostQueue, status: DiscordStatus) -> DiscordView:
+    campaign_id = current.campaign_id
+    settings, held = library.discord.settings(campaign_id), []
+    for reason, group in queue.held(campaign_id).items():
+        labels, has_failed = [each.label for each in group.values()], any(each.failure for each in group.values())
+        held.append(HeldPosts(id_of(reason), reason, labels[:LABELS_LISTED], len(labels[LABELS_LISTED:]), has_failed))
+    return DiscordView(
+        campaign=current_name(current),
+        settings=settings,
+        is_a_player=current.campaign.came_by_link or library.memberships.as_player(campaign_id) is not None,
+        warning=settings.refusal or (EXPOSED if settings.is_exposed else ""),
+        waiting=status.waiting(campaign_id),
+        delay=status.delay(campaign_id),
+        held=held,
+    )
+
+
+@action
+def show(ui: Ui, current: CurrentTable, subject: str) -> None:
+    """Open the settings of the campaign that a notice is about."""
+    if subject != current.campaign_id:
+        current.play_campaign(subject)
+    ui.go(Route.DISCORD)
+
+
+@action
+def connect(ui: Ui, library: Library, campaign_service: CampaignService, queue: PostQueue, address: str) -> None:
+    webhook = read_webhook(address)
+    if library.store.database.is_blocked:
+        raise CounterpoolError("Posting to Discord needs this browser’s storage, which is not working.")
+    campaign_id = campaign_service.ensure()
+    settings = library.discord.settings(campaign_id)
+    if settings.destination is None or settings.destination.webhook != webhook:
+        keeps_its_secret = settings.destination is not None and settings.destination.webhook.token == webhook.token
+        is_exposed = settings.is_exposed and keeps_its_secret
+        settings = settings._replace(destination=Destination(webhook, ui.now()), is_exposed=is_exposed)
+    library.discord.save(campaign_id, settings._replace(is_on=True, refusal=""))
+    _queue_a_test(ui, queue, campaign_id)
+
+
+@action
+def test(ui: Ui, current: CurrentTable, queue: PostQueue) -> None:
+    _queue_a_test(ui, queue, current.campaign_id)
+
+
+def _queue_a_test(ui: Ui, queue: PostQueue, campaign_id: str) -> None:
+    if not any(each.campaign == campaign_id and each.messages == (posts.TEST,) for each in queue.due().values()):
+        queue.add_text(campaign_id, "A test message", [posts.TEST])
+    queue.wake()
+    ui.effects.announce("Sending a test message.")
+
+
+@action
+def switch(library: Library, current: CurrentTable, queue: PostQueue, setting: str, value: bool) -> None:
+    settings = library.discord.settings(current.campaign_id)
+    if settings.destination is None:
+        raise CounterpoolError("Connect a webhook first.")
+    change: Data = {checks.choice(setting, "setting", SWITCHES): value}
+    library.discord.save(current.campaign_id, settings._replace(**change))
+    queue.wake()
+
+
+@action
+def keep_webhook(library: Library, current: CurrentTable) -> None:
+    """Stop warning that someone who was removed may have the webhook."""
+    library.discord.save(current.campaign_id, library.discord.settings(current.campaign_id)._replace(is_exposed=False))
+
+
+@action
+def disconnect(ui: Ui, library: Library, current: CurrentTable, queue: PostQueue) -> None:
+    for key in queue.of_campaign(current.campaign_id):
+        library.discord.remove(key)
+    library.discord.save(current.campaign_id, DiscordSettings())
+    ui.say("This device has forgotten the webhook. It works for others until it is deleted in Discord.")
+
+
+@action
+def decide(library: Library, current: CurrentTable, queue: PostQueue, held: str, send: bool = False) -> None:
+    """Send or discard the posts that are held for one reason."""
+    groups = {id_of(reason): group for reason, group in queue.held(current.campaign_id).items()}
+    for key, queued in groups.get(held, {}).items():
+        if send:
+            queue.send_anyway(key, queued)
+        else:
+            library.discord.remove(key)
+
+
+SCREEN = Screen(view)
