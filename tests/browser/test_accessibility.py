@@ -4,6 +4,7 @@ import pytest
 
 from sitebuild.tools import MODULES
 from support.chromium import every_screen
+from support.discord_pages import RoutedDiscord, every_discord_screen
 from support.live_pages import every_live_screen
 from support.sheet_pages import every_sheet
 from support.troubles import every_trouble
@@ -102,6 +103,13 @@ def test_so_does_every_warning_and_error(visit, scheme, width):
 def test_so_does_play_from_a_sheet(visit, scheme, width):
     page = visit.open(**narrow(scheme, width))
     assert {name: faults for name in every_sheet(page) if (faults := faults_of(page))} == {}
+
+
+@pytest.mark.parametrize(("scheme", "width"), [("light", 360), pytest.param("dark", 320, marks=pytest.mark.slow)])
+def test_so_does_discord(visit, scheme, width):
+    discord = RoutedDiscord(visit)
+    page = discord.open(**narrow(scheme, width))
+    assert {name: faults for name in every_discord_screen(discord, page) if (faults := faults_of(page))} == {}
 
 
 @pytest.mark.slow

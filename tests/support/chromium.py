@@ -13,7 +13,8 @@ expect.set_options(timeout=20_000)
 def launch_options():
     path = os.environ.get("COUNTERPOOL_CHROMIUM") or shutil.which("chromium")
     assert path, "No Chromium. Run the tests with: python build.py test"
-    return {"executable_path": path, "args": ["--host-resolver-rules=MAP cabin.test 127.0.0.1", "--no-proxy-server"]}
+    hosts = "MAP cabin.test 127.0.0.1, MAP discord.com ~NOTFOUND"  # so that no mistake in a test can reach Discord
+    return {"executable_path": path, "args": [f"--host-resolver-rules={hosts}", "--no-proxy-server"]}
 
 
 def ready(page):

@@ -38,7 +38,8 @@ def test_an_invite_has_the_webhook_only_when_the_game_master_says_so():
 def test_nothing_is_sent_until_a_new_player_has_seen_where_it_goes_and_agreed():
     master, discord = connected()
     ann = master.network.phone().join_table(pass_it_on(master.go_live()).invite, "Ann")
-    assert "this Discord channel , under the name Dice" in ann.text
+    assert "under the name Dice" in ann.text
+    assert 'href="https://discord.com/channels/77/88"' in ann.regions["dialog"]
     ann.do("shell.nav.close").roll().open(master.invite).roll().network.wait(10)
     assert (discord.requests, ann.regions["dialog"]) == ([], "")
     ann.go("discord").do("campaign.discord.switch", setting="is_on", value="on").go("table").roll()

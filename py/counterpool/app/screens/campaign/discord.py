@@ -54,7 +54,7 @@ def view(library: Library, current: CurrentTable, queue: PostQueue, status: Disc
         labels, has_failed = [each.label for each in group.values()], any(each.failure for each in group.values())
         held.append(HeldPosts(id_of(reason), reason, labels[:LABELS_LISTED], len(labels[LABELS_LISTED:]), has_failed))
     return DiscordView(
-        campaign=current_name(current),
+        campaign=current_name(current) if campaign_id else "",
         settings=settings,
         is_a_player=current.campaign.came_by_link or library.memberships.as_player(campaign_id) is not None,
         warning=settings.refusal or (EXPOSED if settings.is_exposed else ""),
