@@ -42,11 +42,12 @@ def main() -> None:
         "--all", action="store_true", help="also other browsers, wikis, servers and installs (needs Debian packages)"
     )
     commands.add_parser("bench", help="measure speed and size; name `odds`, `browser` or `live` for one part")
+    commands.add_parser("pictures", help="take the manual's pictures, and the one for link previews, again")
     args, rest = parser.parse_known_args()
-    if rest and args.command in ("serve", "site"):
+    if rest and args.command in ("serve", "site", "pictures"):
         parser.error("unrecognized arguments: " + " ".join(rest))
 
-    checking, slow = args.command in ("test", "bench"), getattr(args, "all", False)
+    checking, slow = args.command in ("test", "bench", "pictures"), getattr(args, "all", False)
     if getattr(args, "quick", False):
         python = tools.install_python_packages(["site", "live", "test"])
         check_python(python)
@@ -61,6 +62,8 @@ def main() -> None:
     if args.command == "serve":
         lan = [] if args.lan is None else [f"--lan={args.lan}"]
         tools.become(python, "-m", "counterpool", "serve", "--port", args.port or tools.usual_or_free_port(), *lan)
+    elif args.command == "pictures":
+        tools.run(python, "-m", "support.pictures")
     elif args.command == "bench":
         tools.run(python, "-m", "benchmarks", *rest)
     elif args.command == "test":

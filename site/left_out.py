@@ -13,6 +13,8 @@ NAMES = (
     "subprocess",
     "tempfile",
     "zipfile",
+    # Text is escaped here, and never unescaped.
+    "html.entities",
     # The bridge does the page's work, so PyScript only has to connect Python to it.
     "pyscript.display",
     "pyscript.events",

@@ -1,4 +1,4 @@
-// What docs/live.md says of the worker, beyond `live.test.mjs`. `tests/app/live/test_promises.py` runs this.
+// What docs/guides/live.md says of the worker, beyond `live.test.mjs`. `tests/app/live/test_promises.py` runs this.
 import assert from "node:assert/strict";
 import { hkdfSync } from "node:crypto";
 import { EventEmitter, once } from "node:events";

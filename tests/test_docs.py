@@ -10,12 +10,15 @@ import pytest
 from counterpool import cli, load_game
 from counterpool.cli.commands import EXAMPLES
 from counterpool.formats.gamefile import read_game
+from counterpool.formats.random_tables.text import read_tables
 from counterpool.formats.typed import read_dice
 from counterpool.words import slips
+from sitebuild.manual import anchor
 from sitebuild.tools import ROOT
+from support.host import built_site
 from support.tab import Tab
 
-PAGES = {path: path.read_text(encoding="utf-8") for path in [ROOT / "README.md", *sorted(ROOT.glob("docs/*.md"))]}
+PAGES = {path: path.read_text(encoding="utf-8") for path in [*ROOT.glob("*.md"), *sorted(ROOT.glob("docs/**/*.md"))]}
 
 
 def examples(language):
@@ -65,6 +68,29 @@ def test_typed_examples():
 def test_pages_link_to_what_exists():
     for page, text in PAGES.items():
         for path, heading in re.findall(r"\]\((?!https:)([^)#]*)#?([^)]*)\)", text):
-            target = page.parent / path if path else page
+            target = (page.parent / path).resolve() if path else page
             assert target.exists(), f"{page.name} links to {path}"
-            assert not heading or f"# {heading}".replace("-", " ") in PAGES[target].lower().replace("-", " ")
+            assert not heading or heading in map(anchor, re.findall("(?m)^#+ (.*)", PAGES[target])), (
+                f"{page.name}: {heading}"
+            )
+
+
+def test_the_contents_list_every_page():
+    listed = re.findall(r"\]\((.*?)\)", PAGES[ROOT / "docs/README.md"])
+    assert {ROOT / "docs" / path for path in [*listed, "README.md"]} == set(ROOT.glob("docs/**/*.md"))
+
+
+def test_the_sites_manual_links_to_what_exists_and_its_guides_are_stored_for_offline_use():
+    site, stored = built_site(), built_site()["sw.js"].decode()
+    for name in (name for name in site if name.startswith(("guide", "reference-"))):
+        page = site[name].decode().partition("<main")[2]
+        for path, heading in re.findall(r'(?:href|src)="(?!https:|\./")([^"#]*)#?([^"]*)"', page):
+            assert not heading or f'id="{heading}"'.encode() in site[path or name], (name, path, heading)
+            assert (path or name) in site, (name, path)
+        for path in [name, *re.findall('src="(.*?)"', page)] if name.startswith("guide") else ():
+            assert f'"{path}"' in stored
+
+
+def test_the_example_of_a_random_table():
+    [table] = read_tables(PAGES[ROOT / "docs/guides/random-tables.md"].split("```")[1].removeprefix("text"), "")
+    assert (table.name, len(table.rows)) == ("On the road", 2)

@@ -13,10 +13,10 @@ from pathlib import Path
 from typing import Any
 
 from counterpool.app.shell import first_roll
-from counterpool.formats import relays
+from counterpool.formats import records, relays
 from counterpool.formats.catalog import founding_games
 from counterpool.notation import prose
-from sitebuild import bytecode
+from sitebuild import bytecode, manual
 from sitebuild.files import Files, fingerprint, read_tree, under, with_plain_line_ends, write_tree
 from sitebuild.pages import pages
 from sitebuild.runtime import lock_file, runtime_files
@@ -27,7 +27,17 @@ SOURCES = ROOT / "site"
 FONT = MODULES / "@fontsource/fraunces/files/fraunces-latin-600-normal.woff2"
 SCRIPTS = ("app.js", "card.js", "live.js", "snapshot/reader.js", "theme.js")
 JS_MODULES = ("boot/interpreter.js", "qr.js", "snapshot/maker.js", "boot/xz.js")
-NOT_NEEDED_OFFLINE = ("preview.png", "embed.js", "icon-512.png", "icon-maskable.png", "adventure.html", "wiki")
+# The starts of their names. The icons are for installing the app, which takes a connection.
+NOT_NEEDED_OFFLINE = (
+    "preview.png",
+    "embed.js",
+    "adventure.html",
+    "wiki",
+    "licences.html",
+    "reference-",
+    "icon-",
+    "apple-touch-icon.png",
+)
 UNVERSIONED = "version-of-this-build"
 
 
@@ -51,7 +61,7 @@ def site_files(address: str = "", extra_style: bytes = b"") -> Files:
     files |= under(app_folder, app) | read_tree(SOURCES / "icons", "*") | read_tree(SOURCES, "manifest.webmanifest")
     page_style, overlay_style = (bundle(f"css/wiki-{name}.css").decode() for name in ("page", "overlay"))
     files["embed.js"] = bundle("js/embed.js", PROSE_DICE=prose.DICE, PAGE_STYLE=page_style, OVERLAY_STYLE=overlay_style)
-    files = with_plain_line_ends(files)
+    files = with_plain_line_ends(files | manual.pictures())
     address = address and address.rstrip("/") + "/"
     folders = {"app_folder": app_folder, "runtime_folder": runtime_folder}
     html = pages(**folders, pyscript_modules=modules, address=address, version=UNVERSIONED)
@@ -103,4 +113,4 @@ def _wiki_files(constants: dict[str, Any]) -> Files:
 def _service_worker(files: Files, version: str) -> bytes:
     stored = (name for name in files if not Path(name).name.startswith(NOT_NEEDED_OFFLINE))
     digests = {name: base64.b64encode(hashlib.sha256(files[name]).digest()).decode() for name in stored}
-    return bundle("js/sw.js", VERSION=version, FILES=digests)
+    return bundle("js/sw.js", VERSION=version, SAVES_FORMAT=records.FORMAT, FILES=digests)

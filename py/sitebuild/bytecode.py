@@ -7,7 +7,7 @@ import runpy
 import subprocess
 import tempfile
 import zipfile
-from collections.abc import Callable, Iterable, Iterator, Mapping
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from pathlib import Path
 
 import jinja2
@@ -16,6 +16,7 @@ import markupsafe
 
 from counterpool.app.runtime.rendering import environment
 from counterpool.app.shell import first_roll
+from sitebuild import seldom_used
 from sitebuild.files import Files, fingerprint, read_tree, squeeze, under, write_tree
 from sitebuild.tools import CACHE, MODULES, ROOT, node
 
@@ -27,6 +28,7 @@ TABLE_MODULES = (
     "counterpool.browser.main",
     "counterpool.rules.shorthands",
 )
+
 
 NOT_THE_APPS = ("cli/", "wiki/", "browser/wiki_page.py")
 WIKI_MODULE = "counterpool.browser.wiki_page"
@@ -79,11 +81,14 @@ def app_packs() -> tuple[bytes, bytes]:
     The tail has the zip's directory and all that a first roll needs, and the head has the rest.
     """
     sources = app_sources()
-    return _in_two("app", sources, _for_a_first_roll(sources))
+    first = _for_a_first_roll(sources)
+    modules = (path for path in sources if path.removeprefix("counterpool/").startswith(seldom_used.MODULES))
+    templates = (path for path in sources if path.startswith("templates/"))
+    return _in_two("app", sources, first, as_source=sorted({*modules, *templates}.difference(first)))
 
 
-def _in_two(kind: str, sources: Files, first: list[str]) -> tuple[bytes, bytes]:
-    whole = _compile(kind, sources, {"first": first})
+def _in_two(kind: str, sources: Files, first: list[str], as_source: Sequence[str] = ()) -> tuple[bytes, bytes]:
+    whole = _compile(kind, sources, {"first": first, "as_source": as_source})
     cut = zipfile.ZipFile(io.BytesIO(whole)).infolist()[-len(first)].header_offset
     return squeezed(f"{kind}_head", whole[:cut]), squeezed(f"{kind}_tail", whole[cut:])
 
@@ -103,6 +108,7 @@ def _library(kind: str, imports: list[str], packages: Files) -> bytes:
     plan = {
         "imports": [*imports, "sitecustomize"],
         "left_out": runpy.run_path(str(ROOT / "site/left_out.py"))["NAMES"],
+        "as_source": seldom_used.IN_THE_LIBRARY,
     }
     return squeezed(kind, _compile(kind, packages | ours, plan))
 

@@ -2,6 +2,7 @@
 
 With `imports`, it takes what those need from the sources and the standard library, less what is `left_out`.
 The files that are named `first` go at the end, beside the zip's directory, so that the end is of use by itself.
+Those that are named `as_source` are left for the browser to compile.
 """
 
 import ast
@@ -42,6 +43,9 @@ NEVER = {
 }  # fmt: skip
 # Pyodide tries these as it starts, and does as well without them.
 NEVER |= {"_ssl", "bz2", "compression", "lzma", "ssl"}
+# The interpreter has these under other names, or in C.
+NEVER |= {"importlib._bootstrap", "importlib._bootstrap_external", "_py_abc", "_threading_local"}
+UNTOUCHED = ("_pyodide/", "pyodide/")  # They read their own annotations.
 
 
 def module_name(path: str) -> str:
@@ -75,6 +79,47 @@ def is_built_in(name: str) -> bool:
     return importlib.machinery.FrozenImporter.find_spec(name) is not None
 
 
+def slimmed(name: str, source: bytes) -> ast.Module:
+    """A module's tree, without the docstrings and the annotations of functions that nothing reads."""
+    tree = ast.parse(source)
+    for node in () if name.startswith(UNTOUCHED) else ast.walk(tree):
+        if isinstance(node, ast.Module | ast.ClassDef | ast.FunctionDef) and ast.get_docstring(node):
+            node.body = node.body[1:] or [ast.Pass()]
+        if isinstance(node, ast.ClassDef) and node.decorator_list:
+            node.body.insert(
+                0, ast.Expr(ast.Constant("-"))
+            )  # A dataclass with no docstring is slow to make up its own.
+        if isinstance(node, ast.FunctionDef):
+            node.returns = None
+            for parameter in () if may_be_given_parts(name, node) else ast.walk(node.args):
+                if isinstance(parameter, ast.arg):
+                    parameter.annotation = None
+    return ast.fix_missing_locations(tree)
+
+
+def may_be_given_parts(name: str, function: ast.FunctionDef) -> bool:
+    """Whether `app/runtime/parts.py` may read a function's parameters. Of methods, it calls only two."""
+    is_a_method = bool(function.args.args) and function.args.args[0].arg == "self"
+    return name.startswith("counterpool/app/") and (not is_a_method or function.name in ("__init__", "view"))
+
+
+def on_one_line(node: ast.AST, line: int = 1) -> None:
+    """Give all of each function its first line's number. Exact numbers, for tracebacks, are a seventh of the size."""
+    if isinstance(node, ast.FunctionDef):
+        line = node.lineno
+    if "lineno" in node._attributes:
+        vars(node).update(lineno=line, end_lineno=line, col_offset=0, end_col_offset=0)
+    for child in ast.iter_child_nodes(node):
+        on_one_line(child, line)
+
+
+def compiled(name: str, tree: ast.Module) -> bytes:
+    on_one_line(tree)
+    header = importlib.util.MAGIC_NUMBER + (1).to_bytes(12, "little")  # It is never checked against a source.
+    level = 2 if name.startswith(UNTOUCHED) else 1  # The second level would drop the docstrings that are left.
+    return header + marshal.dumps(compile(tree, name, "exec", dont_inherit=True, optimize=level))
+
+
 def main() -> None:
     folder = JOB / "source"
     sources = {path.relative_to(folder).as_posix(): path.read_bytes() for path in folder.rglob("*") if path.is_file()}
@@ -83,15 +128,16 @@ def main() -> None:
         with zipfile.ZipFile(next(entry for entry in sys.path if entry.endswith(".zip"))) as stock:
             library = {name: stock.read(name) for name in stock.namelist()}
         sources = needed(library | sources, {*AT_BOOT, *UNSEEN, *plan["imports"]}, plan["left_out"])
-    first = set(plan.get("first", ()))
+    first, as_source = set(plan.get("first", ())), set(plan.get("as_source", ()))
     # Stored, not deflated: one xz around the whole is smaller, and the browser unpacks it faster than Python.
     with zipfile.ZipFile(JOB / "out.zip", "w") as out:
-        for name, content in sorted(sources.items(), key=lambda file: (file[0] in first, file[0])):
-            if name.endswith(".py"):
-                code = compile(content, name, "exec", dont_inherit=True, optimize=2)
-                # Flag 1 marks bytecode that is never checked against a source.
-                header = importlib.util.MAGIC_NUMBER + (1).to_bytes(12, "little")
-                name, content = f"{name}c", header + marshal.dumps(code)
+        for name, content in sorted(
+            sources.items(), key=lambda file: (file[0] in first, file[0] in as_source, file[0])
+        ):
+            if name in as_source:
+                content = ast.unparse(slimmed(name, content)).encode()
+            elif name.endswith(".py"):
+                name, content = f"{name}c", compiled(name, slimmed(name, content))
             out.writestr(zipfile.ZipInfo(name), content)
 
 

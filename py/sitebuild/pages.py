@@ -17,6 +17,7 @@ from counterpool.play.table.rules import Preset, Rules
 from counterpool.play.table.setup import Setup
 from counterpool.words.rulebook import band
 from counterpool.words.settings import PRESETS, preset_for
+from sitebuild import manual
 from sitebuild.files import Files
 from sitebuild.licences import works
 
@@ -30,8 +31,8 @@ WORKED_EXAMPLES = {"fringe": "1 2 3 3 4 5 against 2 2 6", "order-chaos": "3 4 2 
 
 
 def pages(**site: object) -> Files:
-    def page(name: str, **variables: Any) -> tuple[str, bytes]:
-        return name, rendering.render(f"pages/{name}", **{"policy": POLICY, **site, **variables}).encode()
+    def page(name: str, template: str = "", **variables: Any) -> tuple[str, bytes]:
+        return name, rendering.render(f"pages/{template or name}", **{"policy": POLICY, **site, **variables}).encode()
 
     first, *others = founding_games()
     other_tables = {game: _table(game)["screen"] for game in others}
@@ -47,6 +48,7 @@ def pages(**site: object) -> Files:
             page("embed.html", games=still_card_games()),
             page("wiki.html"),
             page("adventure.html"),
+            *(page(name, "manual.html", manual=each) for name, each in manual.pages().items()),
             page("licences.html", works=works()),
             *(page(f"rules-{game}.html", **_worked_example(game)) for game in founding_games()),
         ]

@@ -4,6 +4,7 @@ import json
 
 from sitebuild.bytecode import squeezed
 from sitebuild.files import Files, read_tree
+from sitebuild.scripts import minified
 from sitebuild.tools import MODULES
 
 
@@ -11,8 +12,8 @@ def runtime_files() -> Files:
     dist = MODULES / "@pyscript/core/dist"
     files = read_tree(dist, "core.js", "core-*.js", "error-*.js")  # It loads that plugin even to switch it off.
     # Stock nginx has no type for .mjs, and browsers refuse a module without one.
-    modules = read_tree(MODULES / "pyodide", "pyodide.mjs", "pyodide.asm.mjs")
-    files |= {name.removesuffix(".mjs") + ".js": content for name, content in modules.items()}
+    files["pyodide.js"] = (MODULES / "pyodide/pyodide.mjs").read_bytes()
+    files["pyodide.asm.js"] = minified(MODULES / "pyodide/pyodide.asm.mjs")
     return files | {"pyodide.wasm.bin": squeezed("wasm", (MODULES / "pyodide/pyodide.asm.wasm").read_bytes())}
 
 

@@ -1,8 +1,9 @@
-// The service worker. The build defines VERSION, and FILES: each path's SHA-256.
+// The service worker. The build defines VERSION, SAVES_FORMAT, and FILES: each path's SHA-256.
 // A version has a cache of its own and serves nothing until that is whole, so old and new files never mix.
 const site = new URL("./", location.href);
 const PREFIX = `counterpool ${site.pathname} `;
-const CACHE = PREFIX + VERSION;
+const SUFFIX = ` saves ${SAVES_FORMAT}`;
+const CACHE = PREFIX + VERSION + SUFFIX;
 const isFingerprinted = (path) => /^(app|runtime)-\w+\//.test(path);
 const ourCaches = async () => (await caches.keys()).filter((name) => name.startsWith(PREFIX));
 const windows = () => clients.matchAll({ type: "window" });
@@ -46,10 +47,23 @@ async function tidy(tabsAllowed) {
   await Promise.all((await ourCaches()).filter((name) => name !== CACHE).map((name) => caches.delete(name)));
 }
 
+let updatingTab; // which reloads itself
+
+/** A tab with an older format of saves would go on writing them after they had been migrated, so it is reloaded. */
+async function activate() {
+  const hasOlderSaves = (await ourCaches()).some((name) => !name.endsWith(SUFFIX) && !name.endsWith("first-visit"));
+  const others = (await windows()).filter((tab) => tab.frameType !== "nested" && tab.id !== updatingTab);
+  await tidy(0);
+  await clients.claim();
+  // Not awaited, as a page cannot load until this has ended.
+  for (const tab of hasOlderSaves ? others : []) tab.navigate(tab.url.split("#")[0]).catch(() => {});
+}
+
 addEventListener("install", (event) => event.waitUntil(complete()));
-addEventListener("activate", (event) => event.waitUntil(tidy(0).then(() => clients.claim())));
+addEventListener("activate", (event) => event.waitUntil(activate()));
 
 addEventListener("message", (event) => {
+  if (event.data.ask.startsWith("take-over")) updatingTab = event.source.id;
   const answers = {
     "take-over": () => skipWaiting(),
     "take-over-if-alone": async () => {

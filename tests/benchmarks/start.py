@@ -9,7 +9,7 @@ from playwright.sync_api import sync_playwright
 from benchmarks.phones import phone, row
 from support.chromium import offline_ready, snapshot_made
 from support.host import Host, built_site
-from support.released import FORMAT_2, released_site
+from support.released import FORMAT_1, FORMAT_2, released_site
 
 ROUNDS = 15
 SLOW_LINE = 1_600_000  # bits a second
@@ -34,7 +34,7 @@ def until_rolled(context, host):
     return page, page.evaluate("rolledAt")
 
 
-def two_visits(playwright, host):
+def two_visits(playwright, host, *, makes_a_snapshot=True):
     """The browser is closed between them."""
     found = {}
     host.log.clear()
@@ -45,7 +45,8 @@ def two_visits(playwright, host):
             found["bytes"] = sum(size for _, size in host.log)
             first_sent = dict(reversed(host.log))
             found["screen"] = sum(size for path, size in first_sent.items() if path.endswith(FIRST_SCREEN))
-            snapshot_made(page)
+            if makes_a_snapshot:
+                snapshot_made(page)
         with phone(playwright, profile, reduced_motion="reduce") as context:
             found["repeat"] = until_rolled(context, host)[1]
     return found
@@ -58,13 +59,20 @@ def compare(name, figures, form, unit=1):
 
 def main():
     print("\n| In Chromium | Now | Released | Ratio |\n|---|--:|--:|--:|")
-    with sync_playwright() as playwright, Host(built_site()) as ours, Host(released_site(FORMAT_2)) as released:
-        found = defaultdict(lambda: ([], []))
+    with (
+        sync_playwright() as playwright,
+        Host(built_site()) as ours,
+        Host(released_site(FORMAT_2)) as released,
+        Host(released_site(FORMAT_1)) as first_release,
+    ):
+        found, first_repeats = defaultdict(lambda: ([], [])), []
         for _ in range(ROUNDS):
             for side, host in enumerate((ours, released)):
                 for name, figure in two_visits(playwright, host).items():
                     found[name][side].append(figure)
+            first_repeats.append(two_visits(playwright, first_release, makes_a_snapshot=False)["repeat"])
         compare("Repeat visit", found["repeat"], "{:,.0f} ms")
+        compare(f"Repeat visit, against `{FORMAT_1}`", (found["repeat"][0], first_repeats), "{:,.0f} ms")
         compare("First visit", found["first"], "{:,.0f} ms")
         compare("Downloaded until ready offline", found["bytes"], "{:.2f} MB", 1e6)
         compare("The readable first screen", found["screen"], "{:.0f} kB", 1e3)

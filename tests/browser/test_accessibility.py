@@ -119,6 +119,14 @@ def test_so_does_a_live_table(visit, origin, scheme):
     assert {name: faults for name, page in screens if (faults := faults_of(page))} == {}
 
 
+@pytest.mark.parametrize("name", ["guides", "guide-first-evening", "guide-wikis", "reference-links", "licences"])
+def test_so_does_the_manual(visit, name):
+    page = visit.context(**narrow("dark", 320)).new_page()
+    page.goto(f"{visit.host.url}{name}.html")
+    links_in_sentences = "small: <a href"
+    assert [fault for fault in faults_of(page) if not fault.startswith(links_in_sentences)] == []
+
+
 def test_the_policy_allows_no_eval_or_inline_script(visit):
     visit.expected += ["Content Security Policy"]
     for link in ("", "embed.html"):

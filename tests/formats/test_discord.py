@@ -94,9 +94,9 @@ def test_a_link_cannot_send_posts_anywhere_else(webhook):
         (200, '{"id": "5"}', Outcome.DONE),
         (204, "", Outcome.DONE),
         (0, "", Outcome.NO_ANSWER),
-        (500, "<html>", Outcome.NO_ANSWER),
-        (504, "", Outcome.NO_ANSWER),
-        (502, "", Outcome.UNAVAILABLE),
+        (500, "<html>", Outcome.SERVER_ERROR),
+        (502, "", Outcome.SERVER_ERROR),
+        (503, "", Outcome.UNAVAILABLE),
         (429, "<html>", Outcome.RATE_LIMITED),
         (401, '{"code": 50027}', Outcome.WEBHOOK_REFUSED),
         (404, '{"code": 10015}', Outcome.WEBHOOK_REFUSED),
@@ -124,11 +124,11 @@ def test_a_name_shows_as_it_was_typed(name):
     assert not re.search(r"[*_~`|<\[\\]|://|\.gg/|:\w+:", re.sub(r"\\.", " ", text))
 
 
-@pytest.mark.parametrize(("letters", "messages", "has_link"), [(1500, 1, True), (3000, 2, True), (5000, 1, False)])
-def test_a_link_is_never_cut(letters, messages, has_link):
+@pytest.mark.parametrize(("letters", "messages"), [(1500, 1), (3000, 2), (5000, 0)])
+def test_a_link_is_never_cut(letters, messages):
     link, discord = f"https://example.org/#{'a' * letters}", Discord()
     for text in posts.of_a_request("Roll @everyone", link):
         request = protocol.write(read_webhook(ADDRESS), "", text)
         discord.answer(request["method"], request["address"], request["body"])
     assert discord.requests == [("POST", 200)] * messages
-    assert (f"(<{link}>)" in discord.texts[-1], "too long" in discord.texts[-1]) == (has_link, not has_link)
+    assert sum(f"(<{link}>)" in text for text in discord.texts) == bool(messages)

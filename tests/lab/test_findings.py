@@ -8,6 +8,7 @@ from icepool import d6, d10
 
 from counterpool.chances.work import finish
 from counterpool.formats.catalog import built_in
+from counterpool.formats.gamefile import game_from_mapping
 from counterpool.formats.links import plain
 from counterpool.formats.links.lab import query_params, read_query
 from counterpool.validation.errors import CounterpoolError, WorkLimitError
@@ -93,6 +94,21 @@ def test_how_hard_finds_the_closest_of_whatever_opposes(link, levels, succeeds, 
     best = found(f"{link}&lab.q=difficulty&lab.target={percent}").best
     assert best.number == min(levels, key=lambda level: abs(chance(succeeds(level)) - Fraction(percent, 100)))
     assert best.chance == chance(succeeds(best.number))
+
+
+def test_how_hard_finds_a_number_whose_chance_rises_and_then_falls():
+    game = game_from_mapping(
+        {
+            "name": "Bullseye",
+            "die": 20,
+            "pools": [{"name": "Dice", "side": "player"}],
+            "numbers": [{"name": "Mark", "side": "opposition"}],
+            "outcomes": [{"name": "Success", "when": "abs(total - mark) <= 3"}, {"name": "Failure"}],
+        }
+    )
+    params = plain.split("game=bullseye&dice=2&lab.q=difficulty&lab.target=60")
+    best = finish(work_on(read_query(params, plain.read_setup(params, [game])))).best
+    assert (best.number, best.chance) == (21, chance(abs(2 @ icepool.d20 - 21) <= 3))
 
 
 def enumerated(order, chaos, pain, hits=0, order_die=d6, order_hits=2):

@@ -103,7 +103,9 @@ def test_a_fight_is_played_and_its_recap_reads_the_same_in_mediawiki(visit, wiki
 def test_chips_tables_and_the_manuals_templates_work_in_mediawiki(visit, wiki):
     code, script = builders_code(visit.host.url, "mediawiki")
     wiki("MediaWiki:Common.js", script)
-    manual = (ROOT / "docs/wikis.md").read_text(encoding="utf-8").replace("https://example.org/dice/", visit.host.url)
+    manual = (
+        (ROOT / "docs/guides/wikis.md").read_text(encoding="utf-8").replace("https://example.org/dice/", visit.host.url)
+    )
     dice, foe, used = re.findall(r"```wikitext\n(.*?)\n```", manual, re.S)
     wiki("Template:Dice", dice)
     wiki("Template:Foe", foe)

@@ -54,8 +54,11 @@ def test_the_saves_links_and_backups_of_format_1_outlast_the_update(visit):
         go(page, "saves")
         backup = download(page, "Download a backup")
         go(page, "table")
+        other_tab = visit.open(host.url, page.context)
 
-        expect(update(page, host).locator("#roll")).to_have_attribute("data-do", "table.rolling.roll")
+        for tab in (update(page, host), other_tab):  # The other would go on saving where nothing reads.
+            expect(tab.locator("#roll")).to_have_attribute("data-do", "table.rolling.roll")
+        ready(other_tab).close()
 
         go(page, "log")
         expect(page.locator(".entry")).to_contain_text(["Chaos dominates", "Climb with rope"])

@@ -353,7 +353,7 @@ def every_screen(page):
         says(page, text)
         yield f"link: {text}"
     site = links[0].partition("#")[0]
-    for name in ("rules-fringe.html", "rules-order-chaos.html", "licences.html"):
+    for name in ("rules-fringe.html", "rules-order-chaos.html"):
         page.goto(site + name)
         expect(page.locator("h1")).to_be_visible()
         yield name

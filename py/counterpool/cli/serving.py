@@ -37,6 +37,7 @@ class SiteHandler(SimpleHTTPRequestHandler):
     extensions_map = {  # noqa: RUF012
         ".html": "text/html; charset=utf-8",
         ".css": "text/css",
+        ".webp": "image/webp",
         ".js": "text/javascript",
         ".txt": "text/plain; charset=utf-8",
         ".svg": "image/svg+xml",

@@ -16,7 +16,7 @@ from counterpool.play.table.parts import Lookup, Roller, Table
 from counterpool.play.table.rules import Rules
 from counterpool.play.table.setup import Setup, Term
 from counterpool.rules.game import Game, rising
-from counterpool.rules.pools import OPPOSITION, PLAYER, Parameter
+from counterpool.rules.pools import OPPOSITION, PLAYER, Parameter, Pool
 from counterpool.validation import checks
 from counterpool.validation.errors import CounterpoolError
 
@@ -155,8 +155,13 @@ def find(query: Query) -> Work[DifficultyFinding]:
 
 
 def _can_be_halved(match: Match) -> bool:
-    """Whether bisection works: there are many levels, and success moves one way as the opposition grows."""
+    """Whether to search by halves: there are many levels, and success should move one way as the opposition grows.
+
+    A formula can do anything with a number, as in a game of hitting a total exactly, so each of its values is tried.
+    """
     game = match.setup.game
+    if not game.compares_hits and not isinstance(match.parameter, Pool):
+        return False
     successes = [outcome.success for outcome in rising(game.outcomes)]
     return len(match.levels) > MOST_TRIES and (successes == sorted(successes) or not game.is_banded)
 
@@ -185,13 +190,26 @@ def _within_reach(match: Match, searches: int) -> Work[range]:
 
 
 def _closest(match: Match, levels: range) -> Work[Match]:
+    """Search by halves if that can be done, and try every level if the chances turn out both to rise and to fall."""
     if _can_be_halved(match):
-        rises = (yield from _tried(match, levels[0])) < (yield from _tried(match, levels[-1]))
-        while len(levels) > 2:
-            middle = len(levels) // 2
-            chance = yield from _tried(match, levels[middle])
-            is_past = chance >= match.target if rises else chance <= match.target
-            levels = levels[: middle + 1] if is_past else levels[middle:]
+        found = yield from _closest_of(match, (yield from _narrowed(match, levels)))
+        chances = [match.chances[level] for level in sorted(match.chances)]
+        if sorted(chances) in (chances, chances[::-1]):
+            return found
+    return (yield from _closest_of(match, levels))
+
+
+def _narrowed(match: Match, levels: range) -> Work[range]:
+    rises = (yield from _tried(match, levels[0])) < (yield from _tried(match, levels[-1]))
+    while len(levels) > 2:
+        middle = len(levels) // 2
+        chance = yield from _tried(match, levels[middle])
+        is_past = chance >= match.target if rises else chance <= match.target
+        levels = levels[: middle + 1] if is_past else levels[middle:]
+    return levels
+
+
+def _closest_of(match: Match, levels: range) -> Work[Match]:
     misses = {}
     for level in levels:
         misses[level] = abs((yield from _tried(match, level)) - match.target)

@@ -5,9 +5,9 @@ import re
 
 import pytest
 
-from counterpool.formats.discord.protocol import DELETED, LOST
+from counterpool.formats.discord.protocol import DELETED, LOST, OUT_OF_DATE
 from support.controls import press
-from support.discord import OTHER_ADDRESS
+from support.discord import ADDRESS, OTHER_ADDRESS
 from support.live import connected
 from support.tab import event
 
@@ -85,13 +85,51 @@ def test_a_post_with_no_answer_is_reported_and_sent_again_only_on_request(lost, 
     assert (totals_in(discord), master.go("table").notices) == (totals, [])
 
 
-def test_a_tab_that_closes_in_the_middle_of_a_post_leaves_word_of_it():
+@pytest.mark.parametrize("seconds_away", [0, 3 * 3600])
+def test_a_tab_that_closes_in_the_middle_of_a_post_leaves_word_of_it(seconds_away):
     master, discord = connected()
     master.tap("table.rolling.roll").network.wait(0.15)
-    master = master.reload()
+    master.close()
+    master.network.wait(seconds_away)
+    master = master.network.phone(storage=master.storage)
     master.network.wait(30)
     assert discord.count("POST") == 1
     assert LOST in master.go("discord").text
+
+
+def test_a_gateways_error_may_hide_a_post_and_an_edit_that_always_fails_is_given_up():
+    master, discord = connected("Vera")
+    master.start_scene().do("scenes.everyone.roll")
+    discord.answers = [(500, None)] * 4 + [(502, None)]
+    roll_totals(master.undo(), 1).network.wait(100)
+    assert [method for method, status in discord.requests if status >= 500] == ["PATCH"] * 4 + ["POST"]
+    assert len(discord.texts) == 1
+    assert "Discord keeps failing to do this, with error 500." in master.go("discord").text
+    assert LOST in master.text
+
+
+def test_a_change_to_a_post_that_was_never_confirmed_is_offered():
+    master, discord = connected("Vera")
+    master.loses = lambda method: "answer" if method == "POST" else ""
+    master.start_scene().do("scenes.everyone.roll").network.wait(5)
+    master.loses = lambda method: ""
+    decide(master, DISCARD_IT)
+    assert OUT_OF_DATE in master.undo().go("discord").text
+    decide(master, POST_IT)
+    assert ["Undone" in text for text in discord.texts] == [False, True]
+
+
+def test_what_is_undone_before_it_goes_is_posted_only_if_it_is_redone():
+    master, discord = connected("Vera")
+    master.set_signal(False).start_scene().do("scenes.everyone.roll").undo().set_signal(True).network.wait(35)
+    assert discord.texts == []
+    assert len(master.do("shell.undo.redo").network.discord.texts) == 1
+
+
+def test_a_wrong_address_does_not_replace_one_that_works():
+    master, _ = connected()
+    assert "the one in use stays" in master.go("discord").do("campaign.discord.connect", address=ADDRESS[:-1]).text
+    assert totals_in(roll_totals(master, 1).network.discord) == [1]
 
 
 def test_an_edit_with_no_answer_is_simply_sent_again():
@@ -146,7 +184,7 @@ def test_a_forum_says_what_its_address_needs():
 
 def test_a_refused_message_gives_discords_reason_and_holds_up_no_other():
     master, discord = connected()
-    discord.answers = [(502, None), (400, {"code": 200000, "message": "Message was blocked by automatic moderation"})]
+    discord.answers = [(503, None), (400, {"code": 200000, "message": "Message was blocked by automatic moderation"})]
     roll_totals(master, 1, 2).network.wait(5)
     assert totals_in(discord) == [2]
     assert "Discord refused it: Message was blocked by automatic moderation." in master.go("discord").text
@@ -185,3 +223,12 @@ def test_a_backup_has_the_webhook_but_not_the_queue_and_does_not_undo_a_disconne
     roll_totals(new_phone.do("campaign.discord.disconnect").restore(backup), 3)
     master.set_signal(True).network.wait(35)
     assert totals_in(discord) == [2, 1]
+
+
+def test_a_backup_brings_a_later_webhook_and_a_deleted_campaign_leaves_none():
+    master, discord = connected()
+    laptop = master.network.phone().restore(master.backup())
+    backup = master.connect_discord(OTHER_ADDRESS).backup()
+    discord.delete_webhook()
+    assert totals_in(roll_totals(laptop.restore(backup), 1).network.discord) == [1]
+    assert "AnotherSecret" not in str(master.do("campaign.choosing.delete").backup_json())

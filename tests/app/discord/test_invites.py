@@ -6,7 +6,7 @@ from counterpool.app.discord.status import EXPOSED
 from counterpool.formats.links import link_content
 from support.controls import press
 from support.discord import ADDRESS, OTHER_ADDRESS
-from support.live import connected, table_of
+from support.live import Network, connected, table_of
 
 AGREE = "sharing.discord_offer.agree"
 
@@ -79,6 +79,8 @@ def test_removing_a_member_stops_their_posts_and_asks_for_a_new_webhook_until_th
     master.do("live.members.remove").network.wait(10)
     bo.roll()
     assert discord.requests == []
+    assert "nothing is posted" in bo.go("discord").text
+    assert link_content.discord_in(*link_content.find_tokens(master.invite)) is None
     master = master.reload()
     assert EXPOSED in master.do("campaign.discord.connect", address=ADDRESS).text
     assert EXPOSED not in master.connect_discord(OTHER_ADDRESS).text
@@ -88,3 +90,16 @@ def test_removing_a_member_stops_their_posts_and_asks_for_a_new_webhook_until_th
     press(ann.open(master.invite), AGREE).network.wait(5)
     assert rollers_in(discord) == ["Ann’s hero"]
     assert ann.open(old_invite).regions["dialog"] == ""
+
+
+def test_a_webhook_is_passed_on_only_once_discord_has_said_where_it_leads():
+    master = Network().phone().set_signal(False).connect_discord()
+    link = pass_it_on(master).shared("components.share.campaign")
+    assert link_content.discord_in(*link_content.find_tokens(link)) is None
+
+
+def test_a_player_who_leaves_the_live_table_can_post_when_they_play_by_link():
+    master, discord, ann = live_table("Ann")
+    press(ann, AGREE).do("sharing.joining.leave").open(master.shared("components.share.campaign"))
+    press(ann.do("sharing.campaign_links.join"), AGREE).go("table").roll()
+    assert len(discord.texts) == 1

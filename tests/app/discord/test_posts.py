@@ -152,6 +152,29 @@ def test_the_story_is_posted_once_in_parts():
     master.start_scene().throws(master.party[0], LOSE_BY_2)
     for _ in range(5):
         master.do("components.story_lines.add", text="Rain. " * 150)
-    press(master.go("recap"), "campaign.recap.post_to_discord").do("campaign.recap.post_to_discord").network.wait(5)
+    master.go("recap").tap("campaign.recap.post_to_discord").do("campaign.recap.post_to_discord").network.wait(5)
     assert "".join(discord.texts[1:]).count("Rain.") == 750
     assert len(discord.texts) > 3
+
+
+def test_a_round_that_is_rolled_again_after_undo_is_a_new_post():
+    master, discord = connected("Vera")
+    master.start_scene().do("scenes.everyone.roll").undo().do("scenes.everyone.roll")
+    assert ["Undone" in text for text in discord.texts] == [True, False]
+
+
+def test_striking_a_roll_corrects_what_a_later_one_filled():
+    master, discord = connected("Vera")
+    first = master.start_scene(clock="4").throws(master.party[0], WIN_BY_3).app.current.roll.id
+    master.throws(master.party[0], WIN_BY_3)
+    assert without_link(discord.texts[1])[-1] == "➡️ Boss’s clock +1. That filled Boss’s clock."
+    master.show_scene().do("scenes.results.show", roll=first).do("scenes.results.strike").network.wait(3)
+    assert without_link(discord.texts[1])[-1] == "➡️ Boss’s clock +3."
+
+
+def test_a_hidden_opponents_debt_is_not_told():
+    master, discord = connected("Vera")
+    master.do("campaign.settings.add_consequence", trigger="pool:pain", track="Rage", bearer="opponent")
+    master.start_scene(hidden="on").throws(master.party[0], LOSE_BY_2)
+    assert [debt.holder for debt in master.app.library.world.all_debts] == [master.foe]
+    assert "Rage" not in discord.texts[0]

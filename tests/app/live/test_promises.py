@@ -1,4 +1,4 @@
-"""The claims of `docs/live.md` and `docs/live-protocol.md` that no other test would find to be false, in order."""
+"""What the guide to the live table and its protocol claim, that no other test would find to be false, in order."""
 
 import hmac
 import json

@@ -127,3 +127,25 @@ def test_a_game_master_who_restores_an_older_backup_is_still_followed():
     group.master.do("scenes.opponents.renumber", opponent=group.foe, value="9")
     group.call()
     assert group.players["Ann"].sizes[-1] == 9
+
+
+def test_changes_that_do_not_fit_a_reply_go_in_the_next(monkeypatch):
+    monkeypatch.setattr("counterpool.app.sync.player_links.MAX_CHANGES", 2)
+    group = ByLink("Ann").start_scene()
+    ann = group.players["Ann"]
+    for name in "ABC":
+        ann.edit(ann.party[0]).do("characters.sheet.add_talent", name=name, number="1")
+    for _ in range(3):
+        group.play_round(Ann=WIN_BY_3)
+    assert sheet_on(group.master) == sheet_on(ann)
+
+
+def test_a_line_that_no_reply_could_carry_is_refused(monkeypatch):
+    monkeypatch.setattr("counterpool.app.screens.components.story_lines.MAX_LINES", 1)
+    group = ByLink("Ann").start_scene()
+    group.call()
+    ann = group.players["Ann"].do("components.story_lines.add", text="One")
+    assert "Send your result" in ann.do("components.story_lines.add", text="Two").app.ui.error
+    group.answer("Ann", WIN_BY_3)
+    group.call()
+    assert not ann.do("components.story_lines.add", text="Two").app.ui.error

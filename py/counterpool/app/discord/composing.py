@@ -3,6 +3,7 @@
 from collections.abc import Sequence
 from contextlib import suppress
 from dataclasses import replace
+from typing import NamedTuple
 
 from counterpool.app.runtime.jobs import Task
 from counterpool.app.runtime.ui import Ui
@@ -20,13 +21,18 @@ from counterpool.validation.errors import CounterpoolError
 from counterpool.words.story_rolls import StoryRoll, story_roll
 
 
-def messages_for(ui: Ui, library: Library, queued: QueuedPost, subjects: Sequence[str]) -> Task[list[str]]:
+class Composed(NamedTuple):
+    messages: list[str]
+    is_undone: bool = False  # all of it
+
+
+def compose(ui: Ui, library: Library, queued: QueuedPost, subjects: Sequence[str]) -> Task[Composed]:
     """The messages of a post that has these subjects."""
     if queued.messages:
-        return list(queued.messages)
+        return Composed(list(queued.messages))
     if not roll_in(queued.subject):
         line = library.entities.get(STORY_LINE, queued.subject)
-        return posts.of_a_table_result(line.text) if line else [posts.TAKEN_BACK]
+        return Composed(posts.of_a_table_result(line.text)) if line else Composed([posts.TAKEN_BACK], is_undone=True)
     entries = yield from library.log.entries(map(roll_in, subjects))
     if not entries:
         raise CounterpoolError("This roll cannot be read from storage.")
@@ -38,7 +44,8 @@ def messages_for(ui: Ui, library: Library, queued: QueuedPost, subjects: Sequenc
             posts.PostedRoll(library.public.entry(entry), _told(library, entry), foe, _link(ui, library, roll))
         )
         yield None
-    return posts.of_rolls(posted, _heading(library, roll.context))
+    is_undone = all(entry.is_undone for entry in entries.values())
+    return Composed(posts.of_rolls(posted, _heading(library, roll.context)), is_undone)
 
 
 def label_of(library: Library, entry: LogEntry) -> str:
@@ -46,7 +53,9 @@ def label_of(library: Library, entry: LogEntry) -> str:
 
 
 def _told(library: Library, entry: LogEntry) -> StoryRoll:
-    return story_roll(library.public.entry(library.as_filled(entry)), library.name, spilled_by=library.spilled_by)
+    return story_roll(
+        library.public.entry(library.as_filled(entry)), library.name, library.has_filled, library.spilled_by
+    )
 
 
 def _heading(library: Library, context: RollContext) -> str:

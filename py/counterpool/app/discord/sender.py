@@ -28,12 +28,15 @@ from counterpool.validation import schema
 from counterpool.validation.errors import CounterpoolError
 from counterpool.validation.fields import Data
 from counterpool.validation.schema import Medium
+from counterpool.words.times import hours_between
 
 JOB = "discord"
 BUSY_SECONDS = protocol.PATIENCE_SECONDS + 5  # for which a tab has a post to itself
 LOOK_AGAIN_SECONDS = 1.0  # at a post that another tab has
 FIRST_RETRY_SECONDS = 2.0
 LONGEST_RETRY_SECONDS = 30.0
+OFFERED_AFTER_HOURS = 2
+OLD = f"This has waited for over {OFFERED_AFTER_HOURS} hours, so it was not sent."
 JUST_REACHED_SECONDS = 2.0  # after an answer, in which Discord is taken to be in reach
 
 
@@ -50,6 +53,7 @@ class Delay(Enum):
 _DELAYS = {
     Outcome.OFFLINE: Delay.OFFLINE,
     Outcome.NO_ANSWER: Delay.UNREACHABLE,
+    Outcome.SERVER_ERROR: Delay.UNAVAILABLE,
     Outcome.UNAVAILABLE: Delay.UNAVAILABLE,
 }
 
@@ -109,19 +113,35 @@ class Sender(Part):
         note = yield from self._note_for(destination.webhook, queued)
         if (wait := self._seconds_until(note.post)) > 0:
             self._pause(wait if self.delay is Delay.RATE_LIMITED else min(wait, LOOK_AGAIN_SECONDS))
-            return
-        if not (queued.is_new or queued.subject in note.post.subjects):
+        elif queued.subject in note.post.subjects or (queued.is_new and not self._is_old(queued)):
+            beside = (each for each in due.values() if each.post == queued.post and not note.post.is_closed)
+            joining = (each.subject for each in beside if each.is_new and not self._is_old(each))
+            subjects = tuple(dict.fromkeys([*note.post.subjects, *joining]))
+            yield from self._bring_up_to_date(key, queued, destination.webhook, note, subjects)
+        elif queued.is_new:
+            self._hold(key, OLD)
+        else:
             self._records.remove(key)  # It is a change to something that was never posted.
+
+    def _is_old(self, queued: QueuedPost) -> bool:
+        return hours_between(queued.time, self._ui.now()) >= OFFERED_AFTER_HOURS
+
+    def _bring_up_to_date(
+        self, key: str, queued: QueuedPost, webhook: Webhook, note: PostNote, subjects: tuple[str, ...]
+    ) -> Task[None]:
+        """Write the first of a post's messages that needs it. Once none does, take it from the queue or hold it."""
+        texts, is_undone = yield from composing.compose(self._ui, self._library, queued, subjects)
+        after = note.post._replace(subjects=subjects, is_closed=note.post.is_closed or is_undone, busy_until=0)
+        if is_undone and not after.messages:  # Nobody need hear of it, unless it is redone.
+            if (yield from self._database.swap_note(note.key, note.text, _text_of(after))):
+                self._records.remove(key)
             return
-        beside = (each.subject for each in due.values() if each.is_new and each.post == queued.post)
-        subjects = note.post.subjects if note.post.is_closed else tuple(dict.fromkeys([*note.post.subjects, *beside]))
-        texts = yield from composing.messages_for(self._ui, self._library, queued, subjects)
-        for place, (text, sent) in enumerate(zip_longest(texts, note.post.messages)):
+        messages = list(zip_longest(texts, note.post.messages))
+        for place, (text, sent) in enumerate(messages):
             if _needs_writing(text or "", sent, queued.attempt):
-                yield from self._write(queued, destination.webhook, note, subjects, place, text or "")
+                yield from self._write(queued, webhook, note, after, place, text or "")
                 return
-        failures = (each.failure for each in note.post.messages if each.failure and (queued.is_new or each.id))
-        if failure := next(failures, ""):
+        if failure := next(filter(None, (_failure_of(text or "", sent, queued) for text, sent in messages)), ""):
             self._hold(key, failure)
         else:
             self._records.remove(key)
@@ -137,14 +157,14 @@ class Sender(Part):
         return PostNote(key, text, post)
 
     def _write(
-        self, queued: QueuedPost, webhook: Webhook, note: PostNote, subjects: tuple[str, ...], place: int, text: str
+        self, queued: QueuedPost, webhook: Webhook, note: PostNote, after: SentPost, place: int, text: str
     ) -> Task[None]:
-        """Post, edit or delete one message, and note what came of it."""
-        before, after = note.post._replace(busy_until=0), note.post._replace(busy_until=0, subjects=subjects)
+        """Post, edit or delete one message, and note what came of it. `after` is the post with all of its subjects."""
+        before = note.post._replace(busy_until=0)
         message_id = before.messages[place].id if place < len(before.messages) else ""
         if not (message_id or (yield from self._can_reach(queued.campaign, webhook))):
             return
-        lost = after.with_message(place, SentMessage(failure=protocol.LOST, attempt=queued.attempt))
+        lost = after.with_message(place, SentMessage("", id_of(text), protocol.LOST, queued.attempt))
         claim = _text_of(self._busy_for(BUSY_SECONDS, before if message_id else lost))
         if not (yield from self._database.swap_note(note.key, note.text, claim)):
             return
@@ -159,10 +179,12 @@ class Sender(Part):
                     post = after.with_message(place, written)
                 case Outcome.MESSAGE_GONE:
                     post = before.with_message(place, SentMessage())
-                case Outcome.MESSAGE_REFUSED:
-                    post = after.with_message(place, written._replace(failure=answer.cause, attempt=queued.attempt))
-                case Outcome.NO_ANSWER if not message_id:  # An edit can safely be sent again.
+                case Outcome.NO_ANSWER | Outcome.SERVER_ERROR if not message_id:  # An edit can safely be sent again.
                     post = lost
+                case Outcome.SERVER_ERROR if self._retry_seconds < LONGEST_RETRY_SECONDS:
+                    pass
+                case Outcome.MESSAGE_REFUSED | Outcome.SERVER_ERROR:
+                    post = after.with_message(place, written._replace(failure=answer.cause, attempt=queued.attempt))
                 case Outcome.RATE_LIMITED:
                     post = self._busy_for(answer.wait, before)
         yield from self._database.swap_note(note.key, claim, _text_of(post))
@@ -234,6 +256,15 @@ def _needs_writing(text: str, sent: SentMessage | None, attempt: int) -> bool:
     if sent.failure and sent.attempt < attempt:
         return bool(text or sent.id)
     return bool(sent.id) and sent.digest != id_of(text)
+
+
+def _failure_of(text: str, sent: SentMessage | None, queued: QueuedPost) -> str:
+    """What the user must be told of a message that will not be written, if anything."""
+    if sent is None or not sent.failure:
+        return ""
+    if queued.is_new or sent.id:
+        return sent.failure
+    return protocol.OUT_OF_DATE if sent.failure == protocol.LOST and sent.digest != id_of(text) else ""
 
 
 def _text_of(post: SentPost) -> str:

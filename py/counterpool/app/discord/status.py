@@ -41,7 +41,7 @@ class DiscordStatus(Part):
     def waiting(self, campaign_id: str) -> int:
         """How many posts will go out by themselves."""
         queued = self._queue.of_campaign(campaign_id).values()
-        return len({each.post for each in queued if each.is_new and not self._queue.why_held(each)})
+        return len({each.post for each in queued if each.is_new and not each.failure})
 
     def delay(self, campaign_id: str) -> str:
         """Why a campaign's posts are not going out, if they are not."""

@@ -52,6 +52,7 @@ class MembershipService(Part):
         library, permissions = self._library, self._memberships.permissions(membership)
         in_it = [key for key, _ in library.entities.all_raw() if self._is_in(key, membership.campaign)]
         self._memberships.save(membership._replace(has_left=True, seen_events=()))
+        library.discord.disconnect(membership.campaign)
         if library.recent.live == membership.campaign:
             self.disconnect()
         for entity_id in in_it:

@@ -11,9 +11,10 @@ from counterpool.app.runtime.jobs import BridgeRequest, Task
 from counterpool.app.storage.backups import STAYS_ON_ITS_DEVICE
 from counterpool.app.storage.device_records import DeviceRecords
 from counterpool.formats import checksums
+from counterpool.formats.discord.stored import DiscordSettings
 from counterpool.formats.facts import BATCH, SENDER, FactRow, FindRules, data_in, facts_in, row_of
 from counterpool.formats.legacy import format_1
-from counterpool.formats.records import MEMBERSHIP, RECENT, RULES, set_aside
+from counterpool.formats.records import DISCORD, MEMBERSHIP, RECENT, RULES, set_aside
 from counterpool.formats.rules import is_rules_id
 from counterpool.play.campaign.membership import PERSON_LENGTH, Membership
 from counterpool.validation import checks
@@ -76,11 +77,18 @@ def choose_record(here: DeviceRecords, theirs: Data) -> Task[RecordChoice]:
         return RecordChoice(Choice.TAKE, (theirs,))
     if kind == MEMBERSHIP.name and here.get(MEMBERSHIP, record_id):
         return (yield from _choose_membership(here.records[record_id], theirs))
+    if kind == DISCORD.name and _has_a_later_webhook(theirs, here.get(DISCORD, record_id)):
+        return RecordChoice(Choice.TAKE, (theirs,))
     if kind == RULES.name and _are_true_rules(theirs):
         ours = here.find_rules(record_id)
         if ours is None or not is_rules_id(record_id, ours):
             return RecordChoice(Choice.MEND, (theirs,))
     return RecordChoice(Choice.KEEP)
+
+
+def _has_a_later_webhook(record: Data, ours: DiscordSettings | None) -> bool:
+    theirs = DISCORD.read(record["data"]).destination
+    return bool(theirs and ours and ours.destination and ours.destination.is_older_than(theirs))
 
 
 def _are_true_rules(record: Data) -> bool:

@@ -22,14 +22,23 @@ class DiscordRecords:
         self._records.put(DISCORD, DISCORD.key(campaign_id), settings)
 
     def for_invites(self, campaign_id: str) -> Destination | None:
-        """What a campaign's invites pass on to the players, if anything."""
+        """What a campaign's invites pass on, if anything. Discord must first have said where the webhook leads."""
         settings = self.settings(campaign_id)
-        return settings.destination if settings.is_in_invites and not settings.refusal else None
+        is_usable = settings.destination and settings.destination.name and not (settings.refusal or settings.is_exposed)
+        return settings.destination if settings.is_in_invites and is_usable else None
 
     def note_exposed(self, campaign_id: str) -> None:
         """Note that someone who should no longer post may have the webhook."""
         if (settings := self.settings(campaign_id)).destination:
             self.save(campaign_id, settings._replace(is_exposed=True))
+
+    def disconnect(self, campaign_id: str) -> None:
+        """Forget a campaign's webhook, and whatever waits for it."""
+        for key, queued in self.queue().items():
+            if queued.campaign == campaign_id:
+                self.remove(key)
+        if self.settings(campaign_id).destination:
+            self.save(campaign_id, DiscordSettings())
 
     def queue(self) -> dict[str, QueuedPost]:
         """All that waits, oldest first."""

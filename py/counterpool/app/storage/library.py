@@ -168,6 +168,10 @@ class Library(Part):
         }
         return entry._replace(marks={**entry.marks, **cut})
 
+    def has_filled(self, mark: Marked) -> bool:
+        """Whether a mark filled its track, given the marks before it as they now stand."""
+        return self.entities.raw(mark.entity).was_filled_by(mark)
+
     def spilled_by(self, mark: Marked) -> list[tuple[Track, int]]:
         """The other tracks that a mark has spilled into, with the boxes."""
         boxes = self.entities.raw(mark.entity).spilled_by(mark) if mark.track.spills else {}

@@ -27,7 +27,6 @@ from counterpool.play.campaign.visibility import PublicRoll
 from counterpool.play.facts.entity import Values, differences, edits_for, fold_entity
 from counterpool.play.facts.fact import Changed, Payload, roll_subject
 from counterpool.play.facts.paths import pool_path, read_path
-from counterpool.play.table.roll import Roll
 
 
 class PlayerLinks(Part):
@@ -94,7 +93,7 @@ class PlayerLinks(Part):
         """Make the reply for a roll, with every change to its sheet that the game master has not acknowledged."""
         library = self._library
         roll = library.public.roll(replace(entry.roll, notes=()))
-        lines = self._lines_for(entry.roll)
+        lines = self.unheard_lines(entry.roll.context.scene, entry.roll.character)[-MAX_LINES:]
         if (sheet := library.character(roll.character)) is None:
             return Reply(roll, stamp=entry.clock if lines else 0, is_repeat=entry.is_repeat, lines=lines)
         origin, scene = sheet.origin or roll.character, library.campaigns.scene(roll.context.scene)
@@ -103,7 +102,9 @@ class PlayerLinks(Part):
         # A sheet that nobody has been given has no earlier changes to send.
         progress = library.link_progress(roll.character) or LinkProgress(0 if is_known else entry.clock)
         since = min(progress.acknowledged, entry.clock)
-        changes = sheet_changes(history, since, roll.id)[-MAX_CHANGES:]
+        changes = sheet_changes(history, since, roll.id)
+        if len(changes) > MAX_CHANGES:  # The rest go in a later reply, once these have been acknowledged.
+            changes, through = changes[:MAX_CHANGES], changes[MAX_CHANGES].clock - 1
         reply = Reply(
             roll,
             origin,
@@ -121,16 +122,16 @@ class PlayerLinks(Part):
         values = fold_entity(fact for fact in history if fact.clock <= since).values
         return replace(reply, numbers={path: values[path] for path in values if read_path(path).group in INTRODUCED})
 
-    def _lines_for(self, roll: Roll) -> tuple[tuple[str, StoryLine], ...]:
+    def unheard_lines(self, scene_id: str, character_id: str) -> tuple[tuple[str, StoryLine], ...]:
         """The lines of story that the game master has not acknowledged. With no sheet, they are all of the scene's."""
-        campaigns, progress = self._library.campaigns, self._library.link_progress(roll.character)
-        scene = campaigns.scene(roll.context.scene)
+        campaigns, progress = self._library.campaigns, self._library.link_progress(character_id)
+        scene = campaigns.scene(scene_id)
         if not (scene and scene.is_anothers):
             return ()
-        lines = campaigns.lines(scene.campaign) if roll.character else campaigns.lines_in(roll.context.scene)
+        lines = campaigns.lines(scene.campaign) if character_id else campaigns.lines_in(scene_id)
         since = progress.acknowledged if progress and progress.seen else 0
         unheard = ((key, line) for key, line in lines.items() if line.clock > since)
-        return tuple((key, line) for key, line in unheard if line.character in ("", roll.character))[-MAX_LINES:]
+        return tuple((key, line) for key, line in unheard if line.character in ("", character_id))
 
     def note_as_sent(self, character_id: str, since: int) -> None:
         """Record that a sheet was sent.

@@ -25,10 +25,11 @@ from counterpool.words.story_rolls import StoryRoll
 MOST_DICE_LISTED = 120  # in one pool
 MOST_TERMS_LISTED = 20
 TAKEN_BACK = "*This was taken back.*"
+_TOO_LONG = "*Its link is too long for Discord.*"
 TEST = "🎲 Counterpool is connected. Rolls will appear here."
 
 # Discord's marks, and the signs that would start a link, an invite or an emoji.
-_MARKUP = r"[\\*_~`|<\[\]]|:(?=\S)|(?<=\.gg)/"
+_MARKUP = r"[\\*_~`|<\[\]]|:(?=\S)|(?<=\.gg)/|(?<=\.com)/"
 
 
 class PostedRoll(NamedTuple):
@@ -58,7 +59,9 @@ def of_rolls(posted: Sequence[PostedRoll], heading: str = "") -> list[str]:
 
 
 def of_a_request(line: str, link: str = "") -> list[str]:
-    return _messages([[f"📣 {escaped(line)}", _link("Open this to roll", link)]])
+    """A request, or nothing if its link is too long, since it would be of no use without it."""
+    to_open = _link("Open this to roll", link)
+    return [] if to_open == _TOO_LONG else _messages([[f"📣 {escaped(line)}", to_open]])
 
 
 def of_a_table_result(text: str) -> list[str]:
@@ -81,7 +84,7 @@ def _roll_lines(posted: PostedRoll) -> Iterator[str]:
     yield from _notation_lines(roll.total) if roll.total else _dice_lines(roll)
     yield _verdict(roll, told.what)
     yield _sentences([rolls.gloss(roll) if roll.outcome else "", rolls.dominance(roll), rolls.meaning(roll)])
-    yield _sentences(_costs(entry, told), "➡️ ")
+    yield _sentences(_costs(posted), "➡️ ")
     yield _link("Open the result", posted.link)
 
 
@@ -132,7 +135,8 @@ def _verdict(roll: Roll, attempt: str) -> str:
     return f"**{_sentences([rolls.headline(roll)])}** {_sentences([flags, detail, source])}".strip()
 
 
-def _costs(entry: PublicEntry, told: StoryRoll) -> Iterator[str]:
+def _costs(posted: PostedRoll) -> Iterator[str]:
+    entry, told = posted.entry, posted.told
     if told.objection:
         yield f"Not counted: {rolls.OBJECTIONS[told.objection].lower()}"
     yield told.marks
@@ -140,7 +144,7 @@ def _costs(entry: PublicEntry, told: StoryRoll) -> Iterator[str]:
     for debt in debts_of(entry):
         if isinstance(debt.effect, Price):
             yield f"{f'{told.who} gave in' if is_taken(debt, entry) else 'Debt'}: {sheets.cost(debt.effect)}"
-        elif not is_taken(debt, entry):
+        elif not is_taken(debt, entry) and (posted.foe or debt.holder != entry.roll.context.foe):
             yield f"Debt: {debt.effect.track} {signed(debt.effect.boxes)}"
 
 
@@ -152,7 +156,7 @@ def _sentences(parts: Iterable[str], start: str = "") -> str:
 def _link(words: str, address: str) -> str:
     """A link, in the angle brackets that keep Discord from showing a preview of it."""
     line = f"[{words}](<{address}>)" if address else ""
-    return line if length(line) <= LONGEST_EMBED else "*Its link is too long for Discord. Ask for it in another way.*"
+    return line if length(line) <= LONGEST_EMBED else _TOO_LONG
 
 
 def _messages(passages: Iterable[list[str]]) -> list[str]:

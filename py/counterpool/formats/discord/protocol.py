@@ -15,6 +15,7 @@ PATIENCE_SECONDS = 15
 USUAL_WAIT_SECONDS = 5.0  # after a 429 that does not say how long
 
 DELETED = "Discord no longer has this webhook, or its address is wrong. Nothing is posted until you connect a new one."
+OUT_OF_DATE = "This has changed, and its post cannot be edited, because Discord never confirmed it."
 LOST = "Discord’s answer was lost, or a content blocker stopped the post. It may have arrived, so look in the channel."
 
 # Discord's own error codes.
@@ -30,6 +31,7 @@ class Outcome(Enum):
     DONE = auto()
     OFFLINE = auto()  # so nothing was sent
     NO_ANSWER = auto()  # so Discord may or may not have done it
+    SERVER_ERROR = auto()  # which says no more than that
     UNAVAILABLE = auto()  # Discord did nothing, and may later.
     RATE_LIMITED = auto()
     MESSAGE_GONE = auto()
@@ -86,10 +88,10 @@ def read_answer(answer: Data) -> Answer:
         asked = body.get("retry_after")
         is_given = isinstance(asked, int | float) and 0 <= asked < 10**6
         return Answer(Outcome.RATE_LIMITED, body, wait=body["retry_after"] if is_given else USUAL_WAIT_SECONDS)
-    if status in (502, 503):
+    if status == 503:
         return Answer(Outcome.UNAVAILABLE, body)
     if status >= 500:
-        return Answer(Outcome.NO_ANSWER, body)
+        return Answer(Outcome.SERVER_ERROR, body, f"Discord keeps failing to do this, with error {status}.")
     if status == 401 or code == _UNKNOWN_WEBHOOK:
         return Answer(Outcome.WEBHOOK_REFUSED, body, DELETED)
     if code == _UNKNOWN_MESSAGE:
@@ -102,7 +104,7 @@ def read_answer(answer: Data) -> Answer:
 def as_described(destination: Destination, answer: Answer) -> Destination:
     """A destination, with what Discord said when its webhook was looked up."""
     server, channel = _id_in(answer.body, "guild_id"), _id_in(answer.body, "channel_id")
-    return destination._replace(name=_text_in(answer.body, "name"), server=server, channel=channel)
+    return destination._replace(name=_text_in(answer.body, "name") or "Webhook", server=server, channel=channel)
 
 
 def _body_of(answer: Data) -> Data:

@@ -46,7 +46,7 @@ class QueuedPost(NamedTuple):
     is_new: Annotated[bool, Stored(key="new")] = False
     messages: Annotated[tuple[Annotated[str, _check_message], ...], Stored(limit=MAX_MESSAGES)] = ()
     failure: Prose = ""  # while it waits for the user to choose what becomes of it
-    attempt: Clock = 0  # how often the user has asked for it to be sent again
+    attempt: Clock = 0  # the Unix time at which the user last asked for it to be sent again
 
 
 class SentMessage(NamedTuple):
@@ -63,7 +63,7 @@ class SentPost(NamedTuple):
 
     subjects: Annotated[tuple[Id, ...], Stored(limit=_MANY)] = ()
     messages: Annotated[tuple[SentMessage, ...], Stored(limit=_MANY)] = ()
-    is_closed: Annotated[bool, Stored(key="closed")] = False  # to more rolls, as a message of it cannot be edited
+    is_closed: Annotated[bool, Stored(key="closed")] = False  # to more rolls, which nobody would see in it
     busy_until: Annotated[int, checks.between(0, 10**15), Stored(key="busy")] = 0
 
     def with_message(self, place: int, message: SentMessage) -> "SentPost":

@@ -11,6 +11,7 @@ from typing import Annotated, NamedTuple
 from counterpool.validation import checks
 from counterpool.validation.aliases import Text
 from counterpool.validation.errors import CounterpoolError
+from counterpool.words.times import hours_between
 
 API = "https://discord.com/api/"
 MAX_TYPED = 1000
@@ -57,6 +58,9 @@ class Destination(NamedTuple):
     name: Text = ""
     server: DiscordId = ""
     channel: DiscordId = ""
+
+    def is_older_than(self, other: "Destination") -> bool:
+        return hours_between(self.since, other.since) > 0
 
     @property
     def page(self) -> str:

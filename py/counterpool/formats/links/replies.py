@@ -19,7 +19,7 @@ from counterpool.validation.schema import Medium
 
 MAX_CHANGES = 500
 _KEYS = ("scene", "foe", "call", "origin", "stamp", "clock", "numbers", "before", "after", "repeat", "lines")
-MAX_LINES = 20
+MAX_LINES = 50
 INTRODUCED = (Group.POOLS, Group.STATS, Group.NUMBERS, Group.TRACKS)  # what `numbers` has of a sheet
 _THIS_ROLL = True  # in place of its id
 

@@ -25,7 +25,7 @@ from counterpool.play.facts.fact import (
 from counterpool.validation.aliases import Clock, Id
 from counterpool.validation.schema import NOT_IN_LINKS, Stored
 
-MAX_RULINGS = 24  # for one sheet in one link
+MAX_RULINGS = 500  # for one sheet in one link
 _Causes = Annotated[tuple[Id, ...], Stored(limit=10 * MAX_CONSEQUENCES)]
 
 

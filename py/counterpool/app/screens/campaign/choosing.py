@@ -89,9 +89,14 @@ def create(ui: Ui, game_service: GameService, campaign_service: CampaignService,
 @action
 def delete(ui: Ui, library: Library, current: CurrentTable, campaign_service: CampaignService) -> None:
     name = campaign_name(library.entities.need(CAMPAIGN, current.campaign_id), current.game)
-    gone = campaign_service.delete(current.campaign_id)
+    campaign_id = current.campaign_id
+    had_webhook = library.discord.settings(campaign_id).destination is not None
+    gone = campaign_service.delete(campaign_id)
+    library.discord.disconnect(campaign_id)
     ui.go(Route.CAMPAIGN)
     message = (
         f"Deleted {name} with its scenes and story. Its characters, saved opponents and rolls are in no campaign now."
     )
-    ui.say(message, undo=gone <= MAX_STEP_FACTS)
+    ui.say(
+        f"{message} Its Discord webhook is forgotten for good." if had_webhook else message, undo=gone <= MAX_STEP_FACTS
+    )

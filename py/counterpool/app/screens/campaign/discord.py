@@ -4,8 +4,10 @@ from dataclasses import dataclass
 from typing import NamedTuple
 
 from counterpool.app.discord.queue import PostQueue
+from counterpool.app.discord.sender import OLD
 from counterpool.app.discord.status import EXPOSED, DiscordStatus
 from counterpool.app.runtime.actions import action
+from counterpool.app.runtime.jobs import BridgeRequest, Task
 from counterpool.app.runtime.rendering import View
 from counterpool.app.runtime.routes import Route
 from counterpool.app.runtime.ui import Screen, Ui
@@ -13,13 +15,15 @@ from counterpool.app.screens.components.choices import current_name
 from counterpool.app.services.campaigns import CampaignService
 from counterpool.app.services.current_table import CurrentTable
 from counterpool.app.storage.library import Library
-from counterpool.formats.discord import posts
+from counterpool.formats.discord import posts, protocol
+from counterpool.formats.discord.protocol import Outcome
 from counterpool.formats.discord.stored import DiscordSettings
 from counterpool.formats.discord.webhook import Destination, read_webhook
 from counterpool.formats.ids import id_of
 from counterpool.validation import checks
 from counterpool.validation.errors import CounterpoolError
 from counterpool.validation.fields import Data
+from counterpool.words.numbers import count
 
 LABELS_LISTED = 6
 SWITCHES = ("is_on", "posts_requests", "posts_tables", "is_in_invites")
@@ -41,6 +45,7 @@ class DiscordView(View):
     campaign: str
     settings: DiscordSettings
     is_a_player: bool
+    is_connected: bool
     warning: str
     waiting: int
     delay: str
@@ -51,12 +56,15 @@ def view(library: Library, current: CurrentTable, queue: PostQueue, status: Disc
     campaign_id = current.campaign_id
     settings, held = library.discord.settings(campaign_id), []
     for reason, group in queue.held(campaign_id).items():
-        labels, has_failed = [each.label for each in group.values()], any(each.failure for each in group.values())
-        held.append(HeldPosts(id_of(reason), reason, labels[:LABELS_LISTED], len(labels[LABELS_LISTED:]), has_failed))
+        labels = list({each.subject: each.label for each in group.values()}.values())
+        held.append(
+            HeldPosts(id_of(reason), reason, labels[:LABELS_LISTED], len(labels[LABELS_LISTED:]), reason != OLD)
+        )
     return DiscordView(
         campaign=current_name(current) if campaign_id else "",
         settings=settings,
         is_a_player=current.campaign.came_by_link or library.memberships.as_player(campaign_id) is not None,
+        is_connected=queue.is_connected(campaign_id),
         warning=settings.refusal or (EXPOSED if settings.is_exposed else ""),
         waiting=status.waiting(campaign_id),
         delay=status.delay(campaign_id),
@@ -78,13 +86,25 @@ def connect(ui: Ui, library: Library, campaign_service: CampaignService, queue: 
     if library.store.database.is_blocked:
         raise CounterpoolError("Posting to Discord needs this browser’s storage, which is not working.")
     campaign_id = campaign_service.ensure()
-    settings = library.discord.settings(campaign_id)
-    if settings.destination is None or settings.destination.webhook != webhook:
-        keeps_its_secret = settings.destination is not None and settings.destination.webhook.token == webhook.token
-        is_exposed = settings.is_exposed and keeps_its_secret
-        settings = settings._replace(destination=Destination(webhook, ui.now()), is_exposed=is_exposed)
-    library.discord.save(campaign_id, settings._replace(is_on=True, refusal=""))
-    _queue_a_test(ui, queue, campaign_id)
+
+    def use_it() -> None:
+        settings = library.discord.settings(campaign_id)
+        known = settings.destination and settings.destination.webhook
+        if known != webhook:
+            is_exposed = settings.is_exposed and known is not None and known.token == webhook.token
+            settings = settings._replace(destination=Destination(webhook, ui.now()), is_exposed=is_exposed)
+        library.discord.save(campaign_id, settings._replace(is_on=True, refusal=""))
+        _queue_a_test(ui, queue, campaign_id)
+
+    def use_it_unless_refused() -> Task[None]:
+        if protocol.read_answer((yield BridgeRequest(protocol.look_up(webhook)))).outcome is Outcome.WEBHOOK_REFUSED:
+            raise CounterpoolError("Discord has no webhook at that address, so the one in use stays. Copy it again.")
+        use_it()
+
+    if queue.can_post(campaign_id):
+        ui.jobs.begin("connect", use_it_unless_refused())
+    else:
+        use_it()
 
 
 @action
@@ -93,9 +113,7 @@ def test(ui: Ui, current: CurrentTable, queue: PostQueue) -> None:
 
 
 def _queue_a_test(ui: Ui, queue: PostQueue, campaign_id: str) -> None:
-    if not any(each.campaign == campaign_id and each.messages == (posts.TEST,) for each in queue.due().values()):
-        queue.add_text(campaign_id, "A test message", [posts.TEST])
-    queue.wake()
+    queue.add_text(campaign_id, "A test message", [posts.TEST])
     ui.effects.announce("Sending a test message.")
 
 
@@ -116,11 +134,10 @@ def keep_webhook(library: Library, current: CurrentTable) -> None:
 
 
 @action
-def disconnect(ui: Ui, library: Library, current: CurrentTable, queue: PostQueue) -> None:
-    for key in queue.of_campaign(current.campaign_id):
-        library.discord.remove(key)
-    library.discord.save(current.campaign_id, DiscordSettings())
-    ui.say("This device has forgotten the webhook. It works for others until it is deleted in Discord.")
+def disconnect(ui: Ui, library: Library, current: CurrentTable, status: DiscordStatus) -> None:
+    unsent = f", and {count(waiting, 'unsent post')}" if (waiting := status.waiting(current.campaign_id)) else ""
+    library.discord.disconnect(current.campaign_id)
+    ui.say(f"This device has forgotten the webhook{unsent}. It works for others until it is deleted in Discord.")
 
 
 @action

@@ -90,7 +90,7 @@ def view(ui: Ui, library: Library, current: CurrentTable, queue: PostQueue) -> R
         post=posts.post(ui, written.document) if is_whole else None,
         blocks=list(map(posts.drawn, written.document)),
         colours=loaded.colours,
-        can_post=queue.is_on(head.id),
+        can_post=queue.can_post(head.id),
         is_posted=mode.posted == written.document,
     )
 
@@ -129,8 +129,8 @@ def edit(ui: Ui, editing: bool) -> None:
 @action
 def post_to_discord(ui: Ui, current: CurrentTable, queue: PostQueue) -> None:
     mode = ui.memory(RecapMode)
-    if mode.document is None or mode.document == mode.posted:
-        raise CounterpoolError("That has already been done.")
+    if mode.document is None:
+        raise CounterpoolError("The story is still being read. Try again in a moment.")
     messages = chat.messages(mode.document)
     if len(messages) > MAX_MESSAGES:
         too_long = f"This story would take {len(messages):,} messages, and the limit is {MAX_MESSAGES}."

@@ -143,13 +143,11 @@ def _distinct_names(library: Library, current: CurrentTable, rolls: list[StoryRo
 
 
 def _story_roll(library: Library, party: Mapping[str, str], entry: LogEntry) -> StoryRoll:
-    def has_filled(mark: Marked) -> bool:
-        return library.entities.raw(mark.entity).was_filled_by(mark)
 
     def name_of(holder: str) -> str:
         return party.get(holder) or library.name(holder)
 
-    return story_roll(library.public.entry(library.as_filled(entry)), name_of, has_filled, library.spilled_by)
+    return story_roll(library.public.entry(library.as_filled(entry)), name_of, library.has_filled, library.spilled_by)
 
 
 def _from_the_log(

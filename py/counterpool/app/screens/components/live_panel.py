@@ -30,6 +30,7 @@ class PanelView(View):
     people: list[live_status.Person]
     link: str
     line: str
+    has_webhook: bool  # the link
     can_share: bool
     is_local: bool
     relays: tuple[str, ...]
@@ -54,6 +55,7 @@ def panel(
         people=live_status.people(library, membership, session),
         link=invite_link(ui, library, membership),
         line=chat.escape_for_chat(chat.describe(membership.invite)[1]),
+        has_webhook=library.discord.for_invites(membership.campaign) is not None,
         can_share=ui.device.can_share,
         is_local=any(map(is_on_loopback, (site, *membership.invite.relays))),
         relays=membership.invite.relays,

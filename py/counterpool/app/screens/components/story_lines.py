@@ -9,9 +9,12 @@ from counterpool.app.runtime.ui import Ui
 from counterpool.app.services.current_table import CurrentTable
 from counterpool.app.services.story import StoryService
 from counterpool.app.storage.library import Library
+from counterpool.app.sync.player_links import PlayerLinks
 from counterpool.formats.entities import STORY_LINE
+from counterpool.formats.links.replies import MAX_LINES
 from counterpool.play.campaign.story import StoryLine
 from counterpool.validation import checks
+from counterpool.validation.errors import CounterpoolError
 
 
 class ShownLine(NamedTuple):
@@ -45,13 +48,22 @@ def shown_line(library: Library, line_id: str, line: StoryLine) -> ShownLine:
 
 @action
 def add(
-    ui: Ui, library: Library, current: CurrentTable, story_service: StoryService, text: str, scene: str = ""
+    ui: Ui,
+    library: Library,
+    current: CurrentTable,
+    story_service: StoryService,
+    player_links: PlayerLinks,
+    text: str,
+    scene: str = "",
 ) -> None:
     """Add a line to a scene or, with none named, to the one in play if there is one."""
     scene_id = scene or current.table.scene
-    story_service.add_line(_checked(text), scene_id)
     its_scene = library.campaigns.scene(scene_id)
     goes_by_link = its_scene and its_scene.is_anothers and not current.membership
+    character_id = current.table.roller_id if current.sheet else ""
+    if goes_by_link and len(player_links.unheard_lines(scene_id, character_id)) >= MAX_LINES:
+        raise CounterpoolError(f"A reply holds {MAX_LINES} lines. Send your result, and wait for the next link.")
+    story_service.add_line(_checked(text), scene_id)
     ui.say("It goes to the game master with your next result." if goes_by_link else "Added to the story.", undo=True)
 
 

@@ -28,7 +28,7 @@ class RemovalDialog:
     phones: frozenset[str]
 
     def view(self, library: Library, current: CurrentTable) -> RemovalView:
-        has_discord = library.discord.settings(current.campaign_id).destination is not None
+        has_discord = current.campaign_id in library.discord.campaign_ids()
         return RemovalView(self.name, library.recent.live != current.campaign_id, has_discord)
 
 

@@ -194,9 +194,7 @@ def _offer_link(
     """Show a request's link, and post it to Discord if the campaign does that."""
     share.offer(ui, library, asked)
     dialog = ui.need_dialog(share.ShareDialog)
-    ui.dialog = replace(
-        dialog, is_posted=queue.add_request(current.campaign_id, dialog.line, ui.address(dialog.fragment))
-    )
+    ui.dialog = replace(dialog, is_posted=queue.add_request(current.campaign_id, dialog.line, dialog.fragment))
 
 
 def _ask_in_a_scene(

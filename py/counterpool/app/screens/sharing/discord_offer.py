@@ -9,7 +9,6 @@ from counterpool.app.storage.library import Library
 from counterpool.formats.discord.stored import DiscordSettings
 from counterpool.formats.discord.webhook import Destination
 from counterpool.formats.links import link_content
-from counterpool.words.times import hours_between
 
 
 @dataclass(frozen=True)
@@ -25,7 +24,7 @@ class OfferDialog:
     destination: Destination
 
     def view(self, library: Library) -> OfferView:
-        return OfferView(self.destination, library.discord.settings(self.campaign).destination != self.destination)
+        return OfferView(self.destination, library.discord.settings(self.campaign).is_on)
 
 
 def ask(ui: Ui, library: Library, campaign_id: str, token: str) -> None:
@@ -35,11 +34,10 @@ def ask(ui: Ui, library: Library, campaign_id: str, token: str) -> None:
     """
     offered, settings = link_content.discord_in(token), library.discord.settings(campaign_id)
     known = settings.destination
-    if offered is None or (
-        known and (known.webhook == offered.webhook or hours_between(known.since, offered.since) < 0)
-    ):
+    if offered is None or (known and (known.webhook == offered.webhook or offered.is_older_than(known))):
         return
-    if settings.refusal or not settings.is_on:
+    was_disconnected = known is None and campaign_id in library.discord.campaign_ids()
+    if (settings.refusal or not settings.is_on) and not was_disconnected:
         library.discord.save(campaign_id, DiscordSettings(offered))
     ui.dialog = OfferDialog(campaign_id, offered)
 
