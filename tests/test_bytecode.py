@@ -24,6 +24,8 @@ for name in json.load(open("/job/modules.json")):
 
 from counterpool.app.runtime.routes import TITLES
 from counterpool.lab.query import Question
+import os
+os.environ["COUNTERPOOL_THOROUGH"] = "1"  # so that every step is drawn
 from support.tab import Tab
 
 tab = Tab().restore(open("/job/backup-1.json").read().encode("utf-16"))
@@ -57,6 +59,8 @@ FIRST_ROLL = """
 import sys
 sys.path[:1] = ["/job/app.zip", "/job"]
 from counterpool.formats.catalog import founding_games
+import os
+os.environ["COUNTERPOOL_THOROUGH"] = "1"
 from support.tab import Tab
 
 for game in founding_games():
@@ -76,7 +80,7 @@ def pack(name):
 
 
 def run_in_pyodide(folder, script, files):
-    support = under("support", read_tree(TESTS / "support", "tab.py", "storage.py"))
+    support = under("support", read_tree(TESTS / "support", "tab.py", "storage.py", "drawing.py"))
     write_tree(folder, files | support | {"library.zip": pack("library"), "script.py": script.encode()})
     command = [node(), bytecode.HERE / "in_pyodide.mjs", folder / "script.py", folder, folder / "library.zip"]
     finished = subprocess.run(command, capture_output=True, text=True, check=False)

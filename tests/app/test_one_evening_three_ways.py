@@ -5,8 +5,8 @@ import re
 
 import pytest
 
+from support.drawing import IS_THOROUGH
 from support.groups import ByLink, Live, OnePhone, id_of, state_of
-from support.strategies import IS_THOROUGH
 
 NAMES = "Ann", "Bo"
 STEPS = 14
@@ -126,7 +126,7 @@ class Evening:
         }
 
 
-@pytest.mark.parametrize("seed", range(8 if IS_THOROUGH else 2))
+@pytest.mark.parametrize("seed", range(8 if IS_THOROUGH else 1))
 def test_every_way_ends_the_same(seed):
     on_one_phone = Evening(OnePhone, seed).play().ending()
     assert on_one_phone["players"] == on_one_phone["party"]

@@ -7,9 +7,9 @@ import pytest
 from counterpool.app.screens.log.export import LogFormat
 from support.controls import press
 from support.discord import ADDRESS
+from support.drawing import IS_THOROUGH
 from support.live import table_of
 from support.scenes import LOSE_BY_2
-from support.strategies import IS_THOROUGH
 from support.tab import unpacked
 from support.ways_out import Watched, crawl, readable
 

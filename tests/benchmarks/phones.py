@@ -60,7 +60,9 @@ FILL = """(json) => new Promise((done) => {
 def phone(playwright, profile=None, **options):
     """A browser with a profile on disk, which is new unless one is given."""
     with tempfile.TemporaryDirectory() as new:
-        context = playwright.chromium.launch_persistent_context(profile or new, **launch_options(), **PHONE, **options)
+        context = playwright.chromium.launch_persistent_context(
+            profile or new, **launch_options(is_timed=True), **PHONE, **options
+        )
         context.add_init_script(WATCH)
         context.set_default_timeout(600_000)
         time.sleep(1)  # Let the browser finish its own start.

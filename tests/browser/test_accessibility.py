@@ -93,19 +93,22 @@ def test_every_screen_suits_everyone(visit, skin, scheme, width):
     assert {name: faults for name in every_screen(page) if (faults := faults_in(skin, page))} == {}
 
 
-@pytest.mark.parametrize(("scheme", "width"), [("dark", 360), pytest.param("light", 768, marks=pytest.mark.slow)])
+@pytest.mark.slow
+@pytest.mark.parametrize(("scheme", "width"), [("dark", 360), ("light", 768)])
 def test_so_does_every_warning_and_error(visit, scheme, width):
     page = visit.open(**narrow(scheme, width))
     assert {name: faults for name in every_trouble(page) if (faults := faults_of(page))} == {}
 
 
-@pytest.mark.parametrize(("scheme", "width"), [("light", 360), pytest.param("dark", 320, marks=pytest.mark.slow)])
+@pytest.mark.slow
+@pytest.mark.parametrize(("scheme", "width"), [("light", 360), ("dark", 320)])
 def test_so_does_play_from_a_sheet(visit, scheme, width):
     page = visit.open(**narrow(scheme, width))
     assert {name: faults for name in every_sheet(page) if (faults := faults_of(page))} == {}
 
 
-@pytest.mark.parametrize(("scheme", "width"), [("light", 360), pytest.param("dark", 320, marks=pytest.mark.slow)])
+@pytest.mark.slow
+@pytest.mark.parametrize(("scheme", "width"), [("light", 360), ("dark", 320)])
 def test_so_does_discord(visit, scheme, width):
     discord = RoutedDiscord(visit)
     page = discord.open(**narrow(scheme, width))

@@ -114,6 +114,7 @@ def test_still_cards_name_what_packed_links_carry(visit, wiki):
     says(ready(visit.open(second.locator("#reply").input_value())), "Ann")
 
 
+@pytest.mark.slow
 def test_the_builders_output_works_in_tiddlywiki(visit, wiki, tmp_path):
     name = "''bold'' [[x]] | <<y>> WikiWord \"q\""
     tab = (

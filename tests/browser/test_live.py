@@ -50,6 +50,7 @@ def test_a_scene_with_two_players_tells_the_relay_nothing(visit, origin):
     relay.close()
 
 
+@pytest.mark.slow
 def test_a_player_who_was_away_during_a_removal_plays_on_with_no_new_link(visit, origin):
     master = visit.open(f"{origin}/{GAME}")
     invite = go_live(master)

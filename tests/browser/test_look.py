@@ -50,6 +50,12 @@ def assert_on_one_screen(page):
         expect(page.locator(part)).to_be_in_viewport(ratio=0.99)
 
 
+def at_each_width(page):
+    for width in WIDTHS:
+        page.set_viewport_size({"width": width, "height": 720})
+        yield width
+
+
 def smallest_die(page):
     return min(
         page.locator("#result .die").evaluate_all("(dice) => dice.map((die) => die.getBoundingClientRect().width)")
@@ -79,9 +85,8 @@ def test_a_seated_character_fits_too(visit, game):
     expect(page.locator(".stats")).to_have_count(0)
 
 
-@pytest.mark.parametrize("width", WIDTHS)
-def test_the_price_of_corruption_fits_too(visit, width):
-    page = visit.open("#ui.view=settings", viewport={"width": width, "height": 720})
+def test_the_price_of_corruption_fits_too(visit):
+    page = visit.open("#ui.view=settings", **SMALL_PHONE)
     page.get_by_label("Corruption").check()
     go(page, "characters")
     seat_with_a_saved_roll(page, "Order/Chaos")
@@ -89,7 +94,8 @@ def test_the_price_of_corruption_fits_too(visit, width):
     set_size(page, "#size-chaos", 2)
     type_dice(page, "342/45345/66 vs 21213")
     says(page, "gives in", "#result")
-    assert_on_one_screen(page)
+    for _ in at_each_width(page):
+        assert_on_one_screen(page)
 
 
 def test_a_hundred_dice_a_pool_still_fit(visit):
@@ -99,14 +105,14 @@ def test_a_hundred_dice_a_pool_still_fit(visit):
     assert_on_one_screen(page)
 
 
-@pytest.mark.parametrize("width", WIDTHS)
-def test_roll_is_in_the_same_place_in_every_game(visit, width):
-    page = visit.open(viewport={"width": width, "height": 720})
-    place = page.locator("#roll").bounding_box()
+def test_roll_is_in_the_same_place_in_every_game(visit):
+    page = visit.open(**SMALL_PHONE)
+    places = {width: page.locator("#roll").bounding_box() for width in at_each_width(page)}
     for game in list_games():
         choose_game(page, game)
-        assert_on_one_screen(page)
-        assert page.locator("#roll").bounding_box() == pytest.approx(place, abs=1), game
+        for width in at_each_width(page):
+            assert_on_one_screen(page)
+            assert page.locator("#roll").bounding_box() == pytest.approx(places[width], abs=1), game
 
 
 def test_a_roll_is_told_in_beats_that_a_tap_skips(visit):

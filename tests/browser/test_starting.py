@@ -81,6 +81,7 @@ def rolled(page):
     return page.locator("#result .die").evaluate_all("dice => dice.map((die) => die.ariaLabel)")
 
 
+@pytest.mark.slow
 def test_two_starts_from_one_snapshot_share_no_dice_ids_or_keys(visit, phone, origin):
     snapshot_made(visit.open(f"{origin}/", phone)).close()
     starts = []

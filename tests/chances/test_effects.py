@@ -46,7 +46,7 @@ def test_against_enumeration(game, roll, sizes, dice):
     assert found.flags == {flag: shares(flag in each.flags for each in results).get(True, 0) for flag in found.flags}
 
 
-@pytest.mark.parametrize(("dice", "mean"), enumerate(["125/36", "5/2", "3/2", "209/216"]))
+@pytest.mark.parametrize(("dice", "mean"), list(enumerate(["125/36", "5/2", "3/2", "209/216"])))
 def test_the_mean_stress_of_a_resistance(dice, mean):
     changes = odds("blades", {"dice": dice}, roll="resistance").effects["stress"]
     assert sum(boxes * chance for boxes, chance in changes.items()) == Fraction(mean)

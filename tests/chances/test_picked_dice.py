@@ -9,6 +9,7 @@ import pytest
 
 from counterpool import CounterpoolError, load_game, odds, roll
 from counterpool.formats.gamedata.writing import game_to_data
+from support.drawing import IS_THOROUGH
 
 
 class NeedsAnotherDie(Exception):
@@ -62,7 +63,7 @@ def test_the_policy_matches_every_roll(picks, again):
 
 @pytest.mark.long
 def test_willpower_matches_every_roll():
-    game, sizes = load_game("vampire-5"), {"dice": 3, "hunger": 1, "difficulty": 2}
+    game, sizes = load_game("vampire-5"), {"dice": 3 if IS_THOROUGH else 2, "hunger": 1, "difficulty": 2}
     found = odds(game, sizes, again=True)
     assert +Counter(found.outcomes | found.flags) == enumerated(game, sizes)
     assert found.to_dict()["policy"] == "up to 3 misses"

@@ -15,6 +15,7 @@ from counterpool import load_game, odds, roll
 from counterpool.chances.packing import product
 from counterpool.chances.work import finish
 from counterpool.notation.adding import add_up
+from support.strategies import trials
 
 MOST_THROWS = 7
 
@@ -146,7 +147,7 @@ JOININGS = {
 }
 
 
-@settings(max_examples=80)
+@trials(80)
 @given(terms_with_peers(), terms_with_peers(), st.sampled_from(list(JOININGS)))
 def test_generated_expressions_match_icepool(one, other, form):
     found = odds(form.format(one[0], other[0]))

@@ -10,11 +10,14 @@ PATIENCE = 60_000
 expect.set_options(timeout=20_000)
 
 
-def launch_options():
+def launch_options(*, is_timed=False):
+    """A benchmark runs Chromium as a user does. A test spares it from emulating a GPU and optimising WebAssembly."""
     path = os.environ.get("COUNTERPOOL_CHROMIUM") or shutil.which("chromium")
     assert path, "No Chromium. Run the tests with: python build.py test"
     hosts = "MAP cabin.test 127.0.0.1, MAP discord.com ~NOTFOUND"  # so that no mistake in a test can reach Discord
-    return {"executable_path": path, "args": [f"--host-resolver-rules={hosts}", "--no-proxy-server"]}
+    arguments = [f"--host-resolver-rules={hosts}", "--no-proxy-server"]
+    thrifty = [] if is_timed else ["--disable-gpu", "--disable-software-rasterizer", "--js-flags=--liftoff-only"]
+    return {"executable_path": path, "args": arguments + thrifty}
 
 
 def ready(page):

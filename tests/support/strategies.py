@@ -1,14 +1,12 @@
 """Hypothesis strategies for games and users' text."""
 
-import os
-
 from hypothesis import settings
 from hypothesis import strategies as st
 
 from counterpool.formats.gamedata.reading import game_from_data
 from counterpool.formats.gamedata.writing import game_to_data
+from support.drawing import IS_THOROUGH
 
-IS_THOROUGH = bool(os.environ.get("COUNTERPOOL_THOROUGH"))  # as under `python build.py test --all`
 AWKWARD_NAMES = [
     '=SUM(A1) "x"',
     "<b>Zoë</b> & 'co'",
@@ -100,3 +98,8 @@ def mutated(draw, data):
 def trials(most, **others):
     """Hypothesis's settings for a dear test. The everyday run makes a quarter of them."""
     return settings(max_examples=most if IS_THOROUGH else most // 4, **others)
+
+
+def some_of(cases):
+    """All of some generated cases in a thorough run, and otherwise every fourth."""
+    return list(cases)[:: 1 if IS_THOROUGH else 4]

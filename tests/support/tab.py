@@ -8,12 +8,14 @@ import re
 import time
 import zlib
 
-from counterpool.app.shell import frame, program
+from counterpool.app.runtime.loop import Loop
+from counterpool.app.shell import frame
 from counterpool.app.shell.app import App
 from counterpool.formats.facts import facts_in
 from counterpool.play.campaign.log_entry import fold_entry
 from counterpool.play.campaign.settlement import objection_to
 from counterpool.play.campaign.world import by_subject
+from support.drawing import DrawnWhenSeen
 from support.storage import Storage
 
 BASE = "https://example.org/dice/"
@@ -28,9 +30,10 @@ class Tab:
         self.seconds = 0.0
         self.app = App(random.Random(seed), lambda: self.seconds)
         self.app.ui.unix_time = self.unix_time
-        self.loop = program.start(self.app)
+        self.program = DrawnWhenSeen(self.app)
+        self.loop = Loop(self.program)
         self.character = ""
-        self.regions = {}
+        self._regions = {}
         self.downloads = []
         self.parts = {}
         self.chosen = b""
@@ -54,13 +57,25 @@ class Tab:
         return self.run(news(action, **args))
 
     def run(self, *events):
-        is_busy = False
+        self.program.is_seen = False
+        self.check_done(self._run_to_the_end(events))
+        self.program.is_seen = True
+        return self
+
+    def _run_to_the_end(self, events):
+        is_busy = True
         while events or is_busy:
             reply = self.exchange(*events)
             events = self.answers_to(reply)
             is_busy = reply["busy"]
-        self.check_done(reply)
-        return self
+        return reply
+
+    @property
+    def regions(self):
+        """The page's HTML, by the id of each part."""
+        if self.program.is_out_of_date:
+            self._run_to_the_end(())
+        return self._regions
 
     def check_done(self, reply):
         assert not reply["waiting"], "The page would wait for ever."
@@ -77,7 +92,7 @@ class Tab:
     def exchange(self, *events):
         """One call of the loop, whose effects are left undone."""
         reply = json.loads(self.loop.handle(json.dumps(events)))
-        self.regions |= reply["html"]
+        self._regions |= reply["html"]
         return reply
 
     def perform(self, effect):

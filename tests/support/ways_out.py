@@ -16,8 +16,8 @@ from counterpool.app.runtime.routes import TITLES, Route
 from counterpool.formats.links import brief, link_content, packed
 from support.controls import controls, filled_arguments
 from support.discord import Discord
+from support.drawing import IS_THOROUGH
 from support.scenes import Table
-from support.strategies import IS_THOROUGH
 from support.tab import news
 
 DEPTH = 3 if IS_THOROUGH else 2  # controls used one after another
@@ -38,6 +38,7 @@ class Watched(Table):
         self.known = set(self.app.library.world.entities)  # before any control has made more
 
     def exchange(self, *events):
+        self.program.is_seen = True
         reply = super().exchange(*events)
         for effect in reply["effects"]:
             if effect["do"] == "discord":  # Its address is the one place where the webhook belongs.

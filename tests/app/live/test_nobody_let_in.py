@@ -24,6 +24,7 @@ from counterpool.play.facts.fact import (
 from counterpool.play.table.roll import Throw, Verdict
 from support.cheats import batch_from, fact_of, renaming, send
 from support.live import assert_in_step, signed, table_of
+from support.strategies import some_of
 
 
 @pytest.fixture
@@ -182,7 +183,7 @@ def test_no_garbled_line_breaks_a_phone(table):
     master.go("campaign")
     tried = 0
     for body in kinds.values():
-        for changed in variants_of(body | {"number": 1, "previous": ""} if "number" in body else body):
+        for changed in some_of(variants_of(body | {"number": 1, "previous": ""} if "number" in body else body)):
             tried += 1
             if isinstance(changed, dict) and changed.get("run") == body["run"]:
                 changed = changed | {"run": f"{tried:012x}"}
@@ -191,7 +192,8 @@ def test_no_garbled_line_breaks_a_phone(table):
             text = text.replace('"call":1,', f'"call":{tried},')
             master.hear(message=signed(bob.app.current.membership.key, text))
         master.network.wait(1)
-    assert tried > 1000
-    assert master.go("table").roll().app.current.roll
+    assert tried > len(some_of(range(1000)))
+    master.go("table").tap("table.rolling.roll").network.wait(20)  # The garbled echoes make the link look slow.
+    assert master.app.current.roll
     for view in ("campaign", "stream", "log", "characters", "recap"):
         assert not master.go(view).app.ui.error

@@ -32,10 +32,12 @@ from support.controls import buttons, press
 from support.live import RELAY, Network, Phone, lines_of_many_authors, public_key, signed, table_of
 from support.scenes import WIN_BY_3
 
-PAGE = "".join((ROOT / "docs" / name).read_text(encoding="utf-8") for name in ("live.md", "live-protocol.md"))
+PAGE = "".join(
+    (ROOT / "docs" / name).read_text(encoding="utf-8") for name in ("guides/live.md", "contributing/live-protocol.md")
+)
 IN_WORDS = {2: "two", 6: "six", 8: "eight"}
 NUMBERS = {
-    "a call": f"It lapses after {IN_WORDS.get(CALL_LASTS)} hours.",
+    "a call": f"A request lapses after {IN_WORDS.get(CALL_LASTS)} hours.",
     "an unused device": f"has not been live for {DEVICE_IN_USE.days} days",
     "a quick link": f"A phone waits {witnessing.PATIENCE} seconds",
     "a slow link": f"for {IN_WORDS.get(witnessing.TRIPS_WAITED)} round trips and {witnessing.PATIENCE / 2} seconds",
@@ -85,7 +87,7 @@ def test_the_numbers_on_the_page_are_the_constants_in_the_code(subject):
 
 
 def test_the_table_of_labels_has_every_label_and_no_other():
-    rows = PAGE.partition("| The feed and the log say |")[2].partition("\n\n")[0]
+    rows = PAGE.partition("| A roll is marked |")[2].partition("\n\n")[0]
     assert set(re.findall(r"^\| (.*?) \|", rows, re.M)) == {label.text for label in LABELS.values()}
 
 

@@ -5,9 +5,11 @@ import pytest
 from counterpool.play.campaign.settlement import Objection
 from counterpool.play.table.witness import Trust
 from support.cheats import batch_from, renaming
+from support.drawing import IS_THOROUGH
 from support.live import Network, assert_in_step, table_of, wait_until_in_step
 
 LONGEST_DELAY = 3  # seconds
+STEPS = 400 if IS_THOROUGH else 100  # between mishaps
 
 
 class Group:
@@ -151,13 +153,13 @@ class Group:
 def test_six_phones_agree_whatever_befalls_them(seed):
     group = Group(seed)
     for mishap in (group.damage_a_phone, group.remove_eve, group.lose_a_phone):
-        group.play(400)
+        group.play(STEPS)
         mishap()
-    group.play(400)
+    group.play(STEPS)
     group.assert_in_step()
     assert sorted(group.master.members) == ["Ann", "Bob", "Cat", "Dan"]
     group.begin_the_next_campaign()
-    group.play(400)
+    group.play(STEPS)
     group.assert_in_step()
     assert len(group.master.app.current.party_ids) == 4
-    assert len(group.shown) > 100
+    assert len(group.shown) > STEPS // 4

@@ -16,6 +16,7 @@ from counterpool.formats.gamedata.reading import game_from_data
 from counterpool.formats.gamedata.writing import game_to_data
 from counterpool.words import slips
 from support.controls import controls
+from support.strategies import some_of
 from support.tab import Tab
 
 pytestmark = pytest.mark.long
@@ -222,7 +223,7 @@ def rules_of(game):
     return data, game.sheet.groups, game.sheet.tracks, *by_name
 
 
-@pytest.mark.parametrize("name", GAMES)
+@pytest.mark.parametrize("name", some_of(GAMES))
 def test_a_game_can_be_built_from_nothing(name):
     assert rules_of(Designer().build(GAMES[name]).save()) == rules_of(GAMES[name])
 
@@ -461,7 +462,7 @@ TYPED = ["", "0", "1", "2", "-1", "101", "s", "4+", "1=2", "none", "face > 2", "
 def test_no_use_of_the_controls_crashes_or_spoils_the_draft(name):
     rng, tab = random.Random(name), Designer(name).tab
     leaving = ("save", "discard", "compare")
-    for _ in range(60):
+    for _ in some_of(range(60)):
         offered = [each for each in controls(tab) if "editor." in each.action and not each.action.endswith(leaving)]
         control = rng.choice(offered)
         typed = (

@@ -135,7 +135,7 @@ def test_large_odds_give_way_to_a_roll_and_to_new_inputs():
 def test_remembered_odds_are_bounded():
     tab = Tab("game=order-chaos&order=1")
     for size in range(REMEMBERED):
-        tab.do("table.pools.size", pool="pain", value=size)
+        assert "%" in tab.do("table.pools.size", pool="pain", value=size).text
     assert len(tab.app.ui.jobs._finished) == REMEMBERED
 
 

@@ -11,6 +11,7 @@ from counterpool.app.runtime.routes import TITLES
 from counterpool.app.shell.screens import find_action
 from sitebuild.tools import ROOT
 from support.controls import controls, filled_arguments
+from support.drawing import IS_THOROUGH
 from support.samples import SAMPLES
 from support.tab import Tab
 
@@ -49,7 +50,7 @@ def test_every_action_has_a_control():
     assert set(ACTIONS) == names_in_use()
 
 
-@pytest.mark.parametrize("seed", range(8))
+@pytest.mark.parametrize("seed", range(8 if IS_THOROUGH else 2))
 def test_any_controls_in_any_order_work_or_give_our_own_error(seed):
     """`Tab` fails on any error that is not one of ours. Actions that have had the fewest turns go first."""
     rng = random.Random(seed)

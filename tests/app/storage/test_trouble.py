@@ -41,6 +41,7 @@ def test_work_is_saved_once_there_is_room_again():
 
 def test_a_roll_is_stored_before_it_is_shown():
     tab = Tab()
+    assert "Roll" in tab.text
     reply = tab.exchange(event("table.rolling.roll"))
     assert {effect["do"] for effect in reply["effects"]} <= {"store", "persist"}
     assert "hits against" not in tab.text

@@ -1,6 +1,5 @@
 """Changing a live table's list of members, and what each person says of themselves there."""
 
-import time
 from datetime import datetime, timedelta
 
 from counterpool.app.runtime.parts import Part
@@ -88,7 +87,7 @@ class MemberService(Part):
     def remove(self, membership: Membership, person: str) -> None:
         settings = self._settings(membership)
         if person not in settings.removed:
-            removal_id = new_removal_id(time.time(), new_id(8))
+            removal_id = new_removal_id(self._ui.unix_time(), new_id(8))
             self.save_settings(membership, settings._replace(removed={**settings.removed, person: removal_id}))
             self.replace_invite(membership)
 

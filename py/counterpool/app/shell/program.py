@@ -129,15 +129,7 @@ class AppProgram:
         return self.app.library.store.take_news() or has_changed or has_live_news or has_discord_news
 
     def page(self) -> Regions:
-        app = self.app
-        regions = {
-            "screen": app.call(screen_for(app.ui.route).view).html(),
-            "dialog": app.call(app.ui.dialog.view).html(error=app.ui.error) if app.ui.dialog else "",
-            "nav": "" if app.ui.device.embedded else app.call(frame.navigation).html(),
-            "live": app.call(frame.live_bar),
-            "message": app.call(frame.message).html(),
-            "notices": app.call(frame.notices).html(),
-        }
+        app, regions = self.app, self.draw()
         for name, details in app.call(addresses.page_effects).items():
             if details != self._sent.get(name):
                 self._sent[name] = details
@@ -145,6 +137,17 @@ class AppProgram:
         app.ui.new_page = False
         self._tumbling_until = min(self._tumbling_until, app.ui.seconds() + TUMBLE_SECONDS)
         return regions
+
+    def draw(self) -> Regions:
+        app = self.app
+        return {
+            "screen": app.call(screen_for(app.ui.route).view).html(),
+            "dialog": app.call(app.ui.dialog.view).html(error=app.ui.error) if app.ui.dialog else "",
+            "nav": "" if app.ui.device.embedded else app.call(frame.navigation).html(),
+            "live": app.call(frame.live_bar),
+            "message": app.call(frame.message).html(),
+            "notices": app.call(frame.notices).html(),
+        }
 
     def while_waiting(self) -> Regions:
         busy = self.app.call(frame.busy)
