@@ -10,8 +10,11 @@ from support.sheet_pages import every_sheet
 from support.troubles import every_trouble
 
 AXE = (MODULES / "axe-core/axe.min.js").read_text(encoding="utf-8")
-VIOLATIONS = """async () => (await axe.run({ iframes: false, rules: { "target-size": { enabled: true } } })).violations
-    .flatMap((rule) => rule.nodes.map((node) => `${rule.id}: ${node.html.slice(0, 120)}`))"""
+VIOLATIONS = """async () => {
+    const rules = { "target-size": { enabled: true } };
+    const { violations } = await axe.run({ iframes: false, resultTypes: ["violations"], selectors: false, rules });
+    return violations.flatMap((rule) => rule.nodes.map((node) => `${rule.id}: ${node.html.slice(0, 120)}`));
+}"""
 SMALL_TARGETS = """() => [...document.querySelectorAll("a[href], button, input, select, textarea, summary")]
     .filter((target) => target.checkVisibility())
     .filter((target) => { const box = target.getBoundingClientRect(); return Math.min(box.width, box.height) < 43.5; })

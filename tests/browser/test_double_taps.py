@@ -50,15 +50,11 @@ def test_a_double_tap_removes_one_trait_undoes_one_step_and_makes_one_copy(visit
     expect(action(page, "characters.page.edit")).to_have_count(2)
 
 
-def test_a_double_tap_gives_in_once(visit):
-    page = visit.open()
+def test_a_double_tap_steps_twice_but_gives_in_once(visit):
+    page = visit.open("#game=fringe&success=3&failure=3")
+    double_tap(page.locator('#column-success [data-step="1"]').first)
+    expect(page.locator("#size-success")).to_have_value("5")
     go(page, "characters")
     press(page, "Order/Chaos example")
     double_tap(action(page, "characters.sheet.give_in"))
     says(page, "Order 2, Chaos 1", "#toast")
-
-
-def test_a_stepper_repeats(visit):
-    page = visit.open("#game=fringe&success=3&failure=3")
-    double_tap(page.locator('#column-success [data-step="1"]').first)
-    expect(page.locator("#size-success")).to_have_value("5")

@@ -15,7 +15,7 @@ def roll(frame):
     expect(frame.locator("#result .verdict")).to_be_visible(timeout=PATIENCE)
 
 
-@pytest.mark.parametrize("sandbox", ["", 'sandbox="allow-scripts"'])
+@pytest.mark.parametrize("sandbox", ["", pytest.param('sandbox="allow-scripts"', marks=pytest.mark.slow)])
 def test_an_embed_rolls_in_a_narrow_cross_origin_frame(visit, wiki, sandbox):
     own = visit.open("#ui.view=characters")
     press(own, "Order/Chaos example")

@@ -168,7 +168,7 @@ def test_the_first_screen_names_the_product_and_has_few_controls(visit):
     assert_on_one_screen(page)
 
 
-@pytest.mark.parametrize(("width", "height"), [(360, 640), (1280, 720)])
+@pytest.mark.parametrize(("width", "height"), [(360, 640), pytest.param(1280, 720, marks=pytest.mark.slow)])
 def test_the_table_in_a_scene_shows_all_that_matters_and_a_message_covers_none_of_it(visit, width, height):
     page = visit.open("#ui.view=campaign", viewport={"width": width, "height": height}, is_mobile=False)
     add_to_the_party(page, "Bartholomew")

@@ -7,6 +7,19 @@ from playwright.sync_api import expect
 
 PHONE = {"viewport": {"width": 390, "height": 780}, "is_mobile": True, "has_touch": True}
 PATIENCE = 60_000
+# Chromium would draw its address bar's menus for each new window, which is a fifth of a short test's work.
+# The list replaces Playwright's own, so it also has those of Playwright's that keep tests steady and off the network.
+FEATURES_OFF = (
+    "WebUIOmniboxPopup,WebUIOmniboxAimPopup,AimEnabled,PreconnectToSearch,OptimizationHints,NetworkTimeServiceQuerying,"
+    "MediaRouter,HttpsUpgrades,PaintHolding,ThirdPartyStoragePartitioning,DestroyProfileOnBrowserClose,"
+    "HttpsFirstBalancedModeAutoEnable,AvoidUnnecessaryBeforeUnloadCheckSync,AvoidCorsURLLoaderRestartOnRedirect"
+)
+THRIFTY = [
+    "--disable-gpu",
+    "--disable-software-rasterizer",
+    "--js-flags=--liftoff-only",
+    f"--disable-features={FEATURES_OFF}",
+]
 expect.set_options(timeout=20_000)
 
 
@@ -16,8 +29,7 @@ def launch_options(*, is_timed=False):
     assert path, "No Chromium. Run the tests with: python build.py test"
     hosts = "MAP cabin.test 127.0.0.1, MAP discord.com ~NOTFOUND"  # so that no mistake in a test can reach Discord
     arguments = [f"--host-resolver-rules={hosts}", "--no-proxy-server"]
-    thrifty = [] if is_timed else ["--disable-gpu", "--disable-software-rasterizer", "--js-flags=--liftoff-only"]
-    return {"executable_path": path, "args": arguments + thrifty}
+    return {"executable_path": path, "args": arguments if is_timed else arguments + THRIFTY}
 
 
 def ready(page):

@@ -1,6 +1,7 @@
 """The controls on a tab's page, found and used as the bridge would."""
 
 from dataclasses import dataclass, field
+from functools import lru_cache
 from html.parser import HTMLParser
 
 FIELDS = ("input", "select", "textarea")
@@ -61,8 +62,14 @@ class _Finder(HTMLParser):
 
 def controls(tab):
     """Those that can be reached: an open dialog covers the rest."""
+    regions = [dialog] if (dialog := tab.regions.get("dialog")) else tab.regions.values()
+    return [control for markup in regions for control in _controls_in(markup)]
+
+
+@lru_cache
+def _controls_in(markup):
     finder = _Finder()
-    finder.feed(tab.regions.get("dialog") or "".join(tab.regions.values()))
+    finder.feed(markup)
     return finder.controls
 
 

@@ -31,14 +31,15 @@ TO_BE_COPIED = re.compile(
 class Watched(Table):
     """A tab that keeps in `sent` all that leaves it, or could with one tap."""
 
-    def __init__(self, *arguments, **options):
+    def __init__(self, *arguments, is_watched=True, **options):
         self.sent = set()
+        self.is_watched = is_watched
         self.discord = Discord()
         super().__init__(*arguments, **options)
         self.known = set(self.app.library.world.entities)  # before any control has made more
 
     def exchange(self, *events):
-        self.program.is_seen = True
+        self.program.is_seen |= self.is_watched
         reply = super().exchange(*events)
         for effect in reply["effects"]:
             if effect["do"] == "discord":  # Its address is the one place where the webhook belongs.
@@ -68,8 +69,9 @@ def crawl(storage, starts, is_allowed):
     routes, tried = [(steps, DEPTH) for steps in [*starts, *screens]], defaultdict(list)
     while routes:
         steps, left = routes.pop(0)
-        tab = Watched(storage=copy.deepcopy(storage))
-        for action, arguments in steps:
+        tab = Watched(storage=copy.deepcopy(storage), is_watched=False)
+        for number, (action, arguments) in enumerate(steps, 1):
+            tab.is_watched = left == DEPTH or number == len(steps)  # A shorter route has seen the earlier pages.
             tab.do(action, **arguments)
         yield [action for action, _ in steps], tab.sent
         for action, arguments in _next_steps(tab) if left else ():

@@ -9,6 +9,7 @@ from counterpool.formats.links import plain
 from counterpool.lab.query import Question
 from counterpool.play.table.rules import Rules
 from counterpool.play.table.setup import Setup
+from support.drawing import IS_THOROUGH
 from support.strategies import games
 from support.tab import Tab
 
@@ -64,7 +65,7 @@ def ask_everything(tab):
             assert ET.fromstring(picture).findall(".//{*}text")
 
 
-@pytest.mark.parametrize("game", list_games())
+@pytest.mark.parametrize("game", list_games() if IS_THOROUGH else ["fringe", "order-chaos", "vampire-5", "fate"])
 def test_every_view_has_a_link_and_exports(game):
     ask_everything(Tab().do("table.pools.game", value=game).go("lab"))
 
