@@ -1,4 +1,4 @@
-"""The guides and the reference in `docs/`, as pages of the site."""
+"""The manual in `docs/`, as pages of the site."""
 
 import re
 from collections.abc import Iterator
@@ -38,15 +38,19 @@ def anchor(heading: str) -> str:
 
 
 def _names() -> dict[Path, str]:
-    guides = {path: f"guide-{path.stem}.html" for path in [*DOCS.glob("guides/*.md"), DOCS / f"{ALSO_FOR_PLAYERS}.md"]}
-    reference = {path: f"reference-{path.stem}.html" for path in DOCS.glob("*.md")}
-    return reference | guides | {CONTENTS: "guides.html"}
+    return {path: _name_of(path) for path in sorted(DOCS.rglob("*.md"))}
+
+
+def _name_of(source: Path) -> str:
+    if source == CONTENTS:
+        return "guides.html"
+    is_a_guide = source.parent.name == "guides" or source.stem == ALSO_FOR_PLAYERS
+    return f"{'guide' if is_a_guide else 'reference'}-{source.stem}.html"
 
 
 def _rendered(source: Path) -> ManualPage:
     parser = MarkdownIt("commonmark", {"html": False}).enable("table")
-    text = source.read_text(encoding="utf-8").partition("\n## For contributors")[0]
-    tokens = parser.parse(text)
+    tokens = parser.parse(source.read_text(encoding="utf-8"))
     for token, following in pairwise(tokens):
         if token.type == "heading_open":
             token.attrSet("id", anchor(following.content))

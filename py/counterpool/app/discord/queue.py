@@ -10,7 +10,7 @@ from counterpool.app.services.settler import RollSettled, Settler
 from counterpool.app.services.story import StoryService
 from counterpool.app.storage.library import Library
 from counterpool.formats.discord import posts
-from counterpool.formats.discord.stored import QueuedPost
+from counterpool.formats.discord.stored import Failure, QueuedPost
 from counterpool.formats.entities import STORY_LINE
 from counterpool.formats.ids import new_id
 from counterpool.play.campaign.log_entry import LogEntry
@@ -39,12 +39,12 @@ class PostQueue(Part):
         has_webhook = self._records.settings(campaign_id).destination is not None
         return has_webhook and not is_removed and bool(self._library.campaigns.or_none(campaign_id))
 
-    def is_on(self, campaign_id: str) -> bool:
+    def queues_new_rolls(self, campaign_id: str) -> bool:
         """Whether a campaign's new rolls are queued. They wait for a new webhook if Discord has refused this one."""
         return self.is_connected(campaign_id) and self._records.settings(campaign_id).is_on
 
     def can_post(self, campaign_id: str) -> bool:
-        return self.is_on(campaign_id) and not self._records.settings(campaign_id).refusal
+        return self.queues_new_rolls(campaign_id) and not self._records.settings(campaign_id).refusal
 
     def add_text(self, campaign_id: str, label: str, messages: Sequence[str]) -> None:
         """Queue some fixed messages, unless the same ones are on their way."""
@@ -78,7 +78,7 @@ class PostQueue(Part):
     def _on_settled(self, settled: RollSettled) -> None:
         """Queue a new roll, or a change to one. A change is sent even while posting is off, to keep its post true."""
         entry, context = settled.entry, settled.entry.roll.context
-        if settled.is_new and self.is_on(context.campaign):
+        if settled.is_new and self.queues_new_rolls(context.campaign):
             self._add_roll(entry, is_new=True)
         elif not settled.is_new and self.is_connected(context.campaign):
             group = self._library.log.group_as_last_read(context.group) or {}
@@ -110,28 +110,27 @@ class PostQueue(Part):
 
     def due(self) -> dict[str, QueuedPost]:
         """What can be sent now, oldest first."""
-        connected = {
-            key: self._records.settings(key) for key in filter(self.is_connected, self._records.campaign_ids())
-        }
-        is_on = {key: settings.is_on for key, settings in connected.items() if not settings.refusal}
+        connected = filter(self.is_connected, self._records.campaign_ids())
+        takes_edits = {key for key in connected if not self._records.settings(key).refusal}
+        takes_posts = set(filter(self.can_post, takes_edits))
         return {
             key: queued
             for key, queued in self._records.queue().items()
-            if queued.campaign in is_on and (is_on[queued.campaign] or not queued.is_new) and not queued.failure
+            if queued.campaign in (takes_posts if queued.is_new else takes_edits) and not queued.failure
         }
 
     def of_campaign(self, campaign_id: str) -> dict[str, QueuedPost]:
         return {key: queued for key, queued in self._records.queue().items() if queued.campaign == campaign_id}
 
-    def held(self, campaign_id: str) -> dict[str, dict[str, QueuedPost]]:
+    def held(self, campaign_id: str) -> dict[Failure, dict[str, QueuedPost]]:
         """The posts that wait for the user, by the reason."""
-        found: dict[str, dict[str, QueuedPost]] = {}
+        found: dict[Failure, dict[str, QueuedPost]] = {}
         for key, queued in self.of_campaign(campaign_id).items():
             if queued.failure:
                 found.setdefault(queued.failure, {})[key] = queued
         return found
 
     def send_anyway(self, key: str, queued: QueuedPost) -> None:
-        attempt = max(queued.attempt + 1, int(self._ui.unix_time()))
-        self._records.put(key, queued._replace(time=self._ui.now(), failure="", attempt=attempt))
+        retry = max(queued.retry + 1, int(self._ui.unix_time()))
+        self._records.put(key, queued._replace(time=self._ui.now(), failure=None, retry=retry))
         self.wake()

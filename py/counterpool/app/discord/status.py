@@ -4,12 +4,12 @@ from collections.abc import Iterator
 from typing import NamedTuple
 
 from counterpool.app.discord.queue import PostQueue
-from counterpool.app.discord.sender import Delay, Sender
+from counterpool.app.discord.sender import HELD_AFTER_HOURS, Delay, Sender
 from counterpool.app.runtime.parts import Part
 from counterpool.app.runtime.routes import Route
 from counterpool.app.runtime.ui import Ui
 from counterpool.app.storage.library import Library
-from counterpool.formats.discord.protocol import LOST
+from counterpool.formats.discord.stored import Failure, Fault
 from counterpool.words.numbers import count
 
 EXPOSED = "Anyone with the old invite can still post to Discord. Delete the webhook there, and connect a new one."
@@ -19,6 +19,11 @@ DELAYS = {
     Delay.UNAVAILABLE: "Discord is not taking posts just now. Counterpool keeps trying.",
     Delay.RATE_LIMITED: "Discord has asked for a pause. Posts go out after it.",
     Delay.NO_STORAGE: "Nothing is posted while this browser’s storage is not working.",
+}
+FAULTS = {
+    Fault.OLD: f"This has waited for over {HELD_AFTER_HOURS} hours, so it was not sent.",
+    Fault.LOST: "This may have arrived, so look in the channel. Its answer was lost, or a content blocker stopped it.",
+    Fault.OUT_OF_DATE: "This has changed, and its post cannot be edited, because Discord never confirmed it.",
 }
 
 
@@ -62,7 +67,7 @@ class DiscordStatus(Part):
             return
         if held := self._queue.held(campaign_id):
             posts = {each.post for group in held.values() for each in group.values()}
-            fate = "may not have reached" if LOST in held else "did not go to"
+            fate = "may not have reached" if Failure(Fault.LOST) in held else "did not go to"
             yield f"held{len(posts)}", f"{count(len(posts), 'post')} {fate} Discord."
         if self._sender.delay in (Delay.UNREACHABLE, Delay.NO_STORAGE) and (delay := self.delay(campaign_id)):
             yield "delayed", delay

@@ -57,7 +57,6 @@ TABS = (Route.TABLE, Route.CAMPAIGN, Route.CHARACTERS, Route.LOG, Route.LAB, Rou
 _UNDER = {
     **dict.fromkeys((Route.SCENE, Route.RECAP, Route.OPPONENTS, Route.CHALLENGE, Route.SETTINGS), Route.CAMPAIGN),
     Route.STREAM: Route.CAMPAIGN,
-    Route.DISCORD: Route.CAMPAIGN,
     Route.SHEET: Route.CHARACTERS,
     Route.HISTORY: Route.CHARACTERS,
     Route.LUCK: Route.LOG,

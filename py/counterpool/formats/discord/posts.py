@@ -5,8 +5,7 @@ import textwrap
 from collections.abc import Iterable, Iterator, Sequence
 from typing import NamedTuple
 
-from counterpool.formats.discord.stored import LONGEST_EMBED
-from counterpool.formats.markup.chat import LONGEST_MESSAGE, length
+from counterpool.formats.markup.chat import LONGEST_EMBED, LONGEST_MESSAGE, length
 from counterpool.notation.total import Total
 from counterpool.play.campaign.corruption import Price
 from counterpool.play.campaign.debts import is_taken

@@ -15,8 +15,6 @@ PATIENCE_SECONDS = 15
 USUAL_WAIT_SECONDS = 5.0  # after a 429 that does not say how long
 
 DELETED = "Discord no longer has this webhook, or its address is wrong. Nothing is posted until you connect a new one."
-OUT_OF_DATE = "This has changed, and its post cannot be edited, because Discord never confirmed it."
-LOST = "Discord’s answer was lost, or a content blocker stopped the post. It may have arrived, so look in the channel."
 
 # Discord's own error codes.
 _UNKNOWN_MESSAGE = 10008
@@ -55,7 +53,7 @@ def look_up(webhook: Webhook) -> Data:
     return _effect("GET", webhook.address)
 
 
-def write(webhook: Webhook, message_id: str, text: str) -> Data:
+def write_request(webhook: Webhook, message_id: str, text: str) -> Data:
     """A request to post a message or, given its id, to edit it. With no text, the message is deleted."""
     thread = f"thread_id={webhook.thread}" if webhook.thread else ""
     if not message_id:

@@ -1,13 +1,14 @@
 """What a device stores about Discord: each campaign's settings, the posts that wait, and those that have gone."""
 
+from enum import StrEnum
 from typing import Annotated, NamedTuple
 
-from counterpool.formats.discord.webhook import Destination, DiscordId
+from counterpool.formats.discord.webhook import Destination, DiscordId, Webhook
+from counterpool.formats.markup.chat import LONGEST_EMBED
 from counterpool.validation import checks
 from counterpool.validation.aliases import Clock, Id, Prose, Text
 from counterpool.validation.schema import Stored
 
-LONGEST_EMBED = 4096
 MAX_MESSAGES = 20  # in one post of fixed text
 _MANY = 10_000
 
@@ -25,6 +26,24 @@ class DiscordSettings(NamedTuple):
     is_in_invites: Annotated[bool, Stored(key="in-invites")] = False
     is_exposed: Annotated[bool, Stored(key="exposed")] = False  # Someone who was removed may have the address.
     refusal: Prose = ""  # why Discord will take nothing more at this address
+
+    @property
+    def webhook(self) -> Webhook | None:
+        return self.destination.webhook if self.destination else None
+
+
+class Fault(StrEnum):
+    OLD = "old"  # It waited too long to be sent unasked.
+    LOST = "lost"  # It went out, and no answer came.
+    OUT_OF_DATE = "out-of-date"  # It was lost, and has changed since.
+    OTHER = "other"
+
+
+class Failure(NamedTuple):
+    """Why something is held for the user to decide on. Only `Fault.OTHER` has a `cause`."""
+
+    fault: Fault
+    cause: Prose = ""
 
 
 def _check_message(value: object) -> str:
@@ -45,8 +64,8 @@ class QueuedPost(NamedTuple):
     label: Prose = ""
     is_new: Annotated[bool, Stored(key="new")] = False
     messages: Annotated[tuple[Annotated[str, _check_message], ...], Stored(limit=MAX_MESSAGES)] = ()
-    failure: Prose = ""  # while it waits for the user to choose what becomes of it
-    attempt: Clock = 0  # the Unix time at which the user last asked for it to be sent again
+    failure: Failure | None = None  # while it waits for the user to choose what becomes of it
+    retry: Clock = 0  # the Unix time at which the user last asked for it to be sent again
 
 
 class SentMessage(NamedTuple):
@@ -54,8 +73,8 @@ class SentMessage(NamedTuple):
 
     id: DiscordId = ""
     digest: Id = ""  # of its text
-    failure: Prose = ""
-    attempt: Clock = 0  # on which it failed
+    failure: Failure | None = None
+    retry: Clock = 0  # of the queued post, when this failed
 
 
 class SentPost(NamedTuple):

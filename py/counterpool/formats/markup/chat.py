@@ -10,6 +10,7 @@ from counterpool.words.cells import cell_text
 from counterpool.words.documents import Block, Document, Heading, Items, Paragraph
 
 LONGEST_MESSAGE = 2000
+LONGEST_EMBED = 4096
 
 
 def messages(document: Document) -> list[str]:

@@ -24,10 +24,12 @@ PublicSetup = NewType("PublicSetup", Setup)
 PublicRoll = NewType("PublicRoll", Roll)
 PublicEntry = NewType("PublicEntry", LogEntry)
 
+HOW_TO_REVEAL = "To reveal them, tap them and switch off “Hidden from the players”."
+
 
 class SecretError(CounterpoolError):
     def __init__(self) -> None:
-        super().__init__("That would show a hidden opponent. Reveal them first.")
+        super().__init__(f"That would show a hidden opponent. {HOW_TO_REVEAL}")
 
 
 class PublicView(NamedTuple):

@@ -4,8 +4,7 @@ from dataclasses import dataclass
 from typing import NamedTuple
 
 from counterpool.app.discord.queue import PostQueue
-from counterpool.app.discord.sender import OLD
-from counterpool.app.discord.status import EXPOSED, DiscordStatus
+from counterpool.app.discord.status import EXPOSED, FAULTS, DiscordStatus
 from counterpool.app.runtime.actions import action
 from counterpool.app.runtime.jobs import BridgeRequest, Task
 from counterpool.app.runtime.rendering import View
@@ -17,13 +16,14 @@ from counterpool.app.services.current_table import CurrentTable
 from counterpool.app.storage.library import Library
 from counterpool.formats.discord import posts, protocol
 from counterpool.formats.discord.protocol import Outcome
-from counterpool.formats.discord.stored import DiscordSettings
+from counterpool.formats.discord.stored import DiscordSettings, Failure, Fault, QueuedPost
 from counterpool.formats.discord.webhook import Destination, read_webhook
 from counterpool.formats.ids import id_of
 from counterpool.validation import checks
 from counterpool.validation.errors import CounterpoolError
 from counterpool.validation.fields import Data
 from counterpool.words.numbers import count
+from counterpool.words.times import when
 
 LABELS_LISTED = 6
 SWITCHES = ("is_on", "posts_requests", "posts_tables", "is_in_invites")
@@ -34,9 +34,10 @@ class HeldPosts(NamedTuple):
 
     id: str
     reason: str
-    labels: list[str]
+    labels: list[tuple[str, str]]  # each with its time
     more: int
-    has_failed: bool
+    is_old: bool
+    is_lost: bool
 
 
 @dataclass(frozen=True)
@@ -54,12 +55,7 @@ class DiscordView(View):
 
 def view(library: Library, current: CurrentTable, queue: PostQueue, status: DiscordStatus) -> DiscordView:
     campaign_id = current.campaign_id
-    settings, held = library.discord.settings(campaign_id), []
-    for reason, group in queue.held(campaign_id).items():
-        labels = list({each.subject: each.label for each in group.values()}.values())
-        held.append(
-            HeldPosts(id_of(reason), reason, labels[:LABELS_LISTED], len(labels[LABELS_LISTED:]), reason != OLD)
-        )
+    settings = library.discord.settings(campaign_id)
     return DiscordView(
         campaign=current_name(current) if campaign_id else "",
         settings=settings,
@@ -68,8 +64,24 @@ def view(library: Library, current: CurrentTable, queue: PostQueue, status: Disc
         warning=settings.refusal or (EXPOSED if settings.is_exposed else ""),
         waiting=status.waiting(campaign_id),
         delay=status.delay(campaign_id),
-        held=held,
+        held=[_held_posts(failure, group) for failure, group in queue.held(campaign_id).items()],
     )
+
+
+def _held_posts(failure: Failure, group: dict[str, QueuedPost]) -> HeldPosts:
+    labels = list({each.subject: (each.label, when(each.time)) for each in group.values()}.values())
+    return HeldPosts(
+        id=_id_of(failure),
+        reason=failure.cause or FAULTS[failure.fault],
+        labels=labels[:LABELS_LISTED],
+        more=len(labels[LABELS_LISTED:]),
+        is_old=failure.fault is Fault.OLD,
+        is_lost=failure.fault is Fault.LOST,
+    )
+
+
+def _id_of(failure: Failure) -> str:
+    return id_of(failure.fault.value + failure.cause)
 
 
 @action
@@ -89,7 +101,7 @@ def connect(ui: Ui, library: Library, campaign_service: CampaignService, queue: 
 
     def use_it() -> None:
         settings = library.discord.settings(campaign_id)
-        known = settings.destination and settings.destination.webhook
+        known = settings.webhook
         if known != webhook:
             is_exposed = settings.is_exposed and known is not None and known.token == webhook.token
             settings = settings._replace(destination=Destination(webhook, ui.now()), is_exposed=is_exposed)
@@ -143,7 +155,7 @@ def disconnect(ui: Ui, library: Library, current: CurrentTable, status: DiscordS
 @action
 def decide(library: Library, current: CurrentTable, queue: PostQueue, held: str, send: bool = False) -> None:
     """Send or discard the posts that are held for one reason."""
-    groups = {id_of(reason): group for reason, group in queue.held(current.campaign_id).items()}
+    groups = {_id_of(failure): group for failure, group in queue.held(current.campaign_id).items()}
     for key, queued in groups.get(held, {}).items():
         if send:
             queue.send_anyway(key, queued)

@@ -23,7 +23,7 @@ from counterpool.play.campaign.opponent import Opponent, opposing_parameter
 from counterpool.play.campaign.requests import Assignments, assignments
 from counterpool.play.campaign.scenes import MAX_ROUND
 from counterpool.play.campaign.shared import Challenge, SharedScene
-from counterpool.play.campaign.visibility import PublicSetup, opposition_of
+from counterpool.play.campaign.visibility import HOW_TO_REVEAL, PublicSetup, opposition_of
 from counterpool.play.table import derive, editing, targets
 from counterpool.rules.game import checked
 from counterpool.rules.pools import OPPOSITION, Parameter
@@ -148,7 +148,7 @@ def ask(
     if current.membership and not by_link:
         parts.call(_ask_live, dialog=dialog, foe=foe)
     elif foe.is_hidden:
-        raise CounterpoolError("A link cannot ask for a roll against a hidden opponent. Reveal them first.")
+        raise CounterpoolError("A link cannot ask for a roll against a hidden opponent. " + HOW_TO_REVEAL)
     else:
         parts.call(_ask_in_a_scene if dialog.scene else _ask_outside_scenes, dialog=dialog, foe=foe, form=form)
 
@@ -166,9 +166,7 @@ def _ask_live(
     membership = current.need_own_table()
     who = checks.choice(dialog.who, "player", [EVERYONE, *library.memberships.players(membership)])
     if foe.is_hidden and (foe.fixed or not _can_be_hidden(current)):
-        raise CounterpoolError(
-            f"In {current.game.name} players roll against dice that they see. Reveal {foe.name} first."
-        )
+        raise CounterpoolError(f"In {current.game.name} players roll against dice that they see. {HOW_TO_REVEAL}")
     foe_id = dialog.foe if foe.scene else ""  # The players' phones have no saved opponent.
     if foe.is_hidden and not foe_id:
         foe_id = scene_service.add_opponent(foe._replace(is_for_one_call=True))
