@@ -1,6 +1,5 @@
-"""Responsiveness, memory and large saves, in Chromium with phone emulation, over loopback."""
+"""Frames, memory and large saves, in Chromium with phone emulation, over loopback."""
 
-import gzip
 import time
 from pathlib import Path
 from statistics import median
@@ -9,7 +8,7 @@ from tempfile import TemporaryDirectory
 from playwright.sync_api import sync_playwright
 
 from benchmarks.fixtures import as_backup, campaign_of_scenes, live_campaign, long_campaign
-from benchmarks.phones import ROLL, ROUNDS, fill, phone, python_memory, row, settled, taps, visit
+from benchmarks.phones import ROLL, ROUNDS, beside, fill, phone, python_memory, settled, taps, visit
 from support.chromium import download, go, press, says
 from support.host import Host
 
@@ -29,27 +28,18 @@ UNTIL_LISTED = """async () => {
 }"""
 
 
-def in_play(playwright):
+def a_long_evening(playwright):
     with Host() as host, phone(playwright) as context:
-        page = settled(context, f"{host.url}#game=fringe&success=1&failure=3")
-        page.evaluate("longest = 0")
-        stepper = taps(page, "[data-step='1']", "#odds", 10)
-        row("Tap to paint, stepper", f"{stepper:.0f} ms")
-        page.goto(host.url + ROLL)
-        page.locator("#size-pain").wait_for()
-        taps(page, "#roll", "#result")
-        longest = page.evaluate("longest")
-        row("Longest main-thread task in play", f"{longest:.0f} ms" if longest else "under 50 ms")
+        page = settled(context, host.url + ROLL)
         devtools = context.new_cdp_session(page)
 
         def memory():
             devtools.send("HeapProfiler.collectGarbage")
-            of_page = devtools.send("Runtime.getHeapUsage")["usedSize"] / 1e6
-            return f"Python {python_memory(page):.0f} MB, page {of_page:.1f} MB"
+            return python_memory(page) + devtools.send("Runtime.getHeapUsage")["usedSize"] / 1e6
 
-        row("Memory at first", memory())
+        at_first = memory()
         taps(page, "#roll", "#result", 1000)
-        row("Memory after 1,000 rolls", memory())
+        beside("Memory of Python and the page after 1,000 rolls", memory(), "At first", at_first, "{:.1f} MB")
 
 
 def telling(playwright):
@@ -60,7 +50,7 @@ def telling(playwright):
             page = visit(context, host.url + link)[0]
             rounds = [(page.evaluate(FRAMES, True), page.evaluate(FRAMES, False)) for _ in range(ROUNDS)]
             rolling, still = map(median, zip(*rounds, strict=True))
-            row(f"Frames in the second that tells {dice} dice", f"{rolling}, {rolling / still:.2f} of a still page’s")
+            beside(f"Frames in the second that tells {dice} dice", rolling, "A still page", still, "{:.0f}")
             page.close()
 
 
@@ -75,47 +65,32 @@ def with_scenes(playwright):
             page.goto(f"{host.url}#ui.view=campaign")
             opened[context].append(page.evaluate(UNTIL_LISTED))
             page.close()
-    ratio = median(opened[large]) / median(opened[small])
-    row("Opening a campaign of 200 scenes and 20,000 rolls", f"{ratio:.2f} of the time with 2 and 20")
-
-
-def exporting(playwright):
-    rolls = 20_000
-    with Host() as host, phone(playwright) as old:
-        settled(old, host.url).close()
-        fill(old, host, *campaign_of_scenes(200, rolls))
-        page = visit(old, f"{host.url}#ui.view=log")[0]
-        page.locator("#log-form > summary").click()
-        assert download(page, "Export CSV").count(b"\n") == rolls + 1
-        row("Python’s memory, exporting 20,000 rolls as CSV", f"{python_memory(page):.0f} MB")
+    name = "Opening a campaign of 200 scenes and 20,000 rolls"
+    beside(name, median(opened[large]), "2 and 20", median(opened[small]), "{:,.0f} ms")
 
 
 def backing_up(playwright):
+    large, small = (_restore_and_back_up(playwright, rolls) for rolls in (30_000, 3_000))
+    for name, form in {"Restoring": "{:.0f} s", "Backing up": "{:.0f} s", "Python’s memory for": "{:.0f} MB"}.items():
+        beside(f"{name} 30,000 live rolls", large[name], "3,000", small[name], form)
+
+
+def _restore_and_back_up(playwright, rolls):
     with Host() as host, phone(playwright) as context, TemporaryDirectory() as folder:
-        context.set_default_timeout(1_800_000)
         file = Path(folder) / "backup.json.gz"
-        file.write_bytes(as_backup(*live_campaign(600, 60_000)))
+        file.write_bytes(as_backup(*live_campaign(rolls // 100, rolls)))
         page = settled(context, f"{host.url}#ui.view=saves")
         began = time.perf_counter()
         page.locator("input[type=file]").set_input_files(file)
         press(page, "Restore")
-        row("Checking a backup of 60,000 live rolls", _memory_and_time(page, began))
-        began = time.perf_counter()
         page.get_by_text("Restored.").first.wait_for()
-        row("Then restoring it", _memory_and_time(page, began))
+        found = {"Restoring": time.perf_counter() - began}
         go(page, "log")
-        says(page, "60,000 rolls in the log")
-        page.close()
-
-        page = visit(context, f"{host.url}#ui.view=saves")[0]
+        says(page, f"{rolls:,} rolls in the log")
+        go(page, "saves")
         began = time.perf_counter()
-        backup = download(page, "Download a backup")
-        row("Backing them up", _memory_and_time(page, began))
-        row("That backup", f"{len(backup) / 1e6:.0f} MB, and {len(gzip.decompress(backup)) / 1e6:.0f} MB unpacked")
-
-
-def _memory_and_time(page, began):
-    return f"{python_memory(page):.0f} MB of Python’s memory, {time.perf_counter() - began:.0f} s"
+        download(page, "Download a backup")
+        return found | {"Backing up": time.perf_counter() - began, "Python’s memory for": python_memory(page)}
 
 
 def with_saves(playwright):
@@ -124,20 +99,19 @@ def with_saves(playwright):
         starts, rolls = {empty: [], full: []}, {empty: [], full: []}
         for context in starts:
             settled(context, host.url).close()
-        took = fill(full, host, rows, records)
-        row(f"Rebuilding the checkpoint from {len(rows):,} facts", f"{took / 1000:.0f} s")
+        fill(full, host, rows, records)
         for context in [empty, full] * ROUNDS:
             page, took = visit(context, host.url)
             starts[context].append(took)
             rolls[context].append(taps(page, "#roll", "#result"))
             page.close()
         for name, times in (("Start", starts), ("Roll", rolls)):
-            ratio = median(times[full]) / median(times[empty])
-            row(f"{name} with {len(rows):,} facts and 200 characters", f"{ratio:.2f} of the time with none")
+            title = f"{name} with {len(rows):,} facts and 200 characters"
+            beside(title, median(times[full]), "With none", median(times[empty]), "{:,.0f} ms")
 
 
 def main():
-    print("\n| In Chromium | Figure |\n|---|--:|")
+    print("\n| In Chromium | Figure | Baseline | Ratio |\n|---|--:|--:|--:|")
     with sync_playwright() as playwright:
-        for part in (in_play, telling, with_scenes, exporting, backing_up, with_saves):
+        for part in (a_long_evening, telling, with_scenes, backing_up, with_saves):
             part(playwright)

@@ -20,6 +20,7 @@ HEAT_AXES = {"chaos": range(10), "pain": range(1, 16)}
 SECONDS_OF_REPEATS = 0.5
 # Icepool would remember its own, and ours are compared with those from a cold start.
 RUN_ONCE = (
+    "tuned, once",
     "idiomatic",
     "keep highest",
     "total",
@@ -80,6 +81,7 @@ def our_first_call(game, *sizes):
 WORK = {
     "joint": (our_joint, dict),
     "tuned": (peer.tuned, peer.by_pool_id),
+    "tuned, once": (peer.tuned, peer.by_pool_id),
     "idiomatic": (peer.idiomatic, peer.by_pool_id),
     "notation": (lambda words: our_totals(*words), dict),
     "keep highest": (lambda numbers: peer.keep_highest(*numbers), dict),

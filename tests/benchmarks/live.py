@@ -12,7 +12,7 @@ import psutil
 from playwright.sync_api import sync_playwright
 
 from benchmarks.fixtures import campaign_of_scenes
-from benchmarks.phones import ROUNDS, fill, phone, python_memory, row, settled, taps, visit
+from benchmarks.phones import ROUNDS, beside, fill, phone, python_memory, row, settled, taps, visit
 from counterpool.app.sync.exchange import HEARTBEAT
 from sitebuild import tools
 from support.chromium import go, press, says, type_into
@@ -95,11 +95,10 @@ def witnessed_rolls(playwright):
                 times.append(master.evaluate("seen") - start)
                 sizes += [list(map(len, relay.packets))] * (len(relay.packets) == TRIPS)
             remote.append(median(times))
-    ratio = (median(remote) - TRIPS * trip) / median(local)
-    row("Tap on Roll to witnessed dice on another phone", f"{median(remote):.0f} ms, with round trips of {trip:.1f} ms")
-    row("The same, less three round trips", f"{ratio:.2f} of a local roll’s {median(local):.0f} ms")
+    name = "Tap on Roll to witnessed dice on another phone"
+    beside(name, median(remote) - TRIPS * trip, "A local roll", median(local), "{:.0f} ms")
     roll_bytes = [round(median(each)) for each in zip(*sizes, strict=True)]
-    row("A witnessed roll of 13 dice", f"{sum(roll_bytes):,} bytes in three messages")
+    beside("A witnessed roll of 13 dice", sum(roll_bytes), "A heartbeat", beat, "{:,.0f} bytes")
     return roll_bytes, round(beat)
 
 
@@ -108,12 +107,13 @@ def an_evenings_memory(playwright):
         master = settled(two, f"{origin}/#game=order-chaos")
         player = join(settled(one, go_live(master)), "Ann")
         go(master, "table")
+        at_first = python_memory(master)
         for _ in range(1000):
             player.evaluate(ROLL_AND_REST)
         go(master, "log")
         says(master, "1,000 rolls in the log")
-        memory = f"{python_memory(player):.0f} MB for the player, {python_memory(master):.0f} MB for the game master"
-        row("Python’s memory after 1,000 rolls", memory)
+        most = max(python_memory(player), python_memory(master))
+        beside("Python’s memory after 1,000 rolls", most, "On joining", at_first, "{:.0f} MB")
 
 
 def catching_up(playwright):
@@ -136,8 +136,7 @@ def catching_up(playwright):
                 times.append(page.evaluate(UNTIL_CAUGHT_UP, rolls) - start)
                 go(page, "campaign")
                 press(page, "Go offline")
-    ratio = median(times) / median(starts)
-    row("From Join until 2,000 facts are in and shown", f"{ratio:.2f} of a first start’s {median(starts):,.0f} ms")
+    beside("From Join until 2,000 facts are shown", median(times), "A first start", median(starts), "{:,.0f} ms")
 
 
 def cost_of(servers, seconds):
@@ -151,6 +150,7 @@ def cost_of(servers, seconds):
 
 def under_load(roll_bytes, beat_bytes):
     tools.install_debian_packages("mosquitto", "nginx-light")
+    print("\n| Each table rolls | Delivered in 30 s | Delay | Cost |\n|---|--:|--:|--:|")
     for pause in (10, 1):
         plan = {"tables": 200, "seconds": 30, "secondsBetweenRolls": pause, "secondsBetweenBeats": HEARTBEAT}
         plan |= {"rollBytes": roll_bytes, "beatBytes": beat_bytes}
@@ -160,13 +160,13 @@ def under_load(roll_bytes, beat_bytes):
                 players.stdout.readline()
                 cost = cost_of([psutil.Process(process.pid) for process in processes], plan["seconds"])
                 found = json.loads(players.stdout.readline())
-        carried = f"{found['delivered']:,} of {found['due']:,} messages in 30 s"
+        carried = f"{found['delivered']:,} of {found['due']:,}"
         delays = f"median {found['median']:.1f} ms, 99% within {found['slowest']:.0f} ms"
-        row(f"Mosquitto and nginx, 200 tables of five, each rolling every {pause} s", f"{carried}; {delays}; {cost}")
+        row(f"Every {pause} s", f"{carried} | {delays} | {cost}")
 
 
 def main():
-    print("\n| At a live table | Figure |\n|---|--:|")
+    print("\n| At a live table | Figure | Baseline | Ratio |\n|---|--:|--:|--:|")
     with sync_playwright() as playwright:
         sizes = witnessed_rolls(playwright)
         an_evenings_memory(playwright)

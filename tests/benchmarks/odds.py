@@ -32,6 +32,8 @@ COLD_ROWS = [
     ("`neon-city` 11 against 11", "neon-city", (11, 11)),
 ]
 FIRST_CALLS = [
+    ("First call, 3/3/2/5", ("first call", ("order-chaos", *SMALL)), ("tuned, once", SMALL), False),
+    ("First call, 10/10/10/15", ("first call", ("order-chaos", *LARGE)), ("tuned, once", LARGE), False),
     ("First call, `40d20kh10`", ("first call", ("40d20kh10",)), ("keep highest", (40, 20, 10)), False),
     ("First call, `100d20`", ("first call", ("100d20",)), ("total", (100, 20)), False),
     ("First call, `vampire-5` 10, 3, 4", ("first call", ("vampire-5", 10, 3, 4)), ("vampire-5", (10, 3, 4)), False),

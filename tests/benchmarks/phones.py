@@ -95,6 +95,11 @@ def row(name, value):
     print(f"| {name} | {value} |", flush=True)
 
 
+def beside(name, figure, baseline_name, baseline, form):
+    """Print a figure beside its baseline."""
+    row(name, f"{form.format(figure)} | {baseline_name}: {form.format(baseline)} | {figure / baseline:.2f}")
+
+
 def fill(context, host, rows, records):
     """Put saves straight into storage, and give the time of the start that first goes through them."""
     page = context.new_page()

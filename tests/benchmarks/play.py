@@ -1,9 +1,9 @@
-"""A tap on Roll and a long export, beside the released commit."""
+"""Two taps and a long export, beside the released commit."""
 
 import json
 import time
 
-from playwright.sync_api import sync_playwright
+from playwright.sync_api import expect, sync_playwright
 
 from benchmarks.phones import ROLL, ROUNDS, fill, phone, settled, taps, visit
 from benchmarks.start import compare
@@ -14,14 +14,20 @@ from support.released import FORMAT_2, released_output, released_site
 SAVES = "import json; from benchmarks.fixtures import long_campaign; print(json.dumps(long_campaign({})))"
 
 
-def rolling(playwright, hosts):
-    times = [], []
+def tapping(playwright, hosts):
+    rolls, steps = ([], []), ([], [])
     with phone(playwright) as ours, phone(playwright) as released:
         pages = [settled(context, host.url + ROLL) for context, host in zip((ours, released), hosts, strict=True)]
         for _ in range(ROUNDS):
-            for page, taken in zip(pages, times, strict=True):
-                taken.append(taps(page, "#roll", "#result"))
-    compare("Tap to paint, Roll", times, "{:.0f} ms")
+            for side, page in enumerate(pages):
+                rolls[side].append(taps(page, "#roll", "#result"))
+        for _ in range(ROUNDS):
+            for side, page in enumerate(pages):
+                page.goto(page.url.partition("#")[0] + "#game=fringe&success=1&failure=3")
+                expect(page.locator("#size-success")).to_have_value("1")
+                steps[side].append(taps(page, "[data-step='1']", "#odds", 10))
+    compare("Tap to paint, Roll", rolls, "{:.0f} ms")
+    compare("Tap to paint, stepper", steps, "{:.0f} ms")
 
 
 def exporting(playwright, hosts, facts=200_000):
@@ -43,5 +49,5 @@ def exporting(playwright, hosts, facts=200_000):
 def main():
     print("\n| In Chromium | Now | Released | Ratio |\n|---|--:|--:|--:|")
     with sync_playwright() as playwright, Host(built_site()) as ours, Host(released_site(FORMAT_2)) as released:
-        rolling(playwright, (ours, released))
+        tapping(playwright, (ours, released))
         exporting(playwright, (ours, released))
