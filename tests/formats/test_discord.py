@@ -128,7 +128,7 @@ def test_a_name_shows_as_it_was_typed(name):
 def test_a_link_is_never_cut(letters, messages):
     link, discord = f"https://example.org/#{'a' * letters}", Discord()
     for text in posts.of_a_request("Roll @everyone", link):
-        request = protocol.write(read_webhook(ADDRESS), "", text)
+        request = protocol.write_request(read_webhook(ADDRESS), "", text)
         discord.answer(request["method"], request["address"], request["body"])
     assert discord.requests == [("POST", 200)] * messages
     assert sum(f"(<{link}>)" in text for text in discord.texts) == bool(messages)

@@ -67,10 +67,10 @@ def every_discord_screen(discord, page):
     says(page, "a content blocker may be stopping it")
     yield "posts that wait"
     discord.loses = ""
-    press(page, "Do not post")
+    press(page, "Leave it")
     go(page, "campaign")
     press(page, "Invite players")
-    page.get_by_label("Pass the Discord webhook on").check()
+    page.get_by_label("Let players post to Discord").check()
     expect(page.locator("html")).not_to_have_attribute("data-stale", "")
     yield "passing the webhook on"
     press(page, "Play by link")

@@ -36,8 +36,8 @@ def small_picture(page, height):
 
 def first_evening(discord, page):
     """Follow `docs/guides/first-evening.md`, and go on to the other guides. Gives each picture's name and height."""
-    type_dice(page, WORKED_EXAMPLE[1])
-    says(page, "Success by 1", "#result")
+    press(page, "Roll")
+    says(page, " against ", "#result")
     yield "roll", 640
     go(page, "campaign")
     add_to_the_party(page, "Vera", "Marlowe", "Doc")

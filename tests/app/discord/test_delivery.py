@@ -5,7 +5,9 @@ import re
 
 import pytest
 
-from counterpool.formats.discord.protocol import DELETED, LOST, OUT_OF_DATE
+from counterpool.app.discord.status import FAULTS
+from counterpool.formats.discord.protocol import DELETED
+from counterpool.formats.discord.stored import Failure, Fault
 from support.controls import press
 from support.discord import ADDRESS, OTHER_ADDRESS
 from support.live import connected
@@ -70,7 +72,7 @@ def test_tabs_that_roll_and_reload_at_random_post_nothing_twice_and_lose_nothing
             tabs[which] = tabs[which].reload()
     master.network.wait(200)
     assert totals_in(discord) == list(range(1, 11))
-    assert {each.failure for each in tabs[0].app.library.discord.queue().values()} <= {LOST}
+    assert {each.failure for each in tabs[0].app.library.discord.queue().values()} <= {Failure(Fault.LOST)}
 
 
 @pytest.mark.parametrize(("lost", "button", "totals"), [("answer", DISCARD_IT, [1, 2]), ("request", POST_IT, [2, 1])])
@@ -94,7 +96,7 @@ def test_a_tab_that_closes_in_the_middle_of_a_post_leaves_word_of_it(seconds_awa
     master = master.network.phone(storage=master.storage)
     master.network.wait(30)
     assert discord.count("POST") == 1
-    assert LOST in master.go("discord").text
+    assert FAULTS[Fault.LOST] in master.go("discord").text
 
 
 def test_a_gateways_error_may_hide_a_post_and_an_edit_that_always_fails_is_given_up():
@@ -105,7 +107,7 @@ def test_a_gateways_error_may_hide_a_post_and_an_edit_that_always_fails_is_given
     assert [method for method, status in discord.requests if status >= 500] == ["PATCH"] * 4 + ["POST"]
     assert len(discord.texts) == 1
     assert "Discord keeps failing to do this, with error 500." in master.go("discord").text
-    assert LOST in master.text
+    assert FAULTS[Fault.LOST] in master.text
 
 
 def test_a_change_to_a_post_that_was_never_confirmed_is_offered():
@@ -114,7 +116,7 @@ def test_a_change_to_a_post_that_was_never_confirmed_is_offered():
     master.start_scene().do("scenes.everyone.roll").network.wait(5)
     master.loses = lambda method: ""
     decide(master, DISCARD_IT)
-    assert OUT_OF_DATE in master.undo().go("discord").text
+    assert FAULTS[Fault.OUT_OF_DATE] in master.undo().go("discord").text
     decide(master, POST_IT)
     assert ["Undone" in text for text in discord.texts] == [False, True]
 

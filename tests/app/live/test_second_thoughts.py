@@ -140,7 +140,7 @@ def test_a_players_character_arrives_whole_in_the_game_masters_next_campaign():
 
 def test_no_address_or_set_up_link_has_a_hidden_opponent():
     master, _ = hidden_fight()
-    assert "Reveal" in master.go("table").do("components.share.setup").app.ui.error
+    assert "To reveal them" in master.go("table").do("components.share.setup").app.ui.error
     assert "Zorblax" not in master.fragment
     assert "17" not in master.fragment
     master = master.reload()
